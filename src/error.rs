@@ -1,0 +1,141 @@
+//! The one error type. Scripts see its text, after their own file and line.
+
+pub use opencl3::error_codes as codes;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Error {
+    /// A mistake or failure that OpenCL has a code for.
+    #[error("{message} [{}]", code_name(*code))]
+    Cl { code: i32, message: String },
+    /// A failed build, with the compiler's log.
+    #[error("{message} [{}]\n{log}", code_name(*code))]
+    Build { code: i32, message: Box<str>, log: Box<str> },
+    #[error("{0}")]
+    Plain(String),
+    /// A value that the caller's own code threw, and that the caller keeps under this number.
+    #[error("a function raised an error")]
+    Thrown(i32),
+}
+
+impl Error {
+    #[cold]
+    pub fn cl(code: i32, message: impl Into<String>) -> Error {
+        Error::Cl { code, message: message.into() }
+    }
+
+    /// A bad value that has no code of its own.
+    #[cold]
+    pub fn invalid(message: impl Into<String>) -> Error {
+        Error::cl(codes::CL_INVALID_VALUE, message)
+    }
+
+    #[cold]
+    pub fn plain(message: impl Into<String>) -> Error {
+        Error::Plain(message.into())
+    }
+
+    pub fn code(&self) -> Option<i32> {
+        match self {
+            Error::Cl { code, .. } | Error::Build { code, .. } => Some(*code),
+            Error::Plain(_) | Error::Thrown(_) => None,
+        }
+    }
+
+    /// Says where the error arose, ahead of its message.
+    #[cold]
+    pub fn within(self, place: impl std::fmt::Display) -> Error {
+        match self {
+            Error::Cl { code, message } => Error::cl(code, format!("{place}: {message}")),
+            Error::Build { code, message, log } => {
+                Error::Build { code, message: format!("{place}: {message}").into(), log }
+            }
+            Error::Plain(message) => Error::Plain(format!("{place}: {message}")),
+            thrown @ Error::Thrown(_) => thrown,
+        }
+    }
+
+    /// Gives a general bad-value error the more exact `code`.
+    #[cold]
+    pub fn coded(self, code: i32) -> Error {
+        match self {
+            Error::Cl { code: codes::CL_INVALID_VALUE, message } => Error::Cl { code, message },
+            other => other,
+        }
+    }
+
+    /// Whether freeing memory might let the call succeed.
+    pub fn is_out_of_memory(&self) -> bool {
+        matches!(
+            self.code(),
+            Some(
+                codes::CL_MEM_OBJECT_ALLOCATION_FAILURE
+                    | codes::CL_OUT_OF_RESOURCES
+                    | codes::CL_OUT_OF_HOST_MEMORY
+            )
+        )
+    }
+}
+
+fn known_name(code: i32) -> Option<&'static str> {
+    Some(codes::error_text(code)).filter(|name| name.starts_with("CL_"))
+}
+
+/// The name of an OpenCL status. One without a name, such as a vendor's, becomes `CL_ERROR_9999`.
+pub fn code_name(code: i32) -> String {
+    known_name(code).map_or_else(|| format!("CL_ERROR_{}", code.unsigned_abs()), String::from)
+}
+
+/// The status that `code_name` calls `name`.
+pub fn code_of(name: &str) -> Option<i32> {
+    match name.strip_prefix("CL_ERROR_").map(str::parse::<u32>) {
+        Some(Ok(number)) => 0i32.checked_sub_unsigned(number),
+        _ => (-1200..0).rev().find(|code| known_name(*code) == Some(name)),
+    }
+}
+
+/// Finds the status in an error's text: the first name in brackets that ends a line.
+pub fn parse(text: &str) -> Option<(&str, i32)> {
+    text.lines().find_map(|line| {
+        let name = line.strip_suffix(']')?.rsplit_once('[')?.1;
+        Some((name, code_of(name.starts_with("CL_").then_some(name)?)?))
+    })
+}
+
+/// Ends a message about the unknown name `wrong` with the nearest of the `known` names.
+pub fn suggest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let wrong: String = wrong.chars().take(64).flat_map(char::to_lowercase).collect();
+    let distance = |name: &&str| {
+        let related = !wrong.is_empty() && (name.contains(&wrong) || wrong.contains(name));
+        let edits = strsim::damerau_levenshtein(&wrong, name);
+        (if related { edits.min(2) } else { edits }, edits)
+    };
+    known
+        .into_iter()
+        .min_by_key(distance)
+        .map_or_else(String::new, |name| format!("; did you mean '{name}'?"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_code_is_read_back() {
+        for code in [-1, -50, -72, -1001, -9999, i32::MIN] {
+            let text = Error::cl(code, "key [CL_INVALID_VALUE] is bad").within("f").to_string();
+            assert_eq!(parse(&text).map(|found| found.1), Some(code), "{text}");
+        }
+        assert_eq!(parse("t[1]"), None);
+    }
+
+    #[test]
+    fn suggests_the_nearest() {
+        assert_eq!(suggest("ofset", ["size", "offset"]), "; did you mean 'offset'?");
+        assert_eq!(
+            suggest("compute_units", ["name", "max_compute_units"]),
+            "; did you mean 'max_compute_units'?"
+        );
+    }
+}
