@@ -1,0 +1,6 @@
+LUA = lua5.4
+
+.PHONY: core
+
+core:
+	@scripts/core "$(LUA)"
