@@ -106,7 +106,8 @@ local function check_cargo()
   if found and rank(found) >= rank(needed) then
     return
   end
-  fail(([[
+  fail(
+    ([[
 building needs Rust %s or later, but %s.
 Install it with rustup (a distribution's own cargo is often too old), then try again:
 
@@ -114,9 +115,10 @@ Install it with rustup (a distribution's own cargo is often too old), then try a
     . "$HOME/.cargo/env"
 
 If you have rustup already: rustup update stable && rustup default stable]]):format(
-    needed,
-    found and "the cargo on PATH is " .. found or "no working cargo is on PATH"
-  ))
+      needed,
+      found and "the cargo on PATH is " .. found or "no working cargo is on PATH"
+    )
+  )
 end
 
 ---Finds the core in cargo's JSON messages. Only cargo knows the path: the environment and any number of
