@@ -1,6 +1,45 @@
-LUA = lua5.4
+# make demo     install the rock under build/ and run an n-body simulation
+# make test     run the linters, the Rust tests and the specs on every Lua
+# make lint     run only the linters
+# make format   format the Rust and Lua sources
+# make core     build the core for scripts/lua and scripts/spec; LUA=luajit picks another interpreter
+# make bench    compare luacl with C and PyOpenCL
+# make clean    remove what was built
 
-.PHONY: core
+LUA = lua5.4
+LUA_SOURCES = $(wildcard lua bin/* spec bench examples scripts rockspec/*) .busted .luacheckrc
+
+# scripts/install-linters puts here what PATH lacks.
+TOOLS = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/luacl-tools
+export PATH := $(PATH):$(TOOLS)/conda/bin:$(TOOLS)/cargo/bin
+export LUA_SOURCES
+
+.PHONY: help demo test lint format core bench clean
+
+help:
+	@sed -n 's/^# make /make /p' Makefile
+
+demo:
+	@scripts/setup demo
+	@scripts/demo
+
+test lint:
+	@scripts/setup $@
+	@scripts/install-linters "$(TOOLS)"
+	@scripts/test $@
+
+format:
+	@scripts/install-linters "$(TOOLS)"
+	cargo fmt
+	env stylua $(LUA_SOURCES)
 
 core:
 	@scripts/core "$(LUA)"
+
+bench:
+	@scripts/core lua5.4 luajit
+	@bench/run
+
+clean:
+	rm -rf build
+	cargo clean

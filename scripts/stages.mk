@@ -1,0 +1,52 @@
+# The stages of `make test`, and the order that they must keep. scripts/test runs this file.
+
+LUAS = luajit lua5.1 lua5.2 lua5.3 lua5.4
+CORES = $(LUAS:%=core-%)
+SPECS = $(LUAS:%=specs-%)
+CLIPPIES = clippy-lua54 clippy-lua51
+LINTS = rustfmt luacheck stylua typecheck $(CLIPPIES)
+
+.PHONY: test lint rust-tests install-specs $(CORES) $(SPECS) $(LINTS)
+
+test: $(SPECS) lint rust-tests install-specs
+lint: $(LINTS)
+
+# cargo builds one thing at a time in a profile, so a second job would hold a processor only to wait.
+# Lua 5.4 comes last, which leaves cargo's output fresh for the install specs.
+core-lua5.1: core-luajit
+core-lua5.2: core-lua5.1
+core-lua5.3: core-lua5.2
+core-lua5.4: core-lua5.3
+install-specs: core-lua5.4
+clippy-lua51: clippy-lua54
+rust-tests: clippy-lua51
+
+# The first run fills PoCL's kernel cache while cargo is busy. The others then compile almost nothing.
+$(filter-out specs-luajit,$(SPECS)): specs-luajit
+
+$(CORES): core-%:
+	scripts/stage build $@ scripts/core $*
+
+$(SPECS): specs-%: core-%
+	scripts/stage tests $@ scripts/spec $* --output=gtest
+
+install-specs:
+	scripts/stage tests $@ scripts/spec lua5.4 --output=gtest --run=install
+
+rust-tests:
+	scripts/stage tests $@ cargo test --locked --no-fail-fast
+
+$(CLIPPIES): clippy-%:
+	scripts/stage lint $@ cargo clippy --locked --all-targets --features $* -- -D warnings
+
+rustfmt:
+	scripts/stage lint $@ cargo fmt --check
+
+luacheck:
+	scripts/stage lint $@ luacheck --quiet --no-color $(LUA_SOURCES)
+
+stylua:
+	scripts/stage lint $@ stylua --check $(LUA_SOURCES)
+
+typecheck:
+	scripts/stage lint $@ scripts/typecheck
