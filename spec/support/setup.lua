@@ -9,12 +9,12 @@ if not os.getenv "LUACL_TEST_TEMP" then
   local temp = shell.folder()
   local cache = os.getenv "LUACL_TEST_CACHE" or temp .. "/cache"
   local words = { "env", "LUACL_TEST_TEMP=" .. temp, "LUACL_CACHE_DIR=" .. cache }
-  local first = 0
-  while arg[first - 1] do
-    first = first - 1
-  end
-  for i = first, #arg do
-    words[#words + 1] = arg[i]
+  -- busted hides `arg` from its helper.
+  local line = shell.read "/proc/self/cmdline"
+  local from = 1
+  while from <= #line do
+    local stop = line:find("\0", from, true)
+    words[#words + 1], from = line:sub(from, stop - 1), stop + 1
   end
   local result = os.execute(shell.join(words))
   shell.run("chmod", "-R", "u+w", temp)
@@ -23,4 +23,7 @@ if not os.getenv "LUACL_TEST_TEMP" then
 end
 
 -- busted forgets the modules that a spec file loads. Those loaded here are shared by all the files.
-require "spec.support.helpers"
+-- The specs of installation run with no core built.
+if pcall(require, "luacl.core") then
+  require "spec.support.helpers"
+end
