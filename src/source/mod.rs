@@ -1,0 +1,114 @@
+//! OpenCL C source, made ready for a compiler. docs/programs.md describes the rules.
+
+mod branches;
+mod decode;
+mod defines;
+mod expand;
+mod headers;
+mod lex;
+mod links;
+mod log;
+mod options;
+mod outline;
+pub mod probe;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
+
+use crate::error::{Error, Result};
+use expand::Expander;
+use headers::Headers;
+use links::Links;
+pub use log::tidy_log;
+use options::Options;
+
+/// The most bytes in a file, and in a program with its headers.
+const MAX_SIZE: usize = 64 << 20;
+/// How deep includes may nest.
+const MAX_DEPTH: usize = 64;
+/// How many `#include` lines a program may pass through, counting each copy of a header.
+const MAX_INCLUDES: usize = 20_000;
+
+pub enum Origin {
+    Text(Vec<u8>),
+    File(PathBuf),
+}
+
+#[derive(Default)]
+pub struct Settings {
+    pub defines: Vec<(String, String)>,
+    pub include: Vec<PathBuf>,
+    pub options: String,
+}
+
+/// What the compiler is given. Neither string holds a NUL.
+#[derive(Debug)]
+pub struct Unit {
+    pub text: String,
+    pub options: String,
+    /// Whether `text` and `options` are all that the program depends on.
+    pub cacheable: bool,
+    /// What `options` may refer to, so the unit must outlive the build.
+    links: Links,
+}
+
+impl Unit {
+    /// `tidy_log` for a build of this unit, which also mends the places where a driver ignores `#line`.
+    pub fn tidy_log(&self, log: &str) -> String {
+        tidy_log(&log::locate(&self.links.restore(log), &self.text))
+    }
+}
+
+/// Joins `parts`, their headers and the defines into one text. That way every cache, the drivers' own
+/// too, sees a changed header, and no folder's name has to survive a driver's parsing of `-I`.
+pub fn assemble(parts: &[Origin], settings: &Settings) -> Result<Unit> {
+    let mut options = Options::parse(&settings.options)?;
+    let mut text = defines::lines(&settings.defines)?;
+    if !text.is_empty() {
+        text.insert_str(0, "#line 1 \"defines\"\n");
+    }
+    let search = [settings.include.as_slice(), &options.include].concat();
+    let mut headers = Headers::new(search.clone());
+    let read = |(index, part): (usize, &Origin)| match part {
+        Origin::File(path) => headers.file(path),
+        Origin::Text(bytes) if parts.len() == 1 => headers.text("source".into(), bytes),
+        Origin::Text(bytes) => headers.text(format!("source {}", index + 1), bytes),
+    };
+    let sources = parts.iter().enumerate().map(read).collect::<Result<Vec<_>, _>>().map_err(Error::plain)?;
+
+    let mut expander = Expander::new(&mut headers, &settings.defines, &options.macros);
+    sources.iter().try_for_each(|source| expander.write(source)).map_err(Error::plain)?;
+    let Expander { text: expanded, unresolved, computed, replaced_once, .. } = expander;
+
+    let mentions = |word: &&str| [&text, &expanded, &settings.options].iter().any(|text| text.contains(word));
+    let includes_more = computed || options.reads_files;
+    let searches = includes_more || ["__has_include", "__has_embed"].iter().any(mentions);
+    let cacheable =
+        !(searches || unresolved || ["__DATE__", "__TIME__", "__TIMESTAMP__"].iter().any(mentions));
+    if includes_more && replaced_once {
+        // The compiler would not know that it had seen our copy of a header, so it reads them all.
+        for source in &sources {
+            text.extend(["#line 1 ", &expand::quote(&source.name), "\n", &source.outline.text]);
+        }
+    } else {
+        text.push_str(&expanded);
+    }
+    let mut links = Links::default();
+    if searches {
+        let beside = sources.iter().filter_map(|source| source.folder.as_ref());
+        let working = sources.iter().any(|source| source.folder.is_none()).then(PathBuf::new);
+        let mut seen = HashSet::new();
+        let folders = beside.chain(&search).chain(&headers.visited).chain(&working);
+        options
+            .rest
+            .extend(folders.filter(|folder| seen.insert(*folder)).filter_map(|folder| links.option(folder)));
+    }
+    if !cacheable {
+        // Some drivers key their own cache on the text alone.
+        text.push_str(&format!("// {:016x}\n", RandomState::new().hash_one(0)));
+    }
+    Ok(Unit { text, options: options.rest.join(" "), cacheable, links })
+}
