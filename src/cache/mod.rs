@@ -1,0 +1,87 @@
+//! The disk cache of built programs. It is only ever a shortcut: every failure is a miss.
+
+mod format;
+mod shelf;
+mod wire;
+
+use std::env;
+use std::path::PathBuf;
+
+use xxhash_rust::xxh3::Xxh3Default;
+
+use crate::types::Signature;
+use shelf::Shelf;
+
+const DEFAULT_LIMIT: u64 = 256 << 20;
+
+/// A hash of all that decides a binary.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Key(u128);
+
+impl Key {
+    pub fn new<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> Key {
+        let mut hasher = Xxh3Default::new();
+        for part in parts {
+            hasher.update(&(part.len() as u64).to_le_bytes());
+            hasher.update(part);
+        }
+        Key(hasher.digest128())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    /// One for each device.
+    pub binaries: Vec<Vec<u8>>,
+    pub log: String,
+    /// Kept because some drivers cannot tell them from a binary.
+    pub signatures: Vec<Signature>,
+}
+
+/// The folder for all that luacl remembers between runs. It may not exist yet.
+pub fn folder() -> Option<PathBuf> {
+    let chosen = env::var_os("LUACL_CACHE_DIR").filter(|name| !name.is_empty());
+    chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("luacl")))
+}
+
+/// The bound in bytes for a setting in MiB.
+fn limit(setting: Option<&str>) -> u64 {
+    let mebibytes = setting.and_then(|text| text.trim().parse::<f64>().ok()).filter(|size| *size >= 0.0);
+    mebibytes.map_or(DEFAULT_LIMIT, |size| (size * 1024.0 * 1024.0) as u64)
+}
+
+fn shelf() -> Option<Shelf> {
+    let limit = limit(env::var("LUACL_CACHE_SIZE").ok().as_deref());
+    Some(Shelf { folder: folder()?.join("programs"), limit })
+}
+
+/// The entry under `key`, unless it is missing, damaged or of another version.
+pub fn load(key: &Key) -> Option<Entry> {
+    format::decode(key, &shelf()?.read(key).ok()?)
+}
+
+/// Stores `entry` whole or not at all.
+pub fn store(key: &Key, entry: &Entry) {
+    if let Some(shelf) = shelf() {
+        let _ = shelf.write(key, &format::encode(key, entry));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keys_tell_where_parts_end() {
+        let key = |parts: &[&str]| Key::new(parts.iter().map(|part| part.as_bytes()));
+        assert_eq!(key(&["ab", "c"]), key(&["ab", "c"]));
+        assert_ne!(key(&["ab", "c"]), key(&["a", "bc"]));
+        assert_ne!(key(&["a"]), key(&["a", ""]));
+    }
+
+    #[test]
+    fn the_limit_is_in_mebibytes() {
+        assert_eq!([Some("0"), Some(" 2 "), Some("0.5")].map(limit), [0, 2 << 20, 1 << 19]);
+        assert_eq!([None, Some(""), Some("-1"), Some("nan"), Some("big")].map(limit), [DEFAULT_LIMIT; 5]);
+    }
+}
