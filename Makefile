@@ -37,7 +37,6 @@ core:
 	@scripts/core "$(LUA)"
 
 bench:
-	@scripts/core lua5.4 luajit
 	@bench/run
 
 clean:

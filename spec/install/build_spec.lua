@@ -1,0 +1,54 @@
+local script = require "spec.install.script"
+local shell = require "spec.support.shell"
+
+describe("the build script #install", function()
+  local scratch
+
+  ---Builds the core with a stand-in for cargo.
+  ---@param version? string what it claims to be; nil for one that does not work
+  ---@param messages? string what it prints for a build
+  ---@return string output
+  ---@return integer status
+  local function build(version, messages)
+    local cargo = assert(io.open(scratch .. "/cargo", "w"))
+    cargo:write("#!/bin/sh\n", version and "" or "exit 127\n")
+    cargo:write('[ "$1" = --version ] && exec echo cargo ', version or "", "\n")
+    cargo:write("cat <<'END'\n", messages or "", "\nEND\n")
+    cargo:close()
+    return script.try(
+      [[chmod +x {scratch}/cargo
+        PATH={scratch}:$PATH {lua} scripts/build.lua core {scratch}/"user's lib"]],
+      { scratch = scratch }
+    )
+  end
+
+  before_each(function()
+    scratch = shell.folder()
+  end)
+
+  it("says to install rustup when cargo is missing", function()
+    local output, status = build(nil)
+    assert.equal(1, status)
+    assert.matches("needs Rust 1%.%d+ or later, but no working cargo is on PATH.*rustup", output)
+  end)
+
+  it("says to install rustup when cargo is too old", function()
+    local output, status = build "1.9.0"
+    assert.equal(1, status)
+    assert.matches("the cargo on PATH is 1%.9%.0.*rustup", output)
+  end)
+
+  it("fails when cargo builds nothing", function()
+    local output, status = build("1.200.0", '{"reason":"build-finished","success":false}')
+    assert.equal(1, status)
+    assert.matches("this command failed: cargo build", output)
+  end)
+
+  it("takes the library from wherever cargo left it", function()
+    local library = shell.write(scratch .. [[/a "b" [c]\é/some-triple/release/libluacl_core.so]], "built")
+    local message = '{"reason":"compiler-artifact","target":{"name":"luacl_core"},"filenames":["%s"]}'
+    local output, status = build("1.200.0", message:format((library:gsub('["\\]', "\\%0"))))
+    assert.equal(0, status, output)
+    assert.equal("built", shell.read(scratch .. "/user's lib/luacl/core.so"))
+  end)
+end)

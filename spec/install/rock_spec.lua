@@ -1,0 +1,74 @@
+local script = require "spec.install.script"
+local shell = require "spec.support.shell"
+
+describe("the rock #install", function()
+  local paths = { version = _VERSION:match "%d%.%d" }
+
+  ---Runs a command with `rocks` standing for LuaRocks on a tree in the scratch folder.
+  ---@param tree string
+  ---@param command string
+  ---@return string output
+  local function with_tree(tree, command)
+    paths.tree = paths.scratch .. "/" .. tree
+    return script.run('rocks() { luarocks --lua-version={version} --tree={tree} "$@"; }\n' .. command, paths)
+  end
+
+  ---@param tree string
+  local function assert_example_runs(tree)
+    local output = with_tree(
+      tree,
+      [[cd {scratch}
+        eval "$(rocks path)"
+        {lua} -e 'print(package.searchpath("luacl.core", package.cpath))'
+        {lua} "$(rocks show --rock-dir luacl)/examples/nbody.lua" 256 2]]
+    )
+    assert.matches(paths.tree .. "/lib/lua/" .. paths.version .. "/luacl/core.so", output, 1, true)
+    assert.matches("The results agree", output)
+  end
+
+  lazy_setup(function()
+    paths.scratch = shell.folder()
+    -- Every build goes to the checkout's target folder, so that the dependencies are compiled once.
+    paths.target =
+      shell.run("cargo", "metadata", "--no-deps", "--format-version=1"):match '"target_directory":"(.-)"'
+    with_tree("made", "rocks make")
+  end)
+
+  it("runs the example after luarocks make", function()
+    assert_example_runs "made"
+  end)
+
+  it("holds every Lua module", function()
+    with_tree("made", "diff -r lua/luacl {tree}/share/lua/{version}/luacl")
+  end)
+
+  it("runs the example after luarocks pack and install, with no cargo", function()
+    with_tree("made", "cd {scratch} && rocks pack luacl")
+    with_tree(
+      "packed",
+      [[cd {scratch}
+        mkdir stubs && ln -s /bin/false stubs/cargo && PATH=$PWD/stubs:$PATH
+        rocks install luacl-dev-1.*.rock]]
+    )
+    assert_example_runs "packed"
+  end)
+
+  it("runs the example after a build from a git URL, with cargo's target folder moved", function()
+    -- The repository is a snapshot of the working tree, so that uncommitted changes are tested too.
+    with_tree(
+      "cloned",
+      [[git init --quiet --bare {scratch}/luacl.git
+        snapshot() { git --git-dir={scratch}/luacl.git --work-tree=. "$@"; }
+        snapshot add --all
+        snapshot -c user.name=spec -c user.email=spec@localhost -c commit.gpgsign=false commit -qnm snapshot
+
+        sed "s|file:///path/to/luacl|file://"{scratch}"/luacl.git|" rockspec/luacl-dev-1.rockspec \
+          > {scratch}/luacl-dev-1.rockspec
+        cd {scratch}
+        ln -s {target} 'moved target'
+        export CARGO_TARGET_DIR="$PWD/moved target"
+        rocks build luacl-dev-1.rockspec]]
+    )
+    assert_example_runs "cloned"
+  end)
+end)
