@@ -43,6 +43,14 @@ impl Error {
         }
     }
 
+    /// The text without the status, for use inside another error.
+    pub fn cause(&self) -> String {
+        match self {
+            Error::Cl { message, .. } => message.clone(),
+            other => other.to_string(),
+        }
+    }
+
     /// Says where the error arose, ahead of its message.
     #[cold]
     pub fn within(self, place: impl std::fmt::Display) -> Error {

@@ -1,4 +1,10 @@
 //! luacl's core, the Lua module `luacl.core`. docs/architecture.md describes the layers.
 
+#[cfg(feature = "bind")]
+mod bind;
+pub mod cache;
+pub mod driver;
 pub mod error;
+pub mod info;
+pub mod source;
 pub mod types;

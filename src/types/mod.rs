@@ -2,11 +2,13 @@
 
 mod declare;
 mod scalar;
+mod signature;
 
 use std::rc::Rc;
 
 pub use declare::is_identifier;
 pub use scalar::{Number, Scalar};
+pub use signature::{Param, Signature, Takes};
 
 /// The lane counts that vectors come in.
 pub const LANES: [usize; 5] = [2, 3, 4, 8, 16];

@@ -1,0 +1,31 @@
+--- The method `await`, which is in Lua because a C function cannot go on after a yield on Lua 5.1.
+
+local internal = require("luacl.core").internal
+
+---@type (fun(): boolean)?
+local isyieldable = rawget(coroutine, "isyieldable")
+
+---@return boolean
+local function can_yield()
+  if isyieldable then
+    return isyieldable()
+  end
+  local thread, is_main = coroutine.running()
+  return thread ~= nil and not is_main and not internal.in_callback()
+end
+
+--- Yields until `event` has ended, or waits where there is nothing to yield to.
+---@param event { wait: fun(self: any, seconds?: number): boolean? }
+---@return boolean?
+return function(event)
+  if type(event) ~= "userdata" then
+    internal.raise("event:await: expected an Event as self, got " .. type(event) .. "; call methods with ':', not '.'")
+  end
+  if can_yield() then
+    while not event:wait(0) do
+      coroutine.yield()
+    end
+  end
+  local ended = event:wait()
+  return ended
+end

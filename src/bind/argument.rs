@@ -1,0 +1,204 @@
+//! Converts Lua values to kernel arguments, by the kernel's signature.
+
+use std::rc::Rc;
+
+use opencl_sys as cl;
+
+use super::host::Host;
+use super::kernel::Kernel;
+use super::lua::{Index, Kind, Lua};
+use super::types::{LocalMemory, Value};
+use crate::driver::{Arg, Buffer, Queue};
+use crate::error::{Error, Result};
+use crate::types::{Param, Shape, Takes, Type};
+
+#[inline(always)]
+fn check_buffer(buffer: &Buffer, element: Option<&Type>, param: &Param) -> Result<()> {
+    match (element, &param.ty) {
+        (Some(element), Some(pointee)) if !pointee.can_point_at(element) => {
+            Err(wrong_element(pointee, element))
+        }
+        _ if buffer.access == cl::CL_MEM_WRITE_ONLY && !param.may_write() => {
+            Err(Error::invalid("the kernel only reads this argument, but the Buffer is write_only"))
+        }
+        _ => Ok(()),
+    }
+}
+
+#[cold]
+fn wrong_element(pointee: &Type, element: &Type) -> Error {
+    let plain = pointee.lane().is_some() && element.lane().is_some();
+    let layouts = if plain {
+        String::new()
+    } else {
+        format!(", laid out differently ({} and {} bytes)", pointee.size, element.size)
+    };
+    Error::invalid(format!("expected elements of {}, got {}{layouts}", pointee.name, element.name))
+}
+
+/// The argument for `param`, or `None` for a value that has to be asked for its Buffer at each launch.
+#[inline(always)]
+fn convert(lua: Lua, at: Index, param: &Param, takes: Takes) -> Result<Option<Arg>> {
+    match (takes, param.ty.as_deref()) {
+        (Takes::Value, Some(Type { shape: Shape::Scalar(scalar), .. })) => {
+            let mut bytes = [0; 8];
+            lua.encode_scalar(at, *scalar, &mut bytes)?;
+            return Ok(Some(Arg::word(bytes, scalar.size())));
+        }
+        (Takes::Pointer | Takes::Unknown, _) => {
+            if let Some(buffer) = lua.object::<Buffer>(at) {
+                let buffer = buffer?;
+                check_buffer(&buffer, buffer.element.as_deref(), param)?;
+                return Ok(Some(Arg::Buffer(buffer)));
+            }
+        }
+        _ => {}
+    }
+    convert_unusual(lua, at, param, takes)
+}
+
+#[inline(never)]
+fn convert_unusual(lua: Lua, at: Index, param: &Param, takes: Takes) -> Result<Option<Arg>> {
+    let may_be = |kind| takes == kind || takes == Takes::Unknown;
+    if let (Takes::Value, Some(ty)) = (takes, &param.ty) {
+        let mut bytes = vec![0; ty.size];
+        lua.encode(at, ty, &mut bytes)?;
+        return Ok(Some(Arg::bytes(&bytes)));
+    }
+    if may_be(Takes::Pointer) && lua.push_metafield(at, c"__cl_arg") {
+        lua.pop(1);
+        return Ok(None);
+    }
+    if may_be(Takes::Pointer) && lua.kind(at) == Kind::Boolean && !lua.truthy(at) {
+        return Ok(Some(Arg::Null));
+    }
+    if let Some(value) = lua.object::<Value>(at).filter(|_| may_be(Takes::Value)) {
+        return Ok(Some(Arg::bytes(&value?.bytes)));
+    }
+    if let Some(memory) = lua.object::<LocalMemory>(at).filter(|_| may_be(Takes::Local)) {
+        return Ok(Some(Arg::Local(memory?.0)));
+    }
+    Err(lua.mismatch(
+        at,
+        match takes {
+            Takes::Pointer if lua.object::<Host>(at).is_some() => "a Buffer (ctx:buffer(host) makes one)",
+            Takes::Pointer => "a Buffer",
+            Takes::Local => "cl.local_memory(bytes)",
+            Takes::Image => "an Image",
+            Takes::Pipe => "a Pipe",
+            Takes::Sampler => "a Sampler",
+            Takes::DeviceQueue => "a device-side queue",
+            Takes::Value | Takes::Unknown => {
+                "a typed value such as cl.type 'float' (1), as the driver cannot tell this parameter's type"
+            }
+        },
+    ))
+}
+
+impl Kernel {
+    #[cold]
+    fn blame(&self, index: usize, error: Error) -> Error {
+        error.coded(cl::CL_INVALID_ARG_VALUE).within(self.inner.describe(index))
+    }
+
+    /// Sets argument `index`, from 0, to the value at `at`. The kernel's userdata is at `this`.
+    #[inline(always)]
+    pub fn set(&self, lua: Lua, this: Index, index: usize, at: Index) -> Result<()> {
+        let kernel = &self.inner;
+        let set = match convert(lua, at, &kernel.signature.params[index], kernel.takes[index]) {
+            Ok(Some(arg)) if !self.has_dynamic.get() => kernel.set(index, arg),
+            Ok(arg) => self.set_beside_dynamic(lua, this, index, at, arg),
+            Err(error) => Err(error),
+        };
+        set.map_err(|error| self.blame(index, error))
+    }
+
+    fn set_beside_dynamic(
+        &self,
+        lua: Lua,
+        this: Index,
+        index: usize,
+        at: Index,
+        arg: Option<Arg>,
+    ) -> Result<()> {
+        if !self.has_dynamic.replace(true) {
+            lua.push_table();
+            lua.attach(this);
+        }
+        let kept = lua.push_attached(this);
+        if arg.is_some() {
+            lua.push_nil()
+        } else {
+            lua.push_copy(at)
+        }
+        lua.set_item(kept, index + 1);
+        lua.pop(1);
+        arg.map_or(Ok(()), |arg| self.inner.set(index, arg))
+    }
+
+    /// Sets every argument, from the `count` values that start at `first`.
+    #[inline(always)]
+    pub fn set_all(&self, lua: Lua, this: Index, first: Index, count: Index) -> Result<()> {
+        if count as usize != self.inner.takes.len() {
+            return Err(self.wrong_count(count as usize));
+        }
+        (0..count).try_for_each(|index| self.set(lua, this, index as usize, first + index))
+    }
+
+    #[cold]
+    fn wrong_count(&self, count: usize) -> Error {
+        let (kernel, expected) = (&self.inner, self.inner.takes.len());
+        let detail = if count < expected {
+            format!("{} is missing", kernel.describe(count))
+        } else {
+            format!("the kernel is {}", kernel.signature)
+        };
+        Error::cl(cl::CL_INVALID_KERNEL_ARGS, format!("expected {expected} arguments, got {count}: {detail}"))
+    }
+
+    /// Asks each dynamic argument for its Buffer, as `__cl_arg(value, writable, queue)`. It answers with
+    /// the Buffer, and optionally its element type, the Queue that it lives on, and a function to call
+    /// after the launch. With no `queue` yet, the first that an argument names is taken.
+    ///
+    /// Leaves those functions on the stack.
+    pub fn resolve_dynamic(
+        &self,
+        lua: Lua,
+        this: Index,
+        mut queue: Option<Rc<Queue>>,
+    ) -> Result<Option<Rc<Queue>>> {
+        let params = &self.inner.signature.params;
+        lua.reserve(params.len() + 8)?;
+        let kept = lua.push_attached(this);
+        let mut buffers = smallvec::SmallVec::<[_; 8]>::new();
+        for (index, param) in params.iter().enumerate() {
+            let value = lua.push_item(kept, index + 1);
+            if lua.is_nil(value) {
+                lua.pop(1);
+                continue;
+            }
+            if !lua.push_metafield(value, c"__cl_arg") {
+                return Err(self.blame(index, lua.mismatch(value, "a Buffer")));
+            }
+            lua.insert(value);
+            lua.push_bool(param.may_write());
+            lua.push_optional(queue.clone());
+            lua.call(3, 4)?;
+            let mut read_answer = || {
+                let buffer = lua.arg(value, "the result of __cl_arg", Lua::get::<Buffer>)?;
+                let element = lua.optional(value + 1, "the type from __cl_arg", Lua::ty)?;
+                check_buffer(&buffer, element.as_deref().or(buffer.element.as_deref()), param)?;
+                queue =
+                    queue.take().or(lua.optional(value + 2, "the queue from __cl_arg", Lua::get::<Queue>)?);
+                Ok(buffer)
+            };
+            buffers.push((index, read_answer().map_err(|error| self.blame(index, error))?));
+            lua.replace(value);
+            lua.set_top(if lua.is_nil(value) { value - 1 } else { value });
+        }
+        for (index, buffer) in buffers {
+            self.inner.set(index, Arg::Buffer(buffer)).map_err(|error| self.blame(index, error))?;
+        }
+        Ok(queue)
+    }
+}

@@ -1,0 +1,212 @@
+//! What every object has: properties, `info`, `release` and printing.
+
+use super::lua::{Function, Kind, Lua, Object};
+use crate::driver::{self, Reply};
+use crate::error::{Error, Result, suggest};
+use crate::info::{Query, Value};
+use crate::types::Number;
+
+/// Declares the `Class` of a type.
+macro_rules! class {
+    ($type:ty, $name:literal, $describe:expr $(, $field:ident: $value:expr)* $(,)?) => {
+        impl $crate::bind::lua::Object for $type {
+            #[inline(always)]
+            fn class() -> &'static $crate::bind::lua::Class<Self> {
+                static CLASS: $crate::bind::lua::Class<$type> = $crate::bind::lua::Class {
+                    $($field: $value,)*
+                    ..$crate::bind::lua::Class::new($name, $describe)
+                };
+                &CLASS
+            }
+        }
+    };
+}
+
+/// The names of the facts of a `T`: its own properties, then the driver's. The first of a name counts.
+fn fact_names<T: Object>() -> impl Iterator<Item = &'static str> {
+    let class = T::class();
+    let queries = class.queries.iter().flat_map(|(queries, _)| queries.iter().map(|query| query.name));
+    class.properties.iter().map(|(name, _)| *name).chain(queries)
+}
+
+fn push_fact<T: Object>(lua: Lua, object: &std::rc::Rc<T>, mut number: usize) -> Result<()> {
+    let class = T::class();
+    if let Some((_, push)) = class.properties.get(number) {
+        return push(lua, object);
+    }
+    number -= class.properties.len();
+    for (queries, ask) in class.queries {
+        match queries.get(number) {
+            Some(query) => return lua.push_reply(query, ask(object, query.id)),
+            None => number -= queries.len(),
+        }
+    }
+    lua.push_nil();
+    Ok(())
+}
+
+fn index<T: Object>(lua: Lua) -> Result<i32> {
+    let class = T::class();
+    if let Some(element) = class.element
+        && lua.kind(2) != Kind::String
+    {
+        return element(lua);
+    }
+    match lua.push_member(2) {
+        Kind::Function => {}
+        Kind::Number => push_fact(lua, &lua.this::<T>()?, lua.size(-1)?)?,
+        Kind::String => lua.require(&lua.string(-1)?)?,
+        _ => match (lua.text(2), class.handle) {
+            (Some(name), Some(handle)) if name == "handle" => lua.push_pointer(handle(&lua.this::<T>()?)?),
+            // Libraries probe for such names as `__name` and `_class`, and `ipairs` for 1.
+            (Some(name), _) if !name.starts_with('_') => {
+                let methods = class
+                    .methods
+                    .iter()
+                    .map(|(name, _)| *name)
+                    .chain(class.scripted.iter().map(|(name, _)| *name));
+                let hint = suggest(&name, fact_names::<T>().chain(methods).chain(["info", "release"]));
+                return Err(Error::plain(format!(
+                    "there is no property or method '{}'{hint}",
+                    name.escape_debug()
+                )));
+            }
+            _ => {}
+        },
+    }
+    Ok(1)
+}
+
+fn refuse_assignment(lua: Lua) -> Result<i32> {
+    Err(Error::plain(format!("cannot assign to {}: properties are read-only", lua.describe(2))))
+}
+
+fn info<T: Object>(lua: Lua) -> Result<i32> {
+    let object = lua.this::<T>()?;
+    let table = lua.push_table();
+    let names: Vec<_> = fact_names::<T>().collect();
+    for (number, name) in names.iter().enumerate().filter(|(number, name)| !names[..*number].contains(name)) {
+        // A fact that does not apply, such as the duration of a running command, is left out.
+        if push_fact(lua, &object, number).is_ok() {
+            lua.set_field(table, name);
+        }
+        lua.set_top(table);
+    }
+    Ok(1)
+}
+
+fn finalize<T: Object>(lua: Lua) -> Result<i32> {
+    if let (Some(object), Some(on_release)) = (lua.take_object::<T>(1), T::class().on_release) {
+        on_release(&object);
+    }
+    Ok(0)
+}
+
+fn release<T: Object>(lua: Lua) -> Result<i32> {
+    if lua.object::<T>(1).is_none() {
+        lua.this::<T>()?;
+    }
+    finalize::<T>(lua)?;
+    if let Ok(state) = lua.state() {
+        state.session.tidy();
+    }
+    Ok(0)
+}
+
+fn to_string<T: Object>(lua: Lua) -> Result<i32> {
+    lua.push_text(&match lua.object::<T>(1) {
+        Some(Err(_)) => format!("{} (released)", T::class().name),
+        _ => (T::class().describe)(&lua.this::<T>()?),
+    });
+    Ok(1)
+}
+
+impl Lua {
+    #[cold]
+    pub(super) fn push_metatable<T: Object>(self) {
+        let class = T::class();
+        let variable = class.name.to_lowercase();
+        let metatable = self.push_table();
+        let members = self.push_table();
+        for (number, name) in fact_names::<T>().collect::<Vec<_>>().into_iter().enumerate().rev() {
+            self.push_size(number);
+            self.set_field(members, name);
+        }
+        for (name, module) in class.scripted {
+            self.push_text(module);
+            self.set_field(members, name);
+        }
+        let common: [(&str, Function); 2] = [("info", info::<T>), ("release", release::<T>)];
+        for (name, function) in common.iter().chain(class.methods) {
+            // A launch's errors name the kernel instead.
+            self.push_function(
+                &if *name == "run" { String::new() } else { format!("{variable}:{name}") },
+                *function,
+            );
+            self.set_field(members, name);
+        }
+        self.push_index(class.name, index::<T>, members);
+        self.set_field(metatable, "__index");
+        self.set_top(metatable);
+        let common: [(&str, Function); 4] = [
+            ("__newindex", refuse_assignment),
+            ("__gc", finalize::<T>),
+            ("__close", release::<T>),
+            ("__tostring", to_string::<T>),
+        ];
+        for (name, function) in common.iter().chain(class.metamethods) {
+            self.push_function(if *name == "__call" { "" } else { class.name }, *function);
+            self.set_field(metatable, name);
+        }
+        self.push_text(&format!("luacl.{}", class.name));
+        self.set_field(metatable, "__name");
+    }
+
+    /// Pushes a decoded reply, or nil where the driver does not answer the query.
+    pub fn push_reply(self, query: &Query, reply: Result<Reply>) -> Result<()> {
+        match reply.map(|reply| query.decode(&reply)) {
+            Ok(Some(value)) => return self.push_info(&value),
+            Err(error) if driver::forked() => return Err(error),
+            _ => self.push_nil(),
+        }
+        Ok(())
+    }
+
+    /// Pushes a table of every answer that `ask` gives to `queries`.
+    pub fn push_replies(self, queries: &[Query], ask: impl Fn(u32) -> Result<Reply>) -> Result<()> {
+        let table = self.push_table();
+        for query in queries {
+            self.push_reply(query, ask(query.id))?;
+            self.set_field(table, query.name);
+        }
+        Ok(())
+    }
+
+    fn push_info(self, value: &Value) -> Result<()> {
+        match value {
+            Value::Bool(value) => self.push_bool(*value),
+            Value::Int(value) => self.push_number(Number::Int(*value)),
+            Value::Big(value) => self.push_number(Number::Big(*value)),
+            Value::Text(text) => self.push_text(text),
+            Value::List(items) => self.push_list(items, |item| self.push_info(item))?,
+            Value::Map(fields) => {
+                let table = self.push_table();
+                for (name, value) in fields {
+                    self.push_info(value)?;
+                    self.set_field(table, name);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Declares a property whose value is pushed by one call that cannot fail.
+macro_rules! fact {
+    ($name:literal, |$object:pat_param| $push:ident($value:expr)) => {
+        ($name, |lua, $object| {
+            lua.$push($value);
+            Ok(())
+        })
+    };
+}

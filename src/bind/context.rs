@@ -1,0 +1,44 @@
+//! Context.
+
+use std::rc::Rc;
+
+use super::lua::Lua;
+use super::{buffer, program, queue};
+use crate::driver::{Context, Event};
+use crate::error::Result;
+use crate::info;
+
+class!(Context, "Context", describe,
+    identity: Some(Context::raw),
+    handle: Some(|context| Ok(context.raw())),
+    properties: &[
+        ("devices", |lua, context| lua.push_all(&context.devices)),
+        fact!("platform", |context| push(context.devices[0].platform.clone())),
+    ],
+    queries: &[(info::CONTEXT, |context, id| context.query(id))],
+    methods: &[
+        ("queue", queue::new),
+        ("buffer", buffer::new),
+        ("program", program::from_source),
+        ("program_file", program::from_file),
+        ("program_binary", program::from_binary),
+        ("user_event", user_event),
+    ],
+);
+
+fn describe(context: &Rc<Context>) -> String {
+    let names: Vec<_> = context.devices.iter().map(|device| device.name.as_str()).collect();
+    format!("Context on {}", names.join(", "))
+}
+
+pub fn new(lua: Lua) -> Result<i32> {
+    let devices = lua.one_or_list(1, Lua::device)?;
+    let session = lua.state()?.session.clone();
+    lua.push(lua.allocating(&session, || Context::new(&session, &devices))?);
+    Ok(1)
+}
+
+fn user_event(lua: Lua) -> Result<i32> {
+    lua.push(Event::user(&lua.this::<Context>()?));
+    Ok(1)
+}

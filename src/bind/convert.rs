@@ -1,0 +1,235 @@
+//! Converts between Lua values and the bytes of an OpenCL C type.
+
+use std::fmt::Write;
+
+use super::check::{show_number, with_article};
+use super::lua::{Index, Kind, Lua};
+use super::types::Value;
+use crate::error::{Error, Result, suggest};
+use crate::types::{Field, Number, Scalar, Shape, Type};
+
+/// How many elements a printed list shows at each end.
+const SHOWN: usize = 4;
+
+impl Lua {
+    /// Writes the value at `at` to the start of `out`.
+    #[inline(always)]
+    pub fn encode_scalar(self, at: Index, scalar: Scalar, out: &mut [u8]) -> Result<()> {
+        match self.number(at) {
+            Some(number) if scalar.encode(number, out) => Ok(()),
+            number => self.encode_unusual(at, number, scalar, out),
+        }
+    }
+
+    #[inline(never)]
+    fn encode_unusual(self, at: Index, number: Option<Number>, scalar: Scalar, out: &mut [u8]) -> Result<()> {
+        let wide = matches!(scalar, Scalar::Long | Scalar::Ulong);
+        let number = match self.kind(at) {
+            Kind::Boolean if scalar == Scalar::Bool => Some(Number::Int(self.truthy(at).into())),
+            Kind::String if wide => self.text(at).and_then(|text| Number::from_decimal(&text)),
+            Kind::Userdata if self.object::<Value>(at).is_some() => {
+                return self.encode_typed(at, &Type::scalar(scalar), out);
+            }
+            _ => number,
+        };
+        let Some(number) = number else {
+            return Err(self.mismatch(
+                at,
+                match scalar {
+                    Scalar::Bool => "true or false",
+                    _ if wide && self.kind(at) == Kind::String => {
+                        "a number, or the decimal digits of one that fits 64 bits"
+                    }
+                    _ => "a number",
+                },
+            ));
+        };
+        if scalar.encode(number, out) {
+            return Ok(());
+        }
+        let holds = match scalar.range() {
+            Some((least, greatest)) => format!("whole numbers from {least} to {greatest}"),
+            None => format!("magnitudes up to {}", if scalar == Scalar::Half { "65504" } else { "3.4e38" }),
+        };
+        Err(Error::invalid(format!(
+            "{} does not fit {}, which holds {holds}",
+            show_number(number),
+            scalar.name()
+        )))
+    }
+
+    fn encode_typed(self, at: Index, ty: &Type, out: &mut [u8]) -> Result<()> {
+        let value = self.get::<Value>(at)?;
+        if !value.ty.same_layout(ty) {
+            let sizes = if ty.lane().is_some() {
+                String::new()
+            } else {
+                format!(" ({} and {} bytes)", ty.size, value.ty.size)
+            };
+            return Err(Error::invalid(format!(
+                "expected {}, got a value of type {}{sizes}",
+                with_article(&ty.name),
+                value.ty.name
+            )));
+        }
+        out[..ty.size].copy_from_slice(&value.bytes);
+        Ok(())
+    }
+
+    /// Writes the value at `at` to `out`, which has the type's size. Padding is left as it is.
+    pub fn encode(self, at: Index, ty: &Type, out: &mut [u8]) -> Result<()> {
+        if let Shape::Scalar(scalar) = ty.shape {
+            return self.encode_scalar(at, scalar, out);
+        }
+        if self.object::<Value>(at).is_some() {
+            return self.encode_typed(at, ty, out);
+        }
+        match &ty.shape {
+            Shape::Vector(scalar, lanes) => {
+                self.encode_items(at, ty, *lanes, scalar.size(), out, |at, out| {
+                    self.encode_scalar(at, *scalar, out)
+                })
+            }
+            Shape::Array(element, length) => {
+                self.encode_items(at, ty, *length, element.size, out, |at, out| self.encode(at, element, out))
+            }
+            Shape::Struct(fields) => self.encode_fields(at, ty, fields, out),
+            _ => Err(self.mismatch(
+                at,
+                &format!("a typed value of {} bytes, as the layout of {} is unknown", ty.size, ty.name),
+            )),
+        }
+    }
+
+    fn encode_items(
+        self,
+        at: Index,
+        ty: &Type,
+        length: usize,
+        stride: usize,
+        out: &mut [u8],
+        encode: impl Fn(Index, &mut [u8]) -> Result<()>,
+    ) -> Result<()> {
+        if self.kind(at) != Kind::Table {
+            return Err(self.mismatch(at, &format!("a list of {length} for {}", ty.name)));
+        }
+        if self.length(at) != length {
+            return Err(Error::invalid(format!(
+                "expected a list of {length} for {}, got one of {}",
+                ty.name,
+                self.length(at)
+            )));
+        }
+        self.reserve(1)?;
+        for (position, out) in (1..=length).zip(out.chunks_mut(stride.max(1))) {
+            encode(self.push_item(at, position), out)
+                .map_err(|error| error.within(format_args!("item {position}")))?;
+            self.pop(1);
+        }
+        Ok(())
+    }
+
+    fn encode_fields(self, at: Index, ty: &Type, fields: &[Field], out: &mut [u8]) -> Result<()> {
+        let names = || fields.iter().map(|field| field.name.as_str());
+        if self.kind(at) != Kind::Table {
+            return Err(self.mismatch(at, &format!("a table with the fields of {}", ty.name)));
+        }
+        self.reserve(2)?;
+        self.push_nil();
+        while self.next(at) {
+            if self.with_bytes(-2, |key| names().any(|name| name.as_bytes() == key)) != Some(true) {
+                return Err(Error::invalid(match self.text(-2) {
+                    Some(key) => {
+                        format!("{} has no field '{}'{}", ty.name, key.escape_debug(), suggest(&key, names()))
+                    }
+                    None => format!(
+                        "the fields of {} go by name: {}",
+                        ty.name,
+                        names().collect::<Vec<_>>().join(", ")
+                    ),
+                }));
+            }
+            self.pop(1);
+        }
+        for Field { name, offset, ty } in fields {
+            let value = self.push_field(at, name);
+            self.encode(value, ty, &mut out[*offset..][..ty.size])
+                .map_err(|error| error.within(format_args!("field {name}")))?;
+            self.pop(1);
+        }
+        Ok(())
+    }
+
+    /// Pushes the value in `bytes`. A type of unknown layout comes as a string.
+    pub fn decode(self, ty: &Type, bytes: &[u8]) -> Result<()> {
+        match &ty.shape {
+            Shape::Scalar(scalar) => self.push_scalar(*scalar, bytes),
+            Shape::Vector(scalar, lanes) => {
+                self.write_numbers(self.push_table(), 1, *scalar, &bytes[..lanes * scalar.size()])
+            }
+            Shape::Array(element, _) => {
+                self.push_list(bytes.chunks(element.size.max(1)), |bytes| self.decode(element, bytes))?
+            }
+            Shape::Struct(fields) => {
+                self.reserve(2)?;
+                let table = self.push_table();
+                for Field { name, offset, ty } in fields {
+                    self.decode(ty, &bytes[*offset..][..ty.size])?;
+                    self.set_field(table, name);
+                }
+            }
+            Shape::Opaque => self.push_bytes(bytes)?,
+        }
+        Ok(())
+    }
+}
+
+/// The value in `bytes`, as Lua source would have it.
+pub fn show(ty: &Type, bytes: &[u8]) -> String {
+    match &ty.shape {
+        Shape::Scalar(Scalar::Bool) => (bytes[0] != 0).to_string(),
+        Shape::Scalar(scalar) => match scalar.decode(bytes) {
+            Number::Float(value)
+                if *scalar != Scalar::Double && value.is_finite() && value.fract() != 0.0 =>
+            {
+                format!("{:?}", value as f32)
+            }
+            number => show_number(number),
+        },
+        Shape::Vector(scalar, lanes) => show_list(&Type::scalar(*scalar), &bytes[..lanes * scalar.size()]),
+        Shape::Array(element, _) => show_list(element, bytes),
+        Shape::Struct(fields) => {
+            let field = |Field { name, offset, ty }: &Field| {
+                format!("{name} = {}", show(ty, &bytes[*offset..][..ty.size]))
+            };
+            format!("{{{}}}", fields.iter().map(field).collect::<Vec<_>>().join(", "))
+        }
+        Shape::Opaque => format!("<{} bytes>", ty.size),
+    }
+}
+
+/// The elements in `bytes`, with the middle of a long list left out.
+pub fn show_list(element: &Type, bytes: &[u8]) -> String {
+    let count = bytes.len() / element.size.max(1);
+    let shown = if element.lane().is_some() { SHOWN } else { 1 };
+    let mut text = String::new();
+    let head = if count > 2 * shown + 1 { shown } else { count };
+    for at in (0..head).chain(head.max(count.saturating_sub(shown))..count) {
+        let gap = if at == 0 {
+            ""
+        } else if head < count && at == count - shown {
+            ", ..., "
+        } else {
+            ", "
+        };
+        let _ = write!(text, "{gap}{}", show(element, &bytes[at * element.size..][..element.size]));
+    }
+    format!("{{{text}}}")
+}
+
+/// A size in bytes, in the largest unit that leaves at least 1.
+pub fn show_bytes(bytes: usize) -> String {
+    let power = (bytes.max(1).ilog2() / 10).min(4);
+    let amount = format!("{:.1}", bytes as f64 / (1u64 << (10 * power)) as f64);
+    format!("{} {}", amount.trim_end_matches(".0"), ["bytes", "KiB", "MiB", "GiB", "TiB"][power as usize])
+}

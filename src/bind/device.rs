@@ -1,0 +1,95 @@
+//! Platform and Device, and the functions that find them.
+
+use std::rc::Rc;
+
+use super::convert::show_bytes;
+use super::lua::{Index, Kind, Lua};
+use crate::driver::select::{self, Selector};
+use crate::driver::{Device, Partition, Platform};
+use crate::error::{Error, Result, codes};
+use crate::info::{self, names};
+
+class!(Platform, "Platform", |platform| format!("Platform {}", platform.name),
+    identity: Some(Platform::raw),
+    handle: Some(|platform| Ok(platform.raw())),
+    properties: &[("devices", |lua, platform| lua.push_all(&platform.devices()?))],
+    queries: &[(info::PLATFORM, |platform, id| platform.query(id))],
+);
+
+class!(Device, "Device", describe,
+    identity: Some(Device::raw),
+    handle: Some(|device| Ok(device.raw())),
+    properties: &[
+        fact!("platform", |device| push(device.platform.clone())),
+        fact!("parent_device", |device| push_optional(device.parent().cloned())),
+    ],
+    queries: &[(info::DEVICE, |device, id| device.query(id))],
+    methods: &[("has", has), ("partition", partition)],
+);
+
+fn describe(device: &Rc<Device>) -> String {
+    let (units, memory) = (device.number(opencl_sys::CL_DEVICE_MAX_COMPUTE_UNITS), show_bytes(device.memory));
+    format!(
+        "Device {} ({}, {units} compute units, {memory}, {})",
+        device.name,
+        device.kind_name(),
+        device.platform.name
+    )
+}
+
+fn has(lua: Lua) -> Result<i32> {
+    lua.push_bool(lua.this::<Device>()?.has(&lua.arg(2, "extension", Lua::string)?)?);
+    Ok(1)
+}
+
+fn partition(lua: Lua) -> Result<i32> {
+    let device = lua.this::<Device>()?;
+    let options = lua.options(2, &["equally", "counts", "affinity"])?;
+    let ways = [
+        options.get("equally", Lua::size)?.map(Partition::Equally),
+        options.get("counts", |lua, at| lua.list(at, Lua::size))?.map(Partition::Counts),
+        options.get("affinity", |lua, at| lua.choice(at, names::AFFINITY_DOMAIN.0))?.map(Partition::Affinity),
+    ];
+    let [how] = &ways.iter().flatten().collect::<Vec<_>>()[..] else {
+        return Err(Error::invalid("expected exactly one of the options equally, counts and affinity"));
+    };
+    lua.push_all(&device.partition(&lua.state()?.session, how)?).map(|()| 1)
+}
+
+fn selector(lua: Lua, at: Index) -> Result<Option<Selector>> {
+    match lua.kind(at) {
+        Kind::Nil => Ok(None),
+        Kind::Number => Ok(Some(Selector::Place(lua.integer(at)?))),
+        Kind::String => Ok(lua.text(at).map(Selector::Text)),
+        _ => Err(lua.mismatch(at, "a Device, 'gpu', 'cpu', a place in cl.devices() or part of a name")),
+    }
+}
+
+impl Lua {
+    /// The Device at `at`, or the best that the selector there allows.
+    pub fn device(self, at: Index) -> Result<Rc<Device>> {
+        self.object(at).unwrap_or_else(|| select::best(selector(self, at)?))
+    }
+}
+
+/// A machine without a loader has no platforms, like one without a driver. `cl.device` says which.
+fn or_none<T>(found: Result<Vec<T>>) -> Result<Vec<T>> {
+    match found {
+        Err(error) if error.code() == Some(codes::CL_PLATFORM_NOT_FOUND_KHR) => Ok(Vec::new()),
+        found => found,
+    }
+}
+
+pub fn platforms(lua: Lua) -> Result<i32> {
+    lua.push_all(&or_none(Platform::all())?).map(|()| 1)
+}
+
+pub fn devices(lua: Lua) -> Result<i32> {
+    let selector = selector(lua, 1)?.unwrap_or(Selector::Text(String::new()));
+    lua.push_all(&select::matching(&or_none(select::all())?, &selector)).map(|()| 1)
+}
+
+pub fn device(lua: Lua) -> Result<i32> {
+    lua.push(lua.device(1)?);
+    Ok(1)
+}

@@ -1,0 +1,166 @@
+//! Runs scripts' functions when their events end: always on the Lua thread, from a wait or a poll.
+
+use std::cell::Cell;
+use std::rc::Rc;
+use std::time::Duration;
+
+use super::lua::{Index, Kept, Lua};
+use super::state::State;
+use crate::driver::{Errands, Event, Session, Waiter, Watch};
+use crate::error::{Error, Result};
+
+#[derive(Default)]
+pub struct Agenda {
+    /// Each function of `queue:call` with its fence, under the event that says the queue has reached it.
+    calls: Watch<(Kept, Rc<Event>)>,
+    /// Each function of `event:on_complete`, with its event's userdata.
+    callbacks: Watch<(Kept, Kept)>,
+    /// How many of these functions are running now.
+    depth: Cell<usize>,
+}
+
+impl Agenda {
+    pub fn add_call(&self, lua: Lua, function: Index, reached: Rc<Event>, fence: Rc<Event>) {
+        self.calls.add(reached, (lua.keep(function), fence));
+    }
+
+    pub fn add_callback(&self, lua: Lua, function: Index, userdata: Index, event: Rc<Event>) {
+        self.callbacks.add(event, (lua.keep(function), lua.keep(userdata)));
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.depth.get() > 0
+    }
+
+    pub fn clear(&self) {
+        self.calls.clear();
+        self.callbacks.clear();
+    }
+
+    fn call(&self, lua: Lua, arguments: i32) -> Result<()> {
+        self.depth.update(|depth| depth + 1);
+        let outcome = lua.call(arguments, 0);
+        self.depth.update(|depth| depth - 1);
+        outcome
+    }
+
+    /// Runs the `queue:call` functions that are due. Any wait must, since the queue stands still for them.
+    fn run_calls(&self, lua: Lua, session: &Session) -> Result<usize> {
+        let mut count = 0;
+        for _ in 0..self.calls.look(session) {
+            let Some((_, (function, fence))) = self.calls.take() else { break };
+            session.progress();
+            let Some(queue) = fence.queue.as_ref().filter(|_| !fence.has_ended()) else {
+                lua.forget(function);
+                continue;
+            };
+            lua.take(function);
+            queue.calling.set(true);
+            let outcome = self.call(lua, 0);
+            queue.calling.set(false);
+            let failed =
+                |error| Error::plain(format!("a queue:call function failed: {}", lua.explain(error)));
+            fence.settle(outcome.as_ref().map_err(failed).copied());
+            // The caller hears of the failure, as the function's own error.
+            let _ = fence.report();
+            outcome?;
+            count += 1;
+        }
+        Ok(count)
+    }
+
+    fn run_callbacks(&self, lua: Lua, session: &Session) -> Result<usize> {
+        let mut count = 0;
+        for _ in 0..self.callbacks.look(session) {
+            let Some((event, (function, userdata))) = self.callbacks.take() else { break };
+            // The callback is how the script hears of a failure.
+            let _ = event.report();
+            lua.take(function);
+            if !matches!(lua.object::<Event>(lua.take(userdata)), Some(Ok(_))) {
+                lua.pop(1);
+                lua.push(event);
+            }
+            self.call(lua, 1)?;
+            count += 1;
+        }
+        Ok(count)
+    }
+}
+
+/// What a wait does meanwhile.
+struct Duties {
+    lua: Lua,
+    /// Absent in the waits that luacl makes to free memory, which run nothing of the script's.
+    state: Option<Rc<State>>,
+    callbacks: bool,
+}
+
+impl Duties {
+    fn new(lua: Lua, callbacks: bool) -> Result<Duties> {
+        let state = lua.state()?;
+        // Callbacks do not nest: a thousand that each read a buffer would overflow the C stack.
+        let callbacks = callbacks && !state.agenda.is_running();
+        Ok(Duties { lua, state: Some(state), callbacks })
+    }
+
+    fn run_due(&self) -> Result<usize> {
+        let Some(State { agenda, session, .. }) = self.state.as_deref().filter(|_| self.pending()) else {
+            return Ok(0);
+        };
+        let calls = agenda.run_calls(self.lua, session)?;
+        Ok(calls + if self.callbacks { agenda.run_callbacks(self.lua, session)? } else { 0 })
+    }
+}
+
+impl Errands for Duties {
+    fn run(&mut self) -> Result<bool> {
+        Ok(self.run_due()? > 0)
+    }
+
+    fn pending(&self) -> bool {
+        let due =
+            |agenda: &Agenda| !agenda.calls.is_empty() || (self.callbacks && !agenda.callbacks.is_empty());
+        self.state.as_ref().is_some_and(|state| due(&state.agenda))
+    }
+
+    fn check_interrupt(&mut self) -> Result<()> {
+        self.lua.check_interrupt()
+    }
+}
+
+/// Whether the script asked for a wait in so many words. Only then do its callbacks run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wait {
+    Explicit,
+    Hidden,
+}
+
+impl Lua {
+    pub fn wait<T>(
+        self,
+        session: &Session,
+        how: Wait,
+        timeout: Option<Duration>,
+        wait: impl FnOnce(&mut Waiter) -> Result<T>,
+    ) -> Result<T> {
+        let mut duties = Duties::new(self, how == Wait::Explicit)?;
+        let outcome = wait(&mut Waiter::new(session, &mut duties, timeout))?;
+        duties.run_due()?;
+        Ok(outcome)
+    }
+
+    /// A wait for commands that a driver already has, during which no function of the script's runs.
+    pub fn wait_quietly<T>(
+        self,
+        session: &Session,
+        wait: impl FnOnce(&mut Waiter) -> Result<T>,
+    ) -> Result<T> {
+        wait(&mut Waiter::new(session, &mut Duties { lua: self, state: None, callbacks: false }, None))
+    }
+
+    /// Runs what is due without waiting, and says how many functions that was.
+    pub fn poll(self) -> Result<usize> {
+        self.state()?.session.tidy();
+        Duties::new(self, true)?.run_due()
+    }
+}

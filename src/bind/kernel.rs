@@ -1,0 +1,104 @@
+//! Kernel.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use opencl_sys as cl;
+
+use super::launch;
+use super::lua::Lua;
+use crate::driver::{self, Device, Program};
+use crate::error::{Error, Result, suggest};
+use crate::info::{self, names};
+use crate::types::{Param, Takes};
+
+pub struct Kernel {
+    pub inner: Rc<driver::Kernel>,
+    /// Whether some arguments have a `__cl_arg` metamethod. They are kept in the userdata's table.
+    pub has_dynamic: Cell<bool>,
+}
+
+class!(Kernel, "Kernel", |kernel| format!("Kernel {}", kernel.inner.signature),
+    identity: Some(|kernel| kernel.inner.raw()),
+    handle: Some(|kernel| Ok(kernel.inner.share())),
+    properties: &[
+        fact!("name", |kernel| push_text(&kernel.inner.signature.name)),
+        fact!("program", |kernel| push(kernel.inner.program.clone())),
+        fact!("context", |kernel| push(kernel.inner.program.context.clone())),
+        ("args", |lua, kernel| lua.push_list(&kernel.inner.signature.params, |param| push_param(lua, param))),
+    ],
+    queries: &[(info::KERNEL, |kernel, id| kernel.inner.query(id))],
+    methods: &[("set_arg", set_arg), ("set_args", set_args), ("work_group_info", work_group_info)],
+    metamethods: &[("__call", launch::call)],
+);
+
+pub fn push_new(lua: Lua, program: &Rc<Program>, name: Option<&str>) -> Result<()> {
+    let inner = lua.allocating(&program.context.session, || driver::Kernel::new(program, name))?;
+    lua.push(Rc::new(Kernel { inner, has_dynamic: Cell::new(false) }));
+    Ok(())
+}
+
+/// A parameter that the driver cannot describe is an empty table.
+fn push_param(lua: Lua, param: &Param) -> Result<()> {
+    let table = lua.push_table();
+    if param.takes() == Takes::Unknown {
+        return Ok(());
+    }
+    let texts = [
+        ("name", Some(param.name.as_str())),
+        ("type", Some(param.type_name.as_str())),
+        ("address_space", names::ADDRESS_SPACE.name(param.space.into())),
+        ("access", names::ACCESS_QUALIFIER.name(param.access.into())),
+    ];
+    for (key, text) in texts {
+        text.into_iter().for_each(|text| {
+            lua.push_text(text);
+            lua.set_field(table, key);
+        });
+    }
+    lua.push_list(names::TYPE_QUALIFIER.flags(param.qualifiers), |name| lua.push_bytes(name.as_bytes()))?;
+    lua.set_field(table, "qualifiers");
+    if let Some(ty) = &param.ty {
+        lua.push_type(ty)?;
+        lua.set_field(table, "base_type");
+    }
+    Ok(())
+}
+
+fn set_arg(lua: Lua) -> Result<i32> {
+    let kernel = lua.this::<Kernel>()?;
+    let signature = &kernel.inner.signature;
+    let names = || signature.params.iter().map(|param| param.name.as_str()).filter(|name| !name.is_empty());
+    let missing =
+        |which: String| Error::cl(cl::CL_INVALID_ARG_INDEX, format!("{signature} has no argument {which}"));
+    let index = match lua.text(2) {
+        Some(name) => names()
+            .position(|known| known == name)
+            .ok_or_else(|| missing(format!("'{}'{}", name.escape_debug(), suggest(&name, names()))))?,
+        None => match lua.arg(2, "argument", Lua::integer)? {
+            place if (1..=signature.params.len() as i64).contains(&place) => place as usize - 1,
+            place => {
+                return Err(missing(format!("{place}; they count from 1 to {}", signature.params.len())));
+            }
+        },
+    };
+    lua.set_top(3);
+    kernel.set(lua, 1, index, 3).map_err(|error| error.within(&signature.name))?;
+    lua.set_top(1);
+    Ok(1)
+}
+
+fn set_args(lua: Lua) -> Result<i32> {
+    let kernel = lua.this::<Kernel>()?;
+    kernel.set_all(lua, 1, 2, lua.top() - 1).map_err(|error| error.within(&kernel.inner.signature.name))?;
+    lua.set_top(1);
+    Ok(1)
+}
+
+fn work_group_info(lua: Lua) -> Result<i32> {
+    let kernel = lua.this::<Kernel>()?.inner.clone();
+    let device =
+        lua.optional(2, "device", Lua::get::<Device>)?.unwrap_or_else(|| kernel.program.devices[0].clone());
+    kernel.group_query(&device, cl::CL_KERNEL_WORK_GROUP_SIZE)?;
+    lua.push_replies(info::WORK_GROUP, |id| kernel.group_query(&device, id)).map(|()| 1)
+}

@@ -1,0 +1,169 @@
+//! Program, and the options that build one.
+
+use std::rc::Rc;
+
+use super::check::show_number;
+use super::kernel;
+use super::lua::{Index, Kind, Lua};
+use crate::driver::{Context, Device, Program, Recipe};
+use crate::error::{Error, Result};
+use crate::info;
+use crate::source::{Origin, Settings};
+use crate::types::{Number, Type};
+
+class!(Program, "Program", describe,
+    identity: Some(Program::raw),
+    handle: Some(|program| Ok(program.raw())),
+    properties: &[
+        fact!("context", |program| push(program.context.clone())),
+        ("devices", |lua, program| lua.push_all(&program.devices)),
+        ("log", |lua, program| lua.push_bytes(program.log.as_bytes())),
+        ("source", |lua, program| program.source.as_ref().map_or_else(|| lua.push_none(), |text| lua.push_bytes(text.as_bytes()))),
+        ("binaries", |lua, program| lua.push_list(program.binaries()?, |binary| lua.push_bytes(&binary))),
+        fact!("cached", |program| push_bool(program.cached)),
+    ],
+    queries: &[(info::PROGRAM, |program, id| program.query(id))],
+    methods: &[("kernel", one_kernel), ("kernels", all_kernels), ("build_info", build_info)],
+);
+
+fn describe(program: &Rc<Program>) -> String {
+    let names: Vec<_> = program.signatures.iter().map(|signature| signature.name.as_str()).collect();
+    format!("Program with {}", if names.is_empty() { "no kernels".into() } else { names.join(", ") })
+}
+
+/// The text of a define's value, or `None` to leave the name undefined.
+fn define_text(lua: Lua, at: Index) -> Result<Option<String>> {
+    Ok(Some(match (lua.kind(at), lua.number(at)) {
+        (Kind::Boolean, _) => return Ok(lua.truthy(at).then(|| "1".into())),
+        (Kind::String, _) => lua.string(at)?,
+        (_, Some(Number::Float(value))) if value.is_nan() => "NAN".into(),
+        (_, Some(Number::Float(value))) if value.is_infinite() => {
+            if value > 0.0 { "INFINITY" } else { "(-INFINITY)" }.into()
+        }
+        // Whole floats are integers too, since not every Lua can tell them apart.
+        (_, Some(number)) if number.as_f64() < 0.0 => format!("({})", show_number(number)),
+        (_, Some(number)) => show_number(number),
+        _ => lua
+            .object::<Type>(at)
+            .unwrap_or_else(|| Err(lua.mismatch(at, "a string, number, boolean or Type")))?
+            .name
+            .clone(),
+    }))
+}
+
+fn defines(lua: Lua, at: Index) -> Result<Vec<(String, String)>> {
+    if lua.kind(at) != Kind::Table {
+        return Err(lua.mismatch(at, "a table of values by name"));
+    }
+    let mut defines = Vec::new();
+    lua.push_nil();
+    while lua.next(at) {
+        let name = lua.text(-2).ok_or_else(|| lua.mismatch(-2, "a macro's name as the key"))?;
+        defines.extend(lua.arg(lua.top(), &name, define_text)?.map(|text| (name, text)));
+        lua.pop(1);
+    }
+    Ok(defines)
+}
+
+fn recipe(
+    lua: Lua,
+    context: Rc<Context>,
+    at: Index,
+    keys: &'static [&'static str],
+) -> Result<(Recipe, Option<String>)> {
+    let options = lua.options(at, keys)?;
+    let settings = Settings {
+        defines: options.get("defines", defines)?.unwrap_or_default(),
+        include: options.get("include", |lua, at| lua.one_or_list(at, Lua::path))?.unwrap_or_default(),
+        options: options
+            .get("options", |lua, at| lua.one_or_list(at, Lua::string))?
+            .unwrap_or_default()
+            .join(" "),
+    };
+    let devices = options
+        .get("devices", |lua, at| lua.one_or_list(at, Lua::get::<Device>))?
+        .unwrap_or_else(|| context.devices.clone());
+    let cache = options.get("cache", Lua::flag)?.unwrap_or(true);
+    Ok((Recipe { context, devices, settings, cache }, options.get("name", Lua::string)?))
+}
+
+const KEYS: &[&str] = &["defines", "include", "options", "devices", "cache"];
+
+fn text(lua: Lua, at: Index) -> Result<Origin> {
+    lua.bytes(at).map(Origin::Text)
+}
+
+fn file(lua: Lua, at: Index) -> Result<Origin> {
+    lua.path(at).map(Origin::File)
+}
+
+type Reader = fn(Lua, Index) -> Result<Origin>;
+
+fn build(lua: Lua, recipe: &Recipe, at: Index, read: Reader) -> Result<Rc<Program>> {
+    let parts = lua.one_or_list(at, read)?;
+    if parts.is_empty() {
+        return Err(Error::invalid("the list of sources is empty"));
+    }
+    lua.allocating(&recipe.context.session, || recipe.build_source(&parts))
+}
+
+fn push_program(lua: Lua, read: Reader) -> Result<i32> {
+    let (recipe, _) = recipe(lua, lua.this()?, 3, KEYS)?;
+    lua.push(build(lua, &recipe, 2, read)?);
+    Ok(1)
+}
+
+pub fn from_source(lua: Lua) -> Result<i32> {
+    push_program(lua, text)
+}
+
+pub fn from_file(lua: Lua) -> Result<i32> {
+    push_program(lua, file)
+}
+
+pub fn from_binary(lua: Lua) -> Result<i32> {
+    let (recipe, _) = recipe(lua, lua.this()?, 3, &["options", "devices"])?;
+    let binaries = lua.one_or_list(2, Lua::bytes)?;
+    lua.push(lua.allocating(&recipe.context.session, || recipe.build_binaries(&binaries))?);
+    Ok(1)
+}
+
+/// Builds on the default queue's context, and pushes one kernel.
+fn push_default_kernel(lua: Lua, read: Reader) -> Result<i32> {
+    const KEYS: &[&str] = &["name", "defines", "include", "options", "devices", "cache"];
+    let (recipe, name) = recipe(lua, lua.default_queue()?.context.clone(), 2, KEYS)?;
+    kernel::push_new(lua, &build(lua, &recipe, 1, read)?, name.as_deref()).map(|()| 1)
+}
+
+pub fn default_kernel(lua: Lua) -> Result<i32> {
+    push_default_kernel(lua, text)
+}
+
+pub fn default_kernel_file(lua: Lua) -> Result<i32> {
+    push_default_kernel(lua, file)
+}
+
+fn one_kernel(lua: Lua) -> Result<i32> {
+    kernel::push_new(lua, &lua.this()?, lua.optional(2, "name", Lua::string)?.as_deref()).map(|()| 1)
+}
+
+fn all_kernels(lua: Lua) -> Result<i32> {
+    let program = lua.this::<Program>()?;
+    let table = lua.push_table();
+    for signature in &program.signatures {
+        kernel::push_new(lua, &program, Some(&signature.name))?;
+        lua.set_field(table, &signature.name);
+    }
+    Ok(1)
+}
+
+fn build_info(lua: Lua) -> Result<i32> {
+    let program = lua.this::<Program>()?;
+    let device = lua.optional(2, "device", Lua::get::<Device>)?.unwrap_or_else(|| program.devices[0].clone());
+    program.context.check_device(&device)?;
+    lua.push_replies(info::BUILD, |id| program.build_query(&device, id))?;
+    // The driver has no log for a cached program, and its own has not the user's line numbers.
+    lua.push_bytes(program.log.as_bytes())?;
+    lua.set_field(lua.top() - 1, "log");
+    Ok(1)
+}

@@ -1,0 +1,168 @@
+//! Type, typed values and local memory.
+
+use std::rc::Rc;
+
+use super::convert::show;
+use super::lua::{Index, Kind, Lua};
+use crate::error::{Error, Result, suggest};
+use crate::types::{LANES, Scalar, Shape, Type};
+
+/// A value with its type, as `type(value)` makes it.
+pub struct Value {
+    pub ty: Rc<Type>,
+    pub bytes: Vec<u8>,
+}
+
+/// A request for local memory, in bytes.
+pub struct LocalMemory(pub usize);
+
+class!(Type, "Type", |ty| ty.name.clone(),
+    identity: Some(|ty| std::ptr::from_ref(ty).cast_mut().cast()),
+    properties: &[
+        fact!("name", |ty| push_text(&ty.name)),
+        fact!("size", |ty| push_size(ty.size)),
+        fact!("align", |ty| push_size(ty.align)),
+        ("offsets", push_offsets),
+        ("fields", push_fields),
+        ("source", |lua, ty| ty.source().map_or_else(|| lua.push_none(), |source| lua.push_bytes(source.as_bytes()))),
+    ],
+    // Every user of a type shares its userdata, and there is nothing to free.
+    methods: &[("release", |_| Ok(0))],
+    metamethods: &[("__call", make_value), ("__close", |_| Ok(0))],
+);
+
+class!(Value, "Value", |value| format!("{}({})", value.ty.name, show(&value.ty, &value.bytes)),
+    properties: &[
+        ("type", |lua, value| lua.push_type(&value.ty)),
+        ("value", |lua, value| lua.decode(&value.ty, &value.bytes)),
+    ],
+    methods: &[("bytes", |lua| lua.push_bytes(&lua.this::<Value>()?.bytes).map(|()| 1))],
+);
+
+class!(LocalMemory, "LocalMemory", |memory| format!("LocalMemory of {} bytes", memory.0),
+    properties: &[fact!("nbytes", |memory| push_size(memory.0))],
+);
+
+fn push_offsets(lua: Lua, ty: &Rc<Type>) -> Result<()> {
+    let Shape::Struct(fields) = &ty.shape else { return lua.push_none() };
+    let table = lua.push_table();
+    for field in fields {
+        lua.push_size(field.offset);
+        lua.set_field(table, &field.name);
+    }
+    Ok(())
+}
+
+fn push_fields(lua: Lua, ty: &Rc<Type>) -> Result<()> {
+    let Shape::Struct(fields) = &ty.shape else { return lua.push_none() };
+    lua.push_list(fields, |field| {
+        let pair = lua.push_table();
+        lua.push_text(&field.name);
+        lua.set_item(pair, 1);
+        lua.push_type(&field.ty)?;
+        lua.set_item(pair, 2);
+        Ok(())
+    })
+}
+
+fn make_value(lua: Lua) -> Result<i32> {
+    let ty = lua.this::<Type>()?;
+    if lua.top() > 2 {
+        return Err(Error::invalid(format!(
+            "{}: expected one value, got {}; a vector is a list",
+            ty.name,
+            lua.top() - 1
+        )));
+    }
+    let mut bytes = vec![0; ty.size];
+    lua.encode(2, &ty, &mut bytes).map_err(|error| error.within(&ty.name))?;
+    lua.push(Rc::new(Value { ty, bytes }));
+    Ok(1)
+}
+
+#[cold]
+fn unknown_type(name: &str) -> Error {
+    let hint = match name {
+        "float32" | "f32" => "; did you mean 'float'?".into(),
+        "float64" | "f64" | "number" => "; did you mean 'double'?".into(),
+        "int32" | "i32" => "; did you mean 'int'?".into(),
+        "int64" | "i64" => "; did you mean 'long'?".into(),
+        "uint32" | "u32" => "; did you mean 'uint'?".into(),
+        "uint64" | "u64" | "size_t" => "; did you mean 'ulong'?".into(),
+        "byte" | "u8" => "; did you mean 'uchar'?".into(),
+        _ => {
+            let vectors = Scalar::ALL[1..]
+                .iter()
+                .flat_map(|scalar| LANES.map(|lanes| Type::vector(*scalar, lanes).name));
+            let names: Vec<String> =
+                Scalar::ALL.iter().map(|scalar| scalar.name().into()).chain(vectors).collect();
+            suggest(name, names.iter().map(String::as_str))
+        }
+    };
+    Error::invalid(format!("'{}' is not the name of an OpenCL C type{hint}", name.escape_debug()))
+}
+
+impl Lua {
+    /// Pushes nil, for a property that does not apply.
+    pub fn push_none(self) -> Result<()> {
+        self.push_nil();
+        Ok(())
+    }
+
+    pub fn builtin_type(self, name: &str) -> Result<Rc<Type>> {
+        let state = self.state()?;
+        let mut types = state.types.borrow_mut();
+        if let Some(ty) = types.get(name) {
+            return Ok(ty.clone());
+        }
+        let ty = Type::builtin(name).ok_or_else(|| unknown_type(name))?;
+        Ok(types.entry(ty.name.clone()).or_insert_with(|| Rc::new(ty)).clone())
+    }
+
+    /// A Type, or the name of one.
+    pub fn ty(self, at: Index) -> Result<Rc<Type>> {
+        match self.text(at) {
+            Some(name) => self.builtin_type(&name),
+            None => self.object(at).unwrap_or_else(|| Err(self.mismatch(at, "a Type or a type's name"))),
+        }
+    }
+
+    pub fn push_type(self, ty: &Rc<Type>) -> Result<()> {
+        self.push(if ty.lane().is_some() { self.builtin_type(&ty.name)? } else { ty.clone() });
+        Ok(())
+    }
+}
+
+pub fn lookup(lua: Lua) -> Result<i32> {
+    lua.push_type(&lua.ty(1)?).map(|()| 1)
+}
+
+/// A field is `{name, type}`, or `{name, type, length}` for an array.
+fn read_field(lua: Lua, at: Index) -> Result<(String, Rc<Type>)> {
+    if lua.kind(at) != Kind::Table || !(2..=3).contains(&lua.list_length(at)?) {
+        return Err(lua.mismatch(at, "a field, as {name, type} or {name, type, length}"));
+    }
+    let name = lua.arg(lua.push_item(at, 1), "name", Lua::string)?;
+    let mut ty = lua.arg(lua.push_item(at, 2), &name, Lua::ty)?;
+    if let Some(length) = lua.optional(lua.push_item(at, 3), "length", Lua::size)? {
+        let array = Type::array(ty, length).filter(|_| length > 0);
+        ty = Rc::new(array.ok_or_else(|| Error::invalid(format!("{name} cannot have length {length}")))?);
+    }
+    lua.pop(3);
+    Ok((name, ty))
+}
+
+pub fn declare(lua: Lua) -> Result<i32> {
+    let name = lua.arg(1, "name", Lua::string)?;
+    let fields = lua.arg(2, "fields", |lua, at| lua.list(at, read_field))?;
+    lua.push(Rc::new(Type::structure(&name, fields).map_err(Error::invalid)?));
+    Ok(1)
+}
+
+pub fn local_memory(lua: Lua) -> Result<i32> {
+    match lua.arg(1, "bytes", Lua::size)? {
+        0 => return Err(lua.mismatch(1, "at least 1 byte")),
+        bytes => lua.push(Rc::new(LocalMemory(bytes))),
+    }
+    Ok(1)
+}

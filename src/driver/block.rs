@@ -1,0 +1,183 @@
+//! Host memory: plain, pinned or lent, and bounded views of it.
+
+use std::cell::Cell;
+use std::ptr::{self, null, null_mut};
+use std::rc::Rc;
+
+use opencl_sys as cl;
+
+use super::handle::Handle;
+use super::map::Mapping;
+use super::{Context, Session, api, buffer};
+use crate::error::{Error, Result};
+
+/// The alignment of `double16`, the widest type.
+const ALIGNMENT: usize = 128;
+
+pub struct Block {
+    address: *mut u8,
+    size: usize,
+    /// False once a mapping is closed or lent memory has gone back.
+    open: Cell<bool>,
+    pub(super) owner: Owner,
+}
+
+pub(super) enum Owner {
+    Heap(*mut libc::c_void, Rc<Session>),
+    Pinned(Handle, Rc<Context>),
+    Mapped(Mapping),
+    Lender,
+}
+
+/// A range of a block. The device may write to it at any time, so no reference to its bytes outlives
+/// one call here.
+#[derive(Clone)]
+pub struct Span {
+    pub(super) block: Rc<Block>,
+    offset: usize,
+    size: usize,
+}
+
+impl Span {
+    /// # Safety
+    /// `address` must hold `size` bytes until the span is closed or `owner` is dropped.
+    pub(super) unsafe fn new(address: *mut u8, size: usize, owner: Owner) -> Span {
+        Span { block: Rc::new(Block { address, size, open: Cell::new(true), owner }), offset: 0, size }
+    }
+
+    pub fn zeroed(session: &Rc<Session>, size: usize) -> Result<Span> {
+        // SAFETY: calloc takes any size. Unlike Rust's aligned allocation, it leaves fresh pages untouched.
+        let start = unsafe { libc::calloc(size.saturating_add(ALIGNMENT), 1) };
+        if start.is_null() {
+            return Err(Error::cl(
+                cl::CL_OUT_OF_HOST_MEMORY,
+                format!("cannot allocate {size} bytes of host memory"),
+            ));
+        }
+        session.ledger.add(size);
+        let address = start.cast::<u8>().map_addr(|address| address.next_multiple_of(ALIGNMENT));
+        // SAFETY: the allocation has room for the padding, and its owner frees it.
+        Ok(unsafe { Span::new(address, size, Owner::Heap(start, session.clone())) })
+    }
+
+    pub fn copy_of(session: &Rc<Session>, bytes: &[u8]) -> Result<Span> {
+        let span = Span::zeroed(session, bytes.len())?;
+        span.write(|target| target.copy_from_slice(bytes))?;
+        Ok(span)
+    }
+
+    /// Zeroed memory that the device reaches directly: a host-side buffer, mapped for its whole life.
+    pub fn pinned(context: &Rc<Context>, size: usize) -> Result<Span> {
+        let room = size.max(1);
+        let memory = buffer::allocate(context, cl::CL_MEM_ALLOC_HOST_PTR, room, None)?;
+        let (queue, access) = (context.service_queue()?, cl::CL_MAP_READ | cl::CL_MAP_WRITE);
+        // SAFETY: the blocking map gives `room` bytes, which last until the owner unmaps them.
+        unsafe {
+            let address =
+                create!(clEnqueueMapBuffer(queue, memory.raw(), 1, access, 0, room, 0, null(), null_mut()))?;
+            ptr::write_bytes(address.cast::<u8>(), 0, size);
+            context.session.ledger.add(size);
+            Ok(Span::new(address.cast(), size, Owner::Pinned(memory, context.clone())))
+        }
+    }
+
+    #[inline]
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    pub fn is_pinned(&self) -> bool {
+        matches!(self.block.owner, Owner::Pinned(..))
+    }
+
+    pub fn is_mapped(&self) -> bool {
+        matches!(self.block.owner, Owner::Mapped(_)) && self.block.open.get()
+    }
+
+    /// Ends every view's access to the memory.
+    pub(super) fn close(&self) {
+        self.block.open.set(false);
+    }
+
+    pub fn part(&self, offset: usize, size: usize) -> Result<Span> {
+        if offset.checked_add(size).is_none_or(|end| end > self.size) {
+            let at = if offset > 0 { format!(" at offset {offset}") } else { String::new() };
+            return Err(Error::invalid(format!(
+                "{size} bytes{at} pass the end of the host data, which has {} bytes",
+                self.size
+            )));
+        }
+        Ok(Span { block: self.block.clone(), offset: self.offset + offset, size })
+    }
+
+    pub fn first(&self, size: usize) -> Result<Span> {
+        self.part(0, size)
+    }
+
+    #[inline]
+    pub fn address(&self) -> Result<*mut u8> {
+        // A driver's own memory may be absent from a forked child.
+        if !self.block.open.get() || (api::forked() && !matches!(self.block.owner, Owner::Heap(..))) {
+            return Err(self.why_closed());
+        }
+        Ok(self.block.address.wrapping_add(self.offset))
+    }
+
+    #[cold]
+    fn why_closed(&self) -> Error {
+        match self.block.owner {
+            _ if self.block.open.get() => api::fork_error(),
+            Owner::Mapped(_) => Error::cl(cl::CL_INVALID_OPERATION, "the Host was unmapped"),
+            _ => Error::cl(cl::CL_INVALID_OPERATION, "the Host's memory was only lent, and has gone back"),
+        }
+    }
+
+    /// Lets `look` see the bytes. It must not run a script's code, which could close the span.
+    #[inline]
+    pub fn read<T>(&self, look: impl FnOnce(&[u8]) -> T) -> Result<T> {
+        // SAFETY: the block is open and the span lies inside it.
+        Ok(look(unsafe { std::slice::from_raw_parts(self.address()?, self.size) }))
+    }
+
+    /// Lets `change` alter the bytes, on the same terms as `read`.
+    #[inline]
+    pub fn write<T>(&self, change: impl FnOnce(&mut [u8]) -> T) -> Result<T> {
+        self.check_writable()?;
+        // SAFETY: as in `read`; and nothing else on this thread reaches the bytes meanwhile.
+        Ok(change(unsafe { std::slice::from_raw_parts_mut(self.address()?, self.size) }))
+    }
+
+    #[inline]
+    pub(super) fn check_writable(&self) -> Result<()> {
+        match &self.block.owner {
+            Owner::Mapped(mapping) if !mapping.writes => {
+                Err(Error::cl(cl::CL_INVALID_OPERATION, "the Host is mapped for reading only"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Drop for Block {
+    fn drop(&mut self) {
+        match &self.owner {
+            Owner::Heap(start, session) => {
+                session.ledger.remove(self.size);
+                // SAFETY: `start` came from calloc, and commands in flight hold the block.
+                unsafe { libc::free(*start) }
+            }
+            Owner::Pinned(memory, context) => {
+                context.session.ledger.remove(self.size);
+                let Ok(queue) = context.service_queue() else { return };
+                let (memory, address) = (memory.raw(), self.address.cast());
+                // SAFETY: nothing uses this mapping any more. Disposals keep their order, so the queue
+                // and the memory object are released after it.
+                context.session.dispose(self.size, move || unsafe {
+                    let _ = call!(clEnqueueUnmapMemObject(queue, memory, address, 0, null(), null_mut()));
+                    let _ = call!(clFlush(queue));
+                });
+            }
+            Owner::Mapped(_) | Owner::Lender => {}
+        }
+    }
+}

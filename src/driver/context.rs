@@ -1,0 +1,106 @@
+//! Contexts.
+
+use std::cell::{Cell, OnceCell};
+use std::ptr::null_mut;
+use std::rc::Rc;
+
+use opencl_sys as cl;
+
+use super::api::{Raw, Reply};
+use super::handle::{Handle, Kind};
+use super::{Device, Session};
+use crate::error::{Error, Result};
+
+pub struct Context {
+    /// For luacl's own commands, which must not wait behind the user's.
+    service: OnceCell<Handle>,
+    handle: Handle,
+    /// Never empty.
+    pub devices: Vec<Rc<Device>>,
+    pub session: Rc<Session>,
+    /// How many buffers are mapped, so that launches can skip looking for one.
+    pub(super) mappings: Cell<usize>,
+}
+
+impl Context {
+    pub fn new(session: &Rc<Session>, wanted: &[Rc<Device>]) -> Result<Rc<Context>> {
+        let mut devices: Vec<Rc<Device>> = Vec::new();
+        for device in wanted {
+            if !devices.iter().any(|known| known.raw() == device.raw()) {
+                devices.push(device.clone());
+            }
+        }
+        let first = devices.first().ok_or_else(|| Error::invalid("the list of devices is empty"))?;
+        if let Some(other) = devices.iter().find(|device| device.platform.raw() != first.platform.raw()) {
+            let message = format!(
+                "a context's devices must share a platform, but {} is on {} and {} on {}",
+                first.name, first.platform.name, other.name, other.platform.name
+            );
+            return Err(Error::cl(cl::CL_INVALID_DEVICE, message));
+        }
+        let properties = [cl::CL_CONTEXT_PLATFORM, first.platform.raw() as isize, 0];
+        let raws: Vec<_> = devices.iter().map(|device| device.raw()).collect();
+        // SAFETY: the lists outlive the call, and the new context comes with one reference.
+        let handle = unsafe {
+            let raw = create!(clCreateContext(
+                properties.as_ptr(),
+                raws.len() as u32,
+                raws.as_ptr(),
+                None,
+                null_mut()
+            ))?;
+            Handle::adopt(session, Kind::Context, raw)
+        };
+        devices.iter().for_each(|device| session.meet_device(device));
+        Ok(Rc::new(Context {
+            service: OnceCell::new(),
+            handle,
+            devices,
+            session: session.clone(),
+            mappings: Cell::new(0),
+        }))
+    }
+
+    #[inline]
+    pub fn raw(&self) -> Raw {
+        self.handle.raw()
+    }
+
+    pub fn query(&self, id: u32) -> Result<Reply> {
+        // SAFETY: the handle is live.
+        unsafe { fetch!(clGetContextInfo(self.raw(), id)) }
+    }
+
+    pub fn check_device(&self, device: &Device) -> Result<()> {
+        if self.devices.iter().any(|own| own.raw() == device.raw()) {
+            return Ok(());
+        }
+        Err(Error::cl(cl::CL_INVALID_DEVICE, format!("the device {} is not in this context", device.name)))
+    }
+
+    /// Refuses `what`, which belongs to `owner`, unless that is this context.
+    #[inline]
+    pub fn check_owns(&self, owner: &Context, what: &str) -> Result<()> {
+        if self.raw() == owner.raw() {
+            return Ok(());
+        }
+        Err(Error::cl(cl::CL_INVALID_CONTEXT, format!("{what} belongs to another context")))
+    }
+
+    pub(super) fn new_queue_handle(&self, device: &Device, properties: u64) -> Result<Handle> {
+        // SAFETY: both handles are live, and the new queue comes with one reference.
+        // The 1.2 function is the one that every driver has.
+        unsafe {
+            let raw = create!(clCreateCommandQueue(self.raw(), device.raw(), properties))?;
+            Ok(Handle::adopt(&self.session, Kind::Queue, raw))
+        }
+    }
+
+    pub(super) fn service_queue(&self) -> Result<Raw> {
+        if let Some(queue) = self.service.get() {
+            return Ok(queue.raw());
+        }
+        let queue = self.new_queue_handle(&self.devices[0], 0)?;
+        Ok(self.service.get_or_init(|| queue).raw())
+    }
+}

@@ -1,0 +1,129 @@
+//! Devices and sub-devices.
+
+use std::rc::Rc;
+
+use opencl_sys as cl;
+
+use super::api::{self, Raw, Reply};
+use super::handle::{Handle, Kind};
+use super::{Platform, Session};
+use crate::error::{Error, Result};
+
+/// A device, with the facts that argument checks need at hand.
+pub struct Device {
+    raw: Raw,
+    pub platform: Rc<Platform>,
+    pub name: String,
+    pub kind: u64,
+    pub memory: usize,
+    pub max_allocation: usize,
+    pub local_memory: usize,
+    pub max_group_sizes: Vec<usize>,
+    /// For a sub-device, its reference and its parent.
+    origin: Option<(Handle, Rc<Device>)>,
+}
+
+pub enum Partition {
+    /// As many sub-devices as fit, of this many compute units each.
+    Equally(usize),
+    Counts(Vec<usize>),
+    Affinity(u64),
+}
+
+fn query(raw: Raw, id: u32) -> Result<Reply> {
+    // SAFETY: callers pass a live device.
+    unsafe { fetch!(clGetDeviceInfo(raw, id)) }
+}
+
+impl Device {
+    pub(super) fn new(
+        raw: Raw,
+        platform: Rc<Platform>,
+        origin: Option<(Handle, Rc<Device>)>,
+    ) -> Result<Rc<Device>> {
+        let number = |id| query(raw, id).map(|reply| api::number(&reply));
+        let size = |id| number(id).map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX));
+        Ok(Rc::new(Device {
+            raw,
+            platform,
+            name: api::text(&query(raw, cl::CL_DEVICE_NAME)?),
+            kind: number(cl::CL_DEVICE_TYPE)?,
+            memory: size(cl::CL_DEVICE_GLOBAL_MEM_SIZE)?,
+            max_allocation: size(cl::CL_DEVICE_MAX_MEM_ALLOC_SIZE)?,
+            local_memory: size(cl::CL_DEVICE_LOCAL_MEM_SIZE)?,
+            max_group_sizes: api::sizes(&query(raw, cl::CL_DEVICE_MAX_WORK_ITEM_SIZES)?),
+            origin,
+        }))
+    }
+
+    #[inline]
+    pub fn raw(&self) -> Raw {
+        self.raw
+    }
+
+    pub fn parent(&self) -> Option<&Rc<Device>> {
+        self.origin.as_ref().map(|(_, parent)| parent)
+    }
+
+    pub fn query(&self, id: u32) -> Result<Reply> {
+        query(self.raw, id)
+    }
+
+    /// An integer fact; 0 where the device does not know the query.
+    pub fn number(&self, id: u32) -> u64 {
+        self.query(id).map_or(0, |reply| api::number(&reply))
+    }
+
+    pub fn is_cpu(&self) -> bool {
+        self.kind & cl::CL_DEVICE_TYPE_CPU != 0
+    }
+
+    pub fn kind_name(&self) -> &'static str {
+        let kinds = crate::info::names::DEVICE_TYPE.flags(self.kind & !cl::CL_DEVICE_TYPE_DEFAULT);
+        kinds.first().copied().unwrap_or("custom")
+    }
+
+    pub fn has(&self, extension: &str) -> Result<bool> {
+        Ok(api::text(&self.query(cl::CL_DEVICE_EXTENSIONS)?).split_whitespace().any(|name| name == extension))
+    }
+
+    /// The error for a `feature` that this device lacks.
+    pub fn lacks(&self, feature: &str) -> Error {
+        Error::cl(cl::CL_INVALID_OPERATION, format!("{} does not support {feature}", self.name))
+    }
+
+    pub fn partition(self: &Rc<Self>, session: &Rc<Session>, how: &Partition) -> Result<Vec<Rc<Device>>> {
+        let (mode, feature, mut values) = match how {
+            Partition::Equally(units) => (cl::CL_DEVICE_PARTITION_EQUALLY, "equal sub-devices", vec![*units]),
+            Partition::Counts(counts) => {
+                (cl::CL_DEVICE_PARTITION_BY_COUNTS, "sub-devices by counts", counts.clone())
+            }
+            Partition::Affinity(domain) => (
+                cl::CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN,
+                "sub-devices by affinity",
+                vec![*domain as usize],
+            ),
+        };
+        if !api::sizes(&self.query(cl::CL_DEVICE_PARTITION_PROPERTIES)?).contains(&(mode as usize)) {
+            return Err(self.lacks(feature));
+        }
+        let units = self.number(cl::CL_DEVICE_MAX_COMPUTE_UNITS) as usize;
+        let asked = values.iter().fold(0usize, |sum, count| sum.saturating_add(*count));
+        if !matches!(how, Partition::Affinity(_)) && (values.contains(&0) || !(1..=units).contains(&asked)) {
+            let message = format!("cannot make parts of {values:?} compute units: {} has {units}", self.name);
+            return Err(Error::cl(cl::CL_INVALID_DEVICE_PARTITION_COUNT, message));
+        }
+        values.insert(0, mode as usize);
+        values.extend([0, 0]);
+        // SAFETY: the list ends in zeros, and each new device comes with one reference.
+        let handles: Vec<_> = unsafe {
+            let make = |count, list, found| {
+                call!(clCreateSubDevices(self.raw, values.as_ptr().cast(), count, list, found))
+            };
+            api::handles(make)?.into_iter().map(|raw| Handle::adopt(session, Kind::Device, raw)).collect()
+        };
+        let child =
+            |handle: Handle| Device::new(handle.raw(), self.platform.clone(), Some((handle, self.clone())));
+        handles.into_iter().map(child).collect()
+    }
+}

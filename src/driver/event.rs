@@ -1,0 +1,249 @@
+//! Events: of commands that a driver has, of commands held back, and the user's own.
+
+use std::cell::{Cell, OnceCell};
+use std::ptr::null_mut;
+use std::rc::Rc;
+
+use opencl_sys as cl;
+
+use super::api::{self, Raw, Reply};
+use super::handle::{Handle, Kind};
+use super::{Context, Queue};
+use crate::error::{Error, Result};
+
+pub(super) const DEVICE_FAULT: &str =
+    "a command failed on the device, most often because a kernel went out of bounds; the context may be lost";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Queued,
+    Submitted,
+    Running,
+    Complete,
+    Failed,
+}
+
+pub struct Event {
+    /// The driver's event, from when the command is sent.
+    real: OnceCell<Rc<Handle>>,
+    /// A user event that stands in for this one, if a raw handle was needed while there was none.
+    stand_in: OnceCell<Handle>,
+    outcome: OnceCell<Result<(), Box<Error>>>,
+    pub context: Rc<Context>,
+    /// `None` for a user event.
+    pub queue: Option<Rc<Queue>>,
+    pub command: &'static str,
+    /// Its place among the commands of its queue.
+    pub(super) place: u64,
+    /// Names the failure that this event shares with others, so that a queue reports it once.
+    pub(super) cause: Cell<u64>,
+}
+
+/// An event's status, where a failure to get it counts as the command's: NVIDIA reports faults so.
+#[inline]
+pub(super) fn driver_status(event: Raw) -> i32 {
+    let mut status = 0i32;
+    let id = cl::CL_EVENT_COMMAND_EXECUTION_STATUS;
+    // SAFETY: callers pass a live event, and the reply is one `cl_int`.
+    match unsafe { call!(clGetEventInfo(event, id, size_of::<i32>(), (&raw mut status).cast(), null_mut())) }
+    {
+        Ok(()) => status,
+        Err(error) => error.code().unwrap_or(cl::CL_INVALID_EVENT),
+    }
+}
+
+impl Event {
+    #[inline]
+    pub(super) fn new(
+        context: &Rc<Context>,
+        queue: Option<&Rc<Queue>>,
+        command: &'static str,
+        place: u64,
+    ) -> Rc<Event> {
+        Rc::new(Event {
+            real: OnceCell::new(),
+            stand_in: OnceCell::new(),
+            outcome: OnceCell::new(),
+            context: context.clone(),
+            queue: queue.cloned(),
+            command,
+            place,
+            cause: Cell::new(0),
+        })
+    }
+
+    pub fn user(context: &Rc<Context>) -> Rc<Event> {
+        Event::new(context, None, "user", 0)
+    }
+
+    #[inline]
+    pub(super) fn real(&self) -> Option<&Rc<Handle>> {
+        self.real.get()
+    }
+
+    #[inline]
+    pub(super) fn sent_as(&self, handle: Rc<Handle>) {
+        let _ = self.real.set(handle);
+    }
+
+    /// A raw handle, the same for the event's whole life.
+    pub fn raw(self: &Rc<Self>) -> Result<Raw> {
+        if let Some(handle) = self.stand_in.get().or(self.real().map(Rc::as_ref)) {
+            return Ok(handle.raw());
+        }
+        // SAFETY: the context is live, and the new event comes with one reference.
+        let made = unsafe {
+            Handle::adopt(&self.context.session, Kind::Event, create!(clCreateUserEvent(self.context.raw()))?)
+        };
+        let raw = self.stand_in.get_or_init(|| made).raw();
+        if self.outcome.get().is_some() {
+            self.end_stand_in();
+        } else if self.queue.is_some() {
+            self.context.session.in_flight.add(self.clone(), None);
+        }
+        Ok(raw)
+    }
+
+    fn end_stand_in(&self) {
+        if let Some(stand_in) = self.stand_in.get() {
+            let status = self.failure().map_or(cl::CL_COMPLETE, |error| error.code().unwrap_or(FAILED));
+            // SAFETY: the handle is a live user event. If other code ended it first, this does nothing.
+            let _ = unsafe { call!(clSetUserEventStatus(stand_in.raw(), status)) };
+        }
+    }
+
+    pub fn query(self: &Rc<Self>, id: u32) -> Result<Reply> {
+        let raw = self.raw()?;
+        // SAFETY: the handle is live.
+        unsafe { fetch!(clGetEventInfo(raw, id)) }
+    }
+
+    /// One of the driver's timestamps, in nanoseconds.
+    pub fn timestamp(&self, id: u32) -> Result<u64> {
+        let unavailable = |why: &str| Err(Error::cl(cl::CL_PROFILING_INFO_NOT_AVAILABLE, why));
+        match (&self.queue, self.real(), self.status()) {
+            (None, ..) => unavailable("a user event has no times"),
+            (Some(queue), ..) if !queue.profiling => {
+                unavailable("the queue does not record times; make it with ctx:queue{profiling = true}")
+            }
+            (_, _, Status::Failed) => unavailable("the command failed, so it has no times"),
+            // SAFETY: the handle is live.
+            (_, Some(real), Status::Complete) => {
+                Ok(api::number(&unsafe { fetch!(clGetEventProfilingInfo(real.raw(), id)) }?))
+            }
+            (_, None, Status::Complete) => {
+                unavailable("the command did not run on the device, so it has no times")
+            }
+            _ => unavailable("the command has not ended; wait for it first"),
+        }
+    }
+
+    /// Asks the driver, unless the end is known. Flushes, so that asking in a loop makes progress.
+    pub fn status(&self) -> Status {
+        if self.outcome.get().is_none() {
+            let status = match (self.real(), &self.queue, self.stand_in.get()) {
+                (Some(real), Some(queue), _) => {
+                    let _ = queue.line.flush();
+                    driver_status(real.raw())
+                }
+                (_, Some(_), _) => cl::CL_QUEUED,
+                // Other code may end a user event through its raw handle.
+                (_, None, Some(stand_in)) => driver_status(stand_in.raw()),
+                (_, None, None) => cl::CL_SUBMITTED,
+            };
+            match status {
+                cl::CL_RUNNING => return Status::Running,
+                cl::CL_SUBMITTED => return Status::Submitted,
+                cl::CL_QUEUED.. => return Status::Queued,
+                _ => self.end_with(status),
+            }
+        }
+        if self.has_failed() { Status::Failed } else { Status::Complete }
+    }
+
+    pub fn has_ended(&self) -> bool {
+        matches!(self.status(), Status::Complete | Status::Failed)
+    }
+
+    /// Whether the event is known to have failed, without asking the driver.
+    #[inline]
+    pub(super) fn has_failed(&self) -> bool {
+        self.failure().is_some()
+    }
+
+    #[inline]
+    pub(super) fn failure(&self) -> Option<&Error> {
+        self.outcome.get()?.as_ref().err().map(Box::as_ref)
+    }
+
+    /// The known failure, if any. Whoever calls this passes it on, so the queue need not.
+    pub fn report(&self) -> Result<()> {
+        let Some(error) = self.failure() else { return Ok(()) };
+        if let Some(queue) = &self.queue {
+            queue.heard(self.cause.get());
+        }
+        Err(error.clone())
+    }
+
+    /// Records the last status that the driver gave.
+    pub(super) fn end_with(&self, status: i32) {
+        match status {
+            cl::CL_COMPLETE => self.end(Ok(()), None),
+            _ if self.queue.is_none() => self.end(Err(Error::cl(status, USER_FAILURE)), None),
+            _ => self.end(Err(Error::cl(status, DEVICE_FAULT)), None),
+        }
+    }
+
+    /// Ends the event, unless it has ended. A failure is a new one unless it names a `cause`.
+    pub(super) fn end(&self, outcome: Result<()>, cause: Option<u64>) {
+        if self.outcome.set(outcome.map_err(Box::new)).is_err() {
+            return;
+        }
+        if let Some(error) = self.failure() {
+            let failures = &self.context.session.failures;
+            failures.update(|count| count + 1);
+            self.cause.set(cause.unwrap_or(failures.get()));
+            if let Some(queue) = &self.queue {
+                queue.note_failure(self.cause.get(), error);
+            }
+        }
+        self.end_stand_in();
+    }
+
+    /// Ends a user event or a call's fence, and sends or fails the commands behind it.
+    pub fn settle(&self, outcome: Result<()>) {
+        self.end(outcome, None);
+        self.context.session.progress();
+    }
+
+    /// Completes a user event, or fails it with the negative `code`.
+    pub fn set_status(&self, code: i32) -> Result<()> {
+        if self.queue.is_some() {
+            return Err(Error::cl(
+                cl::CL_INVALID_EVENT,
+                format!("only a user event can be ended, and this is a {}", self.command),
+            ));
+        }
+        if self.has_ended() {
+            return Err(Error::cl(cl::CL_INVALID_OPERATION, "the user event has already ended"));
+        }
+        self.end_with(code);
+        self.context.session.progress();
+        Ok(())
+    }
+
+    /// Fails an open user event that nobody can complete any more, so that nothing waits for ever.
+    /// The commands behind it learn at the next `Session::progress`.
+    pub fn abandon(&self) {
+        if self.queue.is_none() && self.outcome.get().is_none() && !self.has_ended() {
+            self.end(
+                Err(Error::cl(FAILED, "a user event was released or collected before it was completed")),
+                None,
+            );
+        }
+    }
+}
+
+const USER_FAILURE: &str = "the user event failed";
+/// The status of a failure that has no code of its own.
+pub(super) const FAILED: i32 = cl::CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;

@@ -1,0 +1,100 @@
+//! Lets the process exit while commands are unfinished.
+//!
+//! PoCL compiles kernels on its worker threads, and `exit` destroys the compiler's globals under them.
+//! So a handler that runs before all others gives the commands a moment to end. If they do not, it
+//! flushes C's streams and ends the process at once, with the status that was asked for.
+
+use std::ptr::{null, null_mut};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::api::{self, Raw};
+use super::event;
+
+/// The raw queues of every session in the process.
+static QUEUES: Mutex<Vec<usize>> = Mutex::new(Vec::new());
+
+fn queues() -> MutexGuard<'static, Vec<usize>> {
+    QUEUES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Exit handlers run newest first, and drivers keep adding theirs. A thread's destructors run before
+/// them all, so that is the moment to add ours.
+struct LastWord;
+
+impl Drop for LastWord {
+    fn drop(&mut self) {
+        add_handler();
+    }
+}
+
+pub fn watch(queue: Raw) {
+    thread_local!(static LAST_WORD: LastWord = const { LastWord });
+    static FIRST: AtomicBool = AtomicBool::new(true);
+    let _ = LAST_WORD.try_with(|_| ());
+    if FIRST.swap(false, Ordering::Relaxed) {
+        add_handler();
+    }
+    queues().push(queue.expose_provenance());
+}
+
+pub fn unwatch(queue: Raw) {
+    if !api::forked() {
+        queues().retain(|known| *known != queue.addr());
+    }
+}
+
+/// Whether every queue runs dry within `patience`. Only the first call looks: by a later one, the
+/// drivers may have shut down.
+fn drained(patience: Duration) -> bool {
+    static LOOKED: AtomicBool = AtomicBool::new(false);
+    if api::forked() || LOOKED.swap(true, Ordering::Relaxed) {
+        return true;
+    }
+    let deadline = Instant::now() + patience;
+    queues().iter().all(|queue| {
+        let (queue, mut marker) = (std::ptr::with_exposed_provenance_mut(*queue), null_mut());
+        // SAFETY: a queue leaves the list before it is released, and the list is locked.
+        let marked = unsafe {
+            call!(clEnqueueMarkerWithWaitList(queue, 0, null(), &raw mut marker))
+                .and_then(|()| call!(clFlush(queue)))
+        };
+        while marked.is_ok() && event::driver_status(marker) > 0 {
+            if Instant::now() > deadline {
+                return false;
+            }
+            std::thread::sleep(Duration::from_micros(100));
+        }
+        true
+    })
+}
+
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn add_handler() {
+    use libc::{c_int, c_void};
+    unsafe extern "C" {
+        fn on_exit(handler: extern "C" fn(c_int, *mut c_void), data: *mut c_void) -> c_int;
+    }
+    extern "C" fn handler(status: c_int, _: *mut c_void) {
+        if !drained(Duration::from_millis(100)) {
+            // SAFETY: the process is ending.
+            unsafe {
+                libc::fflush(null_mut());
+                libc::_exit(status);
+            }
+        }
+    }
+    // SAFETY: this module is never unloaded.
+    unsafe { on_exit(handler, null_mut()) };
+}
+
+/// Without glibc's `on_exit` the status is unknown, so all that can be done is to wait longer.
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+fn add_handler() {
+    extern "C" fn handler() {
+        drained(Duration::from_secs(3));
+    }
+    // SAFETY: the handler runs at exit or, where modules are unloaded, just before that.
+    unsafe { libc::atexit(handler) };
+}

@@ -1,0 +1,75 @@
+//! Ownership of one OpenCL handle.
+
+use std::rc::Rc;
+
+use super::Session;
+use super::api::Raw;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Device,
+    Context,
+    Queue,
+    Program,
+    Kernel,
+    Memory,
+    Event,
+}
+
+impl Kind {
+    /// About how many bytes a driver spends on such an object, out of the collector's sight.
+    fn weight(self) -> usize {
+        match self {
+            Kind::Context => 32 << 20,
+            Kind::Program | Kind::Queue => 1 << 20,
+            Kind::Device | Kind::Kernel | Kind::Memory => 8 << 10,
+            Kind::Event => 2 << 10,
+        }
+    }
+}
+
+/// One reference to an OpenCL object, given back on drop.
+pub struct Handle {
+    raw: Raw,
+    kind: Kind,
+    session: Rc<Session>,
+}
+
+impl Handle {
+    /// # Safety
+    /// `raw` must be an object of `kind`, with a reference that the caller gives up.
+    #[inline]
+    pub(super) unsafe fn adopt(session: &Rc<Session>, kind: Kind, raw: Raw) -> Handle {
+        session.ledger.add_handle(kind.weight());
+        Handle { raw, kind, session: session.clone() }
+    }
+
+    #[inline]
+    pub fn raw(&self) -> Raw {
+        self.raw
+    }
+}
+
+impl Drop for Handle {
+    #[inline]
+    fn drop(&mut self) {
+        let (kind, raw) = (self.kind, self.raw);
+        self.session.ledger.remove_handle(kind.weight());
+        // SAFETY: this is the reference that `adopt` took over. A failure leaves nothing to do.
+        let release = move || unsafe {
+            let _ = match kind {
+                Kind::Device => call!(clReleaseDevice(raw)),
+                Kind::Context => call!(clReleaseContext(raw)),
+                Kind::Queue => call!(clReleaseCommandQueue(raw)),
+                Kind::Program => call!(clReleaseProgram(raw)),
+                Kind::Kernel => call!(clReleaseKernel(raw)),
+                Kind::Memory => call!(clReleaseMemObject(raw)),
+                Kind::Event => call!(clReleaseEvent(raw)),
+            };
+        };
+        match kind {
+            Kind::Event | Kind::Kernel => release(),
+            _ => self.session.dispose(kind.weight(), release),
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! Checks a launch against the kernel's and the device's limits, and sends it.
+
+use std::ptr::null;
+use std::rc::Rc;
+
+use opencl_sys as cl;
+
+use super::backlog::Role;
+use super::kernel::Limits;
+use super::queue::{Command, Slot};
+use super::{Arg, Device, Kernel, Order, Queue, Submitted};
+use crate::error::{Error, Result};
+
+const NAME: &str = "ndrange_kernel";
+/// The groups that a padded launch gets when it names none, by its number of dimensions.
+const DEFAULT_GROUPS: [[usize; 3]; 3] = [[256, 1, 1], [16, 16, 1], [8, 8, 4]];
+
+/// The work-items of a launch. Sizes past `dimensions` are 1, and offsets 0.
+#[derive(Clone, Copy)]
+pub struct Range {
+    pub dimensions: usize,
+    pub size: [usize; 3],
+    pub group: Option<[usize; 3]>,
+    pub offset: Option<[usize; 3]>,
+    /// Whether to round `size` up to whole groups.
+    pub pad: bool,
+}
+
+impl Range {
+    #[inline]
+    pub fn of(count: usize) -> Range {
+        Range { dimensions: 1, size: [count, 1, 1], group: None, offset: None, pad: false }
+    }
+
+    fn show(&self, sizes: [usize; 3]) -> String {
+        let used = sizes.iter().rposition(|size| *size != 1).map_or(0, |last| last + 1).max(self.dimensions);
+        let parts: Vec<_> = sizes[..used].iter().map(usize::to_string).collect();
+        if used == 1 { parts.concat() } else { format!("{{{}}}", parts.join(", ")) }
+    }
+
+    fn default_group(&self, limits: &Limits, device: &Device) -> [usize; 3] {
+        let mut group = DEFAULT_GROUPS[self.dimensions - 1];
+        for (size, most) in group.iter_mut().zip(&device.max_group_sizes) {
+            *size = (*size).min(*most).max(1);
+        }
+        while group.iter().product::<usize>() > limits.max_group.max(1) {
+            group.iter_mut().max().into_iter().for_each(|largest| *largest /= 2);
+        }
+        group
+    }
+
+    /// Settles the group, and checks it.
+    fn fit_group(&mut self, limits: &Limits, device: &Device, uneven_allowed: bool) -> Result<()> {
+        let group =
+            self.group.or(limits.required_group).unwrap_or_else(|| self.default_group(limits, device));
+        let refuse = |rule: String| {
+            Err(Error::cl(cl::CL_INVALID_WORK_GROUP_SIZE, format!("group {} {rule}", self.show(group))))
+        };
+        if let Some(required) = limits.required_group.filter(|required| *required != group) {
+            return refuse(format!("is not the {} that the kernel requires", self.show(required)));
+        }
+        let items = group.iter().fold(1usize, |items, size| items.saturating_mul(*size));
+        // NVIDIA reports less than a kernel's required size, and runs it all the same.
+        let most = if limits.required_group.is_some() { usize::MAX } else { limits.max_group };
+        if items == 0 {
+            return refuse("is empty; each size must be at least 1".into());
+        } else if items > most {
+            return refuse(format!(
+                "has {items} work-items, and this kernel allows at most {most} on {}",
+                device.name
+            ));
+        } else if let Some((axis, (_, most))) =
+            group.iter().zip(&device.max_group_sizes).enumerate().find(|(_, (size, most))| size > most)
+        {
+            return refuse(format!("is past the limit of {most} in dimension {}", axis + 1));
+        } else if group[self.dimensions..].iter().any(|size| *size != 1) {
+            return refuse(format!("has more dimensions than range {}", self.show(self.size)));
+        }
+        if self.pad {
+            for (size, group) in self.size.iter_mut().zip(group) {
+                *size = size.checked_next_multiple_of(group).unwrap_or(usize::MAX);
+            }
+        } else if !uneven_allowed && self.size.iter().zip(group).any(|(size, group)| size % group != 0) {
+            let range = self.show(self.size);
+            return refuse(format!(
+                "does not divide range {range}; the range must be a multiple of the group, or pass pad = true"
+            ));
+        }
+        self.group = Some(group);
+        Ok(())
+    }
+
+    #[inline]
+    fn check_size(&self) -> Result<()> {
+        const MOST: usize = isize::MAX as usize;
+        let items = self.size.iter().fold(1usize, |items, size| items.saturating_mul(*size));
+        let past = |offset: [usize; 3]| {
+            offset.iter().zip(self.size).any(|(offset, size)| offset.saturating_add(size) > MOST)
+        };
+        if items > MOST || self.offset.is_some_and(past) {
+            let message =
+                format!("range {} has, or is offset past, more than {MOST} work-items", self.show(self.size));
+            return Err(Error::cl(cl::CL_INVALID_GLOBAL_WORK_SIZE, message));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn enqueue(&self, kernel: &Kernel, at: Slot) -> Result<()> {
+        let optional = |sizes: &Option<[usize; 3]>| sizes.as_ref().map_or(null(), |sizes| sizes.as_ptr());
+        let (offset, size, group) = (optional(&self.offset), self.size.as_ptr(), optional(&self.group));
+        // SAFETY: each list has three entries, and the kernel holds all its arguments.
+        unsafe {
+            call!(clEnqueueNDRangeKernel(
+                at.queue,
+                kernel.raw(),
+                self.dimensions as u32,
+                offset,
+                size,
+                group,
+                at.count,
+                at.waits,
+                at.event
+            ))
+        }
+    }
+}
+
+impl Kernel {
+    #[inline]
+    fn check_args(&self, limits: &Limits, device: &Device) -> Result<()> {
+        let any_mapped = self.program.context.mappings.get() > 0;
+        let mut local = 0usize;
+        for (index, arg) in self.args.borrow().iter().enumerate() {
+            match arg {
+                Arg::Unset if !self.shared.get() => {
+                    return Err(Error::cl(
+                        cl::CL_INVALID_KERNEL_ARGS,
+                        format!("{} is not set", self.describe(index)),
+                    ));
+                }
+                Arg::Buffer(buffer) if any_mapped => {
+                    let writes = self.signature.params[index].may_write();
+                    buffer.check_unmapped(writes).map_err(|error| error.within(self.describe(index)))?;
+                }
+                Arg::Local(size) => local = local.saturating_add(*size),
+                _ => {}
+            }
+        }
+        // PoCL aborts where others return an error.
+        if local > limits.free_local {
+            let message = format!(
+                "the arguments take {local} bytes of local memory, and {} of the {} on {} are free",
+                limits.free_local, device.local_memory, device.name
+            );
+            return Err(Error::cl(cl::CL_INVALID_ARG_SIZE, message));
+        }
+        Ok(())
+    }
+
+    fn send_all(&self, args: &[Arg]) -> Result<()> {
+        args.iter().enumerate().try_for_each(|(index, arg)| self.send(index, arg))
+    }
+}
+
+impl Queue {
+    /// Runs `kernel` with the arguments that it has now.
+    #[inline]
+    pub fn launch(self: &Rc<Self>, kernel: &Rc<Kernel>, mut range: Range, order: &Order) -> Submitted {
+        self.context.check_owns(&kernel.program.context, "the kernel")?;
+        let limits = kernel.limits_on(&self.device)?;
+        kernel.check_args(limits, &self.device)?;
+        if range.group.is_some() || range.pad || limits.required_group.is_some() {
+            range.fit_group(limits, &self.device, kernel.program.uneven_groups)?;
+        }
+        range.check_size()?;
+        if range.size.contains(&0) {
+            return self.nothing(NAME, order);
+        }
+        self.context.session.progress();
+        if !self.must_hold(Role::Work, &order.after) {
+            return self.send_now(Command::plain(NAME), order, |at| range.enqueue(kernel, at));
+        }
+        let (kernel, args) = (kernel.clone(), kernel.args.borrow().clone());
+        let later = move |at| {
+            let sent = kernel.send_all(&args).and_then(|()| range.enqueue(&kernel, at));
+            let restored = kernel.send_all(&kernel.args.borrow());
+            sent.and(restored).map_err(|error| error.within(&kernel.signature.name))
+        };
+        self.hold(Command::plain(NAME), order, Some(Box::new(later)))
+    }
+}

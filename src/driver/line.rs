@@ -1,0 +1,156 @@
+//! The driver's side of a queue: what it has been sent, and whether that is done.
+
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::ptr::{null, null_mut};
+use std::rc::Rc;
+
+use super::api::Raw;
+use super::handle::{Handle, Kind};
+use super::{Session, event, exit};
+use crate::error::Result;
+
+/// How many commands lie between checkpoints. At most three such stretches are unfinished, which
+/// bounds the driver's memory and stays under the 1,020 commands at which NVIDIA's enqueue blocks.
+const GPU_STRETCH: u64 = 320;
+const CPU_STRETCH: u64 = 4096;
+
+/// Outlives its `Queue` for as long as commands are unfinished.
+pub(super) struct Line {
+    /// An event that ends after everything sent so far, if there is one.
+    tail: RefCell<Option<Rc<Handle>>>,
+    checkpoints: RefCell<VecDeque<Rc<Handle>>>,
+    handle: Handle,
+    session: Rc<Session>,
+    in_order: bool,
+    pub on_cpu: bool,
+    busy: Cell<bool>,
+    flushed: Cell<bool>,
+    /// Whether other code has the raw handle, and may have sent commands that are not counted here.
+    pub shared: Cell<bool>,
+    /// Commands sent since the line was last idle, and how many there were the time before.
+    sent: Cell<u64>,
+    last_batch: Cell<u64>,
+    checkpoint_at: Cell<u64>,
+}
+
+impl Line {
+    pub fn new(handle: Handle, session: &Rc<Session>, in_order: bool, on_cpu: bool) -> Rc<Line> {
+        exit::watch(handle.raw());
+        Rc::new(Line {
+            tail: RefCell::default(),
+            checkpoints: RefCell::default(),
+            handle,
+            session: session.clone(),
+            in_order,
+            on_cpu,
+            busy: Cell::new(false),
+            flushed: Cell::new(true),
+            shared: Cell::new(false),
+            sent: Cell::new(0),
+            last_batch: Cell::new(0),
+            checkpoint_at: Cell::new(0),
+        })
+    }
+
+    #[inline]
+    pub fn raw(&self) -> Raw {
+        self.handle.raw()
+    }
+
+    fn stretch(&self) -> u64 {
+        if self.on_cpu { CPU_STRETCH } else { GPU_STRETCH }
+    }
+
+    /// Whether the next command will probably be waited for, as in a loop that finishes each turn.
+    /// Its own event then saves a marker, which costs a CPU driver a trip through its threads.
+    #[inline]
+    pub fn expects_wait(&self) -> bool {
+        self.on_cpu && self.sent.get() + 1 == self.last_batch.get()
+    }
+
+    /// Notes a command that was sent, with its event if it has one.
+    #[inline]
+    pub fn record(self: &Rc<Self>, event: Option<&Rc<Handle>>) {
+        if !self.busy.replace(true) {
+            self.checkpoint_at.set(self.stretch());
+            self.session.note_busy(self.clone());
+        }
+        self.flushed.set(false);
+        self.sent.update(|sent| sent + 1);
+        self.tail.replace(event.filter(|_| self.in_order).cloned());
+    }
+
+    pub fn flush(&self) -> Result<()> {
+        if self.flushed.replace(true) && !self.shared.get() {
+            return Ok(());
+        }
+        // SAFETY: the handle is live.
+        unsafe { call!(clFlush(self.raw())) }
+    }
+
+    /// An event that ends when everything sent so far has, or `None` if that is so already.
+    pub fn end(self: &Rc<Self>) -> Result<Option<Rc<Handle>>> {
+        if !self.busy.get() && !self.shared.get() {
+            return Ok(None);
+        }
+        if self.shared.get() || self.tail.borrow().is_none() {
+            let mut raw = null_mut();
+            // SAFETY: the handle is live, and the new event comes with one reference.
+            let marker = unsafe {
+                call!(clEnqueueMarkerWithWaitList(self.raw(), 0, null(), &raw mut raw))?;
+                Rc::new(Handle::adopt(&self.session, Kind::Event, raw))
+            };
+            let sent = self.sent.get();
+            self.record(None);
+            self.sent.set(sent);
+            self.tail.replace(Some(marker));
+        }
+        self.flush()?;
+        Ok(self.tail.borrow().clone())
+    }
+
+    /// Notes that `event` has ended. If it was the last, the line is idle.
+    pub fn reached(&self, event: &Rc<Handle>) {
+        if self.tail.borrow().as_ref().is_some_and(|tail| Rc::ptr_eq(tail, event)) {
+            self.rest();
+        }
+    }
+
+    fn rest(&self) {
+        self.tail.take();
+        self.checkpoints.borrow_mut().clear();
+        self.last_batch.set(self.sent.replace(0));
+        if self.busy.replace(false) {
+            self.session.note_idle(self);
+        }
+    }
+
+    /// Finds out, without waiting, whether the line has become idle. A broken line counts as idle.
+    pub fn refresh(self: &Rc<Self>) {
+        match self.end() {
+            Ok(Some(end)) if event::driver_status(end.raw()) > 0 => {}
+            _ => self.rest(),
+        }
+    }
+
+    #[inline]
+    pub fn needs_checkpoint(&self) -> bool {
+        self.sent.get() >= self.checkpoint_at.get() && self.busy.get()
+    }
+
+    /// Marks this point, and returns an earlier one that must be reached before more is sent.
+    pub fn checkpoint(self: &Rc<Self>) -> Result<Option<Rc<Handle>>> {
+        self.checkpoint_at.set(self.sent.get() + self.stretch());
+        let here = self.end()?;
+        let mut checkpoints = self.checkpoints.borrow_mut();
+        checkpoints.extend(here);
+        Ok(if checkpoints.len() > 2 { checkpoints.pop_front() } else { None })
+    }
+}
+
+impl Drop for Line {
+    fn drop(&mut self) {
+        exit::unwatch(self.raw());
+    }
+}

@@ -1,0 +1,59 @@
+//! Platforms, and the discovery of their devices.
+
+use std::rc::Rc;
+use std::sync::{Mutex, PoisonError};
+
+use opencl_sys as cl;
+
+use super::Device;
+use super::api::{self, Raw, Reply};
+use crate::error::Result;
+
+/// Drivers start up inside their first queries, and PoCL crashes when two threads do that at once.
+static DISCOVERY: Mutex<()> = Mutex::new(());
+
+pub struct Platform {
+    raw: Raw,
+    pub name: String,
+}
+
+impl Platform {
+    /// Every platform. With no driver the list is empty; with no loader this is an error.
+    pub fn all() -> Result<Vec<Rc<Platform>>> {
+        api::runtime()?;
+        let _alone = DISCOVERY.lock().unwrap_or_else(PoisonError::into_inner);
+        // SAFETY: `handles` passes room for as many handles as it asks for.
+        match api::handles(|count, list, found| unsafe { call!(clGetPlatformIDs(count, list, found)) }) {
+            Err(error) if error.code() == Some(cl::CL_PLATFORM_NOT_FOUND_KHR) => Ok(Vec::new()),
+            found => found?.into_iter().map(Platform::new).collect(),
+        }
+    }
+
+    pub(super) fn new(raw: Raw) -> Result<Rc<Platform>> {
+        let mut platform = Platform { raw, name: String::new() };
+        platform.name = api::text(&platform.query(cl::CL_PLATFORM_NAME)?);
+        Ok(Rc::new(platform))
+    }
+
+    pub fn raw(&self) -> Raw {
+        self.raw
+    }
+
+    pub fn query(&self, id: u32) -> Result<Reply> {
+        // SAFETY: platforms live as long as the process.
+        unsafe { fetch!(clGetPlatformInfo(self.raw, id)) }
+    }
+
+    pub fn devices(self: &Rc<Self>) -> Result<Vec<Rc<Device>>> {
+        api::runtime()?;
+        let _alone = DISCOVERY.lock().unwrap_or_else(PoisonError::into_inner);
+        // SAFETY: as in `all`.
+        let found = api::handles(|count, list, found| unsafe {
+            call!(clGetDeviceIDs(self.raw, cl::CL_DEVICE_TYPE_ALL, count, list, found))
+        });
+        match found {
+            Err(error) if error.code() == Some(cl::CL_DEVICE_NOT_FOUND) => Ok(Vec::new()),
+            found => found?.into_iter().map(|raw| Device::new(raw, self.clone(), None)).collect(),
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! Programs: the driver calls that make, build and describe one.
+
+use std::ffi::CString;
+use std::ptr::null_mut;
+use std::rc::Rc;
+
+use opencl_sys as cl;
+
+use super::api::{self, Raw, Reply};
+use super::handle::{Handle, Kind};
+use super::{Context, Device, kernel};
+use crate::error::{Error, Result};
+use crate::types::{Signature, Type};
+
+pub struct Program {
+    handle: Handle,
+    pub context: Rc<Context>,
+    /// The devices that it is built for. Never empty.
+    pub devices: Vec<Rc<Device>>,
+    /// Sorted by name.
+    pub signatures: Vec<Signature>,
+    pub log: String,
+    /// The text that the compiler saw, if the program was made from source.
+    pub source: Option<String>,
+    /// Whether it came from the disk cache.
+    pub cached: bool,
+    /// Whether it may be able to run groups that do not divide the range, which needs OpenCL C 2.0.
+    pub(super) uneven_groups: bool,
+}
+
+fn raws(devices: &[Rc<Device>]) -> Vec<Raw> {
+    devices.iter().map(|device| device.raw()).collect()
+}
+
+impl Program {
+    /// # Safety
+    /// As for `Handle::adopt`.
+    unsafe fn adopt(context: &Rc<Context>, devices: &[Rc<Device>], raw: Raw) -> Program {
+        Program {
+            // SAFETY: passed on to the caller.
+            handle: unsafe { Handle::adopt(&context.session, Kind::Program, raw) },
+            context: context.clone(),
+            devices: devices.to_vec(),
+            signatures: Vec::new(),
+            log: String::new(),
+            source: None,
+            cached: false,
+            uneven_groups: false,
+        }
+    }
+
+    pub(super) fn of_text(context: &Rc<Context>, devices: &[Rc<Device>], text: &str) -> Result<Program> {
+        // A length of 0 would mean a text that ends in NUL.
+        let text = if text.is_empty() { "\n" } else { text };
+        let (start, length) = (text.as_ptr().cast(), text.len());
+        // SAFETY: the text has that length, and the new program comes with one reference.
+        unsafe {
+            let raw =
+                create!(clCreateProgramWithSource(context.raw(), 1, &raw const start, &raw const length))?;
+            Ok(Program::adopt(context, devices, raw))
+        }
+    }
+
+    pub(super) fn of_binaries(
+        context: &Rc<Context>,
+        devices: &[Rc<Device>],
+        binaries: &[Vec<u8>],
+    ) -> Result<Program> {
+        if binaries.len() != devices.len() {
+            return Err(Error::invalid(format!(
+                "got {} binaries for {} devices",
+                binaries.len(),
+                devices.len()
+            )));
+        }
+        if binaries.iter().any(Vec::is_empty) {
+            return Err(Error::cl(cl::CL_INVALID_BINARY, "a binary is empty"));
+        }
+        let lengths: Vec<_> = binaries.iter().map(Vec::len).collect();
+        let starts: Vec<_> = binaries.iter().map(Vec::as_ptr).collect();
+        let (count, list) = (devices.len() as u32, raws(devices));
+        // SAFETY: the three lists have one length, and the new program comes with one reference.
+        unsafe {
+            let raw = create!(clCreateProgramWithBinary(
+                context.raw(),
+                count,
+                list.as_ptr(),
+                lengths.as_ptr(),
+                starts.as_ptr(),
+                null_mut()
+            ))?;
+            Ok(Program::adopt(context, devices, raw))
+        }
+    }
+
+    #[inline]
+    pub fn raw(&self) -> Raw {
+        self.handle.raw()
+    }
+
+    pub fn query(&self, id: u32) -> Result<Reply> {
+        // SAFETY: the handle is live.
+        unsafe { fetch!(clGetProgramInfo(self.raw(), id)) }
+    }
+
+    pub fn build_query(&self, device: &Device, id: u32) -> Result<Reply> {
+        // SAFETY: both handles are live.
+        unsafe { fetch!(clGetProgramBuildInfo(self.raw(), device.raw(), id)) }
+    }
+
+    /// Builds for the program's devices, asking the driver to keep the kernels' signatures.
+    pub(super) fn build(&mut self, options: &str) -> Result<()> {
+        self.uneven_groups = ["-cl-std=CL2", "-cl-std=CL3"].iter().any(|version| options.contains(version));
+        let options = CString::new(format!("-cl-kernel-arg-info {options}").trim_end())
+            .map_err(|_| Error::cl(cl::CL_INVALID_BUILD_OPTIONS, "the options have a NUL"))?;
+        let list = raws(&self.devices);
+        // SAFETY: the list and the options outlive the call, which has no callback.
+        unsafe {
+            call!(clBuildProgram(
+                self.raw(),
+                list.len() as u32,
+                list.as_ptr(),
+                options.as_ptr(),
+                None,
+                null_mut()
+            ))
+        }
+    }
+
+    /// The compilers' logs, each passed through `tidy`. Devices that say the same are heard once.
+    pub(super) fn read_log(&self, tidy: impl Fn(&str) -> String) -> String {
+        let mut logs: Vec<String> = Vec::new();
+        for device in &self.devices {
+            let log =
+                tidy(&api::text(&self.build_query(device, cl::CL_PROGRAM_BUILD_LOG).unwrap_or_default()));
+            if !log.is_empty() && !logs.contains(&log) {
+                logs.push(log);
+            }
+        }
+        logs.join("\n")
+    }
+
+    /// The signatures as the driver tells them, with only the built-in types resolved.
+    pub(super) fn read_signatures(&self) -> Result<Vec<Signature>> {
+        let names = api::text(&self.query(cl::CL_PROGRAM_KERNEL_NAMES)?);
+        let mut names: Vec<_> = names.split(';').filter(|name| !name.is_empty()).collect();
+        names.sort_unstable();
+        let read = |name: &str| {
+            let mut params = kernel::read_params(&kernel::create(self, name)?)?;
+            for param in &mut params {
+                param.ty = param.base_name().and_then(Type::builtin).map(Rc::new);
+            }
+            Ok(Signature { name: name.into(), params })
+        };
+        names.into_iter().map(read).collect()
+    }
+
+    /// One binary for each of `devices`.
+    pub fn binaries(&self) -> Result<Vec<Vec<u8>>> {
+        let order = api::sizes(&self.query(cl::CL_PROGRAM_DEVICES)?);
+        let sizes = api::sizes(&self.query(cl::CL_PROGRAM_BINARY_SIZES)?);
+        let mut binaries: Vec<_> = sizes.into_iter().map(|size| vec![0u8; size]).collect();
+        let place = |binary: &mut Vec<u8>| if binary.is_empty() { null_mut() } else { binary.as_mut_ptr() };
+        let mut places: Vec<_> = binaries.iter_mut().map(place).collect();
+        let size = size_of_val(places.as_slice());
+        // SAFETY: each place has the room that the driver asked for.
+        unsafe {
+            call!(clGetProgramInfo(
+                self.raw(),
+                cl::CL_PROGRAM_BINARIES,
+                size,
+                places.as_mut_ptr().cast(),
+                null_mut()
+            ))?
+        };
+        let of = |device: &Rc<Device>| {
+            // PoCL lists a sub-device's root in its place.
+            let lineage = std::iter::successors(Some(device), |device| device.parent());
+            let at =
+                lineage.filter_map(|device| order.iter().position(|raw| *raw == device.raw().addr())).next();
+            at.and_then(|at| binaries.get(at)).cloned().unwrap_or_default()
+        };
+        Ok(self.devices.iter().map(of).collect())
+    }
+}

@@ -1,0 +1,92 @@
+//! Picks devices by kind, place or name.
+
+use std::rc::Rc;
+
+use opencl_sys as cl;
+
+use super::{Device, Platform};
+use crate::error::{Error, Result};
+
+pub enum Selector {
+    /// A place in the list of all devices, from 1.
+    Place(i64),
+    /// A kind of device, or part of a device's or platform's name.
+    Text(String),
+}
+
+impl std::fmt::Display for Selector {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Selector::Place(place) => write!(f, "{place}"),
+            Selector::Text(text) => write!(f, "'{text}'"),
+        }
+    }
+}
+
+/// The devices of every platform that answers: one broken driver does not hide the others.
+pub fn all() -> Result<Vec<Rc<Device>>> {
+    Ok(Platform::all()?.iter().flat_map(|platform| platform.devices().unwrap_or_default()).collect())
+}
+
+pub fn matching(devices: &[Rc<Device>], selector: &Selector) -> Vec<Rc<Device>> {
+    let fits = |place: i64, device: &Device| match selector {
+        Selector::Place(wanted) => place == *wanted,
+        Selector::Text(text) => match text.to_lowercase().as_str() {
+            kind @ ("gpu" | "cpu" | "accelerator") => device.kind_name() == kind,
+            part => {
+                [&device.name, &device.platform.name].iter().any(|name| name.to_lowercase().contains(part))
+            }
+        },
+    };
+    (1..)
+        .zip(devices)
+        .filter(|(place, device)| fits(*place, device))
+        .map(|(_, device)| device.clone())
+        .collect()
+}
+
+/// The best device that `selector`, or else `LUACL_DEVICE`, allows.
+pub fn best(selector: Option<Selector>) -> Result<Rc<Device>> {
+    let devices = all()?;
+    if devices.is_empty() {
+        return Err(Error::cl(
+            cl::CL_PLATFORM_NOT_FOUND_KHR,
+            "no OpenCL driver was found; install your GPU's driver, or PoCL to run on the CPU (on Debian or \
+             Ubuntu, 'apt install pocl-opencl-icd')",
+        ));
+    }
+    let from = if selector.is_none() { " (from LUACL_DEVICE)" } else { "" };
+    let selector = selector.or_else(from_environment).unwrap_or(Selector::Text(String::new()));
+    // Reversed, because `max_by_key` keeps the last of equals.
+    matching(&devices, &selector).into_iter().rev().max_by_key(|device| merit(device)).ok_or_else(|| {
+        let describe = |(place, device): (usize, &Rc<Device>)| {
+            format!("{place}: {} ({}, {})", device.name, device.kind_name(), device.platform.name)
+        };
+        let list: Vec<_> = (1..).zip(&devices).map(describe).collect();
+        let message = format!("no device matches {selector}{from}; the devices are {}", list.join("; "));
+        Error::cl(cl::CL_DEVICE_NOT_FOUND, message)
+    })
+}
+
+fn from_environment() -> Option<Selector> {
+    let text = std::env::var_os("LUACL_DEVICE")?.to_string_lossy().trim().to_string();
+    // A larger number is part of a name, as in "4090".
+    Some(match text.parse() {
+        Ok(place @ 0..100) => Selector::Place(place),
+        _ => Selector::Text(text),
+    })
+}
+
+/// GPUs come first, and among them those with memory of their own: an integrated GPU can report more
+/// compute units than a faster card.
+fn merit(device: &Device) -> (bool, u8, bool, u64) {
+    let kind = match device.kind_name() {
+        "gpu" => 2,
+        "cpu" => 1,
+        _ => 0,
+    };
+    let speed = device.number(cl::CL_DEVICE_MAX_COMPUTE_UNITS)
+        * device.number(cl::CL_DEVICE_MAX_CLOCK_FREQUENCY).max(1);
+    let discrete = device.number(cl::CL_DEVICE_HOST_UNIFIED_MEMORY) == 0;
+    (device.number(cl::CL_DEVICE_AVAILABLE) != 0, kind, discrete, speed)
+}

@@ -1,0 +1,126 @@
+//! What the objects of one script share: accounts, unfinished work and releases that must wait.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::time::Duration;
+
+use super::ledger::Ledger;
+use super::line::Line;
+use super::{Device, NoErrands, Queue, Span, Waiter, Watch, api};
+use crate::error::Result;
+
+/// How long closing waits for unfinished commands before it abandons what they use.
+const CLOSING_PATIENCE: Duration = Duration::from_millis(100);
+
+#[derive(Default)]
+pub struct Session {
+    pub ledger: Ledger,
+    /// The queues whose commands may be unfinished.
+    busy: RefCell<Vec<Rc<Line>>>,
+    /// The queues that hold commands back.
+    pub(super) stalled: RefCell<Vec<Rc<Queue>>>,
+    /// Events that need watching until they end, with the host memory that each uses.
+    pub(super) in_flight: Watch<Option<Span>>,
+    /// Counts failures. One can end events out of order, so whoever assumes order looks again.
+    pub(super) failures: Cell<u64>,
+    pub(super) failures_swept: Cell<u64>,
+    pub(super) advancing: Cell<bool>,
+    /// Whether releases wait for idle queues. NVIDIA's block until the device has nothing to do.
+    patient: Cell<bool>,
+    disposals: RefCell<Vec<Box<dyn FnOnce()>>>,
+    /// Bytes released since the queues were last idle, which the driver may still hold.
+    released: Cell<usize>,
+}
+
+impl Session {
+    pub(super) fn meet_device(&self, device: &Device) {
+        self.ledger.meet_device(device.memory);
+        self.patient.set(self.patient.get() || !device.is_cpu());
+    }
+
+    fn is_idle(&self) -> bool {
+        self.busy.borrow().is_empty()
+    }
+
+    pub(super) fn note_busy(&self, line: Rc<Line>) {
+        self.busy.borrow_mut().push(line);
+    }
+
+    pub(super) fn note_idle(&self, line: &Line) {
+        // The caller holds the line, so none is dropped under the borrow.
+        self.busy.borrow_mut().retain(|other| other.raw() != line.raw());
+        if self.is_idle() {
+            self.released.set(0);
+            self.disposals.take().into_iter().for_each(|release| release());
+        }
+    }
+
+    pub(super) fn note_released(&self, bytes: usize) {
+        if !self.is_idle() {
+            self.released.update(|released| released.saturating_add(bytes));
+        }
+    }
+
+    /// Runs `release` now, or when it can no longer block. It frees about `bytes`.
+    pub(super) fn dispose(&self, bytes: usize, release: impl FnOnce() + 'static) {
+        if self.patient.get() && !self.is_idle() {
+            self.note_released(bytes);
+            self.disposals.borrow_mut().push(Box::new(release));
+        } else {
+            release();
+        }
+    }
+
+    /// Sends the commands that may now go, and lets go of what ended commands used. Never waits.
+    #[inline]
+    pub fn progress(&self) {
+        if !self.stalled.borrow().is_empty() {
+            self.advance();
+        }
+        if !self.in_flight.is_empty() {
+            while self.in_flight.next_ended(self).is_some() {}
+        }
+    }
+
+    /// As `progress`, and also frees what only waits for the queues to be idle.
+    pub fn tidy(&self) {
+        self.progress();
+        let abandoned = |line: &Rc<Line>| Rc::strong_count(line) == 1;
+        let owed = !self.disposals.borrow().is_empty();
+        let lines: Vec<_> =
+            self.busy.borrow().iter().filter(|line| owed || abandoned(line)).cloned().collect();
+        lines.iter().for_each(Line::refresh);
+    }
+
+    /// Whether so much was released under unfinished commands that they should end before more is
+    /// allocated.
+    pub fn is_overdrawn(&self) -> bool {
+        self.released.get() > self.ledger.overdraft_limit()
+    }
+
+    /// Waits for every command that a driver has. Those held back are left as they are.
+    pub fn drain(&self, waiter: &mut Waiter) -> Result<bool> {
+        let lines = self.busy.borrow().clone();
+        for line in lines {
+            if let Ok(Some(end)) = line.end()
+                && waiter.for_handle(&line, &end)?.is_none()
+            {
+                return Ok(false);
+            }
+            line.refresh();
+        }
+        self.progress();
+        Ok(true)
+    }
+
+    /// Ends the session, after its objects are gone. What running commands use is leaked, not freed.
+    pub fn close(&self) {
+        self.abandon_held();
+        let mut errands = NoErrands;
+        let mut waiter = Waiter::new(self, &mut errands, Some(CLOSING_PATIENCE));
+        if api::forked() || !matches!(self.drain(&mut waiter), Ok(true)) {
+            self.in_flight.leak();
+        }
+        self.in_flight.clear();
+    }
+}
