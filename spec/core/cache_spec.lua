@@ -1,3 +1,4 @@
+local cl = require "luacl"
 local helpers = require "spec.support.helpers"
 local shell = require "spec.support.shell"
 
@@ -45,8 +46,9 @@ describe("the program cache", function()
       local kernel = program:kernel()
       for _, arg in ipairs(kernel.args) do say(arg.name, arg.type, arg.address_space, arg.access) end
       say(program.log, program.source, table.concat(program.kernel_names, " "), #program.binaries)
-      say(pcall(kernel.set_arg, kernel, "x", "text"))
-      say(pcall(kernel.set_arg, kernel, "out", queue.context:buffer(cl.host("int", 1))))]]
+      for index, wrong in ipairs { queue.context:buffer(cl.host("int", 1)), "text" } do
+        say((select(2, pcall(kernel.set_arg, kernel, index, wrong)):match "argument .*"))
+      end]]
     local first, second = child(source), child(source)
     assert.same({ "fresh 3", "cached 3" }, { table.remove(first, 1), table.remove(second, 1) })
     assert.same({ "out", "real*", "global", "none", "x", "real" }, { helpers.unpack(second, 1, 6) })
@@ -73,12 +75,23 @@ describe("the program cache", function()
   end)
 
   it("tells devices apart", function()
+    if #cl.devices "Portable Computing Language" == 0 then
+      pending "the second device is PoCL's, which is not installed"
+    end
     local source = "build() say(queue.device.name)"
     local first = child(source)
-    local second =
-      child(source, { env = { LUACL_CACHE_DIR = cache, POCL_DEVICES = "basic", LUACL_DEVICE = "cpu" } })
+    local second = child(
+      source,
+      {
+        env = {
+          LUACL_CACHE_DIR = cache,
+          POCL_DEVICES = "basic",
+          LUACL_DEVICE = "Portable Computing Language",
+        },
+      }
+    )
     if first[2] == second[2] then
-      pending "there is no second device"
+      pending "the default device is already PoCL's basic one"
     end
     assert.same({ "fresh 3", "fresh 3" }, { first[1], second[1] })
   end)

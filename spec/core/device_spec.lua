@@ -141,9 +141,14 @@ describe("a Device", function()
           check.same(words(text, ";"), value)
         elseif text:find("^CL_") then
           local flags = words(text:lower(), " |")
+          -- clinfo shows this bit for single precision only.
+          if name ~= "single_fp_config" and value[#value] == "correctly_rounded_divide_sqrt" then
+            table.remove(value)
+          end
           check.equal(#flags, #value)
           for i, flag in ipairs(flags) do
-            assert.matches(value[i], flag, 1, true)
+            -- A vendor's own value has no name, only its number.
+            check.is_truthy(value[i]:find "^0x" or flag:find(value[i], 1, true))
           end
         elseif type(value[1]) == "table" then
           local expected = {}

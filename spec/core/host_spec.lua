@@ -134,7 +134,7 @@ describe("a Host", function()
         for _, bad in ipairs { "3", true, {}, print } do
           fails(function()
             host[1] = bad
-          end, name)
+          end, "expected a number")
         end
         fails(function()
           host[1] = nil
@@ -156,12 +156,12 @@ describe("a Host", function()
       for _, bad in ipairs { "9223372036854775808", "1.5", "ten", "", 2 ^ 63, 0 / 0, math.huge } do
         fails(function()
           cl.host("long", { bad })
-        end, "long")
+        end, "[CL_INVALID_VALUE]")
       end
       for _, bad in ipairs { "18446744073709551616", "-1", -1, 2 ^ 64 } do
         fails(function()
           cl.host("ulong", { bad })
-        end, "ulong")
+        end, "[CL_INVALID_VALUE]")
       end
     end)
 
