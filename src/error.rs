@@ -4,14 +4,19 @@ pub use opencl3::error_codes as codes;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// Boxed, so that a `Result` without an error fits a register.
 #[derive(Clone, Debug, thiserror::Error)]
-pub enum Error {
+#[error(transparent)]
+pub struct Error(Box<Kind>);
+
+#[derive(Clone, Debug, thiserror::Error)]
+enum Kind {
     /// A mistake or failure that OpenCL has a code for.
     #[error("{message} [{}]", code_name(*code))]
     Cl { code: i32, message: String },
     /// A failed build, with the compiler's log.
     #[error("{message} [{}]\n{log}", code_name(*code))]
-    Build { code: i32, message: Box<str>, log: Box<str> },
+    Build { code: i32, message: String, log: String },
     #[error("{0}")]
     Plain(String),
     /// A value that the caller's own code threw, and that the caller keeps under this number.
@@ -22,7 +27,7 @@ pub enum Error {
 impl Error {
     #[cold]
     pub fn cl(code: i32, message: impl Into<String>) -> Error {
-        Error::Cl { code, message: message.into() }
+        Error(Box::new(Kind::Cl { code, message: message.into() }))
     }
 
     /// A bad value that has no code of its own.
@@ -33,44 +38,56 @@ impl Error {
 
     #[cold]
     pub fn plain(message: impl Into<String>) -> Error {
-        Error::Plain(message.into())
+        Error(Box::new(Kind::Plain(message.into())))
+    }
+
+    pub fn build(code: i32, message: String, log: String) -> Error {
+        if log.is_empty() {
+            Error::cl(code, message)
+        } else {
+            Error(Box::new(Kind::Build { code, message, log }))
+        }
+    }
+
+    pub fn thrown(number: i32) -> Error {
+        Error(Box::new(Kind::Thrown(number)))
+    }
+
+    pub fn as_thrown(&self) -> Option<i32> {
+        if let Kind::Thrown(number) = *self.0 { Some(number) } else { None }
     }
 
     pub fn code(&self) -> Option<i32> {
-        match self {
-            Error::Cl { code, .. } | Error::Build { code, .. } => Some(*code),
-            Error::Plain(_) | Error::Thrown(_) => None,
+        match *self.0 {
+            Kind::Cl { code, .. } | Kind::Build { code, .. } => Some(code),
+            Kind::Plain(_) | Kind::Thrown(_) => None,
         }
     }
 
     /// The text without the status, for use inside another error.
     pub fn cause(&self) -> String {
-        match self {
-            Error::Cl { message, .. } => message.clone(),
+        match &*self.0 {
+            Kind::Cl { message, .. } => message.clone(),
             other => other.to_string(),
         }
     }
 
     /// Says where the error arose, ahead of its message.
     #[cold]
-    pub fn within(self, place: impl std::fmt::Display) -> Error {
-        match self {
-            Error::Cl { code, message } => Error::cl(code, format!("{place}: {message}")),
-            Error::Build { code, message, log } => {
-                Error::Build { code, message: format!("{place}: {message}").into(), log }
-            }
-            Error::Plain(message) => Error::Plain(format!("{place}: {message}")),
-            thrown @ Error::Thrown(_) => thrown,
+    pub fn within(mut self, place: impl std::fmt::Display) -> Error {
+        if let Kind::Cl { message, .. } | Kind::Build { message, .. } | Kind::Plain(message) = &mut *self.0 {
+            *message = format!("{place}: {message}");
         }
+        self
     }
 
-    /// Gives a general bad-value error the more exact `code`.
+    /// Gives a general bad-value error the more exact code `exact`.
     #[cold]
-    pub fn coded(self, code: i32) -> Error {
-        match self {
-            Error::Cl { code: codes::CL_INVALID_VALUE, message } => Error::Cl { code, message },
-            other => other,
+    pub fn coded(mut self, exact: i32) -> Error {
+        if let Kind::Cl { code: code @ codes::CL_INVALID_VALUE, .. } = &mut *self.0 {
+            *code = exact;
         }
+        self
     }
 
     /// Whether freeing memory might let the call succeed.
@@ -109,6 +126,13 @@ pub fn parse(text: &str) -> Option<(&str, i32)> {
         let name = line.strip_suffix(']')?.rsplit_once('[')?.1;
         Some((name, code_of(name.starts_with("CL_").then_some(name)?)?))
     })
+}
+
+/// A user's text in quotes, on one line and cut short if it is long.
+pub fn quote(text: &str) -> String {
+    const LONGEST: usize = 80;
+    let shown: String = text.chars().take(LONGEST).collect();
+    format!("'{}{}'", shown.escape_debug(), if shown.len() < text.len() { "..." } else { "" })
 }
 
 /// Ends a message about the unknown name `wrong` with the nearest of the `known` names.

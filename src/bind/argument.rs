@@ -1,5 +1,6 @@
 //! Converts Lua values to kernel arguments, by the kernel's signature.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use opencl_sys as cl;
@@ -10,7 +11,25 @@ use super::lua::{Index, Kind, Lua};
 use super::types::{LocalMemory, Value};
 use crate::driver::{Arg, Buffer, Queue};
 use crate::error::{Error, Result};
-use crate::types::{Param, Shape, Takes, Type};
+use crate::types::{Param, Scalar, Shape, Takes, Type};
+
+/// The commonest kinds of parameter, which have a short way to the driver.
+#[derive(Clone, Copy)]
+pub enum Quick {
+    Buffer,
+    Scalar(Scalar),
+    No,
+}
+
+impl Quick {
+    pub fn of(param: &Param) -> Quick {
+        match (param.takes(), param.ty.as_deref()) {
+            (Takes::Pointer, _) => Quick::Buffer,
+            (Takes::Value, Some(Type { shape: Shape::Scalar(scalar), .. })) => Quick::Scalar(*scalar),
+            _ => Quick::No,
+        }
+    }
+}
 
 #[inline(always)]
 fn check_buffer(buffer: &Buffer, element: Option<&Type>, param: &Param) -> Result<()> {
@@ -37,33 +56,17 @@ fn wrong_element(pointee: &Type, element: &Type) -> Error {
 }
 
 /// The argument for `param`, or `None` for a value that has to be asked for its Buffer at each launch.
-#[inline(always)]
 fn convert(lua: Lua, at: Index, param: &Param, takes: Takes) -> Result<Option<Arg>> {
-    match (takes, param.ty.as_deref()) {
-        (Takes::Value, Some(Type { shape: Shape::Scalar(scalar), .. })) => {
-            let mut bytes = [0; 8];
-            lua.encode_scalar(at, *scalar, &mut bytes)?;
-            return Ok(Some(Arg::word(bytes, scalar.size())));
-        }
-        (Takes::Pointer | Takes::Unknown, _) => {
-            if let Some(buffer) = lua.object::<Buffer>(at) {
-                let buffer = buffer?;
-                check_buffer(&buffer, buffer.element.as_deref(), param)?;
-                return Ok(Some(Arg::Buffer(buffer)));
-            }
-        }
-        _ => {}
-    }
-    convert_unusual(lua, at, param, takes)
-}
-
-#[inline(never)]
-fn convert_unusual(lua: Lua, at: Index, param: &Param, takes: Takes) -> Result<Option<Arg>> {
     let may_be = |kind| takes == kind || takes == Takes::Unknown;
     if let (Takes::Value, Some(ty)) = (takes, &param.ty) {
         let mut bytes = vec![0; ty.size];
         lua.encode(at, ty, &mut bytes)?;
         return Ok(Some(Arg::bytes(&bytes)));
+    }
+    if let Some(buffer) = lua.object::<Buffer>(at).filter(|_| may_be(Takes::Pointer)) {
+        let buffer = buffer?;
+        check_buffer(&buffer, buffer.element.as_deref(), param)?;
+        return Ok(Some(Arg::Buffer(buffer)));
     }
     if may_be(Takes::Pointer) && lua.push_metafield(at, c"__cl_arg") {
         lua.pop(1);
@@ -104,23 +107,29 @@ impl Kernel {
     /// Sets argument `index`, from 0, to the value at `at`. The kernel's userdata is at `this`.
     #[inline(always)]
     pub fn set(&self, lua: Lua, this: Index, index: usize, at: Index) -> Result<()> {
-        let kernel = &self.inner;
-        let set = match convert(lua, at, &kernel.signature.params[index], kernel.takes[index]) {
-            Ok(Some(arg)) if !self.has_dynamic.get() => kernel.set(index, arg),
-            Ok(arg) => self.set_beside_dynamic(lua, this, index, at, arg),
-            Err(error) => Err(error),
+        let (kernel, param) = (&self.inner, &self.inner.signature.params[index]);
+        let set = match self.quick[index] {
+            Quick::Buffer if !self.has_dynamic.get() => match lua.object::<Buffer>(at) {
+                Some(Ok(buffer)) => kernel.set_buffer(index, buffer, |buffer| {
+                    check_buffer(buffer, buffer.element.as_deref(), param)
+                }),
+                _ => self.set_any(lua, this, index, at),
+            },
+            Quick::Scalar(scalar) => match lua.word(at, scalar) {
+                Some(word) => kernel.set_word(index, word, scalar.size()),
+                None => self.set_any(lua, this, index, at),
+            },
+            _ => self.set_any(lua, this, index, at),
         };
         set.map_err(|error| self.blame(index, error))
     }
 
-    fn set_beside_dynamic(
-        &self,
-        lua: Lua,
-        this: Index,
-        index: usize,
-        at: Index,
-        arg: Option<Arg>,
-    ) -> Result<()> {
+    #[inline(never)]
+    fn set_any(&self, lua: Lua, this: Index, index: usize, at: Index) -> Result<()> {
+        let arg = match convert(lua, at, &self.inner.signature.params[index], self.inner.takes[index])? {
+            Some(arg) if !self.has_dynamic.get() => return self.inner.set(index, arg),
+            arg => arg,
+        };
         if !self.has_dynamic.replace(true) {
             lua.push_table();
             lua.attach(this);
@@ -142,7 +151,10 @@ impl Kernel {
         if count as usize != self.inner.takes.len() {
             return Err(self.wrong_count(count as usize));
         }
-        (0..count).try_for_each(|index| self.set(lua, this, index as usize, first + index))
+        for index in 0..count {
+            self.set(lua, this, index as usize, first + index)?;
+        }
+        Ok(())
     }
 
     #[cold]
@@ -160,45 +172,48 @@ impl Kernel {
     /// the Buffer, and optionally its element type, the Queue that it lives on, and a function to call
     /// after the launch. With no `queue` yet, the first that an argument names is taken.
     ///
-    /// Leaves those functions on the stack.
+    /// Returns that queue, and the places of those functions, with nil for an argument that has none.
     pub fn resolve_dynamic(
         &self,
         lua: Lua,
         this: Index,
         mut queue: Option<Rc<Queue>>,
-    ) -> Result<Option<Rc<Queue>>> {
+    ) -> Result<(Option<Rc<Queue>>, Range<Index>)> {
         let params = &self.inner.signature.params;
-        lua.reserve(params.len() + 8)?;
+        lua.reserve(params.len())?;
+        // A metamethod may launch this very kernel, so all arguments are put aside first.
+        let mut args = self.inner.args();
         let kept = lua.push_attached(this);
-        let mut buffers = smallvec::SmallVec::<[_; 8]>::new();
-        for (index, param) in params.iter().enumerate() {
-            let value = lua.push_item(kept, index + 1);
-            if lua.is_nil(value) {
-                lua.pop(1);
-                continue;
-            }
-            if !lua.push_metafield(value, c"__cl_arg") {
-                return Err(self.blame(index, lua.mismatch(value, "a Buffer")));
-            }
-            lua.insert(value);
-            lua.push_bool(param.may_write());
-            lua.push_optional(queue.clone());
-            lua.call(3, 4)?;
-            let mut read_answer = || {
-                let buffer = lua.arg(value, "the result of __cl_arg", Lua::get::<Buffer>)?;
-                let element = lua.optional(value + 1, "the type from __cl_arg", Lua::ty)?;
-                check_buffer(&buffer, element.as_deref().or(buffer.element.as_deref()), param)?;
-                queue =
-                    queue.take().or(lua.optional(value + 2, "the queue from __cl_arg", Lua::get::<Queue>)?);
-                Ok(buffer)
-            };
-            buffers.push((index, read_answer().map_err(|error| self.blame(index, error))?));
-            lua.replace(value);
-            lua.set_top(if lua.is_nil(value) { value - 1 } else { value });
+        let places = kept + 1..kept + 1 + params.len() as Index;
+        (1..=params.len()).for_each(|position| _ = lua.push_item(kept, position));
+        for (index, value) in places.clone().enumerate().filter(|(_, value)| !lua.is_nil(*value)) {
+            let buffer = ask(lua, value, &params[index], &mut queue);
+            args[index] = Arg::Buffer(buffer.map_err(|error| self.blame(index, error))?);
         }
-        for (index, buffer) in buffers {
-            self.inner.set(index, Arg::Buffer(buffer)).map_err(|error| self.blame(index, error))?;
+        for (index, arg) in args.into_iter().enumerate() {
+            self.inner.set(index, arg).map_err(|error| self.blame(index, error))?;
         }
-        Ok(queue)
+        Ok((queue, places))
     }
+}
+
+/// Asks the dynamic argument at `value` for its Buffer, and replaces it with its function or nil.
+fn ask(lua: Lua, value: Index, param: &Param, queue: &mut Option<Rc<Queue>>) -> Result<Rc<Buffer>> {
+    if !lua.push_metafield(value, c"__cl_arg") {
+        return Err(lua.mismatch(value, "a Buffer"));
+    }
+    let answer = lua.top();
+    lua.push_copy(value);
+    lua.push_bool(param.may_write());
+    lua.push_optional(queue.clone());
+    lua.call(3, 4)?;
+    let buffer = lua.arg(answer, "the result of __cl_arg", Lua::get::<Buffer>)?;
+    let element = lua.optional(answer + 1, "the type from __cl_arg", Lua::ty)?;
+    check_buffer(&buffer, element.as_deref().or(buffer.element.as_deref()), param)?;
+    if queue.is_none() {
+        *queue = lua.optional(answer + 2, "the queue from __cl_arg", Lua::get::<Queue>)?;
+    }
+    lua.replace(value);
+    lua.set_top(answer - 1);
+    Ok(buffer)
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::lua::{Index, Kind, Lua, Object};
-use crate::error::{Error, Result, suggest};
+use crate::error::{Error, Result, quote, suggest};
 use crate::types::Number;
 
 /// The most keys that any table of options may have.
@@ -40,7 +40,7 @@ impl Lua {
             Kind::Boolean => self.truthy(at).to_string(),
             Kind::Number => self.number(at).map_or_else(String::new, show_number),
             Kind::String if self.length(at) > 40 => format!("a string of {} bytes", self.length(at)),
-            Kind::String => format!("the string '{}'", self.text(at).unwrap_or_default().escape_debug()),
+            Kind::String => format!("the string {}", quote(&self.text(at).unwrap_or_default())),
             Kind::Pointer => "a light userdata".into(),
             Kind::Table => "a table".into(),
             Kind::Function => "a function".into(),
@@ -87,16 +87,18 @@ impl Lua {
 
     #[inline(always)]
     pub fn integer(self, at: Index) -> Result<i64> {
-        let whole = self.number(at).and_then(Number::whole).and_then(|whole| whole.try_into().ok());
-        whole.ok_or_else(|| self.mismatch(at, "a whole number"))
+        self.number(at).and_then(Number::as_i64).ok_or_else(|| self.mismatch(at, "a whole number"))
     }
 
     #[inline(always)]
     pub fn size(self, at: Index) -> Result<usize> {
-        let whole = self.number(at).and_then(Number::whole).and_then(|whole| isize::try_from(whole).ok());
-        whole
-            .and_then(|whole| whole.try_into().ok())
-            .ok_or_else(|| self.mismatch(at, "a whole number, 0 or more"))
+        self.index(at).ok_or_else(|| self.mismatch(at, "a whole number, 0 or more"))
+    }
+
+    /// As `size`, without the cost of making an error.
+    #[inline(always)]
+    pub fn index(self, at: Index) -> Option<usize> {
+        self.number(at)?.as_i64()?.try_into().ok()
     }
 
     #[inline(always)]
@@ -160,16 +162,13 @@ impl Lua {
             return Err(self.mismatch(at, "a list"));
         }
         let length = self.length(at);
-        self.push_nil();
-        while self.next(at) {
-            if !self.size(-2).is_ok_and(|position| (1..=length).contains(&position)) {
-                return Err(Error::invalid(format!(
-                    "expected a list, got a table with a hole or with {} as a key",
-                    self.describe(-2)
-                )));
-            }
-            self.pop(1);
-        }
+        self.each(at, |key, _| match self.size(key) {
+            Ok(position) if (1..=length).contains(&position) => Ok(()),
+            _ => Err(Error::invalid(format!(
+                "expected a list, got a table with a hole or with {} as a key",
+                self.describe(key)
+            ))),
+        })?;
         Ok(length)
     }
 
@@ -196,50 +195,29 @@ impl Lua {
                 self.describe(at + 1)
             )));
         }
+        let mut options = Options { lua: self, keys, places: [None; MAX_KEYS] };
         match self.kind(at) {
-            Kind::Nil => Ok(Options { lua: self, keys, places: [0; MAX_KEYS], items: [0; 3] }),
-            Kind::Table => self.options_with_items(at, keys, 0),
-            _ => Err(self.mismatch(at, "a table of options")),
+            Kind::Nil => return Ok(options),
+            Kind::Table => {}
+            _ => return Err(self.mismatch(at, "a table of options")),
         }
-    }
-
-    /// Reads a table of options that may also have up to `items` list items. The values stay on the stack.
-    #[inline]
-    pub fn options_with_items(
-        self,
-        at: Index,
-        keys: &'static [&'static str],
-        items: usize,
-    ) -> Result<Options> {
-        let mut options = Options { lua: self, keys, places: [0; MAX_KEYS], items: [0; 3] };
-        let mut place = self.top() + 1;
-        if keys.len() > 6 {
-            self.reserve(keys.len())?;
-        }
-        self.push_nil();
-        while self.next(at) {
-            let known = self.with_bytes(place, |name| keys.iter().position(|key| key.as_bytes() == name));
-            match (known, known.is_none().then(|| self.number(place)?.whole()).flatten()) {
-                (Some(Some(key)), _) => options.places[key] = place + 1,
-                (_, Some(position)) if (1..=items as i128).contains(&position) => {
-                    options.items[position as usize - 1] = place + 1
-                }
-                _ => return Err(self.unknown_option(place, keys, items)),
-            }
-            // The value takes the key's place, and the key goes on top for the next step.
-            self.insert(place);
-            place += 1;
-        }
+        // Each option's value is left on the stack, in a place of its own.
+        self.reserve(keys.len())?;
+        let first = self.top() + 1;
+        self.set_top(first + keys.len() as Index - 1);
+        self.each(at, |key, _| {
+            let known = self.with_bytes(key, |name| keys.iter().position(|known| known.as_bytes() == name));
+            let known = known.flatten().ok_or_else(|| self.unknown_option(key, keys))?;
+            self.replace(*options.places[known].insert(first + known as Index));
+            Ok(())
+        })?;
         Ok(options)
     }
 
     #[cold]
-    fn unknown_option(self, key: Index, keys: &[&str], items: usize) -> Error {
+    pub fn unknown_option(self, key: Index, keys: &[&str]) -> Error {
         Error::invalid(match self.text(key) {
-            Some(name) => {
-                format!("unknown option '{}'{}", name.escape_debug(), suggest(&name, keys.iter().copied()))
-            }
-            None if items > 0 => format!("expected at most {items} sizes, got one at {}", self.describe(key)),
+            Some(name) => format!("unknown option {}{}", quote(&name), suggest(&name, keys.iter().copied())),
             None => format!(
                 "options go by name ({}), but one has {} as its key",
                 keys.join(", "),
@@ -249,26 +227,16 @@ impl Lua {
     }
 }
 
-/// Where each option's value lies on the stack, plus one; 0 for an option that is absent.
 pub struct Options {
     lua: Lua,
     keys: &'static [&'static str],
-    places: [Index; MAX_KEYS],
-    items: [Index; 3],
+    places: [Option<Index>; MAX_KEYS],
 }
 
 impl Options {
     #[inline(always)]
     pub fn get<T>(&self, key: &str, read: impl FnOnce(Lua, Index) -> Result<T>) -> Result<Option<T>> {
-        match self.keys.iter().position(|known| *known == key).map_or(0, |key| self.places[key]) {
-            0 => Ok(None),
-            place => read(self.lua, place - 1).map(Some).map_err(|error| error.within(key)),
-        }
-    }
-
-    /// The place of list item `position`, from 0.
-    #[inline(always)]
-    pub fn item(&self, position: usize) -> Option<Index> {
-        (self.items[position] > 0).then(|| self.items[position] - 1)
+        let place = self.keys.iter().position(|known| *known == key).and_then(|known| self.places[known]);
+        place.map(|place| self.lua.arg(place, key, read)).transpose()
     }
 }

@@ -2,7 +2,7 @@
 
 use super::lua::{Function, Kind, Lua, Object};
 use crate::driver::{self, Reply};
-use crate::error::{Error, Result, suggest};
+use crate::error::{Error, Result, quote, suggest};
 use crate::info::{Query, Value};
 use crate::types::Number;
 
@@ -66,10 +66,7 @@ fn index<T: Object>(lua: Lua) -> Result<i32> {
                     .map(|(name, _)| *name)
                     .chain(class.scripted.iter().map(|(name, _)| *name));
                 let hint = suggest(&name, fact_names::<T>().chain(methods).chain(["info", "release"]));
-                return Err(Error::plain(format!(
-                    "there is no property or method '{}'{hint}",
-                    name.escape_debug()
-                )));
+                return Err(Error::plain(format!("there is no property or method {}{hint}", quote(&name))));
             }
             _ => {}
         },

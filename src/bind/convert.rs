@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::check::{show_number, with_article};
 use super::lua::{Index, Kind, Lua};
 use super::types::Value;
-use crate::error::{Error, Result, suggest};
+use crate::error::{Error, Result, quote, suggest};
 use crate::types::{Field, Number, Scalar, Shape, Type};
 
 /// How many elements a printed list shows at each end.
@@ -33,16 +33,12 @@ impl Lua {
             _ => number,
         };
         let Some(number) = number else {
-            return Err(self.mismatch(
-                at,
-                match scalar {
-                    Scalar::Bool => "true or false",
-                    _ if wide && self.kind(at) == Kind::String => {
-                        "a number, or the decimal digits of one that fits 64 bits"
-                    }
-                    _ => "a number",
-                },
-            ));
+            let expected = match scalar {
+                Scalar::Bool => "true or false",
+                _ if wide && self.kind(at) == Kind::String => "a number or the digits of a whole one",
+                _ => "a number",
+            };
+            return Err(self.mismatch(at, expected));
         };
         if scalar.encode(number, out) {
             return Ok(());
@@ -135,22 +131,19 @@ impl Lua {
             return Err(self.mismatch(at, &format!("a table with the fields of {}", ty.name)));
         }
         self.reserve(2)?;
-        self.push_nil();
-        while self.next(at) {
-            if self.with_bytes(-2, |key| names().any(|name| name.as_bytes() == key)) != Some(true) {
-                return Err(Error::invalid(match self.text(-2) {
-                    Some(key) => {
-                        format!("{} has no field '{}'{}", ty.name, key.escape_debug(), suggest(&key, names()))
-                    }
-                    None => format!(
-                        "the fields of {} go by name: {}",
-                        ty.name,
-                        names().collect::<Vec<_>>().join(", ")
-                    ),
-                }));
+        self.each(at, |key, _| {
+            if self.with_bytes(key, |key| names().any(|name| name.as_bytes() == key)) == Some(true) {
+                return Ok(());
             }
-            self.pop(1);
-        }
+            Err(Error::invalid(match self.text(key) {
+                Some(key) => format!("{} has no field {}{}", ty.name, quote(&key), suggest(&key, names())),
+                None => format!(
+                    "the fields of {} go by name: {}",
+                    ty.name,
+                    names().collect::<Vec<_>>().join(", ")
+                ),
+            }))
+        })?;
         for Field { name, offset, ty } in fields {
             let value = self.push_field(at, name);
             self.encode(value, ty, &mut out[*offset..][..ty.size])

@@ -107,7 +107,7 @@ fn encode_list(lua: Lua, table: Index, ty: &Type, out: &mut [u8]) -> Result<()> 
         if done < count {
             let item = lua.push_item(table, done + 1);
             lua.encode(item, ty, &mut out[done * ty.size..][..ty.size])
-                .map_err(|error| error.within(format_args!("element {}", done + 1)))?;
+                .map_err(|error| error.within(format_args!("element {} ({})", done + 1, ty.name)))?;
             lua.pop(1);
             done += 1;
         }
@@ -175,9 +175,9 @@ pub fn new(lua: Lua) -> Result<i32> {
 
 fn get(lua: Lua) -> Result<i32> {
     let host = lua.this::<Host>()?;
-    match lua.size(2).map(|index| index.wrapping_sub(1)) {
-        Ok(index) if index < host.count => host.push_element(lua, index)?,
-        Ok(index) if index == host.count => lua.push_nil(),
+    match lua.index(2).map(|index| index.wrapping_sub(1)) {
+        Some(index) if index < host.count => host.push_element(lua, index)?,
+        Some(index) if index == host.count => lua.push_nil(),
         _ => return Err(host.bad_index(lua, 2)),
     }
     Ok(1)
@@ -185,7 +185,7 @@ fn get(lua: Lua) -> Result<i32> {
 
 fn set(lua: Lua) -> Result<i32> {
     let host = lua.this::<Host>()?;
-    let index = lua.size(2).map_or(usize::MAX, |index| index.wrapping_sub(1));
+    let index = lua.index(2).map_or(usize::MAX, |index| index.wrapping_sub(1));
     if index >= host.count {
         return Err(host.bad_index(lua, 2));
     }
@@ -197,7 +197,7 @@ fn set(lua: Lua) -> Result<i32> {
     }
     let mut value = Scratch::from_elem(0, size);
     lua.encode(3, &host.ty, &mut value)
-        .map_err(|error| error.within(format_args!("element {}", index + 1)))?;
+        .map_err(|error| error.within(format_args!("element {} ({})", index + 1, host.ty.name)))?;
     host.span.write(|bytes| bytes[start..][..size].copy_from_slice(&value))?;
     Ok(0)
 }

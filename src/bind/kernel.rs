@@ -5,15 +5,17 @@ use std::rc::Rc;
 
 use opencl_sys as cl;
 
+use super::argument::Quick;
 use super::launch;
 use super::lua::Lua;
 use crate::driver::{self, Device, Program};
-use crate::error::{Error, Result, suggest};
+use crate::error::{Error, Result, quote, suggest};
 use crate::info::{self, names};
 use crate::types::{Param, Takes};
 
 pub struct Kernel {
     pub inner: Rc<driver::Kernel>,
+    pub quick: Vec<Quick>,
     /// Whether some arguments have a `__cl_arg` metamethod. They are kept in the userdata's table.
     pub has_dynamic: Cell<bool>,
 }
@@ -34,7 +36,8 @@ class!(Kernel, "Kernel", |kernel| format!("Kernel {}", kernel.inner.signature),
 
 pub fn push_new(lua: Lua, program: &Rc<Program>, name: Option<&str>) -> Result<()> {
     let inner = lua.allocating(&program.context.session, || driver::Kernel::new(program, name))?;
-    lua.push(Rc::new(Kernel { inner, has_dynamic: Cell::new(false) }));
+    let quick = inner.signature.params.iter().map(Quick::of).collect();
+    lua.push(Rc::new(Kernel { inner, quick, has_dynamic: Cell::new(false) }));
     Ok(())
 }
 
@@ -74,7 +77,7 @@ fn set_arg(lua: Lua) -> Result<i32> {
     let index = match lua.text(2) {
         Some(name) => names()
             .position(|known| known == name)
-            .ok_or_else(|| missing(format!("'{}'{}", name.escape_debug(), suggest(&name, names()))))?,
+            .ok_or_else(|| missing(format!("{}{}", quote(&name), suggest(&name, names()))))?,
         None => match lua.arg(2, "argument", Lua::integer)? {
             place if (1..=signature.params.len() as i64).contains(&place) => place as usize - 1,
             place => {

@@ -11,67 +11,103 @@ use crate::error::{Error, Result};
 
 const KEYS: &[&str] = &["event", "group", "wait", "offset", "pad"];
 
-/// One size or a list of them, for a range of `dimensions`. The rest are `unused`.
-#[inline]
-fn sizes(lua: Lua, at: Index, dimensions: usize, unused: usize) -> Result<[usize; 3]> {
+/// One size or a list of up to three, and how many there were. The rest are `unused`.
+fn sizes(lua: Lua, at: Index, unused: usize) -> Result<([usize; 3], usize)> {
     let mut sizes = [unused; 3];
-    if dimensions == 1 && lua.kind(at) == Kind::Number {
+    if lua.kind(at) != Kind::Table {
         sizes[0] = lua.size(at)?;
-        return Ok(sizes);
+        return Ok((sizes, 1));
     }
-    let given = lua.one_or_list(at, Lua::size)?;
-    if given.len() != dimensions {
-        let message = format!("expected {dimensions} sizes, as the range has, got {}", given.len());
-        return Err(Error::cl(cl::CL_INVALID_WORK_DIMENSION, message));
-    }
-    sizes[..dimensions].copy_from_slice(&given);
-    Ok(sizes)
+    let given = lua.list(at, Lua::size)?;
+    sizes.iter_mut().zip(&given).for_each(|(size, given)| *size = *given);
+    Ok((sizes, given.len()))
 }
 
 #[inline(always)]
-fn read_range(lua: Lua, at: Index, context: &Context, event: bool) -> Result<(Range, Order)> {
-    let count =
-        |at| lua.arg(at, "range", Lua::size).map_err(|error| error.coded(cl::CL_INVALID_GLOBAL_WORK_SIZE));
-    match lua.kind(at) {
-        Kind::Number => return Ok((Range::of(count(at)?), Order { after: Vec::new(), event })),
-        Kind::Table if !lua.push_metafield(at, c"__cl_arg") => {}
-        _ => return Err(lua.mismatch(at, "a count or {nx, ny, nz} before the arguments").within("range")),
+fn count(lua: Lua, at: Index) -> Result<usize> {
+    lua.size(at).map_err(|error| error.coded(cl::CL_INVALID_GLOBAL_WORK_SIZE).within("range"))
+}
+
+#[cold]
+fn bad_dimensions(message: String) -> Error {
+    Error::cl(cl::CL_INVALID_WORK_DIMENSION, message)
+}
+
+/// Reads a range with options, in one pass: this is a good part of a launch's cost.
+#[inline(always)]
+fn read_table(lua: Lua, at: Index, context: &Context, range: &mut Range, order: &mut Order) -> Result<()> {
+    let (mut axes, mut lengths) = (0, [None; 2]);
+    lua.each(at, |key, value| {
+        let name = lua.with_bytes(key, |name| match name {
+            b"event" => lua.arg(value, "event", Lua::flag).map(|given| order.event = given),
+            b"pad" => lua.arg(value, "pad", Lua::flag).map(|given| range.pad = given),
+            b"wait" => {
+                lua.arg(value, "wait", |lua, at| lua.wait_list(at, context)).map(|given| order.after = given)
+            }
+            b"group" => lua.arg(value, "group", |lua, at| sizes(lua, at, 1)).map(|(group, length)| {
+                (range.group, lengths[0]) = (Some(group), Some(length));
+            }),
+            b"offset" => lua.arg(value, "offset", |lua, at| sizes(lua, at, 0)).map(|(offset, length)| {
+                (range.offset, lengths[1]) = (Some(offset), Some(length));
+            }),
+            _ => Err(lua.unknown_option(key, KEYS)),
+        });
+        name.unwrap_or_else(|| match lua.size(key) {
+            Ok(axis @ 1..=3) => {
+                axes |= 1 << (axis - 1);
+                count(lua, value).map(|size| range.size[axis - 1] = size)
+            }
+            _ => {
+                Err(bad_dimensions(format!("range: expected 1 to 3 sizes, got one at {}", lua.describe(key))))
+            }
+        })
+    })?;
+    range.dimensions = match axes {
+        0b1 => 1,
+        0b11 => 2,
+        0b111 => 3,
+        _ => return Err(bad_dimensions("range: expected a list of 1 to 3 sizes".into())),
+    };
+    for (name, length) in ["group", "offset"].into_iter().zip(lengths) {
+        if let Some(length) = length.filter(|length| *length != range.dimensions) {
+            return Err(bad_dimensions(format!(
+                "{name}: expected {} sizes, as the range has, got {length}",
+                range.dimensions
+            )));
+        }
     }
-    let options = lua.options_with_items(at, KEYS, 3).map_err(|error| error.within("range"))?;
-    let mut range = Range { dimensions: 0, ..Range::of(1) };
-    while let Some(place) = (range.dimensions < 3).then(|| options.item(range.dimensions)).flatten() {
-        range.size[range.dimensions] = count(place)?;
-        range.dimensions += 1;
-    }
-    if range.dimensions == 0 || (range.dimensions == 1 && options.item(2).is_some()) {
-        return Err(Error::cl(cl::CL_INVALID_WORK_DIMENSION, "range: expected a list of 1 to 3 sizes"));
-    }
-    range.group = options.get("group", |lua, at| sizes(lua, at, range.dimensions, 1))?;
-    range.offset = options.get("offset", |lua, at| sizes(lua, at, range.dimensions, 0))?;
-    range.pad = options.get("pad", Lua::flag)?.unwrap_or(false);
-    Ok((range, options.order(context, event)?))
+    Ok(())
+}
+
+#[cold]
+fn no_range(lua: Lua, at: Index) -> Error {
+    lua.mismatch(at, "a count or {nx, ny, nz} before the arguments").within("range")
 }
 
 /// Launches the kernel at `this`, which the range and the arguments follow on the stack.
 #[inline(always)]
 fn launch(lua: Lua, kernel: &Kernel, this: Index, mut queue: Option<Rc<Queue>>) -> Result<i32> {
-    let count = lua.top() - this - 1;
-    let (range, order) = read_range(lua, this + 1, &kernel.inner.program.context, queue.is_some())?;
-    if count > 0 {
-        kernel.set_all(lua, this, this + 2, count)?;
+    let (at, arguments) = (this + 1, lua.top() - this - 1);
+    let (mut range, mut order) = (Range::of(1), Order { after: Vec::new(), event: queue.is_some() });
+    match lua.kind(at) {
+        Kind::Number => range.size[0] = count(lua, at)?,
+        Kind::Table => read_table(lua, at, &kernel.inner.program.context, &mut range, &mut order)
+            .map_err(|error| if lua.push_metafield(at, c"__cl_arg") { no_range(lua, at) } else { error })?,
+        _ => return Err(no_range(lua, at)),
+    }
+    if arguments > 0 {
+        kernel.set_all(lua, this, at + 1, arguments)?;
     }
     let mut followers = 0..0;
     if kernel.has_dynamic.get() {
-        let first = lua.top() + 2;
-        queue = kernel.resolve_dynamic(lua, this, queue)?;
-        followers = first..lua.top() + 1;
+        (queue, followers) = kernel.resolve_dynamic(lua, this, queue)?;
     }
     let queue = match queue {
         Some(queue) => queue,
         None => default_queue_for(lua, kernel)?,
     };
-    let event = lua.enqueue(&queue, || queue.launch(&kernel.inner, range, &order))?;
-    for follower in followers {
+    let event = lua.enqueue(&queue, || queue.launch(&kernel.inner, &range, &order))?;
+    for follower in followers.filter(|follower| !lua.is_nil(*follower)) {
         lua.push_copy(follower);
         lua.call(0, 0)?;
     }

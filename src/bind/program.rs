@@ -56,12 +56,11 @@ fn defines(lua: Lua, at: Index) -> Result<Vec<(String, String)>> {
         return Err(lua.mismatch(at, "a table of values by name"));
     }
     let mut defines = Vec::new();
-    lua.push_nil();
-    while lua.next(at) {
-        let name = lua.text(-2).ok_or_else(|| lua.mismatch(-2, "a macro's name as the key"))?;
-        defines.extend(lua.arg(lua.top(), &name, define_text)?.map(|text| (name, text)));
-        lua.pop(1);
-    }
+    lua.each(at, |key, value| {
+        let name = lua.text(key).ok_or_else(|| lua.mismatch(key, "a macro's name as the key"))?;
+        defines.extend(lua.arg(value, &name, define_text)?.map(|text| (name, text)));
+        Ok(())
+    })?;
     Ok(defines)
 }
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::check::Options;
 use super::errands::Wait;
-use super::lua::Lua;
+use super::lua::{Index, Lua};
 use super::{launch, transfer};
 use crate::driver::{Context, Device, Event, Order, Queue};
 use crate::error::Result;
@@ -47,18 +47,22 @@ impl Options {
     /// The options `wait` and `event`, the latter being `event` unless it is given.
     #[inline(always)]
     pub fn order(&self, context: &Context, event: bool) -> Result<Order> {
-        let earlier = |lua: Lua, at| {
-            let event = lua.get::<Event>(at)?;
-            context.check_owns(&event.context, "the Event").map(|()| event)
-        };
         Ok(Order {
-            after: self.get("wait", |lua, at| lua.one_or_list(at, earlier))?.unwrap_or_default(),
+            after: self.get("wait", |lua, at| lua.wait_list(at, context))?.unwrap_or_default(),
             event: self.get("event", Lua::flag)?.unwrap_or(event),
         })
     }
 }
 
 impl Lua {
+    /// An Event of `context`, or a list of them.
+    pub fn wait_list(self, at: Index, context: &Context) -> Result<Vec<Rc<Event>>> {
+        self.one_or_list(at, |lua, at| {
+            let event = lua.get::<Event>(at)?;
+            context.check_owns(&event.context, "the Event").map(|()| event)
+        })
+    }
+
     /// Runs `submit`, which gives `queue` a command, once the queue has room for it.
     #[inline(always)]
     pub fn enqueue<T>(self, queue: &Queue, submit: impl Fn() -> Result<T>) -> Result<T> {
@@ -115,7 +119,7 @@ fn flush(lua: Lua) -> Result<i32> {
 }
 
 /// Waits for `queue`, for at most the seconds at `at`.
-pub fn finish_within(lua: Lua, queue: &Queue, at: i32) -> Result<i32> {
+pub fn finish_within(lua: Lua, queue: &Queue, at: Index) -> Result<i32> {
     let timeout = lua.optional(at, "seconds", Lua::seconds)?;
     let ended =
         lua.wait(&queue.context.session, Wait::Explicit, timeout, |waiter| waiter.for_queue(queue))?;

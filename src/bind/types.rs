@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::convert::show;
 use super::lua::{Index, Kind, Lua};
-use crate::error::{Error, Result, suggest};
+use crate::error::{Error, Result, quote, suggest};
 use crate::types::{LANES, Scalar, Shape, Type};
 
 /// A value with its type, as `type(value)` makes it.
@@ -99,7 +99,7 @@ fn unknown_type(name: &str) -> Error {
             suggest(name, names.iter().map(String::as_str))
         }
     };
-    Error::invalid(format!("'{}' is not the name of an OpenCL C type{hint}", name.escape_debug()))
+    Error::invalid(format!("{} is not the name of an OpenCL C type{hint}", quote(name)))
 }
 
 impl Lua {

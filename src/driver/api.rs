@@ -118,6 +118,9 @@ fn why_none_loads(paths: &str) -> Option<String> {
     for path in paths.split(';') {
         // SAFETY: the user named this library as OpenCL, and cl3 is about to load it the same way.
         match unsafe { OpenClRuntime::load(path) } {
+            Ok(library) if library.clGetPlatformIDs(0, null_mut(), &mut 0).is_none() => {
+                return Some("it has no clGetPlatformIDs".into());
+            }
             Ok(library) => {
                 std::mem::forget(library);
                 return None;

@@ -73,11 +73,7 @@ impl Recipe {
                 error.code().unwrap_or(cl::CL_BUILD_PROGRAM_FAILURE),
                 format!("the build{with} failed on {}", names.join(", ")),
             );
-            return Err(if program.log.is_empty() {
-                Error::cl(code, message)
-            } else {
-                Error::Build { code, message: message.into(), log: program.log.into() }
-            });
+            return Err(Error::build(code, message, program.log));
         }
         program.signatures = program.read_signatures()?;
         Ok(program)
@@ -126,7 +122,7 @@ impl Recipe {
         let buffer = Buffer::new(context, answer.size(), cl::CL_MEM_READ_WRITE, Some(&answer), None)?;
         kernel.set(0, Arg::Buffer(buffer.clone()))?;
         let queue = Queue::new(context, &devices[0], false, true)?;
-        queue.launch(&kernel, Range::of(1), &Order::default())?;
+        queue.launch(&kernel, &Range::of(1), &Order::default())?;
         queue.read(&buffer, 0, &answer, false, &Order::default())?;
         Waiter::new(&context.session, &mut NoErrands, None).for_queue(&queue)?;
         answer.read(|bytes| bytes.as_chunks().0.iter().map(|word| u64::from_ne_bytes(*word)).collect())

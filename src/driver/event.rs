@@ -28,7 +28,7 @@ pub struct Event {
     real: OnceCell<Rc<Handle>>,
     /// A user event that stands in for this one, if a raw handle was needed while there was none.
     stand_in: OnceCell<Handle>,
-    outcome: OnceCell<Result<(), Box<Error>>>,
+    outcome: OnceCell<Result<()>>,
     pub context: Rc<Context>,
     /// `None` for a user event.
     pub queue: Option<Rc<Queue>>,
@@ -173,7 +173,7 @@ impl Event {
 
     #[inline]
     pub(super) fn failure(&self) -> Option<&Error> {
-        self.outcome.get()?.as_ref().err().map(Box::as_ref)
+        self.outcome.get()?.as_ref().err()
     }
 
     /// The known failure, if any. Whoever calls this passes it on, so the queue need not.
@@ -196,7 +196,7 @@ impl Event {
 
     /// Ends the event, unless it has ended. A failure is a new one unless it names a `cause`.
     pub(super) fn end(&self, outcome: Result<()>, cause: Option<u64>) {
-        if self.outcome.set(outcome.map_err(Box::new)).is_err() {
+        if self.outcome.set(outcome).is_err() {
             return;
         }
         if let Some(error) = self.failure() {

@@ -6,45 +6,31 @@ use std::ptr::null;
 use std::rc::Rc;
 
 use opencl_sys as cl;
-use smallvec::SmallVec;
 
 use super::api::{self, Raw, Reply};
 use super::handle::{Handle, Kind};
 use super::{Buffer, Device, Program};
-use crate::error::{Error, Result, suggest};
+use crate::error::{Error, Result, quote, suggest};
 use crate::types::{Param, Signature, Takes};
 
 /// An argument's value. The kernel holds it, and so keeps its object alive, until it is replaced.
 #[derive(Clone)]
 pub enum Arg {
     Unset,
+    /// A scalar in the first bytes of a word, and its size.
+    Word(u64, usize),
     /// Words, so that the driver finds them aligned, and the size in bytes.
-    Value(SmallVec<[u64; 2]>, usize),
+    Value(Rc<[u64]>, usize),
     Buffer(Rc<Buffer>),
     Null,
     Local(usize),
 }
 
 impl Arg {
-    #[inline]
-    pub fn word(bytes: [u8; 8], size: usize) -> Arg {
-        Arg::Value(SmallVec::from_buf_and_len([u64::from_ne_bytes(bytes), 0], 1), size.min(8))
-    }
-
     pub fn bytes(bytes: &[u8]) -> Arg {
         let word =
             |chunk: &[u8]| u64::from_ne_bytes(std::array::from_fn(|at| chunk.get(at).copied().unwrap_or(0)));
         Arg::Value(bytes.chunks(8).map(word).collect(), bytes.len())
-    }
-
-    #[inline]
-    fn same(&self, other: &Arg) -> bool {
-        match (self, other) {
-            (Arg::Value(a, m), Arg::Value(b, n)) => m == n && a.iter().eq(b),
-            (Arg::Buffer(a), Arg::Buffer(b)) => Rc::ptr_eq(a, b),
-            (Arg::Local(a), Arg::Local(b)) => a == b,
-            _ => false,
-        }
     }
 }
 
@@ -170,37 +156,83 @@ impl Kernel {
     }
 
     /// Sets argument `index`, from 0. The caller has checked that `arg` is of the parameter's kind.
-    #[inline]
     pub fn set(&self, index: usize, arg: Arg) -> Result<()> {
-        let mut args = self.args.borrow_mut();
-        if args[index].same(&arg) && !self.shared.get() {
-            return Ok(());
-        }
         if let Arg::Buffer(buffer) = &arg {
             self.program.context.check_owns(&buffer.context, "the Buffer")?;
         }
         self.send(index, &arg)?;
-        let old = std::mem::replace(&mut args[index], arg);
+        let old = std::mem::replace(&mut self.args.borrow_mut()[index], arg);
+        drop(old);
+        Ok(())
+    }
+
+    /// As `set` for a scalar, and quicker when it replaces one.
+    #[inline(always)]
+    pub fn set_word(&self, index: usize, word: u64, size: usize) -> Result<()> {
+        if let Arg::Word(old, old_size) = &mut self.args.borrow_mut()[index]
+            && *old_size == size
+        {
+            if *old != word || self.shared.get() {
+                self.send_bytes(index, size.min(size_of::<u64>()), (&raw const word).cast())?;
+                *old = word;
+            }
+            return Ok(());
+        }
+        self.set(index, Arg::Word(word, size))
+    }
+
+    /// As `set` for a buffer, and quicker when it replaces one. `check` runs unless nothing changes.
+    #[inline(always)]
+    pub fn set_buffer(
+        &self,
+        index: usize,
+        buffer: Rc<Buffer>,
+        check: impl FnOnce(&Buffer) -> Result<()>,
+    ) -> Result<()> {
+        let mut args = self.args.borrow_mut();
+        if matches!(&args[index], Arg::Buffer(old) if Rc::ptr_eq(old, &buffer)) && !self.shared.get() {
+            return Ok(());
+        }
+        check(&buffer)?;
+        let Arg::Buffer(old) = &mut args[index] else {
+            drop(args);
+            return self.set(index, Arg::Buffer(buffer));
+        };
+        self.program.context.check_owns(&buffer.context, "the Buffer")?;
+        let memory = buffer.raw();
+        self.send_bytes(index, size_of::<Raw>(), (&raw const memory).cast())?;
+        let old = std::mem::replace(old, buffer);
         drop(args);
         drop(old);
         Ok(())
     }
 
-    #[inline]
-    pub(super) fn send(&self, index: usize, arg: &Arg) -> Result<()> {
-        let memory;
-        let (size, value) = match arg {
-            Arg::Unset => return Ok(()),
-            Arg::Value(words, size) => (*size, words.as_ptr().cast()),
-            Arg::Buffer(buffer) => {
-                memory = buffer.raw();
-                (size_of::<Raw>(), (&raw const memory).cast())
-            }
-            Arg::Null => (size_of::<Raw>(), null()),
-            Arg::Local(size) => (*size, null()),
-        };
-        // SAFETY: `value` is null or holds `size` bytes, which the driver copies.
+    #[inline(always)]
+    fn send_bytes(&self, index: usize, size: usize, value: *const std::ffi::c_void) -> Result<()> {
+        // SAFETY: callers pass null or `size` bytes, which the driver copies.
         unsafe { call!(clSetKernelArg(self.raw(), index as u32, size, value)) }
+    }
+
+    pub(super) fn send(&self, index: usize, arg: &Arg) -> Result<()> {
+        match arg {
+            Arg::Unset => Ok(()),
+            Arg::Word(word, size) => {
+                self.send_bytes(index, size_of::<u64>().min(*size), std::ptr::from_ref(word).cast())
+            }
+            Arg::Value(words, size) => {
+                self.send_bytes(index, size_of_val(&**words).min(*size), words.as_ptr().cast())
+            }
+            Arg::Buffer(buffer) => {
+                self.send_bytes(index, size_of::<Raw>(), std::ptr::from_ref(&buffer.raw()).cast())
+            }
+            Arg::Null => self.send_bytes(index, size_of::<Raw>(), null()),
+            Arg::Local(size) => self.send_bytes(index, *size, null()),
+        }
+    }
+
+    /// The arguments as they are now.
+    pub fn args(&self) -> Vec<Arg> {
+        self.args.borrow().clone()
     }
 
     /// Lets go of every argument. All must be set again before the next launch.
@@ -219,8 +251,8 @@ fn find<'a>(signatures: &'a [Signature], name: Option<&str>) -> Result<&'a Signa
         (Some(name), _) => match signatures.iter().find(|signature| signature.name == name) {
             Some(found) => return Ok(found),
             None => format!(
-                "no kernel is named '{}'; the program has {}{}",
-                name.escape_debug(),
+                "no kernel is named {}; the program has {}{}",
+                quote(name),
                 list(),
                 suggest(name, names())
             ),

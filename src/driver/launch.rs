@@ -165,13 +165,17 @@ impl Kernel {
 
 impl Queue {
     /// Runs `kernel` with the arguments that it has now.
-    #[inline]
-    pub fn launch(self: &Rc<Self>, kernel: &Rc<Kernel>, mut range: Range, order: &Order) -> Submitted {
+    #[inline(always)]
+    pub fn launch(self: &Rc<Self>, kernel: &Rc<Kernel>, range: &Range, order: &Order) -> Submitted {
         self.context.check_owns(&kernel.program.context, "the kernel")?;
         let limits = kernel.limits_on(&self.device)?;
         kernel.check_args(limits, &self.device)?;
+        let mut fitted;
+        let mut range = range;
         if range.group.is_some() || range.pad || limits.required_group.is_some() {
-            range.fit_group(limits, &self.device, kernel.program.uneven_groups)?;
+            fitted = *range;
+            fitted.fit_group(limits, &self.device, kernel.program.uneven_groups)?;
+            range = &fitted;
         }
         range.check_size()?;
         if range.size.contains(&0) {
@@ -181,7 +185,12 @@ impl Queue {
         if !self.must_hold(Role::Work, &order.after) {
             return self.send_now(Command::plain(NAME), order, |at| range.enqueue(kernel, at));
         }
-        let (kernel, args) = (kernel.clone(), kernel.args.borrow().clone());
+        self.hold_launch(kernel, *range, order)
+    }
+
+    #[inline(never)]
+    fn hold_launch(self: &Rc<Self>, kernel: &Rc<Kernel>, range: Range, order: &Order) -> Submitted {
+        let (kernel, args) = (kernel.clone(), kernel.args());
         let later = move |at| {
             let sent = kernel.send_all(&args).and_then(|()| range.enqueue(&kernel, at));
             let restored = kernel.send_all(&kernel.args.borrow());

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::api::Raw;
 use super::handle::{Handle, Kind};
-use super::{Session, event, exit};
+use super::{Context, Device, event, exit};
 use crate::error::Result;
 
 /// How many commands lie between checkpoints. At most three such stretches are unfinished, which
@@ -21,9 +21,12 @@ pub(super) struct Line {
     tail: RefCell<Option<Rc<Handle>>>,
     checkpoints: RefCell<VecDeque<Rc<Handle>>>,
     handle: Handle,
-    session: Rc<Session>,
+    context: Rc<Context>,
     in_order: bool,
     pub on_cpu: bool,
+    /// Whether the driver starts commands unasked. A flush takes NVIDIA 2 µs, even of an idle queue.
+    pub starts_unasked: bool,
+    pub x: u32,
     busy: Cell<bool>,
     flushed: Cell<bool>,
     /// Whether other code has the raw handle, and may have sent commands that are not counted here.
@@ -35,15 +38,17 @@ pub(super) struct Line {
 }
 
 impl Line {
-    pub fn new(handle: Handle, session: &Rc<Session>, in_order: bool, on_cpu: bool) -> Rc<Line> {
+    pub fn new(handle: Handle, context: &Rc<Context>, device: &Device, in_order: bool) -> Rc<Line> {
         exit::watch(handle.raw());
         Rc::new(Line {
             tail: RefCell::default(),
             checkpoints: RefCell::default(),
             handle,
-            session: session.clone(),
+            context: context.clone(),
             in_order,
-            on_cpu,
+            x: std::env::var("X").map_or(0, |x| x.parse().unwrap()),
+            on_cpu: device.is_cpu(),
+            starts_unasked: device.platform.name.starts_with("NVIDIA"),
             busy: Cell::new(false),
             flushed: Cell::new(true),
             shared: Cell::new(false),
@@ -59,14 +64,14 @@ impl Line {
     }
 
     fn stretch(&self) -> u64 {
-        if self.on_cpu { CPU_STRETCH } else { GPU_STRETCH }
+        if self.x & 4 != 0 { 1 << 40 } else if self.on_cpu { CPU_STRETCH } else { GPU_STRETCH }
     }
 
     /// Whether the next command will probably be waited for, as in a loop that finishes each turn.
     /// Its own event then saves a marker, which costs a CPU driver a trip through its threads.
     #[inline]
     pub fn expects_wait(&self) -> bool {
-        self.on_cpu && self.sent.get() + 1 == self.last_batch.get()
+        (self.on_cpu || self.x & 2 != 0) && self.sent.get() + 1 == self.last_batch.get()
     }
 
     /// Notes a command that was sent, with its event if it has one.
@@ -74,7 +79,7 @@ impl Line {
     pub fn record(self: &Rc<Self>, event: Option<&Rc<Handle>>) {
         if !self.busy.replace(true) {
             self.checkpoint_at.set(self.stretch());
-            self.session.note_busy(self.clone());
+            self.context.session.note_busy(self.clone());
         }
         self.flushed.set(false);
         self.sent.update(|sent| sent + 1);
@@ -89,6 +94,10 @@ impl Line {
         unsafe { call!(clFlush(self.raw())) }
     }
 
+    pub fn flush_unless_needless(&self) -> Result<()> {
+        if self.starts_unasked && self.x & 1 != 0 { Ok(()) } else { self.flush() }
+    }
+
     /// An event that ends when everything sent so far has, or `None` if that is so already.
     pub fn end(self: &Rc<Self>) -> Result<Option<Rc<Handle>>> {
         if !self.busy.get() && !self.shared.get() {
@@ -99,14 +108,13 @@ impl Line {
             // SAFETY: the handle is live, and the new event comes with one reference.
             let marker = unsafe {
                 call!(clEnqueueMarkerWithWaitList(self.raw(), 0, null(), &raw mut raw))?;
-                Rc::new(Handle::adopt(&self.session, Kind::Event, raw))
+                Rc::new(Handle::adopt(&self.context.session, Kind::Event, raw))
             };
             let sent = self.sent.get();
             self.record(None);
             self.sent.set(sent);
             self.tail.replace(Some(marker));
         }
-        self.flush()?;
         Ok(self.tail.borrow().clone())
     }
 
@@ -122,13 +130,13 @@ impl Line {
         self.checkpoints.borrow_mut().clear();
         self.last_batch.set(self.sent.replace(0));
         if self.busy.replace(false) {
-            self.session.note_idle(self);
+            self.context.session.note_idle(self);
         }
     }
 
     /// Finds out, without waiting, whether the line has become idle. A broken line counts as idle.
     pub fn refresh(self: &Rc<Self>) {
-        match self.end() {
+        match self.end().and_then(|end| self.flush().map(|()| end)) {
             Ok(Some(end)) if event::driver_status(end.raw()) > 0 => {}
             _ => self.rest(),
         }
@@ -143,6 +151,7 @@ impl Line {
     pub fn checkpoint(self: &Rc<Self>) -> Result<Option<Rc<Handle>>> {
         self.checkpoint_at.set(self.sent.get() + self.stretch());
         let here = self.end()?;
+        self.flush_unless_needless()?;
         let mut checkpoints = self.checkpoints.borrow_mut();
         checkpoints.extend(here);
         Ok(if checkpoints.len() > 2 { checkpoints.pop_front() } else { None })

@@ -142,7 +142,11 @@ impl Program {
 
     /// The signatures as the driver tells them, with only the built-in types resolved.
     pub(super) fn read_signatures(&self) -> Result<Vec<Signature>> {
-        let names = api::text(&self.query(cl::CL_PROGRAM_KERNEL_NAMES)?);
+        let names = match self.query(cl::CL_PROGRAM_KERNEL_NAMES) {
+            // Intel's answer for a program without kernels.
+            Err(error) if error.code() == Some(cl::CL_INVALID_PROGRAM_EXECUTABLE) => String::new(),
+            names => api::text(&names?),
+        };
         let mut names: Vec<_> = names.split(';').filter(|name| !name.is_empty()).collect();
         names.sort_unstable();
         let read = |name: &str| {

@@ -6,7 +6,6 @@ use std::ptr::null_mut;
 use std::rc::Rc;
 
 use opencl_sys as cl;
-use smallvec::SmallVec;
 
 use super::api::{self, Raw, Reply};
 use super::backlog::{Held, Role};
@@ -81,7 +80,7 @@ impl Queue {
         let timed = if profiling { cl::CL_QUEUE_PROFILING_ENABLE } else { 0 };
         let handle = context.new_queue_handle(device, unordered | timed)?;
         Ok(Rc::new(Queue {
-            line: Line::new(handle, &context.session, in_order, device.is_cpu()),
+            line: Line::new(handle, context, device, in_order),
             context: context.clone(),
             device: device.clone(),
             profiling,
@@ -174,7 +173,19 @@ impl Queue {
         event: bool,
         enqueue: impl Fn(Slot) -> Result<()>,
     ) -> Result<Option<Rc<Handle>>> {
-        let mut waits = SmallVec::<[Raw; 4]>::new();
+        let waits = if after.is_empty() { Vec::new() } else { self.raw_waits(after)? };
+        let mut made = null_mut();
+        let event = if event || self.line.expects_wait() { &raw mut made } else { null_mut() };
+        enqueue(Slot { queue: self.raw(), count: waits.len() as u32, waits: api::list(&waits), event })?;
+        // SAFETY: the driver stored a new event, which comes with one reference.
+        let handle = (!made.is_null())
+            .then(|| Rc::new(unsafe { Handle::adopt(&self.context.session, Kind::Event, made) }));
+        self.line.record(handle.as_ref());
+        Ok(handle)
+    }
+
+    fn raw_waits(&self, after: &[Rc<Event>]) -> Result<Vec<Raw>> {
+        let mut waits = Vec::new();
         for earlier in after {
             if let (Some(real), Some(queue)) = (earlier.real(), &earlier.queue)
                 && queue.context.raw() == self.context.raw()
@@ -186,14 +197,7 @@ impl Queue {
                 waits.push(real.raw());
             }
         }
-        let mut made = null_mut();
-        let event = if event || self.line.expects_wait() { &raw mut made } else { null_mut() };
-        enqueue(Slot { queue: self.raw(), count: waits.len() as u32, waits: api::list(&waits), event })?;
-        // SAFETY: the driver stored a new event, which comes with one reference.
-        let handle = (!made.is_null())
-            .then(|| Rc::new(unsafe { Handle::adopt(&self.context.session, Kind::Event, made) }));
-        self.line.record(handle.as_ref());
-        Ok(handle)
+        Ok(waits)
     }
 
     pub fn marker(self: &Rc<Self>, order: &Order) -> Submitted {

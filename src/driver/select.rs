@@ -5,7 +5,7 @@ use std::rc::Rc;
 use opencl_sys as cl;
 
 use super::{Device, Platform};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, quote};
 
 pub enum Selector {
     /// A place in the list of all devices, from 1.
@@ -18,7 +18,7 @@ impl std::fmt::Display for Selector {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
             Selector::Place(place) => write!(f, "{place}"),
-            Selector::Text(text) => write!(f, "'{text}'"),
+            Selector::Text(text) => f.write_str(&quote(text)),
         }
     }
 }

@@ -18,6 +18,8 @@ use crate::error::{Error, Result};
 /// A GPU cannot: NVIDIA's callbacks come up to 20 ms late, and the shortest sleep takes 0.1 ms.
 const CPU_SPIN: Duration = Duration::from_micros(60);
 const GPU_SPIN: Duration = Duration::from_millis(3);
+/// A driver that needs no flush still gets one, once its cost no longer matters.
+const ASKS_BEFORE_FLUSH: u32 = 200;
 /// A sleep that nothing will cut short lasts this share of the time waited so far.
 const NAP_SHARE: u32 = 128;
 const LONGEST_NAP: Duration = Duration::from_millis(5);
@@ -122,10 +124,14 @@ impl<'a> Waiter<'a> {
 
     /// Waits for an event that the driver has. Gives its last status, or `None` at the deadline.
     pub(super) fn for_handle(&mut self, line: &Line, handle: &Rc<Handle>) -> Result<Option<i32>> {
-        line.flush()?;
+        line.flush_unless_needless()?;
         let (spin, alarm) = if line.on_cpu { (CPU_SPIN, Some(handle.raw())) } else { (GPU_SPIN, None) };
-        let mut status = cl::CL_QUEUED;
+        let (mut status, mut asked) = (cl::CL_QUEUED, 0u32);
         let ended = self.until(spin, alarm, || {
+            asked = asked.saturating_add(1);
+            if asked == ASKS_BEFORE_FLUSH {
+                let _ = line.flush();
+            }
             status = event::driver_status(handle.raw());
             status <= cl::CL_COMPLETE
         })?;

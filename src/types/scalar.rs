@@ -59,6 +59,14 @@ impl Number {
     }
 
     #[inline(always)]
+    pub fn as_i64(self) -> Option<i64> {
+        match self {
+            Number::Int(value) => Some(value),
+            _ => self.whole()?.try_into().ok(),
+        }
+    }
+
+    #[inline(always)]
     pub fn as_f64(self) -> f64 {
         match self {
             Number::Int(value) => value as f64,

@@ -107,6 +107,16 @@ impl Lua {
         done.unwrap_or(out.len() / scalar.size())
     }
 
+    /// The plain number at `at` as a `scalar` in the first bytes of a word, if it is one and fits.
+    #[inline(always)]
+    pub fn word(self, at: Index, scalar: Scalar) -> Option<u64> {
+        let mut word = [0; 8];
+        for_scalar!(scalar => {
+            let number = if scalar.is_float() { Number::Float(self.float(at)?) } else { self.number(at)? };
+            scalar.encode(number, &mut word).then(|| u64::from_ne_bytes(word))
+        })
+    }
+
     /// Stores the scalars in `bytes` into `table`, from position `first`.
     pub fn write_numbers(self, table: Index, first: usize, scalar: Scalar, bytes: &[u8]) {
         assert!(

@@ -121,7 +121,7 @@ impl Lua {
         self.pop(1);
     }
 
-    /// Calls the function under `arguments` values. What it throws comes back as `Error::Thrown`.
+    /// Calls the function under `arguments` values. What it throws comes back as `Error::thrown`.
     pub fn call(self, arguments: c_int, results: c_int) -> Result<()> {
         // SAFETY: the call is protected, and the caller pushed the function and its arguments.
         if unsafe { ffi::lua_pcall(self.0, arguments, results, 0) } == 0 {
@@ -129,14 +129,14 @@ impl Lua {
         }
         let thrown = self.keep(-1);
         self.pop(1);
-        Err(Error::Thrown(thrown.0))
+        Err(Error::thrown(thrown.0))
     }
 
     /// An error's text, also of one that a script threw.
     pub fn explain(self, error: &Error) -> String {
-        let Error::Thrown(kept) = error else { return error.to_string() };
+        let Some(kept) = error.as_thrown() else { return error.to_string() };
         // SAFETY: the registry is a table.
-        unsafe { ffi::lua_rawgeti(self.0, ffi::LUA_REGISTRYINDEX, (*kept).into()) };
+        unsafe { ffi::lua_rawgeti(self.0, ffi::LUA_REGISTRYINDEX, kept.into()) };
         let text = self.text(-1).unwrap_or_else(|| format!("it threw {}", self.describe(-1)));
         self.pop(1);
         text
@@ -153,7 +153,7 @@ impl Lua {
     #[cold]
     fn push_error(self, error: Error) {
         self.set_top(0);
-        if let Error::Thrown(kept) = error {
+        if let Some(kept) = error.as_thrown() {
             self.take(Kept(kept));
             return;
         }

@@ -99,7 +99,12 @@ impl Lua {
         if HAS_INTEGERS && api!(lua_isinteger(self.0, at)) != 0 {
             return Some(Number::Int(api!(lua_tointeger(self.0, at))));
         }
-        (self.kind(at) == Kind::Number).then(|| Number::Float(api!(lua_tonumber(self.0, at))))
+        self.float(at).map(Number::Float)
+    }
+
+    #[inline(always)]
+    pub fn float(self, at: Index) -> Option<f64> {
+        (self.kind(at) == Kind::Number).then(|| api!(lua_tonumber(self.0, at)))
     }
 
     /// Lets `look` see the string at `at`, which it must leave on the stack.
@@ -233,11 +238,18 @@ impl Lua {
         api!(lua_rawset(self.0, table));
     }
 
-    /// Steps through `table`: replaces the key on top, nil at first, with the next key and its value.
-    #[inline]
-    pub fn next(self, table: Index) -> bool {
+    /// Calls `visit` with the places of each key and value of the table at `table`. It must leave the
+    /// key as it is.
+    #[inline(always)]
+    pub fn each(self, table: Index, mut visit: impl FnMut(Index, Index) -> Result<()>) -> Result<()> {
         self.expect_table(table);
-        api!(lua_next(self.0, table)) != 0
+        self.push_nil();
+        let key = self.top();
+        while api!(lua_next(self.0, table)) != 0 {
+            visit(key, key + 1)?;
+            self.set_top(key);
+        }
+        Ok(())
     }
 
     /// Pushes a list with one value for each of `items`.
