@@ -139,6 +139,8 @@ describe("a Device", function()
           check.is_true(text == value or text:lower():find("^cl_.*" .. value) ~= nil)
         elseif name == "built_in_kernels" then
           check.same(words(text, ";"), value)
+        elseif text == "CL_NONE" then
+          check.same({}, value)
         elseif text:find("^CL_") then
           local flags = words(text:lower(), " |")
           -- clinfo shows this bit for single precision only.

@@ -17,6 +17,7 @@ mod internal;
 mod kernel;
 mod launch;
 mod lua;
+mod native;
 mod program;
 mod queue;
 mod state;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::check::Options;
 use super::errands::Wait;
 use super::lua::{Index, Lua};
-use super::{launch, transfer};
+use super::{launch, native, transfer};
 use crate::driver::{Context, Device, Event, Order, Queue};
 use crate::error::Result;
 use crate::info;
@@ -33,6 +33,7 @@ class!(Queue, "Queue", describe,
         ("marker", marker),
         ("barrier", barrier),
         ("call", call),
+        ("native", native::native),
         ("flush", flush),
         ("finish", finish),
     ],

@@ -64,7 +64,9 @@ impl Queue {
 
     /// Whether this queue's driver can be left to honour a wait on `event`.
     fn can_follow(&self, event: &Event) -> bool {
-        let driver_has_it = event.real().is_some() && event.context.raw() == self.context.raw();
+        // Only luacl knows whether a native kernel failed.
+        let driver_has_it =
+            event.real().is_some() && event.job.get().is_none() && event.context.raw() == self.context.raw();
         (driver_has_it || event.has_ended()) && !event.has_failed()
     }
 
@@ -95,9 +97,7 @@ impl Queue {
             session.stalled.borrow_mut().push(self.clone());
         }
         self.backlog.borrow_mut().push_back(held);
-        if command.memory.is_some() {
-            session.in_flight.add(event.clone(), command.memory);
-        }
+        command.follow(&event);
         Ok(order.event.then_some(event))
     }
 

@@ -3,11 +3,13 @@
 use std::cell::{Cell, OnceCell};
 use std::ptr::null_mut;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use opencl_sys as cl;
 
 use super::api::{self, Raw, Reply};
 use super::handle::{Handle, Kind};
+use super::native::Job;
 use super::{Context, Queue};
 use crate::error::{Error, Result};
 
@@ -29,6 +31,7 @@ pub struct Event {
     /// A user event that stands in for this one, if a raw handle was needed while there was none.
     stand_in: OnceCell<Handle>,
     outcome: OnceCell<Result<()>>,
+    pub(super) job: OnceCell<Arc<Job>>,
     pub context: Rc<Context>,
     /// `None` for a user event.
     pub queue: Option<Rc<Queue>>,
@@ -64,6 +67,7 @@ impl Event {
             real: OnceCell::new(),
             stand_in: OnceCell::new(),
             outcome: OnceCell::new(),
+            job: OnceCell::new(),
             context: context.clone(),
             queue: queue.cloned(),
             command,
@@ -188,7 +192,13 @@ impl Event {
     /// Records the last status that the driver gave.
     pub(super) fn end_with(&self, status: i32) {
         match status {
-            cl::CL_COMPLETE => self.end(Ok(()), None),
+            cl::CL_COMPLETE => {
+                let verdict = self.job.get().and_then(|job| job.verdict.get().cloned()).unwrap_or(Ok(()));
+                self.end(
+                    verdict.map_err(|text| Error::cl(FAILED, format!("a native kernel failed: {text}"))),
+                    None,
+                );
+            }
             _ if self.queue.is_none() => self.end(Err(Error::cl(status, USER_FAILURE)), None),
             _ => self.end(Err(Error::cl(status, DEVICE_FAULT)), None),
         }

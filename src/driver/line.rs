@@ -64,7 +64,13 @@ impl Line {
     }
 
     fn stretch(&self) -> u64 {
-        if self.x & 4 != 0 { 1 << 40 } else if self.on_cpu { CPU_STRETCH } else { GPU_STRETCH }
+        if self.x & 4 != 0 {
+            1 << 40
+        } else if self.on_cpu {
+            CPU_STRETCH
+        } else {
+            GPU_STRETCH
+        }
     }
 
     /// Whether the next command will probably be waited for, as in a loop that finishes each turn.

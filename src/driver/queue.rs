@@ -1,9 +1,11 @@
 //! Queues, and the one path by which a command reaches a driver.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::VecDeque;
 use std::ptr::null_mut;
 use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::mpsc::Sender;
 
 use opencl_sys as cl;
 
@@ -11,6 +13,7 @@ use super::api::{self, Raw, Reply};
 use super::backlog::{Held, Role};
 use super::handle::{Handle, Kind};
 use super::line::Line;
+use super::native::{Errand, Job};
 use super::{Context, Device, Event, Span};
 use crate::error::{Error, Result};
 
@@ -29,6 +32,8 @@ pub struct Queue {
     failures: RefCell<VecDeque<(u64, Option<Error>)>>,
     /// Whether a function given to `queue:call` is running now.
     pub calling: Cell<bool>,
+    /// The thread that runs native kernels where the driver cannot.
+    pub(super) helper: OnceCell<Sender<Errand>>,
 }
 
 /// What a command waits for, and whether the caller wants its event.
@@ -56,12 +61,23 @@ pub(super) struct Command {
     pub role: Role,
     /// Host memory that the command uses until it ends.
     pub memory: Option<Span>,
+    /// For a native kernel, what says whether it failed.
+    pub job: Option<Arc<Job>>,
 }
 
 impl Command {
     #[inline]
     pub fn plain(name: &'static str) -> Command {
-        Command { name, role: Role::Work, memory: None }
+        Command { name, role: Role::Work, memory: None, job: None }
+    }
+
+    /// Watches `event`, if the command's end has to be noticed.
+    #[inline]
+    pub fn follow(self, event: &Rc<Event>) {
+        if self.memory.is_some() || self.job.is_some() {
+            let _ = self.job.map(|job| event.job.set(job));
+            event.context.session.in_flight.add(event.clone(), self.memory);
+        }
     }
 }
 
@@ -89,6 +105,7 @@ impl Queue {
             places: Cell::new(0),
             failures: RefCell::default(),
             calling: Cell::new(false),
+            helper: OnceCell::new(),
         }))
     }
 
@@ -159,9 +176,7 @@ impl Queue {
         };
         let event = self.new_event(command.name);
         event.sent_as(handle);
-        if command.memory.is_some() {
-            self.context.session.in_flight.add(event.clone(), command.memory);
-        }
+        command.follow(&event);
         Ok(order.event.then_some(event))
     }
 

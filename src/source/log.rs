@@ -43,7 +43,8 @@ fn tidy_line(mut line: &str) -> Option<String> {
             |part: &&str| ["error", "warning", "unsupported"].iter().any(|word| part.contains(word));
         return Some(line.split(NOWHERE).filter(matters).collect::<String>()).filter(|kept| !kept.is_empty());
     }
-    let about_kernel = line.starts_with("Kernel ") && line.contains(" vectorized");
+    let about_kernel = (line.starts_with("Kernel ") && line.contains(" vectorized"))
+        || line.contains("is a kernel, so overriding noinline attribute");
     if about_kernel || CHATTER.contains(&line) || line.starts_with("Options used by backend compiler:") {
         return None;
     }

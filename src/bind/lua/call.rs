@@ -142,10 +142,19 @@ impl Lua {
         text
     }
 
+    /// Pushes a global, and returns its place. A metatable on the globals is passed over.
+    pub fn push_global(self, name: &str) -> Index {
+        // SAFETY: there is always a table of globals.
+        unsafe { ffi::lua_pushglobaltable(self.0) };
+        let at = self.top();
+        self.push_field(at, name);
+        self.replace(at);
+        at
+    }
+
     /// Pushes what `require(module)` gives.
     pub fn require(self, module: &str) -> Result<()> {
-        // SAFETY: the key is a C string. Globals' metamethods only run for a missing name.
-        unsafe { ffi::lua_getglobal(self.0, c"require".as_ptr()) };
+        self.push_global("require");
         self.push_text(module);
         self.call(1, 1)
     }

@@ -8,6 +8,7 @@
 
 mod bulk;
 mod call;
+mod fresh;
 mod object;
 mod stack;
 

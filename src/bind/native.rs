@@ -1,0 +1,119 @@
+//! `queue:native(fn, ...)`.
+
+use std::rc::Rc;
+
+use super::host::Host;
+use super::lua::{Index, Kind, Lua};
+use super::types::Value;
+use crate::driver::{Buffer, Queue, Span, call_pointer};
+use crate::error::Result;
+use crate::types::Number;
+
+/// The fields of `package` that a native kernel's state inherits, so that it can `require` alike.
+const PATHS: [&str; 2] = ["path", "cpath"];
+/// The alignment of the widest type, which a C function may expect of a value.
+const ALIGNMENT: usize = 128;
+
+/// An argument on its way to another thread.
+#[derive(Clone)]
+enum Carried {
+    Nil,
+    Bool(bool),
+    Number(Number),
+    Bytes(Vec<u8>),
+    Pointer(usize),
+    /// The place among the Buffers.
+    Buffer(usize),
+}
+
+fn carry(lua: Lua, at: Index, for_c: bool, buffers: &mut Vec<Rc<Buffer>>) -> Result<Carried> {
+    if let Some(buffer) = lua.object::<Buffer>(at) {
+        buffers.push(buffer?);
+        return Ok(Carried::Buffer(buffers.len() - 1));
+    }
+    Ok(match (lua.kind(at), lua.number(at), lua.pointer(at), lua.object::<Value>(at)) {
+        (Kind::Nil, ..) => Carried::Nil,
+        (Kind::String, ..) => Carried::Bytes(lua.bytes(at)?),
+        (_, _, Some(pointer), _) => Carried::Pointer(pointer.expose_provenance()),
+        (.., Some(value)) if for_c => Carried::Bytes(value?.bytes.clone()),
+        _ if for_c => {
+            return Err(lua.mismatch(at, "a Buffer, a typed value, a string or a pointer, for a C function"));
+        }
+        (Kind::Boolean, ..) => Carried::Bool(lua.truthy(at)),
+        (_, Some(number), ..) => Carried::Number(number),
+        _ => return Err(lua.mismatch(at, "a Buffer, a number, a string, a boolean or nil")),
+    })
+}
+
+fn run_c(function: usize, arguments: &[Carried], memory: &[Span]) -> Result<()> {
+    let mut copies = Vec::new();
+    let mut pointer = |argument: &Carried| -> Result<_> {
+        Ok(match argument {
+            Carried::Buffer(at) => memory[*at].address()?.cast(),
+            Carried::Pointer(address) => std::ptr::with_exposed_provenance_mut(*address),
+            Carried::Bytes(bytes) => {
+                // The spare zeros also end a string.
+                let mut copy = vec![0u8; bytes.len() + ALIGNMENT];
+                let start = copy.as_ptr().align_offset(ALIGNMENT);
+                copy[start..][..bytes.len()].copy_from_slice(bytes);
+                let pointer = copy[start..].as_mut_ptr().cast();
+                copies.push(copy);
+                pointer
+            }
+            _ => std::ptr::null_mut(),
+        })
+    };
+    call_pointer(function, &mut arguments.iter().map(&mut pointer).collect::<Result<Vec<_>>>()?);
+    Ok(())
+}
+
+fn run_lua(
+    lua: Lua,
+    code: &[u8],
+    paths: &[Option<Vec<u8>>],
+    arguments: &[Carried],
+    memory: &[Span],
+) -> Result<()> {
+    lua.start();
+    let package = lua.push_global("package");
+    for (name, path) in PATHS.iter().zip(paths) {
+        if let Some(path) = path {
+            lua.push_bytes(path)?;
+            lua.set_field(package, name);
+        }
+    }
+    lua.reserve(arguments.len())?;
+    lua.undump(code)?;
+    for argument in arguments {
+        match argument {
+            Carried::Nil => lua.push_nil(),
+            Carried::Bool(value) => lua.push_bool(*value),
+            Carried::Number(number) => lua.push_number(*number),
+            Carried::Bytes(bytes) => lua.push_bytes(bytes)?,
+            Carried::Pointer(address) => lua.push_pointer(std::ptr::with_exposed_provenance_mut(*address)),
+            Carried::Buffer(at) => lua.push(Host::new(memory[*at].clone(), lua.builtin_type("uchar")?)?),
+        }
+    }
+    lua.call(arguments.len() as i32, 0)
+}
+
+pub fn native(lua: Lua) -> Result<i32> {
+    let (queue, last) = (lua.this::<Queue>()?, lua.top());
+    let pointer = lua.function_pointer(2);
+    let code = if pointer.is_some() { Vec::new() } else { lua.dump(2)? };
+    let mut buffers = Vec::new();
+    let read = |at: Index| {
+        carry(lua, at, pointer.is_some(), &mut buffers)
+            .map_err(|error| error.within(format_args!("argument {}", at - 2)))
+    };
+    let arguments: Vec<_> = (3..=last).map(read).collect::<Result<_>>()?;
+    let package = lua.push_global("package");
+    let paths = PATHS.map(|name| {
+        (lua.kind(package) == Kind::Table).then(|| lua.bytes(lua.push_field(package, name)).ok()).flatten()
+    });
+    let work = std::sync::Arc::new(move |memory: &[Span]| match pointer {
+        Some(function) => run_c(function, &arguments, memory).map_err(|error| error.to_string()),
+        None => Lua::in_fresh_state(&|lua| run_lua(lua, &code, &paths, &arguments, memory)),
+    });
+    lua.push_event(lua.enqueue(&queue, || queue.native(&buffers, work.clone()))?)
+}

@@ -1,0 +1,222 @@
+//! Native kernels: host code that runs in queue order, off the script's thread, on buffers' memory.
+
+use std::ffi::c_void;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::ptr::{null_mut, with_exposed_provenance_mut};
+use std::rc::Rc;
+use std::sync::mpsc::{Sender, channel};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use opencl_sys as cl;
+
+use super::api::{self, Raw};
+use super::block::Owner;
+use super::handle::{Handle, Kind};
+use super::queue::{Command, Slot};
+use super::{Buffer, Order, Queue, Span, Submitted, event};
+use crate::error::{Error, Result};
+
+/// Gets one span for each buffer, which closes when it returns.
+pub type Work = dyn Fn(&[Span]) -> Result<(), String> + Send + Sync;
+
+pub(super) struct Job {
+    work: Arc<Work>,
+    /// For each buffer: which whole buffer it lies in, its offset there, and its size.
+    parts: Vec<(usize, usize, usize)>,
+    wholes: usize,
+    /// A driver cannot be told that a native kernel failed, so its event looks here.
+    pub verdict: OnceLock<Result<(), String>>,
+}
+
+impl Job {
+    /// # Safety
+    /// `memory` must hold the address of each whole buffer, for this thread's use until the return.
+    unsafe fn run(&self, memory: &[Raw]) {
+        // SAFETY: each part lies in its whole buffer, and is closed before the return.
+        let lend = |(whole, offset, size): &(usize, usize, usize)| unsafe {
+            Span::new(memory[*whole].cast::<u8>().add(*offset), *size, Owner::Lender)
+        };
+        let spans: Vec<_> = self.parts.iter().map(lend).collect();
+        let verdict = catch_unwind(AssertUnwindSafe(|| (self.work)(&spans)));
+        spans.iter().for_each(Span::close);
+        let _ = self.verdict.set(verdict.unwrap_or_else(|_| Err("a bug in luacl, please report it".into())));
+    }
+}
+
+/// What a driver calls. Its block of arguments is the job, then the buffers' addresses.
+unsafe extern "C" fn entry(block: *mut c_void) {
+    // SAFETY: `enqueue_native` made the block, with one reference to the job for this call.
+    unsafe {
+        let words = block.cast::<Raw>();
+        let job = Arc::from_raw(words.read_unaligned().cast::<Job>().cast_const());
+        let memory: Vec<_> = (1..=job.wholes).map(|at| words.add(at).read_unaligned()).collect();
+        job.run(&memory);
+    }
+}
+
+fn enqueue_native(job: &Arc<Job>, wholes: &[Rc<Buffer>], at: Slot) -> Result<()> {
+    let memory: Vec<_> = wholes.iter().map(|buffer| buffer.raw()).collect();
+    let shared = Arc::into_raw(job.clone());
+    let mut block: Vec<Raw> = [shared.cast_mut().cast()].into_iter().chain(memory.iter().copied()).collect();
+    let (size, start) = (size_of_val(block.as_slice()), block.as_mut_ptr());
+    let places: Vec<*const c_void> =
+        (1..block.len()).map(|at| start.wrapping_add(at).cast_const().cast()).collect();
+    let (count, memory, places) = (memory.len() as u32, api::list(&memory), api::list(&places));
+    // SAFETY: the driver copies the block and patches each place. If it refuses, `entry` never runs.
+    unsafe {
+        call!(clEnqueueNativeKernel(
+            at.queue,
+            Some(entry),
+            start.cast(),
+            size,
+            count,
+            memory,
+            places,
+            at.count,
+            at.waits,
+            at.event
+        ))
+        .inspect_err(|_| drop(Arc::from_raw(shared)))
+    }
+}
+
+/// A job for a queue's helper thread. Addresses are numbers, so that they can cross to it.
+pub(super) struct Errand {
+    job: Arc<Job>,
+    memory: Vec<usize>,
+    /// The event that says the buffers are mapped, and the user event that lets them be unmapped.
+    /// The thread has one reference to each.
+    mapped: usize,
+    done: usize,
+}
+
+impl Errand {
+    fn run(self) {
+        let [mapped, done] = [self.mapped, self.done].map(with_exposed_provenance_mut::<c_void>);
+        let since = Instant::now();
+        while event::driver_status(mapped) > cl::CL_COMPLETE {
+            std::thread::sleep((since.elapsed() / 16).min(Duration::from_millis(5)));
+        }
+        let memory: Vec<Raw> = self.memory.into_iter().map(with_exposed_provenance_mut).collect();
+        // SAFETY: the buffers stay mapped until `done` completes, and these references are the thread's.
+        unsafe {
+            if event::driver_status(mapped) == cl::CL_COMPLETE {
+                self.job.run(&memory);
+            }
+            let _ = call!(clSetUserEventStatus(done, cl::CL_COMPLETE));
+            let _ = (call!(clReleaseEvent(done)), call!(clReleaseEvent(mapped)));
+        }
+    }
+}
+
+impl Queue {
+    fn helper(&self) -> Result<&Sender<Errand>> {
+        if let Some(sender) = self.helper.get() {
+            return Ok(sender);
+        }
+        let (sender, errands) = channel::<Errand>();
+        let thread = std::thread::Builder::new().name("luacl-native".into()).stack_size(8 << 20);
+        thread.spawn(move || errands.into_iter().for_each(Errand::run)).map_err(|cause| {
+            Error::cl(cl::CL_OUT_OF_HOST_MEMORY, format!("cannot start a thread for native kernels: {cause}"))
+        })?;
+        Ok(self.helper.get_or_init(|| sender))
+    }
+
+    /// Maps the buffers, has the helper thread run the job, and unmaps them. This is the one user event
+    /// that a driver sees open, and it always completes without the script's help.
+    fn enqueue_mapped(&self, job: &Arc<Job>, wholes: &[Rc<Buffer>], at: Slot) -> Result<()> {
+        let (helper, session) = (self.helper()?, &self.context.session);
+        let access = cl::CL_MAP_READ | cl::CL_MAP_WRITE;
+        // SAFETY: all handles are live, each new event comes with one reference, and each mapping is
+        // undone once, after `done`.
+        unsafe {
+            // Each step follows the one before, so that out-of-order queues keep the order too.
+            let step = |earlier: Option<&Handle>, enqueue: &mut dyn FnMut(Slot) -> Result<()>| {
+                let (mut made, wait) = (null_mut(), earlier.map(Handle::raw));
+                let (count, waits) =
+                    wait.as_ref().map_or((at.count, at.waits), |wait| (1, std::ptr::from_ref(wait)));
+                enqueue(Slot { count, waits, event: &raw mut made, ..at })
+                    .map(|()| Handle::adopt(session, Kind::Event, made))
+            };
+            let mut last = step(None, &mut Slot::marker)?;
+            let done = Handle::adopt(session, Kind::Event, create!(clCreateUserEvent(self.context.raw()))?);
+            let mut memory = Vec::new();
+            let mapped = wholes.iter().try_for_each(|buffer| {
+                last = step(Some(&last), &mut |at| {
+                    let address = create!(clEnqueueMapBuffer(
+                        at.queue,
+                        buffer.raw(),
+                        0,
+                        access,
+                        0,
+                        buffer.size,
+                        at.count,
+                        at.waits,
+                        at.event
+                    ))?;
+                    memory.push(address);
+                    Ok(())
+                })?;
+                Ok(())
+            });
+            if mapped.is_ok() {
+                let [ready, finished] = [&last, &done].map(|event| {
+                    let _ = call!(clRetainEvent(event.raw()));
+                    event.raw().expose_provenance()
+                });
+                let _ = call!(clFlush(at.queue));
+                let memory = memory.iter().map(|address| address.expose_provenance()).collect();
+                let _ = helper.send(Errand { job: job.clone(), memory, mapped: ready, done: finished });
+                last = step(Some(&done), &mut Slot::marker)?;
+            }
+            for (buffer, address) in wholes.iter().zip(memory) {
+                last = step(Some(&last), &mut |at| {
+                    call!(clEnqueueUnmapMemObject(
+                        at.queue,
+                        buffer.raw(),
+                        address,
+                        at.count,
+                        at.waits,
+                        at.event
+                    ))
+                })?;
+            }
+            mapped.and_then(|()| Slot { count: 1, waits: &last.raw(), ..at }.marker())
+        }
+    }
+
+    pub fn native(self: &Rc<Self>, buffers: &[Rc<Buffer>], work: Arc<Work>) -> Submitted {
+        // Drivers get each whole buffer once: they differ on sub-buffers, and two mappings would clash.
+        let (mut wholes, mut parts) = (Vec::<Rc<Buffer>>::new(), Vec::new());
+        for buffer in buffers {
+            self.check_use(buffer, "a Buffer", 0, buffer.size, true)?;
+            let (whole, offset) = buffer.whole();
+            let at = wholes.iter().position(|known| Rc::ptr_eq(known, whole)).unwrap_or(wholes.len());
+            if at == wholes.len() {
+                wholes.push(whole.clone());
+            }
+            parts.push((at, offset, buffer.size));
+        }
+        let job = Arc::new(Job { work, parts, wholes: wholes.len(), verdict: OnceLock::new() });
+        let direct = self.device.number(cl::CL_DEVICE_EXECUTION_CAPABILITIES) & cl::CL_EXEC_NATIVE_KERNEL
+            != 0
+            && std::env::var_os("LUACL_NO_NATIVE_KERNELS").is_none_or(|value| value.is_empty());
+        let (command, queue) =
+            (Command { job: Some(job.clone()), ..Command::plain("native_kernel") }, self.clone());
+        self.submit(command, &Order { after: Vec::new(), event: true }, move |at| {
+            if direct { enqueue_native(&job, &wholes, at) } else { queue.enqueue_mapped(&job, &wholes, at) }
+        })
+    }
+}
+
+/// Calls a C function, as `void function(void **arguments)`.
+///
+/// It is marked safe because scripts reach it only with a raw pointer, and then answer for the result.
+pub fn call_pointer(function: usize, arguments: &mut [Raw]) {
+    // SAFETY: the script vouches for the function.
+    unsafe {
+        let function = with_exposed_provenance_mut::<c_void>(function);
+        std::mem::transmute::<Raw, unsafe extern "C" fn(*mut Raw)>(function)(arguments.as_mut_ptr());
+    }
+}
