@@ -6,9 +6,9 @@ SPECS = $(LUAS:%=specs-%)
 CLIPPIES = clippy-lua54 clippy-lua51
 LINTS = rustfmt luacheck stylua typecheck $(CLIPPIES)
 
-.PHONY: test lint rust-tests install-specs $(CORES) $(SPECS) $(LINTS)
+.PHONY: test lint rust-tests install-specs collector-specs $(CORES) $(SPECS) $(LINTS)
 
-test: $(SPECS) lint rust-tests install-specs
+test: $(SPECS) collector-specs lint rust-tests install-specs
 lint: $(LINTS)
 
 # cargo builds one thing at a time in a profile, so a second job would hold a processor only to wait.
@@ -29,6 +29,9 @@ $(CORES): core-%:
 
 $(SPECS): specs-%: core-%
 	scripts/stage tests $@ scripts/spec $* --output=gtest
+
+collector-specs: core-lua5.4 specs-luajit
+	scripts/stage tests $@ env LUACL_TEST_GC=aggressive scripts/spec lua5.4 --output=gtest
 
 install-specs:
 	scripts/stage tests $@ scripts/spec lua5.4 --output=gtest --run=install

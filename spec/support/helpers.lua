@@ -89,7 +89,30 @@ function helpers.fails(fn, ...)
   return err
 end
 
-local PRELUDE = [[local cl = require "luacl"; ]]
+--- Collects until finalizers have nothing more to let go of.
+function helpers.collect()
+  for _ = 1, 3 do
+    collectgarbage()
+  end
+end
+
+--- How many OpenCL handles are live, garbage aside.
+function helpers.handles()
+  helpers.collect()
+  return require("luacl.core").internal.handles()
+end
+
+--- The values that a child's `say` wrote, as a list of strings.
+function helpers.said(output)
+  local said = {}
+  for value in output:gmatch("\1(.-)\2") do
+    said[#said + 1] = value
+  end
+  return said
+end
+
+--- Source that defines `cl` and `say`, all on one line so as to keep the line numbers of what follows.
+helpers.PRELUDE = [[require "spec.support.collector"; local cl = require "luacl"; ]]
   .. [[local function say(...) for i = 1, select("#", ...) do ]]
   .. [[io.write("\1", tostring((select(i, ...))), "\2") end io.flush() end; ]]
 
@@ -97,17 +120,13 @@ local PRELUDE = [[local cl = require "luacl"; ]]
 --- The function returned waits, asserts a clean exit, and gives those values as a list of strings,
 --- free of whatever the driver printed. The options are those of `shell.start_lua`.
 function helpers.start_child(source, options)
-  local wait = shell.start_lua(PRELUDE .. source, options)
+  local wait = shell.start_lua(helpers.PRELUDE .. source, options)
   return function()
     local result = wait()
     assert
       .message(("the child ended with status %d:\n%s"):format(result.status, result.output))
       .equal(0, result.status)
-    local said = {}
-    for value in result.output:gmatch("\1(.-)\2") do
-      said[#said + 1] = value
-    end
-    return said
+    return helpers.said(result.output)
   end
 end
 

@@ -26,4 +26,8 @@ end
 -- The specs of installation run with no core built.
 if pcall(require, "luacl.core") then
   require "spec.support.helpers"
+  require "spec.support.async"
+  require "spec.support.native"
+  require "spec.support.leaks"
 end
+require "spec.support.collector"

@@ -1,0 +1,103 @@
+// What a program that embeds Lua may do to luacl: fork, and open and close Lua states on any thread.
+// It declares the few Lua functions it needs, so that it builds without headers and serves every Lua.
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+typedef struct lua_State lua_State;
+lua_State *luaL_newstate(void);
+void luaL_openlibs(lua_State *);
+int luaL_loadstring(lua_State *, const char *);
+void lua_close(lua_State *);
+int lua_gettop(lua_State *);
+const char *lua_tolstring(lua_State *, int, size_t *);
+void *lua_touserdata(lua_State *, int);
+void lua_pushinteger(lua_State *, long long);
+void lua_pushlightuserdata(lua_State *, void *);
+void lua_pushstring(lua_State *, const char *);
+// Lua 5.1 and LuaJIT have the first, later versions the second.
+__attribute__((weak)) int lua_pcall(lua_State *, int, int, int);
+__attribute__((weak)) int lua_pcallk(lua_State *, int, int, int, long, void *);
+
+enum { MAX_THREADS = 8 };
+
+static lua_State *open_state(void) {
+  lua_State *state = luaL_newstate();
+  luaL_openlibs(state);
+  return state;
+}
+
+// Gives the chunk's result or its error, which lasts as long as the state.
+static const char *run(lua_State *state, const char *source) {
+  if (luaL_loadstring(state, source) == 0)
+    lua_pcallk ? lua_pcallk(state, 0, 1, 0, 0, NULL) : lua_pcall(state, 0, 1, 0);
+  const char *result = lua_tolstring(state, -1, NULL);
+  return result ? result : "";
+}
+
+// host.open(): a new Lua state.
+int host_open(lua_State *L) {
+  lua_pushlightuserdata(L, open_state());
+  return 1;
+}
+
+// host.run(state, source): the result or the error, as a string.
+int host_run(lua_State *L) {
+  lua_pushstring(L, run(lua_touserdata(L, 1), lua_tolstring(L, 2, NULL)));
+  return 1;
+}
+
+// host.close(state)
+int host_close(lua_State *L) {
+  lua_close(lua_touserdata(L, 1));
+  return 0;
+}
+
+static void *run_alone(void *source) {
+  lua_State *state = open_state();
+  char *result = strdup(run(state, source));
+  lua_close(state);
+  return result;
+}
+
+// host.threads(source...): runs all at once, each in a state and a thread of its own.
+int host_threads(lua_State *L) {
+  pthread_t threads[MAX_THREADS];
+  int count = lua_gettop(L) < MAX_THREADS ? lua_gettop(L) : MAX_THREADS;
+  for (int i = 0; i < count; i++)
+    if (pthread_create(&threads[i], NULL, run_alone, (void *)lua_tolstring(L, i + 1, NULL))) abort();
+  for (int i = 0; i < count; i++) {
+    void *result;
+    pthread_join(threads[i], &result);
+    lua_pushstring(L, result);
+    free(result);
+  }
+  return count;
+}
+
+// host.fork(): 0 in the child.
+int host_fork(lua_State *L) {
+  lua_pushinteger(L, fork());
+  return 1;
+}
+
+// host.wait(): a child's exit status, or minus the signal that ended it.
+int host_wait(lua_State *L) {
+  int status;
+  if (wait(&status) < 0) abort();
+  lua_pushinteger(L, WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status));
+  return 1;
+}
+
+static void scale(void **args) {
+  int *values = args[0], count = *(int *)args[1], factor = *(int *)args[2];
+  for (int i = 0; i < count; i++) values[i] *= factor;
+}
+
+// host.scale(): a pointer to a native kernel that takes (Buffer, int count, int factor).
+int host_scale(lua_State *L) {
+  lua_pushlightuserdata(L, (void *)scale);
+  return 1;
+}

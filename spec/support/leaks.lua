@@ -1,0 +1,55 @@
+-- Fails a spec file that ends with more live OpenCL handles than it began with.
+local busted = require "busted"
+local cl = require "luacl"
+local helpers = require "spec.support.helpers"
+
+local PATIENCE = 10
+
+local default_queue, baseline
+
+local function count()
+  cl.use(default_queue)
+  default_queue:finish(PATIENCE)
+  helpers.queue():finish(PATIENCE)
+  return helpers.handles()
+end
+
+--- busted keeps every block to the end of the run, and with it the file's locals.
+local function forget(block)
+  block.env = nil
+  for _, child in ipairs(busted.children(block)) do
+    child.run = nil
+    forget(child)
+  end
+end
+
+local function check(file)
+  forget(file)
+  if jit then
+    jit.flush() -- compiled traces hold the closures that they ran
+  end
+  -- A command that nobody waited for holds its objects until it ends.
+  local deadline = cl.clock() + PATIENCE
+  local left = count()
+  while left > baseline and cl.clock() < deadline do
+    cl.poll()
+    left = count()
+  end
+  assert(left <= baseline, ("%s leaked %d OpenCL handles"):format(file.name, left - baseline))
+end
+
+busted.subscribe({ "file", "start" }, function()
+  -- With no device, the specs themselves say what is missing.
+  if pcall(helpers.queue) then
+    default_queue = default_queue or cl.queue()
+    baseline = count()
+  end
+  return nil, true
+end)
+
+busted.subscribe({ "file", "end" }, function(file)
+  if baseline then
+    check(file)
+  end
+  return nil, true
+end)
