@@ -1,0 +1,118 @@
+local async = require "spec.support.async"
+local cl = require "luacl"
+local helpers = require "spec.support.helpers"
+
+local show = async.show
+
+describe("the order of commands", function()
+  local context, queue, buffer, add
+
+  before_each(function()
+    local bench = async.bench(helpers.context())
+    context, queue, buffer, add = bench.context, bench.queue, bench.buffer, bench.add
+  end)
+
+  it("puts an async read after an async write and a launch", function()
+    local host = cl.host("int", 4)
+    queue:write(buffer, cl.host("int", { 5, 6, 7, 8 }), { async = true })
+    queue:run(add, 4, buffer, 1)
+    queue:read(buffer, host, { async = true }):wait()
+    assert.same({ 6, 7, 8, 9 }, host:totable())
+  end)
+
+  it("follows events from queue to queue", function()
+    local queues, last = { queue, context:queue(), context:queue() }, nil
+    for i = 1, 60 do
+      last = queues[i % 3 + 1]:run(add, { 4, wait = last }, buffer, 1)
+    end
+    last:wait()
+    assert.equal("61 62 63 64", show(queue, buffer))
+  end)
+
+  it("waits for every event of a list", function()
+    local first, second = context:user_event(), context:user_event()
+    local event = queue:marker { wait = { first, context:queue():marker(), second } }
+    second:complete()
+    assert.is_nil(event:wait(0.01))
+    first:complete()
+    assert.is_true(event:wait(60))
+  end)
+
+  describe("on an out-of-order queue", function()
+    local gate, gated
+
+    before_each(function()
+      queue, gate = context:queue { out_of_order = true }, context:user_event()
+      gated = queue:run(add, { 4, wait = gate }, buffer, 10)
+    end)
+
+    it("lets a command pass one that is gated", function()
+      assert.is_true(queue:run(add, 4, buffer, 1):wait(60))
+      assert.equal("queued", gated.status)
+      gate:complete()
+      queue:finish()
+      assert.equal("12 13 14 15", show(queue, buffer))
+    end)
+
+    it("puts a marker after all before it, and holds nothing for it", function()
+      local marker = queue:marker()
+      assert.is_true(queue:run(add, 4, buffer, 1):wait(60))
+      assert.is_nil(marker:wait(0.01))
+      gate:complete()
+      marker:wait()
+      assert.equal("complete", gated.status)
+    end)
+
+    it("lets nothing pass a barrier", function()
+      queue:barrier()
+      local later = queue:run(add, 4, buffer, 1)
+      assert.is_nil(later:wait(0.01))
+      gate:complete()
+      later:wait()
+      assert.equal("12 13 14 15", show(queue, buffer))
+    end)
+
+    it("fails only the commands that wait for a failure", function()
+      local other = context:user_event()
+      local spared = queue:run(add, { 4, wait = other }, buffer, 1)
+      gate:fail()
+      other:complete()
+      assert.is_true(spared:wait(60))
+      assert.equal("failed", gated.status)
+      assert.equal("2 3 4 5", show(queue, buffer))
+    end)
+  end)
+
+  it("shows in cl.elapsed, gated or not", function()
+    local timed, gate = context:queue { profiling = true }, context:user_event()
+    local first = timed:run(add, 4, buffer, 1)
+    local last = timed:run(add, { 4, wait = gate }, buffer, 1)
+    first:wait()
+    gate:complete()
+    last:wait()
+    assert.is_true(cl.elapsed(first, last) > 0)
+  end)
+end)
+
+describe("a wait for a long kernel", function()
+  it("can time out, and leaves the core idle", function()
+    local said = helpers.child(async.SETUP .. ([[
+      local function thread_seconds()
+        local pid = io.open("/proc/self/stat"):read "*n"
+        local file = assert(io.open(("/proc/self/task/%%d/stat"):format(pid)))
+        local user, system = file:read("*a"):match("%%)" .. (" %%S+"):rep(11) .. " (%%d+) (%%d+)")
+        return (user + system) / 100
+      end
+      queue:run(spin, 1, buffer, 1):wait()
+      local event = queue:run(spin, 1, buffer, %d)
+      say(event:wait(0.01))
+      local busy, start = thread_seconds(), cl.clock()
+      say(event:wait())
+      say((thread_seconds() - busy) / (cl.clock() - start))
+    ]]):format(async.rounds(0.5)))
+    assert.same({ "nil", "timeout", "true" }, { helpers.unpack(said, 1, 3) })
+    assert
+      .message("the wait was busy for this share of the time: " .. said[4])
+      .is_true(tonumber(said[4]) < 0.3)
+  end)
+end)
