@@ -19,7 +19,7 @@ end
 ---@return boolean?
 return function(event)
   if type(event) ~= "userdata" then
-    internal.raise("event:await: expected an Event as self, got " .. type(event) .. "; call methods with ':', not '.'")
+    internal.raise("event:await: expected an Event as self; call methods with ':', not '.'")
   end
   if can_yield() then
     while not event:wait(0) do

@@ -61,6 +61,7 @@ describe("a Program", function()
   it("may have no kernel", function()
     local program = context:program "int twice(int x) { return 2 * x; }"
     assert.same({}, program:kernels())
+    assert.same({}, program:info().kernel_names)
     fails(function()
       program:kernel()
     end, "no kernel")

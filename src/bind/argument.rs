@@ -152,9 +152,16 @@ impl Kernel {
             return Err(self.wrong_count(count as usize));
         }
         for index in 0..count {
-            self.set(lua, this, index as usize, first + index)?;
+            self.set(lua, this, index as usize, first + index).inspect_err(|_| self.clear())?;
         }
         Ok(())
+    }
+
+    /// Unsets every argument, so that no launch runs on a mix of old and new.
+    #[cold]
+    fn clear(&self) {
+        self.has_dynamic.set(false);
+        self.inner.clear();
     }
 
     #[cold]

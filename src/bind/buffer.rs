@@ -5,6 +5,7 @@ use std::rc::Rc;
 use opencl_sys as cl;
 
 use super::convert::show_bytes;
+use super::host::count_of;
 use super::lua::{Kind, Lua};
 use crate::driver::{Buffer, Context};
 use crate::error::Result;
@@ -57,6 +58,7 @@ pub fn new(lua: Lua) -> Result<i32> {
     // `type = false` lets typed data pass as any pointer.
     let untyped = |lua: Lua, at| if lua.truthy(at) { lua.ty(at).map(Some) } else { Ok(None) };
     let element = options.get("type", untyped)?.unwrap_or(element);
+    element.as_ref().map(|ty| count_of(ty, size)).transpose()?;
     lua.push(lua.allocating(&context.session, || {
         Buffer::new(&context, size, access, data.as_ref(), element.clone())
     })?);

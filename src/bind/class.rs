@@ -55,7 +55,7 @@ fn index<T: Object>(lua: Lua) -> Result<i32> {
     match lua.push_member(2) {
         Kind::Function => {}
         Kind::Number => push_fact(lua, &lua.this::<T>()?, lua.size(-1)?)?,
-        Kind::String => lua.require(&lua.string(-1)?)?,
+        Kind::String => lua.require(&lua.string(-1)?).map(|()| lua.set_member(2))?,
         _ => match (lua.text(2), class.handle) {
             (Some(name), Some(handle)) if name == "handle" => lua.push_pointer(handle(&lua.this::<T>()?)?),
             // Libraries probe for such names as `__name` and `_class`, and `ipairs` for 1.

@@ -9,12 +9,14 @@ use super::state::State;
 use crate::driver::{Errands, Event, Session, Waiter, Watch};
 use crate::error::{Error, Result};
 
+const MAX_DEPTH: usize = 32;
+
 #[derive(Default)]
 pub struct Agenda {
     /// Each function of `queue:call` with its fence, under the event that says the queue has reached it.
     calls: Watch<(Kept, Rc<Event>)>,
-    /// Each function of `event:on_complete`, with its event's userdata.
-    callbacks: Watch<(Kept, Kept)>,
+    /// Each function of `event:on_complete`.
+    callbacks: Watch<Kept>,
     /// How many of these functions are running now.
     depth: Cell<usize>,
 }
@@ -24,8 +26,8 @@ impl Agenda {
         self.calls.add(reached, (lua.keep(function), fence));
     }
 
-    pub fn add_callback(&self, lua: Lua, function: Index, userdata: Index, event: Rc<Event>) {
-        self.callbacks.add(event, (lua.keep(function), lua.keep(userdata)));
+    pub fn add_callback(&self, lua: Lua, function: Index, event: Rc<Event>) {
+        self.callbacks.add(event, lua.keep(function));
     }
 
     pub fn is_running(&self) -> bool {
@@ -72,14 +74,11 @@ impl Agenda {
     fn run_callbacks(&self, lua: Lua, session: &Session) -> Result<usize> {
         let mut count = 0;
         for _ in 0..self.callbacks.look(session) {
-            let Some((event, (function, userdata))) = self.callbacks.take() else { break };
+            let Some((event, function)) = self.callbacks.take() else { break };
             // The callback is how the script hears of a failure.
             let _ = event.report();
             lua.take(function);
-            if !matches!(lua.object::<Event>(lua.take(userdata)), Some(Ok(_))) {
-                lua.pop(1);
-                lua.push(event);
-            }
+            lua.push_as(Rc::as_ptr(&event).cast_mut().cast(), event);
             self.call(lua, 1)?;
             count += 1;
         }
@@ -97,24 +96,32 @@ struct Duties {
 
 impl Duties {
     fn new(lua: Lua, callbacks: bool) -> Result<Duties> {
-        let state = lua.state()?;
-        // Callbacks do not nest: a thousand that each read a buffer would overflow the C stack.
-        let callbacks = callbacks && !state.agenda.is_running();
-        Ok(Duties { lua, state: Some(state), callbacks })
+        Ok(Duties { lua, state: Some(lua.state()?), callbacks })
     }
 
-    fn run_due(&self) -> Result<usize> {
+    /// Inside one of these functions, others run only if `needed` to end a wait: a thousand callbacks
+    /// that each read a buffer would otherwise nest until the C stack overflows.
+    fn run_due(&self, needed: bool) -> Result<usize> {
         let Some(State { agenda, session, .. }) = self.state.as_deref().filter(|_| self.pending()) else {
             return Ok(0);
         };
+        match agenda.depth.get() {
+            1.. if !needed => return Ok(0),
+            MAX_DEPTH.. => {
+                return Err(Error::plain(format!(
+                    "callbacks and calls wait inside one another more than {MAX_DEPTH} deep"
+                )));
+            }
+            _ => {}
+        }
         let calls = agenda.run_calls(self.lua, session)?;
         Ok(calls + if self.callbacks { agenda.run_callbacks(self.lua, session)? } else { 0 })
     }
 }
 
 impl Errands for Duties {
-    fn run(&mut self) -> Result<bool> {
-        Ok(self.run_due()? > 0)
+    fn run(&mut self, needed: bool) -> Result<bool> {
+        Ok(self.run_due(needed)? > 0)
     }
 
     fn pending(&self) -> bool {
@@ -145,7 +152,7 @@ impl Lua {
     ) -> Result<T> {
         let mut duties = Duties::new(self, how == Wait::Explicit)?;
         let outcome = wait(&mut Waiter::new(session, &mut duties, timeout))?;
-        duties.run_due()?;
+        duties.run_due(false)?;
         Ok(outcome)
     }
 
@@ -161,6 +168,6 @@ impl Lua {
     /// Runs what is due without waiting, and says how many functions that was.
     pub fn poll(self) -> Result<usize> {
         self.state()?.session.tidy();
-        Duties::new(self, true)?.run_due()
+        Duties::new(self, true)?.run_due(false)
     }
 }

@@ -14,7 +14,7 @@ use crate::types::Number;
 class!(Event, "Event", |event| format!("Event {} ({})", event.command, status_name(event)),
     handle: Some(Event::raw),
     properties: &[
-        fact!("status", |event| push_text(status_name(event))),
+        ("status", push_status),
         ("error", push_error),
         fact!("command", |event| push_text(event.command)),
         fact!("command_type", |event| push_text(event.command)),
@@ -36,12 +36,14 @@ fn status_name(event: &Event) -> &'static str {
         Status::Submitted => "submitted",
         Status::Running => "running",
         Status::Complete => "complete",
-        Status::Failed => {
-            // Seeing this counts as hearing of the failure, so the queue will not raise it.
-            let _ = event.report();
-            "failed"
-        }
+        Status::Failed => "failed",
     }
+}
+
+/// Reading a failed status counts as hearing of the failure, so the queue will not raise it.
+fn push_status(lua: Lua, event: &Rc<Event>) -> Result<()> {
+    lua.push_text(status_name(event));
+    event.report().or(Ok(()))
 }
 
 fn push_error(lua: Lua, event: &Rc<Event>) -> Result<()> {
@@ -102,7 +104,8 @@ pub fn wait(lua: Lua) -> Result<i32> {
 fn on_complete(lua: Lua) -> Result<i32> {
     let (event, function) = (lua.this::<Event>()?, lua.function(2)?);
     event.queue.as_ref().map_or(Ok(()), |queue| queue.flush())?;
-    lua.state()?.agenda.add_callback(lua, function, 1, event);
+    lua.identify(1, Rc::as_ptr(&event).cast_mut().cast());
+    lua.state()?.agenda.add_callback(lua, function, event);
     lua.set_top(1);
     Ok(1)
 }

@@ -59,17 +59,20 @@ fn describe(host: &Rc<Host>) -> String {
     format!("Host {}[{}]{place} {values}", host.ty.name, host.count)
 }
 
+/// How many elements of `ty` make `size` bytes.
+pub fn count_of(ty: &Type, size: usize) -> Result<usize> {
+    if size.is_multiple_of(ty.size) {
+        return Ok(size / ty.size);
+    }
+    Err(Error::invalid(format!(
+        "{size} bytes are not a whole number of {}, which takes {}",
+        ty.name, ty.size
+    )))
+}
+
 impl Host {
     pub fn new(span: Span, ty: Rc<Type>) -> Result<Rc<Host>> {
-        if !span.size().is_multiple_of(ty.size) {
-            return Err(Error::invalid(format!(
-                "{} bytes are not a whole number of {}, which takes {}",
-                span.size(),
-                ty.name,
-                ty.size
-            )));
-        }
-        Ok(Rc::new(Host { count: span.size() / ty.size, span, ty }))
+        Ok(Rc::new(Host { count: count_of(&ty, span.size())?, span, ty }))
     }
 
     #[cold]

@@ -20,6 +20,8 @@ class!(Program, "Program", describe,
         ("log", |lua, program| lua.push_bytes(program.log.as_bytes())),
         ("source", |lua, program| program.source.as_ref().map_or_else(|| lua.push_none(), |text| lua.push_bytes(text.as_bytes()))),
         ("binaries", |lua, program| lua.push_list(program.binaries()?, |binary| lua.push_bytes(&binary))),
+        // NVIDIA crashes when asked this of a program without kernels.
+        ("kernel_names", |lua, program| lua.push_list(&program.signatures, |kernel| lua.push_bytes(kernel.name.as_bytes()))),
         fact!("cached", |program| push_bool(program.cached)),
     ],
     queries: &[(info::PROGRAM, |program, id| program.query(id))],

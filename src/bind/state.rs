@@ -90,7 +90,9 @@ impl Lua {
     #[inline]
     pub fn collect_if_due(self, session: &Session) -> Result<()> {
         if session.ledger.wants_collection() {
-            let heap = self.collect()?;
+            // Finalizers that allocate must not start collections of their own.
+            session.ledger.collected(usize::MAX / 4);
+            let heap = self.collect().inspect_err(|_| session.ledger.collected(0))?;
             session.tidy();
             session.ledger.collected(heap);
         }

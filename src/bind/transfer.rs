@@ -6,12 +6,12 @@ use opencl_sys as cl;
 
 use super::check::Options;
 use super::errands::Wait;
-use super::host::Host;
-use super::lua::Lua;
+use super::host::{Host, count_of};
+use super::lua::{Kind, Lua};
 use super::queue::ORDER_KEYS;
 use super::types::Value;
 use crate::driver::{Buffer, Event, Order, Queue, Span, Submitted};
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 const KEYS: &[&str] = &["offset", "size", "async", "wait", "event"];
 
@@ -29,7 +29,7 @@ impl Lua {
     fn wait_for_turn(self, queue: &Queue, after: &[Rc<Event>], how: Wait) -> Result<()> {
         self.wait(&queue.context.session, how, None, |waiter| {
             waiter.for_events(after)?;
-            waiter.for_queue(queue)
+            waiter.for_turn(queue)
         })?;
         after.iter().try_for_each(|event| event.report())?;
         queue.take_failure().map_or(Ok(()), Err)
@@ -126,6 +126,10 @@ pub fn fill(lua: Lua) -> Result<i32> {
 
 pub fn map(lua: Lua) -> Result<i32> {
     let (queue, buffer) = (lua.this::<Queue>()?, lua.get::<Buffer>(2)?);
+    if lua.kind(3) == Kind::Table && lua.top() == 3 {
+        lua.push_nil();
+        lua.insert(3);
+    }
     let ty = match &buffer.element {
         Some(ty) if lua.is_nil(3) => ty.clone(),
         _ => lua.arg(3, "type", Lua::ty)?,
@@ -135,12 +139,7 @@ pub fn map(lua: Lua) -> Result<i32> {
     let ((offset, size), order) =
         (region(&options, "offset", &buffer)?, options.order(&queue.context, true)?);
     buffer.check_range(offset, size, "the buffer")?;
-    if !size.is_multiple_of(ty.size) {
-        return Err(Error::invalid(format!(
-            "{size} bytes are not a whole number of {}, which takes {}",
-            ty.name, ty.size
-        )));
-    }
+    count_of(&ty, size)?;
     lua.wait_for_turn(&queue, &order.after, Wait::Explicit)?;
     let (span, event) = lua.enqueue(&queue, || queue.map(&buffer, access, offset, size))?;
     lua.wait_for_command(&queue, event.as_ref(), Wait::Explicit)?;

@@ -22,8 +22,10 @@ static FORKED: AtomicBool = AtomicBool::new(false);
 /// Calls an OpenCL function that returns a status. Must stand in an `unsafe` block.
 macro_rules! call {
     ($name:ident($($arg:expr),* $(,)?)) => {
-        $crate::driver::api::table()
-            .and_then(|runtime| $crate::driver::api::check(runtime.$name($($arg),*), stringify!($name)))
+        match $crate::driver::api::table() {
+            Ok(runtime) => $crate::driver::api::check(runtime.$name($($arg),*), stringify!($name)),
+            Err(error) => Err(error),
+        }
     };
 }
 
@@ -53,7 +55,7 @@ pub fn forked() -> bool {
     FORKED.load(Ordering::Relaxed)
 }
 
-#[inline]
+#[inline(always)]
 pub fn runtime() -> Result<&'static OpenClRuntime> {
     match RUNTIME.get() {
         Some(Ok(runtime)) if !forked() => Ok(runtime),

@@ -107,10 +107,11 @@ impl Queue {
         let made = |event: Option<Rc<Event>>| {
             event.ok_or_else(|| Error::cl(cl::CL_INVALID_EVENT, "the driver made no event"))
         };
-        if !self.in_order && !order.after.is_empty() {
-            self.barrier(&Order { after: order.after.clone(), event: false })?;
+        let mut after = order.after.clone();
+        if !self.in_order {
+            // A marker with a list follows only that list.
+            after.extend(self.marker(&Order { after: Vec::new(), event: true })?);
         }
-        let after = if self.in_order { order.after.clone() } else { Vec::new() };
         let reached = made(self.marker(&Order { after, event: true })?)?;
         let order = Order { after: vec![reached.clone()], event: true };
         let fence =

@@ -81,7 +81,7 @@ impl Span {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn size(&self) -> usize {
         self.size
     }
@@ -114,7 +114,7 @@ impl Span {
         self.part(0, size)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn address(&self) -> Result<*mut u8> {
         // A driver's own memory may be absent from a forked child.
         if !self.block.open.get() || (api::forked() && !matches!(self.block.owner, Owner::Heap(..))) {
@@ -133,24 +133,24 @@ impl Span {
     }
 
     /// Lets `look` see the bytes. It must not run a script's code, which could close the span.
-    #[inline]
+    #[inline(always)]
     pub fn read<T>(&self, look: impl FnOnce(&[u8]) -> T) -> Result<T> {
         // SAFETY: the block is open and the span lies inside it.
         Ok(look(unsafe { std::slice::from_raw_parts(self.address()?, self.size) }))
     }
 
     /// Lets `change` alter the bytes, on the same terms as `read`.
-    #[inline]
+    #[inline(always)]
     pub fn write<T>(&self, change: impl FnOnce(&mut [u8]) -> T) -> Result<T> {
         self.check_writable()?;
         // SAFETY: as in `read`; and nothing else on this thread reaches the bytes meanwhile.
         Ok(change(unsafe { std::slice::from_raw_parts_mut(self.address()?, self.size) }))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_writable(&self) -> Result<()> {
         match &self.block.owner {
-            Owner::Mapped(mapping) if !mapping.writes => {
+            Owner::Mapped(mapping) if !mapping.region.writes => {
                 Err(Error::cl(cl::CL_INVALID_OPERATION, "the Host is mapped for reading only"))
             }
             _ => Ok(()),

@@ -1,6 +1,7 @@
 //! Buffers and sub-buffers.
 
-use std::cell::Cell;
+use std::cell::RefCell;
+use std::ops::Range;
 use std::ptr::null_mut;
 use std::rc::Rc;
 
@@ -22,8 +23,15 @@ pub struct Buffer {
     pub element: Option<Rc<Type>>,
     /// For a sub-buffer, the whole buffer and the offset in it.
     pub parent: Option<(Rc<Buffer>, usize)>,
-    /// How many mappings of the whole buffer are open: for reading only, and for writing.
-    pub(super) mapped: Cell<[usize; 2]>,
+    /// For a whole buffer, its open mappings and those of its sub-buffers.
+    mapped: RefCell<Vec<Region>>,
+}
+
+/// The mapped bytes of a whole buffer.
+#[derive(Clone, PartialEq)]
+pub(super) struct Region {
+    bytes: Range<usize>,
+    pub writes: bool,
 }
 
 /// Makes a memory object of `size` bytes, a copy of `data` if there is any.
@@ -63,7 +71,15 @@ impl Buffer {
         let handle = allocate(context, access, size, data)?;
         context.session.ledger.add_device(size);
         let context = context.clone();
-        Ok(Rc::new(Buffer { handle, context, size, access, element, parent: None, mapped: Cell::default() }))
+        Ok(Rc::new(Buffer {
+            handle,
+            context,
+            size,
+            access,
+            element,
+            parent: None,
+            mapped: RefCell::default(),
+        }))
     }
 
     pub fn sub(self: &Rc<Self>, offset: usize, size: usize) -> Result<Rc<Buffer>> {
@@ -101,12 +117,12 @@ impl Buffer {
             access: self.access,
             element: self.element.clone().filter(|ty| offset.is_multiple_of(ty.size)),
             parent: Some((whole.clone(), origin)),
-            mapped: Cell::default(),
+            mapped: RefCell::default(),
         }))
     }
 
     /// The buffer that owns the memory, and this one's offset in it.
-    pub fn whole<'a>(self: &'a Rc<Self>) -> (&'a Rc<Buffer>, usize) {
+    pub fn whole(self: &Rc<Self>) -> (&Rc<Buffer>, usize) {
         self.parent.as_ref().map_or((self, 0), |(whole, offset)| (whole, *offset))
     }
 
@@ -130,10 +146,35 @@ impl Buffer {
         )))
     }
 
-    /// Refuses a command on a mapped buffer, whose result OpenCL leaves undefined.
-    pub(super) fn check_unmapped(self: &Rc<Self>, writes: bool) -> Result<()> {
-        let clashes = |[readers, writers]: [usize; 2]| writers > 0 || (writes && readers > 0);
-        if clashes(self.mapped.get()) || clashes(self.whole().0.mapped.get()) {
+    fn in_whole(self: &Rc<Self>, offset: usize, size: usize) -> (&Buffer, Range<usize>) {
+        let (whole, base) = self.whole();
+        (whole, base + offset..base + offset + size)
+    }
+
+    pub(super) fn note_mapped(self: &Rc<Self>, offset: usize, size: usize, writes: bool) -> Region {
+        let (whole, bytes) = self.in_whole(offset, size);
+        self.context.mappings.update(|count| count + 1);
+        let region = Region { bytes, writes };
+        whole.mapped.borrow_mut().push(region.clone());
+        region
+    }
+
+    pub(super) fn note_unmapped(self: &Rc<Self>, region: &Region) {
+        self.context.mappings.update(|count| count - 1);
+        let mut mapped = self.whole().0.mapped.borrow_mut();
+        mapped.iter().rposition(|known| known == region).map(|at| mapped.swap_remove(at));
+    }
+
+    /// Refuses a command on mapped bytes, whose result OpenCL leaves undefined. A kernel's `part` is
+    /// unknown, so it is refused only if all is mapped.
+    pub(super) fn check_unmapped(self: &Rc<Self>, part: Option<(usize, usize)>, writes: bool) -> Result<()> {
+        let (offset, size) = part.unwrap_or((0, self.size));
+        let (whole, used) = self.in_whole(offset, size);
+        let meets = |bytes: &Range<usize>| match part {
+            Some(_) => bytes.start.max(used.start) < bytes.end.min(used.end),
+            None => bytes.start <= used.start && used.end <= bytes.end,
+        };
+        if whole.mapped.borrow().iter().any(|region| (writes || region.writes) && meets(&region.bytes)) {
             return Err(Error::cl(
                 cl::CL_INVALID_OPERATION,
                 "the buffer is still mapped; call queue:unmap first",

@@ -8,6 +8,7 @@ use super::{Arg, Buffer, Context, Device, Kernel, NoErrands, Order, Program, Que
 use crate::cache::{self, Entry, Key};
 use crate::error::{Error, Result};
 use crate::source::{self, Origin, Settings, Unit, probe};
+use crate::types::{Param, Signature};
 
 /// Environment variables through which drivers take further build options.
 const OPTION_VARIABLES: [&str; 4] = [
@@ -41,7 +42,7 @@ impl Recipe {
             Some(program) => program,
             None => {
                 let program = self.compile(&unit)?;
-                if let Some(key) = key
+                if let Some(key) = key.filter(|_| !program.signatures.is_empty())
                     && let Ok(binaries) = program.binaries()
                 {
                     cache::store(
@@ -59,12 +60,18 @@ impl Recipe {
     pub fn build_binaries(&self, binaries: &[Vec<u8>]) -> Result<Rc<Program>> {
         self.check_devices()?;
         let program = Program::of_binaries(&self.context, &self.devices, binaries)?;
-        Ok(Rc::new(self.finish(program, &self.settings.options, str::to_string)?))
+        Ok(Rc::new(self.finish(program, &self.settings.options, true, source::tidy_log)?))
     }
 
     /// Builds `program`, and reads its log and signatures.
-    fn finish(&self, mut program: Program, options: &str, tidy: impl Fn(&str) -> String) -> Result<Program> {
-        let built = program.build(options);
+    fn finish(
+        &self,
+        mut program: Program,
+        options: &str,
+        describe: bool,
+        tidy: impl Fn(&str) -> String,
+    ) -> Result<Program> {
+        let built = program.build(options, describe);
         program.log = program.read_log(tidy);
         if let Err(error) = built {
             let names: Vec<_> = self.devices.iter().map(|device| device.name.as_str()).collect();
@@ -79,10 +86,39 @@ impl Recipe {
         Ok(program)
     }
 
+    fn build_text(&self, text: &str, unit: &Unit, describe: bool) -> Result<Program> {
+        let program = Program::of_text(&self.context, &self.devices, text)?;
+        self.finish(program, &unit.options, describe, |log| unit.tidy_log(log))
+    }
+
+    /// Asked to describe a kernel that has no parameters, NVIDIA's compiler writes broken PTX. So the
+    /// program is built without asking, and the signatures come from a copy in which those kernels have one.
+    fn build_around_empty_kernels(&self, unit: &Unit) -> Result<Program> {
+        let mut program = self.build_text(&unit.text, unit, false)?;
+        let (empty, others): (Vec<_>, Vec<_>) =
+            program.signatures.iter_mut().partition(|signature| signature.params.is_empty());
+        let macros: String = empty
+            .iter()
+            .map(|Signature { name, .. }| format!("#define {name}(none) {name}(int luacl_unused)\n"))
+            .collect();
+        let copy =
+            self.build_text(&(macros + &unit.text), unit, true).map_or(Vec::new(), |copy| copy.signatures);
+        for signature in others {
+            if let Some(found) = copy.iter().find(|found| found.name == signature.name) {
+                *signature = found.clone();
+            }
+        }
+        Ok(program)
+    }
+
     fn compile(&self, unit: &Unit) -> Result<Program> {
-        let program = Program::of_text(&self.context, &self.devices, &unit.text)?;
-        let mut program = self.finish(program, &unit.options, |log| unit.tidy_log(log))?;
-        let unresolved = |param: &&mut crate::types::Param| param.ty.is_none() && param.base_name().is_some();
+        let mut program = match self.build_text(&unit.text, unit, true) {
+            Err(error) if error.to_string().contains("Parsing error near '}'") => {
+                self.build_around_empty_kernels(unit)?
+            }
+            built => built?,
+        };
+        let unresolved = |param: &&mut Param| param.ty.is_none() && param.base_name().is_some();
         let mut params: Vec<_> = program
             .signatures
             .iter_mut()
@@ -115,7 +151,7 @@ impl Recipe {
     fn run_probe(&self, unit: &Unit, plan: &probe::Probe) -> Result<Vec<u64>> {
         let (context, devices) = (&self.context, &self.devices[..1]);
         let mut program = Program::of_text(context, devices, &format!("{}\n{}", unit.text, plan.text))?;
-        program.build(&unit.options)?;
+        program.build(&unit.options, false)?;
         program.signatures = program.read_signatures()?;
         let kernel = Kernel::new(&Rc::new(program), Some(probe::KERNEL))?;
         let answer = Span::zeroed(&context.session, plan.words.max(1) * size_of::<u64>())?;
@@ -157,7 +193,7 @@ impl Recipe {
     fn restore(&self, key: &Key, unit: &Unit) -> Option<Program> {
         let entry = cache::load(key)?;
         let mut program = Program::of_binaries(&self.context, &self.devices, &entry.binaries).ok()?;
-        program.build(&unit.options).ok()?;
+        program.build(&unit.options, true).ok()?;
         (program.log, program.signatures, program.cached) = (entry.log, entry.signatures, true);
         Some(program)
     }

@@ -78,6 +78,10 @@ impl Device {
         self.kind & cl::CL_DEVICE_TYPE_CPU != 0
     }
 
+    pub(super) fn is_nvidia(&self) -> bool {
+        self.platform.name.starts_with("NVIDIA")
+    }
+
     pub fn kind_name(&self) -> &'static str {
         let kinds = crate::info::names::DEVICE_TYPE.flags(self.kind & !cl::CL_DEVICE_TYPE_DEFAULT);
         kinds.first().copied().unwrap_or("custom")

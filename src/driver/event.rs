@@ -131,8 +131,8 @@ impl Event {
                 unavailable("the queue does not record times; make it with ctx:queue{profiling = true}")
             }
             (_, _, Status::Failed) => unavailable("the command failed, so it has no times"),
-            // SAFETY: the handle is live.
             (_, Some(real), Status::Complete) => {
+                // SAFETY: the handle is live.
                 Ok(api::number(&unsafe { fetch!(clGetEventProfilingInfo(real.raw(), id)) }?))
             }
             (_, None, Status::Complete) => {

@@ -41,6 +41,8 @@ pub(super) struct Limits {
     pub required_group: Option<[usize; 3]>,
     /// Local memory left for arguments.
     pub free_local: usize,
+    /// The device's compute units, if luacl picks the group of a launch that names none.
+    pub picks_for_units: Option<usize>,
 }
 
 pub struct Kernel {
@@ -100,6 +102,9 @@ impl Kernel {
             let required = api::sizes(&group_query(&handle, device, cl::CL_KERNEL_COMPILE_WORK_GROUP_SIZE)?);
             Ok(Limits {
                 device: device.raw(),
+                picks_for_units: device
+                    .is_nvidia()
+                    .then(|| device.number(cl::CL_DEVICE_MAX_COMPUTE_UNITS) as usize),
                 max_group: number(cl::CL_KERNEL_WORK_GROUP_SIZE)?,
                 required_group: required.try_into().ok().filter(|sizes: &[usize; 3]| !sizes.contains(&0)),
                 free_local: device.local_memory.saturating_sub(number(cl::CL_KERNEL_LOCAL_MEM_SIZE)?),

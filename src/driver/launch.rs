@@ -27,7 +27,7 @@ pub struct Range {
 }
 
 impl Range {
-    #[inline]
+    #[inline(always)]
     pub fn of(count: usize) -> Range {
         Range { dimensions: 1, size: [count, 1, 1], group: None, offset: None, pad: false }
     }
@@ -49,7 +49,23 @@ impl Range {
         group
     }
 
+    /// A group for a plain count: as large as still gives each compute unit two. NVIDIA's own choice
+    /// takes an eighth of a launch's time.
+    #[inline(always)]
+    fn quick_group(&self, limits: &Limits) -> Option<usize> {
+        const WARP: usize = 32;
+        let (units, size) = (limits.picks_for_units?, self.size[0]);
+        let (mut group, fits) = (WARP, |group: usize| size & (group - 1) == 0 && group <= limits.max_group);
+        while group < DEFAULT_GROUPS[0][0] && fits(2 * group) && size >= 4 * group * units {
+            group *= 2;
+        }
+        // Many small groups would leave the device half empty, and the driver may know a better size.
+        (self.dimensions == 1 && fits(group) && (group >= 4 * WARP || size < 4 * group * units))
+            .then_some(group)
+    }
+
     /// Settles the group, and checks it.
+    #[inline(never)]
     fn fit_group(&mut self, limits: &Limits, device: &Device, uneven_allowed: bool) -> Result<()> {
         let group =
             self.group.or(limits.required_group).unwrap_or_else(|| self.default_group(limits, device));
@@ -90,10 +106,15 @@ impl Range {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn check_size(&self) -> Result<()> {
-        const MOST: usize = isize::MAX as usize;
         let items = self.size.iter().fold(1usize, |items, size| items.saturating_mul(*size));
+        if items <= u32::MAX as usize && self.offset.is_none() { Ok(()) } else { self.check_large(items) }
+    }
+
+    #[inline(never)]
+    fn check_large(&self, items: usize) -> Result<()> {
+        const MOST: usize = isize::MAX as usize;
         let past = |offset: [usize; 3]| {
             offset.iter().zip(self.size).any(|(offset, size)| offset.saturating_add(size) > MOST)
         };
@@ -102,10 +123,20 @@ impl Range {
                 format!("range {} has, or is offset past, more than {MOST} work-items", self.show(self.size));
             return Err(Error::cl(cl::CL_INVALID_GLOBAL_WORK_SIZE, message));
         }
+        // PoCL counts groups in 32 bits, and dies of more. Left to itself, it picks a size that divides.
+        let likely = self.size.map(|size| 1 << size.trailing_zeros().min(8));
+        if items / self.group.unwrap_or(likely).iter().product::<usize>() > u32::MAX as usize {
+            let message = format!(
+                "range {} makes more than {} groups; pass a larger group",
+                self.show(self.size),
+                u32::MAX
+            );
+            return Err(Error::cl(cl::CL_INVALID_GLOBAL_WORK_SIZE, message));
+        }
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn enqueue(&self, kernel: &Kernel, at: Slot) -> Result<()> {
         let optional = |sizes: &Option<[usize; 3]>| sizes.as_ref().map_or(null(), |sizes| sizes.as_ptr());
         let (offset, size, group) = (optional(&self.offset), self.size.as_ptr(), optional(&self.group));
@@ -127,7 +158,7 @@ impl Range {
 }
 
 impl Kernel {
-    #[inline]
+    #[inline(always)]
     fn check_args(&self, limits: &Limits, device: &Device) -> Result<()> {
         let any_mapped = self.program.context.mappings.get() > 0;
         let mut local = 0usize;
@@ -141,7 +172,9 @@ impl Kernel {
                 }
                 Arg::Buffer(buffer) if any_mapped => {
                     let writes = self.signature.params[index].may_write();
-                    buffer.check_unmapped(writes).map_err(|error| error.within(self.describe(index)))?;
+                    buffer
+                        .check_unmapped(None, writes)
+                        .map_err(|error| error.within(self.describe(index)))?;
                 }
                 Arg::Local(size) => local = local.saturating_add(*size),
                 _ => {}
@@ -175,6 +208,9 @@ impl Queue {
         if range.group.is_some() || range.pad || limits.required_group.is_some() {
             fitted = *range;
             fitted.fit_group(limits, &self.device, kernel.program.uneven_groups)?;
+            range = &fitted;
+        } else if let Some(group) = range.quick_group(limits) {
+            fitted = Range { group: Some([group, 1, 1]), ..*range };
             range = &fitted;
         }
         range.check_size()?;

@@ -25,8 +25,7 @@ pub(super) struct Line {
     in_order: bool,
     pub on_cpu: bool,
     /// Whether the driver starts commands unasked. A flush takes NVIDIA 2 µs, even of an idle queue.
-    pub starts_unasked: bool,
-    pub x: u32,
+    starts_unasked: bool,
     busy: Cell<bool>,
     flushed: Cell<bool>,
     /// Whether other code has the raw handle, and may have sent commands that are not counted here.
@@ -46,9 +45,8 @@ impl Line {
             handle,
             context: context.clone(),
             in_order,
-            x: std::env::var("X").map_or(0, |x| x.parse().unwrap()),
             on_cpu: device.is_cpu(),
-            starts_unasked: device.platform.name.starts_with("NVIDIA"),
+            starts_unasked: device.is_nvidia(),
             busy: Cell::new(false),
             flushed: Cell::new(true),
             shared: Cell::new(false),
@@ -64,20 +62,14 @@ impl Line {
     }
 
     fn stretch(&self) -> u64 {
-        if self.x & 4 != 0 {
-            1 << 40
-        } else if self.on_cpu {
-            CPU_STRETCH
-        } else {
-            GPU_STRETCH
-        }
+        if self.on_cpu { CPU_STRETCH } else { GPU_STRETCH }
     }
 
     /// Whether the next command will probably be waited for, as in a loop that finishes each turn.
     /// Its own event then saves a marker, which costs a CPU driver a trip through its threads.
     #[inline]
     pub fn expects_wait(&self) -> bool {
-        (self.on_cpu || self.x & 2 != 0) && self.sent.get() + 1 == self.last_batch.get()
+        self.on_cpu && self.sent.get() + 1 == self.last_batch.get()
     }
 
     /// Notes a command that was sent, with its event if it has one.
@@ -101,7 +93,7 @@ impl Line {
     }
 
     pub fn flush_unless_needless(&self) -> Result<()> {
-        if self.starts_unasked && self.x & 1 != 0 { Ok(()) } else { self.flush() }
+        if self.starts_unasked { Ok(()) } else { self.flush() }
     }
 
     /// An event that ends when everything sent so far has, or `None` if that is so already.

@@ -6,8 +6,9 @@ use std::rc::Rc;
 
 use opencl_sys as cl;
 
-use super::api::Raw;
+use super::api::{self, Raw};
 use super::block::Owner;
+use super::buffer::Region;
 use super::queue::Command;
 use super::{Buffer, Event, Order, Queue, Span, Submitted};
 use crate::error::{Error, Result};
@@ -17,39 +18,73 @@ pub(super) struct Mapping {
     queue: Rc<Queue>,
     buffer: Rc<Buffer>,
     address: Raw,
-    whole: bool,
-    pub writes: bool,
+    pub region: Region,
     open: Cell<bool>,
 }
 
-impl Mapping {
-    fn count(&self, change: impl Fn(usize) -> usize) {
-        if self.whole {
-            let mut counts = self.buffer.mapped.get();
-            counts[usize::from(self.writes)] = change(counts[usize::from(self.writes)]);
-            self.buffer.mapped.set(counts);
-            self.buffer.context.mappings.update(change);
-        }
-    }
+/// An unmap on its way to the driver. If a failure keeps it from there it goes by itself, since a
+/// driver never frees a buffer that stays mapped.
+struct Unmap {
+    queue: Rc<Queue>,
+    buffer: Rc<Buffer>,
+    address: Raw,
+    /// The transfers that still use the mapped memory.
+    users: Vec<Rc<Event>>,
+    sent: Cell<bool>,
+}
 
-    fn unmap(&self, queue: &Rc<Queue>, order: &Order) -> Submitted {
-        let (buffer, address) = (self.buffer.clone(), self.address);
-        let submitted = queue.submit(Command::plain("unmap_mem_object"), order, move |at| {
+impl Unmap {
+    fn submit(self, order: &Order) -> Submitted {
+        let users = self.users.iter().filter(|user| !user.has_failed());
+        let order = Order { after: users.chain(&order.after).cloned().collect(), event: order.event };
+        self.queue.clone().submit(Command::plain("unmap_mem_object"), &order, move |at| {
+            let unmap = &self;
+            unmap.sent.set(true);
             // SAFETY: this is the buffer's mapping, and no Host reaches it any more.
             unsafe {
-                call!(clEnqueueUnmapMemObject(at.queue, buffer.raw(), address, at.count, at.waits, at.event))
+                call!(clEnqueueUnmapMemObject(
+                    at.queue,
+                    unmap.buffer.raw(),
+                    unmap.address,
+                    at.count,
+                    at.waits,
+                    at.event
+                ))
             }
-        })?;
+        })
+    }
+}
+
+impl Drop for Unmap {
+    fn drop(&mut self) {
+        if !self.sent.get() && !api::forked() {
+            let (queue, buffer, users) =
+                (self.queue.clone(), self.buffer.clone(), std::mem::take(&mut self.users));
+            let _ = Unmap { queue, buffer, users, address: self.address, sent: Cell::new(false) }
+                .submit(&Order::default());
+        }
+    }
+}
+
+impl Mapping {
+    fn unmap(&self, queue: &Rc<Queue>, users: Vec<Rc<Event>>, order: &Order) -> Submitted {
         self.open.set(false);
-        self.count(|count| count - 1);
-        Ok(submitted)
+        self.buffer.note_unmapped(&self.region);
+        Unmap {
+            queue: queue.clone(),
+            buffer: self.buffer.clone(),
+            address: self.address,
+            users,
+            sent: Cell::new(false),
+        }
+        .submit(order)
     }
 }
 
 impl Drop for Mapping {
     fn drop(&mut self) {
         if self.open.get() {
-            let _ = self.unmap(&self.queue, &Order::default());
+            let _ = self.unmap(&self.queue, Vec::new(), &Order::default());
         }
     }
 }
@@ -88,10 +123,9 @@ impl Queue {
                 };
                 mapped.map(|mapped| address.set(mapped))
             })?;
-        let (queue, address, whole) = (self.clone(), address.get(), size == buffer.size);
-        let mapping =
-            Mapping { queue, buffer: buffer.clone(), address, whole, writes, open: Cell::new(true) };
-        mapping.count(|count| count + 1);
+        let (queue, address, region) =
+            (self.clone(), address.get(), buffer.note_mapped(offset, size, writes));
+        let mapping = Mapping { queue, buffer: buffer.clone(), address, region, open: Cell::new(true) };
         // SAFETY: the driver mapped `size` bytes, which stay until the span is closed or dropped.
         let span = unsafe { Span::new(address.cast(), size, Owner::Mapped(mapping)) };
         if let Some(event) = &event {
@@ -109,10 +143,7 @@ impl Queue {
         self.context.check_owns(&mapping.buffer.context, "the mapped buffer")?;
         let uses_it =
             |used: &Option<Span>| used.as_ref().is_some_and(|used| Rc::ptr_eq(&used.block, &span.block));
-        let mut after = self.context.session.in_flight.events(uses_it);
-        after.extend_from_slice(&order.after);
-        let submitted = mapping.unmap(self, &Order { after, event: order.event })?;
         span.close();
-        Ok(submitted)
+        mapping.unmap(self, self.context.session.in_flight.events(uses_it), order)
     }
 }

@@ -108,10 +108,11 @@ impl Program {
         unsafe { fetch!(clGetProgramBuildInfo(self.raw(), device.raw(), id)) }
     }
 
-    /// Builds for the program's devices, asking the driver to keep the kernels' signatures.
-    pub(super) fn build(&mut self, options: &str) -> Result<()> {
+    /// Builds for the program's devices. With `describe`, the driver keeps the kernels' signatures.
+    pub(super) fn build(&mut self, options: &str, describe: bool) -> Result<()> {
         self.uneven_groups = ["-cl-std=CL2", "-cl-std=CL3"].iter().any(|version| options.contains(version));
-        let options = CString::new(format!("-cl-kernel-arg-info {options}").trim_end())
+        let flag = if describe { "-cl-kernel-arg-info" } else { "" };
+        let options = CString::new(format!("{flag} {options}").trim())
             .map_err(|_| Error::cl(cl::CL_INVALID_BUILD_OPTIONS, "the options have a NUL"))?;
         let list = raws(&self.devices);
         // SAFETY: the list and the options outlive the call, which has no callback.
@@ -142,10 +143,11 @@ impl Program {
 
     /// The signatures as the driver tells them, with only the built-in types resolved.
     pub(super) fn read_signatures(&self) -> Result<Vec<Signature>> {
-        let names = match self.query(cl::CL_PROGRAM_KERNEL_NAMES) {
-            // Intel's answer for a program without kernels.
-            Err(error) if error.code() == Some(cl::CL_INVALID_PROGRAM_EXECUTABLE) => String::new(),
-            names => api::text(&names?),
+        // Of a program without kernels, Intel refuses to give the count, and NVIDIA crashes on the names.
+        let names = match self.query(cl::CL_PROGRAM_NUM_KERNELS).map(|count| api::number(&count)) {
+            Ok(1..) => api::text(&self.query(cl::CL_PROGRAM_KERNEL_NAMES)?),
+            Err(error) if error.code() != Some(cl::CL_INVALID_PROGRAM_EXECUTABLE) => return Err(error),
+            _ => String::new(),
         };
         let mut names: Vec<_> = names.split(';').filter(|name| !name.is_empty()).collect();
         names.sort_unstable();

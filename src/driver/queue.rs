@@ -163,7 +163,7 @@ impl Queue {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn send_now(
         self: &Rc<Self>,
         command: Command,
@@ -181,7 +181,7 @@ impl Queue {
     }
 
     /// Calls the driver. Events in `after` that it does not have must be complete.
-    #[inline]
+    #[inline(always)]
     pub(super) fn send(
         &self,
         after: &[Rc<Event>],

@@ -25,6 +25,7 @@ pub struct Session {
     pub(super) failures: Cell<u64>,
     pub(super) failures_swept: Cell<u64>,
     pub(super) advancing: Cell<bool>,
+    reaping: Cell<bool>,
     /// Whether releases wait for idle queues. NVIDIA's block until the device has nothing to do.
     patient: Cell<bool>,
     disposals: RefCell<Vec<Box<dyn FnOnce()>>>,
@@ -77,8 +78,10 @@ impl Session {
         if !self.stalled.borrow().is_empty() {
             self.advance();
         }
-        if !self.in_flight.is_empty() {
+        // Letting go of a mapping submits its unmap, which comes back here.
+        if !self.in_flight.is_empty() && !self.reaping.replace(true) {
             while self.in_flight.next_ended(self).is_some() {}
+            self.reaping.set(false);
         }
     }
 

@@ -23,7 +23,7 @@ impl Queue {
     ) -> Result<()> {
         self.context.check_owns(&buffer.context, what)?;
         buffer.check_range(offset, size, what)?;
-        buffer.check_unmapped(writes)
+        buffer.check_unmapped(Some((offset, size)), writes)
     }
 
     /// Whether a blocking transfer with `host` should wait for the queue, and then block in the driver.

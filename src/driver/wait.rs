@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use opencl_sys as cl;
 
 use super::api::{self, Raw};
+use super::backlog::Role;
 use super::handle::Handle;
 use super::line::Line;
 use super::{Event, Queue, Session, event};
@@ -35,8 +36,9 @@ extern "C" fn ring(_: Raw, _: i32, _: Raw) {
 
 /// What the waiting thread has to do meanwhile.
 pub trait Errands {
-    /// Runs what is due, and says whether there was anything.
-    fn run(&mut self) -> Result<bool>;
+    /// Runs what is due, and says whether there was anything. `needed` says that the wait is for
+    /// something that no driver has, and so may depend on it.
+    fn run(&mut self, needed: bool) -> Result<bool>;
     /// Whether something may fall due before the wait ends.
     fn pending(&self) -> bool;
     /// Fails if the user wants the wait given up.
@@ -46,7 +48,7 @@ pub trait Errands {
 pub struct NoErrands;
 
 impl Errands for NoErrands {
-    fn run(&mut self) -> Result<bool> {
+    fn run(&mut self, _: bool) -> Result<bool> {
         Ok(false)
     }
 
@@ -63,21 +65,25 @@ pub struct Waiter<'a> {
     session: &'a Session,
     errands: &'a mut dyn Errands,
     deadline: Option<Instant>,
+    /// While this is set, a wait also gives up when the count of failures moves past it.
+    failures: Option<u64>,
 }
 
 impl<'a> Waiter<'a> {
     pub fn new(session: &'a Session, errands: &'a mut dyn Errands, timeout: Option<Duration>) -> Self {
-        Waiter { session, errands, deadline: timeout.and_then(|timeout| Instant::now().checked_add(timeout)) }
+        Waiter {
+            session,
+            errands,
+            failures: None,
+            deadline: timeout.and_then(|timeout| Instant::now().checked_add(timeout)),
+        }
     }
 
-    /// Waits until `done`, or returns false at the deadline. `alarm` is a CPU device's event that ends
-    /// at that moment.
-    fn until(
-        &mut self,
-        spin: Duration,
-        mut alarm: Option<Raw>,
-        mut done: impl FnMut() -> bool,
-    ) -> Result<bool> {
+    /// Waits until `done`, or returns false at the deadline. `sent` is the event waited for, if a
+    /// driver has it.
+    fn until(&mut self, sent: Option<(&Line, Raw)>, mut done: impl FnMut() -> bool) -> Result<bool> {
+        let on_gpu = sent.is_some_and(|(line, _)| !line.on_cpu);
+        let mut alarm = sent.filter(|_| !on_gpu).map(|(_, event)| event);
         let mut since = Instant::now();
         let (mut armed, mut rings) = (false, 0);
         loop {
@@ -88,19 +94,19 @@ impl<'a> Waiter<'a> {
                 return Ok(true);
             }
             self.session.progress();
-            let busy = self.errands.run()?;
+            let busy = self.errands.run(sent.is_none())?;
             let now = Instant::now();
-            if self.deadline.is_some_and(|deadline| now >= deadline) {
+            if self.deadline.is_some_and(|deadline| now >= deadline) || self.saw_failure() {
                 return Ok(done());
             }
             if busy {
                 since = now;
             }
-            if now - since < spin {
-                if spin == CPU_SPIN {
-                    std::thread::yield_now()
-                } else {
+            if now - since < if on_gpu { GPU_SPIN } else { CPU_SPIN } {
+                if on_gpu {
                     std::hint::spin_loop()
+                } else {
+                    std::thread::yield_now()
                 }
                 continue;
             }
@@ -125,9 +131,8 @@ impl<'a> Waiter<'a> {
     /// Waits for an event that the driver has. Gives its last status, or `None` at the deadline.
     pub(super) fn for_handle(&mut self, line: &Line, handle: &Rc<Handle>) -> Result<Option<i32>> {
         line.flush_unless_needless()?;
-        let (spin, alarm) = if line.on_cpu { (CPU_SPIN, Some(handle.raw())) } else { (GPU_SPIN, None) };
         let (mut status, mut asked) = (cl::CL_QUEUED, 0u32);
-        let ended = self.until(spin, alarm, || {
+        let ended = self.until(Some((line, handle.raw())), || {
             asked = asked.saturating_add(1);
             if asked == ASKS_BEFORE_FLUSH {
                 let _ = line.flush();
@@ -147,7 +152,7 @@ impl<'a> Waiter<'a> {
             if self.deadline.is_none() {
                 event.queue.as_ref().map_or(Ok(()), |queue| queue.check_not_behind_call())?;
             }
-            if !self.until(CPU_SPIN, None, || event.real().is_some() || event.has_ended())? {
+            if !self.until(None, || event.real().is_some() || event.has_ended())? {
                 return Ok(false);
             }
         }
@@ -161,23 +166,40 @@ impl<'a> Waiter<'a> {
 
     /// Waits until all of `events` have ended, or one has failed.
     pub fn for_events(&mut self, events: &[Rc<Event>]) -> Result<bool> {
-        if let [_, _, ..] = events {
-            events
-                .iter()
-                .filter_map(|event| event.queue.as_ref())
-                .try_for_each(|queue| queue.line.flush())?;
+        if let [event] = events {
+            return self.for_event(event);
         }
-        let mut failures = None;
-        for event in events {
-            let fresh = failures.replace(self.session.failures.get()) != Some(self.session.failures.get());
-            if fresh && events.iter().any(|event| event.has_failed()) {
-                break;
+        events.iter().filter_map(|event| event.queue.as_ref()).try_for_each(|queue| queue.line.flush())?;
+        let mut rest = events;
+        let ended = loop {
+            if self.failures.is_none() || self.saw_failure() {
+                self.failures = Some(self.session.failures.get());
+                if events.iter().any(|event| event.has_failed()) {
+                    break true;
+                }
             }
-            if !self.for_event(event)? {
-                return Ok(false);
+            let [next, later @ ..] = rest else { break true };
+            if self.for_event(next)? {
+                rest = later;
+            } else if !self.saw_failure() {
+                break false;
             }
+        };
+        self.failures = None;
+        Ok(ended)
+    }
+
+    fn saw_failure(&self) -> bool {
+        self.failures.is_some_and(|count| count != self.session.failures.get())
+    }
+
+    /// Waits until nothing in `queue` stands before a new command.
+    pub fn for_turn(&mut self, queue: &Queue) -> Result<bool> {
+        if queue.in_order {
+            return self.for_queue(queue);
         }
-        Ok(true)
+        queue.check_not_behind_call()?;
+        self.until(None, || !queue.must_hold(Role::Work, &[]))
     }
 
     /// Waits for all that `queue` was given.
@@ -188,7 +210,7 @@ impl<'a> Waiter<'a> {
             }
             // Errands may hold back more commands, and those are not this wait's concern.
             let last = queue.last_place();
-            if !self.until(CPU_SPIN, None, || !queue.holds_up_to(last))? {
+            if !self.until(None, || !queue.holds_up_to(last))? {
                 return Ok(false);
             }
         }

@@ -104,6 +104,7 @@ impl Type {
 
     /// Whether memory holding `element`s may be read through a pointer to this type.
     /// Scalars and vectors of one scalar mix, as kernels often load `float` data as `float4`.
+    #[inline]
     pub fn can_point_at(&self, element: &Type) -> bool {
         match (self.lane(), element.lane()) {
             (Some(a), Some(b)) => a.stored_as() == b.stored_as(),

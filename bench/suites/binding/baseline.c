@@ -53,6 +53,14 @@ static void launch(int repeats) {
   CHECK(clFinish(queue));
 }
 
+static void launch_group(int repeats) {
+  for (int i = 1; i <= repeats; i++) {
+    set_arguments(i);
+    CHECK(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &size, &size, 0, NULL, NULL));
+  }
+  CHECK(clFinish(queue));
+}
+
 static void launch_same(int repeats) {
   set_arguments(1);
   for (int i = 1; i <= repeats; i++) enqueue(size, NULL);
@@ -223,6 +231,7 @@ static bool check_build(int repeats) {
 
 const Case cases[] = {
     {"launch", open_launches, launch, check_launches},
+    {"launch_group", open_launches, launch_group, check_launches},
     {"launch_same", open_launches, launch_same, check_same},
     {"launch_event", open_launches, launch_event, check_launches},
     {"wait_event", open_launches, wait_event, check_launches},

@@ -79,13 +79,19 @@ local function launches(loop, fixed)
   end
 end
 
-cases.launch = launches(function(repeats, queue, kernel, size, totals, inputs)
-  local range = { size, event = false }
-  for i = 1, repeats do
-    local pair = i % 2 + 1
-    queue:run(kernel, range, totals[pair], inputs[pair], i, i + 0.5)
-  end
-end)
+---@param grouped boolean
+---@return fun(size: integer): bench.Case
+local function changing(grouped)
+  return launches(function(repeats, queue, kernel, size, totals, inputs)
+    local range = { size, event = false, group = grouped and size or nil }
+    for i = 1, repeats do
+      local pair = i % 2 + 1
+      queue:run(kernel, range, totals[pair], inputs[pair], i, i + 0.5)
+    end
+  end)
+end
+
+cases.launch, cases.launch_group = changing(false), changing(true)
 
 cases.launch_same = launches(function(repeats, queue, kernel, size, totals, inputs)
   local range, total, input = { size, event = false }, totals[2], inputs[2]

@@ -52,13 +52,14 @@ class Accumulators:
         return all(map(holds, self.totals, expected))
 
 
-def launch(size: int) -> Case:
+def launch(size: int, grouped: bool = False) -> Case:
     kernel, data = typed_kernel(), Accumulators(size)
     items, totals, inputs = (size,), data.totals, data.inputs
+    group = items if grouped else None
 
     def run(repeats: int) -> None:
         for i in range(1, repeats + 1):
-            kernel(queue, items, None, totals[i % 2], inputs[i % 2], i, i + 0.5)
+            kernel(queue, items, group, totals[i % 2], inputs[i % 2], i, i + 0.5)
         queue.finish()
 
     return Case(run, data.check)
@@ -148,6 +149,7 @@ def build(size: int) -> Case:
 serve(
     {
         "launch": launch,
+        "launch_group": lambda size: launch(size, grouped=True),
         "launch_same": launch_same,
         "launch_event": launch,
         "wait_event": wait_event,

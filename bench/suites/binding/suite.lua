@@ -67,6 +67,7 @@ return {
   rows = {
     launch("launch", "launch", "launch with 4 arguments that all change, no event"),
     launch("launch-same", "launch_same", "launch with 4 unchanged arguments, no event"),
+    launch("launch-group", "launch_group", "as launch, and naming the group"),
     launch("launch-event", "launch_event", "launch with 4 arguments that all change, and an event"),
     launch_and_wait("wait-event", "wait_event", "launch, then wait for its event"),
     launch_and_wait("wait-finish", "wait_finish", "launch with no event, then finish the queue"),

@@ -16,6 +16,8 @@ pub type Property<T> = (&'static str, fn(Lua, &Rc<T>) -> Result<()>);
 /// A table of info queries, and the function that asks the driver one of them.
 pub type Queries<T> = (&'static [Query], fn(&Rc<T>, u32) -> Result<Reply>);
 
+type GetHandle<T> = fn(&Rc<T>) -> Result<Raw>;
+
 pub struct Class<T: 'static> {
     pub name: &'static str,
     pub methods: &'static [(&'static str, Function)],
@@ -25,7 +27,7 @@ pub struct Class<T: 'static> {
     pub properties: &'static [Property<T>],
     pub queries: &'static [Queries<T>],
     /// The raw handle, for `obj.handle`.
-    pub handle: Option<fn(&Rc<T>) -> Result<Raw>>,
+    pub handle: Option<GetHandle<T>>,
     /// What makes two values the same object, which then get one userdata.
     pub identity: Option<fn(&T) -> Raw>,
     pub describe: fn(&Rc<T>) -> String,
@@ -97,7 +99,19 @@ impl Lua {
     #[inline]
     pub fn push<T: Object>(self, value: Rc<T>) {
         let Some(identity) = T::class().identity else { return self.push_new(value) };
-        let identity = identity(&value);
+        self.push_as(identity(&value), value);
+    }
+
+    /// Gives the object at `at` an `identity`, for a class whose objects have none until they need one.
+    pub fn identify(self, at: Index, identity: Raw) {
+        let known = self.push_identities();
+        self.push_copy(at);
+        // SAFETY: `known` is a table.
+        unsafe { ffi::lua_rawsetp(self.0, known, identity) };
+        self.pop(1);
+    }
+
+    pub fn push_as<T: Object>(self, identity: Raw, value: Rc<T>) {
         let known = self.push_identities();
         // SAFETY: `known` is a table.
         unsafe {
@@ -190,6 +204,14 @@ impl Lua {
     /// Pushes an `__index` function that looks string keys up in the table at `members`.
     pub fn push_index(self, name: &str, index: Function, members: Index) {
         self.push_closure(name, index, Some(members));
+    }
+
+    /// In such a function, makes the top value the member under the key at `at`.
+    pub fn set_member(self, at: Index) {
+        self.push_copy(at);
+        self.push_copy(-2);
+        // SAFETY: `push_index` stored a table in this upvalue.
+        unsafe { ffi::lua_rawset(self.0, Lua::EXTRA) };
     }
 
     /// In such a function, pushes the member under the key at `at`.
