@@ -10,7 +10,7 @@ local random = require "spec.walk.random"
 local steps = require "spec.walk.steps"
 
 local SEED = tonumber(os.getenv "LUACL_WALK_SEED" or 1)
-local STEPS = tonumber(os.getenv "LUACL_WALK_STEPS" or 10000)
+local STEPS = tonumber(os.getenv "LUACL_WALK_STEPS" or 25000)
 local TRACE = os.getenv "LUACL_WALK_TRACE"
 --- How long one world lasts. After it, all that it made must be gone.
 local LIFETIME = 2500
