@@ -42,6 +42,8 @@ busted.subscribe({ "file", "start" }, function()
   -- With no device, the specs themselves say what is missing.
   if pcall(helpers.queue) then
     default_queue = default_queue or cl.queue()
+    -- A context makes a queue of its own for its first pinned Host, and keeps it.
+    cl.host("int", 1, { pinned = helpers.context() }):release()
     baseline = count()
   end
   return nil, true
