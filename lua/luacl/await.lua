@@ -18,7 +18,7 @@ end
 ---@param event { wait: fun(self: any, seconds?: number): boolean? }
 ---@return boolean?
 return function(event)
-  if type(event) ~= "userdata" then
+  if type(event) ~= "userdata" or (getmetatable(event) or {}).__name ~= "luacl.Event" then
     internal.raise("event:await: expected an Event as self; call methods with ':', not '.'")
   end
   if can_yield() then

@@ -11,7 +11,8 @@ use super::lua::{Kind, Lua};
 use super::queue::ORDER_KEYS;
 use super::types::Value;
 use crate::driver::{Buffer, Event, Order, Queue, Span, Submitted};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::types::Type;
 
 const KEYS: &[&str] = &["offset", "size", "async", "wait", "event"];
 
@@ -46,8 +47,18 @@ impl Lua {
 }
 
 /// Reads or writes, with the options that a script gave.
-fn transfer(lua: Lua, send: Transfer, host: Span, how: Wait) -> Result<i32> {
+fn transfer(lua: Lua, send: Transfer, (host, ty): (Span, Option<Rc<Type>>), how: Wait) -> Result<i32> {
     let (queue, buffer) = (lua.this::<Queue>()?, lua.get::<Buffer>(2)?);
+    if let (Some(held), Some(given)) = (&buffer.element, &ty)
+        && !held.can_point_at(given)
+        && held.size > 1
+        && given.size > 1
+    {
+        let (held, given) = (&held.name, &given.name);
+        return Err(Error::invalid(format!(
+            "the Buffer holds {held} and the Host {given}; bytes are never converted, and host:as views them as another type"
+        )));
+    }
     let options = lua.options(4, KEYS)?;
     let offset = options.get("offset", Lua::size)?.unwrap_or(0);
     let host = host.first(options.get("size", Lua::size)?.unwrap_or(host.size()))?;
@@ -70,13 +81,14 @@ fn transfer(lua: Lua, send: Transfer, host: Span, how: Wait) -> Result<i32> {
 pub fn read_as(lua: Lua, how: Wait) -> Result<i32> {
     lua.this::<Queue>()?;
     lua.get::<Buffer>(2)?;
-    transfer(lua, Queue::read, lua.get::<Host>(3)?.span.clone(), how)
+    let host = lua.get::<Host>(3)?;
+    transfer(lua, Queue::read, (host.span.clone(), Some(host.ty.clone())), how)
 }
 
 pub fn write_as(lua: Lua, how: Wait) -> Result<i32> {
     lua.this::<Queue>()?;
     lua.get::<Buffer>(2)?;
-    transfer(lua, Queue::write, lua.data(3)?.0, how)
+    transfer(lua, Queue::write, lua.data(3)?, how)
 }
 
 pub fn read(lua: Lua) -> Result<i32> {

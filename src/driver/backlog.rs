@@ -62,6 +62,17 @@ impl Queue {
         self.backlog.borrow().front().is_some_and(|held| held.event.place <= place)
     }
 
+    fn holds_barrier(&self) -> bool {
+        self.backlog.borrow().binary_search_by_key(&self.last_barrier.get(), |held| held.event.place).is_ok()
+    }
+
+    fn append(&self, held: Held) {
+        if held.role == Role::Barrier {
+            self.last_barrier.set(held.event.place);
+        }
+        self.backlog.borrow_mut().push_back(held);
+    }
+
     /// Whether this queue's driver can be left to honour a wait on `event`.
     fn can_follow(&self, event: &Event) -> bool {
         // Only luacl knows whether a native kernel failed.
@@ -72,10 +83,7 @@ impl Queue {
 
     #[inline]
     pub(super) fn must_hold(&self, role: Role, after: &[Rc<Event>]) -> bool {
-        let behind = self.holds_commands()
-            && (self.in_order
-                || role != Role::Work
-                || self.backlog.borrow().iter().any(|held| held.role == Role::Barrier));
+        let behind = self.holds_commands() && (self.in_order || role != Role::Work || self.holds_barrier());
         behind || !after.iter().all(|event| self.can_follow(event))
     }
 
@@ -96,7 +104,7 @@ impl Queue {
         if !self.holds_commands() && !session.stalled.borrow().iter().any(|queue| Rc::ptr_eq(queue, self)) {
             session.stalled.borrow_mut().push(self.clone());
         }
-        self.backlog.borrow_mut().push_back(held);
+        self.append(held);
         command.follow(&event);
         Ok(order.event.then_some(event))
     }
@@ -121,18 +129,20 @@ impl Queue {
 
     /// Fails the commands that wait on a failed event, and those that have to follow them.
     fn sweep(&self) {
-        let mut doom = None;
+        let (mut doom, mut failed) = (None, Vec::new());
         for held in self.backlog.take() {
-            match doom.clone().or_else(|| held.doom()) {
-                Some(cause) => {
-                    held.fail(&cause);
-                    if self.in_order || held.role == Role::Barrier {
-                        doom = Some(cause);
-                    }
-                }
-                None => self.backlog.borrow_mut().push_back(held),
+            let Some(cause) = doom.clone().or_else(|| held.doom()) else {
+                self.append(held);
+                continue;
+            };
+            held.fail(&cause);
+            if self.in_order || held.role == Role::Barrier {
+                doom = Some(cause);
             }
+            failed.push(held);
         }
+        // Dropping one may submit another, so that waits until the backlog is whole again.
+        drop(failed);
     }
 
     /// Sends the held commands that may now go, and says whether there were any.
@@ -160,7 +170,17 @@ impl Queue {
             let Some(held) = backlog.remove(at) else { break };
             drop(backlog);
             moved = true;
-            match held.enqueue.as_ref().map(|enqueue| self.send(&held.after, true, enqueue)) {
+            // Given no list, the driver would make such a marker follow every other command.
+            let spent = held.event.command == "marker"
+                && held.role == Role::Work
+                && !self.in_order
+                && held.after.iter().all(|event| event.real().is_none());
+            match held
+                .enqueue
+                .as_ref()
+                .filter(|_| !spent)
+                .map(|enqueue| self.send(&held.after, true, enqueue))
+            {
                 Some(Ok(Some(handle))) => held.event.sent_as(handle),
                 Some(Err(error)) => {
                     held.event.end(Err(error.within(held.event.command)), None);
@@ -204,10 +224,6 @@ impl Queue {
 impl Session {
     /// Moves every stalled queue on, until none can move.
     pub(super) fn advance(&self) {
-        // Dropping a command may submit another, such as the unmap of a forgotten mapping.
-        if self.advancing.replace(true) {
-            return;
-        }
         loop {
             let stalled = self.stalled.borrow().clone();
             let moved = if self.failures_swept.replace(self.failures.get()) == self.failures.get() {
@@ -225,7 +241,6 @@ impl Session {
                 break;
             }
         }
-        self.advancing.set(false);
     }
 
     /// Fails every held command, as nothing will open their way any more.

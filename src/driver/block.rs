@@ -24,7 +24,8 @@ pub struct Block {
 
 pub(super) enum Owner {
     Heap(*mut libc::c_void, Rc<Session>),
-    Pinned(Handle, Rc<Context>),
+    /// The memory object, the queue that mapped it, and their context.
+    Pinned(Handle, Rc<Handle>, Rc<Context>),
     Mapped(Mapping),
     Lender,
 }
@@ -73,11 +74,20 @@ impl Span {
         let (queue, access) = (context.service_queue()?, cl::CL_MAP_READ | cl::CL_MAP_WRITE);
         // SAFETY: the blocking map gives `room` bytes, which last until the owner unmaps them.
         unsafe {
-            let address =
-                create!(clEnqueueMapBuffer(queue, memory.raw(), 1, access, 0, room, 0, null(), null_mut()))?;
+            let address = create!(clEnqueueMapBuffer(
+                queue.raw(),
+                memory.raw(),
+                1,
+                access,
+                0,
+                room,
+                0,
+                null(),
+                null_mut()
+            ))?;
             ptr::write_bytes(address.cast::<u8>(), 0, size);
             context.session.ledger.add(size);
-            Ok(Span::new(address.cast(), size, Owner::Pinned(memory, context.clone())))
+            Ok(Span::new(address.cast(), size, Owner::Pinned(memory, queue, context.clone())))
         }
     }
 
@@ -166,10 +176,9 @@ impl Drop for Block {
                 // SAFETY: `start` came from calloc, and commands in flight hold the block.
                 unsafe { libc::free(*start) }
             }
-            Owner::Pinned(memory, context) => {
+            Owner::Pinned(memory, queue, context) => {
                 context.session.ledger.remove(self.size);
-                let Ok(queue) = context.service_queue() else { return };
-                let (memory, address) = (memory.raw(), self.address.cast());
+                let (queue, memory, address) = (queue.raw(), memory.raw(), self.address.cast());
                 // SAFETY: nothing uses this mapping any more. Disposals keep their order, so the queue
                 // and the memory object are released after it.
                 context.session.dispose(self.size, move || unsafe {

@@ -1,8 +1,8 @@
 //! Contexts.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, RefCell};
 use std::ptr::null_mut;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use opencl_sys as cl;
 
@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 
 pub struct Context {
     /// For luacl's own commands, which must not wait behind the user's.
-    service: OnceCell<Handle>,
+    service: RefCell<Weak<Handle>>,
     handle: Handle,
     /// Never empty.
     pub devices: Vec<Rc<Device>>,
@@ -24,6 +24,11 @@ pub struct Context {
 
 impl Context {
     pub fn new(session: &Rc<Session>, wanted: &[Rc<Device>]) -> Result<Rc<Context>> {
+        if session.in_native_kernel.get() {
+            let message =
+                "a native kernel cannot use a device: it would wait for the threads that it runs on";
+            return Err(Error::cl(cl::CL_INVALID_OPERATION, message));
+        }
         let mut devices: Vec<Rc<Device>> = Vec::new();
         for device in wanted {
             if !devices.iter().any(|known| known.raw() == device.raw()) {
@@ -53,7 +58,7 @@ impl Context {
         };
         devices.iter().for_each(|device| session.meet_device(device));
         Ok(Rc::new(Context {
-            service: OnceCell::new(),
+            service: RefCell::default(),
             handle,
             devices,
             session: session.clone(),
@@ -96,11 +101,12 @@ impl Context {
         }
     }
 
-    pub(super) fn service_queue(&self) -> Result<Raw> {
-        if let Some(queue) = self.service.get() {
-            return Ok(queue.raw());
+    pub(super) fn service_queue(&self) -> Result<Rc<Handle>> {
+        if let Some(queue) = self.service.borrow().upgrade() {
+            return Ok(queue);
         }
-        let queue = self.new_queue_handle(&self.devices[0], 0)?;
-        Ok(self.service.get_or_init(|| queue).raw())
+        let queue = Rc::new(self.new_queue_handle(&self.devices[0], 0)?);
+        self.service.replace(Rc::downgrade(&queue));
+        Ok(queue)
     }
 }

@@ -102,7 +102,7 @@ impl Event {
         let raw = self.stand_in.get_or_init(|| made).raw();
         if self.outcome.get().is_some() {
             self.end_stand_in();
-        } else if self.queue.is_some() {
+        } else {
             self.context.session.in_flight.add(self.clone(), None);
         }
         Ok(raw)
@@ -209,6 +209,7 @@ impl Event {
         if self.outcome.set(outcome).is_err() {
             return;
         }
+        self.context.session.events_moved.set(true);
         if let Some(error) = self.failure() {
             let failures = &self.context.session.failures;
             failures.update(|count| count + 1);

@@ -77,7 +77,8 @@ fn add_handler() {
         fn on_exit(handler: extern "C" fn(c_int, *mut c_void), data: *mut c_void) -> c_int;
     }
     extern "C" fn handler(status: c_int, _: *mut c_void) {
-        if !drained(Duration::from_millis(100)) {
+        // In a forked child, Intel's handlers would wait for threads that are not there.
+        if api::forked() || !drained(Duration::from_millis(100)) {
             // SAFETY: the process is ending.
             unsafe {
                 libc::fflush(null_mut());

@@ -134,7 +134,9 @@ impl Line {
 
     /// Finds out, without waiting, whether the line has become idle. A broken line counts as idle.
     pub fn refresh(self: &Rc<Self>) {
-        match self.end().and_then(|end| self.flush().map(|()| end)) {
+        let known = self.tail.borrow().clone();
+        let end = if known.is_some() { Ok(known) } else { self.end() };
+        match end.and_then(|end| self.flush().map(|()| end)) {
             Ok(Some(end)) if event::driver_status(end.raw()) > 0 => {}
             _ => self.rest(),
         }

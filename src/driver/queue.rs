@@ -28,6 +28,8 @@ pub struct Queue {
     pub in_order: bool,
     pub(super) backlog: RefCell<VecDeque<Held>>,
     places: Cell<u64>,
+    /// The place of the last barrier that was held back.
+    pub(super) last_barrier: Cell<u64>,
     /// Recent failures by cause, each with its error until someone has heard of it.
     failures: RefCell<VecDeque<(u64, Option<Error>)>>,
     /// Whether a function given to `queue:call` is running now.
@@ -103,6 +105,7 @@ impl Queue {
             in_order,
             backlog: RefCell::default(),
             places: Cell::new(0),
+            last_barrier: Cell::new(0),
             failures: RefCell::default(),
             calling: Cell::new(false),
             helper: OnceCell::new(),

@@ -24,8 +24,11 @@ pub struct Session {
     /// Counts failures. One can end events out of order, so whoever assumes order looks again.
     pub(super) failures: Cell<u64>,
     pub(super) failures_swept: Cell<u64>,
-    pub(super) advancing: Cell<bool>,
-    reaping: Cell<bool>,
+    /// Whether an event has ended since the held commands were last looked at.
+    pub(super) events_moved: Cell<bool>,
+    catching_up: Cell<bool>,
+    /// Whether this is the session of a native kernel's own script.
+    pub in_native_kernel: Cell<bool>,
     /// Whether releases wait for idle queues. NVIDIA's block until the device has nothing to do.
     patient: Cell<bool>,
     disposals: RefCell<Vec<Box<dyn FnOnce()>>>,
@@ -75,14 +78,25 @@ impl Session {
     /// Sends the commands that may now go, and lets go of what ended commands used. Never waits.
     #[inline]
     pub fn progress(&self) {
-        if !self.stalled.borrow().is_empty() {
+        if !self.in_flight.is_empty() || !self.stalled.borrow().is_empty() {
+            self.catch_up();
+        }
+    }
+
+    #[inline(never)]
+    fn catch_up(&self) {
+        // Letting go of a mapping submits its unmap, which comes back here.
+        if self.catching_up.replace(true) {
+            return;
+        }
+        loop {
+            while self.in_flight.next_ended(self).is_some() {}
+            if !self.events_moved.take() || self.stalled.borrow().is_empty() {
+                break;
+            }
             self.advance();
         }
-        // Letting go of a mapping submits its unmap, which comes back here.
-        if !self.in_flight.is_empty() && !self.reaping.replace(true) {
-            while self.in_flight.next_ended(self).is_some() {}
-            self.reaping.set(false);
-        }
+        self.catching_up.set(false);
     }
 
     /// As `progress`, and also frees what only waits for the queues to be idle.
