@@ -75,11 +75,11 @@ local function prepare_c(folder, peer)
 end
 
 ---@param python string
----@param module string
+---@param modules string separated by spaces
 ---@return boolean
-local function has_module(python, module)
-  local script = "import importlib.util, sys; sys.exit(not importlib.util.find_spec(sys.argv[1]))"
-  return shell.run("%s -c %s %s 2>/dev/null", python, script, module)
+local function has_modules(python, modules)
+  local script = "import importlib.util as u, sys; sys.exit(not all(map(u.find_spec, sys.argv[1].split())))"
+  return shell.run("%s -c %s %s 2>/dev/null", python, script, modules)
 end
 
 ---@param peer bench.Peer
@@ -88,7 +88,7 @@ local function find_python(peer)
   local chosen = os.getenv "PYTHON"
   local private = VENV .. "/bin/python"
   for _, python in ipairs(chosen and { chosen } or { "python3", private }) do
-    if has_module(python, peer.module) then
+    if has_modules(python, peer.module) then
       return python
     end
   end
@@ -96,8 +96,8 @@ local function find_python(peer)
     return nil
   end
   print(("Installing %s into %s"):format(peer.install, VENV))
-  local install = "python3 -m venv %s && %s -m pip install -q --disable-pip-version-check --retries 1 %s"
-  return shell.run(install, VENV, private, peer.install) and private or nil
+  local install = "python3 -m venv %s && %s -m pip install -q --disable-pip-version-check --retries 1 "
+  return shell.run(install .. peer.install, VENV, private) and private or nil
 end
 
 ---@param folder string
@@ -107,7 +107,7 @@ end
 local function prepare_python(folder, peer)
   local python = find_python(peer)
   if not python then
-    return nil, ("set PYTHON to an interpreter that can import %s"):format(peer.module)
+    return nil, ("set PYTHON to an interpreter that can import %s"):format((peer.module:gsub(" ", " and ")))
   end
   return shell.format("PYTHONPATH=bench/worker${PYTHONPATH:+:$PYTHONPATH} %s %s", python, folder .. peer.file)
 end
