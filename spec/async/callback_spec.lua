@@ -116,6 +116,38 @@ describe("a script's function", function()
       assert.same({ 300, 1 }, { calls, deepest })
     end)
 
+    it("lets another run inside it while it waits for a held command", function()
+      local gate, opened = context:user_event(), nil
+      queue:marker():on_complete(function()
+        opened = queue:marker({ wait = gate }):wait(60)
+      end)
+      queue:marker():on_complete(function()
+        gate:complete()
+      end)
+      queue:finish()
+      assert.is_true(opened)
+    end)
+
+    it("gets an error from a wait that is nested more than 32 deep", function()
+      local gate, depth, refusal = context:user_event(), 0, nil
+      local function nest()
+        if not refusal then
+          depth = depth + 1
+          queue:marker():on_complete(nest)
+          local ok, err = pcall(gate.wait, gate, 60)
+          if not ok then
+            refusal = err
+            gate:complete()
+          end
+        end
+      end
+      queue:marker():on_complete(nest)
+      queue:finish()
+      queue:finish()
+      assert.equal(32, depth)
+      helpers.contains(refusal, 32, "deep")
+    end)
+
     it("may start the next command of a chain", function()
       local left = 50
       local function step()
@@ -184,6 +216,32 @@ describe("a script's function", function()
       gate:fail()
       assert.equal("failed", event.status)
       assert.is_true(queue:finish())
+    end)
+
+    it("may wait for a gate that a callback opens", function()
+      local gate, opened = context:user_event(), nil
+      queue:call(function()
+        context:queue():marker():on_complete(function()
+          gate:complete()
+        end)
+        opened = gate:wait(60)
+      end)
+      queue:finish()
+      assert.is_true(opened)
+    end)
+
+    it("has no other run inside it while it waits for the device", function()
+      local depth, deepest = 0, 0
+      local calls = helpers.list(40, function()
+        return context:queue():call(function()
+          depth = depth + 1
+          deepest = math.max(deepest, depth)
+          show(queue, buffer)
+          depth = depth - 1
+        end)
+      end)
+      cl.wait(calls)
+      assert.equal(1, deepest)
     end)
 
     it("may block on another queue, but is refused its own", function()

@@ -134,6 +134,26 @@ describe("a user event", function()
       end, "[CL_OUT_OF_RESOURCES]")
     end)
 
+    it("ends a wait on such a list that has already begun", function()
+      local open, gate = context:user_event(), context:user_event()
+      queue:marker():on_complete(function()
+        gate:fail(-5)
+      end)
+      fails(function()
+        cl.wait { open, gate }
+      end, "[CL_OUT_OF_RESOURCES]")
+    end)
+
+    it("is not heard of by printing the event", function()
+      local gate = context:user_event()
+      local event = queue:fill(buffer, 7, { wait = gate })
+      gate:fail(-5)
+      helpers.contains(tostring(event), "failed")
+      fails(function()
+        queue:finish()
+      end, "[CL_OUT_OF_RESOURCES]")
+    end)
+
     it("fails a command that is given it later", function()
       local gate = context:user_event()
       gate:fail()
@@ -164,6 +184,16 @@ describe("a user event", function()
     local event = queue:marker { wait = gate }
     gate:release()
     assert.equal("failed", event.status)
+  end)
+
+  it("is collected though it has a callback, which hears of that", function()
+    local status
+    context:user_event():on_complete(function(gate)
+      status = gate.status
+    end)
+    helpers.collect()
+    cl.poll()
+    assert.equal("failed", status)
   end)
 
   it("fails if it is collected while open", function()

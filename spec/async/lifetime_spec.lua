@@ -94,6 +94,19 @@ describe("what a command uses stays alive:", function()
     assert.same({ "true", "42" }, said)
   end)
 
+  it("a Queue whose handle was read, but only until it is idle", function()
+    local before = helpers.handles()
+    for _ = 1, 20 do
+      local shared = helpers.context():queue()
+      assert.is_userdata(shared.handle)
+      shared:marker { event = false }
+      shared:release()
+    end
+    async.poll_until(function()
+      return helpers.handles() <= before
+    end)
+  end)
+
   it("a Context released before its children", function()
     local said = child [[
       local program, gate = add.program, context:user_event()

@@ -83,6 +83,44 @@ describe("a mapping", function()
     queue:unmap(host)
   end)
 
+  it("of a part, or of a sub-buffer, keeps transfers off those bytes alone", function()
+    for _, mapped in ipairs { buffer, buffer:sub(0, 8) } do
+      local host = queue:map(mapped, "int", { size = 8 })
+      fails(function()
+        queue:fill(buffer, 0, { offset = 4 })
+      end, "mapped")
+      queue:fill(buffer, 0, { offset = 8 })
+      queue:unmap(host)
+    end
+    assert.equal("1 2 0 0", show(queue, buffer))
+  end)
+
+  it("is unmapped even behind a failure", function()
+    local host, gate = queue:map(buffer), context:user_event()
+    host[1] = 9
+    queue:marker { wait = gate }
+    local unmapped = queue:unmap(host)
+    gate:fail()
+    assert.equal("failed", unmapped.status)
+    assert.equal("9 2 3 4", show(queue, buffer))
+    assert.equal(0, buffer.map_count)
+  end)
+
+  it("may go at the same moment as very many others", function()
+    local said = helpers.child(async.SETUP .. [[
+      local large, other, gate = context:buffer(2 ^ 17), context:queue(), context:user_event()
+      other:marker { wait = gate }
+      for offset = 0, large.size - 4, 4 do
+        local host = queue:map(large, "int", { offset = offset, size = 4, access = "read_only" })
+        other:write(buffer, host, { async = true, event = false })
+        host:release()
+      end
+      gate:fail()
+      say(queue:finish())
+    ]])
+    assert.same({ "true" }, said)
+  end)
+
   it("unmaps itself when it is collected", function()
     local function scribble()
       queue:map(buffer)[1] = 9

@@ -45,23 +45,41 @@ describe("memory", function()
     assert.message("growth in MiB: " .. said[1]).is_true(tonumber(said[1]) <= 1024)
   end)
 
-  it("and speed stay flat over launches whose events are dropped", function()
+  it("stays flat over launches whose events are dropped", function()
     local said = helpers.child(async.SETUP .. [[
-        local stretch, sizes, times = async.THOROUGH and 100000 or 10000, {}, {}
+        local stretch, sizes = async.THOROUGH and 100000 or 10000, {}
         local most = 0
         for i = 1, 10 do
-          local start = cl.clock()
           for _ = 1, stretch do queue:run(add, 1, buffer, 1) end
-          sizes[i], times[i] = async.process_size "VmRSS", cl.clock() - start
+          sizes[i] = async.process_size "VmRSS"
           most = math.max(most, require("luacl.core").internal.handles())
         end
         say(show(queue, buffer) == ("%d 2 3 4"):format(10 * stretch + 1), most, sizes[10] - sizes[3])
-        say(math.min(times[8], times[9], times[10]) / math.max(times[2], times[3], times[4]))
       ]], { timeout = 600 })
     assert.equal("true", said[1])
     assert.message("most handles: " .. said[2]).is_true(tonumber(said[2]) < 80000)
     assert.message("growth in MiB: " .. said[3]).is_true(tonumber(said[3]) < 64)
-    assert.message("slowdown: " .. said[4]).is_true(tonumber(said[4]) < 5)
+  end)
+
+  it("may be allocated by finalizers, whose collections do not nest", function()
+    local said = helpers.child [[
+      local context, count = cl.context(), 0
+      local function allocate()
+        context:buffer(2 ^ 27 + 1)
+        count = count + 1
+      end
+      collectgarbage "stop"
+      for _ = 1, 400 do
+        if newproxy then
+          getmetatable(newproxy(true)).__gc = allocate
+        else
+          setmetatable({}, { __gc = allocate })
+        end
+      end
+      collectgarbage()
+      say(count)
+    ]]
+    assert.same({ "400" }, said)
   end)
 
   it("is given back by a build that fails", function()

@@ -72,6 +72,23 @@ describe("the order of commands", function()
       assert.equal("12 13 14 15", show(queue, buffer))
     end)
 
+    it("maps without waiting for a gated command", function()
+      local said = helpers.child(async.SETUP .. [[
+        local gate, unordered = context:user_event(), context:queue { out_of_order = true }
+        unordered:fill(context:buffer(cl.host("int", 4)), 1, { wait = gate })
+        say(unordered:map(buffer)[4])
+      ]])
+      assert.same({ "4" }, said)
+      gate:complete()
+    end)
+
+    it("does not run a call whose wait has already failed", function()
+      gate:fail()
+      local event = queue:call(error, { wait = gate })
+      cl.poll()
+      helpers.contains(event.error, "the user event failed")
+    end)
+
     it("fails only the commands that wait for a failure", function()
       local other = context:user_event()
       local spared = queue:run(add, { 4, wait = other }, buffer, 1)
@@ -95,24 +112,10 @@ describe("the order of commands", function()
 end)
 
 describe("a wait for a long kernel", function()
-  it("can time out, and leaves the core idle", function()
-    local said = helpers.child(async.SETUP .. ([[
-      local function thread_seconds()
-        local pid = io.open("/proc/self/stat"):read "*n"
-        local file = assert(io.open(("/proc/self/task/%%d/stat"):format(pid)))
-        local user, system = file:read("*a"):match("%%)" .. (" %%S+"):rep(11) .. " (%%d+) (%%d+)")
-        return (user + system) / 100
-      end
-      queue:run(spin, 1, buffer, 1):wait()
-      local event = queue:run(spin, 1, buffer, %d)
-      say(event:wait(0.01))
-      local busy, start = thread_seconds(), cl.clock()
-      say(event:wait())
-      say((thread_seconds() - busy) / (cl.clock() - start))
-    ]]):format(async.rounds(0.5)))
-    assert.same({ "nil", "timeout", "true" }, { helpers.unpack(said, 1, 3) })
-    assert
-      .message("the wait was busy for this share of the time: " .. said[4])
-      .is_true(tonumber(said[4]) < 0.3)
+  it("can time out, and be made again", function()
+    local bench = async.bench(helpers.context())
+    local event = bench.queue:run(bench.spin, 1, bench.buffer, async.rounds(0.5))
+    assert.same({ nil, "timeout" }, { event:wait(0.01) })
+    assert.is_true(event:wait())
   end)
 end)

@@ -137,6 +137,12 @@ describe("a Queue", function()
       end, "shape", 100, 7, "multiple", "[CL_INVALID_WORK_GROUP_SIZE]")
     end)
 
+    it("refuses 2^32 groups", function()
+      fails(function()
+        queue:run(kernels.shape, { 2 ^ 32, group = 1 }, context:buffer(48))
+      end, 2 ^ 32 - 1, "groups", "[CL_INVALID_GLOBAL_WORK_SIZE]")
+    end)
+
     it("refuses a group past the limit", function()
       local limit = kernels.shape:work_group_info().work_group_size
       local size = 2 * cl.device().max_work_group_size
@@ -190,6 +196,24 @@ describe("a Queue", function()
       local host = cl.host("uchar", 5)
       queue:read(buffer, host)
       assert.same({ 9, 0, 3, 4, 0 }, host:totable())
+    end)
+
+    it("refuse a Host of another type than the Buffer's", function()
+      for _, method in ipairs { "write", "read" } do
+        fails(function()
+          queue[method](queue, helpers.buffer("float", 4), cl.host("int", 4))
+        end, "float", "int", "host:as")
+      end
+    end)
+
+    it("mix a scalar with its vectors, and anything with bytes or no type", function()
+      local host = cl.host("float", { 1, 2, 3, 4 })
+      local buffers = { helpers.buffer("float4", 1), helpers.buffer("uchar", 16), context:buffer(16) }
+      for _, buffer in ipairs(buffers) do
+        queue:write(buffer, host)
+        assert.same({ 1, 2, 3, 4 }, read(buffer, "float"))
+      end
+      assert.same({ 1, 1 }, read(helpers.buffer("short", { 257 }), "char"))
     end)
 
     it("count offset and size in bytes", function()
