@@ -22,6 +22,12 @@ if not os.getenv "LUACL_TEST_TEMP" then
   os.exit((result == true or result == 0) and 0 or 1)
 end
 
+-- A spec file that does not load has no place, and the gtest output crashes on that.
+require("busted").subscribe({ "error", "file" }, function(file)
+  file.trace = file.trace or { short_src = file.name, currentline = 0 }
+  return nil, true
+end, { priority = 1 })
+
 -- busted forgets the modules that a spec file loads. Those loaded here are shared by all the files.
 -- The specs of installation run with no core built.
 if pcall(require, "luacl.core") then
