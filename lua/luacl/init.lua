@@ -14,4 +14,19 @@ for name, value in pairs(core) do
   end
 end
 
-return cl
+--- Arrays are loaded when a script first names something that the core lacks.
+return setmetatable(cl, {
+  __index = function(_, key)
+    if type(key) ~= "string" or key:sub(1, 1) == "_" then
+      return nil
+    end
+    local functions = require "luacl.array"
+    setmetatable(cl, nil)
+    for name, value in pairs(functions) do
+      if cl[name] == nil then
+        cl[name] = value
+      end
+    end
+    return cl[key]
+  end,
+})

@@ -30,6 +30,7 @@ class!(Buffer, "Buffer", describe,
     ],
     queries: &[(info::MEM, |buffer, id| buffer.query(id))],
     methods: &[("sub", sub)],
+    on_release: Some(Buffer::give_back),
 );
 
 fn access_name(buffer: &Buffer) -> &'static str {

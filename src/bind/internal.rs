@@ -1,14 +1,25 @@
 //! `luacl.core.internal`: what only luacl's Lua layer and its tests may use.
 
 use super::errands::Wait;
-use super::lua::{Function, Lua};
-use super::transfer;
-use crate::error::{Error, Result};
+use super::lua::{Function, Kind, Lua};
+use super::{launch, transfer};
+use crate::driver::{Buffer, Queue};
+use crate::error::{Error, Result, quote, suggest};
 
 pub const FUNCTIONS: &[(&str, Function)] = &[
     ("set_home", set_home),
     ("raise", |lua| Err(Error::plain(lua.string(1)?))),
+    ("describe", describe),
+    ("suggest", suggest_key),
     ("handles", handles),
+    ("lease", lease),
+    ("leave_pool", |lua| lua.get::<Buffer>(1).map(|buffer| buffer.leave_pool()).map(|()| 0)),
+    ("trim", trim),
+    ("reset_peak", |lua| lua.state().map(|state| state.session.ledger.reset_peak()).map(|()| 0)),
+    ("private", private),
+    ("public", public),
+    ("queue_for", |lua| lua.state()?.home_queue(&lua.device(1)?).map(|queue| lua.push(queue)).map(|()| 1)),
+    ("launch", launch::generated),
     ("in_callback", in_callback),
     ("read", |lua| transfer::read_as(lua, Wait::Hidden)),
     ("write", |lua| transfer::write_as(lua, Wait::Hidden)),
@@ -30,5 +41,62 @@ fn handles(lua: Lua) -> Result<i32> {
 
 fn in_callback(lua: Lua) -> Result<i32> {
     lua.push_bool(lua.state()?.agenda.is_running());
+    Ok(1)
+}
+
+fn describe(lua: Lua) -> Result<i32> {
+    lua.push_text(&lua.describe(1));
+    Ok(1)
+}
+
+/// `lease(queue, bytes)` gives a Buffer that returns to the queue's pool when released or collected.
+fn lease(lua: Lua) -> Result<i32> {
+    let (queue, size) = (lua.this::<Queue>()?, lua.size(2)?);
+    lua.push_new(
+        queue.reuse(size).map_or_else(|| lua.allocating(&queue.context.session, || queue.lease(size)), Ok)?,
+    );
+    Ok(1)
+}
+
+fn trim(lua: Lua) -> Result<i32> {
+    let session = &lua.state()?.session;
+    session.trim();
+    session.tidy();
+    Ok(0)
+}
+
+/// A userdata for a Queue that the script cannot release, and a key that tells that queue from others.
+fn private(lua: Lua) -> Result<i32> {
+    let queue = lua.get::<Queue>(1)?;
+    let key = queue.raw();
+    lua.push_new(queue);
+    lua.push_pointer(key);
+    Ok(2)
+}
+
+/// The script's own userdata for a private Queue or a leased Buffer, which leaves its pool.
+fn public(lua: Lua) -> Result<i32> {
+    match lua.object::<Buffer>(1).transpose()? {
+        Some(buffer) => {
+            buffer.leave_pool();
+            lua.push(buffer);
+        }
+        None => lua.push(lua.get::<Queue>(1)?),
+    }
+    Ok(1)
+}
+
+/// `suggest(key, known)` names a wrong key, and the nearest key of the table `known`.
+fn suggest_key(lua: Lua) -> Result<i32> {
+    let mut known = Vec::new();
+    if lua.kind(2) == Kind::Table {
+        lua.each(2, |key, _| {
+            known.extend(lua.text(key));
+            Ok(())
+        })?;
+    }
+    known.sort_unstable();
+    let named = lua.text(1).map(|key| quote(&key) + &suggest(&key, known.iter().map(String::as_str)));
+    lua.push_text(&named.unwrap_or_else(|| lua.describe(1)));
     Ok(1)
 }

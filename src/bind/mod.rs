@@ -82,9 +82,11 @@ fn memory(lua: Lua) -> Result<i32> {
     let session = &lua.state()?.session;
     session.tidy();
     let table = lua.push_table();
-    for (name, bytes) in
-        [("live", session.ledger.device_bytes()), ("cached", 0), ("peak", session.ledger.peak_bytes())]
-    {
+    for (name, bytes) in [
+        ("live", session.ledger.device_bytes()),
+        ("cached", session.ledger.cached_bytes()),
+        ("peak", session.ledger.peak_bytes()),
+    ] {
         lua.push_size(bytes);
         lua.set_field(table, name);
     }

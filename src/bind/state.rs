@@ -28,7 +28,7 @@ pub struct State {
 }
 
 // Lua finalizes newest first, so this comes after every object, when the Lua state closes.
-class!(State, "State", |_| "luacl's state".into(), on_release: Some(State::close));
+class!(State, "State", |_| "luacl's state".into(), on_release: Some(|state| state.close()));
 
 impl State {
     /// The queue for work that names only `device`.
@@ -127,6 +127,7 @@ impl Lua {
         // What a finalizer held is only freed by a second collection.
         self.collect()?;
         let heap = self.collect()?;
+        session.trim();
         self.wait_quietly(session, |waiter| session.drain(waiter))?;
         session.ledger.collected(heap);
         Ok(())

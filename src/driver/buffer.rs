@@ -1,20 +1,27 @@
 //! Buffers and sub-buffers.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
 use std::ptr::null_mut;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use opencl_sys as cl;
 
 use super::api::{Raw, Reply};
 use super::handle::{Handle, Kind};
+use super::parts::{Claim, Parts};
+use super::pool::Pool;
 use super::{Context, Span};
 use crate::error::{Error, Result};
 use crate::types::Type;
 
 pub struct Buffer {
-    handle: Handle,
+    handle: Rc<Handle>,
+    _claim: Option<Claim>,
+    /// For a whole buffer, the handles of its sub-buffers.
+    parts: OnceCell<Rc<Parts>>,
+    /// The whole buffer's place in the order in which its context made them.
+    pub(super) serial: u64,
     pub context: Rc<Context>,
     pub size: usize,
     /// `CL_MEM_READ_WRITE`, `CL_MEM_READ_ONLY` or `CL_MEM_WRITE_ONLY`.
@@ -25,6 +32,7 @@ pub struct Buffer {
     pub parent: Option<(Rc<Buffer>, usize)>,
     /// For a whole buffer, its open mappings and those of its sub-buffers.
     mapped: RefCell<Vec<Region>>,
+    pub(super) pool: RefCell<Weak<Pool>>,
 }
 
 /// The mapped bytes of a whole buffer.
@@ -72,13 +80,17 @@ impl Buffer {
         context.session.ledger.add_device(size);
         let context = context.clone();
         Ok(Rc::new(Buffer {
-            handle,
+            handle: Rc::new(handle),
+            _claim: None,
+            parts: OnceCell::new(),
+            serial: context.buffers_made.replace(context.buffers_made.get() + 1),
             context,
             size,
             access,
             element,
             parent: None,
             mapped: RefCell::default(),
+            pool: RefCell::default(),
         }))
     }
 
@@ -100,7 +112,7 @@ impl Buffer {
         }
         let region = cl::cl_buffer_region { origin, size };
         // SAFETY: the region lies inside the buffer, and the new object comes with one reference.
-        let handle = unsafe {
+        let create = || unsafe {
             let region = (&raw const region).cast();
             let raw = create!(clCreateSubBuffer(
                 whole.raw(),
@@ -108,16 +120,22 @@ impl Buffer {
                 cl::CL_BUFFER_CREATE_TYPE_REGION,
                 region
             ))?;
-            Handle::adopt(&self.context.session, Kind::Memory, raw)
+            Ok(Handle::adopt(&self.context.session, Kind::Memory, raw))
         };
+        let parts = whole.parts.get_or_init(Rc::default);
+        let (handle, claim) = parts.claim(&self.context.session, (origin, size), create)?;
         Ok(Rc::new(Buffer {
             handle,
+            _claim: Some(claim),
+            parts: OnceCell::new(),
+            serial: whole.serial,
             context: self.context.clone(),
             size,
             access: self.access,
             element: self.element.clone().filter(|ty| offset.is_multiple_of(ty.size)),
             parent: Some((whole.clone(), origin)),
             mapped: RefCell::default(),
+            pool: RefCell::default(),
         }))
     }
 

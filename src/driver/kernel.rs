@@ -240,6 +240,16 @@ impl Kernel {
         self.args.borrow().clone()
     }
 
+    /// Lets go of the buffers among the arguments.
+    #[inline]
+    pub fn clear_buffers(&self) {
+        self.args
+            .borrow_mut()
+            .iter_mut()
+            .filter(|arg| matches!(arg, Arg::Buffer(_)))
+            .for_each(|arg| *arg = Arg::Unset);
+    }
+
     /// Lets go of every argument. All must be set again before the next launch.
     pub fn clear(&self) {
         self.args.replace(vec![Arg::Unset; self.takes.len()]);

@@ -9,6 +9,8 @@ pub struct Ledger {
     handles: Cell<usize>,
     device: Cell<usize>,
     peak: Cell<usize>,
+    /// Device bytes in pools, which count in no other figure.
+    cached: Cell<usize>,
     /// Device bytes, host bytes and the drivers' own overhead.
     total: Cell<usize>,
     collect_at: Cell<usize>,
@@ -25,6 +27,7 @@ impl Default for Ledger {
             handles: Cell::new(0),
             device: Cell::new(0),
             peak: Cell::new(0),
+            cached: Cell::new(0),
             total: Cell::new(0),
             collect_at: Cell::new(MIN_GROWTH),
             floor: Cell::new(0),
@@ -67,8 +70,27 @@ impl Ledger {
 
     pub(super) fn add_device(&self, bytes: usize) {
         self.device.update(|live| live + bytes);
-        self.peak.update(|peak| peak.max(self.device.get()));
+        self.note_peak();
         self.add(bytes);
+    }
+
+    pub(super) fn note_peak(&self) {
+        self.peak.update(|peak| peak.max(self.device.get()));
+    }
+
+    pub(super) fn cache(&self, bytes: usize) {
+        self.cached.update(|cached| cached + bytes);
+        self.remove_device(bytes);
+    }
+
+    pub(super) fn uncache(&self, bytes: usize) {
+        self.cached.update(|cached| cached - bytes);
+        self.device.update(|live| live + bytes);
+        self.add(bytes);
+    }
+
+    pub fn cached_bytes(&self) -> usize {
+        self.cached.get()
     }
 
     pub(super) fn remove_device(&self, bytes: usize) {

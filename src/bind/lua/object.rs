@@ -34,7 +34,7 @@ pub struct Class<T: 'static> {
     /// Reads `obj[key]` for a key that is not a string.
     pub element: Option<Function>,
     /// Runs when the script lets go of the object.
-    pub on_release: Option<fn(&T)>,
+    pub on_release: Option<fn(&Rc<T>)>,
 }
 
 impl<T> Class<T> {
@@ -156,8 +156,9 @@ impl Lua {
         at
     }
 
+    /// Pushes a userdata of its own for `value`, whatever others there are.
     #[inline]
-    fn push_new<T: Object>(self, value: Rc<T>) {
+    pub fn push_new<T: Object>(self, value: Rc<T>) {
         let class = key(T::class());
         // SAFETY: the new memory has a slot's size and alignment, and gets the metatable of its class.
         unsafe {

@@ -1,0 +1,101 @@
+--- The elementwise functions, each of which is also a method.
+
+local check = require "luacl.check"
+local object = require "luacl.array.object"
+local ops = require "luacl.array.ops"
+local record = require "luacl.array.record"
+
+local peek, wrap = object.peek, object.wrap
+
+---@type table<string, function>
+local arithmetic = {}
+
+---@param what string
+---@param arity integer
+---@param ... any
+---@return luacl.Operand[]
+local function read_operands(what, arity, ...)
+  local operands, has_array = { ... }, false
+  if select("#", ...) > arity then
+    check.fail(what, "expected %d operands, got %d", arity, select("#", ...))
+  end
+  for at = 1, arity do
+    operands[at] = object.operand(what, operands[at])
+    has_array = has_array or type(operands[at]) == "table"
+  end
+  if not has_array then
+    check.mismatch(what, "an Array among the operands", (...))
+  end
+  return operands
+end
+
+for name, op in pairs(ops) do
+  arithmetic[name] = function(...)
+    return wrap(record.apply(name, op, read_operands(name, op.arity, ...)))
+  end
+end
+
+---@param x luacl.Array|number
+---@param low luacl.Array|number
+---@param high luacl.Array|number
+---@return luacl.Array
+function arithmetic.clamp(x, low, high)
+  local operands = read_operands("clamp", 3, x, low, high)
+  if type(low) == "number" and type(high) == "number" and low > high then
+    check.fail(
+      "clamp",
+      "the low bound %s is above the high bound %s",
+      check.describe(low),
+      check.describe(high)
+    )
+  elseif type(operands[1]) ~= "table" and type(operands[2]) ~= "table" then
+    return wrap(record.apply("clamp", ops.minimum, {
+      math.max(x --[[@as number]], low --[[@as number]]),
+      operands[3],
+    }))
+  end
+  local raised = record.apply("clamp", ops.maximum, { operands[1], operands[2] })
+  return wrap(record.apply("clamp", ops.minimum, { raised, operands[3] }))
+end
+
+--- Lua's operators, by metamethod.
+---@type table<string, function>
+local operators = {}
+
+for name, sign in pairs {
+  add = "+",
+  sub = "-",
+  mul = "*",
+  div = "/",
+  mod = "%",
+  pow = "^",
+  idiv = "//",
+  band = "&",
+  bor = "|",
+  bxor = "~",
+  shl = "<<",
+  shr = ">>",
+} do
+  local op, what = ops[name], "operator " .. sign
+  operators["__" .. name] = function(x, y)
+    local a, b = peek(x), peek(y)
+    if a and b then
+      return wrap(record.binary(what, op, a, b))
+    end
+    return wrap(record.apply(what, op, { a or object.operand(what, x), b or object.operand(what, y) }))
+  end
+end
+
+for event, name in pairs { __unm = "neg", __bnot = "bnot" } do
+  operators[event] = function(x)
+    return wrap(record.apply(name, ops[name], { object.view(name, x) }))
+  end
+end
+
+for event, advice in pairs { __lt = ":lt or :gt", __le = ":le or :ge" } do
+  operators[event] = function()
+    check.fail("Array", "Lua's comparisons can only give true or false; use %s for an Array of bool", advice)
+  end
+end
+
+return { functions = arithmetic, operators = operators }

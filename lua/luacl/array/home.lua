@@ -1,0 +1,130 @@
+--- What the Arrays of one queue share: facts about its device, and the kernels built for it.
+
+local check = require "luacl.check"
+local core = require "luacl.core"
+local tuning = require "luacl.array.tuning"
+
+local internal = core.internal
+
+---@class luacl.Home
+---@field queue any a userdata of its own, so that Arrays outlive the script's `queue:release()`
+---@field key lightuserdata what tells its queue from others
+---@field device_name string
+---@field has_double boolean
+---@field max_allocation integer
+---@field local_memory integer
+---@field tuning luacl.Tuning
+---@field options string
+---@field forms table the root of a tree in which each kind of expression finds its kernels
+---@field kernels table<string, any> by source
+---@field count integer how many kernels are kept
+---@field scratch table<luacl.Element, any> a Host for reading one element of each type
+
+local home = {}
+
+--- How many kernels have been built.
+home.builds = 0
+
+--- A script that keeps making new kinds of expression starts afresh after this many.
+local MAX_KERNELS = 1024
+
+---@type table<lightuserdata, luacl.Home>
+local homes = setmetatable({}, { __mode = "v" })
+--- The last queue asked for, and its home, which keeps its kernels while it has no Arrays.
+---@type any, luacl.Home?
+local last_queue, last_home
+
+---@param at luacl.Home
+local function forget_kernels(at)
+  at.forms, at.kernels, at.count, at.scratch = {}, {}, 0, {}
+end
+
+---@param what string
+---@param queue any a private userdata
+---@return luacl.Home
+local function new(what, queue)
+  if queue.out_of_order then
+    check.fail(what, "Arrays live on in-order queues, and this one is out of order")
+  end
+  local device = queue.device
+  local exact = table.concat(device.single_fp_config, " "):find "correctly_rounded_divide_sqrt"
+  local made = {
+    queue = queue,
+    device_name = device.name,
+    has_double = device:has "cl_khr_fp64",
+    max_allocation = device.max_mem_alloc_size,
+    local_memory = device.local_mem_size,
+    tuning = tuning(device),
+    options = exact and "-w -cl-fp32-correctly-rounded-divide-sqrt" or "-w",
+  }
+  forget_kernels(made)
+  return made
+end
+
+---@param what string
+---@param queue any
+---@return luacl.Home
+function home.of(what, queue)
+  if last_home and queue == last_queue then
+    return last_home
+  end
+  local private, key = internal.private(queue)
+  local found = homes[key] or new(what, private)
+  homes[key], found.key, last_queue, last_home = found, key, queue, found
+  return found
+end
+
+---@param what string
+---@return luacl.Home
+function home.default(what)
+  return home.of(what, check.within(what, core.queue))
+end
+
+---@param what string
+---@param at luacl.Home
+---@param of luacl.Element
+function home.check_supports(what, at, of)
+  if of.name == "double" and not at.has_double then
+    check.fail(what, "%s does not support double (cl_khr_fp64)", at.device_name)
+  end
+end
+
+--- The kernels of `source` by name, built once.
+---@param at luacl.Home
+---@param source string
+---@return table<string, any>
+function home.build(at, source)
+  local kernels = at.kernels[source]
+  if not kernels then
+    if at.count >= MAX_KERNELS then
+      forget_kernels(at)
+    end
+    local queue = at.queue
+    kernels = queue.context:program(source, { options = at.options, devices = queue.device }):kernels()
+    at.kernels[source], at.count, home.builds = kernels, at.count + 1, home.builds + 1
+  end
+  return kernels
+end
+
+--- A Host for one element. On a GPU it is pinned, which makes reading it much quicker.
+---@param at luacl.Home
+---@param of luacl.Element
+---@return any
+function home.scratch(at, of)
+  if not at.scratch[of] then
+    at.scratch[of] = core.host(of.type, 1, { pinned = at.tuning.kind == "gpu" and at.queue.context or nil })
+  end
+  return at.scratch[of]
+end
+
+--- Frees the pools and the generated kernels.
+function home.trim()
+  for _, each in pairs(homes) do
+    forget_kernels(each)
+  end
+  last_queue, last_home = nil, nil
+  collectgarbage()
+  internal.trim()
+end
+
+return home

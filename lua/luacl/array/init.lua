@@ -1,0 +1,126 @@
+--- Arrays: puts the class together, and gives the functions that go into `cl`.
+
+local arithmetic = require "luacl.array.arithmetic"
+local assign = require "luacl.array.assign"
+local check = require "luacl.check"
+local home = require "luacl.array.home"
+local internal = require("luacl.core").internal
+local make = require "luacl.array.make"
+local members = require "luacl.array.methods"
+local move = require "luacl.array.move"
+local object = require "luacl.array.object"
+local run = require "luacl.array.run"
+local share = require "luacl.array.share"
+local view = require "luacl.array.view"
+
+local metatable, methods, properties, wrap =
+  object.metatable, members.methods, members.properties, object.wrap
+
+---@type table<string, function>
+local functions = { trim = home.trim }
+
+for name, fn in pairs(arithmetic.functions) do
+  functions[name], methods[name] = fn, fn
+end
+for event, fn in pairs(arithmetic.operators) do
+  metatable[event] = fn
+end
+for _, name in ipairs { "array", "zeros", "ones", "empty", "full", "range", "linspace", "eye" } do
+  functions[name] = function(...)
+    return wrap(make[name](...))
+  end
+end
+
+---@param list luacl.Array[]
+---@param axis? integer
+---@return luacl.Array
+function functions.concat(list, axis)
+  return wrap(assign.concat(list, axis))
+end
+
+---@param ... luacl.Array
+---@return luacl.Array ...
+function functions.eval(...)
+  for at = 1, select("#", ...) do
+    run.view(object.view("cl.eval", (select(at, ...))))
+  end
+  return ...
+end
+
+---@param self luacl.Array
+---@param name string
+---@return any
+local function get_property(self, name)
+  if properties[name] then
+    return properties[name](object.view("Array", self))
+  elseif name:sub(1, 1) ~= "_" then
+    local known = {}
+    for _, group in ipairs { methods, properties } do
+      for each in pairs(group) do
+        known[each] = true
+      end
+    end
+    check.fail("Array", "there is no property or method %s", internal.suggest(name, known))
+  end
+  return nil
+end
+
+---@param self luacl.Array
+---@param key any
+---@return any
+function metatable.__index(self, key)
+  local method = methods[key]
+  if method then
+    return method
+  elseif type(key) == "string" then
+    return get_property(self, key)
+  end
+  local whole = object.view("Array", self)
+  if key == whole.shape[1] + 1 then
+    return nil
+  end
+  local part, single = view.slice("Array", whole, key)
+  if single then
+    return move.element(part, part.offset)
+  end
+  return wrap(part)
+end
+
+---@param self luacl.Array
+---@param key any
+---@param value any
+function metatable.__newindex(self, key, value)
+  local what = "Array"
+  if type(key) == "string" then
+    check.fail(what, "cannot assign to %s: properties are read-only", check.describe(key))
+  end
+  local whole = object.view(what, self)
+  local part = view.slice(what, whole, key)
+  assign.set(what, part, assign.operand(what, part, value))
+  -- Its leaf may have moved to a copy, which should not be kept alive from here.
+  whole.node = whole.node and whole.node.storage == whole.storage and whole.node or nil
+end
+
+---@param self luacl.Array
+---@return integer
+function metatable.__len(self)
+  return object.view("Array", self).shape[1]
+end
+
+---@param self luacl.Array
+---@return string
+function metatable.__tostring(self)
+  local of = object.peek(self)
+  return of and require "luacl.array.show"(of) or "Array (released)"
+end
+
+---@param self luacl.Array
+---@param writes boolean
+---@param queue any
+function metatable.__cl_arg(self, writes, queue)
+  return share.argument(object.view("kernel argument", self), writes, queue)
+end
+
+metatable.__ipairs, metatable.__pairs, metatable.__close = methods.ipairs, methods.ipairs, methods.release
+
+return functions

@@ -1,0 +1,234 @@
+--- Makes Arrays.
+
+local check = require "luacl.check"
+local core = require "luacl.core"
+local element = require "luacl.array.element"
+local home = require "luacl.array.home"
+local move = require "luacl.array.move"
+local nested = require "luacl.array.nested"
+local object = require "luacl.array.object"
+local ops = require "luacl.array.ops"
+local record = require "luacl.array.record"
+local run = require "luacl.array.run"
+local shape = require "luacl.array.shape"
+
+local named = element.named
+
+local make = {}
+
+--- The default queue's home, and the element type that a user gave.
+---@param what string
+---@param wanted any
+---@return luacl.Home
+---@return luacl.Element
+local function setting(what, wanted)
+  local of = element.of(what, wanted == nil and "float" or wanted)
+  local at = home.default(what)
+  home.check_supports(what, at, of)
+  return at, of
+end
+
+--- A view of the nested list `data`, whose elements must fit `of`.
+---@param what string
+---@param at luacl.Home
+---@param data table
+---@param of? luacl.Element by default float, or bool for booleans
+---@return luacl.View
+function make.from_list(what, at, data, of)
+  local is_vector = of and of.kind == "blob" and not of.type.offsets
+  local counts, first = nested.shape(what, data, is_vector and 1 or 0)
+  of = of or type(first) == "boolean" and named.bool or named.float
+  -- Lists that share their rows can be far larger than the memory that they take.
+  local view = run.allocate(at, of, counts)
+  local host, done = core.host(of.type, counts.size), 0
+  nested.rows(what, data, counts, function(row, where)
+    local part = #counts == 1 and host or host:sub(done + 1, done + #row)
+    if not pcall(part.set, part, row) then
+      check.within(#counts == 1 and what or what .. ": " .. where(), part.set, part, row)
+    end
+    done = done + #row
+  end)
+  return move.upload(view, host, true)
+end
+
+---@param data table|userdata|luacl.Array
+---@param wanted? any
+---@return luacl.View
+function make.array(data, wanted)
+  local what = "cl.array"
+  local at, of = setting(what, wanted)
+  local view
+  if object.peek(data) ~= nil then
+    view = object.view(what, data)
+    view = view.home == at and view or move.to(what, view, at)
+    return record.convert(what, view, wanted and of or view.element)
+  elseif check.is(data, "Host") then
+    local held = element.of(what, data.type)
+    home.check_supports(what, at, held)
+    view = move.upload(run.allocate(at, held, shape.new(what, { #data })), data)
+    return wanted and of ~= held and record.convert(what, view, of) or view
+  elseif type(data) ~= "table" then
+    check.mismatch(what, "a list, a Host or an Array", data)
+  end
+  return make.from_list(what, at, data --[[@as table]], wanted and of)
+end
+
+---@param what string
+---@param counts any
+---@param wanted any
+---@return luacl.View
+local function allocate(what, counts, wanted)
+  local parsed = shape.parse(what, counts)
+  local at, of = setting(what, wanted)
+  return run.allocate(at, of, parsed)
+end
+
+---@param view luacl.View
+---@param value any a typed value
+---@return luacl.View
+local function fill(view, value)
+  view.home.queue:fill(
+    view.storage.buffer,
+    value,
+    { size = view.shape.size * view.element.size, event = false }
+  )
+  return view
+end
+
+---@param counts integer|integer[]
+---@param wanted? any
+---@return luacl.View
+function make.empty(counts, wanted)
+  return allocate("cl.empty", counts, wanted)
+end
+
+---@param counts integer|integer[]
+---@param wanted? any
+---@return luacl.View
+function make.zeros(counts, wanted)
+  local view = allocate("cl.zeros", counts, wanted)
+  local word = ({ "uchar", "ushort", [4] = "uint" })[view.element.align] or "ulong"
+  return fill(view, named[word].type(0))
+end
+
+---@param counts integer|integer[]
+---@param wanted? any
+---@return luacl.View
+function make.ones(counts, wanted)
+  local view = allocate("cl.ones", counts, wanted)
+  return fill(view, check.within("cl.ones", view.element.type, 1))
+end
+
+---@param counts integer|integer[]
+---@param value any
+---@param wanted? any
+---@return luacl.View
+function make.full(counts, value, wanted)
+  wanted = wanted or check.is(value, "Value") and value.type or type(value) == "boolean" and "bool" or nil
+  local view = allocate("cl.full", counts, wanted)
+  return fill(view, check.within("cl.full", view.element.type, value))
+end
+
+---@param what string
+---@param name string
+---@param value any
+local function check_finite(what, name, value)
+  if type(value) ~= "number" or value ~= value or math.abs(value) == math.huge then
+    check.mismatch(what .. ": " .. name, "a finite number", value)
+  end
+end
+
+--- `first + step * i` for each i from 0, computed more exactly than the type `of` where the device can.
+---@param what string
+---@param at luacl.Home
+---@param of luacl.Element
+---@param count integer
+---@param first number
+---@param step number
+---@return luacl.View steps
+---@return luacl.View positions
+local function progression(what, at, of, count, first, step)
+  local positions = record.positions(at, shape.new(what, { count }))
+  local steps = positions
+  if of.kind == "blob" then
+    check.fail(what, "expected a scalar type, got %s", of.name)
+  elseif check.whole(first) and check.whole(step) and math.abs(step * (count + 0.0)) < 2 ^ 62 then
+    first, step = check.whole(first), check.whole(step)
+  elseif of.kind == "float" or not (check.is_integer(first) and check.is_integer(step)) then
+    steps = record.convert(what, steps, at.has_double and named.double or named.float)
+  end
+  return record.apply(what, ops.add, { record.apply(what, ops.mul, { steps, step }), first }), positions
+end
+
+---@param first number
+---@param last number
+---@param step? number
+---@param wanted? any
+---@return luacl.View
+function make.range(first, last, step, wanted)
+  local what = "cl.range"
+  if wanted == nil and type(step) ~= "number" then
+    step, wanted = nil, step
+  end
+  step = step or 1
+  check_finite(what, "first", first)
+  check_finite(what, "last", last)
+  check_finite(what, "step", step)
+  if step == 0 then
+    check.fail(what, "the step is 0")
+  end
+  local at, of = setting(what, wanted)
+  -- A step such as 0.1 is not exact, and must not lose the last value by that.
+  local steps = math.abs(last + 0.0 - first) < 2 ^ 62 and (last - first) / step or (last + 0.0 - first) / step
+  local count = math.max(0, math.floor(steps + (step % 1 == 0 and 0 or 1e-10)) + 1)
+  if count > 2 ^ 53 then
+    check.fail(what, "%.0f values are more than the limit of 2^53", count)
+  elseif count > 0 and of.kind ~= "blob" then
+    element.constant(what, of, first)
+    element.constant(what, of, first + step * (count - 1))
+    if of.kind ~= "float" and step % 1 ~= 0 then
+      check.fail(what, "a step of %s does not fit %s", check.describe(step), of.name)
+    end
+  end
+  return record.convert(what, progression(what, at, of, count, first, step), of)
+end
+
+---@param first number
+---@param last number
+---@param count integer
+---@param wanted? any
+---@return luacl.View
+function make.linspace(first, last, count, wanted)
+  local what = "cl.linspace"
+  check_finite(what, "first", first)
+  check_finite(what, "last", last)
+  count = check.integer(what, "count", count, 0)
+  local at, of = setting(what, wanted)
+  if of.kind ~= "float" then
+    check.fail(what, "expected a float type, got %s", of.name)
+  end
+  element.constant(what, of, first)
+  local values, positions =
+    progression(what, at, of, count, first, (last + 0.0 - first) / math.max(count - 1, 1))
+  local is_last = record.apply(what, ops.eq, { positions, math.max(count - 1, 1) })
+  return record.apply(what, ops.where, { is_last, last, record.convert(what, values, of) })
+end
+
+---@param rows integer
+---@param columns? integer
+---@param wanted? any
+---@return luacl.View
+function make.eye(rows, columns, wanted)
+  local what = "cl.eye"
+  if wanted == nil and type(columns) ~= "number" then
+    columns, wanted = nil, columns
+  end
+  local counts = shape.new(
+    what,
+    { check.integer(what, "rows", rows, 0), check.integer(what, "columns", columns or rows, 0) }
+  )
+  local at, of = setting(what, wanted)
+  return record.convert(what, record.apply(what, ops.eq, { record.positions(at, counts, { 1, -1 }), 0 }), of)
+end
+
+return make

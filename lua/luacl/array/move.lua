@@ -1,0 +1,92 @@
+--- Moves data between Arrays and the host, and between queues.
+
+local check = require "luacl.check"
+local core = require "luacl.core"
+local home = require "luacl.array.home"
+local run = require "luacl.array.run"
+local storage = require "luacl.array.storage"
+
+local internal = core.internal
+
+local move = {}
+
+--- Fills the new `view` from `host`, which the caller may go on to change.
+---@param view luacl.View
+---@param host any
+---@param given? boolean whether nobody else has the Host, so that there is no need to wait for the copy
+---@return luacl.View
+function move.upload(view, host, given)
+  internal.write(view.home.queue, view.storage.buffer, host, { async = given, event = false })
+  return view
+end
+
+--- Reads all of `view` into `host`. With `async` it does not wait, and returns the Event.
+---@param view luacl.View
+---@param host any
+---@param async? boolean
+---@return any
+function move.download(view, host, async)
+  local source, bytes = run.packed(view), view.element.size
+  local offset = view.shape.size > 0 and source.offset * bytes or 0
+  local options = { offset = offset, async = async, event = async or false }
+  return (internal.read(view.home.queue, source.storage.buffer, host, options))
+end
+
+--- The element at `offset` of a view's storage, as a Lua value.
+---@param view luacl.View
+---@param offset integer
+---@return any
+function move.element(view, offset)
+  local at, held = view.home, run.view(view)
+  local host = home.scratch(at, view.element)
+  storage.sync(held, at, false)
+  internal.read(at.queue, held.buffer, host, { offset = offset * view.element.size, event = false })
+  return host[1]
+end
+
+---@param a luacl.Home
+---@param b luacl.Home
+---@return boolean
+local function share_context(a, b)
+  return a.queue.context == b.queue.context
+end
+
+--- A copy of `view` on the queue of `at`, in any context.
+---@param what string
+---@param view luacl.View
+---@param at luacl.Home
+---@return luacl.View
+function move.to(what, view, at)
+  home.check_supports(what, at, view.element)
+  if not share_context(view.home, at) then
+    local host = core.host(view.element.type, view.shape.size)
+    move.download(view, host)
+    return move.upload(run.allocate(at, view.element, view.shape), host, true)
+  end
+  local source, copy, bytes = run.packed(view), run.allocate(at, view.element, view.shape), view.element.size
+  if view.shape.size > 0 then
+    local done = storage.lend(source.storage, view.home, at.queue, false)
+    local options = { from_offset = source.offset * bytes, size = view.shape.size * bytes, event = false }
+    at.queue:copy(source.storage.buffer, copy.storage.buffer, options)
+    done()
+  end
+  return copy
+end
+
+--- `view` where commands of `at` can read it. Only `:to` crosses contexts.
+---@param what string
+---@param view luacl.View
+---@param at luacl.Home
+---@return luacl.View
+function move.near(what, view, at)
+  if view.home == at then
+    return view
+  elseif not share_context(view.home, at) then
+    local format =
+      "the Arrays are in different contexts, on %s and on %s; move one with :to [CL_INVALID_CONTEXT]"
+    check.fail(what, format, at.device_name, view.home.device_name)
+  end
+  return move.to(what, view, at)
+end
+
+return move

@@ -1,0 +1,97 @@
+--- The nodes of expressions. A node's value never changes, though computing it turns it into a leaf.
+
+local shape = require "luacl.array.shape"
+
+--- One of four things:
+--- - a step, with an `op` and the operands `a`, `b` and `c`;
+--- - a leaf, which reads `storage`;
+--- - a position, a leaf without storage, whose value is the place that it would read;
+--- - a constant, with a `value` and no shape.
+---@class luacl.Node
+---@field element luacl.Element
+---@field shape luacl.Shape
+---@field op? luacl.Op
+---@field a? luacl.Node
+---@field b? luacl.Node
+---@field c? luacl.Node
+---@field weight? integer for a step, at least its count of nodes
+---@field leaves? integer for a step, at least its count of leaves
+---@field runs? integer how many kernels have computed this step without storing it
+---@field shared? boolean whether it has been used as an operand
+---@field storage? luacl.Storage
+---@field offset? integer
+---@field strides? integer[]
+---@field packed? boolean whether a leaf is all of its storage, in order
+---@field value? number|string
+---@field walk? integer the last walk that met this node
+---@field slot? integer its number in that walk
+
+--- The state of an Array: a view of storage, or a `node` that has not been computed.
+---@class luacl.View
+---@field home luacl.Home
+---@field element luacl.Element
+---@field shape luacl.Shape
+---@field storage? luacl.Storage
+---@field offset? integer
+---@field strides? integer[]
+---@field node? luacl.Node for a view of storage, its leaf, until a write moves that elsewhere
+
+local node = {}
+
+local WEAK_KEYS = { __mode = "k" }
+
+--- Whether a view or leaf is all of its storage, in order.
+---@param view luacl.View|luacl.Node
+---@return boolean
+function node.is_whole(view)
+  return view.offset == 0
+    and view.shape.size == view.storage.size
+    and shape.is_packed(view.shape, view.strides)
+end
+
+--- Notes that `leaf` must keep its value when its storage is written to.
+---@param leaf luacl.Node
+function node.protect(leaf)
+  local held = leaf.storage ---@cast held luacl.Storage
+  held.readers = held.readers or setmetatable({}, WEAK_KEYS)
+  held.readers[leaf] = true
+end
+
+--- A leaf on what `view` sees, not yet protected.
+---@param view luacl.View|luacl.Node
+---@return luacl.Node
+function node.leaf(view)
+  return {
+    element = view.element,
+    shape = view.shape,
+    storage = view.storage,
+    offset = view.offset,
+    strides = view.strides,
+    packed = node.is_whole(view),
+    walk = 0,
+    slot = 0,
+  }
+end
+
+--- Turns a step or a leaf into a leaf on all of `held`.
+---@param target luacl.Node
+---@param held luacl.Storage
+function node.store(target, held)
+  target.op, target.a, target.b, target.c = nil, nil, nil, nil
+  target.storage, target.offset, target.strides, target.packed = held, 0, target.shape.strides, true
+end
+
+--- The least and greatest places of its storage that a view or leaf touches.
+---@param view luacl.View|luacl.Node
+---@return integer
+---@return integer
+function node.extent(view)
+  local least, greatest = view.offset, view.offset
+  for axis, stride in ipairs(view.strides) do
+    local reach = (view.shape[axis] - 1) * stride
+    least, greatest = least + math.min(reach, 0), greatest + math.max(reach, 0)
+  end
+  return least, greatest
+end
+
+return node

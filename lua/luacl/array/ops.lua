@@ -1,0 +1,130 @@
+--- The elementwise operations, as data: how each is typed, and its OpenCL C.
+---
+--- Code must hold for scalars and vectors alike. Its holes are the operands `$a`, `$b` and `$c`, their
+--- type `$T`, the unsigned type of that size `$U`, the one that integers wrap in `$W` and the size
+--- in `$bits`.
+
+---@class luacl.Op
+---@field name string
+---@field arity integer
+---@field floats? boolean whether it computes integers as floats
+---@field gives_bool? boolean its code is then a comparison
+---@field selects? boolean whether the first operand is a condition, which takes no part in the typing
+---@field code? table<string, string> by kind of element; a conversion has none
+---@field plain? table<string, boolean> the kinds of element that it takes and gives unconverted
+
+---@type table<string, luacl.Op>
+local ops = {}
+
+---@param name string
+---@param arity integer
+---@param code table<string, string> by kind; `integer` serves `int` and `uint`, and `any` serves all
+---@param traits? table<string, boolean>
+local function define(name, arity, code, traits)
+  local op = { name = name, arity = arity, code = {} }
+  for _, kind in ipairs { "bool", "int", "uint", "float" } do
+    op.code[kind] = code[kind] or (kind == "int" or kind == "uint") and code.integer or code.any
+  end
+  for trait, value in pairs(traits or {}) do
+    op[trait] = value
+  end
+  op.plain = {}
+  for kind in pairs(op.gives_bool and {} or op.code) do
+    op.plain[kind] = kind == "float" or not op.floats
+  end
+  ops[name] = op
+end
+
+--- Signed overflow is undefined in C, so integers are computed unsigned.
+---@param sign string
+---@return string
+local function wrapping(sign)
+  return "convert_$T(convert_$W($a) " .. sign .. " convert_$W($b))"
+end
+
+define("add", 2, { float = "$a + $b", integer = wrapping "+", bool = "$a | $b" })
+define("sub", 2, { float = "$a - $b", integer = wrapping "-" })
+define("mul", 2, { float = "$a * $b", integer = wrapping "*", bool = "$a & $b" })
+define("neg", 1, { float = "-$a", integer = "convert_$T(-convert_$W($a))" })
+define("div", 2, { float = "$a / $b" }, { floats = true })
+define("pow", 2, { float = "pow($a, $b)" }, { floats = true })
+
+-- Dividing by 0, or the least integer by -1, stops a CPU. So those divide by 1 instead.
+local SIGNED_DIVISOR = "(($b == ($T)0) | ($b == ($T)-1) ? ($T)1 : $b)"
+local UNSIGNED_DIVISOR = "($b == ($T)0 ? ($T)1 : $b)"
+local REST = "($T)($a % " .. SIGNED_DIVISOR .. ")"
+local ROUNDED_UP = "((" .. REST .. " != ($T)0) & (($T)($a ^ $b) < ($T)0))"
+
+define("idiv", 2, {
+  float = "floor($a / $b)",
+  uint = "$b == ($T)0 ? ($T)0 : ($T)($a / " .. UNSIGNED_DIVISOR .. ")",
+  int = "$b == ($T)0 ? ($T)0 : $b == ($T)-1 ? convert_$T(-convert_$W($a)) : "
+    .. ("($T)($a / %s - (%s ? ($T)1 : ($T)0))"):format(SIGNED_DIVISOR, ROUNDED_UP),
+})
+define("mod", 2, {
+  float = "(fmod($a, $b) != ($T)0) & ((fmod($a, $b) < ($T)0) != ($b < ($T)0))"
+    .. " ? fmod($a, $b) + $b : fmod($a, $b)",
+  uint = "$a % " .. UNSIGNED_DIVISOR,
+  int = REST .. " + (" .. ROUNDED_UP .. " ? $b : ($T)0)",
+})
+
+define("band", 2, { integer = "$a & $b", bool = "$a & $b" })
+define("bor", 2, { integer = "$a | $b", bool = "$a | $b" })
+define("bxor", 2, { integer = "$a ^ $b", bool = "$a ^ $b" })
+define("bnot", 1, { integer = "~$a", bool = "$a ^ ($T)1" })
+
+--- As in Lua, a shift is logical, a long one gives 0, and a negative one goes the other way.
+---@param forth string
+---@param back string
+---@return table<string, string>
+local function shift(forth, back)
+  local function by(sign)
+    return "convert_$T(convert_$W(convert_$U($a)) " .. sign .. " convert_$W(abs($b)))"
+  end
+  return { integer = ("abs($b) >= ($U)$bits ? ($T)0 : $b < ($T)0 ? %s : %s"):format(by(back), by(forth)) }
+end
+
+define("shl", 2, shift("<<", ">>"))
+define("shr", 2, shift(">>", "<<"))
+define("popcount", 1, { integer = "popcount($a)" })
+define("clz", 1, { integer = "clz($a)" })
+
+for name, sign in pairs { lt = "<", le = "<=", gt = ">", ge = ">=", eq = "==", ne = "!=" } do
+  define(name, 2, { any = "$a " .. sign .. " $b" }, { gives_bool = true })
+end
+for _, name in ipairs { "isnan", "isinf", "isfinite", "signbit" } do
+  define(name, 1, { float = name .. "($a)" }, { floats = true, gives_bool = true })
+end
+
+define("where", 3, { any = "convert_$U($a) != ($U)0 ? $b : $c" }, { selects = true })
+define("minimum", 2, { float = "($a < $b) | isnan($a) ? $a : $b", any = "min($a, $b)" })
+define("maximum", 2, { float = "($a > $b) | isnan($a) ? $a : $b", any = "max($a, $b)" })
+
+define("abs", 1, { float = "fabs($a)", int = "convert_$T(abs($a))", any = "$a" })
+define(
+  "sign",
+  1,
+  { float = "isnan($a) ? $a : sign($a)", int = "clamp($a, ($T)-1, ($T)1)", any = "min($a, ($T)1)" }
+)
+for _, name in ipairs { "floor", "ceil", "trunc", "round", "rint" } do
+  define(name, 1, { float = name .. "($a)", any = "$a" })
+end
+
+local MATH = {
+  [[sqrt rsqrt cbrt exp exp2 exp10 expm1 log log2 log10 log1p logb sin cos tan sinpi cospi tanpi asin acos
+    atan asinpi acospi atanpi sinh cosh tanh asinh acosh atanh erf erfc tgamma lgamma degrees radians fabs]],
+  "atan2 atan2pi hypot fmod remainder copysign fdim fmin fmax nextafter powr step",
+  "fma mix smoothstep",
+}
+for arity, names in ipairs(MATH) do
+  for name in names:gmatch "%S+" do
+    define(
+      name,
+      arity,
+      { float = name .. "(" .. ("$a, $b, $c"):sub(1, 4 * arity - 2) .. ")" },
+      { floats = true }
+    )
+  end
+end
+
+return ops

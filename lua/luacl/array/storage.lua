@@ -1,0 +1,83 @@
+--- Device memory under Arrays, and its order with other queues.
+
+local check = require "luacl.check"
+local internal = require("luacl.core").internal
+local shape = require "luacl.array.shape"
+
+---@class luacl.Storage
+---@field buffer any
+---@field size integer its count of elements
+---@field readers? table<luacl.Node, true> the leaves of expressions that may still be wanted, weakly
+---@field visits? table<lightuserdata, { event: any, wrote: boolean }> the last use by each other queue
+---@field exposed? boolean whether the user has the Buffer
+
+local storage = {}
+
+local lease = internal.lease
+
+---@param at luacl.Home
+---@param of luacl.Element
+---@param counts luacl.Shape
+---@return luacl.Storage
+function storage.new(at, of, counts)
+  local size = counts.size
+  if size > at.max_allocation / of.size then
+    local format = "shape %s takes %.0f bytes, and the largest allocation of %s is %.0f"
+    local bytes = size * (of.size + 0.0)
+    check.fail("Array of " .. of.name, format, shape.show(counts), bytes, at.device_name, at.max_allocation)
+  end
+  return { buffer = lease(at.queue, size * of.size), size = size }
+end
+
+--- Makes `queue` wait for the other queues' writes and, if it is about to write, for their reads.
+---@param held luacl.Storage
+---@param queue any
+---@param writes boolean
+local function follow_visits(held, queue, writes)
+  for _, visit in pairs(held.visits) do
+    if writes or visit.wrote then
+      queue:barrier { wait = visit.event, event = false }
+    end
+  end
+end
+
+--- Readies the storage for a command of its own queue.
+---@param held luacl.Storage
+---@param at luacl.Home
+---@param writes boolean
+function storage.sync(held, at, writes)
+  local visits = held.visits
+  if visits then
+    held.visits = nil
+    for key, visit in pairs(visits) do
+      if writes or visit.wrote then
+        at.queue:barrier { wait = visit.event, event = false }
+      else
+        held.visits = held.visits or {}
+        held.visits[key] = visit
+      end
+    end
+  end
+end
+
+--- Readies the storage for commands of another `queue` of its context.
+---@param held luacl.Storage
+---@param at luacl.Home
+---@param queue any
+---@param writes boolean
+---@return fun() done to call once they are enqueued
+function storage.lend(held, at, queue, writes)
+  internal.leave_pool(held.buffer)
+  if held.visits then
+    follow_visits(held, queue, writes)
+  end
+  queue:barrier { wait = at.queue:marker(), event = false }
+  return function()
+    local _, key = internal.private(queue)
+    held.visits = held.visits or {}
+    local earlier = held.visits[key]
+    held.visits[key] = { event = queue:marker(), wrote = writes or earlier ~= nil and earlier.wrote }
+  end
+end
+
+return storage

@@ -1,0 +1,38 @@
+--- The shapes of generated kernels, for CPUs and for GPUs.
+
+---@class luacl.Tuning
+---@field kind "cpu"|"gpu"
+---@field units integer compute units
+---@field vector_bytes integer how much of the widest operand one step takes
+---@field max_lanes integer
+---@field group integer work-items in a group of an elementwise kernel
+---@field span integer elements that one work-item takes; 0 for one vector
+---@field tile integer the side of a transposed tile
+---@field tile_rows integer how many of a tile's rows a group moves at once
+
+--- A GPU wants many small work-items, next to one another in memory. A CPU wants a few long loops of
+--- explicit vectors, in groups of one, since PoCL compiles a kernel anew for each size of group.
+local SHAPES = {
+  gpu = { vector_bytes = 16, max_lanes = 8, group = 256, span = 0, tile = 64, tile_rows = 8 },
+  cpu = { vector_bytes = 64, max_lanes = 16, group = 1, span = 8192, tile = 32, tile_rows = 1 },
+}
+
+--- `LUACL_TUNING` forces "cpu" or "gpu", so that both can be tested on one device.
+---@param device any
+---@return luacl.Tuning
+return function(device)
+  local forced = os.getenv "LUACL_TUNING"
+  local kind = SHAPES[forced] and forced or device.type == "cpu" and "cpu" or "gpu"
+  local tuning = { kind = kind, units = device.max_compute_units }
+  for name, value in pairs(SHAPES[kind]) do
+    tuning[name] = value
+  end
+  local most = math.min(device.max_work_group_size, device.max_work_item_sizes[1])
+  while tuning.group > most do
+    tuning.group = math.ceil(tuning.group / 2)
+  end
+  if kind == "gpu" and most < 1024 then
+    tuning.tile, tuning.tile_rows = math.min(32, tuning.group), math.ceil(tuning.group / 32)
+  end
+  return tuning
+end
