@@ -33,6 +33,18 @@ for _, way in ipairs(helpers.keys(WAYS)) do
       assert.same({ "nil", "timeout", "23 25 27 29", "complete", "14 12 13 14" }, said)
     end)
 
+    it("gets its Buffers in the order given, whichever was made first", function()
+      local said = child [[
+        local a, b, c = context:buffer "a", context:buffer "bb", context:buffer "ccc"
+        say(queue:native(function(...)
+          local texts = {}
+          for i, bytes in ipairs { ... } do texts[i] = bytes:bytes() end
+          assert(table.concat(texts, " ") == "ccc a bb c")
+        end, c, a, b, c:sub(0, 1)):wait())
+      ]]
+      assert.same({ "true" }, said)
+    end)
+
     it("has a Lua state of its own, and gets plain values", function()
       local said = child [[
         SECRET = 1
@@ -60,6 +72,27 @@ for _, way in ipairs(helpers.keys(WAYS)) do
       helpers.contains(said[1], "first mishap")
       helpers.contains(said[3], 17, 16)
       assert.same({ "failed", "2 3 4 5" }, { said[2], said[4] })
+    end)
+
+    it("lets objects be released while it waits its turn", function()
+      local said = child [[
+        local other = context:buffer(cl.host("int", 4))
+        queue:native(function() local stop = os.clock() + 0.05 repeat until os.clock() > stop end, other)
+        queue:run(add, { 4, event = false }, buffer, 1)
+        queue:native(function(from, to) to[1] = from[1] end, other, buffer)
+        for _, object in ipairs { add, spin, other } do object:release() end
+        collectgarbage()
+        say(show(queue, buffer))
+      ]]
+      assert.same({ "0 3 4 5" }, said)
+    end)
+
+    it("cannot use a device", function()
+      local said = child [[
+        queue:native(function() require("luacl.core").context() end)
+        say(select(2, pcall(queue.finish, queue)))
+      ]]
+      helpers.contains(said[1], "a native kernel cannot use a device")
     end)
 
     it("runs for a loop that only polls", function()

@@ -30,6 +30,41 @@ describe("a sub-buffer", function()
     assert.equal("5 5", show(bench.queue, part))
   end)
 
+  it("may be released in any order with others that overlap it", function()
+    local child = async.SETUP
+      .. [[
+      for _, order in ipairs { "321", "123", "213", "132", "231", "312" } do
+        local whole, parts = context:buffer(cl.host("int", 256)), {}
+        for i = 1, 3 do
+          parts[i] = whole:sub(0, 256 - 32 * i)
+          queue:fill(parts[i], i)
+          queue:finish()
+        end
+        for i in order:gmatch "." do parts[tonumber(i)]:release() end
+        say(show(queue, whole):match "3 2 .* 2 1 .* 1 0" ~= nil)
+      end
+    ]]
+    -- glibc then spoils freed memory, so that a driver that uses it crashes.
+    local env = { MALLOC_PERTURB_ = "165", GLIBC_TUNABLES = "glibc.malloc.tcache_count=0" }
+    assert.equal(("true"):rep(6), table.concat(helpers.child(child, { env = env })))
+  end)
+
+  it("keeps its handle, for the same region's next use, until the others have gone too", function()
+    local last, seen = whole:sub(0, 4), {}
+    local before = helpers.handles() - 1
+    for _ = 1, 10 do
+      local one, twin = whole:sub(0, 8), whole:sub(0, 8)
+      seen[tostring(one.handle)], seen[tostring(twin.handle)] = true, true
+      one:release()
+      twin:release()
+    end
+    assert.equal(2, #helpers.keys(seen))
+    last:release()
+    async.poll_until(function()
+      return helpers.handles() <= before
+    end)
+  end)
+
   it("must be aligned, inside its parent and not empty", function()
     fails(function()
       whole:sub(1, 4)

@@ -80,16 +80,13 @@ describe("the program cache", function()
     end
     local source = "build() say(queue.device.name)"
     local first = child(source)
-    local second = child(
-      source,
-      {
-        env = {
-          LUACL_CACHE_DIR = cache,
-          POCL_DEVICES = "basic",
-          LUACL_DEVICE = "Portable Computing Language",
-        },
-      }
-    )
+    local second = child(source, {
+      env = {
+        LUACL_CACHE_DIR = cache,
+        POCL_DEVICES = "basic",
+        LUACL_DEVICE = "Portable Computing Language",
+      },
+    })
     if first[2] == second[2] then
       pending "the default device is already PoCL's basic one"
     end

@@ -20,6 +20,7 @@ pub struct Context {
     pub session: Rc<Session>,
     /// How many buffers are mapped, so that launches can skip looking for one.
     pub(super) mappings: Cell<usize>,
+    pub(super) buffers_made: Cell<u64>,
 }
 
 impl Context {
@@ -63,6 +64,7 @@ impl Context {
             devices,
             session: session.clone(),
             mappings: Cell::new(0),
+            buffers_made: Cell::new(0),
         }))
     }
 

@@ -68,7 +68,8 @@ impl Drop for Handle {
             };
         };
         match kind {
-            Kind::Event | Kind::Kernel => release(),
+            Kind::Event => release(),
+            Kind::Kernel if !self.session.gated.get() => release(),
             _ => self.session.dispose(kind.weight(), release),
         }
     }

@@ -140,6 +140,9 @@ impl Queue {
                     .map(|()| Handle::adopt(session, Kind::Event, made))
             };
             let mut last = step(None, &mut Slot::marker)?;
+            // Even if a later step fails, releases must wait for the earlier ones.
+            self.line.record(None);
+            session.gated.set(true);
             let done = Handle::adopt(session, Kind::Event, create!(clCreateUserEvent(self.context.raw()))?);
             let mut memory = Vec::new();
             let mapped = wholes.iter().try_for_each(|buffer| {
@@ -160,16 +163,19 @@ impl Queue {
                 })?;
                 Ok(())
             });
-            if mapped.is_ok() {
+            let gated = mapped.and_then(|()| {
+                let _ = call!(clFlush(at.queue));
+                // The thread starts only once the queue is sure to wait for it.
+                let gate = step(Some(&done), &mut Slot::marker)?;
                 let [ready, finished] = [&last, &done].map(|event| {
                     let _ = call!(clRetainEvent(event.raw()));
                     event.raw().expose_provenance()
                 });
-                let _ = call!(clFlush(at.queue));
                 let memory = memory.iter().map(|address| address.expose_provenance()).collect();
                 let _ = helper.send(Errand { job: job.clone(), memory, mapped: ready, done: finished });
-                last = step(Some(&done), &mut Slot::marker)?;
-            }
+                last = gate;
+                Ok(())
+            });
             for (buffer, address) in wholes.iter().zip(memory) {
                 last = step(Some(&last), &mut |at| {
                     call!(clEnqueueUnmapMemObject(
@@ -182,22 +188,23 @@ impl Queue {
                     ))
                 })?;
             }
-            mapped.and_then(|()| Slot { count: 1, waits: &last.raw(), ..at }.marker())
+            gated.and_then(|()| Slot { count: 1, waits: &last.raw(), ..at }.marker())
         }
     }
 
     pub fn native(self: &Rc<Self>, buffers: &[Rc<Buffer>], work: Arc<Work>) -> Submitted {
-        // Drivers get each whole buffer once: they differ on sub-buffers, and two mappings would clash.
-        let (mut wholes, mut parts) = (Vec::<Rc<Buffer>>::new(), Vec::new());
         for buffer in buffers {
             self.check_use(buffer, "a Buffer", 0, buffer.size, true)?;
-            let (whole, offset) = buffer.whole();
-            let at = wholes.iter().position(|known| Rc::ptr_eq(known, whole)).unwrap_or(wholes.len());
-            if at == wholes.len() {
-                wholes.push(whole.clone());
-            }
-            parts.push((at, offset, buffer.size));
         }
+        // Drivers get each whole buffer once: they differ on sub-buffers, and two mappings would clash.
+        // PoCL fills in the addresses oldest buffer first, whatever order it was given.
+        let mut wholes: Vec<_> = buffers.iter().map(|buffer| buffer.whole().0.clone()).collect();
+        wholes.sort_by_key(|whole| whole.serial);
+        wholes.dedup_by_key(|whole| whole.serial);
+        let part = |buffer: &Rc<Buffer>| {
+            (wholes.partition_point(|whole| whole.serial < buffer.serial), buffer.whole().1, buffer.size)
+        };
+        let parts = buffers.iter().map(part).collect();
         let job = Arc::new(Job { work, parts, wholes: wholes.len(), verdict: OnceLock::new() });
         let direct = self.device.number(cl::CL_DEVICE_EXECUTION_CAPABILITIES) & cl::CL_EXEC_NATIVE_KERNEL
             != 0

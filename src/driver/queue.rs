@@ -14,6 +14,7 @@ use super::backlog::{Held, Role};
 use super::handle::{Handle, Kind};
 use super::line::Line;
 use super::native::{Errand, Job};
+use super::pool::Pool;
 use super::{Context, Device, Event, Span};
 use crate::error::{Error, Result};
 
@@ -22,6 +23,7 @@ const FAILURES_KEPT: usize = 64;
 
 pub struct Queue {
     pub(super) line: Rc<Line>,
+    pub(super) pool: Rc<Pool>,
     pub context: Rc<Context>,
     pub device: Rc<Device>,
     pub profiling: bool,
@@ -104,6 +106,7 @@ impl Queue {
             profiling,
             in_order,
             backlog: RefCell::default(),
+            pool: Rc::default(),
             places: Cell::new(0),
             last_barrier: Cell::new(0),
             failures: RefCell::default(),

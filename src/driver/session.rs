@@ -1,11 +1,12 @@
 //! What the objects of one script share: accounts, unfinished work and releases that must wait.
 
 use std::cell::{Cell, RefCell};
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 use std::time::Duration;
 
 use super::ledger::Ledger;
 use super::line::Line;
+use super::pool::Pool;
 use super::{Device, NoErrands, Queue, Span, Waiter, Watch, api};
 use crate::error::Result;
 
@@ -15,6 +16,7 @@ const CLOSING_PATIENCE: Duration = Duration::from_millis(100);
 #[derive(Default)]
 pub struct Session {
     pub ledger: Ledger,
+    pub(super) pools: RefCell<Vec<Weak<Pool>>>,
     /// The queues whose commands may be unfinished.
     busy: RefCell<Vec<Rc<Line>>>,
     /// The queues that hold commands back.
@@ -31,6 +33,8 @@ pub struct Session {
     pub in_native_kernel: Cell<bool>,
     /// Whether releases wait for idle queues. NVIDIA's block until the device has nothing to do.
     patient: Cell<bool>,
+    /// Whether a driver may have a command behind an open user event. OpenCL then lets only events go.
+    pub(super) gated: Cell<bool>,
     disposals: RefCell<Vec<Box<dyn FnOnce()>>>,
     /// Bytes released since the queues were last idle, which the driver may still hold.
     released: Cell<usize>,
@@ -55,6 +59,7 @@ impl Session {
         self.busy.borrow_mut().retain(|other| other.raw() != line.raw());
         if self.is_idle() {
             self.released.set(0);
+            self.gated.set(false);
             self.disposals.take().into_iter().for_each(|release| release());
         }
     }
@@ -67,7 +72,7 @@ impl Session {
 
     /// Runs `release` now, or when it can no longer block. It frees about `bytes`.
     pub(super) fn dispose(&self, bytes: usize, release: impl FnOnce() + 'static) {
-        if self.patient.get() && !self.is_idle() {
+        if (self.patient.get() || self.gated.get()) && !self.is_idle() {
             self.note_released(bytes);
             self.disposals.borrow_mut().push(Box::new(release));
         } else {
