@@ -152,15 +152,18 @@ impl Kernel {
             return Err(self.wrong_count(count as usize));
         }
         for index in 0..count {
-            self.set(lua, this, index as usize, first + index).inspect_err(|_| self.clear())?;
+            self.set(lua, this, index as usize, first + index).inspect_err(|_| self.clear(lua, this))?;
         }
         Ok(())
     }
 
     /// Unsets every argument, so that no launch runs on a mix of old and new.
     #[cold]
-    fn clear(&self) {
-        self.has_dynamic.set(false);
+    pub fn clear(&self, lua: Lua, this: Index) {
+        if self.has_dynamic.take() {
+            lua.push_table();
+            lua.attach(this);
+        }
         self.inner.clear();
     }
 

@@ -1,6 +1,7 @@
 //! `luacl.core.internal`: what only luacl's Lua layer and its tests may use.
 
 use super::errands::Wait;
+use super::kernel::Kernel;
 use super::lua::{Function, Kind, Lua};
 use super::{launch, transfer};
 use crate::driver::{Buffer, Queue};
@@ -20,6 +21,7 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("public", public),
     ("queue_for", |lua| lua.state()?.home_queue(&lua.device(1)?).map(|queue| lua.push(queue)).map(|()| 1)),
     ("launch", launch::generated),
+    ("forget_arguments", forget_arguments),
     ("in_callback", in_callback),
     ("read", |lua| transfer::read_as(lua, Wait::Hidden)),
     ("write", |lua| transfer::write_as(lua, Wait::Hidden)),
@@ -99,4 +101,10 @@ fn suggest_key(lua: Lua) -> Result<i32> {
     let named = lua.text(1).map(|key| quote(&key) + &suggest(&key, known.iter().map(String::as_str)));
     lua.push_text(&named.unwrap_or_else(|| lua.describe(1)));
     Ok(1)
+}
+
+/// Lets a kernel that the Lua layer keeps let go of a script's values.
+fn forget_arguments(lua: Lua) -> Result<i32> {
+    lua.get::<Kernel>(1)?.clear(lua, 1);
+    Ok(0)
 }

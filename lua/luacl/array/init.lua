@@ -3,12 +3,14 @@
 local arithmetic = require "luacl.array.arithmetic"
 local assign = require "luacl.array.assign"
 local check = require "luacl.check"
+local custom = require "luacl.array.custom"
 local home = require "luacl.array.home"
 local internal = require("luacl.core").internal
 local make = require "luacl.array.make"
 local members = require "luacl.array.methods"
 local move = require "luacl.array.move"
 local object = require "luacl.array.object"
+local reduce = require "luacl.array.reduce"
 local run = require "luacl.array.run"
 local share = require "luacl.array.share"
 local view = require "luacl.array.view"
@@ -17,10 +19,12 @@ local metatable, methods, properties, wrap =
   object.metatable, members.methods, members.properties, object.wrap
 
 ---@type table<string, function>
-local functions = { trim = home.trim }
+local functions = { trim = home.trim, elementwise = custom.elementwise, reduction = custom.reduction }
 
-for name, fn in pairs(arithmetic.functions) do
-  functions[name], methods[name] = fn, fn
+for _, group in ipairs { arithmetic.functions, reduce } do
+  for name, fn in pairs(group) do
+    functions[name], methods[name] = fn, fn
+  end
 end
 for event, fn in pairs(arithmetic.operators) do
   metatable[event] = fn

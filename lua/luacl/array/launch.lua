@@ -20,13 +20,13 @@ local FACTS, PACKED, ROWS, TILES = {}, {}, {}, {}
 
 local arguments = {}
 
---- Puts the program's own arguments after `first` others in `list`, and gives the new length.
+--- Puts the program's own arguments and the output at the start of `list`, and gives their count.
 ---@param walk luacl.Walk
 ---@param list any[]
----@param first integer
+---@param target luacl.View|luacl.Node
 ---@return integer
-function launch.gather(walk, list, first)
-  local count, leaves, constants = first, walk.leaves, walk.constants
+function launch.gather(walk, list, target)
+  local count, leaves, constants = 0, walk.leaves, walk.constants
   for leaf = 1, walk.leaf_count do
     local held = leaves[leaf].storage
     if held then
@@ -37,7 +37,9 @@ function launch.gather(walk, list, first)
   for constant = 1, walk.constant_count do
     list[count + constant] = constants[constant]
   end
-  return count + walk.constant_count
+  count = count + walk.constant_count + 1
+  list[count] = target.storage.buffer
+  return count
 end
 
 --- The walk's program and its count of lanes, which are kept in its form.
@@ -108,23 +110,24 @@ local function turn(at, axes, operands)
 end
 
 --- Adds the offsets, and the counts and strides of the first `outer` axes. Also gives their count of rows.
+---@param list any[]
 ---@param count integer
 ---@param operands luacl.Node[]
 ---@param axes luacl.Axis[]
 ---@param outer integer
 ---@return integer count
 ---@return integer rows
-local function add_rows(count, operands, axes, outer)
+function launch.add_rows(list, count, operands, axes, outer)
   local rows = 1
   for operand = 1, #operands do
-    arguments[count + operand] = operands[operand].offset
+    list[count + operand] = operands[operand].offset
   end
   count = count + #operands
   for number = 1, outer do
     local axis = axes[number]
-    arguments[count + 1], rows = axis.count, rows * axis.count
+    list[count + 1], rows = axis.count, rows * axis.count
     for operand = 1, #operands do
-      arguments[count + 1 + operand] = axis[operand]
+      list[count + 1 + operand] = axis[operand]
     end
     count = count + 1 + #operands
   end
@@ -157,11 +160,10 @@ local function launch_strided(at, walk, target)
   local loop = { index = layout.index_type(target.shape.size, operands), lanes = lanes, axes = #axes }
   loop.tile, loop.turned = turn(at, axes, operands)
   loop.accesses = layout.accesses(axes, inner, operands, tuning.kind == "gpu" and lanes or nil)
-  arguments[1] = target.storage.buffer
-  local first = launch.gather(walk, arguments, 1)
+  local first = launch.gather(walk, arguments, target)
   if loop.tile then
     local down, side = axes[#axes - 1], loop.tile
-    local count, rows = add_rows(first + 3, operands, axes, #axes - 2)
+    local count, rows = launch.add_rows(arguments, first + 3, operands, axes, #axes - 2)
     local units = rows * ceil(down.count / side) * ceil(inner.count / side)
     arguments[first + 1], arguments[first + 2], arguments[first + 3] = units, down.count, inner.count
     for operand = 1, #operands do
@@ -174,7 +176,7 @@ local function launch_strided(at, walk, target)
   local span = math.max(tuning.span, lanes)
   local spans, batch = ceil(inner.count / span), ceil(span / inner.count)
   batch = tuning.kind == "cpu" and batch or 1
-  local count, rows = add_rows(first + 4, operands, axes, #axes - 1)
+  local count, rows = launch.add_rows(arguments, first + 4, operands, axes, #axes - 1)
   arguments[first + 1], arguments[first + 2] = rows * spans, inner.count
   arguments[first + 3], arguments[first + 4] = spans, batch
   for operand, access in ipairs(loop.accesses) do
@@ -196,8 +198,8 @@ function launch.elementwise(at, walk, target, packed)
     return launch_strided(at, walk, target)
   end
   local found = walk.form[PACKED] or build_packed(at, walk)
-  local count, units = launch.gather(walk, arguments, 1), ceil(size / found.span)
-  arguments[1], arguments[count + 1], arguments[count + 2] = target.storage.buffer, units, size
+  local count, units = launch.gather(walk, arguments, target), ceil(size / found.span)
+  arguments[count + 1], arguments[count + 2] = units, size
   run(at, found.kernel, units, at.tuning.group, count + 2)
 end
 

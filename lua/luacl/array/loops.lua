@@ -1,10 +1,11 @@
 --- The source of elementwise kernels: loops around a program's statements. Pure.
 ---
 --- Operand 1 is the output, and operand `n + 1` is leaf `n`. After the program's own parameters come
---- `units`, the count of pieces of work, and what `loops.rows` or `loops.tiles` lists.
+--- the output, `units`, the count of pieces of work, and what `rows` or `tiles` lists.
 
 local render = require "luacl.array.render"
 local template = require "luacl.template"
+local unpack = require("luacl.check").unpack
 
 --- What decides a kernel's source, besides the program.
 ---@class luacl.Loop
@@ -18,8 +19,8 @@ local template = require "luacl.template"
 local loops = {}
 
 local KERNEL = [[
-$preamble
-kernel $attributes void $name($parameters) {
+kernel __attribute__((reqd_work_group_size($group, 1, 1)))
+void $name($parameters) {
 $body
 }]]
 
@@ -111,7 +112,7 @@ end
 ---@param outer integer
 ---@param parameters string[]
 ---@return string
-local function locate_row(loop, outer, parameters)
+function loops.locate_row(loop, outer, parameters)
   local lines, sums = {}, {}
   for operand = 1, #loop.accesses do
     parameters[#parameters + 1], sums[operand] = "offset" .. operand, "offset" .. operand
@@ -132,26 +133,69 @@ local function locate_row(loop, outer, parameters)
   return table.concat(lines, "\n")
 end
 
+--- Where an operand's elements are at place `index` of the axis that vectors lie along.
+---@param operand integer
+---@param access luacl.Access
+---@param at string its offset at the start of that axis
+---@param index string
+---@param stride string used if the access is "strided"
+---@return luacl.Place
+function loops.place(operand, access, at, index, stride)
+  if access == "strided" then
+    return {
+      pointer = pointer(operand),
+      at = ("%s + %s * %s"):format(at, index, stride),
+      access = access,
+      stride = stride,
+    }
+  end
+  return { pointer = pointer(operand), at = access == "same" and at or at .. " + " .. index, access = access }
+end
+
+---@class luacl.KernelParts
+---@field preamble string
+---@field name string
+---@field group integer
+---@field parameters string[] those before the output
+---@field element luacl.Element the output's
+---@field extra? string a parameter after the output
+---@field index string
+---@field sizes string[] the last parameters, of the index type
+---@field body string
+
+---@param parts luacl.KernelParts
+---@return string
+function loops.kernel(parts)
+  local parameters = { unpack(parts.parameters) }
+  parameters[#parameters + 1] = ("global %s *restrict out"):format(parts.element.stored)
+  parameters[#parameters + 1] = parts.extra
+  for _, size in ipairs(parts.sizes) do
+    parameters[#parameters + 1] = parts.index .. " " .. size
+  end
+  local holes =
+    { group = parts.group, name = parts.name, parameters = table.concat(parameters, ", "), body = parts.body }
+  -- The preamble may be a user's text, which is left as it is.
+  return parts.preamble .. "\n" .. render.indent(template(KERNEL, holes))
+end
+
 ---@param program luacl.Program
 ---@param loop luacl.Loop
 ---@param name string
 ---@param group integer
----@param sizes string[] the parameters of the index type
+---@param sizes string[]
 ---@param body string
 ---@return string
 local function kernel(program, loop, name, group, sizes, body)
-  local parameters = render.parameters(program)
-  table.insert(parameters, 1, ("global %s *restrict out"):format(result_element(program).stored))
-  for _, size in ipairs(sizes) do
-    parameters[#parameters + 1] = loop.index .. " " .. size
-  end
-  return render.indent(template(KERNEL, {
+  return loops.kernel {
     preamble = render.preamble(program, loop.lanes),
-    attributes = ("__attribute__((reqd_work_group_size(%d, 1, 1)))"):format(group),
     name = name,
-    parameters = table.concat(parameters, ", "),
+    group = group,
+    parameters = render.parameters(program),
+    element = result_element(program),
+    index = loop.index,
+    sizes = sizes,
     body = body,
-  }))
+  }
 end
 
 --- A kernel `rows`, whose unit is a span of the last axis, of length `n`. Unless the operands are packed it
@@ -168,15 +212,12 @@ function loops.rows(program, loop, tuning)
     or "$index row = unit / spans, i = (unit - row * spans) * $span;"
   locate = template(locate, { index = loop.index, span = span })
   if not packed then
-    locate = locate .. "\n" .. locate_row(loop, loop.axes - 1, sizes)
+    locate = locate .. "\n" .. loops.locate_row(loop, loop.axes - 1, sizes)
   end
   local places = {}
   for operand, access in ipairs(loop.accesses) do
-    local stride = access == "strided" and "step" .. operand or nil
-    local at = packed and "i"
-      or "at" .. operand .. (stride and " + i * " .. stride or access == "same" and "" or " + i")
-    places[operand], sizes[#sizes + 1] =
-      { pointer = pointer(operand), at = at, access = access, stride = stride }, stride
+    places[operand] = loops.place(operand, access, packed and "0" or "at" .. operand, "i", "step" .. operand)
+    sizes[#sizes + 1] = places[operand].stride
   end
   local function place(operand)
     return places[operand]
@@ -210,7 +251,7 @@ end
 ---@return string
 function loops.tiles(program, loop, tuning)
   local sizes, tiles, fill, places = { "units", "m", "n" }, {}, {}, {}
-  local located = locate_row(loop, loop.axes - 2, sizes)
+  local located = loops.locate_row(loop, loop.axes - 2, sizes)
   for operand = 1, #loop.accesses do
     sizes[#sizes + 1] = "down" .. operand
     sizes[#sizes + 1] = "across" .. operand

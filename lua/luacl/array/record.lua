@@ -42,6 +42,19 @@ function record.node(view)
   return found
 end
 
+--- `view` for expressions that are computed before anything else happens, and so need no protection.
+---@param view luacl.View
+---@return luacl.View
+function record.briefly(view)
+  if not view.storage then
+    return view
+  end
+  storage.sync(view.storage, view.home, false)
+  local leaf = node.leaf(view)
+  leaf.shared = true
+  return { home = view.home, element = view.element, shape = view.shape, node = leaf }
+end
+
 --- Counts the distinct nodes and leaves under `root`.
 ---@param root luacl.Node?
 ---@param seen table<luacl.Node, boolean>

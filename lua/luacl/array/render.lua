@@ -141,23 +141,20 @@ function render.cast(from, to, lanes, value)
   return to.name == "half" and ("narrow_float%s(%s)"):format(suffix(lanes), converted) or converted
 end
 
----@param program luacl.Program
----@param step luacl.Step
+--- An expression for `op` on variables of the type `of`.
+---@param op luacl.Op
+---@param of luacl.Element
 ---@param lanes integer
+---@param a string
+---@param b? string
+---@param c? string
 ---@return string
-local function operation(program, step, lanes)
-  local op, operands = step.op, step.operands
-  ---@cast op luacl.Op
-  ---@cast operands integer[]
-  local of = program.steps[operands[#operands]].element
-  if not op.code then
-    return render.cast(of, step.element, lanes, "v" .. operands[1])
-  end
+function render.apply(op, of, lanes, a, b, c)
   local size = of.name == "half" and 4 or of.size
   local code = template(op.code[of.kind], {
-    a = "v" .. operands[1],
-    b = "v" .. (operands[2] or 0),
-    c = "v" .. (operands[3] or 0),
+    a = a,
+    b = b,
+    c = c,
     T = render.type(of, lanes),
     U = UNSIGNED[size] .. suffix(lanes),
     W = UNSIGNED[math.max(size, 4)] .. suffix(lanes),
@@ -167,6 +164,22 @@ local function operation(program, step, lanes)
     return truth(code, lanes)
   end
   return of.name == "half" and ("narrow_float%s(%s)"):format(suffix(lanes), code) or code
+end
+
+---@param program luacl.Program
+---@param step luacl.Step
+---@param lanes integer
+---@return string
+local function operation(program, step, lanes)
+  local op, operands, names = assert(step.op), assert(step.operands), {}
+  for at, slot in ipairs(operands) do
+    names[at] = "v" .. slot
+  end
+  local of = program.steps[operands[#operands]].element
+  if not op.code then
+    return render.cast(of, step.element, lanes, names[1])
+  end
+  return render.apply(op, of, lanes, names[1], names[2], names[3])
 end
 
 --- Statements that compute `lanes` elements of the program, and the variable that then holds them.

@@ -14,14 +14,19 @@ local run = {}
 --- Walks `root`, after storing the steps under it that have been computed often enough.
 ---@param at luacl.Home
 ---@param root luacl.Node
+---@param stores? boolean whether the root is about to be stored
 ---@return luacl.Walk
-function run.walk(at, root)
-  local walk = schedule.walk(root, at.forms)
+function run.walk(at, root, stores)
+  local walk = schedule.walk(root, at.forms, stores)
   while walk.overdue do
     local overdue = walk.overdue ---@cast overdue luacl.Node
     schedule.done(false)
-    run.node(at, overdue)
-    walk = schedule.walk(root, at.forms)
+    if overdue.shape.size <= at.max_allocation / overdue.element.size then
+      run.node(at, overdue)
+    else
+      overdue.runs = -math.huge
+    end
+    walk = schedule.walk(root, at.forms, stores)
   end
   return walk
 end
@@ -63,7 +68,7 @@ function run.node(at, root)
     node.store(root, held)
     return
   elseif counts.size > 0 then
-    local walk = run.walk(at, root)
+    local walk = run.walk(at, root, true)
     fresh.storage, fresh.shape, fresh.strides = held, counts, counts.strides
     launch.elementwise(at, walk, fresh, true)
     fresh.storage = false
@@ -84,7 +89,7 @@ function run.view(view)
     if root.op then
       run.node(view.home, root)
     end
-    view.storage, view.offset, view.strides = root.storage, 0, root.strides
+    view.storage, view.offset, view.strides = root.storage, root.offset, root.strides
   end
   return view.storage
 end

@@ -38,7 +38,7 @@ local LEAF, POSITION, CONSTANT = {}, {}, {}
 local nodes, leaves, constants = {}, {}, {}
 local walk = { nodes = nodes, leaves = leaves, constants = constants }
 local number, count, leaf_count, constant_count = 0, 0, 0, 0
-local size, flat, overdue
+local size, flat, overdue, exempt
 
 --- The form that follows `form` by `token`. Forms make a tree, so that no key needs to be built.
 ---@param form table
@@ -64,7 +64,7 @@ local function visit(node, form)
   end
   local token = node.op
   if token then
-    if not overdue and (node.runs or 0) >= MAX_RUNS then
+    if not overdue and (node.runs or 0) >= MAX_RUNS and node ~= exempt then
       overdue = node
     end
     form = visit(node.a, form)
@@ -93,13 +93,15 @@ end
 --- Walks the expression under `root`. Call `schedule.done` when the lists are no longer needed.
 ---@param root luacl.Node
 ---@param forms table
+---@param stores? boolean whether the root is about to be stored
 ---@return luacl.Walk
-function schedule.walk(root, forms)
+function schedule.walk(root, forms, stores)
+  exempt = stores and root
   number, count, leaf_count, constant_count = number + 1, 0, 0, 0
   size, flat, overdue = root.shape and root.shape.size, true, nil
   walk.form = visit(root, forms)
   walk.count, walk.leaf_count, walk.constant_count = count, leaf_count, constant_count
-  walk.flat, walk.overdue = flat, overdue ~= root and overdue or nil
+  walk.flat, walk.overdue = flat, overdue
   return walk
 end
 
@@ -113,7 +115,7 @@ function schedule.done(ran)
     end
     nodes[slot], leaves[slot] = false, false
   end
-  count, overdue, walk.overdue = 0, nil, nil
+  count, overdue, exempt, walk.overdue = 0, nil, nil, nil
 end
 
 --- The last walk as a program.

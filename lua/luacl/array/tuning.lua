@@ -9,12 +9,32 @@
 ---@field span integer elements that one work-item takes; 0 for one vector
 ---@field tile integer the side of a transposed tile
 ---@field tile_rows integer how many of a tile's rows a group moves at once
+---@field fold_block integer how many vectors a reduction adds up in a row
+---@field fold_run integer how many rows a reduction goes down in one pass
 
 --- A GPU wants many small work-items, next to one another in memory. A CPU wants a few long loops of
 --- explicit vectors, in groups of one, since PoCL compiles a kernel anew for each size of group.
 local SHAPES = {
-  gpu = { vector_bytes = 16, max_lanes = 8, group = 256, span = 0, tile = 64, tile_rows = 8 },
-  cpu = { vector_bytes = 64, max_lanes = 16, group = 1, span = 8192, tile = 32, tile_rows = 1 },
+  gpu = {
+    vector_bytes = 16,
+    max_lanes = 8,
+    group = 256,
+    span = 0,
+    tile = 64,
+    tile_rows = 8,
+    fold_block = 16,
+    fold_run = 64,
+  },
+  cpu = {
+    vector_bytes = 64,
+    max_lanes = 16,
+    group = 1,
+    span = 8192,
+    tile = 32,
+    tile_rows = 1,
+    fold_block = 32,
+    fold_run = 32,
+  },
 }
 
 --- `LUACL_TUNING` forces "cpu" or "gpu", so that both can be tested on one device.

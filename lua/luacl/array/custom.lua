@@ -1,0 +1,301 @@
+--- `cl.elementwise` and `cl.reduction`: loops around users' OpenCL C snippets.
+
+local check = require "luacl.check"
+local core = require "luacl.core"
+local element = require "luacl.array.element"
+local fold = require "luacl.array.fold"
+local folds = require "luacl.array.folds"
+local home = require "luacl.array.home"
+local layout = require "luacl.array.layout"
+local move = require "luacl.array.move"
+local object = require "luacl.array.object"
+local run = require "luacl.array.run"
+local shape = require "luacl.array.shape"
+local template = require "luacl.template"
+
+local custom = {}
+
+--- A snippet becomes a function of its own, so that its names cannot meet the loop's. `#line` makes the
+--- compiler's log speak of the snippet's own lines.
+local SNIPPET = [[
+$result $name(
+#line 1 "parameters"
+$parameters
+) {$start
+#line 1 "$label"
+$text
+;}
+]]
+
+local ELEMENTWISE = {
+  gpu = [[
+    kernel void $name($parameters, const long luacl_n) {
+      if (get_global_id(0) < luacl_n) luacl_body($names, get_global_id(0), luacl_n);
+    }]],
+  cpu = [[
+    kernel void $name($parameters, const long luacl_n) {
+      const long luacl_first = get_global_id(0) * $span, luacl_end = min(luacl_first + $span, luacl_n);
+      for (long luacl_i = luacl_first; luacl_i < luacl_end; luacl_i++) luacl_body($names, luacl_i, luacl_n);
+    }]],
+}
+
+--- A user's parameters, of which the pointers are global unless they say otherwise.
+---@class luacl.Parameters
+---@field declarations string[]
+---@field names string[]
+
+---@param what string
+---@param text any
+---@return luacl.Parameters
+function custom.parameters(what, text)
+  if type(text) ~= "string" then
+    check.mismatch(what .. ": parameters", "a string such as 'float *y, float a'", text)
+  end
+  local declarations, names = {}, {}
+  for item in (text:gsub("/%*.-%*/", " "):gsub("//[^\n]*", " ") .. ","):gmatch "([^,]*)," do
+    local declaration = item:gsub("%s+", " "):match "^ ?(.-) ?$"
+    local name = declaration:match "^[%a_][%w_ *]*[ *]([%a_][%w_]*)$"
+    if not name then
+      check.fail(
+        what,
+        "parameter %d should be a type and a name, and is %s",
+        #names + 1,
+        check.describe(declaration)
+      )
+    elseif name == "i" or name == "n" then
+      check.fail(what, "a parameter cannot be called %s, which the snippet is given", name)
+    end
+    local has_space = declaration:find "%f[%a]global%f[^%w_]" or declaration:find "%f[%a]constant%f[^%w_]"
+    names[#names + 1] = name
+    declarations[#names] = (declaration:find "%*" and not has_space and "global " or "") .. declaration
+  end
+  return { declarations = declarations, names = names }
+end
+
+--- A function `name` of the parameters, `i` and `n`, which returns `text` unless its `result` is void.
+---@param result string
+---@param name string
+---@param declarations string[]
+---@param label string
+---@param text string
+---@return string
+function custom.snippet(result, name, declarations, label, text)
+  return template(SNIPPET, {
+    result = result,
+    name = name,
+    parameters = table.concat(declarations, ", "),
+    start = result == "void" and "" or " return",
+    label = label,
+    text = text,
+  })
+end
+
+---@param parameters luacl.Parameters
+---@return string[]
+function custom.with_index(parameters)
+  return { table.concat(parameters.declarations, ", "), "const long i", "const long n" }
+end
+
+--- The home and the size of the Arrays among a call's arguments, which must all have one size.
+---@param what string
+---@param parameters luacl.Parameters
+---@param ... any
+---@return luacl.Home
+---@return integer
+function custom.survey(what, parameters, ...)
+  if select("#", ...) ~= #parameters.names then
+    local format = "expected %d arguments (%s), got %d"
+    check.fail(what, format, #parameters.names, table.concat(parameters.names, ", "), select("#", ...))
+  end
+  local first
+  for number, name in ipairs(parameters.names) do
+    local value = select(number, ...)
+    local view = object.peek(value) ~= nil and object.view(what, value)
+    first = first or view
+    if view and view.shape.size ~= first.shape.size then
+      local format =
+        "argument %d (%s) has shape %s, but the first Array has shape %s; pass a.buffer for a table"
+      check.fail(what, format, number, name, shape.show(view.shape), shape.show(first.shape))
+    end
+  end
+  if not first then
+    check.fail(what, "at least one argument must be an Array, which gives the count")
+  end
+  return first.home, first.shape.size
+end
+
+--- A function that gives the kernel `name` for a home, built from `source(home)` on first use there.
+---@param what string
+---@param name string
+---@param source fun(at: luacl.Home, variant: string): string
+---@return fun(at: luacl.Home, variant: string): any
+local function builder(what, name, source)
+  local function find(at, variant)
+    local built = at.forms[source] or {}
+    at.forms[source] = built
+    built[variant] = built[variant] or check.within(what, home.build, at, source(at, variant))[name]
+    return built[variant]
+  end
+  -- Mistakes in the snippets are raised where they were written.
+  find(home.default(what), "int")
+  return find
+end
+
+---@param ... any
+---@return table
+local function pack(...)
+  return { count = select("#", ...), ... }
+end
+
+--- Launches `kernel` with the arguments of each list in turn.
+---@param what string
+---@param at luacl.Home
+---@param kernel any
+---@param items integer
+---@param ... table
+local function launch(what, at, kernel, items, ...)
+  local list, count = {}, 0
+  for _, part in ipairs { ... } do
+    for number = 1, part.count do
+      list[count + number] = part[number]
+    end
+    count = count + part.count
+  end
+  local range = { items, group = at.tuning.group, pad = true, event = false }
+  local ok, problem = pcall(at.queue.run, at.queue, kernel, range, check.unpack(list, 1, count))
+  core.internal.forget_arguments(kernel)
+  if not ok then
+    check.within(what, error, problem, 0)
+  end
+end
+
+---@param parameters string
+---@param body string
+---@param options? { preamble: string? }
+---@return fun(...)
+function custom.elementwise(parameters, body, options)
+  local what = "cl.elementwise"
+  local parsed = custom.parameters(what, parameters)
+  if type(body) ~= "string" then
+    check.mismatch(what .. ": body", "a string", body)
+  end
+  local preamble = check.options(what, options, { preamble = "string" }).preamble or ""
+  local find = builder(what, "elementwise", function(at)
+    local loop = template(ELEMENTWISE[at.tuning.kind], {
+      name = "elementwise",
+      parameters = table.concat(parsed.declarations, ", "),
+      names = table.concat(parsed.names, ", "),
+      span = at.tuning.span,
+    })
+    return preamble
+      .. "\n"
+      .. custom.snippet("void", "luacl_body", custom.with_index(parsed), "body", body)
+      .. loop
+  end)
+  return function(...)
+    local at, size = custom.survey("elementwise", parsed, ...)
+    launch(
+      "elementwise",
+      at,
+      find(at, "int"),
+      math.ceil(size / math.max(at.tuning.span, 1)),
+      pack(...),
+      pack(size)
+    )
+  end
+end
+
+local REDUCTION_OPTIONS = {
+  parameters = "string",
+  map = "string",
+  reduce = "string",
+  neutral = "any",
+  type = "any",
+  preamble = "string",
+}
+
+--- A user's fold of the type `of`, from an expression in `a` and `b`.
+---@param what string
+---@param of luacl.Element
+---@param label string
+---@param options table<string, any>
+---@return luacl.Fold
+function custom.fold(what, of, label, options)
+  if of.kind == "blob" or of.name == "half" then
+    check.fail(what, "type: expected a scalar type other than half, got %s", of.name)
+  end
+  for _, name in ipairs { "parameters", label, "neutral" } do
+    if options[name] == nil then
+      check.fail(what, "the option %s is missing", name)
+    end
+  end
+  local neutral = element.constant(what .. ": neutral", of, options.neutral)
+  local operands = { ("const %s a, const %s b"):format(of.computed, of.computed) }
+  return {
+    op = { name = label, arity = 2, code = { [of.kind] = "luacl_combine($a, $b)" } },
+    preamble = (options.preamble or "")
+      .. "\n"
+      .. custom.snippet(of.computed, "luacl_combine", operands, label, options[label]),
+    neutral = function()
+      return neutral
+    end,
+  }
+end
+
+---@param options table<string, any>
+---@return fun(...): any
+function custom.reduction(options)
+  local what = "cl.reduction"
+  options = check.options(what, options, REDUCTION_OPTIONS)
+  local of = element.of(what, options.type or "float")
+  local how, parsed = custom.fold(what, of, "reduce", options), custom.parameters(what, options.parameters)
+  local map = options.map or parsed.names[1] .. "[i]"
+  -- The user's names stay out of the loop, where they could meet its own.
+  local declarations, names = {}, {}
+  for number, declaration in ipairs(parsed.declarations) do
+    names[number] = parsed.names[number] .. "_"
+    declarations[number] = declaration .. "_"
+  end
+  local folding = {
+    element = of,
+    parameters = declarations,
+    preamble = how.preamble
+      .. custom.snippet(of.computed, "luacl_map", custom.with_index(parsed), "map", map),
+    combine = function(a, b)
+      return ("luacl_combine(%s, %s)"):format(a, b)
+    end,
+    values = function(_, place)
+      return "", ("luacl_map(%s, %s, n)"):format(table.concat(names, ", "), place(1).at)
+    end,
+  }
+  local find = builder(what, "fold", function(at, index)
+    return folds.source(
+      folding,
+      { index = index, lanes = 1, axes = 1, accesses = { "same", "unit" } },
+      false,
+      at.tuning
+    )
+  end)
+  return function(...)
+    local at, size = custom.survey("reduction", parsed, ...)
+    if size == 0 then
+      return of.type(how.neutral(of)).value
+    end
+    local chunk, batch = fold.share(size, 1, at.tuning)
+    local units = math.ceil(size / chunk)
+    local partial = run.allocate(at, of, shape.unchecked { units })
+    local sizes =
+      pack(partial.storage.buffer, how.neutral(of), units, batch, size, chunk, 0, 0, units, 1, chunk, 1)
+    launch(
+      "reduction",
+      at,
+      find(at, layout.index_type(size, {})),
+      fold.items(units, batch, at.tuning),
+      pack(...),
+      sizes
+    )
+    return move.element(fold.rest(how, partial), 0)
+  end
+end
+
+return custom

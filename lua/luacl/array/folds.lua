@@ -1,0 +1,186 @@
+--- The source of reduction kernels. Pure.
+---
+--- One kernel folds each chunk of one axis into an element of its output, in a fixed order. Chunks are
+--- short and their results are folded again, which keeps float sums accurate and the same on each run.
+
+local loops = require "luacl.array.loops"
+local render = require "luacl.array.render"
+local template = require "luacl.template"
+
+--- What a fold's source is made of, besides its loop.
+---@class luacl.Folding
+---@field element luacl.Element
+---@field combine fun(a: string, b: string, lanes: integer): string
+---@field values fun(lanes: integer, place: fun(leaf: integer): luacl.Place): string, string
+---@field parameters string[] those that `values` uses
+---@field preamble string
+
+local folds = {}
+
+local EACH_UNIT = {
+  gpu = [[
+    const $index unit = get_global_id(0);
+    if (unit < units) {
+      $body
+    }]],
+  cpu = [[
+    const $index first = get_global_id(0) * batch, last = min(first + batch, units);
+    for ($index unit = first; unit < last; unit++) {
+      $body
+    }]],
+}
+
+--- Vectors lie along the folded axis. On a GPU, `batch` work-items share a chunk.
+local ALONG = {
+  gpu = [[
+    local $T shared[$group];
+    const int item = get_local_id(0), part = item & (batch - 1);
+    const $index unit = get_group_id(0) * ($group / batch) + item / batch;
+    $T total = neutral;
+    $index target = 0;
+    if (unit < units) {
+      $index row = unit, i = part * $lanes;
+      $locate
+      $V totals = ($V)neutral;
+      #pragma unroll 4
+      for (; i + $lanes <= length; i += batch * $lanes) {
+        $vector
+      }
+      $gather
+      #pragma unroll 1
+      for (; i < length; i++) {
+        $scalar
+      }
+      target = at1;
+    }
+    shared[item] = total;
+    for (int half_way = batch / 2; half_way > 0; half_way /= 2) {
+      barrier(CLK_LOCAL_MEM_FENCE);
+      if (part < half_way) {
+        const $T other = shared[item + half_way];
+        shared[item] = total = $joined;
+      }
+    }
+    if (part == 0 && unit < units) out[target] = total;]],
+  cpu = [[
+    $index row = unit, i = 0;
+    $locate
+    $V blocks = ($V)neutral;
+    while (i + $lanes <= length) {
+      $V totals = ($V)neutral;
+      for (const $index end = min(i + $block, length); i + $lanes <= end; i += $lanes) {
+        $vector
+      }
+      blocks = $blocks;
+    }
+    const $V totals = blocks;
+    $T total;
+    $gather
+    #pragma unroll 1
+    for (; i < length; i++) {
+      $scalar
+    }
+    out[at1] = total;]],
+}
+
+--- Vectors lie along a kept axis of length `m`, and each work-item goes down its own columns.
+local ACROSS = [[
+  $index row = unit / spans, j = (unit - row * spans) * $lanes;
+  $locate
+  if (j + $lanes <= m) {
+    $V totals = ($V)neutral;
+    #pragma unroll 4
+    for ($index i = 0; i < length; i++) {
+      $vector
+    }
+    $store_vector
+  } else {
+    #pragma unroll 1
+    for (; j < m; j++) {
+      $T total = neutral;
+      for ($index i = 0; i < length; i++) {
+        $scalar
+      }
+      $store_scalar
+    }
+  }]]
+
+--- Statements that fold the lanes of `totals` into `total`, by halves.
+---@param folding luacl.Folding
+---@param lanes integer
+---@return string
+local function gather(folding, lanes)
+  local lines, value = {}, "totals"
+  while lanes > 1 do
+    lanes = math.floor(lanes / 2)
+    local joined = folding.combine(value .. ".lo", value .. ".hi", lanes)
+    value = "totals" .. lanes
+    lines[#lines + 1] = ("const %s %s = %s;"):format(render.type(folding.element, lanes), value, joined)
+  end
+  lines[#lines + 1] = ("total = %s;"):format(value)
+  return table.concat(lines, "\n")
+end
+
+--- A kernel `fold`. After the folding's parameters and the output it takes the `neutral` value, `units`,
+--- `batch`, the folded axis's length `n` and its `chunk`, the parameters of `loops.locate_row`, whose last
+--- axis counts chunks, and each leaf's stride along the folded axis. To go `across` it then takes `m`,
+--- `spans` in it, and each operand's stride along that.
+---@param folding luacl.Folding
+---@param loop luacl.Loop whose `axes` are those of `loops.locate_row`
+---@param across boolean
+---@param tuning luacl.Tuning
+---@return string
+function folds.source(folding, loop, across, tuning)
+  local of, lanes, sizes, places = folding.element, loop.lanes, { "units", "batch", "n", "chunk" }, {}
+  local locate = loops.locate_row(loop, loop.axes, sizes)
+    .. ("\nconst %s length = min(chunk, n - x%d * chunk);"):format(loop.index, loop.axes)
+  for operand = 2, #loop.accesses do
+    sizes[#sizes + 1] = "along" .. operand
+  end
+  sizes[#sizes + 1] = across and "m" or nil
+  sizes[#sizes + 1] = across and "spans" or nil
+  for operand, access in ipairs(loop.accesses) do
+    local stride = (across and "across" or "along") .. operand
+    local at = "at" .. operand .. (across and operand > 1 and " + i * along" .. operand or "")
+    places[operand] = loops.place(operand, access, at, across and "j" or "i", stride)
+    sizes[#sizes + 1] = across and stride or nil
+  end
+  local function accumulate(variable, count)
+    local statements, value = folding.values(count, function(leaf)
+      return places[leaf + 1]
+    end)
+    return ("%s\n%s = %s;"):format(statements, variable, folding.combine(variable, value, count))
+  end
+  local body = template(across and ACROSS or ALONG[tuning.kind], {
+    index = loop.index,
+    T = of.computed,
+    V = render.type(of, lanes),
+    lanes = lanes,
+    group = tuning.group,
+    block = lanes * tuning.fold_block,
+    locate = locate,
+    vector = accumulate("totals", lanes),
+    scalar = accumulate("total", 1),
+    gather = gather(folding, lanes),
+    joined = folding.combine("total", "other", 1),
+    blocks = folding.combine("blocks", "totals", lanes),
+    store_vector = render.store(of, lanes, places[1], "totals"),
+    store_scalar = render.store(of, 1, places[1], "total"),
+  })
+  if across or tuning.kind == "cpu" then
+    body = template(EACH_UNIT[tuning.kind], { index = loop.index, body = body })
+  end
+  return loops.kernel {
+    preamble = folding.preamble,
+    name = "fold",
+    group = tuning.group,
+    element = of,
+    parameters = folding.parameters,
+    extra = of.computed .. " neutral",
+    index = loop.index,
+    sizes = sizes,
+    body = body,
+  }
+end
+
+return folds

@@ -1,0 +1,223 @@
+--- The reductions, each of which is both a function and a method.
+
+local check = require "luacl.check"
+local element = require "luacl.array.element"
+local fold = require "luacl.array.fold"
+local move = require "luacl.array.move"
+local object = require "luacl.array.object"
+local ops = require "luacl.array.ops"
+local record = require "luacl.array.record"
+local shape = require "luacl.array.shape"
+local view = require "luacl.array.view"
+
+local named = element.named
+
+local LEAST = { bool = 0, char = -128, short = -32768, int = -2 ^ 31, long = "-9223372036854775808" }
+local GREATEST = { bool = 1, char = 127, uchar = 255, short = 32767, ushort = 65535, int = 2 ^ 31 - 1 }
+GREATEST.uint, GREATEST.long, GREATEST.ulong = 2 ^ 32 - 1, "9223372036854775807", "18446744073709551615"
+
+---@type table<string, luacl.Fold>
+local FOLDS = {
+  sum = {
+    op = ops.add,
+    neutral = function()
+      return 0
+    end,
+  },
+  prod = {
+    op = ops.mul,
+    neutral = function()
+      return 1
+    end,
+  },
+  min = {
+    op = ops.minimum,
+    neutral = function(of)
+      return GREATEST[of.name] or math.huge
+    end,
+  },
+  max = {
+    op = ops.maximum,
+    neutral = function(of)
+      return of.kind == "float" and -math.huge or LEAST[of.name] or 0
+    end,
+  },
+}
+
+--- One reduction under way. Results keep their axis, so that they broadcast against the source.
+---@class luacl.Reduction
+---@field what string
+---@field source luacl.View
+---@field axis? integer
+---@field count integer the elements in each result
+---@field options table<string, any>
+
+---@param job luacl.Reduction
+---@param name string
+---@param ... luacl.Operand
+---@return luacl.View
+local function apply(job, name, ...)
+  return record.apply(job.what, ops[name], { ... })
+end
+
+---@param job luacl.Reduction
+---@param name string
+---@param source luacl.View
+---@param of luacl.Element
+---@return luacl.View
+local function run_fold(job, name, source, of)
+  local at = source.home
+  local result = fold.run(at, FOLDS[name], record.operand(job.what, at, source, of), job.axis)
+  return job.axis and result or view.of(result, shape.unchecked { 1 }, 0, { 1 })
+end
+
+--- The type in which a type's elements are summed.
+---@param of luacl.Element
+---@return luacl.Element
+local function wide(of)
+  return of.kind == "uint" and named.ulong or of.kind ~= "float" and named.long or named[of.computed]
+end
+
+--- The source as floats that are exact enough for statistics.
+---@param job luacl.Reduction
+---@return luacl.View
+local function as_floats(job)
+  local source = job.source
+  local of = source.element.kind == "float" and wide(source.element)
+    or source.home.has_double and named.double
+    or named.float
+  return of == source.element and source or record.convert(job.what, source, of)
+end
+
+---@param job luacl.Reduction
+---@param floats luacl.View
+---@param count number
+---@return luacl.View
+local function average(job, floats, count)
+  return apply(job, "div", run_fold(job, "sum", floats, floats.element), count)
+end
+
+--- Each gives its result, and the type that this has as an Array.
+---@type table<string, fun(job: luacl.Reduction): luacl.View, luacl.Element>
+local REDUCTIONS = {}
+
+for _, name in ipairs { "sum", "prod" } do
+  REDUCTIONS[name] = function(job)
+    local of = job.source.element
+    return run_fold(job, name, job.source, wide(of)), of.kind == "float" and of or wide(of)
+  end
+end
+
+for name, by in pairs { any = "max", all = "min" } do
+  REDUCTIONS[name] = function(job)
+    return run_fold(job, by, job.source, named.bool), named.bool
+  end
+end
+
+for _, name in ipairs { "min", "max" } do
+  REDUCTIONS[name] = function(job)
+    local of = job.source.element
+    if job.count == 0 then
+      check.fail(
+        job.what,
+        "there is nothing to choose from in the empty shape %s",
+        shape.show(job.source.shape)
+      )
+    end
+    return run_fold(job, name, job.source, of.kind == "float" and wide(of) or of), of
+  end
+
+  -- A second pass finds the first place that holds the extreme. If there is a NaN, that is the extreme.
+  REDUCTIONS["arg" .. name] = function(job)
+    local source, strides = job.source, job.axis and {}
+    local found = apply(job, "eq", source, (REDUCTIONS[name](job)))
+    if source.element.kind == "float" then
+      found = apply(job, "bor", found, apply(job, "isnan", source))
+    end
+    for axis = 1, strides and #source.shape or 0 do
+      strides[axis] = axis == job.axis and 1 or 0
+    end
+    local places = apply(job, "add", record.positions(source.home, source.shape, strides), 1)
+    return run_fold(job, "min", apply(job, "where", found, places, job.count), named.long), named.long
+  end
+end
+
+function REDUCTIONS.mean(job)
+  return average(job, as_floats(job), job.count), element.floating(job.source.element)
+end
+
+-- Two passes, since a sum of squares less a squared mean loses every digit when the mean is large.
+function REDUCTIONS.var(job)
+  local floats = as_floats(job)
+  local deviation = apply(job, "sub", floats, average(job, floats, job.count))
+  local freedom = math.max(job.count - (job.options.ddof or 0), 0)
+  return average(job, apply(job, "mul", deviation, deviation), freedom), element.floating(job.source.element)
+end
+
+function REDUCTIONS.std(job)
+  local variance, of = REDUCTIONS.var(job)
+  return apply(job, "sqrt", variance), of
+end
+
+function REDUCTIONS.norm(job)
+  local floats = as_floats(job)
+  local squares = run_fold(job, "sum", apply(job, "mul", floats, floats), floats.element)
+  return apply(job, "sqrt", squares), element.floating(job.source.element)
+end
+
+---@param what string
+---@param array luacl.Array
+---@return luacl.View
+local function source_of(what, array)
+  local source = object.view(what, array)
+  if source.element.kind == "blob" then
+    check.fail(what, "an Array of %s has no arithmetic; only scalar types have", source.element.name)
+  end
+  return record.briefly(source)
+end
+
+local OPTIONS, SPREAD_OPTIONS = { keep = "boolean" }, { keep = "boolean", ddof = "number" }
+
+---@type table<string, function>
+local reduce = {}
+
+for name, reduction in pairs(REDUCTIONS) do
+  local what, known = "array:" .. name, (name == "var" or name == "std") and SPREAD_OPTIONS or OPTIONS
+  reduce[name] = function(array, axis, options)
+    local source = source_of(what, array)
+    if type(axis) == "table" and options == nil then
+      axis, options = nil, axis
+    end
+    options = check.options(what, options, known)
+    axis = axis ~= nil and shape.axis(what, source.shape, axis) or nil
+    local count = axis and source.shape[axis] or source.shape.size
+    local result, of =
+      reduction { what = what, source = source, axis = axis, count = count, options = options }
+    if not axis and not options.keep then
+      return move.element(result, 0)
+    end
+    local counts = {}
+    for number, length in ipairs(source.shape) do
+      local is_folded = not axis or number == axis
+      counts[#counts + 1] = not is_folded and length or options.keep and 1 or nil
+    end
+    result = of == result.element and result or record.convert(what, result, of)
+    return object.wrap(view.reshape(what, result, #counts > 0 and counts or { 1 }))
+  end
+end
+
+---@param array luacl.Array
+---@param other luacl.Array
+---@return number|string
+function reduce.dot(array, other)
+  local what = "array:dot"
+  local a, b = source_of(what, array), source_of(what, other)
+  if not shape.equal(a.shape, b.shape) then
+    check.fail(what, "shapes %s and %s differ", shape.show(a.shape), shape.show(b.shape))
+  end
+  local job, of = { what = what }, wide(element.promote(a.element, b.element))
+  local products = apply(job, "mul", record.convert(what, a, of), record.convert(what, b, of))
+  return move.element(run_fold(job, "sum", products, of), 0)
+end
+
+return reduce
