@@ -105,7 +105,7 @@ function schedule.walk(root, forms, stores)
   return walk
 end
 
---- Lets go of the last walk's nodes, and counts a run for its steps if a kernel `ran`.
+--- Lets go of the last walk's nodes and form, and counts a run for its steps if a kernel `ran`.
 ---@param ran boolean
 function schedule.done(ran)
   for slot = 1, count do
@@ -115,7 +115,7 @@ function schedule.done(ran)
     end
     nodes[slot], leaves[slot] = false, false
   end
-  count, overdue, exempt, walk.overdue = 0, nil, nil, nil
+  count, overdue, exempt, walk.overdue, walk.form = 0, nil, nil, nil, nil
 end
 
 --- The last walk as a program.
