@@ -5,7 +5,7 @@ local object = require "luacl.array.object"
 local ops = require "luacl.array.ops"
 local record = require "luacl.array.record"
 
-local peek, wrap = object.peek, object.wrap
+local peek, wrap, record_pair = object.peek, object.wrap, require("luacl.array.pair").record
 
 ---@type table<string, function>
 local arithmetic = {}
@@ -80,7 +80,7 @@ for name, sign in pairs {
   operators["__" .. name] = function(x, y)
     local a, b = peek(x), peek(y)
     if a and b then
-      return wrap(record.binary(what, op, a, b))
+      return wrap(record_pair(op, a, b) or record.binary(what, op, a, b))
     end
     return wrap(record.apply(what, op, { a or object.operand(what, x), b or object.operand(what, y) }))
   end

@@ -17,6 +17,8 @@ local internal = core.internal
 ---@field options string
 ---@field forms table the root of a tree in which each kind of expression finds its kernels
 ---@field kernels table<string, any> by source
+---@field paired table<luacl.Op, table<luacl.Element, luacl.PackedKernel>> for one step on two Arrays
+---@field doubled table<luacl.Op, table<luacl.Element, luacl.PackedKernel>> for one step on one Array twice
 ---@field count integer how many kernels are kept
 ---@field scratch table<luacl.Element, any> a Host for reading one element of each type
 
@@ -36,7 +38,7 @@ local last_queue, last_home
 
 ---@param at luacl.Home
 local function forget_kernels(at)
-  at.forms, at.kernels, at.count, at.scratch = {}, {}, 0, {}
+  at.forms, at.kernels, at.count, at.scratch, at.paired, at.doubled = {}, {}, 0, {}, {}, {}
 end
 
 ---@param what string

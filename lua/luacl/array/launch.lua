@@ -4,11 +4,14 @@ local home = require "luacl.array.home"
 local internal = require("luacl.core").internal
 local layout = require "luacl.array.layout"
 local loops = require "luacl.array.loops"
+local pair = require "luacl.array.pair"
 local render = require "luacl.array.render"
 local schedule = require "luacl.array.schedule"
 
 local ceil, follow, unpack = math.ceil, schedule.follow, require("luacl.check").unpack
 local send, NARROW_LIMIT = internal.launch, layout.NARROW_LIMIT
+
+---@alias luacl.PackedKernel { kernel: any, span: integer, group: integer }
 
 local launch = {}
 
@@ -70,7 +73,7 @@ end
 
 ---@param at luacl.Home
 ---@param walk luacl.Walk
----@return { kernel: any, span: integer }
+---@return luacl.PackedKernel
 local function build_packed(at, walk)
   local facts, accesses = launch.facts(at, walk), {}
   for operand = 1, walk.leaf_count + 1 do
@@ -78,7 +81,9 @@ local function build_packed(at, walk)
   end
   local loop = { index = "int", lanes = facts.lanes, axes = 0, accesses = accesses }
   local kernel = home.build(at, loops.rows(facts.program, loop, at.tuning)).rows
-  walk.form[PACKED] = { kernel = kernel, span = math.max(at.tuning.span, facts.lanes) }
+  walk.form[PACKED] =
+    { kernel = kernel, span = math.max(at.tuning.span, facts.lanes), group = at.tuning.group }
+  pair.learn(at, walk.nodes[walk.count], walk.form[PACKED])
   return walk.form[PACKED]
 end
 
@@ -200,7 +205,7 @@ function launch.elementwise(at, walk, target, packed)
   local found = walk.form[PACKED] or build_packed(at, walk)
   local count, units = launch.gather(walk, arguments, target), ceil(size / found.span)
   arguments[count + 1], arguments[count + 2] = units, size
-  run(at, found.kernel, units, at.tuning.group, count + 2)
+  run(at, found.kernel, units, found.group, count + 2)
 end
 
 return launch

@@ -34,6 +34,9 @@ local shape = require "luacl.array.shape"
 ---@field storage? luacl.Storage
 ---@field offset? integer
 ---@field strides? integer[]
+---@field op? luacl.Op with `a` and `b`, stands for the node: see luacl.array.pair
+---@field a? luacl.Node
+---@field b? luacl.Node
 ---@field node? luacl.Node for a view of storage, its leaf, until a write moves that elsewhere
 
 local node = {}

@@ -6,6 +6,8 @@ local check = require "luacl.check"
 
 ---@class luacl.Array
 
+local getmetatable, setmetatable = getmetatable, setmetatable
+
 local object = {}
 
 --- The metatable, which luacl.array fills.

@@ -6,6 +6,7 @@ local home = require "luacl.array.home"
 local move = require "luacl.array.move"
 local node = require "luacl.array.node"
 local ops = require "luacl.array.ops"
+local pair = require "luacl.array.pair"
 local run = require "luacl.array.run"
 local schedule = require "luacl.array.schedule"
 local shape = require "luacl.array.shape"
@@ -26,6 +27,9 @@ local REPEATS, LARGE = 16, 2 ^ 16
 ---@param view luacl.View
 ---@return luacl.Node
 function record.node(view)
+  if view.op then
+    pair.expand(view)
+  end
   local found, held = view.node, view.storage
   if found and found.shared and (not held or found.storage == held) then
     return found
@@ -152,7 +156,7 @@ end
 ---@param operand? luacl.Operand
 ---@return boolean
 local function is_exposed(operand)
-  return type(operand) == "table" and operand.storage ~= nil and operand.storage.exposed == true
+  return type(operand) == "table" and operand.storage and operand.storage.exposed or false
 end
 
 --- A view of `step`. It is computed now if it reads memory that the user can write behind luacl's back.

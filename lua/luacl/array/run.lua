@@ -5,6 +5,7 @@
 
 local launch = require "luacl.array.launch"
 local node = require "luacl.array.node"
+local pair = require "luacl.array.pair"
 local schedule = require "luacl.array.schedule"
 local shape = require "luacl.array.shape"
 local storage = require "luacl.array.storage"
@@ -84,6 +85,9 @@ end
 ---@param view luacl.View
 ---@return luacl.Storage
 function run.view(view)
+  if view.op and not pair.run(view) then
+    pair.expand(view)
+  end
   if not view.storage then
     local root = view.node ---@cast root luacl.Node
     if root.op then
