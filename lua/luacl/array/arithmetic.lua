@@ -49,10 +49,10 @@ function arithmetic.clamp(x, low, high)
       check.describe(high)
     )
   elseif type(operands[1]) ~= "table" and type(operands[2]) ~= "table" then
-    return wrap(record.apply("clamp", ops.minimum, {
-      math.max(x --[[@as number]], low --[[@as number]]),
-      operands[3],
-    }))
+    -- Two Lua values make no step, so the bounds are applied in the other order.
+    local lowered = record.apply("clamp", ops.minimum, { operands[1], operands[3] })
+    local least = record.apply("clamp", ops.minimum, { operands[2], operands[3] })
+    return wrap(record.apply("clamp", ops.maximum, { lowered, least }))
   end
   local raised = record.apply("clamp", ops.maximum, { operands[1], operands[2] })
   return wrap(record.apply("clamp", ops.minimum, { raised, operands[3] }))

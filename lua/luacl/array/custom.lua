@@ -27,6 +27,7 @@ $text
 ;}
 ]]
 
+--- The user's parameters are in scope here, and may have names such as `min`.
 local ELEMENTWISE = {
   gpu = [[
     kernel void $name($parameters, const long luacl_n) {
@@ -34,10 +35,14 @@ local ELEMENTWISE = {
     }]],
   cpu = [[
     kernel void $name($parameters, const long luacl_n) {
-      const long luacl_first = get_global_id(0) * $span, luacl_end = min(luacl_first + $span, luacl_n);
+      const long luacl_first = get_global_id(0) * $span;
+      const long luacl_end = luacl_n - luacl_first < $span ? luacl_n : luacl_first + $span;
       for (long luacl_i = luacl_first; luacl_i < luacl_end; luacl_i++) luacl_body($names, luacl_i, luacl_n);
     }]],
 }
+
+--- Keeps a user's parameters apart from the names in a reduction's loop.
+local PREFIX = "luacl_arg_"
 
 --- A user's parameters, of which the pointers are global unless they say otherwise.
 ---@class luacl.Parameters
@@ -65,7 +70,7 @@ function custom.parameters(what, text)
     elseif name == "i" or name == "n" then
       check.fail(what, "a parameter cannot be called %s, which the snippet is given", name)
     end
-    local has_space = declaration:find "%f[%a]global%f[^%w_]" or declaration:find "%f[%a]constant%f[^%w_]"
+    local has_space = declaration:find "%f[%w_]_*global[ *]" or declaration:find "%f[%w_]_*constant[ *]"
     names[#names + 1] = name
     declarations[#names] = (declaration:find "%*" and not has_space and "global " or "") .. declaration
   end
@@ -88,6 +93,13 @@ function custom.snippet(result, name, declarations, label, text)
     label = label,
     text = text,
   })
+end
+
+--- The option `preamble`, with its lines counted from 1 in the compiler's log.
+---@param options table<string, any>
+---@return string
+function custom.preamble(options)
+  return options.preamble and '#line 1 "preamble"\n' .. options.preamble .. "\n" or ""
 end
 
 ---@param parameters luacl.Parameters
@@ -113,8 +125,8 @@ function custom.survey(what, parameters, ...)
     local view = object.peek(value) ~= nil and object.view(what, value)
     first = first or view
     if view and view.shape.size ~= first.shape.size then
-      local format =
-        "argument %d (%s) has shape %s, but the first Array has shape %s; pass a.buffer for a table"
+      local format = "argument %d (%s) has shape %s, but the first Array has shape %s;"
+        .. " pass data of another size as a Buffer"
       check.fail(what, format, number, name, shape.show(view.shape), shape.show(first.shape))
     end
   end
@@ -131,8 +143,10 @@ end
 ---@return fun(at: luacl.Home, variant: string): any
 local function builder(what, name, source)
   local function find(at, variant)
-    local built = at.forms[source] or {}
-    at.forms[source] = built
+    -- Weakly, since a script may make the same function again and again.
+    at.forms[custom] = at.forms[custom] or setmetatable({}, { __mode = "k" })
+    local built = at.forms[custom][source] or {}
+    at.forms[custom][source] = built
     built[variant] = built[variant] or check.within(what, home.build, at, source(at, variant))[name]
     return built[variant]
   end
@@ -165,7 +179,7 @@ local function launch(what, at, kernel, items, ...)
   local ok, problem = pcall(at.queue.run, at.queue, kernel, range, check.unpack(list, 1, count))
   core.internal.forget_arguments(kernel)
   if not ok then
-    check.within(what, error, problem, 0)
+    check.within(what, error, type(problem) == "string" and problem:gsub(PREFIX, "") or problem, 0)
   end
 end
 
@@ -179,7 +193,7 @@ function custom.elementwise(parameters, body, options)
   if type(body) ~= "string" then
     check.mismatch(what .. ": body", "a string", body)
   end
-  local preamble = check.options(what, options, { preamble = "string" }).preamble or ""
+  local preamble = custom.preamble(check.options(what, options, { preamble = "string" }))
   local find = builder(what, "elementwise", function(at)
     local loop = template(ELEMENTWISE[at.tuning.kind], {
       name = "elementwise",
@@ -187,10 +201,7 @@ function custom.elementwise(parameters, body, options)
       names = table.concat(parsed.names, ", "),
       span = at.tuning.span,
     })
-    return preamble
-      .. "\n"
-      .. custom.snippet("void", "luacl_body", custom.with_index(parsed), "body", body)
-      .. loop
+    return preamble .. custom.snippet("void", "luacl_body", custom.with_index(parsed), "body", body) .. loop
   end)
   return function(...)
     local at, size = custom.survey("elementwise", parsed, ...)
@@ -233,8 +244,7 @@ function custom.fold(what, of, label, options)
   local operands = { ("const %s a, const %s b"):format(of.computed, of.computed) }
   return {
     op = { name = label, arity = 2, code = { [of.kind] = "luacl_combine($a, $b)" } },
-    preamble = (options.preamble or "")
-      .. "\n"
+    preamble = custom.preamble(options)
       .. custom.snippet(of.computed, "luacl_combine", operands, label, options[label]),
     neutral = function()
       return neutral
@@ -250,11 +260,10 @@ function custom.reduction(options)
   local of = element.of(what, options.type or "float")
   local how, parsed = custom.fold(what, of, "reduce", options), custom.parameters(what, options.parameters)
   local map = options.map or parsed.names[1] .. "[i]"
-  -- The user's names stay out of the loop, where they could meet its own.
   local declarations, names = {}, {}
   for number, declaration in ipairs(parsed.declarations) do
-    names[number] = parsed.names[number] .. "_"
-    declarations[number] = declaration .. "_"
+    names[number] = PREFIX .. parsed.names[number]
+    declarations[number] = declaration:sub(1, -#parsed.names[number] - 1) .. names[number]
   end
   local folding = {
     element = of,
@@ -269,6 +278,7 @@ function custom.reduction(options)
     end,
   }
   local find = builder(what, "fold", function(at, index)
+    home.check_supports(what, at, of)
     return folds.source(
       folding,
       { index = index, lanes = 1, axes = 1, accesses = { "same", "unit" } },

@@ -62,8 +62,16 @@ function element.of(what, value)
   if not known then
     local align = math.min(type.align, 8)
     local stored = ("blob%d_%d"):format(type.size, align)
-    known = { name = type.name, type = type, size = type.size, align = align, kind = "blob" }
-    known.stored, known.computed, blobs[type] = stored, stored, known
+    known = {
+      name = type.name,
+      type = type,
+      size = type.size,
+      align = align,
+      kind = "blob",
+      stored = stored,
+      computed = stored,
+    }
+    blobs[type] = known
   end
   return known
 end

@@ -12,7 +12,7 @@ local run = require "luacl.array.run"
 local schedule = require "luacl.array.schedule"
 local shape = require "luacl.array.shape"
 
---- An associative and commutative operation. Kernels are kept under it, so it should be made once.
+--- An associative and commutative operation. Kernels are kept under its preamble, or else under itself.
 ---@class luacl.Fold
 ---@field op luacl.Op
 ---@field neutral fun(of: luacl.Element): number|string
@@ -59,7 +59,7 @@ end
 ---@param across boolean
 ---@return any
 local function find(at, walk, how, loop, across)
-  local form = follow(follow(follow(follow(walk.form, how), across), loop.index), loop.axes)
+  local form = follow(follow(follow(follow(walk.form, how.preamble or how), across), loop.index), loop.axes)
   for _, access in ipairs(loop.accesses) do
     form = follow(form, access)
   end
@@ -214,7 +214,7 @@ function fold.run(at, how, root, axis)
   local counts = axis and shape.copy(root.shape) or {}
   counts[axis or 1] = 1
   local result = run.allocate(at, root.element, shape.unchecked(counts))
-  run.into(at, { element = root.element, value = how.neutral(root.element) }, result)
+  run.into(at, node.constant(root.element, how.neutral(root.element)), result)
   return result
 end
 

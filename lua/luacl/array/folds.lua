@@ -30,7 +30,8 @@ local EACH_UNIT = {
     }]],
 }
 
---- Vectors lie along the folded axis. On a GPU, `batch` work-items share a chunk.
+--- Vectors lie along the folded axis. On a GPU, `batch` work-items share a chunk. A CPU reads
+--- several parts of it at once, which keeps more of memory busy.
 local ALONG = {
   gpu = [[
     local $T shared[$group];
@@ -63,16 +64,21 @@ local ALONG = {
     }
     if (part == 0 && unit < units) out[target] = total;]],
   cpu = [[
-    $index row = unit, i = 0;
+    $index row = unit;
     $locate
+    const $index whole = length - length % $lanes;
+    const $index apart = (length / $lanes + $streams - 1) / $streams * $lanes;
     $V blocks = ($V)neutral;
-    while (i + $lanes <= length) {
+    for ($index start = 0; start < apart;) {
       $V totals = ($V)neutral;
-      for (const $index end = min(i + $block, length); i + $lanes <= end; i += $lanes) {
-        $vector
+      for (const $index end = min(start + $block, apart); start < end; start += $lanes) {
+        for ($index i = start; i < whole; i += apart) {
+          $vector
+        }
       }
       blocks = $blocks;
     }
+    $index i = whole;
     const $V totals = blocks;
     $T total;
     $gather
@@ -157,7 +163,8 @@ function folds.source(folding, loop, across, tuning)
     V = render.type(of, lanes),
     lanes = lanes,
     group = tuning.group,
-    block = lanes * tuning.fold_block,
+    streams = tuning.fold_streams,
+    block = lanes * math.ceil(tuning.fold_block / tuning.fold_streams),
     locate = locate,
     vector = accumulate("totals", lanes),
     scalar = accumulate("total", 1),

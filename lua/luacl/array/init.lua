@@ -26,6 +26,18 @@ for _, group in ipairs { arithmetic.functions, reduce } do
     functions[name], methods[name] = fn, fn
   end
 end
+--- The functions that are loaded on first use, by module.
+---@type table<string, string[]>
+local LAZY = {}
+
+for module, names in pairs(LAZY) do
+  for _, name in ipairs(names) do
+    functions[name] = function(...)
+      return require(module)[name](...)
+    end
+    methods[name] = functions[name]
+  end
+end
 for event, fn in pairs(arithmetic.operators) do
   metatable[event] = fn
 end

@@ -19,7 +19,7 @@ local launch = {}
 local SHORTEST_TILED = 16
 
 --- Keys in a form that no token of an expression can equal.
-local FACTS, PACKED, ROWS, TILES = {}, {}, {}, {}
+local FACTS, ROWS, TILES = {}, {}, {}
 
 local arguments = {}
 
@@ -73,18 +73,21 @@ end
 
 ---@param at luacl.Home
 ---@param walk luacl.Walk
+---@param output "aligned"|"streamed"
 ---@return luacl.PackedKernel
-local function build_packed(at, walk)
-  local facts, accesses = launch.facts(at, walk), {}
-  for operand = 1, walk.leaf_count + 1 do
+local function build_packed(at, walk, output)
+  local facts, accesses = launch.facts(at, walk), { output }
+  for operand = 2, walk.leaf_count + 1 do
     accesses[operand] = "aligned"
   end
   local loop = { index = "int", lanes = facts.lanes, axes = 0, accesses = accesses }
   local kernel = home.build(at, loops.rows(facts.program, loop, at.tuning)).rows
-  walk.form[PACKED] =
-    { kernel = kernel, span = math.max(at.tuning.span, facts.lanes), group = at.tuning.group }
-  pair.learn(at, walk.nodes[walk.count], walk.form[PACKED])
-  return walk.form[PACKED]
+  local found = { kernel = kernel, span = math.max(at.tuning.span, facts.lanes), group = at.tuning.group }
+  if output == "aligned" then
+    pair.learn(at, walk.nodes[walk.count], found)
+  end
+  walk.form[output] = found
+  return found
 end
 
 --- Moves the axis along which some leaves are contiguous next to the last, if they are strided there.
@@ -202,7 +205,9 @@ function launch.elementwise(at, walk, target, packed)
   if not (packed and walk.flat and size < NARROW_LIMIT) then
     return launch_strided(at, walk, target)
   end
-  local found = walk.form[PACKED] or build_packed(at, walk)
+  local output = size * walk.nodes[walk.count].element.size < at.tuning.streamed_bytes and "aligned"
+    or "streamed"
+  local found = walk.form[output] or build_packed(at, walk, output)
   local count, units = launch.gather(walk, arguments, target), ceil(size / found.span)
   arguments[count + 1], arguments[count + 2] = units, size
   run(at, found.kernel, units, found.group, count + 2)

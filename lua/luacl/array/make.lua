@@ -153,7 +153,7 @@ local function progression(what, at, of, count, first, step)
   if of.kind == "blob" then
     check.fail(what, "expected a scalar type, got %s", of.name)
   elseif check.whole(first) and check.whole(step) and math.abs(step * (count + 0.0)) < 2 ^ 62 then
-    first, step = check.whole(first), check.whole(step)
+    first, step = check.whole(first) or first, check.whole(step) or step
   elseif of.kind == "float" or not (check.is_integer(first) and check.is_integer(step)) then
     steps = record.convert(what, steps, at.has_double and named.double or named.float)
   end

@@ -85,7 +85,7 @@ function methods.release(self)
     object.release(self)
     -- Only the collector knows whether views or expressions share the memory. It is asked when that pays.
     local bytes = of.storage and of.storage.size * of.element.size or 0
-    of = nil -- luacheck: ignore 311
+    of = false -- luacheck: ignore 311
     if bytes > 1024 * collectgarbage "count" then
       collectgarbage()
     end

@@ -76,6 +76,13 @@ function node.leaf(view)
   }
 end
 
+---@param of luacl.Element
+---@param value number|string which fits that type
+---@return luacl.Node
+function node.constant(of, value)
+  return { element = of, value = value, walk = 0, slot = 0 }
+end
+
 --- Turns a step or a leaf into a leaf on all of `held`.
 ---@param target luacl.Node
 ---@param held luacl.Storage

@@ -13,8 +13,8 @@ local object = {}
 --- The metatable, which luacl.array fills.
 ---@type table<string, any>
 local metatable = {}
---- Where an Array keeps its view: a key of the table, or for userdata a weak table.
-local VIEW = setmetatable({}, { __mode = "k" })
+--- The key under which a table keeps its view. A userdata has the view as its environment.
+local VIEW = {}
 
 ---@type (fun(prototype: any): any)?
 local newproxy = #setmetatable({}, {
@@ -25,26 +25,30 @@ local newproxy = #setmetatable({}, {
 
 if newproxy then
   local prototype = newproxy(true)
+  local get_environment, set_environment = rawget(debug, "getfenv"), rawget(debug, "setfenv")
+  local RELEASED = {}
   metatable = getmetatable(prototype)
 
   ---@param view luacl.View
   ---@return luacl.Array
   function object.wrap(view)
-    local array = newproxy(prototype)
-    VIEW[array] = view
-    return array
+    return set_environment(newproxy(prototype), view)
   end
 
   --- The view of an Array: nil for any other value, and false once it is released.
   ---@param value any
   ---@return luacl.View|false|nil
   function object.peek(value)
-    return VIEW[value]
+    if getmetatable(value) == metatable then
+      local view = get_environment(value)
+      return view ~= RELEASED and view
+    end
+    return nil
   end
 
   ---@param array luacl.Array
   function object.release(array)
-    VIEW[array] = false
+    set_environment(array, RELEASED)
   end
 else
   ---@diagnostic disable: duplicate-set-field

@@ -21,6 +21,7 @@ local ops = {}
 ---@param code table<string, string> by kind; `integer` serves `int` and `uint`, and `any` serves all
 ---@param traits? table<string, boolean>
 local function define(name, arity, code, traits)
+  ---@type luacl.Op
   local op = { name = name, arity = arity, code = {} }
   for _, kind in ipairs { "bool", "int", "uint", "float" } do
     op.code[kind] = code[kind] or (kind == "int" or kind == "uint") and code.integer or code.any
@@ -50,7 +51,7 @@ define("div", 2, { float = "$a / $b" }, { floats = true })
 define("pow", 2, { float = "pow($a, $b)" }, { floats = true })
 
 -- Dividing by 0, or the least integer by -1, stops a CPU. So those divide by 1 instead.
-local SIGNED_DIVISOR = "(($b == ($T)0) | ($b == ($T)-1) ? ($T)1 : $b)"
+local SIGNED_DIVISOR = "((($b == ($T)0) | ($b == ($T)-1)) ? ($T)1 : $b)"
 local UNSIGNED_DIVISOR = "($b == ($T)0 ? ($T)1 : $b)"
 local REST = "($T)($a % " .. SIGNED_DIVISOR .. ")"
 local ROUNDED_UP = "((" .. REST .. " != ($T)0) & (($T)($a ^ $b) < ($T)0))"
@@ -62,7 +63,7 @@ define("idiv", 2, {
     .. ("($T)($a / %s - (%s ? ($T)1 : ($T)0))"):format(SIGNED_DIVISOR, ROUNDED_UP),
 })
 define("mod", 2, {
-  float = "(fmod($a, $b) != ($T)0) & ((fmod($a, $b) < ($T)0) != ($b < ($T)0))"
+  float = "((fmod($a, $b) != ($T)0) & ((fmod($a, $b) < ($T)0) != ($b < ($T)0)))"
     .. " ? fmod($a, $b) + $b : fmod($a, $b)",
   uint = "$a % " .. UNSIGNED_DIVISOR,
   int = REST .. " + (" .. ROUNDED_UP .. " ? $b : ($T)0)",
@@ -97,8 +98,8 @@ for _, name in ipairs { "isnan", "isinf", "isfinite", "signbit" } do
 end
 
 define("where", 3, { any = "convert_$U($a) != ($U)0 ? $b : $c" }, { selects = true })
-define("minimum", 2, { float = "($a < $b) | isnan($a) ? $a : $b", any = "min($a, $b)" })
-define("maximum", 2, { float = "($a > $b) | isnan($a) ? $a : $b", any = "max($a, $b)" })
+define("minimum", 2, { float = "(($a < $b) | isnan($a)) ? $a : $b", any = "min($a, $b)" })
+define("maximum", 2, { float = "(($a > $b) | isnan($a)) ? $a : $b", any = "max($a, $b)" })
 
 define("abs", 1, { float = "fabs($a)", int = "convert_$T(abs($a))", any = "$a" })
 define(

@@ -3,8 +3,8 @@
 local template = require "luacl.template"
 
 --- How a vector's elements lie in memory: side by side, and on the vector's boundary or anywhere; all in
---- one place; or a stride apart.
----@alias luacl.Access "aligned"|"unit"|"same"|"strided"
+--- one place; or a stride apart. An aligned output may be "streamed" past the caches.
+---@alias luacl.Access "aligned"|"streamed"|"unit"|"same"|"strided"
 
 --- Where a vector's elements are.
 ---@class luacl.Place
@@ -76,6 +76,13 @@ function render.load(of, lanes, place)
   return of.kind == "bool" and ("min(%s, (%s)1)"):format(loaded, type) or loaded
 end
 
+local STREAM = [[
+#if defined(__clang__) && defined(__x86_64__)
+__builtin_nontemporal_store($value, (global $type *)($pointer + ($at)));
+#else
+*(global $type *)($pointer + ($at)) = $value;
+#endif]]
+
 --- Statements that put `value`, a variable, at `place`.
 ---@param of luacl.Element
 ---@param lanes integer
@@ -92,6 +99,11 @@ function render.store(of, lanes, place, value)
         or ("%s[%s] = %s;"):format(pointer, at, item)
     end
     return table.concat(parts, "\n")
+  elseif place.access == "streamed" and not half then
+    return template(
+      STREAM,
+      { type = render.type(of, lanes), pointer = pointer, at = place.at, value = value }
+    )
   elseif place.access == "aligned" and not half then
     return ("*(global %s *)(%s + (%s)) = %s;"):format(render.type(of, lanes), pointer, place.at, value)
   end
@@ -153,8 +165,8 @@ function render.apply(op, of, lanes, a, b, c)
   local size = of.name == "half" and 4 or of.size
   local code = template(op.code[of.kind], {
     a = a,
-    b = b,
-    c = c,
+    b = b or "",
+    c = c or "",
     T = render.type(of, lanes),
     U = UNSIGNED[size] .. suffix(lanes),
     W = UNSIGNED[math.max(size, 4)] .. suffix(lanes),
@@ -197,9 +209,11 @@ function render.values(program, lanes, place)
       value = ("(%s)k%d"):format(render.type(step.element, lanes), step.constant)
     elseif step.leaf then
       local at = place(step.leaf)
-      value = type(at) == "string" and at
-        or step.position and position(lanes, at)
-        or render.load(step.element, lanes, at)
+      if type(at) == "string" then
+        value = at
+      else
+        value = step.position and position(lanes, at) or render.load(step.element, lanes, at)
+      end
     else
       value = operation(program, step, lanes)
     end

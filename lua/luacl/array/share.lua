@@ -10,6 +10,34 @@ local view = require "luacl.array.view"
 
 local share = {}
 
+--- The packed copies made for the coming launch, and the view that each stands for.
+---@type table<luacl.View, luacl.View>
+local copies = setmetatable({}, { __mode = "k" })
+
+--- `source` as all of a buffer. Equal views share one copy, or writing back one would undo the other.
+---@param source luacl.View
+---@return luacl.View
+local function pack(source)
+  for copy, other in pairs(copies) do
+    if
+      other.storage == source.storage
+      and other.offset == source.offset
+      and shape.equal(other.shape, source.shape)
+      and shape.equal(other.strides, source.strides)
+    then
+      -- It is stale if a launch that failed left it here.
+      storage.sync(source.storage, source.home, false)
+      run.into(source.home, node.leaf(source), copy)
+      return copy
+    end
+  end
+  local packed = run.packed(source, true)
+  if packed ~= source then
+    copies[packed] = source
+  end
+  return packed
+end
+
 --- Answers `__cl_arg`: the Buffer, its type, the Array's queue, and what to do after the launch.
 ---@param source luacl.View
 ---@param writes boolean
@@ -25,7 +53,7 @@ function share.argument(source, writes, queue)
     local format = "the Array is in another context, on %s; move it with :to [CL_INVALID_CONTEXT]"
     check.fail("kernel argument", format, at.device_name)
   end
-  local packed = run.packed(source, true)
+  local packed = pack(source)
   local held = packed.storage ---@cast held luacl.Storage
   if writes and packed == source then
     run.detach(source)
@@ -37,6 +65,7 @@ function share.argument(source, writes, queue)
   -- The function also keeps a packed copy out of the pool until the launch.
   local after = (done or packed ~= source)
     and function()
+      copies[packed] = nil
       if done then
         done()
       end

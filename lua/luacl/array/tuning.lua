@@ -10,6 +10,8 @@
 ---@field tile integer the side of a transposed tile
 ---@field tile_rows integer how many of a tile's rows a group moves at once
 ---@field fold_block integer how many vectors a reduction adds up in a row
+---@field fold_streams integer how many parts of a chunk a reduction reads side by side
+---@field streamed_bytes number a result this large is stored past the caches, which saves reading it first
 ---@field fold_run integer how many rows a reduction goes down in one pass
 
 --- A GPU wants many small work-items, next to one another in memory. A CPU wants a few long loops of
@@ -24,6 +26,8 @@ local SHAPES = {
     tile_rows = 8,
     fold_block = 16,
     fold_run = 64,
+    fold_streams = 1,
+    streamed_bytes = math.huge,
   },
   cpu = {
     vector_bytes = 64,
@@ -34,6 +38,8 @@ local SHAPES = {
     tile_rows = 1,
     fold_block = 32,
     fold_run = 32,
+    fold_streams = 4,
+    streamed_bytes = 2 ^ 24,
   },
 }
 

@@ -94,7 +94,7 @@ function view.slice(what, base, key)
     check.fail(what, "%d indices are too many for shape %s", #key, shape.show(base.shape))
   end
   run.view(base)
-  local counts, strides, offset = {}, {}, base.offset
+  local counts, strides, offset = {}, {}, assert(base.offset)
   for axis, stride in ipairs(base.strides) do
     local item, length = key[axis], base.shape[axis]
     if axis > #key then
@@ -169,6 +169,7 @@ function view.permute(what, base, order)
     if not axis or used[axis] then
       check.fail(what, "the list must name each axis of shape %s once", shape.show(base.shape))
     end
+    ---@cast axis integer
     counts[at], axes[at], used[axis] = base.shape[axis], axis, true
   end
   run.view(base)
