@@ -181,6 +181,11 @@ function make.range(first, last, step, wanted)
   -- A step such as 0.1 is not exact, and must not lose the last value by that.
   local steps = math.abs(last + 0.0 - first) < 2 ^ 62 and (last - first) / step or (last + 0.0 - first) / step
   local count = math.max(0, math.floor(steps + (step % 1 == 0 and 0 or 1e-10)) + 1)
+  if count <= 2 ^ 53 and check.is_integer(first) and check.is_integer(last) and check.is_integer(step) then
+    -- The division rounds 64-bit integers, which can gain or lose the last value.
+    local rest = last - (first + step * (count - 1))
+    count = count > 0 and count + (rest / step < 0 and -1 or (rest - step) / step >= 0 and 1 or 0) or 0
+  end
   if count > 2 ^ 53 then
     check.fail(what, "%.0f values are more than the limit of 2^53", count)
   elseif count > 0 and of.kind ~= "blob" then
