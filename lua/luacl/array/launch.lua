@@ -169,8 +169,9 @@ local function launch_strided(at, walk, target)
   loop.tile, loop.turned = turn(at, axes, operands)
   loop.accesses = layout.accesses(axes, inner, operands, tuning.kind == "gpu" and lanes or nil)
   local first = launch.gather(walk, arguments, target)
-  if loop.tile then
-    local down, side = axes[#axes - 1], loop.tile
+  local side = loop.tile
+  if side then
+    local down = axes[#axes - 1]
     local count, rows = launch.add_rows(arguments, first + 3, operands, axes, #axes - 2)
     local units = rows * ceil(down.count / side) * ceil(inner.count / side)
     arguments[first + 1], arguments[first + 2], arguments[first + 3] = units, down.count, inner.count

@@ -21,15 +21,19 @@ local ops = {}
 ---@param code table<string, string> by kind; `integer` serves `int` and `uint`, and `any` serves all
 ---@param traits? table<string, boolean>
 local function define(name, arity, code, traits)
-  ---@type luacl.Op
-  local op = { name = name, arity = arity, code = {} }
+  traits = traits or {}
+  local op = {
+    name = name,
+    arity = arity,
+    floats = traits.floats,
+    gives_bool = traits.gives_bool,
+    selects = traits.selects,
+    code = {},
+    plain = {},
+  }
   for _, kind in ipairs { "bool", "int", "uint", "float" } do
     op.code[kind] = code[kind] or (kind == "int" or kind == "uint") and code.integer or code.any
   end
-  for trait, value in pairs(traits or {}) do
-    op[trait] = value
-  end
-  op.plain = {}
   for kind in pairs(op.gives_bool and {} or op.code) do
     op.plain[kind] = kind == "float" or not op.floats
   end

@@ -82,6 +82,8 @@ function pair.run(view)
   if not found then
     return nil
   end
+  ---@cast a luacl.Node
+  ---@cast b luacl.Node
   local queue, size = at.queue, view.shape.size
   local buffer, units = lease(queue, size * of.size), ceil(size / found.span)
   if a == b then

@@ -215,8 +215,9 @@ local function common_element(what, op, operands, first)
     end
   end
   for at = first, op.arity do
-    if type(operands[at]) ~= "table" then
-      of = element.with_value(of, operands[at])
+    local operand = operands[at]
+    if type(operand) ~= "table" then
+      of = element.with_value(of, operand --[[@as number|boolean|string]])
     end
   end
   of = op.floats and element.floating(of) or of
@@ -242,6 +243,7 @@ function record.apply(what, op, operands)
       at, counts, eager = at or operand.home, both, eager or is_exposed(operand)
     end
   end
+  ---@cast counts luacl.Shape
   local of, nodes = common_element(what, op, operands, op.selects and 2 or 1), {}
   home.check_supports(what, at, of)
   for number, operand in ipairs(operands) do

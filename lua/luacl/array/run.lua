@@ -65,7 +65,9 @@ function run.node(at, root)
   local counts = root.shape
   local held = storage.new(at, root.element, counts)
   if not root.op then
-    run.into(at, root, { storage = held, shape = counts, offset = 0, strides = counts.strides })
+    local target =
+      { element = root.element, storage = held, shape = counts, offset = 0, strides = counts.strides }
+    run.into(at, root, target)
     node.store(root, held)
     return
   elseif counts.size > 0 then

@@ -49,6 +49,7 @@ local SHAPES = {
 return function(device)
   local forced = os.getenv "LUACL_TUNING"
   local kind = SHAPES[forced] and forced or device.type == "cpu" and "cpu" or "gpu"
+  ---@type table<string, any>
   local tuning = { kind = kind, units = device.max_compute_units }
   for name, value in pairs(SHAPES[kind]) do
     tuning[name] = value
