@@ -3,12 +3,13 @@
 LUAS = luajit lua5.1 lua5.2 lua5.3 lua5.4
 CORES = $(LUAS:%=core-%)
 SPECS = $(LUAS:%=specs-%)
+OCLGRINDS = oclgrind-gpu oclgrind-cpu
 CLIPPIES = clippy-lua54 clippy-lua51
 LINTS = rustfmt luacheck stylua typecheck $(CLIPPIES)
 
-.PHONY: test lint rust-tests install-specs collector-specs $(CORES) $(SPECS) $(LINTS)
+.PHONY: test lint rust-tests install-specs collector-specs $(CORES) $(SPECS) $(OCLGRINDS) $(LINTS)
 
-test: $(SPECS) collector-specs lint rust-tests install-specs
+test: $(SPECS) collector-specs $(OCLGRINDS) lint rust-tests install-specs
 lint: $(LINTS)
 
 # cargo builds one thing at a time in a profile, so a second job would hold a processor only to wait.
@@ -32,6 +33,10 @@ $(SPECS): specs-%: core-%
 
 collector-specs: core-lua5.4 specs-luajit
 	scripts/stage tests $@ env LUACL_TEST_GC=aggressive scripts/spec lua5.4 --output=gtest
+
+# Oclgrind compiles quickly, so every type and operation is tried there, with each shape of kernel.
+$(OCLGRINDS): oclgrind-%: core-luajit
+	scripts/stage tests $@ env LUACL_TUNING=$* scripts/oclgrind luajit --output=gtest --tags=kernels spec/array
 
 install-specs:
 	scripts/stage tests $@ scripts/spec lua5.4 --output=gtest --run=install

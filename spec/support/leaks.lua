@@ -11,6 +11,9 @@ local function count()
   cl.use(default_queue)
   default_queue:finish(PATIENCE)
   helpers.queue():finish(PATIENCE)
+  -- Arrays leave blocks in their pool and kernels in their cache.
+  helpers.collect()
+  cl.trim()
   return helpers.handles()
 end
 

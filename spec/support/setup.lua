@@ -31,6 +31,7 @@ end, { priority = 1 })
 -- busted forgets the modules that a spec file loads. Those loaded here are shared by all the files.
 -- The specs of installation run with no core built.
 if pcall(require, "luacl.core") then
+  require "luacl.array"
   require "spec.support.helpers"
   require "spec.support.async"
   require "spec.support.native"
