@@ -28,7 +28,10 @@ for _, group in ipairs { arithmetic.functions, reduce } do
 end
 --- The functions that are loaded on first use, by module.
 ---@type table<string, string[]>
-local LAZY = {}
+local LAZY = {
+  ["luacl.algorithm.sort"] = { "sort", "argsort" },
+  ["luacl.algorithm.scan"] = { "cumsum", "cumprod", "scan" },
+}
 
 for module, names in pairs(LAZY) do
   for _, name in ipairs(names) do
@@ -45,6 +48,12 @@ for _, name in ipairs { "array", "zeros", "ones", "empty", "full", "range", "lin
   functions[name] = function(...)
     return wrap(make[name](...))
   end
+end
+
+---@param seed? integer|string
+---@return luacl.Random
+function functions.random(seed)
+  return require("luacl.algorithm.random").random(seed)
 end
 
 ---@param list luacl.Array[]

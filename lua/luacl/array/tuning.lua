@@ -2,6 +2,7 @@
 
 ---@class luacl.Tuning
 ---@field kind "cpu"|"gpu"
+---@field ptx boolean whether kernels may hold NVIDIA's inline PTX
 ---@field units integer compute units
 ---@field vector_bytes integer how much of the widest operand one step takes
 ---@field max_lanes integer
@@ -13,6 +14,8 @@
 ---@field fold_streams integer how many parts of a chunk a reduction reads side by side
 ---@field streamed_bytes number a result this large is stored past the caches, which saves reading it first
 ---@field fold_run integer how many rows a reduction goes down in one pass
+---@field sort luacl.SortTuning
+---@field scan_bytes integer how much of a scan a work-item takes in a row, at most 128
 
 --- A GPU wants many small work-items, next to one another in memory. A CPU wants a few long loops of
 --- explicit vectors, in groups of one, since PoCL compiles a kernel anew for each size of group.
@@ -26,6 +29,8 @@ local SHAPES = {
     tile_rows = 8,
     fold_block = 16,
     fold_run = 64,
+    sort = { short = 2048, batch = 2048, tile = 4096, most_tiles = 4, groups_per_unit = 8 },
+    scan_bytes = 64,
     fold_streams = 1,
     streamed_bytes = math.huge,
   },
@@ -38,6 +43,8 @@ local SHAPES = {
     tile_rows = 1,
     fold_block = 32,
     fold_run = 32,
+    sort = { short = 96, batch = 8192, tile = 32768, most_tiles = 2 ^ 15, groups_per_unit = 4 },
+    scan_bytes = 64,
     fold_streams = 4,
     streamed_bytes = 2 ^ 24,
   },
@@ -54,6 +61,7 @@ return function(device)
   for name, value in pairs(SHAPES[kind]) do
     tuning[name] = value
   end
+  tuning.ptx = kind == "gpu" and device.platform.name == "NVIDIA CUDA"
   local most = math.min(device.max_work_group_size, device.max_work_item_sizes[1])
   while tuning.group > most do
     tuning.group = math.ceil(tuning.group / 2)

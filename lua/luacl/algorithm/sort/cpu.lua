@@ -1,0 +1,89 @@
+--- The sort's kernels for a CPU: groups of one work-item, each with a long loop.
+
+local cpu = {}
+
+--- An element's place is the number of those that go before it, found for eight at once without a branch.
+cpu.short = [=[
+typedef $lane lane;
+typedef $lanes lanes;
+
+kernel void sort_short(global const word *restrict from, ulong offset, global result *restrict to,
+                       ulong rows, uint length, uint batch, uint order) {
+  ulong first = get_global_id(0) * (ulong)batch, end = min(first + batch, rows);
+  lane keys[SHORT + 8], ranks[8];
+  for (uint i = length; i < length + 8; i++) keys[i] = 0;
+  for (ulong row = first; row < end; row++) {
+    global const word *in = from + offset + row * length;
+    global result *out = to + row * length;
+    // Signed, as processors compare those in one step.
+    for (uint i = 0; i < length; i++) keys[i] = ordered(in[i], order) ^ (BITS >= 32 ? SIGN : 0);
+    for (uint start = 0; start < length; start += 8) {
+      uint stop = min(start + 8, length);
+      lanes mine = vload8(0, keys + start), rank = start, later = (lanes)(0, 1, 2, 3, 4, 5, 6, 7);
+      for (uint i = 0; i < start; i++) rank += keys[i] > mine;
+      for (uint i = start; i < stop; i++, later -= 1) {
+        rank -= keys[i] < mine | (keys[i] == mine & later > 0);
+      }
+      for (uint i = stop; i < length; i++) rank -= keys[i] < mine;
+      vstore8(rank, 0, ranks);
+      for (uint i = start; i < stop; i++) out[ranks[i - start]] = INDEXED ? i + 1 : in[i];
+    }
+  }
+}
+]=]
+
+cpu.radix = [=[
+// Four tables, so that a run of equal digits does not wait on one counter.
+void tally(global const word *in, place size, uint shift, uint order, place *counts) {
+  place tables[4][DIGITS + 16];
+  for (uint d = 0; d < DIGITS; d++) tables[0][d] = tables[1][d] = tables[2][d] = tables[3][d] = 0;
+  ulong i = 0;
+  for (; i + 4 <= size; i += 4) {
+    tables[0][digit_of(in[i], shift, order)]++;
+    tables[1][digit_of(in[i + 1], shift, order)]++;
+    tables[2][digit_of(in[i + 2], shift, order)]++;
+    tables[3][digit_of(in[i + 3], shift, order)]++;
+  }
+  for (; i < size; i++) tables[0][digit_of(in[i], shift, order)]++;
+  for (uint d = 0; d < DIGITS; d++) counts[d] = tables[0][d] + tables[1][d] + tables[2][d] + tables[3][d];
+}
+
+kernel void count(global const word *from, ulong offset, global place *counts,
+                  ulong length, ulong chunk, uint chunks, uint shift, uint order) {
+  ulong item = get_global_id(0), start = item % chunks * chunk;
+  place found[DIGITS];
+  tally(from + offset + item / chunks * length + start, min(chunk, length - start), shift, order, found);
+  for (uint d = 0; d < DIGITS; d++) counts[item * DIGITS + d] = found[d];
+}
+
+kernel void scatter(global const word *from, ulong offset, global word *to,
+                    global const place *places_from, global place *places_to,
+                    global const place *counts, global const place *unused,
+                    ulong length, ulong chunk, uint chunks, uint shift, uint order) {
+  ulong item = get_global_id(0), row = item / chunks * length;
+  uint part = item % chunks;
+  ulong start = part * chunk, end = min(start + chunk, length);
+  from += offset + row;
+
+  place totals[DIGITS], next[DIGITS];
+  for (uint d = 0; d < DIGITS; d++) totals[d] = next[d] = 0;
+  if (chunks == 1) {
+    tally(from, length, shift, order, totals);
+  } else {
+    for (uint other = 0; other < chunks; other++) {
+      global const place *found = counts + (item - part + other) * DIGITS;
+      for (uint d = 0; d < DIGITS; d++) totals[d] += found[d], next[d] += other < part ? found[d] : 0;
+    }
+  }
+  place below = 0;
+  for (uint d = 0; d < DIGITS; d++) next[d] += below, below += totals[d];
+
+  for (ulong i = start; i < end; i++) {
+    word bits = from[i];
+    place origin = INDEXED && shift ? places_from[row + i] : i;
+    deliver(to, places_to, row, next[digit_of(bits, shift, order)]++, bits, origin, shift);
+  }
+}
+]=]
+
+return cpu
