@@ -114,7 +114,9 @@ end
 ---@return any
 function home.scratch(at, of)
   if not at.scratch[of] then
-    at.scratch[of] = core.host(of.type, 1, { pinned = at.tuning.kind == "gpu" and at.queue.context or nil })
+    local pinned, host =
+      pcall(core.host, of.type, 1, { pinned = at.tuning.kind == "gpu" and at.queue.context or nil })
+    at.scratch[of] = pinned and host or core.host(of.type, 1)
   end
   return at.scratch[of]
 end

@@ -11,6 +11,9 @@
 ---@field gives_bool? boolean its code is then a comparison
 ---@field selects? boolean whether the first operand is a condition, which takes no part in the typing
 ---@field code? table<string, string> by kind of element; a conversion has none
+---@field render? fun(lanes: integer, names: string[], access?: luacl.Access): string in place of `code`;
+--- `access` is that of the first operand, if it is a position
+---@field preamble? fun(lanes: integer): string[] the functions that its code calls
 ---@field plain? table<string, boolean> the kinds of element that it takes and gives unconverted
 
 ---@type table<string, luacl.Op>
@@ -115,11 +118,20 @@ for _, name in ipairs { "floor", "ceil", "trunc", "round", "rint" } do
   define(name, 1, { float = name .. "($a)", any = "$a" })
 end
 
+-- NVIDIA's own has only a float's precision, also for doubles.
+local RAMP = "clamp(($c - $a) / ($b - $a), ($T)0, ($T)1)"
+define(
+  "smoothstep",
+  3,
+  { float = ("%s * %s * (($T)3 - ($T)2 * %s)"):format(RAMP, RAMP, RAMP) },
+  { floats = true }
+)
+
 local MATH = {
   [[sqrt rsqrt cbrt exp exp2 exp10 expm1 log log2 log10 log1p logb sin cos tan sinpi cospi tanpi asin acos
     atan asinpi acospi atanpi sinh cosh tanh asinh acosh atanh erf erfc tgamma lgamma degrees radians fabs]],
   "atan2 atan2pi hypot fmod remainder copysign fdim fmin fmax nextafter powr step",
-  "fma mix smoothstep",
+  "fma mix",
 }
 for arity, names in ipairs(MATH) do
   for name in names:gmatch "%S+" do

@@ -5,7 +5,7 @@
 
 local internal = require("luacl.core").internal
 
-local lease, send, ceil = internal.lease, internal.launch, math.ceil
+local lease, send = internal.lease, internal.launch
 
 local pair = {}
 
@@ -85,7 +85,7 @@ function pair.run(view)
   ---@cast a luacl.Node
   ---@cast b luacl.Node
   local queue, size = at.queue, view.shape.size
-  local buffer, units = lease(queue, size * of.size), ceil(size / found.span)
+  local buffer, units = lease(queue, size * of.size), (size + -size % found.span) / found.span
   if a == b then
     send(queue, found.kernel, units, found.group, a.storage.buffer, buffer, units, size)
   else

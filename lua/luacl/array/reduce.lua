@@ -7,6 +7,7 @@ local move = require "luacl.array.move"
 local object = require "luacl.array.object"
 local ops = require "luacl.array.ops"
 local record = require "luacl.array.record"
+local run = require "luacl.array.run"
 local shape = require "luacl.array.shape"
 local view = require "luacl.array.view"
 
@@ -130,6 +131,8 @@ for _, name in ipairs { "min", "max" } do
   -- A second pass finds the first place that holds the extreme. If there is a NaN, that is the extreme.
   REDUCTIONS["arg" .. name] = function(job)
     local source, strides = job.source, job.axis and {}
+    -- Both passes must see the same bits, which a driver's vector and scalar functions need not give.
+    run.view(source)
     local found = apply(job, "eq", source, (REDUCTIONS[name](job)))
     if source.element.kind == "float" then
       found = apply(job, "bor", found, apply(job, "isnan", source))

@@ -1,5 +1,7 @@
 --- Decides what goes into one kernel: walks an expression, and names its form.
 
+local check = require "luacl.check"
+
 --- What a walk found. The lists are reused by the next walk.
 ---@class luacl.Walk
 ---@field form table the same for all expressions that need the same code; kernels are kept in it
@@ -38,7 +40,7 @@ local LEAF, POSITION, CONSTANT = {}, {}, {}
 local nodes, leaves, constants = {}, {}, {}
 local walk = { nodes = nodes, leaves = leaves, constants = constants }
 local number, count, leaf_count, constant_count = 0, 0, 0, 0
-local size, flat, overdue, exempt
+local size, flat, overdue, exempt, active
 
 --- The form that follows `form` by `token`. Forms make a tree, so that no key needs to be built.
 ---@param form table
@@ -90,13 +92,31 @@ local function visit(node, form)
   return form[node.element] or follow(form, node.element)
 end
 
+--- A finalizer can run in the middle of a walk, whose lists another walk would spoil. An error can leave
+--- a walk unfinished too, so the call stack has to tell the two apart.
+local function refuse_if_interrupted()
+  local home, level, left = debug.getinfo(1, "S").source:match "^(.*[/\\])array[/\\]" or "?", 2, false
+  local frame = debug.getinfo(level, "Sl")
+  while frame do
+    local inside = frame.source:sub(1, #home) == home
+    if inside and left then
+      check.fail("Array", "a finalizer cannot compute an Array while it interrupts the computing of another")
+    end
+    left, level = left or not inside and frame.currentline > 0, level + 1
+    frame = debug.getinfo(level, "Sl")
+  end
+end
+
 --- Walks the expression under `root`. Call `schedule.done` when the lists are no longer needed.
 ---@param root luacl.Node
 ---@param forms table
 ---@param stores? boolean whether the root is about to be stored
 ---@return luacl.Walk
 function schedule.walk(root, forms, stores)
-  exempt = stores and root
+  if active then
+    refuse_if_interrupted()
+  end
+  active, exempt = true, stores and root
   number, count, leaf_count, constant_count = number + 1, 0, 0, 0
   size, flat, overdue = root.shape and root.shape.size, true, nil
   walk.form = visit(root, forms)
@@ -108,6 +128,7 @@ end
 --- Lets go of the last walk's nodes and form, and counts a run for its steps if a kernel `ran`.
 ---@param ran boolean
 function schedule.done(ran)
+  active = false
   for slot = 1, count do
     local node = nodes[slot]
     if ran and node.shared then
