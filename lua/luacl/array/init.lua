@@ -29,8 +29,11 @@ end
 --- The functions that are loaded on first use, by module.
 ---@type table<string, string[]>
 local LAZY = {
+  ["luacl.algorithm.binning"] = { "searchsorted", "histogram", "index_add" },
+  ["luacl.algorithm.matmul"] = { "matmul" },
   ["luacl.algorithm.sort"] = { "sort", "argsort" },
   ["luacl.algorithm.scan"] = { "cumsum", "cumprod", "scan" },
+  ["luacl.algorithm.select"] = { "nonzero", "unique" },
 }
 
 for module, names in pairs(LAZY) do
@@ -103,6 +106,8 @@ function metatable.__index(self, key)
   local whole = object.view("Array", self)
   if key == whole.shape[1] + 1 then
     return nil
+  elseif object.peek(key) ~= nil then
+    return wrap(require("luacl.algorithm.select").get("Array", whole, key))
   end
   local part, single = view.slice("Array", whole, key)
   if single then
@@ -120,8 +125,12 @@ function metatable.__newindex(self, key, value)
     check.fail(what, "cannot assign to %s: properties are read-only", check.describe(key))
   end
   local whole = object.view(what, self)
-  local part = view.slice(what, whole, key)
-  assign.set(what, part, assign.operand(what, part, value))
+  if object.peek(key) ~= nil then
+    require("luacl.algorithm.select").set(what, whole, key, value)
+  else
+    local part = view.slice(what, whole, key)
+    assign.set(what, part, assign.operand(what, part, value))
+  end
   -- Its leaf may have moved to a copy, which should not be kept alive from here.
   whole.node = whole.node and whole.node.storage == whole.storage and whole.node or nil
 end

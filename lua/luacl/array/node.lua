@@ -1,5 +1,6 @@
 --- The nodes of expressions. A node's value never changes, though computing it turns it into a leaf.
 
+local element = require "luacl.array.element"
 local shape = require "luacl.array.shape"
 
 --- One of four things:
@@ -81,6 +82,21 @@ end
 ---@return luacl.Node
 function node.constant(of, value)
   return { element = of, value = value, walk = 0, slot = 0 }
+end
+
+--- A position, whose value at each index is the sum of the index times `strides`.
+---@param counts luacl.Shape
+---@param strides? integer[] by default those that count the elements in order, from 0
+---@return luacl.Node
+function node.position(counts, strides)
+  local of = element.named.long
+  return {
+    element = of,
+    shape = counts,
+    offset = 0,
+    strides = strides or counts.strides,
+    packed = not strides,
+  }
 end
 
 --- Turns a step or a leaf into a leaf on all of `held`.

@@ -192,9 +192,7 @@ end
 ---@param strides? integer[] by default those that count the elements in order, from 0
 ---@return luacl.View
 function record.positions(at, counts, strides)
-  local leaf =
-    { element = LONG, shape = counts, offset = 0, strides = strides or counts.strides, packed = not strides }
-  return record.view(at, record.step(at, CAST, LONG, counts, leaf))
+  return record.view(at, record.step(at, CAST, LONG, counts, node.position(counts, strides)))
 end
 
 --- The type in which `op` computes its operands, from the one at `first` on.

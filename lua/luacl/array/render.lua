@@ -181,14 +181,17 @@ end
 ---@param program luacl.Program
 ---@param step luacl.Step
 ---@param lanes integer
+---@param accesses table<integer, luacl.Access> of the positions, by slot
 ---@return string
-local function operation(program, step, lanes)
+local function operation(program, step, lanes, accesses)
   local op, operands, names = assert(step.op), assert(step.operands), {}
   for at, slot in ipairs(operands) do
     names[at] = "v" .. slot
   end
   local of = program.steps[operands[#operands]].element
-  if not op.code then
+  if op.render then
+    return op.render(lanes, names, accesses[operands[1]])
+  elseif not op.code then
     return render.cast(of, step.element, lanes, names[1])
   end
   return render.apply(op, of, lanes, names[1], names[2], names[3])
@@ -202,7 +205,7 @@ end
 ---@return string statements
 ---@return string result
 function render.values(program, lanes, place)
-  local lines = {}
+  local lines, accesses = {}, {}
   for slot, step in ipairs(program.steps) do
     local value
     if step.constant then
@@ -213,9 +216,10 @@ function render.values(program, lanes, place)
         value = at
       else
         value = step.position and position(lanes, at) or render.load(step.element, lanes, at)
+        accesses[slot] = step.position and at.access or nil
       end
     else
-      value = operation(program, step, lanes)
+      value = operation(program, step, lanes, accesses)
     end
     lines[slot] = ("const %s v%d = %s;"):format(render.type(step.element, lanes), slot, value)
   end
@@ -270,6 +274,13 @@ function render.preamble(program, lanes, others)
   for _, from in ipairs(used.half and { "float", used.double and "double" or nil } or {}) do
     for _, count in ipairs { 1, lanes > 1 and lanes or nil } do
       lines[#lines + 1] = template(NARROW, { from = from, n = suffix(count), lanes = count })
+    end
+  end
+  for _, step in ipairs(program.steps) do
+    for _, count in ipairs(step.op and step.op.preamble and { 1, lanes } or {}) do
+      for _, piece in ipairs(step.op.preamble(count)) do
+        lines[#lines + 1], used[piece] = not used[piece] and piece or nil, true
+      end
     end
   end
   return table.concat(lines, "\n")

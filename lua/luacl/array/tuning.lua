@@ -14,8 +14,25 @@
 ---@field fold_streams integer how many parts of a chunk a reduction reads side by side
 ---@field streamed_bytes number a result this large is stored past the caches, which saves reading it first
 ---@field fold_run integer how many rows a reduction goes down in one pass
+---@field binning luacl.BinningTuning
 ---@field sort luacl.SortTuning
 ---@field scan_bytes integer how much of a scan a work-item takes in a row, at most 128
+---@field register_bytes integer the size of a CPU's vector registers
+---@field matmul luacl.ProductTuning
+
+---@class luacl.ProductTuning
+---@field vector_bytes integer
+---@field thin integer a product with no more rows or columns than this is bound by memory
+---@field widths integer[] how many columns of a thin product are made at once
+---@field sums integer how many sums a work-item holds there
+---@field items integer the work-items that keep a compute unit busy
+---@field tiles? table[] GPU: a group's sizes, a work-item's, groups to a compute unit, and relative speed
+---@field sum_bytes? integer GPU: the most registers for a work-item's sums
+---@field sweep_bytes? integer CPU: the sums of a thin product that stay in the first cache
+---@field block_bytes? integer CPU: the copies that stay in the second cache
+---@field depth? integer CPU: the most terms in those copies
+---@field width? integer CPU: the most columns that a work-item takes
+---@field rows? integer CPU: the rows of sums in registers
 
 --- A GPU wants many small work-items, next to one another in memory. A CPU wants a few long loops of
 --- explicit vectors, in groups of one, since PoCL compiles a kernel anew for each size of group.
@@ -29,6 +46,22 @@ local SHAPES = {
     tile_rows = 8,
     fold_block = 16,
     fold_run = 64,
+    matmul = {
+      vector_bytes = 16,
+      thin = 8,
+      widths = { 1, 4, 8 },
+      sums = 16,
+      items = 1024,
+      sum_bytes = 512,
+      tiles = {
+        { height = 128, width = 128, depth = 8, rows = 8, columns = 16, resident = 2, speed = 1 },
+        { height = 64, width = 64, depth = 8, rows = 8, columns = 4, resident = 4, speed = 0.7 },
+        { height = 128, width = 16, depth = 8, rows = 4, columns = 4, resident = 6, speed = 0.4 },
+        { height = 16, width = 128, depth = 8, rows = 4, columns = 4, resident = 6, speed = 0.4 },
+        { height = 32, width = 32, depth = 16, rows = 4, columns = 4, resident = 8, speed = 0.45 },
+      },
+    },
+    binning = { search_span = 4, search_ways = 4, tally_bytes = 16384, chunk = 4096, groups_per_unit = 8 },
     sort = { short = 2048, batch = 2048, tile = 4096, most_tiles = 4, groups_per_unit = 8 },
     scan_bytes = 64,
     fold_streams = 1,
@@ -43,7 +76,26 @@ local SHAPES = {
     tile_rows = 1,
     fold_block = 32,
     fold_run = 32,
-    sort = { short = 96, batch = 8192, tile = 32768, most_tiles = 2 ^ 15, groups_per_unit = 4 },
+    matmul = {
+      vector_bytes = 32,
+      thin = 8,
+      widths = { 1, 4 },
+      sums = 12,
+      items = 4,
+      sweep_bytes = 16384,
+      block_bytes = 229376,
+      depth = 256,
+      width = 512,
+      rows = 6,
+    },
+    binning = {
+      search_span = 2048,
+      search_ways = 8,
+      tally_bytes = 262144,
+      chunk = 32768,
+      groups_per_unit = 4,
+    },
+    sort = { short = 160, batch = 8192, tile = 32768, most_tiles = 2 ^ 15, groups_per_unit = 4 },
     scan_bytes = 64,
     fold_streams = 4,
     streamed_bytes = 2 ^ 24,
@@ -62,6 +114,7 @@ return function(device)
     tuning[name] = value
   end
   tuning.ptx = kind == "gpu" and device.platform.name == "NVIDIA CUDA"
+  tuning.register_bytes = math.max(16, math.min(64, 4 * device.native_vector_width_float))
   local most = math.min(device.max_work_group_size, device.max_work_item_sizes[1])
   while tuning.group > most do
     tuning.group = math.ceil(tuning.group / 2)

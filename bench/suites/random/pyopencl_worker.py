@@ -1,0 +1,4 @@
+from arrays import PyOpenCL
+from cases import serve
+
+serve(PyOpenCL())

@@ -1,0 +1,173 @@
+--- Philox4x32-10 as steps of an expression, and the steps that turn its bits into numbers. Pure.
+---
+--- docs/random.md promises which bits each element gets, so none of this may change its results.
+
+local render = require "luacl.array.render"
+local template = require "luacl.template"
+
+local philox = {}
+
+--- Vectors keep each word in the low half of a `ulong`, which is where a CPU's wide multiply reads it.
+local BLOCKS = [[
+static __attribute__((always_inline)) void philox$n(ulong$n block, ulong seed, ulong stream, uint$n *words) {
+  $S a = block, b = block >> 32, c = stream, d = stream >> 32;
+  uint low = seed, high = seed >> 32;
+  #pragma unroll
+  for (int turn = 0; turn < 10; turn++, low += 0x9E3779B9u, high += 0xBB67AE85u) {
+    const ulong$n p = (a & 0xFFFFFFFFu) * 0xD2511F53ul, q = (c & 0xFFFFFFFFu) * 0xCD9E8D57ul;
+    a = ($S)(q >> 32) ^ b ^ ($S)low, b = q;
+    c = ($S)(p >> 32) ^ d ^ ($S)high, d = p;
+  }
+  words[0] = convert_uint$n(a), words[1] = convert_uint$n(b);
+  words[2] = convert_uint$n(c), words[3] = convert_uint$n(d);
+}]]
+
+--- The bits at any places, for a block each.
+local ANYWHERE = [[
+static __attribute__((always_inline)) $T$n anywhere_$T$n(long$n place, ulong seed, ulong stream) {
+  uint$n words[4];
+  philox$n(as_ulong$n(place) / $share, seed, stream, words);
+  const $T$n part = convert_$T$n(place & (long)($share - 1));
+  return $pick;
+}]]
+
+--- The bits at the places from `first`, which starts a block, so that no word is wasted.
+local IN_A_ROW = [[
+static __attribute__((always_inline)) $T$n in_a_row_$T$n(long first, ulong seed, ulong stream) {
+  uint$m words[4];
+  philox$m((ulong)first / $share + (ulong$m)($steps), seed, stream, words);
+  const $T$m $parts;
+  return ($T$n)($items);
+}]]
+
+---@param lanes integer
+---@return string
+local function suffix(lanes)
+  return lanes > 1 and ("%d"):format(lanes) or ""
+end
+
+--- A function `philoxN`, which puts the four words of each of N blocks into `words`.
+---@param count integer
+---@return string
+function philox.blocks(count)
+  return template(BLOCKS, { n = suffix(count), S = count > 1 and "ulong" .. suffix(count) or "uint" })
+end
+
+--- A step from a position, a seed and a stream to random bits.
+---@param type "uint"|"ulong"
+---@param parts string[] what each of the elements that share a block takes of it
+---@param pick string the one that `part` names
+---@return luacl.Op
+local function bits(type, parts, pick)
+  local share = #parts
+  local op = { name = "random " .. type, arity = 3 }
+
+  function op.preamble(lanes)
+    local n, blocks = suffix(lanes), math.floor(lanes / share)
+    local holes = { T = type, n = n, m = suffix(blocks), share = share }
+    holes.pick = template(pick, holes)
+    local pieces = { philox.blocks(lanes), template(ANYWHERE, holes) }
+    if blocks > 0 then
+      local steps, named, items = {}, {}, {}
+      for block = 0, blocks - 1 do
+        steps[block + 1] = ("%d"):format(block)
+        for at, part in ipairs(parts) do
+          named[at] = ("part%d = %s"):format(at, part)
+          items[#items + 1] = render.lane("part" .. at, block, blocks)
+        end
+      end
+      holes.steps, holes.parts = table.concat(steps, ", "), table.concat(named, ", ")
+      holes.items = table.concat(items, ", ")
+      pieces[3], pieces[4] = philox.blocks(blocks), template(IN_A_ROW, holes)
+    end
+    return pieces
+  end
+
+  function op.render(lanes, names, access)
+    local first = render.lane(names[1], 0, lanes)
+    local key = render.lane(names[2], 0, lanes) .. ", " .. render.lane(names[3], 0, lanes)
+    local anywhere = ("anywhere_%s%s(%s, %s)"):format(type, suffix(lanes), names[1], key)
+    local in_a_row = ("in_a_row_%s%s(%s, %s)"):format(type, suffix(lanes), first, key)
+    if lanes < share or access ~= "aligned" and access ~= "unit" then
+      return anywhere
+    end
+    return access == "aligned" and in_a_row
+      or ("%s %% %d == 0 ? %s : %s"):format(first, share, in_a_row, anywhere)
+  end
+
+  return op
+end
+
+--- By the size of the element, in bytes.
+philox.bits = {
+  [4] = bits(
+    "uint",
+    { "words[0]", "words[1]", "words[2]", "words[3]" },
+    "part < 2u ? (part == 0u ? words[0] : words[1]) : (part == 2u ? words[2] : words[3])"
+  ),
+  [8] = bits(
+    "ulong",
+    { "upsample(words[1], words[0])", "upsample(words[3], words[2])" },
+    "part == 0ul ? upsample(words[1], words[0]) : upsample(words[3], words[2])"
+  ),
+}
+
+---@param name string
+---@param arity integer
+---@param code string with the operands `$a`, `$b` and `$c`, and `$n` to make a type a vector
+---@param helper? string a function that it calls
+---@return luacl.Op
+local function formula(name, arity, code, helper)
+  return {
+    name = name,
+    arity = arity,
+    render = function(lanes, names)
+      return template(code, { n = suffix(lanes), a = names[1], b = names[2], c = names[3] })
+    end,
+    preamble = helper and function(lanes)
+      return { template(helper, { n = suffix(lanes) }) }
+    end,
+  }
+end
+
+--- No more bits than the type holds, so that nothing is rounded, least of all to 1.
+philox.uniform = {
+  half = formula("uniform", 1, "convert_float$n(as_int$n($a >> 21)) * 0x1p-11f"),
+  float = formula("uniform", 1, "convert_float$n(as_int$n($a >> 8)) * 0x1p-24f"),
+  double = formula("uniform", 1, "convert_double$n(as_long$n($a >> 11)) * 0x1p-53"),
+}
+
+--- Box and Muller's transform. The half keeps the logarithm finite.
+philox.normal = {
+  float = formula(
+    "normal",
+    2,
+    "sqrt(-2.0f * log((convert_float$n($a) + 0.5f) * 0x1p-32f))"
+      .. " * cos(convert_float$n(as_int$n($b)) * (M_PI_F * 0x1p-31f))"
+  ),
+  double = formula(
+    "normal",
+    2,
+    "sqrt(-2.0 * log((convert_double$n($a) + 0.5) * 0x1p-64))"
+      .. " * cos(convert_double$n(as_long$n($b)) * (M_PI * 0x1p-63))"
+  ),
+}
+
+local NARROW = [[
+static __attribute__((always_inline)) ulong$n scale_narrow$n(ulong$n bits, ulong$n span) {
+  const ulong$n high = bits >> 32, low = bits & 0xFFFFFFFFul, factor = span & 0xFFFFFFFFul;
+  return (high * factor + high + ((low * factor + low) >> 32)) >> 32;
+}]]
+
+local WIDE = [[
+static __attribute__((always_inline)) ulong$n scale_wide$n(ulong$n high, ulong$n low, ulong$n span) {
+  const ulong$n count = span + 1ul, middle = high * count;
+  const ulong$n carry = middle + mul_hi(low, count) < middle ? (ulong$n)1 : (ulong$n)0;
+  return count == 0ul ? high : mul_hi(high, count) + carry;
+}]]
+
+--- A fraction times `span + 1`, rounded down. The fraction has 64 bits for a span below 2^32, else 128.
+philox.narrow = formula("integers", 2, "scale_narrow$n($a, as_ulong$n($b))", NARROW)
+philox.wide = formula("integers", 3, "scale_wide$n($a, $b, as_ulong$n($c))", WIDE)
+
+return philox
