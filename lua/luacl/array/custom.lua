@@ -147,8 +147,8 @@ local function builder(what, name, source)
     at.forms[custom] = at.forms[custom] or setmetatable({}, { __mode = "k" })
     local built = at.forms[custom][source] or {}
     at.forms[custom][source] = built
-    built[variant] = built[variant] or check.within(what, home.build, at, source(at, variant))[name]
-    return built[variant]
+    built[variant] = built[variant] or check.within(what, home.build, at, source(at, variant))
+    return built[variant][name]
   end
   -- Mistakes in the snippets are raised where they were written.
   find(home.default(what), "int")
@@ -182,6 +182,8 @@ local function launch(what, at, kernel, items, ...)
     check.within(what, error, type(problem) == "string" and problem:gsub(PREFIX, "") or problem, 0)
   end
 end
+
+custom.builder, custom.pack, custom.launch = builder, pack, launch
 
 ---@param parameters string
 ---@param body string
@@ -252,20 +254,20 @@ function custom.fold(what, of, label, options)
   }
 end
 
----@param options table<string, any>
----@return fun(...): any
-function custom.reduction(options)
-  local what = "cl.reduction"
-  options = check.options(what, options, REDUCTION_OPTIONS)
-  local of = element.of(what, options.type or "float")
-  local how, parsed = custom.fold(what, of, "reduce", options), custom.parameters(what, options.parameters)
-  local map = options.map or parsed.names[1] .. "[i]"
+--- What a user's fold and its `map` put into a kernel.
+---@param of luacl.Element
+---@param how luacl.Fold
+---@param parsed luacl.Parameters
+---@param map? string
+---@return luacl.Folding
+function custom.folding(of, how, parsed, map)
+  map = map or parsed.names[1] .. "[i]"
   local declarations, names = {}, {}
   for number, declaration in ipairs(parsed.declarations) do
     names[number] = PREFIX .. parsed.names[number]
     declarations[number] = declaration:sub(1, -#parsed.names[number] - 1) .. names[number]
   end
-  local folding = {
+  return {
     element = of,
     parameters = declarations,
     preamble = how.preamble
@@ -277,6 +279,16 @@ function custom.reduction(options)
       return "", ("luacl_map(%s, %s, n)"):format(table.concat(names, ", "), place(1).at)
     end,
   }
+end
+
+---@param options table<string, any>
+---@return fun(...): any
+function custom.reduction(options)
+  local what = "cl.reduction"
+  options = check.options(what, options, REDUCTION_OPTIONS)
+  local of = element.of(what, options.type or "float")
+  local how, parsed = custom.fold(what, of, "reduce", options), custom.parameters(what, options.parameters)
+  local folding = custom.folding(of, how, parsed, options.map)
   local find = builder(what, "fold", function(at, index)
     home.check_supports(what, at, of)
     return folds.source(

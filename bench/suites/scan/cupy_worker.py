@@ -1,0 +1,4 @@
+from arrays import CuPy
+from cases import serve
+
+serve(CuPy())

@@ -1,0 +1,4 @@
+from arrays import NumPy
+from cases import serve
+
+serve(NumPy())

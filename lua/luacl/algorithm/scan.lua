@@ -1,0 +1,94 @@
+--- `cumsum`, `cumprod` and `cl.scan`.
+
+local check = require "luacl.check"
+local custom = require "luacl.array.custom"
+local element = require "luacl.array.element"
+local home = require "luacl.array.home"
+local layout = require "luacl.array.layout"
+local object = require "luacl.array.object"
+local prefix = require "luacl.algorithm.prefix"
+local record = require "luacl.array.record"
+local run = require "luacl.array.run"
+local scans = require "luacl.algorithm.scans"
+local shape = require "luacl.array.shape"
+
+local scan = {}
+
+local named = element.named
+
+---@param what string
+---@param how luacl.Fold
+---@param array luacl.Array
+---@param axis? integer
+---@return luacl.Array
+local function accumulate(what, how, array, axis)
+  local source = object.view(what, array)
+  local at, of = source.home, source.element
+  if of.kind == "blob" then
+    check.fail(what, "an Array of %s has no arithmetic; only scalar types have", of.name)
+  end
+  local counts = axis == nil and shape.unchecked { source.shape.size } or source.shape
+  axis = axis == nil and 1 or shape.axis(what, counts, axis)
+  local wide = of.kind == "float" and named[of.computed] or of.kind == "uint" and named.ulong or named.long
+  local function attempt(input)
+    return prefix.run(at, how, record.operand(what, at, record.briefly(input), wide), counts, axis)
+  end
+  local result = attempt(source) or assert(attempt(run.packed(source)))
+  return object.wrap(of == named.half and record.convert(what, result, of) or result)
+end
+
+---@param array luacl.Array
+---@param axis? integer
+---@return luacl.Array
+function scan.cumsum(array, axis)
+  return (accumulate("array:cumsum", prefix.SUM, array, axis))
+end
+
+---@param array luacl.Array
+---@param axis? integer
+---@return luacl.Array
+function scan.cumprod(array, axis)
+  return (accumulate("array:cumprod", prefix.PRODUCT, array, axis))
+end
+
+local OPTIONS = {
+  parameters = "string",
+  map = "string",
+  scan = "string",
+  neutral = "any",
+  type = "any",
+  exclusive = "boolean",
+  preamble = "string",
+}
+
+---@param options table<string, any>
+---@return fun(...): luacl.Array
+function scan.scan(options)
+  local what = "cl.scan"
+  options = check.options(what, options, OPTIONS)
+  local of, exclusive = element.of(what, options.type or "float"), options.exclusive
+  local how, parsed = custom.fold(what, of, "scan", options), custom.parameters(what, options.parameters)
+  local folding = custom.folding(of, how, parsed, options.map)
+  local function source(at, index)
+    home.check_supports(what, at, of)
+    return scans.source(folding, { index = index, lanes = 1, leaves = 0, exclusive = exclusive }, at.tuning)
+  end
+  local finders = {}
+  for _, name in ipairs { "luacl_totals", "luacl_scan" } do
+    finders[name] = custom.builder(what, name, source)
+  end
+  return function(...)
+    local at, size = custom.survey("scan", parsed, ...)
+    local result, arguments = run.allocate(at, of, shape.unchecked { size }), custom.pack(...)
+    if size > 0 then
+      local job = { home = at, how = how, element = of, rows = 1, length = size, columns = 1 }
+      prefix.passes(job, 1, result, function(name, items, ...)
+        local kernel = finders[name](at, layout.index_type(size, {}))
+        custom.launch("scan", at, kernel, items, arguments, custom.pack(...))
+      end)
+    end
+    return object.wrap(result)
+  end
+end
+
+return scan

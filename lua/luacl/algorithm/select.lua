@@ -1,0 +1,181 @@
+--- Selection and assignment by mask and by index Array, `nonzero` and `unique`.
+
+local assign = require "luacl.array.assign"
+local check = require "luacl.check"
+local compact = require "luacl.algorithm.compact"
+local element = require "luacl.array.element"
+local gather = require "luacl.algorithm.gather"
+local move = require "luacl.array.move"
+local node = require "luacl.array.node"
+local object = require "luacl.array.object"
+local ops = require "luacl.array.ops"
+local record = require "luacl.array.record"
+local run = require "luacl.array.run"
+local shape = require "luacl.array.shape"
+local view = require "luacl.array.view"
+
+local selecting = {}
+
+local BOOL, unpack = element.named.bool, check.unpack
+
+--- Checks that the Array `key` can pick from `array`, and gives it on that Array's queue.
+---@param what string
+---@param array luacl.View
+---@param key luacl.Array
+---@return luacl.View
+local function read_key(what, array, key)
+  local picker = object.view(what .. ": index", key)
+  local kind = picker.element.kind
+  if kind == "float" or kind == "blob" then
+    local format = "an Array as an index must be of bool or an integer type, not %s; convert with :astype"
+    check.fail(what, format, picker.element.name)
+  elseif kind == "bool" and not shape.equal(picker.shape, { unpack(array.shape, 1, #picker.shape) }) then
+    local format = "a mask of shape %s does not match the leading axes of shape %s"
+    check.fail(what, format, shape.show(picker.shape), shape.show(array.shape))
+  end
+  return move.near(what, picker, array.home)
+end
+
+--- The rows that a mask or indices pick, none of which is out of range.
+---@param what string
+---@param array luacl.View
+---@param picker luacl.View
+---@return luacl.Selection
+local function select_rows(what, array, picker)
+  local is_mask = picker.element == BOOL
+  local indices, leading =
+    is_mask and compact.run(picker) or run.packed(picker, true), is_mask and #picker.shape or 1
+  local stray = not is_mask and gather.stray(indices, array.shape[1])
+  if stray then
+    local format = "index %s is out of range 1 to %d, for axis 1 of shape %s"
+    check.fail(what, format, stray, array.shape[1], shape.show(array.shape))
+  end
+  local counts = shape.copy(indices.shape)
+  for axis = leading + 1, #array.shape do
+    counts[#counts + 1] = array.shape[axis]
+  end
+  return {
+    array = array,
+    indices = indices,
+    leading = leading,
+    shape = shape.new(what, counts),
+    distinct = is_mask,
+  }
+end
+
+--- `array[key]`.
+---@param what string
+---@param array luacl.View
+---@param key luacl.Array
+---@return luacl.View
+function selecting.get(what, array, key)
+  local picker = read_key(what, array, key)
+  if picker.element == BOOL and #picker.shape == #array.shape then
+    return compact.run(picker, array)
+  end
+  return gather.read(select_rows(what, array, picker))
+end
+
+--- `array[mask] = value` for one value, which needs no count and so does not wait.
+---@param what string
+---@param array luacl.View
+---@param mask luacl.View
+---@param value luacl.Operand
+local function blend(what, array, mask, value)
+  if #mask.shape < #array.shape then
+    local counts = shape.copy(mask.shape)
+    for axis = #counts + 1, #array.shape do
+      counts[axis] = 1
+    end
+    mask = view.reshape(what, mask, counts)
+  end
+  local at, of = array.home, array.element
+  run.view(array)
+  local condition, chosen = record.operand(what, at, mask, BOOL), record.operand(what, at, value, of)
+  run.assign(array, record.step(at, ops.where, of, array.shape, condition, chosen, record.node(array)))
+end
+
+--- `array[key] = value`.
+---@param what string
+---@param array luacl.View
+---@param key luacl.Array
+---@param value any
+function selecting.set(what, array, key, value)
+  local at, of = array.home, array.element
+  local picker, source = read_key(what, array, key), assign.operand(what, array, value)
+  if picker.element == BOOL and type(source) ~= "table" then
+    blend(what, array, picker, source)
+    return
+  end
+  local selection = select_rows(what, array, picker)
+  local counts = selection.shape
+  if
+    type(source) == "table" and not shape.equal(shape.broadcast(what, counts, source.shape) or {}, counts)
+  then
+    check.fail(what, "shape %s does not broadcast to shape %s", shape.show(source.shape), shape.show(counts))
+  end
+  local root, held = record.operand(what, at, source, of), run.view(array)
+  if counts.size == 0 then
+    return
+  elseif selection.indices.storage == held then
+    local copy = run.allocate(at, selection.indices.element, selection.indices.shape)
+    run.into(at, node.leaf(selection.indices), copy)
+    selection.indices = copy
+  end
+  if root.storage and root.storage ~= held and root.packed and root.shape.size == counts.size then
+    gather.write(what, selection, root)
+    return
+  end
+  local is_single = not root.shape or root.shape.size == 1
+  local values = run.allocate(at, of, is_single and (root.shape or shape.unchecked { 1 }) or counts)
+  run.into(at, root, values)
+  gather.write(what, selection, values)
+  values.storage.buffer:release()
+end
+
+---@param what string
+---@param array luacl.Array
+---@return luacl.View
+local function scalars(what, array)
+  local source = object.view(what, array)
+  if source.element.kind == "blob" then
+    check.fail(what, "an Array of %s cannot be compared; only scalar types can", source.element.name)
+  end
+  return source
+end
+
+---@param array luacl.Array
+---@return luacl.Array
+function selecting.nonzero(array)
+  local what = "array:nonzero"
+  local source = scalars(what, array)
+  return object.wrap(compact.run(source.element == BOOL and source or record.convert(what, source, BOOL)))
+end
+
+---@param array luacl.Array
+---@return luacl.Array
+function selecting.unique(array)
+  local what = "array:unique"
+  local source = scalars(what, array)
+  local at, size = source.home, source.shape.size
+  if size == 0 then
+    return object.wrap(run.allocate(at, source.element, shape.unchecked { 0 }))
+  end
+  local flat = object.wrap(view.reshape(what, source, { size }))
+  local sorted = object.view(what, require("luacl.algorithm.sort").sort(flat))
+  run.view(sorted)
+  local before = record.briefly(view.narrow(sorted, 1, 1, size - 1))
+  local differs = record.apply(what, ops.ne, { record.briefly(view.narrow(sorted, 1, 2, size - 1)), before })
+  if source.element.kind == "float" then
+    -- NaNs come last, so only NaNs follow one.
+    differs = record.apply(what, ops.band, { differs, record.apply(what, ops.eq, { before, before }) })
+  end
+  local firsts = run.allocate(at, BOOL, sorted.shape)
+  run.into(at, node.constant(BOOL, 1), view.narrow(firsts, 1, 1, 1))
+  run.into(at, record.node(differs), view.narrow(firsts, 1, 2, size - 1))
+  local result = compact.run(firsts, sorted)
+  firsts.storage.buffer:release()
+  return object.wrap(result)
+end
+
+return selecting
