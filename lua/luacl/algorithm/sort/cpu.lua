@@ -33,19 +33,37 @@ kernel void sort_short(global const word *restrict from, ulong offset, global re
 ]=]
 
 cpu.radix = [=[
-// Four tables, so that a run of equal digits does not wait on one counter.
-void tally(global const word *in, place size, uint shift, uint order, place *counts) {
-  place tables[4][DIGITS + 16];
-  for (uint d = 0; d < DIGITS; d++) tables[0][d] = tables[1][d] = tables[2][d] = tables[3][d] = 0;
+// Each step does all its loads before its stores. A processor that does not speculate past a store, as
+// is usual in a virtual machine, otherwise takes one key at a time.
+#define STEP 8
+#define EACH _Pragma("unroll") for (uint j = 0; j < STEP; j++)
+
+// The processor cannot follow 256 streams of writes by itself.
+#define CACHED 32768
+void fetch_ahead(global word *to, global place *places, ulong at, uint shift) {
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+#define FETCH(pointer) __builtin_prefetch((const void *)((size_t)(pointer) + 64), 1)
+  if (INDEXED && shift == BITS - 8) {
+    FETCH((global long *)places + at);
+  } else {
+    FETCH(to + at);
+    if (INDEXED) FETCH(places + at);
+  }
+#endif
+}
+
+// Two tables, so that a run of equal digits does not wait on one counter.
+void tally(global const word *in, ulong size, uint shift, uint order, place *counts) {
+  place tables[2][DIGITS + 16];
+  for (uint d = 0; d < DIGITS; d++) tables[0][d] = tables[1][d] = 0;
   ulong i = 0;
-  for (; i + 4 <= size; i += 4) {
-    tables[0][digit_of(in[i], shift, order)]++;
-    tables[1][digit_of(in[i + 1], shift, order)]++;
-    tables[2][digit_of(in[i + 2], shift, order)]++;
-    tables[3][digit_of(in[i + 3], shift, order)]++;
+  for (; i + STEP <= size; i += STEP) {
+    uint digits[STEP];
+    EACH digits[j] = digit_of(in[i + j], shift, order);
+    EACH tables[j % 2][digits[j]]++;
   }
   for (; i < size; i++) tables[0][digit_of(in[i], shift, order)]++;
-  for (uint d = 0; d < DIGITS; d++) counts[d] = tables[0][d] + tables[1][d] + tables[2][d] + tables[3][d];
+  for (uint d = 0; d < DIGITS; d++) counts[d] = tables[0][d] + tables[1][d];
 }
 
 kernel void count(global const word *from, ulong offset, global place *counts,
@@ -75,10 +93,27 @@ kernel void scatter(global const word *from, ulong offset, global word *to,
       for (uint d = 0; d < DIGITS; d++) totals[d] += found[d], next[d] += other < part ? found[d] : 0;
     }
   }
+  // Where all keys share the digit, as small numbers do their upper ones, nothing changes places.
+  if (totals[digit_of(from[0], shift, order)] == length) {
+    for (ulong i = start; i < end; i++) {
+      deliver(to, places_to, row, i, from[i], INDEXED && shift ? places_from[row + i] : i, shift);
+    }
+    return;
+  }
   place below = 0;
   for (uint d = 0; d < DIGITS; d++) next[d] += below, below += totals[d];
 
-  for (ulong i = start; i < end; i++) {
+  ulong i = start;
+  for (; i + STEP <= end; i += STEP) {
+    word keys[STEP];
+    place targets[STEP], origins[STEP];
+    EACH keys[j] = from[i + j];
+    EACH origins[j] = INDEXED && shift ? places_from[row + i + j] : i + j;
+    EACH targets[j] = next[digit_of(keys[j], shift, order)]++;
+    EACH deliver(to, places_to, row, targets[j], keys[j], origins[j], shift);
+    if (length > CACHED) EACH fetch_ahead(to, places_to, row + targets[j], shift);
+  }
+  for (; i < end; i++) {
     word bits = from[i];
     place origin = INDEXED && shift ? places_from[row + i] : i;
     deliver(to, places_to, row, next[digit_of(bits, shift, order)]++, bits, origin, shift);

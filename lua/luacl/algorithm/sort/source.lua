@@ -104,6 +104,9 @@ function source.plan(of, indexed, wide, tuning, local_memory)
     local room = math.min(local_memory - TABLE_BYTES, 6 * shapes.tile)
     plan.tile = math.min(shapes.tile, math.max(math.floor(room / bytes / GROUP), 1) * GROUP)
     plan.kind, plan.group, plan.ptx = "gpu", GROUP, tuning.ptx and not wide or false
+  elseif tuning.kind == "cpu" then
+    -- Narrow keys need fewer radix passes.
+    plan.short = math.floor(shapes.short * math.min(of.size, 4) / 4)
   end
   return plan
 end

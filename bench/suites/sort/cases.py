@@ -1,0 +1,43 @@
+"""The rows, written as a user of NumPy or CuPy would write them."""
+
+from __future__ import annotations
+
+from functools import partial
+from types import ModuleType
+
+import numpy as np
+import worker
+from arrays import Array, Library, Shape
+from worker import Case
+
+ROW = 64
+
+
+def random_keys(module: ModuleType, shape: Shape) -> Array:
+    return module.asarray(np.random.default_rng(1).integers(0, 2**32, shape, dtype=np.uint32))
+
+
+def is_sorted(result: Array, keys: Array) -> bool:
+    rises = (result[..., 1:] >= result[..., :-1]).all()
+    return bool(rises and (result.sum(axis=-1) == keys.sum(axis=-1)).all())
+
+
+def sort(library: Library, module: ModuleType, size: int) -> Case:
+    keys = random_keys(module, (size,))
+    return library.case(lambda: module.sort(keys), lambda result: is_sorted(result, keys))
+
+
+def rows(library: Library, module: ModuleType, size: int) -> Case:
+    keys = random_keys(module, (size // ROW, ROW))
+    return library.case(lambda: module.sort(keys), lambda result: is_sorted(result, keys))
+
+
+def argsort(library: Library, module: ModuleType, size: int) -> Case:
+    keys = random_keys(module, (size,))
+    return library.case(
+        lambda: module.argsort(keys, kind="stable"), lambda result: is_sorted(keys[result], keys)
+    )
+
+
+def serve(library: Library, module: ModuleType) -> None:
+    worker.serve({case.__name__: partial(case, library, module) for case in (sort, rows, argsort)})

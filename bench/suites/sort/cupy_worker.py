@@ -1,0 +1,5 @@
+import cupy
+from arrays import CuPy
+from cases import serve
+
+serve(CuPy(), cupy)
