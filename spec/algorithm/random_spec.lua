@@ -96,6 +96,15 @@ describe("cl.random #kernels", function()
     end
   end)
 
+  it("fuses into a scan of a wider type", function()
+    local total = 0
+    local expected = list(300, function(i)
+      total = total + philox.integer(WORDS, 0, i - 1, 6)
+      return total
+    end)
+    support.holds(cl.random(SEED):integers(0, 5, 300):cumsum(), expected)
+  end)
+
   it("takes seeds and ends of 64 bits", function()
     local seed = { 0xFFFFFFFF, 0xFFFFFFFF }
     local all = cl.random("18446744073709551615"):integers("-9223372036854775808", "9223372036854775807", 1)
@@ -105,17 +114,15 @@ describe("cl.random #kernels", function()
 
   it("gives normals by Box and Muller's transform", function()
     for _, type in ipairs { "float", support.WIDE and support.has_type "double" and "double" or nil } do
-      local function fraction(stream, i)
-        return type == "float" and philox.word(WORDS, stream, i) / 2 ^ 32
-          or philox.word(WORDS, stream, 2 * i + 1) / 2 ^ 32 + philox.word(WORDS, stream, 2 * i) / 2 ^ 64
+      local function fraction(i)
+        return type == "float" and (philox.word(WORDS, 0, i) + 0.5) / 2 ^ 32
+          or philox.word(WORDS, 0, 2 * i + 1) / 2 ^ 32 + philox.word(WORDS, 0, 2 * i) / 2 ^ 64
       end
-      for i, value in ipairs(cl.random(SEED):normal(35, type):totable()) do
-        local radius = math.sqrt(-2 * math.log(fraction(0, i - 1)))
-        assert.near(
-          radius * math.cos(2 * math.pi * fraction(1, i - 1)),
-          value,
-          type == "float" and 1e-5 or 1e-12
-        )
+      local rows = support.WIDE and cl.zeros({ 3, 22 }, type)[{ {}, { 1, 21 } }] or cl.zeros({ 3, 21 }, type)
+      for place, value in ipairs(flat(rows:set(cl.random(SEED):normal({ 3, 21 }, type)))) do
+        local even, wave = place - 1 - (place - 1) % 2, place % 2 == 1 and math.cos or math.sin
+        local expected = math.sqrt(-2 * math.log(fraction(even))) * wave(2 * math.pi * fraction(even + 1))
+        assert.near(expected, value, type == "float" and 1e-5 or 1e-12)
       end
     end
   end)

@@ -31,13 +31,18 @@ static __attribute__((always_inline)) $T$n anywhere_$T$n(long$n place, ulong see
   return $pick;
 }]]
 
---- The bits at the places from `first`, which starts a block, so that no word is wasted.
+--- The bits at the places from `first`, which starts a block, so that no word is wasted. Words are put in
+--- order in pairs, which takes a CPU fewer shuffles.
 local IN_A_ROW = [[
 static __attribute__((always_inline)) $T$n in_a_row_$T$n(long first, ulong seed, ulong stream) {
   uint$m words[4];
   philox$m((ulong)first / $share + (ulong$m)($steps), seed, stream, words);
-  const $T$m $parts;
-  return ($T$n)($items);
+  const ulong$m front = upsample(words[1], words[0]), back = upsample(words[3], words[2]);
+  ulong$pairs pairs = (ulong$pairs)($items);
+#ifndef __ENDIAN_LITTLE__
+  if (sizeof($T) == 4) pairs = pairs << 32 | pairs >> 32;
+#endif
+  return as_$T$n(pairs);
 }]]
 
 ---@param lanes integer
@@ -53,36 +58,13 @@ function philox.blocks(count)
   return template(BLOCKS, { n = suffix(count), S = count > 1 and "ulong" .. suffix(count) or "uint" })
 end
 
---- A step from a position, a seed and a stream to random bits.
----@param type "uint"|"ulong"
----@param parts string[] what each of the elements that share a block takes of it
----@param pick string the one that `part` names
+--- A step on a position, a seed and a stream, which calls `anywhere_T` or, where it can, `in_a_row_T`.
+---@param type string
+---@param share integer how many elements share a block
+---@param preamble fun(lanes: integer): string[] which defines those
 ---@return luacl.Op
-local function bits(type, parts, pick)
-  local share = #parts
-  local op = { name = "random " .. type, arity = 3 }
-
-  function op.preamble(lanes)
-    local n, blocks = suffix(lanes), math.floor(lanes / share)
-    local holes = { T = type, n = n, m = suffix(blocks), share = share }
-    holes.pick = template(pick, holes)
-    local pieces = { philox.blocks(lanes), template(ANYWHERE, holes) }
-    if blocks > 0 then
-      local steps, named, items = {}, {}, {}
-      for block = 0, blocks - 1 do
-        steps[block + 1] = ("%d"):format(block)
-        for at, part in ipairs(parts) do
-          named[at] = ("part%d = %s"):format(at, part)
-          items[#items + 1] = render.lane("part" .. at, block, blocks)
-        end
-      end
-      holes.steps, holes.parts = table.concat(steps, ", "), table.concat(named, ", ")
-      holes.items = table.concat(items, ", ")
-      pieces[3], pieces[4] = philox.blocks(blocks), template(IN_A_ROW, holes)
-    end
-    return pieces
-  end
-
+local function drawn(type, share, preamble)
+  local op = { name = "random " .. type, arity = 3, lane_bytes = 4, preamble = preamble }
   function op.render(lanes, names, access)
     local first = render.lane(names[1], 0, lanes)
     local key = render.lane(names[2], 0, lanes) .. ", " .. render.lane(names[3], 0, lanes)
@@ -94,22 +76,91 @@ local function bits(type, parts, pick)
     return access == "aligned" and in_a_row
       or ("%s %% %d == 0 ? %s : %s"):format(first, share, in_a_row, anywhere)
   end
-
   return op
+end
+
+---@param type "uint"|"ulong"
+---@param share integer how many elements share a block
+---@param pick string what the one numbered `part` takes of it
+---@return luacl.Op
+local function bits(type, share, pick)
+  return drawn(type, share, function(lanes)
+    local blocks = math.floor(lanes / share)
+    local holes = { T = type, n = suffix(lanes), m = suffix(blocks), share = share, pick = pick }
+    local pieces = { philox.blocks(lanes), template(ANYWHERE, holes) }
+    if blocks > 0 then
+      local steps, items = {}, {}
+      for block = 0, blocks - 1 do
+        steps[block + 1] = ("%d"):format(block)
+        items[block + 1] = render.lane("front", block, blocks) .. ", " .. render.lane("back", block, blocks)
+      end
+      holes.steps, holes.items, holes.pairs = table.concat(steps, ", "), table.concat(items, ", "), 2 * blocks
+      pieces[3], pieces[4] = philox.blocks(blocks), template(IN_A_ROW, holes)
+    end
+    return pieces
+  end)
 end
 
 --- By the size of the element, in bytes.
 philox.bits = {
   [4] = bits(
     "uint",
-    { "words[0]", "words[1]", "words[2]", "words[3]" },
+    4,
     "part < 2u ? (part == 0u ? words[0] : words[1]) : (part == 2u ? words[2] : words[3])"
   ),
-  [8] = bits(
-    "ulong",
-    { "upsample(words[1], words[0])", "upsample(words[3], words[2])" },
-    "part == 0ul ? upsample(words[1], words[0]) : upsample(words[3], words[2])"
-  ),
+  [8] = bits("ulong", 2, "part == 0ul ? upsample(words[1], words[0]) : upsample(words[3], words[2])"),
+}
+
+--- Box and Muller's transform, which gives two neighbours at once. The half keeps the logarithm finite.
+local POLAR = [[
+static __attribute__((always_inline)) $T$n polar_$T$n($U$n a, $U$n b, $T$n *odd) {
+  const $T$n radius = sqrt(-2.0$f * log((convert_$T$n(a) + 0.5$f) * 0x1p-$bits$f));
+  $T$n cosine;
+  *odd = radius * sincos(convert_$T$n(as_$S$n(b)) * ($pi * 2.0$f * 0x1p-$bits$f), &cosine);
+  return radius * cosine;
+}]]
+
+local NORMAL_ANYWHERE = [[
+static __attribute__((always_inline)) $T$n anywhere_$T$n(long$n place, ulong seed, ulong stream) {
+  const $U$n a = anywhere_$U$n(place & ~1L, seed, stream), b = anywhere_$U$n(place | 1L, seed, stream);
+  $T$n odd, even = polar_$T$n(a, b, &odd);
+  return convert_$S$n(place & 1L) == ($S)0 ? even : odd;
+}]]
+
+local NORMAL_IN_A_ROW = [[
+static __attribute__((always_inline)) $T$n in_a_row_$T$n(long first, ulong seed, ulong stream) {
+  const $U$n bits = in_a_row_$U$n(first, seed, stream);
+  $T$m odd;
+  $T$n both;
+  both.even = polar_$T$m(bits.even, bits.odd, &odd);
+  both.odd = odd;
+  return both;
+}]]
+
+---@param size integer of the float, in bytes
+---@param holes table<string, any>
+---@return luacl.Op
+local function normal(size, holes)
+  local share = math.floor(16 / size)
+  local function fill(text, lanes)
+    holes.n, holes.m = suffix(lanes), suffix(math.floor(lanes / 2))
+    return template(text, holes)
+  end
+  return drawn(holes.T, share, function(lanes)
+    local pieces = philox.bits[size].preamble(lanes)
+    table.insert(pieces, fill(POLAR, lanes))
+    table.insert(pieces, fill(NORMAL_ANYWHERE, lanes))
+    if lanes >= share then
+      table.insert(pieces, fill(POLAR, math.floor(lanes / 2)))
+      table.insert(pieces, fill(NORMAL_IN_A_ROW, lanes))
+    end
+    return pieces
+  end)
+end
+
+philox.normal = {
+  float = normal(4, { T = "float", U = "uint", S = "int", bits = 32, f = "f", pi = "M_PI_F" }),
+  double = normal(8, { T = "double", U = "ulong", S = "long", bits = 64, f = "", pi = "M_PI" }),
 }
 
 ---@param name string
@@ -135,22 +186,6 @@ philox.uniform = {
   half = formula("uniform", 1, "convert_float$n(as_int$n($a >> 21)) * 0x1p-11f"),
   float = formula("uniform", 1, "convert_float$n(as_int$n($a >> 8)) * 0x1p-24f"),
   double = formula("uniform", 1, "convert_double$n(as_long$n($a >> 11)) * 0x1p-53"),
-}
-
---- Box and Muller's transform. The half keeps the logarithm finite.
-philox.normal = {
-  float = formula(
-    "normal",
-    2,
-    "sqrt(-2.0f * log((convert_float$n($a) + 0.5f) * 0x1p-32f))"
-      .. " * cos(convert_float$n(as_int$n($b)) * (M_PI_F * 0x1p-31f))"
-  ),
-  double = formula(
-    "normal",
-    2,
-    "sqrt(-2.0 * log((convert_double$n($a) + 0.5) * 0x1p-64))"
-      .. " * cos(convert_double$n(as_long$n($b)) * (M_PI * 0x1p-63))"
-  ),
 }
 
 local NARROW = [[

@@ -66,13 +66,14 @@ local function step(draw, op, of, ...)
   return record.step(draw.home, op, of, draw.shape, ...)
 end
 
---- The bits of the draw's two streams, as `uint` or `ulong`.
+--- Counts the draw, and gives what `op` makes of each of its two streams.
 ---@param draw luacl.Draw
+---@param op luacl.Op
 ---@param of luacl.Element
 ---@return luacl.Node
 ---@return luacl.Node
-local function streams(draw, of)
-  local state, op = draw.state, philox.bits[of.size]
+local function streams(draw, op, of)
+  local state = draw.state
   local place, seed, first = node.position(draw.shape), node.constant(ULONG, state.seed), 2 * state.draws
   state.draws = state.draws + 1
   return step(draw, op, of, place, seed, node.constant(ULONG, first)),
@@ -128,7 +129,8 @@ function methods.uniform(generator, counts, wanted)
   local what = "random:uniform"
   local draw = prepare(what, state_of(what, generator), counts, wanted, true)
   local of = draw.element
-  local bits = streams(draw, of == named.double and ULONG or UINT)
+  local word = of == named.double and ULONG or UINT
+  local bits = streams(draw, philox.bits[word.size], word)
   return finish(what, draw, step(draw, philox.uniform[of.name], of, bits))
 end
 
@@ -140,8 +142,7 @@ function methods.normal(generator, counts, wanted)
   local what = "random:normal"
   local draw = prepare(what, state_of(what, generator), counts, wanted, true)
   local of = named[draw.element.computed]
-  local radius, angle = streams(draw, of == named.double and ULONG or UINT)
-  return finish(what, draw, step(draw, philox.normal[of.name], of, radius, angle))
+  return finish(what, draw, (streams(draw, philox.normal[of.name], of)))
 end
 
 ---@param generator luacl.Random
@@ -164,7 +165,7 @@ function methods.integers(generator, low, high, counts, wanted)
   local of = draw.element == ULONG and ULONG or LONG
   local least = node.constant(of, low)
   local span = step(draw, ops.sub, of, node.constant(of, high), least)
-  local first, second = streams(draw, ULONG)
+  local first, second = streams(draw, philox.bits[8], ULONG)
   local above = distance < WORD and step(draw, philox.narrow, ULONG, first, span)
     or step(draw, philox.wide, ULONG, first, second, span)
   return finish(what, draw, step(draw, ops.add, of, above, least))

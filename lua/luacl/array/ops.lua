@@ -13,6 +13,7 @@
 ---@field code? table<string, string> by kind of element; a conversion has none
 ---@field render? fun(lanes: integer, names: string[], access?: luacl.Access): string in place of `code`;
 --- `access` is that of the first operand, if it is a position
+---@field lane_bytes? integer it needs as many lanes as elements of this size get, even beside wider ones
 ---@field preamble? fun(lanes: integer): string[] the functions that its code calls
 ---@field plain? table<string, boolean> the kinds of element that it takes and gives unconverted
 

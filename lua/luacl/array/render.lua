@@ -291,15 +291,16 @@ end
 ---@param tuning luacl.Tuning
 ---@return integer
 function render.lanes(program, tuning)
-  local widest = 1
+  local widest, most = 1, 8
   for _, step in ipairs(program.steps) do
+    most = math.min(most, step.op and step.op.lane_bytes or 8)
     if step.element.kind == "blob" then
       return 1
     elseif step.leaf and not step.position or step == program.steps[#program.steps] then
       widest = math.max(widest, step.element.size)
     end
   end
-  return math.min(tuning.max_lanes, math.floor(tuning.vector_bytes / widest))
+  return math.min(tuning.max_lanes, math.floor(tuning.vector_bytes / math.min(widest, most)))
 end
 
 --- Indents source by its braces, since the holes of a template know nothing of their depth.
