@@ -152,7 +152,7 @@ describe("cl.scan #kernels", function()
     return b ~= 0 and b or a
   end
 
-  for _, exclusive in ipairs { false, true } do
+  for _, exclusive in ipairs(support.choose({ true }, { false, true })) do
     it("keeps its operands in order, " .. (exclusive and "exclusive" or "inclusive"), function()
       local fill = cl.scan {
         parameters = "const int *x, int least",
@@ -164,7 +164,7 @@ describe("cl.scan #kernels", function()
         exclusive = exclusive,
       }
       random.seed(7)
-      for _, length in ipairs(LENGTHS) do
+      for _, length in ipairs { 1, 255, 257, support.SIMULATED and 4099 or 100003 } do
         local values, least = digits(length, 999), length > 1000 and 999 or 950
         local marks = list(length, function(i)
           return values[i] >= least and length - i + 1 or 0

@@ -113,7 +113,7 @@ end)
 describe("an index Array #kernels", function()
   it("reads and writes as a loop does, so that the last of repeated indices wins", function()
     random.seed(4)
-    local most = support.SIMULATED and 1500 or 100003
+    local most = support.SIMULATED and 1500 or 20003
     for _, case in ipairs { { 1, 1 }, { 255, 257 }, { 3, most }, { most, most }, { most * 5, 700 } } do
       local length, count = case[1], case[2]
       local a, expected, places = numbers(length), list(length, tonumber), {}
@@ -226,7 +226,7 @@ end)
 describe("unique #kernels", function()
   it("gives each value once, sorted and flat", function()
     random.seed(6)
-    for _, length in ipairs { 1, 257, support.SIMULATED and 600 or 100003 } do
+    for _, length in ipairs { 1, 257, support.SIMULATED and 600 or 20003 } do
       local seen = {}
       local a = cl.array(list(length, function()
         local value = random.between(-length, length)

@@ -40,14 +40,15 @@ local CHECKS = [[
     if (bad) atomic_min(first_bad, (uint)(first / $block));
   }
   kernel void claim(global const $K *indices, long count, long length, global uint *claims, long slots) {
-    const long k = get_global_id(0);
-    if (k >= count) return;
+    // The last indices go first, so that most of their rivals see at once that they have lost.
+    const long k = count - 1 - (long)get_global_id(0);
+    if (k < 0) return;
     const ulong place = place_of(indices[k], length);
     for (ulong slot = first_slot(place, length, slots);; slot = slot + 1 < slots ? slot + 1 : 0) {
       const uint held = atomic_cmpxchg(claims + slot, 0, (uint)(k + 1));
       if (held == 0) return;
       if (is_same(indices, held, place, length, slots)) {
-        atomic_max(claims + slot, (uint)(k + 1));
+        if (held <= k) atomic_max(claims + slot, (uint)(k + 1));
         return;
       }
     }
