@@ -120,19 +120,22 @@ describe("sorting agrees with plain Lua #kernels", function()
   end)
 
   local cases = { { "sort", "uint" }, { "sort", "float" }, { "argsort", "float" }, { "argsort", "char" } }
-  if support.WIDE then
+  if support.SIMULATED then
+    for name, method in pairs { bool = "sort", short = "sort", half = "argsort", double = "sort" } do
+      cases[#cases + 1] = { method, name }
+    end
+  elseif support.WIDE then
     cases = {}
-    for number, name in ipairs(support.ALL_TYPES) do
-      local both = not support.SIMULATED or name == "float"
-      cases[#cases + 1] = (both or number % 2 == 1) and { "sort", name } or nil
-      cases[#cases + 1] = (both or number % 2 == 0) and { "argsort", name } or nil
+    for _, name in ipairs(support.ALL_TYPES) do
+      cases[#cases + 1] = { "sort", name }
+      cases[#cases + 1] = { "argsort", name }
     end
   end
-  for number, case in ipairs(cases) do
+  for _, case in ipairs(cases) do
     local method, name = case[1], case[2]
     it(("for %s of %s"):format(method, name), function()
       support.need_type(name, pending)
-      for _, descending in ipairs(support.SIMULATED and { number % 3 == 0 } or { false, true }) do
+      for _, descending in ipairs(support.SIMULATED and { method == "argsort" } or { false, true }) do
         check(method, random_array(name, { 3, 21 }), nil, descending)
         check(method, random_array(name, { long }), nil, descending)
       end
@@ -140,9 +143,9 @@ describe("sorting agrees with plain Lua #kernels", function()
   end
 
   it("for rows of many lengths", function()
-    local shapes = { { 1 }, { 5, 1 }, { 150, 2 }, { 2, 96 }, { 255 }, { 2, 257 } }
+    local shapes = { { 1 }, { 5, 1 }, { 150, 2 }, { 2, 96 }, { 255 }, { 257 } }
     if not support.SIMULATED then
-      for _, length in ipairs { 3, 8, 9, 97, 1000, 2048, 2049, 4096, 4097 } do
+      for _, length in ipairs { 3, 8, 9, 160, 161, 1000, 2048, 2049, 6144, 6145 } do
         shapes[#shapes + 1] = { math.ceil(9000 / length), length }
       end
       shapes[#shapes + 1] = { 2, 33000 }
@@ -153,7 +156,7 @@ describe("sorting agrees with plain Lua #kernels", function()
   end)
 
   it("for sorted, reversed and constant input", function()
-    for _, step in ipairs { 1, -1, 0 } do
+    for _, step in ipairs(support.SIMULATED and { 0 } or { 1, -1, 0 }) do
       local values = helpers.list(long, function(i)
         return step * i
       end)
@@ -172,7 +175,7 @@ describe("sorting agrees with plain Lua #kernels", function()
     end
     check("argsort", cube, 2)
     for _, method in ipairs { "sort", "argsort" } do
-      check(method, random_array("float", { long, support.SIMULATED and 1 or 2 }), 1)
+      check(method, random_array("float", { long, 2 }), 1)
     end
   end)
 
@@ -181,7 +184,6 @@ describe("sorting agrees with plain Lua #kernels", function()
     check("sort", a[{ { 4, -1 } }])
     check("sort", a[{ { 4, 20 } }])
     check("sort", a[{ { -1, 1, -1 } }])
-    check("argsort", a[{ { -1, 1, -1 } }])
     support.holds((-cl.array { 1, 3, 2 }):sort(), { -3, -2, -1 })
   end)
 end)

@@ -125,7 +125,7 @@ end
 local function sort_radix(job)
   local input, plan = job.input, job.plan
   local size, passes = input.shape.size, input.element.size
-  local from, offset = input.storage.buffer, input.offset
+  local from, offset = input.storage.buffer, assert(input.offset)
   local leases = {}
   local function scratch(bytes)
     leases[#leases + 1] = lease(input.home.queue, bytes)

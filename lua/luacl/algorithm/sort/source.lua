@@ -30,7 +30,7 @@ local INFINITY = { half = "0x7c00", float = "0x7f800000", double = "0x7ff0000000
 --- A GPU's group has a work-item for each digit.
 local GROUP = 256
 --- The local memory that `scatter` needs beside its tile, with room for the driver's own.
-local TABLE_BYTES = 16 * 1024
+local TABLE_BYTES = 17 * 1024
 
 local PREAMBLE = [[
 #define INDEXED $indexed
@@ -99,9 +99,9 @@ function source.plan(of, indexed, wide, tuning, local_memory)
     kernels = {},
   }
   -- The CPU's kernels also serve a GPU whose groups are too small for the others.
-  if tuning.kind == "gpu" and tuning.group >= GROUP and local_memory >= 2 * TABLE_BYTES then
+  if tuning.kind == "gpu" and tuning.group >= GROUP and local_memory >= 32 * 1024 then
     local bytes = math.max(of.size, 4) + (indexed and place_size or 0)
-    local room = math.min(local_memory - TABLE_BYTES, 6 * shapes.tile)
+    local room = math.min(local_memory - TABLE_BYTES, 4 * shapes.tile)
     plan.tile = math.min(shapes.tile, math.max(math.floor(room / bytes / GROUP), 1) * GROUP)
     plan.kind, plan.group, plan.ptx = "gpu", GROUP, tuning.ptx and not wide or false
   elseif tuning.kind == "cpu" then
