@@ -180,11 +180,13 @@ describe("binning", function()
     assert.equal(10, #cl.array({ 1, 2 }):histogram())
   end)
 
-  it("gives index_add the type of a sum", function()
+  it("gives index_add the type of a sum #kernels", function()
     local twice = cl.array({ 1, 1 }, "int")
-    holds(cl.zeros(2, "uchar"):index_add(twice, 200), { 144, 0 }, "uchar")
     holds(cl.zeros(2, "int"):index_add(twice, 0.25), { 0.5, 0 }, "float")
-    holds(cl.zeros(2, "bool"):index_add(twice, true), { true, false }, "bool")
+    if support.WIDE then
+      holds(cl.zeros(2, "uchar"):index_add(twice, 200), { 144, 0 }, "uchar")
+      holds(cl.zeros(2, "bool"):index_add(twice, true), { true, false }, "bool")
+    end
   end)
 
   it("refuses bad arguments", function()

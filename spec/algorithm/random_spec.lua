@@ -38,7 +38,8 @@ end
 describe("cl.random #kernels", function()
   it("gives Philox's published answers", function()
     local blocks = require("luacl.algorithm.philox").blocks
-    local answer = cl.kernel(blocks(1) .. "\n" .. blocks(4) .. "\n" .. ANSWER)
+    local home = require("luacl.array.home").default "spec"
+    local answer = cl.kernel(blocks(1) .. "\n" .. blocks(4) .. "\n" .. ANSWER, { options = home.options })
     for _, line in ipairs(KNOWN) do
       local words, out = {}, cl.empty({ 2, 4 }, "uint")
       for word in line:gmatch "%x+" do
@@ -60,6 +61,13 @@ describe("cl.random #kernels", function()
       end
     end)
   end
+
+  it("fills several groups", function()
+    local values = cl.random(SEED):uniform(5003):totable()
+    for i = 5003, 1, -41 do
+      assert.equal(philox.uniform(WORDS, 0, i - 1), values[i])
+    end
+  end)
 
   it("gives the same numbers in any layout", function()
     local expected = uniforms(0, 3 * 21)

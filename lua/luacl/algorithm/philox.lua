@@ -7,16 +7,29 @@ local template = require "luacl.template"
 
 local philox = {}
 
---- Vectors keep each word in the low half of a `ulong`, which is where a CPU's wide multiply reads it.
+--- A GPU is quickest with the two halves of a product apart. A CPU's vectors keep each word in the low half
+--- of a `ulong`, which is where its wide multiply reads it.
 local BLOCKS = [[
 static __attribute__((always_inline)) void philox$n(ulong$n block, ulong seed, ulong stream, uint$n *words) {
+#ifdef LUACL_GPU
+  uint$n a = convert_uint$n(block), b = convert_uint$n(block >> 32);
+  uint$n c = (uint)stream, d = (uint)(stream >> 32);
+#else
   $S a = block, b = block >> 32, c = stream, d = stream >> 32;
+#endif
   uint low = seed, high = seed >> 32;
   #pragma unroll
   for (int turn = 0; turn < 10; turn++, low += 0x9E3779B9u, high += 0xBB67AE85u) {
+#ifdef LUACL_GPU
+    const uint$n p = mul_hi(a, (uint$n)0xD2511F53u), q = mul_hi(c, (uint$n)0xCD9E8D57u);
+    const uint$n p_low = a * 0xD2511F53u, q_low = c * 0xCD9E8D57u;
+    a = q ^ b ^ low, b = q_low;
+    c = p ^ d ^ high, d = p_low;
+#else
     const ulong$n p = (a & 0xFFFFFFFFu) * 0xD2511F53ul, q = (c & 0xFFFFFFFFu) * 0xCD9E8D57ul;
     a = ($S)(q >> 32) ^ b ^ ($S)low, b = q;
     c = ($S)(p >> 32) ^ d ^ ($S)high, d = p;
+#endif
   }
   words[0] = convert_uint$n(a), words[1] = convert_uint$n(b);
   words[2] = convert_uint$n(c), words[3] = convert_uint$n(d);

@@ -59,6 +59,7 @@ local function new(what, queue)
     tuning = tuning(device),
     options = exact and "-w -cl-fp32-correctly-rounded-divide-sqrt" or "-w",
   }
+  made.options = made.options .. (made.tuning.kind == "gpu" and " -DLUACL_GPU" or "")
   forget_kernels(made)
   return made
 end

@@ -11,7 +11,7 @@ local schedule = require "luacl.array.schedule"
 local ceil, follow, unpack = math.ceil, schedule.follow, require("luacl.check").unpack
 local send, NARROW_LIMIT = internal.launch, layout.NARROW_LIMIT
 
----@alias luacl.PackedKernel { kernel: any, span: integer, group: integer }
+---@alias luacl.PackedKernel { kernel: any, span: integer, group: integer, turns?: integer }
 
 local launch = {}
 
@@ -81,8 +81,13 @@ local function build_packed(at, walk, output)
     accesses[operand] = "aligned"
   end
   local loop = { index = "int", lanes = facts.lanes, axes = 0, accesses = accesses }
+  loop.turns = at.tuning.unread_turns
+  for _, leaf in ipairs(facts.program.leaves) do
+    loop.turns = leaf.position and loop.turns or nil
+  end
   local kernel = home.build(at, loops.rows(facts.program, loop, at.tuning)).rows
   local found = { kernel = kernel, span = math.max(at.tuning.span, facts.lanes), group = at.tuning.group }
+  found.turns = loop.turns
   if output == "aligned" then
     pair.learn(at, walk.nodes[walk.count], found)
   end
@@ -211,7 +216,8 @@ function launch.elementwise(at, walk, target, packed)
   local found = walk.form[output] or build_packed(at, walk, output)
   local count, units = launch.gather(walk, arguments, target), ceil(size / found.span)
   arguments[count + 1], arguments[count + 2] = units, size
-  run(at, found.kernel, units, found.group, count + 2)
+  local items = found.turns and ceil(units / (found.turns * found.group)) * found.group or units
+  run(at, found.kernel, items, found.group, count + 2)
 end
 
 return launch

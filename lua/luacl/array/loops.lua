@@ -13,6 +13,7 @@ local unpack = require("luacl.check").unpack
 ---@field lanes integer
 ---@field axes integer how many; 0 for operands that are all packed, which need no offsets or strides
 ---@field accesses luacl.Access[] by operand, along the last axis
+---@field turns? integer how many units each work-item of a GPU takes, a group apart; by default one
 ---@field tile? integer the side of a tile
 ---@field turned? table<integer, boolean> the operands that go through a tile
 
@@ -26,7 +27,7 @@ $body
 
 local ROWS = {
   gpu = [[
-    const $index unit = get_global_id(0);
+    const $index unit = $unit;
     if (unit >= units) return;
     $locate
     if (i + $lanes <= n) {
@@ -51,6 +52,12 @@ local ROWS = {
       }
     }]],
 }
+
+local TURN = "((int)get_group_id(0) * $turns + turn) * $group + (int)get_local_id(0)"
+local TURNS = [[
+  for (int turn = 0; turn < $turns; turn++) {
+    $body
+  }]]
 
 --- Reads along the axis where the turned operands are contiguous, and writes along the output's.
 local TILES = [[
@@ -222,8 +229,10 @@ function loops.rows(program, loop, tuning)
   local function place(operand)
     return places[operand]
   end
+  local turns = { turns = loop.turns, group = tuning.group }
   local body = template(ROWS[tuning.kind], {
     index = loop.index,
+    unit = loop.turns and template(TURN, turns) or "get_global_id(0)",
     lanes = loop.lanes,
     span = span,
     batch = packed and "1" or "batch",
@@ -231,6 +240,9 @@ function loops.rows(program, loop, tuning)
     vector = compute(program, loop.lanes, place),
     scalar = loop.lanes > 1 and compute(program, 1, place) or "",
   })
+  if loop.turns then
+    body = template(TURNS, { turns = loop.turns, body = body })
+  end
   return kernel(program, loop, "rows", tuning.group, sizes, body)
 end
 

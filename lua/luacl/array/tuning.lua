@@ -8,6 +8,7 @@
 ---@field max_lanes integer
 ---@field group integer work-items in a group of an elementwise kernel
 ---@field span integer elements that one work-item takes; 0 for one vector
+---@field unread_turns? integer vectors per work-item if no memory is read, as starting one then costs most
 ---@field tile integer the side of a transposed tile
 ---@field tile_rows integer how many of a tile's rows a group moves at once
 ---@field fold_block integer how many vectors a reduction adds up in a row
@@ -23,6 +24,7 @@
 ---@class luacl.ProductTuning
 ---@field vector_bytes integer
 ---@field thin integer a product with no more rows or columns than this is bound by memory
+---@field small integer so is one with no more rows and columns than this
 ---@field widths integer[] how many columns of a thin product are made at once
 ---@field sums integer how many sums a work-item holds there
 ---@field items integer the work-items that keep a compute unit busy
@@ -42,23 +44,25 @@ local SHAPES = {
     max_lanes = 8,
     group = 256,
     span = 0,
+    unread_turns = 4,
     tile = 64,
     tile_rows = 8,
     fold_block = 16,
     fold_run = 64,
     matmul = {
       vector_bytes = 16,
-      thin = 8,
+      thin = 4,
+      small = 8,
       widths = { 1, 4, 8 },
       sums = 16,
       items = 1024,
       sum_bytes = 512,
       tiles = {
-        { height = 128, width = 128, depth = 8, rows = 8, columns = 16, resident = 2, speed = 1 },
-        { height = 64, width = 64, depth = 8, rows = 8, columns = 4, resident = 4, speed = 0.7 },
-        { height = 128, width = 16, depth = 8, rows = 4, columns = 4, resident = 6, speed = 0.4 },
-        { height = 16, width = 128, depth = 8, rows = 4, columns = 4, resident = 6, speed = 0.4 },
-        { height = 32, width = 32, depth = 16, rows = 4, columns = 4, resident = 8, speed = 0.45 },
+        { height = 128, width = 128, depth = 8, rows = 16, columns = 8, resident = 2, speed = 1, refetches = true },
+        { height = 64, width = 64, depth = 8, rows = 8, columns = 4, resident = 4, speed = 0.83 },
+        { height = 128, width = 16, depth = 8, rows = 4, columns = 4, resident = 6, speed = 0.43 },
+        { height = 16, width = 128, depth = 8, rows = 4, columns = 4, resident = 6, speed = 0.43 },
+        { height = 32, width = 32, depth = 16, rows = 4, columns = 4, resident = 8, speed = 0.65 },
       },
     },
     binning = { search_span = 4, search_ways = 4, tally_bytes = 16384, chunk = 4096, groups_per_unit = 8 },
@@ -79,6 +83,7 @@ local SHAPES = {
     matmul = {
       vector_bytes = 32,
       thin = 8,
+      small = 8,
       widths = { 1, 4 },
       sums = 12,
       items = 4,
