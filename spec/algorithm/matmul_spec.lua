@@ -136,12 +136,12 @@ describe("matmul agrees with plain Lua #kernels", function()
   end)
 
   it("with a vector on either side", function()
-    for _, layout in ipairs(support.choose({ "rows", "shifted columns" }, LAYOUTS)) do
+    for _, layout in ipairs { "rows", "shifted columns", support.choose(nil, "stepped rows") } do
       agrees({ 13, 36 }, { 36 }, layout, layout)
       agrees({ 13 }, { 13, 36 }, layout, layout)
     end
     agrees({ 3, 4099 }, { 4099 })
-    agrees({ 4099 }, { 4099, 9 })
+    agrees({ 4099 }, { 4099, support.SIMULATED and 2 or 9 })
   end)
 
   it("on skinny and tiny matrices", function()
@@ -190,6 +190,9 @@ describe("matmul agrees with plain Lua #kernels", function()
     for _, tile in ipairs(shapes.tiles or {}) do
       tuning.matmul = setmetatable({ tiles = { tile } }, { __index = shapes })
       agrees({ tile.height + 1, 9 }, { 9, 10 })
+      if tile.refetches then
+        agrees({ 9, 3 }, { 3, 10 })
+      end
       if not support.SIMULATED then
         agrees({ 132, 36 }, { 36, 260 })
         agrees({ 131, 37 }, { 37, 133 }, "columns", "columns")
@@ -232,6 +235,14 @@ describe("matmul", function()
     local flags = cl.array { { true, true }, { false, false } }
     support.holds(flags:matmul(flags), { { true, true }, { false, false } }, "bool")
   end)
+
+  if support.WIDE then
+    it("wraps integers to their type, and keeps all 64 bits of a long", function()
+      support.holds(cl.array({ { 200, 3 } }, "uchar"):matmul(cl.array({ 2, 1 }, "uchar")), { 147 }, "uchar")
+      local big = cl.array({ "9007199254740993", 1 }, "long")
+      assert.equal("27021597764222981", tostring(big:matmul(cl.array({ 3, 2 }, "long"))))
+    end)
+  end
 
   it("takes an expression, and keeps the values that it read", function()
     local a = square()

@@ -58,7 +58,16 @@ local SHAPES = {
       items = 1024,
       sum_bytes = 512,
       tiles = {
-        { height = 128, width = 128, depth = 8, rows = 16, columns = 8, resident = 2, speed = 1, refetches = true },
+        {
+          height = 128,
+          width = 128,
+          depth = 8,
+          rows = 16,
+          columns = 8,
+          resident = 2,
+          speed = 1,
+          refetches = true,
+        },
         { height = 64, width = 64, depth = 8, rows = 8, columns = 4, resident = 4, speed = 0.83 },
         { height = 128, width = 16, depth = 8, rows = 4, columns = 4, resident = 6, speed = 0.43 },
         { height = 16, width = 128, depth = 8, rows = 4, columns = 4, resident = 6, speed = 0.43 },

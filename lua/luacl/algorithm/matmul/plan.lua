@@ -150,6 +150,8 @@ local function tiled(job, tuning, size, local_memory)
   local group = floor(best.height * best.width / best.rows / best.columns)
   local form = { body = "tiled", group = group, team = group, lanes = 4, height = best.height }
   form.width, form.depth, form.rows, form.columns = best.width, best.depth, best.rows, best.columns
+  -- A slab that is deeper than the matrix starts before it, and cannot be fetched again.
+  form.refetches = best.refetches and job.depth >= best.depth
   form.a_access, form.b_access = access(job.a, job.depth), access(job.b, job.depth)
   return { form = form, height = best.height, width = best.width, chunk = best_chunk }
 end
@@ -190,10 +192,11 @@ end
 ---@param local_memory integer
 ---@return luacl.ProductPlan
 return function(job, tuning, size, local_memory)
-  if min(job.a.lines, job.b.lines) > tuning.matmul.thin then
+  local rows, count, shapes = job.a.lines, job.b.lines, tuning.matmul
+  if min(rows, count) > shapes.thin and max(rows, count) > shapes.small then
     local wide = (tuning.kind == "gpu" and tiled or blocked)(job, tuning, size, local_memory)
     return wide or dots(job, tuning, size)
-  elseif job.b.lines > job.a.lines and job.b.lines > tuning.matmul.thin or job.a.lines == 1 then
+  elseif count > rows and count > shapes.small or rows == 1 then
     job.a, job.b = job.b, job.a
   end
   return (problem.runs_along(job.a) and dots or columns)(job, tuning, size)

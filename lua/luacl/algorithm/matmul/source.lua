@@ -17,6 +17,7 @@ local thin = require "luacl.algorithm.matmul.thin"
 ---@field columns? integer
 ---@field a_access? string how a tile is read, such as "along aligned"
 ---@field b_access? string
+---@field refetches? boolean whether the last slab is fetched twice, which spares a branch but takes registers
 
 local source = {}
 
@@ -55,7 +56,7 @@ kernel __attribute__((reqd_work_group_size($group, 1, 1))) void matmul(
   // Spare work-items repeat the last unit, so as to meet the barriers, and store nothing.
   const bool live = given < units;
   const long unit = live ? given : units - 1;
-  const long band = across > 1 ? unit / across : unit, layer = band / down;
+  const long band = across > 1 ? unit / across : unit, layer = units > across * down ? band / down : 0;
   const long matrix = parts > 1 ? layer / parts : layer, part = layer - matrix * parts;
   const long top = (band - layer * down) * height, left = (unit - band * across) * width;
   const long begin = part * chunk, end = begin + chunk < depth ? begin + chunk : depth;
@@ -78,7 +79,7 @@ $body
 ---@param form luacl.ProductForm
 ---@return string
 function source.key(of, form)
-  return ("matmul %s %s %d %d %d %d %d %d %d %d %s %s"):format(
+  return ("matmul %s %s %d %d %d %d %d %d %d %d %s %s %s"):format(
     of.name,
     form.body,
     form.group,
@@ -90,7 +91,8 @@ function source.key(of, form)
     form.rows or 0,
     form.columns or 0,
     form.a_access or "",
-    form.b_access or ""
+    form.b_access or "",
+    form.refetches and "refetches" or ""
   )
 end
 

@@ -6,9 +6,9 @@ local template = require "luacl.template"
 local TILED = [[
   enum { HEIGHT = $height, WIDTH = $width, DEPTH = $depth, ROWS = $rows / 4, COLUMNS = $columns / 4 };
   enum { DOWN = HEIGHT / $rows, ACROSS = WIDTH / $columns, PATCH = ACROSS < 8 ? ACROSS : 8 };
-  // Each 32 neighbours form a compact patch, and so share most of what they read.
-  const int x = member % PATCH + member / 32 % (ACROSS / PATCH) * PATCH;
-  const int y = member % 32 / PATCH + member / 32 / (ACROSS / PATCH) * (32 / PATCH);
+  // Each 32 neighbours form a compact patch, in zigzag order, and so share most of what they read.
+  const int x = member / 2 % PATCH + member / 32 % (ACROSS / PATCH) * PATCH;
+  const int y = member % 2 + member % 32 / (2 * PATCH) * 2 + member / 32 / (ACROSS / PATCH) * (32 / PATCH);
   // The first slab is the short one, so that the loop needs no guards.
   const int slabs = (end - begin + DEPTH - 1) / DEPTH;
   const long start = end - (long)slabs * DEPTH;
@@ -27,7 +27,8 @@ $keep
   TAKE(0, 0)
 
   for (int remaining = slabs; remaining > 0; remaining--) {
-    if (remaining > 1) {
+    $guard {
+      const int advance = remaining > 1 ? DEPTH : 0;
 $fetch
     }
     UNROLLED for (int k = 0; k < DEPTH - 1; k++) {
@@ -84,7 +85,7 @@ UNROLLED for (int n = 0; n < $loads; n++) {
 
 local FETCH = [[
       $each {
-        @_at[n] += DEPTH * $step;
+        @_at[n] += advance * $step;
         global const T *from = @ + @_at[n];
         @_next[n] = $load;
       }}]]
@@ -168,6 +169,7 @@ return function(form)
     columns = form.columns,
     open_a = open_a,
     open_b = open_b,
+    guard = form.refetches and "" or "if (remaining > 1)",
     fetch = { fetch_a, fetch_b },
     keep = { keep_a, keep_b },
     multiply = MULTIPLY,
