@@ -103,9 +103,10 @@ local function random_array(name, counts)
 end
 
 describe("sorting agrees with plain Lua #kernels", function()
-  -- Oclgrind takes a second for a few thousand keys, so there the radix passes meet shorter rows.
+  -- Oclgrind takes a second for a few thousand keys, so there the rows are shorter and the keys narrower.
   local tuning = require("luacl.array.home").default("spec").tuning
   local usual, long = tuning.sort, support.SIMULATED and 300 or LONG
+  local real = support.SIMULATED and "half" or "float"
   setup(function()
     if support.SIMULATED then
       local short = math.min(usual.short, 256)
@@ -121,9 +122,7 @@ describe("sorting agrees with plain Lua #kernels", function()
 
   local cases = { { "sort", "uint" }, { "sort", "float" }, { "argsort", "float" }, { "argsort", "char" } }
   if support.SIMULATED then
-    for name, method in pairs { bool = "sort", short = "sort", half = "argsort", double = "sort" } do
-      cases[#cases + 1] = { method, name }
-    end
+    cases = { { "sort", "bool" }, { "sort", "short" }, { "argsort", "uint" }, { "sort", "double" } }
   elseif support.WIDE then
     cases = {}
     for _, name in ipairs(support.ALL_TYPES) do
@@ -151,7 +150,7 @@ describe("sorting agrees with plain Lua #kernels", function()
       shapes[#shapes + 1] = { 2, 33000 }
     end
     for number, counts in ipairs(shapes) do
-      check(number % 2 == 0 and "argsort" or "sort", random_array("float", counts))
+      check(number % 2 == 0 and "argsort" or "sort", random_array(real, counts))
     end
   end)
 
@@ -160,7 +159,7 @@ describe("sorting agrees with plain Lua #kernels", function()
       local values = helpers.list(long, function(i)
         return step * i
       end)
-      check("argsort", cl.array(values), nil, step == 0)
+      check("argsort", cl.array(values, real), nil, step == 0)
     end
   end)
 
@@ -169,18 +168,18 @@ describe("sorting agrees with plain Lua #kernels", function()
   end)
 
   it("along any axis", function()
-    local cube = random_array("float", { 3, 4, 5 })
+    local cube = random_array(real, { 3, 4, 5 })
     for axis = 1, 3 do
       check("sort", cube, axis, axis == 2)
     end
     check("argsort", cube, 2)
     for _, method in ipairs { "sort", "argsort" } do
-      check(method, random_array("float", { long, 2 }), 1)
+      check(method, random_array(real, { long, 2 }), 1)
     end
   end)
 
   it("for views and expressions", function()
-    local a = random_array("float", { long + 3 })
+    local a = random_array(real, { long + 3 })
     check("sort", a[{ { 4, -1 } }])
     check("sort", a[{ { 4, 20 } }])
     check("sort", a[{ { -1, 1, -1 } }])
