@@ -11,6 +11,8 @@ local contains = helpers.contains
 local function tuned(kind)
   return tuning {
     type = kind,
+    platform = { name = "none" },
+    native_vector_width_float = 8,
     max_compute_units = 4,
     max_work_group_size = 1024,
     max_work_item_sizes = { 1024 },

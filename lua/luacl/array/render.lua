@@ -308,8 +308,8 @@ end
 ---@return string
 function render.indent(source)
   local lines, depth = {}, 0
-  for line in source:gmatch "[^\n]+" do
-    line = line:match "^%s*(.-)%s*$"
+  for padded in source:gmatch "[^\n]+" do
+    local line = padded:match "^%s*(.-)%s*$"
     if line ~= "" then
       depth = depth - (line:find "^}" and 1 or 0)
       lines[#lines + 1] = ("  "):rep(depth) .. line
