@@ -479,3 +479,23 @@ describe("a Queue", function()
     end)
   end)
 end)
+
+describe("a fill of more than 1 GiB, which goes in parts,", function()
+  it("covers its range and no more", function()
+    local queue, size = helpers.queue(), 2 ^ 30 + 64
+    if queue.device.max_mem_alloc_size < size then
+      pending "the device cannot allocate 1 GiB"
+      return
+    end
+    local buffer, byte = helpers.context():buffer(size), cl.type "uchar"
+    queue:fill(buffer, byte(1), { size = 8 })
+    queue:fill(buffer, byte(1), { offset = size - 8 })
+    assert.equal("fill_buffer", queue:fill(buffer, byte(7), { offset = 1, size = size - 2 }).command)
+    for offset, expected in pairs { [0] = { 1, 7 }, [2 ^ 30] = { 7, 7 }, [size - 2] = { 7, 1 } } do
+      local pair = cl.host("uchar", 2)
+      queue:read(buffer, pair, { offset = offset })
+      assert.same(expected, pair:totable())
+    end
+    buffer:release()
+  end)
+end)

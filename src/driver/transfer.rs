@@ -10,6 +10,8 @@ use crate::error::{Error, Result};
 
 /// The widest pattern that `clEnqueueFillBuffer` takes.
 const MAX_PATTERN: usize = 128;
+/// The most bytes in one fill. On NVIDIA, fills of 2^31 elements were seen not to end.
+const MAX_FILL: usize = 1 << 30;
 
 impl Queue {
     /// Checks that a command of this queue may use `size` bytes of `buffer` at `offset`.
@@ -162,6 +164,17 @@ impl Queue {
         }
         if !width.is_power_of_two() || width > MAX_PATTERN {
             return self.fill_by_copies(buffer, pattern, offset, size, order);
+        }
+        if size > MAX_FILL {
+            let mut after = order.after.clone();
+            for start in (0..size).step_by(MAX_FILL) {
+                let part = Order { after, event: true };
+                after = self
+                    .fill(buffer, pattern, offset + start, MAX_FILL.min(size - start), &part)?
+                    .into_iter()
+                    .collect();
+            }
+            return self.nothing("fill_buffer", &Order { after, event: order.event });
         }
         let (buffer, pattern) = (buffer.clone(), pattern.to_vec());
         self.submit(Command::plain("fill_buffer"), order, move |at| {
