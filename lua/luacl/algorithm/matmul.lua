@@ -28,16 +28,6 @@ local WIDENED = {
   ushort = named.int,
 }
 
----@param array any
----@return luacl.View
-local function operand(array)
-  local source = object.view(WHAT, array)
-  if source.element.kind == "blob" then
-    check.fail(WHAT, "an Array of %s has no arithmetic; only scalar types have", source.element.name)
-  end
-  return source
-end
-
 --- The shape of the product, in which a vector's axis is left out, and the part of it that counts matrices.
 ---@param a luacl.Shape
 ---@param b luacl.Shape
@@ -105,7 +95,7 @@ local functions = {}
 ---@param right luacl.Array
 ---@return luacl.Array|number|boolean|string product a Lua value for two vectors
 function functions.matmul(left, right)
-  local a, b = operand(left), operand(right)
+  local a, b = object.scalars(WHAT, left), object.scalars(WHAT, right)
   local counts, batch = result_shape(a.shape, b.shape)
   local of = element.promote(a.element, b.element)
   home.check_supports(WHAT, a.home, of)

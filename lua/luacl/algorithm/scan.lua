@@ -24,9 +24,7 @@ local named = element.named
 local function accumulate(what, how, array, axis)
   local source = object.view(what, array)
   local at, of = source.home, source.element
-  if of.kind == "blob" then
-    check.fail(what, "an Array of %s has no arithmetic; only scalar types have", of.name)
-  end
+  element.check_scalar(what, of)
   local counts = axis == nil and shape.unchecked { source.shape.size } or source.shape
   axis = axis == nil and 1 or shape.axis(what, counts, axis)
   local wide = of.kind == "float" and named[of.computed] or of.kind == "uint" and named.ulong or named.long

@@ -21,19 +21,6 @@ local scans = {}
 
 local JOIN = "$V luacl_join$lanes(const $V a, const $V b) { return $joined; }"
 
-local EACH_UNIT = {
-  gpu = [[
-    const $index unit = get_global_id(0);
-    if (unit < units) {
-      $body
-    }]],
-  cpu = [[
-    const $index first = get_global_id(0) * batch, last = min(first + batch, units);
-    for ($index unit = first; unit < last; unit++) {
-      $body
-    }]],
-}
-
 --- On a GPU, `batch` work-items share a chunk. They move it through local memory, so that each can take a
 --- run of neighbours. A spare slot after every 32 spreads the runs over the banks.
 local ALONG = {
@@ -305,7 +292,7 @@ local function body(parts)
         scalar = loop.lanes > 1 and columns(parts, 1) or "",
       })
     or along.cpu(parts)
-  return fill(parts, 1, EACH_UNIT[kind], { body = unit })
+  return fill(parts, 1, loops.EACH_UNIT[kind], { body = unit })
 end
 
 --- The kernels `luacl_totals` and `luacl_scan`. After the folding's parameters and the output, each takes the

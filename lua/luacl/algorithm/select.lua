@@ -133,22 +133,11 @@ function selecting.set(what, array, key, value)
   values.storage.buffer:release()
 end
 
----@param what string
----@param array luacl.Array
----@return luacl.View
-local function scalars(what, array)
-  local source = object.view(what, array)
-  if source.element.kind == "blob" then
-    check.fail(what, "an Array of %s cannot be compared; only scalar types can", source.element.name)
-  end
-  return source
-end
-
 ---@param array luacl.Array
 ---@return luacl.Array
 function selecting.nonzero(array)
   local what = "array:nonzero"
-  local source = scalars(what, array)
+  local source = object.scalars(what, array)
   return object.wrap(compact.run(source.element == BOOL and source or record.convert(what, source, BOOL)))
 end
 
@@ -156,7 +145,7 @@ end
 ---@return luacl.Array
 function selecting.unique(array)
   local what = "array:unique"
-  local source = scalars(what, array)
+  local source = object.scalars(what, array)
   local at, size = source.home, source.shape.size
   if size == 0 then
     return object.wrap(run.allocate(at, source.element, shape.unchecked { 0 }))

@@ -76,6 +76,15 @@ function element.of(what, value)
   return known
 end
 
+--- Refuses vectors and structs.
+---@param what string
+---@param of luacl.Element
+function element.check_scalar(what, of)
+  if of.kind == "blob" then
+    check.fail(what, "an Array of %s has no arithmetic and no order; only scalar types have", of.name)
+  end
+end
+
 local SIGNED = { [2] = named.short, [4] = named.int, [8] = named.long, [16] = named.double }
 
 --- The type in which two Arrays' elements meet.

@@ -17,19 +17,6 @@ local template = require "luacl.template"
 
 local folds = {}
 
-local EACH_UNIT = {
-  gpu = [[
-    const $index unit = get_global_id(0);
-    if (unit < units) {
-      $body
-    }]],
-  cpu = [[
-    const $index first = get_global_id(0) * batch, last = min(first + batch, units);
-    for ($index unit = first; unit < last; unit++) {
-      $body
-    }]],
-}
-
 --- Vectors lie along the folded axis. On a GPU, `batch` work-items share a chunk. A CPU reads
 --- several parts of it at once, which keeps more of memory busy.
 local ALONG = {
@@ -175,7 +162,7 @@ function folds.source(folding, loop, across, tuning)
     store_scalar = render.store(of, 1, places[1], "total"),
   })
   if across or tuning.kind == "cpu" then
-    body = template(EACH_UNIT[tuning.kind], { index = loop.index, body = body })
+    body = template(loops.EACH_UNIT[tuning.kind], { index = loop.index, body = body })
   end
   return loops.kernel {
     preamble = folding.preamble,

@@ -29,7 +29,9 @@ end
 --- The functions that are loaded on first use, by module.
 ---@type table<string, string[]>
 local LAZY = {
-  ["luacl.algorithm.binning"] = { "searchsorted", "histogram", "index_add" },
+  ["luacl.algorithm.histogram"] = { "histogram" },
+  ["luacl.algorithm.index_add"] = { "index_add" },
+  ["luacl.algorithm.searchsorted"] = { "searchsorted" },
   ["luacl.algorithm.matmul"] = { "matmul" },
   ["luacl.algorithm.sort"] = { "sort", "argsort" },
   ["luacl.algorithm.scan"] = { "cumsum", "cumprod", "scan" },

@@ -25,6 +25,20 @@ void $name($parameters) {
 $body
 }]]
 
+--- Runs `$body` for each `unit` that falls to a work-item.
+loops.EACH_UNIT = {
+  gpu = [[
+    const $index unit = get_global_id(0);
+    if (unit < units) {
+      $body
+    }]],
+  cpu = [[
+    const $index first = get_global_id(0) * batch, last = min(first + batch, units);
+    for ($index unit = first; unit < last; unit++) {
+      $body
+    }]],
+}
+
 local ROWS = {
   gpu = [[
     const $index unit = $unit;

@@ -3,6 +3,7 @@
 --- They are tables, except on Lua 5.1 and LuaJIT, where only userdata can have a length.
 
 local check = require "luacl.check"
+local element = require "luacl.array.element"
 
 ---@class luacl.Array
 
@@ -85,6 +86,16 @@ function object.view(what, value)
     check.mismatch(what, "an Array", value)
   end
   ---@cast view luacl.View
+  return view
+end
+
+--- The view of what must be an Array of a scalar type.
+---@param what string
+---@param value any
+---@return luacl.View
+function object.scalars(what, value)
+  local view = object.view(what, value)
+  element.check_scalar(what, view.element)
   return view
 end
 

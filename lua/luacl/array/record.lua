@@ -206,9 +206,7 @@ local function common_element(what, op, operands, first)
   for at = first, op.arity do
     local operand = operands[at]
     if type(operand) == "table" then
-      if operand.element.kind == "blob" then
-        check.fail(what, "an Array of %s has no arithmetic; only scalar types have", operand.element.name)
-      end
+      element.check_scalar(what, operand.element)
       of = of and element.promote(of, operand.element) or operand.element
     end
   end

@@ -168,17 +168,6 @@ function REDUCTIONS.norm(job)
   return apply(job, "sqrt", squares), element.floating(job.source.element)
 end
 
----@param what string
----@param array luacl.Array
----@return luacl.View
-local function source_of(what, array)
-  local source = object.view(what, array)
-  if source.element.kind == "blob" then
-    check.fail(what, "an Array of %s has no arithmetic; only scalar types have", source.element.name)
-  end
-  return record.briefly(source)
-end
-
 local OPTIONS, SPREAD_OPTIONS = { keep = "boolean" }, { keep = "boolean", ddof = "number" }
 
 ---@type table<string, function>
@@ -187,7 +176,7 @@ local reduce = {}
 for name, reduction in pairs(REDUCTIONS) do
   local what, known = "array:" .. name, (name == "var" or name == "std") and SPREAD_OPTIONS or OPTIONS
   reduce[name] = function(array, axis, options)
-    local source = source_of(what, array)
+    local source = record.briefly(object.scalars(what, array))
     if type(axis) == "table" and options == nil then
       axis, options = nil, axis
     end
@@ -214,7 +203,7 @@ end
 ---@return number|string
 function reduce.dot(array, other)
   local what = "array:dot"
-  local a, b = source_of(what, array), source_of(what, other)
+  local a, b = record.briefly(object.scalars(what, array)), record.briefly(object.scalars(what, other))
   if not shape.equal(a.shape, b.shape) then
     check.fail(what, "shapes %s and %s differ", shape.show(a.shape), shape.show(b.shape))
   end

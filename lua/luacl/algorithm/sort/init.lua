@@ -29,10 +29,7 @@ end
 ---@return fun(array: luacl.Array, axis?: integer|table, options?: table): luacl.Array
 local function sorter(what, indexed)
   return function(array, axis, options)
-    local source = object.view(what, array)
-    if source.element.kind == "blob" then
-      check.fail(what, "an Array of %s has no order; only scalar types have", source.element.name)
-    end
+    local source = object.scalars(what, array)
     if type(axis) == "table" and options == nil and object.peek(axis) == nil then
       axis, options = nil, axis
     end
