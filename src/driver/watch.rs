@@ -38,10 +38,6 @@ impl<T> Watch<T> {
         self.count.get() == 0
     }
 
-    pub fn len(&self) -> usize {
-        self.count.get()
-    }
-
     pub fn add(&self, event: Rc<Event>, value: T) {
         self.count.update(|count| count + 1);
         // A failed event may stand behind others that have not ended.

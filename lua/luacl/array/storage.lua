@@ -33,12 +33,18 @@ end
 ---@param held luacl.Storage
 ---@param queue any
 ---@param writes boolean
+---@return table? visits those that it did not have to wait for
 local function follow_visits(held, queue, writes)
-  for _, visit in pairs(held.visits) do
+  local left
+  for key, visit in pairs(held.visits) do
     if writes or visit.wrote then
       queue:barrier { wait = visit.event, event = false }
+    else
+      left = left or {}
+      left[key] = visit
     end
   end
+  return left
 end
 
 --- Readies the storage for a command of its own queue.
@@ -46,17 +52,8 @@ end
 ---@param at luacl.Home
 ---@param writes boolean
 function storage.sync(held, at, writes)
-  local visits = held.visits
-  if visits then
-    held.visits = nil
-    for key, visit in pairs(visits) do
-      if writes or visit.wrote then
-        at.queue:barrier { wait = visit.event, event = false }
-      else
-        held.visits = held.visits or {}
-        held.visits[key] = visit
-      end
-    end
+  if held.visits then
+    held.visits = follow_visits(held, at.queue, writes)
   end
 end
 
