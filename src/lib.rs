@@ -5,6 +5,7 @@ mod bind;
 pub mod cache;
 pub mod driver;
 pub mod error;
+pub mod file;
 pub mod info;
 pub mod source;
 pub mod types;

@@ -3,7 +3,7 @@
 use super::errands::Wait;
 use super::kernel::Kernel;
 use super::lua::{Function, Kind, Lua};
-use super::{launch, transfer};
+use super::{files, launch, transfer};
 use crate::driver::{Buffer, Queue};
 use crate::error::{Error, Result, quote, suggest};
 
@@ -25,6 +25,8 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("in_callback", in_callback),
     ("read", |lua| transfer::read_as(lua, Wait::Hidden)),
     ("write", |lua| transfer::write_as(lua, Wait::Hidden)),
+    ("write_file", files::write_file),
+    ("cache_dir", files::cache_dir),
 ];
 
 fn set_home(lua: Lua) -> Result<i32> {

@@ -12,6 +12,7 @@ mod default;
 mod device;
 mod errands;
 mod event;
+mod files;
 mod host;
 mod internal;
 mod kernel;

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use super::Key;
+use crate::file::through_draft;
 
 const BLOCK: u64 = 4096;
 const ENTRY_SUFFIX: &str = ".program";
@@ -82,9 +83,9 @@ impl Shelf {
         let usage = File::options().append(true).create(true).open(self.folder.join("usage"))?;
         let uncounted = usage.metadata()?.len() == 0;
         let prefix = format!("{:032x}-", key.0);
-        let mut draft = tempfile::Builder::new().prefix(&prefix).suffix(DRAFT_SUFFIX).tempfile_in(&drafts)?;
-        draft.write_all(bytes)?;
-        draft.persist(self.path(key))?;
+        let mut names = tempfile::Builder::new();
+        names.prefix(&prefix).suffix(DRAFT_SUFFIX);
+        through_draft(&names, &drafts, &self.path(key), &mut |draft| draft.write_all(bytes))?;
         append(&usage, size)?;
         if uncounted || usage.metadata()?.len() > self.limit / BLOCK {
             self.sweep(&usage, &self.path(key))?;

@@ -1,37 +1,20 @@
 //! Source files as people save them, turned into UTF-8 with `\n` line ends.
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read};
+use std::io::Read;
 use std::path::Path;
 
 use super::MAX_SIZE;
+use crate::file;
 
 /// Reads and decodes a file. The error is the cause alone, without the path.
 pub fn read(path: &Path) -> Result<String, String> {
-    // Opening a FIFO blocks, so the kind is checked first.
-    let facts = fs::metadata(path).map_err(cause)?;
-    if facts.is_dir() {
-        return Err("it is a folder, not a file".into());
-    }
-    if !facts.is_file() {
-        return Err("it is a pipe, socket or device, not a regular file".into());
-    }
-    if facts.len() > MAX_SIZE as u64 {
+    let (file, length) = file::open(path)?;
+    if length > MAX_SIZE as u64 {
         return Err(too_large());
     }
-    let mut bytes = Vec::with_capacity(facts.len() as usize + 1);
-    File::open(path)
-        .and_then(|file| file.take(MAX_SIZE as u64 + 1).read_to_end(&mut bytes))
-        .map_err(cause)?;
+    let mut bytes = Vec::with_capacity(length as usize + 1);
+    file.take(MAX_SIZE as u64 + 1).read_to_end(&mut bytes).map_err(file::cause)?;
     text(&bytes)
-}
-
-fn cause(error: io::Error) -> String {
-    match error.kind() {
-        ErrorKind::NotFound => "no such file".into(),
-        ErrorKind::PermissionDenied => "permission denied".into(),
-        _ => error.to_string(),
-    }
 }
 
 fn too_large() -> String {
