@@ -146,6 +146,8 @@ describe("a large Array", function()
     local grid = b:reshape(-1, 2 ^ 16)
     grid:set(grid + cl.ones(2 ^ 16, "uchar"))
     support.holds(grid[{ { -2, -1 }, -1 }], { 12, 32 })
+    b[{ { -2, -1 } }] = 9
+    support.holds(b[{ { -3, -1 } }], { 5, 9, 9 })
     cl.trim()
   end)
 end)

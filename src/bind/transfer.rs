@@ -7,10 +7,10 @@ use opencl_sys as cl;
 use super::check::Options;
 use super::errands::Wait;
 use super::host::{Host, count_of};
-use super::lua::{Kind, Lua};
+use super::lua::{Index, Kind, Lua};
 use super::queue::ORDER_KEYS;
 use super::types::Value;
-use crate::driver::{Buffer, Event, Order, Queue, Span, Submitted};
+use crate::driver::{Buffer, Event, Queue, Span, Transfer, Way};
 use crate::error::{Error, Result};
 use crate::types::Type;
 
@@ -22,8 +22,6 @@ const MAP_ACCESS: &[(u64, &str)] = &[
     (cl::CL_MAP_WRITE, "write_only"),
     (cl::CL_MAP_WRITE_INVALIDATE_REGION, "discard"),
 ];
-
-type Transfer = fn(&Rc<Queue>, &Rc<Buffer>, usize, &Span, bool, &Order) -> Submitted;
 
 impl Lua {
     /// Waits until nothing stands before a command of `queue` that follows `after`.
@@ -46,49 +44,66 @@ impl Lua {
     }
 }
 
-/// Reads or writes, with the options that a script gave.
-fn transfer(lua: Lua, send: Transfer, (host, ty): (Span, Option<Rc<Type>>), how: Wait) -> Result<i32> {
-    let (queue, buffer) = (lua.this::<Queue>()?, lua.get::<Buffer>(2)?);
-    if let (Some(held), Some(given)) = (&buffer.element, &ty)
-        && !held.can_point_at(given)
-        && held.size > 1
-        && given.size > 1
-    {
-        let (held, given) = (&held.name, &given.name);
-        return Err(Error::invalid(format!(
-            "the Buffer holds {held} and the Host {given}; bytes are never converted, and host:as views them as another type"
-        )));
+/// The host's side of a read or write, at `at`. A read needs a Host.
+pub fn host_side(lua: Lua, way: Way, at: Index) -> Result<(Span, Option<Rc<Type>>)> {
+    if way == Way::Read {
+        lua.get::<Host>(at)?;
     }
-    let options = lua.options(4, KEYS)?;
-    let offset = options.get("offset", Lua::size)?.unwrap_or(0);
-    let host = host.first(options.get("size", Lua::size)?.unwrap_or(host.size()))?;
+    lua.data(at)
+}
+
+/// Refuses a Host of the type `given` for `what`, which holds another.
+pub fn check_types(what: &str, held: Option<&Type>, given: Option<&Type>) -> Result<()> {
+    match (held, given) {
+        (Some(held), Some(given)) if !held.can_point_at(given) && held.size > 1 && given.size > 1 => {
+            let (held, given) = (&held.name, &given.name);
+            Err(Error::invalid(format!(
+                "the {what} holds {held} and the Host {given}; bytes are never converted, and host:as views them as another type"
+            )))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Sends the transfer that `plan` gives, as the options `async`, `wait` and `event` say.
+pub fn send(
+    lua: Lua,
+    queue: &Rc<Queue>,
+    options: &Options,
+    how: Wait,
+    plan: impl Fn() -> Result<Transfer>,
+) -> Result<i32> {
     let mut order = options.order(&queue.context, true)?;
     if options.get("async", Lua::flag)?.unwrap_or(false) {
-        return lua.push_event(lua.enqueue(&queue, || send(&queue, &buffer, offset, &host, false, &order))?);
+        return lua.push_event(lua.enqueue(queue, || queue.transfer(plan()?, false, &order))?);
     }
     queue.check_not_behind_call()?;
     let wanted = std::mem::replace(&mut order.event, true);
-    let block = queue.prefers_blocking(&host);
+    let block = queue.prefers_blocking(&plan()?);
     if block {
-        buffer.check_range(offset, host.size(), "the buffer")?;
-        lua.wait_for_turn(&queue, &order.after, how)?;
+        lua.wait_for_turn(queue, &order.after, how)?;
     }
-    let event = lua.enqueue(&queue, || send(&queue, &buffer, offset, &host, block, &order))?;
-    lua.wait_for_command(&queue, event.as_ref(), how)?;
+    let event = lua.enqueue(queue, || queue.transfer(plan()?, block, &order))?;
+    lua.wait_for_command(queue, event.as_ref(), how)?;
     lua.push_event(event.filter(|_| wanted))
 }
 
+pub fn read_or_write(lua: Lua, way: Way, how: Wait) -> Result<i32> {
+    let (queue, buffer) = (lua.this::<Queue>()?, lua.get::<Buffer>(2)?);
+    let (host, ty) = host_side(lua, way, 3)?;
+    check_types("Buffer", buffer.element.as_deref(), ty.as_deref())?;
+    let options = lua.options(4, KEYS)?;
+    let offset = options.get("offset", Lua::size)?.unwrap_or(0);
+    let host = host.first(options.get("size", Lua::size)?.unwrap_or(host.size()))?;
+    send(lua, &queue, &options, how, || queue.plan_bytes(way, &buffer, offset, host.clone()))
+}
+
 pub fn read_as(lua: Lua, how: Wait) -> Result<i32> {
-    lua.this::<Queue>()?;
-    lua.get::<Buffer>(2)?;
-    let host = lua.get::<Host>(3)?;
-    transfer(lua, Queue::read, (host.span.clone(), Some(host.ty.clone())), how)
+    read_or_write(lua, Way::Read, how)
 }
 
 pub fn write_as(lua: Lua, how: Wait) -> Result<i32> {
-    lua.this::<Queue>()?;
-    lua.get::<Buffer>(2)?;
-    transfer(lua, Queue::write, lua.data(3)?, how)
+    read_or_write(lua, Way::Write, how)
 }
 
 pub fn read(lua: Lua) -> Result<i32> {

@@ -41,6 +41,13 @@ macro_rules! create {
     };
 }
 
+/// Calls a `clEnqueue…` function, with the arguments that all of them take from the `Slot` `at`.
+macro_rules! enqueue {
+    ($at:ident, $name:ident($($arg:expr),* $(,)?)) => {
+        call!($name($at.queue, $($arg,)* $at.count, $at.waits, $at.event))
+    };
+}
+
 /// Reads the whole reply of a `clGet…Info` function, given its arguments up to the query's id.
 macro_rules! fetch {
     ($name:ident($($arg:expr),*)) => {

@@ -159,7 +159,11 @@ impl Recipe {
         kernel.set(0, Arg::Buffer(buffer.clone()))?;
         let queue = Queue::new(context, &devices[0], false, true)?;
         queue.launch(&kernel, &Range::of(1), &Order::default())?;
-        queue.read(&buffer, 0, &answer, false, &Order::default())?;
+        queue.transfer(
+            queue.plan_bytes(super::Way::Read, &buffer, 0, answer.clone())?,
+            false,
+            &Order::default(),
+        )?;
         Waiter::new(&context.session, &mut NoErrands, None).for_queue(&queue)?;
         answer.read(|bytes| bytes.as_chunks().0.iter().map(|word| u64::from_ne_bytes(*word)).collect())
     }

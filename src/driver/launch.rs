@@ -142,17 +142,7 @@ impl Range {
         let (offset, size, group) = (optional(&self.offset), self.size.as_ptr(), optional(&self.group));
         // SAFETY: each list has three entries, and the kernel holds all its arguments.
         unsafe {
-            call!(clEnqueueNDRangeKernel(
-                at.queue,
-                kernel.raw(),
-                self.dimensions as u32,
-                offset,
-                size,
-                group,
-                at.count,
-                at.waits,
-                at.event
-            ))
+            enqueue!(at, clEnqueueNDRangeKernel(kernel.raw(), self.dimensions as u32, offset, size, group))
         }
     }
 }

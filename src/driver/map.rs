@@ -41,16 +41,7 @@ impl Unmap {
             let unmap = &self;
             unmap.sent.set(true);
             // SAFETY: this is the buffer's mapping, and no Host reaches it any more.
-            unsafe {
-                call!(clEnqueueUnmapMemObject(
-                    at.queue,
-                    unmap.buffer.raw(),
-                    unmap.address,
-                    at.count,
-                    at.waits,
-                    at.event
-                ))
-            }
+            unsafe { enqueue!(at, clEnqueueUnmapMemObject(unmap.buffer.raw(), unmap.address)) }
         })
     }
 }

@@ -45,5 +45,6 @@ pub use platform::Platform;
 pub use program::Program;
 pub use queue::{Order, Queue, Submitted};
 pub use session::Session;
+pub use transfer::{Transfer, Way};
 pub use wait::{Errands, NoErrands, Waiter};
 pub use watch::Watch;

@@ -65,19 +65,8 @@ fn enqueue_native(job: &Arc<Job>, wholes: &[Rc<Buffer>], at: Slot) -> Result<()>
     let (count, memory, places) = (memory.len() as u32, api::list(&memory), api::list(&places));
     // SAFETY: the driver copies the block and patches each place. If it refuses, `entry` never runs.
     unsafe {
-        call!(clEnqueueNativeKernel(
-            at.queue,
-            Some(entry),
-            start.cast(),
-            size,
-            count,
-            memory,
-            places,
-            at.count,
-            at.waits,
-            at.event
-        ))
-        .inspect_err(|_| drop(Arc::from_raw(shared)))
+        enqueue!(at, clEnqueueNativeKernel(Some(entry), start.cast(), size, count, memory, places))
+            .inspect_err(|_| drop(Arc::from_raw(shared)))
     }
 }
 
@@ -178,14 +167,7 @@ impl Queue {
             });
             for (buffer, address) in wholes.iter().zip(memory) {
                 last = step(Some(&last), &mut |at| {
-                    call!(clEnqueueUnmapMemObject(
-                        at.queue,
-                        buffer.raw(),
-                        address,
-                        at.count,
-                        at.waits,
-                        at.event
-                    ))
+                    enqueue!(at, clEnqueueUnmapMemObject(buffer.raw(), address))
                 })?;
             }
             gated.and_then(|()| Slot { count: 1, waits: &last.raw(), ..at }.marker())

@@ -231,7 +231,7 @@ impl Queue {
     pub fn barrier(self: &Rc<Self>, order: &Order) -> Submitted {
         self.submit(Command { role: Role::Barrier, ..Command::plain("barrier") }, order, |at| {
             // SAFETY: the slot's handles are live.
-            unsafe { call!(clEnqueueBarrierWithWaitList(at.queue, at.count, at.waits, at.event)) }
+            unsafe { enqueue!(at, clEnqueueBarrierWithWaitList()) }
         })
     }
 

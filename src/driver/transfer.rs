@@ -4,14 +4,56 @@ use std::rc::Rc;
 
 use opencl_sys as cl;
 
-use super::queue::Command;
+use super::api::Raw;
+use super::queue::{Command, Slot};
 use super::{Buffer, Order, Queue, Span, Submitted};
 use crate::error::{Error, Result};
 
 /// The widest pattern that `clEnqueueFillBuffer` takes.
 const MAX_PATTERN: usize = 128;
-/// The most bytes in one fill. On NVIDIA, fills of 2^31 elements were seen not to end.
-const MAX_FILL: usize = 1 << 30;
+/// How many patterns into a buffer a driver's fill may reach. NVIDIA counts them in an `int`, and past
+/// that faults or fills the wrong place.
+const MAX_FILL_END: usize = 1 << 30;
+
+/// Which way data goes between the device and host memory.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Way {
+    Read,
+    Write,
+}
+
+/// Takes the host's address, and whether to block.
+type Move = Box<dyn Fn(Slot, Raw, u32) -> Result<()>>;
+
+/// A checked read or write. The checks hold until a script's code runs.
+pub struct Transfer {
+    name: &'static str,
+    host: Span,
+    /// `None` if there is nothing to move, which drivers refuse.
+    enqueue: Option<Move>,
+}
+
+impl Way {
+    pub(super) fn pick<T>(self, read: T, write: T) -> T {
+        if self == Way::Read { read } else { write }
+    }
+}
+
+impl Transfer {
+    /// `enqueue` may touch no byte outside `host`.
+    pub(super) fn new(
+        name: &'static str,
+        way: Way,
+        host: Span,
+        enqueue: impl Fn(Slot, Raw, u32) -> Result<()> + 'static,
+    ) -> Result<Transfer> {
+        host.address()?;
+        if way == Way::Read {
+            host.check_writable()?;
+        }
+        Ok(Transfer { name, enqueue: (host.size() > 0).then(|| Box::new(enqueue) as Move), host })
+    }
+}
 
 impl Queue {
     /// Checks that a command of this queue may use `size` bytes of `buffer` at `offset`.
@@ -28,83 +70,31 @@ impl Queue {
         buffer.check_unmapped(Some((offset, size)), writes)
     }
 
-    /// Whether a blocking transfer with `host` should wait for the queue, and then block in the driver.
-    /// With pageable memory, NVIDIA's non-blocking calls take five times as long or block anyway.
-    pub fn prefers_blocking(&self, host: &Span) -> bool {
-        self.in_order && !self.line.on_cpu && !host.is_pinned()
+    /// Whether a blocking `transfer` should wait for the queue, and then block in the driver. With
+    /// pageable memory, NVIDIA's non-blocking calls take five times as long or block anyway.
+    pub fn prefers_blocking(&self, transfer: &Transfer) -> bool {
+        self.in_order && !self.line.on_cpu && !transfer.host.is_pinned()
     }
 
-    pub fn read(
-        self: &Rc<Self>,
-        buffer: &Rc<Buffer>,
-        offset: usize,
-        host: &Span,
-        block: bool,
-        order: &Order,
-    ) -> Submitted {
-        let (size, address) = (host.size(), host.address()?.cast());
-        host.check_writable()?;
-        self.check_use(buffer, "the buffer", offset, size, false)?;
-        if size == 0 {
-            return self.nothing("read_buffer", order);
-        }
-        let buffer = buffer.clone();
-        self.submit(
-            Command { memory: Some(host.clone()), ..Command::plain("read_buffer") },
-            order,
-            move |at| {
-                // SAFETY: both ranges were checked, and the command holds the host memory until it ends.
-                unsafe {
-                    call!(clEnqueueReadBuffer(
-                        at.queue,
-                        buffer.raw(),
-                        block.into(),
-                        offset,
-                        size,
-                        address,
-                        at.count,
-                        at.waits,
-                        at.event
-                    ))
-                }
-            },
-        )
+    pub fn transfer(self: &Rc<Self>, transfer: Transfer, block: bool, order: &Order) -> Submitted {
+        let Transfer { name, host, enqueue } = transfer;
+        let Some(enqueue) = enqueue else { return self.nothing(name, order) };
+        let address = host.address()?.cast();
+        let command = Command { memory: Some(host), ..Command::plain(name) };
+        self.submit(command, order, move |at| enqueue(at, address, block.into()))
     }
 
-    pub fn write(
-        self: &Rc<Self>,
-        buffer: &Rc<Buffer>,
-        offset: usize,
-        host: &Span,
-        block: bool,
-        order: &Order,
-    ) -> Submitted {
-        let (size, address) = (host.size(), host.address()?.cast());
-        self.check_use(buffer, "the buffer", offset, size, true)?;
-        if size == 0 {
-            return self.nothing("write_buffer", order);
-        }
-        let buffer = buffer.clone();
-        self.submit(
-            Command { memory: Some(host.clone()), ..Command::plain("write_buffer") },
-            order,
-            move |at| {
-                // SAFETY: as in `read`.
-                unsafe {
-                    call!(clEnqueueWriteBuffer(
-                        at.queue,
-                        buffer.raw(),
-                        block.into(),
-                        offset,
-                        size,
-                        address,
-                        at.count,
-                        at.waits,
-                        at.event
-                    ))
-                }
-            },
-        )
+    /// All of `host`, to or from `buffer` at `offset`.
+    pub fn plan_bytes(&self, way: Way, buffer: &Rc<Buffer>, offset: usize, host: Span) -> Result<Transfer> {
+        let (buffer, size) = (buffer.clone(), host.size());
+        self.check_use(&buffer, "the buffer", offset, size, way == Way::Write)?;
+        // SAFETY: both ranges were checked, and the command holds the host memory until it ends.
+        Transfer::new(way.pick("read_buffer", "write_buffer"), way, host, move |at, address, block| unsafe {
+            match way {
+                Way::Read => enqueue!(at, clEnqueueReadBuffer(buffer.raw(), block, offset, size, address)),
+                Way::Write => enqueue!(at, clEnqueueWriteBuffer(buffer.raw(), block, offset, size, address)),
+            }
+        })
     }
 
     pub fn copy(
@@ -128,19 +118,7 @@ impl Queue {
         let (from, to) = (from.clone(), to.clone());
         self.submit(Command::plain("copy_buffer"), order, move |at| {
             // SAFETY: both ranges were checked.
-            unsafe {
-                call!(clEnqueueCopyBuffer(
-                    at.queue,
-                    from.raw(),
-                    to.raw(),
-                    from_offset,
-                    to_offset,
-                    size,
-                    at.count,
-                    at.waits,
-                    at.event
-                ))
-            }
+            unsafe { enqueue!(at, clEnqueueCopyBuffer(from.raw(), to.raw(), from_offset, to_offset, size)) }
         })
     }
 
@@ -153,69 +131,59 @@ impl Queue {
         order: &Order,
     ) -> Submitted {
         self.check_use(buffer, "the buffer", offset, size, true)?;
-        let width = pattern.len();
-        if !offset.is_multiple_of(width) || !size.is_multiple_of(width) {
-            return Err(Error::invalid(format!(
-                "offset {offset} and size {size} must be multiples of the value's {width} bytes"
-            )));
-        }
+        let width = check_pattern(pattern, offset, size)?;
         if size == 0 {
             return self.nothing("fill_buffer", order);
         }
-        if !width.is_power_of_two() || width > MAX_PATTERN {
-            return self.fill_by_copies(buffer, pattern, offset, size, order);
-        }
-        if size > MAX_FILL {
-            let mut after = order.after.clone();
-            for start in (0..size).step_by(MAX_FILL) {
-                let part = Order { after, event: true };
-                after = self
-                    .fill(buffer, pattern, offset + start, MAX_FILL.min(size - start), &part)?
-                    .into_iter()
-                    .collect();
-            }
-            return self.nothing("fill_buffer", &Order { after, event: order.event });
+        if !is_native_pattern(pattern, offset + size) {
+            return self.fill_by_copies(
+                ("fill_buffer", pattern, size),
+                order,
+                |seed| self.plan_bytes(Way::Write, buffer, offset, seed),
+                |to, size, order| self.copy((buffer, offset), (buffer, offset + to), size, order),
+            );
         }
         let (buffer, pattern) = (buffer.clone(), pattern.to_vec());
         self.submit(Command::plain("fill_buffer"), order, move |at| {
             let pattern = pattern.as_ptr().cast();
             // SAFETY: the range was checked, and the driver copies the pattern before it returns.
-            unsafe {
-                call!(clEnqueueFillBuffer(
-                    at.queue,
-                    buffer.raw(),
-                    pattern,
-                    width,
-                    offset,
-                    size,
-                    at.count,
-                    at.waits,
-                    at.event
-                ))
-            }
+            unsafe { enqueue!(at, clEnqueueFillBuffer(buffer.raw(), pattern, width, offset, size)) }
         })
     }
 
-    /// Fills with a pattern of a size that OpenCL refuses, such as a struct's: writes it once, then
-    /// doubles the filled part.
-    fn fill_by_copies(
+    /// Fills `size` bytes where the driver cannot: writes the pattern once, then doubles the filled part.
+    /// `copy` takes where to, and how many bytes.
+    pub(super) fn fill_by_copies(
         self: &Rc<Self>,
-        buffer: &Rc<Buffer>,
-        pattern: &[u8],
-        offset: usize,
-        size: usize,
+        (name, pattern, size): (&'static str, &[u8], usize),
         order: &Order,
+        write: impl Fn(Span) -> Result<Transfer>,
+        copy: impl Fn(usize, usize, &Order) -> Submitted,
     ) -> Submitted {
-        let seed = Span::copy_of(&self.context.session, pattern)?;
-        let mut last =
-            self.write(buffer, offset, &seed, false, &Order { after: order.after.clone(), event: true })?;
+        let seed = write(Span::copy_of(&self.context.session, pattern)?)?;
+        let mut last = self.transfer(seed, false, &Order { after: order.after.clone(), event: true })?;
         let mut filled = pattern.len();
         while filled < size {
             let step = filled.min(size - filled);
-            let order = Order { after: last.into_iter().collect(), event: true };
-            last = self.copy((buffer, offset), (buffer, offset + filled), step, &order)?;
+            last = copy(filled, step, &Order { after: last.into_iter().collect(), event: true })?;
             filled += step;
         }
-        self.nothing("fill_buffer", &Order { after: last.into_iter().collect(), event: order.event })
+        self.nothing(name, &Order { after: last.into_iter().collect(), event: order.event })
     }
+}
+
+/// The width of a fill's `pattern`, which must divide its `offset` and `size`.
+pub(super) fn check_pattern(pattern: &[u8], offset: usize, size: usize) -> Result<usize> {
+    let width = pattern.len();
+    if offset.is_multiple_of(width) && size.is_multiple_of(width) {
+        return Ok(width);
+    }
+    Err(Error::invalid(format!(
+        "offset {offset} and size {size} must be multiples of the value's {width} bytes"
+    )))
+}
+
+/// Whether drivers can fill with `pattern` up to byte `end`. They refuse sizes such as a struct's.
+pub(super) fn is_native_pattern(pattern: &[u8], end: usize) -> bool {
+    pattern.len().is_power_of_two() && pattern.len() <= MAX_PATTERN && end / pattern.len() <= MAX_FILL_END
 }
