@@ -115,6 +115,14 @@ describe("the makers #kernels", function()
     assert.same(ends:totable(), { values[1], values[77] })
   end)
 
+  it("linspace and range span more than the greatest value of their type", function()
+    local name = support.has_type "double" and "double" or "float"
+    local top = 3 * 2 ^ (name == "double" and 1022 or 126)
+    holds(cl.linspace(-top, top, 5, name), { -top, -top / 2, 0, top / 2, top })
+    holds(cl.linspace(top, -top, 2, name), { top, -top })
+    holds(cl.range(-top, top, top, name), { -top, 0, top })
+  end)
+
   it("eye may be oblong", function()
     holds(cl.eye(2), { { 1, 0 }, { 0, 1 } }, "float")
     holds(cl.eye(2, 3), { { 1, 0, 0 }, { 0, 1, 0 } })

@@ -310,6 +310,31 @@ describe("a float sum", function()
   end)
 end)
 
+describe("norm #kernels", function()
+  for name, powers in pairs { float = { 125, 64, -70, -120 }, double = { 1021, 512, -530, -1020 } } do
+    it("is right where the squares of a " .. name .. " overflow or underflow", function()
+      if name == "double" and not (support.WIDE and support.has_type(name)) then
+        pending "needs LUACL_TEST_WIDE and a device with double precision"
+      end
+      local rows = { { 3, 4 }, { 0, 0 }, { -INFINITY, 1 }, { NAN, INFINITY } }
+      for i, power in ipairs(powers) do
+        rows[4 + i] = { 3 * 2 ^ power, -4 * 2 ^ power }
+      end
+      local along = cl.array(rows, name):norm(2):totable()
+      local each = helpers.list(#rows, function(i)
+        return cl.array(rows[i], name):norm()
+      end)
+      for _, norms in ipairs { along, each } do
+        assert.near(5, norms[1], 1e-5)
+        assert.same({ 0, INFINITY, true }, { norms[2], norms[3], norms[4] ~= norms[4] })
+        for i, power in ipairs(powers) do
+          assert.near(5, norms[4 + i] / 2 ^ power, 1e-5)
+        end
+      end
+    end)
+  end
+end)
+
 describe("a bad reduction is refused:", function()
   local function refused(line, ...)
     local parts = { ... }

@@ -138,16 +138,26 @@ local function check_finite(what, name, value)
   end
 end
 
---- `first + step * i` for each i from 0, computed more exactly than the type `of` where the device can.
+--- What to divide the ends by, so that the distance between them does not overflow.
+---@param at luacl.Home
+---@param first number
+---@param last number
+---@return integer
+local function scale_for(at, first, last)
+  return math.abs(last + 0.0 - first) > (at.has_double and 1e308 or 3e38) and 2 or 1
+end
+
+--- `(first + step * i) * scale` for each i from 0, computed more exactly than `of` where the device can.
 ---@param what string
 ---@param at luacl.Home
 ---@param of luacl.Element
 ---@param count integer
 ---@param first number
 ---@param step number
+---@param scale integer
 ---@return luacl.View steps
 ---@return luacl.View positions
-local function progression(what, at, of, count, first, step)
+local function progression(what, at, of, count, first, step, scale)
   local positions = record.positions(at, shape.new(what, { count }))
   local steps = positions
   if of.kind == "blob" then
@@ -157,7 +167,8 @@ local function progression(what, at, of, count, first, step)
   elseif of.kind == "float" or not (check.is_integer(first) and check.is_integer(step)) then
     steps = record.convert(what, steps, at.has_double and named.double or named.float)
   end
-  return record.apply(what, ops.add, { record.apply(what, ops.mul, { steps, step }), first }), positions
+  steps = record.apply(what, ops.add, { record.apply(what, ops.mul, { steps, step }), first })
+  return scale == 1 and steps or record.apply(what, ops.mul, { steps, scale }), positions
 end
 
 ---@param first number
@@ -178,6 +189,10 @@ function make.range(first, last, step, wanted)
     check.fail(what, "the step is 0")
   end
   local at, of = setting(what, wanted)
+  local scale = scale_for(at, first, last)
+  if scale > 1 then
+    first, last, step = first / scale, last / scale, step / scale
+  end
   -- A step such as 0.1 is not exact, and must not lose the last value by that.
   local steps = math.abs(last + 0.0 - first) < 2 ^ 62 and (last - first) / step or (last + 0.0 - first) / step
   local count = math.max(0, math.floor(steps + (step % 1 == 0 and 0 or 1e-10)) + 1)
@@ -189,13 +204,13 @@ function make.range(first, last, step, wanted)
   if count > 2 ^ 53 then
     check.fail(what, "%.0f values are more than the limit of 2^53", count)
   elseif count > 0 and of.kind ~= "blob" then
-    element.constant(what, of, first)
-    element.constant(what, of, first + step * (count - 1))
+    element.constant(what, of, first * scale)
+    element.constant(what, of, (first + step * (count - 1)) * scale)
     if of.kind ~= "float" and step % 1 ~= 0 then
       check.fail(what, "a step of %s does not fit %s", check.describe(step), of.name)
     end
   end
-  return record.convert(what, progression(what, at, of, count, first, step), of)
+  return record.convert(what, progression(what, at, of, count, first, step, scale), of)
 end
 
 ---@param first number
@@ -213,8 +228,10 @@ function make.linspace(first, last, count, wanted)
     check.fail(what, "expected a float type, got %s", of.name)
   end
   element.constant(what, of, first)
-  local values, positions =
-    progression(what, at, of, count, first, (last + 0.0 - first) / math.max(count - 1, 1))
+  element.constant(what, of, last)
+  local scale = scale_for(at, first, last)
+  local step = (last / scale - first / scale) / math.max(count - 1, 1)
+  local values, positions = progression(what, at, of, count, first / scale, step, scale)
   local is_last = record.apply(what, ops.eq, { positions, math.max(count - 1, 1) })
   return record.apply(what, ops.where, { is_last, last, record.convert(what, values, of) })
 end

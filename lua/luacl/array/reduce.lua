@@ -98,8 +98,8 @@ local function average(job, floats, count)
   return apply(job, "div", run_fold(job, "sum", floats, floats.element), count)
 end
 
---- Each gives its result, and the type that this has as an Array.
----@type table<string, fun(job: luacl.Reduction): luacl.View, luacl.Element>
+--- Each gives its result, the type that this has as an Array, and its one element if it has read that.
+---@type table<string, fun(job: luacl.Reduction): luacl.View, luacl.Element, number?>
 local REDUCTIONS = {}
 
 for _, name in ipairs { "sum", "prod" } do
@@ -162,10 +162,38 @@ function REDUCTIONS.std(job)
   return apply(job, "sqrt", variance), of
 end
 
+--- For each type: the root mean square below which squares lose digits, even where subnormals are flushed,
+--- and a factor that brings those, or squares that overflow, well within range.
+local NORM_RANGES = { float = { 2 ^ -51, 2 ^ 88 }, double = { 2 ^ -484, 2 ^ 600 } }
+
+---@param job luacl.Reduction
+---@param floats luacl.View
+---@return luacl.View
+local function root_of_squares(job, floats)
+  return apply(job, "sqrt", run_fold(job, "sum", apply(job, "mul", floats, floats), floats.element))
+end
+
+-- Scaling first would cost every norm a second pass, so it is kept for those that came out wrong.
 function REDUCTIONS.norm(job)
-  local floats = as_floats(job)
-  local squares = run_fold(job, "sum", apply(job, "mul", floats, floats), floats.element)
-  return apply(job, "sqrt", squares), element.floating(job.source.element)
+  local floats, of = as_floats(job), element.floating(job.source.element)
+  local norms, least, factor = root_of_squares(job, floats), check.unpack(NORM_RANGES[floats.element.name])
+  least = least * math.sqrt(job.count)
+  if not job.axis then
+    local norm = move.element(norms, 0)
+    if not (norm < least or norm == math.huge) then
+      return norms, of, norm
+    end
+  end
+  run.view(norms)
+  local is_small, is_large = apply(job, "lt", norms, least), apply(job, "eq", norms, math.huge)
+  local is_wrong = apply(job, "bor", is_small, is_large)
+  if job.axis and not move.element(fold.run(norms.home, FOLDS.max, record.node(is_wrong)), 0) then
+    return norms, of
+  end
+  local one = record.convert(job.what, apply(job, "bnot", is_wrong), floats.element)
+  local scales = apply(job, "where", is_small, factor, apply(job, "where", is_large, 1 / factor, one))
+  run.view(scales)
+  return apply(job, "div", root_of_squares(job, apply(job, "mul", floats, scales)), scales), of
 end
 
 local OPTIONS, SPREAD_OPTIONS = { keep = "boolean" }, { keep = "boolean", ddof = "number" }
@@ -183,10 +211,10 @@ for name, reduction in pairs(REDUCTIONS) do
     options = check.options(what, options, known)
     axis = axis ~= nil and shape.axis(what, source.shape, axis) or nil
     local count = axis and source.shape[axis] or source.shape.size
-    local result, of =
+    local result, of, value =
       reduction { what = what, source = source, axis = axis, count = count, options = options }
     if not axis and not options.keep then
-      return move.element(result, 0)
+      return value or move.element(result, 0)
     end
     local counts = {}
     for number, length in ipairs(source.shape) do
