@@ -237,6 +237,12 @@ describe("matmul", function()
   end)
 
   if support.WIDE then
+    it("fits a thin product of 8-byte elements into 32 KiB of local memory", function()
+      local row = { 200, 200, 200, 200 }
+      support.holds(cl.ones({ 3, 200 }, "long"):matmul(cl.ones({ 200, 4 }, "long")), { row, row, row })
+      assert.equal(3 * 8 * 200, cl.ones({ 3, 200 }, "long"):matmul(cl.ones({ 200, 8 }, "long")):sum())
+    end)
+
     it("wraps integers to their type, and keeps all 64 bits of a long", function()
       support.holds(cl.array({ { 200, 3 } }, "uchar"):matmul(cl.array({ 2, 1 }, "uchar")), { 147 }, "uchar")
       local big = cl.array({ "9007199254740993", 1 }, "long")

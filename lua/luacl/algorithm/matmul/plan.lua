@@ -54,8 +54,9 @@ end
 ---@param job luacl.Product
 ---@param tuning luacl.Tuning
 ---@param size integer
+---@param local_memory integer
 ---@return luacl.ProductPlan
-local function dots(job, tuning, size)
+local function dots(job, tuning, size, local_memory)
   local a, b, shapes, gpu = job.a, job.b, tuning.matmul, tuning.kind == "gpu"
   local lanes, width = floor(shapes.vector_bytes / size), thin_width(job, shapes.widths)
   local alignment = gpu and lanes or 1
@@ -69,6 +70,10 @@ local function dots(job, tuning, size)
     team = min(tuning.group, steps < 128 and 8 or steps < 2048 and 32 or tuning.group)
   end
   local height = (a.lines == 1 or gpu and team == 1) and 1 or min(4, floor(shapes.sums / width))
+  -- A team adds up its sums in local memory.
+  while team > 1 and height > 1 and height * width * (tuning.group + 1) * size > local_memory do
+    height = floor(height / 2)
+  end
   local blocks = ceil(a.lines / height) * ceil(b.lines / width)
   local chunk = chunk_for(job, blocks * team, tuning.units * shapes.items, SHORTEST_RUN * team)
   return {
@@ -92,8 +97,9 @@ end
 ---@param job luacl.Product
 ---@param tuning luacl.Tuning
 ---@param size integer
+---@param local_memory integer
 ---@return luacl.ProductPlan
-local function columns(job, tuning, size)
+local function columns(job, tuning, size, local_memory)
   local a, shapes = job.a, tuning.matmul
   local lanes, width = floor(shapes.vector_bytes / size), thin_width(job, shapes.widths)
   local form = { body = "sweeps", group = tuning.group, team = 1, lanes = lanes, width = width }
@@ -103,7 +109,7 @@ local function columns(job, tuning, size)
   elseif a.line == 1 and a.lines >= lanes then
     form.height = floor(shapes.sweep_bytes / size / width)
   else
-    return dots(job, tuning, size)
+    return dots(job, tuning, size, local_memory)
   end
   local blocks = ceil(a.lines / form.height) * ceil(job.b.lines / width)
   local chunk = chunk_for(job, blocks, tuning.units * shapes.items, SHORTEST_RUN)
@@ -195,9 +201,9 @@ return function(job, tuning, size, local_memory)
   local rows, count, shapes = job.a.lines, job.b.lines, tuning.matmul
   if min(rows, count) > shapes.thin and max(rows, count) > shapes.small then
     local wide = (tuning.kind == "gpu" and tiled or blocked)(job, tuning, size, local_memory)
-    return wide or dots(job, tuning, size)
+    return wide or dots(job, tuning, size, local_memory)
   elseif count > rows and count > shapes.small or rows == 1 then
     job.a, job.b = job.b, job.a
   end
-  return (problem.runs_along(job.a) and dots or columns)(job, tuning, size)
+  return (problem.runs_along(job.a) and dots or columns)(job, tuning, size, local_memory)
 end
