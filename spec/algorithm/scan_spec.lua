@@ -122,6 +122,11 @@ describe("cumsum and cumprod #kernels", function()
     end
   end)
 
+  it("keep the sign of a sum of negative zeros", function()
+    local sums = cl.full(300, -1 / math.huge):cumsum()
+    assert.same({ -math.huge, -math.huge }, { 1 / sums[1], 1 / sums[300] })
+  end)
+
   it("stay accurate, with the same bits on each run", function()
     local length = support.SIMULATED and 2 ^ 9 or 2 ^ 25
     local tenths = cl.empty(length):set(0.1)
@@ -141,6 +146,9 @@ describe("cumsum and cumprod #kernels", function()
     fails(function()
       cl.empty(2, "float4"):cumprod()
     end, "array:cumprod", "float4")
+    fails(function()
+      cl.empty(2):cumsum(1, { exclusive = true })
+    end, "array:cumsum: unknown option 'exclusive'")
     fails(function()
       cl.cumsum { 1, 2 }
     end, "expected an Array")

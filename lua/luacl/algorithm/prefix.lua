@@ -26,19 +26,22 @@ local prefix = {}
 
 local ceil, follow, unpack = math.ceil, schedule.follow, check.unpack
 
----@param op luacl.Op
----@param neutral integer
----@return luacl.Fold
-local function plain_fold(op, neutral)
-  return {
-    op = op,
-    neutral = function()
-      return neutral
-    end,
-  }
-end
+---@type luacl.Fold
+prefix.SUM = {
+  op = ops.add,
+  -- Only -0 leaves every float as it is: 0 + -0 is 0.
+  neutral = function(of)
+    return of.kind == "float" and -1 / math.huge or 0
+  end,
+}
 
-prefix.SUM, prefix.PRODUCT = plain_fold(ops.add, 0), plain_fold(ops.mul, 1)
+---@type luacl.Fold
+prefix.PRODUCT = {
+  op = ops.mul,
+  neutral = function()
+    return 1
+  end,
+}
 
 --- The length of a chunk, and the kernels' `batch`.
 ---@param job luacl.Scan

@@ -20,11 +20,13 @@ local named = element.named
 ---@param how luacl.Fold
 ---@param array luacl.Array
 ---@param axis? integer
+---@param options? table there are none
 ---@return luacl.Array
-local function accumulate(what, how, array, axis)
+local function accumulate(what, how, array, axis, options)
   local source = object.view(what, array)
   local at, of = source.home, source.element
   element.check_scalar(what, of)
+  check.options(what, options, {})
   local counts = axis == nil and shape.unchecked { source.shape.size } or source.shape
   axis = axis == nil and 1 or shape.axis(what, counts, axis)
   local wide = of.kind == "float" and named[of.computed] or of.kind == "uint" and named.ulong or named.long
@@ -37,16 +39,18 @@ end
 
 ---@param array luacl.Array
 ---@param axis? integer
+---@param options? table there are none
 ---@return luacl.Array
-function scan.cumsum(array, axis)
-  return (accumulate("array:cumsum", prefix.SUM, array, axis))
+function scan.cumsum(array, axis, options)
+  return (accumulate("array:cumsum", prefix.SUM, array, axis, options))
 end
 
 ---@param array luacl.Array
 ---@param axis? integer
+---@param options? table there are none
 ---@return luacl.Array
-function scan.cumprod(array, axis)
-  return (accumulate("array:cumprod", prefix.PRODUCT, array, axis))
+function scan.cumprod(array, axis, options)
+  return (accumulate("array:cumprod", prefix.PRODUCT, array, axis, options))
 end
 
 local OPTIONS = {
