@@ -245,6 +245,23 @@ describe("unique #kernels", function()
     end
   end)
 
+  it("gives each slice along an axis once, sorted", function()
+    local a = cl.array { { 2, 1, 2 }, { 1, 5, 1 }, { 2, 1, 2 }, { 2, 0, 2 } }
+    holds(a:unique(1), { { 1, 5, 1 }, { 2, 0, 2 }, { 2, 1, 2 } }, "float")
+    holds(a:unique(-1), { { 1, 2 }, { 5, 1 }, { 1, 2 }, { 0, 2 } })
+    local nan = 0 / 0
+    assert.same({ 3, 2 }, cl.array({ { nan, 1 }, { 1, nan }, { nan, 1 }, { nan, 0 } }):unique(1).shape)
+    assert.same({ 1, 0 }, cl.empty({ 3, 0 }):unique(1).shape)
+    assert.same({ 3, 0 }, cl.empty({ 3, 0 }):unique(2).shape)
+    fails(function()
+      a:unique(3)
+    end, "array:unique", "axis 3")
+    if support.WIDE then
+      local cube = cl.array { { { 3, 1, 3 } }, { { 4, 9, 4 } } }
+      holds(cube:unique(3), { { { 1, 3 } }, { { 9, 4 } } })
+    end
+  end)
+
   it("counts NaNs as one value, and both zeros as one", function()
     local values = cl.array({ 0 / 0, 0, math.huge, -(0 / 0), -1 / math.huge, 0 / 0 }):unique():totable()
     assert.equal(3, #values)

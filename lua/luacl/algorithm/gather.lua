@@ -53,7 +53,7 @@ end
 ---@param indices luacl.View all of its storage
 ---@param length integer
 ---@return string?
-function gather.stray(indices, length)
+local function find_stray(indices, length)
   local at, count = indices.home, indices.shape.size
   if count == 0 then
     return nil
@@ -87,6 +87,18 @@ function gather.stray(indices, length)
     end
   end
   error "the device found an index out of range that the host did not"
+end
+
+--- Raises if one of the `indices` names no row of the shape `counts`.
+---@param what string
+---@param indices luacl.View all of its storage
+---@param counts luacl.Shape
+function gather.check(what, indices, counts)
+  local stray = find_stray(indices, counts[1])
+  if stray then
+    local format = "index %s is out of range 1 to %d, for axis 1 of shape %s"
+    check.fail(what, format, stray, counts[1], shape.show(counts))
+  end
 end
 
 --- The fewest axes that walk axes `first` to `last` of a view, and their count of elements.

@@ -1,4 +1,4 @@
---- Selection and assignment by mask and by index Array, `nonzero` and `unique`.
+--- Selection and assignment by mask and by index Array, and `nonzero`.
 
 local assign = require "luacl.array.assign"
 local check = require "luacl.check"
@@ -45,10 +45,8 @@ local function select_rows(what, array, picker)
   local is_mask = picker.element == BOOL
   local indices, leading =
     is_mask and compact.run(picker) or run.packed(picker, true), is_mask and #picker.shape or 1
-  local stray = not is_mask and gather.stray(indices, array.shape[1])
-  if stray then
-    local format = "index %s is out of range 1 to %d, for axis 1 of shape %s"
-    check.fail(what, format, stray, array.shape[1], shape.show(array.shape))
+  if not is_mask then
+    gather.check(what, indices, array.shape)
   end
   local counts = shape.copy(indices.shape)
   for axis = leading + 1, #array.shape do
@@ -142,29 +140,10 @@ function selecting.nonzero(array)
 end
 
 ---@param array luacl.Array
+---@param axis? integer
 ---@return luacl.Array
-function selecting.unique(array)
-  local what = "array:unique"
-  local source = object.scalars(what, array)
-  local at, size = source.home, source.shape.size
-  if size == 0 then
-    return object.wrap(run.allocate(at, source.element, shape.unchecked { 0 }))
-  end
-  local flat = object.wrap(view.reshape(what, source, { size }))
-  local sorted = object.view(what, require("luacl.algorithm.sort").sort(flat))
-  run.view(sorted)
-  local before = record.briefly(view.narrow(sorted, 1, 1, size - 1))
-  local differs = record.apply(what, ops.ne, { record.briefly(view.narrow(sorted, 1, 2, size - 1)), before })
-  if source.element.kind == "float" then
-    -- NaNs come last, so only NaNs follow one.
-    differs = record.apply(what, ops.band, { differs, record.apply(what, ops.eq, { before, before }) })
-  end
-  local firsts = run.allocate(at, BOOL, sorted.shape)
-  run.into(at, node.constant(BOOL, 1), view.narrow(firsts, 1, 1, 1))
-  run.into(at, record.node(differs), view.narrow(firsts, 1, 2, size - 1))
-  local result = compact.run(firsts, sorted)
-  firsts.storage.buffer:release()
-  return object.wrap(result)
+function selecting.unique(array, axis)
+  return (require("luacl.algorithm.unique").unique(array, axis))
 end
 
 return selecting
