@@ -83,6 +83,19 @@ describe("searchsorted #kernels", function()
     assert.equal(2, cl.array({ 0, 0.1, 0.1 }):searchsorted(0.1))
     local bytes = cl.array({ 1, 2, 255 }, "uchar")
     assert.same({ 1, 4, 3 }, { bytes:searchsorted(-1), bytes:searchsorted(300), bytes:searchsorted(2.5) })
+    assert.equal(3, bytes:searchsorted(254.5, { side = "right" }))
+  end)
+
+  it("places a number that lies beyond every type's range, or a float's", function()
+    local bytes, floats = cl.array({ 1, 2 }, "uchar"), cl.array { -HUGE, 0, HUGE, NAN }
+    for _, high in ipairs { 2 ^ 63, "18446744073709551615", 1e300, HUGE, NAN } do
+      assert.equal(3, bytes:searchsorted(high))
+    end
+    assert.same({ 1, 1 }, { bytes:searchsorted(-HUGE), cl.array({ 0 }, "ulong"):searchsorted(-1) })
+    for _, side in ipairs { "left", "right" } do
+      local options = { side = side }
+      assert.same({ 2, 3 }, { floats:searchsorted(-1e300, options), floats:searchsorted(1e300, options) })
+    end
   end)
 end)
 
@@ -102,6 +115,19 @@ describe("histogram #kernels", function()
 
   it("closes the last bin, and leaves out NaN and what lies outside", function()
     holds(cl.array({ -1, 0, 1, 2, 2.5, NAN, HUGE }):histogram(2, { min = 0, max = 2 }), { 1, 2 })
+  end)
+
+  it("takes its ends without a count of bins", function()
+    holds(cl.array({ 0, 9.5 }):histogram { min = 0, max = 10 }, { 1, 0, 0, 0, 0, 0, 0, 0, 0, 1 })
+  end)
+
+  it("spans more than the greatest double", function()
+    if not (support.WIDE and support.has_type "double") then
+      pending "needs LUACL_TEST_WIDE and a device with double precision"
+    end
+    local counts, edges = cl.array({ -1e308, 0, 1e308 }, "double"):histogram(2)
+    holds(counts, { 1, 2 })
+    holds(edges, { -1e308, 0, 1e308 })
   end)
 
   it("puts each edge in the bin that it opens", function()
@@ -152,6 +178,9 @@ describe("index_add #kernels", function()
         cl.zeros({ 3, 2 }):index_add(cl.array({ 1, stray, 3 }, "int"), 1)
       end, ("index %d is out of range 1 to 3, for axis 1 of shape {3, 2}"):format(stray))
     end
+    fails(function()
+      cl.zeros({ 3, 2 }):index_add(cl.array({ 7, 1, 5, 0, 9 }, "int")[{ { 2, 5 } }], 1)
+    end, "index 5 is out of range")
     fails(function()
       cl.zeros(0):index_add(cl.array({ 1 }, "int"), 1)
     end, "index 1 is out of range 1 to 0")

@@ -62,27 +62,31 @@ local function fill_edges(what, edges, least, greatest)
   end
   element.constant(what .. ": min", of, least)
   element.constant(what .. ": max", of, greatest)
-  local host, step = core.host(of.type, bins + 1), (greatest - least) / bins
+  local scale = greatest - least == math.huge and 2 or 1
+  local host, step = core.host(of.type, bins + 1), (greatest / scale - least / scale) / bins
   host[1] = least
   for bin = 1, bins do
-    host[bin + 1] = bin < bins and least + bin * step or greatest
-    if host[bin + 1] <= host[bin] or step == math.huge then
+    host[bin + 1] = bin < bins and (least / scale + bin * step) * scale or greatest
+    if host[bin + 1] <= host[bin] then
       local format = "%s cannot hold the edges of %d even bins from %s to %s"
       check.fail(what, format, of.name, bins, check.describe(least), check.describe(greatest))
     end
   end
   move.upload(edges, host, true)
-  return math.min(1 / step, of == named.float and 3e38 or 1e308)
+  return math.min(1 / step / scale, of == named.float and 3e38 or 1e308)
 end
 
 ---@param array luacl.Array
----@param bins? integer
+---@param bins? integer|table
 ---@param options? { min?: number, max?: number }
 ---@return luacl.Array counts
 ---@return luacl.Array edges
 local function histogram(array, bins, options)
   local what = "array:histogram"
   local given = object.scalars(what, array)
+  if type(bins) == "table" and options == nil and object.peek(bins) == nil and rawget(bins, 1) == nil then
+    bins, options = nil, bins
+  end
   bins = check.integer(what, "bins", bins == nil and 10 or bins, 1)
   if bins > MOST then
     check.fail(what, "%d bins are more than the limit of 2^30", bins)

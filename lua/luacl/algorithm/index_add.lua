@@ -5,6 +5,7 @@ local binning = require "luacl.algorithm.binning"
 local check = require "luacl.check"
 local core = require "luacl.core"
 local element = require "luacl.array.element"
+local gather = require "luacl.algorithm.gather"
 local home = require "luacl.array.home"
 local move = require "luacl.array.move"
 local object = require "luacl.array.object"
@@ -17,28 +18,6 @@ local view = require "luacl.array.view"
 
 local named, launch, ceil, floor, ONE =
   element.named, core.internal.launch, math.ceil, math.floor, shape.unchecked { 1 }
-
---- Raises if an index names no row of `counts`.
----@param what string
----@param indices luacl.View which is not empty
----@param counts luacl.Shape
-local function check_indices(what, indices, counts)
-  local array = object.wrap(indices)
-  local least, greatest = reduce.min(array), reduce.max(array)
-  local stray = tonumber(greatest) > counts[1] and greatest
-    or tonumber(least) < -counts[1] and least
-    or not reduce.all(array) and 0
-  if stray then
-    local shown = type(stray) == "number" and ("%d"):format(stray) or stray
-    check.fail(
-      what,
-      "index %s is out of range 1 to %d, for axis 1 of shape %s",
-      shown,
-      counts[1],
-      shape.show(counts)
-    )
-  end
-end
 
 --- What an `index_add` adds, as packed data of type `of`: one value for all, or one for each of `counts`.
 ---@param what string
@@ -128,7 +107,7 @@ local function add_rows(what, base, indices, values)
     values.storage.buffer, values.offset, values.shape.size > 1 and 1 or 0, strayed.storage.buffer,
     check.unpack(plan.sizes))
   if move.element(strayed, 0) ~= 0 then
-    check_indices(what, indices, base.shape)
+    gather.check(what, run.packed(indices, true), base.shape)
   end
   binning.release_copy(strayed)
   if plan.parts == 1 then
@@ -163,7 +142,7 @@ local function index_add(array, indices, values)
   if packed.shape.size > 0 and base.shape.size > 0 then
     result = add_rows(what, base, packed, added)
   elseif packed.shape.size > 0 then
-    check_indices(what, packed, base.shape)
+    gather.check(what, run.packed(packed, true), base.shape)
   end
   binning.release_copy(added, given)
   binning.release_copy(packed, places)

@@ -15,18 +15,28 @@ local storage = require "luacl.array.storage"
 
 local named, launch, ceil, ONE = element.named, core.internal.launch, math.ceil, shape.unchecked { 1 }
 
---- The type in which a Lua value is compared with elements: theirs if they are floats, else a wide one.
----@param at luacl.Home
----@param of luacl.Element
+--- Restates the search for a Lua value as one with the same answer, for a value that a type holds.
+---@param what string
+---@param of luacl.Element of the sorted Array
 ---@param value number|boolean|string
----@return luacl.Element
-local function compared_as(at, of, value)
-  if of.kind == "float" then
-    return of
-  elseif type(value) == "number" and (value % 1 ~= 0 or math.abs(value + 0.0) > 2 ^ 63) then
-    return at.has_double and named.double or named.float
+---@param side string
+---@return luacl.Element common
+---@return number|string|nil value nil if it lies beyond every element
+---@return string side then the end at which it lies
+local function restate(what, of, value, side)
+  local common = (of.kind == "float" or of == named.ulong) and of or named.long
+  if of.kind ~= "float" and type(value) == "number" and value % 1 > 0 then
+    value, side = math.ceil(value), "left"
   end
-  return of == named.ulong and of or named.long
+  local fits, constant = pcall(element.constant, what, common, value)
+  if fits then
+    return common, constant, side
+  end
+  local is_low = tonumber(value) < 0
+  if of.kind == "float" then
+    return common, is_low and -math.huge or math.huge, is_low and "right" or "left"
+  end
+  return common, nil, is_low and "left" or "right"
 end
 
 ---@param array luacl.Array
@@ -49,8 +59,12 @@ local function searchsorted(array, values, options)
     home.check_supports(what, at, common)
     wanted = run.packed(move.near(what, given, at))
   else
-    common = compared_as(at, sorted.element, given --[[@as number]])
-    wanted = binning.filled(at, common, ONE, element.constant(what, common, given))
+    local value
+    common, value, side = restate(what, sorted.element, given --[[@as number]], side)
+    if not value then
+      return side == "left" and 1 or sorted.shape[1] + 1
+    end
+    wanted = binning.filled(at, common, ONE, value)
   end
   local places, count = run.allocate(at, named.long, wanted.shape), wanted.shape.size
   storage.sync(run.view(sorted), at, false)
