@@ -29,4 +29,33 @@ function common.row(row)
   return row
 end
 
+--- A smaller row. Its size is by default that part of the full row's.
+---@alias bench.Part { repeats: table, size?: table, title?: string, name?: string }
+
+--- The row `full`, the same with a tenth and a hundredth of the elements and no targets, and then `others`.
+---@param full table
+---@param parts { label?: string, tenth: bench.Part, hundredth: bench.Part } `label` starts their titles
+---@param others table[]
+---@return bench.Row[]
+function common.scaled_rows(full, parts, others)
+  local rows = { common.row(full) }
+  for power, name in ipairs { "tenth", "hundredth" } do
+    local part, divisor = parts[name], 10 ^ power
+    rows[#rows + 1] = common.row {
+      name = part.name or full.name .. "-" .. name,
+      title = part.title or ("%s, a %s of the size"):format(parts.label or full.title, name),
+      case = full.case,
+      size = part.size
+        or { gpu = math.floor(full.size.gpu / divisor), cpu = math.floor(full.size.cpu / divisor) },
+      repeats = part.repeats,
+      peers = full.peers,
+      targets = {},
+    }
+  end
+  for _, row in ipairs(others) do
+    rows[#rows + 1] = common.row(row)
+  end
+  return rows
+end
+
 return common

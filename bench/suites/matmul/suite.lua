@@ -2,7 +2,7 @@
 
 local common = require "bench.suites.arrays.common"
 
-local row, library_and = common.row, common.library_and
+local library_and = common.library_and
 
 return {
   title = "Matrix products of floats",
@@ -11,37 +11,29 @@ return {
     { name = "CuPy", file = "cupy_worker.py", module = "cupy" },
     { name = "NumPy", file = "numpy_worker.py", module = "numpy", install = "numpy" },
   },
-  rows = {
-    row {
-      name = "square",
-      title = "a:matmul(b), with a side of 4096 on a GPU and 1024 on a CPU",
-      size = { gpu = 4096, cpu = 1024 },
-      repeats = { gpu = 4, cpu = 1 },
-      peers = library_and "CLBlast",
-      targets = {
-        gpu = { { peers = { "CuPy" }, at_least = 0.75 }, { peers = { "CLBlast" }, at_least = 1 } },
-        cpu = { { peers = { "NumPy" }, at_least = 0.4 } },
-      },
+  rows = common.scaled_rows({
+    name = "square",
+    title = "a:matmul(b), with a side of 4096 on a GPU and 1024 on a CPU",
+    size = { gpu = 4096, cpu = 1024 },
+    repeats = { gpu = 4, cpu = 1 },
+    peers = library_and "CLBlast",
+    targets = {
+      gpu = { { peers = { "CuPy" }, at_least = 0.75 }, { peers = { "CLBlast" }, at_least = 1 } },
+      cpu = { { peers = { "NumPy" }, at_least = 0.4 } },
     },
-    row {
-      name = "square-tenth",
+  }, {
+    tenth = {
       title = "the same with a tenth of the elements",
-      case = "square",
       size = { gpu = 1295, cpu = 324 },
       repeats = { gpu = 60, cpu = 12 },
-      peers = library_and "CLBlast",
-      targets = {},
     },
-    row {
-      name = "square-hundredth",
+    hundredth = {
       title = "the same with a hundredth of the elements",
-      case = "square",
       size = { gpu = 410, cpu = 102 },
       repeats = { gpu = 300, cpu = 150 },
-      peers = library_and "CLBlast",
-      targets = {},
     },
-    row {
+  }, {
+    {
       name = "matrix-vector",
       title = "a matrix times a vector, with a side of 16384 on a GPU and 4096 on a CPU",
       size = { gpu = 16384, cpu = 4096 },
@@ -49,7 +41,7 @@ return {
       peers = library_and(),
       targets = {},
     },
-    row {
+    {
       name = "vector-matrix",
       title = "a vector times that matrix",
       size = { gpu = 16384, cpu = 4096 },
@@ -57,5 +49,5 @@ return {
       peers = library_and(),
       targets = {},
     },
-  },
+  }),
 }
