@@ -3,6 +3,7 @@
 #[cfg(feature = "bind")]
 mod bind;
 pub mod cache;
+pub mod codec;
 pub mod driver;
 pub mod error;
 pub mod file;

@@ -1,9 +1,14 @@
 //! Files, for the Lua layer.
 
 use std::path::Path;
+use std::rc::Rc;
 
-use super::lua::Lua;
+use super::host::Host;
+use super::lua::{Index, Lua};
+use crate::codec::{self, FORMATS, Format, LoadOptions, Opened, SaveOptions};
+use crate::driver::Span;
 use crate::error::{Error, Result};
+use crate::types::{Number, Scalar, Shape, Type};
 use crate::{cache, file};
 
 /// The path is not cut short as other text is, since its end matters most.
@@ -31,4 +36,135 @@ pub fn cache_dir(lua: Lua) -> Result<i32> {
         None => lua.push_nil(),
     }
     Ok(1)
+}
+
+pub fn load(lua: Lua) -> Result<i32> {
+    load_file(lua).map_err(|error| error.within("cl.load"))
+}
+
+pub fn save(lua: Lua) -> Result<i32> {
+    save_file(lua).map_err(|error| error.within("array:save"))
+}
+
+fn scalar_type(lua: Lua, at: Index) -> Result<Scalar> {
+    let ty = lua.ty(at)?;
+    match ty.shape {
+        Shape::Scalar(scalar) => Ok(scalar),
+        _ => Err(Error::invalid(format!("expected a scalar type, got {}", ty.name))),
+    }
+}
+
+/// A limit, where `math.huge` is none. No Array has more than 2^53 elements.
+fn pixel_limit(lua: Lua, at: Index) -> Result<usize> {
+    let limit = if lua.float(at) == Some(f64::INFINITY) { usize::MAX } else { lua.size(at)? };
+    Ok((limit as u64).min(1 << 53) as usize)
+}
+
+/// `load(allocate, path, options)` gives a Host of a file's elements. Before it reads them, it calls
+/// `allocate(type, shape, offset, strides)`, which may refuse an Array that the device cannot hold.
+fn load_file(lua: Lua) -> Result<i32> {
+    let path = lua.arg(2, "path", Lua::path)?;
+    let options = lua.options(3, &["type", "max_pixels", "orient"])?;
+    let wanted = options.get("type", scalar_type)?;
+    let options = LoadOptions {
+        max_pixels: options.get("max_pixels", pixel_limit)?.unwrap_or(codec::DEFAULT_MAX_PIXELS),
+        orient: options.get("orient", Lua::flag)?.unwrap_or(true),
+    };
+    let failed = |cause| cannot("load", &path, cause);
+    let (file, length) = file::open(&path).map_err(failed)?;
+    let opened = codec::open(Box::new(file), length, options).map_err(failed)?;
+    let wanted = wanted.unwrap_or(opened.scalar);
+    codec::check_conversion(&opened, wanted).map_err(failed)?;
+
+    lua.push_copy(1);
+    lua.push_text(wanted.name());
+    push_integers(lua, &opened.shape.iter().map(|count| *count as i64).collect::<Vec<_>>());
+    lua.push_size(opened.offset);
+    push_integers(lua, &opened.strides);
+    lua.call(4, 0)?;
+
+    let (session, count) = (lua.state()?.session.clone(), opened.count());
+    let room =
+        |of: Scalar| lua.allocating(&session, || Span::zeroed(&session, count.saturating_mul(of.size())));
+    let Opened { scalar, is_picture, fill, .. } = opened;
+    let mut span = room(scalar)?;
+    span.write(fill)?.map_err(failed)?;
+    if wanted != scalar {
+        let stored = std::mem::replace(&mut span, room(wanted)?);
+        let convert = |bytes: &[u8]| span.write(|out| codec::convert(is_picture, scalar, bytes, wanted, out));
+        stored.read(convert)??.map_err(failed)?;
+    }
+    lua.push(Host::new(span, Rc::new(Type::scalar(wanted)))?);
+    Ok(1)
+}
+
+fn push_integers(lua: Lua, values: &[i64]) {
+    let table = lua.push_table();
+    for (position, value) in (1..).zip(values) {
+        lua.push_number(Number::Int(*value));
+        lua.set_item(table, position);
+    }
+}
+
+fn format_named(name: &str) -> Option<Format> {
+    FORMATS.iter().find(|(_, known)| known.eq_ignore_ascii_case(name)).map(|(format, _)| *format)
+}
+
+fn format_of(path: &Path) -> Result<Format> {
+    let text = path.to_string_lossy();
+    text.rsplit_once('.').and_then(|(_, extension)| format_named(extension)).ok_or_else(|| {
+        let known: Vec<_> = FORMATS.iter().map(|(_, name)| format!(".{name}")).collect();
+        let cause = format!("its extension is none of {}; the option format names one", known.join(", "));
+        cannot("save", path, cause)
+    })
+}
+
+fn save_options(lua: Lua, at: Index, path: &Path) -> Result<SaveOptions> {
+    let options = lua.options(at, &["format", "quality", "depth"])?;
+    let format = options.get("format", |lua, at| {
+        lua.text(at).and_then(|name| format_named(&name)).map_or_else(|| lua.choice(at, FORMATS), Ok)
+    })?;
+    let quality = options.get("quality", |lua, at| match lua.index(at) {
+        Some(quality @ 1..=100) => Ok(quality as u8),
+        _ => Err(lua.mismatch(at, "a whole number from 1 to 100")),
+    })?;
+    let sample = options.get("depth", |lua, at| match lua.index(at) {
+        Some(8) => Ok(Scalar::Uchar),
+        Some(16) => Ok(Scalar::Ushort),
+        _ => Err(lua.mismatch(at, "8 or 16")),
+    })?;
+    Ok(SaveOptions { format: format.map_or_else(|| format_of(path), Ok)?, quality, sample })
+}
+
+/// Closes the gaps that follow vectors of three lanes, and gives the bytes that are left.
+fn without_padding(bytes: &mut [u8], size: usize, used: usize) -> &mut [u8] {
+    let count = bytes.len() / size;
+    if used < size {
+        (0..count).for_each(|at| bytes.copy_within(at * size..at * size + used, at * used));
+    }
+    &mut bytes[..count * used]
+}
+
+/// `save(host, shape, path, options)` may change the Host. A vector's lanes become a last axis.
+fn save_file(lua: Lua) -> Result<i32> {
+    let (host, mut shape) = (lua.get::<Host>(1)?, lua.list(2, Lua::size)?);
+    let path = lua.arg(3, "path", Lua::path)?;
+    let options = save_options(lua, 4, &path)?;
+    let (scalar, lanes) = match host.ty.shape {
+        Shape::Scalar(scalar) => (scalar, 1),
+        Shape::Vector(scalar, lanes) => (scalar, lanes),
+        _ => {
+            return Err(cannot(
+                "save",
+                &path,
+                format!("{} is neither a scalar nor a vector type", host.ty.name),
+            ));
+        }
+    };
+    shape.extend((lanes > 1).then_some(lanes));
+    let saved = host.span.write(|bytes| {
+        let bytes = without_padding(bytes, host.ty.size, lanes * scalar.size());
+        codec::encode(scalar, &shape, bytes, options, &mut |parts| file::write(&path, parts, false))
+    });
+    saved?.map(|()| 0).map_err(|cause| cannot("save", &path, cause))
 }

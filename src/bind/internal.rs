@@ -27,6 +27,8 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("write", |lua| transfer::write_as(lua, Wait::Hidden)),
     ("write_file", files::write_file),
     ("cache_dir", files::cache_dir),
+    ("load", files::load),
+    ("save", files::save),
 ];
 
 fn set_home(lua: Lua) -> Result<i32> {

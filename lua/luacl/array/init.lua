@@ -29,6 +29,7 @@ end
 --- The functions that are loaded on first use, by module.
 ---@type table<string, string[]>
 local LAZY = {
+  ["luacl.array.file"] = { "save" },
   ["luacl.algorithm.histogram"] = { "histogram" },
   ["luacl.algorithm.index_add"] = { "index_add" },
   ["luacl.algorithm.searchsorted"] = { "searchsorted" },
@@ -59,6 +60,13 @@ end
 ---@return luacl.Random
 function functions.random(seed)
   return require("luacl.algorithm.random").random(seed)
+end
+
+---@param path string
+---@param options? table
+---@return luacl.Array
+function functions.load(path, options)
+  return require("luacl.array.file").load(path, options)
 end
 
 ---@param list luacl.Array[]

@@ -1,0 +1,213 @@
+//! File formats for Arrays. An error is the cause alone, without the path.
+
+#![forbid(unsafe_code)]
+
+mod exif;
+mod jpeg;
+mod npy;
+mod picture;
+mod png;
+mod pnm;
+#[cfg(test)]
+mod tests;
+
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek};
+
+use crate::types::Scalar;
+use picture::Picture;
+
+pub type Result<T> = std::result::Result<T, String>;
+
+pub const DEFAULT_MAX_PIXELS: usize = 1 << 28;
+pub const DEFAULT_QUALITY: u8 = 90;
+
+pub trait Input: Read + Seek {}
+impl<T: Read + Seek> Input for T {}
+
+/// One type for files and for bytes in memory, so that each decoder is compiled once.
+type Source = BufReader<Box<dyn Input>>;
+type Fill = Box<dyn FnOnce(&mut [u8]) -> Result<()>>;
+
+#[derive(Clone, Copy)]
+pub struct LoadOptions {
+    pub max_pixels: usize,
+    /// Whether to turn a picture as its EXIF data says.
+    pub orient: bool,
+}
+
+/// A file whose header has been read and found plausible. Nothing large is allocated for its elements yet.
+pub struct Opened {
+    pub scalar: Scalar,
+    pub shape: Vec<usize>,
+    /// Where the first element lies among those that `fill` writes, and the steps from it along each axis.
+    pub offset: usize,
+    pub strides: Vec<i64>,
+    pub is_picture: bool,
+    /// Writes all elements, in the file's order and this machine's byte order.
+    pub fill: Fill,
+}
+
+impl Opened {
+    fn new(scalar: Scalar, shape: Vec<usize>, fill: Fill) -> Opened {
+        let strides = (1..=shape.len()).map(|next| shape[next..].iter().product::<usize>() as i64).collect();
+        Opened { scalar, shape, offset: 0, strides, is_picture: false, fill }
+    }
+
+    pub fn count(&self) -> usize {
+        self.shape.iter().product()
+    }
+}
+
+/// Files that people mistake for ours, by how they start.
+const OTHERS: &[(&[u8], &str)] = &[
+    (b"PK\x03\x04", "a ZIP archive such as .npz; unzip it, and load one of its .npy files"),
+    (b"PK\x05\x06", "an empty ZIP archive"),
+    (b"\x1F\x8B", "compressed with gzip; unpack it first"),
+    (b"\x89PNG", "a PNG file that was cut short, or damaged by copying it as text"),
+    (b"version https://git-lfs", "a Git LFS pointer; 'git lfs pull' fetches the file"),
+    (b"GIF8", "a GIF picture; convert it to PNG"),
+    (b"BM", "a BMP picture; convert it to PNG"),
+    (b"II*\0", "a TIFF picture; convert it to PNG"),
+    (b"MM\0*", "a TIFF picture; convert it to PNG"),
+    (b"P7\n", "a PAM picture; convert it to PNG"),
+];
+
+/// Tells the format of the `length` bytes of `input` by their start, and reads their header.
+pub fn open(input: Box<dyn Input>, length: u64, options: LoadOptions) -> Result<Opened> {
+    let mut source = BufReader::with_capacity(64 << 10, input);
+    match source.fill_buf().map_err(read_failed)? {
+        [] => Err("the file is empty".into()),
+        start if start.starts_with(npy::MAGIC) => npy::open(source, length),
+        [0x89, b'P', b'N', b'G', b'\r', b'\n', 0x1A, b'\n', ..] => png::open(source, length, options),
+        [0xFF, 0xD8, 0xFF, ..] => jpeg::open(source, length, options),
+        start if pnm::is_start(start) => pnm::open(source, length, options),
+        start if pnm::is_marked_text(start) => pnm::open_text(source, length, options),
+        start => Err(match OTHERS.iter().find(|(magic, _)| start.starts_with(magic)) {
+            Some((_, name)) => format!("it is {name}"),
+            None => format!(
+                "it is not a .npy, PNG, JPEG, PBM, PGM or PPM file: it starts with '{}'",
+                start[..start.len().min(16)].escape_ascii()
+            ),
+        }),
+    }
+}
+
+const CUT_SHORT: &str = "the file is cut short";
+
+fn read_failed(error: io::Error) -> String {
+    if error.kind() == ErrorKind::UnexpectedEof { CUT_SHORT.into() } else { crate::file::cause(error) }
+}
+
+/// For a header that calls for another amount of data than follows it.
+fn wrong_length(subject: &str, needed: u128, found: u64) -> String {
+    let fault = if needed > found.into() { CUT_SHORT } else { "the file is too long" };
+    format!("{fault}, or its header is wrong: {subject} takes {needed} bytes, and {found} follow the header")
+}
+
+/// Turns elements of `size` bytes from this machine's byte order to the given one, or back.
+fn swap_order(bytes: &mut [u8], size: usize, big_endian: bool) {
+    if big_endian != cfg!(target_endian = "big") {
+        match size {
+            2 => bytes.as_chunks_mut::<2>().0.iter_mut().for_each(|element| element.reverse()),
+            4 => bytes.as_chunks_mut::<4>().0.iter_mut().for_each(|element| element.reverse()),
+            8 => bytes.as_chunks_mut::<8>().0.iter_mut().for_each(|element| element.reverse()),
+            _ => {}
+        }
+    }
+}
+
+fn show_shape(shape: &[usize]) -> String {
+    format!("{{{}}}", shape.iter().map(usize::to_string).collect::<Vec<_>>().join(", "))
+}
+
+/// Checks that a file's elements can be converted to `to`.
+pub fn check_conversion(opened: &Opened, to: Scalar) -> Result<()> {
+    if opened.is_picture { picture::check_sample(to) } else { Ok(()) }
+}
+
+/// Converts loaded elements. A picture's keep their brightness, and others their value.
+pub fn convert(is_picture: bool, from: Scalar, bytes: &[u8], to: Scalar, out: &mut [u8]) -> Result<()> {
+    if is_picture {
+        picture::rescale(from, bytes, to, out);
+        return Ok(());
+    }
+    for (element, out) in bytes.chunks_exact(from.size()).zip(out.chunks_exact_mut(to.size())) {
+        let value = from.decode(element);
+        if !to.encode(value, out) {
+            return Err(format!("it holds the value {:?}, which does not fit {}", value.as_f64(), to.name()));
+        }
+    }
+    Ok(())
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Format {
+    Npy,
+    Png,
+    Jpeg,
+    Pbm,
+    Pgm,
+    Ppm,
+    /// PGM or PPM, by the number of channels.
+    Pnm,
+}
+
+/// Each name is also an extension.
+pub const FORMATS: &[(Format, &str)] = &[
+    (Format::Npy, "npy"),
+    (Format::Png, "png"),
+    (Format::Jpeg, "jpg"),
+    (Format::Jpeg, "jpeg"),
+    (Format::Pbm, "pbm"),
+    (Format::Pgm, "pgm"),
+    (Format::Ppm, "ppm"),
+    (Format::Pnm, "pnm"),
+];
+
+#[derive(Clone, Copy)]
+pub struct SaveOptions {
+    pub format: Format,
+    pub quality: Option<u8>,
+    /// The type of a picture's samples in the file: `uchar` or `ushort`.
+    pub sample: Option<Scalar>,
+}
+
+/// Gives `write` the parts of a file, in order. It may change `bytes`, to save a copy of them.
+pub fn encode(
+    scalar: Scalar,
+    shape: &[usize],
+    bytes: &mut [u8],
+    options: SaveOptions,
+    write: &mut dyn FnMut(&[&[u8]]) -> Result<()>,
+) -> Result<()> {
+    let SaveOptions { format, quality, sample } = options;
+    let is_deep = !matches!(format, Format::Jpeg | Format::Pbm);
+    if quality.is_some() && format != Format::Jpeg {
+        return Err("only JPEG has a quality".into());
+    }
+    if sample.is_some_and(|sample| format == Format::Npy || (sample == Scalar::Ushort && !is_deep)) {
+        return Err("only PNG, PGM and PPM have a choice of depth".into());
+    }
+    if format == Format::Npy {
+        npy::tidy(scalar, bytes, false);
+        return write(&[&npy::header(scalar, shape), bytes]);
+    }
+    picture::check_sample(scalar)?;
+    let usual = if scalar == Scalar::Ushort && is_deep { Scalar::Ushort } else { Scalar::Uchar };
+    let picture = Picture::of_shape(shape, sample.unwrap_or(usual))?;
+    let mut rescaled;
+    let samples = if scalar == picture.sample {
+        bytes
+    } else {
+        rescaled = vec![0; picture.count() * picture.sample.size()];
+        picture::rescale(scalar, bytes, picture.sample, &mut rescaled);
+        &mut rescaled[..]
+    };
+    swap_order(samples, picture.sample.size(), true);
+    match format {
+        Format::Png => write(&[&png::encode(picture, samples)?]),
+        Format::Jpeg => write(&[&jpeg::encode(picture, samples, quality.unwrap_or(DEFAULT_QUALITY))?]),
+        _ => pnm::encode(format, picture, samples)
+            .and_then(|(header, body)| write(&[header.as_bytes(), &body])),
+    }
+}

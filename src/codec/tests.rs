@@ -1,0 +1,172 @@
+//! spec/files/ checks the values against NumPy and Pillow. These tests are of files that are not as they write them.
+
+use std::fs;
+use std::io::Cursor;
+
+use super::*;
+
+const OPTIONS: LoadOptions = LoadOptions { max_pixels: DEFAULT_MAX_PIXELS, orient: true };
+const SAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/spec/files/samples");
+
+fn header_of(file: &[u8]) -> Result<Opened> {
+    open(Box::new(Cursor::new(file.to_vec())), file.len() as u64, OPTIONS)
+}
+
+fn load(file: &[u8]) -> Result<Vec<u8>> {
+    let opened = header_of(file)?;
+    let size = opened.count() * opened.scalar.size();
+    assert!(size <= file.len() * 40_000, "{size} bytes for a file of {}", file.len());
+    let mut out = vec![0; size];
+    (opened.fill)(&mut out).map(|()| out)
+}
+
+#[track_caller]
+fn refuses(file: &[u8], part: &str) {
+    let cause = load(file).unwrap_err();
+    assert!(cause.contains(part), "{cause}");
+}
+
+fn sample(name: &str) -> Vec<u8> {
+    fs::read(format!("{SAMPLES}/{name}")).unwrap()
+}
+
+fn samples() -> Vec<(String, Vec<u8>)> {
+    let names = fs::read_dir(SAMPLES).unwrap().map(|item| item.unwrap().file_name().into_string().unwrap());
+    let mut good: Vec<_> = names.map(|name| (name.clone(), sample(&name))).collect();
+    good.retain(|(_, file)| load(file).is_ok());
+    good.sort();
+    assert!(good.len() > 50);
+    good
+}
+
+fn npy_file(header: &str, data: &[u8]) -> Vec<u8> {
+    [npy::MAGIC, &[1, 0], &(header.len() as u16).to_le_bytes(), header.as_bytes(), data].concat()
+}
+
+#[test]
+fn a_file_cut_anywhere_is_refused() {
+    for (name, file) in samples() {
+        let whole = load(&file).unwrap();
+        for length in 0..file.len() {
+            match load(&file[..length]) {
+                Err(cause) => {
+                    assert!(length < 8 || cause.contains("cut short"), "{name} at {length}: {cause}")
+                }
+                // Nothing shows that text was cut inside its last number.
+                Ok(_) if name.starts_with("text") => assert!(length + 4 >= file.len(), "{name} at {length}"),
+                Ok(bytes) => assert!(name.ends_with("jpg") && bytes == whole, "{name} at {length}"),
+            }
+        }
+    }
+}
+
+#[test]
+fn damage_never_panics_or_asks_for_much_memory() {
+    let mut state = 0x9E37_79B9_7F4A_7C15_u64;
+    let mut below = |bound: usize| {
+        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (state >> 33) as usize % bound
+    };
+    let rounds = std::env::var("LUACL_DAMAGE_ROUNDS").map_or(200, |rounds| rounds.parse().unwrap());
+    for (name, file) in samples() {
+        let whole = load(&file).unwrap();
+        for _ in 0..rounds {
+            let mut damaged = file.clone();
+            for _ in 0..=below(3) {
+                let at = below(damaged.len());
+                match below(4) {
+                    0 => damaged[at] ^= 1 << below(8),
+                    1 => damaged[at] = [0, 0xFF, b'9'][below(3)],
+                    2 => damaged.insert(at, [0, 0xFF, b'9'][below(3)]),
+                    _ => drop(damaged.remove(at)),
+                }
+            }
+            // Only PNG has checksums. A damaged chunk of transparency is left out, as the standard allows.
+            if let Ok(bytes) = load(&damaged) {
+                assert!(!name.ends_with("png") || bytes.len() < whole.len() || bytes == whole, "{name}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_header_that_claims_too_much_is_refused_unread() {
+    let npy = |shape: &str| {
+        npy_file(&format!("{{'descr': '<f8', 'fortran_order': False, 'shape': {shape}}}"), &[0; 16])
+    };
+    refuses(&npy("(1000000000000,)"), "takes 8000000000000 bytes, and 16 follow");
+    refuses(&npy("(4294967296, 4294967296, 0)"), "more than 2^53");
+    refuses(&npy("(1,)"), "too long");
+    refuses(&npy("(-2,)"), "header is damaged");
+    refuses(b"\x93NUMPY\x02\0\xFF\xFF\xFF\xFF{", "claims 4294967295");
+    refuses(b"\x93NUMPY\x04\0\0\0", "version 4.0");
+    refuses(b"P6 16000 16000 255 abc", "22 bytes cannot hold a picture 16000 wide");
+    refuses(b"P5 99999999999 1 255 a", "the width is more than");
+
+    let mut jpeg = sample("rgb.jpg");
+    let frame = jpeg.windows(2).position(|marker| marker == [0xFF, 0xC0]).unwrap();
+    jpeg[frame + 5..][..4].copy_from_slice(&[0x30, 0, 0x30, 0]);
+    refuses(&jpeg, "cannot hold a picture 12288 wide");
+    jpeg[frame + 5..][..4].copy_from_slice(&[0, 200, 0, 18]);
+    refuses(&jpeg, "cut short");
+
+    let mut png = Vec::new();
+    drop(::png::Encoder::new(&mut png, 16000, 16000).write_header());
+    refuses(&png, "cannot hold a picture 16000 wide");
+}
+
+#[test]
+fn npy_headers_of_other_writers_load() {
+    for header in [
+        "{'descr': '|u1', 'fortran_order': False, 'shape': (1L, 2L), }  \n",
+        "{\"shape\":(2,),\"fortran_order\":True,\"descr\":\"<u1\"}",
+        " { 'descr' : 'u1' ,\n 'fortran_order' : False , 'shape' : ( 2 , 1 , ) }\n",
+    ] {
+        let file = npy_file(header, &[7, 8]);
+        assert_eq!(load(&file).unwrap(), [7, 8]);
+        assert_eq!(load(&file.repeat(2)).unwrap(), [7, 8]);
+    }
+    let bools = npy_file("{'descr': '|b1', 'fortran_order': False, 'shape': (3,)}", &[0, 1, 255]);
+    assert_eq!(load(&bools).unwrap(), [0, 1, 1]);
+}
+
+#[test]
+fn pnm_files_of_other_writers_load() {
+    let text = "\u{FEFF}P2\r\n# 上\r\n2 1\r\n255\r\n10 32\r\n";
+    for file in [
+        b"P5\r\n2 1\r\n255\r\n\n ".to_vec(),
+        b"P5\r2 1\r255\r\n ".to_vec(),
+        b"P5#a\n2#b\n1 255#c\n\n \n".to_vec(),
+        b"P5 2 1 255 \n P5 1 1 255 x".to_vec(),
+        b"P2 2 1 255 010\t32".to_vec(),
+        text.into(),
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    ] {
+        assert_eq!(load(&file).as_deref(), Ok(&[10, 32][..]), "{}", file.escape_ascii());
+    }
+    refuses(b"P2 2 1 15 3 16", "a sample of 16, but its maxval is 15");
+    refuses(b"P2 2 1 255 3 1.5", "more follows");
+    refuses(b"P2 2 1 255 3 -1", "found '-'");
+    refuses(b"P5 1 1 255 abc", "too long");
+    refuses(b"P5 1 1 0 a", "maxval is 0");
+    refuses(b"P5 0 1 255 ", "no pixels");
+}
+
+#[test]
+fn stray_bytes_around_a_jpeg_are_passed_over() {
+    let file = sample("rgb.jpg");
+    let tables = file.windows(2).position(|marker| marker == [0xFF, 0xDB]).unwrap();
+    let padded = [&file[..tables], &[0; 9], &file[tables..], b"a trailer"].concat();
+    assert_eq!(load(&padded).unwrap(), load(&file).unwrap());
+}
+
+/// The densest files that can be written must pass the check against lying headers.
+#[test]
+fn blank_pictures_load() {
+    for format in [Format::Png, Format::Jpeg, Format::Pbm] {
+        let (options, mut black) = (SaveOptions { format, quality: None, sample: None }, vec![0; 1 << 20]);
+        let write = &mut |parts: &[&[u8]]| load(&parts.concat()).map(|bytes| assert!(bytes == [0; 1 << 20]));
+        encode(Scalar::Uchar, &[1024, 1024], &mut black, options, write).unwrap();
+    }
+}
