@@ -27,6 +27,9 @@ local WAYS = {
   ["UTF-8 with a BOM and CRLF"] = function(text)
     return "\239\187\191" .. utf8(text):gsub("\n", "\r\n")
   end,
+  ["UTF-8 with no-break spaces"] = function(text)
+    return utf8((text:gsub(" ", "\160")))
+  end,
   ["Latin-1 with CR"] = function(text)
     return (text:gsub("\n", "\r"))
   end,

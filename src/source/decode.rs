@@ -41,6 +41,9 @@ pub fn text(bytes: &[u8]) -> Result<String, String> {
     if text.contains('\r') {
         text = unix_lines(&text);
     }
+    if text.contains('\u{A0}') {
+        text = plain_spaces(&text);
+    }
     if let Some((before, _)) = text.split_once('\0') {
         let line = before.matches('\n').count() + 1;
         return Err(format!("it is binary data, not OpenCL C text (a NUL byte on line {line})"));
@@ -53,6 +56,23 @@ pub fn text(bytes: &[u8]) -> Result<String, String> {
 /// CR CR LF is what converting a file to CRLF twice leaves.
 pub fn unix_lines(text: &str) -> String {
     text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// Code that was pasted from a web page has no-break spaces, which compilers refuse. Literals keep theirs.
+fn plain_spaces(text: &str) -> String {
+    let (mut quote, mut escaped) = (None, false);
+    let plain = |c| {
+        match c {
+            _ if escaped => {}
+            '\n' => quote = None,
+            '"' | '\'' if quote.is_none() => quote = Some(c),
+            _ if quote == Some(c) => quote = None,
+            _ => {}
+        }
+        escaped = c == '\\' && !escaped;
+        if c == '\u{A0}' && quote.is_none() { ' ' } else { c }
+    };
+    text.chars().map(plain).collect()
 }
 
 fn utf8_or_latin1(bytes: &[u8]) -> String {
@@ -110,6 +130,12 @@ mod tests {
         for file in files {
             assert_eq!(text(&file).as_deref(), Ok(SAMPLE), "{file:?}");
         }
+    }
+
+    #[test]
+    fn no_break_spaces_are_spaces_outside_literals() {
+        let file = "// it's\n~f('\"',~\"a\\\"~\\\\\",~1);".replace('~', "\u{A0}");
+        assert_eq!(text(file.as_bytes()).unwrap(), "// it's\n f('\"', \"a\\\"\u{A0}\\\\\", 1);");
     }
 
     #[test]
