@@ -1,5 +1,6 @@
 # make demo     install the rock under build/ and run an n-body simulation
 # make test     run the linters, the Rust tests and the specs on every Lua
+# make test-drivers   run the specs on Intel's CPU runtime; SPECS=... picks some
 # make lint     run only the linters
 # make format   format the Rust and Lua sources
 # make core     build the core for scripts/lua and scripts/spec; LUA=luajit picks another interpreter
@@ -14,7 +15,7 @@ TOOLS = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/luacl-tools
 export PATH := $(PATH):$(TOOLS)/conda/bin:$(TOOLS)/cargo/bin
 export LUA_SOURCES
 
-.PHONY: help demo test lint format core bench clean
+.PHONY: help demo test test-drivers lint format core bench clean
 
 help:
 	@sed -n 's/^# make /make /p' Makefile
@@ -27,6 +28,10 @@ test lint:
 	@scripts/setup $@
 	@scripts/install-linters "$(TOOLS)"
 	@scripts/test $@
+
+test-drivers:
+	@scripts/setup test
+	@scripts/test-drivers "$(TOOLS)" $(SPECS)
 
 format:
 	@scripts/install-linters "$(TOOLS)"
