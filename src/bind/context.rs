@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::lua::Lua;
-use super::{buffer, program, queue};
+use super::{buffer, prebuilt, program, queue};
 use crate::driver::{Context, Event};
 use crate::error::Result;
 use crate::info;
@@ -21,7 +21,12 @@ class!(Context, "Context", describe,
         ("buffer", buffer::new),
         ("program", program::from_source),
         ("program_file", program::from_file),
-        ("program_binary", program::from_binary),
+        ("program_binary", prebuilt::from_binary),
+        ("program_il", prebuilt::from_il),
+        ("program_builtin", prebuilt::from_builtin),
+        ("compile", program::compile),
+        ("compile_file", program::compile_file),
+        ("link", prebuilt::link),
         ("user_event", user_event),
     ],
 );

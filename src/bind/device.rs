@@ -8,12 +8,14 @@ use crate::driver::select::{self, Selector};
 use crate::driver::{Device, Partition, Platform};
 use crate::error::{Error, Result, codes};
 use crate::info::{self, names};
+use crate::types::Number;
 
 class!(Platform, "Platform", |platform| format!("Platform {}", platform.name),
     identity: Some(Platform::raw),
     handle: Some(|platform| Ok(platform.raw())),
     properties: &[("devices", |lua, platform| lua.push_all(&platform.devices()?))],
     queries: &[(info::PLATFORM, |platform, id| platform.query(id))],
+    methods: &[("unload_compiler", unload_compiler), ("extension_function", extension_function)],
 );
 
 class!(Device, "Device", describe,
@@ -24,7 +26,7 @@ class!(Device, "Device", describe,
         fact!("parent_device", |device| push_optional(device.parent().cloned())),
     ],
     queries: &[(info::DEVICE, |device, id| device.query(id))],
-    methods: &[("has", has), ("partition", partition)],
+    methods: &[("has", has), ("partition", partition), ("timers", timers), ("host_timer", host_timer)],
 );
 
 fn describe(device: &Rc<Device>) -> String {
@@ -35,6 +37,30 @@ fn describe(device: &Rc<Device>) -> String {
         device.kind_name(),
         device.platform.name
     )
+}
+
+fn unload_compiler(lua: Lua) -> Result<i32> {
+    lua.this::<Platform>()?.unload_compiler().map(|()| 0)
+}
+
+fn extension_function(lua: Lua) -> Result<i32> {
+    match lua.this::<Platform>()?.extension_function(&lua.arg(2, "name", Lua::string)?)? {
+        Some(address) => lua.push_pointer(address),
+        None => lua.push_nil(),
+    }
+    Ok(1)
+}
+
+fn timers(lua: Lua) -> Result<i32> {
+    let (device, host) = lua.this::<Device>()?.timers()?;
+    lua.push_number(Number::from(device));
+    lua.push_number(Number::from(host));
+    Ok(2)
+}
+
+fn host_timer(lua: Lua) -> Result<i32> {
+    lua.push_number(Number::from(lua.this::<Device>()?.host_timer()?));
+    Ok(1)
 }
 
 fn has(lua: Lua) -> Result<i32> {

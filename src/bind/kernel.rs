@@ -30,11 +30,18 @@ class!(Kernel, "Kernel", |kernel| format!("Kernel {}", kernel.inner.signature),
         ("args", |lua, kernel| lua.push_list(&kernel.inner.signature.params, |param| push_param(lua, param))),
     ],
     queries: &[(info::KERNEL, |kernel, id| kernel.inner.query(id))],
-    methods: &[("set_arg", set_arg), ("set_args", set_args), ("work_group_info", work_group_info)],
+    methods: &[
+        ("set_arg", set_arg),
+        ("set_args", set_args),
+        ("clone", clone),
+        ("work_group_info", work_group_info),
+        ("sub_group_info", sub_group_info),
+    ],
     metamethods: &[("__call", launch::call)],
 );
 
 pub fn push_new(lua: Lua, program: &Rc<Program>, name: Option<&str>) -> Result<()> {
+    program.check_executable()?;
     let inner = lua.allocating(&program.context.session, || driver::Kernel::new(program, name))?;
     let quick = inner.signature.params.iter().map(Quick::of).collect();
     lua.push(Rc::new(Kernel { inner, quick, has_dynamic: Cell::new(false) }));
@@ -95,6 +102,54 @@ fn set_args(lua: Lua) -> Result<i32> {
     let kernel = lua.this::<Kernel>()?;
     kernel.set_all(lua, 1, 2, lua.top() - 1).map_err(|error| error.within(&kernel.inner.signature.name))?;
     lua.set_top(1);
+    Ok(1)
+}
+
+fn clone(lua: Lua) -> Result<i32> {
+    let kernel = lua.this::<Kernel>()?;
+    let inner = lua.allocating(&kernel.inner.program.context.session, || kernel.inner.duplicate())?;
+    let copy = Rc::new(Kernel { inner, quick: kernel.quick.clone(), has_dynamic: Cell::new(false) });
+    lua.set_top(1);
+    lua.push(copy.clone());
+    if kernel.has_dynamic.get() {
+        let (kept, table) = (lua.push_attached(1), lua.push_table());
+        for position in 1..=copy.quick.len() {
+            lua.push_item(kept, position);
+            lua.set_item(table, position);
+        }
+        lua.attach(2);
+        copy.has_dynamic.set(true);
+    }
+    lua.set_top(2);
+    Ok(1)
+}
+
+fn sub_group_info(lua: Lua) -> Result<i32> {
+    let kernel = lua.this::<Kernel>()?.inner.clone();
+    let options = lua.options(2, &["device", "group", "count"])?;
+    let device =
+        options.get("device", Lua::get::<Device>)?.unwrap_or_else(|| kernel.program.devices[0].clone());
+    let group = options.get("group", |lua, at| lua.one_or_list(at, Lua::size))?;
+    let count = options.get("count", Lua::size)?;
+    let sub_groups = kernel.sub_groups(&device)?;
+    let in_group = group.map(|group| sub_groups.in_group(&group)).transpose()?;
+    let table = lua.push_table();
+    for (name, number) in [
+        ("max_num_sub_groups", sub_groups.number(cl::CL_KERNEL_MAX_NUM_SUB_GROUPS)),
+        ("compile_num_sub_groups", sub_groups.number(cl::CL_KERNEL_COMPILE_NUM_SUB_GROUPS)),
+        ("max_sub_group_size", in_group.map(|found| found.0)),
+        ("sub_group_count", in_group.map(|found| found.1)),
+    ] {
+        number.map_or_else(|| lua.push_nil(), |number| lua.push_size(number));
+        lua.set_field(table, name);
+    }
+    if let Some(group) = count.map(|count| sub_groups.group_for(count)).transpose()?.flatten() {
+        lua.push_list(group, |size| {
+            lua.push_size(size);
+            Ok(())
+        })?;
+        lua.set_field(table, "group");
+    }
     Ok(1)
 }
 

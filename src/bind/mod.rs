@@ -19,6 +19,7 @@ mod kernel;
 mod launch;
 mod lua;
 mod native;
+mod prebuilt;
 mod program;
 mod queue;
 mod state;

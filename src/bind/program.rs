@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use super::check::show_number;
+use super::check::{Options, show_number};
 use super::kernel;
 use super::lua::{Index, Kind, Lua};
 use crate::driver::{Context, Device, Program, Recipe};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, quote};
 use crate::info;
 use crate::source::{Origin, Settings};
 use crate::types::{Number, Type};
@@ -19,9 +19,12 @@ class!(Program, "Program", describe,
         ("devices", |lua, program| lua.push_all(&program.devices)),
         ("log", |lua, program| lua.push_bytes(program.log.as_bytes())),
         ("source", |lua, program| program.source.as_ref().map_or_else(|| lua.push_none(), |text| lua.push_bytes(text.as_bytes()))),
+        ("il", |lua, program| program.il.as_ref().map_or_else(|| lua.push_none(), |il| lua.push_bytes(il))),
+        fact!("binary_type", |program| push_text(program.stage.name())),
         ("binaries", |lua, program| lua.push_list(program.binaries()?, |binary| lua.push_bytes(&binary))),
         // NVIDIA crashes when asked this of a program without kernels.
         ("kernel_names", |lua, program| lua.push_list(&program.signatures, |kernel| lua.push_bytes(kernel.name.as_bytes()))),
+        fact!("num_kernels", |program| push_size(program.signatures.len())),
         fact!("cached", |program| push_bool(program.cached)),
     ],
     queries: &[(info::PROGRAM, |program, id| program.query(id))],
@@ -29,6 +32,9 @@ class!(Program, "Program", describe,
 );
 
 fn describe(program: &Rc<Program>) -> String {
+    if program.check_executable().is_err() {
+        return format!("Program to link ({})", program.stage.name());
+    }
     let names: Vec<_> = program.signatures.iter().map(|signature| signature.name.as_str()).collect();
     format!("Program with {}", if names.is_empty() { "no kernels".into() } else { names.join(", ") })
 }
@@ -66,15 +72,30 @@ fn defines(lua: Lua, at: Index) -> Result<Vec<(String, String)>> {
     Ok(defines)
 }
 
-fn recipe(
+fn headers(lua: Lua, at: Index) -> Result<Vec<(String, Vec<u8>)>> {
+    if lua.kind(at) != Kind::Table {
+        return Err(lua.mismatch(at, "a table of sources by name"));
+    }
+    let mut headers = Vec::new();
+    lua.each(at, |key, value| {
+        let name = lua.text(key).ok_or_else(|| lua.mismatch(key, "a header's name as the key"))?;
+        let text = lua.arg(value, &quote(&name), Lua::bytes)?;
+        headers.push((name, text));
+        Ok(())
+    })?;
+    Ok(headers)
+}
+
+pub fn recipe(
     lua: Lua,
     context: Rc<Context>,
     at: Index,
     keys: &'static [&'static str],
-) -> Result<(Recipe, Option<String>)> {
+) -> Result<(Recipe, Options)> {
     let options = lua.options(at, keys)?;
     let settings = Settings {
         defines: options.get("defines", defines)?.unwrap_or_default(),
+        headers: options.get("headers", headers)?.unwrap_or_default(),
         include: options.get("include", |lua, at| lua.one_or_list(at, Lua::path))?.unwrap_or_default(),
         options: options
             .get("options", |lua, at| lua.one_or_list(at, Lua::string))?
@@ -85,10 +106,10 @@ fn recipe(
         .get("devices", |lua, at| lua.one_or_list(at, Lua::get::<Device>))?
         .unwrap_or_else(|| context.devices.clone());
     let cache = options.get("cache", Lua::flag)?.unwrap_or(true);
-    Ok((Recipe { context, devices, settings, cache }, options.get("name", Lua::string)?))
+    Ok((Recipe { context, devices, settings, cache }, options))
 }
 
-const KEYS: &[&str] = &["defines", "include", "options", "devices", "cache"];
+const KEYS: &[&str] = &["defines", "headers", "include", "options", "devices", "cache"];
 
 fn text(lua: Lua, at: Index) -> Result<Origin> {
     lua.bytes(at).map(Origin::Text)
@@ -100,11 +121,16 @@ fn file(lua: Lua, at: Index) -> Result<Origin> {
 
 type Reader = fn(Lua, Index) -> Result<Origin>;
 
-fn build(lua: Lua, recipe: &Recipe, at: Index, read: Reader) -> Result<Rc<Program>> {
+fn sources(lua: Lua, at: Index, read: Reader) -> Result<Vec<Origin>> {
     let parts = lua.one_or_list(at, read)?;
     if parts.is_empty() {
         return Err(Error::invalid("the list of sources is empty"));
     }
+    Ok(parts)
+}
+
+fn build(lua: Lua, recipe: &Recipe, at: Index, read: Reader) -> Result<Rc<Program>> {
+    let parts = sources(lua, at, read)?;
     lua.allocating(&recipe.context.session, || recipe.build_source(&parts))
 }
 
@@ -122,17 +148,26 @@ pub fn from_file(lua: Lua) -> Result<i32> {
     push_program(lua, file)
 }
 
-pub fn from_binary(lua: Lua) -> Result<i32> {
-    let (recipe, _) = recipe(lua, lua.this()?, 3, &["options", "devices"])?;
-    let binaries = lua.one_or_list(2, Lua::bytes)?;
-    lua.push(lua.allocating(&recipe.context.session, || recipe.build_binaries(&binaries))?);
+fn push_object(lua: Lua, read: Reader) -> Result<i32> {
+    let (recipe, _) = recipe(lua, lua.this()?, 3, &["defines", "headers", "include", "options", "devices"])?;
+    let parts = sources(lua, 2, read)?;
+    lua.push(lua.allocating(&recipe.context.session, || recipe.compile_source(&parts))?);
     Ok(1)
+}
+
+pub fn compile(lua: Lua) -> Result<i32> {
+    push_object(lua, text)
+}
+
+pub fn compile_file(lua: Lua) -> Result<i32> {
+    push_object(lua, file)
 }
 
 /// Builds on the default queue's context, and pushes one kernel.
 fn push_default_kernel(lua: Lua, read: Reader) -> Result<i32> {
-    const KEYS: &[&str] = &["name", "defines", "include", "options", "devices", "cache"];
-    let (recipe, name) = recipe(lua, lua.default_queue()?.context.clone(), 2, KEYS)?;
+    const KEYS: &[&str] = &["name", "defines", "headers", "include", "options", "devices", "cache"];
+    let (recipe, options) = recipe(lua, lua.default_queue()?.context.clone(), 2, KEYS)?;
+    let name = options.get("name", Lua::string)?;
     kernel::push_new(lua, &build(lua, &recipe, 1, read)?, name.as_deref()).map(|()| 1)
 }
 
@@ -150,6 +185,7 @@ fn one_kernel(lua: Lua) -> Result<i32> {
 
 fn all_kernels(lua: Lua) -> Result<i32> {
     let program = lua.this::<Program>()?;
+    program.check_executable()?;
     let table = lua.push_table();
     for signature in &program.signatures {
         kernel::push_new(lua, &program, Some(&signature.name))?;

@@ -11,6 +11,7 @@ use cl3::OpenClRuntime;
 use once_cell::sync::OnceCell;
 use smallvec::SmallVec;
 
+use super::notices;
 use crate::error::{Error, Result, codes};
 
 pub type Raw = *mut c_void;
@@ -142,13 +143,20 @@ fn why_none_loads(paths: &str) -> Option<String> {
 
 #[inline(always)]
 pub fn check(status: Option<i32>, function: &'static str) -> Result<()> {
-    if status == Some(0) { Ok(()) } else { Err(failure(status, function)) }
+    if status != Some(0) {
+        return Err(failure(status, function));
+    }
+    // What was said in a call that succeeded must not reach a later one's error.
+    if notices::count() > 0 {
+        notices::end_call(function);
+    }
+    Ok(())
 }
 
 #[cold]
 fn failure(status: Option<i32>, function: &str) -> Error {
     match status {
-        Some(code) => Error::cl(code, format!("{function} failed")),
+        Some(code) => Error::cl(code, notices::explain_call(function)),
         None => Error::cl(codes::CL_INVALID_OPERATION, format!("the OpenCL loader has no {function}")),
     }
 }
@@ -180,6 +188,12 @@ pub fn sizes(reply: &[u8]) -> Vec<usize> {
 pub fn text(reply: &[u8]) -> String {
     let end = reply.iter().position(|byte| *byte == 0).unwrap_or(reply.len());
     String::from_utf8_lossy(&reply[..end]).trim().to_string()
+}
+
+/// The major and minor number of a version such as `1.2`.
+pub fn version(text: &str) -> Option<(u32, u32)> {
+    let mut numbers = text.split('.').map(str::parse);
+    Some((numbers.next()?.ok()?, numbers.next()?.ok()?))
 }
 
 /// A list's pointer as OpenCL wants it: null when the list is empty.

@@ -1,5 +1,6 @@
-//! Turns source or binaries into a built program with signatures, through the disk cache.
+//! Turns source into a built program with signatures, through the disk cache.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use opencl_sys as cl;
@@ -8,7 +9,7 @@ use super::{Arg, Buffer, Context, Device, Kernel, NoErrands, Order, Program, Que
 use crate::cache::{self, Entry, Key};
 use crate::error::{Error, Result};
 use crate::source::{self, Origin, Settings, Unit, probe};
-use crate::types::{Param, Signature};
+use crate::types::{Param, Signature, Type};
 
 /// Environment variables through which drivers take further build options.
 const OPTION_VARIABLES: [&str; 4] = [
@@ -26,8 +27,27 @@ pub struct Recipe {
     pub cache: bool,
 }
 
+/// Whether `error` is NVIDIA's, over a kernel without parameters that it was asked to describe.
+pub(super) fn breaks_on_empty_kernels(error: &Error) -> bool {
+    error.to_string().contains("Parsing error near '}'")
+}
+
+/// The names of the types that the driver left unresolved, sorted.
+pub(super) fn unresolved_names(signatures: &[Signature]) -> Vec<String> {
+    let params = signatures.iter().flat_map(|signature| &signature.params).filter(|param| param.ty.is_none());
+    params.filter_map(Param::base_name).collect::<BTreeSet<_>>().into_iter().map(String::from).collect()
+}
+
+pub(super) fn fill_types(signatures: &mut [Signature], names: &[String], types: &[Option<Rc<Type>>]) {
+    for param in signatures.iter_mut().flat_map(|signature| &mut signature.params) {
+        if let Some(at) = names.iter().position(|name| Some(name.as_str()) == param.base_name()) {
+            param.ty = types.get(at).cloned().flatten();
+        }
+    }
+}
+
 impl Recipe {
-    fn check_devices(&self) -> Result<()> {
+    pub(super) fn check_devices(&self) -> Result<()> {
         if self.devices.is_empty() {
             return Err(Error::invalid("the list of devices is empty"));
         }
@@ -41,7 +61,7 @@ impl Recipe {
         let mut program = match key.as_ref().and_then(|key| self.restore(key, &unit)) {
             Some(program) => program,
             None => {
-                let program = self.compile(&unit)?;
+                let program = self.build_unit(&unit)?;
                 if let Some(key) = key.filter(|_| !program.signatures.is_empty())
                     && let Ok(binaries) = program.binaries()
                 {
@@ -57,14 +77,38 @@ impl Recipe {
         Ok(Rc::new(program))
     }
 
-    pub fn build_binaries(&self, binaries: &[Vec<u8>]) -> Result<Rc<Program>> {
-        self.check_devices()?;
-        let program = Program::of_binaries(&self.context, &self.devices, binaries)?;
-        Ok(Rc::new(self.finish(program, &self.settings.options, true, source::tidy_log)?))
+    /// The error for a `step` that failed.
+    pub(super) fn failure(&self, error: &Error, step: &str, options: &str, log: String) -> Error {
+        let names: Vec<_> = self.devices.iter().map(|device| device.name.as_str()).collect();
+        let with = if options.is_empty() { String::new() } else { format!(" with options '{options}'") };
+        // A log says it better than the error callback.
+        let cause = error.cause();
+        let said = cause.find("; ").filter(|_| log.is_empty()).map_or("", |start| &cause[start..]);
+        let silent_link =
+            said.is_empty() && log.is_empty() && error.code() == Some(cl::CL_LINK_PROGRAM_FAILURE);
+        let said = if silent_link { "; is a function defined nowhere, or twice?" } else { said };
+        let message = format!("the {step}{with} failed on {}{said}", names.join(", "));
+        Error::build(error.code().unwrap_or(cl::CL_BUILD_PROGRAM_FAILURE), message, log)
+    }
+
+    /// Reads the log of `program`, whose `step` ended in `outcome`.
+    pub(super) fn conclude(
+        &self,
+        mut program: Program,
+        outcome: Result<()>,
+        step: &str,
+        options: &str,
+        tidy: impl Fn(&str) -> String,
+    ) -> Result<Program> {
+        program.log = program.read_log(tidy);
+        match outcome {
+            Ok(()) => Ok(program),
+            Err(error) => Err(self.failure(&error, step, options, program.log)),
+        }
     }
 
     /// Builds `program`, and reads its log and signatures.
-    fn finish(
+    pub(super) fn finish(
         &self,
         mut program: Program,
         options: &str,
@@ -72,16 +116,7 @@ impl Recipe {
         tidy: impl Fn(&str) -> String,
     ) -> Result<Program> {
         let built = program.build(options, describe);
-        program.log = program.read_log(tidy);
-        if let Err(error) = built {
-            let names: Vec<_> = self.devices.iter().map(|device| device.name.as_str()).collect();
-            let with = if options.is_empty() { String::new() } else { format!(" with options '{options}'") };
-            let (code, message) = (
-                error.code().unwrap_or(cl::CL_BUILD_PROGRAM_FAILURE),
-                format!("the build{with} failed on {}", names.join(", ")),
-            );
-            return Err(Error::build(code, message, program.log));
-        }
+        let mut program = self.conclude(program, built, "build", options, tidy)?;
         program.signatures = program.read_signatures()?;
         Ok(program)
     }
@@ -111,47 +146,44 @@ impl Recipe {
         Ok(program)
     }
 
-    fn compile(&self, unit: &Unit) -> Result<Program> {
+    fn build_unit(&self, unit: &Unit) -> Result<Program> {
         let mut program = match self.build_text(&unit.text, unit, true) {
-            Err(error) if error.to_string().contains("Parsing error near '}'") => {
-                self.build_around_empty_kernels(unit)?
-            }
+            Err(error) if breaks_on_empty_kernels(&error) => self.build_around_empty_kernels(unit)?,
             built => built?,
         };
-        let unresolved = |param: &&mut Param| param.ty.is_none() && param.base_name().is_some();
-        let mut params: Vec<_> = program
-            .signatures
-            .iter_mut()
-            .flat_map(|signature| &mut signature.params)
-            .filter(unresolved)
-            .collect();
-        let mut names: Vec<String> =
-            params.iter().filter_map(|param| param.base_name().map(String::from)).collect();
-        names.sort_unstable();
-        names.dedup();
-        if names.is_empty() {
-            return Ok(program);
-        }
-        for plan in probe::plans(&unit.text, &names) {
-            let words = match self.run_probe(unit, &plan) {
-                Err(error) if error.code() == Some(cl::CL_BUILD_PROGRAM_FAILURE) => continue,
-                words => words.map_err(|error| error.within("reading the layout of the kernels' types"))?,
-            };
-            let types = plan.read(&words);
-            for param in &mut params {
-                let at = names.iter().position(|name| Some(name.as_str()) == param.base_name());
-                param.ty = at.and_then(|at| types.get(at)?.clone());
-            }
-            break;
-        }
+        let names = unresolved_names(&program.signatures);
+        let types = self.probe_types(&unit.text, &names, |text| {
+            let mut probe = Program::of_text(&self.context, &self.devices[..1], text)?;
+            probe.build(&unit.options, false).map(|()| probe)
+        })?;
+        fill_types(&mut program.signatures, &names, &types);
         Ok(program)
     }
 
-    /// Drivers leave typedefs unresolved, so a small kernel added to the source reports what they mean.
-    fn run_probe(&self, unit: &Unit, plan: &probe::Probe) -> Result<Vec<u64>> {
-        let (context, devices) = (&self.context, &self.devices[..1]);
-        let mut program = Program::of_text(context, devices, &format!("{}\n{}", unit.text, plan.text))?;
-        program.build(&unit.options, false)?;
+    /// Drivers leave typedefs unresolved, so a small kernel added to `text` reports what `names` mean.
+    /// `build` makes an executable of the two.
+    pub(super) fn probe_types(
+        &self,
+        text: &str,
+        names: &[String],
+        build: impl Fn(&str) -> Result<Program>,
+    ) -> Result<Vec<Option<Rc<Type>>>> {
+        const REFUSALS: [i32; 3] =
+            [cl::CL_BUILD_PROGRAM_FAILURE, cl::CL_COMPILE_PROGRAM_FAILURE, cl::CL_LINK_PROGRAM_FAILURE];
+        let plans = if names.is_empty() { Vec::new() } else { probe::plans(text, names) };
+        for plan in plans {
+            match build(&format!("{text}\n{}", plan.text)).and_then(|program| self.run_probe(program, &plan))
+            {
+                Ok(words) => return Ok(plan.read(&words)),
+                Err(error) if error.code().is_some_and(|code| REFUSALS.contains(&code)) => {}
+                Err(error) => return Err(error.within("reading the layout of the kernels' types")),
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    fn run_probe(&self, mut program: Program, plan: &probe::Probe) -> Result<Vec<u64>> {
+        let (context, devices) = (&self.context, &self.devices);
         program.signatures = program.read_signatures()?;
         let kernel = Kernel::new(&Rc::new(program), Some(probe::KERNEL))?;
         let answer = Span::zeroed(&context.session, plan.words.max(1) * size_of::<u64>())?;

@@ -1,14 +1,14 @@
 //! Contexts.
 
 use std::cell::{Cell, RefCell};
-use std::ptr::null_mut;
+use std::ptr::without_provenance_mut;
 use std::rc::{Rc, Weak};
 
 use opencl_sys as cl;
 
 use super::api::{Raw, Reply};
 use super::handle::{Handle, Kind};
-use super::{Device, Session};
+use super::{Device, Session, event, notices};
 use crate::error::{Error, Result};
 
 pub struct Context {
@@ -21,6 +21,10 @@ pub struct Context {
     /// How many buffers are mapped, so that launches can skip looking for one.
     pub(super) mappings: Cell<usize>,
     pub(super) buffers_made: Cell<u64>,
+    /// What the driver's error callback knows it by.
+    number: usize,
+    /// The count of notices when the last command that is known to have succeeded was made.
+    pub(super) notices_settled: Cell<usize>,
 }
 
 impl Context {
@@ -46,14 +50,15 @@ impl Context {
         }
         let properties = [cl::CL_CONTEXT_PLATFORM, first.platform.raw() as isize, 0];
         let raws: Vec<_> = devices.iter().map(|device| device.raw()).collect();
-        // SAFETY: the lists outlive the call, and the new context comes with one reference.
+        let number = notices::new_context();
+        // SAFETY: the lists outlive the call, the callback owns nothing, and the new context comes with one reference.
         let handle = unsafe {
             let raw = create!(clCreateContext(
                 properties.as_ptr(),
                 raws.len() as u32,
                 raws.as_ptr(),
-                None,
-                null_mut()
+                Some(notices::hear),
+                without_provenance_mut(number)
             ))?;
             Handle::adopt(session, Kind::Context, raw)
         };
@@ -65,6 +70,8 @@ impl Context {
             session: session.clone(),
             mappings: Cell::new(0),
             buffers_made: Cell::new(0),
+            number,
+            notices_settled: Cell::new(0),
         }))
     }
 
@@ -76,6 +83,13 @@ impl Context {
     pub fn query(&self, id: u32) -> Result<Reply> {
         // SAFETY: the handle is live.
         unsafe { fetch!(clGetContextInfo(self.raw(), id)) }
+    }
+
+    /// The error for a command that failed with `status`, with what the driver has said since the count
+    /// of notices was `since`: by default, since the last command that succeeded.
+    pub(super) fn fault(&self, status: i32, since: Option<usize>) -> Error {
+        let since = since.unwrap_or(self.notices_settled.get());
+        Error::cl(status, notices::explain_fault(event::DEVICE_FAULT, self.number, since))
     }
 
     pub fn check_device(&self, device: &Device) -> Result<()> {

@@ -96,6 +96,31 @@ impl Device {
         Error::cl(cl::CL_INVALID_OPERATION, format!("{} does not support {feature}", self.name))
     }
 
+    fn check_timers(&self) -> Result<()> {
+        let resolution = || self.platform.query(cl::CL_PLATFORM_HOST_TIMER_RESOLUTION);
+        if self.platform.version < (2, 1) || api::number(&resolution()?) == 0 {
+            return Err(self.lacks("device and host timers"));
+        }
+        Ok(())
+    }
+
+    /// The clock that times the device's events, and the host's at the same moment, in nanoseconds.
+    pub fn timers(&self) -> Result<(u64, u64)> {
+        self.check_timers()?;
+        let (mut device, mut host) = (0, 0);
+        // SAFETY: the device is live, and its platform has the function.
+        unsafe { call!(clGetDeviceAndHostTimer(self.raw, &raw mut device, &raw mut host)) }?;
+        Ok((device, host))
+    }
+
+    pub fn host_timer(&self) -> Result<u64> {
+        self.check_timers()?;
+        let mut host = 0;
+        // SAFETY: as in `timers`.
+        unsafe { call!(clGetHostTimer(self.raw, &raw mut host)) }?;
+        Ok(host)
+    }
+
     pub fn partition(self: &Rc<Self>, session: &Rc<Session>, how: &Partition) -> Result<Vec<Rc<Device>>> {
         let (mode, feature, mut values) = match how {
             Partition::Equally(units) => (cl::CL_DEVICE_PARTITION_EQUALLY, "equal sub-devices", vec![*units]),
@@ -116,6 +141,12 @@ impl Device {
         if !matches!(how, Partition::Affinity(_)) && (values.contains(&0) || !(1..=units).contains(&asked)) {
             let message = format!("cannot make parts of {values:?} compute units: {} has {units}", self.name);
             return Err(Error::cl(cl::CL_INVALID_DEVICE_PARTITION_COUNT, message));
+        }
+        if let Partition::Affinity(domain) = how
+            && self.number(cl::CL_DEVICE_PARTITION_AFFINITY_DOMAIN) & domain == 0
+        {
+            let name = crate::info::names::AFFINITY_DOMAIN.name(*domain).unwrap_or_default();
+            return Err(self.lacks(&format!("{feature} to '{name}'")));
         }
         values.insert(0, mode as usize);
         values.extend([0, 0]);

@@ -10,7 +10,7 @@ use opencl_sys as cl;
 use super::api::{self, Raw, Reply};
 use super::handle::{Handle, Kind};
 use super::native::Job;
-use super::{Context, Queue};
+use super::{Context, Queue, notices};
 use crate::error::{Error, Result};
 
 pub(super) const DEVICE_FAULT: &str =
@@ -40,6 +40,8 @@ pub struct Event {
     pub(super) place: u64,
     /// Names the failure that this event shares with others, so that a queue reports it once.
     pub(super) cause: Cell<u64>,
+    /// How many notices drivers had given when it was made. Those are not about it.
+    notices: usize,
 }
 
 /// An event's status, where a failure to get it counts as the command's: NVIDIA reports faults so.
@@ -73,6 +75,7 @@ impl Event {
             command,
             place,
             cause: Cell::new(0),
+            notices: notices::count(),
         })
     }
 
@@ -193,6 +196,7 @@ impl Event {
     pub(super) fn end_with(&self, status: i32) {
         match status {
             cl::CL_COMPLETE => {
+                self.context.notices_settled.update(|settled| settled.max(self.notices));
                 let verdict = self.job.get().and_then(|job| job.verdict.get().cloned()).unwrap_or(Ok(()));
                 self.end(
                     verdict.map_err(|text| Error::cl(FAILED, format!("a native kernel failed: {text}"))),
@@ -200,7 +204,7 @@ impl Event {
                 );
             }
             _ if self.queue.is_none() => self.end(Err(Error::cl(status, USER_FAILURE)), None),
-            _ => self.end(Err(Error::cl(status, DEVICE_FAULT)), None),
+            _ => self.end(Err(self.context.fault(status, Some(self.notices))), None),
         }
     }
 

@@ -46,7 +46,7 @@ pub(super) struct Limits {
 }
 
 pub struct Kernel {
-    handle: Handle,
+    pub(super) handle: Handle,
     pub(super) args: RefCell<Vec<Arg>>,
     pub program: Rc<Program>,
     pub signature: Signature,

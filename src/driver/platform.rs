@@ -1,5 +1,6 @@
 //! Platforms, and the discovery of their devices.
 
+use std::ffi::CString;
 use std::rc::Rc;
 use std::sync::{Mutex, PoisonError};
 
@@ -15,6 +16,8 @@ static DISCOVERY: Mutex<()> = Mutex::new(());
 pub struct Platform {
     raw: Raw,
     pub name: String,
+    /// Its OpenCL version. The loader jumps to a null address for a function that is newer.
+    pub version: (u32, u32),
 }
 
 impl Platform {
@@ -30,7 +33,10 @@ impl Platform {
     }
 
     pub(super) fn new(raw: Raw) -> Result<Rc<Platform>> {
-        let mut platform = Platform { raw, name: String::new() };
+        let mut platform = Platform { raw, name: String::new(), version: (1, 2) };
+        let version = api::text(&platform.query(cl::CL_PLATFORM_VERSION)?);
+        platform.version =
+            version.split_whitespace().nth(1).and_then(api::version).unwrap_or(platform.version);
         platform.name = api::text(&platform.query(cl::CL_PLATFORM_NAME)?);
         Ok(Rc::new(platform))
     }
@@ -42,6 +48,20 @@ impl Platform {
     pub fn query(&self, id: u32) -> Result<Reply> {
         // SAFETY: platforms live as long as the process.
         unsafe { fetch!(clGetPlatformInfo(self.raw, id)) }
+    }
+
+    /// Lets the driver free its compiler until the next build.
+    pub fn unload_compiler(&self) -> Result<()> {
+        // SAFETY: platforms live as long as the process.
+        unsafe { call!(clUnloadPlatformCompiler(self.raw)) }
+    }
+
+    pub fn extension_function(&self, name: &str) -> Result<Option<Raw>> {
+        let Ok(name) = CString::new(name) else { return Ok(None) };
+        // SAFETY: the name outlives the call.
+        let address =
+            unsafe { api::table()?.clGetExtensionFunctionAddressForPlatform(self.raw, name.as_ptr()) };
+        Ok(address.filter(|address| !address.is_null()))
     }
 
     pub fn devices(self: &Rc<Self>) -> Result<Vec<Rc<Device>>> {

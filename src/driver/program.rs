@@ -1,7 +1,7 @@
 //! Programs: the driver calls that make, build and describe one.
 
 use std::ffi::CString;
-use std::ptr::null_mut;
+use std::ptr::{null, null_mut};
 use std::rc::Rc;
 
 use opencl_sys as cl;
@@ -10,7 +10,26 @@ use super::api::{self, Raw, Reply};
 use super::handle::{Handle, Kind};
 use super::{Context, Device, kernel};
 use crate::error::{Error, Result};
-use crate::types::{Signature, Type};
+use crate::source::Unit;
+use crate::types::{Signature, Takes, Type};
+
+/// How far a program is on its way to running.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    Object,
+    Library,
+    Executable,
+}
+
+impl Stage {
+    pub fn name(self) -> &'static str {
+        match self {
+            Stage::Object => "compiled_object",
+            Stage::Library => "library",
+            Stage::Executable => "executable",
+        }
+    }
+}
 
 pub struct Program {
     handle: Handle,
@@ -26,16 +45,30 @@ pub struct Program {
     pub cached: bool,
     /// Whether it may be able to run groups that do not divide the range, which needs OpenCL C 2.0.
     pub(super) uneven_groups: bool,
+    pub stage: Stage,
+    /// The SPIR-V that it was made from.
+    pub il: Option<Vec<u8>>,
+    pub(super) built_in: bool,
+    /// For an object, its source and its module's kernels, and for a library, its objects. Linking works
+    /// signatures out from these.
+    pub(super) unit: Option<Unit>,
+    pub(super) declared: Vec<Signature>,
+    pub(super) objects: Vec<Rc<Program>>,
 }
 
-fn raws(devices: &[Rc<Device>]) -> Vec<Raw> {
+pub(super) fn c_options(options: &str) -> Result<CString> {
+    CString::new(options.trim())
+        .map_err(|_| Error::cl(cl::CL_INVALID_BUILD_OPTIONS, "the options have a NUL"))
+}
+
+pub(super) fn raws(devices: &[Rc<Device>]) -> Vec<Raw> {
     devices.iter().map(|device| device.raw()).collect()
 }
 
 impl Program {
     /// # Safety
     /// As for `Handle::adopt`.
-    unsafe fn adopt(context: &Rc<Context>, devices: &[Rc<Device>], raw: Raw) -> Program {
+    pub(super) unsafe fn adopt(context: &Rc<Context>, devices: &[Rc<Device>], raw: Raw) -> Program {
         Program {
             // SAFETY: passed on to the caller.
             handle: unsafe { Handle::adopt(&context.session, Kind::Program, raw) },
@@ -46,6 +79,12 @@ impl Program {
             source: None,
             cached: false,
             uneven_groups: false,
+            stage: Stage::Executable,
+            il: None,
+            built_in: false,
+            unit: None,
+            declared: Vec::new(),
+            objects: Vec::new(),
         }
     }
 
@@ -93,12 +132,30 @@ impl Program {
         }
     }
 
+    pub(super) fn is_for(&self, device: &Device) -> bool {
+        self.devices.iter().any(|own| own.raw() == device.raw())
+    }
+
+    pub fn check_executable(&self) -> Result<()> {
+        let what = match self.stage {
+            Stage::Executable => return Ok(()),
+            Stage::Object => "a compiled object",
+            Stage::Library => "a library",
+        };
+        let message =
+            format!("the program is {what}, which has no kernels until ctx:link makes an executable");
+        Err(Error::cl(cl::CL_INVALID_PROGRAM_EXECUTABLE, message))
+    }
+
     #[inline]
     pub fn raw(&self) -> Raw {
         self.handle.raw()
     }
 
     pub fn query(&self, id: u32) -> Result<Reply> {
+        if self.built_in && id == cl::CL_PROGRAM_BINARY_SIZES {
+            return Err(Error::cl(cl::CL_INVALID_OPERATION, "a program of built-in kernels has no binaries"));
+        }
         // SAFETY: the handle is live.
         unsafe { fetch!(clGetProgramInfo(self.raw(), id)) }
     }
@@ -108,12 +165,35 @@ impl Program {
         unsafe { fetch!(clGetProgramBuildInfo(self.raw(), device.raw(), id)) }
     }
 
-    /// Builds for the program's devices. With `describe`, the driver keeps the kernels' signatures.
-    pub(super) fn build(&mut self, options: &str, describe: bool) -> Result<()> {
+    /// The options for the driver. With `describe`, it keeps the kernels' signatures.
+    fn prepare(&mut self, options: &str, describe: bool) -> Result<CString> {
         self.uneven_groups = ["-cl-std=CL2", "-cl-std=CL3"].iter().any(|version| options.contains(version));
-        let flag = if describe { "-cl-kernel-arg-info" } else { "" };
-        let options = CString::new(format!("{flag} {options}").trim())
-            .map_err(|_| Error::cl(cl::CL_INVALID_BUILD_OPTIONS, "the options have a NUL"))?;
+        c_options(&format!("{} {options}", if describe { "-cl-kernel-arg-info" } else { "" }))
+    }
+
+    /// Compiles to an object. Headers are already in the text.
+    pub(super) fn compile(&mut self, options: &str, describe: bool) -> Result<()> {
+        let (options, list) = (self.prepare(options, describe)?, raws(&self.devices));
+        self.stage = Stage::Object;
+        // SAFETY: the list and the options outlive the call, which has no callback.
+        unsafe {
+            call!(clCompileProgram(
+                self.raw(),
+                list.len() as u32,
+                list.as_ptr(),
+                options.as_ptr(),
+                0,
+                null(),
+                null(),
+                None,
+                null_mut()
+            ))
+        }
+    }
+
+    /// Builds for the program's devices.
+    pub(super) fn build(&mut self, options: &str, describe: bool) -> Result<()> {
+        let options = self.prepare(options, describe)?;
         let list = raws(&self.devices);
         // SAFETY: the list and the options outlive the call, which has no callback.
         unsafe {
@@ -159,6 +239,18 @@ impl Program {
             Ok(Signature { name: name.into(), params })
         };
         names.into_iter().map(read).collect()
+    }
+
+    /// Takes from `declared` the signatures that the driver could not tell in full.
+    pub(super) fn describe_by(&mut self, declared: &[Signature]) {
+        for own in &mut self.signatures {
+            let same = |other: &&Signature| other.name == own.name && other.params.len() == own.params.len();
+            if let Some(found) = declared.iter().find(same)
+                && own.params.iter().any(|param| param.takes() == Takes::Unknown)
+            {
+                *own = found.clone();
+            }
+        }
     }
 
     /// One binary for each of `devices`.

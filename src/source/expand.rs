@@ -148,12 +148,15 @@ impl<'a> Expander<'a> {
             self.computed |= live;
             return Ok(false);
         };
-        let Some(path) = self.headers.find(name, angled, from) else {
+        let found = self.headers.find_given(name, from).map(Ok);
+        let Some(found) =
+            found.or_else(|| self.headers.find(name, angled, from).map(|path| self.headers.file(&path)))
+        else {
             self.unresolved |= live;
             return Ok(false);
         };
         self.text.truncate(start);
-        match self.headers.file(&path).and_then(|header| self.admit(header)) {
+        match found.and_then(|header| self.admit(header)) {
             Ok(Some(header)) => self.write(&header)?,
             Ok(None) => self.text.push('\n'),
             // Whether this is reached is for the compiler to say.

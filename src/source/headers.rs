@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use super::outline::Outline;
 use super::{decode, log};
+use crate::error::quote;
 
 /// A file or a text, as reached by one name.
 #[derive(Clone)]
@@ -25,8 +26,24 @@ pub struct Headers {
     search: Vec<PathBuf>,
     by_real_path: HashMap<PathBuf, (usize, Rc<Outline>)>,
     count: usize,
+    /// The headers that were given as text, by their plain names.
+    pub given: HashMap<String, Source>,
     /// The folders that a compiler would have to search to find the same files.
     pub visited: Vec<PathBuf>,
+}
+
+/// `name` without `.` and `..`, if it is relative and stays inside its folder.
+fn plain_name(name: &str) -> Option<String> {
+    let mut parts = Vec::new();
+    for (index, part) in name.split(['/', '\\']).enumerate() {
+        match part {
+            _ if part.contains([':', '\0']) || (index == 0 && part.is_empty()) => return None,
+            "" | "." => {}
+            ".." => _ = parts.pop()?,
+            _ => parts.push(part),
+        }
+    }
+    Some(parts.join("/")).filter(|plain| !plain.is_empty())
 }
 
 impl Headers {
@@ -38,6 +55,28 @@ impl Headers {
         let text = decode::text(bytes).map_err(|cause| format!("cannot read {name}: {cause}"))?;
         self.count += 1;
         Ok(Source { name, folder: None, id: self.count, outline: Rc::new(Outline::new(text)) })
+    }
+
+    pub fn give(&mut self, name: &str, bytes: &[u8]) -> Result<(), String> {
+        let plain = plain_name(name)
+            .ok_or_else(|| format!("expected a relative name such as 'lib/x.h', got {}", quote(name)))?;
+        let header = self.text(plain.clone(), bytes)?;
+        match self.given.insert(plain, header) {
+            Some(twin) => Err(format!("two names stand for {}", quote(&twin.name))),
+            None => Ok(()),
+        }
+    }
+
+    /// The given header that `from` calls `name`. One given header finds another beside itself first.
+    pub fn find_given(&self, name: &str, from: &Source) -> Option<Source> {
+        let is_given = self.given.get(&from.name).is_some_and(|header| header.id == from.id);
+        let beside = is_given.then(|| format!("{}/../{name}", from.name));
+        beside
+            .as_deref()
+            .into_iter()
+            .chain([name])
+            .find_map(|name| self.given.get(&plain_name(name)?))
+            .cloned()
     }
 
     pub fn file(&mut self, path: &Path) -> Result<Source, String> {

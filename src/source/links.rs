@@ -1,6 +1,7 @@
 //! Plain names for folders that must go through `-I`. PoCL takes no name with a space, however quoted.
 
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use tempfile::TempDir;
 
@@ -27,11 +28,28 @@ impl Links {
         }
     }
 
-    fn link(&mut self, real: &Path, shown: &Path) -> Option<String> {
-        if self.home.is_none() {
-            self.home = tempfile::Builder::new().prefix("luacl-").tempdir().ok();
+    /// Writes `files`, whose names are plain and relative, to a new folder, and gives its `-I` option.
+    pub fn files<'a>(&mut self, files: impl Iterator<Item = (&'a str, &'a str)>) -> io::Result<String> {
+        let folder = self.next_name()?;
+        for (name, text) in files {
+            let path = folder.join(name);
+            fs::create_dir_all(path.parent().unwrap_or(&folder))?;
+            fs::write(path, text)?;
         }
-        let link = self.home.as_ref()?.path().join(self.made.len().to_string());
+        self.made.push((folder.to_string_lossy().into(), PathBuf::new()));
+        self.option(&folder).ok_or_else(|| io::Error::other("the temporary folder's name has a quote"))
+    }
+
+    fn next_name(&mut self) -> io::Result<PathBuf> {
+        let home = match &mut self.home {
+            Some(home) => home,
+            none => none.insert(tempfile::Builder::new().prefix("luacl-").tempdir()?),
+        };
+        Ok(home.path().join(self.made.len().to_string()))
+    }
+
+    fn link(&mut self, real: &Path, shown: &Path) -> Option<String> {
+        let link = self.next_name().ok()?;
         let name = plain(&link)?.to_owned();
         #[cfg(unix)]
         std::os::unix::fs::symlink(real, &link).ok()?;

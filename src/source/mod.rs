@@ -11,10 +11,11 @@ mod log;
 mod options;
 mod outline;
 pub mod probe;
+pub mod spirv;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
@@ -40,6 +41,8 @@ pub enum Origin {
 #[derive(Default)]
 pub struct Settings {
     pub defines: Vec<(String, String)>,
+    /// Headers given as text, by the names that `#include` lines use.
+    pub headers: Vec<(String, Vec<u8>)>,
     pub include: Vec<PathBuf>,
     pub options: String,
 }
@@ -62,6 +65,12 @@ impl Unit {
     }
 }
 
+/// The words in `text` that a bracket follows, which include the names of its functions.
+pub fn function_names(text: &str) -> HashSet<String> {
+    let last_word = |piece: &str| piece.trim_end().rsplit(|c| !lex::is_word_char(c)).next().map(String::from);
+    lex::clean(text).split('(').filter_map(last_word).collect()
+}
+
 /// Joins `parts`, their headers and the defines into one text. That way every cache, the drivers' own
 /// too, sees a changed header, and no folder's name has to survive a driver's parsing of `-I`.
 pub fn assemble(parts: &[Origin], settings: &Settings) -> Result<Unit> {
@@ -72,6 +81,9 @@ pub fn assemble(parts: &[Origin], settings: &Settings) -> Result<Unit> {
     }
     let search = [settings.include.as_slice(), &options.include].concat();
     let mut headers = Headers::new(search.clone());
+    for (name, bytes) in settings.headers.iter().collect::<BTreeSet<_>>() {
+        headers.give(name, bytes).map_err(|why| Error::invalid(format!("headers: {why}")))?;
+    }
     let read = |(index, part): (usize, &Origin)| match part {
         Origin::File(path) => headers.file(path),
         Origin::Text(bytes) if parts.len() == 1 => headers.text("source".into(), bytes),
@@ -98,6 +110,13 @@ pub fn assemble(parts: &[Origin], settings: &Settings) -> Result<Unit> {
     }
     let mut links = Links::default();
     if searches {
+        if !headers.given.is_empty() {
+            let files =
+                headers.given.iter().map(|(name, header)| (name.as_str(), header.outline.text.as_str()));
+            let written =
+                links.files(files).map_err(|cause| format!("headers: cannot write them out: {cause}"));
+            options.rest.push(written.map_err(Error::plain)?);
+        }
         let beside = sources.iter().filter_map(|source| source.folder.as_ref());
         let working = sources.iter().any(|source| source.folder.is_none()).then(PathBuf::new);
         let mut seen = HashSet::new();
