@@ -8,8 +8,9 @@ use opencl_sys as cl;
 use super::host::Host;
 use super::kernel::Kernel;
 use super::lua::{Index, Kind, Lua};
+use super::opaque;
 use super::types::{LocalMemory, Value};
-use crate::driver::{Arg, Buffer, Queue};
+use crate::driver::{Arg, Buffer, Object, Queue};
 use crate::error::{Error, Result};
 use crate::types::{Param, Scalar, Shape, Takes, Type};
 
@@ -32,16 +33,22 @@ impl Quick {
 }
 
 #[inline(always)]
-fn check_buffer(buffer: &Buffer, element: Option<&Type>, param: &Param) -> Result<()> {
+fn check_element(element: Option<&Type>, param: &Param) -> Result<()> {
     match (element, &param.ty) {
         (Some(element), Some(pointee)) if !pointee.can_point_at(element) => {
             Err(wrong_element(pointee, element))
         }
-        _ if buffer.access == cl::CL_MEM_WRITE_ONLY && !param.may_write() => {
-            Err(Error::invalid("the kernel only reads this argument, but the Buffer is write_only"))
-        }
         _ => Ok(()),
     }
+}
+
+#[inline(always)]
+fn check_buffer(buffer: &Buffer, element: Option<&Type>, param: &Param) -> Result<()> {
+    check_element(element, param)?;
+    if buffer.access == cl::CL_MEM_WRITE_ONLY && !param.may_write() {
+        return Err(Error::invalid("the kernel only reads this argument, but the Buffer is write_only"));
+    }
+    Ok(())
 }
 
 #[cold]
@@ -81,6 +88,13 @@ fn convert(lua: Lua, at: Index, param: &Param, takes: Takes) -> Result<Option<Ar
     if let Some(memory) = lua.object::<LocalMemory>(at).filter(|_| may_be(Takes::Local)) {
         return Ok(Some(Arg::Local(memory?.0)));
     }
+    if let Some(svm) = lua.svm(at)?.filter(|_| may_be(Takes::Pointer)) {
+        check_element(Some(&svm.ty), param)?;
+        return Ok(Some(Arg::Object(Rc::new(Object::Svm(svm.span.clone())))));
+    }
+    if let Some(object) = opaque::convert(lua, at, param, takes)? {
+        return Ok(Some(Arg::Object(Rc::new(object))));
+    }
     Err(lua.mismatch(
         at,
         match takes {
@@ -90,7 +104,7 @@ fn convert(lua: Lua, at: Index, param: &Param, takes: Takes) -> Result<Option<Ar
             Takes::Image => "an Image",
             Takes::Pipe => "a Pipe",
             Takes::Sampler => "a Sampler",
-            Takes::DeviceQueue => "a device-side queue",
+            Takes::DeviceQueue => "a DeviceQueue",
             Takes::Value | Takes::Unknown => {
                 "a typed value such as cl.type 'float' (1), as the driver cannot tell this parameter's type"
             }

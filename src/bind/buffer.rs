@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use opencl_sys as cl;
 
+use super::check::Options;
 use super::convert::show_bytes;
-use super::host::count_of;
+use super::host::{Host, count_of};
 use super::lua::{Kind, Lua};
 use crate::driver::{Buffer, Context};
 use crate::error::Result;
@@ -33,7 +34,11 @@ class!(Buffer, "Buffer", describe,
     on_release: Some(Buffer::give_back),
 );
 
-fn access_name(buffer: &Buffer) -> &'static str {
+pub fn access_option(options: &Options) -> Result<Option<u64>> {
+    options.get("access", |lua, at| lua.choice(at, ACCESS))
+}
+
+pub fn access_name(buffer: &Buffer) -> &'static str {
     ACCESS.iter().find(|(flag, _)| *flag == buffer.access).map_or("", |(_, name)| name)
 }
 
@@ -49,8 +54,10 @@ fn describe(buffer: &Rc<Buffer>) -> String {
 
 pub fn new(lua: Lua) -> Result<i32> {
     let context = lua.this::<Context>()?;
-    let options = lua.options(3, &["access", "type"])?;
-    let access = options.get("access", |lua, at| lua.choice(at, ACCESS))?.unwrap_or(cl::CL_MEM_READ_WRITE);
+    let options = lua.options(3, &["access", "type", "use_host"])?;
+    let access = access_option(&options)?.unwrap_or(cl::CL_MEM_READ_WRITE);
+    let over =
+        options.get("use_host", Lua::flag)?.unwrap_or(false).then(|| lua.get::<Host>(2)).transpose()?;
     let (size, data, element) = match lua.kind(2) {
         Kind::Number => (lua.arg(2, "size", Lua::size)?, None, None),
         Kind::Nil => return Err(lua.mismatch(2, "a size in bytes, a Host or a string")),
@@ -60,8 +67,9 @@ pub fn new(lua: Lua) -> Result<i32> {
     let untyped = |lua: Lua, at| if lua.truthy(at) { lua.ty(at).map(Some) } else { Ok(None) };
     let element = options.get("type", untyped)?.unwrap_or(element);
     element.as_ref().map(|ty| count_of(ty, size)).transpose()?;
-    lua.push(lua.allocating(&context.session, || {
-        Buffer::new(&context, size, access, data.as_ref(), element.clone())
+    lua.push(lua.allocating(&context.session, || match &over {
+        Some(host) => Buffer::over(&context, &host.span, access, element.clone()),
+        None => Buffer::new(&context, size, access, data.as_ref(), element.clone()),
     })?);
     Ok(1)
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::lua::Lua;
-use super::{buffer, prebuilt, program, queue};
+use super::{buffer, device_queue, image, pipe, prebuilt, program, queue, sampler, svm};
 use crate::driver::{Context, Event};
 use crate::error::Result;
 use crate::info;
@@ -18,7 +18,13 @@ class!(Context, "Context", describe,
     queries: &[(info::CONTEXT, |context, id| context.query(id))],
     methods: &[
         ("queue", queue::new),
+        ("device_queue", device_queue::new),
         ("buffer", buffer::new),
+        ("image", image::new),
+        ("image_formats", image::formats),
+        ("sampler", sampler::new),
+        ("svm", svm::new),
+        ("pipe", pipe::new),
         ("program", program::from_source),
         ("program_file", program::from_file),
         ("program_binary", prebuilt::from_binary),

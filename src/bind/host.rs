@@ -26,11 +26,15 @@ class!(Host, "Host", describe,
         ("type", |lua, host| lua.push_type(&host.ty)),
         fact!("size", |host| push_size(host.count)),
         fact!("nbytes", |host| push_size(host.span.size())),
-        fact!("pointer", |host| push_pointer(host.span.address()?.cast())),
+        fact!("pointer", |host| push_pointer(host.address()?.cast())),
+        fact!("address", |host| push_number((host.address()?.addr() as u64).into())),
         fact!("pinned", |host| push_bool(host.span.is_pinned())),
         fact!("mapped", |host| push_bool(host.span.is_mapped())),
+        ("grain", |lua, host| grain_name(host).map_or_else(|| lua.push_none(), |name| lua.push_bytes(name.as_bytes()))),
+        ("row_pitch", |lua, host| push_pitch(lua, host, 0)),
+        ("slice_pitch", |lua, host| push_pitch(lua, host, 1)),
     ],
-    handle: Some(|host| Ok(host.span.address()?.cast())),
+    handle: Some(|host| Ok(host.address()?.cast())),
     element: Some(get),
     methods: &[
         ("totable", to_table),
@@ -44,6 +48,16 @@ class!(Host, "Host", describe,
     metamethods: &[("__newindex", set), ("__len", length), ("__ipairs", ipairs), ("__pairs", ipairs)],
 );
 
+fn grain_name(host: &Host) -> Option<&'static str> {
+    let svm = host.span.svm()?;
+    super::svm::GRAINS.iter().find(|(grain, _)| *grain == svm.grain).map(|(_, name)| *name)
+}
+
+fn push_pitch(lua: Lua, host: &Host, which: usize) -> Result<()> {
+    host.span.pitches().map_or_else(|| lua.push_nil(), |pitches| lua.push_size(pitches[which]));
+    Ok(())
+}
+
 fn describe(host: &Rc<Host>) -> String {
     let values = host
         .span
@@ -56,7 +70,9 @@ fn describe(host: &Rc<Host>) -> String {
     } else {
         ""
     };
-    format!("Host {}[{}]{place} {values}", host.ty.name, host.count)
+    let (class, grain) =
+        grain_name(host).map_or(("Host", String::new()), |grain| ("Svm", format!(" {grain}")));
+    format!("{class} {}[{}]{grain}{place} {values}", host.ty.name, host.count)
 }
 
 /// How many elements of `ty` make `size` bytes.
@@ -70,7 +86,18 @@ pub fn count_of(ty: &Type, size: usize) -> Result<usize> {
     )))
 }
 
+pub fn size_of_many(ty: &Type, count: usize) -> Result<usize> {
+    count
+        .checked_mul(ty.size)
+        .ok_or_else(|| Error::invalid(format!("{count} elements of {} bytes are too many", ty.size)))
+}
+
 impl Host {
+    /// Shared memory keeps its address while it is unmapped.
+    fn address(&self) -> Result<*mut u8> {
+        if self.span.svm().is_some() { Ok(self.span.place()) } else { self.span.address() }
+    }
+
     pub fn new(span: Span, ty: Rc<Type>) -> Result<Rc<Host>> {
         Ok(Rc::new(Host { count: count_of(&ty, span.size())?, span, ty }))
     }
@@ -133,14 +160,10 @@ fn element_count(lua: Lua, table: Index) -> Result<usize> {
 }
 
 /// Makes a Host of `ty` from the count, list, string or Host at `at`.
-fn make(lua: Lua, ty: Rc<Type>, at: Index, pinned: Option<Rc<Context>>) -> Result<Rc<Host>> {
+pub fn make(lua: Lua, ty: Rc<Type>, at: Index, pinned: Option<Rc<Context>>) -> Result<Rc<Host>> {
     let session = lua.state()?.session.clone();
     let source = lua.object::<Host>(at).transpose()?;
-    let size = |count: usize| {
-        count
-            .checked_mul(ty.size)
-            .ok_or_else(|| Error::invalid(format!("{count} elements of {} bytes are too many", ty.size)))
-    };
+    let size = |count| size_of_many(&ty, count);
     let size = match (lua.kind(at), &source) {
         (Kind::Number, _) => size(lua.arg(at, "count", Lua::size)?)?,
         (Kind::Table, _) => size(element_count(lua, at)?)?,

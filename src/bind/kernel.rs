@@ -33,6 +33,7 @@ class!(Kernel, "Kernel", |kernel| format!("Kernel {}", kernel.inner.signature),
     methods: &[
         ("set_arg", set_arg),
         ("set_args", set_args),
+        ("set_svm", set_svm),
         ("clone", clone),
         ("work_group_info", work_group_info),
         ("sub_group_info", sub_group_info),
@@ -150,6 +151,12 @@ fn sub_group_info(lua: Lua) -> Result<i32> {
         })?;
         lua.set_field(table, "group");
     }
+    Ok(1)
+}
+
+fn set_svm(lua: Lua) -> Result<i32> {
+    lua.this::<Kernel>()?.inner.set_reached(lua.one_or_list(2, Lua::get_svm)?)?;
+    lua.set_top(1);
     Ok(1)
 }
 

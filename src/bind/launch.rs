@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 const KEYS: &[&str] = &["event", "group", "wait", "offset", "pad"];
 
 /// One size or a list of up to three, and how many there were. The rest are `unused`.
-fn sizes(lua: Lua, at: Index, unused: usize) -> Result<([usize; 3], usize)> {
+pub fn sizes(lua: Lua, at: Index, unused: usize) -> Result<([usize; 3], usize)> {
     let mut sizes = [unused; 3];
     if lua.kind(at) != Kind::Table {
         sizes[0] = lua.size(at)?;

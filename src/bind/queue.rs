@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::check::Options;
 use super::errands::Wait;
 use super::lua::{Index, Lua};
-use super::{launch, native, transfer};
-use crate::driver::{Context, Device, Event, Order, Queue};
+use super::{launch, native, rect, transfer};
+use crate::driver::{Context, Device, Event, Order, Queue, Submitted, Way};
 use crate::error::Result;
 use crate::info;
 
@@ -24,12 +24,16 @@ class!(Queue, "Queue", describe,
     queries: &[(info::QUEUE, |queue, id| queue.query(id))],
     methods: &[
         ("run", launch::run),
-        ("read", transfer::read),
-        ("write", transfer::write),
+        ("read", |lua| transfer::read_or_write(lua, Way::Read, Wait::Explicit)),
+        ("write", |lua| transfer::read_or_write(lua, Way::Write, Wait::Explicit)),
         ("copy", transfer::copy),
         ("fill", transfer::fill),
         ("map", transfer::map),
         ("unmap", transfer::unmap),
+        ("read_rect", |lua| rect::read_or_write(lua, Way::Read)),
+        ("write_rect", |lua| rect::read_or_write(lua, Way::Write)),
+        ("copy_rect", rect::copy),
+        ("migrate", transfer::migrate),
         ("marker", marker),
         ("barrier", barrier),
         ("call", call),
@@ -75,6 +79,18 @@ impl Lua {
         self.retrying(session, submit)
     }
 
+    /// Submits a command in the order that its `options` give, and returns its event.
+    #[inline]
+    pub fn command(
+        self,
+        queue: &Queue,
+        options: &Options,
+        submit: impl Fn(&Order) -> Submitted,
+    ) -> Result<i32> {
+        let order = options.order(&queue.context, true)?;
+        self.push_event(self.enqueue(queue, || submit(&order))?)
+    }
+
     /// Returns a command's event, if it made one.
     #[inline(always)]
     pub fn push_event(self, event: Option<Rc<Event>>) -> Result<i32> {
@@ -97,14 +113,12 @@ pub fn new(lua: Lua) -> Result<i32> {
 
 fn marker(lua: Lua) -> Result<i32> {
     let queue = lua.this::<Queue>()?;
-    let order = lua.options(2, ORDER_KEYS)?.order(&queue.context, true)?;
-    lua.push_event(lua.enqueue(&queue, || queue.marker(&order))?)
+    lua.command(&queue, &lua.options(2, ORDER_KEYS)?, |order| queue.marker(order))
 }
 
 fn barrier(lua: Lua) -> Result<i32> {
     let queue = lua.this::<Queue>()?;
-    let order = lua.options(2, ORDER_KEYS)?.order(&queue.context, true)?;
-    lua.push_event(lua.enqueue(&queue, || queue.barrier(&order))?)
+    lua.command(&queue, &lua.options(2, ORDER_KEYS)?, |order| queue.barrier(order))
 }
 
 fn call(lua: Lua) -> Result<i32> {

@@ -1,4 +1,4 @@
-//! The commands that move a Buffer's data.
+//! The commands that move data. Those on a Buffer are here, and the others are passed on.
 
 use std::rc::Rc;
 
@@ -10,11 +10,14 @@ use super::host::{Host, count_of};
 use super::lua::{Index, Kind, Lua};
 use super::queue::ORDER_KEYS;
 use super::types::Value;
-use crate::driver::{Buffer, Event, Queue, Span, Transfer, Way};
+use super::{pixels, svm};
+use crate::driver::{Buffer, Event, Image, Mapped, Queue, Span, Transfer, Way};
 use crate::error::{Error, Result};
 use crate::types::Type;
 
-const KEYS: &[&str] = &["offset", "size", "async", "wait", "event"];
+pub const KEYS: &[&str] = &["offset", "size", "async", "wait", "event"];
+pub const COPY_KEYS: &[&str] = &["from_offset", "to_offset", "size", "wait", "event"];
+pub const FILL_KEYS: &[&str] = &["offset", "size", "wait", "event"];
 
 const MAP_ACCESS: &[(u64, &str)] = &[
     (cl::CL_MAP_READ | cl::CL_MAP_WRITE, "read_write"),
@@ -23,7 +26,24 @@ const MAP_ACCESS: &[(u64, &str)] = &[
     (cl::CL_MAP_WRITE_INVALIDATE_REGION, "discard"),
 ];
 
+/// What a command works on.
+enum Memory {
+    Buffer(Rc<Buffer>),
+    Image(Rc<Image>),
+    Svm(Rc<Host>),
+}
+
 impl Lua {
+    fn memory(self, at: Index) -> Result<Memory> {
+        if let Some(buffer) = self.object(at) {
+            buffer.map(Memory::Buffer)
+        } else if let Some(image) = self.object(at) {
+            image.map(Memory::Image)
+        } else {
+            self.svm(at)?.map(Memory::Svm).ok_or_else(|| self.mismatch(at, "a Buffer, an Image or an Svm"))
+        }
+    }
+
     /// Waits until nothing stands before a command of `queue` that follows `after`.
     fn wait_for_turn(self, queue: &Queue, after: &[Rc<Event>], how: Wait) -> Result<()> {
         self.wait(&queue.context.session, how, None, |waiter| {
@@ -52,10 +72,13 @@ pub fn host_side(lua: Lua, way: Way, at: Index) -> Result<(Span, Option<Rc<Type>
     lua.data(at)
 }
 
-/// Refuses a Host of the type `given` for `what`, which holds another.
-pub fn check_types(what: &str, held: Option<&Type>, given: Option<&Type>) -> Result<()> {
+/// Refuses a Host of the type `given` for `what`, which holds another. Bytes pass as any type, unless
+/// the Host's has to be `exact`.
+pub fn check_types(what: &str, held: Option<&Type>, given: Option<&Type>, exact: bool) -> Result<()> {
     match (held, given) {
-        (Some(held), Some(given)) if !held.can_point_at(given) && held.size > 1 && given.size > 1 => {
+        (Some(held), Some(given))
+            if !held.can_point_at(given) && (exact || held.size > 1) && given.size > 1 =>
+        {
             let (held, given) = (&held.name, &given.name);
             Err(Error::invalid(format!(
                 "the {what} holds {held} and the Host {given}; bytes are never converted, and host:as views them as another type"
@@ -89,29 +112,18 @@ pub fn send(
 }
 
 pub fn read_or_write(lua: Lua, way: Way, how: Wait) -> Result<i32> {
-    let (queue, buffer) = (lua.this::<Queue>()?, lua.get::<Buffer>(2)?);
+    let queue = lua.this::<Queue>()?;
+    let buffer = match lua.memory(2)? {
+        Memory::Buffer(buffer) => buffer,
+        Memory::Image(image) => return pixels::read_or_write(lua, &queue, &image, way, how),
+        Memory::Svm(shared) => return svm::read_or_write(lua, &queue, &shared, way, how),
+    };
     let (host, ty) = host_side(lua, way, 3)?;
-    check_types("Buffer", buffer.element.as_deref(), ty.as_deref())?;
+    check_types("Buffer", buffer.element.as_deref(), ty.as_deref(), false)?;
     let options = lua.options(4, KEYS)?;
     let offset = options.get("offset", Lua::size)?.unwrap_or(0);
     let host = host.first(options.get("size", Lua::size)?.unwrap_or(host.size()))?;
     send(lua, &queue, &options, how, || queue.plan_bytes(way, &buffer, offset, host.clone()))
-}
-
-pub fn read_as(lua: Lua, how: Wait) -> Result<i32> {
-    read_or_write(lua, Way::Read, how)
-}
-
-pub fn write_as(lua: Lua, how: Wait) -> Result<i32> {
-    read_or_write(lua, Way::Write, how)
-}
-
-pub fn read(lua: Lua) -> Result<i32> {
-    read_as(lua, Wait::Explicit)
-}
-
-pub fn write(lua: Lua) -> Result<i32> {
-    write_as(lua, Wait::Explicit)
 }
 
 /// The options `size` and `offset_key`. The size defaults to the rest of `buffer`.
@@ -122,60 +134,106 @@ fn region(options: &Options, offset_key: &str, buffer: &Buffer) -> Result<(usize
 
 pub fn copy(lua: Lua) -> Result<i32> {
     let queue = lua.this::<Queue>()?;
-    let (from, to) = (lua.arg(2, "from", Lua::get::<Buffer>)?, lua.arg(3, "to", Lua::get::<Buffer>)?);
-    let options = lua.options(4, &["from_offset", "to_offset", "size", "wait", "event"])?;
+    let (from, to) = match (lua.arg(2, "from", Lua::memory)?, lua.arg(3, "to", Lua::memory)?) {
+        (Memory::Buffer(from), Memory::Buffer(to)) => (from, to),
+        (Memory::Svm(_), _) | (_, Memory::Svm(_)) => return svm::copy(lua, &queue),
+        _ => return pixels::copy(lua, &queue),
+    };
+    let options = lua.options(4, COPY_KEYS)?;
     let (from_offset, size) = region(&options, "from_offset", &from)?;
-    let (to_offset, order) =
-        (options.get("to_offset", Lua::size)?.unwrap_or(0), options.order(&queue.context, true)?);
-    lua.push_event(lua.enqueue(&queue, || queue.copy((&from, from_offset), (&to, to_offset), size, &order))?)
+    let to_offset = options.get("to_offset", Lua::size)?.unwrap_or(0);
+    lua.command(&queue, &options, |order| queue.copy((&from, from_offset), (&to, to_offset), size, order))
+}
+
+/// The bytes of a fill's value, for memory that holds `element`s.
+pub fn pattern(lua: Lua, element: Option<&Type>) -> Result<Vec<u8>> {
+    match (lua.object::<Value>(3), element) {
+        (Some(value), _) => Ok(value?.bytes.clone()),
+        (None, Some(ty)) => {
+            let mut bytes = vec![0; ty.size];
+            lua.encode(3, ty, &mut bytes).map(|()| bytes)
+        }
+        (None, None) => {
+            Err(lua.mismatch(3, "a typed value such as cl.type 'float' (0), as the Buffer has no type"))
+        }
+    }
 }
 
 pub fn fill(lua: Lua) -> Result<i32> {
-    let (queue, buffer) = (lua.this::<Queue>()?, lua.get::<Buffer>(2)?);
-    let pattern = match (lua.object::<Value>(3), &buffer.element) {
-        (Some(value), _) => value?.bytes.clone(),
-        (None, Some(ty)) => {
-            let mut bytes = vec![0; ty.size];
-            lua.encode(3, ty, &mut bytes)?;
-            bytes
-        }
-        (None, None) => {
-            return Err(
-                lua.mismatch(3, "a typed value such as cl.type 'float' (0), as the Buffer has no type")
-            );
-        }
+    let queue = lua.this::<Queue>()?;
+    let buffer = match lua.memory(2)? {
+        Memory::Buffer(buffer) => buffer,
+        Memory::Image(image) => return pixels::fill(lua, &queue, &image),
+        Memory::Svm(shared) => return svm::fill(lua, &queue, &shared),
     };
-    let options = lua.options(4, &["offset", "size", "wait", "event"])?;
-    let ((offset, size), order) =
-        (region(&options, "offset", &buffer)?, options.order(&queue.context, true)?);
-    lua.push_event(lua.enqueue(&queue, || queue.fill(&buffer, &pattern, offset, size, &order))?)
+    let pattern = pattern(lua, buffer.element.as_deref())?;
+    let options = lua.options(4, FILL_KEYS)?;
+    let (offset, size) = region(&options, "offset", &buffer)?;
+    lua.command(&queue, &options, |order| queue.fill(&buffer, &pattern, offset, size, order))
 }
 
-pub fn map(lua: Lua) -> Result<i32> {
-    let (queue, buffer) = (lua.this::<Queue>()?, lua.get::<Buffer>(2)?);
+/// The type that a map names, which may be left out if there is a `usual` one. The options come after it.
+pub fn map_type(lua: Lua, usual: Option<&Rc<Type>>) -> Result<Rc<Type>> {
     if lua.kind(3) == Kind::Table && lua.top() == 3 {
         lua.push_nil();
         lua.insert(3);
     }
-    let ty = match &buffer.element {
-        Some(ty) if lua.is_nil(3) => ty.clone(),
-        _ => lua.arg(3, "type", Lua::ty)?,
-    };
-    let options = lua.options(4, &["access", "offset", "size", "wait", "event"])?;
+    match usual {
+        Some(ty) if lua.is_nil(3) => Ok(ty.clone()),
+        _ => lua.arg(3, "type", Lua::ty),
+    }
+}
+
+/// Waits for the queue, maps with the flags that `options` name, and returns a Host and its event.
+pub fn map_as(
+    lua: Lua,
+    queue: &Queue,
+    ty: Rc<Type>,
+    options: &Options,
+    map: impl Fn(u64) -> Mapped,
+) -> Result<i32> {
     let access = options.get("access", |lua, at| lua.choice(at, MAP_ACCESS))?.unwrap_or(MAP_ACCESS[0].0);
-    let ((offset, size), order) =
-        (region(&options, "offset", &buffer)?, options.order(&queue.context, true)?);
-    buffer.check_range(offset, size, "the buffer")?;
-    count_of(&ty, size)?;
-    lua.wait_for_turn(&queue, &order.after, Wait::Explicit)?;
-    let (span, event) = lua.enqueue(&queue, || queue.map(&buffer, access, offset, size))?;
-    lua.wait_for_command(&queue, event.as_ref(), Wait::Explicit)?;
+    let order = options.order(&queue.context, true)?;
+    lua.wait_for_turn(queue, &order.after, Wait::Explicit)?;
+    let (span, event) = lua.enqueue(queue, || map(access))?;
+    lua.wait_for_command(queue, event.as_ref(), Wait::Explicit)?;
     lua.push(Host::new(span, ty)?);
     Ok(1 + lua.push_event(event.filter(|_| order.event))?)
 }
 
+pub fn map(lua: Lua) -> Result<i32> {
+    let queue = lua.this::<Queue>()?;
+    let buffer = match lua.memory(2)? {
+        Memory::Buffer(buffer) => buffer,
+        Memory::Image(image) => return pixels::map(lua, &queue, &image),
+        Memory::Svm(shared) => return svm::map(lua, &queue, &shared),
+    };
+    let ty = map_type(lua, buffer.element.as_ref())?;
+    let options = lua.options(4, &["access", "offset", "size", "wait", "event"])?;
+    let (offset, size) = region(&options, "offset", &buffer)?;
+    buffer.check_range(offset, size, "the buffer")?;
+    count_of(&ty, size)?;
+    map_as(lua, &queue, ty, &options, |access| queue.map(&buffer, access, offset, size))
+}
+
 pub fn unmap(lua: Lua) -> Result<i32> {
     let (queue, host) = (lua.this::<Queue>()?, lua.get::<Host>(2)?);
-    let order = lua.options(3, ORDER_KEYS)?.order(&queue.context, true)?;
-    lua.push_event(lua.enqueue(&queue, || queue.unmap(&host.span, &order))?)
+    lua.command(&queue, &lua.options(3, ORDER_KEYS)?, |order| queue.unmap(&host.span, order))
+}
+
+pub fn migrate(lua: Lua) -> Result<i32> {
+    let queue = lua.this::<Queue>()?;
+    let (mut objects, mut shared) = (Vec::new(), Vec::new());
+    for memory in lua.one_or_list(2, Lua::memory)? {
+        match memory {
+            Memory::Buffer(buffer) => objects.push(buffer),
+            Memory::Image(image) => objects.push(image.memory.clone()),
+            Memory::Svm(svm) => shared.push(svm.span.clone()),
+        }
+    }
+    let options = lua.options(3, &["to_host", "discard", "wait", "event"])?;
+    let flag = |key, bit| options.get(key, Lua::flag).map(|given| if given == Some(true) { bit } else { 0 });
+    let flags = flag("to_host", cl::CL_MIGRATE_MEM_OBJECT_HOST)?
+        | flag("discard", cl::CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED)?;
+    lua.command(&queue, &options, |order| queue.migrate(&objects, &shared, flags, order))
 }

@@ -1,4 +1,4 @@
-//! Host memory: plain, pinned or lent, and bounded views of it.
+//! Host memory: plain, pinned, mapped, shared or lent, and bounded views of it.
 
 use std::cell::Cell;
 use std::ptr::{self, null, null_mut};
@@ -8,7 +8,8 @@ use opencl_sys as cl;
 
 use super::handle::Handle;
 use super::map::Mapping;
-use super::{Context, Session, api, buffer};
+use super::svm::Svm;
+use super::{Context, Grain, Session, api, buffer};
 use crate::error::{Error, Result};
 
 /// The alignment of `double16`, the widest type.
@@ -27,6 +28,7 @@ pub(super) enum Owner {
     /// The memory object, the queue that mapped it, and their context.
     Pinned(Handle, Rc<Handle>, Rc<Context>),
     Mapped(Mapping),
+    Svm(Svm),
     Lender,
 }
 
@@ -101,7 +103,17 @@ impl Span {
     }
 
     pub fn is_mapped(&self) -> bool {
-        matches!(self.block.owner, Owner::Mapped(_)) && self.block.open.get()
+        matches!(self.block.owner, Owner::Mapped(_) | Owner::Svm(Svm { grain: Grain::Coarse, .. }))
+            && self.block.open.get()
+    }
+
+    /// The row and slice pitches of a mapped image.
+    pub fn pitches(&self) -> Option<[usize; 2]> {
+        if let Owner::Mapped(mapping) = &self.block.owner { mapping.pitches } else { None }
+    }
+
+    pub(super) fn reopen(&self) {
+        self.block.open.set(true);
     }
 
     /// Ends every view's access to the memory.
@@ -130,13 +142,32 @@ impl Span {
         if !self.block.open.get() || (api::forked() && !matches!(self.block.owner, Owner::Heap(..))) {
             return Err(self.why_closed());
         }
-        Ok(self.block.address.wrapping_add(self.offset))
+        Ok(self.place())
+    }
+
+    /// Where the bytes lie, whether or not the host may touch them now.
+    #[inline(always)]
+    pub fn place(&self) -> *mut u8 {
+        self.block.address.wrapping_add(self.offset)
+    }
+
+    /// The address of memory that stays for as long as the span does.
+    pub(super) fn lasting_address(&self) -> Result<*mut u8> {
+        match self.block.owner {
+            Owner::Mapped(_) | Owner::Lender => {
+                Err(Error::invalid("a mapped or lent Host cannot be a Buffer's memory"))
+            }
+            _ => Ok(self.place()),
+        }
     }
 
     #[cold]
     fn why_closed(&self) -> Error {
         match self.block.owner {
             _ if self.block.open.get() => api::fork_error(),
+            Owner::Svm(_) => {
+                Error::cl(cl::CL_INVALID_OPERATION, "the Svm is not mapped; call queue:map first")
+            }
             Owner::Mapped(_) => Error::cl(cl::CL_INVALID_OPERATION, "the Host was unmapped"),
             _ => Error::cl(cl::CL_INVALID_OPERATION, "the Host's memory was only lent, and has gone back"),
         }
@@ -163,6 +194,9 @@ impl Span {
             Owner::Mapped(mapping) if !mapping.region.writes => {
                 Err(Error::cl(cl::CL_INVALID_OPERATION, "the Host is mapped for reading only"))
             }
+            Owner::Svm(svm) if !svm.writable.get() && self.block.open.get() => {
+                Err(Error::cl(cl::CL_INVALID_OPERATION, "the Svm is mapped for reading only"))
+            }
             _ => Ok(()),
         }
     }
@@ -186,7 +220,7 @@ impl Drop for Block {
                     let _ = call!(clFlush(queue));
                 });
             }
-            Owner::Mapped(_) | Owner::Lender => {}
+            Owner::Mapped(_) | Owner::Svm(_) | Owner::Lender => {}
         }
     }
 }

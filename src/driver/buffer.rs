@@ -1,4 +1,4 @@
-//! Buffers and sub-buffers.
+//! Buffers and sub-buffers. An image or a pipe also has a `Buffer`, for what all memory objects share.
 
 use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
@@ -20,6 +20,7 @@ pub struct Buffer {
     _claim: Option<Claim>,
     /// For a whole buffer, the handles of its sub-buffers.
     parts: OnceCell<Rc<Parts>>,
+    _host: Option<Loan>,
     /// The whole buffer's place in the order in which its context made them.
     pub(super) serial: u64,
     pub context: Rc<Context>,
@@ -35,6 +36,16 @@ pub struct Buffer {
     pub(super) pool: RefCell<Weak<Pool>>,
 }
 
+/// The host memory under a buffer. A driver may use it after the release, until its commands end.
+struct Loan(Span, Rc<Context>);
+
+impl Drop for Loan {
+    fn drop(&mut self) {
+        let host = self.0.clone();
+        self.1.session.dispose_when_idle(0, move || drop(host));
+    }
+}
+
 /// The mapped bytes of a whole buffer.
 #[derive(Clone, PartialEq)]
 pub(super) struct Region {
@@ -42,8 +53,7 @@ pub(super) struct Region {
     pub writes: bool,
 }
 
-/// Makes a memory object of `size` bytes, a copy of `data` if there is any.
-pub(super) fn allocate(context: &Context, flags: u64, size: usize, data: Option<&Span>) -> Result<Handle> {
+pub(super) fn check_size(context: &Context, size: usize) -> Result<()> {
     if size == 0 {
         return Err(Error::cl(cl::CL_INVALID_BUFFER_SIZE, "a buffer cannot have a size of 0 bytes"));
     }
@@ -56,7 +66,16 @@ pub(super) fn allocate(context: &Context, flags: u64, size: usize, data: Option<
         );
         return Err(Error::cl(cl::CL_INVALID_BUFFER_SIZE, message));
     }
+    Ok(())
+}
+
+/// Makes a memory object of `size` bytes: a copy of `data` if there is any, unless `flags` say to use it.
+pub(super) fn allocate(context: &Context, flags: u64, size: usize, data: Option<&Span>) -> Result<Handle> {
+    check_size(context, size)?;
     let (copy, source) = match data {
+        Some(data) if flags & cl::CL_MEM_USE_HOST_PTR != 0 => {
+            (0, data.first(size)?.lasting_address()?.cast())
+        }
         Some(data) => (cl::CL_MEM_COPY_HOST_PTR, data.first(size)?.address()?.cast()),
         None => (0, null_mut()),
     };
@@ -76,22 +95,50 @@ impl Buffer {
         data: Option<&Span>,
         element: Option<Rc<Type>>,
     ) -> Result<Rc<Buffer>> {
-        let handle = allocate(context, access, size, data)?;
-        context.session.ledger.add_device(size);
-        let context = context.clone();
-        Ok(Rc::new(Buffer {
-            handle: Rc::new(handle),
+        let mut buffer = Buffer::adopt(context, allocate(context, access, size, data)?, size, access, None);
+        buffer.element = element;
+        Ok(Rc::new(buffer))
+    }
+
+    /// A buffer whose memory is `host`.
+    pub fn over(
+        context: &Rc<Context>,
+        host: &Span,
+        access: u64,
+        element: Option<Rc<Type>>,
+    ) -> Result<Rc<Buffer>> {
+        let handle = allocate(context, access | cl::CL_MEM_USE_HOST_PTR, host.size(), Some(host))?;
+        let mut buffer = Buffer::adopt(context, handle, host.size(), access, None);
+        (buffer.element, buffer._host) = (element, Some(Loan(host.clone(), context.clone())));
+        Ok(Rc::new(buffer))
+    }
+
+    /// Takes charge of any memory object. With a `parent`, its bytes are that buffer's.
+    pub(super) fn adopt(
+        context: &Rc<Context>,
+        handle: impl Into<Rc<Handle>>,
+        size: usize,
+        access: u64,
+        parent: Option<(Rc<Buffer>, usize)>,
+    ) -> Buffer {
+        let serial = parent.as_ref().map(|(whole, _)| whole.serial).unwrap_or_else(|| {
+            context.session.ledger.add_device(size);
+            context.buffers_made.replace(context.buffers_made.get() + 1)
+        });
+        Buffer {
+            handle: handle.into(),
             _claim: None,
             parts: OnceCell::new(),
-            serial: context.buffers_made.replace(context.buffers_made.get() + 1),
-            context,
+            _host: None,
+            serial,
+            context: context.clone(),
             size,
             access,
-            element,
-            parent: None,
+            element: None,
+            parent,
             mapped: RefCell::default(),
             pool: RefCell::default(),
-        }))
+        }
     }
 
     pub fn sub(self: &Rc<Self>, offset: usize, size: usize) -> Result<Rc<Buffer>> {
@@ -124,19 +171,10 @@ impl Buffer {
         };
         let parts = whole.parts.get_or_init(Rc::default);
         let (handle, claim) = parts.claim(&self.context.session, (origin, size), create)?;
-        Ok(Rc::new(Buffer {
-            handle,
-            _claim: Some(claim),
-            parts: OnceCell::new(),
-            serial: whole.serial,
-            context: self.context.clone(),
-            size,
-            access: self.access,
-            element: self.element.clone().filter(|ty| offset.is_multiple_of(ty.size)),
-            parent: Some((whole.clone(), origin)),
-            mapped: RefCell::default(),
-            pool: RefCell::default(),
-        }))
+        let mut part = Buffer::adopt(&self.context, handle, size, self.access, Some((whole.clone(), origin)));
+        part._claim = Some(claim);
+        part.element = self.element.clone().filter(|ty| offset.is_multiple_of(ty.size));
+        Ok(Rc::new(part))
     }
 
     /// The buffer that owns the memory, and this one's offset in it.
@@ -195,7 +233,7 @@ impl Buffer {
         if whole.mapped.borrow().iter().any(|region| (writes || region.writes) && meets(&region.bytes)) {
             return Err(Error::cl(
                 cl::CL_INVALID_OPERATION,
-                "the buffer is still mapped; call queue:unmap first",
+                "the memory is still mapped; call queue:unmap first",
             ));
         }
         Ok(())

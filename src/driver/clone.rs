@@ -26,6 +26,8 @@ impl Kernel {
         } else {
             self.args().into_iter().enumerate().try_for_each(|(index, arg)| copy.set(index, arg))?;
         }
+        copy.send_reached(&self.reached.borrow())?;
+        copy.reached.replace(self.reached.borrow().clone());
         Ok(copy)
     }
 }

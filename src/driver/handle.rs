@@ -13,6 +13,7 @@ pub enum Kind {
     Program,
     Kernel,
     Memory,
+    Sampler,
     Event,
 }
 
@@ -23,7 +24,7 @@ impl Kind {
             Kind::Context => 32 << 20,
             Kind::Program | Kind::Queue => 1 << 20,
             Kind::Device | Kind::Kernel | Kind::Memory => 8 << 10,
-            Kind::Event => 2 << 10,
+            Kind::Event | Kind::Sampler => 2 << 10,
         }
     }
 }
@@ -64,6 +65,7 @@ impl Drop for Handle {
                 Kind::Program => call!(clReleaseProgram(raw)),
                 Kind::Kernel => call!(clReleaseKernel(raw)),
                 Kind::Memory => call!(clReleaseMemObject(raw)),
+                Kind::Sampler => call!(clReleaseSampler(raw)),
                 Kind::Event => call!(clReleaseEvent(raw)),
             };
         };

@@ -9,7 +9,7 @@ use opencl_sys as cl;
 
 use super::api::{self, Raw, Reply};
 use super::handle::{Handle, Kind};
-use super::{Buffer, Device, Program};
+use super::{Buffer, Context, Device, DeviceQueue, Image, Pipe, Program, Sampler, Span};
 use crate::error::{Error, Result, quote, suggest};
 use crate::types::{Param, Signature, Takes};
 
@@ -24,6 +24,38 @@ pub enum Arg {
     Buffer(Rc<Buffer>),
     Null,
     Local(usize),
+    Object(Rc<Object>),
+}
+
+/// The rarer kinds of argument, behind one pointer so that the others stay cheap to move.
+pub enum Object {
+    Image(Rc<Image>),
+    Sampler(Rc<Sampler>),
+    Pipe(Rc<Pipe>),
+    Queue(Rc<DeviceQueue>),
+    Svm(Span),
+}
+
+impl Object {
+    /// Its handle or address, for a kernel of `context`.
+    fn raw_in(&self, context: &Context) -> Result<Raw> {
+        let (owner, what, raw) = match self {
+            Object::Image(image) => (&image.memory.context, "the Image", image.raw()),
+            Object::Sampler(sampler) => (&sampler.context, "the Sampler", sampler.raw()),
+            Object::Pipe(pipe) => (&pipe.memory.context, "the Pipe", pipe.raw()),
+            Object::Queue(queue) => (&queue.context, "the DeviceQueue", queue.raw()),
+            Object::Svm(span) => return span.owned_by(context).map(|_| span.place().cast()),
+        };
+        context.check_owns(owner, what).map(|()| raw)
+    }
+
+    pub(super) fn check_unmapped(&self, context: &Context, writes: bool) -> Result<()> {
+        match self {
+            Object::Image(image) => image.memory.check_unmapped(None, writes),
+            Object::Svm(span) => span.lend_to(context, writes).map(drop),
+            _ => Ok(()),
+        }
+    }
 }
 
 impl Arg {
@@ -48,6 +80,8 @@ pub(super) struct Limits {
 pub struct Kernel {
     pub(super) handle: Handle,
     pub(super) args: RefCell<Vec<Arg>>,
+    /// The shared memory that the kernel reaches through pointers, not arguments.
+    pub(super) reached: RefCell<Vec<Span>>,
     pub program: Rc<Program>,
     pub signature: Signature,
     /// `Param::takes` of each parameter.
@@ -114,6 +148,7 @@ impl Kernel {
             limits: program.devices.iter().map(limits).collect::<Result<_>>()?,
             handle,
             args: RefCell::new(vec![Arg::Unset; signature.params.len()]),
+            reached: RefCell::default(),
             program: program.clone(),
             takes: signature.params.iter().map(Param::takes).collect(),
             signature,
@@ -232,7 +267,36 @@ impl Kernel {
             }
             Arg::Null => self.send_bytes(index, size_of::<Raw>(), null()),
             Arg::Local(size) => self.send_bytes(index, *size, null()),
+            Arg::Object(object) => match (&**object, object.raw_in(&self.program.context)?) {
+                // SAFETY: the address is in live shared memory of the kernel's context.
+                (Object::Svm(_), raw) => unsafe {
+                    call!(clSetKernelArgSVMPointer(self.raw(), index as u32, raw))
+                },
+                (_, raw) => self.send_bytes(index, size_of::<Raw>(), (&raw const raw).cast()),
+            },
         }
+    }
+
+    /// Declares the shared memory that the kernel reaches through pointers.
+    pub fn set_reached(&self, spans: Vec<Span>) -> Result<()> {
+        // A driver's list cannot be emptied, so it would go on naming freed memory.
+        if spans.is_empty() {
+            return Err(Error::invalid("the list needs at least one Svm"));
+        }
+        self.send_reached(&spans)?;
+        self.reached.replace(spans);
+        Ok(())
+    }
+
+    pub(super) fn send_reached(&self, spans: &[Span]) -> Result<()> {
+        let place = |span: &Span| span.owned_by(&self.program.context).map(|_| span.place());
+        let places = spans.iter().map(place).collect::<Result<Vec<_>>>()?;
+        if places.is_empty() {
+            return Ok(());
+        }
+        let (id, size) = (cl::CL_KERNEL_EXEC_INFO_SVM_PTRS, size_of_val(&*places));
+        // SAFETY: the list has `size` bytes, and names live shared memory of the kernel's context.
+        unsafe { call!(clSetKernelExecInfo(self.raw(), id, size, places.as_ptr().cast())) }
     }
 
     /// The arguments as they are now.

@@ -8,7 +8,7 @@ use opencl_sys as cl;
 use super::backlog::Role;
 use super::kernel::Limits;
 use super::queue::{Command, Slot};
-use super::{Arg, Device, Kernel, Order, Queue, Submitted};
+use super::{Arg, Device, Kernel, Order, Queue, Span, Submitted};
 use crate::error::{Error, Result};
 
 const NAME: &str = "ndrange_kernel";
@@ -167,8 +167,14 @@ impl Kernel {
                         .map_err(|error| error.within(self.describe(index)))?;
                 }
                 Arg::Local(size) => local = local.saturating_add(*size),
+                Arg::Object(object) => object
+                    .check_unmapped(&self.program.context, self.signature.params[index].may_write())
+                    .map_err(|error| error.within(self.describe(index)))?,
                 _ => {}
             }
+        }
+        for span in self.reached.borrow().iter() {
+            span.lend_to(&self.program.context, true)?;
         }
         // PoCL aborts where others return an error.
         if local > limits.free_local {
@@ -181,7 +187,8 @@ impl Kernel {
         Ok(())
     }
 
-    fn send_all(&self, args: &[Arg]) -> Result<()> {
+    pub(super) fn send_all(&self, args: &[Arg], reached: &[Span]) -> Result<()> {
+        self.send_reached(reached)?;
         args.iter().enumerate().try_for_each(|(index, arg)| self.send(index, arg))
     }
 }
@@ -216,10 +223,10 @@ impl Queue {
 
     #[inline(never)]
     fn hold_launch(self: &Rc<Self>, kernel: &Rc<Kernel>, range: Range, order: &Order) -> Submitted {
-        let (kernel, args) = (kernel.clone(), kernel.args());
+        let (kernel, args, reached) = (kernel.clone(), kernel.args(), kernel.reached.borrow().clone());
         let later = move |at| {
-            let sent = kernel.send_all(&args).and_then(|()| range.enqueue(&kernel, at));
-            let restored = kernel.send_all(&kernel.args.borrow());
+            let sent = kernel.send_all(&args, &reached).and_then(|()| range.enqueue(&kernel, at));
+            let restored = kernel.send_all(&kernel.args.borrow(), &kernel.reached.borrow());
             sent.and(restored).map_err(|error| error.within(&kernel.signature.name))
         };
         self.hold(Command::plain(NAME), order, Some(Box::new(later)))

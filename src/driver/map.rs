@@ -1,4 +1,4 @@
-//! Buffers mapped into host memory.
+//! Buffers and images mapped into host memory.
 
 use std::cell::Cell;
 use std::ptr::null_mut;
@@ -9,8 +9,9 @@ use opencl_sys as cl;
 use super::api::{self, Raw};
 use super::block::Owner;
 use super::buffer::Region;
-use super::queue::Command;
-use super::{Buffer, Event, Order, Queue, Span, Submitted};
+use super::pixels::Corner;
+use super::queue::{Command, Slot};
+use super::{Buffer, Event, Order, Placement, Queue, Span, Submitted, Triple};
 use crate::error::{Error, Result};
 
 /// One mapping. It is unmapped when the last Host on it goes, if not before.
@@ -19,6 +20,7 @@ pub(super) struct Mapping {
     buffer: Rc<Buffer>,
     address: Raw,
     pub region: Region,
+    pub pitches: Option<[usize; 2]>,
     open: Cell<bool>,
 }
 
@@ -35,8 +37,7 @@ struct Unmap {
 
 impl Unmap {
     fn submit(self, order: &Order) -> Submitted {
-        let users = self.users.iter().filter(|user| !user.has_failed());
-        let order = Order { after: users.chain(&order.after).cloned().collect(), event: order.event };
+        let order = order.after_all(&self.users);
         self.queue.clone().submit(Command::plain("unmap_mem_object"), &order, move |at| {
             let unmap = &self;
             unmap.sent.set(true);
@@ -80,61 +81,112 @@ impl Drop for Mapping {
     }
 }
 
+/// Mapped memory, which is ready when the event ends.
+pub type Mapped = Result<(Span, Option<Rc<Event>>)>;
+
 impl Queue {
-    /// Starts to map part of `buffer` with the `CL_MAP_…` flags `access`. The memory is ready when the
-    /// event ends. The caller first waits for the queue, since a held command could give no address.
-    pub fn map(
-        self: &Rc<Self>,
-        buffer: &Rc<Buffer>,
-        access: u64,
-        offset: usize,
-        size: usize,
-    ) -> Result<(Span, Option<Rc<Event>>)> {
-        let writes = access != cl::CL_MAP_READ;
-        self.check_use(buffer, "the buffer", offset, size, writes)?;
+    /// Starts to map part of `buffer` with the `CL_MAP_…` flags `access`. The caller first waits for the
+    /// queue, since a held command could give no address.
+    pub fn map(self: &Rc<Self>, buffer: &Rc<Buffer>, access: u64, offset: usize, size: usize) -> Mapped {
+        self.check_use(buffer, "the buffer", offset, size, access != cl::CL_MAP_READ)?;
         if size == 0 {
             return Err(Error::invalid("cannot map 0 bytes"));
         }
-        let address = Cell::new(null_mut());
+        self.open_mapping("map_buffer", (buffer, offset, size), access, |at| {
+            // SAFETY: the range was checked.
+            let address = unsafe {
+                create!(clEnqueueMapBuffer(
+                    at.queue,
+                    buffer.raw(),
+                    0,
+                    access,
+                    offset,
+                    size,
+                    at.count,
+                    at.waits,
+                    at.event
+                ))
+            }?;
+            Ok((address, size, None))
+        })
+    }
+
+    /// As `map`. The whole image counts as mapped, whatever the region.
+    pub fn map_image(self: &Rc<Self>, (image, origin): Corner, access: u64, region: Triple) -> Mapped {
+        self.check_pixels((image, origin), region, "the image", access != cl::CL_MAP_READ)?;
+        if region.contains(&0) {
+            return Err(Error::invalid("cannot map 0 pixels"));
+        }
+        let tight = image.picture.lay_out(region, &Placement::default())?;
+        self.open_mapping("map_image", (&image.memory, 0, image.memory.size), access, |at| {
+            let (mut row, mut slice) = (0, 0);
+            // SAFETY: the region was checked.
+            let address = unsafe {
+                create!(clEnqueueMapImage(
+                    at.queue,
+                    image.raw(),
+                    0,
+                    access,
+                    origin.as_ptr(),
+                    region.as_ptr(),
+                    &raw mut row,
+                    &raw mut slice,
+                    at.count,
+                    at.waits,
+                    at.event
+                ))
+            }?;
+            if image.picture.kind == cl::CL_MEM_OBJECT_IMAGE1D_ARRAY && slice > 0 {
+                row = std::mem::take(&mut slice);
+            }
+            let row = row.max(tight.row);
+            let slice = slice.max(row * region[1]);
+            Ok((address, (region[2] - 1) * slice + (region[1] - 1) * row + tight.row, Some([row, slice])))
+        })
+    }
+
+    /// Maps `size` bytes of `buffer`. `enqueue` gives the address, the bytes there, and any pitches.
+    fn open_mapping(
+        self: &Rc<Self>,
+        name: &'static str,
+        (buffer, offset, size): (&Rc<Buffer>, usize, usize),
+        access: u64,
+        enqueue: impl Fn(Slot) -> Result<(Raw, usize, Option<[usize; 2]>)>,
+    ) -> Mapped {
+        let made = Cell::new((null_mut(), 0, None));
+        let order = Order { after: Vec::new(), event: true };
         let event =
-            self.send_now(Command::plain("map_buffer"), &Order { after: Vec::new(), event: true }, |at| {
-                // SAFETY: the range was checked.
-                let mapped = unsafe {
-                    create!(clEnqueueMapBuffer(
-                        at.queue,
-                        buffer.raw(),
-                        0,
-                        access,
-                        offset,
-                        size,
-                        at.count,
-                        at.waits,
-                        at.event
-                    ))
-                };
-                mapped.map(|mapped| address.set(mapped))
-            })?;
-        let (queue, address, region) =
-            (self.clone(), address.get(), buffer.note_mapped(offset, size, writes));
-        let mapping = Mapping { queue, buffer: buffer.clone(), address, region, open: Cell::new(true) };
-        // SAFETY: the driver mapped `size` bytes, which stay until the span is closed or dropped.
-        let span = unsafe { Span::new(address.cast(), size, Owner::Mapped(mapping)) };
+            self.send_now(Command::plain(name), &order, |at| enqueue(at).map(|mapped| made.set(mapped)))?;
+        let ((address, length, pitches), region) =
+            (made.get(), buffer.note_mapped(offset, size, access != cl::CL_MAP_READ));
+        let (queue, buffer) = (self.clone(), buffer.clone());
+        let mapping = Mapping { queue, buffer, address, region, pitches, open: Cell::new(true) };
+        // SAFETY: the driver mapped `length` bytes, which stay until the span is closed or dropped.
+        let span = unsafe { Span::new(address.cast(), length, Owner::Mapped(mapping)) };
         if let Some(event) = &event {
             self.context.session.in_flight.add(event.clone(), Some(span.clone()));
         }
         Ok((span, event))
     }
 
+    /// The unfinished transfers that use any of the memory that `span` views.
+    pub(super) fn users_of(&self, span: &Span) -> Vec<Rc<Event>> {
+        let uses_it =
+            |used: &Option<Span>| used.as_ref().is_some_and(|used| Rc::ptr_eq(&used.block, &span.block));
+        self.context.session.in_flight.events(uses_it)
+    }
+
     /// Closes a mapping, for every view of it, after the transfers that still use its memory.
     pub fn unmap(self: &Rc<Self>, span: &Span, order: &Order) -> Submitted {
+        if span.svm().is_some() {
+            return self.unmap_svm(span, order);
+        }
         span.address()?;
         let Owner::Mapped(mapping) = &span.block.owner else {
             return Err(Error::invalid("the Host is not a mapping made by queue:map"));
         };
         self.context.check_owns(&mapping.buffer.context, "the mapped buffer")?;
-        let uses_it =
-            |used: &Option<Span>| used.as_ref().is_some_and(|used| Rc::ptr_eq(&used.block, &span.block));
         span.close();
-        mapping.unmap(self, self.context.session.in_flight.events(uses_it), order)
+        mapping.unmap(self, self.users_of(span), order)
     }
 }

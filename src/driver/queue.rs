@@ -47,6 +47,14 @@ pub struct Order {
     pub event: bool,
 }
 
+impl Order {
+    /// This order, also after those of `events` that have not failed.
+    pub(super) fn after_all(&self, events: &[Rc<Event>]) -> Order {
+        let sound = events.iter().filter(|event| !event.has_failed());
+        Order { after: sound.chain(&self.after).cloned().collect(), event: self.event }
+    }
+}
+
 /// A command's event, if one was asked for.
 pub type Submitted = Result<Option<Rc<Event>>>;
 
@@ -238,6 +246,17 @@ impl Queue {
     /// A command with nothing to do, such as a copy of no bytes, which drivers refuse.
     pub(super) fn nothing(self: &Rc<Self>, name: &'static str, order: &Order) -> Submitted {
         self.submit(Command::plain(name), order, Slot::marker)
+    }
+
+    /// Submits a plain command, or one that does nothing if it is `empty`.
+    pub(super) fn submit_unless(
+        self: &Rc<Self>,
+        empty: bool,
+        name: &'static str,
+        order: &Order,
+        enqueue: impl Fn(Slot) -> Result<()> + 'static,
+    ) -> Submitted {
+        if empty { self.nothing(name, order) } else { self.submit(Command::plain(name), order, enqueue) }
     }
 
     pub(super) fn note_failure(&self, cause: u64, error: &Error) {

@@ -72,12 +72,20 @@ impl Session {
 
     /// Runs `release` now, or when it can no longer block. It frees about `bytes`.
     pub(super) fn dispose(&self, bytes: usize, release: impl FnOnce() + 'static) {
-        if (self.patient.get() || self.gated.get()) && !self.is_idle() {
-            self.note_released(bytes);
-            self.disposals.borrow_mut().push(Box::new(release));
+        if self.patient.get() || self.gated.get() {
+            self.dispose_when_idle(bytes, release)
         } else {
-            release();
+            release()
         }
+    }
+
+    /// Runs `release` once no driver has an unfinished command.
+    pub(super) fn dispose_when_idle(&self, bytes: usize, release: impl FnOnce() + 'static) {
+        if self.is_idle() {
+            return release();
+        }
+        self.note_released(bytes);
+        self.disposals.borrow_mut().push(Box::new(release));
     }
 
     /// Sends the commands that may now go, and lets go of what ended commands used. Never waits.

@@ -13,7 +13,7 @@ use super::backlog::Role;
 use super::handle::Handle;
 use super::line::Line;
 use super::{Event, Queue, Session, event};
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 /// How long a wait asks without sleeping. A CPU device needs the core, and can wake a sleeper at once.
 /// A GPU cannot: NVIDIA's callbacks come up to 20 ms late, and the shortest sleep takes 0.1 ms.
@@ -221,7 +221,7 @@ impl<'a> Waiter<'a> {
             match self.for_handle(&queue.line, &end)? {
                 None => return Ok(false),
                 Some(cl::CL_COMPLETE) => {}
-                Some(code) => return Err(Error::cl(code, event::DEVICE_FAULT)),
+                Some(code) => return Err(queue.context.fault(code, None)),
             }
         }
         self.session.progress();

@@ -139,11 +139,4 @@ function selecting.nonzero(array)
   return object.wrap(compact.run(source.element == BOOL and source or record.convert(what, source, BOOL)))
 end
 
----@param array luacl.Array
----@param axis? integer
----@return luacl.Array
-function selecting.unique(array, axis)
-  return (require("luacl.algorithm.unique").unique(array, axis))
-end
-
 return selecting

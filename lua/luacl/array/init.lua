@@ -36,7 +36,8 @@ local LAZY = {
   ["luacl.algorithm.matmul"] = { "matmul" },
   ["luacl.algorithm.sort"] = { "sort", "argsort" },
   ["luacl.algorithm.scan"] = { "cumsum", "cumprod", "scan" },
-  ["luacl.algorithm.select"] = { "nonzero", "unique" },
+  ["luacl.algorithm.select"] = { "nonzero" },
+  ["luacl.algorithm.unique"] = { "unique" },
 }
 
 for module, names in pairs(LAZY) do
@@ -163,6 +164,21 @@ end
 ---@param queue any
 function metatable.__cl_arg(self, writes, queue)
   return share.argument(object.view("kernel argument", self), writes, queue)
+end
+
+---@param self luacl.Array
+---@param options? table
+---@return any image
+function methods.image(self, options)
+  return (require("luacl.array.image").image(self, options))
+end
+
+---@param self luacl.Array
+---@param context any
+---@param options table
+---@return any image
+function metatable.__cl_image(self, context, options)
+  return (require("luacl.array.image").from_data(self, context, options))
 end
 
 metatable.__ipairs, metatable.__pairs, metatable.__close = methods.ipairs, methods.ipairs, methods.release

@@ -67,8 +67,11 @@ function make.array(data, wanted)
     home.check_supports(what, at, held)
     view = move.upload(run.allocate(at, held, shape.new(what, { #data })), data)
     return wanted and of ~= held and record.convert(what, view, of) or view
+  elseif check.is(data, "Image") then
+    view = require("luacl.array.image").to_array(what, data, at)
+    return wanted and of ~= view.element and record.convert(what, view, of) or view
   elseif type(data) ~= "table" then
-    check.mismatch(what, "a list, a Host or an Array", data)
+    check.mismatch(what, "a list, a Host, an Image or an Array", data)
   end
   return make.from_list(what, at, data --[[@as table]], wanted and of)
 end

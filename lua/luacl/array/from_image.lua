@@ -1,0 +1,5 @@
+--- The method `image:array`, which the core loads on first use.
+
+require "luacl.array"
+
+return require("luacl.array.image").array

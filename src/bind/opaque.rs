@@ -1,0 +1,60 @@
+//! Kernel arguments of OpenCL C's opaque types: images, samplers, pipes and queues.
+
+use opencl_sys as cl;
+
+use super::buffer::access_name;
+use super::lua::{Index, Lua};
+use crate::driver::{Image, Object, Pipe, kind_name};
+use crate::error::{Error, Result};
+use crate::types::{Param, Takes, Type};
+
+fn check_image(image: &Image, param: &Param) -> Result<()> {
+    let kind = kind_name(image.picture.kind);
+    // A typedef hides the kind, and a depth image is one of the others.
+    let wanted = param.type_name.strip_suffix("_t").filter(|name| name.starts_with("image"));
+    if wanted.is_some_and(|wanted| wanted.trim_end_matches("_depth") != kind) {
+        return Err(Error::invalid(format!("expected an {}, got an {kind}_t", param.type_name)));
+    }
+    let clash = match (param.access, image.memory.access) {
+        (_, cl::CL_MEM_READ_WRITE) | (0, _) => return Ok(()),
+        (cl::CL_KERNEL_ARG_ACCESS_READ_ONLY, cl::CL_MEM_READ_ONLY)
+        | (cl::CL_KERNEL_ARG_ACCESS_WRITE_ONLY, cl::CL_MEM_WRITE_ONLY) => return Ok(()),
+        (_, cl::CL_MEM_READ_ONLY) => "writes to",
+        _ => "reads",
+    };
+    Err(Error::invalid(format!(
+        "the kernel {clash} this argument, but the Image is {}",
+        access_name(&image.memory)
+    )))
+}
+
+fn check_pipe(pipe: &Pipe, param: &Param) -> Result<()> {
+    match Type::builtin(&param.type_name) {
+        Some(wanted) if !wanted.same_layout(&pipe.packet) => {
+            Err(Error::invalid(format!("expected packets of {}, got {}", wanted.name, pipe.packet.name)))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The object at `at`, if it is of a kind that `param` takes.
+pub fn convert(lua: Lua, at: Index, param: &Param, takes: Takes) -> Result<Option<Object>> {
+    let (kind, object) = if let Some(image) = lua.object(at) {
+        (Takes::Image, Object::Image(image?))
+    } else if let Some(sampler) = lua.object(at) {
+        (Takes::Sampler, Object::Sampler(sampler?))
+    } else if let Some(pipe) = lua.object(at) {
+        (Takes::Pipe, Object::Pipe(pipe?))
+    } else if let Some(queue) = lua.object(at) {
+        (Takes::DeviceQueue, Object::Queue(queue?))
+    } else {
+        return Ok(None);
+    };
+    match &object {
+        _ if takes != kind && takes != Takes::Unknown => return Ok(None),
+        Object::Image(image) => check_image(image, param)?,
+        Object::Pipe(pipe) => check_pipe(pipe, param)?,
+        _ => {}
+    }
+    Ok(Some(object))
+}

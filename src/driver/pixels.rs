@@ -1,0 +1,150 @@
+//! Reads, writes, copies and fills of images.
+
+use std::rc::Rc;
+
+use opencl_sys as cl;
+
+use super::queue::Command;
+use super::rect::show;
+use super::{Buffer, Image, Order, Placement, Queue, Span, Submitted, Transfer, Triple, Way};
+use crate::error::{Error, Result};
+
+/// An image, and the origin of a region in it.
+pub type Corner<'a> = (&'a Rc<Image>, Triple);
+
+impl Queue {
+    pub(super) fn check_pixels(
+        &self,
+        (image, origin): Corner,
+        region: Triple,
+        what: &str,
+        writes: bool,
+    ) -> Result<()> {
+        self.check_use(&image.memory, what, 0, image.memory.size, writes)?;
+        if self.device.number(cl::CL_DEVICE_IMAGE_SUPPORT) == 0 {
+            return Err(self.device.lacks("images"));
+        }
+        image.check_region(origin, region, what)
+    }
+
+    pub fn plan_pixels(
+        &self,
+        way: Way,
+        (image, origin): Corner,
+        (host, pitches): (&Span, &Placement),
+        region: Triple,
+    ) -> Result<Transfer> {
+        self.check_pixels((image, origin), region, "the image", way == Way::Write)?;
+        let extent = image.picture.lay_out(region, pitches)?;
+        let (image, (row, slice)) = (image.clone(), image.picture.pitches(&extent));
+        Transfer::new(
+            way.pick("read_image", "write_image"),
+            way,
+            host.first(extent.size)?,
+            move |at, address, block| {
+                let (memory, origin, region) = (image.raw(), origin.as_ptr(), region.as_ptr());
+                // SAFETY: the region was checked on both sides, and the command holds the host memory.
+                unsafe {
+                    match way {
+                        Way::Read => enqueue!(
+                            at,
+                            clEnqueueReadImage(memory, block, origin, region, row, slice, address)
+                        ),
+                        Way::Write => enqueue!(
+                            at,
+                            clEnqueueWriteImage(memory, block, origin, region, row, slice, address)
+                        ),
+                    }
+                }
+            },
+        )
+    }
+
+    pub fn copy_image(self: &Rc<Self>, from: Corner, to: Corner, region: Triple, order: &Order) -> Submitted {
+        self.check_pixels(from, region, "the source image", false)?;
+        self.check_pixels(to, region, "the target image", true)?;
+        let ((from, source), (to, target)) = ((from.0.clone(), from.1), (to.0.clone(), to.1));
+        if from.picture.format != to.picture.format {
+            let message = format!("the formats differ: {} and {}", from.picture.format, to.picture.format);
+            return Err(Error::cl(cl::CL_IMAGE_FORMAT_MISMATCH, message));
+        } else if region.contains(&0) {
+            return self.nothing("copy_image", order);
+        } else if from.raw() == to.raw()
+            && (0..3).all(|axis| source[axis].abs_diff(target[axis]) < region[axis])
+        {
+            let message = format!(
+                "the regions {} at origins {} and {} overlap",
+                show(region),
+                show(source),
+                show(target)
+            );
+            return Err(Error::cl(cl::CL_MEM_COPY_OVERLAP, message));
+        }
+        // SAFETY: the region was checked on both sides.
+        self.submit(Command::plain("copy_image"), order, move |at| unsafe {
+            enqueue!(
+                at,
+                clEnqueueCopyImage(from.raw(), to.raw(), source.as_ptr(), target.as_ptr(), region.as_ptr())
+            )
+        })
+    }
+
+    /// Reads an image into `buffer`, or writes it from there. The rows lie side by side from `offset`.
+    pub fn copy_pixels(
+        self: &Rc<Self>,
+        way: Way,
+        (image, origin): Corner,
+        (buffer, offset): (&Rc<Buffer>, usize),
+        region: Triple,
+        order: &Order,
+    ) -> Submitted {
+        let name = way.pick("copy_image_to_buffer", "copy_buffer_to_image");
+        self.check_pixels((image, origin), region, "the image", way == Way::Write)?;
+        let size = image.picture.lay_out(region, &Placement::default())?.size;
+        self.check_use(buffer, "the buffer", offset, size, way == Way::Read)?;
+        if size == 0 {
+            return self.nothing(name, order);
+        } else if Rc::ptr_eq(image.memory.whole().0, buffer.whole().0) {
+            return Err(Error::cl(cl::CL_MEM_COPY_OVERLAP, "the image was made from that buffer"));
+        }
+        let (image, buffer) = (image.clone(), buffer.clone());
+        self.submit(Command::plain(name), order, move |at| {
+            let (origin, region) = (origin.as_ptr(), region.as_ptr());
+            // SAFETY: the region was checked on both sides.
+            unsafe {
+                match way {
+                    Way::Read => enqueue!(
+                        at,
+                        clEnqueueCopyImageToBuffer(image.raw(), buffer.raw(), origin, region, offset)
+                    ),
+                    Way::Write => enqueue!(
+                        at,
+                        clEnqueueCopyBufferToImage(buffer.raw(), image.raw(), offset, origin, region)
+                    ),
+                }
+            }
+        })
+    }
+
+    /// `color` is four of the format's `Format::color`.
+    pub fn fill_image(
+        self: &Rc<Self>,
+        (image, origin): Corner,
+        color: [u8; 16],
+        region: Triple,
+        order: &Order,
+    ) -> Submitted {
+        self.check_pixels((image, origin), region, "the image", true)?;
+        if region.contains(&0) {
+            return self.nothing("fill_image", order);
+        }
+        let (image, color) = (image.clone(), u128::from_ne_bytes(color));
+        // SAFETY: the region was checked, and the driver copies the colour before it returns.
+        self.submit(Command::plain("fill_image"), order, move |at| unsafe {
+            enqueue!(
+                at,
+                clEnqueueFillImage(image.raw(), (&raw const color).cast(), origin.as_ptr(), region.as_ptr())
+            )
+        })
+    }
+}

@@ -1,0 +1,167 @@
+//! Boxes of bytes or pixels, and the commands that move such a box of a buffer.
+
+use std::rc::Rc;
+
+use super::queue::Command;
+use super::{Buffer, Order, Queue, Span, Submitted, Transfer, Way};
+use crate::error::{Error, Result};
+
+/// Sizes or places along x, y and z.
+pub type Triple = [usize; 3];
+
+pub(super) fn show([x, y, z]: Triple) -> String {
+    format!("{{{x}, {y}, {z}}}")
+}
+
+/// Where a box lies in linear memory, in bytes. A pitch that is not given is the least that holds the box.
+#[derive(Clone, Copy, Default)]
+pub struct Placement {
+    pub origin: Triple,
+    pub row_pitch: Option<usize>,
+    pub slice_pitch: Option<usize>,
+}
+
+/// A checked `Placement` of one box.
+#[derive(Clone, Copy)]
+pub(super) struct Extent {
+    origin: Triple,
+    pub row: usize,
+    pub slice: usize,
+    /// The first byte, and the count from there to the last.
+    pub offset: usize,
+    pub size: usize,
+}
+
+impl Placement {
+    pub(super) fn fit(&self, region: Triple) -> Result<Extent> {
+        let too_large = || {
+            Error::invalid(format!("region {} at origin {} is too large", show(region), show(self.origin)))
+        };
+        let [width, height, depth] = region;
+        let row = self.row_pitch.unwrap_or(width);
+        let rows = row.checked_mul(height).ok_or_else(too_large)?;
+        let slice = self.slice_pitch.unwrap_or(rows);
+        if row < width {
+            return Err(Error::invalid(format!("a row pitch of {row} is less than a row's {width} bytes")));
+        } else if slice < rows || !slice.is_multiple_of(row.max(1)) {
+            return Err(Error::invalid(format!(
+                "a slice pitch of {slice} must be a multiple of the row pitch, {row}, and hold {height} rows"
+            )));
+        }
+        let place =
+            |[x, y, z]: Triple| z.checked_mul(slice)?.checked_add(y.checked_mul(row)?)?.checked_add(x);
+        let offset = place(self.origin).ok_or_else(too_large)?;
+        let size = if region.contains(&0) { Some(0) } else { place([width, height - 1, depth - 1]) };
+        Ok(Extent { origin: self.origin, row, slice, offset, size: size.ok_or_else(too_large)? })
+    }
+}
+
+impl Extent {
+    /// Whether the box `region` shares a byte here with the same box `shift` bytes on.
+    fn overlaps(&self, [width, height, depth]: Triple, shift: usize) -> bool {
+        let near = |shift: usize, pitch: usize, count: usize| {
+            let steps = [shift / pitch, shift / pitch + 1];
+            steps.into_iter().filter(move |step| *step < count).map(move |step| shift.abs_diff(step * pitch))
+        };
+        near(shift, self.slice, depth).flat_map(|rest| near(rest, self.row, height)).any(|rest| rest < width)
+    }
+}
+
+impl Queue {
+    pub fn plan_rect(
+        &self,
+        way: Way,
+        (buffer, inside): (&Rc<Buffer>, &Placement),
+        (host, outside): (&Span, &Placement),
+        region: Triple,
+    ) -> Result<Transfer> {
+        let (buffer, inside, outside) = (buffer.clone(), inside.fit(region)?, outside.fit(region)?);
+        self.check_use(&buffer, "the buffer", inside.offset, inside.size, way == Way::Write)?;
+        let (name, host) =
+            (way.pick("read_buffer_rect", "write_buffer_rect"), host.part(outside.offset, outside.size)?);
+        Transfer::new(name, way, host, move |at, address, block| {
+            let (memory, start) = (buffer.raw(), [0; 3]);
+            let (origin, start, region) = (inside.origin.as_ptr(), start.as_ptr(), region.as_ptr());
+            let (row, slice, host_row, host_slice) = (inside.row, inside.slice, outside.row, outside.slice);
+            // SAFETY: both boxes were checked, and the command holds the host memory until it ends.
+            unsafe {
+                match way {
+                    Way::Read => enqueue!(
+                        at,
+                        clEnqueueReadBufferRect(
+                            memory, block, origin, start, region, row, slice, host_row, host_slice, address
+                        )
+                    ),
+                    Way::Write => enqueue!(
+                        at,
+                        clEnqueueWriteBufferRect(
+                            memory, block, origin, start, region, row, slice, host_row, host_slice, address
+                        )
+                    ),
+                }
+            }
+        })
+    }
+
+    pub fn copy_rect(
+        self: &Rc<Self>,
+        (from, source): (&Rc<Buffer>, &Placement),
+        (to, target): (&Rc<Buffer>, &Placement),
+        region: Triple,
+        order: &Order,
+    ) -> Submitted {
+        const NAME: &str = "copy_buffer_rect";
+        let (source, target) = (source.fit(region)?, target.fit(region)?);
+        self.check_use(from, "the source buffer", source.offset, source.size, false)?;
+        self.check_use(to, "the target buffer", target.offset, target.size, true)?;
+        if source.size == 0 {
+            return self.nothing(NAME, order);
+        }
+        let ((from_whole, from_base), (to_whole, to_base)) = (from.whole(), to.whole());
+        if Rc::ptr_eq(from_whole, to_whole) {
+            if (source.row, source.slice) != (target.row, target.slice) {
+                return Err(Error::invalid("a copy within one buffer needs the same pitches on both sides"));
+            } else if source.overlaps(region, (from_base + source.offset).abs_diff(to_base + target.offset)) {
+                let (from, to) = (show(source.origin), show(target.origin));
+                let message = format!("the regions {} at origins {from} and {to} overlap", show(region));
+                return Err(Error::cl(opencl_sys::CL_MEM_COPY_OVERLAP, message));
+            }
+        }
+        let (from, to) = (from.clone(), to.clone());
+        // SAFETY: both boxes were checked.
+        self.submit(Command::plain(NAME), order, move |at| unsafe {
+            enqueue!(
+                at,
+                clEnqueueCopyBufferRect(
+                    from.raw(),
+                    to.raw(),
+                    source.origin.as_ptr(),
+                    target.origin.as_ptr(),
+                    region.as_ptr(),
+                    source.row,
+                    source.slice,
+                    target.row,
+                    target.slice
+                )
+            )
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn overlap_agrees_with_marking_each_byte() {
+        for region in [[1, 1, 1], [2, 2, 2], [3, 1, 2], [5, 2, 1], [2, 3, 3], [4, 3, 2]] {
+            let extent =
+                Placement { origin: [0; 3], row_pitch: Some(5), slice_pitch: Some(15) }.fit(region).unwrap();
+            let inside = |at: usize| at % 5 < region[0] && at % 15 / 5 < region[1] && at / 15 < region[2];
+            for shift in 0..60 {
+                let expected = (0..45).any(|at| inside(at) && inside(at + shift));
+                assert_eq!(extent.overlaps(region, shift), expected, "{region:?} {shift}");
+            }
+        }
+    }
+}
