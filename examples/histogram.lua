@@ -4,7 +4,7 @@
 
 local cl = require "luacl"
 
-local count = cl.kernel [[
+local count = cl.kernel [=[
   kernel void count(global uint *counts, global const uchar *bytes, ulong n) {
     local uint own[256];
     for (int bin = get_local_id(0); bin < 256; bin += get_local_size(0)) own[bin] = 0;
@@ -12,7 +12,7 @@ local count = cl.kernel [[
     for (ulong i = get_global_id(0); i < n; i += get_global_size(0)) atomic_inc(&own[bytes[i]]);
     barrier(CLK_LOCAL_MEM_FENCE);
     for (int bin = get_local_id(0); bin < 256; bin += get_local_size(0)) atomic_add(&counts[bin], own[bin]);
-  }]]
+  }]=]
 
 local file = assert(io.open(arg[1] or arg[0], "rb"))
 local text = assert(file:read "*a")
@@ -20,7 +20,12 @@ file:close()
 
 local group = math.min(256, count:work_group_info().work_group_size)
 local on_device = cl.zeros(256, "uint")
-count({ 4 * group * cl.queue().device.max_compute_units, group = group }, on_device, cl.array(cl.host("uchar", text)), #text)
+count(
+  { 4 * group * cl.queue().device.max_compute_units, group = group },
+  on_device,
+  cl.array(cl.host("uchar", text)),
+  #text
+)
 
 local counts, order = on_device:totable(), {}
 for bin = 1, 256 do

@@ -107,4 +107,4 @@ assert(off_by < 1e-6 * STEPS, "the device's velocities differ from plain Lua's b
 
 print(("plain Lua  %8.1f ms"):format(lua_seconds * 1000))
 print(("luacl      %8.1f ms, with conversions and transfers"):format(device_seconds * 1000))
-print(("The results agree (to %.0e). Speed-up: %.1fx"):format(off_by, lua_seconds / device_seconds))
+print(("The results are right (to %.0e). Speed-up: %.1fx"):format(off_by, lua_seconds / device_seconds))

@@ -159,7 +159,8 @@ describe("an Svm", function()
     assert.same({ 2, 8, 12 }, svm:totable())
     assert.equal("Svm int[2] coarse mapped {8, 12}", tostring(tail))
     tail[1] = 5
-    for _, use in ipairs { { "run", twice, 1, tail }, { "fill", svm, 0 }, { "migrate", svm }, { "map", svm } } do
+    local uses = { { "run", twice, 1, tail }, { "fill", svm, 0 }, { "migrate", svm }, { "map", svm } }
+    for _, use in ipairs(uses) do
       fails(function()
         queue[use[1]](queue, helpers.unpack(use, 2))
       end, "mapped")

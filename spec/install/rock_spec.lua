@@ -23,7 +23,7 @@ describe("the rock #install", function()
         {lua} "$(rocks show --rock-dir luacl)/examples/nbody.lua" 256 2]]
     )
     assert.matches(paths.tree .. "/lib/lua/" .. paths.version .. "/luacl/core.so", output, 1, true)
-    assert.matches("The results agree", output)
+    assert.matches("The results are right", output)
   end
 
   lazy_setup(function()

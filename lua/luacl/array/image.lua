@@ -111,6 +111,7 @@ local function make(what, source, context, kind, options)
     local format = "expected the shape {%s} with up to 4 channels after it, got %s"
     check.fail(what, format, table.concat(axes, ", "), shape.show(counts))
   end
+  ---@type table<string, any>
   local wanted = { order = order, type = USUAL_TYPES[source.element.name] }
   if not wanted.type then
     check.fail(what, "no image has channels of %s; convert the Array with :astype", source.element.name)

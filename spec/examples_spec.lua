@@ -2,14 +2,27 @@ local helpers = require "spec.support.helpers"
 local shell = require "spec.support.shell"
 
 --- Runs an example from an empty folder, after `setup`, and gives its output. Each checks its own results.
-local function run(name, setup)
+local function run(name, argument, setup)
   local path = ("%s/examples/%s.lua"):format(shell.run "pwd", name)
-  local source = ("%s arg = { [0] = %q } dofile(arg[0])"):format(setup or "", path)
+  local given = argument and ("%q"):format(argument) or ""
+  local source = ("%s arg = { [0] = %q, %s } dofile(arg[0])"):format(setup or "", path, given)
   local result = shell.lua(helpers.PRELUDE .. source, { cwd = shell.folder() })
   assert.message(result.output).equal(0, result.status)
   helpers.contains(result.output, "The results are right")
   return result.output
 end
+
+--- What some examples must also print, and the argument that keeps them short.
+local CASES = {
+  black_scholes = { "10.450", "[float {5, 4} on ", "1000000 pairs" },
+  conjugate_gradient = { "500 unknowns", argument = "500" },
+  edges = { "320 x 240" },
+  frames = { "4 pictures", argument = "4" },
+  image_product = { "{64, 64}", argument = "64" },
+  mandelbrot = { ("#"):rep(50) },
+  nbody = { argument = "256" },
+  stream = { "Gain: ", argument = "5" },
+}
 
 --- Notes the count of builds and the device's memory before each of the example's assignments.
 local WATCH_STEPS = [[
@@ -31,7 +44,7 @@ local WATCH_STEPS = [[
 describe("the example", function()
   it("heat.lua compiles nothing after its first steps, and holds its memory flat", function()
     local builds, peak = {}, {}
-    for step, built, bytes in run("heat", WATCH_STEPS):gmatch "watch (%d+) (%d+) (%d+)" do
+    for step, built, bytes in run("heat", nil, WATCH_STEPS):gmatch "watch (%d+) (%d+) (%d+)" do
       builds[tonumber(step)], peak[tonumber(step)] = tonumber(built), tonumber(bytes)
     end
     assert.is_true(builds[5] > 0)
@@ -40,11 +53,13 @@ describe("the example", function()
     assert.is_true(peak[10000] <= 1.25 * peak[1000], peak[1000] .. " bytes grew to " .. peak[10000])
   end)
 
-  it("black_scholes.lua prints a table of prices", function()
-    helpers.contains(run "black_scholes", "10.450", "[float {5, 4} on ", "1000000 pairs")
-  end)
-
-  it("mandelbrot.lua draws the set", function()
-    helpers.contains(run "mandelbrot", ("#"):rep(50))
-  end)
+  for _, path in ipairs(shell.files "examples") do
+    local name = path:match "([%w_]+)%.lua$"
+    if name and name ~= "heat" then
+      it(name .. ".lua checks its own answer", function()
+        local case = CASES[name] or {}
+        helpers.contains(run(name, case.argument), helpers.unpack(case))
+      end)
+    end
+  end
 end)
