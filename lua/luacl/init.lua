@@ -14,19 +14,28 @@ for name, value in pairs(core) do
   end
 end
 
---- Arrays are loaded when a script first names something that the core lacks.
+--- The module that has each of the other names. Any name that is not here may be the Arrays'.
+---@type table<string, string>
+local MODULES = {
+  team = "luacl.team",
+  share = "luacl.team",
+  share_offset = "luacl.team",
+  share_count = "luacl.team",
+  action = "luacl.action",
+  profile = "luacl.profile",
+}
+
+--- A module is loaded when a script first names something of it.
 return setmetatable(cl, {
   __index = function(_, key)
     if type(key) ~= "string" or key:sub(1, 1) == "_" then
       return nil
     end
-    local functions = require "luacl.array"
-    setmetatable(cl, nil)
-    for name, value in pairs(functions) do
-      if cl[name] == nil then
+    for name, value in pairs(require(MODULES[key] or "luacl.array")) do
+      if rawget(cl, name) == nil then
         cl[name] = value
       end
     end
-    return cl[key]
+    return rawget(cl, key)
   end,
 })
