@@ -27,6 +27,7 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("write", |lua| transfer::read_or_write(lua, crate::driver::Way::Write, Wait::Hidden)),
     ("write_file", files::write_file),
     ("cache_dir", files::cache_dir),
+    ("hash", hash),
     ("load", files::load),
     ("save", files::save),
 ];
@@ -42,6 +43,13 @@ fn handles(lua: Lua) -> Result<i32> {
     let session = &lua.state()?.session;
     session.tidy();
     lua.push_size(session.ledger.handles());
+    Ok(1)
+}
+
+/// The 128-bit XXH3 hash of a string, in hex.
+fn hash(lua: Lua) -> Result<i32> {
+    let hash = lua.with_bytes(1, xxhash_rust::xxh3::xxh3_128).ok_or_else(|| lua.mismatch(1, "a string"))?;
+    lua.push_text(&format!("{hash:032x}"));
     Ok(1)
 }
 

@@ -1,0 +1,154 @@
+--- One of several devices that work together, with a context of its own, so that platforms may mix.
+
+local check = require "luacl.check"
+local core = require "luacl.core"
+local history = require "luacl.history"
+
+local member = {}
+
+---@class luacl.Member
+---@field device any
+---@field label string its name in messages, with its place if another has the same name
+---@field key string its key in the history, which differs between equal devices
+---@field on_cpu boolean
+---@field in_host boolean whether its buffers are in this process's memory
+---@field compute_units integer
+---@field max_bytes number the largest buffer
+---@field context any nil until a build has opened it
+---@field queue any in order; make more from `context`
+
+---@param what string
+---@param wanted any
+---@return any[]
+local function matching(what, wanted)
+  if check.is(wanted, "Device") then
+    return { wanted }
+  elseif wanted ~= nil and type(wanted) ~= "string" and type(wanted) ~= "number" then
+    check.mismatch(what, "a Device, a selector or a list of them", wanted)
+  end
+  local devices = check.within(what, core.devices, wanted)
+  -- With no match, cl.device says what there is, or what to install.
+  return devices[1] and devices or { check.within(what, core.device, wanted) }
+end
+
+--- The members for a Device, a selector or a list of either; for nil, all devices. A selector stands
+--- for all its matches, and a device that is named twice joins once.
+---@param what string
+---@param wanted any
+---@return luacl.Member[]
+function member.choose(what, wanted)
+  local list, length = { wanted }, 1
+  if type(wanted) == "table" and not getmetatable(wanted) then
+    list, length = wanted, 0
+    for _ in pairs(list) do
+      length = length + 1
+    end
+    for i = 1, math.max(length, 1) do
+      if list[i] == nil then
+        check.mismatch(what, "a list of one or more Devices or selectors", wanted)
+      end
+    end
+  end
+  local members, seen, twins, namesakes = {}, {}, {}, {}
+  for i = 1, length do
+    for _, device in ipairs(matching(what, list[i])) do
+      if not seen[device] then
+        local key, name, on_cpu = history.device_key(device), device.name, device.type == "cpu"
+        seen[device], twins[key], namesakes[name] = true, (twins[key] or 0) + 1, (namesakes[name] or 0) + 1
+        local is_remote = (name .. device.version):lower():find("remote", 1, true)
+        members[#members + 1] = {
+          device = device,
+          label = name,
+          key = history.key(key, twins[key]),
+          on_cpu = on_cpu,
+          in_host = on_cpu and device.host_unified_memory ~= false and not is_remote,
+          compute_units = device.max_compute_units,
+          max_bytes = tonumber(device.max_mem_alloc_size),
+        }
+      end
+    end
+  end
+  for place, each in ipairs(members) do
+    if namesakes[each.label] > 1 then
+      each.label = ("%s #%d"):format(each.label, place)
+    end
+  end
+  return members
+end
+
+--- An error's message without the file and line that start it.
+---@param err any
+---@return string
+function member.cause(err)
+  return (tostring(err):gsub("^[^\n]-:%d+: ", "", 1))
+end
+
+--- One text for the failures of several members. Those that say the same are given once.
+---@param members luacl.Member[]
+---@param causes table<any, string> by Device
+---@return string
+function member.report(members, causes)
+  local lines, labels = {}, {}
+  for _, each in ipairs(members) do
+    local cause = causes[each.device]
+    if cause and labels[cause] then
+      labels[cause] = labels[cause] .. ", " .. each.label
+    elseif cause then
+      lines[#lines + 1], labels[cause] = cause, each.label
+    end
+  end
+  for i, cause in ipairs(lines) do
+    lines[i] = ("on %s: %s"):format(labels[cause], cause)
+  end
+  return table.concat(lines, "\n")
+end
+
+---@class luacl.Built
+---@field member luacl.Member
+---@field kernel any
+---@field key string for this kernel on this device, in the history
+
+--- Builds a kernel on each member, and leaves out those where that fails. It is an error if all do.
+---@param what string
+---@param members luacl.Member[]
+---@param method "program"|"program_file"
+---@param source any
+---@param options any those of a Program but `devices`, and `name`
+---@return luacl.Built[] built, table<any, string> errors by Device
+function member.build(what, members, method, source, options)
+  local kinds = { name = "string", defines = "any", headers = "any", include = "any", options = "any" }
+  kinds.cache = "boolean"
+  local name, passed = check.options(what, options, kinds).name, {}
+  for key, value in pairs(options or {}) do
+    if key ~= "name" then
+      passed[key] = value
+    end
+  end
+  local built, errors = {}, {}
+  for _, each in ipairs(members) do
+    local ok, err = pcall(function()
+      each.context = each.context or core.context(each.device)
+      each.queue = each.queue or each.context:queue()
+      local kernel = each.context[method](each.context, source, passed):kernel(name)
+      local key = history.key(history.kernel_key(kernel), each.key)
+      built[#built + 1] = { member = each, kernel = kernel, key = key }
+    end)
+    if not ok and tostring(err):find "interrupted!$" then
+      error(err, 0)
+    elseif not ok then
+      errors[each.device] = member.cause(err):gsub("^%a+:[%w_]+: ", "", 1)
+    end
+  end
+  if not built[1] then
+    check.fail(what, "no device could build the kernel; %s", member.report(members, errors))
+  end
+  return built, errors
+end
+
+--- The default place for warnings.
+---@param message string
+function member.warn(message)
+  io.stderr:write("luacl: warning: ", message, "\n")
+end
+
+return member
