@@ -41,7 +41,7 @@ loops.EACH_UNIT = {
 
 local ROWS = {
   gpu = [[
-    const $index unit = $unit;
+    const $index unit = get_global_id(0);
     if (unit >= units) return;
     $locate
     if (i + $lanes <= n) {
@@ -67,10 +67,19 @@ local ROWS = {
     }]],
 }
 
-local TURN = "((int)get_group_id(0) * $turns + turn) * $group + (int)get_local_id(0)"
+--- For packed operands. With the last, partial vector outside the loop, random numbers come a tenth sooner.
 local TURNS = [[
-  for (int turn = 0; turn < $turns; turn++) {
-    $body
+  int unit = (int)get_group_id(0) * $turns * $group + (int)get_local_id(0);
+  const int end = unit + $turns * $group;
+  for (const int whole = min(end, n / $lanes); unit < whole; unit += $group) {
+    const int i = unit * $lanes;
+    $vector
+  }
+  if (unit < min(end, units)) {
+    #pragma unroll 1
+    for (int i = unit * $lanes; i < n; i++) {
+      $scalar
+    }
   }]]
 
 --- Reads along the axis where the turned operands are contiguous, and writes along the output's.
@@ -243,10 +252,10 @@ function loops.rows(program, loop, tuning)
   local function place(operand)
     return places[operand]
   end
-  local turns = { turns = loop.turns, group = tuning.group }
-  local body = template(ROWS[tuning.kind], {
+  local body = template(loop.turns and TURNS or ROWS[tuning.kind], {
     index = loop.index,
-    unit = loop.turns and template(TURN, turns) or "get_global_id(0)",
+    turns = loop.turns,
+    group = tuning.group,
     lanes = loop.lanes,
     span = span,
     batch = packed and "1" or "batch",
@@ -254,9 +263,6 @@ function loops.rows(program, loop, tuning)
     vector = compute(program, loop.lanes, place),
     scalar = loop.lanes > 1 and compute(program, 1, place) or "",
   })
-  if loop.turns then
-    body = template(TURNS, { turns = loop.turns, body = body })
-  end
   return kernel(program, loop, "rows", tuning.group, sizes, body)
 end
 
