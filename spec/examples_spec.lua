@@ -15,6 +15,7 @@ end
 --- What some examples must also print, and the argument that keeps them short.
 local CASES = {
   black_scholes = { "10.450", "[float {5, 4} on ", "1000000 pairs" },
+  clblast = { "(complete)", argument = "32" },
   conjugate_gradient = { "500 unknowns", argument = "500" },
   edges = { "320 x 240" },
   frames = { "4 pictures", argument = "4" },
@@ -58,6 +59,9 @@ describe("the example", function()
     if name and name ~= "heat" then
       it(name .. ".lua checks its own answer", function()
         local case = CASES[name] or {}
+        if name == "clblast" and not (jit and pcall(require("ffi").load, "libclblast.so.1")) then
+          pending "needs LuaJIT and CLBlast"
+        end
         helpers.contains(run(name, case.argument), helpers.unpack(case))
       end)
     end

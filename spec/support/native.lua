@@ -28,15 +28,21 @@ function native.host()
   return path and source:format(path), reason
 end
 
---- The variables that put faulty.c between a child and its OpenCL loader, or nil and the reason.
-function native.faulty()
+--- As `library`, linked to the OpenCL loader that is in use. Also gives that loader's path.
+function native.linked(name)
   local loader = os.getenv "OPENCL_DYLIB_PATH"
     or shell.read("/proc/self/maps"):match "(/[^\n]*/libOpenCL%.so[^\n]*)"
   if not loader then
     return nil, "needs to know which OpenCL loader is in use"
   end
-  -- What faulty.c does not define is found in the library that it is linked to.
-  local path, reason = native.library("faulty", "-Wl,--no-as-needed,-rpath," .. loader:match "^.*/", loader)
+  local path, reason = native.library(name, "-Wl,--no-as-needed,-rpath," .. loader:match "^.*/", loader)
+  return path, reason, loader
+end
+
+--- The variables that put faulty.c between a child and its OpenCL loader, or nil and the reason.
+--- What faulty.c does not define is found in the loader.
+function native.faulty()
+  local path, reason, loader = native.linked "faulty"
   return path and { OPENCL_DYLIB_PATH = path, FAULTY_LOADER = loader }, reason
 end
 

@@ -1,6 +1,6 @@
 //! What every object has: properties, `info`, `release` and printing.
 
-use super::lua::{Function, Kind, Lua, Object};
+use super::lua::{Function, Index, Kind, Lua, Object};
 use crate::driver::{self, Reply};
 use crate::error::{Error, Result, quote, suggest};
 use crate::info::{Query, Value};
@@ -27,6 +27,12 @@ fn fact_names<T: Object>() -> impl Iterator<Item = &'static str> {
     let class = T::class();
     let queries = class.queries.iter().flat_map(|(queries, _)| queries.iter().map(|query| query.name));
     class.properties.iter().map(|(name, _)| *name).chain(queries)
+}
+
+fn method_names<T: Object>() -> impl Iterator<Item = &'static str> {
+    let class = T::class();
+    let own = class.methods.iter().map(|(name, _)| *name).chain(class.scripted.iter().map(|(name, _)| *name));
+    own.chain(["info", "release"])
 }
 
 fn push_fact<T: Object>(lua: Lua, object: &std::rc::Rc<T>, mut number: usize) -> Result<()> {
@@ -60,12 +66,7 @@ fn index<T: Object>(lua: Lua) -> Result<i32> {
             (Some(name), Some(handle)) if name == "handle" => lua.push_pointer(handle(&lua.this::<T>()?)?),
             // Libraries probe for such names as `__name` and `_class`, and `ipairs` for 1.
             (Some(name), _) if !name.starts_with('_') => {
-                let methods = class
-                    .methods
-                    .iter()
-                    .map(|(name, _)| *name)
-                    .chain(class.scripted.iter().map(|(name, _)| *name));
-                let hint = suggest(&name, fact_names::<T>().chain(methods).chain(["info", "release"]));
+                let hint = suggest(&name, fact_names::<T>().chain(method_names::<T>()));
                 return Err(Error::plain(format!("there is no property or method {}{hint}", quote(&name))));
             }
             _ => {}
@@ -157,6 +158,21 @@ impl Lua {
         }
         self.push_text(&format!("luacl.{}", class.name));
         self.set_field(metatable, "__name");
+    }
+
+    /// Puts the names of a `T`'s members into the table at `classes`, as sets under the class's name.
+    pub fn describe_class<T: Object>(self, classes: Index) {
+        let (class, members) = (T::class(), self.push_table());
+        let properties: Vec<_> = fact_names::<T>().chain(class.handle.map(|_| "handle")).collect();
+        for (key, names) in [("properties", properties), ("methods", method_names::<T>().collect())] {
+            let set = self.push_table();
+            for name in names {
+                self.push_bool(true);
+                self.set_field(set, name);
+            }
+            self.set_field(members, key);
+        }
+        self.set_field(classes, class.name);
     }
 
     /// Pushes a decoded reply, or nil where the driver does not answer the query.

@@ -13,6 +13,7 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("describe", describe),
     ("suggest", suggest_key),
     ("handles", handles),
+    ("classes", super::classes),
     ("lease", lease),
     ("leave_pool", |lua| lua.get::<Buffer>(1).map(|buffer| buffer.leave_pool()).map(|()| 0)),
     ("trim", trim),

@@ -41,11 +41,13 @@ class!(Kernel, "Kernel", |kernel| format!("Kernel {}", kernel.inner.signature),
     metamethods: &[("__call", launch::call)],
 );
 
-pub fn push_new(lua: Lua, program: &Rc<Program>, name: Option<&str>) -> Result<()> {
-    program.check_executable()?;
-    let inner = lua.allocating(&program.context.session, || driver::Kernel::new(program, name))?;
+pub fn push(lua: Lua, inner: Rc<driver::Kernel>) {
     let quick = inner.signature.params.iter().map(Quick::of).collect();
     lua.push(Rc::new(Kernel { inner, quick, has_dynamic: Cell::new(false) }));
+}
+
+pub fn push_new(lua: Lua, program: &Rc<Program>, name: Option<&str>) -> Result<()> {
+    push(lua, lua.allocating(&program.context.session, || driver::Kernel::new(program, name))?);
     Ok(())
 }
 

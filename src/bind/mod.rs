@@ -14,6 +14,7 @@ mod device_queue;
 mod errands;
 mod event;
 mod files;
+mod foreign;
 mod host;
 mod image;
 mod internal;
@@ -47,6 +48,7 @@ const FUNCTIONS: &[(&str, Function)] = &[
     ("devices", device::devices),
     ("device", device::device),
     ("context", context::new),
+    ("wrap", foreign::wrap),
     ("host", host::new),
     ("type", types::lookup),
     ("struct", types::declare),
@@ -80,6 +82,33 @@ fn open(lua: Lua) -> Result<i32> {
         lua.set_field(table, name);
     }
     lua.set_field(module, "internal");
+    Ok(1)
+}
+
+/// `internal.classes()` gives the names of each class's members, for checking the docs against them.
+fn classes(lua: Lua) -> Result<i32> {
+    use crate::driver as d;
+    let table = lua.push_table();
+    for describe in [
+        Lua::describe_class::<d::Platform>,
+        Lua::describe_class::<d::Device>,
+        Lua::describe_class::<d::Context>,
+        Lua::describe_class::<d::Queue>,
+        Lua::describe_class::<d::DeviceQueue>,
+        Lua::describe_class::<d::Event>,
+        Lua::describe_class::<d::Buffer>,
+        Lua::describe_class::<d::Image>,
+        Lua::describe_class::<d::Sampler>,
+        Lua::describe_class::<d::Pipe>,
+        Lua::describe_class::<d::Program>,
+        Lua::describe_class::<kernel::Kernel>,
+        Lua::describe_class::<host::Host>,
+        Lua::describe_class::<crate::types::Type>,
+        Lua::describe_class::<types::Value>,
+        Lua::describe_class::<types::LocalMemory>,
+    ] {
+        describe(lua, table);
+    }
     Ok(1)
 }
 

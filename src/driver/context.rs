@@ -62,8 +62,17 @@ impl Context {
             ))?;
             Handle::adopt(session, Kind::Context, raw)
         };
+        Ok(Context::adopt(session, handle, devices, number))
+    }
+
+    pub(super) fn adopt(
+        session: &Rc<Session>,
+        handle: Handle,
+        devices: Vec<Rc<Device>>,
+        number: usize,
+    ) -> Rc<Context> {
         devices.iter().for_each(|device| session.meet_device(device));
-        Ok(Rc::new(Context {
+        session.contexts.add(Context {
             service: RefCell::default(),
             handle,
             devices,
@@ -72,7 +81,7 @@ impl Context {
             buffers_made: Cell::new(0),
             number,
             notices_settled: Cell::new(0),
-        }))
+        })
     }
 
     #[inline]

@@ -30,6 +30,8 @@ pub struct Event {
     real: OnceCell<Rc<Handle>>,
     /// A user event that stands in for this one, if a raw handle was needed while there was none.
     stand_in: OnceCell<Handle>,
+    /// Whether that user event is other code's, and so is not failed when the script lets go of it.
+    foreign: Cell<bool>,
     outcome: OnceCell<Result<()>>,
     pub(super) job: OnceCell<Arc<Job>>,
     pub context: Rc<Context>,
@@ -68,6 +70,7 @@ impl Event {
         Rc::new(Event {
             real: OnceCell::new(),
             stand_in: OnceCell::new(),
+            foreign: Cell::new(false),
             outcome: OnceCell::new(),
             job: OnceCell::new(),
             context: context.clone(),
@@ -81,6 +84,15 @@ impl Event {
 
     pub fn user(context: &Rc<Context>) -> Rc<Event> {
         Event::new(context, None, "user", 0)
+    }
+
+    /// A user event that other code made, and will end.
+    pub(super) fn foreign_user(context: &Rc<Context>, handle: Handle) -> Rc<Event> {
+        let event = Event::user(context);
+        let _ = event.stand_in.set(handle);
+        event.foreign.set(true);
+        context.session.in_flight.add(event.clone(), None);
+        event
     }
 
     #[inline]
@@ -250,7 +262,7 @@ impl Event {
     /// Fails an open user event that nobody can complete any more, so that nothing waits for ever.
     /// The commands behind it learn at the next `Session::progress`.
     pub fn abandon(&self) {
-        if self.queue.is_none() && self.outcome.get().is_none() && !self.has_ended() {
+        if self.queue.is_none() && !self.foreign.get() && self.outcome.get().is_none() && !self.has_ended() {
             self.end(
                 Err(Error::cl(FAILED, "a user event was released or collected before it was completed")),
                 None,

@@ -15,6 +15,7 @@ mod device;
 mod device_queue;
 mod event;
 mod exit;
+pub mod foreign;
 mod format;
 mod handle;
 mod image;

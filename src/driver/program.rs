@@ -69,9 +69,13 @@ impl Program {
     /// # Safety
     /// As for `Handle::adopt`.
     pub(super) unsafe fn adopt(context: &Rc<Context>, devices: &[Rc<Device>], raw: Raw) -> Program {
+        // SAFETY: passed on to the caller.
+        Program::of_handle(context, devices, unsafe { Handle::adopt(&context.session, Kind::Program, raw) })
+    }
+
+    pub(super) fn of_handle(context: &Rc<Context>, devices: &[Rc<Device>], handle: Handle) -> Program {
         Program {
-            // SAFETY: passed on to the caller.
-            handle: unsafe { Handle::adopt(&context.session, Kind::Program, raw) },
+            handle,
             context: context.clone(),
             devices: devices.to_vec(),
             signatures: Vec::new(),

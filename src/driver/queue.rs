@@ -107,7 +107,17 @@ impl Queue {
         }
         let timed = if profiling { cl::CL_QUEUE_PROFILING_ENABLE } else { 0 };
         let handle = context.new_queue_handle(device, unordered | timed)?;
-        Ok(Rc::new(Queue {
+        Ok(Queue::adopt(context, device, handle, profiling, in_order))
+    }
+
+    pub(super) fn adopt(
+        context: &Rc<Context>,
+        device: &Rc<Device>,
+        handle: Handle,
+        profiling: bool,
+        in_order: bool,
+    ) -> Rc<Queue> {
+        context.session.queues.add(Queue {
             line: Line::new(handle, context, device, in_order),
             context: context.clone(),
             device: device.clone(),
@@ -120,7 +130,7 @@ impl Queue {
             failures: RefCell::default(),
             calling: Cell::new(false),
             helper: OnceCell::new(),
-        }))
+        })
     }
 
     #[inline]

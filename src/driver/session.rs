@@ -4,10 +4,11 @@ use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 use std::time::Duration;
 
+use super::foreign::Known;
 use super::ledger::Ledger;
 use super::line::Line;
 use super::pool::Pool;
-use super::{Device, NoErrands, Queue, Span, Waiter, Watch, api};
+use super::{Context, Device, NoErrands, Queue, Span, Waiter, Watch, api};
 use crate::error::Result;
 
 /// How long closing waits for unfinished commands before it abandons what they use.
@@ -16,6 +17,8 @@ const CLOSING_PATIENCE: Duration = Duration::from_millis(100);
 #[derive(Default)]
 pub struct Session {
     pub ledger: Ledger,
+    pub(super) contexts: Known<Context>,
+    pub(super) queues: Known<Queue>,
     pub(super) pools: RefCell<Vec<Weak<Pool>>>,
     /// The queues whose commands may be unfinished.
     busy: RefCell<Vec<Rc<Line>>>,

@@ -1,0 +1,61 @@
+//! `cl.wrap`, which makes an object of a raw handle.
+
+use std::rc::Rc;
+
+use super::host::count_of;
+use super::kernel;
+use super::lua::{Index, Kind, Lua};
+use crate::driver::{Raw, Session, foreign};
+use crate::error::Result;
+
+type Wrap = fn(Lua, &Rc<Session>, Raw) -> Result<()>;
+
+const KINDS: &[(Wrap, &str)] = &[
+    (|lua, _, raw| foreign::platform(raw).map(|made| lua.push(made)), "platform"),
+    (|lua, session, raw| foreign::device(session, raw).map(|made| lua.push(made)), "device"),
+    (|lua, session, raw| foreign::context(session, raw).map(|made| lua.push(made)), "context"),
+    (|lua, session, raw| foreign::queue(session, raw).map(|made| lua.push(made)), "queue"),
+    (buffer, "buffer"),
+    (|lua, session, raw| foreign::image(session, raw).map(|made| lua.push(made)), "image"),
+    (|lua, session, raw| foreign::sampler(session, raw).map(|made| lua.push(made)), "sampler"),
+    (|lua, session, raw| foreign::event(session, raw).map(|made| lua.push(made)), "event"),
+    (|lua, session, raw| foreign::program(session, raw).map(|made| lua.push(made)), "program"),
+    (|lua, session, raw| foreign::kernel(session, raw).map(|made| kernel::push(lua, made)), "kernel"),
+];
+
+fn buffer(lua: Lua, session: &Rc<Session>, raw: Raw) -> Result<()> {
+    let element = lua.options(3, &["type"])?.get("type", Lua::ty)?;
+    let buffer = foreign::buffer(session, raw, element.clone())?;
+    element.map(|ty| count_of(&ty, buffer.size)).transpose()?;
+    lua.push(buffer);
+    Ok(())
+}
+
+/// A light userdata, or a pointer of LuaJIT's FFI, whose value only the FFI can read.
+fn handle(lua: Lua, at: Index) -> Result<Raw> {
+    let mut raw = lua.pointer(at);
+    if lua.kind(at) == Kind::Cdata {
+        let top = lua.top();
+        lua.require("ffi")?;
+        lua.push_global("tonumber");
+        lua.push_field(top + 1, "cast");
+        lua.push_text("uintptr_t");
+        lua.push_copy(at);
+        lua.call(2, 1)?;
+        lua.call(1, 1)?;
+        raw = lua.index(-1).map(std::ptr::with_exposed_provenance_mut);
+        lua.set_top(top);
+    }
+    raw.filter(|raw| !raw.is_null())
+        .ok_or_else(|| lua.mismatch(at, "a light userdata or an FFI pointer that is not null"))
+}
+
+pub fn wrap(lua: Lua) -> Result<i32> {
+    let (wrap, raw) = (lua.arg(1, "kind", |lua, at| lua.choice(at, KINDS))?, lua.arg(2, "handle", handle)?);
+    if lua.text(1).as_deref() != Some("buffer") {
+        lua.options(3, &[])?;
+    }
+    let session = lua.state()?.session.clone();
+    lua.collect_if_due(&session)?;
+    wrap(lua, &session, raw).map(|()| 1)
+}
