@@ -119,6 +119,13 @@ describe("an Image", function()
     end)
   end
 
+  it("is copied to one of another kind", function()
+    local flat, layered = ctx:image { width = 4, height = 3 }, ctx:image { width = 4, layers = 3 }
+    queue:copy(counted "image1d_array", flat)
+    queue:copy(flat, layered)
+    assert.same(counting(48), pixels(layered))
+  end)
+
   it("takes its format from its data", function()
     local image =
       ctx:image { width = 2, height = 1, data = cl.host("uchar", counting(8)), access = "read_only" }

@@ -47,6 +47,7 @@ pub fn push(lua: Lua, inner: Rc<driver::Kernel>) {
 }
 
 pub fn push_new(lua: Lua, program: &Rc<Program>, name: Option<&str>) -> Result<()> {
+    program.check_executable()?;
     push(lua, lua.allocating(&program.context.session, || driver::Kernel::new(program, name))?);
     Ok(())
 }

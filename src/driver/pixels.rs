@@ -60,6 +60,25 @@ impl Queue {
         )
     }
 
+    /// Whether a copy between `image` and another kind of memory has to go `by_way_of_host`. NVIDIA's
+    /// reaches only the first layer of a 1D array.
+    fn copies_badly(&self, image: &Image) -> bool {
+        image.picture.kind == cl::CL_MEM_OBJECT_IMAGE1D_ARRAY && self.device.is_nvidia()
+    }
+
+    /// Copies `size` bytes as a read and then a write, which `plan` gives.
+    fn by_way_of_host(
+        self: &Rc<Self>,
+        size: usize,
+        order: &Order,
+        plan: impl Fn(Way, &Span) -> Result<Transfer>,
+    ) -> Submitted {
+        let host = Span::zeroed(&self.context.session, size)?;
+        let (read, write) = (plan(Way::Read, &host)?, plan(Way::Write, &host)?);
+        let read = self.transfer(read, false, &Order { after: order.after.clone(), event: true })?;
+        self.transfer(write, false, &Order { after: read.into_iter().collect(), event: order.event })
+    }
+
     pub fn copy_image(self: &Rc<Self>, from: Corner, to: Corner, region: Triple, order: &Order) -> Submitted {
         self.check_pixels(from, region, "the source image", false)?;
         self.check_pixels(to, region, "the target image", true)?;
@@ -79,6 +98,11 @@ impl Queue {
                 show(target)
             );
             return Err(Error::cl(cl::CL_MEM_COPY_OVERLAP, message));
+        } else if self.copies_badly(&from) != self.copies_badly(&to) {
+            let tight = Placement::default();
+            return self.by_way_of_host(from.picture.lay_out(region, &tight)?.size, order, |way, host| {
+                self.plan_pixels(way, way.pick((&from, source), (&to, target)), (host, &tight), region)
+            });
         }
         // SAFETY: the region was checked on both sides.
         self.submit(Command::plain("copy_image"), order, move |at| unsafe {
@@ -106,6 +130,11 @@ impl Queue {
             return self.nothing(name, order);
         } else if Rc::ptr_eq(image.memory.whole().0, buffer.whole().0) {
             return Err(Error::cl(cl::CL_MEM_COPY_OVERLAP, "the image was made from that buffer"));
+        } else if self.copies_badly(image) {
+            return self.by_way_of_host(size, order, |step, host| match step == way {
+                true => self.plan_pixels(step, (image, origin), (host, &Placement::default()), region),
+                false => self.plan_bytes(step, buffer, offset, host.clone()),
+            });
         }
         let (image, buffer) = (image.clone(), buffer.clone());
         self.submit(Command::plain(name), order, move |at| {
