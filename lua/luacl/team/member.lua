@@ -11,11 +11,14 @@ local member = {}
 ---@field label string its name in messages, with its place if another has the same name
 ---@field key string its key in the history, which differs between equal devices
 ---@field on_cpu boolean
+---@field remote boolean whether PoCL-Remote reaches it
 ---@field in_host boolean whether its buffers are in this process's memory
 ---@field compute_units integer
 ---@field max_bytes number the largest buffer
 ---@field context any nil until a build has opened it
 ---@field queue any in order; make more from `context`
+---@field piece luacl.Piece? what a team's call last gave it, until that is seen to end
+---@field slots table<integer, luacl.Slot>? the buffers that a team keeps between calls
 
 ---@param what string
 ---@param wanted any
@@ -55,12 +58,13 @@ function member.choose(what, wanted)
       if not seen[device] then
         local key, name, on_cpu = history.device_key(device), device.name, device.type == "cpu"
         seen[device], twins[key], namesakes[name] = true, (twins[key] or 0) + 1, (namesakes[name] or 0) + 1
-        local is_remote = (name .. device.version):lower():find("remote", 1, true)
+        local is_remote = (name .. device.version):lower():find("remote", 1, true) ~= nil
         members[#members + 1] = {
           device = device,
           label = name,
           key = history.key(key, twins[key]),
           on_cpu = on_cpu,
+          remote = is_remote,
           in_host = on_cpu and device.host_unified_memory ~= false and not is_remote,
           compute_units = device.max_compute_units,
           max_bytes = tonumber(device.max_mem_alloc_size),

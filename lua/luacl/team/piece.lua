@@ -1,0 +1,229 @@
+--- Some of a job's units on one device: sending them, and bringing the results home.
+---
+--- No driver ever writes to the user's Hosts. Results are copied there only once the whole piece has
+--- succeeded, so a piece can be redone from intact input, or abandoned while it still runs.
+
+local call = require "luacl.team.call"
+local check = require "luacl.check"
+local core = require "luacl.core"
+
+local piece = {}
+
+--- A staged upload goes in parts of this size, so that copying one overlaps sending the last.
+local PART = 4 * 1024 * 1024
+--- A Host larger than this is not staged, as pinned memory is scarce.
+local MAX_STAGED = 256 * 1024 * 1024
+--- What a device may keep between calls.
+local MAX_KEPT = 512 * 1024 * 1024
+--- From this size, lending a Host to a CPU is cheaper than copying it.
+local MIN_LENT = 256 * 1024
+--- PoCL compiles a kernel again for each group, and for ranges on each side of this.
+local SMALL_RANGE = 65535
+
+local ASYNC = { async = true }
+
+--- A Buffer that serves one argument from call to call, whatever its type.
+---@class luacl.Slot
+---@field buffer any
+---@field size integer
+---@field type any
+---@field stage any a Host that stands between the Buffer and the user's
+
+local Slot = {
+  __cl_arg = function(self)
+    return self.buffer, self.type
+  end,
+}
+
+---@class luacl.Piece
+---@field task luacl.Task
+---@field events any[]
+---@field ended integer how many of them are known to have
+---@field started number
+---@field expected number? seconds
+---@field cold boolean whether its time includes compiling or allocating
+---@field warned boolean?
+
+---@param worker luacl.Worker
+---@param p luacl.Piece
+---@param input luacl.Input
+---@return luacl.Slot
+local function slot_for(worker, p, input)
+  local member, slot = worker.member, worker.slots[input.index]
+  local size = math.max(1, input.bytes * (input.items and worker.most or 1))
+  if not slot or slot.size < size then
+    slot = setmetatable({ buffer = member.context:buffer(size), size = size }, Slot)
+    worker.slots[input.index], p.cold = slot, true
+    if member.in_host then
+      -- Page faults would otherwise count as work, in each piece that is larger than the last.
+      member.queue:fill(slot.buffer, core.type "uchar"(0), { event = false })
+    end
+  end
+  local pinned = not member.on_cpu and not member.remote
+  if not slot.stage and not member.in_host and (input.returned or pinned and slot.size <= MAX_STAGED) then
+    slot.stage, p.cold = core.host("uchar", slot.size, { pinned = pinned and member.context or nil }), true
+  end
+  slot.type = input.type
+  return slot
+end
+
+--- The bytes of `input` that a task concerns.
+---@param input luacl.Input
+---@param task luacl.Task
+---@return any
+local function bytes_of(input, task)
+  local bytes = input.host:as "uchar"
+  return input.items and bytes:sub(task.first * input.bytes + 1, (task.first + task.units) * input.bytes)
+    or bytes
+end
+
+---@param worker luacl.Worker
+---@param p luacl.Piece
+---@param input luacl.Input
+---@return any argument
+local function send(worker, p, input)
+  local member, events, bytes = worker.member, p.events, bytes_of(input, p.task)
+  local size = #bytes
+  -- A piece that may be abandoned gets a copy, since the user is then free to change the Host.
+  if worker.may_borrow and member.in_host and not input.returned and size >= MIN_LENT then
+    local options = { use_host = true, access = "read_only", type = input.type }
+    local ok, lent = pcall(member.context.buffer, member.context, bytes, options)
+    if ok then
+      return lent
+    elseif not core.parse_error(lent) then
+      error(lent, 0)
+    end
+  end
+  local slot = slot_for(worker, p, input)
+  if not input.sent or size == 0 then
+    return slot
+  elseif not slot.stage or member.on_cpu or member.remote or input.host.pinned then
+    events[#events + 1] = member.queue:write(slot.buffer, bytes, ASYNC)
+    return slot
+  end
+  for offset = 0, size - 1, PART do
+    local last = math.min(offset + PART, size)
+    local part = slot.stage:sub(offset + 1, last):set(bytes:sub(offset + 1, last))
+    events[#events + 1] = member.queue:write(slot.buffer, part, { offset = offset, async = true })
+  end
+  return slot
+end
+
+--- The group for a launch, or nil to let the driver pick. On a CPU, a driver's pick depends on the
+--- range, so each new size of piece would be compiled afresh.
+---@param worker luacl.Worker
+---@param job luacl.Job
+---@param units integer
+---@return integer?
+local function group_for(worker, job, units)
+  if job.group or not worker.member.on_cpu then
+    return job.group
+  elseif units % worker.granule == 0 then
+    return worker.granule <= worker.entry.max_group and worker.granule or 1
+  end
+  return units < worker.granule and 1 or nil
+end
+
+--- Enqueues a task on a worker's device.
+---@param worker luacl.Worker
+---@param job luacl.Job
+---@param task luacl.Task
+---@return luacl.Piece
+function piece.start(worker, job, task)
+  local queue, entry, values = worker.member.queue, worker.entry, {}
+  local p = { task = task, events = {}, ended = 0, started = core.clock(), cold = false }
+  for i = 1, job.arity do
+    local value = job.values[i]
+    values[i] = rawequal(value, call.OFFSET) and task.first
+      or rawequal(value, call.COUNT) and task.units
+      or value
+  end
+  for _, input in ipairs(job.inputs) do
+    values[input.index] = worker.wholes[input] or send(worker, p, input)
+    worker.wholes[input] = not input.items and values[input.index] or nil
+  end
+  local group = group_for(worker, job, task.units)
+  local range = { task.units, group = group }
+  p.events[#p.events + 1] = queue:run(entry.kernel, range, check.unpack(values, 1, job.arity))
+  core.internal.forget_arguments(entry.kernel)
+  for _, input in ipairs(job.inputs) do
+    if input.returned and not worker.member.in_host then
+      local slot = worker.slots[input.index]
+      p.events[#p.events + 1] =
+        queue:read(slot.buffer, slot.stage, { size = task.units * input.bytes, async = true })
+    end
+  end
+  queue:flush()
+  local variant = worker.member.on_cpu and (group or 0) * (task.units < SMALL_RANGE and -1 or 1) or 0
+  p.cold, entry.launched[variant] = p.cold or not entry.launched[variant], true
+  return p
+end
+
+--- Whether a piece has ended, and why it failed if it did. It never blocks.
+---@param p luacl.Piece
+---@return boolean, string?
+function piece.poll(p)
+  for i = p.ended + 1, #p.events do
+    local status = p.events[i].status
+    if status == "failed" then
+      return true, p.events[i].error
+    elseif status ~= "complete" then
+      return false
+    end
+    p.ended = i
+  end
+  return true
+end
+
+--- Sleeps until a piece ends or `seconds` pass. Ctrl-C and callbacks' errors come through.
+---@param p luacl.Piece
+---@param seconds number
+function piece.wait(p, seconds)
+  local last = p.events[#p.events]
+  local ok, err = pcall(last.wait, last, seconds)
+  if not ok and last.status ~= "failed" then
+    error(err, 0)
+  end
+end
+
+--- The results of a piece that has succeeded, as Hosts by input. This is the last step that can fail.
+---@param worker luacl.Worker
+---@param job luacl.Job
+---@param p luacl.Piece
+---@return table<luacl.Input, any>
+function piece.results(worker, job, p)
+  local results = {}
+  for _, input in ipairs(job.inputs) do
+    if input.returned then
+      local slot, size = worker.slots[input.index], p.task.units * input.bytes
+      results[input] = worker.member.in_host
+          and worker.member.queue:map(slot.buffer, "uchar", { access = "read_only", size = size })
+        or slot.stage:sub(1, size)
+    end
+  end
+  return results
+end
+
+--- Copies the results into the user's Hosts.
+---@param p luacl.Piece
+---@param results table<luacl.Input, any>
+function piece.commit(p, results)
+  for input, result in pairs(results) do
+    bytes_of(input, p.task):set(result)
+    -- This also unmaps.
+    result:release()
+  end
+end
+
+--- The slots, if they are few enough to keep for the next call.
+---@param slots table<integer, luacl.Slot>
+---@return table<integer, luacl.Slot>?
+function piece.keep(slots)
+  local size = 0
+  for _, slot in pairs(slots) do
+    size = size + slot.size
+  end
+  return size <= MAX_KEPT and slots or nil
+end
+
+return piece
