@@ -1,6 +1,7 @@
 //! `luacl.core.internal`: what only luacl's Lua layer and its tests may use.
 
 use super::errands::Wait;
+use super::host::Host;
 use super::kernel::Kernel;
 use super::lua::{Function, Kind, Lua};
 use super::{files, launch, transfer};
@@ -29,6 +30,7 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("write_file", files::write_file),
     ("cache_dir", files::cache_dir),
     ("hash", hash),
+    ("copy", copy),
     ("load", files::load),
     ("save", files::save),
 ];
@@ -52,6 +54,16 @@ fn hash(lua: Lua) -> Result<i32> {
     let hash = lua.with_bytes(1, xxhash_rust::xxh3::xxh3_128).ok_or_else(|| lua.mismatch(1, "a string"))?;
     lua.push_text(&format!("{hash:032x}"));
     Ok(1)
+}
+
+/// `copy(to, from)` copies between Hosts of one size that do not overlap, without `host:set`'s draft.
+fn copy(lua: Lua) -> Result<i32> {
+    let (to, from) = (&lua.get::<Host>(1)?.span, &lua.get::<Host>(2)?.span);
+    if to.size() != from.size() || to.address()?.addr().abs_diff(from.address()?.addr()) < to.size() {
+        return Err(Error::invalid("the Hosts overlap, or differ in size"));
+    }
+    from.read(|bytes| to.write(|out| out.copy_from_slice(bytes)))??;
+    Ok(0)
 }
 
 fn in_callback(lua: Lua) -> Result<i32> {

@@ -7,6 +7,8 @@ local call = require "luacl.team.call"
 local check = require "luacl.check"
 local core = require "luacl.core"
 
+local internal = core.internal
+
 local piece = {}
 
 --- A staged upload goes in parts of this size, so that copying one overlaps sending the last.
@@ -103,7 +105,8 @@ local function send(worker, p, input)
   end
   for offset = 0, size - 1, PART do
     local last = math.min(offset + PART, size)
-    local part = slot.stage:sub(offset + 1, last):set(bytes:sub(offset + 1, last))
+    local part = slot.stage:sub(offset + 1, last)
+    internal.copy(part, bytes:sub(offset + 1, last))
     events[#events + 1] = member.queue:write(slot.buffer, part, { offset = offset, async = true })
   end
   return slot
@@ -145,7 +148,7 @@ function piece.start(worker, job, task)
   local group = group_for(worker, job, task.units)
   local range = { task.units, group = group }
   p.events[#p.events + 1] = queue:run(entry.kernel, range, check.unpack(values, 1, job.arity))
-  core.internal.forget_arguments(entry.kernel)
+  internal.forget_arguments(entry.kernel)
   for _, input in ipairs(job.inputs) do
     if input.returned and not worker.member.in_host then
       local slot = worker.slots[input.index]
@@ -209,7 +212,7 @@ end
 ---@param results table<luacl.Input, any>
 function piece.commit(p, results)
   for input, result in pairs(results) do
-    bytes_of(input, p.task):set(result)
+    internal.copy(bytes_of(input, p.task), result)
     -- This also unmaps.
     result:release()
   end
