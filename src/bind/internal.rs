@@ -4,7 +4,7 @@ use super::errands::Wait;
 use super::host::Host;
 use super::kernel::Kernel;
 use super::lua::{Function, Kind, Lua};
-use super::{files, launch, transfer};
+use super::{files, launch, profile, transfer};
 use crate::driver::{Buffer, Queue};
 use crate::error::{Error, Result, quote, suggest};
 
@@ -27,6 +27,9 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("in_callback", in_callback),
     ("read", |lua| transfer::read_or_write(lua, crate::driver::Way::Read, Wait::Hidden)),
     ("write", |lua| transfer::read_or_write(lua, crate::driver::Way::Write, Wait::Hidden)),
+    ("label", profile::label),
+    ("start_profile", profile::start),
+    ("finish_profile", profile::finish),
     ("write_file", files::write_file),
     ("cache_dir", files::cache_dir),
     ("hash", hash),

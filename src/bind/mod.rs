@@ -26,6 +26,7 @@ mod opaque;
 mod pipe;
 mod pixels;
 mod prebuilt;
+mod profile;
 mod program;
 mod queue;
 mod rect;

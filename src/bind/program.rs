@@ -131,7 +131,7 @@ fn sources(lua: Lua, at: Index, read: Reader) -> Result<Vec<Origin>> {
 
 fn build(lua: Lua, recipe: &Recipe, at: Index, read: Reader) -> Result<Rc<Program>> {
     let parts = sources(lua, at, read)?;
-    lua.allocating(&recipe.context.session, || recipe.build_source(&parts))
+    lua.building(&recipe.context.session, || recipe.build_source(&parts))
 }
 
 fn push_program(lua: Lua, read: Reader) -> Result<i32> {
@@ -151,7 +151,7 @@ pub fn from_file(lua: Lua) -> Result<i32> {
 fn push_object(lua: Lua, read: Reader) -> Result<i32> {
     let (recipe, _) = recipe(lua, lua.this()?, 3, &["defines", "headers", "include", "options", "devices"])?;
     let parts = sources(lua, 2, read)?;
-    lua.push(lua.allocating(&recipe.context.session, || recipe.compile_source(&parts))?);
+    lua.push(lua.building(&recipe.context.session, || recipe.compile_source(&parts))?);
     Ok(1)
 }
 

@@ -75,6 +75,9 @@ impl Lua {
         if queue.is_crowded() {
             self.wait_quietly(session, |waiter| waiter.for_room(queue))?;
         }
+        if session.tracer.is_on() {
+            return self.submit_traced(session, &submit);
+        }
         // NVIDIA allocates a buffer at its first use, so any command may run out of memory.
         self.retrying(session, submit)
     }

@@ -9,6 +9,7 @@ use std::rc::Rc;
 use opencl_sys as cl;
 
 use super::queue::{Command, Slot};
+use super::recording::Note;
 use super::{Event, Order, Queue, Session, Submitted, api, event};
 use crate::error::{Error, Result};
 
@@ -30,6 +31,8 @@ pub(super) struct Held {
     role: Role,
     /// `None` for a fence, which stays until its event is settled.
     enqueue: Option<Enqueue>,
+    /// What a profile would say of it. One may start before the command is sent.
+    note: Option<Note>,
 }
 
 impl Held {
@@ -49,6 +52,9 @@ impl Held {
             )
         };
         self.event.end(Err(error), Some(doom.cause.get()));
+        if let (Some(queue), Some(note)) = (&self.event.queue, &self.note) {
+            queue.context.session.tracer.each(|recording| recording.add(queue, note, None));
+        }
     }
 }
 
@@ -96,7 +102,8 @@ impl Queue {
         api::runtime()?;
         let session = &self.context.session;
         let event = self.new_event(command.name);
-        let held = Held { event: event.clone(), after: order.after.clone(), role: command.role, enqueue };
+        let (after, note) = (order.after.clone(), session.tracer.note(&command));
+        let held = Held { event: event.clone(), after, role: command.role, enqueue, note };
         if let Some(doom) = held.doom() {
             held.fail(&doom);
             return Ok(order.event.then_some(event));
@@ -123,7 +130,7 @@ impl Queue {
         let reached = made(self.marker(&Order { after, event: true })?)?;
         let order = Order { after: vec![reached.clone()], event: true };
         let fence =
-            made(self.hold(Command { role: Role::Barrier, ..Command::plain(name) }, &order, None)?)?;
+            made(self.hold(Command::ordering(name, Role::Barrier), &order, None)?)?;
         Ok((reached, fence))
     }
 
@@ -175,11 +182,12 @@ impl Queue {
                 && held.role == Role::Work
                 && !self.in_order
                 && held.after.iter().all(|event| event.real().is_none());
+            let note = held.note.as_ref().filter(|_| self.context.session.tracer.is_on());
             match held
                 .enqueue
                 .as_ref()
                 .filter(|_| !spent)
-                .map(|enqueue| self.send(&held.after, true, enqueue))
+                .map(|enqueue| self.send_timed(note, &held.after, true, enqueue))
             {
                 Some(Ok(Some(handle))) => held.event.sent_as(handle),
                 Some(Err(error)) => {

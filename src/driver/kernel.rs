@@ -1,6 +1,6 @@
 //! Kernels and their arguments.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::ffi::CString;
 use std::ptr::null;
 use std::rc::Rc;
@@ -89,6 +89,8 @@ pub struct Kernel {
     pub(super) limits: Vec<Limits>,
     /// Whether other code has the raw handle, and may have set arguments.
     pub(super) shared: Cell<bool>,
+    /// For a kernel that luacl wrote, the name that profiles show.
+    pub label: OnceCell<String>,
 }
 
 pub(super) fn create(program: &Program, name: &str) -> Result<Handle> {
@@ -153,6 +155,7 @@ impl Kernel {
             takes: signature.params.iter().map(Param::takes).collect(),
             signature,
             shared: Cell::new(false),
+            label: OnceCell::new(),
         }))
     }
 

@@ -216,19 +216,20 @@ impl Queue {
         }
         self.context.session.progress();
         if !self.must_hold(Role::Work, &order.after) {
-            return self.send_now(Command::plain(NAME), order, |at| range.enqueue(kernel, at));
+            return self.send_now(Command { kernel: Some(kernel), ..Command::plain(NAME) }, order, |at| range.enqueue(kernel, at));
         }
         self.hold_launch(kernel, *range, order)
     }
 
     #[inline(never)]
     fn hold_launch(self: &Rc<Self>, kernel: &Rc<Kernel>, range: Range, order: &Order) -> Submitted {
+        let command = Command { kernel: Some(kernel), ..Command::plain(NAME) };
         let (kernel, args, reached) = (kernel.clone(), kernel.args(), kernel.reached.borrow().clone());
         let later = move |at| {
             let sent = kernel.send_all(&args, &reached).and_then(|()| range.enqueue(&kernel, at));
             let restored = kernel.send_all(&kernel.args.borrow(), &kernel.reached.borrow());
             sent.and(restored).map_err(|error| error.within(&kernel.signature.name))
         };
-        self.hold(Command::plain(NAME), order, Some(Box::new(later)))
+        self.hold(command, order, Some(Box::new(later)))
     }
 }

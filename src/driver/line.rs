@@ -21,6 +21,12 @@ pub(super) struct Line {
     tail: RefCell<Option<Rc<Handle>>>,
     checkpoints: RefCell<VecDeque<Rc<Handle>>>,
     handle: Handle,
+    /// While a profile runs, a second queue of the driver's, which keeps times.
+    twin: RefCell<Option<Handle>>,
+    /// Which of the two gets the commands. It has been made to follow all that the other was sent.
+    target: Cell<Raw>,
+    /// Its number in profiles, or 0 before the first.
+    pub track: Cell<u64>,
     context: Rc<Context>,
     in_order: bool,
     pub on_cpu: bool,
@@ -42,7 +48,10 @@ impl Line {
         Rc::new(Line {
             tail: RefCell::default(),
             checkpoints: RefCell::default(),
+            target: Cell::new(handle.raw()),
             handle,
+            twin: RefCell::default(),
+            track: Cell::new(0),
             context: context.clone(),
             in_order,
             on_cpu: device.is_cpu(),
@@ -59,6 +68,56 @@ impl Line {
     #[inline]
     pub fn raw(&self) -> Raw {
         self.handle.raw()
+    }
+
+    #[inline]
+    pub fn target(&self) -> Raw {
+        self.target.get()
+    }
+
+    pub fn has_twin(&self) -> bool {
+        self.twin.borrow().is_some()
+    }
+
+    pub fn set_twin(&self, twin: Handle) {
+        exit::watch(twin.raw());
+        self.twin.replace(Some(twin));
+    }
+
+    pub fn enter_twin(self: &Rc<Self>) -> Result<()> {
+        let twin = self.twin.borrow().as_ref().map(Handle::raw);
+        twin.map_or(Ok(()), |twin| self.switch(twin))
+    }
+
+    pub fn leave_twin(self: &Rc<Self>) {
+        // A queue that refuses a marker or a barrier has no order left to keep.
+        let _ = self.switch(self.raw());
+        self.target.set(self.raw());
+    }
+
+    pub fn drop_twin(self: &Rc<Self>) {
+        self.leave_twin();
+        if let Some(twin) = self.twin.take() {
+            exit::unwatch(twin.raw());
+            self.context.session.dispose_when_idle(0, move || drop(twin));
+        }
+    }
+
+    /// Sends later commands to the queue `to`, behind all earlier ones. The host does not wait.
+    fn switch(self: &Rc<Self>, to: Raw) -> Result<()> {
+        if self.target() == to {
+            return Ok(());
+        }
+        let end = self.end()?;
+        self.flush()?;
+        // PoCL never ends a command behind an event that has failed already.
+        if let Some(end) = end.filter(|end| event::driver_status(end.raw()) > 0) {
+            // SAFETY: both handles are live.
+            unsafe { call!(clEnqueueBarrierWithWaitList(to, 1, &end.raw(), null_mut())) }?;
+            self.record(None);
+        }
+        self.target.set(to);
+        Ok(())
     }
 
     fn stretch(&self) -> u64 {
@@ -89,7 +148,7 @@ impl Line {
             return Ok(());
         }
         // SAFETY: the handle is live.
-        unsafe { call!(clFlush(self.raw())) }
+        unsafe { call!(clFlush(self.target())) }
     }
 
     pub fn flush_unless_needless(&self) -> Result<()> {
@@ -105,7 +164,7 @@ impl Line {
             let mut raw = null_mut();
             // SAFETY: the handle is live, and the new event comes with one reference.
             let marker = unsafe {
-                call!(clEnqueueMarkerWithWaitList(self.raw(), 0, null(), &raw mut raw))?;
+                call!(clEnqueueMarkerWithWaitList(self.target(), 0, null(), &raw mut raw))?;
                 Rc::new(Handle::adopt(&self.context.session, Kind::Event, raw))
             };
             let sent = self.sent.get();
@@ -161,5 +220,6 @@ impl Line {
 impl Drop for Line {
     fn drop(&mut self) {
         exit::unwatch(self.raw());
+        self.twin.take().into_iter().for_each(|twin| exit::unwatch(twin.raw()));
     }
 }

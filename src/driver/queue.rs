@@ -15,7 +15,7 @@ use super::handle::{Handle, Kind};
 use super::line::Line;
 use super::native::{Errand, Job};
 use super::pool::Pool;
-use super::{Context, Device, Event, Span};
+use super::{Context, Device, Event, Kernel, Span};
 use crate::error::{Error, Result};
 
 /// How many failures a queue remembers having reported, or having yet to report.
@@ -68,19 +68,32 @@ pub(super) struct Slot {
 }
 
 /// A command, apart from what it does.
-pub(super) struct Command {
+pub(super) struct Command<'a> {
     pub name: &'static str,
     pub role: Role,
     /// Host memory that the command uses until it ends.
     pub memory: Option<Span>,
     /// For a native kernel, what says whether it failed.
     pub job: Option<Arc<Job>>,
+    /// For profiles: the kernel of a launch, and the bytes moved, or `None` if it only keeps order.
+    pub kernel: Option<&'a Kernel>,
+    pub bytes: Option<usize>,
 }
 
-impl Command {
+impl Command<'_> {
     #[inline]
-    pub fn plain(name: &'static str) -> Command {
-        Command { name, role: Role::Work, memory: None, job: None }
+    pub fn plain(name: &'static str) -> Self {
+        Command { name, role: Role::Work, memory: None, job: None, kernel: None, bytes: Some(0) }
+    }
+
+    /// A command that does no work.
+    pub fn ordering(name: &'static str, role: Role) -> Self {
+        Command { role, bytes: None, ..Command::plain(name) }
+    }
+
+    /// The size of the host memory that it moves, unless it names a count of its own.
+    pub fn host_bytes(&self) -> Option<usize> {
+        self.memory.as_ref().filter(|_| self.bytes == Some(0)).map(Span::size)
     }
 
     /// Watches `event`, if the command's end has to be noticed.
@@ -140,6 +153,7 @@ impl Queue {
 
     /// The raw handle, for code that may send commands of its own.
     pub fn share(&self) -> Raw {
+        self.line.leave_twin();
         self.line.shared.set(true);
         self.raw()
     }
@@ -195,7 +209,13 @@ impl Queue {
         enqueue: impl Fn(Slot) -> Result<()>,
     ) -> Submitted {
         let needs_event = order.event || command.memory.is_some();
-        let Some(handle) = self.send(&order.after, needs_event, enqueue)?.filter(|_| needs_event) else {
+        let tracer = &self.context.session.tracer;
+        let sent = if tracer.is_on() {
+            self.send_timed(tracer.note(&command).as_ref(), &order.after, needs_event, &enqueue)
+        } else {
+            self.send(&order.after, needs_event, enqueue)
+        };
+        let Some(handle) = sent?.filter(|_| needs_event) else {
             return Ok(None);
         };
         let event = self.new_event(command.name);
@@ -215,7 +235,7 @@ impl Queue {
         let waits = if after.is_empty() { Vec::new() } else { self.raw_waits(after)? };
         let mut made = null_mut();
         let event = if event || self.line.expects_wait() { &raw mut made } else { null_mut() };
-        enqueue(Slot { queue: self.raw(), count: waits.len() as u32, waits: api::list(&waits), event })?;
+        enqueue(Slot { queue: self.line.target(), count: waits.len() as u32, waits: api::list(&waits), event })?;
         // SAFETY: the driver stored a new event, which comes with one reference.
         let handle = (!made.is_null())
             .then(|| Rc::new(unsafe { Handle::adopt(&self.context.session, Kind::Event, made) }));
@@ -243,11 +263,11 @@ impl Queue {
         let role = if order.after.is_empty() { Role::Marker } else { Role::Work };
         // With a list whose events the driver never had, it would wait for all earlier commands, which
         // is more than was asked but never less.
-        self.submit(Command { role, ..Command::plain("marker") }, order, Slot::marker)
+        self.submit(Command::ordering("marker", role), order, Slot::marker)
     }
 
     pub fn barrier(self: &Rc<Self>, order: &Order) -> Submitted {
-        self.submit(Command { role: Role::Barrier, ..Command::plain("barrier") }, order, |at| {
+        self.submit(Command::ordering("barrier", Role::Barrier), order, |at| {
             // SAFETY: the slot's handles are live.
             unsafe { enqueue!(at, clEnqueueBarrierWithWaitList()) }
         })
@@ -255,7 +275,7 @@ impl Queue {
 
     /// A command with nothing to do, such as a copy of no bytes, which drivers refuse.
     pub(super) fn nothing(self: &Rc<Self>, name: &'static str, order: &Order) -> Submitted {
-        self.submit(Command::plain(name), order, Slot::marker)
+        self.submit(Command::ordering(name, Role::Work), order, Slot::marker)
     }
 
     /// Submits a plain command, or one that does nothing if it is `empty`.

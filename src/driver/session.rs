@@ -8,6 +8,7 @@ use super::foreign::Known;
 use super::ledger::Ledger;
 use super::line::Line;
 use super::pool::Pool;
+use super::trace::Tracer;
 use super::{Context, Device, NoErrands, Queue, Span, Waiter, Watch, api};
 use crate::error::Result;
 
@@ -17,11 +18,12 @@ const CLOSING_PATIENCE: Duration = Duration::from_millis(100);
 #[derive(Default)]
 pub struct Session {
     pub ledger: Ledger,
+    pub tracer: Tracer,
     pub(super) contexts: Known<Context>,
     pub(super) queues: Known<Queue>,
     pub(super) pools: RefCell<Vec<Weak<Pool>>>,
     /// The queues whose commands may be unfinished.
-    busy: RefCell<Vec<Rc<Line>>>,
+    pub(super) busy: RefCell<Vec<Rc<Line>>>,
     /// The queues that hold commands back.
     pub(super) stalled: RefCell<Vec<Rc<Queue>>>,
     /// Events that need watching until they end, with the host memory that each uses.
@@ -49,7 +51,7 @@ impl Session {
         self.patient.set(self.patient.get() || !device.is_cpu());
     }
 
-    fn is_idle(&self) -> bool {
+    pub(super) fn is_idle(&self) -> bool {
         self.busy.borrow().is_empty()
     }
 

@@ -2,6 +2,7 @@
 
 local check = require "luacl.check"
 local core = require "luacl.core"
+local label = require "luacl.profile.label"
 local tuning = require "luacl.array.tuning"
 
 local internal = core.internal
@@ -95,8 +96,9 @@ end
 --- The kernels of `source` by name, built once.
 ---@param at luacl.Home
 ---@param source string
+---@param verb? string what profiles call the work, by default after the caller's module
 ---@return table<string, any>
-function home.build(at, source)
+function home.build(at, source, verb)
   local kernels = at.kernels[source]
   if not kernels then
     if at.count >= MAX_KERNELS then
@@ -104,6 +106,7 @@ function home.build(at, source)
     end
     local queue = at.queue
     kernels = queue.context:program(source, { options = at.options, devices = queue.device }):kernels()
+    label(kernels, verb, debug.getinfo(2, "S").source)
     at.kernels[source], at.count, home.builds = kernels, at.count + 1, home.builds + 1
   end
   return kernels
