@@ -4,7 +4,7 @@ use super::errands::Wait;
 use super::host::Host;
 use super::kernel::Kernel;
 use super::lua::{Function, Kind, Lua};
-use super::{files, launch, profile, transfer};
+use super::{files, launch, profile, transfer, tune};
 use crate::driver::{Buffer, Queue};
 use crate::error::{Error, Result, quote, suggest};
 
@@ -30,6 +30,10 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("label", profile::label),
     ("start_profile", profile::start),
     ("finish_profile", profile::finish),
+    ("trial", tune::trial),
+    ("check_group", tune::check_group),
+    ("time_group", tune::time_group),
+    ("remember_group", tune::remember_group),
     ("write_file", files::write_file),
     ("cache_dir", files::cache_dir),
     ("hash", hash),

@@ -37,7 +37,10 @@ class!(Kernel, "Kernel", |kernel| format!("Kernel {}", kernel.inner.signature),
         ("clone", clone),
         ("work_group_info", work_group_info),
         ("sub_group_info", sub_group_info),
+        ("tuned_group", super::tune::tuned_group),
+        ("forget_tuning", super::tune::forget_tuning),
     ],
+    scripted: &[("tune", "luacl.tune")],
     metamethods: &[("__call", launch::call)],
 );
 

@@ -1,5 +1,6 @@
 //! `queue:run(kernel, range, ...)` and `kernel(range, ...)`.
 
+use std::ops;
 use std::rc::Rc;
 
 use opencl_sys as cl;
@@ -84,17 +85,29 @@ fn no_range(lua: Lua, at: Index) -> Error {
     lua.mismatch(at, "a count or {nx, ny, nz} before the arguments").within("range")
 }
 
-/// Launches the kernel at `this`, which the range and the arguments follow on the stack.
 #[inline(always)]
-fn launch(lua: Lua, kernel: &Kernel, this: Index, mut queue: Option<Rc<Queue>>) -> Result<i32> {
-    let (at, arguments) = (this + 1, lua.top() - this - 1);
-    let (mut range, mut order) = (Range::of(1), Order { after: Vec::new(), event: queue.is_some() });
+pub fn read_range(lua: Lua, kernel: &Kernel, at: Index, range: &mut Range, order: &mut Order) -> Result<()> {
     match lua.kind(at) {
-        Kind::Number => range.size[0] = count(lua, at)?,
-        Kind::Table => read_table(lua, at, &kernel.inner.program.context, &mut range, &mut order)
-            .map_err(|error| if lua.push_metafield(at, c"__cl_arg") { no_range(lua, at) } else { error })?,
-        _ => return Err(no_range(lua, at)),
+        Kind::Number => count(lua, at).map(|count| range.size[0] = count),
+        Kind::Table => read_table(lua, at, &kernel.inner.program.context, range, order)
+            .map_err(|error| if lua.push_metafield(at, c"__cl_arg") { no_range(lua, at) } else { error }),
+        _ => Err(no_range(lua, at)),
     }
+}
+
+/// Reads the range and sets the arguments, which follow the kernel at `this` on the stack. Gives the
+/// launch's queue, and the places of the functions to `follow` it with.
+#[inline(always)]
+pub fn prepare(
+    lua: Lua,
+    kernel: &Kernel,
+    this: Index,
+    mut queue: Option<Rc<Queue>>,
+    range: &mut Range,
+    order: &mut Order,
+) -> Result<(Rc<Queue>, ops::Range<Index>)> {
+    let (at, arguments) = (this + 1, lua.top() - this - 1);
+    read_range(lua, kernel, at, range, order)?;
     if arguments > 0 {
         kernel.set_all(lua, this, at + 1, arguments)?;
     }
@@ -106,11 +119,24 @@ fn launch(lua: Lua, kernel: &Kernel, this: Index, mut queue: Option<Rc<Queue>>) 
         Some(queue) => queue,
         None => default_queue_for(lua, kernel)?,
     };
-    let event = lua.enqueue(&queue, || queue.launch(&kernel.inner, &range, &order))?;
+    Ok((queue, followers))
+}
+
+#[inline(always)]
+pub fn follow(lua: Lua, followers: ops::Range<Index>) -> Result<()> {
     for follower in followers.filter(|follower| !lua.is_nil(*follower)) {
         lua.push_copy(follower);
         lua.call(0, 0)?;
     }
+    Ok(())
+}
+
+#[inline(always)]
+fn launch(lua: Lua, kernel: &Kernel, this: Index, queue: Option<Rc<Queue>>) -> Result<i32> {
+    let (mut range, mut order) = (Range::of(1), Order { after: Vec::new(), event: queue.is_some() });
+    let (queue, followers) = prepare(lua, kernel, this, queue, &mut range, &mut order)?;
+    let event = lua.enqueue(&queue, || queue.launch(&kernel.inner, &range, &order))?;
+    follow(lua, followers)?;
     lua.push_event(event)
 }
 

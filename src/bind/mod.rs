@@ -34,6 +34,7 @@ mod sampler;
 mod state;
 mod svm;
 mod transfer;
+mod tune;
 mod types;
 
 use std::time::Instant;

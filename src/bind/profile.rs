@@ -44,7 +44,11 @@ impl Lua {
             self.set_field(table, name);
         }
         for (name, number) in numbers.iter().filter_map(|(name, number)| Some((name, (*number)?))) {
-            if number < (1u64 << 53) as f64 { self.push_size(number as usize) } else { self.push_float(number) }
+            if number < (1u64 << 53) as f64 {
+                self.push_size(number as usize)
+            } else {
+                self.push_float(number)
+            }
             self.set_field(table, name);
         }
         Ok(())

@@ -1,6 +1,7 @@
 //! The disk cache of built programs. It is only ever a shortcut: every failure is a miss.
 
 mod format;
+pub mod groups;
 mod shelf;
 mod wire;
 

@@ -129,8 +129,7 @@ impl Queue {
         }
         let reached = made(self.marker(&Order { after, event: true })?)?;
         let order = Order { after: vec![reached.clone()], event: true };
-        let fence =
-            made(self.hold(Command::ordering(name, Role::Barrier), &order, None)?)?;
+        let fence = made(self.hold(Command::ordering(name, Role::Barrier), &order, None)?)?;
         Ok((reached, fence))
     }
 

@@ -10,6 +10,7 @@ use opencl_sys as cl;
 use super::api::{self, Raw, Reply};
 use super::handle::{Handle, Kind};
 use super::{Buffer, Context, Device, DeviceQueue, Image, Pipe, Program, Sampler, Span};
+use crate::cache::groups::Choice;
 use crate::error::{Error, Result, quote, suggest};
 use crate::types::{Param, Signature, Takes};
 
@@ -75,6 +76,10 @@ pub(super) struct Limits {
     pub free_local: usize,
     /// The device's compute units, if luacl picks the group of a launch that names none.
     pub picks_for_units: Option<usize>,
+    /// The groups that `kernel:tune` found, from the first launch that names none.
+    pub tuned: RefCell<Option<Vec<Choice>>>,
+    /// False once it is known that the kernel has neither a required group nor a tuned one.
+    pub particular: Cell<bool>,
 }
 
 pub struct Kernel {
@@ -138,6 +143,8 @@ impl Kernel {
             let required = api::sizes(&group_query(&handle, device, cl::CL_KERNEL_COMPILE_WORK_GROUP_SIZE)?);
             Ok(Limits {
                 device: device.raw(),
+                tuned: RefCell::default(),
+                particular: Cell::new(true),
                 picks_for_units: device
                     .is_nvidia()
                     .then(|| device.number(cl::CL_DEVICE_MAX_COMPUTE_UNITS) as usize),

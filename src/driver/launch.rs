@@ -64,9 +64,22 @@ impl Range {
             .then_some(group)
     }
 
-    /// Settles the group, and checks it.
+    /// Takes the group that was named, required or tuned, or else the usual one.
     #[inline(never)]
-    fn fit_group(&mut self, limits: &Limits, device: &Device, uneven_allowed: bool) -> Result<()> {
+    fn settle_group(&mut self, kernel: &Kernel, limits: &Limits, device: &Device) -> Result<()> {
+        if self.group.is_none() && limits.required_group.is_none() {
+            self.group = kernel.choose_group(self, limits, device);
+            if !self.pad {
+                self.group = self.group.or_else(|| Some([self.quick_group(limits)?, 1, 1]));
+                return Ok(());
+            }
+        }
+        self.fit_group(limits, device, kernel.program.uneven_groups)
+    }
+
+    /// Checks the group, and pads the range to it.
+    #[inline]
+    pub(super) fn fit_group(&mut self, limits: &Limits, device: &Device, uneven_allowed: bool) -> Result<()> {
         let group =
             self.group.or(limits.required_group).unwrap_or_else(|| self.default_group(limits, device));
         let refuse = |rule: String| {
@@ -149,7 +162,7 @@ impl Range {
 
 impl Kernel {
     #[inline(always)]
-    fn check_args(&self, limits: &Limits, device: &Device) -> Result<()> {
+    pub(super) fn check_args(&self, limits: &Limits, device: &Device) -> Result<()> {
         let any_mapped = self.program.context.mappings.get() > 0;
         let mut local = 0usize;
         for (index, arg) in self.args.borrow().iter().enumerate() {
@@ -202,9 +215,9 @@ impl Queue {
         kernel.check_args(limits, &self.device)?;
         let mut fitted;
         let mut range = range;
-        if range.group.is_some() || range.pad || limits.required_group.is_some() {
+        if range.group.is_some() || range.pad || limits.particular.get() {
             fitted = *range;
-            fitted.fit_group(limits, &self.device, kernel.program.uneven_groups)?;
+            fitted.settle_group(kernel, limits, &self.device)?;
             range = &fitted;
         } else if let Some(group) = range.quick_group(limits) {
             fitted = Range { group: Some([group, 1, 1]), ..*range };
@@ -216,7 +229,9 @@ impl Queue {
         }
         self.context.session.progress();
         if !self.must_hold(Role::Work, &order.after) {
-            return self.send_now(Command { kernel: Some(kernel), ..Command::plain(NAME) }, order, |at| range.enqueue(kernel, at));
+            return self.send_now(Command { kernel: Some(kernel), ..Command::plain(NAME) }, order, |at| {
+                range.enqueue(kernel, at)
+            });
         }
         self.hold_launch(kernel, *range, order)
     }

@@ -45,6 +45,7 @@ pub struct Program {
     pub cached: bool,
     /// Whether it may be able to run groups that do not divide the range, which needs OpenCL C 2.0.
     pub(super) uneven_groups: bool,
+    pub(super) options: String,
     pub stage: Stage,
     /// The SPIR-V that it was made from.
     pub il: Option<Vec<u8>>,
@@ -83,6 +84,7 @@ impl Program {
             source: None,
             cached: false,
             uneven_groups: false,
+            options: String::new(),
             stage: Stage::Executable,
             il: None,
             built_in: false,
@@ -171,6 +173,7 @@ impl Program {
 
     /// The options for the driver. With `describe`, it keeps the kernels' signatures.
     fn prepare(&mut self, options: &str, describe: bool) -> Result<CString> {
+        self.options = options.into();
         self.uneven_groups = ["-cl-std=CL2", "-cl-std=CL3"].iter().any(|version| options.contains(version));
         c_options(&format!("{} {options}", if describe { "-cl-kernel-arg-info" } else { "" }))
     }

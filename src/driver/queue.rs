@@ -235,7 +235,12 @@ impl Queue {
         let waits = if after.is_empty() { Vec::new() } else { self.raw_waits(after)? };
         let mut made = null_mut();
         let event = if event || self.line.expects_wait() { &raw mut made } else { null_mut() };
-        enqueue(Slot { queue: self.line.target(), count: waits.len() as u32, waits: api::list(&waits), event })?;
+        enqueue(Slot {
+            queue: self.line.target(),
+            count: waits.len() as u32,
+            waits: api::list(&waits),
+            event,
+        })?;
         // SAFETY: the driver stored a new event, which comes with one reference.
         let handle = (!made.is_null())
             .then(|| Rc::new(unsafe { Handle::adopt(&self.context.session, Kind::Event, made) }));

@@ -213,7 +213,8 @@ impl Recording {
         const TIMES: [u32; 3] =
             [cl::CL_PROFILING_COMMAND_QUEUED, cl::CL_PROFILING_COMMAND_START, cl::CL_PROFILING_COMMAND_END];
         for Track { pending, clock, .. } in &mut log.tracks {
-            while let Some(status @ ..=0) = pending.front().map(|first| event::driver_status(first.event.raw()))
+            while let Some(status @ ..=0) =
+                pending.front().map(|first| event::driver_status(first.event.raw()))
                 && let Some(Pending { event, total: place, bytes, sent }) = pending.pop_front()
             {
                 let total = &mut log.totals[place];

@@ -65,6 +65,6 @@ return function(kernels, verb, caller)
     text = text and verb and ("%s(%s)"):format(verb, text) or verb
   end
   for name, kernel in pairs(kernels) do
-    internal.label(kernel, text and several and text .. ": " .. name or text or name)
+    internal.label(kernel, text and several and text .. ": " .. name:gsub("^luacl_", "") or text or name)
   end
 end

@@ -122,7 +122,8 @@ function report.new(seconds, tracks, totals, builds, spans)
     total.kind = KERNELS[total.command] and "kernel" or "transfer"
     local device, build = tracks[total.track].device, builds[total.build]
     -- One generated kernel serves every expression of its form, so only the line tells them apart.
-    local key = table.concat({ total.command, total.name, device, total.author and (total.line or "?") }, "\0")
+    local key =
+      table.concat({ total.command, total.name, device, total.author and (total.line or "?") }, "\0")
     if not rows[key] then
       rows[key], sums[key] = new_row(total, device), { timed = 0, bytes = 0, lines = {} }
       sums[rows[key]], made.rows[#made.rows + 1] = #made.rows, rows[key]

@@ -81,7 +81,12 @@ local function summary(report)
     cached = cached + (build.outcome == "cached" and 1 or 0)
   end
   if #report.builds > 0 then
-    text = ("%s, %s in %s (%d cached)"):format(text, time(report.compile_time), counted(#report.builds, "build"), cached)
+    text = ("%s, %s in %s (%d cached)"):format(
+      text,
+      time(report.compile_time),
+      counted(#report.builds, "build"),
+      cached
+    )
   end
   return text
 end

@@ -70,7 +70,12 @@ return function(report, recorded)
   end
   for at = 1, #spans, 4 do
     local start, duration = micro(spans[at + 1]), micro(spans[at + 2])
-    events[#events + 1] = ('%s%.0f},"ts":%s,"dur":%s}'):format(openings[spans[at]], spans[at + 3], start, duration)
+    events[#events + 1] = ('%s%.0f},"ts":%s,"dur":%s}'):format(
+      openings[spans[at]],
+      spans[at + 3],
+      start,
+      duration
+    )
   end
   local head = '{"displayTimeUnit":"ns","otherData":{"omitted_commands":%d},"traceEvents":[\n'
   return head:format(report.omitted) .. table.concat(events, ",\n") .. "\n]}\n"

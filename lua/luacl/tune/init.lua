@@ -1,0 +1,89 @@
+--- The method `tune` of Kernels.
+
+local candidates = require "luacl.tune.candidates"
+local check = require "luacl.check"
+local core = require "luacl.core"
+local race = require "luacl.tune.race"
+
+local internal = core.internal
+
+local WHAT = "kernel:tune"
+local DEFAULT_SECONDS = 3
+local OPTIONS = { groups = "table", seconds = "number", queue = "any", pad = "boolean", offset = "any" }
+
+--- Parts the range that a launch takes from the options of tuning.
+---@param given any
+---@return any range
+---@return table<string, any> options
+local function split(given)
+  if type(given) ~= "table" or getmetatable(given) then
+    return given, {}
+  end
+  local range, options = { pad = given.pad, offset = given.offset }, {}
+  for key, value in pairs(given) do
+    (type(key) == "number" and range or options)[key] = value
+  end
+  check.options(WHAT, options, OPTIONS)
+  if options.seconds and (options.seconds < 0 or options.seconds ~= options.seconds) then
+    check.mismatch(WHAT .. ": seconds", "a number, 0 or more", options.seconds)
+  elseif options.groups and options.groups[1] == nil then
+    check.fail(WHAT, "groups: expected a list of at least one group")
+  end
+  return range, options
+end
+
+--- What to time. An entry without a group is the untuned launch.
+---@param name string the kernel's
+---@param trial any
+---@param options table<string, any>
+---@return { group?: integer|integer[] }[]
+local function list_entries(name, trial, options)
+  local groups, entries = options.groups or trial.required_group and { trial.required_group }, {}
+  if not groups then
+    if trial.uses_local_memory then
+      local format = "%s uses local memory, which may not suit every group; list those that it suits,"
+        .. " as in {n, groups = {64, 128}}"
+      check.fail(WHAT, format, name)
+    end
+    groups = candidates(trial.sizes, trial.max_group, trial.device.max_work_item_sizes, options.pad)
+    entries[1] = {}
+  end
+  for _, group in ipairs(groups) do
+    internal.check_group(trial, group)
+    entries[#entries + 1] = { group = group }
+  end
+  return entries
+end
+
+---@param kernel any
+---@param given any a launch's range, which may also have `groups`, `seconds` and `queue`
+---@param ... any the kernel's arguments
+---@return integer|integer[]|nil group
+---@return luacl.Timing[] timings
+return function(kernel, given, ...)
+  if not check.is(kernel, "Kernel") then
+    check.fail(WHAT, "expected a Kernel as self; call methods with ':', not '.'")
+  end
+  local name, range, options = kernel.name, split(given)
+  local trial = internal.trial(options.queue, kernel, range, ...)
+  local ok, best, timings = pcall(function()
+    local group, found = race(
+      list_entries(name, trial, options),
+      options.seconds or DEFAULT_SECONDS,
+      function(group)
+        return internal.time_group(trial, group)
+      end,
+      core.clock
+    )
+    -- A later launch may bring local memory of another size.
+    if not (trial.uses_local_memory or trial.required_group) then
+      internal.remember_group(trial, group)
+    end
+    return group, found
+  end)
+  trial:release()
+  if not ok then
+    error(best, 0)
+  end
+  return best, timings
+end

@@ -1,0 +1,146 @@
+//! Timed launches that leave no trace in their arguments' data.
+//!
+//! The copies that undo a launch are enqueued with it, so no error or interruption can come between them.
+
+use std::rc::Rc;
+use std::time::Instant;
+
+use opencl_sys as cl;
+
+use super::svm::Grain;
+use super::{Arg, Buffer, Event, Image, Kernel, Object, Order, Queue, Range, Span, Waiter, Way};
+use crate::error::{Error, Result};
+
+/// NVIDIA reports a few bytes of local memory for kernels that have none, and no group's array is so small.
+const TRIVIAL_LOCAL: usize = 16;
+
+/// Memory that the kernel may write, and room for a copy.
+enum Backup {
+    Buffer(Rc<Buffer>, Rc<Buffer>),
+    Image(Rc<Image>, Rc<Buffer>),
+    Svm(Span, Span),
+}
+
+impl Backup {
+    /// Reads the memory into the copy, or writes it from there.
+    fn copy(&self, queue: &Rc<Queue>, way: Way) -> Result<()> {
+        let order = &Order::default();
+        match self {
+            Backup::Buffer(memory, copy) => {
+                let (from, to) = way.pick((memory, copy), (copy, memory));
+                queue.copy((from, 0), (to, 0), memory.size, order)
+            }
+            Backup::Image(image, copy) => {
+                queue.copy_pixels(way, (image, [0; 3]), (copy, 0), image.picture.size, order)
+            }
+            Backup::Svm(memory, copy) => {
+                let (from, to) = way.pick((memory, copy), (copy, memory));
+                queue.copy_svm(from, to, order)
+            }
+        }
+        .map(drop)
+    }
+}
+
+pub struct Trial {
+    pub kernel: Rc<Kernel>,
+    pub range: Range,
+    /// The queue that the launch would have gone to.
+    pub home: Rc<Queue>,
+    timed: Rc<Queue>,
+    backups: Vec<Backup>,
+}
+
+impl Trial {
+    /// Copies all that `kernel` may write with the arguments that it has now. `home` must be idle.
+    pub fn new(kernel: &Rc<Kernel>, range: Range, home: &Rc<Queue>) -> Result<Trial> {
+        let context = &home.context;
+        context.check_owns(&kernel.program.context, "the kernel")?;
+        kernel.check_args(kernel.limits_on(&home.device)?, &home.device)?;
+        if range.size.contains(&0) {
+            return Err(Error::cl(
+                cl::CL_INVALID_GLOBAL_WORK_SIZE,
+                "the range is empty, so there is nothing to time",
+            ));
+        }
+        let room = |size| Buffer::new(context, size, cl::CL_MEM_READ_WRITE, None, None);
+        let shared = |span: &Span| {
+            Span::shared(context, span.size(), Grain::Coarse, None)
+                .map(|copy| Backup::Svm(span.clone(), copy))
+        };
+        let mut backups = kernel.reached.borrow().iter().map(shared).collect::<Result<Vec<_>>>()?;
+        for (index, arg) in kernel.args().iter().enumerate() {
+            let refuse = |why| {
+                Err(Error::invalid(format!("{} {why}, and so cannot be restored", kernel.describe(index))))
+            };
+            let writes = kernel.signature.params[index].may_write();
+            match arg {
+                Arg::Unset => return refuse("was set through the raw handle"),
+                Arg::Buffer(buffer) if writes => {
+                    backups.push(Backup::Buffer(buffer.clone(), room(buffer.size)?))
+                }
+                Arg::Object(object) => match &**object {
+                    Object::Pipe(_) => return refuse("is a Pipe"),
+                    Object::Image(image) if writes => {
+                        backups.push(Backup::Image(image.clone(), room(image.memory.size)?))
+                    }
+                    Object::Svm(span) if writes => backups.push(shared(span)?),
+                    _ => {}
+                },
+                _ => {}
+            }
+        }
+        let timed = Queue::new(context, &home.device, true, true)?;
+        let trial = Trial { kernel: kernel.clone(), range, home: home.clone(), timed, backups };
+        trial.copy_all(Way::Read)?;
+        Ok(trial)
+    }
+
+    /// The most work-items in a group, and the group that the kernel requires.
+    pub fn group_limits(&self) -> Result<(usize, Option<[usize; 3]>)> {
+        self.kernel.limits_on(&self.home.device).map(|limits| (limits.max_group, limits.required_group))
+    }
+
+    /// Whether the kernel has local memory, whose size may suit only some groups.
+    pub fn uses_local_memory(&self) -> Result<bool> {
+        let device = &self.home.device;
+        let own = device.local_memory - self.kernel.limits_on(device)?.free_local;
+        Ok(own > TRIVIAL_LOCAL || self.kernel.args.borrow().iter().any(|arg| matches!(arg, Arg::Local(_))))
+    }
+
+    pub fn check_group(&self, group: [usize; 3]) -> Result<()> {
+        let device = &self.home.device;
+        Range { group: Some(group), ..self.range }.fit_group(self.kernel.limits_on(device)?, device, false)
+    }
+
+    /// Gives an event that ends after the copies. The home queue follows it, even if nobody waits.
+    fn copy_all(&self, way: Way) -> Result<Vec<Rc<Event>>> {
+        let copied =
+            self.backups.iter().map(|backup| backup.copy(&self.timed, way)).fold(Ok(()), Result::and);
+        let after = self.timed.marker(&Order { after: Vec::new(), event: true })?.into_iter().collect();
+        let order = Order { after, event: false };
+        self.home.barrier(&order)?;
+        copied.map(|()| order.after)
+    }
+
+    /// The seconds of one launch with `group`, or with that of an untuned launch.
+    pub fn time(&self, group: Option<[usize; 3]>, waiter: &mut Waiter) -> Result<f64> {
+        waiter.for_queue(&self.home)?;
+        let (limits, start) = (self.kernel.limits_on(&self.home.device)?, Instant::now());
+        let (range, order) = (Range { group, ..self.range }, Order { after: Vec::new(), event: true });
+        let tuned = limits.tuned.replace(Some(Vec::new()));
+        let launched = self.timed.launch(&self.kernel, &range, &order);
+        limits.tuned.replace(tuned);
+        let launch = launched?.ok_or_else(|| Error::cl(cl::CL_INVALID_EVENT, "the driver made no event"))?;
+        let restored = self.copy_all(Way::Write)?;
+        waiter.for_event(&launch)?;
+        let on_host = start.elapsed().as_secs_f64();
+        launch.report()?;
+        waiter.for_events(&restored)?;
+        restored.iter().try_for_each(|event| event.report())?;
+        let [start, end] = [cl::CL_PROFILING_COMMAND_START, cl::CL_PROFILING_COMMAND_END]
+            .map(|id| launch.timestamp(id).unwrap_or(0));
+        // The host's clock stands in for a driver whose times make no sense.
+        Ok(if start > 0 && end > start { on_host.min((end - start) as f64 / 1e9) } else { on_host })
+    }
+}
