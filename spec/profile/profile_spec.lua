@@ -43,6 +43,8 @@ describe("cl.profile", function()
 
   before_each(function()
     queue, buffer = context:queue(), helpers.buffer("int", { 1, 2, 3, 4 })
+    add:set_args(buffer, 1)
+    spin:set_args(buffer, 1)
   end)
 
   local function launch(count, on)
