@@ -146,6 +146,10 @@ impl Buffer {
         if size == 0 {
             return Err(Error::cl(cl::CL_INVALID_BUFFER_SIZE, "a sub-buffer cannot have a size of 0 bytes"));
         }
+        // PoCL-Remote makes them, but its kernels then use the wrong memory.
+        if let Some(device) = self.context.devices.iter().find(|device| device.is_remote()) {
+            return Err(device.lacks("sub-buffers over PoCL-Remote"));
+        }
         // OpenCL has no sub-buffer of a sub-buffer, so all hang from the whole one.
         let (whole, base) = self.whole();
         let origin = base + offset;

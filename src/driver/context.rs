@@ -97,6 +97,9 @@ impl Context {
     /// The error for a command that failed with `status`, with what the driver has said since the count
     /// of notices was `since`: by default, since the last command that succeeded.
     pub(super) fn fault(&self, status: i32, since: Option<usize>) -> Error {
+        if status == event::LOST {
+            return Error::cl(status, "the connection to the device was lost");
+        }
         let since = since.unwrap_or(self.notices_settled.get());
         Error::cl(status, notices::explain_fault(event::DEVICE_FAULT, self.number, since))
     }

@@ -82,6 +82,11 @@ impl Device {
         self.platform.name.starts_with("NVIDIA")
     }
 
+    /// Whether PoCL-Remote serves it from another process.
+    pub(super) fn is_remote(&self) -> bool {
+        self.query(cl::CL_DEVICE_VERSION).is_ok_and(|reply| api::text(&reply).contains("pocl-remote"))
+    }
+
     pub fn kind_name(&self) -> &'static str {
         let kinds = crate::info::names::DEVICE_TYPE.flags(self.kind & !cl::CL_DEVICE_TYPE_DEFAULT);
         kinds.first().copied().unwrap_or("custom")

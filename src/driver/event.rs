@@ -16,6 +16,9 @@ use crate::error::{Error, Result};
 pub(super) const DEVICE_FAULT: &str =
     "a command failed on the device, most often because a kernel went out of bounds; the context may be lost";
 
+/// The status of a command whose device can no longer be reached.
+pub(super) const LOST: i32 = cl::CL_DEVICE_NOT_AVAILABLE;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
     Queued,
@@ -163,7 +166,7 @@ impl Event {
             let status = match (self.real(), &self.queue, self.stand_in.get()) {
                 (Some(real), Some(queue), _) => {
                     let _ = queue.line.flush();
-                    driver_status(real.raw())
+                    queue.line.status(real.raw())
                 }
                 (_, Some(_), _) => cl::CL_QUEUED,
                 // Other code may end a user event through its raw handle.

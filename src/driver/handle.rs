@@ -71,7 +71,7 @@ impl Drop for Handle {
         };
         match kind {
             Kind::Event => release(),
-            Kind::Kernel if !self.session.gated.get() => release(),
+            Kind::Kernel if !self.session.gated.get() && !self.session.remote.get() => release(),
             _ => self.session.dispose(kind.weight(), release),
         }
     }

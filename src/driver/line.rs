@@ -5,6 +5,8 @@ use std::collections::VecDeque;
 use std::ptr::{null, null_mut};
 use std::rc::Rc;
 
+use opencl_sys as cl;
+
 use super::api::Raw;
 use super::handle::{Handle, Kind};
 use super::{Context, Device, event, exit};
@@ -32,6 +34,8 @@ pub(super) struct Line {
     pub on_cpu: bool,
     /// Whether the driver starts commands unasked. A flush takes NVIDIA 2 µs, even of an idle queue.
     starts_unasked: bool,
+    /// The device, if it is at the end of a connection.
+    remote: Option<Rc<Device>>,
     busy: Cell<bool>,
     flushed: Cell<bool>,
     /// Whether other code has the raw handle, and may have sent commands that are not counted here.
@@ -43,7 +47,7 @@ pub(super) struct Line {
 }
 
 impl Line {
-    pub fn new(handle: Handle, context: &Rc<Context>, device: &Device, in_order: bool) -> Rc<Line> {
+    pub fn new(handle: Handle, context: &Rc<Context>, device: &Rc<Device>, in_order: bool) -> Rc<Line> {
         exit::watch(handle.raw());
         Rc::new(Line {
             tail: RefCell::default(),
@@ -56,6 +60,7 @@ impl Line {
             in_order,
             on_cpu: device.is_cpu(),
             starts_unasked: device.is_nvidia(),
+            remote: device.is_remote().then(|| device.clone()),
             busy: Cell::new(false),
             flushed: Cell::new(true),
             shared: Cell::new(false),
@@ -118,6 +123,16 @@ impl Line {
         }
         self.target.set(to);
         Ok(())
+    }
+
+    /// The status of one of its events. PoCL-Remote never ends those whose server has gone.
+    #[inline]
+    pub fn status(&self, event: Raw) -> i32 {
+        let is_lost = |device: &Rc<Device>| device.number(cl::CL_DEVICE_AVAILABLE) == 0;
+        match event::driver_status(event) {
+            1.. if self.remote.as_ref().is_some_and(is_lost) => event::LOST,
+            status => status,
+        }
     }
 
     fn stretch(&self) -> u64 {
@@ -196,7 +211,7 @@ impl Line {
         let known = self.tail.borrow().clone();
         let end = if known.is_some() { Ok(known) } else { self.end() };
         match end.and_then(|end| self.flush().map(|()| end)) {
-            Ok(Some(end)) if event::driver_status(end.raw()) > 0 => {}
+            Ok(Some(end)) if self.status(end.raw()) > 0 => {}
             _ => self.rest(),
         }
     }

@@ -9,7 +9,7 @@ use super::ledger::Ledger;
 use super::line::Line;
 use super::pool::Pool;
 use super::trace::Tracer;
-use super::{Context, Device, NoErrands, Queue, Span, Waiter, Watch, api};
+use super::{Context, Device, NoErrands, Queue, Span, Waiter, Watch, api, event};
 use crate::error::Result;
 
 /// How long closing waits for unfinished commands before it abandons what they use.
@@ -38,6 +38,9 @@ pub struct Session {
     pub in_native_kernel: Cell<bool>,
     /// Whether releases wait for idle queues. NVIDIA's block until the device has nothing to do.
     patient: Cell<bool>,
+    /// Whether a device is remote. Any release but an event's then waits for the server's answer, which a
+    /// frozen server never gives.
+    pub(super) remote: Cell<bool>,
     /// Whether a driver may have a command behind an open user event. OpenCL then lets only events go.
     pub(super) gated: Cell<bool>,
     disposals: RefCell<Vec<Box<dyn FnOnce()>>>,
@@ -48,7 +51,8 @@ pub struct Session {
 impl Session {
     pub(super) fn meet_device(&self, device: &Device) {
         self.ledger.meet_device(device.memory);
-        self.patient.set(self.patient.get() || !device.is_cpu());
+        self.remote.set(self.remote.get() || device.is_remote());
+        self.patient.set(self.patient.get() || self.remote.get() || !device.is_cpu());
     }
 
     pub(super) fn is_idle(&self) -> bool {
@@ -108,7 +112,12 @@ impl Session {
             return;
         }
         loop {
-            while self.in_flight.next_ended(self).is_some() {}
+            while let Some((ended, memory)) = self.in_flight.next_ended(self) {
+                // If the connection comes back, the driver may yet carry the command out.
+                if ended.failure().is_some_and(|error| error.code() == Some(event::LOST)) {
+                    std::mem::forget(memory);
+                }
+            }
             if !self.events_moved.take() || self.stalled.borrow().is_empty() {
                 break;
             }

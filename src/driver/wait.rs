@@ -137,7 +137,7 @@ impl<'a> Waiter<'a> {
             if asked == ASKS_BEFORE_FLUSH {
                 let _ = line.flush();
             }
-            status = event::driver_status(handle.raw());
+            status = line.status(handle.raw());
             status <= cl::CL_COMPLETE
         })?;
         if ended {
