@@ -1,8 +1,8 @@
 //! Runs scripts' functions when their events end: always on the Lua thread, from a wait or a poll.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::lua::{Index, Kept, Lua};
 use super::state::State;
@@ -10,6 +10,7 @@ use crate::driver::{Errands, Event, Session, Waiter, Watch};
 use crate::error::{Error, Result};
 
 const MAX_DEPTH: usize = 32;
+const BEAT: Duration = Duration::from_millis(20);
 
 #[derive(Default)]
 pub struct Agenda {
@@ -17,6 +18,8 @@ pub struct Agenda {
     calls: Watch<(Kept, Rc<Event>)>,
     /// Each function of `event:on_complete`.
     callbacks: Watch<Kept>,
+    /// The Lua layer's function for what no event announces, such as a timeout, and when it is next due.
+    heartbeat: RefCell<Option<(Kept, Instant)>>,
     /// How many of these functions are running now.
     depth: Cell<usize>,
 }
@@ -30,6 +33,13 @@ impl Agenda {
         self.callbacks.add(event, lua.keep(function));
     }
 
+    pub fn set_heartbeat(&self, lua: Lua, function: Option<Index>) {
+        let beat = function.map(|function| (lua.keep(function), Instant::now() + BEAT));
+        if let Some((old, _)) = self.heartbeat.replace(beat) {
+            lua.forget(old);
+        }
+    }
+
     pub fn is_running(&self) -> bool {
         self.depth.get() > 0
     }
@@ -37,6 +47,7 @@ impl Agenda {
     pub fn clear(&self) {
         self.calls.clear();
         self.callbacks.clear();
+        self.heartbeat.take();
     }
 
     fn call(&self, lua: Lua, arguments: i32) -> Result<()> {
@@ -71,7 +82,15 @@ impl Agenda {
         Ok(count)
     }
 
+    fn beat(&self, lua: Lua) -> Result<()> {
+        let due = self.heartbeat.borrow_mut().take_if(|(_, due)| *due <= Instant::now());
+        let Some((function, _)) = due else { return Ok(()) };
+        self.set_heartbeat(lua, Some(lua.take(function)));
+        self.call(lua, 0)
+    }
+
     fn run_callbacks(&self, lua: Lua, session: &Session) -> Result<usize> {
+        self.beat(lua)?;
         let mut count = 0;
         for _ in 0..self.callbacks.look(session) {
             let Some((event, function)) = self.callbacks.take() else { break };
@@ -125,8 +144,8 @@ impl Errands for Duties {
     }
 
     fn pending(&self) -> bool {
-        let due =
-            |agenda: &Agenda| !agenda.calls.is_empty() || (self.callbacks && !agenda.callbacks.is_empty());
+        let watching = |agenda: &Agenda| !agenda.callbacks.is_empty() || agenda.heartbeat.borrow().is_some();
+        let due = |agenda: &Agenda| !agenda.calls.is_empty() || (self.callbacks && watching(agenda));
         self.state.as_ref().is_some_and(|state| due(&state.agenda))
     }
 

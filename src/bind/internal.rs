@@ -25,6 +25,7 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("launch", launch::generated),
     ("forget_arguments", forget_arguments),
     ("in_callback", in_callback),
+    ("set_heartbeat", set_heartbeat),
     ("read", |lua| transfer::read_or_write(lua, crate::driver::Way::Read, Wait::Hidden)),
     ("write", |lua| transfer::read_or_write(lua, crate::driver::Way::Write, Wait::Hidden)),
     ("label", profile::label),
@@ -76,6 +77,12 @@ fn copy(lua: Lua) -> Result<i32> {
 fn in_callback(lua: Lua) -> Result<i32> {
     lua.push_bool(lua.state()?.agenda.is_running());
     Ok(1)
+}
+
+/// `set_heartbeat([fn])` has explicit waits and polls call `fn` about 50 times a second, or no longer.
+fn set_heartbeat(lua: Lua) -> Result<i32> {
+    lua.state()?.agenda.set_heartbeat(lua, lua.optional(1, "function", Lua::function)?);
+    Ok(0)
 }
 
 fn describe(lua: Lua) -> Result<i32> {
