@@ -12,7 +12,7 @@ use super::api::{self, Raw};
 use super::backlog::Role;
 use super::handle::Handle;
 use super::line::Line;
-use super::{Event, Queue, Session, event};
+use super::{Event, Queue, Session};
 use crate::error::Result;
 
 /// How long a wait asks without sleeping. A CPU device needs the core, and can wake a sleeper at once.
