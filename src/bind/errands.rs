@@ -1,6 +1,7 @@
 //! Runs scripts' functions when their events end: always on the Lua thread, from a wait or a poll.
 
 use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
@@ -18,6 +19,8 @@ pub struct Agenda {
     calls: Watch<(Kept, Rc<Event>)>,
     /// Each function of `event:on_complete`.
     callbacks: Watch<Kept>,
+    /// Callbacks that are due already, as those of a Task that has ended.
+    deferred: RefCell<VecDeque<Kept>>,
     /// The Lua layer's function for what no event announces, such as a timeout, and when it is next due.
     heartbeat: RefCell<Option<(Kept, Instant)>>,
     /// How many of these functions are running now.
@@ -31,6 +34,11 @@ impl Agenda {
 
     pub fn add_callback(&self, lua: Lua, function: Index, event: Rc<Event>) {
         self.callbacks.add(event, lua.keep(function));
+    }
+
+    pub fn defer(&self, lua: Lua, function: Index) {
+        let function = lua.keep(function);
+        self.deferred.borrow_mut().push_back(function);
     }
 
     pub fn set_heartbeat(&self, lua: Lua, function: Option<Index>) {
@@ -47,6 +55,7 @@ impl Agenda {
     pub fn clear(&self) {
         self.calls.clear();
         self.callbacks.clear();
+        self.deferred.take();
         self.heartbeat.take();
     }
 
@@ -101,6 +110,13 @@ impl Agenda {
             self.call(lua, 1)?;
             count += 1;
         }
+        let due = self.deferred.borrow().len();
+        for _ in 0..due {
+            let Some(function) = self.deferred.borrow_mut().pop_front() else { break };
+            lua.take(function);
+            self.call(lua, 0)?;
+            count += 1;
+        }
         Ok(count)
     }
 }
@@ -144,7 +160,11 @@ impl Errands for Duties {
     }
 
     fn pending(&self) -> bool {
-        let watching = |agenda: &Agenda| !agenda.callbacks.is_empty() || agenda.heartbeat.borrow().is_some();
+        let watching = |agenda: &Agenda| {
+            !agenda.callbacks.is_empty()
+                || !agenda.deferred.borrow().is_empty()
+                || agenda.heartbeat.borrow().is_some()
+        };
         let due = |agenda: &Agenda| !agenda.calls.is_empty() || (self.callbacks && watching(agenda));
         self.state.as_ref().is_some_and(|state| due(&state.agenda))
     }

@@ -25,6 +25,7 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("launch", launch::generated),
     ("forget_arguments", forget_arguments),
     ("in_callback", in_callback),
+    ("defer", defer),
     ("set_heartbeat", set_heartbeat),
     ("read", |lua| transfer::read_or_write(lua, crate::driver::Way::Read, Wait::Hidden)),
     ("write", |lua| transfer::read_or_write(lua, crate::driver::Way::Write, Wait::Hidden)),
@@ -77,6 +78,12 @@ fn copy(lua: Lua) -> Result<i32> {
 fn in_callback(lua: Lua) -> Result<i32> {
     lua.push_bool(lua.state()?.agenda.is_running());
     Ok(1)
+}
+
+/// `defer(fn)` has the next explicit wait or poll call `fn`, as it would a callback.
+fn defer(lua: Lua) -> Result<i32> {
+    lua.state()?.agenda.defer(lua, lua.function(1)?);
+    Ok(0)
 }
 
 /// `set_heartbeat([fn])` has explicit waits and polls call `fn` about 50 times a second, or no longer.
