@@ -1,18 +1,7 @@
 --- The method `await`, which is in Lua because a C function cannot go on after a yield on Lua 5.1.
 
+local can_yield = require "luacl.can_yield"
 local internal = require("luacl.core").internal
-
----@type (fun(): boolean)?
-local isyieldable = rawget(coroutine, "isyieldable")
-
----@return boolean
-local function can_yield()
-  if isyieldable then
-    return isyieldable()
-  end
-  local thread, is_main = coroutine.running()
-  return thread ~= nil and not is_main and not internal.in_callback()
-end
 
 --- Yields until `event` has ended, or waits where there is nothing to yield to.
 ---@param event { wait: fun(self: any, seconds?: number): boolean? }

@@ -1,0 +1,305 @@
+--- One device of an action: its kernel, its copy of the data, and the tasks that it has been sent.
+
+local core = require "luacl.core"
+local history = require "luacl.history"
+local model = require "luacl.team.model"
+
+local worker = {}
+
+--- The memory for one task, which later ones reuse.
+---@class luacl.action.Slot
+---@field input? any
+---@field result? any
+---@field input_stage? any
+---@field result_stage? any
+
+--- A task's commands on a device.
+---@class luacl.action.Flight
+---@field job luacl.action.Job
+---@field slot luacl.action.Slot
+---@field events any[]
+---@field result any the Host that the last command fills
+---@field bytes number
+---@field expected number seconds
+
+---@class luacl.action.Worker
+---@field member luacl.Member
+---@field kernel any
+---@field queue any
+---@field data? any
+---@field data_count? integer
+---@field group? integer
+---@field staged boolean whether transfers go through pinned memory
+---@field key string
+---@field model? luacl.Model
+---@field warm boolean whether a task has ended, and so the driver has compiled what it will
+---@field flights luacl.action.Flight[] oldest first
+---@field spare luacl.action.Slot[]
+---@field since number when the oldest flight, or the probe, began
+---@field seen number when the oldest flight was last seen unfinished
+---@field state "ready"|"doubted"|"silent"|"lost"
+---@field probe? any the Event that will show that a doubted or silent device works
+---@field armed? any the Event that has the action's callback
+---@field cramped boolean whether its flights must end before it takes another
+---@field passed number the seconds of work that others have done since it last had any
+
+--- A device holds two tasks, so that it has the next at hand. It takes more while they last less than
+--- a frame, so that a script that polls once in each keeps it busy.
+local LEAST_AHEAD, MOST_AHEAD, SECONDS_AHEAD, BYTES_AHEAD = 2, 32, 0.02, 64 * 2 ^ 20
+
+---@param objects table<any, any>
+local function release_all(objects)
+  for _, object in pairs(objects) do
+    object:release()
+  end
+end
+
+---@param built luacl.Built
+---@param data any
+---@param group? integer
+---@return luacl.action.Worker
+function worker.open(built, data, group)
+  local member, kernel = built.member, built.kernel
+  local limits = kernel:work_group_info()
+  local required = limits.compile_work_group_size and limits.compile_work_group_size[1] or 0
+  local most = math.min(limits.work_group_size, member.device.max_work_item_sizes[1])
+  if group and required > 0 and group ~= required then
+    error(("the group is %d, but the kernel requires %d"):format(group, required), 0)
+  elseif group and required == 0 and group > most then
+    error(("the group is %d, but the kernel's limit is %d"):format(group, most), 0)
+  end
+  member.queue:release()
+  member.queue = member.context:queue { profiling = true }
+  local key = history.key("action", built.key, data and #data or 0, group or 0)
+  return {
+    member = member,
+    kernel = kernel,
+    queue = member.queue,
+    data = data and member.context:buffer(#data > 0 and data or 1, { access = "read_only", type = false }),
+    data_count = data and #data,
+    group = group or (required > 0 and required or nil),
+    -- With pageable memory, NVIDIA's asynchronous transfers block behind a running kernel.
+    staged = not member.on_cpu or os.getenv "LUACL_TUNING" == "gpu",
+    key = key,
+    model = model.valid(history.get(key)),
+    warm = false,
+    flights = {},
+    spare = {},
+    since = 0,
+    seen = 0,
+    state = "ready",
+    cramped = false,
+    passed = 0,
+  }
+end
+
+--- Lets go of the memory that no flight uses, and says whether there was any.
+---@param self luacl.action.Worker
+---@return boolean
+function worker.trim(self)
+  local spare = self.spare
+  self.spare = {}
+  for _, slot in ipairs(spare) do
+    release_all(slot)
+  end
+  return #spare > 0
+end
+
+--- Gives up its flights, and returns them. The core keeps what their commands still use.
+---@param self luacl.action.Worker
+---@return luacl.action.Flight[]
+function worker.abandon(self)
+  local flights = self.flights
+  self.flights, self.cramped = {}, false
+  for _, flight in ipairs(flights) do
+    release_all(flight.slot)
+    release_all(flight.events)
+  end
+  return flights
+end
+
+---@param self luacl.action.Worker
+function worker.close(self)
+  worker.abandon(self)
+  worker.trim(self)
+  release_all { self.data, self.probe }
+  self.state, self.probe, self.armed = "lost", nil, nil
+end
+
+--- Whether it may be sent one more task, of `bytes`. One that has not been timed takes one at a time.
+---@param self luacl.action.Worker
+---@param bytes number
+---@return boolean
+function worker.has_room(self, bytes)
+  local count, seconds = #self.flights, 0
+  if self.state ~= "ready" or count >= MOST_AHEAD or (count > 0 and (self.cramped or not self.model)) then
+    return false
+  end
+  for _, flight in ipairs(self.flights) do
+    seconds, bytes = seconds + flight.expected, bytes + flight.bytes
+  end
+  return count < LEAST_AHEAD or (seconds < SECONDS_AHEAD and bytes <= BYTES_AHEAD)
+end
+
+--- The seconds until its flights end. One that is late is taken to need as long again as it is late.
+---@param self luacl.action.Worker
+---@param now number
+---@return number
+function worker.backlog(self, now)
+  local seconds = 0
+  for i, flight in ipairs(self.flights) do
+    seconds = seconds + (i == 1 and math.abs(flight.expected - (now - self.since)) or flight.expected)
+  end
+  return seconds
+end
+
+--- Makes one side of a slot hold `bytes`, with up to a quarter to spare, so that similar tasks fit too.
+---@param self luacl.action.Worker
+---@param slot table<string, any>
+---@param side "input"|"result"
+---@param bytes number
+local function fit(self, slot, side, bytes)
+  if slot[side] and slot[side].size >= bytes then
+    return
+  end
+  local stage, context, step = side .. "_stage", self.member.context, 256
+  release_all { slot[side], slot[stage] }
+  while step * 8 < bytes do
+    step = step * 2
+  end
+  local size = math.max(bytes, math.min(math.max(1, math.ceil(bytes / step)) * step, self.member.max_bytes))
+  slot[side] = context:buffer(size)
+  slot[stage] = self.staged and core.host("uchar", size, { pinned = context }) or nil
+end
+
+---@param self luacl.action.Worker
+---@param job luacl.action.Job
+---@param slot luacl.action.Slot
+---@param events any[]
+---@return any result
+local function enqueue(self, job, slot, events)
+  local queue, input, count, element = self.queue, job.input, job.count, job.result_type
+  local group, bytes = self.group or 1, count * element.size
+  fit(self, slot, "input", input.nbytes)
+  -- Work-items of the padding that forget to check their bounds then harm nothing.
+  fit(self, slot, "result", math.ceil(count / group) * group * element.size)
+  local result = self.staged and slot.result_stage:sub(1, bytes):as(element) or core.host(element, count)
+
+  -- An earlier task's result must not show through where the kernel writes nothing.
+  local zero = core.type(bytes % 4 == 0 and "uint" or "uchar")(0)
+  events[1] = queue:fill(slot.result, zero, { size = bytes })
+  if #input > 0 then
+    local source = self.staged and slot.input_stage:sub(1, input.nbytes):as(input.type):set(input) or input
+    events[2] = queue:write(slot.input, source, { async = true })
+  end
+  local range = { count, group = self.group, pad = self.group and true }
+  if self.data then
+    events[#events + 1] =
+      queue:run(self.kernel, range, slot.input, #input, slot.result, count, self.data, self.data_count)
+  else
+    events[#events + 1] = queue:run(self.kernel, range, slot.input, #input, slot.result, count)
+  end
+  events[#events + 1] = queue:read(slot.result, result, { async = true })
+  queue:flush()
+  return result
+end
+
+--- Sends a task. Gives its flight, or nil and the error.
+---@param self luacl.action.Worker
+---@param job luacl.action.Job
+---@return luacl.action.Flight?, any
+function worker.send(self, job)
+  local slot, events = table.remove(self.spare) or {}, {}
+  local ok, result = pcall(enqueue, self, job, slot, events)
+  if not ok then
+    release_all(slot)
+    release_all(events)
+    return nil, result
+  end
+  if not self.flights[1] then
+    self.since = core.clock()
+  end
+  local expected = self.model and model.predict(self.model, job.units) or 0
+  local flight = { job = job, slot = slot, events = events, result = result, expected = expected }
+  flight.bytes = job.bytes
+  self.flights[#self.flights + 1], self.passed = flight, 0
+  return flight
+end
+
+--- The Event whose end it next needs attention for.
+---@param self luacl.action.Worker
+---@return any
+function worker.next_event(self)
+  local events = self.flights[1] and self.flights[1].events
+  return self.probe or events and events[#events]
+end
+
+--- Whether the oldest flight has ended, and its error if it failed.
+---@param self luacl.action.Worker
+---@return boolean, string?
+function worker.look(self)
+  local events, now = self.flights[1].events, core.clock()
+  local status = events[#events].status
+  if status ~= "complete" and status ~= "failed" then
+    self.seen = now
+    return false
+  end
+  for _, event in ipairs(events) do
+    if event.status == "failed" then
+      return true, event.error
+    end
+  end
+  return true
+end
+
+--- The result of the oldest flight, which has ended well.
+---@param self luacl.action.Worker
+---@return any
+function worker.result(self)
+  local result = self.flights[1].result
+  return self.staged and core.host(result.type, result) or result
+end
+
+---@param events any[]
+---@return number
+local function device_seconds(events)
+  return events[1].duration + core.elapsed(events[1], events[#events])
+end
+
+---@param slot luacl.action.Slot
+---@return number
+local function bytes_of(slot)
+  return slot.input.size + slot.result.size
+end
+
+--- Takes off the oldest flight, which has ended well, and learns from it. Gives its seconds.
+---@param self luacl.action.Worker
+---@return number
+function worker.retire(self)
+  local flight = table.remove(self.flights, 1)
+  local timed, seconds = pcall(device_seconds, flight.events)
+  -- The device's own clock misses the network, and other programs' work.
+  seconds = math.max(timed and seconds or 0, self.seen - self.since)
+  self.model = (self.warm and model.add or model.at_most)(self.model, flight.job.units, seconds)
+  if self.model then
+    history.put(self.key, self.model)
+  end
+  self.warm, self.since, self.cramped = true, core.clock(), self.cramped and #self.flights > 0
+  release_all(flight.events)
+
+  local bytes = bytes_of(flight.slot)
+  for _, slot in ipairs(self.spare) do
+    bytes = bytes + bytes_of(slot)
+  end
+  for _, other in ipairs(self.flights) do
+    bytes = bytes + bytes_of(other.slot)
+  end
+  if #self.spare + #self.flights < LEAST_AHEAD or bytes <= 2 * BYTES_AHEAD then
+    self.spare[#self.spare + 1] = flight.slot
+  else
+    release_all(flight.slot)
+  end
+  return seconds
+end
+
+return worker
