@@ -269,6 +269,24 @@ describe("cl.profile", function()
     helpers.contains(tostring(report), 'a"b\\c???é')
   end)
 
+  it("counts a command that fails on the device", function()
+    local env, reason = require("spec.support.native").faulty()
+    if not env then
+      return pending(reason)
+    end
+    env.FAULTY_NOTICES = "1"
+    local said = helpers.child(async.SETUP .. [[
+      local wide = context:buffer(64)
+      local report = cl.profile(function()
+        queue:run(add, 14, wide, 1)
+        queue:run(add, 4, buffer, 1)
+      end)
+      say(report.rows[1].count, report.rows[1].failed)
+      say(pcall(cl.profile, queue.run, queue, add, 14, wide, 1))]], { env = env })
+    assert.same({ "2", "1", "false" }, { said[1], said[2], said[3] })
+    helpers.contains(said[4], "a command failed on the device")
+  end)
+
   it("gives each device its own rows", function()
     local said = helpers.child(
       async.SETUP

@@ -42,6 +42,9 @@ describe("kernel:tune", function()
   setup(function()
     queue = cl.queue()
     context = queue.context
+    if queue.device.name:find "Oclgrind" then
+      SOURCE = SOURCE:gsub("20000", "200")
+    end
     program = context:program(SOURCE, { cache = false })
   end)
 
