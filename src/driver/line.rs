@@ -116,7 +116,7 @@ impl Line {
         let end = self.end()?;
         self.flush()?;
         // PoCL never ends a command behind an event that has failed already.
-        if let Some(end) = end.filter(|end| event::driver_status(end.raw()) > 0) {
+        if let Some(end) = end.filter(|end| self.status(end.raw()) > 0) {
             // SAFETY: both handles are live.
             unsafe { call!(clEnqueueBarrierWithWaitList(to, 1, &end.raw(), null_mut())) }?;
             self.record(None);
