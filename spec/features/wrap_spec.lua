@@ -38,11 +38,24 @@ describe("cl.wrap", function()
       { { "image", buffer.handle }, "not an image" },
       { { "platform", buffer.handle }, "any platform" },
       { { "buffer", buffer.handle, { type = "int" } }, 6, "int" },
+      { { "buffer", buffer.handle, { type = "short" } }, "already has a Buffer", "short" },
     } do
       helpers.fails(function()
         cl.wrap(helpers.unpack(case[1]))
       end, helpers.unpack(case, 2))
     end
+  end)
+
+  it("refuses the FFI array that holds a handle", function()
+    local found, ffi = pcall(require, "ffi")
+    if not found then
+      pending "this Lua has no FFI"
+    end
+    local handles = ffi.new("void *[1]", helpers.queue().handle)
+    assert.equal(helpers.queue(), cl.wrap("queue", handles[0]))
+    helpers.fails(function()
+      cl.wrap("queue", handles)
+    end, "FFI array", "[0]")
   end)
 
   it("takes another library's objects, which outlive that library's references", function()
@@ -52,12 +65,15 @@ describe("cl.wrap", function()
     end
     local said = helpers.child(([[
       local make, leave = package.loadlib(%q, "make"), package.loadlib(%q, "leave")
-      local kinds = { "context", "queue", "buffer", "buffer", "image", "sampler", "event", "event", "program", "kernel" }
+      local kinds = { "context", "queue", "buffer", "buffer", "image", "sampler",
+        "event", "event", "program", "kernel" }
       local handles, made = { make(cl.device().handle) }, {}
       for at = #kinds, 1, -1 do made[at] = cl.wrap(kinds[at], handles[at]) end
-      local ctx, queue, buffer, part, image, sampler, filled, gate, program, kernel = (table.unpack or unpack)(made)
+      local ctx, queue, buffer, part, image, sampler, filled, gate, program, kernel =
+        (table.unpack or unpack)(made)
       say(select(2, pcall(cl.wrap, "program", handles[11])):match "not built")
-      say(queue.context == ctx and part.parent == buffer and kernel.program == program and filled.queue == queue)
+      say(queue.context == ctx and part.parent == buffer
+        and kernel.program == program and filled.queue == queue)
       say(queue.profiling, part.offset, part.access, image, sampler, filled.command, filled:wait())
       local added = queue:run(kernel:set_arg("n", 10), { 2, wait = gate })
       gate:release()

@@ -177,6 +177,52 @@ function commands.copy(world)
   end)
 end
 
+--- Declares a step that sends a region's bytes to other memory and on to another region.
+--- `make(world, size)` gives that memory, and the options that make a copy fill it.
+local function through(name, make)
+  commands[name] = function(world)
+    local from = world:region()
+    local to = from and world:region(from.size)
+    local other, given
+    if to then
+      other, given = make(world, to.size)
+    end
+    if not other then
+      return
+    end
+    local command = world:plan(from.memory, to.memory)
+    local queue = command.queue.object
+    given.from_offset, given.wait = from.offset, command.wait
+    local sent = queue:copy(from.object, other, given)
+    local event = queue:copy(other, to.object, { to_offset = to.offset, wait = sent })
+    from.object, to.object = nil, nil
+    if random.one_in(2) then
+      other:release()
+    end
+    world:record(command, event, function()
+      local bytes = {}
+      for i = 1, to.size do
+        bytes[i] = from.memory.bytes[from.start + i]
+      end
+      assign(to, bytes)()
+    end)
+  end
+end
+
+through("image", function(world, size)
+  local device = world.context.devices[1]
+  if device.image_support and size <= device.image2d_max_width then
+    local buffer = random.one_in(2) and world.context:buffer(size) or nil
+    return world.context:image { width = size, order = "r", type = "unsigned_int8", buffer = buffer }, {}
+  end
+end)
+
+through("svm", function(world, size)
+  if table.concat(world.context.devices[1].svm_capabilities or {}, " "):find "coarse" then
+    return world.context:buffer(world.context:svm("uchar", size), { use_host = true }), { size = size }
+  end
+end)
+
 function commands.mark(world)
   local command = world:plan()
   local queue = command.queue.object

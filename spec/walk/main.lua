@@ -21,7 +21,7 @@ local WEIGHTS = {
   { "map", 5 }, { "unmap", 5 }, { "mark", 5 }, { "call", 4 }, { "queue", 2 }, { "buffer", 5 },
   { "kernel", 1 }, { "open_gate", 4 }, { "close_gate", 5 }, { "finish", 3 }, { "wait", 4 },
   { "await", 1 }, { "poll", 3 }, { "collect", 2 }, { "inspect", 4 }, { "settle", 2 }, { "throw", 1 },
-  { "misuse", 12 },
+  { "misuse", 12 }, { "image", 3 }, { "svm", 2 },
 }
 
 local deck = {}

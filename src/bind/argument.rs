@@ -10,7 +10,7 @@ use super::kernel::Kernel;
 use super::lua::{Index, Kind, Lua};
 use super::opaque;
 use super::types::{LocalMemory, Value};
-use crate::driver::{Arg, Buffer, Object, Queue};
+use crate::driver::{Arg, Buffer, Object, Queue, Span};
 use crate::error::{Error, Result};
 use crate::types::{Param, Scalar, Shape, Takes, Type};
 
@@ -42,9 +42,16 @@ fn check_element(element: Option<&Type>, param: &Param) -> Result<()> {
     }
 }
 
+fn check_aligned(memory: &Span, param: &Param) -> Result<()> {
+    param.ty.as_ref().map_or(Ok(()), |pointee| memory.check_aligned(pointee.align, &pointee.name))
+}
+
 #[inline(always)]
 fn check_buffer(buffer: &Buffer, element: Option<&Type>, param: &Param) -> Result<()> {
     check_element(element, param)?;
+    if let Some(host) = buffer.host() {
+        check_aligned(host, param)?;
+    }
     if buffer.access == cl::CL_MEM_WRITE_ONLY && !param.may_write() {
         return Err(Error::invalid("the kernel only reads this argument, but the Buffer is write_only"));
     }
@@ -90,6 +97,7 @@ fn convert(lua: Lua, at: Index, param: &Param, takes: Takes) -> Result<Option<Ar
     }
     if let Some(svm) = lua.svm(at)?.filter(|_| may_be(Takes::Pointer)) {
         check_element(Some(&svm.ty), param)?;
+        check_aligned(&svm.span, param)?;
         return Ok(Some(Arg::Object(Rc::new(Object::Svm(svm.span.clone())))));
     }
     if let Some(object) = opaque::convert(lua, at, param, takes)? {

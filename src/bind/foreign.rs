@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::host::count_of;
 use super::kernel;
 use super::lua::{Index, Kind, Lua};
-use crate::driver::{Raw, Session, foreign};
-use crate::error::Result;
+use crate::driver::{Buffer, Raw, Session, foreign};
+use crate::error::{Error, Result};
 
 type Wrap = fn(Lua, &Rc<Session>, Raw) -> Result<()>;
 
@@ -26,9 +26,18 @@ const KINDS: &[(Wrap, &str)] = &[
 fn buffer(lua: Lua, session: &Rc<Session>, raw: Raw) -> Result<()> {
     let element = lua.options(3, &["type"])?.get("type", Lua::ty)?;
     let buffer = foreign::buffer(session, raw, element.clone())?;
-    element.map(|ty| count_of(&ty, buffer.size)).transpose()?;
+    element.as_ref().map(|ty| count_of(ty, buffer.size)).transpose()?;
     lua.push(buffer);
-    Ok(())
+    match (element, &lua.get::<Buffer>(-1)?.element) {
+        (Some(wanted), held) if !held.as_ref().is_some_and(|held| held.same_layout(&wanted)) => {
+            let held = held.as_ref().map_or("no type", |held| &held.name);
+            Err(Error::invalid(format!(
+                "type: the handle already has a Buffer, of {held}, not {}",
+                wanted.name
+            )))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// A light userdata, or a pointer of LuaJIT's FFI, whose value only the FFI can read.
@@ -36,6 +45,14 @@ fn handle(lua: Lua, at: Index) -> Result<Raw> {
     let mut raw = lua.pointer(at);
     if lua.kind(at) == Kind::Cdata {
         let top = lua.top();
+        lua.push_global("tostring");
+        lua.push_copy(at);
+        lua.call(1, 1)?;
+        // C functions give their handles in arrays of one, whose own address is no handle.
+        if lua.text(-1).is_some_and(|text| text.contains("]>")) {
+            return Err(Error::invalid("expected a pointer, got an FFI array; pass its element [0]"));
+        }
+        lua.set_top(top);
         lua.require("ffi")?;
         lua.push_global("tonumber");
         lua.push_field(top + 1, "cast");

@@ -29,7 +29,7 @@ fn check_image(image: &Image, param: &Param) -> Result<()> {
 }
 
 fn check_pipe(pipe: &Pipe, param: &Param) -> Result<()> {
-    match Type::builtin(&param.type_name) {
+    match param.ty.as_deref().cloned().or_else(|| Type::builtin(&param.type_name)) {
         Some(wanted) if !wanted.same_layout(&pipe.packet) => {
             Err(Error::invalid(format!("expected packets of {}, got {}", wanted.name, pipe.packet.name)))
         }
@@ -51,6 +51,13 @@ pub fn convert(lua: Lua, at: Index, param: &Param, takes: Takes) -> Result<Optio
         return Ok(None);
     };
     match &object {
+        // Given one, PoCL aborts and Oclgrind reads nonsense.
+        Object::Sampler(_) | Object::Queue(_) if takes == Takes::Value => {
+            let own = if kind == Takes::Sampler { "sampler_t" } else { "queue_t" };
+            return Err(Error::invalid(format!(
+                "drivers do not know {own} behind a typedef; declare the parameter as {own} itself"
+            )));
+        }
         _ if takes != kind && takes != Takes::Unknown => return Ok(None),
         Object::Image(image) => check_image(image, param)?,
         Object::Pipe(pipe) => check_pipe(pipe, param)?,

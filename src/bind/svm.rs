@@ -75,6 +75,13 @@ pub fn fill(lua: Lua, queue: &Rc<Queue>, svm: &Host) -> Result<i32> {
 
 pub fn map(lua: Lua, queue: &Rc<Queue>, svm: &Host) -> Result<i32> {
     let options = lua.options(3, &["access", "wait", "event"])?;
+    // An unmap that came later than this map would take the memory from under the script.
+    while !svm.span.is_mapped()
+        && let users @ [_, ..] = &queue.users_of(&svm.span)[..]
+    {
+        lua.wait(&queue.context.session, Wait::Explicit, None, |waiter| waiter.for_events(users))?;
+        queue.context.session.progress();
+    }
     let mapped = |access| Ok((svm.span.clone(), queue.map_svm(&svm.span, access)?));
     let results = transfer::map_as(lua, queue, svm.ty.clone(), &options, mapped)?;
     lua.push_copy(2);

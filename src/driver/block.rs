@@ -151,6 +151,16 @@ impl Span {
         self.block.address.wrapping_add(self.offset)
     }
 
+    /// Refuses a view that is not aligned for `what`. A CPU's vector instructions would crash on it.
+    pub fn check_aligned(&self, alignment: usize, what: &str) -> Result<()> {
+        match self.place().addr() % alignment.clamp(1, ALIGNMENT) {
+            0 => Ok(()),
+            past => Err(Error::invalid(format!(
+                "{what} must start at a multiple of {alignment} bytes, and this view of memory starts {past} past one"
+            ))),
+        }
+    }
+
     /// The address of memory that stays for as long as the span does.
     pub(super) fn lasting_address(&self) -> Result<*mut u8> {
         match self.block.owner {

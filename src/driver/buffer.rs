@@ -11,7 +11,7 @@ use super::api::{Raw, Reply};
 use super::handle::{Handle, Kind};
 use super::parts::{Claim, Parts};
 use super::pool::Pool;
-use super::{Context, Span};
+use super::{Context, Device, Span};
 use crate::error::{Error, Result};
 use crate::types::Type;
 
@@ -20,7 +20,7 @@ pub struct Buffer {
     _claim: Option<Claim>,
     /// For a whole buffer, the handles of its sub-buffers.
     parts: OnceCell<Rc<Parts>>,
-    _host: Option<Loan>,
+    host: Option<Loan>,
     /// The whole buffer's place in the order in which its context made them.
     pub(super) serial: u64,
     pub context: Rc<Context>,
@@ -109,7 +109,7 @@ impl Buffer {
     ) -> Result<Rc<Buffer>> {
         let handle = allocate(context, access | cl::CL_MEM_USE_HOST_PTR, host.size(), Some(host))?;
         let mut buffer = Buffer::adopt(context, handle, host.size(), access, None);
-        (buffer.element, buffer._host) = (element, Some(Loan(host.clone(), context.clone())));
+        (buffer.element, buffer.host) = (element, Some(Loan(host.clone(), context.clone())));
         Ok(Rc::new(buffer))
     }
 
@@ -129,7 +129,7 @@ impl Buffer {
             handle: handle.into(),
             _claim: None,
             parts: OnceCell::new(),
-            _host: None,
+            host: None,
             serial,
             context: context.clone(),
             size,
@@ -153,8 +153,7 @@ impl Buffer {
         // OpenCL has no sub-buffer of a sub-buffer, so all hang from the whole one.
         let (whole, base) = self.whole();
         let origin = base + offset;
-        let bytes =
-            |device: &Rc<super::Device>| device.number(cl::CL_DEVICE_MEM_BASE_ADDR_ALIGN) as usize / 8;
+        let bytes = |device: &Rc<Device>| device.number(cl::CL_DEVICE_MEM_BASE_ADDR_ALIGN) as usize / 8;
         let alignment = self.context.devices.iter().map(bytes).max().unwrap_or(1).max(1);
         if !origin.is_multiple_of(alignment) {
             let message =
@@ -184,6 +183,19 @@ impl Buffer {
     /// The buffer that owns the memory, and this one's offset in it.
     pub fn whole(self: &Rc<Self>) -> (&Rc<Buffer>, usize) {
         self.parent.as_ref().map_or((self, 0), |(whole, offset)| (whole, *offset))
+    }
+
+    /// The buffer to name in a copy of a box or of pixels, and this one's offset in it. PoCL 3.1 crashes
+    /// on a sub-buffer there.
+    pub(super) fn for_copy(self: &Rc<Self>, device: &Device) -> (Rc<Buffer>, usize) {
+        let (buffer, base) = if device.is_pocl() { self.whole() } else { (self, 0) };
+        (buffer.clone(), base)
+    }
+
+    /// The host memory under the whole buffer. A sub-buffer starts at an offset that suits every type.
+    #[inline]
+    pub fn host(&self) -> Option<&Span> {
+        self.parent.as_ref().map_or(self, |(whole, _)| whole).host.as_ref().map(|loan| &loan.0)
     }
 
     #[inline]

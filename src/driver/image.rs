@@ -32,6 +32,8 @@ pub struct Image {
     /// The scalar that stores a pixel, and how many it takes.
     pub scalar: Scalar,
     pub channels: usize,
+    /// The bytes from one row to the next in `buffer`.
+    row_pitch: Option<usize>,
 }
 
 /// Where a new image's pixels come from.
@@ -162,10 +164,13 @@ impl Picture {
     fn check_sharing(&self, context: &Context, buffer: &Buffer, extent: &Extent) -> Result<()> {
         context.check_owns(&buffer.context, "the buffer")?;
         buffer.check_range(0, extent.slice, "the buffer")?;
+        let (scalar, channels) = self.storage()?;
+        if let Some(host) = buffer.host() {
+            host.check_aligned(scalar.size() * channels.next_power_of_two(), "pixels")?;
+        }
         if self.kind == cl::CL_MEM_OBJECT_IMAGE1D_BUFFER {
             return Ok(());
         }
-        let (scalar, channels) = self.storage()?;
         for device in &context.devices {
             let alignment =
                 device.number(cl::CL_DEVICE_IMAGE_PITCH_ALIGNMENT) as usize * scalar.size() * channels;
@@ -237,6 +242,12 @@ impl Image {
             num_samples: 0,
             buffer: buffer.as_ref().map_or(null_mut(), |buffer| buffer.raw()),
         };
+        let explain = |error: Error| match &buffer {
+            Some(part) if part.parent.is_some() && error.code() == Some(cl::CL_INVALID_MEM_OBJECT) => {
+                context.devices[0].lacks("images made from sub-buffers")
+            }
+            _ => error,
+        };
         // SAFETY: the data or buffer holds every pixel, and the new image comes with one reference.
         let handle = unsafe {
             let raw = create!(clCreateImage(
@@ -245,7 +256,8 @@ impl Image {
                 &raw const format,
                 &raw const description,
                 source
-            ))?;
+            ))
+            .map_err(explain)?;
             Handle::adopt(&context.session, Kind::Memory, raw)
         };
         Image::adopt(context, handle, picture, access, buffer)
@@ -259,10 +271,17 @@ impl Image {
         buffer: Option<Rc<Buffer>>,
     ) -> Result<Rc<Image>> {
         let (scalar, channels) = picture.storage()?;
-        let size = picture.lay_out(picture.size, &Placement::default())?.size;
+        let row_pitch = if buffer.is_some() && picture.dimensions() == 2 {
+            // SAFETY: the handle is a live image.
+            let reply = unsafe { fetch!(clGetImageInfo(handle.raw(), cl::CL_IMAGE_ROW_PITCH)) }?;
+            Some(api::number(&reply) as usize).filter(|pitch| *pitch > 0)
+        } else {
+            None
+        };
+        let size = picture.lay_out(picture.size, &Placement { row_pitch, ..Placement::default() })?.size;
         let parent = buffer.as_ref().map(|buffer| (buffer.whole().0.clone(), buffer.whole().1));
         let memory = Rc::new(Buffer::adopt(context, handle, size, access, parent));
-        let image = Image { memory, buffer, picture, scalar, channels };
+        let image = Image { memory, buffer, picture, scalar, channels, row_pitch };
         // Every bound on host memory rests on this size.
         if api::number(&image.query(cl::CL_IMAGE_ELEMENT_SIZE)?) != (scalar.size() * channels) as u64 {
             let message = format!("the driver's pixels of {} are not of the usual size", picture.format);
@@ -278,6 +297,20 @@ impl Image {
     pub fn query(&self, id: u32) -> Result<Reply> {
         // SAFETY: the handle is live.
         unsafe { fetch!(clGetImageInfo(self.raw(), id)) }
+    }
+
+    /// The bytes of `count` pixels.
+    pub fn bytes_of(&self, count: usize) -> usize {
+        count * self.scalar.size() * self.channels
+    }
+
+    /// The first and the last byte of a region that is not empty, in the buffer that owns the memory.
+    pub(super) fn bounds(&self, [x, y, z]: Triple, region: Triple) -> Result<[usize; 2]> {
+        let row_pitch = self.row_pitch.or(Some(self.bytes_of(self.picture.size[0])));
+        let placement = Placement { origin: [self.bytes_of(x), y, z], row_pitch, slice_pitch: None };
+        let extent = self.picture.lay_out(region, &placement)?;
+        let first = self.memory.whole().1 + extent.offset;
+        Ok([first, first + extent.size - 1])
     }
 
     /// All of the image from `origin` on.

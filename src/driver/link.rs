@@ -23,6 +23,12 @@ fn count_undescribed(program: &Program) -> usize {
     params.filter(|param| param.takes() == Takes::Unknown).count()
 }
 
+impl Device {
+    pub(super) fn is_pocl(&self) -> bool {
+        self.platform.name == "Portable Computing Language"
+    }
+}
+
 impl Program {
     /// Links `inputs`. A link that fails may still give a program, for its log.
     fn linked(
@@ -84,7 +90,7 @@ impl Recipe {
             return Err(device.lacks("linking programs"));
         }
         // PoCL 3.1 aborts unless each device has the same place in every list.
-        let is_pocl = self.devices[0].platform.name == "Portable Computing Language";
+        let is_pocl = self.devices[0].is_pocl();
         let mut seen = HashSet::new();
         for (index, input) in inputs.iter().enumerate() {
             let what = format!("program {}", index + 1);

@@ -25,24 +25,43 @@ pub(super) struct Mapping {
 }
 
 /// An unmap on its way to the driver. If a failure keeps it from there it goes by itself, since a
-/// driver never frees a buffer that stays mapped.
-struct Unmap {
+/// driver never frees a buffer that stays mapped, nor sees what the host wrote to it.
+pub(super) struct Unmap {
     queue: Rc<Queue>,
-    buffer: Rc<Buffer>,
-    address: Raw,
+    target: Target,
     /// The transfers that still use the mapped memory.
     users: Vec<Rc<Event>>,
     sent: Cell<bool>,
 }
 
+/// What is mapped, and at which address.
+#[derive(Clone)]
+pub(super) enum Target {
+    Buffer(Rc<Buffer>, Raw),
+    Svm(Span, Raw),
+}
+
 impl Unmap {
-    fn submit(self, order: &Order) -> Submitted {
-        let order = order.after_all(&self.users);
-        self.queue.clone().submit(Command::plain("unmap_mem_object"), &order, move |at| {
-            let unmap = &self;
+    pub fn submit(queue: &Rc<Queue>, target: Target, users: Vec<Rc<Event>>, order: &Order) -> Submitted {
+        let command = match &target {
+            Target::Buffer(..) => Command::plain("unmap_mem_object"),
+            // As a user of the memory, it holds up the next map.
+            Target::Svm(span, _) => Command { memory: Some(span.clone()), ..Command::plain("svm_unmap") },
+        };
+        let order = order.after_all(&users);
+        let unmap = Unmap { queue: queue.clone(), target, users, sent: Cell::new(false) };
+        queue.submit(command, &order, move |at| {
+            let unmap = &unmap;
             unmap.sent.set(true);
-            // SAFETY: this is the buffer's mapping, and no Host reaches it any more.
-            unsafe { enqueue!(at, clEnqueueUnmapMemObject(unmap.buffer.raw(), unmap.address)) }
+            // SAFETY: this is the target's mapping, and no Host reaches it any more.
+            unsafe {
+                match &unmap.target {
+                    Target::Buffer(buffer, address) => {
+                        enqueue!(at, clEnqueueUnmapMemObject(buffer.raw(), *address))
+                    }
+                    Target::Svm(_, address) => enqueue!(at, clEnqueueSVMUnmap(*address)),
+                }
+            }
         })
     }
 }
@@ -50,10 +69,8 @@ impl Unmap {
 impl Drop for Unmap {
     fn drop(&mut self) {
         if !self.sent.get() && !api::forked() {
-            let (queue, buffer, users) =
-                (self.queue.clone(), self.buffer.clone(), std::mem::take(&mut self.users));
-            let _ = Unmap { queue, buffer, users, address: self.address, sent: Cell::new(false) }
-                .submit(&Order::default());
+            let users = std::mem::take(&mut self.users);
+            let _ = Unmap::submit(&self.queue, self.target.clone(), users, &Order::default());
         }
     }
 }
@@ -62,14 +79,7 @@ impl Mapping {
     fn unmap(&self, queue: &Rc<Queue>, users: Vec<Rc<Event>>, order: &Order) -> Submitted {
         self.open.set(false);
         self.buffer.note_unmapped(&self.region);
-        Unmap {
-            queue: queue.clone(),
-            buffer: self.buffer.clone(),
-            address: self.address,
-            users,
-            sent: Cell::new(false),
-        }
-        .submit(order)
+        Unmap::submit(queue, Target::Buffer(self.buffer.clone(), self.address), users, order)
     }
 }
 
@@ -170,7 +180,7 @@ impl Queue {
     }
 
     /// The unfinished transfers that use any of the memory that `span` views.
-    pub(super) fn users_of(&self, span: &Span) -> Vec<Rc<Event>> {
+    pub fn users_of(&self, span: &Span) -> Vec<Rc<Event>> {
         let uses_it =
             |used: &Option<Span>| used.as_ref().is_some_and(|used| Rc::ptr_eq(&used.block, &span.block));
         self.context.session.in_flight.events(uses_it)

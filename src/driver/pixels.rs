@@ -6,11 +6,24 @@ use opencl_sys as cl;
 
 use super::queue::Command;
 use super::rect::show;
-use super::{Buffer, Image, Order, Placement, Queue, Span, Submitted, Transfer, Triple, Way};
+use super::{
+    Buffer, Image, Order, Picture, Pixels, Placement, Queue, Span, Submitted, Transfer, Triple, Way,
+};
 use crate::error::{Error, Result};
 
 /// An image, and the origin of a region in it.
 pub type Corner<'a> = (&'a Rc<Image>, Triple);
+
+/// Whether a copy could read what it writes. Two images on one buffer are compared by their bounds alone.
+fn overlap((from, source): Corner, (to, target): Corner, region: Triple) -> Result<bool> {
+    if from.raw() == to.raw() {
+        return Ok((0..3).all(|axis| source[axis].abs_diff(target[axis]) < region[axis]));
+    } else if from.memory.whole().0.raw() != to.memory.whole().0.raw() {
+        return Ok(false);
+    }
+    let (read, written) = (from.bounds(source, region)?, to.bounds(target, region)?);
+    Ok(read[0] <= written[1] && written[0] <= read[1])
+}
 
 impl Queue {
     pub(super) fn check_pixels(
@@ -66,6 +79,13 @@ impl Queue {
         image.picture.kind == cl::CL_MEM_OBJECT_IMAGE1D_ARRAY && self.device.is_nvidia()
     }
 
+    /// The buffer and offset to use in place of a corner of an `image1d_buffer`, which PoCL 3.1 cannot
+    /// copy or fill.
+    fn stand_in<'a>(&self, (image, origin): Corner<'a>) -> Option<(&'a Rc<Buffer>, usize)> {
+        let needed = image.picture.kind == cl::CL_MEM_OBJECT_IMAGE1D_BUFFER && self.device.is_pocl();
+        Some((image.buffer.as_ref().filter(|_| needed)?, image.bytes_of(origin[0])))
+    }
+
     /// Copies `size` bytes as a read and then a write, which `plan` gives.
     fn by_way_of_host(
         self: &Rc<Self>,
@@ -88,9 +108,7 @@ impl Queue {
             return Err(Error::cl(cl::CL_IMAGE_FORMAT_MISMATCH, message));
         } else if region.contains(&0) {
             return self.nothing("copy_image", order);
-        } else if from.raw() == to.raw()
-            && (0..3).all(|axis| source[axis].abs_diff(target[axis]) < region[axis])
-        {
+        } else if overlap((&from, source), (&to, target), region)? {
             let message = format!(
                 "the regions {} at origins {} and {} overlap",
                 show(region),
@@ -98,6 +116,10 @@ impl Queue {
                 show(target)
             );
             return Err(Error::cl(cl::CL_MEM_COPY_OVERLAP, message));
+        } else if let Some(bytes) = self.stand_in((&from, source)) {
+            return self.copy_pixels(Way::Write, (&to, target), bytes, region, order);
+        } else if let Some(bytes) = self.stand_in((&to, target)) {
+            return self.copy_pixels(Way::Read, (&from, source), bytes, region, order);
         } else if self.copies_badly(&from) != self.copies_badly(&to) {
             let tight = Placement::default();
             return self.by_way_of_host(from.picture.lay_out(region, &tight)?.size, order, |way, host| {
@@ -128,6 +150,9 @@ impl Queue {
         self.check_use(buffer, "the buffer", offset, size, way == Way::Read)?;
         if size == 0 {
             return self.nothing(name, order);
+        } else if let Some(pixels) = self.stand_in((image, origin)) {
+            let (from, to) = way.pick((pixels, (buffer, offset)), ((buffer, offset), pixels));
+            return self.copy(from, to, size, order);
         } else if Rc::ptr_eq(image.memory.whole().0, buffer.whole().0) {
             return Err(Error::cl(cl::CL_MEM_COPY_OVERLAP, "the image was made from that buffer"));
         } else if self.copies_badly(image) {
@@ -136,7 +161,8 @@ impl Queue {
                 false => self.plan_bytes(step, buffer, offset, host.clone()),
             });
         }
-        let (image, buffer) = (image.clone(), buffer.clone());
+        let (image, (buffer, base)) = (image.clone(), buffer.for_copy(&self.device));
+        let offset = base + offset;
         self.submit(Command::plain(name), order, move |at| {
             let (origin, region) = (origin.as_ptr(), region.as_ptr());
             // SAFETY: the region was checked on both sides.
@@ -166,6 +192,19 @@ impl Queue {
         self.check_pixels((image, origin), region, "the image", true)?;
         if region.contains(&0) {
             return self.nothing("fill_image", order);
+        } else if let Some((buffer, offset)) = self.stand_in((image, origin)) {
+            // An image of one pixel has the driver convert the colour.
+            let picture = Picture { kind: cl::CL_MEM_OBJECT_IMAGE1D, size: [1; 3], ..image.picture };
+            let access = image.memory.access;
+            let seed = Image::new(&self.context, picture, access, &Pixels::Undefined, &Placement::default())?;
+            let first = Order { after: order.after.clone(), event: true };
+            let filled = self.fill_image((&seed, [0; 3]), color, [1; 3], &first)?;
+            let next = Order { after: filled.into_iter().collect(), event: true };
+            let written = self.copy_pixels(Way::Read, (&seed, [0; 3]), (buffer, offset), [1; 3], &next)?;
+            let sizes = ("fill_image", image.bytes_of(1), image.bytes_of(region[0]));
+            return self.repeat(sizes, written, order.event, |to, size, order| {
+                self.copy((buffer, offset), (buffer, offset + to), size, order)
+            });
         }
         let (image, color) = (image.clone(), u128::from_ne_bytes(color));
         // SAFETY: the region was checked, and the driver copies the colour before it returns.

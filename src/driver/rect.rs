@@ -57,6 +57,19 @@ impl Placement {
 }
 
 impl Extent {
+    /// The same box, in memory that starts `base` bytes earlier.
+    fn after(self, base: usize) -> Extent {
+        if base == 0 {
+            return self;
+        }
+        let offset = self.offset + base;
+        Extent {
+            origin: [offset % self.row, offset % self.slice / self.row, offset / self.slice],
+            offset,
+            ..self
+        }
+    }
+
     /// Whether the box `region` shares a byte here with the same box `shift` bytes on.
     fn overlaps(&self, [width, height, depth]: Triple, shift: usize) -> bool {
         let near = |shift: usize, pitch: usize, count: usize| {
@@ -127,7 +140,8 @@ impl Queue {
                 return Err(Error::cl(opencl_sys::CL_MEM_COPY_OVERLAP, message));
             }
         }
-        let (from, to) = (from.clone(), to.clone());
+        let ((from, from_base), (to, to_base)) = (from.for_copy(&self.device), to.for_copy(&self.device));
+        let (source, target) = (source.after(from_base), target.after(to_base));
         // SAFETY: both boxes were checked.
         self.submit(Command::plain(NAME), order, move |at| unsafe {
             enqueue!(

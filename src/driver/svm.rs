@@ -8,6 +8,7 @@ use opencl_sys as cl;
 
 use super::api::{self, Raw};
 use super::block::Owner;
+use super::map::{Target, Unmap};
 use super::queue::{Command, Slot};
 use super::transfer::{check_pattern, is_native_pattern};
 use super::{Context, Event, Order, Queue, Span, Submitted, Transfer, Way, buffer};
@@ -156,12 +157,7 @@ impl Queue {
         }
         span.address()?;
         span.close();
-        let (start, kept) = (svm.start, span.clone());
-        self.submit(Command::plain("svm_unmap"), &order.after_all(&self.users_of(span)), move |at| {
-            let _ = &kept;
-            // SAFETY: the memory is mapped, and no Host reaches it any more.
-            unsafe { enqueue!(at, clEnqueueSVMUnmap(start)) }
-        })
+        Unmap::submit(self, Target::Svm(span.clone(), svm.start), self.users_of(span), order)
     }
 
     /// All of `host`, to or from the start of `shared`.

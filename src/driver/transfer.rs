@@ -6,7 +6,7 @@ use opencl_sys as cl;
 
 use super::api::Raw;
 use super::queue::{Command, Slot};
-use super::{Buffer, Order, Queue, Span, Submitted};
+use super::{Buffer, Event, Order, Queue, Span, Submitted};
 use crate::error::{Error, Result};
 
 /// The widest pattern that `clEnqueueFillBuffer` takes.
@@ -135,7 +135,8 @@ impl Queue {
         if size == 0 {
             return self.nothing("fill_buffer", order);
         }
-        if !is_native_pattern(pattern, offset + size) {
+        let aligned = buffer.host().is_none_or(|host| host.place().addr().is_multiple_of(width));
+        if !(aligned && is_native_pattern(pattern, offset + size)) {
             return self.fill_by_copies(
                 ("fill_buffer", pattern, size),
                 order,
@@ -161,14 +162,24 @@ impl Queue {
         copy: impl Fn(usize, usize, &Order) -> Submitted,
     ) -> Submitted {
         let seed = write(Span::copy_of(&self.context.session, pattern)?)?;
-        let mut last = self.transfer(seed, false, &Order { after: order.after.clone(), event: true })?;
-        let mut filled = pattern.len();
+        let written = self.transfer(seed, false, &Order { after: order.after.clone(), event: true })?;
+        self.repeat((name, pattern.len(), size), written, order.event, copy)
+    }
+
+    /// Doubles the `filled` bytes that `last` writes until there are `size`.
+    pub(super) fn repeat(
+        self: &Rc<Self>,
+        (name, mut filled, size): (&'static str, usize, usize),
+        mut last: Option<Rc<Event>>,
+        event: bool,
+        copy: impl Fn(usize, usize, &Order) -> Submitted,
+    ) -> Submitted {
         while filled < size {
             let step = filled.min(size - filled);
             last = copy(filled, step, &Order { after: last.into_iter().collect(), event: true })?;
             filled += step;
         }
-        self.nothing(name, &Order { after: last.into_iter().collect(), event: order.event })
+        self.nothing(name, &Order { after: last.into_iter().collect(), event })
     }
 }
 
