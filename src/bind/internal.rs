@@ -71,8 +71,22 @@ fn copy(lua: Lua) -> Result<i32> {
     if to.size() != from.size() || to.address()?.addr().abs_diff(from.address()?.addr()) < to.size() {
         return Err(Error::invalid("the Hosts overlap, or differ in size"));
     }
-    from.read(|bytes| to.write(|out| out.copy_from_slice(bytes)))??;
+    from.read(|bytes| to.write(|out| copy_in_parts(out, bytes)))??;
     Ok(0)
+}
+
+/// One thread copies more slowly than a GPU's driver transfers, so a large copy gets a few.
+fn copy_in_parts(to: &mut [u8], from: &[u8]) {
+    const PART: usize = 1 << 20;
+    let helpers = (from.len() / (4 * PART)).min(3);
+    let parts = std::sync::Mutex::new(to.chunks_mut(PART).zip(from.chunks(PART)));
+    let next = || parts.lock().ok()?.next();
+    let work = || std::iter::from_fn(next).for_each(|(to, from)| to.copy_from_slice(from));
+    std::thread::scope(|scope| {
+        // A thread that cannot start only leaves more to the others.
+        (0..helpers).for_each(|_| drop(std::thread::Builder::new().spawn_scoped(scope, work)));
+        work();
+    });
 }
 
 fn in_callback(lua: Lua) -> Result<i32> {

@@ -107,6 +107,19 @@ function member.report(members, causes)
   return table.concat(lines, "\n")
 end
 
+--- A Program's `options` and one more. A value of the wrong kind is left for the core to refuse.
+---@param given any
+---@param option string
+---@return any
+local function with_option(given, option)
+  if type(given) == "table" then
+    return { option, check.unpack(given) }
+  elseif type(given) == "string" then
+    return option .. " " .. given
+  end
+  return given == nil and option or given
+end
+
 ---@class luacl.Built
 ---@field member luacl.Member
 ---@field kernel any
@@ -128,9 +141,16 @@ function member.build(what, members, method, source, options)
       passed[key] = value
     end
   end
-  local built, errors = {}, {}
+  local built, errors, given, on_pocl = {}, {}, passed.options, 0
   for _, each in ipairs(members) do
     local ok, err = pcall(function()
+      -- PoCL aborts if two devices run one build at once, one of them over a small range and one over
+      -- a large. An option of its own gives each device another build.
+      passed.options = given
+      if each.in_host and each.device.platform.name == "Portable Computing Language" then
+        on_pocl = on_pocl + 1
+        passed.options = on_pocl > 1 and with_option(given, "-DLUACL_MEMBER=" .. on_pocl) or given
+      end
       each.context = each.context or core.context(each.device)
       each.queue = each.queue or each.context:queue()
       local kernel = each.context[method](each.context, source, passed):kernel(name)

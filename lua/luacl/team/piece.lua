@@ -11,10 +11,6 @@ local internal = core.internal
 
 local piece = {}
 
---- A staged upload goes in parts of this size, so that copying one overlaps sending the last.
-local PART = 4 * 1024 * 1024
---- A Host larger than this is not staged, as pinned memory is scarce.
-local MAX_STAGED = 256 * 1024 * 1024
 --- What a device may keep between calls.
 local MAX_KEPT = 512 * 1024 * 1024
 --- From this size, lending a Host to a CPU is cheaper than copying it.
@@ -29,7 +25,7 @@ local ASYNC = { async = true }
 ---@field buffer any
 ---@field size integer
 ---@field type any
----@field stage any a Host that stands between the Buffer and the user's
+---@field stage any a Host where results land, on their way to the user's
 
 local Slot = {
   __cl_arg = function(self)
@@ -61,9 +57,9 @@ local function slot_for(worker, p, input)
       member.queue:fill(slot.buffer, core.type "uchar"(0), { event = false })
     end
   end
-  local pinned = not member.on_cpu and not member.remote
-  if not slot.stage and not member.in_host and (input.returned or pinned and slot.size <= MAX_STAGED) then
-    slot.stage, p.cold = core.host("uchar", slot.size, { pinned = pinned and member.context or nil }), true
+  if input.returned and not slot.stage and not member.in_host then
+    local pinned = not member.on_cpu and not member.remote and member.context or nil
+    slot.stage, p.cold = core.host("uchar", slot.size, { pinned = pinned }), true
   end
   slot.type = input.type
   return slot
@@ -97,17 +93,8 @@ local function send(worker, p, input)
     end
   end
   local slot = slot_for(worker, p, input)
-  if not input.sent or size == 0 then
-    return slot
-  elseif not slot.stage or member.on_cpu or member.remote or input.host.pinned then
+  if input.sent and size > 0 then
     events[#events + 1] = member.queue:write(slot.buffer, bytes, ASYNC)
-    return slot
-  end
-  for offset = 0, size - 1, PART do
-    local last = math.min(offset + PART, size)
-    local part = slot.stage:sub(offset + 1, last)
-    internal.copy(part, bytes:sub(offset + 1, last))
-    events[#events + 1] = member.queue:write(slot.buffer, part, { offset = offset, async = true })
   end
   return slot
 end

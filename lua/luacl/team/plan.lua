@@ -162,11 +162,11 @@ function plan.next_units(run, worker, now)
   if not is_measured(worker, count, select(2, quickest(run.workers, count))) then
     return math.max(
       granule,
-      math.min(8 * select(2, model.extent(m)), run.left / 4, math.max(share, count / 64))
+      math.min(8 * select(2, model.extent(m)), run.left / 4, math.max(share, seconds / rate / 2))
     )
   elseif share < granule then
     if run.choice.trial and not worker.piece_count then
-      return math.max(granule, math.min(count / 64, seconds / rate))
+      return math.max(granule, math.min(count / 64, seconds / rate / 4))
     end
     return model.predict(m, granule) <= math.max(seconds, soonest) and granule or 0
   end
@@ -179,14 +179,16 @@ function plan.next_units(run, worker, now)
   return units
 end
 
---- When an idle worker should redo a piece that another has yet to finish. Waiting for as long as
---- that would take at most doubles the loss.
+--- Whether an idle worker should redo a piece that another has yet to finish: it would end well before
+--- the other should, or it has waited for as long as redoing takes, which at most doubles the loss.
 ---@param p luacl.Piece
 ---@param worker luacl.Worker
----@return number
-function plan.overtake_at(p, worker)
-  local cost = worker.model and model.predict(worker.model, p.task.units) or 0.05
-  return p.started + 1.25 * (p.expected or 0) + cost + 2e-4
+---@param now number
+---@return boolean
+function plan.overtakes(p, worker, now)
+  local cost = (worker.model and model.predict(worker.model, p.task.units) or 0.05) + 2e-4
+  local ends = p.started + (p.expected or 0)
+  return now + 2 * cost < ends or now >= ends + (p.expected or 0) / 4 + cost
 end
 
 --- When a piece's device no longer seems slow, but stuck.

@@ -167,8 +167,8 @@ local function overdue(run, worker, now)
   for _, other in ipairs(run.workers) do
     local p = other.piece
     if p and is_needed(run, other) then
-      local due = math.min(plan.overtake_at(p, worker), plan.stuck_at(p, run.job.timeout))
-      late[p.task] = late[p.task] ~= false and now >= due
+      local is_late = plan.overtakes(p, worker, now) or now >= plan.stuck_at(p, run.job.timeout)
+      late[p.task] = late[p.task] ~= false and is_late
     end
   end
   for task, is_late in pairs(late) do
