@@ -13,7 +13,7 @@ LUA_SOURCES = $(wildcard lua bin/* spec bench examples scripts rockspec/*) .bust
 # scripts/install-linters puts here what PATH lacks.
 TOOLS = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/luacl-tools
 export PATH := $(PATH):$(TOOLS)/conda/bin:$(TOOLS)/cargo/bin
-export LUA_SOURCES
+export LUA_SOURCES TOOLS
 
 .PHONY: help demo test test-drivers lint format core bench clean
 

@@ -148,7 +148,8 @@ end
 ---@param libdir string
 function commands.core(libdir)
   check_cargo()
-  local command = "cargo build --release --locked --features " .. lua_feature()
+  local profile = os.getenv "LUACL_PROFILE" == "dev" and "" or " --release"
+  local command = "cargo build" .. profile .. " --locked --features " .. lua_feature()
   local library = built_library(capture(command .. " --message-format=json-render-diagnostics"))
   if not library then
     return fail("this command failed: " .. command)

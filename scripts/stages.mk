@@ -7,29 +7,37 @@ OCLGRINDS = oclgrind-gpu oclgrind-cpu
 CLIPPIES = clippy-lua54 clippy-lua51
 LINTS = rustfmt luacheck stylua typecheck $(CLIPPIES)
 
-.PHONY: test lint rust-tests install-specs collector-specs $(CORES) $(SPECS) $(OCLGRINDS) $(LINTS)
+.PHONY: test lint rust-tests install-specs collector-specs examples-lua5.5 $(CORES) $(SPECS) $(OCLGRINDS) $(LINTS)
 
-test: $(SPECS) collector-specs $(OCLGRINDS) lint rust-tests install-specs
+test: $(SPECS) collector-specs $(OCLGRINDS) lint rust-tests install-specs examples-lua5.5
 lint: $(LINTS)
 
 # cargo builds one thing at a time in a profile, so a second job would hold a processor only to wait.
 # Lua 5.4 comes last, which leaves cargo's output fresh for the install specs.
-core-lua5.1: core-luajit
-core-lua5.2: core-lua5.1
-core-lua5.3: core-lua5.2
-core-lua5.4: core-lua5.3
+core-lua5.4: core-luajit
 install-specs: core-lua5.4
 clippy-lua51: clippy-lua54
 rust-tests: clippy-lua51
+core-lua5.1: rust-tests
+core-lua5.2: core-lua5.1
+core-lua5.3: core-lua5.2
+examples-lua5.5: core-lua5.3
+
+# An optimised core takes five times as long to build.
+core-luajit core-lua5.4: PROFILE = release
+core-lua5.1 core-lua5.2 core-lua5.3: PROFILE = dev
 
 # The first run fills PoCL's kernel cache while cargo is busy. The others then compile almost nothing.
 $(filter-out specs-luajit,$(SPECS)): specs-luajit
 
 $(CORES): core-%:
-	scripts/stage build $@ scripts/core $*
+	scripts/stage build $@ env LUACL_PROFILE=$(PROFILE) scripts/core $*
 
 $(SPECS): specs-%: core-%
 	scripts/stage tests $@ scripts/spec $* --output=gtest
+
+examples-lua5.5: core-lua5.4 specs-luajit
+	scripts/stage tests $@ scripts/test-lua55 "$(TOOLS)"
 
 collector-specs: core-lua5.4 specs-luajit
 	scripts/stage tests $@ env LUACL_TEST_GC=aggressive scripts/spec lua5.4 --output=gtest

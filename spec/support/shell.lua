@@ -92,7 +92,10 @@ function shell.start_lua(source, options)
   end
   local lua = assert(os.getenv "LUACL_TEST_LUA", "LUACL_TEST_LUA is not set: use scripts/spec")
   local script = shell.write(shell.folder() .. "/child.lua", source)
-  local line = table.concat({ "env", shell.join(unset), shell.join(set), shell.join { lua, script } }, " ")
+  -- For a Lua that busted does not run on.
+  local other = os.getenv "LUACL_TEST_CHILD_LUA"
+  local words = other and { shell.run "pwd" .. "/scripts/lua", other, script } or { lua, script }
+  local line = table.concat({ "env", shell.join(unset), shell.join(set), shell.join(words) }, " ")
   if options.mounts then
     local steps = {}
     for i, mount in ipairs(options.mounts) do
