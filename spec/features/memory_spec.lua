@@ -244,6 +244,8 @@ describe("OpenCL C 2.0", function()
       :program(
         [[
       kernel void put(write_only pipe int to) { for (int i = 1; i <= 4; i++) write_pipe(to, &i); }
+      typedef struct { int items[16]; } Batch;
+      kernel void send(write_only pipe Batch to) { Batch batch = { { 1 } }; write_pipe(to, &batch); }
       kernel void take(read_only pipe int from, global int *out) {
         for (int x, i = 0; read_pipe(from, &x) == 0; i++) out[i] = x;
       }]],
@@ -258,6 +260,10 @@ describe("OpenCL C 2.0", function()
     fails(function()
       queue:run(kernels.put, 1, ctx:pipe("float4", 1))
     end, "packets of int", "float4")
+    fails(function()
+      queue:run(kernels.send, 1, pipe)
+    end, "packets of Batch", "got int")
+    queue:run(kernels.send, 1, ctx:pipe(cl.struct("Batch", { { "items", "int", 16 } }), 1)):wait()
     fails(function()
       ctx:pipe("int", 0)
     end, "not 0")

@@ -64,7 +64,7 @@ impl Param {
     /// The name of the type that `ty` describes, where there is one to look up.
     pub fn base_name(&self) -> Option<&str> {
         match (self.takes(), self.type_name.strip_suffix('*')) {
-            (Takes::Value, None) => Some(&self.type_name),
+            (Takes::Value | Takes::Pipe, None) => Some(&self.type_name),
             (Takes::Pointer | Takes::Local, Some(base)) => {
                 Some(base.trim_end()).filter(|base| *base != "void")
             }
