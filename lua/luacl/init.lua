@@ -23,6 +23,7 @@ local MODULES = {
   share_count = "luacl.team",
   action = "luacl.action",
   profile = "luacl.profile",
+  help = "luacl.help",
 }
 
 --- A module is loaded when a script first names something of it.

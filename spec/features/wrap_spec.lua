@@ -65,15 +65,15 @@ describe("cl.wrap", function()
     end
     local said = helpers.child(([[
       local make, leave = package.loadlib(%q, "make"), package.loadlib(%q, "leave")
-      local kinds = { "context", "queue", "buffer", "buffer", "image", "sampler",
-        "event", "event", "program", "kernel" }
+      local kinds = { "context", "queue", "buffer", "buffer", "image", "sampler", "event", "event",
+        "program", "kernel" }
       local handles, made = { make(cl.device().handle) }, {}
       for at = #kinds, 1, -1 do made[at] = cl.wrap(kinds[at], handles[at]) end
       local ctx, queue, buffer, part, image, sampler, filled, gate, program, kernel =
         (table.unpack or unpack)(made)
       say(select(2, pcall(cl.wrap, "program", handles[11])):match "not built")
-      say(queue.context == ctx and part.parent == buffer
-        and kernel.program == program and filled.queue == queue)
+      say(queue.context == ctx and part.parent == buffer and kernel.program == program
+        and filled.queue == queue)
       say(queue.profiling, part.offset, part.access, image, sampler, filled.command, filled:wait())
       local added = queue:run(kernel:set_arg("n", 10), { 2, wait = gate })
       gate:release()
