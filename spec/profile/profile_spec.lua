@@ -76,6 +76,18 @@ describe("cl.profile", function()
     helpers.contains(tostring(report), "7 commands", queue.device.name, "GB/s", "~80 B", line)
   end)
 
+  it("counts the bytes of copies, fills and boxes, without padding", function()
+    local other = helpers.buffer("int", 4)
+    local report = cl.profile(function()
+      queue:copy(buffer, other, { size = 12 })
+      queue:fill(other, cl.type "int"(1), { size = 8 })
+      queue:read_rect(buffer, cl.host("int", 8), { region = { 4, 2 }, host_row_pitch = 16 })
+    end)
+    for name, bytes in pairs { copy_buffer = 12, fill_buffer = 8, read_buffer_rect = 8 } do
+      assert.equal(bytes, row(report, name).bytes)
+    end
+  end)
+
   it("agrees with the times of a profiling queue's own events", function()
     local timed, event = context:queue { profiling = true }, nil
     local report = cl.profile(function()
@@ -209,6 +221,7 @@ describe("cl.profile", function()
     assert.same({ { -6, -6, -6 }, { 9, 9, 9 } }, { first:totable(), second:totable() })
     local found = {}
     for _, each in ipairs(report.rows) do
+      assert.equal(36, each.bytes)
       found[each.line] = each.generated and each.name
     end
     assert.same(lines, found)

@@ -1,6 +1,6 @@
 //! Buffers and sub-buffers. An image or a pipe also has a `Buffer`, for what all memory objects share.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::ops::Range;
 use std::ptr::null_mut;
 use std::rc::{Rc, Weak};
@@ -25,6 +25,8 @@ pub struct Buffer {
     pub(super) serial: u64,
     pub context: Rc<Context>,
     pub size: usize,
+    /// The size that was asked for, which a pool rounds up.
+    pub(super) used: Cell<usize>,
     /// `CL_MEM_READ_WRITE`, `CL_MEM_READ_ONLY` or `CL_MEM_WRITE_ONLY`.
     pub access: u64,
     /// The element type, where the buffer was made from typed data.
@@ -138,6 +140,7 @@ impl Buffer {
             parent,
             mapped: RefCell::default(),
             pool: RefCell::default(),
+            used: Cell::new(size),
         }
     }
 

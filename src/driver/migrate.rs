@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::api::Raw;
+use super::queue::Command;
 use super::{Buffer, Order, Queue, Span, Submitted};
 
 impl Queue {
@@ -26,7 +27,7 @@ impl Queue {
         let mut order = Order { after: order.after.clone(), event: order.event };
         if !shared.is_empty() {
             let first = Order { after: order.after, event: true };
-            let moved = self.submit_unless(false, "svm_migrate_mem", &first, move |at| {
+            let moved = self.submit_unless(false, Command::plain("svm_migrate_mem"), &first, move |at| {
                 let places: Vec<_> = shared.iter().map(|span| span.place().cast_const().cast()).collect();
                 let sizes: Vec<_> = shared.iter().map(Span::size).collect();
                 // SAFETY: the lists are as long as each other, and name live shared memory.
@@ -40,7 +41,7 @@ impl Queue {
             order.after = moved.into_iter().collect();
         }
         let objects = objects.to_vec();
-        self.submit_unless(objects.is_empty(), "migrate_mem_objects", &order, move |at| {
+        self.submit_unless(objects.is_empty(), Command::plain("migrate_mem_objects"), &order, move |at| {
             let raws: Vec<Raw> = objects.iter().map(|object| object.raw()).collect();
             // SAFETY: the objects are live.
             unsafe { enqueue!(at, clEnqueueMigrateMemObjects(raws.len() as u32, raws.as_ptr(), flags)) }

@@ -49,6 +49,7 @@ impl Queue {
     ) -> Result<Transfer> {
         self.check_pixels((image, origin), region, "the image", way == Way::Write)?;
         let extent = image.picture.lay_out(region, pitches)?;
+        let bytes = image.picture.lay_out(region, &Placement::default())?.size;
         let (image, (row, slice)) = (image.clone(), image.picture.pitches(&extent));
         Transfer::new(
             way.pick("read_image", "write_image"),
@@ -71,6 +72,7 @@ impl Queue {
                 }
             },
         )
+        .map(|transfer| transfer.moving(bytes))
     }
 
     /// Whether a copy between `image` and another kind of memory has to go `by_way_of_host`. NVIDIA's
@@ -126,8 +128,9 @@ impl Queue {
                 self.plan_pixels(way, way.pick((&from, source), (&to, target)), (host, &tight), region)
             });
         }
+        let bytes = from.picture.lay_out(region, &Placement::default())?.size;
         // SAFETY: the region was checked on both sides.
-        self.submit(Command::plain("copy_image"), order, move |at| unsafe {
+        self.submit(Command::moving("copy_image", bytes), order, move |at| unsafe {
             enqueue!(
                 at,
                 clEnqueueCopyImage(from.raw(), to.raw(), source.as_ptr(), target.as_ptr(), region.as_ptr())
@@ -163,7 +166,7 @@ impl Queue {
         }
         let (image, (buffer, base)) = (image.clone(), buffer.for_copy(&self.device));
         let offset = base + offset;
-        self.submit(Command::plain(name), order, move |at| {
+        self.submit(Command::moving(name, size), order, move |at| {
             let (origin, region) = (origin.as_ptr(), region.as_ptr());
             // SAFETY: the region was checked on both sides.
             unsafe {
@@ -206,9 +209,10 @@ impl Queue {
                 self.copy((buffer, offset), (buffer, offset + to), size, order)
             });
         }
+        let bytes = image.picture.lay_out(region, &Placement::default())?.size;
         let (image, color) = (image.clone(), u128::from_ne_bytes(color));
         // SAFETY: the region was checked, and the driver copies the colour before it returns.
-        self.submit(Command::plain("fill_image"), order, move |at| unsafe {
+        self.submit(Command::moving("fill_image", bytes), order, move |at| unsafe {
             enqueue!(
                 at,
                 clEnqueueFillImage(image.raw(), (&raw const color).cast(), origin.as_ptr(), region.as_ptr())

@@ -53,6 +53,7 @@ impl Queue {
         let ledger = &self.context.session.ledger;
         ledger.uncache(buffer.size);
         ledger.note_peak();
+        buffer.used.set(size);
         Some(buffer)
     }
 
@@ -77,6 +78,7 @@ impl Queue {
             None,
             None,
         )?;
+        buffer.used.set(size);
         buffer.pool.replace(Rc::downgrade(&self.pool));
         let mut pools = session.pools.borrow_mut();
         pools.retain(|pool| pool.strong_count() > 0 && pool.as_ptr() != Rc::as_ptr(&self.pool));

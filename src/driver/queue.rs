@@ -86,14 +86,15 @@ impl Command<'_> {
         Command { name, role: Role::Work, memory: None, job: None, kernel: None, bytes: Some(0) }
     }
 
+    /// A command that copies or fills `bytes`.
+    #[inline]
+    pub fn moving(name: &'static str, bytes: usize) -> Self {
+        Command { bytes: Some(bytes), ..Command::plain(name) }
+    }
+
     /// A command that does no work.
     pub fn ordering(name: &'static str, role: Role) -> Self {
         Command { role, bytes: None, ..Command::plain(name) }
-    }
-
-    /// The size of the host memory that it moves, unless it names a count of its own.
-    pub fn host_bytes(&self) -> Option<usize> {
-        self.memory.as_ref().filter(|_| self.bytes == Some(0)).map(Span::size)
     }
 
     /// Watches `event`, if the command's end has to be noticed.
@@ -283,15 +284,15 @@ impl Queue {
         self.submit(Command::ordering(name, Role::Work), order, Slot::marker)
     }
 
-    /// Submits a plain command, or one that does nothing if it is `empty`.
+    /// Submits `command`, or one that does nothing if it is `empty`.
     pub(super) fn submit_unless(
         self: &Rc<Self>,
         empty: bool,
-        name: &'static str,
+        command: Command,
         order: &Order,
         enqueue: impl Fn(Slot) -> Result<()> + 'static,
     ) -> Submitted {
-        if empty { self.nothing(name, order) } else { self.submit(Command::plain(name), order, enqueue) }
+        if empty { self.nothing(command.name, order) } else { self.submit(command, order, enqueue) }
     }
 
     pub(super) fn note_failure(&self, cause: u64, error: &Error) {

@@ -114,6 +114,7 @@ impl Queue {
                 }
             }
         })
+        .map(|transfer| transfer.moving(region.iter().product()))
     }
 
     pub fn copy_rect(
@@ -143,7 +144,7 @@ impl Queue {
         let ((from, from_base), (to, to_base)) = (from.for_copy(&self.device), to.for_copy(&self.device));
         let (source, target) = (source.after(from_base), target.after(to_base));
         // SAFETY: both boxes were checked.
-        self.submit(Command::plain(NAME), order, move |at| unsafe {
+        self.submit(Command::moving(NAME, region.iter().product()), order, move |at| unsafe {
             enqueue!(
                 at,
                 clEnqueueCopyBufferRect(

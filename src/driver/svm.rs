@@ -179,9 +179,14 @@ impl Queue {
         to.lend_to(&self.context, true)?;
         from.check_apart(&to)?;
         // SAFETY: both sides have as many bytes, which are freed only when the queues are idle.
-        self.submit_unless(from.size() == 0, "svm_memcpy", order, move |at| unsafe {
-            enqueue!(at, clEnqueueSVMMemcpy(0, to.place().cast(), from.place().cast(), from.size()))
-        })
+        self.submit_unless(
+            from.size() == 0,
+            Command::moving("svm_memcpy", from.size()),
+            order,
+            move |at| unsafe {
+                enqueue!(at, clEnqueueSVMMemcpy(0, to.place().cast(), from.place().cast(), from.size()))
+            },
+        )
     }
 
     pub fn fill_svm(self: &Rc<Self>, span: &Span, pattern: &[u8], order: &Order) -> Submitted {
@@ -199,7 +204,7 @@ impl Queue {
         }
         let (span, pattern) = (span.clone(), pattern.to_vec());
         // SAFETY: the range is the span's, and the driver copies the pattern before it returns.
-        self.submit_unless(size == 0, NAME, order, move |at: Slot| unsafe {
+        self.submit_unless(size == 0, Command::moving(NAME, size), order, move |at: Slot| unsafe {
             enqueue!(at, clEnqueueSVMMemFill(span.place().cast(), pattern.as_ptr().cast(), width, size))
         })
     }

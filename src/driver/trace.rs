@@ -81,7 +81,7 @@ impl Tracer {
             generated: label.is_some(),
             site: self.site.borrow().clone(),
             program: command.kernel.map(|kernel| kernel.program.raw().addr()),
-            bytes: command.kernel.map(Kernel::argument_bytes).or(command.host_bytes()).unwrap_or(bytes),
+            bytes: command.kernel.map_or(bytes, Kernel::argument_bytes),
         })
     }
 }
@@ -90,7 +90,7 @@ impl Kernel {
     /// The size of the memory that the arguments name, each object counted once.
     fn argument_bytes(&self) -> usize {
         let memory = |arg: &Arg| match arg {
-            Arg::Buffer(buffer) => Some((buffer.raw().addr(), buffer.size)),
+            Arg::Buffer(buffer) => Some((buffer.raw().addr(), buffer.used.get())),
             Arg::Object(object) => match &**object {
                 Object::Image(image) => Some((image.raw().addr(), image.memory.size)),
                 Object::Svm(span) => Some((span.place().addr(), span.size())),

@@ -29,6 +29,7 @@ type Move = Box<dyn Fn(Slot, Raw, u32) -> Result<()>>;
 pub struct Transfer {
     name: &'static str,
     host: Span,
+    bytes: usize,
     /// `None` if there is nothing to move, which drivers refuse.
     enqueue: Option<Move>,
 }
@@ -51,7 +52,13 @@ impl Transfer {
         if way == Way::Read {
             host.check_writable()?;
         }
-        Ok(Transfer { name, enqueue: (host.size() > 0).then(|| Box::new(enqueue) as Move), host })
+        let bytes = host.size();
+        Ok(Transfer { name, enqueue: (bytes > 0).then(|| Box::new(enqueue) as Move), host, bytes })
+    }
+
+    /// Says that only `bytes` of the host memory are moved, the rest being padding.
+    pub(super) fn moving(self, bytes: usize) -> Transfer {
+        Transfer { bytes, ..self }
     }
 }
 
@@ -77,10 +84,10 @@ impl Queue {
     }
 
     pub fn transfer(self: &Rc<Self>, transfer: Transfer, block: bool, order: &Order) -> Submitted {
-        let Transfer { name, host, enqueue } = transfer;
+        let Transfer { name, host, bytes, enqueue } = transfer;
         let Some(enqueue) = enqueue else { return self.nothing(name, order) };
         let address = host.address()?.cast();
-        let command = Command { memory: Some(host), ..Command::plain(name) };
+        let command = Command { memory: Some(host), ..Command::moving(name, bytes) };
         self.submit(command, order, move |at| enqueue(at, address, block.into()))
     }
 
@@ -116,7 +123,7 @@ impl Queue {
             return Err(Error::cl(cl::CL_MEM_COPY_OVERLAP, message));
         }
         let (from, to) = (from.clone(), to.clone());
-        self.submit(Command::plain("copy_buffer"), order, move |at| {
+        self.submit(Command::moving("copy_buffer", size), order, move |at| {
             // SAFETY: both ranges were checked.
             unsafe { enqueue!(at, clEnqueueCopyBuffer(from.raw(), to.raw(), from_offset, to_offset, size)) }
         })
@@ -145,7 +152,7 @@ impl Queue {
             );
         }
         let (buffer, pattern) = (buffer.clone(), pattern.to_vec());
-        self.submit(Command::plain("fill_buffer"), order, move |at| {
+        self.submit(Command::moving("fill_buffer", size), order, move |at| {
             let pattern = pattern.as_ptr().cast();
             // SAFETY: the range was checked, and the driver copies the pattern before it returns.
             unsafe { enqueue!(at, clEnqueueFillBuffer(buffer.raw(), pattern, width, offset, size)) }

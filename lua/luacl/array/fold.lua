@@ -22,6 +22,9 @@ local fold = {}
 
 local abs, ceil, follow = math.abs, math.ceil, schedule.follow
 
+--- What profiles call a fold by each operation.
+local VERBS = { add = "sum", mul = "prod", minimum = "min", maximum = "max" }
+
 --- A kept axis shorter than this is not worth laying vectors along.
 local SHORTEST_ACROSS = 16
 
@@ -77,7 +80,7 @@ local function find(at, walk, how, loop, across)
         return render.values(program, lanes, place)
       end,
     }
-    form.kernel = home.build(at, folds.source(folding, loop, across, at.tuning)).fold
+    form.kernel = home.build(at, folds.source(folding, loop, across, at.tuning), VERBS[how.op.name]).fold
   end
   return form.kernel
 end
