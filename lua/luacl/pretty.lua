@@ -1,0 +1,225 @@
+--- Any Lua value as text for a person: `require "luacl.pretty"(value, [options])`.
+--- It raises nothing for any value, and of a script's code it runs only `__tostring`.
+
+--- `depth` counts nested tables, `items` one table's entries, `total` all entries, `text` a string's bytes.
+local LIMITS = { width = 80, depth = 6, items = 100, total = 2000, text = 2000 }
+--- No more keys than this are visited in all, so a huge table prints as quickly as a small one.
+local MOST_KEYS = 100000
+
+---@class luacl.PrettyOptions
+---@field width? integer
+---@field depth? integer
+---@field items? integer
+---@field total? integer
+---@field text? integer
+---@field raw? boolean passes over the `__tostring` of the outermost table
+
+---@class luacl.PrettyState
+---@field limits luacl.PrettyOptions
+---@field open table<table, boolean> the tables being printed
+---@field left integer entries
+---@field keys integer
+
+--- A piece of text, or a table of them.
+---@class luacl.PrettyItem
+---@field text? string
+---@field label? string such as `name = `
+---@field [integer] luacl.PrettyItem
+
+local KEYWORDS = {}
+for word in
+  ([[and break do else elseif end false for function goto if in local nil not or repeat return then
+  true until while]]):gmatch "%a+"
+do
+  KEYWORDS[word] = true
+end
+
+local ESCAPES = { ["\n"] = "\\n", ["\r"] = "\\r", ["\t"] = "\\t", ['"'] = '\\"', ["\\"] = "\\\\" }
+local RANKS = { number = 1, string = 2, boolean = 3 }
+
+---@param text string
+---@return integer
+local function columns(text)
+  return select(2, text:gsub("[^\128-\191]", ""))
+end
+
+---@param char string
+---@return string
+local function escape(char)
+  return ESCAPES[char] or ("\\%03d"):format(char:byte())
+end
+
+--- Keeps a printable UTF-8 character, and escapes other bytes: a terminal might obey them.
+---@param run string a byte above 127, and the continuation bytes after it
+---@return string
+local function character(run)
+  local lead, second = run:byte(1, 2)
+  local length = lead >= 0xF0 and 4 or lead >= 0xE0 and 3 or 2
+  if lead < 0xC2 or lead > 0xF4 or #run ~= length or (lead == 0xC2 and second < 0xA0) then
+    return (run:gsub(".", escape))
+  end
+  return run
+end
+
+---@param text string
+---@param most integer
+---@return string
+local function quote(text, most)
+  local shown =
+    text:sub(1, most):gsub("[^ !#-Z%[%]^-~\128-\255]", escape):gsub("[\128-\255][\128-\191]*", character)
+  return ('"%s"%s'):format(shown, #text > most and ("... (%d bytes)"):format(#text) or "")
+end
+
+---@param value any
+---@return string
+local function written(value)
+  if type(value) == "number" and value ~= value then
+    return "nan"
+  end
+  local ok, text = pcall(tostring, value)
+  if ok and type(text) == "string" then
+    return text
+  end
+  return ("<%s whose __tostring failed%s>"):format(type(value), type(text) == "string" and ": " .. text or "")
+end
+
+--- Whether a table has its own way to print. luacl's answers print through this file, so they do not count.
+---@param value table
+---@return boolean
+local function prints_itself(value)
+  local metatable = debug.getmetatable(value)
+  return metatable ~= nil
+    and rawget(metatable, "__tostring") ~= nil
+    and metatable ~= debug.getregistry()["luacl.answer"]
+end
+
+---@param a any
+---@param b any
+---@return boolean
+local function before(a, b)
+  local kind, other = type(a), type(b)
+  if kind ~= other then
+    local rank, other_rank = RANKS[kind] or 4, RANKS[other] or 4
+    return rank < other_rank or (rank == other_rank and kind < other)
+  elseif kind == "boolean" then
+    return b and not a
+  end
+  return RANKS[kind] ~= nil and a < b
+end
+
+--- The keys of a table: those of its list, then the others in order. Also whether these are all.
+---@param of table
+---@param state luacl.PrettyState
+---@return integer length, any[] others, boolean whole
+local function keys_of(of, state)
+  local length, others = 0, {}
+  while rawget(of, length + 1) ~= nil and (state.keys > 0 or length < state.limits.items) do
+    length, state.keys = length + 1, state.keys - 1
+  end
+  local whole, seen = true, 0
+  for key in next, of do
+    seen = seen + 1
+    if type(key) ~= "number" or key < 1 or key > length or key % 1 ~= 0 then
+      if state.keys <= 0 and seen > state.limits.items then
+        whole = false
+        break
+      end
+      -- A key that must be sorted costs far more than one of a list.
+      others[#others + 1], state.keys = key, state.keys - 10
+    end
+  end
+  table.sort(others, before)
+  return length, others, whole
+end
+
+---@param item luacl.PrettyItem
+---@return string
+local function flat(item)
+  local parts = {}
+  for at, child in ipairs(item) do
+    parts[at] = flat(child)
+  end
+  return (item.label or "") .. (item.text or "{" .. table.concat(parts, ", ") .. "}")
+end
+
+---@param value any
+---@param depth integer how many more levels of tables to open
+---@param state luacl.PrettyState
+---@param raw? boolean
+---@return luacl.PrettyItem
+local function gather(value, depth, state, raw)
+  if type(value) == "string" then
+    return { text = quote(value, state.limits.text) }
+  elseif type(value) ~= "table" or (not raw and prints_itself(value)) then
+    return { text = written(value) }
+  elseif state.open[value] then
+    return { text = "<cycle>" }
+  elseif depth <= 0 or state.left <= 0 then
+    return { text = next(value) == nil and "{}" or "{...}" }
+  end
+  state.open[value] = true
+  local item, length, others, whole = {}, keys_of(value, state)
+  local function add(count, entry)
+    for at = 1, count do
+      if at > state.limits.items or state.left <= 0 then
+        item[#item + 1] = { text = ("... %s%d more"):format(whole and "" or "at least ", count - at + 1) }
+        return
+      end
+      state.left = state.left - 1
+      item[#item + 1] = entry(at)
+    end
+  end
+  add(length, function(at)
+    return gather(rawget(value, at), depth - 1, state)
+  end)
+  add(#others, function(at)
+    local key = others[at]
+    local child = gather(rawget(value, key), depth - 1, state)
+    local bare = type(key) == "string"
+      and #key < 80
+      and key:find "^[A-Za-z_][A-Za-z0-9_]*$"
+      and not KEYWORDS[key]
+    child.label = (bare and key or "[" .. flat(gather(key, math.min(depth - 1, 1), state)) .. "]") .. " = "
+    return child
+  end)
+  state.open[value] = nil
+  return item
+end
+
+--- Short entries of a list share lines. Every other entry has its own.
+---@param item luacl.PrettyItem
+---@param indent string
+---@param width integer
+---@return string
+local function lay_out(item, indent, width)
+  local line = flat(item)
+  if item.text or #item == 0 then
+    return (line:gsub("\n", "\n" .. indent))
+  elseif not line:find "\n" and #indent + columns(line) + (indent == "" and 0 or 1) <= width then
+    return line
+  end
+  local inner, lines, sharing = indent .. "  ", {}, false
+  for _, child in ipairs(item) do
+    local text = lay_out(child, inner, width) .. ","
+    local short = not child.label and columns(text) <= 24 and not text:find "\n"
+    if short and sharing and columns(lines[#lines]) + 1 + columns(text) <= width then
+      lines[#lines] = lines[#lines] .. " " .. text
+    else
+      lines[#lines + 1] = inner .. text
+    end
+    sharing = short
+  end
+  return ("%s{\n%s\n%s}"):format(item.label or "", table.concat(lines, "\n"), indent)
+end
+
+---@param value any
+---@param options? luacl.PrettyOptions
+---@return string
+return function(value, options)
+  local limits = {}
+  for name, default in pairs(LIMITS) do
+    limits[name] = options and options[name] or default
+  end
+  local state = { limits = limits, open = {}, left = limits.total, keys = MOST_KEYS }
+  return lay_out(gather(value, limits.depth, state, options and options.raw), "", limits.width)
+end
