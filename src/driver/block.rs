@@ -71,6 +71,10 @@ impl Span {
 
     /// Zeroed memory that the device reaches directly: a host-side buffer, mapped for its whole life.
     pub fn pinned(context: &Rc<Context>, size: usize) -> Result<Span> {
+        // No remote device reaches this process's memory, and unmapping it can crash PoCL-Remote.
+        if context.devices[0].is_remote() {
+            return Span::zeroed(&context.session, size);
+        }
         let room = size.max(1);
         let memory = buffer::allocate(context, cl::CL_MEM_ALLOC_HOST_PTR, room, None)?;
         let (queue, access) = (context.service_queue()?, cl::CL_MAP_READ | cl::CL_MAP_WRITE);
