@@ -10,7 +10,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::api::{self, Raw};
-use super::event;
+use super::{event, reaper};
 
 /// The raw queues of every session in the process.
 static QUEUES: Mutex<Vec<usize>> = Mutex::new(Vec::new());
@@ -45,7 +45,7 @@ pub fn unwatch(queue: Raw) {
     }
 }
 
-/// Whether every queue runs dry within `patience`. Only the first call looks: by a later one, the
+/// Whether every release ends and every queue runs dry within `patience`. Only the first call looks: by a later one, the
 /// drivers may have shut down.
 fn drained(patience: Duration) -> bool {
     static LOOKED: AtomicBool = AtomicBool::new(false);
@@ -53,6 +53,12 @@ fn drained(patience: Duration) -> bool {
         return true;
     }
     let deadline = Instant::now() + patience;
+    while !reaper::is_idle() {
+        if Instant::now() > deadline {
+            return false;
+        }
+        std::thread::sleep(Duration::from_micros(100));
+    }
     queues().iter().all(|queue| {
         let (queue, mut marker) = (std::ptr::with_exposed_provenance_mut(*queue), null_mut());
         // SAFETY: a queue leaves the list before it is released, and the list is locked.

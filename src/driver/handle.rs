@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::Session;
-use super::api::Raw;
+use super::api::{self, Raw};
+use super::{Session, reaper};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -54,10 +54,11 @@ impl Handle {
 impl Drop for Handle {
     #[inline]
     fn drop(&mut self) {
-        let (kind, raw) = (self.kind, self.raw);
+        let (kind, address, remote) = (self.kind, self.raw.expose_provenance(), self.session.remote.get());
         self.session.ledger.remove_handle(kind.weight());
         // SAFETY: this is the reference that `adopt` took over. A failure leaves nothing to do.
         let release = move || unsafe {
+            let raw = std::ptr::with_exposed_provenance_mut(address);
             let _ = match kind {
                 Kind::Device => call!(clReleaseDevice(raw)),
                 Kind::Context => call!(clReleaseContext(raw)),
@@ -69,9 +70,10 @@ impl Drop for Handle {
                 Kind::Event => call!(clReleaseEvent(raw)),
             };
         };
+        let release = move || if remote && !api::forked() { reaper::hand_over(release) } else { release() };
         match kind {
             Kind::Event => release(),
-            Kind::Kernel if !self.session.gated.get() && !self.session.remote.get() => release(),
+            Kind::Kernel if !self.session.gated.get() => release(),
             _ => self.session.dispose(kind.weight(), release),
         }
     }

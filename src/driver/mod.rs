@@ -36,6 +36,7 @@ mod pool;
 mod prebuilt;
 mod program;
 mod queue;
+mod reaper;
 mod recording;
 mod rect;
 mod sampler;

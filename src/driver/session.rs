@@ -38,8 +38,7 @@ pub struct Session {
     pub in_native_kernel: Cell<bool>,
     /// Whether releases wait for idle queues. NVIDIA's block until the device has nothing to do.
     patient: Cell<bool>,
-    /// Whether a device is remote. Any release but an event's then waits for the server's answer, which a
-    /// frozen server never gives.
+    /// Whether a device is remote. Releases then go to the `reaper`.
     pub(super) remote: Cell<bool>,
     /// Whether a driver may have a command behind an open user event. OpenCL then lets only events go.
     pub(super) gated: Cell<bool>,
@@ -52,7 +51,7 @@ impl Session {
     pub(super) fn meet_device(&self, device: &Device) {
         self.ledger.meet_device(device.memory);
         self.remote.set(self.remote.get() || device.is_remote());
-        self.patient.set(self.patient.get() || self.remote.get() || !device.is_cpu());
+        self.patient.set(self.patient.get() || !device.is_cpu());
     }
 
     pub(super) fn is_idle(&self) -> bool {

@@ -1,0 +1,33 @@
+//! A thread for releases that may never return: PoCL-Remote's wait for a server, which may be frozen.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::{SendError, Sender, channel};
+
+type Release = Box<dyn FnOnce() + Send>;
+
+static UNFINISHED: AtomicUsize = AtomicUsize::new(0);
+
+fn run(release: Release) {
+    release();
+    UNFINISHED.fetch_sub(1, Ordering::Release);
+}
+
+/// Runs `release` after those handed over before. Without a thread, it runs here.
+pub(super) fn hand_over(release: impl FnOnce() + Send + 'static) {
+    static REAPER: OnceLock<Sender<Release>> = OnceLock::new();
+    let reaper = REAPER.get_or_init(|| {
+        let (sender, releases) = channel();
+        let thread = std::thread::Builder::new().name("luacl-release".into());
+        let _ = thread.spawn(move || releases.into_iter().for_each(run));
+        sender
+    });
+    UNFINISHED.fetch_add(1, Ordering::Relaxed);
+    if let Err(SendError(release)) = reaper.send(Box::new(release)) {
+        run(release);
+    }
+}
+
+pub(super) fn is_idle() -> bool {
+    UNFINISHED.load(Ordering::Acquire) == 0
+}
