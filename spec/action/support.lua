@@ -62,7 +62,8 @@ function support.open(options, source)
   end
   worker.open = function(...)
     workers[#workers + 1] = open(...)
-    workers[#workers].model = nil
+    -- Nor need a remote one prove that it answers, which would make statuses depend on timing.
+    workers[#workers].model, workers[#workers].heard = nil, math.huge
     return workers[#workers]
   end
   local ok, action = pcall(make, source or support.SOURCE, all)

@@ -4,6 +4,7 @@ local check = require "luacl.check"
 local class = require "luacl.action.class"
 local form = require "luacl.action.form"
 local member = require "luacl.team.member"
+local outcome = require "luacl.action.outcome"
 local pool = require "luacl.action.pool"
 local task = require "luacl.action.task"
 local wait = require "luacl.action.wait"
@@ -14,7 +15,7 @@ local worker = require "luacl.action.worker"
 ---@field devices any[]
 ---@field errors table<any, string> by Device
 ---@field unfinished integer
----@field start fun(self: luacl.Action, input: any, result_count: integer): luacl.Task
+---@field start fun(self: luacl.Action, input: any, result_count: integer): luacl.action.Task
 ---@field finish fun(self: luacl.Action, seconds?: number): true?, string?
 ---@field cancel fun(self: luacl.Action): integer
 ---@field info fun(self: luacl.Action): table<string, any>
@@ -32,7 +33,7 @@ end
 local function devices_of(self)
   local devices = {}
   for _, each in ipairs(self.workers) do
-    devices[#devices + 1] = each.state == "ready" and each.member.device or nil
+    devices[#devices + 1] = not self.errors[each.member.device] and each.member.device or nil
   end
   return devices
 end
@@ -167,7 +168,7 @@ local function open(what, self, source, options)
       end
       self.workers[#self.workers + 1] = worker.open(each, data, group)
     end)
-    self.errors[each.member.device] = not ok and pool.cause_of(err) or nil
+    self.errors[each.member.device] = not ok and outcome.cause_of(err) or nil
   end
   if data then
     data:release()

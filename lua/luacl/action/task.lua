@@ -4,20 +4,21 @@ local can_yield = require "luacl.can_yield"
 local check = require "luacl.check"
 local class = require "luacl.action.class"
 local internal = require("luacl.core").internal
+local jobs = require "luacl.action.jobs"
 local pool = require "luacl.action.pool"
 local wait = require "luacl.action.wait"
 
----@class luacl.Task
+---@class luacl.action.Task
 ---@field status "queued"|"submitted"|"running"|"complete"|"failed"|"cancelled"
 ---@field result any a Host, once it is complete
 ---@field error? string
 ---@field device any
----@field wait fun(self: luacl.Task, seconds?: number): any, string?
----@field await fun(self: luacl.Task): any
----@field cancel fun(self: luacl.Task): boolean
----@field on_complete fun(self: luacl.Task, fn: fun(task: luacl.Task)): luacl.Task
----@field info fun(self: luacl.Task): table<string, any>
----@field release fun(self: luacl.Task)
+---@field wait fun(self: luacl.action.Task, seconds?: number): any, string?
+---@field await fun(self: luacl.action.Task): any
+---@field cancel fun(self: luacl.action.Task): boolean
+---@field on_complete fun(self: luacl.action.Task, fn: fun(task: luacl.action.Task)): luacl.action.Task
+---@field info fun(self: luacl.action.Task): table<string, any>
+---@field release fun(self: luacl.action.Task)
 
 local task = {}
 
@@ -55,7 +56,7 @@ function task.cancel(job)
     return false
   end
   job.device, job.label = nil, nil
-  pool.finish(job, "cancelled")
+  jobs.finish(job, "cancelled")
   return true
 end
 
@@ -87,7 +88,7 @@ local function result_of(what, job, seconds)
   return job.result
 end
 
----@type fun(job: luacl.action.Job): luacl.Task
+---@type fun(job: luacl.action.Job): luacl.action.Task
 task.wrap = class {
   name = "Task",
   release = cancel,

@@ -2,6 +2,7 @@
 
 local check = require "luacl.check"
 local core = require "luacl.core"
+local outcome = require "luacl.action.outcome"
 local pool = require "luacl.action.pool"
 local worker = require "luacl.action.worker"
 
@@ -20,7 +21,7 @@ local function wait_for_a_device(self, seconds)
     if event then
       local ok, err = pcall(event.wait, event, seconds)
       if not ok then
-        pool.cause_of(err)
+        outcome.cause_of(err)
       end
       return
     end

@@ -39,6 +39,8 @@ local worker = {}
 ---@field seen number when the oldest flight was last seen unfinished
 ---@field state "ready"|"doubted"|"silent"|"lost"
 ---@field probe? any the Event that will show that a doubted or silent device works
+---@field beacon? any on a remote device, a Buffer whose reading shows that the server answers
+---@field heard number when it was last seen to answer
 ---@field armed? any the Event that has the action's callback
 ---@field cramped boolean whether its flights must end before it takes another
 ---@field passed number the seconds of work that others have done since it last had any
@@ -46,6 +48,8 @@ local worker = {}
 --- A device holds two tasks, so that it has the next at hand. It takes more while they last less than
 --- a frame, so that a script that polls once in each keeps it busy.
 local LEAST_AHEAD, MOST_AHEAD, SECONDS_AHEAD, BYTES_AHEAD = 2, 32, 0.02, 64 * 2 ^ 20
+--- For how many seconds a server's answer shows that it is there.
+local FRESH = 0.1
 
 ---@param objects table<any, any>
 local function release_all(objects)
@@ -71,15 +75,23 @@ function worker.open(built, data, group)
   member.queue:release()
   member.queue = member.context:queue { profiling = true }
   local key = history.key("action", built.key, data and #data or 0, group or 0)
+  local buffer = data
+    and member.context:buffer(#data > 0 and data or 1, { access = "read_only", type = false })
+  local beacon = member.remote and (buffer or member.context:buffer "\0") or nil
+  if beacon then
+    member.queue:read(beacon, core.host("uchar", 1))
+  end
   return {
     member = member,
     kernel = kernel,
     queue = member.queue,
-    data = data and member.context:buffer(#data > 0 and data or 1, { access = "read_only", type = false }),
+    data = buffer,
+    beacon = beacon,
+    heard = core.clock(),
     data_count = data and #data,
     group = group or (required > 0 and required or nil),
     -- With pageable memory, NVIDIA's asynchronous transfers block behind a running kernel.
-    staged = not member.on_cpu or os.getenv "LUACL_TUNING" == "gpu",
+    staged = not member.on_cpu and not member.remote,
     key = key,
     model = model.valid(history.get(key)),
     warm = false,
@@ -122,7 +134,7 @@ end
 function worker.close(self)
   worker.abandon(self)
   worker.trim(self)
-  release_all { self.data, self.probe }
+  release_all { self.data, self.beacon, self.probe }
   self.state, self.probe, self.armed = "lost", nil, nil
 end
 
@@ -153,6 +165,36 @@ function worker.backlog(self, now)
   return seconds
 end
 
+--- The bytes of a task's result Buffer. Work-items of the padding that forget their bounds harm nothing.
+---@param self luacl.action.Worker
+---@param job luacl.action.Job
+---@return number
+local function result_room(self, job)
+  local group = self.group or 1
+  return math.ceil(job.count / group) * group * job.result_type.size
+end
+
+--- Whether sending a task might hang. A new buffer waits inside the driver for a remote server, so it is
+--- only asked of one that has just answered.
+---@param self luacl.action.Worker
+---@param job luacl.action.Job
+---@return boolean
+function worker.is_risky(self, job)
+  if not self.beacon or core.clock() - self.heard < FRESH then
+    return false
+  end
+  local slot = self.spare[#self.spare]
+  return not slot or slot.input.size < job.input.nbytes or slot.result.size < result_room(self, job)
+end
+
+--- An Event that ends well once the device has caught up, and answers.
+---@param self luacl.action.Worker
+---@return any
+function worker.ping(self)
+  return self.beacon and self.queue:read(self.beacon, core.host("uchar", 1), { async = true })
+    or self.queue:marker()
+end
+
 --- Makes one side of a slot hold `bytes`, with up to a quarter to spare, so that similar tasks fit too.
 ---@param self luacl.action.Worker
 ---@param slot table<string, any>
@@ -179,10 +221,9 @@ end
 ---@return any result
 local function enqueue(self, job, slot, events)
   local queue, input, count, element = self.queue, job.input, job.count, job.result_type
-  local group, bytes = self.group or 1, count * element.size
+  local bytes = count * element.size
   fit(self, slot, "input", input.nbytes)
-  -- Work-items of the padding that forget to check their bounds then harm nothing.
-  fit(self, slot, "result", math.ceil(count / group) * group * element.size)
+  fit(self, slot, "result", result_room(self, job))
   local result = self.staged and slot.result_stage:sub(1, bytes):as(element) or core.host(element, count)
 
   -- An earlier task's result must not show through where the kernel writes nothing.
@@ -278,13 +319,18 @@ end
 function worker.retire(self)
   local flight = table.remove(self.flights, 1)
   local timed, seconds = pcall(device_seconds, flight.events)
-  -- The device's own clock misses the network, and other programs' work.
-  seconds = math.max(timed and seconds or 0, self.seen - self.since)
+  -- PoCL-Remote mixes its machines' clocks. Ours also counts the time until the script looked.
+  if not timed or self.member.remote then
+    seconds = core.clock() - self.since
+  end
+  -- A device's own clock misses other programs' work.
+  seconds = math.max(seconds, self.seen - self.since)
   self.model = (self.warm and model.add or model.at_most)(self.model, flight.job.units, seconds)
   if self.model then
     history.put(self.key, self.model)
   end
   self.warm, self.since, self.cramped = true, core.clock(), self.cramped and #self.flights > 0
+  self.heard = self.since
   release_all(flight.events)
 
   local bytes = bytes_of(flight.slot)
