@@ -1,6 +1,7 @@
 # make demo     install the rock under build/ and run an n-body simulation
 # make test     run the linters, the Rust tests and the specs on every Lua
 # make test-drivers   run the specs on Intel's CPU runtime; SPECS=... picks some
+# make test-remote    run the specs of PoCL-Remote on two servers of its own
 # make lint     run only the linters
 # make format   format the Rust and Lua sources
 # make core     build the core for scripts/lua and scripts/spec; LUA=luajit picks another interpreter
@@ -15,7 +16,7 @@ TOOLS = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/luacl-tools
 export PATH := $(PATH):$(TOOLS)/conda/bin:$(TOOLS)/cargo/bin
 export LUA_SOURCES TOOLS
 
-.PHONY: help demo test test-drivers lint format core bench clean
+.PHONY: help demo test test-drivers test-remote lint format core bench clean
 
 help:
 	@sed -n 's/^# make /make /p' Makefile
@@ -32,6 +33,10 @@ test lint:
 test-drivers:
 	@scripts/setup test
 	@scripts/test-drivers "$(TOOLS)" $(SPECS)
+
+test-remote:
+	@scripts/setup test
+	@scripts/test-remote "$(TOOLS)" $(SPECS)
 
 format:
 	@scripts/install-linters "$(TOOLS)"
