@@ -4,6 +4,17 @@ local support = require "spec.action.support"
 
 local fails, start, check = helpers.fails, support.start, support.check
 
+--- The live handles, once those of earlier tests have gone. A dropped action's go in stages.
+local function handles()
+  local count
+  repeat
+    local last = count
+    cl.poll()
+    count = helpers.handles()
+  until count == last
+  return count
+end
+
 --- One program has all the other kernels, since each program costs a build.
 local Pair = cl.struct("Pair", { { "a", "int" }, { "b", "float" } })
 local OTHERS = Pair.source
@@ -97,7 +108,7 @@ describe("an Action", function()
 
   it("runs any number of tasks in bounded device memory", function()
     local own = support.open()
-    helpers.collect()
+    handles()
     require("luacl.core").internal.reset_peak()
     local before, tasks = cl.memory().live, {}
     for i = 1, 600 do
@@ -116,8 +127,7 @@ describe("an Action", function()
 
   it("frees its objects at its release, once its tasks have ended", function()
     local internal = require("luacl.core").internal
-    cl.poll()
-    local before = helpers.handles()
+    local before = handles()
     local own, workers = support.open()
     local gate = support.hold(workers[1])
     local first, second = start(own, 1), start(own, 2)
@@ -135,10 +145,10 @@ describe("an Action", function()
   end)
 
   it("is collected while the script keeps its ended tasks", function()
-    local before = helpers.handles()
+    local before = handles()
     local task = start(support.open(), 1)
     task:wait()
-    assert.equal(before, helpers.handles())
+    assert.equal(before, handles())
     check(task.result, 1)
   end)
 
@@ -211,7 +221,7 @@ describe("cl.action", function()
   }
 
   it("says what is wrong, and leaks nothing", function()
-    local before, memory = helpers.handles(), cl.memory().live
+    local before, memory = handles(), cl.memory().live
     for _, case in ipairs(CASES) do
       local options = case[1]
       options.devices = options.devices or cl.device()
@@ -222,6 +232,6 @@ describe("cl.action", function()
     fails(function()
       cl.action()
     end, "expected OpenCL C source")
-    assert.same({ before, memory }, { helpers.handles(), cl.memory().live })
+    assert.same({ before, memory }, { handles(), cl.memory().live })
   end)
 end)
