@@ -40,6 +40,7 @@ local Slot = {
 ---@field started number
 ---@field expected number? seconds
 ---@field cold boolean whether its time includes compiling or allocating
+---@field borrows boolean? whether the device reads the user's own memory, so that the call should see it end
 ---@field warned boolean?
 
 ---@param worker luacl.Worker
@@ -82,11 +83,12 @@ end
 local function send(worker, p, input)
   local member, events, bytes = worker.member, p.events, bytes_of(input, p.task)
   local size = #bytes
-  -- A piece that may be abandoned gets a copy, since the user is then free to change the Host.
-  if worker.may_borrow and member.in_host and not input.returned and size >= MIN_LENT then
+  local may_borrow = worker.lending == "all" or worker.lending == "shares" and input.items and not p.cold
+  if may_borrow and member.in_host and not input.returned and size >= MIN_LENT then
     local options = { use_host = true, access = "read_only", type = input.type }
     local ok, lent = pcall(member.context.buffer, member.context, bytes, options)
     if ok then
+      p.borrows = true
       return lent
     elseif not core.parse_error(lent) then
       error(lent, 0)
@@ -121,7 +123,10 @@ end
 ---@return luacl.Piece
 function piece.start(worker, job, task)
   local queue, entry, values = worker.member.queue, worker.entry, {}
-  local p = { task = task, events = {}, ended = 0, started = core.clock(), cold = false }
+  local group = group_for(worker, job, task.units)
+  local variant = worker.member.on_cpu and (group or 0) * (task.units < SMALL_RANGE and -1 or 1) or 0
+  local p =
+    { task = task, events = {}, ended = 0, started = core.clock(), cold = not entry.launched[variant] }
   for i = 1, job.arity do
     local value = job.values[i]
     values[i] = rawequal(value, call.OFFSET) and task.first
@@ -132,7 +137,6 @@ function piece.start(worker, job, task)
     values[input.index] = worker.wholes[input] or send(worker, p, input)
     worker.wholes[input] = not input.items and values[input.index] or nil
   end
-  local group = group_for(worker, job, task.units)
   local range = { task.units, group = group }
   p.events[#p.events + 1] = queue:run(entry.kernel, range, check.unpack(values, 1, job.arity))
   internal.forget_arguments(entry.kernel)
@@ -144,8 +148,7 @@ function piece.start(worker, job, task)
     end
   end
   queue:flush()
-  local variant = worker.member.on_cpu and (group or 0) * (task.units < SMALL_RANGE and -1 or 1) or 0
-  p.cold, entry.launched[variant] = p.cold or not entry.launched[variant], true
+  entry.launched[variant] = true
   return p
 end
 

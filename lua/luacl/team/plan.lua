@@ -13,6 +13,8 @@ local OVERHEADS = 40
 local SHORTEST_PIECE = 1e-3
 --- How often a call with `progress` aims to report, in seconds.
 local PROGRESS_EVERY = 0.1
+--- A job shorter than this does not count on a device that is still busy with an earlier one.
+local WORTH_WAITING = 0.2
 local LONGEST_PATIENCE = 128
 
 --- What is known of whole calls: their seconds alone and together (0 if unknown), the calls and seconds
@@ -25,7 +27,7 @@ local ALONE, TOGETHER, CALLS, SPENT, PATIENCE = 1, 2, 3, 4, 5
 ---@return luacl.Record
 function plan.record(numbers)
   local usable = numbers and #numbers == PATIENCE and numbers[PATIENCE] <= LONGEST_PATIENCE
-  return usable and numbers or { 0, 0, 0, 0, 4 }
+  return usable and numbers or { 0, 0, 0, 0, 16 }
 end
 
 --- The units that pieces are a multiple of, so that devices get good groups.
@@ -61,8 +63,10 @@ local function is_measured(worker, count, solo)
     return false
   end
   local samples, units = model.extent(m)
-  local sloped = model.has_slope(m) and units >= count / 64
-  return sloped or samples >= 4 or units >= count / 4 or model.predict(m, units) > solo / 2
+  local seconds = model.predict(m, units)
+  -- A CPU has little fixed cost, so one sample of some length shows its rate.
+  local has_rate = model.has_slope(m) and units >= count / 64 or worker.member.on_cpu and seconds > 2e-3
+  return has_rate or samples >= 4 or units >= count / 4 or seconds > solo / 2
 end
 
 ---@class luacl.Choice
@@ -79,12 +83,19 @@ function plan.choose(workers, count, record)
     return { solo = workers[1] }
   end
   local best, solo = quickest(workers, count)
-  local models, dearest = {}, 0
-  for i, worker in ipairs(workers) do
-    if not is_measured(worker, count, solo) then
+  local models, dearest, busy = {}, 0, false
+  for _, worker in ipairs(workers) do
+    if worker.piece and best and not best.piece and solo < WORTH_WAITING then
+      busy = true
+    elseif not is_measured(worker, count, solo) then
       return { exploring = true }
+    else
+      models[#models + 1] = worker.model
+      dearest = math.max(dearest, model.predict(worker.model, worker.granule))
     end
-    models[i], dearest = worker.model, math.max(dearest, model.predict(worker.model, worker.granule))
+  end
+  if busy and not models[2] then
+    return { solo = best }
   end
   local gain = solo / model.split(models, count)
   local together = gain >= WORTH
@@ -96,7 +107,7 @@ function plan.choose(workers, count, record)
       together = gain >= SURE and solo > 0.1
     end
   end
-  local trial = gain < SURE and record[CALLS] >= record[PATIENCE] and record[SPENT] >= 20 * dearest
+  local trial = gain < SURE and record[CALLS] >= record[PATIENCE] and record[SPENT] >= 50 * dearest
   return { solo = together == trial and best or nil, trial = trial }
 end
 
@@ -186,6 +197,9 @@ end
 ---@param now number
 ---@return boolean
 function plan.overtakes(p, worker, now)
+  if p.borrows then
+    return false
+  end
   local cost = (worker.model and model.predict(worker.model, p.task.units) or 0.05) + 2e-4
   local ends = p.started + (p.expected or 0)
   return now + 2 * cost < ends or now >= ends + (p.expected or 0) / 4 + cost

@@ -28,13 +28,14 @@ local LONGEST_REST = 256
 ---@field member luacl.Member
 ---@field key string
 ---@field model luacl.Model?
+---@field rank integer its turn to be given work
 ---@field granule integer
 ---@field most integer the units of the largest piece
 ---@field slots table<integer, luacl.Slot>
 ---@field wholes table<luacl.Input, any> what it has been sent whole
 ---@field piece luacl.Piece? what it is busy with, perhaps from an earlier call
 ---@field piece_count integer?
----@field may_borrow boolean?
+---@field lending "all"|"shares"|false|nil which const Hosts a CPU may read in place
 ---@field out "resting"|"failed"|nil
 ---@field done integer units
 
@@ -43,6 +44,7 @@ local LONGEST_REST = 256
 ---@field job luacl.Job?
 ---@field first integer from 0
 ---@field units integer
+---@field given boolean? whether any device has had it
 ---@field done boolean?
 
 ---@class luacl.Run
@@ -129,7 +131,11 @@ end
 ---@param worker luacl.Worker
 ---@param task luacl.Task
 local function start(run, worker, task)
-  worker.may_borrow = run.choice.solo ~= nil and not run.job.timeout
+  -- A piece that may be abandoned gets a copy, since the user is then free to change the Host.
+  local choice = run.choice
+  local is_planned = worker.model and not choice.exploring and not choice.trial and not task.given
+  worker.lending = not run.job.timeout and (choice.solo and "all" or is_planned and "shares")
+  task.given = true
   local p = attempt(run, worker, task, piece.start, task)
   if p then
     p.expected = worker.model and model.predict(worker.model, task.units)
@@ -180,6 +186,7 @@ local function overdue(run, worker, now)
 end
 
 --- Gives work to the idle. Those with no model go first, or the others might leave them nothing.
+--- CPUs come next, since sending to a GPU can block.
 ---@param run luacl.Run
 local function hand_out(run)
   local solo = run.choice.solo
@@ -304,7 +311,8 @@ local function enlist(entries, job, keys)
       local m, out = model.valid(history.get(keys[i])), entry.rest > 0 and "resting" or nil
       local worker = { entry = entry, member = each, key = keys[i], model = m, out = out, done = 0 }
       worker.piece, worker.slots, worker.wholes = each.piece, each.slots or {}, {}
-      table.insert(workers, m and #workers + 1 or 1, worker)
+      worker.rank = i + #entries * (m and (each.in_host and 1 or 2) or 0)
+      workers[#workers + 1] = worker
       -- The call owns the slots, so that a call from inside it, or after Ctrl-C, makes others.
       each.slots, entry.rest, awake = nil, math.max(entry.rest - 1, 0), awake or not out
       most = math.min(most, math.floor(each.max_bytes / widest))
@@ -315,6 +323,9 @@ local function enlist(entries, job, keys)
       "it needs a buffer of %.0f bytes, and no device allows more than %.0f [CL_INVALID_BUFFER_SIZE]"
     check.fail(job.name, message, largest, limit)
   end
+  table.sort(workers, function(a, b)
+    return a.rank < b.rank
+  end)
   for _, worker in ipairs(workers) do
     worker.granule, worker.most, worker.out = granule, math.max(most, granule), awake and worker.out or nil
   end
@@ -351,7 +362,8 @@ return function(entries, job, keys, warn)
     warn = warn,
   }
   for _, worker in ipairs(ready) do
-    if worker.piece and (choice.solo or worker) == worker then
+    run.typical = run.typical and not worker.piece
+    if worker.piece and choice.solo == worker then
       open_to_all(run)
     end
   end
