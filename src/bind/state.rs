@@ -129,6 +129,7 @@ impl Lua {
         let heap = self.collect()?;
         session.trim();
         self.wait_quietly(session, |waiter| session.drain(waiter))?;
+        session.await_releases();
         session.ledger.collected(heap);
         Ok(())
     }

@@ -53,11 +53,8 @@ fn drained(patience: Duration) -> bool {
         return true;
     }
     let deadline = Instant::now() + patience;
-    while !reaper::is_idle() {
-        if Instant::now() > deadline {
-            return false;
-        }
-        std::thread::sleep(Duration::from_micros(100));
+    if !reaper::settles_by(deadline) {
+        return false;
     }
     queues().iter().all(|queue| {
         let (queue, mut marker) = (std::ptr::with_exposed_provenance_mut(*queue), null_mut());

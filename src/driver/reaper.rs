@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{SendError, Sender, channel};
+use std::time::{Duration, Instant};
 
 type Release = Box<dyn FnOnce() + Send>;
 
@@ -28,6 +29,13 @@ pub(super) fn hand_over(release: impl FnOnce() + Send + 'static) {
     }
 }
 
-pub(super) fn is_idle() -> bool {
-    UNFINISHED.load(Ordering::Acquire) == 0
+/// Whether all that was handed over has been released by `deadline`.
+pub(super) fn settles_by(deadline: Instant) -> bool {
+    while UNFINISHED.load(Ordering::Acquire) > 0 {
+        if Instant::now() > deadline {
+            return false;
+        }
+        std::thread::sleep(Duration::from_micros(100));
+    }
+    true
 }

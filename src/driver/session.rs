@@ -2,14 +2,14 @@
 
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::foreign::Known;
 use super::ledger::Ledger;
 use super::line::Line;
 use super::pool::Pool;
 use super::trace::Tracer;
-use super::{Context, Device, NoErrands, Queue, Span, Waiter, Watch, api, event};
+use super::{Context, Device, NoErrands, Queue, Span, Waiter, Watch, api, event, reaper};
 use crate::error::Result;
 
 /// How long closing waits for unfinished commands before it abandons what they use.
@@ -154,6 +154,11 @@ impl Session {
         }
         self.progress();
         Ok(true)
+    }
+
+    /// Gives the `reaper` a moment to free what has been released.
+    pub fn await_releases(&self) {
+        reaper::settles_by(Instant::now() + Duration::from_secs(1));
     }
 
     /// Ends the session, after its objects are gone. What running commands use is leaked, not freed.
