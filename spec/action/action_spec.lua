@@ -4,17 +4,6 @@ local support = require "spec.action.support"
 
 local fails, start, check = helpers.fails, support.start, support.check
 
---- The live handles, once those of earlier tests have gone. A dropped action's go in stages.
-local function handles()
-  local count
-  repeat
-    local last = count
-    cl.poll()
-    count = helpers.handles()
-  until count == last
-  return count
-end
-
 --- One program has all the other kernels, since each program costs a build.
 local Pair = cl.struct("Pair", { { "a", "int" }, { "b", "float" } })
 local OTHERS = Pair.source
@@ -108,7 +97,7 @@ describe("an Action", function()
 
   it("runs any number of tasks in bounded device memory", function()
     local own = support.open()
-    handles()
+    helpers.collect()
     require("luacl.core").internal.reset_peak()
     local before, tasks = cl.memory().live, {}
     for i = 1, 600 do
@@ -127,7 +116,8 @@ describe("an Action", function()
 
   it("frees its objects at its release, once its tasks have ended", function()
     local internal = require("luacl.core").internal
-    local before = handles()
+    cl.poll()
+    local before = helpers.handles()
     local own, workers = support.open()
     local gate = support.hold(workers[1])
     local first, second = start(own, 1), start(own, 2)
@@ -145,10 +135,10 @@ describe("an Action", function()
   end)
 
   it("is collected while the script keeps its ended tasks", function()
-    local before = handles()
+    local before = helpers.handles()
     local task = start(support.open(), 1)
     task:wait()
-    assert.equal(before, handles())
+    assert.equal(before, helpers.handles())
     check(task.result, 1)
   end)
 
@@ -221,7 +211,7 @@ describe("cl.action", function()
   }
 
   it("says what is wrong, and leaks nothing", function()
-    local before, memory = handles(), cl.memory().live
+    local before, memory = helpers.handles(), cl.memory().live
     for _, case in ipairs(CASES) do
       local options = case[1]
       options.devices = options.devices or cl.device()
@@ -232,6 +222,6 @@ describe("cl.action", function()
     fails(function()
       cl.action()
     end, "expected OpenCL C source")
-    assert.same({ before, memory }, { handles(), cl.memory().live })
+    assert.same({ before, memory }, { helpers.handles(), cl.memory().live })
   end)
 end)

@@ -16,7 +16,8 @@ end
 --- Runs `source` in a child whose two `devices` are on servers of its own, and gives what it said.
 --- There, `signal(n, name)` sends a signal to the server of device `n`. A child that hangs fails.
 function support.with_servers(source)
-  local pids, env = {}, { POCL_DEVICES = "remote remote" }
+  -- A cache of its own, so that it has no timings from a server that another spec froze.
+  local pids, env = {}, { POCL_DEVICES = "remote remote", LUACL_CACHE_DIR = shell.folder() }
   for i = 1, 2 do
     local port = free_port()
     pids[i] = shell.run("scripts/remote", "--serve", port)

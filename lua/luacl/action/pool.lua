@@ -92,7 +92,11 @@ local function arm(self, each)
   local event = worker.next_event(each)
   if event and not each.armed then
     each.armed = event
-    pcall(event.on_complete, event, function()
+    pcall(event.on_complete, event, function(ended)
+      -- If ours was released, this is a new userdata, which would keep the context until it is collected.
+      if ended ~= event then
+        ended:release()
+      end
       each.armed = each.armed ~= event and each.armed or nil
       pool.step(self)
     end)
