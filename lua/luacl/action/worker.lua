@@ -79,7 +79,7 @@ function worker.open(built, data, group)
     and member.context:buffer(#data > 0 and data or 1, { access = "read_only", type = false })
   local beacon = member.remote and (buffer or member.context:buffer "\0") or nil
   if beacon then
-    member.queue:read(beacon, core.host("uchar", 1))
+    member.queue:read(beacon, core.host("uchar", 1), { event = false })
   end
   return {
     member = member,
