@@ -89,16 +89,17 @@ describe("a team", function()
     assert.equal(300, outer_right(2))
   end)
 
-  it("moves large shares whole, and holds its memory flat", function()
+  it("moves large shares whole, in one set of buffers for each device", function()
     local count = 2 ^ 21 + 256
     local sums, twos, table = cl.host("int", count), cl.host("int", 2 * count):fill(3), cl.host("int", 3)
-    local live
-    for turn = 1, 3 do
+    helpers.collect()
+    local before = cl.memory().live
+    for _ = 1, 3 do
       add(count, cl.share(sums), cl.share(twos, 2), table, cl.share_offset, cl.share_count, 0)
-      helpers.collect()
-      live = turn == 1 and cl.memory().live or live
     end
-    assert.is_true(cl.memory().live <= live + twos.nbytes)
+    helpers.collect()
+    -- A device that is still at work may hold a Host that it reads in place, beside its own buffers.
+    assert.is_true(cl.memory().live - before <= #add.devices * (sums.nbytes + 2 * twos.nbytes + 64))
     for i = count, 1, -4099 do
       assert.equal(3 * (9 + i - 1), sums[i])
     end

@@ -18,6 +18,7 @@ local STATE = {}
 ---@return table metatable, fun(what: string, object: any): any state_of
 local function class(name, properties, methods, describe)
   local metatable, known = { __name = "luacl." .. name }, { info = true, release = true }
+  ---@return any
   local function state_of(what, object)
     if getmetatable(object) ~= metatable then
       check.mismatch(what, ("a %s (call methods with ':')"):format(name), object)
@@ -172,6 +173,7 @@ for name, method in pairs { kernel = "program", kernel_file = "program_file" } d
     local team = team_state(what, self)
     local entries, errors = member.build(what, team.members, method, source, options)
     for _, entry in ipairs(entries) do
+      ---@cast entry luacl.Entry
       entry.max_group = entry.kernel:work_group_info().work_group_size
       entry.launched, entry.failures, entry.rest = {}, 0, 0
     end

@@ -152,7 +152,7 @@ function member.build(what, members, method, source, options)
         passed.options = on_pocl > 1 and with_option(given, "-DLUACL_MEMBER=" .. on_pocl) or given
       end
       each.context = each.context or core.context(each.device)
-      each.queue = each.queue or each.context:queue()
+      each.queue = each.queue or each.context:queue { profiling = each.in_host }
       local kernel = each.context[method](each.context, source, passed):kernel(name)
       local key = history.key(history.kernel_key(kernel), each.key)
       built[#built + 1] = { member = each, kernel = kernel, key = key }

@@ -38,6 +38,7 @@ local Slot = {
 ---@field events any[]
 ---@field ended integer how many of them are known to have
 ---@field started number
+---@field sent number? when all its commands were enqueued
 ---@field expected number? seconds
 ---@field cold boolean whether its time includes compiling or allocating
 ---@field borrows boolean? whether the device reads the user's own memory, so that the call should see it end
@@ -148,7 +149,7 @@ function piece.start(worker, job, task)
     end
   end
   queue:flush()
-  entry.launched[variant] = true
+  entry.launched[variant], p.sent = true, core.clock()
   return p
 end
 
@@ -166,6 +167,21 @@ function piece.poll(p)
     p.ended = i
   end
   return true
+end
+
+--- The seconds from a piece's start to its end, which was seen at `now`. That may be long after, if an
+--- upload to a GPU blocked this thread, so a CPU's own clock is asked too.
+---@param worker luacl.Worker
+---@param p luacl.Piece
+---@param now number
+---@return number
+function piece.seconds(worker, p, now)
+  local last = worker.member.in_host and p.events[#p.events].profile
+  local queued, ended = tonumber(last and last.queued or ""), tonumber(last and last.ended or "")
+  if queued and ended and ended > queued then
+    now = math.min(now, p.sent + (ended - queued) * 1e-9)
+  end
+  return now - p.started
 end
 
 --- Sleeps until a piece ends or `seconds` pass. Ctrl-C and callbacks' errors come through.

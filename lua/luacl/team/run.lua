@@ -215,7 +215,7 @@ local function collect(run, worker)
   if not ended then
     return false
   end
-  local task = p.task
+  local task, seen = p.task, clock()
   worker.piece, worker.member.piece = nil, worker.member.piece ~= p and worker.member.piece or nil
   if cause then
     fail(run, worker, task.job == run.job and task or { first = 0, units = 0, done = true }, cause)
@@ -230,7 +230,7 @@ local function collect(run, worker)
     worker.entry.failures = 0
   end
   if task.job == run.job then
-    local seconds = clock() - p.started
+    local seconds = piece.seconds(worker, p, seen) + clock() - seen
     -- A device that does this much better in a trial was misjudged, and is measured afresh.
     local misjudged = run.choice.trial and p.expected and seconds < p.expected / 2
     worker.model = (p.cold and model.at_most or model.add)(
