@@ -25,7 +25,10 @@ function support.with_servers(source)
   end
   local setup = [[
     local devices = cl.devices()
-    local function signal(n, name) os.execute(("kill -%%s %%d"):format(name, select(n, %d, %d))) end
+    -- On a busy machine, a server's threads go on for a moment after the signal.
+    local function signal(n, name)
+      os.execute(("kill -%%s %%d; sleep 0.3"):format(name, select(n, %d, %d)))
+    end
   ]]
   local ok, said = pcall(helpers.child, setup:format(pids[1], pids[2]) .. source, { env = env, timeout = 40 })
   shell.try("sh", "-c", "kill -KILL " .. table.concat(pids, " "))
