@@ -28,6 +28,9 @@ local MODULES = {
 
 --- A module is loaded when a script first names something of it.
 return setmetatable(cl, {
+  __tostring = function()
+    return ("luacl %s, OpenCL for Lua: try cl.devices(), cl.range(1, 10) or cl.help()"):format(core.version)
+  end,
   __index = function(_, key)
     if type(key) ~= "string" or key:sub(1, 1) == "_" then
       return nil

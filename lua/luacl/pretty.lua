@@ -2,7 +2,7 @@
 --- It raises nothing for any value, and of a script's code it runs only `__tostring`.
 
 --- `depth` counts nested tables, `items` one table's entries, `total` all entries, `text` a string's bytes.
-local LIMITS = { width = 80, depth = 6, items = 100, total = 2000, text = 2000 }
+local LIMITS = { width = 80, depth = 6, items = 200, total = 2000, text = 2000 }
 --- No more keys than this are visited in all, so a huge table prints as quickly as a small one.
 local MOST_KEYS = 100000
 
@@ -65,6 +65,8 @@ end
 ---@param most integer
 ---@return string
 local function quote(text, most)
+  -- Nobody reads far into binary data.
+  most = text:sub(1, most):find("\0", 1, true) and math.min(most, 32) or most
   local shown =
     text:sub(1, most):gsub("[^ !#-Z%[%]^-~\128-\255]", escape):gsub("[\128-\255][\128-\191]*", character)
   return ('"%s"%s'):format(shown, #text > most and ("... (%d bytes)"):format(#text) or "")
@@ -186,7 +188,7 @@ local function gather(value, depth, state, raw)
   return item
 end
 
---- Short entries of a list share lines. Every other entry has its own.
+--- A list's entries share lines if all are short. Every other entry has its own.
 ---@param item luacl.PrettyItem
 ---@param indent string
 ---@param width integer
@@ -198,16 +200,19 @@ local function lay_out(item, indent, width)
   elseif not line:find "\n" and #indent + columns(line) + (indent == "" and 0 or 1) <= width then
     return line
   end
-  local inner, lines, sharing = indent .. "  ", {}, false
-  for _, child in ipairs(item) do
-    local text = lay_out(child, inner, width) .. ","
-    local short = not child.label and columns(text) <= 24 and not text:find "\n"
-    if short and sharing and columns(lines[#lines]) + 1 + columns(text) <= width then
+  local inner, lines, texts, shared = indent .. "  ", {}, {}, 0
+  for at, child in ipairs(item) do
+    texts[at] = lay_out(child, inner, width) .. ","
+    if not child.label then
+      shared = shared == at - 1 and columns(texts[at]) <= 24 and not texts[at]:find "\n" and at or -1
+    end
+  end
+  for at, text in ipairs(texts) do
+    if at > 1 and at <= shared and columns(lines[#lines]) + 1 + columns(text) <= width then
       lines[#lines] = lines[#lines] .. " " .. text
     else
       lines[#lines + 1] = inner .. text
     end
-    sharing = short
   end
   return ("%s{\n%s\n%s}"):format(item.label or "", table.concat(lines, "\n"), indent)
 end

@@ -61,7 +61,7 @@ describe("pretty", function()
     for at = 1, 200000 do
       long[at] = at
     end
-    assert.matches("100,%s+... at least %d+ more", pretty(long))
+    assert.matches("200,%s+... at least %d+ more", pretty(long))
     for _ = 1, 10 do
       local inner = wide
       wide = {}

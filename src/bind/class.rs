@@ -60,7 +60,7 @@ fn index<T: Object>(lua: Lua) -> Result<i32> {
     }
     match lua.push_member(2) {
         Kind::Function => {}
-        Kind::Number => push_fact(lua, &lua.this::<T>()?, lua.size(-1)?)?,
+        Kind::Number => push_fact(lua, &lua.this::<T>()?, lua.size(-1)?).and_then(|()| lua.mark_answer())?,
         Kind::String => lua.require(&lua.string(-1)?).map(|()| lua.set_member(2))?,
         _ => match (lua.text(2), class.handle) {
             (Some(name), Some(handle)) if name == "handle" => lua.push_pointer(handle(&lua.this::<T>()?)?),
@@ -90,7 +90,7 @@ fn info<T: Object>(lua: Lua) -> Result<i32> {
         }
         lua.set_top(table);
     }
-    Ok(1)
+    lua.answer()
 }
 
 fn finalize<T: Object>(lua: Lua) -> Result<i32> {

@@ -79,7 +79,8 @@ fn partition(lua: Lua) -> Result<i32> {
     let [how] = &ways.iter().flatten().collect::<Vec<_>>()[..] else {
         return Err(Error::invalid("expected exactly one of the options equally, counts and affinity"));
     };
-    lua.push_all(&device.partition(&lua.state()?.session, how)?).map(|()| 1)
+    lua.push_all(&device.partition(&lua.state()?.session, how)?)?;
+    lua.answer()
 }
 
 fn selector(lua: Lua, at: Index) -> Result<Option<Selector>> {
@@ -107,12 +108,14 @@ fn or_none<T>(found: Result<Vec<T>>) -> Result<Vec<T>> {
 }
 
 pub fn platforms(lua: Lua) -> Result<i32> {
-    lua.push_all(&or_none(Platform::all())?).map(|()| 1)
+    lua.push_all(&or_none(Platform::all())?)?;
+    lua.answer()
 }
 
 pub fn devices(lua: Lua) -> Result<i32> {
     let selector = selector(lua, 1)?.unwrap_or(Selector::Text(String::new()));
-    lua.push_all(&select::matching(&or_none(select::all())?, &selector)).map(|()| 1)
+    lua.push_all(&select::matching(&or_none(select::all())?, &selector))?;
+    lua.answer()
 }
 
 pub fn device(lua: Lua) -> Result<i32> {

@@ -119,10 +119,12 @@ impl Host {
                 lua.push_number(self.span.read(|bytes| scalar.decode(&bytes[start..]))?);
                 Ok(())
             }
-            _ => lua.decode(
-                &self.ty,
-                &self.span.read(|bytes| Scratch::from_slice(&bytes[start..][..self.ty.size]))?,
-            ),
+            _ => lua
+                .decode(
+                    &self.ty,
+                    &self.span.read(|bytes| Scratch::from_slice(&bytes[start..][..self.ty.size]))?,
+                )
+                .and_then(|()| lua.mark_answer()),
         }
     }
 }

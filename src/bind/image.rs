@@ -169,5 +169,5 @@ pub fn formats(lua: Lua) -> Result<i32> {
         }
         Ok(())
     })?;
-    Ok(1)
+    lua.answer()
 }

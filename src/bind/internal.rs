@@ -13,6 +13,8 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("raise", |lua| Err(Error::plain(lua.string(1)?))),
     ("describe", describe),
     ("suggest", suggest_key),
+    ("answer_metatable", answer_metatable),
+    ("terminal", super::lua::terminal),
     ("handles", handles),
     ("classes", super::classes),
     ("lease", lease),
@@ -104,6 +106,11 @@ fn defer(lua: Lua) -> Result<i32> {
 fn set_heartbeat(lua: Lua) -> Result<i32> {
     lua.state()?.agenda.set_heartbeat(lua, lua.optional(1, "function", Lua::function)?);
     Ok(0)
+}
+
+fn answer_metatable(lua: Lua) -> Result<i32> {
+    lua.push_answer_metatable();
+    Ok(1)
 }
 
 fn describe(lua: Lua) -> Result<i32> {

@@ -157,7 +157,7 @@ fn sub_group_info(lua: Lua) -> Result<i32> {
         })?;
         lua.set_field(table, "group");
     }
-    Ok(1)
+    lua.answer()
 }
 
 fn set_svm(lua: Lua) -> Result<i32> {
@@ -171,5 +171,6 @@ fn work_group_info(lua: Lua) -> Result<i32> {
     let device =
         lua.optional(2, "device", Lua::get::<Device>)?.unwrap_or_else(|| kernel.program.devices[0].clone());
     kernel.group_query(&device, cl::CL_KERNEL_WORK_GROUP_SIZE)?;
-    lua.push_replies(info::WORK_GROUP, |id| kernel.group_query(&device, id)).map(|()| 1)
+    lua.push_replies(info::WORK_GROUP, |id| kernel.group_query(&device, id))?;
+    lua.answer()
 }

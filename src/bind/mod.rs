@@ -131,7 +131,7 @@ fn memory(lua: Lua) -> Result<i32> {
         lua.push_size(bytes);
         lua.set_field(table, name);
     }
-    Ok(1)
+    lua.answer()
 }
 
 fn clock(lua: Lua) -> Result<i32> {
@@ -148,5 +148,5 @@ fn parse_error(lua: Lua) -> Result<i32> {
     lua.set_field(table, "name");
     lua.push_number(Number::Int(code.into()));
     lua.set_field(table, "code");
-    Ok(1)
+    lua.answer()
 }

@@ -191,7 +191,7 @@ fn all_kernels(lua: Lua) -> Result<i32> {
         kernel::push_new(lua, &program, Some(&signature.name))?;
         lua.set_field(table, &signature.name);
     }
-    Ok(1)
+    lua.answer()
 }
 
 fn build_info(lua: Lua) -> Result<i32> {
@@ -202,5 +202,5 @@ fn build_info(lua: Lua) -> Result<i32> {
     // The driver has no log for a cached program, and its own has not the user's line numbers.
     lua.push_bytes(program.log.as_bytes())?;
     lua.set_field(lua.top() - 1, "log");
-    Ok(1)
+    lua.answer()
 }

@@ -1,6 +1,7 @@
 --- Generators of random Arrays. Each element is a function of the seed, the draw and its place, so a draw
 --- is an expression like any other.
 
+local answer = require "luacl.answer"
 local check = require "luacl.check"
 local core = require "luacl.core"
 local element = require "luacl.array.element"
@@ -124,9 +125,11 @@ local methods = {}
 ---@param generator luacl.Random
 ---@param counts integer|integer[]
 ---@param wanted? any
+---@param ... nil
 ---@return luacl.Array
-function methods.uniform(generator, counts, wanted)
+function methods.uniform(generator, counts, wanted, ...)
   local what = "random:uniform"
+  object.no_more(what, ...)
   local draw = prepare(what, state_of(what, generator), counts, wanted, true)
   local of = draw.element
   local word = of == named.double and ULONG or UINT
@@ -137,9 +140,11 @@ end
 ---@param generator luacl.Random
 ---@param counts integer|integer[]
 ---@param wanted? any
+---@param ... nil
 ---@return luacl.Array
-function methods.normal(generator, counts, wanted)
+function methods.normal(generator, counts, wanted, ...)
   local what = "random:normal"
+  object.no_more(what, ...)
   local draw = prepare(what, state_of(what, generator), counts, wanted, true)
   local of = named[draw.element.computed]
   return finish(what, draw, (streams(draw, philox.normal[of.name], of)))
@@ -150,9 +155,11 @@ end
 ---@param high integer|string
 ---@param counts integer|integer[]
 ---@param wanted? any
+---@param ... nil
 ---@return luacl.Array
-function methods.integers(generator, low, high, counts, wanted)
+function methods.integers(generator, low, high, counts, wanted, ...)
   local what = "random:integers"
+  object.no_more(what, ...)
   local draw = prepare(what, state_of(what, generator), counts, wanted, false)
   low, high = integer(what .. ": low", draw.element, low), integer(what .. ": high", draw.element, high)
   local low_words, low_rest = split(low)
@@ -172,10 +179,12 @@ function methods.integers(generator, low, high, counts, wanted)
 end
 
 ---@param generator luacl.Random
+---@param ... nil
 ---@return luacl.RandomState
-function methods.info(generator)
+function methods.info(generator, ...)
+  object.no_more("random:info", ...)
   local state = state_of("random:info", generator)
-  return { seed = state.seed, draws = state.draws }
+  return answer.mark { seed = state.seed, draws = state.draws }
 end
 
 local metatable = { __name = "luacl.Random" }

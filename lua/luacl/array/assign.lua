@@ -1,5 +1,6 @@
 --- Writes Lua values and Arrays into views.
 
+local answer = require "luacl.answer"
 local check = require "luacl.check"
 local core = require "luacl.core"
 local element = require "luacl.array.element"
@@ -61,7 +62,7 @@ end
 ---@return luacl.View
 function assign.concat(list, axis)
   local what = "cl.concat"
-  if type(list) ~= "table" or getmetatable(list) or #list == 0 then
+  if not answer.is_plain(list) or #list == 0 then
     check.mismatch(what, "a list of one or more Arrays", list)
   end
   local first = object.view(what .. ": item 1", list[1])

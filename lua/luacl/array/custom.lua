@@ -183,6 +183,24 @@ local function launch(what, at, kernel, items, ...)
   end
 end
 
+--- `fn` as an object that is called like it, and prints as its `kind` and parameters.
+---@param kind string
+---@param parameters string
+---@param fn function
+---@return any
+function custom.printable(kind, parameters, fn)
+  return setmetatable({}, {
+    __name = "luacl." .. kind,
+    __call = function(_, ...)
+      return fn(...)
+    end,
+    __tostring = function()
+      local declared = table.concat(custom.parameters(kind, parameters).declarations, ", ")
+      return ("%s (%s)"):format(kind, declared)
+    end,
+  })
+end
+
 custom.builder, custom.pack, custom.launch = builder, pack, launch
 
 ---@param parameters string
@@ -205,7 +223,7 @@ function custom.elementwise(parameters, body, options)
     })
     return preamble .. custom.snippet("void", "luacl_body", custom.with_index(parsed), "body", body) .. loop
   end)
-  return function(...)
+  return custom.printable("Elementwise", parameters, function(...)
     local at, size = custom.survey("elementwise", parsed, ...)
     launch(
       "elementwise",
@@ -215,7 +233,7 @@ function custom.elementwise(parameters, body, options)
       pack(...),
       pack(size)
     )
-  end
+  end)
 end
 
 local REDUCTION_OPTIONS = {
@@ -298,7 +316,7 @@ function custom.reduction(options)
       at.tuning
     )
   end)
-  return function(...)
+  return custom.printable("Reduction", options.parameters, function(...)
     local at, size = custom.survey("reduction", parsed, ...)
     if size == 0 then
       return of.type(how.neutral(of)).value
@@ -317,7 +335,7 @@ function custom.reduction(options)
       sizes
     )
     return move.element(fold.rest(how, partial), 0)
-  end
+  end)
 end
 
 return custom

@@ -22,6 +22,7 @@ local internal = core.internal
 ---@field doubled table<luacl.Op, table<luacl.Element, luacl.PackedKernel>> for one step on one Array twice
 ---@field count integer how many kernels are kept
 ---@field scratch table<luacl.Element, any> a Host for reading one element of each type
+---@field rehearse? function takes a stand-in's launches. That has no memory, and its kernels are sources.
 
 local home = {}
 
@@ -100,7 +101,9 @@ end
 ---@return table<string, any>
 function home.build(at, source, verb)
   local kernels = at.kernels[source]
-  if not kernels then
+  if at.rehearse then
+    return { rows = source, tiles = source }
+  elseif not kernels then
     if at.count >= MAX_KERNELS then
       forget_kernels(at)
     end

@@ -35,7 +35,7 @@ local LAZY = {
   ["luacl.algorithm.searchsorted"] = { "searchsorted" },
   ["luacl.algorithm.matmul"] = { "matmul" },
   ["luacl.algorithm.sort"] = { "sort", "argsort" },
-  ["luacl.algorithm.scan"] = { "cumsum", "cumprod", "scan" },
+  ["luacl.algorithm.scan"] = { "cumsum", "cumprod" },
   ["luacl.algorithm.select"] = { "nonzero" },
   ["luacl.algorithm.unique"] = { "unique" },
 }
@@ -48,6 +48,14 @@ for module, names in pairs(LAZY) do
     methods[name] = functions[name]
   end
 end
+
+---@param options table<string, any>
+---@return fun(...): luacl.Array
+function functions.scan(options)
+  local scan = require("luacl.algorithm.scan").scan(options)
+  return custom.printable("Scan", options.parameters, scan)
+end
+
 for event, fn in pairs(arithmetic.operators) do
   metatable[event] = fn
 end
@@ -156,7 +164,7 @@ end
 ---@return string
 function metatable.__tostring(self)
   local of = object.peek(self)
-  return of and require "luacl.array.show"(of) or "Array (released)"
+  return of and require "luacl.array.text"(of) or "Array (released)"
 end
 
 ---@param self luacl.Array
@@ -171,6 +179,24 @@ end
 ---@return any image
 function methods.image(self, options)
   return (require("luacl.array.image").image(self, options))
+end
+
+---@param self luacl.Array
+---@param ... nil
+---@return string
+function methods.explain(self, ...)
+  local of = object.view("array:explain", self)
+  object.no_more("array:explain", ...)
+  return (require "luacl.array.explain"(of))
+end
+
+---@param self luacl.Array
+---@param options? luacl.ShowOptions
+---@param ... nil
+function methods.show(self, options, ...)
+  local of = object.view("array:show", self)
+  object.no_more("array:show", ...)
+  print((require "luacl.array.show"("array:show", of, options)))
 end
 
 ---@param self luacl.Array

@@ -65,7 +65,8 @@ end
 ---@param group integer
 ---@param count integer
 local function run(at, kernel, items, group, count)
-  send(at.queue, kernel, items, group, unpack(arguments, 1, count))
+  local sending = at.rehearse or send
+  sending(at.queue, kernel, items, group, unpack(arguments, 1, count))
   for slot = 1, count do
     arguments[slot] = false
   end

@@ -65,7 +65,7 @@ function make.array(data, wanted)
   elseif check.is(data, "Host") then
     local held = element.of(what, data.type)
     home.check_supports(what, at, held)
-    view = move.upload(run.allocate(at, held, shape.new(what, { #data })), data)
+    view = move.upload(run.allocate(at, held, shape.new(what, { #data })), data, nil, what)
     return wanted and of ~= held and record.convert(what, view, of) or view
   elseif check.is(data, "Image") then
     view = require("luacl.array.image").to_array(what, data, at)

@@ -1,5 +1,6 @@
 --- The properties and methods of Arrays, apart from arithmetic and reductions.
 
+local answer = require "luacl.answer"
 local assign = require "luacl.array.assign"
 local check = require "luacl.check"
 local core = require "luacl.core"
@@ -20,7 +21,7 @@ local peek, wrap = object.peek, object.wrap
 ---@type table<string, fun(of: luacl.View): any>
 local facts = {
   shape = function(of)
-    return shape.copy(of.shape)
+    return answer.mark(shape.copy(of.shape))
   end,
   size = function(of)
     return of.shape.size
@@ -51,7 +52,7 @@ local properties = {
   end,
   strides = function(of)
     run.view(of)
-    return shape.copy(of.strides)
+    return answer.mark(shape.copy(of.strides))
   end,
 }
 for name, get in pairs(facts) do
@@ -68,7 +69,7 @@ function methods.info(self)
   for name, get in pairs(facts) do
     info[name] = get(of)
   end
-  return info
+  return answer.mark(info)
 end
 
 ---@param self luacl.Array
@@ -109,7 +110,7 @@ function methods.host(self, options)
     local format = "into: expected a Host of %s[%d], got one of %s[%d]"
     check.fail(what, format, of.element.name, of.shape.size, host.type.name, #host)
   end
-  local event = move.download(of, host, options.async)
+  local event = move.download(of, host, options.async, what)
   if event then
     return host, event
   end

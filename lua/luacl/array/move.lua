@@ -10,13 +10,36 @@ local internal = core.internal
 
 local move = {}
 
+--- Calls a transfer of the core's, whose errors name no function, and names `what` in them.
+---@param what? string
+---@param fn function
+---@param ... any
+---@return any
+local function transfer(what, fn, ...)
+  if not what then
+    return fn(...)
+  end
+  local ok, result = pcall(fn, ...)
+  if ok then
+    return result
+  end
+  local message = type(result) == "string"
+    and result:match "%[CL_[%u_]+%]$"
+    and result:gsub("^.-:%d+: ", "", 1)
+  if message then
+    check.fail(what, "%s", message)
+  end
+  error(result, 0)
+end
+
 --- Fills the new `view` from `host`, which the caller may go on to change.
 ---@param view luacl.View
 ---@param host any
 ---@param given? boolean whether nobody else has the Host, so that there is no need to wait for the copy
+---@param what? string the function to name in errors, for a Host of the user's
 ---@return luacl.View
-function move.upload(view, host, given)
-  internal.write(view.home.queue, view.storage.buffer, host, { async = given, event = false })
+function move.upload(view, host, given, what)
+  transfer(what, internal.write, view.home.queue, view.storage.buffer, host, { async = given, event = false })
   return view
 end
 
@@ -24,12 +47,13 @@ end
 ---@param view luacl.View
 ---@param host any
 ---@param async? boolean
+---@param what? string the function to name in errors, for a Host of the user's
 ---@return any
-function move.download(view, host, async)
+function move.download(view, host, async, what)
   local source, bytes = run.packed(view), view.element.size
   local offset = view.shape.size > 0 and source.offset * bytes or 0
   local options = { offset = offset, async = async, event = async or false }
-  return (internal.read(view.home.queue, source.storage.buffer, host, options))
+  return (transfer(what, internal.read, view.home.queue, source.storage.buffer, host, options))
 end
 
 --- The element at `offset` of a view's storage, as a Lua value.

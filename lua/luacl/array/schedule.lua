@@ -39,6 +39,8 @@ local LEAF, POSITION, CONSTANT = {}, {}, {}
 
 local nodes, leaves, constants = {}, {}, {}
 local walk = { nodes = nodes, leaves = leaves, constants = constants }
+--- The walk under way.
+schedule.current = walk
 local number, count, leaf_count, constant_count = 0, 0, 0, 0
 local size, flat, overdue, exempt, active
 

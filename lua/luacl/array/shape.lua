@@ -1,5 +1,6 @@
 --- Shapes: checking, broadcasting and printing. A shape is never changed once made, so Arrays share it.
 
+local answer = require "luacl.answer"
 local check = require "luacl.check"
 
 ---@class luacl.Shape: { [integer]: integer }
@@ -61,7 +62,7 @@ end
 function shape.counts(what, value, least)
   if type(value) == "number" then
     return { check.integer(what, "shape", value, least) }
-  elseif type(value) ~= "table" or getmetatable(value) then
+  elseif not answer.is_plain(value) then
     check.mismatch(what .. ": shape", "a count or a list of counts", value)
   end
   local counts, keys = {}, 0

@@ -26,7 +26,7 @@ function storage.new(at, of, counts)
     local bytes = size * (of.size + 0.0)
     check.fail("Array of " .. of.name, format, shape.show(counts), bytes, at.device_name, at.max_allocation)
   end
-  return { buffer = lease(at.queue, size * of.size), size = size }
+  return { buffer = at.rehearse and true or lease(at.queue, size * of.size), size = size }
 end
 
 --- Makes `queue` wait for the other queues' writes and, if it is about to write, for their reads.

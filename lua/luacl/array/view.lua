@@ -1,5 +1,6 @@
 --- Views of an Array's storage: slices, other shapes and other orders of axes.
 
+local answer = require "luacl.answer"
 local check = require "luacl.check"
 local run = require "luacl.array.run"
 local shape = require "luacl.array.shape"
@@ -78,7 +79,7 @@ end
 function view.slice(what, base, key)
   if type(key) == "number" then
     key = { key }
-  elseif type(key) ~= "table" or getmetatable(key) then
+  elseif not answer.is_plain(key) then
     check.mismatch(what, "an index, or a list of indices and ranges", key)
   end
   for position in pairs(key) do
@@ -99,7 +100,7 @@ function view.slice(what, base, key)
     local item, length = key[axis], base.shape[axis]
     if axis > #key then
       counts[#counts + 1], strides[#strides + 1] = length, stride
-    elseif type(item) == "table" and not getmetatable(item) then
+    elseif answer.is_plain(item) then
       local first, count, step = read_range(what, base, axis, item)
       counts[#counts + 1], strides[#strides + 1], offset = count, stride * step, offset + (first - 1) * stride
     else

@@ -6,12 +6,15 @@
 //! Nothing here runs a script's code except under `pcall`, so that a Lua error never jumps over a Rust
 //! frame. Finalizers may still run at any allocation: callers hold objects by `Rc`, never by borrow.
 
+mod answer;
 mod bulk;
 mod call;
 mod fresh;
 mod object;
 mod stack;
+mod terminal;
 
 pub use call::{Function, Kept};
 pub use object::{Class, Object};
 pub use stack::{Index, Kind, Lua};
+pub use terminal::terminal;

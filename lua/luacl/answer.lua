@@ -1,0 +1,22 @@
+--- Answers: the tables that luacl returns. They are plain, but print their contents.
+
+local METATABLE = require("luacl.core").internal.answer_metatable()
+
+local answer = {}
+
+--- Makes a new table of luacl's an answer, and passes any other value on.
+---@generic T
+---@param value T
+---@return T
+function answer.mark(value)
+  return type(value) == "table" and getmetatable(value) == nil and setmetatable(value, METATABLE) or value
+end
+
+--- Whether a value is a table of data, not an object.
+---@param value any
+---@return boolean
+function answer.is_plain(value)
+  return type(value) == "table" and (getmetatable(value) or METATABLE) == METATABLE
+end
+
+return answer
