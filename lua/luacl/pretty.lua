@@ -141,7 +141,7 @@ local function flat(item)
   for at, child in ipairs(item) do
     parts[at] = flat(child)
   end
-  return (item.label or "") .. (item.text or "{" .. table.concat(parts, ", ") .. "}")
+  return (item.label or "") .. (item.text or ("{%s}"):format(table.concat(parts, ", ")))
 end
 
 ---@param value any
