@@ -119,6 +119,7 @@ describe("an Action", function()
     cl.poll()
     local before = helpers.handles()
     local own, workers = support.open()
+    workers[1].staged = true
     local gate = support.hold(workers[1])
     local first, second = start(own, 1), start(own, 2)
     own:release()

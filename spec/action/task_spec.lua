@@ -180,8 +180,8 @@ describe("a Task", function()
 
   it("that gets no memory fails alone, and one that lacks only another's waits for it", function()
     local env, reason = native.faulty()
-    if not env then
-      return pending(reason)
+    if not env or cl.device().platform.name == "Oclgrind" then
+      return pending(reason or "needs an ICD loader for faulty.c to stand before")
     end
     local source = [[
       local support = require "spec.action.support"

@@ -126,6 +126,7 @@ function worker.abandon(self)
   for _, flight in ipairs(flights) do
     release_all(flight.slot)
     release_all(flight.events)
+    release_all { self.staged and flight.result or nil }
   end
   return flights
 end
@@ -214,6 +215,18 @@ local function fit(self, slot, side, bytes)
   slot[stage] = self.staged and core.host("uchar", size, { pinned = context }) or nil
 end
 
+--- The start of a stage, as elements. Views are released, as each would keep the context until collected.
+---@param stage any
+---@param bytes integer
+---@param element any
+---@return any
+local function view(stage, bytes, element)
+  local part = stage:sub(1, bytes)
+  local typed = part:as(element)
+  part:release()
+  return typed
+end
+
 ---@param self luacl.action.Worker
 ---@param job luacl.action.Job
 ---@param slot luacl.action.Slot
@@ -224,14 +237,15 @@ local function enqueue(self, job, slot, events)
   local bytes = count * element.size
   fit(self, slot, "input", input.nbytes)
   fit(self, slot, "result", result_room(self, job))
-  local result = self.staged and slot.result_stage:sub(1, bytes):as(element) or core.host(element, count)
+  local result = self.staged and view(slot.result_stage, bytes, element) or core.host(element, count)
 
   -- An earlier task's result must not show through where the kernel writes nothing.
   local zero = core.type(bytes % 4 == 0 and "uint" or "uchar")(0)
   events[1] = queue:fill(slot.result, zero, { size = bytes })
   if #input > 0 then
-    local source = self.staged and slot.input_stage:sub(1, input.nbytes):as(input.type):set(input) or input
+    local source = self.staged and view(slot.input_stage, input.nbytes, input.type):set(input) or input
     events[2] = queue:write(slot.input, source, { async = true })
+    release_all { self.staged and source or nil }
   end
   local range = { count, group = self.group, pad = self.group and true }
   if self.data then
@@ -331,6 +345,7 @@ function worker.retire(self)
   end
   self.warm, self.since, self.cramped = true, core.clock(), self.cramped and #self.flights > 0
   self.heard = self.since
+  release_all { self.staged and flight.result or nil }
   release_all(flight.events)
 
   local bytes = bytes_of(flight.slot)
