@@ -1,5 +1,6 @@
 --- Argument checks for the Lua layer. Errors start at the user's line.
 
+local answer = require "luacl.answer"
 local internal = require("luacl.core").internal
 
 local check = {}
@@ -101,7 +102,7 @@ end
 function check.options(what, options, kinds)
   if options == nil then
     return {}
-  elseif type(options) ~= "table" or getmetatable(options) then
+  elseif not answer.is_plain(options) then
     check.mismatch(what, "a table of options", options)
   end
   for key, value in pairs(options) do

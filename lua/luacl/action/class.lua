@@ -1,5 +1,6 @@
 --- Makes Actions and Tasks behave as the core's objects do: read-only properties, `info`, `release`.
 
+local answer = require "luacl.answer"
 local check = require "luacl.check"
 local internal = require("luacl.core").internal
 
@@ -45,9 +46,9 @@ return function(class)
   add_method("info", function(state)
     local info = {}
     for key, property in pairs(class.properties) do
-      info[key] = property(state)
+      info[key] = answer.mark(property(state))
     end
-    return info
+    return answer.mark(info)
   end)
 
   function methods.release(object)
@@ -68,7 +69,7 @@ return function(class)
     if not known[key] then
       check.fail(name, "there is no property or method %s", internal.suggest(key, known))
     end
-    return methods[key] or class.properties[key](state_of(name, object))
+    return methods[key] or answer.mark(class.properties[key](state_of(name, object)))
   end
 
   function metatable.__newindex(_, key)

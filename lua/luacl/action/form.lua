@@ -1,5 +1,6 @@
 --- The parameters of an action's kernel, and the conversion of Lua values to them.
 
+local answer = require "luacl.answer"
 local check = require "luacl.check"
 local core = require "luacl.core"
 
@@ -117,7 +118,7 @@ function form.copy(what, pair, value)
       local mixes = pair.is_void or (lane(own) and lane(own) == lane(element))
       return mixes and own ~= element and value:as(element) or value
     end)
-  elseif not is_text and (type(value) ~= "table" or getmetatable(value)) then
+  elseif not is_text and not answer.is_plain(value) then
     check.mismatch(where, element.size == 1 and "a Host, a list or a string" or "a Host or a list", value)
   end
   local host = check.within(where, core.host, element, value)

@@ -1,5 +1,6 @@
 --- Teams: one kernel on several devices, of any platforms.
 
+local answer = require "luacl.answer"
 local call = require "luacl.team.call"
 local check = require "luacl.check"
 local history = require "luacl.history"
@@ -28,9 +29,9 @@ local function class(name, properties, methods, describe)
   function methods.info(self)
     local state, info = state_of("info", self), {}
     for key, get in pairs(properties) do
-      info[key] = get(state)
+      info[key] = answer.mark(get(state))
     end
-    return info
+    return answer.mark(info)
   end
   function methods.release(self)
     if getmetatable(self) ~= metatable or self[STATE] then
@@ -41,7 +42,7 @@ local function class(name, properties, methods, describe)
   end
   function metatable.__index(self, key)
     if properties[key] then
-      return properties[key](state_of(key, self))
+      return answer.mark(properties[key](state_of(key, self)))
     elseif not methods[key] and type(key) == "string" and key:sub(1, 1) ~= "_" then
       for _, names in ipairs { properties, methods } do
         for each in pairs(names) do

@@ -1,5 +1,6 @@
 --- One of several devices that work together, with a context of its own, so that platforms may mix.
 
+local answer = require "luacl.answer"
 local check = require "luacl.check"
 local core = require "luacl.core"
 local history = require "luacl.history"
@@ -41,7 +42,7 @@ end
 ---@return luacl.Member[]
 function member.choose(what, wanted)
   local list, length = { wanted }, 1
-  if type(wanted) == "table" and not getmetatable(wanted) then
+  if answer.is_plain(wanted) then
     list, length = wanted, 0
     for _ in pairs(list) do
       length = length + 1

@@ -1,5 +1,6 @@
 --- The method `tune` of Kernels.
 
+local answer = require "luacl.answer"
 local candidates = require "luacl.tune.candidates"
 local check = require "luacl.check"
 local core = require "luacl.core"
@@ -16,7 +17,7 @@ local OPTIONS = { groups = "table", seconds = "number", queue = "any", pad = "bo
 ---@return any range
 ---@return table<string, any> options
 local function split(given)
-  if type(given) ~= "table" or getmetatable(given) then
+  if not answer.is_plain(given) then
     return given, {}
   end
   local range, options = { pad = given.pad, offset = given.offset }, {}
@@ -85,5 +86,5 @@ return function(kernel, given, ...)
   if not ok then
     error(best, 0)
   end
-  return best, timings
+  return answer.mark(best), answer.mark(timings)
 end

@@ -27,9 +27,6 @@ impl Lua {
         let metatable = self.push_table();
         self.push_function("", to_string);
         self.set_field(metatable, "__tostring");
-        // Hides it from the checks that refuse a list with a metatable.
-        self.push_bool(false);
-        self.set_field(metatable, "__metatable");
         self.push_copy(metatable);
         // SAFETY: as above.
         unsafe { ffi::lua_setfield(self.0, ffi::LUA_REGISTRYINDEX, c"luacl.answer".as_ptr()) };
