@@ -184,6 +184,13 @@ impl Kernel {
 
     pub fn group_query(&self, device: &Device, id: u32) -> Result<Reply> {
         self.limits_on(device)?;
+        // Only custom devices and built-in kernels have this, and Oclgrind reports the question as a fault.
+        if id == cl::CL_KERNEL_GLOBAL_WORK_SIZE
+            && device.kind & cl::CL_DEVICE_TYPE_CUSTOM == 0
+            && !self.program.built_in
+        {
+            return Err(device.lacks("a largest range for this kernel"));
+        }
         group_query(&self.handle, device, id)
     }
 

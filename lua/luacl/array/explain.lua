@@ -7,18 +7,8 @@ local pair = require "luacl.array.pair"
 local run = require "luacl.array.run"
 local schedule = require "luacl.array.schedule"
 local shape = require "luacl.array.shape"
+local spell = require "luacl.array.spell"
 
---- Each operator's sign, and how tightly it binds.
-local INFIX = {
-  add = { "+", 1 },
-  sub = { "-", 1 },
-  mul = { "*", 2 },
-  div = { "/", 2 },
-  idiv = { "//", 2 },
-  mod = { "%", 2 },
-  pow = { "^", 3 },
-}
-local ATOM = 4
 --- A part of an expression that is longer than this gets a name and a line of its own.
 local LONGEST = 48
 
@@ -64,35 +54,12 @@ local function literal(value)
   return (value % 1 == 0 and math.abs(value) < 2 ^ 63 and "%d" or "%.9g"):format(value)
 end
 
---- A step as text, and how tightly that binds.
----@param step luacl.Node
----@param texts table<luacl.Node, string>
----@param binds table<luacl.Node, integer>
----@return string, integer
-local function spell(step, texts, binds)
-  local function operand(of, least)
-    return binds[of] < least and "(" .. texts[of] .. ")" or texts[of]
-  end
-  local name = step.op.name
-  if INFIX[name] then
-    local sign, bind = INFIX[name][1], INFIX[name][2]
-    local left = operand(step.a, sign == "^" and ATOM or bind)
-    return ("%s %s %s"):format(left, sign, operand(step.b, bind + 1)), bind
-  elseif name == "neg" then
-    return "-" .. operand(step.a, ATOM), 2
-  elseif name == "astype" and step.a.element == step.element then
-    return texts[step.a], binds[step.a]
-  end
-  local operands = table.concat({ texts[step.a], texts[step.b], texts[step.c] }, ", ")
-  return ("%s(%s)"):format(name == "astype" and step.element.name or name:gsub(" ", "_"), operands), ATOM
-end
-
 --- The walk's expression and inputs, under the names that they have in its kernel.
 ---@param walk luacl.Walk
 ---@param results table<luacl.Node, integer> the kernel that computed each earlier root
 ---@return string[]
 local function summarise(walk, results)
-  local uses, texts, binds, lines, inputs = {}, {}, {}, {}, {}
+  local uses, spelt, lines, inputs = {}, {}, {}, {}
   for slot = 1, walk.count do
     local each = walk.nodes[slot]
     for _, operand in ipairs { each.a, each.b, each.c } do
@@ -101,13 +68,16 @@ local function summarise(walk, results)
   end
   local leaves, constants = 0, 0
   for slot = 1, walk.count do
-    local each, bind = walk.nodes[slot], ATOM
-    local text
+    local each = walk.nodes[slot]
+    local text, bind
     if each.op then
-      text, bind = spell(each, texts, binds)
+      local copies = each.op.name == "astype" and each.a.element == each.element
+      local made = copies and spelt[each.a]
+        or spell(each --[[@as any]], { spelt[each.a], spelt[each.b], spelt[each.c] })
+      text, bind = made.text, made.bind
       if slot == walk.count or uses[each] > 1 or #text > LONGEST then
         local name = slot == walk.count and "out" or ("v%d"):format(slot)
-        lines[#lines + 1], text, bind = name .. " = " .. text, name, ATOM
+        lines[#lines + 1], text, bind = name .. " = " .. text, name, nil
       end
     elseif each.strides then
       leaves = leaves + 1
@@ -123,7 +93,7 @@ local function summarise(walk, results)
       text = ("k%d"):format(constants)
       inputs[#inputs + 1] = ("%s: %s %s"):format(text, each.element.name, literal(each.value))
     end
-    texts[each], binds[each] = text, bind
+    spelt[each] = { text = text, bind = bind }
   end
   for _, input in ipairs(inputs) do
     lines[#lines + 1] = "  " .. input

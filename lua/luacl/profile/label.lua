@@ -2,21 +2,10 @@
 
 local internal = require("luacl.core").internal
 local schedule = require "luacl.array.schedule"
+local spell = require "luacl.array.spell"
 
 local LONGEST = 60
 local LETTERS = "abcdefghijlm"
-
---- Each operator's sign, and how tightly it binds.
-local INFIX = {
-  add = { "+", 1 },
-  sub = { "-", 1 },
-  mul = { "*", 2 },
-  div = { "/", 2 },
-  idiv = { "//", 2 },
-  mod = { "%", 2 },
-  pow = { "^", 3 },
-}
-local ATOM = 4
 
 --- What the modules whose names would tell a user little are for.
 local VERBS = { fold = "reduce", prefix = "scan" }
@@ -25,30 +14,21 @@ local VERBS = { fold = "reduce", prefix = "scan" }
 ---@param program luacl.Program
 ---@return string?
 local function expression(program)
-  local texts, binds = {}, {}
-  local function operand(place, least)
-    return binds[place] < least and "(" .. texts[place] .. ")" or texts[place]
-  end
+  local spelt = {}
   for place, step in ipairs(program.steps) do
-    local text, operands = "k", step.operands or {}
-    local infix = step.op and INFIX[step.op.name]
-    if infix then
-      local left = operand(operands[1], infix[1] == "^" and ATOM or infix[2])
-      text = ("%s %s %s"):format(left, infix[1], operand(operands[2], infix[2] + 1))
-    elseif step.op then
-      local parts = {}
-      for number, from in ipairs(operands) do
-        parts[number] = texts[from]
-      end
-      local converts = not (step.op.code or step.op.render)
-      text = ("%s(%s)"):format(converts and step.element.name or step.op.name, table.concat(parts, ", "))
-    elseif step.leaf then
-      text = step.position and "index" or LETTERS:sub(step.leaf, step.leaf)
+    local made, operands = { text = "k" }, {}
+    for number, from in ipairs(step.operands or {}) do
+      operands[number] = spelt[from]
     end
-    texts[place] = #text > LONGEST and text:sub(1, LONGEST - 3) .. "..." or text
-    binds[place] = infix and infix[2] or ATOM
+    if step.op then
+      made = spell(step --[[@as any]], operands)
+    elseif step.leaf then
+      made.text = step.position and "index" or LETTERS:sub(step.leaf, step.leaf)
+    end
+    made.text = #made.text > LONGEST and made.text:sub(1, LONGEST - 3) .. "..." or made.text
+    spelt[place] = made
   end
-  return texts[#texts]
+  return spelt[1] and spelt[#spelt].text
 end
 
 --- Labels the `kernels` that the file `caller` has built, for the expression that is being walked, if any.
