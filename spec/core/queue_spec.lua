@@ -345,6 +345,19 @@ describe("a Queue", function()
       assert.same({ value, value, value }, read(buffer, Triple))
     end)
 
+    it("fills a long stretch to its very ends", function()
+      local size = 2 ^ 20 + 64
+      local buffer, host = context:buffer(size), cl.host("uchar", size)
+      for _, case in ipairs { { 0, 0 }, { 6, 2 }, { 16, 30 }, { 6, 2, true } } do
+        local before, after = case[1], case[2]
+        queue:fill(buffer, cl.type "uchar"(("."):byte()))
+        local options = { offset = before, size = size - before - after, event = case[3] or false }
+        queue:fill(buffer, cl.type "uchar2" { ("ab"):byte(1, 2) }, options)
+        queue:read(buffer, host)
+        assert.is_true(host:bytes() == ("."):rep(before) .. ("ab"):rep(options.size / 2) .. ("."):rep(after))
+      end
+    end)
+
     it("does not guess a number's type", function()
       fails(function()
         queue:fill(context:buffer(8), 1)

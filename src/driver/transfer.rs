@@ -11,6 +11,10 @@ use crate::error::{Error, Result};
 
 /// The widest pattern that `clEnqueueFillBuffer` takes.
 const MAX_PATTERN: usize = 128;
+/// Drivers fill a pattern at a time. At this width NVIDIA fills bytes eight times as fast, and floats twice.
+const BEST_PATTERN: usize = 16;
+/// The size from which that is worth a second command for the ends.
+const LONG_FILL: usize = 1 << 20;
 /// How many patterns into a buffer a driver's fill may reach. NVIDIA counts them in an `int`, and past
 /// that faults or fills the wrong place.
 const MAX_FILL_END: usize = 1 << 30;
@@ -142,8 +146,25 @@ impl Queue {
         if size == 0 {
             return self.nothing("fill_buffer", order);
         }
-        let aligned = buffer.host().is_none_or(|host| host.place().addr().is_multiple_of(width));
-        if !(aligned && is_native_pattern(pattern, offset + size)) {
+        let suits = |width| buffer.host().is_none_or(|host| host.place().addr().is_multiple_of(width));
+        if width < BEST_PATTERN
+            && BEST_PATTERN.is_multiple_of(width)
+            && size >= LONG_FILL
+            && suits(BEST_PATTERN)
+        {
+            let (start, end) =
+                (offset.next_multiple_of(BEST_PATTERN), (offset + size) / BEST_PATTERN * BEST_PATTERN);
+            // Several commands would not have one event.
+            if end - start == size || !order.event {
+                for (from, to) in
+                    [(offset, start), (end, offset + size)].into_iter().filter(|(from, to)| from < to)
+                {
+                    self.fill(buffer, pattern, from, to - from, order)?;
+                }
+                return self.fill(buffer, &pattern.repeat(BEST_PATTERN / width), start, end - start, order);
+            }
+        }
+        if !(suits(width) && is_native_pattern(pattern, offset + size)) {
             return self.fill_by_copies(
                 ("fill_buffer", pattern, size),
                 order,
