@@ -307,11 +307,12 @@ fn set_all(lua: Lua) -> Result<i32> {
     if lua.kind(2) == Kind::Number {
         return Err(lua.mismatch(2, "a list, a string or a Host; host:fill takes one value"));
     }
-    let source = make(lua, host.ty.clone(), 2, None)?;
+    let ready = lua.object::<Host>(2).transpose()?.filter(|source| source.ty.same_layout(&host.ty));
+    let source = ready.map_or_else(|| make(lua, host.ty.clone(), 2, None), Ok)?;
     if source.count != host.count {
         return Err(Error::invalid(format!("expected {} elements, got {}", host.count, source.count)));
     }
-    source.span.read(|bytes| host.span.write(|out| out.copy_from_slice(bytes)))??;
+    host.span.copy_from(&source.span)?;
     lua.set_top(1);
     Ok(1)
 }

@@ -1,7 +1,6 @@
 //! `luacl.core.internal`: what only luacl's Lua layer and its tests may use.
 
 use super::errands::Wait;
-use super::host::Host;
 use super::kernel::Kernel;
 use super::lua::{Function, Kind, Lua};
 use super::{files, launch, profile, transfer, tune};
@@ -41,7 +40,6 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("write_file", files::write_file),
     ("cache_dir", files::cache_dir),
     ("hash", hash),
-    ("copy", copy),
     ("load", files::load),
     ("save", files::save),
 ];
@@ -65,30 +63,6 @@ fn hash(lua: Lua) -> Result<i32> {
     let hash = lua.with_bytes(1, xxhash_rust::xxh3::xxh3_128).ok_or_else(|| lua.mismatch(1, "a string"))?;
     lua.push_text(&format!("{hash:032x}"));
     Ok(1)
-}
-
-/// `copy(to, from)` copies between Hosts of one size that do not overlap, without `host:set`'s draft.
-fn copy(lua: Lua) -> Result<i32> {
-    let (to, from) = (&lua.get::<Host>(1)?.span, &lua.get::<Host>(2)?.span);
-    if to.size() != from.size() || to.address()?.addr().abs_diff(from.address()?.addr()) < to.size() {
-        return Err(Error::invalid("the Hosts overlap, or differ in size"));
-    }
-    from.read(|bytes| to.write(|out| copy_in_parts(out, bytes)))??;
-    Ok(0)
-}
-
-/// One thread copies more slowly than a GPU's driver transfers, so a large copy gets a few.
-fn copy_in_parts(to: &mut [u8], from: &[u8]) {
-    const PART: usize = 1 << 20;
-    let helpers = (from.len() / (4 * PART)).min(3);
-    let parts = std::sync::Mutex::new(to.chunks_mut(PART).zip(from.chunks(PART)));
-    let next = || parts.lock().ok()?.next();
-    let work = || std::iter::from_fn(next).for_each(|(to, from)| to.copy_from_slice(from));
-    std::thread::scope(|scope| {
-        // A thread that cannot start only leaves more to the others.
-        (0..helpers).for_each(|_| drop(std::thread::Builder::new().spawn_scoped(scope, work)));
-        work();
-    });
 }
 
 fn in_callback(lua: Lua) -> Result<i32> {

@@ -202,6 +202,16 @@ impl Span {
         Ok(change(unsafe { std::slice::from_raw_parts_mut(self.address()?, self.size) }))
     }
 
+    /// Takes the bytes of `from`, which has as many and may overlap.
+    pub fn copy_from(&self, from: &Span) -> Result<()> {
+        let from = from.first(self.size)?;
+        if self.place().addr().abs_diff(from.place().addr()) < self.size {
+            let draft = from.read(<[u8]>::to_vec)?;
+            return self.write(|to| to.copy_from_slice(&draft));
+        }
+        from.read(|from| self.write(|to| copy_in_parts(to, from)))?
+    }
+
     #[inline(always)]
     pub(super) fn check_writable(&self) -> Result<()> {
         match &self.block.owner {
@@ -214,6 +224,20 @@ impl Span {
             _ => Ok(()),
         }
     }
+}
+
+/// One thread copies more slowly than a GPU's driver transfers, so a large copy gets a few.
+fn copy_in_parts(to: &mut [u8], from: &[u8]) {
+    const PART: usize = 1 << 20;
+    let helpers = (from.len() / (4 * PART)).min(3);
+    let parts = std::sync::Mutex::new(to.chunks_mut(PART).zip(from.chunks(PART)));
+    let next = || parts.lock().ok()?.next();
+    let work = || std::iter::from_fn(next).for_each(|(to, from)| to.copy_from_slice(from));
+    std::thread::scope(|scope| {
+        // A thread that cannot start only leaves more to the others.
+        (0..helpers).for_each(|_| drop(std::thread::Builder::new().spawn_scoped(scope, work)));
+        work();
+    });
 }
 
 impl Drop for Block {

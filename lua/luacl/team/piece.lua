@@ -218,7 +218,7 @@ end
 ---@param results table<luacl.Input, any>
 function piece.commit(p, results)
   for input, result in pairs(results) do
-    internal.copy(bytes_of(input, p.task), result)
+    bytes_of(input, p.task):set(result)
     -- This also unmaps.
     result:release()
   end
