@@ -161,6 +161,7 @@ impl Lua {
     }
 
     /// Puts the names of a `T`'s members into the table at `classes`, as sets under the class's name.
+    /// `queries` has the type of each property that is the driver's reply.
     pub fn describe_class<T: Object>(self, classes: Index) {
         let (class, members) = (T::class(), self.push_table());
         let properties: Vec<_> = fact_names::<T>().chain(class.handle.map(|_| "handle")).collect();
@@ -172,6 +173,14 @@ impl Lua {
             }
             self.set_field(members, key);
         }
+        let types = self.push_table();
+        for query in class.queries.iter().flat_map(|(queries, _)| *queries).rev() {
+            if class.properties.iter().all(|(name, _)| *name != query.name) {
+                self.push_text(&query.annotation());
+                self.set_field(types, query.name);
+            }
+        }
+        self.set_field(members, "queries");
         self.set_field(classes, class.name);
     }
 

@@ -38,6 +38,26 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// The LuaCATS type of what `decode` gives.
+    pub fn annotation(self) -> String {
+        let choice =
+            |names: &Names| names.all().map(|name| format!("'{name}'")).collect::<Vec<_>>().join("|");
+        match self {
+            Kind::Bool => "boolean".into(),
+            Kind::Number => "integer".into(),
+            Kind::Sizes => "integer[]".into(),
+            Kind::Text | Kind::Version => "string".into(),
+            Kind::Split(_) => "string[]".into(),
+            Kind::NameVersions => "{ name: string, version: string }[]".into(),
+            Kind::Enum(names) => choice(names),
+            Kind::Flags(names) => format!("({})[]", choice(names)),
+            Kind::DeviceType => choice(&DEVICE_TYPE),
+            Kind::ImageFormat => "{ order: string, type: string }".into(),
+            Kind::Partitions => format!("({})[]", choice(&PARTITION)),
+            Kind::Partition | Kind::Properties(_) | Kind::ContextProperties => "table<string, any>".into(),
+        }
+    }
+
     pub fn decode(self, reply: &[u8]) -> Option<Value> {
         Some(match self {
             Kind::Bool => Value::Bool(unsigned(reply)? != 0),

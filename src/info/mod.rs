@@ -31,6 +31,11 @@ impl Query {
     pub fn decode(&self, reply: &[u8]) -> Option<Value> {
         self.kind.decode(reply)
     }
+
+    /// The LuaCATS type of the decoded reply.
+    pub fn annotation(&self) -> String {
+        self.kind.annotation()
+    }
 }
 
 #[cfg(test)]
