@@ -5,6 +5,7 @@
 # make lint     run only the linters
 # make format   format the Rust and Lua sources
 # make core     build the core for scripts/lua and scripts/spec; LUA=luajit picks another interpreter
+# make reference   write docs/reference.md and the editors' types from lua/luacl/api/
 # make bench    compare luacl with C and PyOpenCL
 # make clean    remove what was built
 
@@ -16,7 +17,7 @@ TOOLS = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/luacl-tools
 export PATH := $(PATH):$(TOOLS)/conda/bin:$(TOOLS)/cargo/bin
 export LUA_SOURCES TOOLS
 
-.PHONY: help demo test test-drivers test-remote lint format core bench clean
+.PHONY: help demo test test-drivers test-remote lint format core reference bench clean
 
 help:
 	@sed -n 's/^# make /make /p' Makefile
@@ -45,6 +46,9 @@ format:
 
 core:
 	@scripts/core "$(LUA)"
+
+reference: core
+	@scripts/lua "$(LUA)" scripts/reference.lua
 
 bench:
 	@bench/run

@@ -8,6 +8,8 @@ local SPOT, INTEREST, VOLATILITY = 100, 0.05, 0.2
 local COUNT = 1000
 
 ---The standard normal distribution function.
+---@param x cl.Array
+---@return cl.Array
 local function normal(x)
   return 0.5 * cl.erfc(-x / math.sqrt(2))
 end

@@ -16,9 +16,9 @@ local clblast = ffi.load(ffi.os == "Linux" and "libclblast.so.1" or "clblast")
 local ROW_MAJOR, AS_IT_IS = 101, 111
 
 --- The product of two matrices of floats, whose rows lie side by side.
----@param a luacl.Array
----@param b luacl.Array
----@return luacl.Array
+---@param a cl.Array
+---@param b cl.Array
+---@return cl.Array
 local function sgemm(a, b)
   local m, k, n = a.shape[1], a.shape[2], b.shape[2]
   local c = cl.zeros { m, n }

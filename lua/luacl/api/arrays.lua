@@ -1,0 +1,152 @@
+--- Arrays: making, reading and reshaping them, and their files.
+
+local operators = { "len: integer", "unm: Array", "bnot: Array" }
+for name in ("add sub mul div mod pow idiv band bor bxor shl shr"):gmatch "%S+" do
+  operators[#operators + 1] = name .. "(Operand): Array"
+end
+
+return {
+  {
+    title = "Making Arrays",
+    see = "arrays.md#making",
+    { "alias Shape: integer|integer[]", "A count, or a list of up to 8: `{rows, columns}`." },
+    {
+      "cl.array(data: any[]|Host|Array|Image, type?: TypeLike): Array",
+      [[A copy of a nested list, a Host, an Array or an Image, on the default queue. A list of numbers is
+      `'float'` unless a type is given.]],
+    },
+    { "cl.zeros(shape: Shape, type?: TypeLike): Array", "An Array of zeros, by default `'float'`." },
+    { "cl.ones(shape: Shape, type?: TypeLike): Array", "An Array of ones, by default `'float'`." },
+    { "cl.empty(shape: Shape, type?: TypeLike): Array", "An Array with undefined contents." },
+    { "cl.full(shape: Shape, value: any, type?: TypeLike): Array", "An Array with `value` everywhere." },
+    {
+      "cl.range(first: number, last: number, step?: number, type?: TypeLike): Array",
+      "The values of `for i = first, last, step`, by default as `'float'`.",
+      also = { "(first: number, last: number, type: TypeLike): Array" },
+    },
+    {
+      "cl.linspace(first: number, last: number, count: integer, type?: TypeLike): Array",
+      "`count` evenly spaced values, with both ends exact.",
+    },
+    {
+      "cl.eye(rows: integer, columns?: integer, type?: TypeLike): Array",
+      "A matrix with ones on the diagonal.",
+      also = { "(rows: integer, type: TypeLike): Array" },
+    },
+    { "cl.concat(arrays: Array[], axis?: integer): Array", "The Arrays joined along `axis`, by default 1." },
+  },
+  {
+    title = "Arrays",
+    see = "arrays.md#reading",
+    {
+      "class Array: Resource",
+      [=[An N-dimensional array on a device, from `cl.array`, `cl.zeros` and their kin. Arithmetic is
+      elementwise, and a whole expression runs as one kernel when its value is needed. `a[i]` and `a[{i, j}]`
+      give elements, `a[{{first, last, step}, {}}]` a view, and `a[mask]` and `a[indices]` a selection; all
+      can be assigned to. `#a` is the first axis.]=],
+      keys = { "integer", "table" },
+      operators = operators,
+      see = "arrays.md",
+    },
+    { "Array.shape: integer[]", "The length of each axis." },
+    { "Array.size: integer", "How many elements it has." },
+    { "Array.nbytes: integer", "The size of its elements in bytes." },
+    { "Array.type: TypeName", "The name of its elements' type." },
+    { "Array.device: Device", "Where it lives." },
+    { "Array.queue: Queue", "Where its work goes." },
+    {
+      "Array.buffer: Buffer",
+      "Its storage. Reading this computes the Array, and takes the Buffer out of the pool.",
+      see = "arrays.md#your-own-kernels",
+    },
+    { "Array.offset: integer", "Its start in `buffer`, in elements.", see = "arrays.md#your-own-kernels" },
+    { "Array.strides: integer[]", "Its steps in `buffer`, in elements.", see = "arrays.md#your-own-kernels" },
+    { "Array:totable(): any[]", "Its values, as nested lists." },
+    {
+      "Array:host(options?: ArrayToHostOptions): Host, Event",
+      "Its values, as a flat Host. It gives an Event only with `async`.",
+    },
+    {
+      "table ArrayToHostOptions",
+      "For `array:host`.",
+      "into?: Host # one of the same type and size, to fill",
+      "async?: boolean # returns at once, with an Event too",
+    },
+    {
+      "Array:show(options?: ShowOptions)",
+      "Draws it in the terminal: one axis as a line, two as a colour map, and three as a picture.",
+      see = "prompt.md#seeing-an-array",
+    },
+    {
+      "table ShowOptions",
+      "For `array:show`.",
+      "{width height}?: integer # the most characters and lines to take; by default the terminal's",
+      "{min max}?: number # the ends of the scale; by default the least and greatest finite values",
+      "color?: boolean|'256'|'truecolor' # false draws in plain characters",
+    },
+    {
+      "Array:explain(): string",
+      "The OpenCL C that computing it would run now. It computes and builds nothing.",
+      see = "prompt.md#seeing-an-expressions-kernel",
+    },
+    { "Array:ipairs(): (fun(): integer, any), Array, integer", "Iterates over `i, a[i]`, on every Lua." },
+    { "Array:eval(): Array", "Computes it now, without waiting for the device, and returns it." },
+    { "cl.eval(...: Array): ...: Array", "Computes each Array now, and returns them." },
+    {
+      "cl.trim()",
+      "Frees the Arrays' pooled memory and generated kernels.",
+      see = "arrays.md#queues-and-memory",
+    },
+  },
+  {
+    title = "Shape and assignment",
+    see = "arrays.md#indexing-and-shape",
+    {
+      "Array:set(value: Operand|any[]): Array",
+      "Assigns a Lua value, a nested list or an Array, broadcast to its shape, and returns it.",
+    },
+    {
+      "Array:reshape(shape: Shape, ...: integer): Array",
+      "A view of that shape if it is contiguous, else a copy. One count may be -1.",
+    },
+    {
+      "Array:transpose(axes?: integer[]): Array",
+      "A view with the axes reversed, in the order of a list, or with two swapped.",
+      also = { "(first: integer, second: integer): Array" },
+    },
+    { "Array:copy(): Array", "A new Array with its values." },
+    {
+      "Array:astype(type: TypeLike): Array",
+      "A new Array of that type. From float to integer truncates and saturates; between integers it wraps.",
+    },
+    { "Array:to(place: Queue|DeviceLike): Array", "A copy there, or itself if it is there already." },
+  },
+  {
+    title = "Files",
+    see = "files.md#loading",
+    {
+      "cl.load(path: string, options?: LoadOptions): Array",
+      "Reads a `.npy` file, or a PNG, JPEG, PBM, PGM or PPM picture as `{height, width, [channels]}`.",
+    },
+    {
+      "table LoadOptions",
+      "For `cl.load`.",
+      "type?: TypeLike # by default the file's; a picture is rescaled to it",
+      "orient?: boolean # false ignores a picture's EXIF orientation",
+      "max_pixels?: number # the largest picture to accept, by default 2^28",
+    },
+    {
+      "cl.save(a: Array, path: string, options?: SaveOptions)",
+      "Writes a `.npy` file or a picture, whole or not at all.",
+      method = true,
+      see = "files.md#saving",
+    },
+    {
+      "table SaveOptions",
+      "For `cl.save`.",
+      "format?: 'npy'|'png'|'jpg'|'jpeg'|'pbm'|'pgm'|'ppm'|'pnm' # by default the extension",
+      "quality?: integer # for JPEG, 1 to 100; by default 90",
+      "depth?: integer # the bits in a sample, 8 or 16",
+    },
+  },
+}

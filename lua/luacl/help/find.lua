@@ -1,0 +1,200 @@
+--- Finds what the description says of a name or a function.
+
+local api = require "luacl.api"
+
+local find = {}
+
+local OPERATORS = {
+  ["+"] = "add",
+  ["-"] = "sub",
+  ["*"] = "mul",
+  ["/"] = "div",
+  ["%"] = "mod",
+  ["^"] = "pow",
+  ["//"] = "idiv",
+  ["&"] = "band",
+  ["|"] = "bor",
+  ["~"] = "bxor",
+  ["<<"] = "shl",
+  [">>"] = "shr",
+  ["<"] = "lt",
+  ["<="] = "le",
+  [">"] = "gt",
+  [">="] = "ge",
+  ["=="] = "eq",
+  ["~="] = "ne",
+}
+
+--- What each name may mean, with the likeliest first. Names are in lower case, with `.` for `:`.
+---@type table<string, any[]>
+local index = {}
+--- The names as they are best written, for suggestions.
+---@type table<string, boolean>
+find.names = {}
+
+---@param name string
+---@return string
+local function key_of(name)
+  return (name:lower():gsub(":", "."))
+end
+
+---@param name string
+---@param found any
+local function add(name, found)
+  local list = index[key_of(name)] or {}
+  for _, each in ipairs(list) do
+    if each == found or each == found.twin then
+      return
+    end
+  end
+  index[key_of(name)], list[#list + 1] = list, found
+end
+
+local names = api.sorted_keys(api.types)
+--- What stands for a class before a member's name.
+---@type table<string, boolean>
+local variables = {}
+for _, member in ipairs(api.types.cl.members) do
+  add(member.name, member)
+end
+for _, name in ipairs(names) do
+  add(name, api.types[name])
+  find.names[name] = true
+end
+for _, topic in ipairs(api.topics) do
+  add(topic.title, topic)
+  find.names[topic.title:lower()] = true
+end
+for _, name in ipairs(names) do
+  local class = api.types[name]
+  variables[name:lower()], variables[class.variable or ""] = true, true
+  for _, member in ipairs(class.members and api.contents(name) or {}) do
+    add(name .. "." .. member.name, member)
+    add(class.variable .. "." .. member.name, member)
+    if member.name ~= "" then
+      add(member.name, member)
+      find.names[member.name], find.names[api.label(member, name)] = true, true
+    end
+  end
+end
+-- An option leads to the functions that take it, unless its name means something else.
+local taken = {}
+for key in pairs(index) do
+  taken[key] = true
+end
+for _, topic in ipairs(api.topics) do
+  for _, entry in ipairs(topic.entries) do
+    for option in pairs(api.options(entry)) do
+      if not taken[option] then
+        add(option, entry)
+      end
+    end
+  end
+end
+
+--- The entries and topics that a name may mean, with the likeliest first.
+---@param name string
+---@return any[]
+function find.named(name)
+  name = name:match("^%s*(.-)%s*$"):gsub("^luacl$", "cl"):gsub("^luacl%.", "cl.")
+  local called = name:match "^([%w_]+)%(%.*%)$"
+  local call = called and index[key_of(called) .. "."]
+  if call then
+    return call
+  end
+  name = name:gsub("%(%.*%)$", "")
+  -- The editors' types are `cl.Array` and so on.
+  local exact = api.types[name:match "^cl%.(%u%w*)$" or name]
+  if exact then
+    return { exact }
+  end
+  local key = key_of(OPERATORS[name] and "cl." .. OPERATORS[name] or name)
+  local variable, member = key:match "^(.+)%.([%w_]+)$"
+  if index[key] or not variable or variables[variable] then
+    return index[key] or {}
+  end
+  -- The script's own variable, as in `a:sum`, says only that this is a member.
+  local found = {}
+  for _, each in ipairs(index[member] or {}) do
+    local own = each.owner == "cl" and each.twin or each
+    found[#found + 1] = own.owner and own.owner ~= "cl" and own.name == member and own or nil
+  end
+  return found
+end
+
+local HOME = debug.getinfo(1, "S").source:match "^(.*)help[/\\]find%.lua$"
+
+--- Whether luacl's Lua layer defines a function.
+---@param fn function
+---@return boolean
+local function is_own(fn)
+  return HOME ~= nil and debug.getinfo(fn, "S").source:sub(1, #HOME) == HOME
+end
+
+--- The metatables of the classes in use, with their names. A method does not know its name, and an object to
+--- ask may need a driver. So this seeks the core's in the registry, and the others through luacl's modules.
+---@param cl table
+---@return table<table, string>
+local function metatables(cl)
+  local found, seen, pending = {}, {}, {}
+  local function reach(value)
+    if (type(value) == "table" or type(value) == "function" and is_own(value)) and not seen[value] then
+      seen[value], pending[#pending + 1] = true, value
+    end
+  end
+  local function note(value)
+    local name = type(value) == "table" and rawget(value, "__name")
+    if type(name) == "string" and rawget(value, "__index") then
+      found[value] = name:match "^luacl%.(%w+)$"
+    end
+  end
+  for _, value in next, debug.getregistry() do
+    note(value)
+  end
+  seen[_G] = true
+  reach(cl)
+  for name, module in pairs(package.loaded) do
+    reach(type(name) == "string" and name:find "^luacl%." and not name:find "^luacl%.help" and module)
+  end
+  while pending[1] do
+    local value = table.remove(pending)
+    if type(value) == "table" then
+      note(value)
+      for key, each in next, value do
+        reach(type(key) == "string" and each)
+      end
+    else
+      for at = 1, debug.getinfo(value, "u").nups do
+        reach((select(2, debug.getupvalue(value, at))))
+      end
+    end
+  end
+  return found
+end
+
+--- The entry of a function or a placeholder of the module, or of a method.
+---@param value any
+---@return luacl.api.Entry?
+function find.member(value)
+  local cl = require "luacl"
+  for _, member in ipairs(api.types.cl.members) do
+    if rawequal(rawget(cl, member.name), value) then
+      return member
+    end
+  end
+  for metatable, name in pairs(type(value) == "function" and metatables(cl) or {}) do
+    local methods = metatable.__index
+    for _, member in ipairs(api.types[name] and api.contents(name) or {}) do
+      if member.forms and member.name ~= "" then
+        -- Looking up a method needs no object.
+        local _, method = pcall(type(methods) == "table" and rawget or methods, methods, member.name)
+        if rawequal(method, value) then
+          return member
+        end
+      end
+    end
+  end
+  return nil
+end
+
+return find

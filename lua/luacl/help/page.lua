@@ -1,0 +1,258 @@
+--- Lays out what `cl.help` prints. Each function gives a list of paragraphs.
+
+local api = require "luacl.api"
+local wrap = require "luacl.help.wrap"
+
+local page = {}
+
+local WIDTH, COLUMN = 80, 22
+--- Unions with more strings than this are not spelt out beside a parameter.
+local MOST_CHOICES = 10
+
+---@param text string
+---@param indent? string
+---@param later? string
+---@return string
+function page.fill(text, indent, later)
+  return wrap(text:gsub("`", ""), WIDTH, indent or "", later or indent or "")
+end
+
+local fill = page.fill
+
+--- A name, and its text in a second column.
+---@param name string
+---@param text string
+---@param indent? string
+---@return string
+function page.item(name, text, indent)
+  indent = indent or "  "
+  local margin, head = (" "):rep(COLUMN), fill(name, indent)
+  if #head + 2 > COLUMN then
+    return head .. "\n" .. fill(text, margin)
+  end
+  return fill(text, head .. margin:sub(#head + 1), margin)
+end
+
+local item = page.item
+
+--- A type, with short lists of strings in place of their names.
+---@param type string
+---@return string
+local function spelt(type)
+  local text = type:gsub("%u%w*", function(name)
+    local meant = api.types[name].type
+    return meant and meant:find "^[%l%d_'|]+'$" and select(2, meant:gsub("|", "")) < MOST_CHOICES and meant
+  end)
+  return (text:gsub("|", " | "))
+end
+
+---@param type string
+---@param text? string
+---@return string
+local function typed(type, text)
+  return spelt(type) .. (text and " -- " .. text or "")
+end
+
+---@param name string a table's
+---@param lines string[]
+---@param indent string
+local function add_fields(name, lines, indent)
+  for _, field in ipairs(api.contents(name)) do
+    lines[#lines + 1] = item(table.concat(field.names, ", "), typed(field.type, field.text), indent)
+  end
+end
+
+--- Explains a parameter or a result, and the fields of the tables in its type.
+---@param name string
+---@param type string
+---@param lines string[]
+local function add_value(name, type, lines)
+  local text, tables = nil, {}
+  for each in type:gmatch "%u%w*" do
+    local entry = api.types[each]
+    tables[#tables + 1] = entry.fields and each or nil
+    text = (entry.kind == "alias" or entry.fields and not each:find "Options$") and entry.text or text
+  end
+  lines[#lines + 1] = item(name, typed(type, text))
+  for _, each in ipairs(tables) do
+    add_fields(each, lines, "    ")
+  end
+end
+
+--- One form, as in `cl.zeros(shape, [type]) -> Array`.
+---@param entry luacl.api.Entry
+---@param form luacl.api.Form
+---@param class? string the class that inherits it
+---@return string
+local function usage(entry, form, class)
+  local names = {}
+  for i, each in ipairs(form.parameters) do
+    names[i] = each.optional and "[" .. each.names[1] .. "]" or each.names[1]
+  end
+  local results = form.results[1] and " -> " .. table.concat(form.results, ", ") or ""
+  local indent = class and "  " or ""
+  local text = ("%s(%s)%s"):format(api.label(entry, class), table.concat(names, ", "), results)
+  return fill(text, indent, indent .. "    ")
+end
+
+--- The parameters of all a function's forms, and the results that are tables.
+---@param entry luacl.api.Entry
+---@return string
+function page.parameters(entry)
+  local lines, seen = {}, {}
+  for _, form in ipairs(entry.forms) do
+    for _, each in ipairs(form.parameters) do
+      if not seen[each.names[1]] then
+        seen[each.names[1]] = true
+        add_value(each.names[1], each.type, lines)
+      end
+    end
+  end
+  for _, result in ipairs(entry.forms[1].results) do
+    if (api.types[result:match "^%u%w*"] or {}).fields then
+      add_value("result", result, lines)
+    end
+  end
+  return table.concat(lines, "\n")
+end
+
+---@param entry luacl.api.Entry|luacl.api.Topic
+---@return string
+function page.more(entry)
+  return "More: docs/" .. entry.see
+end
+
+---@param title string
+---@param names string[]
+---@return string
+local function listing(title, names)
+  return names[1] and title .. "\n" .. fill(table.concat(names, " "), "  ") or ""
+end
+
+---@type table<string, fun(entry: luacl.api.Entry): string[]>
+local layouts = {}
+
+layouts["function"] = function(entry)
+  local lines = {}
+  for _, each in ipairs { entry, entry.twin } do
+    for _, form in ipairs(each.forms) do
+      lines[#lines + 1] = usage(each, form)
+    end
+  end
+  local family = #entry.names > 1 and fill("One of: " .. table.concat(entry.names, " ")) or ""
+  return {
+    table.concat(lines, "\n"),
+    fill(entry.text, "  "),
+    page.parameters(entry),
+    family,
+    page.more(entry),
+  }
+end
+
+function layouts.property(entry)
+  local lines = {}
+  for name in entry.type:gmatch "%u%w*" do
+    if api.types[name].fields then
+      add_fields(name, lines, "  ")
+    end
+  end
+  local head = fill(api.label(entry) .. ": " .. spelt(entry.type), "", "    ")
+  return { head, fill(entry.text, "  "), table.concat(lines, "\n"), page.more(entry) }
+end
+
+function layouts.alias(entry)
+  return {
+    fill(entry.name .. ": " .. spelt(entry.type), "", "    "),
+    fill(entry.text, "  "),
+    page.more(entry),
+  }
+end
+
+function layouts.table(entry)
+  local lines = {}
+  add_fields(entry.name, lines, "  ")
+  return { entry.name, fill(entry.text, "  "), table.concat(lines, "\n"), page.more(entry) }
+end
+
+function layouts.class(class)
+  local properties, queries, methods, functions, example = {}, {}, {}, {}, nil
+  for _, member in ipairs(api.contents(class.name)) do
+    if member.query or member.twin then
+      table.insert(member.query and queries or functions, member.name)
+    elseif member.forms then
+      methods[#methods + 1] = usage(member, member.forms[1], class.name)
+      example = example or member.name ~= "" and member.owner == class.name and api.label(member) or nil
+    elseif member.name == member.names[1] then
+      properties[#properties + 1] = item(table.concat(member.names, ", "), typed(member.type, member.text))
+    end
+  end
+  local hint = example and ('cl.help "%s" explains a member. '):format(example) or ""
+  return {
+    class.name,
+    fill(class.text, "  "),
+    properties[1] and "Properties\n" .. table.concat(properties, "\n") or "",
+    listing("Properties from the driver", queries),
+    methods[1] and "Methods\n" .. table.concat(methods, "\n") or "",
+    listing("Methods that are also functions of cl", functions),
+    fill(hint .. page.more(class)),
+  }
+end
+
+---@param topic luacl.api.Topic
+---@return string[]
+local function topic_page(topic)
+  local lines = {}
+  for _, entry in ipairs(topic.entries) do
+    if entry.forms or entry.owner == "cl" or entry.kind == "class" then
+      local label = api.label(entry) .. (entry.name == "" and "(...)" or "")
+      if entry.names and #entry.names > 1 then
+        label = label .. " " .. table.concat(entry.names, " ", 2)
+      end
+      lines[#lines + 1] = item(label, entry.text)
+    end
+  end
+  return { topic.title, table.concat(lines, "\n"), page.more(topic) }
+end
+
+--- The page of an entry or a topic.
+---@param found any
+---@return string[]
+function page.of(found)
+  if found == api.types.cl then
+    return page.overview()
+  end
+  return (found.kind and layouts[found.kind] or topic_page)(found)
+end
+
+---@return string[]
+function page.overview()
+  local classes, topics = {}, {}
+  for i, topic in ipairs(api.topics) do
+    topics[i] = topic.title:lower()
+    for _, entry in ipairs(topic.entries) do
+      classes[#classes + 1] = entry.kind == "class" and entry.name or nil
+    end
+  end
+  local functions = {}
+  for _, member in ipairs(api.types.cl.members) do
+    functions[#functions + 1] = not member.twin and member.name or nil
+  end
+  table.sort(functions)
+  table.sort(classes)
+  return {
+    ("luacl %s: %s"):format(require("luacl.core").version, api.types.cl.text),
+    [[
+  local x = cl.range(1, 1000)    -- an Array on the best device
+  print((x * x):sum())           -- one fused kernel
+  local twice = cl.kernel "kernel void k(global float *x) { *x *= 2; }"
+  twice(1, x)                    -- your own kernel, on 1 work-item]],
+    listing("In cl, beside the Arrays' operations such as sin, sum and sort", functions),
+    listing("Classes", classes),
+    listing("Topics", { table.concat(topics, ", ") }),
+    fill [[cl.help takes a function, an object or a name: cl.help(cl.zeros), cl.help(x), cl.help "queue:read",
+      cl.help "reductions".]],
+    page.more(api.types.cl),
+  }
+end
+
+return page

@@ -1,0 +1,3548 @@
+---@meta luacl
+-- luacl's types, for editors: see docs/editors.md. `make reference` writes this from lua/luacl/api/.
+-- luacheck: ignore
+
+--- What kernels may do with some memory.
+---@alias cl.Access "read_write"|"read_only"|"write_only"
+
+--- A kernel and its constant data on several devices, from `cl.action`.
+---@class cl.Action: cl.Object
+---@field name string # The kernel's.
+---@field devices cl.Device[] # Those in use.
+---@field errors table<cl.Device, string> # Why each other device is not.
+---@field unfinished integer # How many tasks have not ended.
+local Action = {}
+
+--- Starts a task on the device that will finish it first, and returns at once. The input is copied.
+---
+--- See docs/actions.md#action.
+---@param input cl.Host|any[]|string
+---@param result_count integer
+---@return cl.Task
+function Action:start(input, result_count) end
+
+--- Waits until all tasks have ended, however they do, or for at most `seconds`.
+---
+--- See docs/actions.md#action.
+---@param seconds? number
+---@return true?
+---@return "timeout"?
+function Action:finish(seconds) end
+
+--- Cancels the tasks that have not started, and returns how many.
+---
+--- See docs/actions.md#action.
+---@return integer
+function Action:cancel() end
+
+--- For `cl.action`.
+---@class cl.ActionOptions: cl.TeamKernelOptions, cl.WarningOptions
+---@field data? cl.Host|any[]|string # the constant data
+---@field devices? cl.DeviceLike|cl.DeviceLike[] # by default all
+---@field group? integer # the work-group; the kernel must then check its bounds
+---@field timeout? number # the seconds that one task may run on a device
+
+--- What lies past an Image's edge.
+---@alias cl.Addressing "clamp_to_edge"|"clamp"|"repeat"|"mirrored_repeat"|"none"
+
+--- An N-dimensional array on a device, from `cl.array`, `cl.zeros` and their kin. Arithmetic is elementwise,
+--- and a whole expression runs as one kernel when its value is needed. `a[i]` and `a[{i, j}]` give elements,
+--- `a[{{first, last, step}, {}}]` a view, and `a[mask]` and `a[indices]` a selection; all can be assigned to.
+--- `#a` is the first axis.
+---@class cl.Array: cl.Resource
+---@field shape integer[] # The length of each axis.
+---@field size integer # How many elements it has.
+---@field nbytes integer # The size of its elements in bytes.
+---@field type cl.TypeName # The name of its elements' type.
+---@field device cl.Device # Where it lives.
+---@field queue cl.Queue # Where its work goes.
+---@field buffer cl.Buffer # Its storage. Reading this computes the Array, and takes the Buffer out of the pool.
+---@field offset integer # Its start in `buffer`, in elements.
+---@field strides integer[] # Its steps in `buffer`, in elements.
+---@field [integer] any
+---@field [table] any
+---@operator len: integer
+---@operator unm: cl.Array
+---@operator bnot: cl.Array
+---@operator add(cl.Operand): cl.Array
+---@operator sub(cl.Operand): cl.Array
+---@operator mul(cl.Operand): cl.Array
+---@operator div(cl.Operand): cl.Array
+---@operator mod(cl.Operand): cl.Array
+---@operator pow(cl.Operand): cl.Array
+---@operator idiv(cl.Operand): cl.Array
+---@operator band(cl.Operand): cl.Array
+---@operator bor(cl.Operand): cl.Array
+---@operator bxor(cl.Operand): cl.Array
+---@operator shl(cl.Operand): cl.Array
+---@operator shr(cl.Operand): cl.Array
+local Array = {}
+
+--- Its values, as nested lists.
+---
+--- See docs/arrays.md#reading.
+---@return any[]
+function Array:totable() end
+
+--- Its values, as a flat Host. It gives an Event only with `async`.
+---
+--- See docs/arrays.md#reading.
+---@param options? cl.ArrayToHostOptions
+---@return cl.Host
+---@return cl.Event
+function Array:host(options) end
+
+--- Draws it in the terminal: one axis as a line, two as a colour map, and three as a picture.
+---
+--- See docs/prompt.md#seeing-an-array.
+---@param options? cl.ShowOptions
+function Array:show(options) end
+
+--- The OpenCL C that computing it would run now. It computes and builds nothing.
+---
+--- See docs/prompt.md#seeing-an-expressions-kernel.
+---@return string
+function Array:explain() end
+
+--- Iterates over `i, a[i]`, on every Lua.
+---
+--- See docs/arrays.md#reading.
+---@return (fun(): integer, any)
+---@return cl.Array
+---@return integer
+function Array:ipairs() end
+
+--- Computes it now, without waiting for the device, and returns it.
+---
+--- See docs/arrays.md#reading.
+---@return cl.Array
+function Array:eval() end
+
+--- Assigns a Lua value, a nested list or an Array, broadcast to its shape, and returns it.
+---
+--- See docs/arrays.md#indexing-and-shape.
+---@param value cl.Operand|any[]
+---@return cl.Array
+function Array:set(value) end
+
+--- A view of that shape if it is contiguous, else a copy. One count may be -1.
+---
+--- See docs/arrays.md#indexing-and-shape.
+---@param shape cl.Shape
+---@param ... integer
+---@return cl.Array
+function Array:reshape(shape, ...) end
+
+--- A view with the axes reversed, in the order of a list, or with two swapped.
+---
+--- See docs/arrays.md#indexing-and-shape.
+---@param axes? integer[]
+---@return cl.Array
+---@overload fun(self: cl.Array, first: integer, second: integer): cl.Array
+function Array:transpose(axes) end
+
+--- A new Array with its values.
+---
+--- See docs/arrays.md#indexing-and-shape.
+---@return cl.Array
+function Array:copy() end
+
+--- A new Array of that type. From float to integer truncates and saturates; between integers it wraps.
+---
+--- See docs/arrays.md#indexing-and-shape.
+---@param type cl.TypeLike
+---@return cl.Array
+function Array:astype(type) end
+
+--- A copy there, or itself if it is there already.
+---
+--- See docs/arrays.md#indexing-and-shape.
+---@param place cl.Queue|cl.DeviceLike
+---@return cl.Array
+function Array:to(place) end
+
+--- Writes a `.npy` file or a picture, whole or not at all.
+---
+--- See docs/files.md#saving.
+---@param path string
+---@param options? cl.SaveOptions
+function Array:save(path, options) end
+
+--- Lua's `+ - * / % ^ //` on each element. Integers wrap, and their `//` or `%` by zero gives 0.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param b cl.Operand
+---@return cl.Array
+function Array:add(b) end
+
+--- Lua's `+ - * / % ^ //` on each element. Integers wrap, and their `//` or `%` by zero gives 0.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param b cl.Operand
+---@return cl.Array
+function Array:sub(b) end
+
+--- Lua's `+ - * / % ^ //` on each element. Integers wrap, and their `//` or `%` by zero gives 0.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param b cl.Operand
+---@return cl.Array
+function Array:mul(b) end
+
+--- Lua's `+ - * / % ^ //` on each element. Integers wrap, and their `//` or `%` by zero gives 0.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param b cl.Operand
+---@return cl.Array
+function Array:div(b) end
+
+--- Lua's `+ - * / % ^ //` on each element. Integers wrap, and their `//` or `%` by zero gives 0.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param b cl.Operand
+---@return cl.Array
+function Array:mod(b) end
+
+--- Lua's `+ - * / % ^ //` on each element. Integers wrap, and their `//` or `%` by zero gives 0.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param b cl.Operand
+---@return cl.Array
+function Array:pow(b) end
+
+--- Lua's `+ - * / % ^ //` on each element. Integers wrap, and their `//` or `%` by zero gives 0.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param b cl.Operand
+---@return cl.Array
+function Array:idiv(b) end
+
+--- `-a`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:neg() end
+
+--- Lua's `& | ~ << >>` on each element, on every Lua. On `'bool'` the first three are logic.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param b cl.Operand
+---@return cl.Array
+function Array:band(b) end
+
+--- Lua's `& | ~ << >>` on each element, on every Lua. On `'bool'` the first three are logic.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param b cl.Operand
+---@return cl.Array
+function Array:bor(b) end
+
+--- Lua's `& | ~ << >>` on each element, on every Lua. On `'bool'` the first three are logic.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param b cl.Operand
+---@return cl.Array
+function Array:bxor(b) end
+
+--- Lua's `& | ~ << >>` on each element, on every Lua. On `'bool'` the first three are logic.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param b cl.Operand
+---@return cl.Array
+function Array:shl(b) end
+
+--- Lua's `& | ~ << >>` on each element, on every Lua. On `'bool'` the first three are logic.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param b cl.Operand
+---@return cl.Array
+function Array:shr(b) end
+
+--- `~a`, which on `'bool'` is not.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:bnot() end
+
+--- `< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param b cl.Operand
+---@return cl.Array
+function Array:lt(b) end
+
+--- `< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param b cl.Operand
+---@return cl.Array
+function Array:le(b) end
+
+--- `< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param b cl.Operand
+---@return cl.Array
+function Array:gt(b) end
+
+--- `< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param b cl.Operand
+---@return cl.Array
+function Array:ge(b) end
+
+--- `< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param b cl.Operand
+---@return cl.Array
+function Array:eq(b) end
+
+--- `< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param b cl.Operand
+---@return cl.Array
+function Array:ne(b) end
+
+--- `x` where the condition holds, and `y` elsewhere.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param x cl.Operand
+---@param y cl.Operand
+---@return cl.Array
+function Array:where(x, y) end
+
+--- The lesser or greater of each pair. NaN wins.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param b cl.Operand
+---@return cl.Array
+function Array:minimum(b) end
+
+--- The lesser or greater of each pair. NaN wins.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param b cl.Operand
+---@return cl.Array
+function Array:maximum(b) end
+
+--- Each element, kept within the bounds.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param low cl.Operand
+---@param high cl.Operand
+---@return cl.Array
+function Array:clamp(low, high) end
+
+--- Each element's magnitude or sign, in the same type.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:abs() end
+
+--- Each element's magnitude or sign, in the same type.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:sign() end
+
+--- Whole numbers, in the same type. `round` takes halves away from zero, and `rint` to even.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:floor() end
+
+--- Whole numbers, in the same type. `round` takes halves away from zero, and `rint` to even.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:ceil() end
+
+--- Whole numbers, in the same type. `round` takes halves away from zero, and `rint` to even.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:trunc() end
+
+--- Whole numbers, in the same type. `round` takes halves away from zero, and `rint` to even.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:round() end
+
+--- Whole numbers, in the same type. `round` takes halves away from zero, and `rint` to even.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:rint() end
+
+--- That test of each element, as `'bool'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:isnan() end
+
+--- That test of each element, as `'bool'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:isinf() end
+
+--- That test of each element, as `'bool'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:isfinite() end
+
+--- That test of each element, as `'bool'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:signbit() end
+
+--- Counts each integer's set bits, or its leading zeros.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:popcount() end
+
+--- Counts each integer's set bits, or its leading zeros.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:clz() end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:sqrt() end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:rsqrt() end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:cbrt() end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:exp() end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:exp2() end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:exp10() end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:expm1() end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:log() end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:log2() end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:log10() end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:log1p() end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:logb() end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:sin() end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:cos() end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:tan() end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:sinpi() end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:cospi() end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:tanpi() end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:asin() end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:acos() end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:atan() end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:asinpi() end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:acospi() end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:atanpi() end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:sinh() end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:cosh() end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:tanh() end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:asinh() end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:acosh() end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:atanh() end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:erf() end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:erfc() end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:tgamma() end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:lgamma() end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:degrees() end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:radians() end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@return cl.Array
+function Array:fabs() end
+
+--- OpenCL's function of that name, on each pair. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param b cl.Operand
+---@return cl.Array
+function Array:atan2(b) end
+
+--- OpenCL's function of that name, on each pair. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param b cl.Operand
+---@return cl.Array
+function Array:atan2pi(b) end
+
+--- OpenCL's function of that name, on each pair. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param b cl.Operand
+---@return cl.Array
+function Array:hypot(b) end
+
+--- OpenCL's function of that name, on each pair. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param b cl.Operand
+---@return cl.Array
+function Array:fmod(b) end
+
+--- OpenCL's function of that name, on each pair. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param b cl.Operand
+---@return cl.Array
+function Array:remainder(b) end
+
+--- OpenCL's function of that name, on each pair. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param b cl.Operand
+---@return cl.Array
+function Array:copysign(b) end
+
+--- OpenCL's function of that name, on each pair. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param b cl.Operand
+---@return cl.Array
+function Array:fdim(b) end
+
+--- OpenCL's function of that name, on each pair. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param b cl.Operand
+---@return cl.Array
+function Array:fmin(b) end
+
+--- OpenCL's function of that name, on each pair. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param b cl.Operand
+---@return cl.Array
+function Array:fmax(b) end
+
+--- OpenCL's function of that name, on each pair. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param b cl.Operand
+---@return cl.Array
+function Array:nextafter(b) end
+
+--- OpenCL's function of that name, on each pair. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param b cl.Operand
+---@return cl.Array
+function Array:powr(b) end
+
+--- OpenCL's function of that name, on each pair. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param b cl.Operand
+---@return cl.Array
+function Array:step(b) end
+
+--- OpenCL's function of that name, on each triple. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param b cl.Operand
+---@param c cl.Operand
+---@return cl.Array
+function Array:fma(b, c) end
+
+--- OpenCL's function of that name, on each triple. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param b cl.Operand
+---@param c cl.Operand
+---@return cl.Array
+function Array:mix(b, c) end
+
+--- OpenCL's function of that name, on each triple. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param b cl.Operand
+---@param c cl.Operand
+---@return cl.Array
+function Array:smoothstep(b, c) end
+
+--- The sum, product or mean of all elements, or along an axis. Integer sums and products use 64 bits.
+---
+--- See docs/arrays.md#reductions.
+---@return number
+---@overload fun(self: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
+---@overload fun(self: cl.Array, options: cl.ReduceOptions): any
+function Array:sum() end
+
+--- The sum, product or mean of all elements, or along an axis. Integer sums and products use 64 bits.
+---
+--- See docs/arrays.md#reductions.
+---@return number
+---@overload fun(self: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
+---@overload fun(self: cl.Array, options: cl.ReduceOptions): any
+function Array:prod() end
+
+--- The sum, product or mean of all elements, or along an axis. Integer sums and products use 64 bits.
+---
+--- See docs/arrays.md#reductions.
+---@return number
+---@overload fun(self: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
+---@overload fun(self: cl.Array, options: cl.ReduceOptions): any
+function Array:mean() end
+
+--- The variance or standard deviation of all elements, or along an axis.
+---
+--- See docs/arrays.md#reductions.
+---@return number
+---@overload fun(self: cl.Array, axis: integer, options?: cl.SpreadOptions): cl.Array
+---@overload fun(self: cl.Array, options: cl.SpreadOptions): any
+function Array:var() end
+
+--- The variance or standard deviation of all elements, or along an axis.
+---
+--- See docs/arrays.md#reductions.
+---@return number
+---@overload fun(self: cl.Array, axis: integer, options?: cl.SpreadOptions): cl.Array
+---@overload fun(self: cl.Array, options: cl.SpreadOptions): any
+function Array:std() end
+
+--- The least or greatest of all elements, or along an axis. NaN wins, and an empty Array is an error.
+---
+--- See docs/arrays.md#reductions.
+---@return number
+---@overload fun(self: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
+---@overload fun(self: cl.Array, options: cl.ReduceOptions): any
+function Array:min() end
+
+--- The least or greatest of all elements, or along an axis. NaN wins, and an empty Array is an error.
+---
+--- See docs/arrays.md#reductions.
+---@return number
+---@overload fun(self: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
+---@overload fun(self: cl.Array, options: cl.ReduceOptions): any
+function Array:max() end
+
+--- The first place, from 1, of the least or greatest element: in the flattened Array, or along an axis.
+---
+--- See docs/arrays.md#reductions.
+---@return integer
+---@overload fun(self: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
+---@overload fun(self: cl.Array, options: cl.ReduceOptions): any
+function Array:argmin() end
+
+--- The first place, from 1, of the least or greatest element: in the flattened Array, or along an axis.
+---
+--- See docs/arrays.md#reductions.
+---@return integer
+---@overload fun(self: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
+---@overload fun(self: cl.Array, options: cl.ReduceOptions): any
+function Array:argmax() end
+
+--- Whether any element, or each, is true or not 0: of all, or along an axis.
+---
+--- See docs/arrays.md#reductions.
+---@return boolean
+---@overload fun(self: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
+---@overload fun(self: cl.Array, options: cl.ReduceOptions): any
+function Array:any() end
+
+--- Whether any element, or each, is true or not 0: of all, or along an axis.
+---
+--- See docs/arrays.md#reductions.
+---@return boolean
+---@overload fun(self: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
+---@overload fun(self: cl.Array, options: cl.ReduceOptions): any
+function Array:all() end
+
+--- The root of the sum of squares of all elements, or along an axis.
+---
+--- See docs/arrays.md#reductions.
+---@return number
+---@overload fun(self: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
+---@overload fun(self: cl.Array, options: cl.ReduceOptions): any
+function Array:norm() end
+
+--- The sum of the products of two Arrays of one shape.
+---
+--- See docs/arrays.md#reductions.
+---@param b cl.Array
+---@return number
+function Array:dot(b) end
+
+--- The matrix product, by NumPy's rules. That of two vectors is a Lua value.
+---
+--- See docs/matmul.md.
+---@param b cl.Array
+---@return cl.Array
+function Array:matmul(b) end
+
+--- A new Array, sorted along `axis`, by default the last. It is stable, and NaN comes last.
+---
+--- See docs/sorting.md.
+---@param axis? integer
+---@param options? cl.SortOptions
+---@return cl.Array
+---@overload fun(self: cl.Array, options: cl.SortOptions): cl.Array
+function Array:sort(axis, options) end
+
+--- The indices, from 1, that sort it along `axis`, by default the last. It is stable.
+---
+--- See docs/sorting.md.
+---@param axis? integer
+---@param options? cl.SortOptions
+---@return cl.Array
+---@overload fun(self: cl.Array, options: cl.SortOptions): cl.Array
+function Array:argsort(axis, options) end
+
+--- The running sums or products along `axis`, or with none through the flattened Array.
+---
+--- See docs/scanning.md#running-sums-and-products.
+---@param axis? integer
+---@return cl.Array
+function Array:cumsum(axis) end
+
+--- The running sums or products along `axis`, or with none through the flattened Array.
+---
+--- See docs/scanning.md#running-sums-and-products.
+---@param axis? integer
+---@return cl.Array
+function Array:cumprod(axis) end
+
+--- The places, from 1 through the flattened Array, of the elements that are not 0 or false.
+---
+--- See docs/scanning.md#selection.
+---@return cl.Array
+function Array:nonzero() end
+
+--- Each value once, or each slice along `axis`, sorted.
+---
+--- See docs/scanning.md#selection.
+---@param axis? integer
+---@return cl.Array
+function Array:unique(axis) end
+
+--- The place, from 1, at which each value would go into the sorted Array `a`.
+---
+--- See docs/binning.md#asearchsortedvalues-side.
+---@param values cl.Array
+---@param options? cl.SearchOptions
+---@return cl.Array
+---@overload fun(self: cl.Array, value: number|string, options?: cl.SearchOptions): integer
+function Array:searchsorted(values, options) end
+
+--- Counts its elements in even bins, 10 by default. Gives the counts and the `bins + 1` edges.
+---
+--- See docs/binning.md#ahistogrambins-min-max.
+---@param bins? integer
+---@param options? cl.HistogramOptions
+---@return cl.Array
+---@return cl.Array
+---@overload fun(self: cl.Array, options: cl.HistogramOptions): cl.Array, cl.Array
+function Array:histogram(bins, options) end
+
+--- A new Array: `a` with `values[i]` added to `a[indices[i]]`. Repeated indices accumulate.
+---
+--- See docs/binning.md#aindex_addindices-values.
+---@param indices cl.Array
+---@param values cl.Operand
+---@return cl.Array
+function Array:index_add(indices, values) end
+
+--- A copy, as an Image. Three channels become four, with an opaque alpha.
+---
+--- See docs/images.md#arrays.
+---@param options? cl.ArrayToImageOptions
+---@return cl.Image
+function Array:image(options) end
+
+--- For `array:host`.
+---@class cl.ArrayToHostOptions
+---@field into? cl.Host # one of the same type and size, to fill
+---@field async? boolean # returns at once, with an Event too
+
+--- For `array:image`.
+---@class cl.ArrayToImageOptions: cl.PixelOptions
+---@field kind? cl.ImageKind # by default it follows the axes
+---@field into? cl.Image # an Image to overwrite
+
+--- For `ctx:program_binary`.
+---@class cl.BinaryOptions: cl.DeviceOptions
+---@field options? cl.Strings # the compiler's
+---@field link? boolean # false gives an object for `ctx:link`
+
+--- Bytes on a device, from `ctx:buffer`.
+---@class cl.Buffer: cl.Resource
+---@field size integer # In bytes.
+---@field nbytes integer # In bytes.
+---@field context cl.Context # Its context.
+---@field access cl.Access # What kernels may do.
+---@field type cl.Type? # The element type that launches check.
+---@field parent cl.Buffer? # For a sub-buffer, the whole Buffer.
+---@field flags ("read_write"|"write_only"|"read_only"|"use_host_ptr"|"alloc_host_ptr"|"copy_host_ptr"|"host_write_only"|"host_read_only"|"host_no_access"|"svm_fine_grain_buffer"|"svm_atomics"|"kernel_read_and_write")[] # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field map_count integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field offset integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field properties table<string, any> # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field reference_count integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field uses_svm_pointer boolean # OpenCL's info query of that name; nil if the driver does not answer it.
+local Buffer = {}
+
+--- A sub-buffer, by default to the end. Both count bytes, and `offset` must be a multiple of
+--- `device.mem_base_addr_align / 8`.
+---
+--- See docs/core.md#buffer.
+---@param offset integer
+---@param size? integer
+---@return cl.Buffer
+function Buffer:sub(offset, size) end
+
+--- For `ctx:buffer`.
+---@class cl.BufferOptions
+---@field access? cl.Access # what kernels may do; by default read and write
+---@field type? cl.TypeLike|false # the element type that launches check; by default the Host's
+---@field use_host? boolean # makes the Host itself the Buffer's memory
+
+--- A build on one device.
+---@class cl.BuildInfo
+---@field status string
+---@field options string
+---@field log string
+---@field binary_type string
+---@field global_variable_total_size? integer
+
+--- Whether to keep a build.
+---@class cl.CacheOptions
+---@field cache? boolean # false skips the disk cache
+
+--- A function, or an object that can be called.
+---@alias cl.Callable function|cl.Kernel|cl.TeamKernel|cl.Elementwise|cl.Reduction|cl.Scan
+
+--- A pixel's channels, such as `'r'` or `'rgba'`.
+---@alias cl.ChannelOrder "r"|"a"|"rg"|"ra"|"rgb"|"rgba"|"bgra"|"argb"|"abgr"|"intensity"|"luminance"|"depth"|"srgb"|"srgba"|"sbgra"
+
+--- How a channel is stored, such as `'float'` or `'unorm_int8'`.
+---@alias cl.ChannelType "float"|"half_float"|"unorm_int8"|"unorm_int16"|"snorm_int8"|"snorm_int16"|"signed_int8"|"signed_int16"|"signed_int32"|"unsigned_int8"|"unsigned_int16"|"unsigned_int32"|"unorm_short_565"|"unorm_short_555"|"unorm_int_101010"|"unorm_int_101010_2"
+
+--- What every command takes.
+---@class cl.CommandOptions
+---@field wait? cl.Event|cl.Event[] # what must end first
+---@field event? boolean # whether to make and return an Event; making none is faster
+
+--- For `ctx:compile`.
+---@class cl.CompileOptions: cl.SourceOptions, cl.DeviceOptions
+
+--- A count of zeroed elements, or a list, a string of bytes or a Host to copy.
+---@alias cl.Contents integer|any[]|string|cl.Host
+
+--- Makes queues, memory and programs for some devices. Objects of different contexts do not mix.
+---@class cl.Context: cl.Resource
+---@field devices cl.Device[] # Its devices.
+---@field platform cl.Platform # Their platform.
+---@field num_devices integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field properties table<string, any> # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field reference_count integer # OpenCL's info query of that name; nil if the driver does not answer it.
+local Context = {}
+
+--- Builds OpenCL C source. An error holds the compiler's log.
+---
+--- See docs/core.md#program.
+---@param source cl.Strings
+---@param options? cl.ProgramOptions
+---@return cl.Program
+function Context:program(source, options) end
+
+--- Builds source from files.
+---
+--- See docs/core.md#program.
+---@param path cl.Strings
+---@param options? cl.ProgramOptions
+---@return cl.Program
+function Context:program_file(path, options) end
+
+--- Builds from a Program's `binaries`, one for each device. Only the driver checks the bytes.
+---
+--- See docs/core.md#program.
+---@param binaries cl.Strings
+---@param options? cl.BinaryOptions
+---@return cl.Program
+function Context:program_binary(binaries, options) end
+
+--- Builds a SPIR-V module.
+---
+--- See docs/programs.md#spir-v.
+---@param bytes string
+---@param options? cl.IlOptions
+---@return cl.Program
+function Context:program_il(bytes, options) end
+
+--- A Program of kernels from `device.built_in_kernels`.
+---
+--- See docs/programs.md#built-in-kernels.
+---@param names cl.Strings
+---@param options? cl.DeviceOptions
+---@return cl.Program
+function Context:program_builtin(names, options) end
+
+--- Compiles source into an object for `ctx:link`.
+---
+--- See docs/programs.md#compiling-and-linking.
+---@param source cl.Strings
+---@param options? cl.CompileOptions
+---@return cl.Program
+function Context:compile(source, options) end
+
+--- Compiles files into an object for `ctx:link`.
+---
+--- See docs/programs.md#compiling-and-linking.
+---@param path cl.Strings
+---@param options? cl.CompileOptions
+---@return cl.Program
+function Context:compile_file(path, options) end
+
+--- Links objects and libraries, by default for the first one's devices.
+---
+--- See docs/programs.md#compiling-and-linking.
+---@param programs cl.Program|cl.Program[]
+---@param options? cl.LinkOptions
+---@return cl.Program
+function Context:link(programs, options) end
+
+--- Makes a Queue.
+---
+--- See docs/core.md#queue.
+---@param options? cl.QueueOptions
+---@return cl.Queue
+function Context:queue(options) end
+
+--- Makes a gate: the commands that wait for it stay put until it ends.
+---
+--- See docs/async.md#user-events.
+---@return cl.Event
+function Context:user_event() end
+
+--- Makes a DeviceQueue.
+---
+--- See docs/svm.md#queues-on-the-device.
+---@param options? cl.DeviceQueueOptions
+---@return cl.DeviceQueue
+function Context:device_queue(options) end
+
+--- Makes device memory: that many bytes, uninitialised, or a copy of a Host or a string.
+---
+--- See docs/core.md#buffer.
+---@param contents integer|cl.Host|string
+---@param options? cl.BufferOptions
+---@return cl.Buffer
+function Context:buffer(contents, options) end
+
+--- Makes shared virtual memory, which kernels take directly and see at the same addresses.
+---
+--- See docs/svm.md#shared-virtual-memory.
+---@param type cl.TypeLike
+---@param contents cl.Contents
+---@param options? cl.SvmOptions
+---@return cl.Svm
+function Context:svm(type, contents, options) end
+
+--- Makes a Pipe of `count` packets.
+---
+--- See docs/svm.md#pipes.
+---@param type cl.TypeLike
+---@param count integer
+---@return cl.Pipe
+function Context:pipe(type, count) end
+
+--- Makes an Image. The sizes given decide its kind.
+---
+--- See docs/images.md#making-one.
+---@param options cl.ImageOptions
+---@return cl.Image
+function Context:image(options) end
+
+--- The formats that the context has.
+---
+--- See docs/images.md#making-one.
+---@param options? cl.FormatOptions
+---@return cl.ImageFormat[]
+function Context:image_formats(options) end
+
+--- Makes a Sampler.
+---
+--- See docs/images.md#samplers.
+---@param options? cl.SamplerOptions
+---@return cl.Sampler
+function Context:sampler(options) end
+
+--- For `queue:copy`.
+---@class cl.CopyOptions: cl.CommandOptions
+---@field from_offset? integer # in a Buffer or Svm, in bytes from 0
+---@field to_offset? integer # in a Buffer or Svm, in bytes from 0
+---@field size? integer # in bytes, if neither is an Image; by default the rest of `from`
+---@field from_origin? cl.Sizes # in an Image, in pixels from 0
+---@field to_origin? cl.Sizes # in an Image, in pixels from 0
+---@field region? cl.Sizes # in an Image, in pixels from 0
+
+--- For `queue:copy_rect`.
+---@class cl.CopyRectOptions: cl.CommandOptions
+---@field region cl.Sizes # `{bytes in a row, rows, slices}`
+---@field from_origin? cl.Sizes # in the same units, from 0
+---@field to_origin? cl.Sizes # in the same units, from 0
+---@field from_row_pitch? integer # in bytes
+---@field from_slice_pitch? integer # in bytes
+---@field to_row_pitch? integer # in bytes
+---@field to_slice_pitch? integer # in bytes
+
+--- A GPU, a CPU or an accelerator. `cl.device()` picks one.
+---@class cl.Device: cl.Resource
+---@field platform cl.Platform # Its driver.
+---@field parent_device cl.Device? # What a sub-device was cut from.
+---@field address_bits integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field atomic_fence_capabilities ("order_relaxed"|"order_acq_rel"|"order_seq_cst"|"scope_work_item"|"scope_work_group"|"scope_device"|"scope_all_devices")[] # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field atomic_memory_capabilities ("order_relaxed"|"order_acq_rel"|"order_seq_cst"|"scope_work_item"|"scope_work_group"|"scope_device"|"scope_all_devices")[] # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field available boolean # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field built_in_kernels string[] # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field built_in_kernels_with_version { name: string, version: string }[] # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field compiler_available boolean # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field device_enqueue_capabilities ("supported"|"replaceable_default")[] # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field double_fp_config ("denorm"|"inf_nan"|"round_to_nearest"|"round_to_zero"|"round_to_inf"|"fma"|"soft_float"|"correctly_rounded_divide_sqrt")[] # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field driver_version string # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field endian_little boolean # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field error_correction_support boolean # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field execution_capabilities ("kernel"|"native_kernel")[] # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field extensions string[] # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field extensions_with_version { name: string, version: string }[] # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field generic_address_space_support boolean # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field global_mem_cache_size integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field global_mem_cache_type "none"|"read_only_cache"|"read_write_cache" # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field global_mem_cacheline_size integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field global_mem_size integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field global_variable_preferred_total_size integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field half_fp_config ("denorm"|"inf_nan"|"round_to_nearest"|"round_to_zero"|"round_to_inf"|"fma"|"soft_float"|"correctly_rounded_divide_sqrt")[] # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field host_unified_memory boolean # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field il_version string[] # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field ils_with_version { name: string, version: string }[] # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field image2d_max_height integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field image2d_max_width integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field image3d_max_depth integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field image3d_max_height integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field image3d_max_width integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field image_base_address_alignment integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field image_max_array_size integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field image_max_buffer_size integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field image_pitch_alignment integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field image_support boolean # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field latest_conformance_version_passed string # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field linker_available boolean # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field local_mem_size integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field local_mem_type "none"|"local"|"global" # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field max_clock_frequency integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field max_compute_units integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field max_constant_args integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field max_constant_buffer_size integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field max_global_variable_size integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field max_mem_alloc_size integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field max_num_sub_groups integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field max_on_device_events integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field max_on_device_queues integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field max_parameter_size integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field max_pipe_args integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field max_read_image_args integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field max_read_write_image_args integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field max_samplers integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field max_work_group_size integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field max_work_item_dimensions integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field max_work_item_sizes integer[] # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field max_write_image_args integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field mem_base_addr_align integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field min_data_type_align_size integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field name string # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field native_vector_width_char integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field native_vector_width_double integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field native_vector_width_float integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field native_vector_width_half integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field native_vector_width_int integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field native_vector_width_long integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field native_vector_width_short integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field non_uniform_work_group_support boolean # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field numeric_version string # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field opencl_c_all_versions { name: string, version: string }[] # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field opencl_c_features { name: string, version: string }[] # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field opencl_c_version string # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field partition_affinity_domain ("numa"|"l4_cache"|"l3_cache"|"l2_cache"|"l1_cache"|"next_partitionable")[] # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field partition_max_sub_devices integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field partition_properties ("equally"|"by_counts"|"by_affinity_domain")[] # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field partition_type table<string, any> # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field pipe_max_active_reservations integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field pipe_max_packet_size integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field pipe_support boolean # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field preferred_global_atomic_alignment integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field preferred_interop_user_sync boolean # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field preferred_local_atomic_alignment integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field preferred_platform_atomic_alignment integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field preferred_vector_width_char integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field preferred_vector_width_double integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field preferred_vector_width_float integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field preferred_vector_width_half integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field preferred_vector_width_int integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field preferred_vector_width_long integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field preferred_vector_width_short integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field preferred_work_group_size_multiple integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field printf_buffer_size integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field profile string # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field profiling_timer_resolution integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field queue_on_device_max_size integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field queue_on_device_preferred_size integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field queue_on_device_properties ("out_of_order"|"profiling"|"on_device"|"on_device_default")[] # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field queue_on_host_properties ("out_of_order"|"profiling"|"on_device"|"on_device_default")[] # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field queue_properties ("out_of_order"|"profiling"|"on_device"|"on_device_default")[] # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field reference_count integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field single_fp_config ("denorm"|"inf_nan"|"round_to_nearest"|"round_to_zero"|"round_to_inf"|"fma"|"soft_float"|"correctly_rounded_divide_sqrt")[] # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field sub_group_independent_forward_progress boolean # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field svm_capabilities ("coarse_grain_buffer"|"fine_grain_buffer"|"fine_grain_system"|"atomics")[] # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field type "gpu"|"cpu"|"accelerator"|"custom" # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field vendor string # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field vendor_id integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field version string # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field work_group_collective_functions_support boolean # OpenCL's info query of that name; nil if the driver does not answer it.
+local Device = {}
+
+--- Whether it has an extension, such as `'cl_khr_fp64'`.
+---
+--- See docs/core.md#platform-and-device.
+---@param extension string
+---@return boolean
+function Device:has(extension) end
+
+--- Cuts it into sub-devices.
+---
+--- See docs/core.md#platform-and-device.
+---@param options cl.PartitionOptions
+---@return cl.Device[]
+function Device:partition(options) end
+
+--- The clock of the device's events and the host's clock at one moment, in nanoseconds.
+---
+--- See docs/core.md#platform-and-device.
+---@return integer
+---@return integer
+function Device:timers() end
+
+--- The host's clock as the driver sees it, in nanoseconds.
+---
+--- See docs/core.md#platform-and-device.
+---@return integer
+function Device:host_timer() end
+
+--- A Device, or a selector: `'gpu'`, `'cpu'`, part of a name or a place.
+---@alias cl.DeviceLike cl.Device|cl.Selector
+
+--- Where to build.
+---@class cl.DeviceOptions
+---@field devices? cl.Device|cl.Device[] # by default all
+
+--- A `queue_t`, to which kernels give further kernels, from `ctx:device_queue`.
+---@class cl.DeviceQueue: cl.Resource
+---@field context cl.Context # Its context.
+---@field device cl.Device # Its device.
+---@field properties ("out_of_order"|"profiling"|"on_device"|"on_device_default")[] # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field properties_array table<string, any> # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field reference_count integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field size integer # OpenCL's info query of that name; nil if the driver does not answer it.
+local DeviceQueue = {}
+
+--- Makes it the one that `get_default_queue()` returns.
+---
+--- See docs/svm.md#queues-on-the-device.
+function DeviceQueue:make_default() end
+
+--- For `ctx:device_queue`.
+---@class cl.DeviceQueueOptions
+---@field device? cl.Device # by default the context's first
+---@field size? integer # in bytes
+---@field default? boolean # makes it the one that `get_default_queue()` returns
+
+--- A loop over elements, from `cl.elementwise`.
+---@class cl.Elementwise
+---@overload fun(...: any)
+
+--- The progress of one command, which returns it.
+---@class cl.Event: cl.Resource
+---@field status "queued"|"submitted"|"running"|"complete"|"failed" # How far the command is. Reading this flushes the queue.
+---@field error string? # Why it failed.
+---@field command string # Such as `'ndrange_kernel'` or `'read_buffer'`.
+---@field command_type string # Such as `'ndrange_kernel'` or `'read_buffer'`.
+---@field context cl.Context # Its context.
+---@field queue cl.Queue? # Nil for a user event.
+---@field duration number # The seconds that it ran. It needs a queue with `profiling`.
+---@field profile cl.Timestamps # The driver's timestamps. They need a queue with `profiling`.
+---@field reference_count integer # OpenCL's info query of that name; nil if the driver does not answer it.
+local Event = {}
+
+--- Waits for it, or for at most `seconds`. Raises its error if it failed.
+---
+--- See docs/async.md#waits.
+---@param seconds? number
+---@return true?
+---@return "timeout"?
+function Event:wait(seconds) end
+
+--- As `wait`, but in a coroutine it yields no values until then.
+---
+--- See docs/async.md#waits.
+---@return true
+function Event:await() end
+
+--- Calls `fn` once, also on failure, from a wait or a poll.
+---
+--- See docs/async.md#callbacks.
+---@param fn fun(event: cl.Event)
+---@return cl.Event
+function Event:on_complete(fn) end
+
+--- Ends a user event, and lets its commands go.
+---
+--- See docs/async.md#user-events.
+function Event:complete() end
+
+--- Fails a user event and its commands, with a negative OpenCL status.
+---
+--- See docs/async.md#user-events.
+---@param code? integer
+function Event:fail(code) end
+
+--- The work-items, as `{nx, [ny, [nz]]}`, with options by name.
+---@class cl.Extent
+---@field [integer] integer
+---@field offset? cl.Sizes # the first global id
+---@field pad? boolean # rounds the range up to whole groups, so the kernel must check its bounds
+
+--- `{name, type}`, or `{name, type, length}` for an array.
+---@alias cl.Field (string|cl.Type|integer)[]
+
+--- What is read between pixels.
+---@alias cl.Filter "nearest"|"linear"
+
+--- What a reduction and a scan share.
+---@class cl.FoldOptions: cl.SnippetOptions
+---@field parameters string # as in `'const float *x, float a'`
+---@field map? string # an expression for element `i`; by default the first parameter's
+---@field neutral any # the value that joining ignores
+---@field type? cl.TypeLike # of `a`, `b` and the result; by default `'float'`
+
+--- For `ctx:image_formats`.
+---@class cl.FormatOptions
+---@field kind? cl.ImageKind # by default `'image2d'`
+---@field access? cl.Access # what kernels would do
+
+--- When the host may touch an Svm.
+---@alias cl.Grain "coarse"|"fine"|"atomic"
+
+--- What a raw handle stands for.
+---@alias cl.HandleKind "platform"|"device"|"context"|"queue"|"buffer"|"image"|"sampler"|"event"|"program"|"kernel"
+
+--- For `cl.histogram`.
+---@class cl.HistogramOptions
+---@field min? number # the outer edges; by default the Array's own
+---@field max? number # the outer edges; by default the Array's own
+
+--- Typed memory on the host, from `cl.host`. `host[i]` reads and writes elements, from 1, and `#host` counts
+--- them. A vector or struct is read as a new table, so assign the whole element.
+---@class cl.Host: cl.Resource
+---@field type cl.Type # The elements' type.
+---@field size integer # How many elements it has.
+---@field nbytes integer # Its size in bytes.
+---@field pointer lightuserdata # The address of its bytes.
+---@field address integer # The same as a number, to store in a `ulong`.
+---@field pinned boolean # Whether it was made with `pinned`.
+---@field mapped boolean # Whether `queue:map` gave it, and it has not been unmapped.
+---@field grain cl.Grain? # An Svm's grain.
+---@field row_pitch integer? # Of a mapped Image, in bytes.
+---@field slice_pitch integer? # Of a mapped Image, in bytes.
+---@field [integer] any
+---@operator len: integer
+local Host = {}
+
+--- A copy of the elements, as a list.
+---
+--- See docs/core.md#host.
+---@return any[]
+function Host:totable() end
+
+--- A copy of the bytes.
+---
+--- See docs/core.md#host.
+---@return string
+function Host:bytes() end
+
+--- Iterates over `i, host[i]`, on every Lua.
+---
+--- See docs/core.md#host.
+---@return (fun(): integer, any)
+---@return cl.Host
+---@return integer
+function Host:ipairs() end
+
+--- Replaces all the elements, or none on an error.
+---
+--- See docs/core.md#host.
+---@param contents any[]|string|cl.Host
+---@return cl.Host
+function Host:set(contents) end
+
+--- Sets every element.
+---
+--- See docs/core.md#host.
+---@param value any
+---@return cl.Host
+function Host:fill(value) end
+
+--- A view of some elements, inclusive. Negative places count from the end.
+---
+--- See docs/core.md#host.
+---@param first integer
+---@param last? integer
+---@return cl.Host
+function Host:sub(first, last) end
+
+--- A view of the same bytes as another type.
+---
+--- See docs/core.md#host.
+---@param type cl.TypeLike
+---@return cl.Host
+function Host:as(type) end
+
+--- For `cl.host`.
+---@class cl.HostOptions
+---@field pinned? cl.Context # memory that its devices reach directly, for faster transfers
+
+--- For `ctx:program_il`.
+---@class cl.IlOptions: cl.BinaryOptions
+---@field constants? table<integer, number|boolean|string|cl.Value> # specialisation constants, by id
+
+--- Pixels that a device converts, clamps and interpolates, from `ctx:image` or `array:image`.
+---@class cl.Image: cl.Resource
+---@field kind cl.ImageKind # Its dimensions.
+---@field width integer # In pixels. A size that the kind lacks is nil.
+---@field height integer # In pixels. A size that the kind lacks is nil.
+---@field depth integer # In pixels. A size that the kind lacks is nil.
+---@field layers integer # In pixels. A size that the kind lacks is nil.
+---@field order cl.ChannelOrder # Its channels.
+---@field type cl.ChannelType # How each is stored.
+---@field host_type cl.Type # The type of a stored value.
+---@field channels integer # How many stored values make a pixel.
+---@field nbytes integer # The size of all its pixels.
+---@field access cl.Access # What kernels may do.
+---@field context cl.Context # Its context.
+---@field buffer cl.Buffer? # The Buffer whose memory it shares.
+---@field array_size integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field element_size integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field flags ("read_write"|"write_only"|"read_only"|"use_host_ptr"|"alloc_host_ptr"|"copy_host_ptr"|"host_write_only"|"host_read_only"|"host_no_access"|"svm_fine_grain_buffer"|"svm_atomics"|"kernel_read_and_write")[] # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field format { order: string, type: string } # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field map_count integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field num_mip_levels integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field num_samples integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field offset integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field properties table<string, any> # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field reference_count integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field row_pitch integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field size integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field slice_pitch integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field uses_svm_pointer boolean # OpenCL's info query of that name; nil if the driver does not answer it.
+local Image = {}
+
+--- A copy, as an Array of `image.host_type`.
+---
+--- See docs/images.md#arrays.
+---@param options? cl.ImageToArrayOptions
+---@return cl.Array
+function Image:array(options) end
+
+--- A format.
+---@class cl.ImageFormat
+---@field order cl.ChannelOrder
+---@field type cl.ChannelType
+
+--- An Image's dimensions.
+---@alias cl.ImageKind "image1d"|"image1d_buffer"|"image1d_array"|"image2d"|"image2d_array"|"image3d"
+
+--- For `ctx:image`.
+---@class cl.ImageOptions: cl.PixelOptions
+---@field width? integer # in pixels; only an Array as `data` can do without a width
+---@field height? integer # in pixels; only an Array as `data` can do without a width
+---@field depth? integer # in pixels; only an Array as `data` can do without a width
+---@field layers? integer # in pixels; only an Array as `data` can do without a width
+---@field data? cl.Host|string|cl.Array # the pixels to copy
+---@field buffer? cl.Buffer # memory to share
+---@field row_pitch? integer # the bytes from one row, and one slice, of the data to the next
+---@field slice_pitch? integer # the bytes from one row, and one slice, of the data to the next
+
+--- For `image:array`.
+---@class cl.ImageToArrayOptions
+---@field queue? cl.Queue # in place of the default queue
+
+--- A function that runs on a device, from `cl.kernel` or `program:kernel`.
+---@class cl.Kernel: cl.Resource
+---@overload fun(range: integer|cl.Range, ...: any): cl.Event
+---@field name string # As in the source.
+---@field program cl.Program # Its program.
+---@field context cl.Context # Its context.
+---@field args cl.Parameter[] # Its parameters.
+---@field attributes string # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field function_name string # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field num_args integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field reference_count integer # OpenCL's info query of that name; nil if the driver does not answer it.
+local Kernel = {}
+
+--- Sets one argument, by its place from 1 or its name.
+---
+--- See docs/core.md#arguments.
+---@param which integer|string
+---@param value any
+---@return cl.Kernel
+function Kernel:set_arg(which, value) end
+
+--- Sets all the arguments. If it refuses one, all become unset.
+---
+--- See docs/core.md#arguments.
+---@param ... any
+---@return cl.Kernel
+function Kernel:set_args(...) end
+
+--- A new Kernel with the arguments that this one has now.
+---
+--- See docs/core.md#kernel.
+---@return cl.Kernel
+function Kernel:clone() end
+
+--- Its limits on one device, by default its program's first.
+---
+--- See docs/core.md#kernel.
+---@param device? cl.Device
+---@return cl.WorkGroupInfo
+function Kernel:work_group_info(device) end
+
+--- Its sub-groups on one device.
+---
+--- See docs/core.md#kernel.
+---@param options? cl.SubGroupOptions
+---@return cl.SubGroupInfo
+function Kernel:sub_group_info(options) end
+
+--- Declares the Svms that the kernel reaches through stored pointers.
+---
+--- See docs/svm.md#pointers-inside-it.
+---@param memory cl.Svm|cl.Svm[]
+---@return cl.Kernel
+function Kernel:set_svm(memory) end
+
+--- Times a launch with different groups, and leaves its data as it was. Gives the fastest group, which later
+--- launches use, and all the timings.
+---
+--- See docs/profiling.md#tune-a-kernel.
+---@param range integer|cl.TuneRange
+---@param ... any
+---@return cl.Sizes?
+---@return cl.Timing[]
+function Kernel:tune(range, ...) end
+
+--- The group that such a launch would get from tuning, or nil.
+---
+--- See docs/profiling.md#what-is-remembered.
+---@param range integer|cl.Range
+---@param device? cl.Device
+---@return cl.Sizes?
+function Kernel:tuned_group(range, device) end
+
+--- Forgets its tuned groups, on all of its program's devices.
+---
+--- See docs/profiling.md#what-is-remembered.
+function Kernel:forget_tuning() end
+
+--- For `cl.kernel`.
+---@class cl.KernelOptions: cl.NameOptions, cl.ProgramOptions
+
+--- For `ctx:link`.
+---@class cl.LinkOptions: cl.DeviceOptions
+---@field options? cl.Strings # the linker's
+---@field library? boolean # makes a library in place of an executable
+
+--- For `cl.load`.
+---@class cl.LoadOptions
+---@field type? cl.TypeLike # by default the file's; a picture is rescaled to it
+---@field orient? boolean # false ignores a picture's EXIF orientation
+---@field max_pixels? number # the largest picture to accept, by default 2^28
+
+--- The argument for a `local` pointer, from `cl.local_memory`.
+---@class cl.LocalMemory: cl.Object
+---@field nbytes integer # Its size for each work-group.
+
+--- For `queue:map`.
+---@class cl.MapOptions: cl.PartOptions
+---@field access? cl.Access|"discard" # what the host will do; `'discard'` loses the old contents
+
+--- A Buffer, an Image or an Svm.
+---@alias cl.Memory cl.Buffer|cl.Image|cl.Svm
+
+--- Device bytes.
+---@class cl.MemoryUse
+---@field live integer # in use
+---@field cached integer # in the Arrays' pool
+---@field peak integer # the most so far
+
+--- For `queue:migrate`.
+---@class cl.MigrateOptions: cl.CommandOptions
+---@field to_host? boolean # moves it to the host instead
+---@field discard? boolean # loses its contents
+
+--- Which kernel.
+---@class cl.NameOptions
+---@field name? string # the kernel, if the source has several
+
+--- What most objects have. The collector frees them, so `release` is optional.
+---@class cl.Object
+local Object = {}
+
+--- All of its properties, as a table.
+---
+--- See docs/core.md#conventions.
+---@return table<string, any>
+function Object:info() end
+
+--- Frees it now, as does a `<close>` variable. Releasing twice is harmless, later use is an error, and
+--- whatever depends on it keeps working.
+---
+--- See docs/core.md#conventions.
+function Object:release() end
+
+--- An Array or a Lua value, broadcast as in NumPy. A string holds a 64-bit integer's digits.
+---@alias cl.Operand cl.Array|number|boolean|string
+
+--- A kernel's parameter. It is empty if the driver cannot describe it.
+---@class cl.Parameter
+---@field name string # as written
+---@field type string # as written
+---@field base_type? cl.Type # what it means or points at
+---@field address_space "global"|"local"|"constant"|"private"
+---@field access cl.Access|"none"
+---@field qualifiers ("const"|"restrict"|"volatile"|"pipe")[]
+
+--- A part of some memory.
+---@class cl.PartOptions: cl.CommandOptions
+---@field offset? integer # in a Buffer or Svm, in bytes from 0
+---@field size? integer # in bytes; by default the host side's, or else the rest
+---@field origin? cl.Sizes # in an Image, in pixels from 0; by default all of it
+---@field region? cl.Sizes # in an Image, in pixels from 0; by default all of it
+
+--- Give exactly one.
+---@class cl.PartitionOptions
+---@field equally? integer # the compute units of each part
+---@field counts? integer[] # the compute units, part by part
+---@field affinity? string # a name from `device.partition_affinity_domain`
+
+--- Packets that only kernels read and write, from `ctx:pipe`.
+---@class cl.Pipe: cl.Resource
+---@field type cl.Type # The packets' type.
+---@field size integer # How many packets it holds.
+---@field nbytes integer # Its size in bytes.
+---@field context cl.Context # Its context.
+---@field max_packets integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field packet_size integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field properties table<string, any> # OpenCL's info query of that name; nil if the driver does not answer it.
+
+--- An Image's format.
+---@class cl.PixelOptions
+---@field order? cl.ChannelOrder # by default what the data fills, or `'rgba'`
+---@field type? cl.ChannelType # by default what suits the data, or `'float'`
+---@field access? cl.Access # what kernels may do
+
+--- A team kernel's argument that differs from piece to piece.
+---@class cl.Placeholder
+
+--- One OpenCL driver. `cl.platforms()` lists them.
+---@class cl.Platform: cl.Resource
+---@field devices cl.Device[] # Its devices.
+---@field extensions string[] # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field extensions_with_version { name: string, version: string }[] # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field host_timer_resolution integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field name string # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field numeric_version string # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field profile string # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field vendor string # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field version string # OpenCL's info query of that name; nil if the driver does not answer it.
+local Platform = {}
+
+--- Lets the driver free its compiler until the next build.
+---
+--- See docs/core.md#platform-and-device.
+function Platform:unload_compiler() end
+
+--- The address of an extension's function, or nil.
+---
+--- See docs/core.md#platform-and-device.
+---@param name string
+---@return lightuserdata?
+function Platform:extension_function(name) end
+
+--- Built code, from `ctx:program` and its kin.
+---@class cl.Program: cl.Resource
+---@field context cl.Context # Its context.
+---@field devices cl.Device[] # What it was built for.
+---@field kernel_names string[] # The names of its kernels.
+---@field num_kernels integer # How many kernels it has.
+---@field log string # The compiler's log.
+---@field source string? # The text that the compiler saw.
+---@field il string? # The SPIR-V that it was made from.
+---@field binaries string[] # One for each device.
+---@field binary_type "executable"|"compiled_object"|"library" # Only an executable has kernels.
+---@field cached boolean # Whether the disk cache supplied it.
+---@field binary_sizes integer[] # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field num_devices integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field reference_count integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field scope_global_ctors_present boolean # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field scope_global_dtors_present boolean # OpenCL's info query of that name; nil if the driver does not answer it.
+local Program = {}
+
+--- A new Kernel. The name is needed only if there are several.
+---
+--- See docs/core.md#program.
+---@param name? string
+---@return cl.Kernel
+function Program:kernel(name) end
+
+--- New Kernels, by name.
+---
+--- See docs/core.md#program.
+---@return table<string, cl.Kernel>
+function Program:kernels() end
+
+--- The build on one device, by default its first.
+---
+--- See docs/core.md#program.
+---@param device? cl.Device
+---@return cl.BuildInfo
+function Program:build_info(device) end
+
+--- For `ctx:program`.
+---@class cl.ProgramOptions: cl.CompileOptions, cl.CacheOptions
+
+--- Gives commands to one device. `cl.queue()` and `ctx:queue()` give one.
+---@class cl.Queue: cl.Resource
+---@field context cl.Context # Its context.
+---@field device cl.Device # Its device.
+---@field profiling boolean # As it was made.
+---@field out_of_order boolean # As it was made.
+---@field properties ("out_of_order"|"profiling"|"on_device"|"on_device_default")[] # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field properties_array table<string, any> # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field reference_count integer # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field size integer # OpenCL's info query of that name; nil if the driver does not answer it.
+local Queue = {}
+
+--- Launches a kernel over `range` work-items. Give all its arguments, or none to reuse the last.
+---
+--- See docs/core.md#launching.
+---@param kernel cl.Kernel
+---@param range integer|cl.Range
+---@param ... any
+---@return cl.Event
+function Queue:run(kernel, range, ...) end
+
+--- Starts the commands without waiting.
+---
+--- See docs/core.md#queue.
+function Queue:flush() end
+
+--- Waits for all its commands, or for at most `seconds`. Raises a failure that nobody has heard of.
+---
+--- See docs/async.md#waits.
+---@param seconds? number
+---@return true?
+---@return "timeout"?
+function Queue:finish(seconds) end
+
+--- A command that ends after its `wait` list, or with none after all earlier commands.
+---
+--- See docs/core.md#queue.
+---@param options? cl.CommandOptions
+---@return cl.Event
+function Queue:marker(options) end
+
+--- As a marker, and later commands wait for it.
+---
+--- See docs/core.md#queue.
+---@param options? cl.CommandOptions
+---@return cl.Event
+function Queue:barrier(options) end
+
+--- Runs `fn` in queue order on your thread, from a wait or a poll. Later commands wait until it returns.
+---
+--- See docs/async.md#a-lua-function-in-queue-order.
+---@param fn function
+---@param options? cl.CommandOptions
+---@return cl.Event
+function Queue:call(fn, options) end
+
+--- Runs a Lua function with no upvalues, or a C function, in queue order on another thread. A Buffer among
+--- the arguments arrives as a `uchar` Host.
+---
+--- See docs/async.md#native-kernels.
+---@param fn any
+---@param ... any
+---@return cl.Event
+function Queue:native(fn, ...) end
+
+--- Copies bytes to the host, and blocks unless `async`. They are never converted.
+---
+--- See docs/core.md#queue.
+---@param from cl.Memory
+---@param into cl.Host
+---@param options? cl.TransferOptions
+---@return cl.Event
+function Queue:read(from, into, options) end
+
+--- Copies bytes to the device, and blocks unless `async`. They are never converted.
+---
+--- See docs/core.md#queue.
+---@param to cl.Memory
+---@param data cl.Host|string
+---@param options? cl.TransferOptions
+---@return cl.Event
+function Queue:write(to, data, options) end
+
+--- Copies on the device. The two parts may not overlap, and an Svm goes only to another.
+---
+--- See docs/core.md#queue.
+---@param from cl.Memory
+---@param to cl.Memory
+---@param options? cl.CopyOptions
+---@return cl.Event
+function Queue:copy(from, to, options) end
+
+--- Repeats a typed value, or a plain one if the memory has a type. An Image takes a colour.
+---
+--- See docs/core.md#queue.
+---@param memory cl.Memory
+---@param value any
+---@param options? cl.PartOptions
+---@return cl.Event
+function Queue:fill(memory, value, options) end
+
+--- Copies a box of bytes to the host, and blocks unless `async`.
+---
+--- See docs/core.md#queue.
+---@param from cl.Buffer
+---@param into cl.Host
+---@param options cl.RectOptions
+---@return cl.Event
+function Queue:read_rect(from, into, options) end
+
+--- Copies a box of bytes to the device, and blocks unless `async`.
+---
+--- See docs/core.md#queue.
+---@param to cl.Buffer
+---@param data cl.Host|string
+---@param options cl.RectOptions
+---@return cl.Event
+function Queue:write_rect(to, data, options) end
+
+--- Copies a box of bytes on the device.
+---
+--- See docs/core.md#queue.
+---@param from cl.Buffer
+---@param to cl.Buffer
+---@param options cl.CopyRectOptions
+---@return cl.Event
+function Queue:copy_rect(from, to, options) end
+
+--- Moves memory to the queue's device ahead of its use.
+---
+--- See docs/core.md#queue.
+---@param memory cl.Memory|cl.Memory[]
+---@param options? cl.MigrateOptions
+---@return cl.Event
+function Queue:migrate(memory, options) end
+
+--- Blocks, and gives a Host on the memory itself, until `queue:unmap`. The type defaults to the memory's. An
+--- Svm takes no type, and is mapped whole.
+---
+--- See docs/async.md#mapping.
+---@param memory cl.Memory
+---@param type? cl.TypeLike
+---@param options? cl.MapOptions
+---@return cl.Host
+---@return cl.Event
+---@overload fun(self: cl.Queue, memory: cl.Memory, options: cl.MapOptions): cl.Host, cl.Event
+function Queue:map(memory, type, options) end
+
+--- Ends a mapping. Using the Host afterwards is an error.
+---
+--- See docs/async.md#mapping.
+---@param host cl.Host
+---@param options? cl.CommandOptions
+---@return cl.Event
+function Queue:unmap(host, options) end
+
+--- For `ctx:queue`.
+---@class cl.QueueOptions
+---@field device? cl.Device # by default the context's first
+---@field profiling? boolean # gives its events a `duration`
+---@field out_of_order? boolean # leaves the order to `wait` and barriers
+
+--- A generator of random Arrays, from `cl.random`. It is not fit for cryptography.
+---@class cl.Random
+---@field seed integer|string # A string if this Lua cannot hold it exactly.
+---@field draws integer # How many draws have been made.
+local Random = {}
+
+--- Floats from 0 up to, but never, 1.
+---
+--- See docs/random.md.
+---@param shape cl.Shape
+---@param type? cl.TypeLike
+---@return cl.Array
+function Random:uniform(shape, type) end
+
+--- Floats of mean 0 and standard deviation 1.
+---
+--- See docs/random.md.
+---@param shape cl.Shape
+---@param type? cl.TypeLike
+---@return cl.Array
+function Random:normal(shape, type) end
+
+--- Integers from `low` to `high`, both included, by default as `'long'`.
+---
+--- See docs/random.md.
+---@param low integer|string
+---@param high integer|string
+---@param shape cl.Shape
+---@param type? cl.TypeLike
+---@return cl.Array
+function Random:integers(low, high, shape, type) end
+
+--- Its properties, as a table.
+---
+--- See docs/random.md.
+---@return table<string, any>
+function Random:info() end
+
+--- The work-items, as `{nx, [ny, [nz]]}`, with options by name.
+---@class cl.Range: cl.Extent, cl.CommandOptions
+---@field group? cl.Sizes # the work-group, with as many sizes as the range
+
+--- For `queue:read_rect` and `queue:write_rect`.
+---@class cl.RectOptions: cl.CommandOptions
+---@field region cl.Sizes # `{bytes in a row, rows, slices}`
+---@field origin? cl.Sizes # in the same units, from 0
+---@field host_origin? cl.Sizes # in the same units, from 0
+---@field row_pitch? integer # in bytes; by default the least
+---@field slice_pitch? integer # in bytes; by default the least
+---@field host_row_pitch? integer # in bytes; by default the least
+---@field host_slice_pitch? integer # in bytes; by default the least
+---@field async? boolean # returns at once
+
+--- For reductions.
+---@class cl.ReduceOptions
+---@field keep? boolean # gives an Array that keeps the folded axes, with length 1
+
+--- A fold, from `cl.reduction`.
+---@class cl.Reduction
+---@overload fun(...: any): any
+
+--- For `cl.reduction`.
+---@class cl.ReductionOptions: cl.FoldOptions
+---@field reduce string # an associative and commutative expression that joins `a` and `b`
+
+--- Where the devices' time went, from `cl.profile`. Print it for a table.
+---@class cl.Report
+---@field rows cl.ReportRow[] # One for each kernel or kind of transfer on each device.
+---@field builds cl.ReportBuild[] # Each build.
+---@field count integer # The commands in all rows.
+---@field wall_time number # The seconds from the call until its commands had ended.
+---@field device_time number # The seconds of all commands, and of all builds.
+---@field compile_time number # The seconds of all commands, and of all builds.
+---@field omitted integer # How many commands the trace leaves out.
+local Report = {}
+
+--- The trace, as Chrome's JSON.
+---
+--- See docs/profiling.md#the-trace.
+---@return string
+function Report:trace() end
+
+--- Writes the trace, for Perfetto or `chrome://tracing`.
+---
+--- See docs/profiling.md#the-trace.
+---@param path string
+function Report:save(path) end
+
+--- One build.
+---@class cl.ReportBuild
+---@field name string
+---@field line? string
+---@field start number # in seconds
+---@field time number # in seconds
+---@field outcome "compiled"|"cached"|"failed"
+
+--- The commands of one name on one device.
+---@class cl.ReportRow
+---@field name string
+---@field device string
+---@field kind "kernel"|"transfer"
+---@field generated boolean # whether luacl wrote the kernel
+---@field lines string[] # each `file:line` that gave such a command
+---@field line? string # the first of those
+---@field count integer # all commands, those that failed, and those with no times
+---@field failed integer # all commands, those that failed, and those with no times
+---@field untimed integer # all commands, those that failed, and those with no times
+---@field time number # in seconds
+---@field compile_time number # in seconds
+---@field mean? number # nil if no command was timed
+---@field min? number # nil if no command was timed
+---@field max? number # nil if no command was timed
+---@field bytes integer # for a kernel, an estimate
+---@field bandwidth? number # in GB/s
+
+--- An object with a raw handle.
+---@class cl.Resource: cl.Object
+---@field handle lightuserdata # The OpenCL handle, or a Host's address, for C libraries. It is valid while the object lives.
+
+--- How a kernel reads an Image, from `ctx:sampler`.
+---@class cl.Sampler: cl.Resource
+---@field filter cl.Filter # What is read between pixels.
+---@field addressing cl.Addressing # What lies past the edge.
+---@field normalized boolean # Whether coordinates run from 0 to 1.
+---@field context cl.Context # Its context.
+---@field addressing_mode "none"|"clamp_to_edge"|"clamp"|"repeat"|"mirrored_repeat" # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field filter_mode "nearest"|"linear" # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field normalized_coords boolean # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field properties table<string, any> # OpenCL's info query of that name; nil if the driver does not answer it.
+---@field reference_count integer # OpenCL's info query of that name; nil if the driver does not answer it.
+
+--- For `ctx:sampler`.
+---@class cl.SamplerOptions
+---@field filter? cl.Filter # by default `'nearest'`
+---@field addressing? cl.Addressing # by default `'clamp_to_edge'`
+---@field normalized? boolean # makes coordinates run from 0 to 1, which repeating needs
+
+--- For `cl.save`.
+---@class cl.SaveOptions
+---@field format? "npy"|"png"|"jpg"|"jpeg"|"pbm"|"pgm"|"ppm"|"pnm" # by default the extension
+---@field quality? integer # for JPEG, 1 to 100; by default 90
+---@field depth? integer # the bits in a sample, 8 or 16
+
+--- A scan, from `cl.scan`.
+---@class cl.Scan
+---@overload fun(...: any): cl.Array
+
+--- For `cl.scan`.
+---@class cl.ScanOptions: cl.FoldOptions
+---@field scan string # an associative expression that joins `a` and the later `b`
+---@field exclusive? boolean # leaves each element out of its own result
+
+--- For `cl.searchsorted`.
+---@class cl.SearchOptions
+---@field side? "left"|"right" # before any equal elements, the default, or after them
+
+--- A kind of device, part of a device's or platform's name, or a place in `cl.devices()`.
+---@alias cl.Selector "gpu"|"cpu"|"accelerator"|string|integer
+
+--- A count, or a list of up to 8: `{rows, columns}`.
+---@alias cl.Shape integer|integer[]
+
+--- A team kernel's argument that is cut to each piece, from `cl.share`.
+---@class cl.Share
+
+--- For `cl.share`.
+---@class cl.ShareOptions
+---@field access? "read_write"|"write_only" # `'write_only'` does not send it, so the kernel must write it all
+
+--- For `array:show`.
+---@class cl.ShowOptions
+---@field width? integer # the most characters and lines to take; by default the terminal's
+---@field height? integer # the most characters and lines to take; by default the terminal's
+---@field min? number # the ends of the scale; by default the least and greatest finite values
+---@field max? number # the ends of the scale; by default the least and greatest finite values
+---@field color? boolean|"256"|"truecolor" # false draws in plain characters
+
+--- A number, or a list of up to three: `{x, y, z}`.
+---@alias cl.Sizes integer|integer[]
+
+--- For snippets.
+---@class cl.SnippetOptions
+---@field preamble? string # OpenCL C that goes before the snippets
+
+--- For sorting.
+---@class cl.SortOptions
+---@field descending? boolean # puts the greatest first
+
+--- How source is compiled.
+---@class cl.SourceOptions
+---@field defines? table<string, string|number|boolean|cl.Type> # macros by name; false leaves one undefined
+---@field include? cl.Strings # the folders that `#include` searches
+---@field headers? table<string, string> # the text of headers, by the name that `#include` gives
+---@field options? cl.Strings # the compiler's
+
+--- For `var` and `std`.
+---@class cl.SpreadOptions: cl.ReduceOptions
+---@field ddof? number # what to take from the count before dividing by it
+
+--- An OpenCL status.
+---@class cl.Status
+---@field name string # such as `CL_INVALID_VALUE`
+---@field code integer
+
+--- A string, or a list of them.
+---@alias cl.Strings string|string[]
+
+--- A kernel's sub-groups.
+---@class cl.SubGroupInfo
+---@field max_num_sub_groups? integer
+---@field compile_num_sub_groups? integer
+---@field max_sub_group_size? integer # in the `group` that was given
+---@field sub_group_count? integer # in the `group` that was given
+---@field group? integer[] # a work-group of `count` sub-groups
+
+--- For `kernel:sub_group_info`.
+---@class cl.SubGroupOptions
+---@field device? cl.Device # by default its program's first
+---@field group? cl.Sizes # a work-group to ask about
+---@field count? integer # a number of sub-groups to find a work-group for
+
+--- A Host in shared virtual memory, from `ctx:svm`.
+---@alias cl.Svm cl.Host
+
+--- For `ctx:svm`.
+---@class cl.SvmOptions
+---@field grain? cl.Grain # the host may touch a coarse one, the default, only while it is mapped
+
+--- One run of an Action, from `action:start`.
+---@class cl.Task: cl.Object
+---@field status "queued"|"submitted"|"running"|"complete"|"failed"|"cancelled" # How far it is. Reading this moves the tasks on.
+---@field result cl.Host # Nil until it is complete.
+---@field error string? # Why it failed.
+---@field device cl.Device? # The device that has it or ran it.
+local Task = {}
+
+--- Waits for its result, or for at most `seconds`. Raises an error if it failed or was cancelled.
+---
+--- See docs/actions.md#task.
+---@return cl.Host
+---@overload fun(self: cl.Task, seconds: number?): cl.Host?, "timeout"?
+function Task:wait() end
+
+--- As `wait`, but in a coroutine it yields no values until then.
+---
+--- See docs/actions.md#task.
+---@return cl.Host
+function Task:await() end
+
+--- Calls `fn` once, however the task ends, from a wait or a poll.
+---
+--- See docs/actions.md#task.
+---@param fn fun(task: cl.Task)
+---@return cl.Task
+function Task:on_complete(fn) end
+
+--- Cancels it, and gives true, if it has not started.
+---
+--- See docs/actions.md#task.
+---@return boolean
+function Task:cancel() end
+
+--- Devices that share each job by their measured speed, from `cl.team`.
+---@class cl.Team: cl.Object
+---@field devices cl.Device[] # Its devices.
+local Team = {}
+
+--- Builds on each device, and leaves out those where that fails.
+---
+--- See docs/teams.md#making-a-team.
+---@param source cl.Strings
+---@param options? cl.TeamKernelOptions
+---@return cl.TeamKernel
+function Team:kernel(source, options) end
+
+--- As `team:kernel`, from files.
+---
+--- See docs/teams.md#making-a-team.
+---@param path cl.Strings
+---@param options? cl.TeamKernelOptions
+---@return cl.TeamKernel
+function Team:kernel_file(path, options) end
+
+--- A kernel on each device of a team, from `team:kernel`.
+---@class cl.TeamKernel: cl.Object
+---@overload fun(range: integer|cl.TeamRange, ...: any)
+---@field name string # As in the source.
+---@field args cl.Parameter[] # Its parameters.
+---@field team cl.Team # Its team.
+---@field devices cl.Device[] # Those that built it.
+---@field errors table<cl.Device, string> # Why each other device did not.
+---@field shares table<cl.Device, integer> # The units that each device did in the last call.
+
+--- For `team:kernel`.
+---@class cl.TeamKernelOptions: cl.NameOptions, cl.SourceOptions, cl.CacheOptions
+
+--- The units, as `{count}`, with options by name.
+---@class cl.TeamRange
+---@field [integer] integer
+---@field group? cl.Sizes # the work-group, which must divide the count
+---@field timeout? number # the seconds for the whole call, after which it raises an error
+---@field progress? fun(done: integer, count: integer) # is called after each piece
+
+--- By the device's clock, in nanoseconds.
+---@class cl.Timestamps
+---@field queued integer
+---@field submitted integer
+---@field started integer
+---@field ended integer
+---@field completed? integer # when its child kernels had ended too
+
+--- One group's launches.
+---@class cl.Timing
+---@field group? cl.Sizes # nil for the untuned launch
+---@field time number # in seconds
+---@field runs integer
+
+--- For `queue:read` and `queue:write`.
+---@class cl.TransferOptions: cl.PartOptions
+---@field async? boolean # returns at once; leave the Host alone until the Event ends
+---@field row_pitch? integer # for an Image, the host side's, in bytes
+---@field slice_pitch? integer # for an Image, the host side's, in bytes
+
+--- The work-items, as `{nx, [ny, [nz]]}`, with options by name.
+---@class cl.TuneRange: cl.Extent
+---@field groups? cl.Sizes[] # the groups to try
+---@field seconds? number # after this long, 3 by default, no more launches start
+---@field queue? cl.Queue # where the launch would go
+
+--- An OpenCL C type. `cl.type` and `cl.struct` give one.
+---@class cl.Type: cl.Object
+---@overload fun(value: any): cl.Value
+---@field name string # As in OpenCL C.
+---@field size integer # In bytes.
+---@field align integer # In bytes.
+---@field fields [string, cl.Type][] # A struct's `{name, Type}` pairs; nil for other types.
+---@field offsets table<string, integer> # A struct's offsets by field; nil for other types.
+---@field source string # A struct's typedef, to put before a kernel; nil for other types.
+
+--- A Type, or a name such as `'int'` or `'float4'`.
+---@alias cl.TypeLike cl.TypeName|cl.Type
+
+--- The name of an OpenCL C type, such as `'int'` or `'float4'`.
+---@alias cl.TypeName "bool"|"char"|"uchar"|"short"|"ushort"|"int"|"uint"|"long"|"ulong"|"half"|"float"|"double"|"char2"|"uchar2"|"short2"|"ushort2"|"int2"|"uint2"|"long2"|"ulong2"|"half2"|"float2"|"double2"|"char3"|"uchar3"|"short3"|"ushort3"|"int3"|"uint3"|"long3"|"ulong3"|"half3"|"float3"|"double3"|"char4"|"uchar4"|"short4"|"ushort4"|"int4"|"uint4"|"long4"|"ulong4"|"half4"|"float4"|"double4"|"char8"|"uchar8"|"short8"|"ushort8"|"int8"|"uint8"|"long8"|"ulong8"|"half8"|"float8"|"double8"|"char16"|"uchar16"|"short16"|"ushort16"|"int16"|"uint16"|"long16"|"ulong16"|"half16"|"float16"|"double16"
+
+--- A value with its type, as `cl.type 'float' (2)` makes it.
+---@class cl.Value: cl.Object
+---@field type cl.Type # Its type.
+---@field value any # The plain Lua value.
+local Value = {}
+
+--- Its bytes, as a device sees them.
+---
+--- See docs/core.md#types.
+---@return string
+function Value:bytes() end
+
+--- For work on several devices.
+---@class cl.WarningOptions
+---@field on_warning? fun(message: string) # is told when a device drops out, in place of stderr
+
+--- A kernel's limits on one device.
+---@class cl.WorkGroupInfo
+---@field work_group_size integer # the largest group
+---@field preferred_work_group_size_multiple integer
+---@field compile_work_group_size integer[] # its `reqd_work_group_size`, or zeros
+---@field local_mem_size integer # in bytes
+---@field private_mem_size integer # in bytes
+---@field global_work_size? integer[] # the largest range of a built-in kernel
+
+--- For a wrapped buffer.
+---@class cl.WrapOptions
+---@field type? cl.TypeLike # its element type
+
+--- OpenCL for Lua.
+---@class cl
+---@field version string # luacl's version.
+---@field share_offset cl.Placeholder # As a team kernel's argument, the piece's first unit, from 0.
+---@field share_count cl.Placeholder # As a team kernel's argument, how many units the piece has.
+local cl = {}
+
+--- Monotonic time in seconds, from an arbitrary start.
+---
+--- See docs/core.md#conventions.
+---@return number
+function cl.clock() end
+
+--- Prints the usage of a function, an object, a class or a topic, given as itself or by name. With no subject
+--- it prints an overview.
+---
+--- See docs/editors.md#help-at-the-prompt.
+---@param subject? any
+function cl.help(subject) end
+
+--- The OpenCL status that an error ends with, or nil if it has none.
+---
+--- See docs/core.md#errors.
+---@param err any
+---@return cl.Status?
+function cl.parse_error(err) end
+
+--- The device memory that this Lua state holds.
+---
+--- See docs/async.md#memory.
+---@return cl.MemoryUse
+function cl.memory() end
+
+--- The object for another library's OpenCL handle, given as light userdata or an FFI pointer. It takes a
+--- reference of its own. A wrong handle can crash the process.
+---
+--- See docs/interop.md#taking-handles-in.
+---@param kind cl.HandleKind
+---@param handle any
+---@param options? cl.WrapOptions
+---@return any
+function cl.wrap(kind, handle, options) end
+
+--- Every platform; an empty list if there is no driver.
+---
+--- See docs/core.md#choosing-a-device.
+---@return cl.Platform[]
+function cl.platforms() end
+
+--- Every device that matches, on all platforms.
+---
+--- See docs/core.md#choosing-a-device.
+---@param selector? cl.Selector
+---@return cl.Device[]
+function cl.devices(selector) end
+
+--- The best match, by default for `LUACL_DEVICE`. GPUs rank above CPUs. No match is an error.
+---
+--- See docs/core.md#choosing-a-device.
+---@param selector? cl.DeviceLike
+---@return cl.Device
+function cl.device(selector) end
+
+--- The default queue. The first use makes it, in order, on `cl.device()`.
+---
+--- See docs/core.md#the-default-queue.
+---@return cl.Queue
+function cl.queue() end
+
+--- Changes the default queue, and returns it.
+---
+--- See docs/core.md#the-default-queue.
+---@param place? cl.Queue|cl.DeviceLike
+---@return cl.Queue
+function cl.use(place) end
+
+--- Waits for the default queue's commands, or for at most `seconds`.
+---
+--- See docs/core.md#the-default-queue.
+---@param seconds? number
+---@return true?
+---@return "timeout"?
+function cl.finish(seconds) end
+
+--- A new context on devices of one platform, by default on `cl.device()`.
+---
+--- See docs/core.md#context.
+---@param devices? cl.DeviceLike|cl.DeviceLike[]
+---@return cl.Context
+function cl.context(devices) end
+
+--- A copy of a nested list, a Host, an Array or an Image, on the default queue. A list of numbers is
+--- `'float'` unless a type is given.
+---
+--- See docs/arrays.md#making.
+---@param data any[]|cl.Host|cl.Array|cl.Image
+---@param type? cl.TypeLike
+---@return cl.Array
+function cl.array(data, type) end
+
+--- An Array of zeros, by default `'float'`.
+---
+--- See docs/arrays.md#making.
+---@param shape cl.Shape
+---@param type? cl.TypeLike
+---@return cl.Array
+function cl.zeros(shape, type) end
+
+--- An Array of ones, by default `'float'`.
+---
+--- See docs/arrays.md#making.
+---@param shape cl.Shape
+---@param type? cl.TypeLike
+---@return cl.Array
+function cl.ones(shape, type) end
+
+--- An Array with undefined contents.
+---
+--- See docs/arrays.md#making.
+---@param shape cl.Shape
+---@param type? cl.TypeLike
+---@return cl.Array
+function cl.empty(shape, type) end
+
+--- An Array with `value` everywhere.
+---
+--- See docs/arrays.md#making.
+---@param shape cl.Shape
+---@param value any
+---@param type? cl.TypeLike
+---@return cl.Array
+function cl.full(shape, value, type) end
+
+--- The values of `for i = first, last, step`, by default as `'float'`.
+---
+--- See docs/arrays.md#making.
+---@param first number
+---@param last number
+---@param step? number
+---@param type? cl.TypeLike
+---@return cl.Array
+---@overload fun(first: number, last: number, type: cl.TypeLike): cl.Array
+function cl.range(first, last, step, type) end
+
+--- `count` evenly spaced values, with both ends exact.
+---
+--- See docs/arrays.md#making.
+---@param first number
+---@param last number
+---@param count integer
+---@param type? cl.TypeLike
+---@return cl.Array
+function cl.linspace(first, last, count, type) end
+
+--- A matrix with ones on the diagonal.
+---
+--- See docs/arrays.md#making.
+---@param rows integer
+---@param columns? integer
+---@param type? cl.TypeLike
+---@return cl.Array
+---@overload fun(rows: integer, type: cl.TypeLike): cl.Array
+function cl.eye(rows, columns, type) end
+
+--- The Arrays joined along `axis`, by default 1.
+---
+--- See docs/arrays.md#making.
+---@param arrays cl.Array[]
+---@param axis? integer
+---@return cl.Array
+function cl.concat(arrays, axis) end
+
+--- Computes each Array now, and returns them.
+---
+--- See docs/arrays.md#reading.
+---@param ... cl.Array
+---@return cl.Array ...
+function cl.eval(...) end
+
+--- Frees the Arrays' pooled memory and generated kernels.
+---
+--- See docs/arrays.md#queues-and-memory.
+function cl.trim() end
+
+--- Reads a `.npy` file, or a PNG, JPEG, PBM, PGM or PPM picture as `{height, width, [channels]}`.
+---
+--- See docs/files.md#loading.
+---@param path string
+---@param options? cl.LoadOptions
+---@return cl.Array
+function cl.load(path, options) end
+
+--- Writes a `.npy` file or a picture, whole or not at all.
+---
+--- See docs/files.md#saving.
+---@param a cl.Array
+---@param path string
+---@param options? cl.SaveOptions
+function cl.save(a, path, options) end
+
+--- Lua's `+ - * / % ^ //` on each element. Integers wrap, and their `//` or `%` by zero gives 0.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.add(a, b) end
+
+--- Lua's `+ - * / % ^ //` on each element. Integers wrap, and their `//` or `%` by zero gives 0.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.sub(a, b) end
+
+--- Lua's `+ - * / % ^ //` on each element. Integers wrap, and their `//` or `%` by zero gives 0.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.mul(a, b) end
+
+--- Lua's `+ - * / % ^ //` on each element. Integers wrap, and their `//` or `%` by zero gives 0.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.div(a, b) end
+
+--- Lua's `+ - * / % ^ //` on each element. Integers wrap, and their `//` or `%` by zero gives 0.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.mod(a, b) end
+
+--- Lua's `+ - * / % ^ //` on each element. Integers wrap, and their `//` or `%` by zero gives 0.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.pow(a, b) end
+
+--- Lua's `+ - * / % ^ //` on each element. Integers wrap, and their `//` or `%` by zero gives 0.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.idiv(a, b) end
+
+--- `-a`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.neg(a) end
+
+--- Lua's `& | ~ << >>` on each element, on every Lua. On `'bool'` the first three are logic.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.band(a, b) end
+
+--- Lua's `& | ~ << >>` on each element, on every Lua. On `'bool'` the first three are logic.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.bor(a, b) end
+
+--- Lua's `& | ~ << >>` on each element, on every Lua. On `'bool'` the first three are logic.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.bxor(a, b) end
+
+--- Lua's `& | ~ << >>` on each element, on every Lua. On `'bool'` the first three are logic.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.shl(a, b) end
+
+--- Lua's `& | ~ << >>` on each element, on every Lua. On `'bool'` the first three are logic.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.shr(a, b) end
+
+--- `~a`, which on `'bool'` is not.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.bnot(a) end
+
+--- `< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.lt(a, b) end
+
+--- `< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.le(a, b) end
+
+--- `< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.gt(a, b) end
+
+--- `< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.ge(a, b) end
+
+--- `< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.eq(a, b) end
+
+--- `< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.ne(a, b) end
+
+--- `x` where the condition holds, and `y` elsewhere.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param condition cl.Operand
+---@param x cl.Operand
+---@param y cl.Operand
+---@return cl.Array
+function cl.where(condition, x, y) end
+
+--- The lesser or greater of each pair. NaN wins.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.minimum(a, b) end
+
+--- The lesser or greater of each pair. NaN wins.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.maximum(a, b) end
+
+--- Each element, kept within the bounds.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Operand
+---@param low cl.Operand
+---@param high cl.Operand
+---@return cl.Array
+function cl.clamp(a, low, high) end
+
+--- Each element's magnitude or sign, in the same type.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.abs(a) end
+
+--- Each element's magnitude or sign, in the same type.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.sign(a) end
+
+--- Whole numbers, in the same type. `round` takes halves away from zero, and `rint` to even.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.floor(a) end
+
+--- Whole numbers, in the same type. `round` takes halves away from zero, and `rint` to even.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.ceil(a) end
+
+--- Whole numbers, in the same type. `round` takes halves away from zero, and `rint` to even.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.trunc(a) end
+
+--- Whole numbers, in the same type. `round` takes halves away from zero, and `rint` to even.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.round(a) end
+
+--- Whole numbers, in the same type. `round` takes halves away from zero, and `rint` to even.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.rint(a) end
+
+--- That test of each element, as `'bool'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.isnan(a) end
+
+--- That test of each element, as `'bool'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.isinf(a) end
+
+--- That test of each element, as `'bool'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.isfinite(a) end
+
+--- That test of each element, as `'bool'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.signbit(a) end
+
+--- Counts each integer's set bits, or its leading zeros.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.popcount(a) end
+
+--- Counts each integer's set bits, or its leading zeros.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.clz(a) end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.sqrt(a) end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.rsqrt(a) end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.cbrt(a) end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.exp(a) end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.exp2(a) end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.exp10(a) end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.expm1(a) end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.log(a) end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.log2(a) end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.log10(a) end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.log1p(a) end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.logb(a) end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.sin(a) end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.cos(a) end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.tan(a) end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.sinpi(a) end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.cospi(a) end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.tanpi(a) end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.asin(a) end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.acos(a) end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.atan(a) end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.asinpi(a) end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.acospi(a) end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.atanpi(a) end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.sinh(a) end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.cosh(a) end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.tanh(a) end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.asinh(a) end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.acosh(a) end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.atanh(a) end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.erf(a) end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.erfc(a) end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.tgamma(a) end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.lgamma(a) end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.degrees(a) end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.radians(a) end
+
+--- OpenCL's function of that name, on each element. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Array
+---@return cl.Array
+function cl.fabs(a) end
+
+--- OpenCL's function of that name, on each pair. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.atan2(a, b) end
+
+--- OpenCL's function of that name, on each pair. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.atan2pi(a, b) end
+
+--- OpenCL's function of that name, on each pair. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.hypot(a, b) end
+
+--- OpenCL's function of that name, on each pair. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.fmod(a, b) end
+
+--- OpenCL's function of that name, on each pair. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.remainder(a, b) end
+
+--- OpenCL's function of that name, on each pair. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.copysign(a, b) end
+
+--- OpenCL's function of that name, on each pair. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.fdim(a, b) end
+
+--- OpenCL's function of that name, on each pair. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.fmin(a, b) end
+
+--- OpenCL's function of that name, on each pair. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.fmax(a, b) end
+
+--- OpenCL's function of that name, on each pair. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.nextafter(a, b) end
+
+--- OpenCL's function of that name, on each pair. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.powr(a, b) end
+
+--- OpenCL's function of that name, on each pair. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.step(a, b) end
+
+--- OpenCL's function of that name, on each triple. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Operand
+---@param b cl.Operand
+---@param c cl.Operand
+---@return cl.Array
+function cl.fma(a, b, c) end
+
+--- OpenCL's function of that name, on each triple. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Operand
+---@param b cl.Operand
+---@param c cl.Operand
+---@return cl.Array
+function cl.mix(a, b, c) end
+
+--- OpenCL's function of that name, on each triple. Integers are computed as `'float'`.
+---
+--- See docs/arrays.md#elementwise-operations.
+---@param a cl.Operand
+---@param b cl.Operand
+---@param c cl.Operand
+---@return cl.Array
+function cl.smoothstep(a, b, c) end
+
+--- The sum, product or mean of all elements, or along an axis. Integer sums and products use 64 bits.
+---
+--- See docs/arrays.md#reductions.
+---@param a cl.Array
+---@return number
+---@overload fun(a: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
+---@overload fun(a: cl.Array, options: cl.ReduceOptions): any
+function cl.sum(a) end
+
+--- The sum, product or mean of all elements, or along an axis. Integer sums and products use 64 bits.
+---
+--- See docs/arrays.md#reductions.
+---@param a cl.Array
+---@return number
+---@overload fun(a: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
+---@overload fun(a: cl.Array, options: cl.ReduceOptions): any
+function cl.prod(a) end
+
+--- The sum, product or mean of all elements, or along an axis. Integer sums and products use 64 bits.
+---
+--- See docs/arrays.md#reductions.
+---@param a cl.Array
+---@return number
+---@overload fun(a: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
+---@overload fun(a: cl.Array, options: cl.ReduceOptions): any
+function cl.mean(a) end
+
+--- The variance or standard deviation of all elements, or along an axis.
+---
+--- See docs/arrays.md#reductions.
+---@param a cl.Array
+---@return number
+---@overload fun(a: cl.Array, axis: integer, options?: cl.SpreadOptions): cl.Array
+---@overload fun(a: cl.Array, options: cl.SpreadOptions): any
+function cl.var(a) end
+
+--- The variance or standard deviation of all elements, or along an axis.
+---
+--- See docs/arrays.md#reductions.
+---@param a cl.Array
+---@return number
+---@overload fun(a: cl.Array, axis: integer, options?: cl.SpreadOptions): cl.Array
+---@overload fun(a: cl.Array, options: cl.SpreadOptions): any
+function cl.std(a) end
+
+--- The least or greatest of all elements, or along an axis. NaN wins, and an empty Array is an error.
+---
+--- See docs/arrays.md#reductions.
+---@param a cl.Array
+---@return number
+---@overload fun(a: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
+---@overload fun(a: cl.Array, options: cl.ReduceOptions): any
+function cl.min(a) end
+
+--- The least or greatest of all elements, or along an axis. NaN wins, and an empty Array is an error.
+---
+--- See docs/arrays.md#reductions.
+---@param a cl.Array
+---@return number
+---@overload fun(a: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
+---@overload fun(a: cl.Array, options: cl.ReduceOptions): any
+function cl.max(a) end
+
+--- The first place, from 1, of the least or greatest element: in the flattened Array, or along an axis.
+---
+--- See docs/arrays.md#reductions.
+---@param a cl.Array
+---@return integer
+---@overload fun(a: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
+---@overload fun(a: cl.Array, options: cl.ReduceOptions): any
+function cl.argmin(a) end
+
+--- The first place, from 1, of the least or greatest element: in the flattened Array, or along an axis.
+---
+--- See docs/arrays.md#reductions.
+---@param a cl.Array
+---@return integer
+---@overload fun(a: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
+---@overload fun(a: cl.Array, options: cl.ReduceOptions): any
+function cl.argmax(a) end
+
+--- Whether any element, or each, is true or not 0: of all, or along an axis.
+---
+--- See docs/arrays.md#reductions.
+---@param a cl.Array
+---@return boolean
+---@overload fun(a: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
+---@overload fun(a: cl.Array, options: cl.ReduceOptions): any
+function cl.any(a) end
+
+--- Whether any element, or each, is true or not 0: of all, or along an axis.
+---
+--- See docs/arrays.md#reductions.
+---@param a cl.Array
+---@return boolean
+---@overload fun(a: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
+---@overload fun(a: cl.Array, options: cl.ReduceOptions): any
+function cl.all(a) end
+
+--- The root of the sum of squares of all elements, or along an axis.
+---
+--- See docs/arrays.md#reductions.
+---@param a cl.Array
+---@return number
+---@overload fun(a: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
+---@overload fun(a: cl.Array, options: cl.ReduceOptions): any
+function cl.norm(a) end
+
+--- The sum of the products of two Arrays of one shape.
+---
+--- See docs/arrays.md#reductions.
+---@param a cl.Array
+---@param b cl.Array
+---@return number
+function cl.dot(a, b) end
+
+--- The matrix product, by NumPy's rules. That of two vectors is a Lua value.
+---
+--- See docs/matmul.md.
+---@param a cl.Array
+---@param b cl.Array
+---@return cl.Array
+function cl.matmul(a, b) end
+
+--- A new Array, sorted along `axis`, by default the last. It is stable, and NaN comes last.
+---
+--- See docs/sorting.md.
+---@param a cl.Array
+---@param axis? integer
+---@param options? cl.SortOptions
+---@return cl.Array
+---@overload fun(a: cl.Array, options: cl.SortOptions): cl.Array
+function cl.sort(a, axis, options) end
+
+--- The indices, from 1, that sort it along `axis`, by default the last. It is stable.
+---
+--- See docs/sorting.md.
+---@param a cl.Array
+---@param axis? integer
+---@param options? cl.SortOptions
+---@return cl.Array
+---@overload fun(a: cl.Array, options: cl.SortOptions): cl.Array
+function cl.argsort(a, axis, options) end
+
+--- The running sums or products along `axis`, or with none through the flattened Array.
+---
+--- See docs/scanning.md#running-sums-and-products.
+---@param a cl.Array
+---@param axis? integer
+---@return cl.Array
+function cl.cumsum(a, axis) end
+
+--- The running sums or products along `axis`, or with none through the flattened Array.
+---
+--- See docs/scanning.md#running-sums-and-products.
+---@param a cl.Array
+---@param axis? integer
+---@return cl.Array
+function cl.cumprod(a, axis) end
+
+--- The places, from 1 through the flattened Array, of the elements that are not 0 or false.
+---
+--- See docs/scanning.md#selection.
+---@param a cl.Array
+---@return cl.Array
+function cl.nonzero(a) end
+
+--- Each value once, or each slice along `axis`, sorted.
+---
+--- See docs/scanning.md#selection.
+---@param a cl.Array
+---@param axis? integer
+---@return cl.Array
+function cl.unique(a, axis) end
+
+--- The place, from 1, at which each value would go into the sorted Array `a`.
+---
+--- See docs/binning.md#asearchsortedvalues-side.
+---@param a cl.Array
+---@param values cl.Array
+---@param options? cl.SearchOptions
+---@return cl.Array
+---@overload fun(a: cl.Array, value: number|string, options?: cl.SearchOptions): integer
+function cl.searchsorted(a, values, options) end
+
+--- Counts its elements in even bins, 10 by default. Gives the counts and the `bins + 1` edges.
+---
+--- See docs/binning.md#ahistogrambins-min-max.
+---@param a cl.Array
+---@param bins? integer
+---@param options? cl.HistogramOptions
+---@return cl.Array
+---@return cl.Array
+---@overload fun(a: cl.Array, options: cl.HistogramOptions): cl.Array, cl.Array
+function cl.histogram(a, bins, options) end
+
+--- A new Array: `a` with `values[i]` added to `a[indices[i]]`. Repeated indices accumulate.
+---
+--- See docs/binning.md#aindex_addindices-values.
+---@param a cl.Array
+---@param indices cl.Array
+---@param values cl.Operand
+---@return cl.Array
+function cl.index_add(a, indices, values) end
+
+--- Builds a loop that runs the OpenCL C `body` for each element. There `i` is the element's offset, from 0,
+--- and `n` the count.
+---
+--- See docs/arrays.md#your-own-kernels.
+---@param parameters string
+---@param body string
+---@param options? cl.SnippetOptions
+---@return cl.Elementwise
+function cl.elementwise(parameters, body, options) end
+
+--- Builds a fold of the elements into a Lua value, from OpenCL C expressions.
+---
+--- See docs/arrays.md#your-own-kernels.
+---@param options cl.ReductionOptions
+---@return cl.Reduction
+function cl.reduction(options) end
+
+--- Builds a scan, which gives each running result, from OpenCL C expressions.
+---
+--- See docs/scanning.md#your-own-scans.
+---@param options cl.ScanOptions
+---@return cl.Scan
+function cl.scan(options) end
+
+--- A generator of random Arrays. One seed gives the same integers and uniforms on every device.
+---
+--- See docs/random.md.
+---@param seed? integer|string
+---@return cl.Random
+function cl.random(seed) end
+
+--- Builds OpenCL C source for the default queue, and gives its kernel. Call that to launch it.
+---
+--- See docs/core.md#the-default-queue.
+---@param source cl.Strings
+---@param options? cl.KernelOptions
+---@return cl.Kernel
+function cl.kernel(source, options) end
+
+--- As `cl.kernel`, from files.
+---
+--- See docs/core.md#the-default-queue.
+---@param path cl.Strings
+---@param options? cl.KernelOptions
+---@return cl.Kernel
+function cl.kernel_file(path, options) end
+
+--- The argument for a `local` pointer: that many bytes for each work-group.
+---
+--- See docs/core.md#arguments.
+---@param bytes integer
+---@return cl.LocalMemory
+function cl.local_memory(bytes) end
+
+--- Waits for all the events, or for at most `seconds`. Raises an error if one failed.
+---
+--- See docs/async.md#waits.
+---@param events cl.Event|cl.Event[]
+---@param seconds? number
+---@return true?
+---@return "timeout"?
+function cl.wait(events, seconds) end
+
+--- Runs the callbacks that are due, and returns how many. It never blocks.
+---
+--- See docs/async.md#callbacks.
+---@return integer
+function cl.poll() end
+
+--- The seconds between the ends of two profiled events of one device.
+---
+--- See docs/async.md#events.
+---@param first cl.Event
+---@param last cl.Event
+---@return number
+function cl.elapsed(first, last) end
+
+--- The Type of that name.
+---
+--- See docs/core.md#types.
+---@param name cl.TypeLike
+---@return cl.Type
+function cl.type(name) end
+
+--- A struct, laid out as OpenCL C does. Its values are tables with every field.
+---
+--- See docs/core.md#types.
+---@param name string
+---@param fields cl.Field[]
+---@return cl.Type
+function cl.struct(name, fields) end
+
+--- Makes typed memory on the host.
+---
+--- See docs/core.md#host.
+---@param type cl.TypeLike
+---@param contents cl.Contents
+---@param options? cl.HostOptions
+---@return cl.Host
+function cl.host(type, contents, options) end
+
+--- Calls `fn(...)`, and gives a report of its commands and builds, then its own results.
+---
+--- See docs/profiling.md#profile-a-function.
+---@param fn cl.Callable
+---@param ... any
+---@return cl.Report
+---@return any ...
+function cl.profile(fn, ...) end
+
+--- A team of devices of any platforms, by default of all.
+---
+--- See docs/teams.md#making-a-team.
+---@param devices? cl.DeviceLike|cl.DeviceLike[]
+---@param options? cl.WarningOptions
+---@return cl.Team
+function cl.team(devices, options) end
+
+--- Marks a Host to be cut: each piece gets its own units' elements, copied back unless `const`.
+---
+--- See docs/teams.md#calling-a-kernel.
+---@param host cl.Host
+---@param items_per_unit? integer
+---@param options? cl.ShareOptions
+---@return cl.Share
+---@overload fun(host: cl.Host, options: cl.ShareOptions): cl.Share
+function cl.share(host, items_per_unit, options) end
+
+--- Builds a kernel `(input, input_count, result, result_count [, data, data_count])` on each device, and
+--- uploads its constant data once.
+---
+--- See docs/actions.md#action.
+---@param source cl.Strings
+---@param options? cl.ActionOptions
+---@return cl.Action
+function cl.action(source, options) end
+
+return cl
