@@ -5,6 +5,7 @@
 
 #[macro_use]
 mod api;
+mod arg;
 mod backlog;
 mod block;
 mod buffer;
@@ -29,6 +30,7 @@ mod migrate;
 mod native;
 mod notices;
 mod parts;
+mod picture;
 mod pipe;
 mod pixels;
 mod platform;
@@ -52,6 +54,7 @@ mod wait;
 mod watch;
 
 pub use api::{Raw, Reply, forked};
+pub use arg::{Arg, Object};
 pub use block::Span;
 pub use buffer::Buffer;
 pub use build::Recipe;
@@ -60,11 +63,12 @@ pub use device::{Device, Partition};
 pub use device_queue::DeviceQueue;
 pub use event::{Event, Status};
 pub use format::{Format, kind_name};
-pub use image::{Image, Picture, Pixels};
-pub use kernel::{Arg, Kernel, Object};
+pub use image::{Image, Pixels};
+pub use kernel::Kernel;
 pub use launch::Range;
 pub use map::Mapped;
 pub use native::call_pointer;
+pub use picture::Picture;
 pub use pipe::Pipe;
 pub use platform::Platform;
 pub use program::Program;
