@@ -25,4 +25,8 @@ build = {
   build_command = [["$(LUA)" scripts/build.lua core "$(LIBDIR)"]],
   install_command = [["$(LUA)" scripts/build.lua install "$(LUADIR)" "$(BINDIR)"]],
   copy_directories = { "docs", "examples" },
+  platforms = {
+    -- Untested, as is macOS, which needs nothing of its own here.
+    windows = { build_command = [["$(LUA)" scripts/build.lua core "$(LIBDIR)" "$(LUA_LIBDIR)/$(LUALIB)"]] },
+  },
 }

@@ -6,8 +6,9 @@ usage: lua scripts/build.lua COMMAND
 
   feature                  print the cargo feature that matches this Lua
   check                    fail, saying what to install, unless cargo is recent enough
-  core LIBDIR              build the Rust core and leave it in LIBDIR/luacl/
-  install LUADIR BINDIR    copy the Lua modules and the commands
+  core LIBDIR [LIBRARY]    build the Rust core and leave it in LIBDIR/luacl/; on Windows,
+                           LIBRARY is the path of Lua's import library or DLL
+  install LUADIR BINDIR    copy the Lua modules and the command
 ]]
 
 local WINDOWS = package.config:sub(1, 1) == "\\"
@@ -105,6 +106,12 @@ local function check_cargo()
   local found = capture("cargo --version 2>&1"):match "cargo (%d+%.%d+[%d.]*)"
   if found and rank(found) >= rank(needed) then
     return
+  elseif WINDOWS then
+    fail(
+      ("building needs Rust %s or later: install it with rustup-init.exe, from https://rustup.rs"):format(
+        needed
+      )
+    )
   end
   fail(
     ([[
@@ -145,11 +152,26 @@ function commands.feature()
   print(lua_feature())
 end
 
+---A Windows module must name the DLL that Lua's functions are in. mlua assumes lua54.dll and the like,
+---and for any other name needs the import library.
+---@param library? string
+---@return string settings what the command starts with
+local function link_settings(library)
+  local folder, name = (library or ""):match "^(.*)[/\\]([^/\\]+)%.%a+$"
+  name = name and name:gsub("%.dll$", ""):gsub("^lib(lua)", library:find "%.a$" and "%1" or "%0")
+  if not name or name == "lua" .. _VERSION:gsub("%D", "") or os.getenv "LUA_LIB_NAME" then
+    return ""
+  end
+  return ('set "LUA_LIB=%s" && set "LUA_LIB_NAME=%s" && '):format(folder, name)
+end
+
 ---@param libdir string
-function commands.core(libdir)
+---@param lua_library? string
+function commands.core(libdir, lua_library)
   check_cargo()
   local profile = os.getenv "LUACL_PROFILE" == "dev" and "" or " --release"
   local command = "cargo build" .. profile .. " --locked --features " .. lua_feature()
+  command = (WINDOWS and link_settings(lua_library) or "") .. command
   local library = built_library(capture(command .. " --message-format=json-render-diagnostics"))
   if not library then
     return fail("this command failed: " .. command)
@@ -163,9 +185,16 @@ end
 function commands.install(luadir, bindir)
   copy_folder("lua", luadir)
   copy_folder("bin", bindir)
+  -- The core works only on this Lua, which need not be the one that LuaRocks' wrapper starts.
+  local guard = 'require("luacl.cli.interpreter").insist(arg, %q, %q)\n'
+  guard = guard:format(arg[-1], rawget(_G, "jit") and "LuaJIT" or _VERSION)
+  local first_line, rest = read_file("bin/luacl"):match "^(.-\n)(.*)$"
+  local file = assert(io.open(bindir .. "/luacl", "wb"))
+  assert(file:write(first_line, guard, rest))
+  assert(file:close())
 end
 
-local ARGUMENT_COUNTS = { feature = 0, check = 0, core = 1, install = 2 }
+local ARGUMENT_COUNTS = { feature = 0, check = 0, core = WINDOWS and arg[3] and 2 or 1, install = 2 }
 
 if ARGUMENT_COUNTS[arg[1]] ~= #arg - 1 then
   io.stderr:write(USAGE)

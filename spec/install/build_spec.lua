@@ -44,6 +44,40 @@ describe("the build script #install", function()
     assert.matches("this command failed: cargo build", output)
   end)
 
+  it("installs a command that hands over to the Lua that it was built for", function()
+    local output = script.run(
+      [[{lua} scripts/build.lua install {scratch}/lua {scratch}/bin
+        cd {scratch}
+        echo 'return function(arg) print(jit or _VERSION, arg[1], io.read()) os.exit(7) end' \
+          >lua/luacl/cli/init.lua
+        echo input | luajit -e 'package.path = "lua/?.lua;lua/?/init.lua"' bin/luacl "it's \$x" || echo $?
+        echo input | lua5.1 -e 'package.path = "lua/?.lua;lua/?/init.lua"' bin/luacl '' || echo $?]],
+      { scratch = scratch }
+    )
+    assert.equal(("%s\tit's $x\tinput\n7\n%s\t\tinput\n7"):format(_VERSION, _VERSION), output)
+  end)
+
+  it("names Lua's import library on Windows, unless mlua needs none", function()
+    local pretend = [[package.config = "\\" io.popen = function(command)
+      print(command) return { read = function() return "cargo 1.200.0" end, close = print } end]]
+    local function command(library)
+      return (
+        script.try(
+          "{lua} -e {pretend} scripts/build.lua core lib {library}",
+          { pretend = pretend, library = library }
+        )
+      )
+    end
+    assert.matches(
+      '\nset "LUA_LIB=C:\\a b" && set "LUA_LIB_NAME=lua5.4" && cargo build',
+      command "C:\\a b/lua5.4.lib",
+      1,
+      true
+    )
+    assert.matches('"LUA_LIB_NAME=luajit-5.1"', command "C:/lib/libluajit-5.1.dll.a", 1, true)
+    assert.matches("\ncargo build", command("C:/lib/lua" .. _VERSION:gsub("%D", "") .. ".dll"), 1, true)
+  end)
+
   it("takes the library from wherever cargo left it", function()
     local library = shell.write(scratch .. [[/a "b" [c]\é/some-triple/release/libluacl_core.so]], "built")
     local message = '{"reason":"compiler-artifact","target":{"name":"luacl_core"},"filenames":["%s"]}'

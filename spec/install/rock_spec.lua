@@ -24,6 +24,10 @@ describe("the rock #install", function()
     )
     assert.matches(paths.tree .. "/lib/lua/" .. paths.version .. "/luacl/core.so", output, 1, true)
     assert.matches("The results are right", output)
+    -- Without `luarocks path`.
+    output =
+      with_tree(tree, "cd / && {tree}/bin/luacl --version && echo 'cl.range(1, 4):sum()' | {tree}/bin/luacl")
+    assert.matches("^luacl [%d.]+ %(" .. _VERSION .. "%)\n10%.?0?$", output)
   end
 
   lazy_setup(function()
@@ -36,6 +40,10 @@ describe("the rock #install", function()
 
   it("runs the example after luarocks make", function()
     assert_example_runs "made"
+  end)
+
+  it("has a doctor whose child processes find the rock", function()
+    assert.matches("the test kernel ran", with_tree("made", "cd / && {tree}/bin/luacl doctor"))
   end)
 
   it("holds every Lua module", function()
@@ -53,22 +61,28 @@ describe("the rock #install", function()
     assert_example_runs "packed"
   end)
 
-  it("runs the example after a build from a git URL, with cargo's target folder moved", function()
-    -- The repository is a snapshot of the working tree, so that uncommitted changes are tested too.
-    with_tree(
-      "cloned",
-      [[git init --quiet --bare {scratch}/luacl.git
+  it(
+    "runs the example after a build of the release from a git URL, with cargo's target folder moved",
+    function()
+      -- The repository is a snapshot of the working tree, so that uncommitted changes are tested too.
+      with_tree(
+        "cloned",
+        [[git init --quiet --bare {scratch}/luacl.git
         snapshot() { git --git-dir={scratch}/luacl.git --work-tree=. "$@"; }
         snapshot add --all
         snapshot -c user.name=spec -c user.email=spec@localhost -c commit.gpgsign=false commit -qnm snapshot
 
-        sed "s|file:///path/to/luacl|file://"{scratch}"/luacl.git|" rockspec/luacl-dev-1.rockspec \
-          > {scratch}/luacl-dev-1.rockspec
+        version=$(sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
+        snapshot -c tag.gpgsign=false tag "v$version"
+
+        sed "s|file:///path/to/luacl|file://"{scratch}"/luacl.git|" "rockspec/luacl-$version-1.rockspec" \
+          > {scratch}/"luacl-$version-1.rockspec"
         cd {scratch}
         ln -s {target} 'moved target'
         export CARGO_TARGET_DIR="$PWD/moved target"
-        rocks build luacl-dev-1.rockspec]]
-    )
-    assert_example_runs "cloned"
-  end)
+        rocks build "luacl-$version-1.rockspec"]]
+      )
+      assert_example_runs "cloned"
+    end
+  )
 end)

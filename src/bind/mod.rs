@@ -11,6 +11,7 @@ mod convert;
 mod default;
 mod device;
 mod device_queue;
+mod editor;
 mod errands;
 mod event;
 mod files;
@@ -33,6 +34,7 @@ mod rect;
 mod sampler;
 mod state;
 mod svm;
+mod tool;
 mod transfer;
 mod tune;
 mod types;
@@ -79,7 +81,7 @@ fn open(lua: Lua) -> Result<i32> {
     lua.push_text(env!("CARGO_PKG_VERSION"));
     lua.set_field(module, "version");
     let table = lua.push_table();
-    for (name, function) in internal::FUNCTIONS {
+    for (name, function) in internal::FUNCTIONS.iter().chain(tool::FUNCTIONS) {
         lua.push_function("", *function);
         lua.set_field(table, name);
     }

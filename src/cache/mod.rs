@@ -5,13 +5,14 @@ pub mod groups;
 mod shelf;
 mod wire;
 
-use std::env;
 use std::path::PathBuf;
+use std::{env, io};
 
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::types::Signature;
 use shelf::Shelf;
+pub use shelf::{OwnFile, make_private};
 
 const DEFAULT_LIMIT: u64 = 256 << 20;
 
@@ -51,9 +52,21 @@ fn limit(setting: Option<&str>) -> u64 {
     mebibytes.map_or(DEFAULT_LIMIT, |size| (size * 1024.0 * 1024.0) as u64)
 }
 
+pub fn program_limit() -> u64 {
+    limit(env::var("LUACL_CACHE_SIZE").ok().as_deref())
+}
+
 fn shelf() -> Option<Shelf> {
-    let limit = limit(env::var("LUACL_CACHE_SIZE").ok().as_deref());
-    Some(Shelf { folder: folder()?.join("programs"), limit })
+    Some(Shelf { folder: folder()?.join("programs"), limit: program_limit() })
+}
+
+/// The files that luacl wrote in `part`, which is "programs" or "groups".
+pub fn files(part: &str) -> Vec<OwnFile> {
+    folder().map(|folder| shelf::inventory(&folder.join(part))).unwrap_or_default()
+}
+
+pub fn check_writable() -> io::Result<()> {
+    shelf().ok_or_else(|| io::Error::other("the user has no cache folder"))?.check_writable()
 }
 
 /// The entry under `key`, unless it is missing, damaged or of another version.

@@ -40,13 +40,52 @@ fn append(mut usage: &File, blocks: u64) -> io::Result<u64> {
 fn own_files(folder: &Path, suffix: &str) -> impl Iterator<Item = (PathBuf, Metadata)> {
     fs::read_dir(folder).into_iter().flatten().flatten().filter_map(move |item| {
         let name = item.file_name();
-        let key = name.to_str()?.strip_suffix(suffix)?.get(..32)?;
+        let (key, rest) = name.to_str()?.strip_suffix(suffix)?.split_at_checked(32)?;
+        // Only a draft has more in its name.
+        (rest.is_empty() || (suffix == DRAFT_SUFFIX && rest.starts_with('-'))).then_some(())?;
         let facts = item.metadata().ok().filter(Metadata::is_file)?;
         key.bytes().all(|byte| byte.is_ascii_hexdigit()).then(|| (item.path(), facts))
     })
 }
 
+/// Makes a folder, and those above it, for their owner alone.
+pub fn make_private(folder: &Path) -> io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
+}
+
+pub struct OwnFile {
+    pub path: PathBuf,
+    pub bytes: u64,
+    /// Otherwise it is a draft, or the count of blocks.
+    pub is_entry: bool,
+}
+
+/// All that a shelf in `folder` has written, and nothing that someone else put there.
+pub fn inventory(folder: &Path) -> Vec<OwnFile> {
+    let (drafts, usage) = (folder.join("drafts"), folder.join("usage"));
+    let is_count = |facts: &Metadata| {
+        let is_dot = |byte: io::Result<u8>| byte.is_ok_and(|byte| byte == b'.');
+        facts.is_file() && File::open(&usage).is_ok_and(|file| io::BufReader::new(file).bytes().all(is_dot))
+    };
+    let count = fs::symlink_metadata(&usage).ok().filter(is_count).map(|facts| (usage.clone(), facts));
+    let describe =
+        |is_entry| move |(path, facts): (_, Metadata)| OwnFile { path, bytes: facts.len(), is_entry };
+    let others = own_files(&drafts, DRAFT_SUFFIX).chain(count).map(describe(false));
+    own_files(folder, ENTRY_SUFFIX).map(describe(true)).chain(others).collect()
+}
+
 impl Shelf {
+    pub fn check_writable(&self) -> io::Result<()> {
+        let drafts = self.folder.join("drafts");
+        make_private(&drafts)?;
+        [&drafts, &self.folder]
+            .into_iter()
+            .try_for_each(|folder| tempfile::tempfile_in(folder)?.write_all(b"."))
+    }
+
     fn path(&self, key: &Key) -> PathBuf {
         self.folder.join(format!("{:032x}{ENTRY_SUFFIX}", key.0))
     }
@@ -72,10 +111,7 @@ impl Shelf {
         }
         // Drafts have a folder of their own, which is short enough to list every time.
         let drafts = self.folder.join("drafts");
-        let mut builder = DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(&drafts)?;
+        make_private(&drafts)?;
         for (path, _) in own_files(&drafts, DRAFT_SUFFIX).filter(|draft| is_older(&draft.1, STALE_AFTER)) {
             let _ = fs::remove_file(path);
         }

@@ -1,17 +1,9 @@
 --- A report in Chrome's trace event format. Pure.
 
+local quote = require("luacl.json").quote
+
 --- The host is one process, and each device another, with a thread for each of its queues.
 local HOST = 0
-
---- The core gives only valid UTF-8. The class is spelt out, as `%c` depends on the locale.
----@param text string
----@return string
-local function quote(text)
-  local escaped = text:gsub("[^ !#-Z%[%]^-~\128-\255]", function(character)
-    return ("\\u%04x"):format(character:byte())
-  end)
-  return '"' .. escaped .. '"'
-end
 
 --- Microseconds, without `%f`'s decimal point, which depends on the locale too.
 ---@param nanoseconds number

@@ -10,6 +10,7 @@ mod answer;
 mod bulk;
 mod call;
 mod fresh;
+mod interrupt;
 mod object;
 mod stack;
 mod terminal;

@@ -1,0 +1,103 @@
+--- What the commands print, and how.
+
+local internal = require("luacl.core").internal
+
+local console = {}
+
+local BROKEN_PIPE = 32
+local COLOURS = { red = 31, green = 32, yellow = 33 }
+
+console.LUA = jit and jit.version or _VERSION
+console.WINDOWS = package.config:sub(1, 1) == "\\"
+
+local input, output, errors = internal.terminals()
+local term = os.getenv "TERM"
+local is_dumb = term == "dumb" or term == "emacs" or term == "cons25"
+
+console.is_interactive = input
+console.can_edit = input and output and not is_dumb
+
+-- Windows' old console, which sets neither variable, would show the codes.
+local has_colour = not is_dumb and (os.getenv "NO_COLOR" or "") == "" and (term or os.getenv "WT_SESSION")
+
+---@param colour "red"|"green"|"yellow"
+---@param text string
+---@param for_errors? boolean whether it goes to standard error
+---@return string
+function console.paint(colour, text, for_errors)
+  if has_colour and (for_errors and errors or not for_errors and output) then
+    return ("\27[%dm"):format(COLOURS[colour]) .. text .. "\27[0m"
+  end
+  return text
+end
+
+--- Ends the command if output was lost: quietly if its reader has left, as SIGPIPE would.
+---@param ok any
+---@param cause? string
+---@param code? integer
+local function check_written(ok, cause, code)
+  if not ok then
+    error(code == BROKEN_PIPE and { status = 141 } or { message = "cannot write the output: " .. cause }, 0)
+  end
+end
+
+function console.flush()
+  check_written(io.stdout:flush())
+end
+
+---@param line string
+function console.say(line)
+  check_written(io.stdout:write(line, "\n"))
+  console.flush()
+end
+
+---@param line string
+function console.complain(line)
+  io.stdout:flush()
+  io.stderr:write(line, "\n")
+end
+
+--- An error of the core, without the name of the function, which the user did not call.
+---@param err any
+---@return string
+function console.reason(err)
+  local text = tostring(err)
+  if console.is_interrupt(text) then
+    return "interrupted!"
+  end
+  return text:match "^cl%.[%l_]+: (.*)$" or text:match "^%l+:[%l_]+: (.*)$" or text
+end
+
+---@param message any
+---@return boolean
+function console.is_interrupt(message)
+  return type(message) == "string" and message:sub(-12) == "interrupted!"
+end
+
+---@param bytes number
+---@return string
+function console.size(bytes)
+  local unit = "B"
+  for _, larger in ipairs { "KiB", "MiB", "GiB", "TiB" } do
+    if bytes >= 1024 then
+      bytes, unit = bytes / 1024, larger
+    end
+  end
+  return ("%.1f"):format(bytes):gsub("%.0$", "") .. " " .. unit
+end
+
+--- The start of a file, or nil and the cause.
+---@param path string
+---@param limit integer bytes
+---@return string?, string?
+function console.read(path, limit)
+  local file, cause = io.open(path, "rb")
+  if not file then
+    return nil, cause
+  end
+  local text, fault = file:read(limit)
+  file:close()
+  return text or not fault and "" or nil, fault
+end
+
+return console

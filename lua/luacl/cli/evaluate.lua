@@ -1,0 +1,128 @@
+--- Compiles and runs the user's Lua, and shows its values and errors.
+
+local console = require "luacl.cli.console"
+local internal = require("luacl.core").internal
+local lex = require "luacl.cli.lex"
+local pretty = require "luacl.pretty"
+local scope = require "luacl.cli.scope"
+
+local evaluate = {}
+
+---@type fun(text: string, name: string, mode: string, environment: table): function?, string?
+local load_text = setfenv and rawget(_G, "loadstring") or load
+local HOME = debug.getinfo(1, "S").source:match "^(@.*[/\\])cli[/\\]" or "=luacl"
+local MAX_FRAMES = 10
+
+---@param ... any
+---@return table
+local function pack(...)
+  return { n = select("#", ...), ... }
+end
+
+---@param message string?
+---@return boolean
+local function ends_early(message)
+  return message ~= nil and message:find "<eof>'?$" ~= nil
+end
+
+--- Compiles an expression or statements. Otherwise gives nil, the error, and whether more lines may mend it.
+---@param source string
+---@param name string
+---@param lines_before? integer
+---@return function?, string?, boolean?
+function evaluate.compile(source, name, lines_before)
+  -- LuaJIT would skip a first line that starts with #.
+  local margin = ("\n"):rep(lines_before or 0) .. " "
+  local function try(text)
+    local chunk, err = load_text(margin .. text, "=" .. name, "t", scope.environment)
+    return chunk and setfenv and setfenv(chunk, scope.environment) or chunk, err
+  end
+  -- The newline makes a string that is left open an error, and not a wait for more.
+  local text = select(2, lex.blank(source)) and source .. "\n" or source
+  local chunk, as_expression = try("return " .. text)
+  if chunk then
+    -- A tail call would lose the line that errors start with.
+    return try("return (...)(" .. text:gsub(";%s*$", "") .. ")") or chunk
+  end
+  local as_statement
+  chunk, as_statement = try(text)
+  if chunk then
+    local rewritten, names = lex.without_locals(text)
+    for _, each in ipairs(names) do
+      scope.declare(each)
+    end
+    return try(rewritten) or chunk
+  end
+  local first = lex.blank(source):match "^%s*([%w_]*)"
+  local is_statement = lex.KEYWORDS[first] or tostring(as_expression):find "<eof>'? expected"
+  local unfinished = ends_early(as_statement) or ends_early(as_expression)
+  return nil, is_statement and as_statement or as_expression, unfinished
+end
+
+--- An error's text, and the calls in the user's own code that led to it, if there is more than one.
+---@param err any
+---@return string
+local function explain(err)
+  local frames, level = {}, 2
+  while #frames <= MAX_FRAMES do
+    local frame = debug.getinfo(level, "Slnf")
+    if not frame or frame.func == evaluate.call then
+      break
+    elseif frame.currentline > 0 and frame.source:sub(1, #HOME) ~= HOME then
+      local place = ("  at %s:%d"):format(frame.source:match "^@(.*)" or frame.short_src, frame.currentline)
+      local is_named = frame.what ~= "main" and frame.name and frame.name ~= "?"
+      frames[#frames + 1] = is_named and place .. " in " .. frame.name or place
+    end
+    level = level + 1
+  end
+  if console.is_interrupt(err) then
+    return "interrupted!"
+  end
+  frames[MAX_FRAMES + 1] = frames[MAX_FRAMES + 1] and "  ..."
+  local text = type(err) == "string" and err or "error: " .. pretty(err)
+  return #frames > 1 and text .. "\n" .. table.concat(frames, "\n") or text
+end
+
+--- Calls `fn`, and prints its error. Gives an exit status, and the values if that is 0.
+---@param fn function
+---@return integer, table?
+function evaluate.call(fn)
+  local ok, result = xpcall(function()
+    return pack(fn())
+  end, explain)
+  if ok then
+    return 0, result
+  elseif result == "error in error handling" and internal.was_interrupted() then
+    -- A Ctrl-C that ends a coroutine goes on to stop `explain` too.
+    result = "interrupted!"
+  end
+  console.complain(console.paint("red", tostring(result), true))
+  return console.is_interrupt(result) and 130 or 1
+end
+
+---@param ... any
+---@return ...
+local function pass(...)
+  return ...
+end
+
+--- Runs what `compile` gave, prints its values and keeps the first in `_`.
+---@param chunk function
+---@return integer status
+function evaluate.show(chunk)
+  local status, values = evaluate.call(function()
+    return chunk(pass)
+  end)
+  if values and values.n > 0 then
+    rawset(scope.holder "_", "_", values[1])
+    local texts, separator = {}, "\t"
+    for place = 1, values.n do
+      texts[place] = type(values[place]) == "string" and values[place] or pretty(values[place])
+      separator = texts[place]:find "\n" and "\n" or separator
+    end
+    console.say(table.concat(texts, separator))
+  end
+  return status
+end
+
+return evaluate

@@ -1,0 +1,102 @@
+--- As much of Lua's syntax as the prompt needs. Pure.
+
+local lex = {}
+
+--- How each keyword changes the depth of blocks.
+---@type table<string, integer>
+lex.KEYWORDS = { ["do"] = 1, ["function"] = 1, ["if"] = 1, ["repeat"] = 1, ["end"] = -1, ["until"] = -1 }
+local OTHERS = "and break else elseif false for goto in local nil not or return then true while"
+for word in OTHERS:gmatch "%a+" do
+  lex.KEYWORDS[word] = 0
+end
+
+--- Where the string or comment that starts at `at` ends: nil if none starts, and false if it is open.
+---@param source string
+---@param at integer
+---@return integer|false|nil
+local function end_of_text(source, at)
+  local level = source:match("^%[(=*)%[", at) or source:match("^%-%-%[(=*)%[", at)
+  local quote = source:match("^[\"']", at)
+  if level then
+    return select(2, source:find("]" .. level .. "]", at, true)) or false
+  elseif source:find("^%-%-", at) then
+    return source:find("\n", at, true) or false
+  elseif quote then
+    local stop = source:find("[\\" .. quote .. "]", at + 1)
+    while stop and source:sub(stop, stop) == "\\" do
+      stop = source:find("[\\" .. quote .. "]", stop + 2)
+    end
+    return stop or false
+  end
+  return nil
+end
+
+--- The source with comments as spaces and strings as quotes, byte for byte, and whether it ends in one.
+---@param source string
+---@return string, boolean
+function lex.blank(source)
+  local parts, from, at = {}, 1, source:find "[-[\"']"
+  while at do
+    local stop = end_of_text(source, at)
+    if stop ~= nil then
+      local filler = source:sub(at, at) == "-" and " " or '"'
+      parts[#parts + 1] = source:sub(from, at - 1) .. filler:rep((stop or #source) - at + 1)
+      if not stop then
+        return table.concat(parts), true
+      end
+      from = stop + 1
+    end
+    at = source:find("[-[\"']", (stop or at) + 1)
+  end
+  return table.concat(parts) .. source:sub(from), false
+end
+
+local NAME = "[%w_\128-\255]+"
+
+--- The names that `local` declares from `at` on, and the place after them. None if one is to be closed.
+---@param code string
+---@param at integer
+---@return string[]?, integer
+local function declared(code, at)
+  local names = {}
+  while true do
+    local name, after = code:match("^%s*(" .. NAME .. ")()", at)
+    local attribute, past = code:match("^%s*<%s*(%a+)%s*>()", after or at)
+    if not name or attribute == "close" then
+      return nil, at
+    end
+    names[#names + 1], after = name, past or after
+    at = code:match("^%s*,()", after)
+    if not at then
+      return names, after
+    end
+  end
+end
+
+--- Turns the `local` declarations outside any block into assignments, keeping the line numbers.
+---@param source string valid Lua
+---@return string, string[] names
+function lex.without_locals(source)
+  local code, parts, all, from, depth = lex.blank(source), {}, {}, 1, 0
+  for place, word in code:gmatch("()(" .. NAME .. ")") do
+    local at = place --[[@as integer]]
+    depth = depth + (lex.KEYWORDS[word] or 0)
+    if word == "local" and depth == 0 then
+      local names, stop = declared(code, at + #word)
+      if names then
+        local text = table.concat(names, ", ") .. (code:find("^%s*=", stop) and " " or " = nil;")
+        if names[1] == "function" then
+          text, names = "function", { code:match(NAME, stop) }
+        end
+        for _, name in ipairs(names) do
+          all[#all + 1] = name
+        end
+        parts[#parts + 1] = source:sub(from, at - 1) .. text .. source:sub(at, stop - 1):gsub("[^\n]", "")
+        from = stop
+      end
+    end
+  end
+  return table.concat(parts) .. source:sub(from), all
+end
+
+return lex

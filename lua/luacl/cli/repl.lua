@@ -1,0 +1,183 @@
+--- `luacl repl`: the prompt, and the same language for piped input.
+
+local cl = require "luacl"
+local console = require "luacl.cli.console"
+local evaluate = require "luacl.cli.evaluate"
+local internal = require("luacl.core").internal
+local interrupt = require "luacl.cli.interrupt"
+local scope = require "luacl.cli.scope"
+
+local USAGE = [[
+usage: luacl [repl] [--device SELECTOR]
+
+A Lua prompt with cl loaded. It also reads piped input.
+
+  EXPRESSION     prints its values, and keeps the first in _
+  local x = 1    lasts for the whole session
+  ?NAME          describes a name or a value, as does help(value)
+  Tab            completes names, properties and methods
+  Up, Ctrl-R     recall and search earlier input
+  Ctrl-C         cancels the input, a wait or a loop
+  Ctrl-D, exit   leave]]
+
+local INTERRUPTED_CALL = 4
+--- Each statement is compiled behind as many empty lines as came before it, up to this many.
+local MAX_MARGIN = 10000
+
+---@param ... any
+---@return ...
+local function help(...)
+  if select("#", ...) == 0 then
+    return console.say(USAGE:match "\n(  EXP.*)$" .. "\n\n?cl lists what luacl offers.")
+  end
+  return cl.help(...)
+end
+
+--- The Lua for one of the prompt's own forms, or else the source as it is.
+---@param source string
+---@return string
+local function translate(source)
+  local word, topic = source:match "^%s*(%l+)%s*$", source:match "^%s*%?%s*(.-)%s*$"
+  if topic == "" or word == "help" and scope.peek(word) == help then
+    return "help()"
+  elseif topic and topic:find "^[%a_][%w_.:]*$" and scope.peek(topic) == nil then
+    return ("cl.help(%q)"):format(topic)
+  elseif topic then
+    return "cl.help(" .. topic .. ")"
+  end
+  return source:match "^=(.*)" or source
+end
+
+---@param source string
+---@return boolean
+local function is_farewell(source)
+  local word = source:match "^%s*(%l+)%s*$" or source:match "^%s*(%l+)%(%)%s*$"
+  return (word == "exit" or word == "quit") and scope.peek(word) == nil
+end
+
+--- Reads a line with no editing.
+---@return string?, string?
+local function read_plain()
+  local line, cause, code = io.stdin:read "*l"
+  if line then
+    return (line:gsub("\r$", ""))
+  elseif cause and code ~= INTERRUPTED_CALL then
+    error("cannot read the input: " .. cause, 0)
+  end
+  return nil, cause and "interrupted" or "ended"
+end
+
+--- Runs each statement as soon as it is whole, and goes on after an error.
+---@return integer
+local function read_piped()
+  local worst, count, lines = 0, 0, {}
+  while true do
+    local line = read_plain()
+    if count + #lines == 0 then
+      line = line and line:gsub("^\239\187\191", ""):gsub("^#!.*", "")
+    end
+    lines[#lines + 1] = line
+    local source = table.concat(lines, "\n")
+    if #lines == 0 or is_farewell(source) then
+      return worst
+    end
+    local margin = count % MAX_MARGIN
+    local name = count == margin and "stdin" or ("stdin+%d"):format(count - margin)
+    local chunk, err, unfinished = evaluate.compile(translate(source), name, margin)
+    if chunk then
+      worst = math.max(worst, evaluate.show(chunk))
+    elseif not (unfinished and line) then
+      console.complain(tostring(err))
+      worst = math.max(worst, 1)
+    end
+    if not line or worst > 1 then
+      return worst
+    elseif not unfinished then
+      count, lines = count + #lines, {}
+    end
+  end
+end
+
+local function greet()
+  console.say(("luacl %s on %s"):format(cl.version, console.LUA))
+  local ok, queue = pcall(cl.queue)
+  if ok then
+    console.say(
+      ("Device: %s (%s, %s)"):format(queue.device.name, queue.device.type, queue.device.platform.name)
+    )
+  else
+    console.say(console.paint("yellow", "No device: " .. console.reason(queue)))
+    console.say "Run 'luacl doctor' to see what is missing."
+  end
+  console.say "cl is loaded. Type ? for help, and Ctrl-D to leave."
+end
+
+--- Takes what was typed or pasted after `pending`. Gives what is left unfinished, and whether all went well.
+---@param pending string?
+---@param text string
+---@param remember fun(entry: string)
+---@return string?, boolean
+local function take(pending, text, remember)
+  local source = pending and pending .. "\n" .. text or text
+  local chunk, err, unfinished = evaluate.compile(translate(source), "stdin")
+  if unfinished then
+    return source, true
+  elseif not chunk and text:find "\n" then
+    -- A paste may mix statements with expressions. It stops at its first error.
+    for line in (text .. "\n"):gmatch "(.-)\n" do
+      local going
+      pending, going = take(pending, line, remember)
+      if not going then
+        return nil, false
+      end
+    end
+    return pending, true
+  end
+  remember(source)
+  if not chunk then
+    console.complain(console.paint("red", tostring(err), true))
+  end
+  return nil, chunk ~= nil and interrupt.during(evaluate.show, chunk) == 0
+end
+
+local function converse()
+  greet()
+  interrupt.follow_coroutines()
+  -- From here on, a Ctrl-C between statements is harmless.
+  internal.interruptible(function() end)
+  local entries, remember = require "luacl.cli.recall"(os.getenv "LUACL_HISTORY")
+  local complete, pending = require "luacl.cli.complete", nil
+  while true do
+    local prompt = pending and ">> " or "> "
+    local text, reason
+    console.flush()
+    if console.can_edit then
+      text, reason = internal.read_line(prompt, entries, complete)
+    else
+      io.stderr:write(prompt)
+      text, reason = read_plain()
+      io.stderr:write(text and "" or "\n")
+    end
+    if reason == "garbled" then
+      console.complain "luacl: the input is not UTF-8"
+    end
+    if not pending and (reason == "ended" or text and is_farewell(text)) then
+      return
+    end
+    pending = text and take(pending, text:gsub("\r\n?", "\n"):gsub("\n$", ""), remember)
+  end
+end
+
+---@type luacl.Command
+return {
+  usage = USAGE,
+  options = { ["--device"] = "value" },
+  run = function(options)
+    if options.device then
+      cl.use(options.device)
+    end
+    rawset(_G, "cl", cl)
+    rawset(_G, "help", help)
+    return (console.is_interactive and converse or read_piped)()
+  end,
+}

@@ -1,0 +1,74 @@
+//! Line editing for the REPL. What to complete and what to remember is up to lua/luacl/cli/.
+
+use std::cell::Cell;
+
+use rustyline::error::ReadlineError;
+use rustyline::history::MemHistory;
+use rustyline::{CompletionType, Config, Context, completion, highlight, hint, validate};
+
+use super::lua::Lua;
+use crate::error::{Error, Result};
+
+type Editor = rustyline::Editor<Completer, MemHistory>;
+
+thread_local! {
+    /// Kept between lines, for what was typed ahead and for the kill ring.
+    static EDITOR: Cell<Option<Editor>> = const { Cell::new(None) };
+}
+
+/// The stack of the running `read_line`.
+struct Completer(Lua);
+
+impl completion::Completer for Completer {
+    type Candidate = String;
+
+    fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<String>)> {
+        let (lua, top) = (self.0, self.0.top());
+        lua.push_copy(3);
+        lua.push_text(&line[..cursor]);
+        let found = lua.call(1, 2).and_then(|()| Ok((lua.size(top + 1)?, lua.list(top + 2, Lua::string)?)));
+        lua.set_top(top);
+        Ok(found.ok().filter(|(start, _)| line[..cursor].is_char_boundary(*start)).unwrap_or_default())
+    }
+}
+
+impl hint::Hinter for Completer {
+    type Hint = String;
+}
+impl highlight::Highlighter for Completer {}
+impl validate::Validator for Completer {}
+impl rustyline::Helper for Completer {}
+
+fn new_editor() -> rustyline::Result<Editor> {
+    let config =
+        Config::builder().completion_type(CompletionType::List).max_history_size(usize::MAX)?.build();
+    let history = MemHistory::with_config(&config);
+    Editor::with_history(config, history)
+}
+
+/// `read_line(prompt, history, complete)` gives the text, or nil and "interrupted", "ended" or "garbled".
+/// `complete(text)` gives how many bytes of the text before the cursor stay, and a list of endings.
+pub fn read_line(lua: Lua) -> Result<i32> {
+    let (prompt, history) = (lua.string(1)?, lua.list(2, Lua::string)?);
+    lua.function(3)?;
+    let failed = |error| Error::plain(format!("cannot read the terminal: {error}"));
+    let mut editor = EDITOR.take().map_or_else(new_editor, Ok).map_err(failed)?;
+    editor.clear_history().map_err(failed)?;
+    for entry in history {
+        editor.add_history_entry(entry).map_err(failed)?;
+    }
+    editor.set_helper(Some(Completer(lua)));
+    let read = editor.readline(&prompt);
+    editor.set_helper(None);
+    EDITOR.set(Some(editor));
+    let reason = match read {
+        Ok(line) => return lua.push_bytes(line.as_bytes()).map(|()| 1),
+        Err(ReadlineError::Interrupted) => "interrupted",
+        Err(ReadlineError::Eof) => "ended",
+        Err(ReadlineError::Io(error)) if error.kind() == std::io::ErrorKind::InvalidData => "garbled",
+        Err(error) => return Err(failed(error)),
+    };
+    lua.push_nil();
+    lua.push_text(reason);
+    Ok(2)
+}
