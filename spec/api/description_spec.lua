@@ -1,7 +1,6 @@
 -- The description in lua/luacl/api/ against the module, the docs and the files that are made from it.
 local api = require "luacl.api"
 local cl = require "luacl"
-local helpers = require "spec.support.helpers"
 local internal = require("luacl.core").internal
 local shell = require "spec.support.shell"
 local support = require "spec.api.support"
