@@ -1,6 +1,7 @@
 --- Writes the steps of an expression as a user would. Pure.
 
----@alias luacl.Spelt { text: string, bind?: integer } `bind` is how tightly it holds together; by default wholly
+--- `bind` is how tightly the text holds together: by default, wholly.
+---@alias luacl.Spelt { text: string, bind?: integer }
 
 --- Each operator's sign, and how tightly it binds.
 local INFIX = {
