@@ -35,6 +35,11 @@ describe("piped input", function()
     assert.equal("8\nnil\tnumber\n", pipe(input .. "next, _G.type(_G.y)").out)
   end)
 
+  it("describes names and values", function()
+    local out = pipe("?zeros\nt = { h = cl.host('int', 1) }\n?t.h\n?t.h:totable\nhelp(cl.ones)").out
+    helpers.contains(out, "cl.zeros(shape", "Host", "host:totable(", "cl.ones(shape")
+  end)
+
   it("goes on after an error, names only the user's lines, and fails", function()
     local result =
       pipe 'function f()\n  error "deep"\nend\nf()\ncl.host(1)\n"open\n1 + * 2\nerror { 5 }\n7\nif x then'
@@ -117,6 +122,10 @@ describe("completion", function()
     assert.equal("vendor vendor_id", names "cl.device('x').vendor")
     assert.equal("devices", names "probe.team.dev")
     assert.equal("kernel_file", names "probe.team:kernel_")
+    assert.equal("status", names "probe.queue:marker().stat")
+    assert.equal("platform", names "cl.devices()[1].platf")
+    assert.equal("release", names "cl.zeros(2):reshape(1, 2):rel")
+    assert.equal("seed", names "probe.random.se")
     assert.equal("uniform", names "probe.random:uni")
     _G.probe.team:release()
   end)

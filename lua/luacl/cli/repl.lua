@@ -33,6 +33,20 @@ local function help(...)
   return cl.help(...)
 end
 
+--- The name that `?topic` asks about, or nil if it asks about a value.
+---@param topic string
+---@return string?
+local function name_to_explain(topic)
+  if not topic:find "^[%a_][%w_.:]*$" then
+    return nil
+  elseif scope.peek(topic:match "^[%w_]+") == nil then
+    return topic
+  end
+  local path, member = topic:match "^(.*)[.:]([%w_]+)$"
+  local class = path and select(2, require("luacl.cli.resolve").path(path)) or ""
+  return class ~= "" and class .. "." .. member or nil
+end
+
 --- The Lua for one of the prompt's own forms, or else the source as it is.
 ---@param source string
 ---@return string
@@ -40,10 +54,9 @@ local function translate(source)
   local word, topic = source:match "^%s*(%l+)%s*$", source:match "^%s*%?%s*(.-)%s*$"
   if topic == "" or word == "help" and scope.peek(word) == help then
     return "help()"
-  elseif topic and topic:find "^[%a_][%w_.:]*$" and scope.peek(topic) == nil then
-    return ("cl.help(%q)"):format(topic)
   elseif topic then
-    return "cl.help(" .. topic .. ")"
+    local name = name_to_explain(topic)
+    return name and ("cl.help(%q)"):format(name) or "cl.help(" .. topic .. ")"
   end
   return source:match "^=(.*)" or source
 end

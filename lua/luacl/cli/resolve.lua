@@ -1,0 +1,94 @@
+--- Finds what a path of names leads to. It calls none of the user's code and reads no property: past one of
+--- luacl's objects, it follows the types in the API's description.
+
+local api = require "luacl.api"
+local cl = require "luacl"
+local scope = require "luacl.cli.scope"
+
+local resolve = {}
+
+local MAX_METATABLES = 8
+
+--- The name of the type of one of luacl's objects, or of `cl`.
+---@param value any
+---@return string?
+local function type_of(value)
+  local metatable = debug.getmetatable(value)
+  local name = metatable and rawget(metatable, "__name")
+  name = rawequal(value, cl) and "cl" or type(name) == "string" and name:match "^luacl%.(%w+)$"
+  return api.types[name] and name or nil
+end
+
+--- The members of a class, or the fields of a result, by name.
+---@param name string
+---@return table<string, table>
+function resolve.members(name)
+  local members = {}
+  for _, member in ipairs(api.types[name] and api.contents(name) or {}) do
+    for _, each in ipairs(member.name and { member.name } or member.names) do
+      members[each] = members[each] or member
+    end
+  end
+  return members
+end
+
+--- The tables in which indexing `value` looks, as far as no function takes part.
+---@param value any
+---@return table[]
+function resolve.tables(value)
+  local tables = {}
+  for _ = 1, MAX_METATABLES do
+    tables[#tables + 1] = type(value) == "table" and value or nil
+    local metatable = debug.getmetatable(value)
+    value = metatable and rawget(metatable, "__index")
+    if type(value) ~= "table" then
+      break
+    end
+  end
+  return tables
+end
+
+--- The type that a path such as `.devices[1]` or `:marker()` leads to from the type `name`.
+---@param name string
+---@param path string
+---@return string
+local function follow(name, path)
+  name = name:gsub("%?$", "")
+  if path == "" then
+    return name
+  elseif path:find "^%b[]" then
+    return follow(name:match "^(%w+)%[%]$" or "", path:match "^%b[](.*)$")
+  end
+  local key, rest = path:match "^[.:]([%w_]+)(.*)$"
+  local member = resolve.members(name)[key]
+  if member and member.forms and rest:find "^%b()" then
+    return follow(member.forms[1].results[1] or "", rest:match "^%b()(.*)$")
+  end
+  return member and member.type and follow(member.type, rest) or ""
+end
+
+--- What a path such as `a.b[1]` leads to: a plain value, or else only the name of a type.
+---@param path string
+---@return any, string?
+function resolve.path(path)
+  ---@type any, string
+  local value, rest = scope.holder(path:match "^[%w_]*"), "." .. path
+  while not type_of(value) do
+    local key, after = rest:match "^%.([%a_][%w_]*)(.*)$"
+    if not key then
+      key, after = rest:match "^%[(%d+)%](.*)$"
+      key = tonumber(key or "")
+    end
+    if not key then
+      return rest == "" and value or nil
+    end
+    local tables = resolve.tables(value)
+    value, rest = nil, after
+    for place = #tables, 1, -1 do
+      value = rawget(tables[place], key) or value
+    end
+  end
+  return nil, follow(type_of(value) or "", rest)
+end
+
+return resolve
