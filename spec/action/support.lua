@@ -63,7 +63,7 @@ function support.open(options, source)
   worker.open = function(...)
     workers[#workers + 1] = open(...)
     -- Nor need a remote one prove that it answers, which would make statuses depend on timing.
-    workers[#workers].model, workers[#workers].heard = nil, math.huge
+    workers[#workers].model, workers[#workers].member.heard = nil, math.huge
     return workers[#workers]
   end
   local ok, action = pcall(make, source or support.SOURCE, all)

@@ -55,6 +55,20 @@ describe("#remote a team", function()
     )
   end)
 
+  it("keeps to its timeout when it needs new buffers of frozen servers", function()
+    local said = support.with_servers(TEAM .. [[
+      local function larger(count, timeout)
+        local zeros, out = cl.host("int", count), cl.host("int", count)
+        scale({ count, group = 16, timeout = timeout }, cl.share(out), cl.share(zeros), cl.share_offset, 1)
+        return out[count] == after[0] + count - 1
+      end
+      signal(2, "STOP")
+      say(larger(2 * COUNT, 20))
+      signal(1, "STOP")
+      say(select(2, pcall(larger, 4 * COUNT, 0.5)):match "timed out")]])
+    assert.same({ "true", "timed out" }, said)
+  end)
+
   it("raises an error when all servers are killed", function()
     local said = support.with_servers(TEAM .. [[
       signal(1, "KILL")

@@ -1,10 +1,9 @@
 --- Actions: a kernel and its constant data on several devices, ready for tasks. See docs/actions.md.
 
 local check = require "luacl.check"
-local class = require "luacl.action.class"
+local class = require "luacl.class"
 local form = require "luacl.action.form"
 local member = require "luacl.team.member"
-local outcome = require "luacl.action.outcome"
 local pool = require "luacl.action.pool"
 local task = require "luacl.action.task"
 local wait = require "luacl.action.wait"
@@ -21,10 +20,8 @@ local worker = require "luacl.action.worker"
 ---@field info fun(self: luacl.Action): table<string, any>
 ---@field release fun(self: luacl.Action)
 
-local BUILD_OPTIONS =
-  { name = "string", defines = "any", headers = "any", include = "any", options = "any", cache = "boolean" }
 local OPTIONS = { data = "any", group = "any", devices = "any", timeout = "number", on_warning = "function" }
-for key, kind in pairs(BUILD_OPTIONS) do
+for key, kind in pairs(member.BUILD_OPTIONS) do
   OPTIONS[key] = kind
 end
 
@@ -139,7 +136,7 @@ local wrap = class {
 local function open(what, self, source, options)
   local group = options.group ~= nil and check.integer(what, "group", options.group, 1) or nil
   local passed = {}
-  for key in pairs(BUILD_OPTIONS) do
+  for key in pairs(member.BUILD_OPTIONS) do
     passed[key] = options[key]
   end
   local built
@@ -168,7 +165,7 @@ local function open(what, self, source, options)
       end
       self.workers[#self.workers + 1] = worker.open(each, data, group)
     end)
-    self.errors[each.member.device] = not ok and outcome.cause_of(err) or nil
+    self.errors[each.member.device] = not ok and member.cause(err) or nil
   end
   if data then
     data:release()

@@ -9,16 +9,6 @@ local internal = core.internal
 
 local outcome = {}
 
---- The message of an error. Ctrl-C is nobody's failure, and goes on up.
----@param err any
----@return string
-function outcome.cause_of(err)
-  if tostring(err):find "interrupted!$" then
-    error(err, 0)
-  end
-  return member.cause(err)
-end
-
 --- Takes a device out of use, and puts its tasks back at the head of the line. A doubted one comes back
 --- if its queue runs dry without an error.
 ---@param self luacl.action.Pool
@@ -28,7 +18,7 @@ end
 local function suspend(self, each, state, cause)
   local ok, probe = false, nil
   if state == "doubted" then
-    ok, probe = pcall(worker.ping, each)
+    ok, probe = pcall(member.ping, each.member)
   end
   each.state, each.probe, each.since = ok and "doubted" or "lost", ok and probe or nil, core.clock()
   self.errors[each.member.device], self.changed = cause, true
@@ -76,7 +66,7 @@ function outcome.check_probe(self, each)
   local probe = each.probe
   local status = probe.status
   if status == "complete" then
-    each.state, each.heard, self.errors[each.member.device] = "ready", core.clock(), nil
+    each.state, each.member.heard, self.errors[each.member.device] = "ready", core.clock(), nil
   elseif status == "failed" then
     each.state = "lost"
     if not self.errors[each.member.device] then
@@ -113,7 +103,7 @@ function outcome.check_flight(self, each)
       job,
       ok and "complete" or "failed",
       ok and result or nil,
-      not ok and outcome.cause_of(result) or nil
+      not ok and member.cause(result) or nil
     )
     local seconds = worker.retire(each)
     for _, other in ipairs(self.workers) do
@@ -140,11 +130,11 @@ function outcome.send(self, each, job)
     each.cramped = true
     return false
   elseif worker.is_risky(each, job) then
-    local ok, probe = pcall(worker.ping, each)
+    local ok, probe = pcall(member.ping, each.member)
     if ok then
       each.state, each.probe, each.since = "doubted", probe, core.clock()
     else
-      suspend(self, each, "lost", outcome.cause_of(probe))
+      suspend(self, each, "lost", member.cause(probe))
     end
     return false
   end
@@ -154,7 +144,7 @@ function outcome.send(self, each, job)
     jobs.unlink(job)
     return true
   end
-  local cause = outcome.cause_of(err)
+  local cause = member.cause(err)
   if is_loss(cause) or not each.member.device.available then
     suspend(self, each, "lost", cause)
   elseif worker.trim(each) or each.flights[1] then

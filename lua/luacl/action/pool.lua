@@ -3,6 +3,7 @@
 local core = require "luacl.core"
 local history = require "luacl.history"
 local jobs = require "luacl.action.jobs"
+local member = require "luacl.team.member"
 local outcome = require "luacl.action.outcome"
 local place = require "luacl.action.place"
 local worker = require "luacl.action.worker"
@@ -43,13 +44,10 @@ function pool.close(self)
     worker.close(each)
   end
   for _, kernel in ipairs(self.kernels) do
-    kernel.program:release()
-    kernel:release()
+    member.release_kernel(kernel)
   end
   for _, each in ipairs(self.members) do
-    for _, object in pairs { each.queue, each.context } do
-      object:release()
-    end
+    member.close(each)
   end
   self.kernels = {}
 end

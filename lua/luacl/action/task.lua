@@ -2,7 +2,7 @@
 
 local can_yield = require "luacl.can_yield"
 local check = require "luacl.check"
-local class = require "luacl.action.class"
+local class = require "luacl.class"
 local internal = require("luacl.core").internal
 local jobs = require "luacl.action.jobs"
 local pool = require "luacl.action.pool"

@@ -2,7 +2,7 @@
 
 local check = require "luacl.check"
 local core = require "luacl.core"
-local outcome = require "luacl.action.outcome"
+local member = require "luacl.team.member"
 local pool = require "luacl.action.pool"
 local worker = require "luacl.action.worker"
 
@@ -21,7 +21,7 @@ local function wait_for_a_device(self, seconds)
     if event then
       local ok, err = pcall(event.wait, event, seconds)
       if not ok then
-        outcome.cause_of(err)
+        member.cause(err)
       end
       return
     end

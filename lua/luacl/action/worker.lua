@@ -2,6 +2,7 @@
 
 local core = require "luacl.core"
 local history = require "luacl.history"
+local may_allocate = require("luacl.team.member").may_allocate
 local model = require "luacl.team.model"
 
 local worker = {}
@@ -39,8 +40,6 @@ local worker = {}
 ---@field seen number when the oldest flight was last seen unfinished
 ---@field state "ready"|"doubted"|"silent"|"lost"
 ---@field probe? any the Event that will show that a doubted or silent device works
----@field beacon? any on a remote device, a Buffer whose reading shows that the server answers
----@field heard number when it was last seen to answer
 ---@field armed? any the Event that has the action's callback
 ---@field cramped boolean whether its flights must end before it takes another
 ---@field passed number the seconds of work that others have done since it last had any
@@ -48,8 +47,6 @@ local worker = {}
 --- A device holds two tasks, so that it has the next at hand. It takes more while they last less than
 --- a frame, so that a script that polls once in each keeps it busy.
 local LEAST_AHEAD, MOST_AHEAD, SECONDS_AHEAD, BYTES_AHEAD = 2, 32, 0.02, 64 * 2 ^ 20
---- For how many seconds a server's answer shows that it is there.
-local FRESH = 0.1
 
 ---@param objects table<any, any>
 local function release_all(objects)
@@ -77,21 +74,15 @@ function worker.open(built, data, group)
   local key = history.key("action", built.key, data and #data or 0, group or 0)
   local buffer = data
     and member.context:buffer(#data > 0 and data or 1, { access = "read_only", type = false })
-  local beacon = member.remote and (buffer or member.context:buffer "\0") or nil
-  if beacon then
-    member.queue:read(beacon, core.host("uchar", 1), { event = false })
-  end
   return {
     member = member,
     kernel = kernel,
     queue = member.queue,
     data = buffer,
-    beacon = beacon,
-    heard = core.clock(),
     data_count = data and #data,
     group = group or (required > 0 and required or nil),
     -- With pageable memory, NVIDIA's asynchronous transfers block behind a running kernel.
-    staged = not member.on_cpu and not member.remote,
+    staged = member.staged,
     key = key,
     model = model.valid(history.get(key)),
     warm = false,
@@ -135,7 +126,7 @@ end
 function worker.close(self)
   worker.abandon(self)
   worker.trim(self)
-  release_all { self.data, self.beacon, self.probe }
+  release_all { self.data, self.probe }
   self.state, self.probe, self.armed = "lost", nil, nil
 end
 
@@ -175,25 +166,16 @@ local function result_room(self, job)
   return math.ceil(job.count / group) * group * job.result_type.size
 end
 
---- Whether sending a task might hang. A new buffer waits inside the driver for a remote server, so it is
---- only asked of one that has just answered.
+--- Whether sending a task might hang, as it needs a new buffer.
 ---@param self luacl.action.Worker
 ---@param job luacl.action.Job
 ---@return boolean
 function worker.is_risky(self, job)
-  if not self.beacon or core.clock() - self.heard < FRESH then
+  if may_allocate(self.member) then
     return false
   end
   local slot = self.spare[#self.spare]
   return not slot or slot.input.size < job.input.nbytes or slot.result.size < result_room(self, job)
-end
-
---- An Event that ends well once the device has caught up, and answers.
----@param self luacl.action.Worker
----@return any
-function worker.ping(self)
-  return self.beacon and self.queue:read(self.beacon, core.host("uchar", 1), { async = true })
-    or self.queue:marker()
 end
 
 --- Makes one side of a slot hold `bytes`, with up to a quarter to spare, so that similar tasks fit too.
@@ -344,7 +326,7 @@ function worker.retire(self)
     history.put(self.key, self.model)
   end
   self.warm, self.since, self.cramped = true, core.clock(), self.cramped and #self.flights > 0
-  self.heard = self.since
+  self.member.heard = self.since
   release_all { self.staged and flight.result or nil }
   release_all(flight.events)
 

@@ -1,67 +1,12 @@
 --- Teams: one kernel on several devices, of any platforms.
 
-local answer = require "luacl.answer"
 local call = require "luacl.team.call"
 local check = require "luacl.check"
+local class = require "luacl.class"
 local history = require "luacl.history"
-local internal = require("luacl.core").internal
 local member = require "luacl.team.member"
 local run = require "luacl.team.run"
-
---- The key under which an object keeps its state, which is false once it is released.
-local STATE = {}
-
---- Makes a class that behaves as the core's do: read-only properties, `info`, `release` and `__close`.
----@param name string
----@param properties table<string, fun(state: any): any>
----@param methods table<string, function>
----@param describe fun(state: any): string
----@return table metatable, fun(what: string, object: any): any state_of
-local function class(name, properties, methods, describe)
-  local metatable, known = { __name = "luacl." .. name }, { info = true, release = true }
-  ---@return any
-  local function state_of(what, object)
-    if getmetatable(object) ~= metatable then
-      check.mismatch(what, ("a %s (call methods with ':')"):format(name), object)
-    end
-    return object[STATE] or check.fail(what, "the %s was released", name)
-  end
-  function methods.info(self)
-    local state, info = state_of("info", self), {}
-    for key, get in pairs(properties) do
-      info[key] = answer.mark(get(state))
-    end
-    return answer.mark(info)
-  end
-  function methods.release(self)
-    if getmetatable(self) ~= metatable or self[STATE] then
-      local state = state_of("release", self)
-      rawset(self, STATE, false)
-      state.close()
-    end
-  end
-  function metatable.__index(self, key)
-    if properties[key] then
-      return answer.mark(properties[key](state_of(key, self)))
-    elseif not methods[key] and type(key) == "string" and key:sub(1, 1) ~= "_" then
-      for _, names in ipairs { properties, methods } do
-        for each in pairs(names) do
-          known[each] = true
-        end
-      end
-      check.fail(name, "unknown property %s", internal.suggest(key, known))
-    end
-    return methods[key]
-  end
-  function metatable.__newindex(_, key)
-    check.fail(name, "%s cannot be set", check.describe(key))
-  end
-  function metatable.__tostring(self)
-    return name .. " " .. (self[STATE] and describe(self[STATE]) or "(released)")
-  end
-  metatable.__close = methods.release
-  return metatable, state_of
-end
+local upload = require "luacl.team.upload"
 
 ---@param members luacl.Member[]
 ---@param field string
@@ -85,39 +30,11 @@ local function leave(team)
         slot.stage:release()
       end
     end
-    for _, object in pairs { each.queue, each.context } do
-      object:release()
-    end
+    upload.close(each)
+    member.close(each)
     each.slots, each.piece = nil, nil
   end
 end
-
-local Kernel, kernel_state = class("TeamKernel", {
-  name = function(state)
-    return state.signature.name
-  end,
-  args = function(state)
-    return state.entries[1].kernel.args
-  end,
-  team = function(state)
-    return state.owner
-  end,
-  devices = function(state)
-    return each_of(state.members, "device")
-  end,
-  errors = function(state)
-    return state.errors
-  end,
-  shares = function(state)
-    local shares = {}
-    for _, each in ipairs(state.members) do
-      shares[each.device] = state.shares[each.device] or 0
-    end
-    return shares
-  end,
-}, {}, function(state)
-  return ("%s on %s"):format(state.signature.name, table.concat(each_of(state.members, "label"), ", "))
-end)
 
 --- Sizes within a factor of two of each other share their history.
 ---@param size number
@@ -144,34 +61,70 @@ local function keys_for(state, job)
   return keys
 end
 
-function Kernel.__call(self, range, ...)
-  local state = kernel_state("kernel", self)
-  local job = call.job(state.signature, range, ...)
-  state.shares = {}
-  if job.count > 0 then
-    state.shares = run(state.entries, job, keys_for(state, job), state.team.warn)
-  end
+---@param state table
+---@return any[]
+local function devices_of(state)
+  return each_of(state.members, "device")
 end
 
-local methods = {}
+---@param state table
+---@return string
+local function labels_of(state)
+  return table.concat(each_of(state.members, "label"), ", ")
+end
 
-local Team, team_state = class(
-  "Team",
-  {
-    devices = function(state)
-      return each_of(state.members, "device")
+local wrap_kernel = class {
+  name = "TeamKernel",
+  methods = {},
+
+  call = function(state, range, ...)
+    local job = call.job(state.signature, range, ...)
+    state.shares = {}
+    if job.count > 0 then
+      state.shares = run(state.entries, job, keys_for(state, job), state.team.warn)
+    end
+  end,
+
+  release = function(state)
+    for _, entry in ipairs(state.entries) do
+      member.release_kernel(entry.kernel)
+    end
+    leave(state.team)
+  end,
+
+  describe = function(state)
+    return ("%s on %s"):format(state.signature.name, labels_of(state))
+  end,
+
+  properties = {
+    name = function(state)
+      return state.signature.name
+    end,
+    args = function(state)
+      return state.entries[1].kernel.args
+    end,
+    team = function(state)
+      return state.owner
+    end,
+    devices = devices_of,
+    errors = function(state)
+      return state.errors
+    end,
+    shares = function(state)
+      local shares = {}
+      for _, each in ipairs(state.members) do
+        shares[each.device] = state.shares[each.device] or 0
+      end
+      return shares
     end,
   },
-  methods,
-  function(state)
-    return "of " .. table.concat(each_of(state.members, "label"), ", ")
-  end
-)
+}
 
-for name, method in pairs { kernel = "program", kernel_file = "program_file" } do
-  local what = "team:" .. name
-  methods[name] = function(self, source, options)
-    local team = team_state(what, self)
+---@param what string
+---@param method "program"|"program_file"
+---@return function
+local function builder(what, method)
+  return function(team, owner, source, options)
     local entries, errors = member.build(what, team.members, method, source, options)
     for _, entry in ipairs(entries) do
       ---@cast entry luacl.Entry
@@ -179,7 +132,7 @@ for name, method in pairs { kernel = "program", kernel_file = "program_file" } d
       entry.launched, entry.failures, entry.rest = {}, 0, 0
     end
     local state = {
-      owner = self,
+      owner = owner,
       team = team,
       entries = entries,
       members = each_of(entries, "member"),
@@ -187,17 +140,24 @@ for name, method in pairs { kernel = "program", kernel_file = "program_file" } d
       errors = errors,
       shares = {},
       keys = {},
-      close = function()
-        for _, entry in ipairs(entries) do
-          entry.kernel:release()
-        end
-        leave(team)
-      end,
     }
     team.users = team.users + 1
-    return setmetatable({ [STATE] = state }, Kernel)
+    return wrap_kernel(state)
   end
 end
+
+local wrap_team = class {
+  name = "Team",
+  release = leave,
+  properties = { devices = devices_of },
+  methods = {
+    kernel = builder("team:kernel", "program"),
+    kernel_file = builder("team:kernel_file", "program_file"),
+  },
+  describe = function(state)
+    return "of " .. labels_of(state)
+  end,
+}
 
 --- A team of the given devices, or of all.
 ---@param devices any a Device, a selector or a list of either
@@ -205,11 +165,7 @@ end
 ---@return table
 local function new(devices, options)
   local warn = check.options("cl.team", options, { on_warning = "function" }).on_warning or member.warn
-  local state = { members = member.choose("cl.team", devices), warn = warn, users = 1 }
-  function state.close()
-    leave(state)
-  end
-  return setmetatable({ [STATE] = state }, Team)
+  return wrap_team { members = member.choose("cl.team", devices), warn = warn, users = 1 }
 end
 
 return { team = new, share = call.share, share_offset = call.OFFSET, share_count = call.COUNT }

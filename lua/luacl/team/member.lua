@@ -7,6 +7,12 @@ local history = require "luacl.history"
 
 local member = {}
 
+member.BUILD_OPTIONS =
+  { name = "string", defines = "any", headers = "any", include = "any", options = "any", cache = "boolean" }
+
+--- For how many seconds a server's answer shows that it is there.
+local FRESH = 0.1
+
 ---@class luacl.Member
 ---@field device any
 ---@field label string its name in messages, with its place if another has the same name
@@ -14,10 +20,15 @@ local member = {}
 ---@field on_cpu boolean
 ---@field remote boolean whether PoCL-Remote reaches it
 ---@field in_host boolean whether its buffers are in this process's memory
+---@field unified boolean whether it shares the host's memory
+---@field staged boolean whether its transfers gain from pinned memory
 ---@field compute_units integer
 ---@field max_bytes number the largest buffer
 ---@field context any nil until a build has opened it
 ---@field queue any in order; make more from `context`
+---@field beacon any on a remote device, a Buffer whose reading shows that the server answers
+---@field heard number when it was last seen to answer
+---@field parts luacl.Part[]? the pinned memory that a team uploads through
 ---@field piece luacl.Piece? what a team's call last gave it, until that is seen to end
 ---@field slots table<integer, luacl.Slot>? the buffers that a team keeps between calls
 
@@ -67,6 +78,9 @@ function member.choose(what, wanted)
           on_cpu = on_cpu,
           remote = is_remote,
           in_host = on_cpu and device.host_unified_memory ~= false and not is_remote,
+          unified = device.host_unified_memory == true,
+          staged = not on_cpu and not is_remote,
+          heard = -math.huge,
           compute_units = device.max_compute_units,
           max_bytes = tonumber(device.max_mem_alloc_size),
         }
@@ -81,10 +95,13 @@ function member.choose(what, wanted)
   return members
 end
 
---- An error's message without the file and line that start it.
+--- An error's message without the file and line that start it. Ctrl-C is nobody's failure, and goes on up.
 ---@param err any
 ---@return string
 function member.cause(err)
+  if tostring(err):find "interrupted!$" then
+    error(err, 0)
+  end
   return (tostring(err):gsub("^[^\n]-:%d+: ", "", 1))
 end
 
@@ -121,6 +138,48 @@ local function with_option(given, option)
   return given == nil and option or given
 end
 
+---@param self luacl.Member
+local function open(self)
+  self.context = self.context or core.context(self.device)
+  self.queue = self.queue or self.context:queue { profiling = self.in_host }
+  if self.remote and not self.beacon then
+    local beacon = self.context:buffer "\0"
+    -- Its first use waits for the server, as a ping must not.
+    self.queue:read(beacon, core.host("uchar", 1), { event = false })
+    self.beacon = beacon
+  end
+end
+
+---@param self luacl.Member
+function member.close(self)
+  for _, object in pairs { self.beacon, self.queue, self.context } do
+    object:release()
+  end
+end
+
+--- A new buffer waits inside the driver for a remote server, where no timeout reaches. So it is only
+--- asked of one that has just answered.
+---@param self luacl.Member
+---@return boolean
+function member.may_allocate(self)
+  return not self.remote or core.clock() - self.heard < FRESH
+end
+
+--- An Event that ends well once the device has caught up, and answers.
+---@param self luacl.Member
+---@return any
+function member.ping(self)
+  return self.beacon and self.queue:read(self.beacon, core.host("uchar", 1), { async = true })
+    or self.queue:marker()
+end
+
+--- Releases a Kernel that `build` gave, and its Program.
+---@param kernel any
+function member.release_kernel(kernel)
+  kernel.program:release()
+  kernel:release()
+end
+
 ---@class luacl.Built
 ---@field member luacl.Member
 ---@field kernel any
@@ -134,9 +193,7 @@ end
 ---@param options any those of a Program but `devices`, and `name`
 ---@return luacl.Built[] built, table<any, string> errors by Device
 function member.build(what, members, method, source, options)
-  local kinds = { name = "string", defines = "any", headers = "any", include = "any", options = "any" }
-  kinds.cache = "boolean"
-  local name, passed = check.options(what, options, kinds).name, {}
+  local name, passed = check.options(what, options, member.BUILD_OPTIONS).name, {}
   for key, value in pairs(options or {}) do
     if key ~= "name" then
       passed[key] = value
@@ -152,15 +209,13 @@ function member.build(what, members, method, source, options)
         on_pocl = on_pocl + 1
         passed.options = on_pocl > 1 and with_option(given, "-DLUACL_MEMBER=" .. on_pocl) or given
       end
-      each.context = each.context or core.context(each.device)
-      each.queue = each.queue or each.context:queue { profiling = each.in_host }
+      open(each)
       local kernel = each.context[method](each.context, source, passed):kernel(name)
       local key = history.key(history.kernel_key(kernel), each.key)
+      each.heard = core.clock()
       built[#built + 1] = { member = each, kernel = kernel, key = key }
     end)
-    if not ok and tostring(err):find "interrupted!$" then
-      error(err, 0)
-    elseif not ok then
+    if not ok then
       errors[each.device] = member.cause(err):gsub("^%a+:[%w_]+: ", "", 1)
     end
   end

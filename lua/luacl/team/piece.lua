@@ -6,6 +6,8 @@
 local call = require "luacl.team.call"
 local check = require "luacl.check"
 local core = require "luacl.core"
+local members = require "luacl.team.member"
+local upload = require "luacl.team.upload"
 
 local internal = core.internal
 
@@ -18,12 +20,11 @@ local MIN_LENT = 256 * 1024
 --- PoCL compiles a kernel again for each group, and for ranges on each side of this.
 local SMALL_RANGE = 65535
 
-local ASYNC = { async = true }
-
 --- A Buffer that serves one argument from call to call, whatever its type.
 ---@class luacl.Slot
 ---@field buffer any
 ---@field size integer
+---@field touched integer how many of its bytes have been used, on a CPU
 ---@field type any
 ---@field stage any a Host where results land, on their way to the user's
 
@@ -42,26 +43,39 @@ local Slot = {
 ---@field expected number? seconds
 ---@field cold boolean whether its time includes compiling or allocating
 ---@field borrows boolean? whether the device reads the user's own memory, so that the call should see it end
+---@field fills any[]? the Events that bring in fresh pages, which are no part of its time
+---@field is_ping boolean? whether it only asks if a server answers, before the task is sent
 ---@field warned boolean?
+
+--- The bytes that a worker's slot for `input` must have, if it lacks them.
+---@param worker luacl.Worker
+---@param input luacl.Input
+---@return integer?
+local function lacks(worker, input)
+  local slot, size = worker.slots[input.index], math.max(1, input.bytes * (input.items and worker.most or 1))
+  return (not slot or slot.size < size) and size or nil
+end
 
 ---@param worker luacl.Worker
 ---@param p luacl.Piece
 ---@param input luacl.Input
 ---@return luacl.Slot
 local function slot_for(worker, p, input)
-  local member, slot = worker.member, worker.slots[input.index]
-  local size = math.max(1, input.bytes * (input.items and worker.most or 1))
-  if not slot or slot.size < size then
-    slot = setmetatable({ buffer = member.context:buffer(size), size = size }, Slot)
-    worker.slots[input.index], p.cold = slot, true
-    if member.in_host then
-      -- Page faults would otherwise count as work, in each piece that is larger than the last.
-      member.queue:fill(slot.buffer, core.type "uchar"(0), { event = false })
-    end
+  local member, size = worker.member, lacks(worker, input)
+  if size then
+    worker.slots[input.index] =
+      setmetatable({ buffer = member.context:buffer(size), size = size, touched = 0 }, Slot)
+    p.cold = p.cold or not member.in_host
   end
-  if input.returned and not slot.stage and not member.in_host then
-    local pinned = not member.on_cpu and not member.remote and member.context or nil
-    slot.stage, p.cold = core.host("uchar", slot.size, { pinned = pinned }), true
+  local slot, used = worker.slots[input.index], input.bytes * (input.items and p.task.units or 1)
+  if member.in_host and used > slot.touched then
+    -- Page faults would otherwise count as work. Filling the whole slot could outlast several calls.
+    local part = { offset = slot.touched, size = used - slot.touched }
+    p.fills = p.fills or {}
+    p.fills[#p.fills + 1], slot.touched = member.queue:fill(slot.buffer, core.type "uchar"(0), part), used
+  elseif input.returned and not slot.stage and not member.in_host then
+    slot.stage, p.cold =
+      core.host("uchar", slot.size, { pinned = member.staged and member.context or nil }), true
   end
   slot.type = input.type
   return slot
@@ -82,7 +96,7 @@ end
 ---@param input luacl.Input
 ---@return any argument
 local function send(worker, p, input)
-  local member, events, bytes = worker.member, p.events, bytes_of(input, p.task)
+  local member, bytes = worker.member, bytes_of(input, p.task)
   local size = #bytes
   local may_borrow = worker.lending == "all" or worker.lending == "shares" and input.items and not p.cold
   if may_borrow and member.in_host and not input.returned and size >= MIN_LENT then
@@ -97,7 +111,7 @@ local function send(worker, p, input)
   end
   local slot = slot_for(worker, p, input)
   if input.sent and size > 0 then
-    events[#events + 1] = member.queue:write(slot.buffer, bytes, ASYNC)
+    upload.send(member, p, slot.buffer, bytes)
   end
   return slot
 end
@@ -117,17 +131,44 @@ local function group_for(worker, job, units)
   return units < worker.granule and 1 or nil
 end
 
---- Enqueues a task on a worker's device.
+--- Launches that differ in this may each be compiled.
+---@param worker luacl.Worker
+---@param job luacl.Job
+---@param units integer
+---@return integer
+local function variant_of(worker, job, units)
+  local group = worker.member.on_cpu and group_for(worker, job, units) or 0
+  return units < SMALL_RANGE and -group or group
+end
+
+--- The most units that a worker should take while others can do the rest. A piece that waits for the
+--- compiler needs a copy of its input and is often redone, so it is as small as its kind can be.
+---@param worker luacl.Worker
+---@param job luacl.Job
+---@return integer
+function piece.most_shared(worker, job)
+  local least = math.ceil(SMALL_RANGE / worker.granule) * worker.granule
+  local is_cold = worker.member.in_host and not worker.entry.launched[variant_of(worker, job, least)]
+  return is_cold and least or worker.most
+end
+
+--- Enqueues a task on a worker's device, or a ping if that might hang.
 ---@param worker luacl.Worker
 ---@param job luacl.Job
 ---@param task luacl.Task
 ---@return luacl.Piece
 function piece.start(worker, job, task)
   local queue, entry, values = worker.member.queue, worker.entry, {}
-  local group = group_for(worker, job, task.units)
-  local variant = worker.member.on_cpu and (group or 0) * (task.units < SMALL_RANGE and -1 or 1) or 0
+  local group, variant = group_for(worker, job, task.units), variant_of(worker, job, task.units)
   local p =
     { task = task, events = {}, ended = 0, started = core.clock(), cold = not entry.launched[variant] }
+  for _, input in ipairs(job.inputs) do
+    if lacks(worker, input) and not members.may_allocate(worker.member) then
+      p.events[1], p.is_ping, p.cold = members.ping(worker.member), true, true
+      queue:flush()
+      return p
+    end
+  end
   for i = 1, job.arity do
     local value = job.values[i]
     values[i] = rawequal(value, call.OFFSET) and task.first
@@ -181,7 +222,10 @@ function piece.seconds(worker, p, now)
   if queued and ended and ended > queued then
     now = math.min(now, p.sent + (ended - queued) * 1e-9)
   end
-  return now - p.started
+  for _, fill in ipairs(p.fills or {}) do
+    now = now - (fill.duration or 0)
+  end
+  return math.max(now - p.started, 0)
 end
 
 --- Sleeps until a piece ends or `seconds` pass. Ctrl-C and callbacks' errors come through.

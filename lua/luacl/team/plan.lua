@@ -69,6 +69,14 @@ local function is_measured(worker, count, solo)
   return has_rate or samples >= 4 or units >= count / 4 or seconds > solo / 2
 end
 
+--- Whether a worker's model can be relied on in this call.
+---@param run luacl.Run
+---@param worker luacl.Worker
+---@return boolean
+function plan.is_known(run, worker)
+  return is_measured(worker, run.job.count, select(2, quickest(run.workers, run.job.count)))
+end
+
 ---@class luacl.Choice
 ---@field solo luacl.Worker? the one that works alone
 ---@field exploring boolean? some device has yet to be measured
@@ -170,7 +178,7 @@ function plan.next_units(run, worker, now)
   if not solo then
     share, seconds, soonest = fair_share(run, worker, now)
   end
-  if not is_measured(worker, count, select(2, quickest(run.workers, count))) then
+  if not plan.is_known(run, worker) then
     return math.max(
       granule,
       math.min(8 * select(2, model.extent(m)), run.left / 4, math.max(share, seconds / rate / 2))

@@ -66,10 +66,13 @@ local function is_needed(run, worker)
   return worker.piece ~= nil and worker.piece.task.job == run.job and not worker.piece.task.done
 end
 
---- Calls the devices that were left idle. The call's time then says nothing about the plan.
+--- Calls the devices that were left idle or were resting. The call's time then says nothing about the plan.
 ---@param run luacl.Run
 local function open_to_all(run)
   run.choice, run.typical = {}, false
+  for _, worker in ipairs(run.workers) do
+    worker.out = worker.out ~= "resting" and worker.out or nil
+  end
 end
 
 ---@param run luacl.Run
@@ -93,7 +96,6 @@ local function fail(run, worker, task, cause)
   open_to_all(run)
   local covered, members, hope = task.done, {}, false
   for i, other in ipairs(run.workers) do
-    other.out = other.out ~= "resting" and other.out or nil
     covered = covered or (other.piece and other.piece.task == task)
     members[i], hope = other.member, hope or not other.out
   end
@@ -133,7 +135,7 @@ end
 local function start(run, worker, task)
   -- A piece that may be abandoned gets a copy, since the user is then free to change the Host.
   local choice = run.choice
-  local is_planned = worker.model and not choice.exploring and not choice.trial and not task.given
+  local is_planned = not choice.trial and not task.given and plan.is_known(run, worker)
   worker.lending = not run.job.timeout and (choice.solo and "all" or is_planned and "shares")
   task.given = true
   local p = attempt(run, worker, task, piece.start, task)
@@ -151,6 +153,7 @@ end
 ---@return luacl.Task
 local function take(run, worker, wanted)
   local free, granule = run.free[#run.free], worker.granule
+  wanted = run.choice.solo and wanted or math.min(wanted, piece.most_shared(worker, run.job))
   local units = math.min(math.max(1, math.ceil(wanted / granule)) * granule, worker.most, free.units)
   if units > granule and units < run.job.count then
     units = units - units % granule
@@ -219,6 +222,14 @@ local function collect(run, worker)
   worker.piece, worker.member.piece = nil, worker.member.piece ~= p and worker.member.piece or nil
   if cause then
     fail(run, worker, task.job == run.job and task or { first = 0, units = 0, done = true }, cause)
+    return true
+  elseif needed then
+    worker.member.heard = seen
+  end
+  if p.is_ping then
+    if needed then
+      start(run, worker, task)
+    end
     return true
   elseif needed then
     local results = attempt(run, worker, task, piece.results, p)

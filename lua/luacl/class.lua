@@ -1,4 +1,4 @@
---- Makes Actions and Tasks behave as the core's objects do: read-only properties, `info`, `release`.
+--- Makes objects written in Lua behave as the core's objects do: read-only properties, `info`, `release`.
 
 local answer = require "luacl.answer"
 local check = require "luacl.check"
@@ -10,6 +10,7 @@ local internal = require("luacl.core").internal
 ---@field methods table<string, fun(state: any, object: any, ...: any): ...>
 ---@field describe fun(state: any): string
 ---@field release fun(state: any)
+---@field call? fun(state: any, ...: any): ... for an object that is called as a function is
 
 --- Gives the function that wraps a private state in an object of the class.
 ---@param class luacl.Class
@@ -82,6 +83,10 @@ return function(class)
   end
 
   metatable.__close = methods.release
+  metatable.__call = class.call
+    and function(object, ...)
+      return class.call(state_of(name, object), ...)
+    end
 
   return function(state)
     return setmetatable({ [STATE] = state }, metatable)
