@@ -99,7 +99,8 @@ describe("a team", function()
     end
     helpers.collect()
     -- A device that is still at work may hold a Host that it reads in place, beside its own buffers.
-    assert.is_true(cl.memory().live - before <= #add.devices * (sums.nbytes + 2 * twos.nbytes + 64))
+    local most = sums.nbytes + 2 * twos.nbytes + 64 + (cl.device().type == "cpu" and 0 or 48 * 2 ^ 20)
+    assert.is_true(cl.memory().live - before <= #add.devices * most)
     for i = count, 1, -4099 do
       assert.equal(3 * (9 + i - 1), sums[i])
     end

@@ -1,6 +1,6 @@
 --- Sends a Host to a device's Buffer, through pinned memory where that is faster.
 ---
---- A GPU's driver copies plain memory on one thread, at a third of the speed of `internal.copy`.
+--- A GPU's driver copies plain memory on one thread, where `host:set` uses several.
 
 local core = require "luacl.core"
 
@@ -51,9 +51,7 @@ function upload.send(member, p, buffer, bytes)
     -- Waiting for a part might outlast the timeout, so without one the driver does the copying.
     local part = free_part(member.parts)
     if part then
-      local staged = part.host:sub(1, #source)
-      core.internal.copy(staged, source)
-      source = staged
+      source = part.host:sub(1, #source):set(source)
     end
     local event = queue:write(buffer, source, { offset = offset, async = true })
     p.events[#p.events + 1] = event
