@@ -44,7 +44,8 @@ describe("the prompt, in a terminal,", function()
     assert.equal(cl.device().name, (ask "queue.dev\t.nam\t\r"))
     ask "local gate = queue.context:user_e\t()\r"
     interrupt "go() gate:wait()"
-    interrupt "go() cl.wait { queue:marker { wait = gate } }"
+    ask "local marker = queue:marker { wait = gate }\r"
+    interrupt "go() cl.wait { marker }"
     interrupt "go() coroutine.wrap(function() queue:finish() end)()"
     assert.equal("true", (ask "gate:complete() return queue:finish()\r"))
     assert.matches("status 0\n$", terminal.close(CTRL_D))
