@@ -1,5 +1,6 @@
 -- Runs the Lua in the README and the docs. A page's blocks form one program, and each `-->` comment gives
 -- a line that it must print. A block that opens with "```lua skip" is left out.
+-- Also follows their links.
 local shell = require "spec.support.shell"
 
 --- What a page's examples take for granted, as source that sets globals and writes files.
@@ -56,11 +57,93 @@ local function run(name, source)
   return true
 end
 
+--- A page without its blocks of code.
+local function prose_of(page)
+  local lines, inside = {}, false
+  for line in (page .. "\n"):gmatch "(.-)\r?\n" do
+    if line:find "^%s*```" then
+      inside = not inside
+    elseif not inside then
+      lines[#lines + 1] = line
+    end
+  end
+  return table.concat(lines, "\n")
+end
+
+--- The set of anchors that GitHub gives a page's headings. A repeated one gets -1, -2 and so on.
+local function anchors_of(page)
+  local anchors = {}
+  for heading in ("\n" .. prose_of(page)):gmatch "\n#+ +([^\n]+)" do
+    local plain = heading:gsub("%]%b()", ""):lower():gsub("[^%w _-]", ""):gsub(" ", "-")
+    local anchor, repeats = plain, 0
+    while anchors[anchor] do
+      repeats = repeats + 1
+      anchor = plain .. "-" .. repeats
+    end
+    anchors[anchor] = true
+  end
+  return anchors
+end
+
+--- The targets of a page's relative links and pictures.
+local function links_of(page)
+  local links = {}
+  for target in prose_of(page):gsub("`[^`\n]*`", "code"):gmatch "%]%(([^%s)]+)" do
+    if not target:find "^%a+:" then
+      links[#links + 1] = target
+    end
+  end
+  return links
+end
+
+--- The links of the page at a path that lead to no file, or to no heading in it.
+local function broken_links(name)
+  local broken, anchors = {}, {}
+  for _, link in ipairs(links_of(shell.read(name))) do
+    local path, anchor = link:match "^([^#]*)#?(.*)$"
+    path = path == "" and name or (name:match "^.*/" or "") .. path
+    local file = io.open(path, "rb")
+    if file then
+      anchors[path] = anchors[path] or anchors_of(path:find "%.md$" and file:read "*a" or "")
+      file:close()
+    end
+    if not file or anchor ~= "" and not anchors[path][anchor] then
+      broken[#broken + 1] = link
+    end
+  end
+  return broken
+end
+
+local PAGES = { "README.md" }
+for _, name in ipairs(shell.files "docs") do
+  PAGES[#PAGES + 1] = name:match ".*%.md$"
+end
+
+describe("the links", function()
+  it("all lead somewhere", function()
+    local broken = {}
+    for _, name in ipairs(PAGES) do
+      for _, link in ipairs(broken_links(name)) do
+        broken[#broken + 1] = name .. ": " .. link
+      end
+    end
+    assert.equal("", table.concat(broken, "\n"))
+  end)
+
+  it("of the README reach every page", function()
+    local linked = { ["README.md"] = true }
+    for _, link in ipairs(links_of(shell.read "README.md")) do
+      linked[link:match "^[^#]*"] = true
+    end
+    for _, name in ipairs(PAGES) do
+      assert(linked[name], "README.md does not link to " .. name)
+    end
+  end)
+end)
+
 describe("the Lua in", function()
-  local pages = shell.files "docs"
-  table.insert(pages, 1, "README.md")
-  for _, name in ipairs(pages) do
-    local source = name:find "%.md$" and lua_of(shell.read(name)) or ""
+  for _, name in ipairs(PAGES) do
+    local source = lua_of(shell.read(name))
     if source:find "%S" then
       it(name .. " runs", function()
         assert(run(name, source))
@@ -78,6 +161,17 @@ describe("the check of the docs", function()
   it("reports an error at the page's line", function()
     local _, why = run("page.md", lua_of "# Title\n\n```lua\nerror 'broken'\n```")
     assert.matches("page.md:4: broken", why, 1, true)
+  end)
+
+  it("reports links to a missing file or heading, and no others", function()
+    local folder = shell.folder()
+    shell.write(folder .. "/other.md", "# Lua's `a:b`, 1\n## Twice\n## Twice\n```sh\n# comment\n```")
+    local page = [[
+# Top
+[a](#top) [`b`](../other.md#luas-ab-1) [c](../other.md#twice-1) [d](..) [e](https://example.org) `t[1](x)`
+[f](#bottom) ![g](gone.png) [h](../other.md#comment) [i](../other.md#twice-2)]]
+    local expected = { "#bottom", "gone.png", "../other.md#comment", "../other.md#twice-2" }
+    assert.same(expected, broken_links(shell.write(folder .. "/docs/page.md", page)))
   end)
 
   it("reports a line that was not printed", function()
