@@ -36,6 +36,7 @@ end)
 
 describe("a bad shape is refused:", function()
   refused("cl.zeros(-1)", -1)
+  refused("cl.zeros(2, 3)", "{2, 3}")
   refused("cl.zeros { 2, 1.5 }", 1.5)
   refused "cl.zeros(0 / 0)"
   refused "cl.zeros(math.huge)"
@@ -119,4 +120,10 @@ describe("a bad operand is refused:", function()
   refused("a:astype 'flaot'", "flaot")
   refused("a:host { into = cl.host('int', 6) }", "int", "float")
   refused("a:host { asinc = true }", "asinc")
+end)
+
+describe("another library's habit is refused, with luacl's form:", function()
+  refused("a:copy(a + 1)", "a:set(b)")
+  refused("a:fill(0)", "a:set(value)")
+  refused("_ = a.ndim", "#a.shape")
 end)

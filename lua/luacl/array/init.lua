@@ -94,12 +94,29 @@ function functions.eval(...)
   return ...
 end
 
+--- What to write for the names of NumPy and Torch, whose nearest spellings here mean something else.
+---@type table<string, string>
+local ELSEWHERE = {
+  T = "a:transpose()",
+  clone = "a:copy()",
+  dim = "#a.shape",
+  dtype = "a.type",
+  fill = "a:set(value)",
+  flatten = "a:reshape(-1)",
+  ndim = "#a.shape",
+  t = "a:transpose()",
+  tolist = "a:totable()",
+  view = "a:reshape(shape)",
+}
+
 ---@param self luacl.Array
 ---@param name string
 ---@return any
 local function get_property(self, name)
   if properties[name] then
     return properties[name](object.view("Array", self))
+  elseif ELSEWHERE[name] then
+    check.fail("Array", "there is no property or method '%s'; write %s", name, ELSEWHERE[name])
   elseif name:sub(1, 1) ~= "_" then
     local known = {}
     for _, group in ipairs { methods, properties } do

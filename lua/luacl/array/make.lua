@@ -82,6 +82,9 @@ end
 ---@return luacl.View
 local function allocate(what, counts, wanted)
   local parsed = shape.parse(what, counts)
+  if type(counts) == "number" and type(wanted) == "number" then
+    check.fail(what, "expected a type after the shape, got a number; several axes go in a list, as {2, 3}")
+  end
   local at, of = setting(what, wanted)
   return run.allocate(at, of, parsed)
 end

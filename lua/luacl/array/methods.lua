@@ -183,9 +183,13 @@ function methods.astype(self, wanted)
 end
 
 ---@param self luacl.Array
+---@param extra nil
 ---@return luacl.Array
-function methods.copy(self)
+function methods.copy(self, extra)
   local of = object.view("array:copy", self)
+  if extra ~= nil then
+    check.fail("array:copy", "it takes no argument, and gives a new Array; a:set(b) writes b into a")
+  end
   return wrap(record.convert("array:copy", of, of.element))
 end
 
