@@ -45,6 +45,16 @@ describe("a team's plan", function()
     assert.is_true(calls_together(workers, 500, 0.010, 0.009) >= 488)
   end)
 
+  it("soon gets over one slow call alone", function()
+    local workers, record, ways = { worker(0, 1e-8), worker(0, 4e-8) }, plan.record(), ""
+    for call = 1, 8 do
+      local choice = plan.choose(workers, COUNT, record)
+      ways = ways .. (choice.solo and "a" or "t")
+      record = plan.note(record, choice, call == 2 and 0.02 or choice.solo and 0.01 or 0.015, true)
+    end
+    assert.equal("taaaaaaa", ways)
+  end)
+
   it("starts an unknown device on a small piece", function()
     local workers = { worker(), worker(0, 1e-8) }
     assert.is_true(plan.choose(workers, COUNT, plan.record()).exploring)

@@ -109,13 +109,16 @@ function plan.choose(workers, count, record)
   local together = gain >= WORTH
   if together and record[TOGETHER] > 0 then
     if record[ALONE] > 0 then
-      together = record[ALONE] > 1.01 * record[TOGETHER]
+      together = record[ALONE] > WORTH * record[TOGETHER]
       gain = math.min(gain, record[ALONE] / record[TOGETHER])
     else
       together = gain >= SURE and solo > 0.1
     end
   end
-  local trial = gain < SURE and record[CALLS] >= record[PATIENCE] and record[SPENT] >= 50 * dearest
+  -- One slow call alone must not commit a new team to sharing, so its first checks come early.
+  local is_new = together and record[TOGETHER] > 0 and record[PATIENCE] < LONGEST_PATIENCE
+  local patience = record[PATIENCE] / (is_new and 8 or 1)
+  local trial = gain < SURE and record[CALLS] >= patience and record[SPENT] >= 50 * dearest
   return { solo = together == trial and best or nil, trial = trial }
 end
 

@@ -373,7 +373,7 @@ return function(entries, job, keys, warn)
     warn = warn,
   }
   for _, worker in ipairs(ready) do
-    run.typical = run.typical and not worker.piece
+    run.typical = run.typical and (choice.solo ~= nil or not worker.piece)
     if worker.piece and choice.solo == worker then
       open_to_all(run)
     end
