@@ -1,3 +1,4 @@
+local async = require "spec.support.async"
 local cl = require "luacl"
 local helpers = require "spec.support.helpers"
 local support = require "spec.action.support"
@@ -24,6 +25,13 @@ local OTHERS = Pair.source
   kernel void real_count(global int *in, real n, global int *out, uint m) {}
   kernel void const_out(global int *in, uint n, global const int *out, uint m) {}
   kernel void open_data(global int *in, uint n, global int *out, uint m, global int *d, uint k) {}]]
+
+--- The core keeps what a driver may still be using, so a count of handles may take a moment to fall.
+local function falls_to(before, count)
+  async.poll_until(function()
+    return count() <= before
+  end)
+end
 
 describe("an Action", function()
   local action
@@ -132,14 +140,14 @@ describe("an Action", function()
     gate:release()
     check(second:wait(), 2)
     check(first:wait(), 1)
-    assert.equal(before, internal.handles())
+    falls_to(before, internal.handles)
   end)
 
   it("is collected while the script keeps its ended tasks", function()
     local before = helpers.handles()
     local task = start(support.open(), 1)
     task:wait()
-    assert.equal(before, helpers.handles())
+    falls_to(before, helpers.handles)
     check(task.result, 1)
   end)
 
@@ -223,6 +231,7 @@ describe("cl.action", function()
     fails(function()
       cl.action()
     end, "expected OpenCL C source")
-    assert.same({ before, memory }, { helpers.handles(), cl.memory().live })
+    falls_to(before, helpers.handles)
+    assert.is_true(cl.memory().live <= memory)
   end)
 end)

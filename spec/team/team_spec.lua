@@ -99,8 +99,7 @@ describe("a team", function()
     end
     helpers.collect()
     -- A device that is still at work may hold a Host that it reads in place, beside its own buffers.
-    local most = sums.nbytes + 2 * twos.nbytes + 64 + (cl.device().type == "cpu" and 0 or 48 * 2 ^ 20)
-    assert.is_true(cl.memory().live - before <= #add.devices * most)
+    assert.is_true(cl.memory().live - before <= #add.devices * (sums.nbytes + 2 * twos.nbytes + 64))
     for i = count, 1, -4099 do
       assert.equal(3 * (9 + i - 1), sums[i])
     end
@@ -112,7 +111,7 @@ describe("a team", function()
     local member = { context = context, queue = context:queue(), staged = true }
     local bytes = cl.host("uchar", ("0123456789abcdefg"):rep(2 ^ 22))
     local buffer, back = context:buffer(#bytes), cl.host("uchar", #bytes)
-    local p, gate = { events = {} }, context:user_event()
+    local p, gate = { events = {}, task = { job = { sent_bytes = #bytes } } }, context:user_event()
     -- A GPU's driver may block in a write from plain memory until the gate opens.
     member.queue:barrier { wait = cl.device().type == "cpu" and gate or nil, event = false }
     upload.send(member, p, buffer, bytes)

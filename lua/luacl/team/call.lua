@@ -62,6 +62,7 @@ end
 ---@field inputs luacl.Input[]
 ---@field unit_bytes number of all the shares
 ---@field whole_bytes number of all the other Hosts
+---@field sent_bytes number what one device would be sent for the whole job
 
 ---@class luacl.Signature
 ---@field name string
@@ -126,6 +127,7 @@ local function read_range(signature, range)
     inputs = {},
     unit_bytes = 0,
     whole_bytes = 0,
+    sent_bytes = 0,
   }
 end
 
@@ -154,7 +156,7 @@ local function read_input(job, param, index, value)
         "a Host that is sent whole must be const; cl.share(host) cuts it and copies it back"
       )
     end
-    job.whole_bytes = job.whole_bytes + input.bytes
+    job.whole_bytes, job.sent_bytes = job.whole_bytes + input.bytes, job.sent_bytes + input.bytes
     return input
   end
   local items = share.items_per_unit
@@ -167,6 +169,7 @@ local function read_input(job, param, index, value)
   input.items, input.bytes = items, items * element.size
   input.sent, input.returned = share.access ~= "write_only", not param.is_const
   job.unit_bytes = job.unit_bytes + input.bytes
+  job.sent_bytes = job.sent_bytes + (input.sent and input.bytes * job.count or 0)
   return input
 end
 

@@ -108,7 +108,11 @@ local wrap_kernel = class {
     end,
     devices = devices_of,
     errors = function(state)
-      return state.errors
+      local errors = {}
+      for device, cause in pairs(state.errors) do
+        errors[device] = cause
+      end
+      return errors
     end,
     shares = function(state)
       local shares = {}

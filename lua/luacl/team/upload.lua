@@ -8,8 +8,8 @@ local upload = {}
 
 --- One part is filled while the others are on their way.
 local PARTS, PART_BYTES = 3, 16 * 1024 * 1024
---- Below this, the driver is as fast.
-local MIN_STAGED = 4 * 1024 * 1024
+--- Below these, the copying threads cost about what they save.
+local MIN_WRITE, MIN_JOB = 4 * 1024 * 1024, 64 * 1024 * 1024
 
 local ASYNC = { async = true }
 
@@ -37,7 +37,7 @@ end
 ---@param bytes any a Host of uchar
 function upload.send(member, p, buffer, bytes)
   local queue, size = member.queue, #bytes
-  if not member.staged or member.unified or size < MIN_STAGED then
+  if not member.staged or member.unified or size < MIN_WRITE or p.task.job.sent_bytes < MIN_JOB then
     p.events[#p.events + 1] = queue:write(buffer, bytes, ASYNC)
     return
   end
