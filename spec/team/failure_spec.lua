@@ -96,14 +96,14 @@ describe("a team with a faulty device", function()
   it("wakes one that sits out when the other hangs", function()
     local said = flaky [[
       local add = new_kernel()
-      for i, fault_now in ipairs { "launch 2", "launch 2", "hang 1" } do
-        local call, right = support.problem(4 ^ i)
-        fault(fault_now)
+      local call, right = support.problem(500)
+      for _, text in ipairs { "launch 2", "launch 2", "hang 1" } do
+        fault(text)
         call(add)
-        say(right(1))
       end
-      fault ""]]
-    assert.same({ "4", "16", "64" }, said)
+      fault ""
+      say(right(3), add.shares[add.devices[2] ])]]
+    assert.same({ "500", "500" }, said)
   end)
 
   it("warns of one that stays silent", function()
