@@ -49,7 +49,7 @@ describe("#remote an Action", function()
     local said = support.with_servers [[
       local support = require "spec.action.support"
       local action, workers = support.open { devices = devices[2], timeout = 0.5 }
-      workers[1].heard = -math.huge
+      workers[1].member.heard = -math.huge
       signal(2, "STOP")
       local task = support.start(action, 1)
       say(task.status, select(2, pcall(task.wait, task)):match "did not answer", #action.devices)
