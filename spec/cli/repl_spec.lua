@@ -57,7 +57,7 @@ describe("piped input", function()
       shell.run(
         "bash",
         "-c",
-        "trap '' PIPE; exec 3>&2 2>&-; " .. line .. " 2>&3 | head -1; echo ${PIPESTATUS[1]}"
+        "trap '' PIPE; exec 3>&2 2>&-; " .. line .. " 2>&3 | head -500 | tail -1; echo ${PIPESTATUS[1]}"
       )
     )
     local output, status = shell.try("sh", "-c", line .. " >/dev/full")

@@ -79,7 +79,7 @@ describe("the rock #install", function()
           > {scratch}/"luacl-$version-1.rockspec"
         cd {scratch}
         ln -s {target} 'moved target'
-        export CARGO_TARGET_DIR="$PWD/moved target"
+        export CARGO_TARGET_DIR="$PWD/moved target" LUACL_PROFILE=dev
         rocks build "luacl-$version-1.rockspec"]]
       )
       assert_example_runs "cloned"

@@ -51,6 +51,12 @@ function console.say(line)
   console.flush()
 end
 
+-- Compiled, a flush that fails is tried again, and then succeeds since its bytes were dropped.
+if jit then
+  jit.off(console.flush)
+  jit.off(console.say)
+end
+
 ---@param line string
 function console.complain(line)
   io.stdout:flush()
