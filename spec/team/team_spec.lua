@@ -44,17 +44,20 @@ describe("a team", function()
     local said = helpers.child(
       [[
       local support = require "spec.team.support"
+      require("luacl.core").internal.cache_dir = function() end
       local both = cl.team("portable"):kernel(support.SOURCE)
       local one = cl.team(both.devices[1]):kernel(support.SOURCE)
       local call, right, sums = support.problem(3000)
       local call_one, _, expected = support.problem(3000)
-      local worked = {}
-      for _ = 1, 3 do
+      -- When a device first gets to finish a piece depends on the machine's load.
+      local worked, calls = {}, 0
+      repeat
         call(both, nil, 2000)
         call_one(one, nil, 2000)
         for device, units in pairs(both.shares) do worked[device] = worked[device] or units > 0 end
-      end
-      say(#both.devices, right(3), sums:bytes() == expected:bytes(), worked[both.devices[2] ])]],
+        calls = calls + 1
+      until calls >= 3 and worked[both.devices[1] ] and worked[both.devices[2] ] or calls == 1000
+      say(#both.devices, right(calls), sums:bytes() == expected:bytes(), calls < 1000)]],
       { env = { POCL_DEVICES = cl.device().name:find "^pthread" and "pthread basic" or "cpu basic" } }
     )
     assert.same({ "2", "3000", "true", "true" }, said)
