@@ -46,6 +46,24 @@ describe("a rectangular transfer", function()
     assert.same({ expected, expected }, { helpers.read(written), helpers.read(copied) })
   end)
 
+  it("reaches the last byte of a buffer that ends short of the padding", function()
+    local region, inside, tight = { 2, 3, 2 }, { { 1, 1, 0 }, 4, 20 }, { { 0, 0, 0 }, 2, 6 }
+    local options = { region = region, origin = inside[1], row_pitch = 4, slice_pitch = 20 }
+    local buffer, host = helpers.buffer("uchar", counting(35)), cl.host("uchar", 12)
+    queue:read_rect(buffer, host, options)
+    assert.same(model(counting(35), inside, {}, tight, region), host:totable())
+    local written, copied = helpers.buffer("uchar", 35), helpers.buffer("uchar", 12)
+    options.async = true
+    queue:write_rect(written, host, options):wait()
+    assert.same(model(host, tight, cl.host("uchar", 35):totable(), inside, region), helpers.read(written))
+    queue:copy_rect(
+      buffer,
+      copied,
+      { region = region, from_origin = inside[1], from_row_pitch = 4, from_slice_pitch = 20 }
+    )
+    assert.same(host:totable(), helpers.read(copied))
+  end)
+
   it("copies between the columns of one buffer, but not over itself", function()
     local buffer = helpers.buffer("uchar", counting(8))
     local options = { region = { 2, 2 }, to_origin = { 2, 0 }, from_row_pitch = 4, to_row_pitch = 4 }
@@ -78,6 +96,16 @@ end)
 
 describe("a Buffer", function()
   local ctx, queue = helpers.context(), helpers.queue()
+
+  it("is written with what an earlier, unfinished read brings", function()
+    local from, to, host = ctx:buffer(2 ^ 24, { type = "int" }), helpers.buffer("int", 4), cl.host("int", 4)
+    for value = 1, 5 do
+      queue:fill(from, value)
+      queue:read(from, host, { async = true })
+      queue:write(to, host, { async = true })
+      assert.same({ value, value, value, value }, helpers.read(to))
+    end
+  end)
 
   it("keeps its data through migration", function()
     local a, b = helpers.buffer("int", { 1, 2 }), helpers.buffer("int", { 3 })

@@ -82,8 +82,10 @@ impl Queue {
     /// Whether this queue's driver can be left to honour a wait on `event`.
     fn can_follow(&self, event: &Event) -> bool {
         // Only luacl knows whether a native kernel failed.
-        let driver_has_it =
-            event.real().is_some() && event.job.get().is_none() && event.context.raw() == self.context.raw();
+        let driver_has_it = event.real().is_some()
+            && event.job.get().is_none()
+            && !event.ends_on_host.get()
+            && event.context.raw() == self.context.raw();
         (driver_has_it || event.has_ended()) && !event.has_failed()
     }
 

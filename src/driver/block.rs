@@ -20,6 +20,8 @@ pub struct Block {
     size: usize,
     /// False once a mapping is closed or lent memory has gone back.
     open: Cell<bool>,
+    /// Whether a GPU has ever read into it without blocking.
+    pub(super) read_into: Cell<bool>,
     pub(super) owner: Owner,
 }
 
@@ -45,7 +47,17 @@ impl Span {
     /// # Safety
     /// `address` must hold `size` bytes until the span is closed or `owner` is dropped.
     pub(super) unsafe fn new(address: *mut u8, size: usize, owner: Owner) -> Span {
-        Span { block: Rc::new(Block { address, size, open: Cell::new(true), owner }), offset: 0, size }
+        Span {
+            block: Rc::new(Block {
+                address,
+                size,
+                open: Cell::new(true),
+                read_into: Cell::new(false),
+                owner,
+            }),
+            offset: 0,
+            size,
+        }
     }
 
     pub fn zeroed(session: &Rc<Session>, size: usize) -> Result<Span> {
@@ -202,10 +214,15 @@ impl Span {
         Ok(change(unsafe { std::slice::from_raw_parts_mut(self.address()?, self.size) }))
     }
 
+    pub(super) fn overlaps(&self, other: &Span) -> bool {
+        let (own, others) = (self.place().addr(), other.place().addr());
+        own.max(others) < (own + self.size).min(others + other.size)
+    }
+
     /// Takes the bytes of `from`, which has as many and may overlap.
     pub fn copy_from(&self, from: &Span) -> Result<()> {
         let from = from.first(self.size)?;
-        if self.place().addr().abs_diff(from.place().addr()) < self.size {
+        if self.overlaps(&from) {
             let draft = from.read(<[u8]>::to_vec)?;
             return self.write(|to| to.copy_from_slice(&draft));
         }

@@ -35,6 +35,8 @@ pub struct Event {
     stand_in: OnceCell<Handle>,
     /// Whether that user event is other code's, and so is not failed when the script lets go of it.
     foreign: Cell<bool>,
+    /// Whether later commands must be held until it has ended, even though the driver has it.
+    pub(super) ends_on_host: Cell<bool>,
     outcome: OnceCell<Result<()>>,
     pub(super) job: OnceCell<Arc<Job>>,
     pub context: Rc<Context>,
@@ -74,6 +76,7 @@ impl Event {
             real: OnceCell::new(),
             stand_in: OnceCell::new(),
             foreign: Cell::new(false),
+            ends_on_host: Cell::new(false),
             outcome: OnceCell::new(),
             job: OnceCell::new(),
             context: context.clone(),

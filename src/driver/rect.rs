@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::queue::Command;
+use super::queue::{Command, Slot};
 use super::{Buffer, Order, Queue, Span, Submitted, Transfer, Way};
 use crate::error::{Error, Result};
 
@@ -70,6 +70,26 @@ impl Extent {
         }
     }
 
+    /// Whether `size` bytes also hold the padding of the box's last row and slice, as NVIDIA demands.
+    fn is_padded_in(&self, [_, height, depth]: Triple, size: usize) -> bool {
+        let [_, y, z] = self.origin;
+        let end = |start: usize, count, pitch| start.saturating_add(count).saturating_mul(pitch);
+        end(y, height, self.row).max(end(z, depth, self.slice)) <= size
+    }
+
+    /// The part `region` that starts `y` rows and `z` slices in, with no more padding than it spans.
+    fn part(&self, [y, z]: [usize; 2], [width, height, depth]: Triple) -> Extent {
+        let offset = self.offset + y * self.row + z * self.slice;
+        let row = if height * depth == 1 { width } else { self.row };
+        Extent {
+            origin: [offset, 0, 0],
+            row,
+            slice: if depth > 1 { self.slice } else { row * height },
+            offset,
+            ..*self
+        }
+    }
+
     /// Whether the box `region` shares a byte here with the same box `shift` bytes on.
     fn overlaps(&self, [width, height, depth]: Triple, shift: usize) -> bool {
         let near = |shift: usize, pitch: usize, count: usize| {
@@ -78,6 +98,31 @@ impl Extent {
         };
         near(shift, self.slice, depth).flat_map(|rest| near(rest, self.row, height)).any(|rest| rest < width)
     }
+}
+
+/// Enqueues the move of a box. Unless it is `padded`, its last slice and that one's last row go apart.
+fn move_box(
+    at: Slot,
+    padded: bool,
+    (region, first, second): (Triple, Extent, Extent),
+    enqueue: impl Fn(Slot, Triple, Extent, Extent) -> Result<()>,
+) -> Result<()> {
+    if padded {
+        return enqueue(at, region, first, second);
+    }
+    let [width, height, depth] = region;
+    let (y, z) = (height - 1, depth - 1);
+    for (corner, part) in [([0, 0], [width, height, z]), ([0, z], [width, y, 1]), ([y, z], [width, 1, 1])] {
+        if !part.contains(&0) {
+            enqueue(
+                Slot { event: std::ptr::null_mut(), ..at },
+                part,
+                first.part(corner, part),
+                second.part(corner, part),
+            )?;
+        }
+    }
+    if at.event.is_null() { Ok(()) } else { Slot { count: 0, waits: std::ptr::null(), ..at }.marker() }
 }
 
 impl Queue {
@@ -92,27 +137,34 @@ impl Queue {
         self.check_use(&buffer, "the buffer", inside.offset, inside.size, way == Way::Write)?;
         let (name, host) =
             (way.pick("read_buffer_rect", "write_buffer_rect"), host.part(outside.offset, outside.size)?);
+        let (padded, outside) = (inside.is_padded_in(region, buffer.size), Extent { offset: 0, ..outside });
         Transfer::new(name, way, host, move |at, address, block| {
-            let (memory, start) = (buffer.raw(), [0; 3]);
-            let (origin, start, region) = (inside.origin.as_ptr(), start.as_ptr(), region.as_ptr());
-            let (row, slice, host_row, host_slice) = (inside.row, inside.slice, outside.row, outside.slice);
-            // SAFETY: both boxes were checked, and the command holds the host memory until it ends.
-            unsafe {
-                match way {
-                    Way::Read => enqueue!(
-                        at,
-                        clEnqueueReadBufferRect(
-                            memory, block, origin, start, region, row, slice, host_row, host_slice, address
-                        )
-                    ),
-                    Way::Write => enqueue!(
-                        at,
-                        clEnqueueWriteBufferRect(
-                            memory, block, origin, start, region, row, slice, host_row, host_slice, address
-                        )
-                    ),
+            move_box(at, padded, (region, inside, outside), |at, region, inside, outside| {
+                let (memory, start, address) =
+                    (buffer.raw(), [0; 3], address.wrapping_byte_add(outside.offset));
+                let (origin, start, region) = (inside.origin.as_ptr(), start.as_ptr(), region.as_ptr());
+                let (row, slice, host_row, host_slice) =
+                    (inside.row, inside.slice, outside.row, outside.slice);
+                // SAFETY: both boxes were checked, and the command holds the host memory until it ends.
+                unsafe {
+                    match way {
+                        Way::Read => enqueue!(
+                            at,
+                            clEnqueueReadBufferRect(
+                                memory, block, origin, start, region, row, slice, host_row, host_slice,
+                                address
+                            )
+                        ),
+                        Way::Write => enqueue!(
+                            at,
+                            clEnqueueWriteBufferRect(
+                                memory, block, origin, start, region, row, slice, host_row, host_slice,
+                                address
+                            )
+                        ),
+                    }
                 }
-            }
+            })
         })
         .map(|transfer| transfer.moving(region.iter().product()))
     }
@@ -143,22 +195,25 @@ impl Queue {
         }
         let ((from, from_base), (to, to_base)) = (from.for_copy(&self.device), to.for_copy(&self.device));
         let (source, target) = (source.after(from_base), target.after(to_base));
-        // SAFETY: both boxes were checked.
-        self.submit(Command::moving(NAME, region.iter().product()), order, move |at| unsafe {
-            enqueue!(
-                at,
-                clEnqueueCopyBufferRect(
-                    from.raw(),
-                    to.raw(),
-                    source.origin.as_ptr(),
-                    target.origin.as_ptr(),
-                    region.as_ptr(),
-                    source.row,
-                    source.slice,
-                    target.row,
-                    target.slice
+        let padded = source.is_padded_in(region, from.size) && target.is_padded_in(region, to.size);
+        self.submit(Command::moving(NAME, region.iter().product()), order, move |at| {
+            // SAFETY: both boxes were checked.
+            move_box(at, padded, (region, source, target), |at, region, source, target| unsafe {
+                enqueue!(
+                    at,
+                    clEnqueueCopyBufferRect(
+                        from.raw(),
+                        to.raw(),
+                        source.origin.as_ptr(),
+                        target.origin.as_ptr(),
+                        region.as_ptr(),
+                        source.row,
+                        source.slice,
+                        target.row,
+                        target.slice
+                    )
                 )
-            )
+            })
         })
     }
 }

@@ -122,7 +122,7 @@ impl Span {
     }
 
     fn check_apart(&self, other: &Span) -> Result<()> {
-        if self.place().addr().abs_diff(other.place().addr()) >= self.size() {
+        if !self.overlaps(other) {
             return Ok(());
         }
         Err(Error::cl(cl::CL_MEM_COPY_OVERLAP, format!("the two ranges of {} bytes overlap", self.size())))

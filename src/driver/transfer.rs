@@ -32,6 +32,7 @@ type Move = Box<dyn Fn(Slot, Raw, u32) -> Result<()>>;
 /// A checked read or write. The checks hold until a script's code runs.
 pub struct Transfer {
     name: &'static str,
+    way: Way,
     host: Span,
     bytes: usize,
     /// `None` if there is nothing to move, which drivers refuse.
@@ -57,7 +58,7 @@ impl Transfer {
             host.check_writable()?;
         }
         let bytes = host.size();
-        Ok(Transfer { name, enqueue: (bytes > 0).then(|| Box::new(enqueue) as Move), host, bytes })
+        Ok(Transfer { name, way, enqueue: (bytes > 0).then(|| Box::new(enqueue) as Move), host, bytes })
     }
 
     /// Says that only `bytes` of the host memory are moved, the rest being padding.
@@ -88,11 +89,33 @@ impl Queue {
     }
 
     pub fn transfer(self: &Rc<Self>, transfer: Transfer, block: bool, order: &Order) -> Submitted {
-        let Transfer { name, host, bytes, enqueue } = transfer;
+        let Transfer { name, way, host, bytes, enqueue } = transfer;
         let Some(enqueue) = enqueue else { return self.nothing(name, order) };
         let address = host.address()?.cast();
+        let reads = if block || self.line.on_cpu || host.is_pinned() {
+            Vec::new()
+        } else {
+            self.reads_before(way, &host)
+        };
+        let later = (!reads.is_empty()).then(|| order.after_all(&reads));
         let command = Command { memory: Some(host), ..Command::moving(name, bytes) };
-        self.submit(command, order, move |at| enqueue(at, address, block.into()))
+        self.submit(command, later.as_ref().unwrap_or(order), move |at| enqueue(at, address, block.into()))
+    }
+
+    /// For a write, the unfinished reads into its `host`, which it must be held behind: NVIDIA takes
+    /// pageable data when the write is enqueued, not when its turn comes.
+    fn reads_before(&self, way: Way, host: &Span) -> Vec<Rc<Event>> {
+        if way == Way::Read {
+            host.block.read_into.set(true);
+        }
+        if way == Way::Read || !host.block.read_into.get() {
+            return Vec::new();
+        }
+        let meets = |used: &Option<Span>| used.as_ref().is_some_and(|used| used.overlaps(host));
+        let mut reads = self.context.session.in_flight.events(meets);
+        reads.retain(|event| !event.command.starts_with("write_"));
+        reads.iter().for_each(|read| read.ends_on_host.set(true));
+        reads
     }
 
     /// All of `host`, to or from `buffer` at `offset`.
