@@ -39,8 +39,9 @@ $(SPECS): specs-%: core-%
 examples-lua5.5: core-lua5.4 specs-luajit
 	scripts/stage tests $@ scripts/test-lua55 "$(TOOLS)"
 
+# The examples' checks in plain Lua would take minutes under this collector.
 collector-specs: core-lua5.4 specs-luajit
-	scripts/stage tests $@ env LUACL_TEST_GC=aggressive scripts/spec lua5.4 --output=gtest
+	scripts/stage tests $@ env LUACL_TEST_GC=aggressive scripts/spec lua5.4 --output=gtest --exclude-pattern=examples_spec
 
 # Oclgrind compiles quickly, so every type and operation is tried there, with each shape of kernel.
 $(OCLGRINDS): oclgrind-%: core-luajit

@@ -104,6 +104,9 @@ function cases.of(make)
     both = function(size)
       return case(make(devices.unequal()), size, 64, 6)
     end,
+    level = function(size)
+      return case(make(devices.unequal()), size, 4, 2)
+    end,
     skipped = function()
       return {
         run = function()

@@ -59,5 +59,12 @@ return {
       peers = ALL,
       targets = { gpu = { { peers = ALL, at_most = 1 } }, cpu = { { peers = ALL, at_most = 1.05 } } },
     }),
+    on(unequal, TWO, {
+      name = "level",
+      title = "much input and output, where a CPU is nearly as quick as a GPU",
+      size = { gpu = 2 ^ 24, cpu = 2 ^ 21 },
+      peers = ALL,
+      targets = { gpu = { { peers = ALL, at_most = 1 } }, cpu = { { peers = ALL, at_most = 1.05 } } },
+    }),
   },
 }
