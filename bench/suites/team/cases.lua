@@ -6,7 +6,11 @@ local devices = require "bench.suites.team.devices"
 -- Each process starts with no history.
 require("luacl.core").internal.cache_dir = function() end
 
-local SOURCE = "bench/suites/team/kernels.cl"
+---@alias bench.Work { source: string, group?: integer }
+
+---@type bench.Work, bench.Work
+local PLAIN, SERIAL =
+  { source = "bench/suites/team/kernels.cl" }, { source = "bench/suites/team/serial.cl", group = 1 }
 --- With the run that the harness checks, three runs come before the first sample.
 local LEARNING_RUNS = 2
 
@@ -15,25 +19,27 @@ local cases = {}
 ---@alias bench.Digest fun(count: integer, results: any, words: any, width: integer, rounds: integer)
 
 ---@param members any[]
+---@param work bench.Work
 ---@return bench.Digest
-function cases.team(members)
-  local digest = cl.team(members):kernel_file(SOURCE)
+function cases.team(members, work)
+  local digest = cl.team(members):kernel_file(work.source)
   return function(count, results, words, width, rounds)
-    digest(count, cl.share(results), cl.share(words, width), width, rounds)
+    digest({ count, group = work.group }, cl.share(results), cl.share(words, width), width, rounds)
   end
 end
 
 --- One device, through the core, with buffers that are made once.
 ---@param device any
+---@param work bench.Work
 ---@return bench.Digest
-function cases.alone(device)
+function cases.alone(device, work)
   local ctx = cl.context(device)
-  local queue, digest, to, from = ctx:queue(), ctx:program_file(SOURCE):kernel(), nil, nil
+  local queue, digest, to, from = ctx:queue(), ctx:program_file(work.source):kernel(), nil, nil
   return function(count, results, words, width, rounds)
     to, from = to or ctx:buffer(results), from or ctx:buffer(words)
     queue:write(to, results)
     queue:write(from, words)
-    queue:run(digest, count, to, from, width, rounds)
+    queue:run(digest, { count, group = work.group }, to, from, width, rounds)
     queue:read(to, results)
   end
 end
@@ -50,11 +56,12 @@ local function random_words(count)
 end
 
 ---@param digest bench.Digest
+---@param work bench.Work
 ---@param count integer
 ---@param width integer
 ---@param rounds integer
 ---@return bench.Case
-local function case(digest, count, width, rounds)
+local function case(digest, work, count, width, rounds)
   local results, words = cl.host("uint", count), random_words(count * width)
   local function run(repeats)
     for _ = 1, repeats do
@@ -72,7 +79,7 @@ local function case(digest, count, width, rounds)
         local at = math.min(i * step, count - 1) * width
         few:sub(i * width + 1, (i + 1) * width):set(words:sub(at + 1, at + width))
       end
-      local reference = cases.alone(cl.device())
+      local reference = cases.alone(cl.device(), work)
       for _ = 1, LEARNING_RUNS + repeats do
         reference(items, expected, few, width, rounds)
       end
@@ -87,25 +94,28 @@ local function case(digest, count, width, rounds)
 end
 
 --- The cases of a contestant that makes its `digest` from a row's two devices.
----@param make fun(pair: any[]): bench.Digest
+---@param make fun(pair: any[], work: bench.Work): bench.Digest
 ---@return table<string, fun(size: integer): bench.Case>
 function cases.of(make)
   return {
     halves = function(size)
       local pair = assert(devices.equal())
-      return case(make(pair), size * pair[1].max_compute_units, 1, 500)
+      return case(make(pair, PLAIN), PLAIN, size * pair[1].max_compute_units, 1, 500)
     end,
     compute = function(size)
-      return case(make(devices.unequal()), size, 1, cl.device().type == "cpu" and 500 or 50000)
+      return case(make(devices.unequal(), PLAIN), PLAIN, size, 1, cl.device().type == "cpu" and 500 or 50000)
     end,
     transfer = function(size)
-      return case(make(devices.unequal()), size, 1, 1)
+      return case(make(devices.unequal(), PLAIN), PLAIN, size, 1, 1)
     end,
     both = function(size)
-      return case(make(devices.unequal()), size, 64, 6)
+      return case(make(devices.unequal(), PLAIN), PLAIN, size, 64, 6)
     end,
     level = function(size)
-      return case(make(devices.unequal()), size, 4, 2)
+      return case(make(devices.unequal(), PLAIN), PLAIN, size, 4, 2)
+    end,
+    serial = function(size)
+      return case(make(devices.unequal(), SERIAL), SERIAL, size, 1, 10000)
     end,
     skipped = function()
       return {

@@ -2,6 +2,6 @@
 
 local cases = require "bench.suites.team.cases"
 
-require("bench.worker.worker").serve(cases.of(function(pair)
-  return cases.team { pair[1] }
+require("bench.worker.worker").serve(cases.of(function(pair, work)
+  return cases.team({ pair[1] }, work)
 end))

@@ -66,5 +66,12 @@ return {
       peers = ALL,
       targets = { gpu = { { peers = ALL, at_most = 1 } }, cpu = { { peers = ALL, at_most = 1.05 } } },
     }),
+    on(unequal, TWO, {
+      name = "serial",
+      title = "a compute-bound kernel that suits a GPU badly",
+      size = { gpu = 2 ^ 15, cpu = 2 ^ 10 },
+      peers = ALL,
+      targets = { gpu = { { peers = ALL, at_most = 1 } }, cpu = { { peers = ALL, at_most = 1.05 } } },
+    }),
   },
 }
