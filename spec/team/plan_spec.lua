@@ -55,6 +55,16 @@ describe("a team's plan", function()
     assert.equal("taaaaaaa", ways)
   end)
 
+  it("does not take a CPU's time to wake for its rate, and leaves it work to be measured on", function()
+    local gpu = worker(2e-3, 8e-8)
+    local cpu = { model = model.add(nil, 256, 3e-3), granule = 256, member = { on_cpu = true } }
+    local choice = plan.choose({ gpu, cpu }, COUNT, plan.record())
+    assert.is_true(choice.exploring)
+    local run =
+      { workers = { gpu, cpu }, choice = choice, job = { count = COUNT }, left = COUNT, started = 0 }
+    assert.is_true(plan.next_units(run, gpu, 0) <= COUNT / 2)
+  end)
+
   it("starts an unknown device on a small piece", function()
     local workers = { worker(), worker(0, 1e-8) }
     assert.is_true(plan.choose(workers, COUNT, plan.record()).exploring)

@@ -64,8 +64,8 @@ local function is_measured(worker, count, solo)
   end
   local samples, units = model.extent(m)
   local seconds = model.predict(m, units)
-  -- A CPU has little fixed cost, so one sample of some length shows its rate.
-  local has_rate = model.has_slope(m) and units >= count / 64 or worker.member.on_cpu and seconds > 2e-3
+  -- Waking a CPU's threads can take milliseconds, so only a sample much longer than that shows its rate.
+  local has_rate = model.has_slope(m) and units >= count / 64 or worker.member.on_cpu and seconds > 2e-2
   return has_rate or samples >= 4 or units >= count / 4 or seconds > solo / 2
 end
 
@@ -195,6 +195,10 @@ function plan.next_units(run, worker, now)
   -- Taking a part of the share leaves room to correct a wrong guess, or for work that is uneven.
   local least = math.max(OVERHEADS * fixed, SHORTEST_PIECE, (now - run.started + seconds) / 40) / rate
   local units = (solo or share < 1.5 * least) and share or math.max(share / 3, least)
+  if run.choice.exploring then
+    -- A device that is being measured needs some left for its larger pieces.
+    units = math.min(units, math.max(share / 2, count / 8))
+  end
   if run.job.progress then
     units = math.min(units, math.max(PROGRESS_EVERY, OVERHEADS / 2 * fixed) / rate)
   end
