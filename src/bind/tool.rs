@@ -1,7 +1,7 @@
 //! The part of `luacl.core.internal` that the command line tool needs and plain Lua lacks.
 
 use std::fs;
-use std::io::{self, IsTerminal, Read, Seek};
+use std::io::{self, Read, Seek};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
@@ -15,7 +15,6 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("interruptible", interruptible),
     ("was_interrupted", was_interrupted),
     ("note_resumed", note_resumed),
-    ("terminals", terminals),
     ("state_dir", state_dir),
     ("list_folder", list_folder),
     ("run_child", run_child),
@@ -41,14 +40,6 @@ fn note_resumed(lua: Lua) -> Result<i32> {
     lua.set_top(1);
     lua.note_resumed(1);
     Ok(0)
-}
-
-/// Whether each of standard input, output and error is a terminal.
-fn terminals(lua: Lua) -> Result<i32> {
-    lua.push_bool(io::stdin().is_terminal());
-    lua.push_bool(io::stdout().is_terminal());
-    lua.push_bool(io::stderr().is_terminal());
-    Ok(3)
 }
 
 /// Makes a folder that only the user can read, for what is no cache, and gives its path or nothing.

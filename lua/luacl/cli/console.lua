@@ -10,7 +10,7 @@ local COLOURS = { red = 31, green = 32, yellow = 33 }
 console.LUA = jit and jit.version or _VERSION
 console.WINDOWS = package.config:sub(1, 1) == "\\"
 
-local input, output, errors = internal.terminals()
+local output, _, _, input, errors = internal.terminal()
 local term = os.getenv "TERM"
 local is_dumb = term == "dumb" or term == "emacs" or term == "cons25"
 

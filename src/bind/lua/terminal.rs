@@ -1,6 +1,6 @@
-//! The terminal on standard output, for drawing in it.
+//! The terminal, for drawing in it and for the prompt.
 
-use std::io::IsTerminal;
+use std::io::{self, IsTerminal};
 
 use super::Lua;
 use crate::error::Result;
@@ -19,9 +19,12 @@ fn size() -> [u16; 2] {
     [0, 0]
 }
 
-/// `terminal()` gives whether standard output is one, and its columns and lines, which are 0 if unknown.
+/// `terminal()` gives whether standard output is one, its columns and lines, which are 0 if unknown,
+/// and then whether standard input and standard error are.
 pub fn terminal(lua: Lua) -> Result<i32> {
-    lua.push_bool(std::io::stdout().is_terminal());
+    lua.push_bool(io::stdout().is_terminal());
     size().into_iter().for_each(|count| lua.push_size(count.into()));
-    Ok(3)
+    lua.push_bool(io::stdin().is_terminal());
+    lua.push_bool(io::stderr().is_terminal());
+    Ok(5)
 }
