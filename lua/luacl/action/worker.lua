@@ -4,15 +4,11 @@ local core = require "luacl.core"
 local history = require "luacl.history"
 local may_allocate = require("luacl.team.member").may_allocate
 local model = require "luacl.team.model"
+local slots = require "luacl.action.slots"
 
 local worker = {}
 
---- The memory for one task, which later ones reuse.
----@class luacl.action.Slot
----@field input? any
----@field result? any
----@field input_stage? any
----@field result_stage? any
+local release_all = slots.release_all
 
 --- A task's commands on a device.
 ---@class luacl.action.Flight
@@ -47,13 +43,6 @@ local worker = {}
 --- A device holds two tasks, so that it has the next at hand. It takes more while they last less than
 --- a frame, so that a script that polls once in each keeps it busy.
 local LEAST_AHEAD, MOST_AHEAD, SECONDS_AHEAD, BYTES_AHEAD = 2, 32, 0.02, 64 * 2 ^ 20
-
----@param objects table<any, any>
-local function release_all(objects)
-  for _, object in pairs(objects) do
-    object:release()
-  end
-end
 
 ---@param built luacl.Built
 ---@param data any
@@ -157,15 +146,6 @@ function worker.backlog(self, now)
   return seconds
 end
 
---- The bytes of a task's result Buffer. Work-items of the padding that forget their bounds harm nothing.
----@param self luacl.action.Worker
----@param job luacl.action.Job
----@return number
-local function result_room(self, job)
-  local group = self.group or 1
-  return math.ceil(job.count / group) * group * job.result_type.size
-end
-
 --- Whether sending a task might hang, as it needs a new buffer.
 ---@param self luacl.action.Worker
 ---@param job luacl.action.Job
@@ -175,70 +155,7 @@ function worker.is_risky(self, job)
     return false
   end
   local slot = self.spare[#self.spare]
-  return not slot or slot.input.size < job.input.nbytes or slot.result.size < result_room(self, job)
-end
-
---- Makes one side of a slot hold `bytes`, with up to a quarter to spare, so that similar tasks fit too.
----@param self luacl.action.Worker
----@param slot table<string, any>
----@param side "input"|"result"
----@param bytes number
-local function fit(self, slot, side, bytes)
-  if slot[side] and slot[side].size >= bytes then
-    return
-  end
-  local stage, context, step = side .. "_stage", self.member.context, 256
-  release_all { slot[side], slot[stage] }
-  while step * 8 < bytes do
-    step = step * 2
-  end
-  local size = math.max(bytes, math.min(math.max(1, math.ceil(bytes / step)) * step, self.member.max_bytes))
-  slot[side] = context:buffer(size)
-  slot[stage] = self.staged and core.host("uchar", size, { pinned = context }) or nil
-end
-
---- The start of a stage, as elements. Views are released, as each would keep the context until collected.
----@param stage any
----@param bytes integer
----@param element any
----@return any
-local function view(stage, bytes, element)
-  local part = stage:sub(1, bytes)
-  local typed = part:as(element)
-  part:release()
-  return typed
-end
-
----@param self luacl.action.Worker
----@param job luacl.action.Job
----@param slot luacl.action.Slot
----@param events any[]
----@return any result
-local function enqueue(self, job, slot, events)
-  local queue, input, count, element = self.queue, job.input, job.count, job.result_type
-  local bytes = count * element.size
-  fit(self, slot, "input", input.nbytes)
-  fit(self, slot, "result", result_room(self, job))
-  local result = self.staged and view(slot.result_stage, bytes, element) or core.host(element, count)
-
-  -- An earlier task's result must not show through where the kernel writes nothing.
-  local zero = core.type(bytes % 4 == 0 and "uint" or "uchar")(0)
-  events[1] = queue:fill(slot.result, zero, { size = bytes })
-  if #input > 0 then
-    local source = self.staged and view(slot.input_stage, input.nbytes, input.type):set(input) or input
-    events[2] = queue:write(slot.input, source, { async = true })
-    release_all { self.staged and source or nil }
-  end
-  local range = { count, group = self.group, pad = self.group and true }
-  if self.data then
-    events[#events + 1] =
-      queue:run(self.kernel, range, slot.input, #input, slot.result, count, self.data, self.data_count)
-  else
-    events[#events + 1] = queue:run(self.kernel, range, slot.input, #input, slot.result, count)
-  end
-  events[#events + 1] = queue:read(slot.result, result, { async = true })
-  queue:flush()
-  return result
+  return not slot or not slots.holds(self, job, slot)
 end
 
 --- Sends a task. Gives its flight, or nil and the error.
@@ -247,7 +164,7 @@ end
 ---@return luacl.action.Flight?, any
 function worker.send(self, job)
   local slot, events = table.remove(self.spare) or {}, {}
-  local ok, result = pcall(enqueue, self, job, slot, events)
+  local ok, result = pcall(slots.enqueue, self, job, slot, events)
   if not ok then
     release_all(slot)
     release_all(events)
@@ -303,12 +220,6 @@ local function device_seconds(events)
   return events[1].duration + core.elapsed(events[1], events[#events])
 end
 
----@param slot luacl.action.Slot
----@return number
-local function bytes_of(slot)
-  return slot.input.size + slot.result.size
-end
-
 --- Takes off the oldest flight, which has ended well, and learns from it. Gives its seconds.
 ---@param self luacl.action.Worker
 ---@return number
@@ -330,12 +241,12 @@ function worker.retire(self)
   release_all { self.staged and flight.result or nil }
   release_all(flight.events)
 
-  local bytes = bytes_of(flight.slot)
+  local bytes = slots.bytes(flight.slot)
   for _, slot in ipairs(self.spare) do
-    bytes = bytes + bytes_of(slot)
+    bytes = bytes + slots.bytes(slot)
   end
   for _, other in ipairs(self.flights) do
-    bytes = bytes + bytes_of(other.slot)
+    bytes = bytes + slots.bytes(other.slot)
   end
   if #self.spare + #self.flights < LEAST_AHEAD or bytes <= 2 * BYTES_AHEAD then
     self.spare[#self.spare + 1] = flight.slot
