@@ -1,6 +1,9 @@
 --- Any Lua value as text for a person: `require "luacl.pretty"(value, [options])`.
 --- It raises nothing for any value, and of a script's code it runs only `__tostring`.
 
+local KEYWORDS = require "luacl.keywords"
+local columns = require("luacl.words").width
+
 --- `depth` counts nested tables, `items` one table's entries, `total` all entries, `text` a string's bytes.
 local LIMITS = { width = 80, depth = 6, items = 200, total = 2000, text = 2000 }
 --- No more keys than this are visited in all, so a huge table prints as quickly as a small one.
@@ -26,22 +29,8 @@ local MOST_KEYS = 100000
 ---@field label? string such as `name = `
 ---@field [integer] luacl.PrettyItem
 
-local KEYWORDS = {}
-for word in
-  ([[and break do else elseif end false for function goto if in local nil not or repeat return then
-  true until while]]):gmatch "%a+"
-do
-  KEYWORDS[word] = true
-end
-
 local ESCAPES = { ["\n"] = "\\n", ["\r"] = "\\r", ["\t"] = "\\t", ['"'] = '\\"', ["\\"] = "\\\\" }
 local RANKS = { number = 1, string = 2, boolean = 3 }
-
----@param text string
----@return integer
-local function columns(text)
-  return select(2, text:gsub("[^\128-\191]", ""))
-end
 
 ---@param char string
 ---@return string

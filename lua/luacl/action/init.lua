@@ -2,6 +2,7 @@
 
 local check = require "luacl.check"
 local class = require "luacl.class"
+local counted = require("luacl.words").counted
 local form = require "luacl.action.form"
 local member = require "luacl.team.member"
 local pool = require "luacl.action.pool"
@@ -66,9 +67,8 @@ local wrap = class {
   end,
 
   describe = function(self)
-    local devices, tasks = #devices_of(self), self.unfinished
-    local format = "%s (%d device%s, %d unfinished task%s)"
-    return format:format(self.name, devices, devices == 1 and "" or "s", tasks, tasks == 1 and "" or "s")
+    local devices, tasks = counted(#devices_of(self), "device"), counted(self.unfinished, "unfinished task")
+    return ("%s (%s, %s)"):format(self.name, devices, tasks)
   end,
 
   properties = {

@@ -7,6 +7,8 @@ local template = require "luacl.template"
 
 local philox = {}
 
+local suffix = render.suffix
+
 --- A GPU is quickest with the two halves of a product apart. A CPU's vectors keep each word in the low half
 --- of a `ulong`, which is where its wide multiply reads it.
 local BLOCKS = [[
@@ -57,12 +59,6 @@ static __attribute__((always_inline)) $T$n in_a_row_$T$n(long first, ulong seed,
 #endif
   return as_$T$n(pairs);
 }]]
-
----@param lanes integer
----@return string
-local function suffix(lanes)
-  return lanes > 1 and ("%d"):format(lanes) or ""
-end
 
 --- A function `philoxN`, which puts the four words of each of N blocks into `words`.
 ---@param count integer

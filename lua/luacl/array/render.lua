@@ -23,6 +23,7 @@ local LANE_NAMES = "0123456789abcdef"
 local function suffix(lanes)
   return lanes > 1 and ("%d"):format(lanes) or ""
 end
+render.suffix = suffix
 
 --- The type in which `lanes` elements are computed.
 ---@param of luacl.Element

@@ -2,6 +2,7 @@
 
 local arguments = require "luacl.cli.arguments"
 local console = require "luacl.cli.console"
+local counted = require("luacl.words").counted
 local internal = require("luacl.core").internal
 
 local USAGE = [=[
@@ -46,7 +47,7 @@ local function total(files)
   for _, file in ipairs(files) do
     count, bytes = count + (file.entry and 1 or 0), bytes + file.bytes
   end
-  return ("%d file%s, %s"):format(count, count == 1 and "" or "s", console.size(bytes))
+  return counted(count, "file") .. ", " .. console.size(bytes)
 end
 
 local actions = {}

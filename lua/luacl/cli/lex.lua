@@ -5,9 +5,8 @@ local lex = {}
 --- How each keyword changes the depth of blocks.
 ---@type table<string, integer>
 lex.KEYWORDS = { ["do"] = 1, ["function"] = 1, ["if"] = 1, ["repeat"] = 1, ["end"] = -1, ["until"] = -1 }
-local OTHERS = "and break else elseif false for goto in local nil not or return then true while"
-for word in OTHERS:gmatch "%a+" do
-  lex.KEYWORDS[word] = 0
+for word in pairs(require "luacl.keywords") do
+  lex.KEYWORDS[word] = lex.KEYWORDS[word] or 0
 end
 
 --- Where the string or comment that starts at `at` ends: nil if none starts, and false if it is open.

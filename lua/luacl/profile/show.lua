@@ -1,5 +1,9 @@
 --- A report as an aligned table. Pure.
 
+local words = require "luacl.words"
+
+local counted, width = words.counted, words.width
+
 --- `value` to three digits, in the first of `units` that keeps it under 1,000.
 ---@param value number
 ---@param units string[]
@@ -17,19 +21,6 @@ end
 ---@return string
 local function time(seconds)
   return seconds and scaled(seconds * 1e9, { " ns", " us", " ms", " s" }) or ""
-end
-
----@param count integer
----@param noun string
----@return string
-local function counted(count, noun)
-  return ("%d %s%s"):format(count, noun, count == 1 and "" or "s")
-end
-
----@param text string
----@return integer
-local function width(text)
-  return #text:gsub("[\128-\191]", "")
 end
 
 local HEADS = { "name", "count", "time", "share", "mean", "bytes", "GB/s", "compile", "line" }
