@@ -29,7 +29,7 @@ end
 
 function support.close(objects)
   for name, object in pairs(objects) do
-    if name ~= "Random" and name ~= "Report" then
+    if name ~= "Report" then
       object:release()
     end
     objects[name] = nil

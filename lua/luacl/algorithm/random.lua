@@ -4,6 +4,7 @@
 local answer = require "luacl.answer"
 local check = require "luacl.check"
 local core = require "luacl.core"
+local counted = require("luacl.words").counted
 local element = require "luacl.array.element"
 local home = require "luacl.array.home"
 local node = require "luacl.array.node"
@@ -21,17 +22,17 @@ local named = element.named
 local UINT, LONG, ULONG = named.uint, named.long, named.ulong
 local WORD = 4294967296
 
----@type table<luacl.Random, luacl.RandomState>
+---@type table<luacl.Random, luacl.RandomState|false> false once released
 local states = setmetatable({}, { __mode = "k" })
 
 ---@param what string
 ---@param generator any
 ---@return luacl.RandomState
 local function state_of(what, generator)
-  if not states[generator] then
+  if states[generator] == nil then
     check.mismatch(what, "a Random (call it with a colon)", generator)
   end
-  return states[generator]
+  return states[generator] or check.fail(what, "the Random has been released") --[[@as luacl.RandomState]]
 end
 
 --- One call's arguments, checked.
@@ -187,10 +188,18 @@ function methods.info(generator, ...)
   return answer.mark { seed = state.seed, draws = state.draws }
 end
 
-local metatable = { __name = "luacl.Random" }
+---@param generator luacl.Random
+function methods.release(generator)
+  if states[generator] ~= false then
+    state_of("random:release", generator)
+    states[generator] = false
+  end
+end
+
+local metatable = { __name = "luacl.Random", __close = methods.release }
 
 function metatable.__index(generator, key)
-  local found = methods[key] or states[generator][key]
+  local found = methods[key] or state_of("Random", generator)[key]
   if not found and type(key) == "string" and key:sub(1, 1) ~= "_" then
     local known = methods.info(generator) --[[@as table]]
     for name in pairs(methods) do
@@ -206,9 +215,12 @@ function metatable.__newindex(_, key)
 end
 
 function metatable.__tostring(generator)
-  local seed, draws = states[generator].seed, states[generator].draws
-  seed = type(seed) == "number" and ("%d"):format(seed) or seed
-  return ("Random (Philox4x32-10, seed %s, %d draw%s)"):format(seed, draws, draws == 1 and "" or "s")
+  local state = states[generator]
+  if not state then
+    return "Random (released)"
+  end
+  local seed = type(state.seed) == "number" and ("%d"):format(state.seed) or state.seed
+  return ("Random (Philox4x32-10, seed %s, %s)"):format(seed, counted(state.draws, "draw"))
 end
 
 --- A seed below 2^53 that differs from call to call. It leaves `math.random` alone.

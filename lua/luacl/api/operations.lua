@@ -226,7 +226,10 @@ return {
       "cl.random(seed?: integer|string): Random",
       "A generator of random Arrays. One seed gives the same integers and uniforms on every device.",
     },
-    { "class Random", "A generator of random Arrays, from `cl.random`. It is not fit for cryptography." },
+    {
+      "class Random: Object",
+      "A generator of random Arrays, from `cl.random`. It is not fit for cryptography.",
+    },
     { "Random.seed: integer|string", "A string if this Lua cannot hold it exactly." },
     { "Random.draws: integer", "How many draws have been made." },
     { "Random:uniform(shape: Shape, type?: TypeLike): Array", "Floats from 0 up to, but never, 1." },
@@ -235,6 +238,5 @@ return {
       "Random:integers(low: integer|string, high: integer|string, shape: Shape, type?: TypeLike): Array",
       "Integers from `low` to `high`, both included, by default as `'long'`.",
     },
-    { "Random:info(): table<string, any>", "Its properties, as a table." },
   },
 }

@@ -1965,7 +1965,7 @@ function Queue:unmap(host, options) end
 ---@field out_of_order? boolean # leaves the order to `wait` and barriers
 
 --- A generator of random Arrays, from `cl.random`. It is not fit for cryptography.
----@class cl.Random
+---@class cl.Random: cl.Object
 ---@field seed integer|string # A string if this Lua cannot hold it exactly.
 ---@field draws integer # How many draws have been made.
 local Random = {}
@@ -1995,12 +1995,6 @@ function Random:normal(shape, type) end
 ---@param type? cl.TypeLike
 ---@return cl.Array
 function Random:integers(low, high, shape, type) end
-
---- Its properties, as a table.
----
---- See docs/random.md.
----@return table<string, any>
-function Random:info() end
 
 --- The work-items, as `{nx, [ny, [nz]]}`, with options by name.
 ---@class cl.Range: cl.Extent, cl.CommandOptions
