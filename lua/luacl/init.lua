@@ -1,6 +1,12 @@
 --- luacl: OpenCL for Lua.
 
-local core = require "luacl.core"
+local loaded, core = pcall(require, "luacl.core")
+if not loaded and tostring(core):find "undefined symbol: lua" then
+  local advice = "luacl was built for another Lua than this %s: run that one, or build it for this one\n%s"
+  error(advice:format(jit and "LuaJIT" or _VERSION, core), 3)
+elseif not loaded then
+  error(core, 0)
+end
 
 -- Errors pass over the lines of every file in this folder, and so start at the user's own.
 core.internal.set_home(debug.getinfo(1, "S").source:match "^@.*[/\\]" or "=luacl")

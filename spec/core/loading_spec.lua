@@ -34,6 +34,17 @@ describe("require 'luacl'", function()
     assert.same({ "7", "4", "ok" }, said)
   end)
 
+  it("says when the core was built for another Lua, and passes on other failures as they are", function()
+    local result = shell.lua [[
+      for _, reason in ipairs { "core.so: undefined symbol: lua_rotate", "core.so: invalid ELF header" } do
+        package.loaded.luacl, package.loaded["luacl.core"] = nil, nil
+        package.preload["luacl.core"] = function() error(reason, 0) end
+        print((select(2, pcall(function() require "luacl" end))))
+      end]]
+    assert.matches("^[^\n]*child%.lua:4: luacl was built for another Lua than this Lua", result.output)
+    assert.matches("\ncore.so: undefined symbol: lua_rotate\ncore.so: invalid ELF header\n$", result.output)
+  end)
+
   it("has a version", function()
     assert.matches("^%d+%.%d+%.%d+", cl.version)
   end)
