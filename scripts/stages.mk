@@ -28,7 +28,9 @@ core-luajit core-lua5.4: PROFILE = release
 core-lua5.1 core-lua5.2 core-lua5.3: PROFILE = dev
 
 # The first run fills PoCL's kernel cache while cargo is busy. The others then compile almost nothing.
-$(filter-out specs-luajit,$(SPECS)): specs-luajit
+$(filter-out specs-luajit specs-lua5.4,$(SPECS)): specs-luajit
+# One run may follow behind it, on the processor that would else be idle.
+specs-lua5.4: core-lua5.3 install-specs $(OCLGRINDS)
 
 $(CORES): core-%:
 	scripts/stage build $@ env LUACL_PROFILE=$(PROFILE) scripts/core $*
@@ -39,9 +41,10 @@ $(SPECS): specs-%: core-%
 examples-lua5.5: core-lua5.4 specs-luajit
 	scripts/stage tests $@ scripts/test-lua55 "$(TOOLS)"
 
-# The examples' checks in plain Lua would take minutes under this collector.
+# The examples, docs and help are mostly plain Lua, which takes minutes under this collector.
 collector-specs: core-lua5.4 specs-luajit
-	scripts/stage tests $@ env LUACL_TEST_GC=aggressive scripts/spec lua5.4 --output=gtest --exclude-pattern=examples_spec
+	scripts/stage tests $@ env LUACL_TEST_GC=aggressive scripts/spec lua5.4 --output=gtest \
+		--exclude-pattern=examples_spec,docs_spec,help_spec
 
 # Oclgrind compiles quickly, so every type and operation is tried there, with each shape of kernel.
 $(OCLGRINDS): oclgrind-%: core-luajit
