@@ -111,6 +111,32 @@ describe("cl.reduction #kernels", function()
     assert.equal(-math.huge, take(cl.zeros { 3, 0 }, 10))
   end)
 
+  it("takes the neutral value as OpenCL C, as a scan does", function()
+    local function lowest(type, neutral, preamble)
+      local parameters = ("const %s *x"):format(type)
+      local options = { parameters = parameters, type = type, neutral = neutral, preamble = preamble }
+      options.reduce = "min(a, b)"
+      return reduction(options)(cl.zeros(0, type))
+    end
+    assert.equal(6, reduction { neutral = "0" }(counting(3)))
+    assert.equal(2147483647, lowest("int", "INT_MAX"))
+    assert.equal(1.5, lowest("float", "HALF_OF(3)", "#define HALF_OF(x) (x / 2.0f)"))
+    for _, neutral in ipairs { "ULONG_MAX", "18446744073709551615" } do
+      assert.equal(cl.type "ulong"("18446744073709551615").value, lowest("ulong", neutral))
+    end
+    local options = { parameters = "const float *x", scan = "fmax(a, b)", exclusive = true }
+    options.neutral = "-INFINITY"
+    holds(cl.scan(options)(cl.array { -3, -5, 4 }), { -math.huge, -3, -3 })
+  end)
+
+  it("finds a neutral value without waiting for the Arrays' queue", function()
+    local gate = cl.queue().context:user_event()
+    cl.queue():barrier { wait = gate }
+    local sum = reduction { neutral = "2 - 2" }
+    gate:complete()
+    assert.equal(6, sum(counting(3)))
+  end)
+
   it("gives true or false for bool", function()
     local has_two = reduction { map = "x[i] == 2", reduce = "a | b", neutral = false, type = "bool" }
     assert.same({ true, false, false }, { has_two(counting(3)), has_two(counting(1)), has_two(cl.zeros(0)) })
@@ -179,6 +205,7 @@ describe("a mistake with snippets is refused:", function()
   refused_options([[map = "x[i] +\noops"]], "map:2:", "oops")
   refused_options([[reduce = "a + oops"]], "reduce:1:", "oops")
   refused_options([[preamble = "\noops x;"]], "preamble:2:")
+  refused_options([[neutral = "oops"]], "cl.reduction", "neutral:1:", "oops")
   refused_options("neutral = nil", "neutral", "missing")
   refused_options("reduce = nil", "reduce", "missing")
   refused_options("neutral = 0.5, type = 'int'", "neutral", 0.5)

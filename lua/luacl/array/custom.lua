@@ -245,6 +245,52 @@ local REDUCTION_OPTIONS = {
   preamble = "string",
 }
 
+local NEUTRAL = "kernel void luacl_neutral(global %s *luacl_out) { *luacl_out = luacl_value(); }"
+
+--- The value that each kernel made from `NEUTRAL` gave.
+---@type table<any, any>
+local neutrals = setmetatable({}, { __mode = "k" })
+
+--- The value of an OpenCL C expression, which only the device's compiler can tell.
+---@param what string
+---@param of luacl.Element
+---@param preamble string
+---@param expression string
+---@return any
+local function evaluate_neutral(what, of, preamble, expression)
+  local at = home.default(what)
+  home.check_supports(what, at, of)
+  local snippet = custom.snippet(of.computed, "luacl_value", { "void" }, "neutral", expression)
+  local source = preamble .. snippet .. NEUTRAL:format(of.stored)
+  local kernel = check.within(what, home.build, at, source).luacl_neutral
+  if neutrals[kernel] == nil then
+    -- The Arrays' queue may be busy, or held back by a user event.
+    local queue = at.queue.context:queue { device = at.queue.device }
+    local buffer, host = queue.context:buffer(of.size), core.host(of.type, 1)
+    core.internal.launch(queue, kernel, 1, 1, buffer)
+    core.internal.read(queue, buffer, host)
+    neutrals[kernel] = host[1]
+    buffer:release()
+    queue:release()
+  end
+  return neutrals[kernel]
+end
+
+--- The option `neutral` as a kernel argument. It is a Lua value, or an OpenCL C expression in a string.
+---@param what string
+---@param of luacl.Element
+---@param options table<string, any>
+---@return number|string
+local function neutral_of(what, of, options)
+  local value = options.neutral
+  -- The digits of a 64-bit integer are a value already, and the commonest expressions need no build.
+  if type(value) == "string" and not pcall(of.type, value) then
+    value = tonumber(value:match "^[01]$" or "")
+      or evaluate_neutral(what, of, custom.preamble(options), value)
+  end
+  return element.constant(what .. ": neutral", of, value)
+end
+
 --- A user's fold of the type `of`, from an expression in `a` and `b`.
 ---@param what string
 ---@param of luacl.Element
@@ -260,7 +306,7 @@ function custom.fold(what, of, label, options)
       check.fail(what, "the option %s is missing", name)
     end
   end
-  local neutral = element.constant(what .. ": neutral", of, options.neutral)
+  local neutral = neutral_of(what, of, options)
   local operands = { ("const %s a, const %s b"):format(of.computed, of.computed) }
   return {
     op = { name = label, arity = 2, code = { [of.kind] = "luacl_combine($a, $b)" } },
