@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::convert::show_bytes;
 use super::lua::{Index, Kind, Lua};
 use crate::driver::select::{self, Selector};
-use crate::driver::{Device, Partition, Platform};
+use crate::driver::{Device, Partition, Platform, Quirk};
 use crate::error::{Error, Result, codes};
 use crate::info::{self, names};
 use crate::types::Number;
@@ -65,6 +65,19 @@ fn host_timer(lua: Lua) -> Result<i32> {
 
 fn has(lua: Lua) -> Result<i32> {
     lua.push_bool(lua.this::<Device>()?.has(&lua.arg(2, "extension", Lua::string)?)?);
+    Ok(1)
+}
+
+/// `traits(device)` gives what the Lua layer has to know of a device, and no core query tells.
+pub fn traits(lua: Lua) -> Result<i32> {
+    let device = lua.this::<Device>()?;
+    let table = lua.push_table();
+    lua.push_size(device.compute_capability().unwrap_or(0) as usize);
+    lua.set_field(table, "compute_capability");
+    lua.push_bool(device.outdated_version().is_some());
+    lua.set_field(table, "outdated");
+    lua.push_bool(device.has_quirk(Quirk::RacesOnSharedBuilds));
+    lua.set_field(table, "races_on_shared_builds");
     Ok(1)
 }
 

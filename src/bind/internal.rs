@@ -16,6 +16,7 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("terminal", super::lua::terminal),
     ("handles", handles),
     ("classes", super::classes),
+    ("traits", super::device::traits),
     ("lease", lease),
     ("leave_pool", |lua| lua.get::<Buffer>(1).map(|buffer| buffer.leave_pool()).map(|()| 0)),
     ("trim", trim),

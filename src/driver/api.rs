@@ -96,6 +96,7 @@ pub fn fork_error() -> Error {
 }
 
 fn load() -> Result<&'static OpenClRuntime> {
+    super::pin::pin_module();
     let missing = |message| Error::cl(codes::CL_PLATFORM_NOT_FOUND_KHR, message);
     // cl3 passes over a bad path in silence, and would run on some other driver.
     if let Ok(paths) = std::env::var("OPENCL_DYLIB_PATH")
@@ -194,6 +195,11 @@ pub fn text(reply: &[u8]) -> String {
 pub fn version(text: &str) -> Option<(u32, u32)> {
     let mut numbers = text.split('.').map(str::parse);
     Some((numbers.next()?.ok()?, numbers.next()?.ok()?))
+}
+
+/// The version in a platform's or a device's reply, such as `OpenCL 1.2 CUDA`.
+pub fn opencl_version(reply: &[u8]) -> Option<(u32, u32)> {
+    text(reply).split_whitespace().nth(1).and_then(version)
 }
 
 /// A list's pointer as OpenCL wants it: null when the list is empty.

@@ -6,7 +6,7 @@ use opencl_sys as cl;
 
 use super::api::{self, Raw, Reply};
 use super::handle::{Handle, Kind};
-use super::{Platform, Session};
+use super::{Platform, Quirk, Session, quirks};
 use crate::error::{Error, Result};
 
 /// A device, with the facts that argument checks need at hand.
@@ -19,6 +19,7 @@ pub struct Device {
     pub max_allocation: usize,
     pub local_memory: usize,
     pub max_group_sizes: Vec<usize>,
+    quirks: &'static [Quirk],
     /// For a sub-device, its reference and its parent.
     origin: Option<(Handle, Rc<Device>)>,
 }
@@ -45,6 +46,7 @@ impl Device {
         let size = |id| number(id).map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX));
         Ok(Rc::new(Device {
             raw,
+            quirks: quirks::of(&platform.vendor, &api::text(&query(raw, cl::CL_DEVICE_VENDOR)?)),
             platform,
             name: api::text(&query(raw, cl::CL_DEVICE_NAME)?),
             kind: number(cl::CL_DEVICE_TYPE)?,
@@ -78,8 +80,26 @@ impl Device {
         self.kind & cl::CL_DEVICE_TYPE_CPU != 0
     }
 
-    pub(super) fn is_nvidia(&self) -> bool {
-        self.platform.name.starts_with("NVIDIA")
+    #[inline]
+    pub fn has_quirk(&self, quirk: Quirk) -> bool {
+        self.quirks.contains(&quirk)
+    }
+
+    /// The device's version of OpenCL, if that is older than the 1.2 that luacl needs.
+    pub fn outdated_version(&self) -> Option<(u32, u32)> {
+        api::opencl_version(&self.query(cl::CL_DEVICE_VERSION).ok()?).filter(|version| *version < (1, 2))
+    }
+
+    /// An NVIDIA GPU's compute capability, as 90 for 9.0.
+    pub fn compute_capability(&self) -> Option<u64> {
+        self.has("cl_nv_device_attribute_query").ok().filter(|has| *has)?;
+        let major = self.number(cl::CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV);
+        (major > 0).then(|| 10 * major + self.number(cl::CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV))
+    }
+
+    /// One of its events' times in nanoseconds, given what the driver said.
+    pub(super) fn nanoseconds(&self, time: u64) -> u64 {
+        if self.has_quirk(Quirk::TimesInTicks) { (u128::from(time) * 125 / 3) as u64 } else { time }
     }
 
     /// Whether PoCL-Remote serves it from another process.

@@ -53,7 +53,7 @@ pub struct Event {
 
 /// An event's status, where a failure to get it counts as the command's: NVIDIA reports faults so.
 #[inline]
-pub(super) fn driver_status(event: Raw) -> i32 {
+pub(super) fn poll_status(event: Raw) -> i32 {
     let mut status = 0i32;
     let id = cl::CL_EVENT_COMMAND_EXECUTION_STATUS;
     // SAFETY: callers pass a live event, and the reply is one `cl_int`.
@@ -61,6 +61,25 @@ pub(super) fn driver_status(event: Raw) -> i32 {
     {
         Ok(()) => status,
         Err(error) => error.code().unwrap_or(cl::CL_INVALID_EVENT),
+    }
+}
+
+/// Waits in the driver, where nothing can interrupt it.
+#[inline]
+pub(super) fn block_on(event: Raw) -> Result<()> {
+    // SAFETY: callers pass a live event.
+    unsafe { call!(clWaitForEvents(1, &raw const event)) }
+}
+
+/// As `poll_status`, but what a complete command wrote is visible afterwards. OpenCL promises that only of a
+/// synchronisation point, which a poll is not. The wait returns at once, as its event has ended.
+#[inline]
+pub(super) fn driver_status(event: Raw) -> i32 {
+    match poll_status(event) {
+        cl::CL_COMPLETE => {
+            block_on(event).map_or_else(|error| error.code().unwrap_or(FAILED), |()| cl::CL_COMPLETE)
+        }
+        status => status,
     }
 }
 
@@ -152,9 +171,10 @@ impl Event {
                 unavailable("the queue does not record times; make it with ctx:queue{profiling = true}")
             }
             (_, _, Status::Failed) => unavailable("the command failed, so it has no times"),
-            (_, Some(real), Status::Complete) => {
+            (Some(queue), Some(real), Status::Complete) => {
                 // SAFETY: the handle is live.
-                Ok(api::number(&unsafe { fetch!(clGetEventProfilingInfo(real.raw(), id)) }?))
+                let reply = unsafe { fetch!(clGetEventProfilingInfo(real.raw(), id)) }?;
+                Ok(queue.device.nanoseconds(api::number(&reply)))
             }
             (_, None, Status::Complete) => {
                 unavailable("the command did not run on the device, so it has no times")

@@ -9,7 +9,7 @@ use opencl_sys as cl;
 
 use super::api::{self, Raw, Reply};
 use super::handle::{Handle, Kind};
-use super::{Arg, Buffer, Device, Object, Program, Span};
+use super::{Arg, Buffer, Device, Object, Program, Quirk, Span};
 use crate::cache::groups::Choice;
 use crate::error::{Error, Result, quote, suggest};
 use crate::types::{Param, Signature, Takes};
@@ -93,7 +93,7 @@ impl Kernel {
                 tuned: RefCell::default(),
                 particular: Cell::new(true),
                 picks_for_units: device
-                    .is_nvidia()
+                    .has_quirk(Quirk::ChoosesGroupsSlowly)
                     .then(|| device.number(cl::CL_DEVICE_MAX_COMPUTE_UNITS) as usize),
                 max_group: number(cl::CL_KERNEL_WORK_GROUP_SIZE)?,
                 required_group: required.try_into().ok().filter(|sizes: &[usize; 3]| !sizes.contains(&0)),

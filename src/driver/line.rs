@@ -9,7 +9,8 @@ use opencl_sys as cl;
 
 use super::api::Raw;
 use super::handle::{Handle, Kind};
-use super::{Context, Device, event, exit};
+use super::watchdog::Watchdog;
+use super::{Context, Device, Quirk, event, exit};
 use crate::error::Result;
 
 /// How many commands lie between checkpoints. At most three such stretches are unfinished, which
@@ -22,6 +23,7 @@ pub(super) struct Line {
     /// An event that ends after everything sent so far, if there is one.
     tail: RefCell<Option<Rc<Handle>>>,
     checkpoints: RefCell<VecDeque<Rc<Handle>>>,
+    watchdog: Option<Watchdog>,
     handle: Handle,
     /// While a profile runs, a second queue of the driver's, which keeps times.
     twin: RefCell<Option<Handle>>,
@@ -32,8 +34,7 @@ pub(super) struct Line {
     context: Rc<Context>,
     in_order: bool,
     pub on_cpu: bool,
-    /// Whether the driver starts commands unasked. A flush takes NVIDIA 2 µs, even of an idle queue.
-    starts_unasked: bool,
+    starts_unflushed: bool,
     /// The device, if it is at the end of a connection.
     remote: Option<Rc<Device>>,
     busy: Cell<bool>,
@@ -49,6 +50,8 @@ pub(super) struct Line {
 impl Line {
     pub fn new(handle: Handle, context: &Rc<Context>, device: &Rc<Device>, in_order: bool) -> Rc<Line> {
         exit::watch(handle.raw());
+        let remote = device.is_remote().then(|| device.clone());
+        let needs_watchdog = !device.is_cpu() && remote.is_none() && !device.has_quirk(Quirk::SpinsInWaits);
         Rc::new(Line {
             tail: RefCell::default(),
             checkpoints: RefCell::default(),
@@ -59,8 +62,9 @@ impl Line {
             context: context.clone(),
             in_order,
             on_cpu: device.is_cpu(),
-            starts_unasked: device.is_nvidia(),
-            remote: device.is_remote().then(|| device.clone()),
+            starts_unflushed: device.has_quirk(Quirk::StartsUnflushed),
+            remote,
+            watchdog: needs_watchdog.then(Watchdog::default),
             busy: Cell::new(false),
             flushed: Cell::new(true),
             shared: Cell::new(false),
@@ -129,7 +133,11 @@ impl Line {
     #[inline]
     pub fn status(&self, event: Raw) -> i32 {
         let is_lost = |device: &Rc<Device>| device.number(cl::CL_DEVICE_AVAILABLE) == 0;
-        match event::driver_status(event) {
+        let status = event::driver_status(event);
+        if let Some(watchdog) = &self.watchdog {
+            watchdog.observe(event, status);
+        }
+        match status {
             1.. if self.remote.as_ref().is_some_and(is_lost) => event::LOST,
             status => status,
         }
@@ -167,7 +175,7 @@ impl Line {
     }
 
     pub fn flush_unless_needless(&self) -> Result<()> {
-        if self.starts_unasked { Ok(()) } else { self.flush() }
+        if self.starts_unflushed { Ok(()) } else { self.flush() }
     }
 
     /// An event that ends when everything sent so far has, or `None` if that is so already.

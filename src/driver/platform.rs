@@ -16,6 +16,7 @@ static DISCOVERY: Mutex<()> = Mutex::new(());
 pub struct Platform {
     raw: Raw,
     pub name: String,
+    pub(super) vendor: String,
     /// Its OpenCL version. The loader jumps to a null address for a function that is newer.
     pub version: (u32, u32),
 }
@@ -33,10 +34,10 @@ impl Platform {
     }
 
     pub(super) fn new(raw: Raw) -> Result<Rc<Platform>> {
-        let mut platform = Platform { raw, name: String::new(), version: (1, 2) };
-        let version = api::text(&platform.query(cl::CL_PLATFORM_VERSION)?);
+        let mut platform = Platform { raw, name: String::new(), vendor: String::new(), version: (1, 2) };
         platform.version =
-            version.split_whitespace().nth(1).and_then(api::version).unwrap_or(platform.version);
+            api::opencl_version(&platform.query(cl::CL_PLATFORM_VERSION)?).unwrap_or(platform.version);
+        platform.vendor = api::text(&platform.query(cl::CL_PLATFORM_VENDOR)?);
         platform.name = api::text(&platform.query(cl::CL_PLATFORM_NAME)?);
         Ok(Rc::new(platform))
     }

@@ -9,7 +9,7 @@ use std::time::Instant;
 use opencl_sys as cl;
 
 use super::handle::Handle;
-use super::{Program, Queue, event};
+use super::{Device, Program, Queue, event};
 
 /// How many commands are kept one by one.
 const MAX_SPANS: usize = 100_000;
@@ -78,6 +78,7 @@ pub struct Track {
     pub device: String,
     /// The device's address, as two may have one name.
     pub device_key: usize,
+    source: Rc<Device>,
     pending: VecDeque<Pending>,
     clock: Clock,
 }
@@ -179,7 +180,13 @@ impl Recording {
         let log = &mut *self.log.borrow_mut();
         let track = *log.track_places.entry(queue.track()).or_insert_with(|| {
             let (device, device_key) = (queue.device.name.clone(), queue.device.raw().addr());
-            log.tracks.push(Track { device, device_key, pending: VecDeque::new(), clock: Clock::UNKNOWN });
+            log.tracks.push(Track {
+                device,
+                device_key,
+                source: queue.device.clone(),
+                pending: VecDeque::new(),
+                clock: Clock::UNKNOWN,
+            });
             log.tracks.len() - 1
         });
         let build = note.program.and_then(|program| log.build_places.get(&program).copied());
@@ -212,9 +219,8 @@ impl Recording {
     fn harvest(&self, log: &mut Log) {
         const TIMES: [u32; 3] =
             [cl::CL_PROFILING_COMMAND_QUEUED, cl::CL_PROFILING_COMMAND_START, cl::CL_PROFILING_COMMAND_END];
-        for Track { pending, clock, .. } in &mut log.tracks {
-            while let Some(status @ ..=0) =
-                pending.front().map(|first| event::driver_status(first.event.raw()))
+        for Track { source, pending, clock, .. } in &mut log.tracks {
+            while let Some(status @ ..=0) = pending.front().map(|first| event::poll_status(first.event.raw()))
                 && let Some(Pending { event, total: place, bytes, sent }) = pending.pop_front()
             {
                 let total = &mut log.totals[place];
@@ -223,7 +229,7 @@ impl Recording {
                     continue;
                 }
                 total.bytes = total.bytes.saturating_add(bytes as u64);
-                let times = TIMES.map(|id| timestamp(&event, id));
+                let times = TIMES.map(|id| source.nanoseconds(timestamp(&event, id)));
                 let (sent, seen) = (self.since_start(sent), self.since_start(Instant::now()));
                 let Some(nanoseconds) = clock.observe(times, sent, seen) else {
                     total.untimed += 1;

@@ -1,6 +1,7 @@
 //! Waits that are quick for short commands, idle for long ones, and can be interrupted.
 //!
-//! A driver's own wait can do neither of the last two, so these ask for the event's status instead.
+//! A driver's own wait can do neither of the last two, so these ask for the event's status, and call the
+//! driver's wait only once that is complete.
 
 use std::rc::Rc;
 use std::sync::{Condvar, Mutex, PoisonError};
@@ -24,6 +25,9 @@ const ASKS_BEFORE_FLUSH: u32 = 200;
 /// A sleep that nothing will cut short lasts this share of the time waited so far.
 const NAP_SHARE: u32 = 128;
 const LONGEST_NAP: Duration = Duration::from_millis(5);
+/// By how much a `Condvar`'s timeout may oversleep. On Windows it waits for the next tick of a 64 Hz timer,
+/// which `thread::sleep` does not.
+const CONDVAR_TICK: Duration = Duration::from_millis(if cfg!(windows) { 16 } else { 0 });
 
 /// Counts drivers' wake-up calls. All sessions share it, so a callback owns nothing, and it does not
 /// matter whether one comes late, never, or for someone else.
@@ -32,6 +36,16 @@ static BELL: (Mutex<u64>, Condvar) = (Mutex::new(0), Condvar::new());
 extern "C" fn ring(_: Raw, _: i32, _: Raw) {
     *BELL.0.lock().unwrap_or_else(PoisonError::into_inner) += 1;
     BELL.1.notify_all();
+}
+
+/// Sleeps for `nap`, or if it can until the bell has rung more than `rings` times. Gives the new count.
+fn sleep(nap: Duration, rings: u64) -> u64 {
+    if nap < CONDVAR_TICK {
+        std::thread::sleep(nap);
+        return rings;
+    }
+    let bell = BELL.0.lock().unwrap_or_else(PoisonError::into_inner);
+    *BELL.1.wait_timeout_while(bell, nap, |count| *count == rings).unwrap_or_else(PoisonError::into_inner).0
 }
 
 /// What the waiting thread has to do meanwhile.
@@ -121,10 +135,7 @@ impl<'a> Waiter<'a> {
             let undisturbed = armed && !self.errands.pending() && self.session.stalled.borrow().is_empty();
             let nap =
                 if undisturbed { LONGEST_NAP * 4 } else { ((now - since) / NAP_SHARE).min(LONGEST_NAP) };
-            let nap = self.deadline.map_or(nap, |deadline| nap.min(deadline - now));
-            let bell = BELL.0.lock().unwrap_or_else(PoisonError::into_inner);
-            let woken = BELL.1.wait_timeout_while(bell, nap, |count| *count == rings);
-            rings = *woken.unwrap_or_else(PoisonError::into_inner).0;
+            rings = sleep(self.deadline.map_or(nap, |deadline| nap.min(deadline - now)), rings);
         }
     }
 
