@@ -11,7 +11,7 @@ use super::api::{Raw, Reply};
 use super::handle::{Handle, Kind};
 use super::parts::{Claim, Parts};
 use super::pool::Pool;
-use super::{Context, Device, Span};
+use super::{Context, Device, Quirk, Span};
 use crate::error::{Error, Result};
 use crate::types::Type;
 
@@ -191,7 +191,8 @@ impl Buffer {
     /// The buffer to name in a copy of a box or of pixels, and this one's offset in it. PoCL 3.1 crashes
     /// on a sub-buffer there.
     pub(super) fn for_copy(self: &Rc<Self>, device: &Device) -> (Rc<Buffer>, usize) {
-        let (buffer, base) = if device.is_pocl() { self.whole() } else { (self, 0) };
+        let (buffer, base) =
+            if device.has_quirk(Quirk::CrashesOnSubBufferBoxes) { self.whole() } else { (self, 0) };
         (buffer.clone(), base)
     }
 

@@ -8,7 +8,7 @@ use opencl_sys as cl;
 
 use super::build::{breaks_on_empty_kernels, fill_types, unresolved_names};
 use super::program::{Stage, c_options, raws};
-use super::{Context, Device, Program, Recipe, api};
+use super::{Context, Device, Program, Quirk, Recipe, api};
 use crate::error::{Error, Result};
 use crate::source::{self, Origin, Unit};
 use crate::types::{Signature, Takes};
@@ -21,12 +21,6 @@ fn objects_of(input: &Rc<Program>) -> &[Rc<Program>] {
 fn count_undescribed(program: &Program) -> usize {
     let params = program.signatures.iter().flat_map(|signature| &signature.params);
     params.filter(|param| param.takes() == Takes::Unknown).count()
-}
-
-impl Device {
-    pub(super) fn is_pocl(&self) -> bool {
-        self.platform.name == "Portable Computing Language"
-    }
 }
 
 impl Program {
@@ -89,8 +83,7 @@ impl Recipe {
         if let Some(device) = self.devices.iter().find(|on| on.number(cl::CL_DEVICE_LINKER_AVAILABLE) == 0) {
             return Err(device.lacks("linking programs"));
         }
-        // PoCL 3.1 aborts unless each device has the same place in every list.
-        let is_pocl = self.devices[0].is_pocl();
+        let links_by_place = self.devices[0].has_quirk(Quirk::LinksByPlace);
         let mut seen = HashSet::new();
         for (index, input) in inputs.iter().enumerate() {
             let what = format!("program {}", index + 1);
@@ -100,7 +93,7 @@ impl Recipe {
                 "is already an executable; ctx:compile makes objects to link".into()
             } else if let Some(device) = lacking {
                 format!("was not compiled for {}", device.name)
-            } else if is_pocl && raws(&input.devices) != raws(&self.devices) {
+            } else if links_by_place && raws(&input.devices) != raws(&self.devices) {
                 "was compiled for another list of devices than the link's, which PoCL does not allow".into()
             } else if !objects_of(input).iter().all(|object| seen.insert(object.raw())) {
                 "brings in an object for the second time".into()

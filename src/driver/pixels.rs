@@ -7,7 +7,7 @@ use opencl_sys as cl;
 use super::queue::Command;
 use super::rect::show;
 use super::{
-    Buffer, Image, Order, Picture, Pixels, Placement, Queue, Span, Submitted, Transfer, Triple, Way,
+    Buffer, Image, Order, Picture, Pixels, Placement, Queue, Quirk, Span, Submitted, Transfer, Triple, Way,
 };
 use crate::error::{Error, Result};
 
@@ -78,13 +78,14 @@ impl Queue {
     /// Whether a copy between `image` and another kind of memory has to go `by_way_of_host`. NVIDIA's
     /// reaches only the first layer of a 1D array.
     fn copies_badly(&self, image: &Image) -> bool {
-        image.picture.kind == cl::CL_MEM_OBJECT_IMAGE1D_ARRAY && self.device.is_nvidia()
+        image.picture.kind == cl::CL_MEM_OBJECT_IMAGE1D_ARRAY && self.device.has_quirk(Quirk::CopiesOneLayer)
     }
 
     /// The buffer and offset to use in place of a corner of an `image1d_buffer`, which PoCL 3.1 cannot
     /// copy or fill.
     fn stand_in<'a>(&self, (image, origin): Corner<'a>) -> Option<(&'a Rc<Buffer>, usize)> {
-        let needed = image.picture.kind == cl::CL_MEM_OBJECT_IMAGE1D_BUFFER && self.device.is_pocl();
+        let needed = image.picture.kind == cl::CL_MEM_OBJECT_IMAGE1D_BUFFER
+            && self.device.has_quirk(Quirk::CrashesOnBufferImages);
         Some((image.buffer.as_ref().filter(|_| needed)?, image.bytes_of(origin[0])))
     }
 
@@ -212,7 +213,7 @@ impl Queue {
         let bytes = image.picture.lay_out(region, &Placement::default())?.size;
         let (image, color) = (image.clone(), u128::from_ne_bytes(color));
         // SAFETY: the region was checked, and the driver copies the colour before it returns.
-        self.submit(Command::moving("fill_image", bytes), order, move |at| unsafe {
+        self.submit_fill(Command::moving("fill_image", bytes), order, move |at| unsafe {
             enqueue!(
                 at,
                 clEnqueueFillImage(image.raw(), (&raw const color).cast(), origin.as_ptr(), region.as_ptr())

@@ -6,7 +6,7 @@ use opencl_sys as cl;
 
 use super::api::Raw;
 use super::queue::{Command, Slot};
-use super::{Buffer, Event, Order, Queue, Span, Submitted};
+use super::{Buffer, Event, Order, Queue, Quirk, Span, Submitted};
 use crate::error::{Error, Result};
 
 /// The widest pattern that `clEnqueueFillBuffer` takes.
@@ -196,11 +196,24 @@ impl Queue {
             );
         }
         let (buffer, pattern) = (buffer.clone(), pattern.to_vec());
-        self.submit(Command::moving("fill_buffer", size), order, move |at| {
+        self.submit_fill(Command::moving("fill_buffer", size), order, move |at| {
             let pattern = pattern.as_ptr().cast();
             // SAFETY: the range was checked, and the driver copies the pattern before it returns.
             unsafe { enqueue!(at, clEnqueueFillBuffer(buffer.raw(), pattern, width, offset, size)) }
         })
+    }
+
+    /// As `submit`, but a driver whose fills need an event is asked for one, even if nobody else wants it.
+    pub(super) fn submit_fill(
+        self: &Rc<Self>,
+        command: Command,
+        order: &Order,
+        enqueue: impl Fn(Slot) -> Result<()> + 'static,
+    ) -> Submitted {
+        if order.event || !self.device.has_quirk(Quirk::FillsNeedEvents) {
+            return self.submit(command, order, enqueue);
+        }
+        self.submit(command, &Order { after: order.after.clone(), event: true }, enqueue).map(|_| None)
     }
 
     /// Fills `size` bytes where the driver cannot: writes the pattern once, then doubles the filled part.
