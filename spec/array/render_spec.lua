@@ -11,7 +11,10 @@ local contains = helpers.contains
 local function tuned(kind)
   return tuning {
     type = kind,
-    platform = { name = "none" },
+    has = function()
+      return false
+    end,
+    local_mem_size = 65536,
     native_vector_width_float = 8,
     max_compute_units = 4,
     max_work_group_size = 1024,

@@ -71,7 +71,9 @@ local function plan_atomic(at, plan, size, work)
   while 2 * copies <= group and 2 * copies * size <= room do
     copies = 2 * copies
   end
-  plan.room, plan.native = size <= room and room or 0, at.tuning.ptx
+  plan.room = size <= room and room or 0
+  -- Atomic sums of doubles came with Pascal.
+  plan.native = at.tuning.ptx and (plan.total.size == 4 or at.tuning.compute_capability >= 60)
   plan.parts, plan.items, plan.group, plan.sizes =
     1, binning.groups_for(at, work, 0) * group, group, { copies }
 end

@@ -1,8 +1,11 @@
 --- The shapes of generated kernels, for CPUs and for GPUs.
 
+local internal = require("luacl.core").internal
+
 ---@class luacl.Tuning
 ---@field kind "cpu"|"gpu"
 ---@field ptx boolean whether kernels may hold NVIDIA's inline PTX
+---@field compute_capability integer an NVIDIA GPU's, as 90 for 9.0; otherwise 0
 ---@field units integer compute units
 ---@field vector_bytes integer how much of the widest operand one step takes
 ---@field max_lanes integer
@@ -116,6 +119,24 @@ local SHAPES = {
   },
 }
 
+--- The local memory that every kernel may take for each work-item, without a check of its own. A scan's is most.
+local LOCAL_BYTES_PER_ITEM = 96
+--- Maxwell's compute capability, the oldest for which the inline PTX is checked.
+local OLDEST_PTX = 50
+
+--- Shrinks the work-groups to what the device allows.
+---@param tuning table<string, any>
+---@param device any
+local function fit_groups(tuning, device)
+  local most = math.min(device.max_work_group_size, device.max_work_item_sizes[1])
+  while tuning.group > math.max(1, math.min(most, device.local_mem_size / LOCAL_BYTES_PER_ITEM)) do
+    tuning.group = math.ceil(tuning.group / 2)
+  end
+  if tuning.kind == "gpu" and most < 1024 then
+    tuning.tile, tuning.tile_rows = math.min(32, tuning.group), math.ceil(tuning.group / 32)
+  end
+end
+
 --- `LUACL_TUNING` forces "cpu" or "gpu", so that both can be tested on one device.
 ---@param device any
 ---@return luacl.Tuning
@@ -127,14 +148,15 @@ return function(device)
   for name, value in pairs(SHAPES[kind]) do
     tuning[name] = value
   end
-  tuning.ptx = kind == "gpu" and device.platform.name == "NVIDIA CUDA"
+  tuning.compute_capability = device:has "cl_nv_device_attribute_query"
+      and internal.traits(device).compute_capability
+    or 0
+  -- Other drivers run NVIDIA's GPUs too, but only NVIDIA's own compiler has these options.
+  tuning.ptx = kind == "gpu"
+    and tuning.compute_capability >= OLDEST_PTX
+    and device:has "cl_nv_compiler_options"
+    and device.address_bits == 64
   tuning.register_bytes = math.max(16, math.min(64, 4 * device.native_vector_width_float))
-  local most = math.min(device.max_work_group_size, device.max_work_item_sizes[1])
-  while tuning.group > most do
-    tuning.group = math.ceil(tuning.group / 2)
-  end
-  if kind == "gpu" and most < 1024 then
-    tuning.tile, tuning.tile_rows = math.min(32, tuning.group), math.ceil(tuning.group / 32)
-  end
+  fit_groups(tuning, device)
   return tuning
 end

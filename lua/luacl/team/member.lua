@@ -41,7 +41,10 @@ local function matching(what, wanted)
   elseif wanted ~= nil and type(wanted) ~= "string" and type(wanted) ~= "number" then
     check.mismatch(what, "a Device, a selector or a list of them", wanted)
   end
-  local devices = check.within(what, core.devices, wanted)
+  local devices = {}
+  for _, device in ipairs(check.within(what, core.devices, wanted)) do
+    devices[#devices + 1] = not core.internal.traits(device).outdated and device or nil
+  end
   -- With no match, cl.device says what there is, or what to install.
   return devices[1] and devices or { check.within(what, core.device, wanted) }
 end
@@ -199,15 +202,15 @@ function member.build(what, members, method, source, options)
       passed[key] = value
     end
   end
-  local built, errors, given, on_pocl = {}, {}, passed.options, 0
+  local built, errors, given, racers = {}, {}, passed.options, 0
   for _, each in ipairs(members) do
     local ok, err = pcall(function()
       -- PoCL aborts if two devices run one build at once, one of them over a small range and one over
       -- a large. An option of its own gives each device another build.
       passed.options = given
-      if each.in_host and each.device.platform.name == "Portable Computing Language" then
-        on_pocl = on_pocl + 1
-        passed.options = on_pocl > 1 and with_option(given, "-DLUACL_MEMBER=" .. on_pocl) or given
+      if each.in_host and core.internal.traits(each.device).races_on_shared_builds then
+        racers = racers + 1
+        passed.options = racers > 1 and with_option(given, "-DLUACL_MEMBER=" .. racers) or given
       end
       open(each)
       local kernel = each.context[method](each.context, source, passed):kernel(name)

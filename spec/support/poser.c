@@ -1,0 +1,149 @@
+// An OpenCL loader that poses as another vendor's driver. It passes every call on to the real one, which
+// POSE_LOADER names. OPENCL_DYLIB_PATH makes luacl use it.
+//
+//   POSE_GPU=1            every device is a GPU
+//   POSE_OLD=1            the first device to be asked is a GPU with OpenCL 1.1
+//   POSE_EMPTY=1          no platform has a device
+//   POSE_NAME=text        the platform's name
+//   POSE_VENDOR=text      the vendor of the platform and of its devices
+//   POSE_EXTENSIONS=text  further extensions of each device
+//   POSE_SM=n             the compute capability, as 90 for 9.0
+//   POSE_LOCAL=n          the bytes of local memory
+//   POSE_GROUP=n          the largest work-group
+//   POSE_TICKS=1          events' times count at 24 MHz
+//   POSE_FILLS=1          a fill without an event does nothing
+//   POSE_LAZY=1           a non-blocking read reaches the host only in clWaitForEvents
+//   POSE_HANG=noticed     from the first launch on, commands run until clWaitForEvents fails them
+//   POSE_HANG=forever     the same, but clWaitForEvents never returns
+//   POSE_SKIP=text        launches of kernels whose names start so do nothing
+//   POSE_SOURCES=folder   sources are written there, and no kernel runs: reads give zeros
+#include <dlfcn.h>
+#include <stdatomic.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { DEVICE_NOT_FOUND = -1, OUT_OF_RESOURCES = -5, FAILED_IN_WAIT_LIST = -14, RUNNING = 1, GPU = 4 };
+enum { PLATFORM_NAME = 0x0902, PLATFORM_VENDOR = 0x0903, KERNEL_NAME = 0x1190, STATUS = 0x11D3 };
+enum { TYPE = 0x1000, MAX_GROUP = 0x1004, LOCAL_MEMORY = 0x1023, VENDOR = 0x102C, VERSION = 0x102F };
+enum { EXTENSIONS = 0x1030, SM_MAJOR = 0x4000, SM_MINOR = 0x4001 };
+
+// Every argument of these functions is an integer or a pointer.
+typedef void *Word;
+
+static void *real(const char *name) { return dlsym(dlopen(getenv("POSE_LOADER"), RTLD_NOW), name); }
+
+#define REAL(name) ((__typeof__(&name))real(#name))
+
+int clEnqueueMarkerWithWaitList(Word queue, Word count, Word waits, Word event);
+int clGetKernelInfo(Word kernel, unsigned id, size_t room, Word value, size_t *size);
+
+static int reply(const void *answer, size_t length, Word value, size_t *size) {
+  if (value) memcpy(value, answer, length);
+  if (size) *size = length;
+  return 0;
+}
+
+#define TEXT(text) reply(text, strlen(text) + 1, value, size)
+#define NUMBER(type, number) reply(&(type){number}, sizeof(type), value, size)
+
+int clGetPlatformInfo(Word platform, unsigned id, size_t room, Word value, size_t *size) {
+  if (id == PLATFORM_NAME && getenv("POSE_NAME")) return TEXT(getenv("POSE_NAME"));
+  if (id == PLATFORM_VENDOR && getenv("POSE_VENDOR")) return TEXT(getenv("POSE_VENDOR"));
+  return REAL(clGetPlatformInfo)(platform, id, room, value, size);
+}
+
+int clGetDeviceIDs(Word platform, Word type, Word room, Word devices, Word count) {
+  return getenv("POSE_EMPTY") ? DEVICE_NOT_FOUND : REAL(clGetDeviceIDs)(platform, type, room, devices, count);
+}
+
+int clGetDeviceInfo(Word device, unsigned id, size_t room, Word value, size_t *size) {
+  static Word first;
+  if (!first) first = device;
+  int old = getenv("POSE_OLD") && device == first;
+  if (id == TYPE && (old || getenv("POSE_GPU"))) return NUMBER(uint64_t, GPU);
+  if (id == VERSION && old) return TEXT("OpenCL 1.1 Mesa 22.3.6");
+  if (id == VENDOR && getenv("POSE_VENDOR")) return TEXT(getenv("POSE_VENDOR"));
+  if (id == SM_MAJOR && getenv("POSE_SM")) return NUMBER(uint32_t, atoi(getenv("POSE_SM")) / 10);
+  if (id == SM_MINOR && getenv("POSE_SM")) return NUMBER(uint32_t, atoi(getenv("POSE_SM")) % 10);
+  if (id == LOCAL_MEMORY && getenv("POSE_LOCAL")) return NUMBER(uint64_t, atoi(getenv("POSE_LOCAL")));
+  if (id == MAX_GROUP && getenv("POSE_GROUP")) return NUMBER(size_t, atoi(getenv("POSE_GROUP")));
+  if (id == EXTENSIONS && getenv("POSE_EXTENSIONS")) {
+    char own[8192] = "", all[9216];
+    REAL(clGetDeviceInfo)(device, id, sizeof own, own, NULL);
+    snprintf(all, sizeof all, "%s %s", own, getenv("POSE_EXTENSIONS"));
+    return TEXT(all);
+  }
+  return REAL(clGetDeviceInfo)(device, id, room, value, size);
+}
+
+int clGetEventProfilingInfo(Word event, Word id, Word room, uint64_t *value, Word size) {
+  int status = REAL(clGetEventProfilingInfo)(event, id, room, value, size);
+  if (!status && value && getenv("POSE_TICKS")) *value = (unsigned __int128)*value * 3 / 125;
+  return status;
+}
+
+int clEnqueueFillBuffer(Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h, Word event) {
+  return !event && getenv("POSE_FILLS") ? 0 : REAL(clEnqueueFillBuffer)(a, b, c, d, e, f, g, h, event);
+}
+
+static struct { void *from, *to; size_t size; } unseen;
+
+int clEnqueueReadBuffer(Word queue, Word buffer, unsigned blocking, Word offset, size_t size, Word host,
+                        Word count, Word waits, Word event) {
+  if (getenv("POSE_SOURCES")) {
+    memset(host, 0, size);
+    return REAL(clEnqueueMarkerWithWaitList)(queue, count, waits, event);
+  }
+  if (!blocking && getenv("POSE_LAZY")) unseen.to = host, unseen.size = size, host = unseen.from = malloc(size);
+  return REAL(clEnqueueReadBuffer)(queue, buffer, blocking, offset, size, host, count, waits, event);
+}
+
+// While this is not 0, it is the status of every event.
+static atomic_int hang;
+
+int clEnqueueNDRangeKernel(Word queue, Word kernel, Word c, Word d, Word e, Word f, Word count, Word waits,
+                           Word event) {
+  char name[256] = "", *skip = getenv("POSE_SKIP");
+  REAL(clGetKernelInfo)(kernel, KERNEL_NAME, sizeof name, name, NULL);
+  if (getenv("POSE_HANG")) hang = RUNNING;
+  if (hang || getenv("POSE_SOURCES") || (skip && !strncmp(name, skip, strlen(skip))))
+    return REAL(clEnqueueMarkerWithWaitList)(queue, count, waits, event);
+  return REAL(clEnqueueNDRangeKernel)(queue, kernel, c, d, e, f, count, waits, event);
+}
+
+int clGetEventInfo(Word event, unsigned id, size_t room, Word value, size_t *size) {
+  return hang && id == STATUS ? NUMBER(int, hang) : REAL(clGetEventInfo)(event, id, room, value, size);
+}
+
+int clWaitForEvents(Word count, Word events) {
+  while (hang && !strcmp(getenv("POSE_HANG"), "forever")) pause();
+  if (hang) return hang = OUT_OF_RESOURCES, FAILED_IN_WAIT_LIST;
+  int status = REAL(clWaitForEvents)(count, events);
+  if (unseen.to) memcpy(unseen.to, unseen.from, unseen.size), unseen.to = NULL;
+  return status;
+}
+
+// These make `asm volatile(...)` an empty statement, so that the real driver can build inline PTX.
+static const char WITHOUT_PTX[] = "#define asm\n#define volatile(...)\n";
+
+Word clCreateProgramWithSource(Word context, unsigned count, const char **texts, size_t *lengths, Word status) {
+  static int programs;
+  if (!getenv("POSE_SOURCES")) return REAL(clCreateProgramWithSource)(context, count, texts, lengths, status);
+  char path[4096], *whole;
+  size_t length;
+  FILE *joined = open_memstream(&whole, &length);
+  fputs(WITHOUT_PTX, joined);
+  for (unsigned i = 0; i < count; i++)
+    fwrite(texts[i], 1, lengths && lengths[i] ? lengths[i] : strlen(texts[i]), joined);
+  fclose(joined);
+  snprintf(path, sizeof path, "%s/%03d.cl", getenv("POSE_SOURCES"), ++programs);
+  FILE *file = fopen(path, "w");
+  fputs(whole + strlen(WITHOUT_PTX), file);
+  fclose(file);
+  Word program = REAL(clCreateProgramWithSource)(context, 1, (const char **)&whole, NULL, status);
+  free(whole);
+  return program;
+}
