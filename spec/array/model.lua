@@ -177,8 +177,14 @@ function model.apply(operation_name, ...)
   local operation, inputs = operations[operation_name], { ... }
   local name, shape = model.common(inputs)
   name = operation.floats and not TYPES[name].digits and "float" or name
+  local meet_in = name
+  if operation.compares then
+    -- A double holds each element here. A Lua number is rounded only beside floats.
+    local own = (type(inputs[1]) == "table" and inputs[1] or inputs[2]).type
+    meet_in = TYPES[own].digits and type(inputs[1]) ~= type(inputs[2]) and own or "double"
+  end
   for k, operand in ipairs(inputs) do
-    inputs[k] = spread(operand, name, shape)
+    inputs[k] = spread(operand, meet_in, shape)
   end
   return model.new(operation.test and "bool" or name, shape, function(i)
     return compute(operation, name, inputs, i)

@@ -3,6 +3,7 @@
 --   on       the types that it is tried on: "any", "numbers", "integers", or "bits" (integers and bool)
 --   floats   whether integers are computed as "float"
 --   test     whether it gives "bool"
+--   compares whether it takes its operands as they are, and not in their common type
 --   inexact  whether a device may be some units in the last place off
 --   fn       the exact result, given the operands and then the type's entry in scalar.TYPES
 local scalar = require "spec.array.scalar"
@@ -174,7 +175,7 @@ define({ arity = 1, on = "numbers" }, {
   rint = scalar.rint,
   round = function(x) return abs(x) % 1 == 0.5 and x + (x < 0 and -0.5 or 0.5) or scalar.rint(x) end,
 })
-define({ arity = 2, on = "any", test = true }, {
+define({ arity = 2, on = "any", test = true, compares = true }, {
   lt = function(a, b) return a < b end,
   le = function(a, b) return a <= b end,
   gt = function(a, b) return a > b end,
@@ -222,6 +223,8 @@ define({ arity = 2, on = "numbers", floats = true, library = true }, {
   fmin = ignoring_nan(math.min),
   fmax = ignoring_nan(math.max),
   nextafter = next_after,
+})
+define({ arity = 2, on = "numbers", floats = true, library = true, compares = true }, {
   step = function(edge, x) return x >= edge end,
 })
 define({ arity = 1, on = "numbers", floats = true, library = true, inexact = true }, {

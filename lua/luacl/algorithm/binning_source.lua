@@ -1,5 +1,6 @@
 --- The source of the kernels that search, count and add by index. Pure.
 
+local difference = require "luacl.array.difference"
 local render = require "luacl.array.render"
 local template = require "luacl.template"
 
@@ -45,7 +46,7 @@ local SEARCH = {
     const long last = min(first + $group * $span, count);
     sorted += offset, values += start;
     for (long i = first; i < last; i += $group * $ways) {
-      $T wanted[$ways];
+      $Y wanted[$ways];
       $index place[$ways];
       #pragma unroll
       for (int way = 0; way < $ways; way++) {
@@ -55,7 +56,8 @@ local SEARCH = {
         const $index step = rest - rest / 2;
         #pragma unroll
         for (int way = 0; way < $ways; way++) {
-          const $T x = $item, y = wanted[way];
+          const $X x = $item;
+          const $Y y = wanted[way];
           place[way] += step & -($index)($before);
         }
       }
@@ -66,30 +68,42 @@ local SEARCH = {
     }]],
 }
 
---- Whether `x` goes before the place for `y`, with NaN last.
+--- Whether `x` goes before the place for `y`, with NaN last. Of a mixed pair, only one can be NaN.
 local BEFORE = {
-  left = { integer = "x < y", float = "!(x >= y) & (x == x)" },
-  right = { integer = "x <= y", float = "(x <= y) | (y != y)" },
+  left = { integer = "x < y", float = "!(x >= y) & (x == x)", mixed = "($difference < 0) | (y != y)" },
+  right = { integer = "x <= y", float = "(x <= y) | (y != y)", mixed = "($difference <= 0) | (y != y)" },
 }
 
 ---@param sorted luacl.Element
 ---@param values luacl.Element
----@param common luacl.Element the type in which they are compared
 ---@param side "left"|"right"
 ---@param index "int"|"long"
 ---@param tuning luacl.Tuning
 ---@return string
-function source.search(sorted, values, common, side, index, tuning)
-  return kernel(SEARCH, { sorted, values, common }, tuning, {
+function source.search(sorted, values, side, index, tuning)
+  local common, op = difference.between(sorted, values)
+  local text = { parameters = SEARCH.parameters, body = SEARCH.body }
+  local x, y, before
+  if op then
+    x, y = op.takes[1], op.takes[2]
+    before = template(BEFORE[side].mixed, { difference = op.render(1, { "x", "y" }) })
+    text.helpers = op.preamble(1)[1]
+  else
+    ---@cast common luacl.Element
+    x, y = common, common
+    before = BEFORE[side][common.kind == "float" and "float" or "integer"]
+  end
+  return kernel(text, { sorted, values }, tuning, {
     S = sorted.stored,
     V = values.stored,
-    T = common.computed,
+    X = x.computed,
+    Y = y.computed,
     index = index,
     span = tuning.binning.search_span,
     ways = tuning.binning.search_ways,
-    value = load(values, common, "values", ("min(i + way * %d, count - 1)"):format(tuning.group)),
-    item = load(sorted, common, "sorted", ("(place[way] + step - 1) * (%s)stride"):format(index)),
-    before = BEFORE[side][common.kind == "float" and "float" or "integer"],
+    value = load(values, y, "values", ("min(i + way * %d, count - 1)"):format(tuning.group)),
+    item = load(sorted, x, "sorted", ("(place[way] + step - 1) * (%s)stride"):format(index)),
+    before = before,
   })
 end
 
@@ -106,7 +120,7 @@ local HISTOGRAM = {
       if (atomic_add(halves + low, count) > ~count) atomic_inc(halves + 1 - low);
     }]],
   parameters = [[global const $S *restrict in, long start, long n, long chunk,
-    global const $T *restrict edges, int bins, $T scale, global uint *counts]],
+    global const $T *restrict edges, int bins, $T scale, global uint *counts$bounds]],
   body = [[
     const int item = get_local_id(0);
     const long first = get_group_id(0) * chunk;
@@ -117,11 +131,11 @@ local HISTOGRAM = {
     #pragma unroll 4
     for (int i = item; i < length; i += $group) {
       const $T x = $value;
-      if (x >= least && x <= greatest) {
+      if ($inside) {
         const $T guess = (x - least) * scale;
         int bin = guess < top ? (int)guess : bins - 1;
-        while (x < edges[bin]) bin--;
-        while (x >= edges[bin + 1] && bin < bins - 1) bin++;
+        while ($below) bin--;
+        while ($reaches && bin < bins - 1) bin++;
         $count
       }
     }
@@ -139,17 +153,35 @@ local CLOSE_COUNTS = [[
     if (tally[bin] != 0) add_count(counts + 2 * bin, tally[bin]);
   }]]
 
+--- An expression for whether the element stands in the relation `sign` to an edge.
+---@param op? luacl.Op which compares them, if the edge's type cannot
+---@param sign string
+---@param edge string
+---@return string
+local function against_edge(op, sign, edge)
+  return op and ("%s %s 0"):format(op.render(1, { "in[i]", edge }), sign) or ("x %s %s"):format(sign, edge)
+end
+
 ---@param of luacl.Element
 ---@param edge luacl.Element
 ---@param room integer how many bins a group counts in local memory; 0 to count in global memory
+---@param bounded boolean whether it also takes the least and greatest integer to count, and rounds none
 ---@param tuning luacl.Tuning
 ---@return string
-function source.histogram(of, edge, room, tuning)
+function source.histogram(of, edge, room, bounded, tuning)
   local tally = { A = "uint", room = room, used = "bins", group = tuning.group }
-  return kernel(HISTOGRAM, { of, edge }, tuning, {
+  local op = bounded and select(2, difference.between(of, edge)) or nil
+  local helpers = op and HISTOGRAM.helpers .. "\n" .. op.preamble(1)[1] or HISTOGRAM.helpers
+  local text = { parameters = HISTOGRAM.parameters, body = HISTOGRAM.body, helpers = helpers }
+  return kernel(text, { of, edge }, tuning, {
     S = of.stored,
     T = edge.stored,
+    bounds = bounded and template(", $S low, $S high", { S = of.stored }) or "",
     value = load(of, edge, "in", "i"),
+    inside = bounded and template("$v >= low && $v <= high", { v = load(of, of, "in", "i") })
+      or "x >= least && x <= greatest",
+    below = against_edge(op, "<", "edges[bin]"),
+    reaches = against_edge(op, ">=", "edges[bin + 1]"),
     open = room > 0 and template(OPEN_TALLY, tally) or "",
     close = room > 0 and template(CLOSE_COUNTS, tally) or "",
     count = room == 0 and "add_count(counts + 2 * (long)bin, 1);"

@@ -1,6 +1,8 @@
 --- The elementwise functions, each of which is also a method.
 
 local check = require "luacl.check"
+local compare = require "luacl.array.compare"
+local exact = require "luacl.array.exact"
 local object = require "luacl.array.object"
 local ops = require "luacl.array.ops"
 local record = require "luacl.array.record"
@@ -30,8 +32,10 @@ local function read_operands(what, arity, ...)
 end
 
 for name, op in pairs(ops) do
+  local record_comparison = compare[name]
   arithmetic[name] = function(...)
-    return wrap(record.apply(name, op, read_operands(name, op.arity, ...)))
+    local operands = read_operands(name, op.arity, ...)
+    return wrap(record_comparison and record_comparison(name, operands) or record.apply(name, op, operands))
   end
 end
 
@@ -41,7 +45,11 @@ end
 ---@return luacl.Array
 function arithmetic.clamp(x, low, high)
   local operands = read_operands("clamp", 3, x, low, high)
-  if type(low) == "number" and type(high) == "number" and low > high then
+  if
+    tonumber(low)
+    and tonumber(high)
+    and exact.less(high --[[@as number]], low --[[@as number]])
+  then
     check.fail(
       "clamp",
       "the low bound %s is above the high bound %s",
@@ -50,12 +58,12 @@ function arithmetic.clamp(x, low, high)
     )
   elseif type(operands[1]) ~= "table" and type(operands[2]) ~= "table" then
     -- Two Lua values make no step, so the bounds are applied in the other order.
-    local lowered = record.apply("clamp", ops.minimum, { operands[1], operands[3] })
-    local least = record.apply("clamp", ops.minimum, { operands[2], operands[3] })
-    return wrap(record.apply("clamp", ops.maximum, { lowered, least }))
+    local lowered = compare.minimum("clamp", { operands[1], operands[3] })
+    local least = compare.minimum("clamp", { operands[2], operands[3] })
+    return wrap(compare.maximum("clamp", { lowered, least }))
   end
-  local raised = record.apply("clamp", ops.maximum, { operands[1], operands[2] })
-  return wrap(record.apply("clamp", ops.minimum, { raised, operands[3] }))
+  local raised = compare.maximum("clamp", { operands[1], operands[2] })
+  return wrap(compare.minimum("clamp", { raised, operands[3] }))
 end
 
 --- Lua's operators, by metamethod.

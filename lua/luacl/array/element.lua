@@ -134,6 +134,16 @@ local GREATEST = { bool = 1, char = 127, uchar = 255, short = 32767, ushort = 65
 GREATEST.uint, GREATEST.long, GREATEST.ulong, GREATEST.float = 2 ^ 32 - 1, 2 ^ 53, 2 ^ 53, 3e38
 LEAST.double, GREATEST.double, GREATEST.half = -math.huge, math.huge, -1
 
+---@param of luacl.Element a scalar type
+---@param value any
+---@return boolean
+function element.surely_fits(of, value)
+  return type(value) == "number"
+    and value >= (LEAST[of.name] or 0)
+    and value <= GREATEST[of.name]
+    and (of.kind == "float" or value % 1 == 0)
+end
+
 --- Checks that a Lua value fits a scalar type, and gives it as a kernel argument of the computed type.
 ---@param what string
 ---@param of luacl.Element
@@ -142,12 +152,8 @@ LEAST.double, GREATEST.double, GREATEST.half = -math.huge, math.huge, -1
 function element.constant(what, of, value)
   if type(value) == "boolean" then
     return value and 1 or 0
-  end
-  local name = of.name
-  if type(value) == "number" and value >= (LEAST[name] or 0) and value <= GREATEST[name] then
-    if of.kind == "float" or value % 1 == 0 then
-      return value
-    end
+  elseif element.surely_fits(of, value) then
+    return value
   end
   return check.within(what, of.type, value).value
 end

@@ -10,6 +10,8 @@
 ---@field floats? boolean whether it computes integers as floats
 ---@field gives_bool? boolean its code is then a comparison
 ---@field selects? boolean whether the first operand is a condition, which takes no part in the typing
+---@field takes? luacl.Element[] the type of each operand, where they do not meet in one
+---@field gives? luacl.Element the type of the result, with `takes`
 ---@field code? table<string, string> by kind of element; a conversion has none
 ---@field render? fun(lanes: integer, names: string[], access?: luacl.Access): string in place of `code`;
 --- `access` is that of the first operand, if it is a position

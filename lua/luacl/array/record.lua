@@ -195,13 +195,13 @@ function record.positions(at, counts, strides)
   return record.view(at, record.step(at, CAST, LONG, counts, node.position(counts, strides)))
 end
 
---- The type in which `op` computes its operands, from the one at `first` on.
+--- The type in which `op` computes its operands, apart from a condition.
 ---@param what string
 ---@param op luacl.Op
 ---@param operands luacl.Operand[]
----@param first integer
 ---@return luacl.Element
-local function common_element(what, op, operands, first)
+function record.common_element(what, op, operands)
+  local first = op.selects and 2 or 1
   local of
   for at = first, op.arity do
     local operand = operands[at]
@@ -240,10 +240,11 @@ function record.apply(what, op, operands)
     end
   end
   ---@cast counts luacl.Shape
-  local of, nodes = common_element(what, op, operands, op.selects and 2 or 1), {}
+  local of, nodes = op.gives or record.common_element(what, op, operands), {}
   home.check_supports(what, at, of)
   for number, operand in ipairs(operands) do
-    local found = record.operand(what, at, operand, op.selects and number == 1 and BOOL or of)
+    local taken = op.takes and op.takes[number] or op.selects and number == 1 and BOOL or of
+    local found = record.operand(what, at, operand, taken)
     if found.op and counts.size >= LARGE and found.shape.size * REPEATS <= counts.size then
       run.node(at, found)
     end

@@ -1,0 +1,115 @@
+--- Exact order among Lua values, and their places among the values of a type. Pure.
+---
+--- A Lua value is a number, or the digits of an integer that Lua may not hold.
+
+---@alias luacl.Number number|string
+
+local exact = {}
+
+local abs, HUGE = math.abs, math.huge
+
+--- The least and greatest value of each integer type.
+---@type table<string, [luacl.Number, luacl.Number]>
+exact.LIMITS = {
+  bool = { 0, 1 },
+  char = { -128, 127 },
+  uchar = { 0, 255 },
+  short = { -32768, 32767 },
+  ushort = { 0, 65535 },
+  int = { -2147483648, 2147483647 },
+  uint = { 0, 4294967295 },
+  long = { "-9223372036854775808", "9223372036854775807" },
+  ulong = { 0, "18446744073709551615" },
+}
+
+--- The bits in the significand of each float type.
+---@type table<string, integer>
+exact.PRECISION = { half = 11, float = 24, double = 53 }
+
+--- The greatest finite value of each float type, and the least number that rounds to infinity.
+local FLOAT_LIMITS = {
+  half = { 65504, 65520 },
+  float = { 2 ^ 128 - 2 ^ 104, 2 ^ 128 - 2 ^ 103 },
+  double = { HUGE, HUGE },
+}
+
+--- The digits of a whole number's magnitude.
+---@param value luacl.Number
+---@return string
+local function digits(value)
+  return tostring(value):match "^%-?0*(%d+)$" or ("%.0f"):format(abs(value --[[@as number]]))
+end
+
+--- Whether `a < b`.
+---@param a luacl.Number
+---@param b luacl.Number
+---@return boolean
+function exact.less(a, b)
+  local x, y = tonumber(a) + 0.0, tonumber(b) + 0.0
+  if x ~= y or abs(x) < 2 ^ 53 or abs(x) == HUGE then
+    return x < y
+  end
+  local first, second = digits(x < 0 and b or a), digits(x < 0 and a or b)
+  return #first < #second or #first == #second and first < second
+end
+
+--- A whole number in a form that counts as an integer on every Lua.
+---@param value luacl.Number
+---@return luacl.Number
+local function as_integer(value)
+  local number = tonumber(value) --[[@as number]]
+  if -2 ^ 53 < number and number < 2 ^ 53 then
+    return math.floor(number)
+  end
+  return (number < 0 and "-" or "") .. digits(value)
+end
+
+---@param of luacl.Element
+---@param value number
+---@return number below
+---@return number above
+---@return boolean holds
+local function bracket_float(of, value)
+  local greatest, overflowing = FLOAT_LIMITS[of.name][1], FLOAT_LIMITS[of.name][2]
+  if value >= overflowing and value < HUGE then
+    return greatest, HUGE, false
+  elseif value <= -overflowing and value > -HUGE then
+    return -HUGE, -greatest, false
+  end
+  return value, value, true
+end
+
+--- The values of a type that are nearest to `value` on each side, and whether the type holds `value`
+--- itself. A float type holds all that it can round, and no integer is on either side of NaN.
+---@param of luacl.Element
+---@param value luacl.Number
+---@return luacl.Number? below
+---@return luacl.Number? above
+---@return boolean holds
+function exact.bracket(of, value)
+  if of.kind == "float" then
+    return bracket_float(of, tonumber(value) --[[@as number]])
+  end
+  local least, greatest = exact.LIMITS[of.name][1], exact.LIMITS[of.name][2]
+  if value ~= value then
+    return nil, nil, false
+  elseif exact.less(value, least) then
+    return nil, least, false
+  elseif exact.less(greatest, value) then
+    return greatest, nil, false
+  elseif type(value) == "number" and value % 1 ~= 0 then
+    return math.floor(value), math.ceil(value), false
+  end
+  local whole = as_integer(value)
+  return whole, whole, true
+end
+
+--- Whether converting each value of the type `from` to the type `to`, which is no narrower, keeps it.
+---@param from luacl.Element
+---@param to luacl.Element
+---@return boolean
+function exact.converts(from, to)
+  return from.kind == "float" or to.kind ~= "float" or 8 * from.size <= exact.PRECISION[to.name]
+end
+
+return exact
