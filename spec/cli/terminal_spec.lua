@@ -71,6 +71,16 @@ describe("the prompt, in a terminal,", function()
     assert.matches("status 0\n$", terminal.close "exit\r")
   end)
 
+  it("lists more completions than a screen holds with no question, which would ignore Ctrl-C", function()
+    local ask = without_driver()
+    ask 'many = {} for i = 100, 250 do many["name" .. i .. ("x"):rep(90)] = i end\r'
+    terminal.type "many.\t\t"
+    local listed = terminal.wait "name250"
+    helpers.contains(listed, "many.name", "name100", "name174")
+    ask(CTRL_C)
+    assert.equal("2", (ask "1 + 1\r"))
+  end)
+
   it("takes pasted blocks, and lines typed ahead", function()
     local ask = without_driver()
     local function paste(text)

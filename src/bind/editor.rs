@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use rustyline::completion::Pair;
 use rustyline::error::ReadlineError;
 use rustyline::history::MemHistory;
 use rustyline::{CompletionType, Config, Context, completion, highlight, hint, validate};
@@ -16,19 +17,52 @@ thread_local! {
     static EDITOR: Cell<Option<Editor>> = const { Cell::new(None) };
 }
 
-/// The stack of the running `read_line`.
-struct Completer(Lua);
+/// About how many bytes of names a list of completions may show.
+const LONGEST_LISTING: usize = 16 << 10;
+
+struct Completer {
+    /// The stack of the running `read_line`.
+    lua: Lua,
+    columns: usize,
+}
+
+/// `names` down columns that fit in `width`.
+fn tabulate(names: &[String], width: usize) -> String {
+    let cell = names.iter().map(String::len).max().unwrap_or(0) + 2;
+    let shown = &names[..names.len().min(LONGEST_LISTING / cell)];
+    let rows = shown.len().div_ceil((width / cell).max(1));
+    let line = |row| {
+        let cells: String =
+            shown.iter().skip(row).step_by(rows).map(|name| format!("{name:cell$}")).collect();
+        cells.trim_end().to_string()
+    };
+    let rest = (shown.len() < names.len()).then(|| format!("and {} more", names.len() - shown.len()));
+    (0..rows).map(line).chain(rest).collect::<Vec<_>>().join("\n")
+}
+
+/// rustyline asks before it shows a long list, then pages it, and ignores Ctrl-C at both. So it gets only
+/// the first and the last of the sorted `names`, which share the prefix that all do, and one shows them all.
+fn candidates(names: &[String], width: usize) -> Vec<Pair> {
+    let pair = |name: &String, display| Pair { display, replacement: name.clone() };
+    match names {
+        [] => Vec::new(),
+        [only] => vec![pair(only, only.clone())],
+        [first, .., last] => vec![pair(first, tabulate(names, width)), pair(last, String::new())],
+    }
+}
 
 impl completion::Completer for Completer {
-    type Candidate = String;
+    type Candidate = Pair;
 
-    fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<String>)> {
-        let (lua, top) = (self.0, self.0.top());
+    fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<Pair>)> {
+        let (lua, top) = (self.lua, self.lua.top());
         lua.push_copy(3);
         lua.push_text(&line[..cursor]);
         let found = lua.call(1, 2).and_then(|()| Ok((lua.size(top + 1)?, lua.list(top + 2, Lua::string)?)));
         lua.set_top(top);
-        Ok(found.ok().filter(|(start, _)| line[..cursor].is_char_boundary(*start)).unwrap_or_default())
+        let (start, names) =
+            found.ok().filter(|(start, _)| line[..cursor].is_char_boundary(*start)).unwrap_or_default();
+        Ok((start, candidates(&names, self.columns)))
     }
 }
 
@@ -47,7 +81,7 @@ fn new_editor() -> rustyline::Result<Editor> {
 }
 
 /// `read_line(prompt, history, complete)` gives the text, or nil and "interrupted", "ended" or "garbled".
-/// `complete(text)` gives how many bytes of the text before the cursor stay, and a list of endings.
+/// `complete(text)` gives how many bytes of the text before the cursor stay, and a sorted list of endings.
 pub fn read_line(lua: Lua) -> Result<i32> {
     let (prompt, history) = (lua.string(1)?, lua.list(2, Lua::string)?);
     lua.function(3)?;
@@ -57,7 +91,8 @@ pub fn read_line(lua: Lua) -> Result<i32> {
     for entry in history {
         editor.add_history_entry(entry).map_err(failed)?;
     }
-    editor.set_helper(Some(Completer(lua)));
+    let columns = editor.dimensions().map_or(80, |(columns, _)| columns.into());
+    editor.set_helper(Some(Completer { lua, columns }));
     let read = editor.readline(&prompt);
     editor.set_helper(None);
     EDITOR.set(Some(editor));
