@@ -1,4 +1,3 @@
-local async = require "spec.support.async"
 local cl = require "luacl"
 local helpers = require "spec.support.helpers"
 local support = require "spec.action.support"
@@ -25,13 +24,6 @@ local OTHERS = Pair.source
   kernel void real_count(global int *in, real n, global int *out, uint m) {}
   kernel void const_out(global int *in, uint n, global const int *out, uint m) {}
   kernel void open_data(global int *in, uint n, global int *out, uint m, global int *d, uint k) {}]]
-
---- The core keeps what a driver may still be using, so a count of handles may take a moment to fall.
-local function falls_to(before, count)
-  async.poll_until(function()
-    return count() <= before
-  end)
-end
 
 describe("an Action", function()
   local action
@@ -122,33 +114,29 @@ describe("an Action", function()
     assert.same({ name = "weigh", devices = { cl.device() }, errors = {}, unfinished = 0 }, action:info())
   end)
 
-  it("frees its objects at its release, once its tasks have ended", function()
-    local internal = require("luacl.core").internal
-    cl.poll()
-    local before = helpers.handles()
-    local own, workers = support.open()
-    workers[1].staged = true
-    local gate = support.hold(workers[1])
-    local first, second = start(own, 1), start(own, 2)
-    own:release()
-    own:release()
-    assert.equal("Action (released)", tostring(own))
-    fails(function()
-      own:start({ 1 }, 1)
-    end, "action:start: the Action has been released")
-    gate:complete()
-    gate:release()
-    check(second:wait(), 2)
-    check(first:wait(), 1)
-    falls_to(before, internal.handles)
-  end)
+  -- In a process of its own. Here, what other tests left on their queues could end between two counts.
+  it("frees its objects at its release once its tasks have ended, or else when it is collected", function()
+    local said = helpers.child [[
+      local support, handles = require "spec.action.support", require("luacl.core").internal.handles
+      local own, workers = support.open()
+      workers[1].staged = true
+      local gate = support.hold(workers[1])
+      local first, second = support.start(own, 1), support.start(own, 2)
+      own:release()
+      own:release()
+      say(own, select(2, pcall(own.start, own, { 1 }, 1)):match "action:start: .*", handles() > 0)
+      gate:complete()
+      gate:release()
+      support.check(second:wait(), 2)
+      support.check(first:wait(), 1)
+      say(handles())
 
-  it("is collected while the script keeps its ended tasks", function()
-    local before = helpers.handles()
-    local task = start(support.open(), 1)
-    task:wait()
-    falls_to(before, helpers.handles)
-    check(task.result, 1)
+      local task = support.start(support.open(), 3)
+      task:wait()
+      for _ = 1, 3 do collectgarbage() end
+      say(handles())
+      support.check(task.result, 3)]]
+    assert.same({ "Action (released)", "action:start: the Action has been released", "true", "0", "0" }, said)
   end)
 
   it("is released by <close>", function()
@@ -231,7 +219,7 @@ describe("cl.action", function()
     fails(function()
       cl.action()
     end, "expected OpenCL C source")
-    falls_to(before, helpers.handles)
+    assert.is_true(helpers.handles() <= before)
     assert.is_true(cl.memory().live <= memory)
   end)
 end)
