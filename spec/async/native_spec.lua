@@ -117,6 +117,9 @@ for _, way in ipairs(helpers.keys(WAYS)) do
     end)
 
     it("that never ends does not keep the process from exiting", function()
+      if helpers.queue().device.name:find "Oclgrind" then
+        pending "Oclgrind runs commands on the thread that waits for them, so no wait can time out"
+      end
       local said = child [[
         say(queue:native(function(bytes) while true do bytes[1] = 1 end end, buffer):wait(0.05))
       ]]
