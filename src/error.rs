@@ -135,18 +135,51 @@ pub fn quote(text: &str) -> String {
     format!("'{}{}'", shown.escape_debug(), if shown.len() < text.len() { "..." } else { "" })
 }
 
-/// Ends a message about the unknown name `wrong` with the nearest of the `known` names.
-pub fn suggest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let wrong: String = wrong.chars().take(64).flat_map(char::to_lowercase).collect();
-    let distance = |name: &&str| {
-        let related = !wrong.is_empty() && (name.contains(&wrong) || wrong.contains(name));
-        let edits = strsim::damerau_levenshtein(&wrong, name);
-        (if related { edits.min(2) } else { edits }, edits)
+/// How many slips of the hand lead from `name` to `typed`, if it is few enough to be that and not another word.
+fn typos(typed: &str, name: &str) -> Option<usize> {
+    let letters = |text: &str| -> Vec<char> { text.to_lowercase().chars().filter(|c| *c != '_').collect() };
+    let (typed, name) = (letters(typed), letters(name));
+    let edits = strsim::generic_damerau_levenshtein(&typed, &name);
+    let is_swap = typed.len() == name.len() && typed.iter().zip(&name).filter(|(a, b)| a != b).count() == 2;
+    // Short words lie close together: `svd` is no slip for `std`, nor `rand` for `band`.
+    let allowed = match typed.len().max(name.len()) {
+        9.. => 2,
+        6.. => 1,
+        4.. if typed.first() == name.first() => 1,
+        3.. if is_swap => 1,
+        _ => 0,
     };
-    known
-        .into_iter()
-        .min_by_key(distance)
+    (edits <= allowed).then_some(edits)
+}
+
+/// The one name that has all the words of `typed` in a row, as `max_compute_units` has `compute_units`.
+fn only_longer<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
+    let words = format!("_{}_", typed.to_lowercase());
+    let mut longer = known.iter().filter(|name| typed.contains('_') && format!("_{name}_").contains(&words));
+    let first = longer.next()?;
+    longer.all(|other| other == first).then_some(first)
+}
+
+/// Ends a message about the unknown name `wrong` with the `known` name that it misspells, if there is one.
+pub fn suggest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let wrong: String = wrong.chars().take(64).collect();
+    let known: Vec<&str> = known.into_iter().collect();
+    let near = known.iter().filter_map(|name| Some((typos(&wrong, name)?, *name)));
+    let meant = near.min_by_key(|(edits, _)| *edits).map(|(_, name)| name);
+    meant
+        .or_else(|| only_longer(&wrong, &known))
         .map_or_else(String::new, |name| format!("; did you mean '{name}'?"))
+}
+
+/// As `suggest`, but a name that misspells none is answered with all the `known` ones, if they are few.
+pub fn suggest_or_list(wrong: &str, known: &[&str]) -> String {
+    const MOST_LISTED: usize = 12;
+    match suggest(wrong, known.iter().copied()) {
+        hint if hint.is_empty() && (1..=MOST_LISTED).contains(&known.len()) => {
+            format!(" (known: '{}')", known.join("', '"))
+        }
+        hint => hint,
+    }
 }
 
 #[cfg(test)]
@@ -169,5 +202,20 @@ mod tests {
             suggest("compute_units", ["name", "max_compute_units"]),
             "; did you mean 'max_compute_units'?"
         );
+    }
+
+    #[test]
+    fn suggests_nothing_for_another_word() {
+        let known = ["ceil", "max", "std", "band", "linspace", "index_add", "max_work_size", "min_work_size"];
+        for wrong in ["clip", "softmax", "svd", "rand", "logspace", "index", "work_size", "", "_"] {
+            assert_eq!(suggest(wrong, known), "", "{wrong}");
+        }
+    }
+
+    #[test]
+    fn lists_a_few_names() {
+        assert_eq!(suggest_or_list("axis", &["ddof", "keep"]), " (known: 'ddof', 'keep')");
+        assert_eq!(suggest_or_list("kepe", &["ddof", "keep"]), "; did you mean 'keep'?");
+        assert_eq!(suggest_or_list("axis", &[]), "");
     }
 }

@@ -18,12 +18,16 @@ end
 ---@type fun(list: any[], first?: integer, last?: integer): ...
 check.unpack = rawget(table, "unpack") or rawget(_G, "unpack")
 
---- Raises the error `what: message`.
+--- Raises the error `what: message`. If it names a vector that NumPy has as a scalar, it says so.
 ---@param what string
 ---@param format string
 ---@param ... any
 function check.fail(what, format, ...)
-  internal.raise(what .. ": " .. format:format(...))
+  local caveat = ""
+  for at = 1, select("#", ...) do
+    caveat = caveat ~= "" and caveat or internal.type_caveat((select(at, ...)))
+  end
+  internal.raise(what .. ": " .. format:format(...) .. caveat)
 end
 
 ---@param what string
@@ -107,7 +111,7 @@ function check.options(what, options, kinds)
   end
   for key, value in pairs(options) do
     if not kinds[key] then
-      check.fail(what, "unknown option %s", internal.suggest(key, kinds))
+      check.fail(what, "unknown option %s", require("luacl.hints").option(what, key, kinds))
     elseif kinds[key] ~= "any" and type(value) ~= kinds[key] then
       check.mismatch(what .. ": " .. key, "a " .. kinds[key], value)
     end

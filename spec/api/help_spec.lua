@@ -103,6 +103,29 @@ describe("cl.help", function()
     helpers.contains(help(cl.zeroes), "nil")
   end)
 
+  it("gives no hint rather than a wrong one, and luacl's form of another library's name", function()
+    for _, name in ipairs { "loop", "guide", "softmax", "tutorial", "install", "real", "tril" } do
+      assert.is_nil(help(name):find "did you mean")
+      helpers.contains(help(name), "nothing named", "cl.help()")
+    end
+    helpers.contains(help "clip", "a:clamp(")
+    helpers.contains(help "np.arange", "cl.range(")
+    helpers.contains(help "float64", "did you mean 'double'?")
+    helpers.contains(help "uint8", "NumPy's uint8 is 'uchar'")
+  end)
+
+  it("has a sample that prints what its comments say", function()
+    local sample, said, promised = help():match "\n\n(.-)\n\n", {}, {}
+    for comment in sample:gmatch "print[^\n]-%-%- ([^\n]*)" do
+      promised[#promised + 1] = comment:gsub("^.*: ", "")
+    end
+    assert(helpers.load("local cl, print = ...\n" .. sample))(cl, function(value)
+      said[#said + 1] = tostring(value):gsub("%.0$", "")
+    end)
+    assert.same({ "30", "Host float[4] {2, 4, 6, 8}" }, said)
+    assert.same(said, promised)
+  end)
+
   it("shows an object's class, also once it is released", function()
     local buffer, kernel = cl.queue().context:buffer(4), objects.Kernel:clone()
     buffer:release()

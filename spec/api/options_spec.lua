@@ -83,18 +83,10 @@ describe("the API's description", function()
       end)
       assert.message(api.label(entry) .. " took an unknown option").is_false(ok)
       helpers.contains(err, "unknown option 'bogus'")
-      -- The core lists its keys when one is not a string. A range takes such keys, so it is asked for each.
+      -- The core lists its keys when one is not a string, or for a range, which takes those, is unknown.
       local listed = select(2, pcall(call, { [true] = true })):match "options go by name %((.-)%)"
-      for key in (listed or ""):gmatch "[%w_]+" do
+      for key in (listed or err:match "%(known: (.-)%)" or ""):gmatch "[%w_]+" do
         keys[key] = true
-      end
-      if not next(keys) then
-        for key in pairs(api.options(entry)) do
-          keys[key] = not select(2, pcall(call, { [key] = print })):find "unknown option" or nil
-        end
-        for letter in ("abcdefghijklmnopqrstuvwxyz"):gmatch "." do
-          keys[select(2, pcall(call, { [letter:rep(2)] = true })):match "did you mean '(.-)'"] = true
-        end
       end
     end
 

@@ -12,7 +12,7 @@ use super::opaque;
 use super::types::{LocalMemory, Value};
 use crate::driver::{Arg, Buffer, Object, Queue, Span};
 use crate::error::{Error, Result};
-use crate::types::{Param, Scalar, Shape, Takes, Type};
+use crate::types::{Param, Scalar, Shape, Takes, Type, numpy};
 
 /// The commonest kinds of parameter, which have a short way to the driver.
 #[derive(Clone, Copy)]
@@ -32,11 +32,17 @@ impl Quick {
     }
 }
 
+/// How to pass each kind of memory to a pointer of another type.
+const RETYPE_ARRAY: &str =
+    "; a:astype converts an Array's elements, and a.buffer passes its bytes as they are";
+const RETYPE_BUFFER: &str = "; a Buffer made with {type = false} fits any pointer";
+const RETYPE_SVM: &str = "; svm:as(type) gives its bytes another type";
+
 #[inline(always)]
-fn check_element(element: Option<&Type>, param: &Param) -> Result<()> {
+fn check_element(element: Option<&Type>, param: &Param, cure: impl FnOnce() -> &'static str) -> Result<()> {
     match (element, &param.ty) {
         (Some(element), Some(pointee)) if !pointee.can_point_at(element) => {
-            Err(wrong_element(pointee, element))
+            Err(wrong_element(pointee, element, cure()))
         }
         _ => Ok(()),
     }
@@ -47,8 +53,13 @@ fn check_aligned(memory: &Span, param: &Param) -> Result<()> {
 }
 
 #[inline(always)]
-fn check_buffer(buffer: &Buffer, element: Option<&Type>, param: &Param) -> Result<()> {
-    check_element(element, param)?;
+fn check_buffer(buffer: &Buffer, param: &Param) -> Result<()> {
+    check_element(buffer.element.as_deref(), param, || RETYPE_BUFFER)?;
+    check_memory(buffer, param)
+}
+
+#[inline(always)]
+fn check_memory(buffer: &Buffer, param: &Param) -> Result<()> {
     if let Some(host) = buffer.host() {
         check_aligned(host, param)?;
     }
@@ -59,14 +70,16 @@ fn check_buffer(buffer: &Buffer, element: Option<&Type>, param: &Param) -> Resul
 }
 
 #[cold]
-fn wrong_element(pointee: &Type, element: &Type) -> Error {
+fn wrong_element(pointee: &Type, element: &Type, cure: &str) -> Error {
     let plain = pointee.lane().is_some() && element.lane().is_some();
     let layouts = if plain {
         String::new()
     } else {
         format!(", laid out differently ({} and {} bytes)", pointee.size, element.size)
     };
-    Error::invalid(format!("expected elements of {}, got {}{layouts}", pointee.name, element.name))
+    let caveat = numpy::caveat(&[&element.name]);
+    let advice = if caveat.is_empty() { cure } else { &caveat };
+    Error::invalid(format!("expected elements of {}, got {}{layouts}{advice}", pointee.name, element.name))
 }
 
 /// The argument for `param`, or `None` for a value that has to be asked for its Buffer at each launch.
@@ -79,7 +92,7 @@ fn convert(lua: Lua, at: Index, param: &Param, takes: Takes) -> Result<Option<Ar
     }
     if let Some(buffer) = lua.object::<Buffer>(at).filter(|_| may_be(Takes::Pointer)) {
         let buffer = buffer?;
-        check_buffer(&buffer, buffer.element.as_deref(), param)?;
+        check_buffer(&buffer, param)?;
         return Ok(Some(Arg::Buffer(buffer)));
     }
     if may_be(Takes::Pointer) && lua.push_metafield(at, c"__cl_arg") {
@@ -96,7 +109,7 @@ fn convert(lua: Lua, at: Index, param: &Param, takes: Takes) -> Result<Option<Ar
         return Ok(Some(Arg::Local(memory?.0)));
     }
     if let Some(svm) = lua.svm(at)?.filter(|_| may_be(Takes::Pointer)) {
-        check_element(Some(&svm.ty), param)?;
+        check_element(Some(&svm.ty), param, || RETYPE_SVM)?;
         check_aligned(&svm.span, param)?;
         return Ok(Some(Arg::Object(Rc::new(Object::Svm(svm.span.clone())))));
     }
@@ -132,9 +145,7 @@ impl Kernel {
         let (kernel, param) = (&self.inner, &self.inner.signature.params[index]);
         let set = match self.quick[index] {
             Quick::Buffer if !self.has_dynamic.get() => match lua.object::<Buffer>(at) {
-                Some(Ok(buffer)) => kernel.set_buffer(index, buffer, |buffer| {
-                    check_buffer(buffer, buffer.element.as_deref(), param)
-                }),
+                Some(Ok(buffer)) => kernel.set_buffer(index, buffer, |buffer| check_buffer(buffer, param)),
                 _ => self.set_any(lua, this, index, at),
             },
             Quick::Scalar(scalar) => match lua.word(at, scalar) {
@@ -241,7 +252,9 @@ fn ask(lua: Lua, value: Index, param: &Param, queue: &mut Option<Rc<Queue>>) -> 
     lua.call(3, 4)?;
     let buffer = lua.arg(answer, "the result of __cl_arg", Lua::get::<Buffer>)?;
     let element = lua.optional(answer + 1, "the type from __cl_arg", Lua::ty)?;
-    check_buffer(&buffer, element.as_deref().or(buffer.element.as_deref()), param)?;
+    let cure = || if lua.describe(value) == "an Array" { RETYPE_ARRAY } else { "" };
+    check_element(element.as_deref().or(buffer.element.as_deref()), param, cure)?;
+    check_memory(&buffer, param)?;
     if queue.is_none() {
         *queue = lua.optional(answer + 2, "the queue from __cl_arg", Lua::get::<Queue>)?;
     }

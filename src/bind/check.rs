@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::lua::{Index, Kind, Lua, Object};
-use crate::error::{Error, Result, quote, suggest};
+use crate::error::{Error, Result, quote, suggest_or_list};
 use crate::types::Number;
 
 /// The most keys that any table of options may have.
@@ -217,7 +217,7 @@ impl Lua {
     #[cold]
     pub fn unknown_option(self, key: Index, keys: &[&str]) -> Error {
         Error::invalid(match self.text(key) {
-            Some(name) => format!("unknown option {}{}", quote(&name), suggest(&name, keys.iter().copied())),
+            Some(name) => format!("unknown option {}{}", quote(&name), suggest_or_list(&name, keys)),
             None => format!(
                 "options go by name ({}), but one has {} as its key",
                 keys.join(", "),

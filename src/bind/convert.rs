@@ -5,8 +5,8 @@ use std::fmt::Write;
 use super::check::{show_number, with_article};
 use super::lua::{Index, Kind, Lua};
 use super::types::Value;
-use crate::error::{Error, Result, quote, suggest};
-use crate::types::{Field, Number, Scalar, Shape, Type};
+use crate::error::{Error, Result, quote, suggest_or_list};
+use crate::types::{Field, Number, Scalar, Shape, Type, numpy};
 
 /// How many elements a printed list shows at each end.
 const SHOWN: usize = 4;
@@ -63,9 +63,10 @@ impl Lua {
                 format!(" ({} and {} bytes)", ty.size, value.ty.size)
             };
             return Err(Error::invalid(format!(
-                "expected {}, got a value of type {}{sizes}",
+                "expected {}, got a value of type {}{sizes}{}",
                 with_article(&ty.name),
-                value.ty.name
+                value.ty.name,
+                numpy::caveat(&[&value.ty.name, &ty.name])
             )));
         }
         out[..ty.size].copy_from_slice(&value.bytes);
@@ -106,15 +107,11 @@ impl Lua {
         out: &mut [u8],
         encode: impl Fn(Index, &mut [u8]) -> Result<()>,
     ) -> Result<()> {
-        if self.kind(at) != Kind::Table {
-            return Err(self.mismatch(at, &format!("a list of {length} for {}", ty.name)));
-        }
-        if self.length(at) != length {
-            return Err(Error::invalid(format!(
-                "expected a list of {length} for {}, got one of {}",
-                ty.name,
-                self.length(at)
-            )));
+        let is_table = self.kind(at) == Kind::Table;
+        if !is_table || self.length(at) != length {
+            let got = if is_table { format!("one of {}", self.length(at)) } else { self.describe(at) };
+            let (name, caveat) = (&ty.name, numpy::caveat(&[&ty.name]));
+            return Err(Error::invalid(format!("expected a list of {length} for {name}, got {got}{caveat}")));
         }
         self.reserve(1)?;
         for (position, out) in (1..=length).zip(out.chunks_mut(stride.max(1))) {
@@ -136,7 +133,10 @@ impl Lua {
                 return Ok(());
             }
             Err(Error::invalid(match self.text(key) {
-                Some(key) => format!("{} has no field {}{}", ty.name, quote(&key), suggest(&key, names())),
+                Some(key) => {
+                    let hint = suggest_or_list(&key, &names().collect::<Vec<_>>());
+                    format!("{} has no field {}{hint}", ty.name, quote(&key))
+                }
                 None => format!(
                     "the fields of {} go by name: {}",
                     ty.name,

@@ -8,7 +8,7 @@ use super::lua::{Index, Lua};
 use crate::codec::{self, FORMATS, Format, LoadOptions, Opened, SaveOptions};
 use crate::driver::Span;
 use crate::error::{Error, Result};
-use crate::types::{Number, Scalar, Shape, Type};
+use crate::types::{Number, Scalar, Shape, Type, numpy};
 use crate::{cache, file};
 
 /// The path is not cut short as other text is, since its end matters most.
@@ -50,7 +50,11 @@ fn scalar_type(lua: Lua, at: Index) -> Result<Scalar> {
     let ty = lua.ty(at)?;
     match ty.shape {
         Shape::Scalar(scalar) => Ok(scalar),
-        _ => Err(Error::invalid(format!("expected a scalar type, got {}", ty.name))),
+        _ => Err(Error::invalid(format!(
+            "expected a scalar type, got {}{}",
+            ty.name,
+            numpy::caveat(&[&ty.name])
+        ))),
     }
 }
 
@@ -166,5 +170,7 @@ fn save_file(lua: Lua) -> Result<i32> {
         let bytes = without_padding(bytes, host.ty.size, lanes * scalar.size());
         codec::encode(scalar, &shape, bytes, options, &mut |parts| file::write(&path, parts, false))
     });
-    saved?.map(|()| 0).map_err(|cause| cannot("save", &path, cause))
+    saved?
+        .map(|()| 0)
+        .map_err(|cause| cannot("save", &path, format!("{cause}{}", numpy::caveat(&[&host.ty.name]))))
 }

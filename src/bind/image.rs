@@ -11,7 +11,7 @@ use super::transfer::check_types;
 use crate::driver::{Buffer, Context, Format, Image, Picture, Pixels, Placement, kind_name};
 use crate::error::{Error, Result};
 use crate::info::{self, names};
-use crate::types::Type;
+use crate::types::{Type, numpy};
 
 const KEYS: &[&str] = &[
     "width",
@@ -95,12 +95,23 @@ fn read_shape(options: &Options, shared: bool) -> Result<(u32, [usize; 3])> {
     })
 }
 
+/// A channel type. An element type's name, NumPy's too, is answered with the channel type that it is stored in.
+fn channel_type(lua: Lua, at: Index) -> Result<u32> {
+    lua.choice(at, names::CHANNEL_TYPE.0).map(|channel| channel as u32).map_err(|error| {
+        let usual = lua.text(at).and_then(|name| Format::channel_for(numpy::scalar(&name)?));
+        match usual.and_then(|channel| names::CHANNEL_TYPE.name(channel.into())) {
+            Some(name) => Error::invalid(format!("{}; did you mean '{name}'?", error.cause())),
+            None => error,
+        }
+    })
+}
+
 /// The format that the options name. What they leave out suits the data, of `bytes` for each pixel.
 fn read_format(options: &Options, ty: Option<&Type>, bytes: Option<usize>) -> Result<Format> {
     let named = |key, names: &names::Names| {
         options.get(key, |lua, at| lua.choice(at, names.0).map(|value| value as u32))
     };
-    let channel = match (named("type", &names::CHANNEL_TYPE)?, ty) {
+    let channel = match (options.get("type", channel_type)?, ty) {
         (Some(channel), _) => channel,
         (None, None) => cl::CL_FLOAT,
         (None, Some(ty)) => ty.lane().and_then(Format::channel_for).ok_or_else(|| {

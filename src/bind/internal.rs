@@ -5,13 +5,14 @@ use super::kernel::Kernel;
 use super::lua::{Function, Kind, Lua};
 use super::{files, launch, profile, transfer, tune};
 use crate::driver::{Buffer, Queue};
-use crate::error::{Error, Result, quote, suggest};
+use crate::error::{Error, Result, quote, suggest_or_list};
 
 pub const FUNCTIONS: &[(&str, Function)] = &[
     ("set_home", set_home),
     ("raise", |lua| Err(Error::plain(lua.string(1)?))),
     ("describe", describe),
     ("suggest", suggest_key),
+    ("type_caveat", super::types::caveat),
     ("answer_metatable", answer_metatable),
     ("terminal", super::lua::terminal),
     ("handles", handles),
@@ -130,7 +131,7 @@ fn public(lua: Lua) -> Result<i32> {
     Ok(1)
 }
 
-/// `suggest(key, known)` names a wrong key, and the nearest key of the table `known`.
+/// `suggest(key, known)` names a wrong key, and the key of the table `known` that it may stand for.
 fn suggest_key(lua: Lua) -> Result<i32> {
     let mut known = Vec::new();
     if lua.kind(2) == Kind::Table {
@@ -140,7 +141,8 @@ fn suggest_key(lua: Lua) -> Result<i32> {
         })?;
     }
     known.sort_unstable();
-    let named = lua.text(1).map(|key| quote(&key) + &suggest(&key, known.iter().map(String::as_str)));
+    let known: Vec<_> = known.iter().map(String::as_str).collect();
+    let named = lua.text(1).map(|key| quote(&key) + &suggest_or_list(&key, &known));
     lua.push_text(&named.unwrap_or_else(|| lua.describe(1)));
     Ok(1)
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::convert::show;
 use super::lua::{Index, Kind, Lua};
 use crate::error::{Error, Result, quote, suggest};
-use crate::types::{LANES, Scalar, Shape, Type};
+use crate::types::{LANES, Scalar, Shape, Type, numpy};
 
 /// A value with its type, as `type(value)` makes it.
 pub struct Value {
@@ -82,15 +82,12 @@ fn make_value(lua: Lua) -> Result<i32> {
 
 #[cold]
 fn unknown_type(name: &str) -> Error {
-    let hint = match name {
-        "float32" | "f32" => "; did you mean 'float'?".into(),
-        "float64" | "f64" | "number" => "; did you mean 'double'?".into(),
-        "int32" | "i32" => "; did you mean 'int'?".into(),
-        "int64" | "i64" => "; did you mean 'long'?".into(),
-        "uint32" | "u32" => "; did you mean 'uint'?".into(),
-        "uint64" | "u64" | "size_t" => "; did you mean 'ulong'?".into(),
-        "byte" | "u8" => "; did you mean 'uchar'?".into(),
-        _ => {
+    let hint = match numpy::scalar(name) {
+        Some(scalar) => format!("; did you mean '{}'?", scalar.name()),
+        None if name.contains("complex") => {
+            "; there are no complex numbers, but 'float2' holds a pair".into()
+        }
+        None => {
             let vectors = Scalar::ALL[1..]
                 .iter()
                 .flat_map(|scalar| LANES.map(|lanes| Type::vector(*scalar, lanes).name));
@@ -131,6 +128,12 @@ impl Lua {
         self.push(if ty.lane().is_some() { self.builtin_type(&ty.name)? } else { ty.clone() });
         Ok(())
     }
+}
+
+/// `internal.type_caveat(name)` ends a message about a type, which may be a vector with a name of NumPy's.
+pub fn caveat(lua: Lua) -> Result<i32> {
+    lua.push_text(&numpy::caveat(&[&lua.text(1).unwrap_or_default()]));
+    Ok(1)
 }
 
 pub fn lookup(lua: Lua) -> Result<i32> {

@@ -1,6 +1,7 @@
 //! OpenCL C types: names, sizes, layout and conversion.
 
 mod declare;
+pub mod numpy;
 mod scalar;
 mod signature;
 

@@ -5,7 +5,6 @@ local assign = require "luacl.array.assign"
 local check = require "luacl.check"
 local custom = require "luacl.array.custom"
 local home = require "luacl.array.home"
-local internal = require("luacl.core").internal
 local make = require "luacl.array.make"
 local members = require "luacl.array.methods"
 local move = require "luacl.array.move"
@@ -94,29 +93,12 @@ function functions.eval(...)
   return ...
 end
 
---- What to write for the names of NumPy and Torch, whose nearest spellings here mean something else.
----@type table<string, string>
-local ELSEWHERE = {
-  T = "a:transpose()",
-  clone = "a:copy()",
-  dim = "#a.shape",
-  dtype = "a.type",
-  fill = "a:set(value)",
-  flatten = "a:reshape(-1)",
-  ndim = "#a.shape",
-  t = "a:transpose()",
-  tolist = "a:totable()",
-  view = "a:reshape(shape)",
-}
-
 ---@param self luacl.Array
 ---@param name string
 ---@return any
 local function get_property(self, name)
   if properties[name] then
     return properties[name](object.view("Array", self))
-  elseif ELSEWHERE[name] then
-    check.fail("Array", "there is no property or method '%s'; write %s", name, ELSEWHERE[name])
   elseif name:sub(1, 1) ~= "_" then
     local known = {}
     for _, group in ipairs { methods, properties } do
@@ -124,7 +106,7 @@ local function get_property(self, name)
         known[each] = true
       end
     end
-    check.fail("Array", "there is no property or method %s", internal.suggest(name, known))
+    check.fail("Array", "there is no property or method %s", require("luacl.hints").member(name, known))
   end
   return nil
 end

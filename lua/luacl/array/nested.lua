@@ -36,7 +36,8 @@ function nested.shape(what, data, inner)
   end
   if #counts == 0 then
     check.fail(what, "expected a list, got a table whose items do not start at 1")
-  elseif data ~= nil and inner > 0 and type(data) ~= "userdata" then
+  elseif #counts > 1 and data ~= nil and inner > 0 and type(data) ~= "userdata" then
+    -- A flat list keeps its axis, and is then refused for holding no vectors.
     counts[#counts] = nil
   end
   return shape.new(what, counts), data

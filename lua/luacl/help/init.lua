@@ -1,14 +1,32 @@
 --- `cl.help`. Of an object it reads only a signature: printing others could compute, or call a driver.
 
 local api = require "luacl.api"
+local core = require "luacl.core"
 local find = require "luacl.help.find"
-local internal = require("luacl.core").internal
+local hints = require "luacl.hints"
 local page = require "luacl.help.page"
 
 local fill = page.fill
 
 --- The longest string that is taken for a name.
 local LONGEST = 64
+
+--- For a name with no entry, which may be a type's, a misspelt one or another library's.
+---@param name string
+---@return string[]
+local function about_other_name(name)
+  local is_type, refusal = pcall(core.type, name)
+  if is_type then
+    local paragraphs = page.of(api.types.TypeName)
+    table.insert(paragraphs, 1, fill((core.internal.type_caveat(name):gsub("^; in(.*)", "In%1."))))
+    return paragraphs
+  end
+  local named = hints.member(name, find.names)
+  local advice = named:find "'; " and ""
+    or refusal:match "; did you mean '%w+'%?"
+    or ". cl.help() lists its functions, classes and topics."
+  return { fill("luacl has nothing named " .. named .. advice) }
+end
 
 ---@param name string
 ---@return string[]
@@ -18,10 +36,7 @@ local function about_name(name)
   end
   local found = find.named(name)
   if not found[1] then
-    if pcall(require("luacl.core").type, name) then
-      return page.of(api.types.TypeName)
-    end
-    return { fill("luacl has nothing named " .. internal.suggest(name, find.names)) }
+    return about_other_name(name)
   end
   local paragraphs, others = page.of(found[1]), {}
   for at = 2, #found do
@@ -58,7 +73,7 @@ local function takes(arg, shared)
     return "a table with the fields " .. table.concat(api.sorted_keys(arg.base_type.offsets), ", ")
   end
   local scalar, lanes = base:match "^(%l+)(%d*)$"
-  if not (scalar and pcall(require("luacl.core").type, base)) then
+  if not (scalar and pcall(core.type, base)) then
     return "a typed value of " .. arg.base_type.size .. " bytes"
   end
   return lanes ~= "" and ("a list of %s numbers, as %s"):format(lanes, scalar) or "a number, as " .. scalar
@@ -154,7 +169,7 @@ local function help(...)
   local paragraphs = {}
   -- A misspelt name of `cl` arrives as nil.
   if select("#", ...) > 0 and (...) == nil then
-    paragraphs[1] = fill 'That is nil. A name in quotes, as in cl.help "zeroes", finds the nearest.'
+    paragraphs[1] = fill 'That is nil. A name in quotes, as in cl.help "zeroes", gets a hint.'
   else
     for _, paragraph in ipairs(about((...))) do
       paragraphs[#paragraphs + 1] = paragraph ~= "" and paragraph or nil

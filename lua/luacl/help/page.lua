@@ -224,6 +224,14 @@ function page.of(found)
   return (found.kind and layouts[found.kind] or topic_page)(found)
 end
 
+local SAMPLE = [=[
+  local x = cl.range(1, 4)       -- an Array on the best device
+  print((x * x):sum())           -- one fused kernel: 30
+  local twice = cl.kernel [[
+    kernel void twice(global float *x) { x[get_global_id(0)] *= 2; }]]
+  twice(#x, x)                   -- your own kernel, a work-item an element
+  print(x:host())                -- Host float[4] {2, 4, 6, 8}]=]
+
 ---@return string[]
 function page.overview()
   local classes, topics = {}, {}
@@ -241,11 +249,7 @@ function page.overview()
   table.sort(classes)
   return {
     ("luacl %s: %s"):format(require("luacl.core").version, api.types.cl.text),
-    [[
-  local x = cl.range(1, 1000)    -- an Array on the best device
-  print((x * x):sum())           -- one fused kernel
-  local twice = cl.kernel "kernel void k(global float *x) { *x *= 2; }"
-  twice(1, x)                    -- your own kernel, on 1 work-item]],
+    SAMPLE,
     listing("In cl, beside the Arrays' operations such as sin, sum and sort", functions),
     listing("Classes", classes),
     listing("Topics", { table.concat(topics, ", ") }),

@@ -1,0 +1,155 @@
+local api = require "luacl.api"
+local cl = require "luacl"
+local helpers = require "spec.support.helpers"
+local hints = require "luacl.hints"
+
+--- The error of a line of Lua, which is given `cl` and a float Array `a`.
+local function refusal(line)
+  local run = assert(helpers.load("local cl, a = ...; return " .. line, "=user"))
+  local ok, err = pcall(run, cl, cl.array { 1, 2, 3 })
+  assert.message(line .. " was not refused").is_false(ok)
+  return err
+end
+
+local function members(class)
+  local names = {}
+  for _, member in ipairs(api.contents(class)) do
+    names[member.name] = true
+  end
+  return names
+end
+
+describe("a hint", function()
+  it("names what a typo stands for", function()
+    for typo, meant in
+      ([[
+        smu=sum summ=sum mena=mean mxa=max shpae=shape shap=shape sise=size sqtr=sqrt flor=floor ciel=ceil
+        resahpe=reshape rehsape=reshape tranpose=transpose transopse=transpose trasnpsoe=transpose
+        argsrot=argsort arg_max=argmax matmult=matmul mamtul=matmul cumsun=cumsum maximun=maximum
+        to_table=totable toTable=totable asType=astype uniqe=unique histgram=histogram searchsort=searchsorted
+        relase=release stride=strides Sum=sum nbyte=nbytes indexadd=index_add vistogram=histogram
+      ]]):gmatch "(%S+)=(%S+)"
+    do
+      helpers.contains(refusal("a." .. typo), ("did you mean '%s'?"):format(meant))
+    end
+    helpers.contains(refusal "cl.device().compute_units", "did you mean 'max_compute_units'?")
+    helpers.contains(refusal "a:sort { decending = true }", "did you mean 'descending'?")
+    helpers.contains(refusal "cl.type 'flaot4'", "did you mean 'float4'?")
+  end)
+
+  it("is not given for what other libraries have and luacl lacks", function()
+    for name in
+      ([[
+        addmm addr allclose angle append argpartition argwhere bincount chunk conj convolve cov cross cummax
+        det diag diff eig einsum erfinv fft frac frexp gcd gelu grad imag interp inv isclose isin isneginf
+        kron lcm log_softmax logit logspace median meshgrid mode modf nan nanmax nansum outer pad ptp real
+        repeat resize roll sigmoid sinc softmax solve split stack svd tile topk trace tril triu
+      ]]):gmatch "%S+"
+    do
+      assert.matches("there is no property or method '" .. name .. "'$", refusal(("a[%q]"):format(name)))
+    end
+  end)
+
+  it("gives luacl's form of another library's name", function()
+    for name, form in pairs {
+      clip = "a:clamp(",
+      arcsin = "a:asin()",
+      unsqueeze = "a:reshape(",
+      numel = "a.size",
+      nElement = "a.size",
+      cmul = "a * b",
+      mm = "a:matmul(b)",
+      sqrt_ = "a:set(a:sqrt(...))",
+    } do
+      helpers.contains(refusal("a." .. name), "write " .. form)
+    end
+  end)
+
+  it("is for a name that luacl lacks, and uses only names that it has", function()
+    local own = { a = members "Array", cl = members "cl" }
+    for names, form in pairs(hints.FORMS) do
+      for name in names:gmatch "%S+" do
+        assert.message(name .. " is luacl's").is_nil(own.a[name] or own.cl[name])
+      end
+      assert(helpers.load(form) or helpers.load("return " .. form), form)
+      local owner, member = form:match "(%a+)[.:]([%w_]+)"
+      assert.message(form).is_true(not owner or (own[owner] or own.a)[member])
+    end
+  end)
+
+  it("says how an option is written here, or lists those that there are", function()
+    for line, said in pairs {
+      ["a:sum { axis = 1 }"] = "'axis'; pass axis as an argument",
+      ["a:sort(1, { dim = 1 })"] = "'dim'; pass axis as an argument",
+      ["a:mean(1, { keepdims = true })"] = "luacl calls it 'keep'",
+      ["cl.reduction { reduce_expr = 'a + b' }"] = "luacl calls it 'reduce'",
+      ["a:var { out = a }"] = "'out' (known: 'ddof', 'keep')",
+      ["a:histogram(2, { axis = 1 })"] = "'axis' (known: 'max', 'min')",
+      ["cl.queue():marker { wait_for = {} }"] = "'wait_for' (known: 'wait', 'event')",
+    } do
+      helpers.contains(refusal(line), said)
+    end
+  end)
+end)
+
+describe("an error about a type", function()
+  it("gives luacl's name for NumPy's, wherever a type is named", function()
+    for theirs, ours in
+      ([[
+        float32=float float64=double int32=int int64=long uint32=uint uint64=ulong bool_=bool np.uint8=uchar
+        torch.float16=half torch.DoubleTensor=double int16_t=short
+      ]]):gmatch "(%S+)=(%S+)"
+    do
+      for _, line in ipairs {
+        "cl.type(%q)",
+        "cl.zeros(3, %q)",
+        "a:astype(%q)",
+        "cl.host(%q, 1)",
+        "cl.struct('S', { { 'x', %q } })",
+        "a.queue.context:buffer(8, { type = %q })",
+      } do
+        helpers.contains(refusal(line:format(theirs)), ("did you mean '%s'?"):format(ours))
+      end
+    end
+    helpers.contains(refusal "cl.zeros(3, 'complex64')", "no complex numbers")
+    helpers.contains(refusal "a.queue.context:image { width = 1, type = 'float16' }", "mean 'half_float'?")
+  end)
+
+  it("says when a vector's name is a scalar's in NumPy", function()
+    local scalars = { int8 = "char", uint8 = "uchar", int16 = "short", uint16 = "ushort", float16 = "half" }
+    for name, ours in pairs(scalars) do
+      for _, line in ipairs {
+        "cl.array({ 1, 2, 3 }, %q)",
+        "cl.array({ { 1, 2 }, { 3, 4 } }, %q)",
+        "cl.ones(3, %q)",
+        "cl.range(1, 3, %q)",
+        "cl.empty(3, %q) + 1",
+        "a:astype(%q)",
+        "a[cl.empty(1, %q)]",
+        "cl.host(%q, { 1 })",
+        "cl.type 'int' (cl.type(%q)(cl.host(%q, 1)[1]))",
+        "cl.random(1):uniform(3, %q)",
+        "cl.load('spec/files/samples/grey.jpg', { type = %q })",
+      } do
+        local caveat = ("NumPy's %s is '%s'"):format(name, ours)
+        helpers.contains(refusal(line:format(name, name)), name .. " is a vector of", caveat)
+      end
+    end
+    assert.matches("expected a list of 4 for float4, got 1 %[", refusal "cl.array({ 1, 2, 3, 4 }, 'float4')")
+  end)
+
+  it("says how to pass memory to a pointer of another type", function()
+    local a, kernel =
+      cl.array { 1, 2 }, cl.kernel "kernel void clear(global char *x) { x[get_global_id(0)] = 0; }"
+    local context = a.queue.context
+    helpers.fails(function()
+      kernel(4, a)
+    end, "expected elements of char, got float", "a.buffer", "astype")
+    helpers.fails(function()
+      kernel(4, context:buffer(a:host()))
+    end, "{type = false}")
+    kernel(4, context:buffer(a:host(), { type = false }))
+    kernel(4, a.buffer)
+    assert.same({ 0, 2 }, a:totable())
+  end)
+end)
