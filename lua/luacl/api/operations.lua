@@ -187,7 +187,7 @@ return {
       "What a reduction and a scan share.",
       "parameters: string # as in `'const float *x, float a'`",
       "map?: string # an expression for element `i`; by default the first parameter's",
-      "neutral: any # the value that joining ignores",
+      "neutral: any # the value that joining ignores, or OpenCL C for it, such as `'INT_MAX'`",
       "type?: TypeLike # of `a`, `b` and the result; by default `'float'`",
     },
     {

@@ -1403,7 +1403,7 @@ function Event:fail(code) end
 ---@class cl.FoldOptions: cl.SnippetOptions
 ---@field parameters string # as in `'const float *x, float a'`
 ---@field map? string # an expression for element `i`; by default the first parameter's
----@field neutral any # the value that joining ignores
+---@field neutral any # the value that joining ignores, or OpenCL C for it, such as `'INT_MAX'`
 ---@field type? cl.TypeLike # of `a`, `b` and the result; by default `'float'`
 
 --- For `ctx:image_formats`.
