@@ -187,6 +187,8 @@ describe("matmul agrees with plain Lua #kernels", function()
     end)
     local tuning = home.of("spec", cl.use(usual.context:queue())).tuning
     local shapes = tuning.matmul
+    -- llvmpipe takes minutes to compile the largest tile, which it is never given.
+    tuning.private_bytes = support.SIMULATED and math.huge or tuning.private_bytes
     for _, tile in ipairs(shapes.tiles or {}) do
       tuning.matmul = setmetatable({ tiles = { tile } }, { __index = shapes })
       agrees({ tile.height + 1, 9 }, { 9, 10 })

@@ -22,6 +22,7 @@ local internal = require("luacl.core").internal
 ---@field sort luacl.SortTuning
 ---@field scan_bytes integer how much of a scan a work-item takes in a row, at most 128
 ---@field register_bytes integer the size of a CPU's vector registers
+---@field private_bytes integer how much data a work-item of a GPU can hold before its registers spill
 ---@field matmul luacl.ProductTuning
 
 ---@class luacl.ProductTuning
@@ -32,7 +33,6 @@ local internal = require("luacl.core").internal
 ---@field sums integer how many sums a work-item holds there
 ---@field items integer the work-items that keep a compute unit busy
 ---@field tiles? table[] GPU: a group's sizes, a work-item's, groups to a compute unit, and relative speed
----@field sum_bytes? integer GPU: the most registers for a work-item's sums
 ---@field sweep_bytes? integer CPU: the sums of a thin product that stay in the first cache
 ---@field block_bytes? integer CPU: the copies that stay in the second cache
 ---@field depth? integer CPU: the most terms in those copies
@@ -59,7 +59,6 @@ local SHAPES = {
       widths = { 1, 4, 8 },
       sums = 16,
       items = 1024,
-      sum_bytes = 512,
       tiles = {
         {
           height = 128,
@@ -75,6 +74,8 @@ local SHAPES = {
         { height = 128, width = 16, depth = 8, rows = 4, columns = 4, resident = 6, speed = 0.43 },
         { height = 16, width = 128, depth = 8, rows = 4, columns = 4, resident = 6, speed = 0.43 },
         { height = 32, width = 32, depth = 16, rows = 4, columns = 4, resident = 8, speed = 0.65 },
+        -- For elements of 8 bytes where registers are few.
+        { height = 32, width = 32, depth = 8, rows = 4, columns = 4, resident = 8, speed = 0.5, lean = true },
       },
     },
     binning = { search_span = 4, search_ways = 4, tally_bytes = 16384, chunk = 4096, groups_per_unit = 8 },
@@ -119,10 +120,20 @@ local SHAPES = {
   },
 }
 
---- The local memory that every kernel may take for each work-item, without a check of its own. A scan's is most.
+--- The local memory that a kernel may take for each work-item without a check of its own. A scan takes most.
 local LOCAL_BYTES_PER_ITEM = 96
---- Maxwell's compute capability, the oldest for which the inline PTX is checked.
-local OLDEST_PTX = 50
+--- The oldest compute capability for which the inline PTX is checked.
+local MAXWELL = 50
+
+--- OpenCL has no query for registers. NVIDIA's GPUs from Maxwell on and AMD's have about 256 words for each
+--- work-item. Intel's have 128 at best, half of which go to addresses, and others are taken to be like them.
+---@param device any
+---@param compute_capability integer
+---@return integer
+local function private_bytes(device, compute_capability)
+  local has_many = compute_capability >= MAXWELL or device:has "cl_amd_device_attribute_query"
+  return has_many and 1024 or 256
+end
 
 --- Shrinks the work-groups to what the device allows.
 ---@param tuning table<string, any>
@@ -153,10 +164,11 @@ return function(device)
     or 0
   -- Other drivers run NVIDIA's GPUs too, but only NVIDIA's own compiler has these options.
   tuning.ptx = kind == "gpu"
-    and tuning.compute_capability >= OLDEST_PTX
+    and tuning.compute_capability >= MAXWELL
     and device:has "cl_nv_compiler_options"
     and device.address_bits == 64
   tuning.register_bytes = math.max(16, math.min(64, 4 * device.native_vector_width_float))
+  tuning.private_bytes = private_bytes(device, tuning.compute_capability)
   fit_groups(tuning, device)
   return tuning
 end

@@ -2,6 +2,7 @@
 --- the depth.
 
 local problem = require "luacl.algorithm.matmul.problem"
+local thin = require "luacl.algorithm.matmul.thin"
 
 local ceil, floor, max, min = math.ceil, math.floor, math.max, math.min
 
@@ -106,6 +107,7 @@ local function columns(job, tuning, size, local_memory)
   if tuning.kind == "gpu" then
     form.body, form.aligned, form.lanes = "columns", true, problem.is_aligned(a, false, lanes) and lanes or 1
     form.height = form.lanes
+    form.lean = thin.AHEAD * width * size > tuning.private_bytes
   elseif a.line == 1 and a.lines >= lanes then
     form.height = floor(shapes.sweep_bytes / size / width)
   else
@@ -126,6 +128,16 @@ local function access(of, depth)
   return (along and "along " or "across ") .. spacing
 end
 
+--- How many elements a work-item of a tile holds: its sums, one or two terms of each factor, and its share
+--- of the next slabs, which it fetches in fours.
+---@param tile table<string, any>
+---@return integer
+local function private_elements(tile)
+  local group = tile.height * tile.width / (tile.rows * tile.columns)
+  local fetches = ceil(tile.height * tile.depth / 4 / group) + ceil(tile.width * tile.depth / 4 / group)
+  return tile.rows * tile.columns + (tile.lean and 1 or 2) * (tile.rows + tile.columns) + 4 * fetches
+end
+
 --- The GPU's tile that should finish first, given what it wastes at the edges and how many units it fills.
 ---@param job luacl.Product
 ---@param tuning luacl.Tuning
@@ -136,7 +148,7 @@ local function tiled(job, tuning, size, local_memory)
   local best, best_chunk, least = nil, 0, math.huge
   for _, tile in ipairs(tuning.matmul.tiles) do
     local fits = tile.height * tile.width <= tuning.group * tile.rows * tile.columns
-      and tile.rows * tile.columns * size <= tuning.matmul.sum_bytes
+      and private_elements(tile) * size <= tuning.private_bytes
       and 2 * tile.depth * (tile.height + tile.width + 8) * size <= local_memory
     if fits then
       local blocks = ceil(job.a.lines / tile.height) * ceil(job.b.lines / tile.width)
@@ -158,6 +170,7 @@ local function tiled(job, tuning, size, local_memory)
   form.width, form.depth, form.rows, form.columns = best.width, best.depth, best.rows, best.columns
   -- A slab that is deeper than the matrix starts before it, and cannot be fetched again.
   form.refetches = best.refetches and job.depth >= best.depth
+  form.lean = best.lean
   form.a_access, form.b_access = access(job.a, job.depth), access(job.b, job.depth)
   return { form = form, height = best.height, width = best.width, chunk = best_chunk }
 end

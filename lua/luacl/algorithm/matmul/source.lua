@@ -18,6 +18,7 @@ local thin = require "luacl.algorithm.matmul.thin"
 ---@field a_access? string how a tile is read, such as "along aligned"
 ---@field b_access? string
 ---@field refetches? boolean whether the last slab is fetched twice, which spares a branch but takes registers
+---@field lean? boolean whether fewer terms are read ahead, which spares registers
 
 local source = {}
 
@@ -79,7 +80,7 @@ $body
 ---@param form luacl.ProductForm
 ---@return string
 function source.key(of, form)
-  return ("matmul %s %s %d %d %d %d %d %d %d %d %s %s %s"):format(
+  return ("matmul %s %s %d %d %d %d %d %d %d %d %s %s %s %s"):format(
     of.name,
     form.body,
     form.group,
@@ -92,7 +93,8 @@ function source.key(of, form)
     form.columns or 0,
     form.a_access or "",
     form.b_access or "",
-    form.refetches and "refetches" or ""
+    form.refetches and "refetches" or "",
+    form.lean and "lean" or ""
   )
 end
 

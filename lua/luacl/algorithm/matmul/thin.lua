@@ -5,6 +5,9 @@ local template = require "luacl.template"
 
 local thin = {}
 
+--- How many terms of each column a GPU reads at once, if it has the registers.
+thin.AHEAD = 8
+
 local DOTS = [[
   enum { HEIGHT = $height, WIDTH = $width };
   global const T *x[HEIGHT], *y[WIDTH];
@@ -132,7 +135,7 @@ local COLUMNS = [[
 ---@param form luacl.ProductForm
 ---@return string
 function thin.columns(form)
-  return template(COLUMNS, { width = form.width, ahead = 8 })
+  return template(COLUMNS, { width = form.width, ahead = form.lean and 2 or thin.AHEAD })
 end
 
 local SWEEPS = [[

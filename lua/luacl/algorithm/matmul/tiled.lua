@@ -24,23 +24,14 @@ $open_b
   int side = 0;
 $keep
   barrier(CLK_LOCAL_MEM_FENCE);
-  TAKE(0, 0)
+$prime
 
   for (int remaining = slabs; remaining > 0; remaining--) {
     $guard {
       const int advance = remaining > 1 ? DEPTH : 0;
 $fetch
     }
-    UNROLLED for (int k = 0; k < DEPTH - 1; k++) {
-      TAKE(side, k + 1)
-$multiply
-    }
-    side ^= 1;
-$keep
-    barrier(CLK_LOCAL_MEM_FENCE);
-    TAKE(side, 0)
-    const int k = DEPTH - 1;
-$multiply
+$slab
   }
 
   UNROLLED for (int i = 0; i < ROWS * 4; i++) UNROLLED for (int j = 0; j < COLUMNS; j++) {
@@ -58,6 +49,31 @@ $multiply
       }
     }
   }]]
+
+--- Each term is read from local memory while the one before it is multiplied.
+local SLAB = [[
+    UNROLLED for (int k = 0; k < DEPTH - 1; k++) {
+      TAKE(side, k + 1)
+$multiply
+    }
+    side ^= 1;
+$keep
+    barrier(CLK_LOCAL_MEM_FENCE);
+    TAKE(side, 0)
+    const int k = DEPTH - 1;
+$multiply]]
+
+--- One term at a time. A compiler that unrolled the loop would read ahead after all.
+local LEAN_SLAB = [[
+    _Pragma("unroll 1") for (int term = 0; term < DEPTH; term++) {
+      const int k = 0;
+      UNROLLED for (int i = 0; i < ROWS; i++) u[k][i] = a_slab[side][term][y + i * DOWN];
+      UNROLLED for (int j = 0; j < COLUMNS; j++) v[k][j] = b_slab[side][term][x + j * ACROSS];
+$multiply
+    }
+    side ^= 1;
+$keep
+    barrier(CLK_LOCAL_MEM_FENCE);]]
 
 local MULTIPLY = [[
       UNROLLED for (int i = 0; i < ROWS; i++) UNROLLED for (int j = 0; j < COLUMNS; j++) {
@@ -161,6 +177,7 @@ end
 return function(form)
   local open_a, fetch_a, keep_a = factor("a", form.a_access, form.height, form)
   local open_b, fetch_b, keep_b = factor("b", form.b_access, form.width, form)
+  local keep = { keep_a, keep_b }
   return template(TILED, {
     height = form.height,
     width = form.width,
@@ -171,7 +188,8 @@ return function(form)
     open_b = open_b,
     guard = form.refetches and "" or "if (remaining > 1)",
     fetch = { fetch_a, fetch_b },
-    keep = { keep_a, keep_b },
-    multiply = MULTIPLY,
+    keep = keep,
+    prime = form.lean and "" or "  TAKE(0, 0)",
+    slab = template(form.lean and LEAN_SLAB or SLAB, { keep = keep, multiply = MULTIPLY }),
   })
 end
