@@ -1,6 +1,7 @@
 local advice = require "luacl.cli.advice"
 local cl = require "luacl"
 local helpers = require "spec.support.helpers"
+local posing = require("spec.vendor.support").posing
 local shell = require "spec.support.shell"
 local support = require "spec.cli.support"
 
@@ -17,6 +18,22 @@ describe("luacl doctor", function()
     for index, device in ipairs(cl.devices()) do
       helpers.contains(out, ("ok       device %d, %s"):format(index, device.name))
     end
+  end)
+
+  it("names a result that is wrong, though kernels run", function()
+    local out, status = doctor(posing({ POSE_SKIP = "matmul" }, pending))
+    assert.equal(1, status)
+    assert.matches("FAILED +device 1, [^\n]*: the product: element %d+ is [^\n]* is right", out)
+  end)
+
+  it("leads from Mesa's packages to Rusticl", function()
+    local out, status = doctor(posing({ POSE_EMPTY = 1, POSE_NAME = "rusticl" }, pending))
+    assert.equal(1, status)
+    assert.matches("platform rusticl has no device\n[^\n]*RUSTICL_ENABLE", out)
+    out, status = doctor(posing({ POSE_OLD = 1 }, pending), "--device=1", "--system=ubuntu")
+    assert.equal(1, status)
+    helpers.contains(out, "OpenCL 1.1 Mesa 22.3.6 is too old", "FAILED   no device has OpenCL 1.2")
+    helpers.contains(out, "apt install mesa-opencl-icd; export RUSTICL_ENABLE=radeonsi")
   end)
 
   it("tells no loader from no driver, and says what to install", function()

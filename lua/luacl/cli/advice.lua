@@ -12,8 +12,10 @@ advice.SYSTEMS = {
     drivers = {
       { "any CPU", "sudo apt install pocl-opencl-icd" },
       { "NVIDIA GPU", "sudo apt install nvidia-driver nvidia-opencl-icd   # from non-free" },
-      { "Intel GPU", "sudo apt install intel-opencl-icd" },
-      { "AMD GPU", "sudo apt install mesa-opencl-icd   # or AMD's ROCm" },
+      { "Intel GPU", "sudo apt install intel-opencl-icd   # Debian 12" },
+      { "", "sudo apt install mesa-opencl-icd; export RUSTICL_ENABLE=iris   # Debian 13" },
+      { "AMD GPU", "sudo apt install mesa-opencl-icd; export RUSTICL_ENABLE=radeonsi   # Debian 13" },
+      { "", "install AMD's ROCm   # Debian 12, whose Mesa cannot run luacl" },
     },
   },
   ubuntu = {
@@ -23,7 +25,7 @@ advice.SYSTEMS = {
       { "any CPU", "sudo apt install pocl-opencl-icd" },
       { "NVIDIA GPU", "sudo ubuntu-drivers install   # OpenCL is in its libnvidia-compute package" },
       { "Intel GPU", "sudo apt install intel-opencl-icd" },
-      { "AMD GPU", "sudo apt install mesa-opencl-icd   # or AMD's ROCm" },
+      { "AMD GPU", "sudo apt install mesa-opencl-icd; export RUSTICL_ENABLE=radeonsi   # from 24.04" },
     },
   },
   fedora = {
@@ -33,7 +35,8 @@ advice.SYSTEMS = {
       { "any CPU", "sudo dnf install pocl" },
       { "NVIDIA GPU", "sudo dnf install akmod-nvidia xorg-x11-drv-nvidia-cuda   # from RPM Fusion" },
       { "Intel GPU", "sudo dnf install intel-compute-runtime" },
-      { "AMD GPU", "sudo dnf install rocm-opencl   # or mesa-libOpenCL" },
+      { "AMD GPU", "sudo dnf install rocm-opencl" },
+      { "", "or: sudo dnf install mesa-libOpenCL; export RUSTICL_ENABLE=radeonsi" },
     },
   },
   arch = {
@@ -43,7 +46,8 @@ advice.SYSTEMS = {
       { "any CPU", "sudo pacman -S pocl" },
       { "NVIDIA GPU", "sudo pacman -S opencl-nvidia" },
       { "Intel GPU", "sudo pacman -S intel-compute-runtime" },
-      { "AMD GPU", "sudo pacman -S rocm-opencl-runtime   # or opencl-mesa" },
+      { "AMD GPU", "sudo pacman -S rocm-opencl-runtime" },
+      { "", "or: sudo pacman -S opencl-mesa; export RUSTICL_ENABLE=radeonsi" },
     },
   },
   macos = {
@@ -63,6 +67,9 @@ advice.SYSTEMS = {
     },
   },
 }
+
+advice.RUSTICL = "Mesa's driver Rusticl shows a GPU only if RUSTICL_ENABLE names it:\n"
+  .. "export RUSTICL_ENABLE=radeonsi for AMD (from Mesa 23.1), or iris for Intel."
 
 local ORDER = { "debian", "ubuntu", "fedora", "arch", "macos", "windows" }
 

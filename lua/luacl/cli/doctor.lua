@@ -2,16 +2,19 @@
 
 local advice = require "luacl.cli.advice"
 local arguments = require "luacl.cli.arguments"
+local check = require "luacl.check"
 local cl = require "luacl"
 local console = require "luacl.cli.console"
 local internal = require("luacl.core").internal
 local probe = require "luacl.cli.probe"
+local samples = require "luacl.cli.samples"
 
 local USAGE = [[
 usage: luacl doctor [OPTION...]
 
-Checks the OpenCL loader, the drivers and the cache, and runs a test kernel on each device.
-Says how to install what is missing. Fails if there is no device, or if one does not work.
+Checks the OpenCL loader, the drivers and the cache, and the results of a test kernel, a fill,
+a sum, a sort and a matrix product on each device. Says how to install what is missing.
+Fails if there is no usable device, or if one does not work.
 
   -d, --device SELECTOR  test only the devices that match
   --timeout SECONDS      the limit for each test; 60 by default
@@ -26,6 +29,7 @@ local COLOURS = { ok = "green", warning = "yellow", FAILED = "red" }
 ---@field counts table<string, integer> the lines of each verdict
 ---@field missing? "loader"|"driver"
 ---@field tested integer
+---@field outdated? boolean whether a device's OpenCL is too old
 
 ---@param visit luacl.Visit
 ---@param verdict "ok"|"warning"|"FAILED"
@@ -86,7 +90,25 @@ local function check_drivers(visit, paths)
   return alone
 end
 
---- Runs the test kernel on each device of a listing, and gives how many it has.
+--- Checks the results that one device gives, up to the first that is wrong.
+---@param visit luacl.Visit
+---@param title string
+---@param place string the device's, in the listing
+---@param settings? string[]
+local function check_results(visit, title, place, settings)
+  -- The cache is off, so that the driver's compiler is tested too.
+  local own = { "LUACL_DEVICE=" .. place, "LUACL_CACHE_SIZE=0", check.unpack(settings or {}) }
+  visit.tested = visit.tested + 1
+  for number, sample in ipairs(samples) do
+    local found = probe.run("sample", number, visit.seconds, own)
+    if found.fault then
+      return report(visit, "FAILED", ("%s%s: %s"):format(title, sample.name, found.fault), found.chatter)
+    end
+  end
+  report(visit, "ok", title .. "the test kernel ran; a fill, a sum, a sort and a product are right")
+end
+
+--- Checks each device of a listing, and gives how many it has.
 ---@param visit luacl.Visit
 ---@param listing luacl.Finding
 ---@param settings? string[]
@@ -94,22 +116,23 @@ end
 local function check_devices(visit, listing, settings)
   local count = 0
   for _, row in ipairs(listing.rows) do
-    count = count + ((row[1] == "device" or row[1] == "other") and 1 or 0)
-    if row[1] == "empty" then
-      report(visit, "warning", ("platform %s has no device"):format(row[2]))
-    elseif row[1] == "device" then
+    local kind = row[1]
+    if kind == "empty" then
+      local hint = row[2] == "rusticl" and advice.RUSTICL or nil
+      report(visit, "warning", ("platform %s has no device"):format(row[2]), hint)
+    elseif kind == "other" then
+      count = count + 1
+    elseif kind == "device" or kind == "outdated" then
+      count = count + 1
       local title = ("device %s%s (%s, %s): "):format(
         settings and "" or row[2] .. ", ",
-        row[3],
-        row[4],
-        row[5]
+        check.unpack(row, 3, 5)
       )
-      local found = probe.run("kernel", tonumber(row[2]), visit.seconds, settings)
-      visit.tested = visit.tested + 1
-      if found.fault then
-        report(visit, "FAILED", title .. found.fault, found.chatter)
+      if kind == "outdated" then
+        visit.outdated = true
+        report(visit, "warning", title .. row[6] .. " is too old, so luacl passes it over", advice.RUSTICL)
       else
-        report(visit, "ok", title .. "the test kernel ran")
+        check_results(visit, title, row[2], settings)
       end
     end
   end
@@ -148,6 +171,9 @@ local function check_opencl(visit)
       local where = internal.list_folder(place) and ": " .. place .. " has no working .icd file" or ""
       report(visit, "FAILED", "no OpenCL driver was found" .. where)
     end
+  elseif visit.tested == 0 and visit.outdated then
+    visit.missing = "driver"
+    report(visit, "FAILED", "no device has OpenCL 1.2 or later")
   elseif visit.tested == 0 then
     report(visit, "FAILED", ("no device matches '%s'"):format(visit.selector), "luacl info lists them.")
   elseif setting "LUACL_DEVICE" then

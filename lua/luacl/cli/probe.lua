@@ -4,12 +4,12 @@ local cl = require "luacl"
 local console = require "luacl.cli.console"
 local internal = require("luacl.core").internal
 local interpreter = require "luacl.cli.interpreter"
+local samples = require "luacl.cli.samples"
 
 local probe = {}
 
 --- Starts the child's own lines, among whatever a driver prints.
 local MARK = "luacl-probe"
-local COUNT = 1024
 
 ---@param ... any
 local function tell(...)
@@ -43,7 +43,8 @@ function tests.list(selector)
   end
   for index, device in ipairs(cl.devices()) do
     has_device[device.platform] = true
-    tell(chosen[device] and "device" or "other", index, device.name, device.type, device.platform.name)
+    local kind = not chosen[device] and "other" or internal.traits(device).outdated and "outdated" or "device"
+    tell(kind, index, device.name, device.type, device.platform.name, device.version)
   end
   for _, platform in ipairs(cl.platforms()) do
     tell(has_device[platform] and "platform" or "empty", platform.name)
@@ -54,20 +55,13 @@ function tests.default()
   tell("default", cl.device().name)
 end
 
----@param index integer
-function tests.kernel(index)
-  local queue, host = cl.use(index), cl.host("int", COUNT)
-  local source =
-    "kernel void square(global int *x, int add) { int i = get_global_id(0); x[i] = x[i] * i + add; }"
-  for place = 1, COUNT do
-    host[place] = place - 1
-  end
-  local buffer = queue.context:buffer(host)
-  queue:run(cl.kernel(source, { cache = false }), COUNT, buffer, 7)
-  queue:read(buffer, host)
-  for i = 0, COUNT - 1 do
-    if host[i + 1] ~= i * i + 7 then
-      error(("the test kernel gave %d where %d is right"):format(host[i + 1], i * i + 7), 0)
+--- Checks a sample on the device that LUACL_DEVICE picks.
+---@param number integer
+function tests.sample(number)
+  local actual, expected = samples[number].run()
+  for place, right in ipairs(expected) do
+    if actual[place] ~= right then
+      error(("element %d is %s where %s is right"):format(place, tostring(actual[place]), right), 0)
     end
   end
 end
@@ -87,7 +81,7 @@ end
 ---@field chatter string what else it printed
 
 --- Runs a test in a child process.
----@param name "library"|"list"|"default"|"kernel"
+---@param name "library"|"list"|"default"|"sample"
 ---@param argument string|integer|nil
 ---@param seconds number
 ---@param settings? string[] variables, as `NAME=VALUE`
