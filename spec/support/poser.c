@@ -8,15 +8,13 @@
 //   POSE_VENDOR=text      the vendor of the platform and of its devices
 //   POSE_EXTENSIONS=text  further extensions of each device
 //   POSE_SM=n             the compute capability, as 90 for 9.0
-//   POSE_LOCAL=n          the bytes of local memory
-//   POSE_GROUP=n          the largest work-group
 //   POSE_TICKS=1          events' times count at 24 MHz
 //   POSE_FILLS=1          a fill without an event does nothing
 //   POSE_LAZY=1           a non-blocking read reaches the host only in clWaitForEvents
 //   POSE_HANG=noticed     from the first launch on, commands run until clWaitForEvents fails them
 //   POSE_HANG=forever     the same, but clWaitForEvents never returns
 //   POSE_SKIP=text        launches of kernels whose names start so do nothing
-//   POSE_SOURCES=folder   sources are written there, and no kernel runs: reads give zeros
+//   POSE_SOURCES=folder   sources are written there, and no kernel runs
 #include <dlfcn.h>
 #include <stdatomic.h>
 #include <stdint.h>
@@ -27,8 +25,7 @@
 
 enum { DEVICE_NOT_FOUND = -1, OUT_OF_RESOURCES = -5, FAILED_IN_WAIT_LIST = -14, RUNNING = 1, GPU = 4 };
 enum { PLATFORM_NAME = 0x0902, PLATFORM_VENDOR = 0x0903, KERNEL_NAME = 0x1190, STATUS = 0x11D3 };
-enum { TYPE = 0x1000, MAX_GROUP = 0x1004, LOCAL_MEMORY = 0x1023, VENDOR = 0x102C, VERSION = 0x102F };
-enum { EXTENSIONS = 0x1030, SM_MAJOR = 0x4000, SM_MINOR = 0x4001 };
+enum { TYPE = 0x1000, VENDOR = 0x102C, VERSION = 0x102F, EXTENSIONS = 0x1030, SM_MAJOR = 0x4000, SM_MINOR = 0x4001 };
 
 // Every argument of these functions is an integer or a pointer.
 typedef void *Word;
@@ -68,8 +65,6 @@ int clGetDeviceInfo(Word device, unsigned id, size_t room, Word value, size_t *s
   if (id == VENDOR && getenv("POSE_VENDOR")) return TEXT(getenv("POSE_VENDOR"));
   if (id == SM_MAJOR && getenv("POSE_SM")) return NUMBER(uint32_t, atoi(getenv("POSE_SM")) / 10);
   if (id == SM_MINOR && getenv("POSE_SM")) return NUMBER(uint32_t, atoi(getenv("POSE_SM")) % 10);
-  if (id == LOCAL_MEMORY && getenv("POSE_LOCAL")) return NUMBER(uint64_t, atoi(getenv("POSE_LOCAL")));
-  if (id == MAX_GROUP && getenv("POSE_GROUP")) return NUMBER(size_t, atoi(getenv("POSE_GROUP")));
   if (id == EXTENSIONS && getenv("POSE_EXTENSIONS")) {
     char own[8192] = "", all[9216];
     REAL(clGetDeviceInfo)(device, id, sizeof own, own, NULL);
@@ -93,10 +88,6 @@ static struct { void *from, *to; size_t size; } unseen;
 
 int clEnqueueReadBuffer(Word queue, Word buffer, unsigned blocking, Word offset, size_t size, Word host,
                         Word count, Word waits, Word event) {
-  if (getenv("POSE_SOURCES")) {
-    memset(host, 0, size);
-    return REAL(clEnqueueMarkerWithWaitList)(queue, count, waits, event);
-  }
   if (!blocking && getenv("POSE_LAZY")) unseen.to = host, unseen.size = size, host = unseen.from = malloc(size);
   return REAL(clEnqueueReadBuffer)(queue, buffer, blocking, offset, size, host, count, waits, event);
 }
