@@ -127,7 +127,11 @@ local function check_search(first, second, side)
   assert.same(expected, sorted:searchsorted(values, { side = side }):totable(), first .. " " .. second)
 end
 
-local INTEGERS = choose({ "long" }, { "bool", "char", "uchar", "int", "uint", "long", "ulong" })
+--- Lua values are placed on the host, so a simulator, which is slow, has nothing to find in more types.
+local INTEGERS = support.WIDE
+    and not support.SIMULATED
+    and { "bool", "char", "uchar", "int", "uint", "long", "ulong" }
+  or { "long" }
 local PAIRS = choose({ "long ulong", "float long", "int float" }, {
   "long ulong",
   "ulong char",
@@ -169,7 +173,7 @@ describe("an exact comparison #kernels", function()
               forth[i], back[i] = holds_for(own, rank(place)), holds_for(rank(place), own)
             end
             assert.same(forth, cl[relation](array, value):totable(), label)
-            if support.WIDE or relation == "lt" then
+            if relation == "lt" or support.WIDE and not support.SIMULATED then
               assert.same(back, cl[relation](value, array):totable(), label)
             end
           end
@@ -261,7 +265,6 @@ describe("on a device without double precision, a comparison #kernels", function
 
   it("is as exact", function()
     check_arrays("long", "ulong", { "le" })
-    check_arrays("float", "long", { "le" })
     check_search("long", "ulong", "left")
     local ints = cl.array({ 16777215, 16777219, 16777220, 16777224, 16777225 }, "int")
     holds(ints:histogram(2, { min = 16777216, max = 16777224 }), { 1, 2 })

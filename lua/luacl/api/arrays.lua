@@ -21,7 +21,8 @@ return {
     { "cl.full(shape: Shape, value: any, type?: TypeLike): Array", "An Array with `value` everywhere." },
     {
       "cl.range(first: number, last: number, step?: number, type?: TypeLike): Array",
-      "The values of `for i = first, last, step`, by default as `'float'`.",
+      [[`first + k * step` for `k` from 0, as far as `last`, by default as `'float'`. A fractional step may pass
+      `last` by 10^-10 of itself, so `cl.range(0, 2, 0.1)` has 21 values.]],
       also = { "(first: number, last: number, type: TypeLike): Array" },
     },
     {
@@ -111,8 +112,8 @@ return {
     },
     {
       "Array:transpose(axes?: integer[]): Array",
-      "A view with the axes reversed, in the order of a list, or with two swapped.",
-      also = { "(first: integer, second: integer): Array" },
+      "A view with the axes reversed, with two swapped, or in the order of a list or of three or more.",
+      also = { "(first: integer, second: integer, ...: integer): Array" },
     },
     { "Array:copy(): Array", "A new Array with its values." },
     {

@@ -31,7 +31,8 @@ return {
     { "cl.bnot(a: Array): Array", "`~a`, which on `'bool'` is not." },
     {
       "cl.{lt le gt ge eq ne}(a: Operand, b: Operand): Array",
-      "`< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array.",
+      [[`< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array.
+      Integers compare exactly with any type or number.]],
     },
     {
       "cl.where(condition: Operand, x: Operand, y: Operand): Array",
@@ -163,7 +164,7 @@ return {
     {
       "table HistogramOptions",
       "For `cl.histogram`.",
-      "{min max}?: number # the outer edges; by default the Array's own",
+      "{min max}?: number|string # the outer edges; by default the Array's own",
     },
     {
       "cl.index_add(a: Array, indices: Array, values: Operand): Array",

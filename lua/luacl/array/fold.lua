@@ -11,12 +11,18 @@ local render = require "luacl.array.render"
 local run = require "luacl.array.run"
 local schedule = require "luacl.array.schedule"
 local shape = require "luacl.array.shape"
+local view = require "luacl.array.view"
 
 --- An associative and commutative operation. Kernels are kept under its preamble, or else under itself.
 ---@class luacl.Fold
 ---@field op luacl.Op
 ---@field neutral fun(of: luacl.Element): number|string
 ---@field preamble? string for a user's operation, which also takes no vectors
+---@field scaling? luacl.Scaling for a sum that must stay in range
+---@field rest? luacl.Fold what folds its partial results, if not itself
+
+--- Gives the `scaling.parameters` of a pass in which `items` work-items add up to `terms` each into a total.
+---@alias luacl.PassArguments fun(terms: integer, items: integer, is_last: boolean): number, number, integer
 
 local fold = {}
 
@@ -71,6 +77,7 @@ local function find(at, walk, how, loop, across)
     local of = program.steps[#program.steps].element
     local folding = {
       element = of,
+      scaling = how.scaling,
       parameters = render.parameters(program),
       preamble = render.preamble(program, loop.lanes) .. "\n" .. (how.preamble or ""),
       combine = function(a, b, lanes)
@@ -123,8 +130,9 @@ end
 ---@param how luacl.Fold
 ---@param root luacl.Node
 ---@param axis? integer
+---@param arguments? luacl.PassArguments
 ---@return luacl.View partial with that axis shortened; without `axis`, of any shape
-local function pass(at, how, root, axis)
+local function pass(at, how, root, axis, arguments)
   local walk, tuning = run.walk(at, root), at.tuning
   -- The output's strides are filled in below, once the chunk is known.
   local operands = { { shape = {}, offset = 0 }, check.unpack(walk.leaves, 1, walk.leaf_count) }
@@ -163,8 +171,16 @@ local function pass(at, how, root, axis)
     accesses = layout.accesses(all, inner, operands, tuning.kind == "gpu" and lanes or nil),
   }
   local list = {}
-  local first = launch.gather(walk, list, partial)
-  local count, units = launch.add_rows(list, first + 5, operands, kept, #kept)
+  local first = launch.gather(walk, list, partial) + 1
+  list[first] = how.neutral(root.element)
+  if arguments then
+    local items = tuning.kind == "gpu" and batch or 1
+    local terms = math.min(ceil(chunk / (items * lanes)) * lanes, length)
+    local is_last = (axis and chunks.count or partial.shape.size) == 1
+    list[first + 1], list[first + 2], list[first + 3] = arguments(terms, items, is_last)
+    first = first + 3
+  end
+  local count, units = launch.add_rows(list, first + 4, operands, kept, #kept)
   for operand = 2, #operands do
     list[count + 1], count = folded[operand], count + 1
   end
@@ -176,8 +192,7 @@ local function pass(at, how, root, axis)
     end
     count = count + 2 + #operands
   end
-  list[first + 1], list[first + 2], list[first + 3] = how.neutral(root.element), units, batch
-  list[first + 4], list[first + 5] = length, chunk
+  list[first + 1], list[first + 2], list[first + 3], list[first + 4] = units, batch, length, chunk
   local kernel = find(at, walk, how, loop, across)
   schedule.done(true)
   internal.launch(
@@ -194,11 +209,12 @@ end
 ---@param how luacl.Fold
 ---@param partial luacl.View
 ---@param axis? integer
+---@param arguments? luacl.PassArguments
 ---@return luacl.View
-function fold.rest(how, partial, axis)
+function fold.rest(how, partial, axis, arguments)
   while (axis and partial.shape[axis] or partial.shape.size) > 1 do
     local earlier = partial
-    partial = pass(partial.home, how, node.leaf(earlier), axis)
+    partial = pass(partial.home, how.rest or how, node.leaf(earlier), axis, arguments)
     earlier.storage.buffer:release()
   end
   return partial
@@ -209,16 +225,38 @@ end
 ---@param how luacl.Fold
 ---@param root luacl.Node which is not half
 ---@param axis? integer
+---@param arguments? luacl.PassArguments for a fold with a `scaling`
 ---@return luacl.View
-function fold.run(at, how, root, axis)
+function fold.run(at, how, root, axis, arguments)
   if root.shape.size > 0 then
-    return fold.rest(how, pass(at, how, root, axis), axis)
+    return fold.rest(how, pass(at, how, root, axis, arguments), axis, arguments)
   end
   local counts = axis and shape.copy(root.shape) or {}
   counts[axis or 1] = 1
   local result = run.allocate(at, root.element, shape.unchecked(counts))
   run.into(at, node.constant(root.element, how.neutral(root.element)), result)
   return result
+end
+
+--- The first element of each that `fold.run` would fold into one, for use before anything is written.
+---@param at luacl.Home
+---@param root luacl.Node which is not empty
+---@param axis? integer
+---@return luacl.Node
+function fold.first(at, root, axis)
+  local lengths = {}
+  for number, length in ipairs(root.shape) do
+    lengths[number] = axis and number ~= axis and length or 1
+  end
+  local counts = shape.unchecked(lengths)
+  if root.storage then
+    return node.leaf(view.of(root --[[@as luacl.View]], counts, root.offset, root.strides))
+  end
+  local first = run.allocate(at, root.element, counts)
+  launch.elementwise(at, run.walk(at, root), first, false)
+  -- So small a part is no reason to store the expression.
+  schedule.done(false)
+  return node.leaf(first)
 end
 
 return fold

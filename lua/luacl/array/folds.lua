@@ -5,6 +5,7 @@
 
 local loops = require "luacl.array.loops"
 local render = require "luacl.array.render"
+local scaling = require "luacl.array.scaling"
 local template = require "luacl.template"
 
 --- What a fold's source is made of, besides its loop.
@@ -14,6 +15,7 @@ local template = require "luacl.template"
 ---@field values fun(lanes: integer, place: fun(leaf: integer): luacl.Place): string, string
 ---@field parameters string[] those that `values` uses
 ---@field preamble string
+---@field scaling? luacl.Scaling for a sum that must stay in range
 
 local folds = {}
 
@@ -27,6 +29,7 @@ local ALONG = {
     $T total = neutral;
     $index target = 0;
     if (unit < units) {
+      $open
       $index row = unit, i = part * $lanes;
       $locate
       $V totals = ($V)neutral;
@@ -39,6 +42,7 @@ local ALONG = {
       for (; i < length; i++) {
         $scalar
       }
+      $close
       target = at1;
     }
     shared[item] = total;
@@ -49,12 +53,16 @@ local ALONG = {
         shared[item] = total = $joined;
       }
     }
-    if (part == 0 && unit < units) out[target] = total;]],
+    if (part == 0 && unit < units) {
+      $finish
+      out[target] = total;
+    }]],
   cpu = [[
     $index row = unit;
     $locate
     const $index whole = length - length % $lanes;
     const $index apart = (length / $lanes + $streams - 1) / $streams * $lanes;
+    $open
     $V blocks = ($V)neutral;
     for ($index start = 0; start < apart;) {
       $V totals = ($V)neutral;
@@ -73,6 +81,8 @@ local ALONG = {
     for (; i < length; i++) {
       $scalar
     }
+    $close
+    $finish
     out[at1] = total;]],
 }
 
@@ -81,19 +91,25 @@ local ACROSS = [[
   $index row = unit / spans, j = (unit - row * spans) * $lanes;
   $locate
   if (j + $lanes <= m) {
+    $open_vector
     $V totals = ($V)neutral;
     #pragma unroll 4
     for ($index i = 0; i < length; i++) {
       $vector
     }
+    $close_vector
+    $finish_vector
     $store_vector
   } else {
     #pragma unroll 1
     for (; j < m; j++) {
+      $open
       $T total = neutral;
       for ($index i = 0; i < length; i++) {
         $scalar
       }
+      $close
+      $finish
       $store_scalar
     }
   }]]
@@ -114,10 +130,12 @@ local function gather(folding, lanes)
   return table.concat(lines, "\n")
 end
 
---- A kernel `fold`. After the folding's parameters and the output it takes the `neutral` value, `units`,
---- `batch`, the folded axis's length `n` and its `chunk`, the parameters of `loops.locate_row`, whose last
---- axis counts chunks, and each leaf's stride along the folded axis. To go `across` it then takes `m`,
---- `spans` in it, and each operand's stride along that.
+local UNSCALED = { open = "", close = "", finish = "" }
+
+--- A kernel `fold`. After the folding's parameters and the output it takes the `neutral` value, any
+--- `scaling.parameters`, `units`, `batch`, the folded axis's length `n` and its `chunk`, the parameters of
+--- `loops.locate_row`, whose last axis counts chunks, and each leaf's stride along the folded axis. To go
+--- `across` it then takes `m`, `spans` in it, and each operand's stride along that.
 ---@param folding luacl.Folding
 ---@param loop luacl.Loop whose `axes` are those of `loops.locate_row`
 ---@param across boolean
@@ -138,10 +156,14 @@ function folds.source(folding, loop, across, tuning)
     places[operand] = loops.place(operand, access, at, across and "j" or "i", stride)
     sizes[#sizes + 1] = across and stride or nil
   end
+  local rules = folding.scaling
+  local for_scalar = rules and scaling.statements(rules, of, 1, "total") or UNSCALED
+  local for_vector = rules and scaling.statements(rules, of, lanes, "totals") or UNSCALED
   local function accumulate(variable, count)
     local statements, value = folding.values(count, function(leaf)
       return places[leaf + 1]
     end)
+    value = rules and scaling.fill(rules.term, of, count, value) or value
     return ("%s\n%s = %s;"):format(statements, variable, folding.combine(variable, value, count))
   end
   local body = template(across and ACROSS or ALONG[tuning.kind], {
@@ -156,7 +178,14 @@ function folds.source(folding, loop, across, tuning)
     vector = accumulate("totals", lanes),
     scalar = accumulate("total", 1),
     gather = gather(folding, lanes),
-    joined = folding.combine("total", "other", 1),
+    open = for_scalar.open,
+    close = for_scalar.close,
+    finish = for_scalar.finish,
+    open_vector = for_vector.open,
+    close_vector = for_vector.close,
+    finish_vector = for_vector.finish,
+    joined = rules and scaling.fill(rules.join, of, 1, "total", "other")
+      or folding.combine("total", "other", 1),
     blocks = folding.combine("blocks", "totals", lanes),
     store_vector = render.store(of, lanes, places[1], "totals"),
     store_scalar = render.store(of, 1, places[1], "total"),
@@ -170,7 +199,7 @@ function folds.source(folding, loop, across, tuning)
     group = tuning.group,
     element = of,
     parameters = folding.parameters,
-    extra = of.computed .. " neutral",
+    extra = of.computed .. " neutral" .. (rules and ", " .. scaling.parameters(of) or ""),
     index = loop.index,
     sizes = sizes,
     body = body,

@@ -144,13 +144,16 @@ local function check_finite(what, name, value)
   end
 end
 
+--- Near the limits of the type in which progressions are computed, by whether the device has double.
+local RANGES = { [true] = { tiny = 2 ^ -900, huge = 1e308 }, [false] = { tiny = 2 ^ -60, huge = 3e38 } }
+
 --- What to divide the ends by, so that the distance between them does not overflow.
 ---@param at luacl.Home
 ---@param first number
 ---@param last number
 ---@return integer
 local function scale_for(at, first, last)
-  return math.abs(last + 0.0 - first) > (at.has_double and 1e308 or 3e38) and 2 or 1
+  return math.abs(last + 0.0 - first) > RANGES[at.has_double].huge and 2 or 1
 end
 
 --- `(first + step * i) * scale` for each i from 0, computed more exactly than `of` where the device can.
@@ -160,7 +163,7 @@ end
 ---@param count integer
 ---@param first number
 ---@param step number
----@param scale integer
+---@param scale number
 ---@return luacl.View steps
 ---@return luacl.View positions
 local function progression(what, at, of, count, first, step, scale)
@@ -235,9 +238,15 @@ function make.linspace(first, last, count, wanted)
   end
   element.constant(what, of, first)
   element.constant(what, of, last)
-  local scale = scale_for(at, first, last)
+  -- Tiny ends are scaled up, or the step would lose its digits.
+  local reach, range = math.max(math.abs(first + 0.0), math.abs(last + 0.0)), RANGES[at.has_double]
+  local scale = reach > 0 and reach < range.tiny and 2 ^ -60 or scale_for(at, first, last)
   local step = (last / scale - first / scale) / math.max(count - 1, 1)
   local values, positions = progression(what, at, of, count, first / scale, step, scale)
+  if reach > range.huge then
+    -- Rounding could carry a value near the end past the type's limit.
+    values = record.apply(what, first < last and ops.minimum or ops.maximum, { values, last + 0.0 })
+  end
   local is_last = record.apply(what, ops.eq, { positions, math.max(count - 1, 1) })
   return record.apply(what, ops.where, { is_last, last, record.convert(what, values, of) })
 end

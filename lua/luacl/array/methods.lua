@@ -157,13 +157,19 @@ end
 ---@param self luacl.Array
 ---@param first? integer|integer[]
 ---@param second? integer
+---@param third? integer
+---@param ... integer
 ---@return luacl.Array
-function methods.transpose(self, first, second)
+function methods.transpose(self, first, second, third, ...)
   local what = "array:transpose"
   local of, order = object.view(what, self), {}
   if type(first) == "table" then
+    object.no_more(what, second, third, ...)
     return wrap(view.permute(what, of, first))
+  elseif third ~= nil then
+    return wrap(view.permute(what, of, { first, second, third, ... }))
   end
+  object.no_more(what, first == nil and second or nil, ...)
   for axis = 1, #of.shape do
     order[axis] = first == nil and #of.shape + 1 - axis or axis
   end

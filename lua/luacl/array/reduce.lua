@@ -2,7 +2,9 @@
 
 local check = require "luacl.check"
 local element = require "luacl.array.element"
+local exact = require "luacl.array.exact"
 local fold = require "luacl.array.fold"
+local moments = require "luacl.array.moments"
 local move = require "luacl.array.move"
 local object = require "luacl.array.object"
 local ops = require "luacl.array.ops"
@@ -12,10 +14,6 @@ local shape = require "luacl.array.shape"
 local view = require "luacl.array.view"
 
 local named = element.named
-
-local LEAST = { bool = 0, char = -128, short = -32768, int = -2 ^ 31, long = "-9223372036854775808" }
-local GREATEST = { bool = 1, char = 127, uchar = 255, short = 32767, ushort = 65535, int = 2 ^ 31 - 1 }
-GREATEST.uint, GREATEST.long, GREATEST.ulong = 2 ^ 32 - 1, "9223372036854775807", "18446744073709551615"
 
 ---@type table<string, luacl.Fold>
 local FOLDS = {
@@ -34,13 +32,13 @@ local FOLDS = {
   min = {
     op = ops.minimum,
     neutral = function(of)
-      return GREATEST[of.name] or math.huge
+      return of.kind == "float" and math.huge or exact.LIMITS[of.name][2]
     end,
   },
   max = {
     op = ops.maximum,
     neutral = function(of)
-      return of.kind == "float" and -math.huge or LEAST[of.name] or 0
+      return of.kind == "float" and -math.huge or exact.LIMITS[of.name][1]
     end,
   },
 }
@@ -81,21 +79,13 @@ end
 
 --- The source as floats that are exact enough for statistics.
 ---@param job luacl.Reduction
----@return luacl.View
+---@return luacl.Node
 local function as_floats(job)
   local source = job.source
   local of = source.element.kind == "float" and wide(source.element)
     or source.home.has_double and named.double
     or named.float
-  return of == source.element and source or record.convert(job.what, source, of)
-end
-
----@param job luacl.Reduction
----@param floats luacl.View
----@param count number
----@return luacl.View
-local function average(job, floats, count)
-  return apply(job, "div", run_fold(job, "sum", floats, floats.element), count)
+  return record.operand(job.what, source.home, source, of)
 end
 
 --- Each gives its result, the type that this has as an Array, and its one element if it has read that.
@@ -146,54 +136,24 @@ for _, name in ipairs { "min", "max" } do
 end
 
 function REDUCTIONS.mean(job)
-  return average(job, as_floats(job), job.count), element.floating(job.source.element)
+  local at, floats, of = job.source.home, as_floats(job), element.floating(job.source.element)
+  local means = moments.mean(at, floats, job.axis)
+  if job.axis or job.options.keep then
+    return means, of
+  end
+  return means, of, moments.refine(at, floats, move.element(means, 0))
 end
 
--- Two passes, since a sum of squares less a squared mean loses every digit when the mean is large.
-function REDUCTIONS.var(job)
-  local floats = as_floats(job)
-  local deviation = apply(job, "sub", floats, average(job, floats, job.count))
-  local freedom = math.max(job.count - (job.options.ddof or 0), 0)
-  return average(job, apply(job, "mul", deviation, deviation), freedom), element.floating(job.source.element)
-end
-
-function REDUCTIONS.std(job)
-  local variance, of = REDUCTIONS.var(job)
-  return apply(job, "sqrt", variance), of
-end
-
---- For each type: the root mean square below which squares lose digits, even where subnormals are flushed,
---- and a factor that brings those, or squares that overflow, well within range.
-local NORM_RANGES = { float = { 2 ^ -51, 2 ^ 88 }, double = { 2 ^ -484, 2 ^ 600 } }
-
----@param job luacl.Reduction
----@param floats luacl.View
----@return luacl.View
-local function root_of_squares(job, floats)
-  return apply(job, "sqrt", run_fold(job, "sum", apply(job, "mul", floats, floats), floats.element))
-end
-
--- Scaling first would cost every norm a second pass, so it is kept for those that came out wrong.
 function REDUCTIONS.norm(job)
-  local floats, of = as_floats(job), element.floating(job.source.element)
-  local norms, least, factor = root_of_squares(job, floats), check.unpack(NORM_RANGES[floats.element.name])
-  least = least * math.sqrt(job.count)
-  if not job.axis then
-    local norm = move.element(norms, 0)
-    if not (norm < least or norm == math.huge) then
-      return norms, of, norm
-    end
+  return moments.norm(job.source.home, as_floats(job), job.axis), element.floating(job.source.element)
+end
+
+for _, name in ipairs { "var", "std" } do
+  REDUCTIONS[name] = function(job)
+    local floats, of = as_floats(job), job.source.element
+    local options = { ddof = job.options.ddof or 0, root = name == "std", fills_range = floats.element == of }
+    return moments.spread(job.source.home, floats, job.axis, options), element.floating(of)
   end
-  run.view(norms)
-  local is_small, is_large = apply(job, "lt", norms, least), apply(job, "eq", norms, math.huge)
-  local is_wrong = apply(job, "bor", is_small, is_large)
-  if job.axis and not move.element(fold.run(norms.home, FOLDS.max, record.node(is_wrong)), 0) then
-    return norms, of
-  end
-  local one = record.convert(job.what, apply(job, "bnot", is_wrong), floats.element)
-  local scales = apply(job, "where", is_small, factor, apply(job, "where", is_large, 1 / factor, one))
-  run.view(scales)
-  return apply(job, "div", root_of_squares(job, apply(job, "mul", floats, scales)), scales), of
 end
 
 local OPTIONS, SPREAD_OPTIONS = { keep = "boolean" }, { keep = "boolean", ddof = "number" }

@@ -133,12 +133,12 @@ function Array:set(value) end
 ---@return cl.Array
 function Array:reshape(shape, ...) end
 
---- A view with the axes reversed, in the order of a list, or with two swapped.
+--- A view with the axes reversed, with two swapped, or in the order of a list or of three or more.
 ---
 --- See docs/arrays.md#indexing-and-shape.
 ---@param axes? integer[]
 ---@return cl.Array
----@overload fun(self: cl.Array, first: integer, second: integer): cl.Array
+---@overload fun(self: cl.Array, first: integer, second: integer, ...: integer): cl.Array
 function Array:transpose(axes) end
 
 --- A new Array with its values.
@@ -264,42 +264,48 @@ function Array:shr(b) end
 ---@return cl.Array
 function Array:bnot() end
 
---- `< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array.
+--- `< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array. Integers
+--- compare exactly with any type or number.
 ---
 --- See docs/arrays.md#elementwise-operations.
 ---@param b cl.Operand
 ---@return cl.Array
 function Array:lt(b) end
 
---- `< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array.
+--- `< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array. Integers
+--- compare exactly with any type or number.
 ---
 --- See docs/arrays.md#elementwise-operations.
 ---@param b cl.Operand
 ---@return cl.Array
 function Array:le(b) end
 
---- `< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array.
+--- `< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array. Integers
+--- compare exactly with any type or number.
 ---
 --- See docs/arrays.md#elementwise-operations.
 ---@param b cl.Operand
 ---@return cl.Array
 function Array:gt(b) end
 
---- `< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array.
+--- `< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array. Integers
+--- compare exactly with any type or number.
 ---
 --- See docs/arrays.md#elementwise-operations.
 ---@param b cl.Operand
 ---@return cl.Array
 function Array:ge(b) end
 
---- `< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array.
+--- `< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array. Integers
+--- compare exactly with any type or number.
 ---
 --- See docs/arrays.md#elementwise-operations.
 ---@param b cl.Operand
 ---@return cl.Array
 function Array:eq(b) end
 
---- `< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array.
+--- `< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array. Integers
+--- compare exactly with any type or number.
 ---
 --- See docs/arrays.md#elementwise-operations.
 ---@param b cl.Operand
@@ -1419,8 +1425,8 @@ function Event:fail(code) end
 
 --- For `cl.histogram`.
 ---@class cl.HistogramOptions
----@field min? number # the outer edges; by default the Array's own
----@field max? number # the outer edges; by default the Array's own
+---@field min? number|string # the outer edges; by default the Array's own
+---@field max? number|string # the outer edges; by default the Array's own
 
 --- Typed memory on the host, from `cl.host`. `host[i]` reads and writes elements, from 1, and `#host` counts
 --- them. A vector or struct is read as a new table, so assign the whole element.
@@ -2465,7 +2471,8 @@ function cl.empty(shape, type) end
 ---@return cl.Array
 function cl.full(shape, value, type) end
 
---- The values of `for i = first, last, step`, by default as `'float'`.
+--- `first + k * step` for `k` from 0, as far as `last`, by default as `'float'`. A fractional step may pass
+--- `last` by 10^-10 of itself, so `cl.range(0, 2, 0.1)` has 21 values.
 ---
 --- See docs/arrays.md#making.
 ---@param first number
@@ -2642,7 +2649,8 @@ function cl.shr(a, b) end
 ---@return cl.Array
 function cl.bnot(a) end
 
---- `< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array.
+--- `< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array. Integers
+--- compare exactly with any type or number.
 ---
 --- See docs/arrays.md#elementwise-operations.
 ---@param a cl.Operand
@@ -2650,7 +2658,8 @@ function cl.bnot(a) end
 ---@return cl.Array
 function cl.lt(a, b) end
 
---- `< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array.
+--- `< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array. Integers
+--- compare exactly with any type or number.
 ---
 --- See docs/arrays.md#elementwise-operations.
 ---@param a cl.Operand
@@ -2658,7 +2667,8 @@ function cl.lt(a, b) end
 ---@return cl.Array
 function cl.le(a, b) end
 
---- `< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array.
+--- `< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array. Integers
+--- compare exactly with any type or number.
 ---
 --- See docs/arrays.md#elementwise-operations.
 ---@param a cl.Operand
@@ -2666,7 +2676,8 @@ function cl.le(a, b) end
 ---@return cl.Array
 function cl.gt(a, b) end
 
---- `< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array.
+--- `< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array. Integers
+--- compare exactly with any type or number.
 ---
 --- See docs/arrays.md#elementwise-operations.
 ---@param a cl.Operand
@@ -2674,7 +2685,8 @@ function cl.gt(a, b) end
 ---@return cl.Array
 function cl.ge(a, b) end
 
---- `< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array.
+--- `< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array. Integers
+--- compare exactly with any type or number.
 ---
 --- See docs/arrays.md#elementwise-operations.
 ---@param a cl.Operand
@@ -2682,7 +2694,8 @@ function cl.ge(a, b) end
 ---@return cl.Array
 function cl.eq(a, b) end
 
---- `< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array.
+--- `< <= > >= == ~=` on each element, as `'bool'`. Lua's own comparisons cannot give an Array. Integers
+--- compare exactly with any type or number.
 ---
 --- See docs/arrays.md#elementwise-operations.
 ---@param a cl.Operand
