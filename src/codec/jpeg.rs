@@ -3,6 +3,7 @@
 use std::io::Read;
 
 use jpeg_encoder::{ChromaSubsamplingMethod, Encoder, ImageBuffer, JpegColorType, rgb_to_ycbcr};
+use xxhash_rust::xxh3::xxh3_128;
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::errors::DecodeErrors;
 use zune_jpeg::zune_core::bytestream::ZCursor;
@@ -10,7 +11,7 @@ use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
 use super::picture::{Picture, check_size};
-use super::{CUT_SHORT, LoadOptions, Opened, Result, Source, exif, read_failed};
+use super::{CUT_SHORT, LoadOptions, Opened, Result, Source, exif, read_failed, scans};
 use crate::types::Scalar;
 
 /// The decoder wants the whole file in memory.
@@ -19,6 +20,7 @@ const MAX_LENGTH: u64 = 1 << 30;
 const MAX_DENSITY: u64 = 64 * 8 * 2;
 /// The format allows 65535, but libjpeg, and so most programs, read no more than this.
 const MAX_SIDE: usize = 65500;
+const END_OF_IMAGE: [u8; 2] = [0xFF, 0xD9];
 
 fn damaged(error: DecodeErrors) -> String {
     if error.is_recoverable_eof() {
@@ -28,27 +30,56 @@ fn damaged(error: DecodeErrors) -> String {
     format!("the JPEG is damaged, or of a kind that is not supported: {}", cause.trim().trim_matches('"'))
 }
 
+/// A decoder that has read the headers.
+fn start(bytes: &[u8]) -> Result<JpegDecoder<ZCursor<&[u8]>>> {
+    // Cameras leave stray bytes between headers, which only the lenient mode passes over.
+    let lenient =
+        DecoderOptions::default().set_max_width(usize::MAX).set_max_height(usize::MAX).set_strict_mode(false);
+    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), lenient);
+    decoder.decode_headers().map_err(damaged)?;
+    // The lenient mode would make up the pixels that a cut file lacks.
+    decoder.set_options(lenient.set_strict_mode(true).jpeg_set_out_colorspace(colours(&decoder)));
+    Ok(decoder)
+}
+
+fn colours(decoder: &JpegDecoder<ZCursor<&[u8]>>) -> ColorSpace {
+    if decoder.input_colorspace() == Some(ColorSpace::Luma) { ColorSpace::Luma } else { ColorSpace::RGB }
+}
+
+/// Decodes a file that may lack only its end marker. Its last scan is whole if the pixels are the same
+/// whether zeros or ones follow it.
+fn decode_unterminated(bytes: &[u8], out: &mut [u8]) -> Option<()> {
+    let bytes = bytes.strip_suffix(&[0xFF]).unwrap_or(bytes);
+    scans::reach_the_end(bytes)?;
+    let decode = |filler: &[u8], out: &mut [u8]| {
+        start(&[bytes, filler, &END_OF_IMAGE].concat()).ok()?.decode_into(out).ok()
+    };
+    decode(&[0xFF, 0].repeat(2), out)?;
+    let with_ones = xxh3_128(out);
+    decode(&[0, 0], out).filter(|()| xxh3_128(out) == with_ones)
+}
+
 pub fn open(mut source: Source, length: u64, options: LoadOptions) -> Result<Opened> {
     if length > MAX_LENGTH {
         return Err(format!("it has {length} bytes, and the limit for a JPEG is {MAX_LENGTH}"));
     }
     let mut bytes = Vec::new();
     source.read_to_end(&mut bytes).map_err(read_failed)?;
-    // Cameras leave stray bytes between headers, which only the lenient mode passes over.
-    let lenient =
-        DecoderOptions::default().set_max_width(usize::MAX).set_max_height(usize::MAX).set_strict_mode(false);
-    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), lenient);
-    decoder.decode_headers().map_err(damaged)?;
+    let decoder = start(&bytes)?;
     let (width, height) = decoder.dimensions().unwrap_or_default();
     check_size(width, height, length, MAX_DENSITY, options)?;
 
-    let is_grey = decoder.input_colorspace() == Some(ColorSpace::Luma);
-    let colours = if is_grey { ColorSpace::Luma } else { ColorSpace::RGB };
-    // The lenient mode would make up the pixels that a cut file lacks.
-    decoder.set_options(lenient.set_strict_mode(true).jpeg_set_out_colorspace(colours));
     let orientation = exif::orientation(decoder.exif().map(Vec::as_slice).filter(|_| options.orient));
-    let picture = Picture { height, width, channels: colours.num_components(), sample: Scalar::Uchar };
-    Ok(picture.opened(orientation, Box::new(move |out| decoder.decode_into(out).map_err(damaged))))
+    let picture =
+        Picture { height, width, channels: colours(&decoder).num_components(), sample: Scalar::Uchar };
+    drop(decoder);
+    let fill = move |out: &mut [u8]| match start(&bytes)?.decode_into(out) {
+        Err(error) if error.is_recoverable_eof() && !bytes.ends_with(&END_OF_IMAGE) => {
+            decode_unterminated(&bytes, out).ok_or_else(|| damaged(error))
+        }
+        decoded => decoded.map_err(damaged),
+    };
+    Ok(picture.opened(orientation, Box::new(fill)))
 }
 
 /// The crate's own `encode` would compile the encoder once for each of its nine pixel layouts.

@@ -8,6 +8,7 @@ mod npy;
 mod picture;
 mod png;
 mod pnm;
+mod scans;
 #[cfg(test)]
 mod tests;
 

@@ -117,17 +117,22 @@ fn read_header(source: &mut Source, length: u64) -> Result<(String, u64)> {
     Ok((String::from_utf8_lossy(&text).into(), rest))
 }
 
-/// Whether another array starts `distance` bytes on, as when NumPy saves to one open file twice.
-fn is_followed(source: &mut Source, distance: u64) -> std::io::Result<bool> {
+/// Whether what starts `distance` bytes on is no part of the data: the line end that an editor or a script
+/// adds, or another array, as when NumPy saves to one open file twice.
+fn data_ends_at(source: &mut Source, distance: u64) -> std::io::Result<bool> {
     let (here, mut next) = (source.stream_position()?, Vec::new());
     source.seek(SeekFrom::Start(here + distance))?;
     source.take(MAGIC.len() as u64).read_to_end(&mut next)?;
     source.seek(SeekFrom::Start(here))?;
-    Ok(next == MAGIC)
+    Ok(next == MAGIC || (next.len() < MAGIC.len() && next.iter().all(|byte| b"\r\n\x1A".contains(byte))))
 }
 
 pub fn open(mut source: Source, length: u64) -> Result<Opened> {
     let (header, rest) = read_header(&mut source, length)?;
+    // The data would be read from one byte too early, and its last byte might pass for a line end.
+    if header.ends_with('\r') {
+        return Err("it was damaged by copying it as text".into());
+    }
     let (dtype, fortran, mut shape) = parse(&header)?;
     let scalar = scalar_of(dtype)?;
     if shape.len() > 64 {
@@ -139,7 +144,7 @@ pub fn open(mut source: Source, length: u64) -> Result<Opened> {
         return Err(format!("its header is wrong: {subject} has more than 2^53 elements"));
     }
     let needed = if shape.contains(&0) { 0 } else { extent as u64 * scalar.size() as u64 };
-    if needed > rest || (needed < rest && !is_followed(&mut source, needed).map_err(read_failed)?) {
+    if needed > rest || (needed < rest && !data_ends_at(&mut source, needed).map_err(read_failed)?) {
         return Err(wrong_length(&subject, needed.into(), rest));
     }
     let big_endian = dtype.starts_with('>') || (cfg!(target_endian = "big") && !dtype.starts_with('<'));

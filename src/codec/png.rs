@@ -1,5 +1,7 @@
 //! PNG, through the `png` crate.
 
+use std::io::{self, Read, Seek};
+
 use png::{BitDepth, ColorType, Decoder, DecodingError, Encoder, EncodingError, Transformations};
 
 use super::picture::{Picture, check_size};
@@ -8,6 +10,8 @@ use crate::types::Scalar;
 
 /// The most bytes that deflate can make of one.
 const MAX_RATIO: u64 = 1032;
+const SIGNATURE_LENGTH: i64 = 8;
+const MAX_EXIF_LENGTH: u32 = 64 << 20;
 
 fn damaged(error: DecodingError) -> String {
     match error {
@@ -17,7 +21,33 @@ fn damaged(error: DecodingError) -> String {
     }
 }
 
-pub fn open(source: Source, length: u64, options: LoadOptions) -> Result<Opened> {
+/// The first `eXIf` chunk, unless it is damaged. It may follow the pixels, where the decoder would find it
+/// only after the Array's shape is settled.
+fn find_exif(source: &mut Source) -> io::Result<Option<Vec<u8>>> {
+    let word = |source: &mut Source| {
+        let mut bytes = [0; 4];
+        source.read_exact(&mut bytes).map(|()| bytes)
+    };
+    source.seek_relative(SIGNATURE_LENGTH)?;
+    loop {
+        let (length, kind) = (u32::from_be_bytes(word(source)?), word(source)?);
+        match &kind {
+            b"IEND" => return Ok(None),
+            b"eXIf" if length <= MAX_EXIF_LENGTH => {
+                let mut chunk = kind.to_vec();
+                source.take(length.into()).read_to_end(&mut chunk)?;
+                let is_whole = crc32fast::hash(&chunk) == u32::from_be_bytes(word(source)?);
+                return Ok(is_whole.then(|| chunk.split_off(kind.len())));
+            }
+            _ => source.seek_relative(i64::from(length) + 4)?,
+        }
+    }
+}
+
+pub fn open(mut source: Source, length: u64, options: LoadOptions) -> Result<Opened> {
+    // What is wrong with the chunks is the decoder's to say.
+    let exif = if options.orient { find_exif(&mut source).unwrap_or_default() } else { None };
+    source.rewind().map_err(read_failed)?;
     let mut decoder = Decoder::new(source);
     decoder.set_transformations(Transformations::EXPAND);
     decoder.set_ignore_text_chunk(true);
@@ -29,7 +59,7 @@ pub fn open(source: Source, length: u64, options: LoadOptions) -> Result<Opened>
     let mut reader = decoder.read_info().map_err(damaged)?;
     let (colour, depth) = reader.output_color_type();
     let sample = if depth == BitDepth::Sixteen { Scalar::Ushort } else { Scalar::Uchar };
-    let orientation = exif::orientation(reader.info().exif_metadata.as_deref().filter(|_| options.orient));
+    let orientation = exif::orientation(exif.as_deref());
     let fill = move |out: &mut [u8]| {
         reader.next_frame(out).and_then(|_| reader.finish()).map_err(damaged)?;
         swap_order(out, sample.size(), true);

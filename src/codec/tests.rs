@@ -161,6 +161,57 @@ fn stray_bytes_around_a_jpeg_are_passed_over() {
     assert_eq!(load(&padded).unwrap(), load(&file).unwrap());
 }
 
+#[test]
+fn a_jpeg_needs_no_end_marker() {
+    for (name, file) in samples().into_iter().filter(|(name, _)| name.ends_with("jpg")) {
+        for lost in [1, 2] {
+            assert_eq!(load(&file[..file.len() - lost]), load(&file), "{name} less {lost}");
+        }
+        refuses(&file[..file.len() - 4], "cut short");
+    }
+}
+
+#[test]
+fn a_jpeg_cut_between_restart_intervals_is_refused() {
+    let pixels: Vec<_> = (0..40 * 24 * 3).map(|at| (at * 37 % 251) as u8).collect();
+    for progressive in [false, true] {
+        let mut file = Vec::new();
+        let mut encoder = jpeg_encoder::Encoder::new(&mut file, 80);
+        encoder.set_progressive(progressive);
+        encoder.set_restart_interval(2);
+        encoder.encode(&pixels, 40, 24, jpeg_encoder::ColorType::Rgb).unwrap();
+        assert_eq!(load(&file[..file.len() - 2]).unwrap(), load(&file).unwrap());
+        let restarts = (0..file.len()).filter(|at| matches!(file[*at..], [0xFF, 0xD0..=0xD7, ..]));
+        assert!(restarts.inspect(|at| refuses(&file[..*at], "cut short")).count() > 1);
+    }
+}
+
+#[test]
+fn a_line_end_may_follow_an_npy_file() {
+    let header = "{'descr': '|u1', 'fortran_order': False, 'shape': (2,)}\n";
+    let file = npy_file(header, &[7, b'\n']);
+    for end in [&b"\n"[..], b"\r\n", b"\n\n", b"\r\n\x1A"] {
+        assert_eq!(load(&[&file, end].concat()).unwrap(), [7, b'\n']);
+    }
+    refuses(&[&file[..], b"\n\x07"].concat(), "too long");
+    let mut as_text = file.clone();
+    as_text.insert(file.len() - 3, b'\r');
+    refuses(&as_text, "copying it as text");
+}
+
+#[test]
+fn exif_data_may_follow_the_pixels_of_a_png() {
+    let file = sample("turned6.png");
+    let start = |kind: &[u8]| file.windows(4).position(|word| word == kind).unwrap() - 4;
+    let (exif, pixels, end) = (start(b"eXIf"), start(b"IDAT"), start(b"IEND"));
+    let mut moved = [&file[..exif], &file[pixels..end], &file[exif..pixels], &file[end..]].concat();
+    let layout = |file: &[u8]| header_of(file).map(|opened| (opened.shape, opened.offset, opened.strides));
+    assert_eq!((layout(&moved), load(&moved)), (layout(&file), load(&file)));
+    assert_ne!(layout(&moved), layout(&sample("grey.png")));
+    moved[end - 1] ^= 1;
+    assert_eq!(layout(&moved), layout(&sample("grey.png")));
+}
+
 /// The densest files that can be written must pass the check against lying headers.
 #[test]
 fn blank_pictures_load() {
