@@ -85,6 +85,16 @@ describe("#remote servers that stop", function()
     assert.same({ "1 2 3 4" }, said)
   end)
 
+  it("let Ctrl-C end a build if frozen, and hold up no exit", function()
+    local said = support.with_servers [[
+      local context = cl.context(devices[2])
+      signal(2, "STOP")
+      os.execute "(sleep 0.5; kill -INT $PPID) &"
+      local _, err = pcall(context.program, context, "kernel void k(global int *out) { *out = 1; }")
+      say(err:match "interrupted!$")]]
+    assert.same({ "interrupted!" }, said)
+  end)
+
   it("time out if frozen, and hold up no release, other server or exit", function()
     local said = support.with_servers(BUSY .. [[
       signal(2, "STOP")

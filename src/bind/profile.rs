@@ -57,7 +57,9 @@ impl Lua {
 
 /// `label(kernel, text)` marks a kernel as luacl's own, and gives it the name that profiles show.
 pub fn label(lua: Lua) -> Result<i32> {
-    let _ = lua.get::<Kernel>(1)?.inner.label.set(lua.string(2)?);
+    let kernel = lua.get::<Kernel>(1)?;
+    let _ = kernel.inner.label.set(lua.string(2)?);
+    kernel.inner.program.mark_generated();
     Ok(0)
 }
 

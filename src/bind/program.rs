@@ -106,7 +106,8 @@ pub fn recipe(
         .get("devices", |lua, at| lua.one_or_list(at, Lua::get::<Device>))?
         .unwrap_or_else(|| context.devices.clone());
     let cache = options.get("cache", Lua::flag)?.unwrap_or(true);
-    Ok((Recipe { context, devices, settings, cache }, options))
+    let interrupt = Box::new(move || lua.check_interrupt());
+    Ok((Recipe { context, devices, settings, cache, interrupt }, options))
 }
 
 const KEYS: &[&str] = &["defines", "headers", "include", "options", "devices", "cache"];

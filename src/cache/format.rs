@@ -5,10 +5,12 @@ use std::rc::Rc;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::wire::{Reader, Writer};
-use super::{Entry, Key};
+use super::{Description, Entry, Key};
 use crate::types::{Field, MAX_DEPTH, Param, Shape, Signature, Type};
 
 const MAGIC: &[u8; 8] = b"luaclprg";
+/// Starts a file that only counts tries. To a reader of entries, it is a miss.
+const TRIES_MAGIC: &[u8; 8] = b"luacltry";
 /// Goes up with any change to the bytes or their meaning.
 const VERSION: u64 = 1;
 
@@ -21,14 +23,20 @@ fn header(key: &Key) -> Vec<u8> {
     [MAGIC.as_slice(), &VERSION.to_le_bytes(), &key.0.to_le_bytes()].concat()
 }
 
-pub fn encode(key: &Key, entry: &Entry) -> Vec<u8> {
-    let mut out = Writer(header(key));
-    out.list(&entry.binaries, |out, binary| out.bytes(binary));
-    out.bytes(&entry.log);
-    out.list(&entry.signatures, |out, signature| {
+pub fn describe(log: &str, signatures: &[Signature]) -> Description {
+    let mut out = Writer(Vec::new());
+    out.bytes(log);
+    out.list(signatures, |out, signature| {
         out.bytes(&signature.name);
         out.list(&signature.params, write_param);
     });
+    Description(out.0)
+}
+
+pub fn encode(key: &Key, binaries: &[Vec<u8>], description: &Description) -> Vec<u8> {
+    let mut out = Writer(header(key));
+    out.list(binaries, |out, binary| out.bytes(binary));
+    out.0.extend(&description.0);
     out.number(xxh3_64(&out.0));
     out.0
 }
@@ -46,6 +54,14 @@ pub fn decode(key: &Key, bytes: &[u8]) -> Option<Entry> {
             .list(|input| Some(Signature { name: input.string()?, params: input.list(read_param)? }))?,
     };
     input.0.is_empty().then_some(entry)
+}
+
+pub fn encode_tries(count: u64) -> Vec<u8> {
+    [*TRIES_MAGIC, count.to_le_bytes()].concat()
+}
+
+pub fn decode_tries(bytes: &[u8]) -> Option<u64> {
+    Reader(bytes.strip_prefix(TRIES_MAGIC)?).number()
 }
 
 fn write_param(out: &mut Writer, param: &Param) {
@@ -148,8 +164,15 @@ mod tests {
     #[test]
     fn version_1_is_pinned() {
         let (key, entry) = sample();
-        assert_eq!(encode(&key, &entry), VERSION_1);
+        assert_eq!(encode(&key, &entry.binaries, &describe(&entry.log, &entry.signatures)), VERSION_1);
         assert_eq!(decode(&key, VERSION_1), Some(entry));
+    }
+
+    #[test]
+    fn a_count_of_tries_is_no_entry() {
+        let bytes = b"luacltry\x03\0\0\0\0\0\0\0";
+        assert_eq!((encode_tries(3).as_slice(), decode_tries(bytes)), (bytes.as_slice(), Some(3)));
+        assert_eq!((decode(&sample().0, bytes), decode_tries(VERSION_1)), (None, None));
     }
 
     #[test]

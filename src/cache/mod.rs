@@ -11,6 +11,7 @@ use std::{env, io};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::types::Signature;
+pub use format::describe;
 use shelf::Shelf;
 pub use shelf::{OwnFile, make_private};
 
@@ -39,6 +40,9 @@ pub struct Entry {
     /// Kept because some drivers cannot tell them from a binary.
     pub signatures: Vec<Signature>,
 }
+
+/// An entry's log and signatures as they are stored, which any thread may keep until the binaries come.
+pub struct Description(Vec<u8>);
 
 /// The folder for all that luacl remembers between runs. It may not exist yet.
 pub fn folder() -> Option<PathBuf> {
@@ -74,10 +78,22 @@ pub fn load(key: &Key) -> Option<Entry> {
     format::decode(key, &shelf()?.read(key).ok()?)
 }
 
-/// Stores `entry` whole or not at all.
-pub fn store(key: &Key, entry: &Entry) {
+/// Stores an entry whole or not at all.
+pub fn store(key: &Key, binaries: &[Vec<u8>], description: &Description) {
     if let Some(shelf) = shelf() {
-        let _ = shelf.write(key, &format::encode(key, entry));
+        let _ = shelf.write(key, &format::encode(key, binaries, description));
+    }
+}
+
+/// How many runs have tried to get the binaries for `key`, and run out of time.
+pub fn tries(key: &Key) -> u64 {
+    shelf().and_then(|shelf| format::decode_tries(&shelf.read(key).ok()?)).unwrap_or(0)
+}
+
+/// The count takes the entry's place until there is one, which another process may have stored meanwhile.
+pub fn note_tries(key: &Key, count: u64) {
+    if let Some(shelf) = shelf().filter(|_| load(key).is_none()) {
+        let _ = shelf.write(key, &format::encode_tries(count));
     }
 }
 

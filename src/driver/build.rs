@@ -1,11 +1,18 @@
 //! Turns source into a built program with signatures, through the disk cache.
 
+pub(super) mod deferred;
+pub(super) mod job;
+mod progress;
+
 use std::collections::BTreeSet;
 use std::rc::Rc;
+use std::time::Instant;
 
 use opencl_sys as cl;
 
-use super::{Arg, Buffer, Context, Device, Kernel, NoErrands, Order, Program, Queue, Range, Span, Waiter};
+use self::deferred::Pending;
+use self::job::{Interrupt, is_interruption, optional};
+use super::{Arg, Buffer, Context, Device, Errands, Kernel, Order, Program, Queue, Range, Span, Waiter};
 use crate::cache::{self, Entry, Key};
 use crate::error::{Error, Result};
 use crate::source::{self, Origin, Settings, Unit, probe};
@@ -25,6 +32,22 @@ pub struct Recipe {
     pub devices: Vec<Rc<Device>>,
     pub settings: Settings,
     pub cache: bool,
+    pub interrupt: Box<Interrupt>,
+}
+
+/// A wait within a build can be interrupted, and runs nothing else.
+impl Errands for &Recipe {
+    fn run(&mut self, _: bool) -> Result<bool> {
+        Ok(false)
+    }
+
+    fn pending(&self) -> bool {
+        false
+    }
+
+    fn check_interrupt(&mut self) -> Result<()> {
+        (self.interrupt)()
+    }
 }
 
 /// Whether `error` is NVIDIA's, over a kernel without parameters that it was asked to describe.
@@ -57,28 +80,63 @@ impl Recipe {
     pub fn build_source(&self, parts: &[Origin]) -> Result<Rc<Program>> {
         self.check_devices()?;
         let unit = source::assemble(parts, &self.settings)?;
-        let key = if self.cache && unit.cacheable { Some(self.key(&unit)?) } else { None };
-        let mut program = match key.as_ref().and_then(|key| self.restore(key, &unit)) {
-            Some(program) => program,
-            None => {
-                let program = self.build_unit(&unit)?;
-                if let Some(key) = key.filter(|_| !program.signatures.is_empty())
-                    && let Ok(binaries) = program.binaries()
-                {
-                    cache::store(
-                        &key,
-                        &Entry { binaries, log: program.log.clone(), signatures: program.signatures.clone() },
-                    );
-                }
-                program
-            }
-        };
+        let is_cached = self.cache && unit.cacheable && cache::program_limit() > 0;
+        let mut program = if is_cached { self.build_through_cache(&unit)? } else { self.build_unit(&unit)? };
         program.source = Some(unit.text);
         Ok(Rc::new(program))
     }
 
+    fn build_through_cache(&self, unit: &Unit) -> Result<Program> {
+        let (key, start) = (self.key(unit)?, Instant::now());
+        deferred::store_if_small(&key);
+        if let Some(entry) = cache::load(&key)
+            && let Some(program) = optional(self.restore(entry, unit))?
+        {
+            return Ok(program);
+        }
+        let mut program = self.build_unit(unit)?;
+        if !program.signatures.is_empty() {
+            // The cache is only a shortcut.
+            let _ = self.store(key, &mut program, start);
+        }
+        Ok(program)
+    }
+
+    fn store(&self, key: Key, program: &mut Program, start: Instant) -> Result<()> {
+        let description = cache::describe(&program.log, &program.signatures);
+        let binaries = program.locate_binaries()?;
+        // Only the plain CPU drivers can go on compiling in a forked process.
+        let defers = |device: &Rc<Device>| {
+            device.platform.vendor == "The pocl project" && device.is_cpu() && !device.is_remote()
+        };
+        if self.context.devices.iter().all(defers) {
+            let pending = Pending {
+                key,
+                description,
+                binaries,
+                kernel_count: program.signatures.len(),
+                is_generated: false,
+            };
+            program.cache_ticket = Some(deferred::add(pending, start));
+        } else {
+            cache::store(&key, &binaries.read()?, &description);
+        }
+        Ok(())
+    }
+
+    /// Makes a call of the compiler, in a wait that shows progress and can be interrupted.
+    pub(super) fn run<T: Send + 'static>(
+        &self,
+        call: impl FnOnce() -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        job::run(&format!("building kernels for {}", self.devices[0].name), &self.interrupt, call)
+    }
+
     /// The error for a `step` that failed.
     pub(super) fn failure(&self, error: &Error, step: &str, options: &str, log: String) -> Error {
+        if is_interruption(error) {
+            return error.clone();
+        }
         let names: Vec<_> = self.devices.iter().map(|device| device.name.as_str()).collect();
         let with = if options.is_empty() { String::new() } else { format!(" with options '{options}'") };
         // A log says it better than the error callback.
@@ -91,20 +149,23 @@ impl Recipe {
         Error::build(error.code().unwrap_or(cl::CL_BUILD_PROGRAM_FAILURE), message, log)
     }
 
-    /// Reads the log of `program`, whose `step` ended in `outcome`.
+    /// Reads the log of `program`, whose `step` ended in `outcome`. `unit` is its source, if it has one.
     pub(super) fn conclude(
         &self,
         mut program: Program,
         outcome: Result<()>,
         step: &str,
         options: &str,
-        tidy: impl Fn(&str) -> String,
+        unit: Option<&Unit>,
     ) -> Result<Program> {
-        program.log = program.read_log(tidy);
-        match outcome {
-            Ok(()) => Ok(program),
-            Err(error) => Err(self.failure(&error, step, options, program.log)),
+        // The log of an interrupted step is still being written.
+        if !outcome.as_ref().is_err_and(is_interruption) {
+            program.log =
+                program.read_log(|log| unit.map_or_else(|| source::tidy_log(log), |unit| unit.tidy_log(log)));
         }
+        let Err(error) = outcome else { return Ok(program) };
+        let log = unit.map_or_else(|| program.log.clone(), |unit| unit.explain_failure(&program.log));
+        Err(self.failure(&error, step, options, log))
     }
 
     /// Builds `program`, and reads its log and signatures.
@@ -113,17 +174,17 @@ impl Recipe {
         mut program: Program,
         options: &str,
         describe: bool,
-        tidy: impl Fn(&str) -> String,
+        unit: Option<&Unit>,
     ) -> Result<Program> {
-        let built = program.build(options, describe);
-        let mut program = self.conclude(program, built, "build", options, tidy)?;
+        let built = program.build_step(options, describe).and_then(|step| self.run(step));
+        let mut program = self.conclude(program, built, "build", options, unit)?;
         program.signatures = program.read_signatures()?;
         Ok(program)
     }
 
     fn build_text(&self, text: &str, unit: &Unit, describe: bool) -> Result<Program> {
         let program = Program::of_text(&self.context, &self.devices, text)?;
-        self.finish(program, &unit.options, describe, |log| unit.tidy_log(log))
+        self.finish(program, &unit.options, describe, Some(unit))
     }
 
     /// Asked to describe a kernel that has no parameters, NVIDIA's compiler writes broken PTX. So the
@@ -136,8 +197,8 @@ impl Recipe {
             .iter()
             .map(|Signature { name, .. }| format!("#define {name}(none) {name}(int luacl_unused)\n"))
             .collect();
-        let copy =
-            self.build_text(&(macros + &unit.text), unit, true).map_or(Vec::new(), |copy| copy.signatures);
+        let copy = optional(self.build_text(&(macros + &unit.text), unit, true))?;
+        let copy = copy.map_or(Vec::new(), |copy| copy.signatures);
         for signature in others {
             if let Some(found) = copy.iter().find(|found| found.name == signature.name) {
                 *signature = found.clone();
@@ -154,14 +215,14 @@ impl Recipe {
         let names = unresolved_names(&program.signatures);
         let types = self.probe_types(&unit.text, &names, |text| {
             let mut probe = Program::of_text(&self.context, &self.devices[..1], text)?;
-            probe.build(&unit.options, false).map(|()| probe)
+            self.run(probe.build_step(&unit.options, false)?).map(|()| probe)
         })?;
         fill_types(&mut program.signatures, &names, &types);
         Ok(program)
     }
 
     /// Drivers leave typedefs unresolved, so a small kernel added to `text` reports what `names` mean.
-    /// `build` makes an executable of the two.
+    /// `build` makes an executable of such a text.
     pub(super) fn probe_types(
         &self,
         text: &str,
@@ -170,16 +231,15 @@ impl Recipe {
     ) -> Result<Vec<Option<Rc<Type>>>> {
         const REFUSALS: [i32; 3] =
             [cl::CL_BUILD_PROGRAM_FAILURE, cl::CL_COMPILE_PROGRAM_FAILURE, cl::CL_LINK_PROGRAM_FAILURE];
-        let plans = if names.is_empty() { Vec::new() } else { probe::plans(text, names) };
-        for plan in plans {
-            match build(&format!("{text}\n{}", plan.text)).and_then(|program| self.run_probe(program, &plan))
-            {
-                Ok(words) => return Ok(plan.read(&words)),
-                Err(error) if error.code().is_some_and(|code| REFUSALS.contains(&code)) => {}
-                Err(error) => return Err(error.within("reading the layout of the kernels' types")),
+        probe::resolve(text, names, |plan| {
+            match build(&plan.text).and_then(|program| self.run_probe(program, plan)) {
+                Err(error) if error.code().is_some_and(|code| REFUSALS.contains(&code)) => Ok(None),
+                Err(error) if is_interruption(&error) => Err(error),
+                words => {
+                    words.map(Some).map_err(|error| error.within("reading the layout of the kernels' types"))
+                }
             }
-        }
-        Ok(Vec::new())
+        })
     }
 
     fn run_probe(&self, mut program: Program, plan: &probe::Probe) -> Result<Vec<u64>> {
@@ -196,7 +256,7 @@ impl Recipe {
             false,
             &Order::default(),
         )?;
-        Waiter::new(&context.session, &mut NoErrands, None).for_queue(&queue)?;
+        Waiter::new(&context.session, &mut &*self, None).for_queue(&queue)?;
         answer.read(|bytes| bytes.as_chunks().0.iter().map(|word| u64::from_ne_bytes(*word)).collect())
     }
 
@@ -225,12 +285,13 @@ impl Recipe {
         ))
     }
 
-    /// The cached program, unless there is none or the driver refuses it.
-    fn restore(&self, key: &Key, unit: &Unit) -> Option<Program> {
-        let entry = cache::load(key)?;
-        let mut program = Program::of_binaries(&self.context, &self.devices, &entry.binaries).ok()?;
-        program.build(&unit.options, true).ok()?;
+    /// Fails if the driver refuses the binaries.
+    fn restore(&self, entry: Entry, unit: &Unit) -> Result<Program> {
+        let mut program = Program::of_binaries(&self.context, &self.devices, &entry.binaries)?;
+        let step = program.build_step(&unit.options, true)?;
+        // Loading a binary is too quick to be worth a thread, unless a server may fail to answer.
+        if self.devices.iter().any(|device| device.is_remote()) { self.run(step) } else { step() }?;
         (program.log, program.signatures, program.cached) = (entry.log, entry.signatures, true);
-        Some(program)
+        Ok(program)
     }
 }

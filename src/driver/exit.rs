@@ -1,4 +1,4 @@
-//! Lets the process exit while commands are unfinished.
+//! Lets the process exit while commands or interrupted builds are unfinished.
 //!
 //! PoCL compiles kernels on its worker threads, and `exit` destroys the compiler's globals under them.
 //! So a handler that runs before all others gives the commands a moment to end. If they do not, it
@@ -10,6 +10,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::api::{self, Raw};
+use super::build::deferred;
 use super::{event, reaper};
 
 /// The raw queues of every session in the process.
@@ -29,13 +30,18 @@ impl Drop for LastWord {
     }
 }
 
-pub fn watch(queue: Raw) {
+/// Makes sure that the handler will run.
+pub fn prepare() {
     thread_local!(static LAST_WORD: LastWord = const { LastWord });
     static FIRST: AtomicBool = AtomicBool::new(true);
     let _ = LAST_WORD.try_with(|_| ());
     if FIRST.swap(false, Ordering::Relaxed) {
         add_handler();
     }
+}
+
+pub fn watch(queue: Raw) {
+    prepare();
     queues().push(queue.expose_provenance());
 }
 
@@ -80,6 +86,7 @@ fn add_handler() {
         fn on_exit(handler: extern "C" fn(c_int, *mut c_void), data: *mut c_void) -> c_int;
     }
     extern "C" fn handler(status: c_int, _: *mut c_void) {
+        deferred::store_all();
         // In a forked child, Intel's handlers would wait for threads that are not there.
         if api::forked() || !drained(Duration::from_millis(100)) {
             // SAFETY: the process is ending.
@@ -97,6 +104,10 @@ fn add_handler() {
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
 fn add_handler() {
     extern "C" fn handler() {
+        // Windows has ended all other threads by now, and starts no more.
+        if cfg!(unix) {
+            deferred::store_all();
+        }
         drained(Duration::from_secs(3));
     }
     // SAFETY: the handler runs at exit or, where modules are unloaded, just before that.

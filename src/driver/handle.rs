@@ -18,6 +18,11 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// Whether a build may use such an object, or hold a lock that its release needs.
+    fn involves_compiler(self) -> bool {
+        matches!(self, Kind::Device | Kind::Context | Kind::Program | Kind::Kernel)
+    }
+
     /// About how many bytes a driver spends on such an object, out of the collector's sight.
     fn weight(self) -> usize {
         match self {
@@ -70,7 +75,9 @@ impl Drop for Handle {
                 Kind::Event => call!(clReleaseEvent(raw)),
             };
         };
-        let release = move || if remote && !api::forked() { reaper::hand_over(release) } else { release() };
+        let may_block = move || remote || (kind.involves_compiler() && reaper::awaits_build());
+        let release =
+            move || if may_block() && !api::forked() { reaper::hand_over(release) } else { release() };
         match kind {
             Kind::Event => release(),
             Kind::Kernel if !self.session.gated.get() => release(),

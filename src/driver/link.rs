@@ -1,14 +1,17 @@
 //! Separate compiling and linking.
 
 use std::collections::HashSet;
+use std::ffi::CStr;
+use std::mem::ManuallyDrop;
 use std::ptr::null_mut;
 use std::rc::Rc;
 
 use opencl_sys as cl;
 
+use super::build::job::optional;
 use super::build::{breaks_on_empty_kernels, fill_types, unresolved_names};
-use super::program::{Stage, c_options, raws};
-use super::{Context, Device, Program, Quirk, Recipe, api};
+use super::program::{Stage, address, addresses, c_options, pointer, raws};
+use super::{Program, Quirk, Recipe, api};
 use crate::error::{Error, Result};
 use crate::source::{self, Origin, Unit};
 use crate::types::{Signature, Takes};
@@ -23,36 +26,37 @@ fn count_undescribed(program: &Program) -> usize {
     params.filter(|param| param.takes() == Takes::Unknown).count()
 }
 
-impl Program {
-    /// Links `inputs`. A link that fails may still give a program, for its log.
-    fn linked(
-        context: &Rc<Context>,
-        devices: &[Rc<Device>],
-        inputs: &[Rc<Program>],
-        options: &str,
-    ) -> Result<(Program, Result<()>)> {
-        let (options, list, mut status) = (c_options(options)?, raws(devices), 0);
-        let inputs: Vec<_> = inputs.iter().map(|input| input.raw()).collect();
-        // SAFETY: the lists and the options outlive the call, which has no callback.
-        let raw = unsafe {
-            api::table()?.clLinkProgram(
-                context.raw(),
-                list.len() as u32,
-                list.as_ptr(),
-                options.as_ptr(),
-                inputs.len() as u32,
-                inputs.as_ptr(),
-                None,
-                null_mut(),
-                &raw mut status,
-            )
-        };
-        let linked = api::check(raw.map(|_| status), "clLinkProgram");
-        match raw.filter(|raw| !raw.is_null()) {
-            // SAFETY: the new program comes with one reference.
-            Some(raw) => Ok((unsafe { Program::adopt(context, devices, raw) }, linked)),
-            None => linked.and(Err(Error::cl(cl::CL_LINK_PROGRAM_FAILURE, "clLinkProgram gave no program"))),
-        }
+/// The program that a link made, which is released if the link was interrupted and nobody takes it.
+struct Linked(usize);
+
+impl Drop for Linked {
+    fn drop(&mut self) {
+        // SAFETY: this is the new program's one reference.
+        let _ = unsafe { call!(clReleaseProgram(pointer(self.0))) };
+    }
+}
+
+/// Links the programs `inputs`. A link that fails may still give a program, for its log.
+fn link(context: usize, devices: &[usize], inputs: &[usize], options: &CStr) -> Result<(Linked, Result<()>)> {
+    let mut status = 0;
+    // SAFETY: the lists and the options outlive the call, which has no callback.
+    let raw = unsafe {
+        api::table()?.clLinkProgram(
+            pointer(context),
+            devices.len() as u32,
+            devices.as_ptr().cast(),
+            options.as_ptr(),
+            inputs.len() as u32,
+            inputs.as_ptr().cast(),
+            None,
+            null_mut(),
+            &raw mut status,
+        )
+    };
+    let linked = api::check(raw.map(|_| status), "clLinkProgram");
+    match raw.filter(|raw| !raw.is_null()) {
+        Some(raw) => Ok((Linked(address(raw)), linked)),
+        None => linked.and(Err(Error::cl(cl::CL_LINK_PROGRAM_FAILURE, "clLinkProgram gave no program"))),
     }
 }
 
@@ -71,8 +75,8 @@ impl Recipe {
 
     fn compile_text(&self, text: &str, unit: &Unit, describe: bool) -> Result<Program> {
         let mut object = Program::of_text(&self.context, &self.devices, text)?;
-        let compiled = object.compile(&unit.options, describe);
-        self.conclude(object, compiled, "compile", &unit.options, |log| unit.tidy_log(log))
+        let compiled = object.compile_step(&unit.options, describe).and_then(|step| self.run(step));
+        self.conclude(object, compiled, "compile", &unit.options, Some(unit))
     }
 
     fn check_inputs(&self, inputs: &[Rc<Program>]) -> Result<()> {
@@ -130,7 +134,7 @@ impl Recipe {
         let retries = has_library.then_some("").into_iter().chain(["-cl-kernel-arg-info"]);
         for flag in retries.filter(|_| objects.iter().any(|object| object.unit.is_some())) {
             if count_undescribed(&program) > 0
-                && let Ok(mut other) = self.link_once(&objects, &format!("{flag} {options}"))
+                && let Some(mut other) = optional(self.link_once(&objects, &format!("{flag} {options}")))?
             {
                 other.signatures = other.read_signatures()?;
                 if count_undescribed(&other) < count_undescribed(&program) {
@@ -144,9 +148,20 @@ impl Recipe {
         Ok(Rc::new(program))
     }
 
+    fn run_linker(&self, inputs: &[Rc<Program>], options: &str) -> Result<(Program, Result<()>)> {
+        let (context, devices) = (address(self.context.raw()), addresses(&self.devices));
+        let inputs: Vec<_> = inputs.iter().map(|input| address(input.raw())).collect();
+        let options = c_options(options)?;
+        let (made, outcome) = self.run(move || link(context, &devices, &inputs, &options))?;
+        // SAFETY: the reference passes from `made` to the program.
+        let program =
+            unsafe { Program::adopt(&self.context, &self.devices, pointer(ManuallyDrop::new(made).0)) };
+        Ok((program, outcome))
+    }
+
     fn link_once(&self, inputs: &[Rc<Program>], options: &str) -> Result<Program> {
-        match Program::linked(&self.context, &self.devices, inputs, options) {
-            Ok((program, linked)) => self.conclude(program, linked, "link", options, source::tidy_log),
+        match self.run_linker(inputs, options) {
+            Ok((program, linked)) => self.conclude(program, linked, "link", options, None),
             Err(error) => Err(self.failure(&error, "link", options, String::new())),
         }
     }

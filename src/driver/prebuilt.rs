@@ -8,7 +8,7 @@ use opencl_sys as cl;
 use super::program::{Stage, raws};
 use super::{Context, Device, Program, Raw, Recipe, api};
 use crate::error::{Error, Result, quote, suggest};
-use crate::source::{self, spirv::Module};
+use crate::source::spirv::Module;
 
 impl Program {
     /// The devices must take SPIR-V. Before OpenCL 2.1, they do so through an extension.
@@ -67,7 +67,7 @@ impl Recipe {
         };
         let refuse = |message: String| Error::cl(cl::CL_INVALID_BINARY, message);
         if link {
-            program = self.finish(program, &self.settings.options, true, source::tidy_log)?;
+            program = self.finish(program, &self.settings.options, true, None)?;
             // PoCL builds an object into nothing, without a word.
             if stage.is_some() && program.signatures.is_empty() {
                 return Err(refuse("the binary is an object or a library; load it with link = false".into()));
@@ -96,11 +96,11 @@ impl Recipe {
         }
         let options = &self.settings.options;
         if link {
-            program = self.finish(program, options, true, source::tidy_log)?;
+            program = self.finish(program, options, true, None)?;
             program.describe_by(&module.kernels);
         } else {
-            let compiled = program.compile(options, false);
-            program = self.conclude(program, compiled, "compile", options, source::tidy_log)?;
+            let compiled = program.compile_step(options, false).and_then(|step| self.run(step));
+            program = self.conclude(program, compiled, "compile", options, None)?;
             program.declared = module.kernels.clone();
         }
         program.uneven_groups = self
@@ -137,7 +137,7 @@ impl Recipe {
         if program.query(cl::CL_PROGRAM_NUM_KERNELS).is_ok_and(|count| api::number(&count) > 0) {
             program.signatures = program.read_signatures()?;
         } else {
-            program = self.finish(program, "", true, source::tidy_log).map_err(|error| {
+            program = self.finish(program, "", true, None).map_err(|error| {
                 error.within(format_args!("the driver lists {} but cannot supply it", names.join(", ")))
             })?;
         }

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use opencl_sys as cl;
 
 use super::api::{self, Raw, Reply};
+use super::build::deferred::Ticket;
 use super::handle::{Handle, Kind};
 use super::{Context, Device, kernel};
 use crate::error::{Error, Result};
@@ -32,6 +33,8 @@ impl Stage {
 }
 
 pub struct Program {
+    /// Ahead of `handle`, which must outlive it.
+    pub(super) cache_ticket: Option<Ticket>,
     handle: Handle,
     pub context: Rc<Context>,
     /// The devices that it is built for. Never empty.
@@ -66,6 +69,22 @@ pub(super) fn raws(devices: &[Rc<Device>]) -> Vec<Raw> {
     devices.iter().map(|device| device.raw()).collect()
 }
 
+/// A handle as a number, which another thread may take.
+pub(super) fn address(raw: Raw) -> usize {
+    raw.expose_provenance()
+}
+
+pub(super) fn pointer(address: usize) -> Raw {
+    std::ptr::with_exposed_provenance_mut(address)
+}
+
+pub(super) fn addresses(devices: &[Rc<Device>]) -> Vec<usize> {
+    raws(devices).into_iter().map(address).collect()
+}
+
+/// A call of the compiler that is ready to be made, on any thread, while its program is unreleased.
+pub(super) type Step = Box<dyn FnOnce() -> Result<()> + Send>;
+
 impl Program {
     /// # Safety
     /// As for `Handle::adopt`.
@@ -76,6 +95,7 @@ impl Program {
 
     pub(super) fn of_handle(context: &Rc<Context>, devices: &[Rc<Device>], handle: Handle) -> Program {
         Program {
+            cache_ticket: None,
             handle,
             context: context.clone(),
             devices: devices.to_vec(),
@@ -142,6 +162,11 @@ impl Program {
         self.devices.iter().any(|own| own.raw() == device.raw())
     }
 
+    /// Notes that luacl wrote the source.
+    pub fn mark_generated(&self) {
+        self.cache_ticket.iter().for_each(Ticket::mark_generated);
+    }
+
     pub fn check_executable(&self) -> Result<()> {
         let what = match self.stage {
             Stage::Executable => return Ok(()),
@@ -158,9 +183,16 @@ impl Program {
         self.handle.raw()
     }
 
-    pub fn query(&self, id: u32) -> Result<Reply> {
-        if self.built_in && id == cl::CL_PROGRAM_BINARY_SIZES {
+    fn check_has_binaries(&self) -> Result<()> {
+        if self.built_in {
             return Err(Error::cl(cl::CL_INVALID_OPERATION, "a program of built-in kernels has no binaries"));
+        }
+        Ok(())
+    }
+
+    pub fn query(&self, id: u32) -> Result<Reply> {
+        if id == cl::CL_PROGRAM_BINARY_SIZES {
+            self.check_has_binaries()?;
         }
         // SAFETY: the handle is live.
         unsafe { fetch!(clGetProgramInfo(self.raw(), id)) }
@@ -178,16 +210,17 @@ impl Program {
         c_options(&format!("{} {options}", if describe { "-cl-kernel-arg-info" } else { "" }))
     }
 
-    /// Compiles to an object. Headers are already in the text.
-    pub(super) fn compile(&mut self, options: &str, describe: bool) -> Result<()> {
-        let (options, list) = (self.prepare(options, describe)?, raws(&self.devices));
+    /// The step that compiles to an object. Headers are already in the text.
+    pub(super) fn compile_step(&mut self, options: &str, describe: bool) -> Result<Step> {
+        let options = self.prepare(options, describe)?;
+        let (program, list) = (address(self.raw()), addresses(&self.devices));
         self.stage = Stage::Object;
         // SAFETY: the list and the options outlive the call, which has no callback.
-        unsafe {
+        Ok(Box::new(move || unsafe {
             call!(clCompileProgram(
-                self.raw(),
+                pointer(program),
                 list.len() as u32,
-                list.as_ptr(),
+                list.as_ptr().cast(),
                 options.as_ptr(),
                 0,
                 null(),
@@ -195,24 +228,24 @@ impl Program {
                 None,
                 null_mut()
             ))
-        }
+        }))
     }
 
-    /// Builds for the program's devices.
-    pub(super) fn build(&mut self, options: &str, describe: bool) -> Result<()> {
+    /// The step that builds for the program's devices.
+    pub(super) fn build_step(&mut self, options: &str, describe: bool) -> Result<Step> {
         let options = self.prepare(options, describe)?;
-        let list = raws(&self.devices);
+        let (program, list) = (address(self.raw()), addresses(&self.devices));
         // SAFETY: the list and the options outlive the call, which has no callback.
-        unsafe {
+        Ok(Box::new(move || unsafe {
             call!(clBuildProgram(
-                self.raw(),
+                pointer(program),
                 list.len() as u32,
-                list.as_ptr(),
+                list.as_ptr().cast(),
                 options.as_ptr(),
                 None,
                 null_mut()
             ))
-        }
+        }))
     }
 
     /// The compilers' logs, each passed through `tidy`. Devices that say the same are heard once.
@@ -262,29 +295,54 @@ impl Program {
 
     /// One binary for each of `devices`.
     pub fn binaries(&self) -> Result<Vec<Vec<u8>>> {
+        self.locate_binaries()?.read()
+    }
+
+    pub(super) fn locate_binaries(&self) -> Result<Binaries> {
+        self.check_has_binaries()?;
         let order = api::sizes(&self.query(cl::CL_PROGRAM_DEVICES)?);
-        let sizes = api::sizes(&self.query(cl::CL_PROGRAM_BINARY_SIZES)?);
-        let mut binaries: Vec<_> = sizes.into_iter().map(|size| vec![0u8; size]).collect();
-        let place = |binary: &mut Vec<u8>| if binary.is_empty() { null_mut() } else { binary.as_mut_ptr() };
-        let mut places: Vec<_> = binaries.iter_mut().map(place).collect();
-        let size = size_of_val(places.as_slice());
-        // SAFETY: each place has the room that the driver asked for.
-        unsafe {
-            call!(clGetProgramInfo(
-                self.raw(),
-                cl::CL_PROGRAM_BINARIES,
-                size,
-                places.as_mut_ptr().cast(),
-                null_mut()
-            ))?
-        };
-        let of = |device: &Rc<Device>| {
+        let place = |device: &Rc<Device>| {
             // PoCL lists a sub-device's root in its place.
-            let lineage = std::iter::successors(Some(device), |device| device.parent());
-            let at =
-                lineage.filter_map(|device| order.iter().position(|raw| *raw == device.raw().addr())).next();
-            at.and_then(|at| binaries.get(at)).cloned().unwrap_or_default()
+            let mut lineage = std::iter::successors(Some(device), |device| device.parent());
+            lineage.find_map(|device| order.iter().position(|raw| *raw == device.raw().addr()))
         };
-        Ok(self.devices.iter().map(of).collect())
+        let places = self.devices.iter().map(place).collect();
+        Ok(Binaries { program: address(self.raw()), count: order.len(), places })
+    }
+}
+
+/// The way to a program's binaries, from any thread, while the program is unreleased.
+pub struct Binaries {
+    pub program: usize,
+    /// How many the driver has, and which of them is each device's.
+    count: usize,
+    places: Vec<Option<usize>>,
+}
+
+impl Binaries {
+    /// A call that asks for their sizes, which is what sets PoCL compiling. It passes over the check for a fork.
+    #[cfg(target_os = "linux")]
+    pub fn size_query(&self) -> Result<impl FnOnce() + use<>> {
+        // SAFETY: the program is live, and the list has room for each size.
+        let runtime = unsafe { api::table() }?;
+        let (program, mut sizes) = (self.program, vec![0usize; self.count]);
+        Ok(move || {
+            let (size, place) = (size_of_val(sizes.as_slice()), sizes.as_mut_ptr().cast());
+            runtime.clGetProgramInfo(pointer(program), cl::CL_PROGRAM_BINARY_SIZES, size, place, null_mut());
+        })
+    }
+
+    pub fn read(&self) -> Result<Vec<Vec<u8>>> {
+        let program = pointer(self.program);
+        // SAFETY: the program is live.
+        let sizes = api::sizes(&unsafe { fetch!(clGetProgramInfo(program, cl::CL_PROGRAM_BINARY_SIZES)) }?);
+        let mut binaries: Vec<_> = sizes.into_iter().map(|size| vec![0u8; size]).collect();
+        let start = |binary: &mut Vec<u8>| if binary.is_empty() { null_mut() } else { binary.as_mut_ptr() };
+        let mut starts: Vec<_> = binaries.iter_mut().map(start).collect();
+        let (size, list) = (size_of_val(starts.as_slice()), starts.as_mut_ptr().cast());
+        // SAFETY: each binary has the room that the driver asked for.
+        unsafe { call!(clGetProgramInfo(program, cl::CL_PROGRAM_BINARIES, size, list, null_mut()))? };
+        let of = |place: &Option<usize>| place.and_then(|at| binaries.get(at)).cloned().unwrap_or_default();
+        Ok(self.places.iter().map(of).collect())
     }
 }

@@ -1,13 +1,16 @@
 //! A thread for releases that may never return: PoCL-Remote's wait for a server, which may be frozen.
+//! It also waits for interrupted builds, so that what they use is released after them.
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{SendError, Sender, channel};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 type Release = Box<dyn FnOnce() + Send>;
 
 static UNFINISHED: AtomicUsize = AtomicUsize::new(0);
+static BUILDS: AtomicUsize = AtomicUsize::new(0);
 
 fn run(release: Release) {
     release();
@@ -27,6 +30,19 @@ pub(super) fn hand_over(release: impl FnOnce() + Send + 'static) {
     if let Err(SendError(release)) = reaper.send(Box::new(release)) {
         run(release);
     }
+}
+
+/// Makes all that is handed over from now on wait for the end of `build`.
+pub(super) fn await_build(build: JoinHandle<()>) {
+    BUILDS.fetch_add(1, Ordering::Relaxed);
+    hand_over(move || {
+        let _ = build.join();
+        BUILDS.fetch_sub(1, Ordering::Release);
+    });
+}
+
+pub(super) fn awaits_build() -> bool {
+    BUILDS.load(Ordering::Acquire) > 0
 }
 
 /// Whether all that was handed over has been released by `deadline`.

@@ -69,17 +69,30 @@ pub fn locate(log: &str, text: &str) -> String {
     if !WHOLE_TEXT.iter().any(|name| log.contains(name)) {
         return log.into();
     }
-    let marks = marks(text);
+    let places = Places::new(text);
     let mend = |line: &str| {
         let place = line.trim_start_matches("In file included from ");
         let rest = WHOLE_TEXT.iter().find_map(|name| place.strip_prefix(name)?.strip_prefix(':'))?;
         let (number, tail) = lex::word(rest);
-        let number: usize = number.parse().ok()?;
-        let mark = marks[..marks.partition_point(|mark| mark.from <= number)].last()?;
         let head = line.strip_suffix(place)?;
-        Some(format!("{head}{}:{}{tail}", mark.name, mark.line.saturating_add(number - mark.from)))
+        Some(format!("{head}{}{tail}", places.of(number.parse().ok()?)?))
     };
     log.split_inclusive('\n').map(|line| mend(line).unwrap_or_else(|| line.into())).collect()
+}
+
+/// Where the lines of a joined text came from.
+pub struct Places(Vec<Mark>);
+
+impl Places {
+    pub fn new(text: &str) -> Places {
+        Places(marks(text))
+    }
+
+    /// The file and line, as `name:line`.
+    pub fn of(&self, line: usize) -> Option<String> {
+        let mark = self.0[..self.0.partition_point(|mark| mark.from <= line)].last()?;
+        Some(format!("{}:{}", mark.name, mark.line.saturating_add(line - mark.from)))
+    }
 }
 
 /// Line `from` of the whole text is line `line` of `name`.

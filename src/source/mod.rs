@@ -12,6 +12,7 @@ mod options;
 mod outline;
 pub mod probe;
 pub mod spirv;
+mod stray;
 #[cfg(test)]
 mod tests;
 
@@ -62,6 +63,12 @@ impl Unit {
     /// `tidy_log` for a build of this unit, which also mends the places where a driver ignores `#line`.
     pub fn tidy_log(&self, log: &str) -> String {
         tidy_log(&log::locate(&self.links.restore(log), &self.text))
+    }
+
+    /// The tidied `log` of a build that failed, led by the causes that compilers do not name.
+    pub fn explain_failure(&self, log: &str) -> String {
+        let notes = stray::notes(&self.text, log);
+        notes.iter().map(String::as_str).chain(log.lines()).collect::<Vec<_>>().join("\n")
     }
 }
 

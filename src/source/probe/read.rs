@@ -64,17 +64,8 @@ impl Node {
         )
     }
 
-    /// Several definitions seem active where a condition could not be replayed. All their fields compiled,
-    /// so the real one is that with the most.
     fn compound(&self, words: &[u64], own: &Measures, opaque: Type) -> Option<Type> {
-        let active = self.forms.iter().filter(|(word, _)| words.get(*word) == Some(&1));
-        let form = active.map(|(_, form)| form).max_by_key(|form| match form {
-            Form::Array(_) => 0,
-            Form::Struct { members, .. } => {
-                members.iter().filter(|member| words.get(member.node.word) != Some(&0)).count()
-            }
-            Form::Unknown => usize::MAX,
-        })?;
+        let (_, form) = self.forms.iter().find(|(word, _)| words.get(*word) == Some(&1))?;
         match form {
             Form::Array(element) => {
                 let element = element.read(words)?;

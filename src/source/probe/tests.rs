@@ -4,7 +4,7 @@ use super::*;
 use crate::types::{MAX_DEPTH, Shape};
 
 fn plans_for(source: &str, names: &[&str]) -> Vec<Probe> {
-    plans(source, &names.iter().map(|name| name.to_string()).collect::<Vec<_>>())
+    plans(source, &names.iter().map(|name| name.to_string()).collect::<Vec<_>>(), &[])
 }
 
 /// The paths whose offsets the best plan for `S` asks for.
@@ -47,9 +47,9 @@ fn a_struct_that_may_hide_a_field_has_none() {
 fn reads_a_struct_with_an_inactive_field() {
     let source = "typedef struct { char a;\n#ifdef B\nint b;\n#endif\nfloat3 c; } S;";
     let probe = &plans_for(source, &["S"])[0];
-    assert!(probe.text.contains("#if (defined B)\n"));
+    assert!(probe.text.contains("#ifdef luacl__branch_0\n"));
     let answer = |size, offset| {
-        let words = [size, 16, 0, 0, 1, 1, 1, kind("char"), 0, 0, 0, 0, 0, 16, 16, kind("float3"), offset];
+        let words = [0, size, 16, 0, 0, 1, 1, 1, kind("char"), 0, 0, 0, 0, 0, 16, 16, kind("float3"), offset];
         assert_eq!(words.len(), probe.words);
         probe.read(&words).remove(0).unwrap()
     };
@@ -60,6 +60,35 @@ fn reads_a_struct_with_an_inactive_field() {
         assert_eq!(answer(size, offset).shape, Shape::Opaque);
     }
     assert_eq!(probe.read(&[]), [None]);
+}
+
+/// How many probes run for `name` if no branch is active, and the text of the last.
+fn probes_run(source: &str, name: &str) -> (usize, String) {
+    let texts = std::cell::RefCell::new(Vec::new());
+    let run = |probe: &Probe| {
+        texts.borrow_mut().push(probe.text.clone());
+        Ok(Some(vec![0; probe.words]))
+    };
+    resolve(source, &[name.into()], run).unwrap();
+    let mut texts = texts.into_inner();
+    (texts.len(), texts.pop().unwrap_or_default())
+}
+
+#[test]
+fn asks_again_only_if_inactive_code_hid_something() {
+    let linkage = "#if A\nextern \"C\" {\n#endif\n";
+    for (source, name, count) in [
+        (format!("{linkage}typedef struct {{ int a; }} S;"), "S", 2),
+        (format!("{linkage}struct S {{ int a; }};"), "struct S", 2),
+        ("typedef struct { int a;\n#if A\nint f() { return a; }\n#endif\n} S;".into(), "S", 2),
+        ("#if A\n#define a b\n#endif\ntypedef struct { int a; } S;".into(), "S", 2),
+        ("typedef struct { int a;\n#if A\nint b;\n#endif\n} S;".into(), "S", 1),
+    ] {
+        let (runs, last) = probes_run(&source, name);
+        assert!(runs == count && last.contains(&format!("offsetof({name}, a)")), "{source}");
+    }
+    assert_eq!(probes_run("#if A\nint x;\n#endif\ntypedef union { int a; } S;", "S").0, 1);
+    assert_eq!(probes_run("#if A\nint x;\n#endif\n", "void").0, 0);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Source as tokens, each with the conditions it stands under, and what its macros could expand to.
+//! Source as tokens, each with the branch it stands in, and what its macros could expand to.
 
 use std::collections::{HashMap, HashSet};
 
@@ -10,21 +10,22 @@ const MAX_FOLLOWED: usize = 64;
 #[derive(Clone, Copy)]
 pub struct Token<'a> {
     pub text: &'a str,
-    /// The innermost branch around the token, as a place in `Tokens::branches`.
+    /// The innermost branch around the token, by its number.
     pub branch: Option<usize>,
     /// How many braces are open before it.
     pub depth: usize,
 }
 
-/// One branch of an `#if` group.
-struct Branch<'a> {
-    parent: Option<usize>,
-    /// The group's branch before this one.
-    previous: Option<usize>,
-    name: &'a str,
-    argument: &'a str,
-    line: usize,
+/// An `#if` group that is open.
+struct Group {
+    branch: usize,
+    /// How many braces were open at its start.
     depth: usize,
+}
+
+/// The macro that is defined only if `branch` is active.
+pub fn marker(branch: usize) -> String {
+    format!("luacl__branch_{branch}")
 }
 
 #[derive(Default)]
@@ -32,14 +33,15 @@ pub struct Macro<'a> {
     /// The words of each definition.
     pub bodies: Vec<Vec<&'a str>>,
     pub has_parameters: bool,
-    last_change: usize,
 }
 
 #[derive(Default)]
 pub struct Tokens<'a> {
     pub list: Vec<Token<'a>>,
     pub macros: HashMap<&'a str, Macro<'a>>,
-    branches: Vec<Branch<'a>>,
+    /// The source, in which each branch of an `#if` group defines its `marker`.
+    pub marked: String,
+    pub branch_count: usize,
 }
 
 fn words(line: &str) -> impl Iterator<Item = &str> {
@@ -56,45 +58,49 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
 }
 
 impl<'a> Tokens<'a> {
-    /// `source` has been through `lex::clean`.
-    pub fn new(source: &'a str) -> Tokens<'a> {
+    /// `source` has been through `lex::clean`. The lines of the `inactive` branches are passed over.
+    pub fn new(source: &'a str, inactive: &[bool]) -> Tokens<'a> {
         let mut tokens = Tokens::default();
-        let (mut branch, mut depth) = (None, 0usize);
-        for (line, text) in source.lines().enumerate() {
-            let Some((name, argument)) = lex::directive(text) else {
-                for text in words(text) {
-                    tokens.list.push(Token { text, branch, depth });
-                    depth = (depth + usize::from(text == "{")).saturating_sub(usize::from(text == "}"));
+        let (mut groups, mut depth) = (Vec::<Group>::new(), 0usize);
+        for line in source.lines() {
+            tokens.marked.extend([line, "\n"]);
+            let branch = groups.last().map(|group| group.branch);
+            let is_inactive = branch.is_some_and(|branch| inactive.get(branch) == Some(&true));
+            match lex::directive(line) {
+                Some(("if" | "ifdef" | "ifndef", _)) => groups.push(tokens.open_branch(depth)),
+                Some(("elif" | "elifdef" | "elifndef" | "else", _)) => {
+                    let Some(group) = groups.last_mut() else { continue };
+                    // Each branch may open the same brace, unless only the active one is read.
+                    depth = if inactive.is_empty() { group.depth } else { depth };
+                    *group = tokens.open_branch(depth);
                 }
-                continue;
-            };
-            let (parent, previous) = match (name, branch.map(|place: usize| &tokens.branches[place])) {
-                ("if" | "ifdef" | "ifndef", _) => (branch, None),
-                ("elif" | "elifdef" | "elifndef" | "else", Some(current)) => {
-                    // Each branch may open the same brace.
-                    depth = current.depth;
-                    (current.parent, branch)
+                Some(("endif", _)) => drop(groups.pop()),
+                _ if is_inactive => {}
+                Some((name @ ("define" | "undef"), argument)) => {
+                    tokens.note_macro(name == "define", argument)
                 }
-                ("endif", Some(current)) => {
-                    branch = current.parent;
-                    continue;
+                Some(_) => {}
+                None => {
+                    for text in words(line) {
+                        tokens.list.push(Token { text, branch, depth });
+                        depth = (depth + usize::from(text == "{")).saturating_sub(usize::from(text == "}"));
+                    }
                 }
-                ("define" | "undef", _) => {
-                    tokens.note_macro(name == "define", argument, line);
-                    continue;
-                }
-                _ => continue,
-            };
-            branch = Some(tokens.branches.len());
-            tokens.branches.push(Branch { parent, previous, name, argument, line, depth });
+            }
         }
         tokens
     }
 
-    fn note_macro(&mut self, defined: bool, argument: &'a str, line: usize) {
+    fn open_branch(&mut self, depth: usize) -> Group {
+        let branch = self.branch_count;
+        self.marked.extend(["#define ", &marker(branch), "\n"]);
+        self.branch_count += 1;
+        Group { branch, depth }
+    }
+
+    fn note_macro(&mut self, defined: bool, argument: &'a str) {
         let (name, rest) = lex::word(argument);
         let entry = self.macros.entry(name).or_default();
-        entry.last_change = line;
         if defined {
             let body = rest.strip_prefix('(').and_then(|rest| rest.split_once(')'));
             entry.has_parameters |= body.is_some();
@@ -115,37 +121,6 @@ impl<'a> Tokens<'a> {
         }
         false
     }
-
-    /// `#if` lines, outermost first, that all hold at the end of the source if `branch` was active.
-    /// Conditions that could have changed since, such as include guards, are left out.
-    pub fn conditions(&self, branch: Option<usize>) -> Vec<String> {
-        let mut lines = Vec::new();
-        for own in std::iter::successors(branch, |place| self.branches[*place].parent).take(MAX_FOLLOWED) {
-            let group = std::iter::successors(Some(own), |place| self.branches[*place].previous);
-            for place in group.take(MAX_FOLLOWED) {
-                let not = if place == own { "" } else { "!" };
-                lines.extend(self.replay(&self.branches[place]).map(|test| format!("#if {not}({test})")));
-            }
-        }
-        lines.reverse();
-        lines
-    }
-
-    fn replay(&self, branch: &Branch<'a>) -> Option<String> {
-        let changes = |word: &str| {
-            matches!(word, "__LINE__" | "__COUNTER__" | "#")
-                || self.macros.get(word).is_some_and(|known| known.last_change > branch.line)
-        };
-        let argument = branch.argument;
-        if branch.name == "else" || words(argument).any(|word| self.reaches(word, changes)) {
-            return None;
-        }
-        Some(match branch.name {
-            "ifdef" | "elifdef" => format!("defined {}", lex::word(argument).0),
-            "ifndef" | "elifndef" => format!("!defined {}", lex::word(argument).0),
-            _ => argument.into(),
-        })
-    }
 }
 
 #[cfg(test)]
@@ -153,15 +128,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn replays_only_conditions_that_still_hold() {
-        let source = "#ifndef G\n#define G\n#define M N\n#ifdef A\na\n#elif B > 1\nb\n#else\n#if M\nc\n#endif\n\
-            #endif\n#endif\n#define N 1\n";
-        let tokens = Tokens::new(source);
-        let found: Vec<_> =
-            tokens.list.iter().map(|token| tokens.conditions(token.branch).join(" ")).collect();
-        assert_eq!(
-            found,
-            ["#if (defined A)", "#if !(defined A) #if (B > 1)", "#if !(defined A) #if !(B > 1)"]
+    fn marks_every_branch_and_reads_the_active_ones() {
+        let source = "#if A\na {\n#else\n#ifdef B\n#define M\nb\n#endif\n#endif\nc\n";
+        let found = |inactive| {
+            let list = Tokens::new(source, inactive).list;
+            list.iter().map(|token| (token.text, token.branch, token.depth)).collect::<Vec<_>>()
+        };
+        assert_eq!(found(&[]), [("a", Some(0), 0), ("{", Some(0), 0), ("b", Some(2), 0), ("c", None, 0)]);
+        assert_eq!(found(&[false, true, true]), [("a", Some(0), 0), ("{", Some(0), 0), ("c", None, 1)]);
+        let tokens = Tokens::new(source, &[false, true, true]);
+        assert!(tokens.macros.is_empty());
+        assert!(
+            tokens.marked.contains("#else\n#define luacl__branch_1\n#ifdef B\n#define luacl__branch_2\n")
         );
     }
 }

@@ -1,10 +1,11 @@
 //! Writes a probe kernel, and the tree that its output is read by.
 
+use std::collections::HashSet;
 use std::fmt::Write;
 
 use super::read::{Form, Member, Node, builtins};
 use super::scan::{Base, Declarations, Declared};
-use super::tokens::Tokens;
+use super::tokens::{Tokens, marker};
 use super::{KERNEL, Probe};
 use crate::types::{MAX_DEPTH, Scalar};
 
@@ -27,6 +28,7 @@ pub struct Writer<'a> {
     body: String,
     words: usize,
     steps: usize,
+    questions: HashSet<String>,
 }
 
 /// A part of the type `root`, by a path such as `.cells[0].mass`.
@@ -45,12 +47,25 @@ impl Place<'_> {
 
 impl<'a> Writer<'a> {
     pub fn new(tokens: &'a Tokens<'a>, declarations: &'a Declarations, detail: Detail) -> Self {
-        Writer { tokens, declarations, detail, body: String::new(), words: 0, steps: 0 }
+        Writer {
+            tokens,
+            declarations,
+            detail,
+            body: String::new(),
+            words: 0,
+            steps: 0,
+            questions: HashSet::new(),
+        }
     }
 
     pub fn probe(mut self, names: &[Option<&str>]) -> Probe {
+        let branch_count = self.tokens.branch_count;
+        for branch in 0..branch_count {
+            self.under(Some(branch), |writer| Some(writer.put("1")));
+            self.steps = 0;
+        }
         let roots = names.iter().map(|name| Some(self.root((*name)?))).collect();
-        let mut text = String::from("\n#line 1 \"type probe\"\n");
+        let mut text = format!("{}\n#line 1 \"type probe\"\n", self.tokens.marked);
         // A source may well say `#define float double`.
         let types = builtins().map(|ty| ty.name).chain(["unsigned".into(), "signed".into()]);
         for name in types.filter(|name| self.is_redefined(name)) {
@@ -59,14 +74,14 @@ impl<'a> Writer<'a> {
         if self.detail != Detail::Sizes {
             text.push_str(&kind_macros());
         }
-        let Writer { body, words, .. } = self;
+        let Writer { body, words, questions, .. } = self;
         // A word that stays zero marks an inactive branch.
         let _ = write!(
             text,
             "__kernel void {KERNEL}(__global unsigned long *luacl__out) {{\n\
              for (int luacl__i = 0; luacl__i < {words}; luacl__i++) luacl__out[luacl__i] = 0;\n{body}}}\n"
         );
-        Probe { text, words, roots }
+        Probe { text, words, roots, branch_count, questions }
     }
 
     /// C's own type names are taken to be, since `-D` can do it unseen and a driver never would.
@@ -78,6 +93,7 @@ impl<'a> Writer<'a> {
     fn root(&mut self, name: &str) -> Node {
         let place = Place { root: name, path: String::new(), depth: 0 };
         let (length, words) = (self.body.len(), self.words);
+        let questions = self.questions.clone();
         self.steps = 0;
         let mut node = self.measure(&place, name);
         if self.detail == Detail::Fields
@@ -85,6 +101,7 @@ impl<'a> Writer<'a> {
         {
             self.body.truncate(length);
             self.words = words;
+            self.questions = questions;
             node = self.measure(&place, name);
         }
         node
@@ -110,6 +127,7 @@ impl<'a> Writer<'a> {
                 format!("__builtin_offsetof(struct {{ {root} luacl__a; }}, luacl__a{path})"),
             ),
         };
+        self.questions.insert(ty.clone());
         let word = self.put(&format!("sizeof({ty})"));
         if self.detail == Detail::Sizes {
             self.words += 3;
@@ -121,16 +139,16 @@ impl<'a> Writer<'a> {
         Node { name: name.into(), word, forms: Vec::new() }
     }
 
-    /// Runs `write` under the conditions of `branch`.
+    /// Runs `write` for code that is compiled only if `branch` is active.
     fn under<T>(&mut self, branch: Option<usize>, write: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         self.steps += 1;
         if self.steps > MAX_STEPS {
             return None;
         }
-        let conditions = self.tokens.conditions(branch);
-        conditions.iter().for_each(|line| self.body.extend([line, "\n"]));
+        let Some(branch) = branch else { return write(self) };
+        let _ = writeln!(self.body, "#ifdef {}", marker(branch));
         let result = write(self);
-        self.body.push_str(&"#endif\n".repeat(conditions.len()));
+        self.body.push_str("#endif\n");
         result
     }
 
