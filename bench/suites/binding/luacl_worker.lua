@@ -1,6 +1,7 @@
 -- luacl is required inside the cases, because one of them times that.
 
 local conversions = require "bench.suites.binding.conversions"
+local first_run = require "bench.suites.binding.first_run"
 local worker = require "bench.worker.worker"
 
 local KERNELS = "bench/suites/binding/kernels.cl"
@@ -226,5 +227,7 @@ function cases.build(size)
     end,
   }
 end
+
+cases.first_run = first_run "cache"
 
 worker.serve(cases)

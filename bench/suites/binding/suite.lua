@@ -62,6 +62,7 @@ return {
   peers = {
     { name = "C", file = "baseline.c" },
     { name = "raw API", file = "raw_api_worker.lua", native = "raw_api" },
+    { name = "cache = false", file = "uncached_worker.lua" },
     { name = "PyOpenCL", file = "pyopencl_worker.py", module = "pyopencl", install = "pyopencl" },
   },
   rows = {
@@ -109,6 +110,17 @@ return {
       processes = 5,
       peers = OPENCL_PEERS,
       targets = { { peers = { "C" }, at_most = 1.5, plus = 2e-3 } },
+    },
+    {
+      name = "first-run",
+      title = "a process that builds 30 kernels and launches one, with empty caches, exit included",
+      case = "first_run",
+      unit = "time",
+      size = 30,
+      first_run = true,
+      processes = 5,
+      peers = { "cache = false" },
+      targets = { { peers = { "cache = false" }, at_most = 1.3 } },
     },
   },
 }
