@@ -103,11 +103,13 @@ end
 local function columns(job, tuning, size, local_memory)
   local a, shapes = job.a, tuning.matmul
   local lanes, width = floor(shapes.vector_bytes / size), thin_width(job, shapes.widths)
+  if tuning.kind == "gpu" and thin.AHEAD * width * size > tuning.private_bytes then
+    width = shapes.thin
+  end
   local form = { body = "sweeps", group = tuning.group, team = 1, lanes = lanes, width = width }
   if tuning.kind == "gpu" then
     form.body, form.aligned, form.lanes = "columns", true, problem.is_aligned(a, false, lanes) and lanes or 1
     form.height = form.lanes
-    form.lean = thin.AHEAD * width * size > tuning.private_bytes
   elseif a.line == 1 and a.lines >= lanes then
     form.height = floor(shapes.sweep_bytes / size / width)
   else

@@ -18,7 +18,7 @@ local thin = require "luacl.algorithm.matmul.thin"
 ---@field a_access? string how a tile is read, such as "along aligned"
 ---@field b_access? string
 ---@field refetches? boolean whether the last slab is fetched twice, which spares a branch but takes registers
----@field lean? boolean whether fewer terms are read ahead, which spares registers
+---@field lean? boolean whether a tile reads no term ahead, which spares registers
 
 local source = {}
 

@@ -5,7 +5,7 @@ local template = require "luacl.template"
 
 local thin = {}
 
---- How many terms of each column a GPU reads at once, if it has the registers.
+--- How many terms of each column a GPU reads at once.
 thin.AHEAD = 8
 
 local DOTS = [[
@@ -135,7 +135,7 @@ local COLUMNS = [[
 ---@param form luacl.ProductForm
 ---@return string
 function thin.columns(form)
-  return template(COLUMNS, { width = form.width, ahead = form.lean and 2 or thin.AHEAD })
+  return template(COLUMNS, { width = form.width, ahead = thin.AHEAD })
 end
 
 local SWEEPS = [[

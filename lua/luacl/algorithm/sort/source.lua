@@ -102,7 +102,9 @@ function source.plan(of, indexed, wide, tuning, local_memory)
   if tuning.kind == "gpu" and tuning.group >= GROUP and local_memory >= 32 * 1024 then
     local bytes = math.max(of.size, 4) + (indexed and place_size or 0)
     local room = math.min(local_memory - TABLE_BYTES, 4 * shapes.tile)
-    plan.tile = math.min(shapes.tile, math.max(math.floor(room / bytes / GROUP), 1) * GROUP)
+    -- A work-item holds a key and a rank for each of its elements, and needs as much again to move them.
+    local items = math.min(room / bytes / GROUP, tuning.private_bytes / 2 / (math.max(of.size, 4) + 4))
+    plan.tile = math.min(shapes.tile, math.max(math.floor(items), 1) * GROUP)
     plan.kind, plan.group, plan.ptx = "gpu", GROUP, tuning.ptx and not wide or false
   elseif tuning.kind == "cpu" then
     -- Narrow keys need fewer radix passes.
