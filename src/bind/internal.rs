@@ -3,7 +3,7 @@
 use super::errands::Wait;
 use super::kernel::Kernel;
 use super::lua::{Function, Kind, Lua};
-use super::{files, launch, profile, transfer, tune};
+use super::{array_commands, files, profile, transfer, tune};
 use crate::driver::{Buffer, Queue};
 use crate::error::{Error, Result, quote, suggest_or_list};
 
@@ -25,7 +25,15 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("private", private),
     ("public", public),
     ("queue_for", |lua| lua.state()?.home_queue(&lua.device(1)?).map(|queue| lua.push(queue)).map(|()| 1)),
-    ("launch", launch::generated),
+    ("launch", array_commands::launch),
+    ("copy", array_commands::copy),
+    ("fill", array_commands::fill),
+    ("fills_at_once", array_commands::fills_at_once),
+    ("upload", array_commands::upload),
+    ("marker", array_commands::marker),
+    ("barrier", array_commands::barrier),
+    ("is_lost", array_commands::is_lost),
+    ("update", update),
     ("forget_arguments", forget_arguments),
     ("in_callback", in_callback),
     ("defer", defer),
@@ -103,6 +111,18 @@ fn lease(lua: Lua) -> Result<i32> {
     Ok(1)
 }
 
+/// `update(table, fields)` replaces several fields of a table at once. No error can come between two of
+/// them, as one can between any two instructions of Lua.
+fn update(lua: Lua) -> Result<i32> {
+    let mut names = Vec::new();
+    lua.each(2, |key, _| lua.string(key).map(|name| names.push(name)))?;
+    for name in names {
+        lua.push_field(2, &name);
+        lua.set_field(1, &name);
+    }
+    Ok(0)
+}
+
 fn trim(lua: Lua) -> Result<i32> {
     let session = &lua.state()?.session;
     session.trim();
@@ -123,7 +143,9 @@ fn private(lua: Lua) -> Result<i32> {
 fn public(lua: Lua) -> Result<i32> {
     match lua.object::<Buffer>(1).transpose()? {
         Some(buffer) => {
+            buffer.check_contents()?;
             buffer.leave_pool();
+            buffer.assume_written();
             lua.push(buffer);
         }
         None => lua.push(lua.get::<Queue>(1)?),

@@ -133,7 +133,7 @@ pub fn follow(lua: Lua, followers: ops::Range<Index>) -> Result<()> {
 
 #[inline(always)]
 fn launch(lua: Lua, kernel: &Kernel, this: Index, queue: Option<Rc<Queue>>) -> Result<i32> {
-    let (mut range, mut order) = (Range::of(1), Order { after: Vec::new(), event: queue.is_some() });
+    let (mut range, mut order) = (Range::of(1), Order { event: queue.is_some(), ..Order::default() });
     let (queue, followers) = prepare(lua, kernel, this, queue, &mut range, &mut order)?;
     let event = lua.enqueue(&queue, || queue.launch(&kernel.inner, &range, &order))?;
     follow(lua, followers)?;
@@ -160,16 +160,4 @@ pub fn run(lua: Lua) -> Result<i32> {
 pub fn call(lua: Lua) -> Result<i32> {
     let kernel = lua.this::<Kernel>()?;
     launch(lua, &kernel, 1, None).map_err(|error| error.within(&kernel.inner.signature.name))
-}
-
-/// `internal.launch(queue, kernel, count, group, ...)`, for generated kernels. A group of 0 names none.
-/// The kernel does not keep its buffers.
-pub fn generated(lua: Lua) -> Result<i32> {
-    let (queue, kernel) = (lua.this::<Queue>()?, lua.get::<Kernel>(2)?);
-    let group = Some([lua.size(4)?, 1, 1]).filter(|group| group[0] > 0);
-    let range = Range { group, pad: group.is_some(), ..Range::of(lua.size(3)?) };
-    kernel.set_all(lua, 2, 5, lua.top() - 4)?;
-    let launched = lua.enqueue(&queue, || queue.launch(&kernel.inner, &range, &Order::default()));
-    kernel.inner.clear_buffers();
-    launched.map(|_| 0)
 }

@@ -4,6 +4,7 @@
 mod class;
 
 mod argument;
+mod array_commands;
 mod buffer;
 mod check;
 mod context;

@@ -55,6 +55,7 @@ impl Options {
         Ok(Order {
             after: self.get("wait", |lua, at| lua.wait_list(at, context))?.unwrap_or_default(),
             event: self.get("event", Lua::flag)?.unwrap_or(event),
+            durable: false,
         })
     }
 }

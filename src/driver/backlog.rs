@@ -8,6 +8,8 @@ use std::rc::Rc;
 
 use opencl_sys as cl;
 
+use super::contents::Access;
+use super::handle::Handle;
 use super::queue::{Command, Slot};
 use super::recording::Note;
 use super::{Event, Order, Queue, Session, Submitted, api, event};
@@ -29,6 +31,8 @@ pub(super) struct Held {
     event: Rc<Event>,
     after: Vec<Rc<Event>>,
     role: Role,
+    durable: bool,
+    accesses: Vec<Access>,
     /// `None` for a fence, which stays until its event is settled.
     enqueue: Option<Enqueue>,
     /// What a profile would say of it. One may start before the command is sent.
@@ -38,7 +42,8 @@ pub(super) struct Held {
 impl Held {
     /// The failed event that keeps this command from ever running.
     fn doom(&self) -> Option<Rc<Event>> {
-        self.after.iter().chain([&self.event]).find(|event| event.has_failed()).cloned()
+        let after = if self.durable { &[] } else { &*self.after };
+        after.iter().chain([&self.event]).find(|event| event.has_failed()).cloned()
     }
 
     fn fail(&self, doom: &Event) {
@@ -51,6 +56,7 @@ impl Held {
                 format!("a command did not run, because {}", error.cause()),
             )
         };
+        self.accesses.iter().for_each(|access| access.note_dropped(&error, self.durable));
         self.event.end(Err(error), Some(doom.cause.get()));
         if let (Some(queue), Some(note)) = (&self.event.queue, &self.note) {
             queue.context.session.tracer.each(|recording| recording.add(queue, note, None));
@@ -105,7 +111,8 @@ impl Queue {
         let session = &self.context.session;
         let event = self.new_event(command.name);
         let (after, note) = (order.after.clone(), session.tracer.note(&command));
-        let held = Held { event: event.clone(), after, role: command.role, enqueue, note };
+        let (role, durable, accesses) = (command.role, order.durable, command.accesses());
+        let held = Held { event: event.clone(), after, role, durable, accesses, enqueue, note };
         if let Some(doom) = held.doom() {
             held.fail(&doom);
             return Ok(order.event.then_some(event));
@@ -127,10 +134,10 @@ impl Queue {
         let mut after = order.after.clone();
         if !self.in_order {
             // A marker with a list follows only that list.
-            after.extend(self.marker(&Order { after: Vec::new(), event: true })?);
+            after.extend(self.marker(&Order::WITH_EVENT)?);
         }
-        let reached = made(self.marker(&Order { after, event: true })?)?;
-        let order = Order { after: vec![reached.clone()], event: true };
+        let reached = made(self.marker(&Order { after, ..Order::WITH_EVENT })?)?;
+        let order = Order::WITH_EVENT.then(Some(reached.clone()));
         let fence = made(self.hold(Command::ordering(name, Role::Barrier), &order, None)?)?;
         Ok((reached, fence))
     }
@@ -138,8 +145,9 @@ impl Queue {
     /// Fails the commands that wait on a failed event, and those that have to follow them.
     fn sweep(&self) {
         let (mut doom, mut failed) = (None, Vec::new());
-        for held in self.backlog.take() {
-            let Some(cause) = doom.clone().or_else(|| held.doom()) else {
+        for mut held in self.backlog.take() {
+            let Some(cause) = doom.clone().filter(|_| !held.durable).or_else(|| held.doom()) else {
+                held.after.retain(|event| !event.has_failed());
                 self.append(held);
                 continue;
             };
@@ -151,6 +159,14 @@ impl Queue {
         }
         // Dropping one may submit another, so that waits until the backlog is whole again.
         drop(failed);
+    }
+
+    fn send_held(&self, held: &Held, enqueue: &Enqueue) -> Result<Option<Rc<Handle>>> {
+        held.accesses.iter().try_for_each(Access::check)?;
+        let note = held.note.as_ref().filter(|_| self.context.session.tracer.is_on());
+        let sent = self.send_timed(note, &held.after, true, enqueue)?;
+        held.accesses.iter().for_each(|access| access.note_sent(&self.line.batch.borrow()));
+        Ok(sent)
     }
 
     /// Sends the held commands that may now go, and says whether there were any.
@@ -183,13 +199,7 @@ impl Queue {
                 && held.role == Role::Work
                 && !self.in_order
                 && held.after.iter().all(|event| event.real().is_none());
-            let note = held.note.as_ref().filter(|_| self.context.session.tracer.is_on());
-            match held
-                .enqueue
-                .as_ref()
-                .filter(|_| !spent)
-                .map(|enqueue| self.send_timed(note, &held.after, true, enqueue))
-            {
+            match held.enqueue.as_ref().filter(|_| !spent).map(|enqueue| self.send_held(&held, enqueue)) {
                 Some(Ok(Some(handle))) => held.event.sent_as(handle),
                 Some(Err(error)) => {
                     held.event.end(Err(error.within(held.event.command)), None);

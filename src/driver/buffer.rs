@@ -8,6 +8,7 @@ use std::rc::{Rc, Weak};
 use opencl_sys as cl;
 
 use super::api::{Raw, Reply};
+use super::contents::Contents;
 use super::handle::{Handle, Kind};
 use super::parts::{Claim, Parts};
 use super::pool::Pool;
@@ -36,6 +37,8 @@ pub struct Buffer {
     /// For a whole buffer, its open mappings and those of its sub-buffers.
     mapped: RefCell<Vec<Region>>,
     pub(super) pool: RefCell<Weak<Pool>>,
+    /// For an Array's memory, whether its values were produced.
+    pub(super) contents: RefCell<Option<Rc<Contents>>>,
 }
 
 /// The host memory under a buffer. A driver may use it after the release, until its commands end.
@@ -140,6 +143,7 @@ impl Buffer {
             parent,
             mapped: RefCell::default(),
             pool: RefCell::default(),
+            contents: RefCell::default(),
             used: Cell::new(size),
         }
     }

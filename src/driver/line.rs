@@ -8,6 +8,7 @@ use std::rc::Rc;
 use opencl_sys as cl;
 
 use super::api::Raw;
+use super::contents::Batch;
 use super::handle::{Handle, Kind};
 use super::watchdog::Watchdog;
 use super::{Context, Device, Quirk, event, exit};
@@ -45,6 +46,8 @@ pub(super) struct Line {
     sent: Cell<u64>,
     last_batch: Cell<u64>,
     checkpoint_at: Cell<u64>,
+    /// What the Arrays that were written since the line was last idle stand or fall with.
+    pub batch: RefCell<Rc<Batch>>,
 }
 
 impl Line {
@@ -71,6 +74,7 @@ impl Line {
             sent: Cell::new(0),
             last_batch: Cell::new(0),
             checkpoint_at: Cell::new(0),
+            batch: RefCell::default(),
         })
     }
 
@@ -167,11 +171,11 @@ impl Line {
     }
 
     pub fn flush(&self) -> Result<()> {
-        if self.flushed.replace(true) && !self.shared.get() {
+        if self.flushed.get() && !self.shared.get() {
             return Ok(());
         }
         // SAFETY: the handle is live.
-        unsafe { call!(clFlush(self.target())) }
+        unsafe { call!(clFlush(self.target())) }.map(|()| self.flushed.set(true))
     }
 
     pub fn flush_unless_needless(&self) -> Result<()> {
@@ -198,9 +202,14 @@ impl Line {
         Ok(self.tail.borrow().clone())
     }
 
-    /// Notes that `event` has ended. If it was the last, the line is idle.
-    pub fn reached(&self, event: &Rc<Handle>) {
+    /// Notes that `event` has ended with `status`. If it was the last, the line is idle.
+    pub fn reached(&self, event: &Rc<Handle>, status: i32) {
         if self.tail.borrow().as_ref().is_some_and(|tail| Rc::ptr_eq(tail, event)) {
+            let batch = self.batch.take();
+            // A call that the driver refused says nothing of the commands.
+            if status == event::LOST || status < 0 && event::poll_status(event.raw()).is_ok_and(|own| own < 0) {
+                let _ = batch.set(self.context.fault(status, None));
+            }
             self.rest();
         }
     }
@@ -219,7 +228,10 @@ impl Line {
         let known = self.tail.borrow().clone();
         let end = if known.is_some() { Ok(known) } else { self.end() };
         match end.and_then(|end| self.flush().map(|()| end)) {
-            Ok(Some(end)) if self.status(end.raw()) > 0 => {}
+            Ok(Some(end)) => match self.status(end.raw()) {
+                1.. => {}
+                status => self.reached(&end, status),
+            },
             _ => self.rest(),
         }
     }

@@ -164,7 +164,7 @@ impl Queue {
         enqueue: impl Fn(Slot) -> Result<(Raw, usize, Option<[usize; 2]>)>,
     ) -> Mapped {
         let made = Cell::new((null_mut(), 0, None));
-        let order = Order { after: Vec::new(), event: true };
+        let order = Order::WITH_EVENT;
         let event =
             self.send_now(Command::plain(name), &order, |at| enqueue(at).map(|mapped| made.set(mapped)))?;
         let ((address, length, pitches), region) =

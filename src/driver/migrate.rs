@@ -24,9 +24,9 @@ impl Queue {
         // It is only a hint, and OpenCL 2.0 has no call for it.
         let able = self.device.platform.version >= (2, 1);
         let shared: Vec<_> = shared.iter().filter(|span| able && span.size() > 0).cloned().collect();
-        let mut order = Order { after: order.after.clone(), event: order.event };
+        let mut order = Order { after: order.after.clone(), ..*order };
         if !shared.is_empty() {
-            let first = Order { after: order.after, event: true };
+            let first = order.first();
             let moved = self.submit_unless(false, Command::plain("svm_migrate_mem"), &first, move |at| {
                 let places: Vec<_> = shared.iter().map(|span| span.place().cast_const().cast()).collect();
                 let sizes: Vec<_> = shared.iter().map(Span::size).collect();

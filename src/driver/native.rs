@@ -193,7 +193,7 @@ impl Queue {
             && std::env::var_os("LUACL_NO_NATIVE_KERNELS").is_none_or(|value| value.is_empty());
         let (command, queue) =
             (Command { job: Some(job.clone()), ..Command::plain("native_kernel") }, self.clone());
-        self.submit(command, &Order { after: Vec::new(), event: true }, move |at| {
+        self.submit(command, &Order::WITH_EVENT, move |at| {
             if direct { enqueue_native(&job, &wholes, at) } else { queue.enqueue_mapped(&job, &wholes, at) }
         })
     }

@@ -98,8 +98,8 @@ impl Queue {
     ) -> Submitted {
         let host = Span::zeroed(&self.context.session, size)?;
         let (read, write) = (plan(Way::Read, &host)?, plan(Way::Write, &host)?);
-        let read = self.transfer(read, false, &Order { after: order.after.clone(), event: true })?;
-        self.transfer(write, false, &Order { after: read.into_iter().collect(), event: order.event })
+        let read = self.transfer(read, false, &order.first())?;
+        self.transfer(write, false, &order.then(read))
     }
 
     pub fn copy_image(self: &Rc<Self>, from: Corner, to: Corner, region: Triple, order: &Order) -> Submitted {
@@ -165,9 +165,10 @@ impl Queue {
                 false => self.plan_bytes(step, buffer, offset, host.clone()),
             });
         }
+        let (source, target) = way.pick((None, Some(&**buffer)), (Some(&**buffer), None));
         let (image, (buffer, base)) = (image.clone(), buffer.for_copy(&self.device));
         let offset = base + offset;
-        self.submit(Command::moving(name, size), order, move |at| {
+        self.submit(Command { source, target, ..Command::moving(name, size) }, order, move |at| {
             let (origin, region) = (origin.as_ptr(), region.as_ptr());
             // SAFETY: the region was checked on both sides.
             unsafe {
@@ -201,12 +202,12 @@ impl Queue {
             let picture = Picture { kind: cl::CL_MEM_OBJECT_IMAGE1D, size: [1; 3], ..image.picture };
             let access = image.memory.access;
             let seed = Image::new(&self.context, picture, access, &Pixels::Undefined, &Placement::default())?;
-            let first = Order { after: order.after.clone(), event: true };
+            let first = order.first();
             let filled = self.fill_image((&seed, [0; 3]), color, [1; 3], &first)?;
-            let next = Order { after: filled.into_iter().collect(), event: true };
+            let next = first.then(filled);
             let written = self.copy_pixels(Way::Read, (&seed, [0; 3]), (buffer, offset), [1; 3], &next)?;
             let sizes = ("fill_image", image.bytes_of(1), image.bytes_of(region[0]));
-            return self.repeat(sizes, written, order.event, |to, size, order| {
+            return self.repeat(sizes, written, order, |to, size, order| {
                 self.copy((buffer, offset), (buffer, offset + to), size, order)
             });
         }

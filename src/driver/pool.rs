@@ -54,13 +54,19 @@ impl Queue {
         ledger.uncache(buffer.size);
         ledger.note_peak();
         buffer.used.set(size);
+        buffer.reset_contents();
         Some(buffer)
+    }
+
+    fn allocate(&self, size: usize) -> Result<Rc<Buffer>> {
+        let made = Buffer::new(&self.context, size, cl::CL_MEM_READ_WRITE, None, None);
+        made.inspect(|buffer| buffer.reset_contents())
     }
 
     /// A buffer of at least `size` bytes, which `Buffer::give_back` returns to this queue's pool.
     pub fn lease(&self, size: usize) -> Result<Rc<Buffer>> {
         if *DISABLED {
-            return Buffer::new(&self.context, size.max(1), cl::CL_MEM_READ_WRITE, None, None);
+            return self.allocate(size.max(1));
         }
         if let Some(buffer) = self.reuse(size) {
             return Ok(buffer);
@@ -71,13 +77,7 @@ impl Queue {
         {
             session.trim();
         }
-        let buffer = Buffer::new(
-            &self.context,
-            size_class(size, self.device.max_allocation),
-            cl::CL_MEM_READ_WRITE,
-            None,
-            None,
-        )?;
+        let buffer = self.allocate(size_class(size, self.device.max_allocation))?;
         buffer.used.set(size);
         buffer.pool.replace(Rc::downgrade(&self.pool));
         let mut pools = session.pools.borrow_mut();

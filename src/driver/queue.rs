@@ -15,7 +15,7 @@ use super::handle::{Handle, Kind};
 use super::line::Line;
 use super::native::{Errand, Job};
 use super::pool::Pool;
-use super::{Context, Device, Event, Kernel, Span};
+use super::{Buffer, Context, Device, Event, Kernel, Span};
 use crate::error::{Error, Result};
 
 /// How many failures a queue remembers having reported, or having yet to report.
@@ -45,13 +45,28 @@ pub struct Queue {
 pub struct Order {
     pub after: Vec<Rc<Event>>,
     pub event: bool,
+    /// Whether a held command still runs if one ahead of it, or one that it waits for, fails.
+    pub durable: bool,
 }
 
 impl Order {
+    pub const DURABLE: Order = Order { after: Vec::new(), event: false, durable: true };
+    pub const WITH_EVENT: Order = Order { after: Vec::new(), event: true, durable: false };
+
+    /// The order of the first of several commands that do the work of one.
+    pub(super) fn first(&self) -> Order {
+        Order { after: self.after.clone(), event: true, ..*self }
+    }
+
+    /// The order of such a command after the `earlier` one.
+    pub(super) fn then(&self, earlier: Option<Rc<Event>>) -> Order {
+        Order { after: earlier.into_iter().collect(), ..*self }
+    }
+
     /// This order, also after those of `events` that have not failed.
-    pub(super) fn after_all(&self, events: &[Rc<Event>]) -> Order {
+    pub fn after_all(&self, events: &[Rc<Event>]) -> Order {
         let sound = events.iter().filter(|event| !event.has_failed());
-        Order { after: sound.chain(&self.after).cloned().collect(), event: self.event }
+        Order { after: sound.chain(&self.after).cloned().collect(), ..*self }
     }
 }
 
@@ -78,12 +93,24 @@ pub(super) struct Command<'a> {
     /// For profiles: the kernel of a launch, and the bytes moved, or `None` if it only keeps order.
     pub kernel: Option<&'a Kernel>,
     pub bytes: Option<usize>,
+    /// The buffers that a transfer reads and writes.
+    pub source: Option<&'a Buffer>,
+    pub target: Option<&'a Buffer>,
 }
 
 impl Command<'_> {
     #[inline]
     pub fn plain(name: &'static str) -> Self {
-        Command { name, role: Role::Work, memory: None, job: None, kernel: None, bytes: Some(0) }
+        Command {
+            name,
+            role: Role::Work,
+            memory: None,
+            job: None,
+            kernel: None,
+            bytes: Some(0),
+            source: None,
+            target: None,
+        }
     }
 
     /// A command that copies or fills `bytes`.
@@ -209,6 +236,7 @@ impl Queue {
         order: &Order,
         enqueue: impl Fn(Slot) -> Result<()>,
     ) -> Submitted {
+        command.check_contents()?;
         let needs_event = order.event || command.memory.is_some();
         let tracer = &self.context.session.tracer;
         let sent = if tracer.is_on() {
@@ -216,7 +244,9 @@ impl Queue {
         } else {
             self.send(&order.after, needs_event, enqueue)
         };
-        let Some(handle) = sent?.filter(|_| needs_event) else {
+        let sent = sent?;
+        command.note_sent(&self.line.batch.borrow());
+        let Some(handle) = sent.filter(|_| needs_event) else {
             return Ok(None);
         };
         let event = self.new_event(command.name);

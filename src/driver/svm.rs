@@ -132,7 +132,7 @@ impl Span {
 impl Queue {
     /// Starts to map all of the memory that `span` views. The caller first waits for the queue.
     pub fn map_svm(self: &Rc<Self>, span: &Span, access: u64) -> Result<Option<Rc<Event>>> {
-        let (svm, order) = (span.owned_by(&self.context)?, Order { after: Vec::new(), event: true });
+        let (svm, order) = (span.owned_by(&self.context)?, Order::WITH_EVENT);
         if svm.grain != Grain::Coarse {
             return self.nothing("svm_map", &order);
         } else if span.is_mapped() {
@@ -194,7 +194,7 @@ impl Queue {
         let (address, size) = (span.lend_to(&self.context, true)?, span.size());
         let width = check_pattern(pattern, 0, size)?;
         let end = address.addr() + size - span.owned_by(&self.context)?.start.addr();
-        if size > 0 && !(is_native_pattern(pattern, end) && address.addr().is_multiple_of(width)) {
+        if size > 0 && !(is_native_pattern(width, end) && address.addr().is_multiple_of(width)) {
             return self.fill_by_copies(
                 (NAME, pattern, size),
                 order,

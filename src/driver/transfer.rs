@@ -35,6 +35,7 @@ pub struct Transfer {
     way: Way,
     host: Span,
     bytes: usize,
+    buffer: Option<Rc<Buffer>>,
     /// `None` if there is nothing to move, which drivers refuse.
     enqueue: Option<Move>,
 }
@@ -58,7 +59,8 @@ impl Transfer {
             host.check_writable()?;
         }
         let bytes = host.size();
-        Ok(Transfer { name, way, enqueue: (bytes > 0).then(|| Box::new(enqueue) as Move), host, bytes })
+        let enqueue = (bytes > 0).then(|| Box::new(enqueue) as Move);
+        Ok(Transfer { name, way, host, bytes, buffer: None, enqueue })
     }
 
     /// Says that only `bytes` of the host memory are moved, the rest being padding.
@@ -89,7 +91,7 @@ impl Queue {
     }
 
     pub fn transfer(self: &Rc<Self>, transfer: Transfer, block: bool, order: &Order) -> Submitted {
-        let Transfer { name, way, host, bytes, enqueue } = transfer;
+        let Transfer { name, way, host, bytes, buffer, enqueue } = transfer;
         let Some(enqueue) = enqueue else { return self.nothing(name, order) };
         let address = host.address()?.cast();
         let reads = if block || self.line.on_cpu || host.is_pinned() {
@@ -98,7 +100,8 @@ impl Queue {
             self.reads_before(way, &host)
         };
         let later = (!reads.is_empty()).then(|| order.after_all(&reads));
-        let command = Command { memory: Some(host), ..Command::moving(name, bytes) };
+        let (source, target) = way.pick((buffer.as_deref(), None), (None, buffer.as_deref()));
+        let command = Command { memory: Some(host), source, target, ..Command::moving(name, bytes) };
         self.submit(command, later.as_ref().unwrap_or(order), move |at| enqueue(at, address, block.into()))
     }
 
@@ -120,15 +123,16 @@ impl Queue {
 
     /// All of `host`, to or from `buffer` at `offset`.
     pub fn plan_bytes(&self, way: Way, buffer: &Rc<Buffer>, offset: usize, host: Span) -> Result<Transfer> {
-        let (buffer, size) = (buffer.clone(), host.size());
-        self.check_use(&buffer, "the buffer", offset, size, way == Way::Write)?;
+        let (name, size, kept) = (way.pick("read_buffer", "write_buffer"), host.size(), buffer.clone());
+        self.check_use(buffer, "the buffer", offset, size, way == Way::Write)?;
         // SAFETY: both ranges were checked, and the command holds the host memory until it ends.
-        Transfer::new(way.pick("read_buffer", "write_buffer"), way, host, move |at, address, block| unsafe {
+        let transfer = Transfer::new(name, way, host, move |at, address, block| unsafe {
             match way {
-                Way::Read => enqueue!(at, clEnqueueReadBuffer(buffer.raw(), block, offset, size, address)),
-                Way::Write => enqueue!(at, clEnqueueWriteBuffer(buffer.raw(), block, offset, size, address)),
+                Way::Read => enqueue!(at, clEnqueueReadBuffer(kept.raw(), block, offset, size, address)),
+                Way::Write => enqueue!(at, clEnqueueWriteBuffer(kept.raw(), block, offset, size, address)),
             }
-        })
+        });
+        Ok(Transfer { buffer: Some(buffer.clone()), ..transfer? })
     }
 
     pub fn copy(
@@ -149,8 +153,10 @@ impl Queue {
             let message = format!("the {size} bytes at offsets {from_offset} and {to_offset} overlap");
             return Err(Error::cl(cl::CL_MEM_COPY_OVERLAP, message));
         }
+        let command =
+            Command { source: Some(from), target: Some(to), ..Command::moving("copy_buffer", size) };
         let (from, to) = (from.clone(), to.clone());
-        self.submit(Command::moving("copy_buffer", size), order, move |at| {
+        self.submit(command, order, move |at| {
             // SAFETY: both ranges were checked.
             unsafe { enqueue!(at, clEnqueueCopyBuffer(from.raw(), to.raw(), from_offset, to_offset, size)) }
         })
@@ -170,11 +176,7 @@ impl Queue {
             return self.nothing("fill_buffer", order);
         }
         let suits = |width| buffer.host().is_none_or(|host| host.place().addr().is_multiple_of(width));
-        if width < BEST_PATTERN
-            && BEST_PATTERN.is_multiple_of(width)
-            && size >= LONG_FILL
-            && suits(BEST_PATTERN)
-        {
+        if is_widened(width, size) && suits(BEST_PATTERN) {
             let (start, end) =
                 (offset.next_multiple_of(BEST_PATTERN), (offset + size) / BEST_PATTERN * BEST_PATTERN);
             // Several commands would not have one event.
@@ -187,7 +189,7 @@ impl Queue {
                 return self.fill(buffer, &pattern.repeat(BEST_PATTERN / width), start, end - start, order);
             }
         }
-        if !(suits(width) && is_native_pattern(pattern, offset + size)) {
+        if !(suits(width) && is_native_pattern(width, offset + size)) {
             return self.fill_by_copies(
                 ("fill_buffer", pattern, size),
                 order,
@@ -195,8 +197,9 @@ impl Queue {
                 |to, size, order| self.copy((buffer, offset), (buffer, offset + to), size, order),
             );
         }
+        let command = Command { target: Some(buffer), ..Command::moving("fill_buffer", size) };
         let (buffer, pattern) = (buffer.clone(), pattern.to_vec());
-        self.submit_fill(Command::moving("fill_buffer", size), order, move |at| {
+        self.submit_fill(command, order, move |at| {
             let pattern = pattern.as_ptr().cast();
             // SAFETY: the range was checked, and the driver copies the pattern before it returns.
             unsafe { enqueue!(at, clEnqueueFillBuffer(buffer.raw(), pattern, width, offset, size)) }
@@ -226,8 +229,8 @@ impl Queue {
         copy: impl Fn(usize, usize, &Order) -> Submitted,
     ) -> Submitted {
         let seed = write(Span::copy_of(&self.context.session, pattern)?)?;
-        let written = self.transfer(seed, false, &Order { after: order.after.clone(), event: true })?;
-        self.repeat((name, pattern.len(), size), written, order.event, copy)
+        let written = self.transfer(seed, false, &order.first())?;
+        self.repeat((name, pattern.len(), size), written, order, copy)
     }
 
     /// Doubles the `filled` bytes that `last` writes until there are `size`.
@@ -235,15 +238,15 @@ impl Queue {
         self: &Rc<Self>,
         (name, mut filled, size): (&'static str, usize, usize),
         mut last: Option<Rc<Event>>,
-        event: bool,
+        order: &Order,
         copy: impl Fn(usize, usize, &Order) -> Submitted,
     ) -> Submitted {
         while filled < size {
             let step = filled.min(size - filled);
-            last = copy(filled, step, &Order { after: last.into_iter().collect(), event: true })?;
+            last = copy(filled, step, &Order { event: true, ..order.then(last) })?;
             filled += step;
         }
-        self.nothing(name, &Order { after: last.into_iter().collect(), event })
+        self.nothing(name, &order.then(last))
     }
 }
 
@@ -258,7 +261,20 @@ pub(super) fn check_pattern(pattern: &[u8], offset: usize, size: usize) -> Resul
     )))
 }
 
-/// Whether drivers can fill with `pattern` up to byte `end`. They refuse sizes such as a struct's.
-pub(super) fn is_native_pattern(pattern: &[u8], end: usize) -> bool {
-    pattern.len().is_power_of_two() && pattern.len() <= MAX_PATTERN && end / pattern.len() <= MAX_FILL_END
+/// Whether drivers can fill with a pattern of `width` bytes up to byte `end`. They refuse sizes such as a
+/// struct's.
+pub(super) fn is_native_pattern(width: usize, end: usize) -> bool {
+    width.is_power_of_two() && width <= MAX_PATTERN && end / width <= MAX_FILL_END
+}
+
+fn is_widened(width: usize, size: usize) -> bool {
+    width < BEST_PATTERN && BEST_PATTERN.is_multiple_of(width) && size >= LONG_FILL
+}
+
+/// Whether a fill of device memory takes one command, and so cannot stop half way.
+pub fn fills_at_once(width: usize, offset: usize, size: usize) -> bool {
+    let width = if is_widened(width, size) { BEST_PATTERN } else { width };
+    is_native_pattern(width, offset.saturating_add(size))
+        && offset.is_multiple_of(width)
+        && size.is_multiple_of(width)
 }

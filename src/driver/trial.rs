@@ -117,8 +117,8 @@ impl Trial {
     fn copy_all(&self, way: Way) -> Result<Vec<Rc<Event>>> {
         let copied =
             self.backups.iter().map(|backup| backup.copy(&self.timed, way)).fold(Ok(()), Result::and);
-        let after = self.timed.marker(&Order { after: Vec::new(), event: true })?.into_iter().collect();
-        let order = Order { after, event: false };
+        let after = self.timed.marker(&Order::WITH_EVENT)?.into_iter().collect();
+        let order = Order { after, ..Order::default() };
         self.home.barrier(&order)?;
         copied.map(|()| order.after)
     }
@@ -127,7 +127,7 @@ impl Trial {
     pub fn time(&self, group: Option<[usize; 3]>, waiter: &mut Waiter) -> Result<f64> {
         waiter.for_queue(&self.home)?;
         let (limits, start) = (self.kernel.limits_on(&self.home.device)?, Instant::now());
-        let (range, order) = (Range { group, ..self.range }, Order { after: Vec::new(), event: true });
+        let (range, order) = (Range { group, ..self.range }, Order::WITH_EVENT);
         let tuned = limits.tuned.replace(Some(Vec::new()));
         let launched = self.timed.launch(&self.kernel, &range, &order);
         limits.tuned.replace(tuned);

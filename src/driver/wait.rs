@@ -152,7 +152,7 @@ impl<'a> Waiter<'a> {
             status <= cl::CL_COMPLETE
         })?;
         if ended {
-            line.reached(handle);
+            line.reached(handle, status);
         }
         Ok(ended.then_some(status))
     }

@@ -13,6 +13,7 @@ local schedule = require "luacl.array.schedule"
 local shape = require "luacl.array.shape"
 local storage = require "luacl.array.storage"
 local view = require "luacl.array.view"
+local write = require "luacl.array.write"
 
 --- Rows of an Array, picked by indices that count through its `leading` axes.
 ---@class luacl.Selection
@@ -45,7 +46,7 @@ end
 ---@return luacl.View
 local function uints(at, count, value)
   local made = run.allocate(at, UINT, shape.unchecked { count })
-  at.queue:fill(made.storage.buffer, UINT.type(value), { size = count * UINT.size, event = false })
+  core.internal.fill(at.queue, made.storage.buffer, UINT.type(value), 0, count * UINT.size)
   return made
 end
 
@@ -198,7 +199,7 @@ end
 function gather.write(what, selection, values)
   local array, at, buffer = selection.array, selection.array.home, values.storage.buffer
   local claims = at.tuning.kind == "gpu" and not selection.distinct and claim(what, selection) or nil
-  run.detach(array)
+  write.detach(array)
   storage.sync(array.storage, at, true)
   -- A kernel that reads no claims is given the values in their place.
   local list = { buffer, values.shape.size > 1 and 1 or 0, buffer, 0 }

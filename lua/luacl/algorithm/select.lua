@@ -13,6 +13,7 @@ local record = require "luacl.array.record"
 local run = require "luacl.array.run"
 local shape = require "luacl.array.shape"
 local view = require "luacl.array.view"
+local write = require "luacl.array.write"
 
 local selecting = {}
 
@@ -90,7 +91,7 @@ local function blend(what, array, mask, value)
   local at, of = array.home, array.element
   run.view(array)
   local condition, chosen = record.operand(what, at, mask, BOOL), record.operand(what, at, value, of)
-  run.assign(array, record.step(at, ops.where, of, array.shape, condition, chosen, record.node(array)))
+  write.assign(array, record.step(at, ops.where, of, array.shape, condition, chosen, record.node(array)))
 end
 
 --- `array[key] = value`.
@@ -116,17 +117,14 @@ function selecting.set(what, array, key, value)
   if counts.size == 0 then
     return
   elseif selection.indices.storage == held then
-    local copy = run.allocate(at, selection.indices.element, selection.indices.shape)
-    run.into(at, node.leaf(selection.indices), copy)
-    selection.indices = copy
+    selection.indices = run.aside(at, node.leaf(selection.indices), selection.indices.shape)
   end
   if root.storage and root.storage ~= held and root.packed and root.shape.size == counts.size then
     gather.write(what, selection, root)
     return
   end
   local is_single = not root.shape or root.shape.size == 1
-  local values = run.allocate(at, of, is_single and (root.shape or shape.unchecked { 1 }) or counts)
-  run.into(at, root, values)
+  local values = run.aside(at, root, is_single and (root.shape or shape.unchecked { 1 }) or counts)
   gather.write(what, selection, values)
   values.storage.buffer:release()
 end

@@ -12,6 +12,7 @@ local record = require "luacl.array.record"
 local run = require "luacl.array.run"
 local shape = require "luacl.array.shape"
 local view = require "luacl.array.view"
+local write = require "luacl.array.write"
 
 local assign = {}
 
@@ -54,7 +55,7 @@ function assign.set(what, target, source)
   end
   -- The target is computed first, since the source may be that very expression.
   run.view(target)
-  run.assign(target, record.operand(what, target.home, source, target.element))
+  write.assign(target, record.operand(what, target.home, source, target.element))
 end
 
 ---@param list luacl.Array[]

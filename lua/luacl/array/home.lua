@@ -35,12 +35,19 @@ local MAX_KERNELS = 1024
 ---@type table<lightuserdata, luacl.Home>
 local homes = setmetatable({}, { __mode = "v" })
 --- The last queue asked for, and its home, which keeps its kernels while it has no Arrays.
----@type any, luacl.Home?
-local last_queue, last_home
+---@type { queue: any, home: luacl.Home }?
+local last
+
+--- Forgets which kernel each kind of work has, but not the kernels.
+---@param at luacl.Home
+function home.forget_forms(at)
+  at.forms, at.scratch, at.paired, at.doubled = {}, {}, {}, {}
+end
 
 ---@param at luacl.Home
 local function forget_kernels(at)
-  at.forms, at.kernels, at.count, at.scratch, at.paired, at.doubled = {}, {}, 0, {}, {}, {}
+  home.forget_forms(at)
+  at.kernels, at.count = {}, 0
 end
 
 ---@param what string
@@ -70,12 +77,14 @@ end
 ---@param queue any
 ---@return luacl.Home
 function home.of(what, queue)
-  if last_home and queue == last_queue then
-    return last_home
+  if last and queue == last.queue then
+    return last.home
   end
   local private, key = internal.private(queue)
   local found = homes[key] or new(what, private)
-  homes[key], found.key, last_queue, last_home = found, key, queue, found
+  found.key = key
+  homes[key] = found
+  last = { queue = queue, home = found }
   return found
 end
 
@@ -133,7 +142,7 @@ function home.trim()
   for _, each in pairs(homes) do
     forget_kernels(each)
   end
-  last_queue, last_home = nil, nil
+  last = nil
   collectgarbage()
   internal.trim()
 end

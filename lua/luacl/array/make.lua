@@ -93,11 +93,7 @@ end
 ---@param value any a typed value
 ---@return luacl.View
 local function fill(view, value)
-  view.home.queue:fill(
-    view.storage.buffer,
-    value,
-    { size = view.shape.size * view.element.size, event = false }
-  )
+  core.internal.fill(view.home.queue, view.storage.buffer, value, 0, view.shape.size * view.element.size)
   return view
 end
 

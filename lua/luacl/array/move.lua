@@ -39,7 +39,11 @@ end
 ---@param what? string the function to name in errors, for a Host of the user's
 ---@return luacl.View
 function move.upload(view, host, given, what)
-  transfer(what, internal.write, view.home.queue, view.storage.buffer, host, { async = given, event = false })
+  if given then
+    internal.upload(view.home.queue, view.storage.buffer, host)
+  else
+    transfer(what, internal.write, view.home.queue, view.storage.buffer, host, { event = false })
+  end
   return view
 end
 
@@ -90,8 +94,8 @@ function move.to(what, view, at)
   local source, copy, bytes = run.packed(view), run.allocate(at, view.element, view.shape), view.element.size
   if view.shape.size > 0 then
     local done = storage.lend(source.storage, view.home, at.queue, false)
-    local options = { from_offset = source.offset * bytes, size = view.shape.size * bytes, event = false }
-    at.queue:copy(source.storage.buffer, copy.storage.buffer, options)
+    local size = view.shape.size * bytes
+    internal.copy(at.queue, source.storage.buffer, source.offset * bytes, copy.storage.buffer, 0, size)
     done()
   end
   return copy

@@ -1,4 +1,7 @@
 --- The nodes of expressions. A node's value never changes, though computing it turns it into a leaf.
+---
+--- An error can come between any two instructions, even those of one assignment. So wherever a node or a view
+--- changes its kind, the field that tells the kind is set last, by itself.
 
 local element = require "luacl.array.element"
 local shape = require "luacl.array.shape"
@@ -53,12 +56,36 @@ function node.is_whole(view)
     and shape.is_packed(view.shape, view.strides)
 end
 
---- Notes that `leaf` must keep its value when its storage is written to.
+--- Notes that `leaf` must keep its value when `held`, its storage, is written to.
 ---@param leaf luacl.Node
-function node.protect(leaf)
-  local held = leaf.storage ---@cast held luacl.Storage
+---@param held luacl.Storage
+function node.protect(leaf, held)
   held.readers = held.readers or setmetatable({}, WEAK_KEYS)
   held.readers[leaf] = true
+end
+
+--- The protected leaves that read some of the buffer of `held`. A write that was cut short leaves others noted.
+---@param held luacl.Storage
+---@return luacl.Node[]
+function node.readers(held)
+  local leaves = {}
+  for leaf in pairs(held.readers or {}) do
+    if leaf.storage.buffer == held.buffer and leaf.shape.size > 0 then
+      leaves[#leaves + 1] = leaf
+    end
+  end
+  return leaves
+end
+
+--- Protects only `leaves` from now on. They get a new table, since an old one never shrinks.
+---@param held luacl.Storage
+---@param leaves luacl.Node[]
+function node.set_readers(held, leaves)
+  local readers = {}
+  for _, leaf in ipairs(leaves) do
+    readers[leaf] = true
+  end
+  held.readers = #leaves > 0 and setmetatable(readers, WEAK_KEYS) or nil
 end
 
 --- A leaf on what `view` sees, not yet protected.
@@ -99,12 +126,17 @@ function node.position(counts, strides)
   }
 end
 
---- Turns a step or a leaf into a leaf on all of `held`.
----@param target luacl.Node
+--- Turns a step into a leaf on all of `held`, which has its value.
+---@param step luacl.Node
 ---@param held luacl.Storage
-function node.store(target, held)
-  target.op, target.a, target.b, target.c = nil, nil, nil, nil
-  target.storage, target.offset, target.strides, target.packed = held, 0, target.shape.strides, true
+function node.store(step, held)
+  step.offset, step.strides, step.packed = 0, step.shape.strides, true
+  step.storage = held
+  if step.shared then
+    node.protect(step, held)
+  end
+  step.op = nil
+  step.a, step.b, step.c = nil, nil, nil
 end
 
 --- The least and greatest places of its storage that a view or leaf touches.

@@ -56,7 +56,8 @@ function pair.expand(view)
     weight = 3,
     leaves = 2,
   }
-  view.op, view.a, view.b = nil, nil, nil
+  view.op = nil
+  view.a, view.b = nil, nil
 end
 
 --- Notes the kernel that computed a step, if a pair could use it.
@@ -92,7 +93,9 @@ function pair.run(view)
     send(queue, found.kernel, units, found.group, a.storage.buffer, b.storage.buffer, buffer, units, size)
   end
   local held = { buffer = buffer, size = size }
-  view.storage, view.op, view.a, view.b = held, nil, nil, nil
+  view.storage = held
+  view.op = nil
+  view.a, view.b = nil, nil
   return held
 end
 

@@ -39,10 +39,10 @@ function record.node(view)
     view.node = not held.exposed and found or nil
   end
   ---@cast found luacl.Node
-  found.shared = true
   if found.storage then
-    node.protect(found)
+    node.protect(found, found.storage)
   end
+  found.shared = true
   return found
 end
 

@@ -7,6 +7,7 @@ local run = require "luacl.array.run"
 local shape = require "luacl.array.shape"
 local storage = require "luacl.array.storage"
 local view = require "luacl.array.view"
+local write = require "luacl.array.write"
 
 local share = {}
 
@@ -56,7 +57,7 @@ function share.argument(source, writes, queue)
   local packed = pack(source)
   local held = packed.storage ---@cast held luacl.Storage
   if writes and packed == source then
-    run.detach(source)
+    write.detach(source)
     if not foreign then
       storage.sync(held, at, true)
     end
@@ -71,7 +72,7 @@ function share.argument(source, writes, queue)
       end
       if writes and packed ~= source then
         storage.sync(held, at, false)
-        run.assign(source, node.leaf(packed))
+        write.assign(source, node.leaf(packed))
       end
     end
   return held.buffer, source.element.type, at.queue, after or nil
@@ -82,12 +83,13 @@ end
 ---@return any
 function share.buffer(source)
   local held = run.view(source)
+  local buffer = internal.public(held.buffer)
   if not held.exposed then
-    run.detach(view.of(source, shape.unchecked { held.size }, 0, { 1 }))
+    write.detach(view.of(source, shape.unchecked { held.size }, 0, { 1 }))
     held.exposed = true
   end
   storage.sync(held, source.home, true)
-  return internal.public(held.buffer)
+  return buffer
 end
 
 return share

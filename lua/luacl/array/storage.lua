@@ -8,8 +8,13 @@ local shape = require "luacl.array.shape"
 ---@field buffer any
 ---@field size integer its count of elements
 ---@field readers? table<luacl.Node, true> the leaves of expressions that may still be wanted, weakly
----@field visits? table<lightuserdata, { event: any, wrote: boolean }> the last use by each other queue
+---@field visits? table<lightuserdata, luacl.Visit> the last use by each other queue
 ---@field exposed? boolean whether the user has the Buffer
+
+---@class luacl.Visit
+---@field queue any
+---@field wrote boolean
+---@field event? any ends after the use; absent until its commands are known to be enqueued
 
 local storage = {}
 
@@ -38,7 +43,7 @@ local function follow_visits(held, queue, writes)
   local left
   for key, visit in pairs(held.visits) do
     if writes or visit.wrote then
-      queue:barrier { wait = visit.event, event = false }
+      internal.barrier(queue, visit.event or internal.marker(visit.queue))
     else
       left = left or {}
       left[key] = visit
@@ -68,12 +73,17 @@ function storage.lend(held, at, queue, writes)
   if held.visits then
     follow_visits(held, queue, writes)
   end
-  queue:barrier { wait = at.queue:marker(), event = false }
-  return function()
-    local _, key = internal.private(queue)
+  internal.barrier(queue, internal.marker(at.queue))
+  local private, key = internal.private(queue)
+  local function note_visit(event)
     held.visits = held.visits or {}
     local earlier = held.visits[key]
-    held.visits[key] = { event = queue:marker(), wrote = writes or earlier ~= nil and earlier.wrote }
+    held.visits[key] = { queue = private, event = event, wrote = writes or earlier ~= nil and earlier.wrote }
+  end
+  -- An error may come after the commands, and before `done`.
+  note_visit()
+  return function()
+    note_visit(internal.marker(private))
   end
 end
 
