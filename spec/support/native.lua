@@ -39,10 +39,10 @@ function native.linked(name)
   return path, reason, loader
 end
 
---- The variables that put faulty.c between a child and its OpenCL loader, or nil and the reason.
---- What faulty.c does not define is found in the loader.
-function native.faulty()
-  local path, reason, loader = native.linked "faulty"
+--- The variables that put faulty.c, or NAME.c, between a child and its OpenCL loader, or nil and the reason.
+--- What the file does not define is found in the loader.
+function native.faulty(name)
+  local path, reason, loader = native.linked(name or "faulty")
   return path and { OPENCL_DYLIB_PATH = path, FAULTY_LOADER = loader }, reason
 end
 

@@ -1,0 +1,189 @@
+-- The Array API as scenarios, in the form that harness.lua describes.
+local cl = require "luacl"
+
+local scenarios = {}
+
+local function vector()
+  return cl.array { 3, 1, 4, 1.5 }
+end
+
+local function matrix()
+  return cl.array { { 1, 2 }, { 3, 5 }, { 8, 7 } }
+end
+
+local function indices()
+  return cl.array({ 3, 1 }, "int")
+end
+
+local negate = cl.kernel "kernel void negate(global float *x) { x[get_global_id(0)] *= -1; }"
+local SNIPPETS = { parameters = "const float *x", neutral = 0, reduce = "a + b" }
+local total = cl.reduction(SNIPPETS)
+local running = cl.scan { parameters = SNIPPETS.parameters, neutral = 0, scan = "a + b" }
+local twice = cl.elementwise("float *x", "x[i] *= 2")
+
+-- Each gets a vector `a`, and what a scenario is given.
+-- stylua: ignore
+local WRITES = {
+  ["a:set(0)"] = function(a) return function() a:set(0) end end,
+  ["a:set(a + 1)"] = function(a) return function() a:set(a + 1) end end,
+  ["a:set(b)"] = function(a, given) local b = given.array(cl.ones(4)) return function() a:set(b) end end,
+  ["a:set(list)"] = function(a) return function() a:set { 5, 6, 7, 8 } end end,
+  ["a[i] = x"] = function(a) return function() a[2] = 9 end end,
+  ["a[range] = a[other range]"] = function(a) return function() a[{ { 2, 4 } }] = a[{ { 1, 3 } }] end end,
+  ["a[mask] = x"] = function(a) return function() a[a:gt(2)] = 0 end end,
+  ["a[indices] = values"] = function(a) local at = indices() return function() a[at] = { 7, 8 } end end,
+  ["a.buffer"] = function(a) return function() return a.buffer.size end end,
+  ["a write after a.buffer"] = function(a) local _ = a.buffer return function() a:set(a + 1) end end,
+  ["a kernel"] = function(a, given) given.not_atomic() return function() negate(4, a) end end,
+  ["a kernel on a view"] = function(a, given)
+    given.not_atomic()
+    return function() negate(2, a[{ { 1, 4, 2 } }]) end
+  end,
+  ["a kernel on another queue"] = function(a, given)
+    given.not_atomic()
+    local queue = given.queue()
+    return function() queue:run(negate, 4, a) end
+  end,
+  ["cl.elementwise"] = function(a, given) given.not_atomic() return function() twice(a) end end,
+}
+
+for name, make in pairs(WRITES) do
+  scenarios[name] = function(given)
+    return make(given.array(vector()), given)
+  end
+  scenarios[name .. ", under expressions"] = function(given)
+    local a = given.array(vector())
+    given.expression(a + 1)
+    given.expression(a[{ { 2, 3 } }] + 1)
+    return make(a, given)
+  end
+end
+
+scenarios["a write that moves one leaf"] = function(given)
+  local a = given.array(matrix())
+  given.expression(a[{ {}, 2 }] + 1)
+  return function()
+    a[2] = 0
+  end
+end
+
+scenarios["a write that moves many leaves"] = function(given)
+  local a = given.array(cl.range(1, 64))
+  local parts = {}
+  for i = 1, 33 do
+    parts[i] = a[{ { 20 + i } }] + 1
+  end
+  given.expression(parts[1])
+  given.expression(parts[33])
+  return function()
+    a[1] = #parts
+  end
+end
+
+scenarios["a write to an expression"] = function(given)
+  local a = given.array(given.array(vector()) + 1)
+  given.expression(a + 1)
+  return function()
+    a[1] = 0
+  end
+end
+
+scenarios["b:eval()"] = function(given)
+  local b = given.array(given.array(vector()) + 1)
+  given.expression(b + 1)
+  return function()
+    b:eval()
+  end
+end
+
+scenarios["(a + a):eval()"] = function(given)
+  local a = given.array(vector())
+  given.expression(a + a)
+  local b, c = given.array(a + a), given.array(a + a)
+  return function()
+    return b:eval(), (c + 1):eval()
+  end
+end
+
+scenarios["a step that is needed a third time"] = function(given)
+  local step = given.array(given.array(vector()) + 1)
+  cl.eval(step + 1, step + 1)
+  return function()
+    return (step + 1):eval()
+  end
+end
+
+scenarios["an expression that is cut"] = function(given)
+  local sum = given.array(vector())
+  for _ = 1, 11 do
+    sum = sum + vector()
+  end
+  local last = given.array(vector())
+  given.array(sum)
+  return function()
+    return (sum + last):eval()
+  end
+end
+
+scenarios["an operand from another queue"] = function(given)
+  local a, b = given.array(vector()), given.array(vector():to(given.queue()))
+  return function()
+    return (a + b):eval()
+  end
+end
+
+-- Each gets a vector and a matrix, which it must leave as they are.
+-- stylua: ignore
+local READS = {
+  ["cl.array"] = function() return cl.array { { 1, 2 }, { 3, 4 } }, cl.array(cl.host("int", { 1, 2 })) end,
+  ["cl.zeros, cl.full"] = function() return cl.zeros(3), cl.full(2, 5, "int") end,
+  ["cl.range, cl.linspace, cl.eye"] = function() return cl.eval(cl.range(1, 3), cl.linspace(0, 1, 3), cl.eye(2)) end,
+  ["cl.concat"] = function(a) return cl.concat { a, a } end,
+  ["cl.random"] = function() return cl.random(7):uniform(4):eval() end,
+  ["a[i], totable"] = function(a, m) return a[2], m:totable() end,
+  ["transpose, reshape"] = function(_, m) return m:transpose():reshape(-1) end,
+  ["where, astype"] = function(a) return cl.where(a:gt(2), a, 0):astype("int"):eval() end,
+  ["sum"] = function(a, m) return (a + 1):sum(), m:sum(1) end,
+  ["var"] = function(a) return a:var() end,
+  ["argmax"] = function(a) return a:argmax() end,
+  ["cumsum"] = function(a) return a:cumsum() end,
+  ["a[mask]"] = function(a) return a[a:gt(2)] end,
+  ["a[indices]"] = function(a) return a[indices()] end,
+  ["sort, argsort"] = function(a) return a:sort(), a:argsort() end,
+  ["unique"] = function(a) return a:unique() end,
+  ["searchsorted"] = function(_, m) return m[{ {}, 1 }]:searchsorted(4) end,
+  ["histogram"] = function(a) return (a:histogram(2)) end,
+  ["index_add"] = function(a) return a:index_add(indices(), 1) end,
+  ["matmul"] = function(_, m) return m:matmul(m:transpose()) end,
+  ["tostring"] = function(a) return tostring(a + 1) end,
+}
+
+-- These run the user's own code, or the core's commands.
+-- stylua: ignore
+local CANCELLABLE = {
+  ["cl.reduction"] = function(a) return total(a) end,
+  ["cl.scan"] = function(a) return running(a) end,
+}
+
+for _, group in ipairs { READS, CANCELLABLE } do
+  for name, operation in pairs(group) do
+    scenarios[name] = function(given)
+      local a, m = given.array(vector()), given.array(matrix())
+      if group == CANCELLABLE then
+        given.not_atomic()
+      end
+      return function()
+        return operation(a, m)
+      end
+    end
+  end
+end
+
+scenarios["a:to(queue)"] = function(given)
+  local a, queue = given.array(given.array(vector()) + 1), given.queue()
+  return function()
+    return a:to(queue)
+  end
+end
+
+return scenarios
