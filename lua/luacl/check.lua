@@ -1,6 +1,7 @@
 --- Argument checks for the Lua layer. Errors start at the user's line.
 
 local answer = require "luacl.answer"
+local import = require "luacl.import"
 local internal = require("luacl.core").internal
 
 local check = {}
@@ -111,7 +112,7 @@ function check.options(what, options, kinds)
   end
   for key, value in pairs(options) do
     if not kinds[key] then
-      check.fail(what, "unknown option %s", require("luacl.hints").option(what, key, kinds))
+      check.fail(what, "unknown option %s", import("luacl.hints").option(what, key, kinds))
     elseif kinds[key] ~= "any" and type(value) ~= kinds[key] then
       check.mismatch(what .. ": " .. key, "a " .. kinds[key], value)
     end

@@ -1,5 +1,6 @@
 --- What to tell someone who tries a name from NumPy, PyTorch, Torch7 or PyOpenCL. Errors load this module.
 
+local import = require "luacl.import"
 local internal = require("luacl.core").internal
 
 local hints = {}
@@ -148,7 +149,7 @@ end
 ---@param name any
 ---@return boolean
 local function has_parameter(what, name)
-  local entry = require("luacl.help.find").named(what)[1]
+  local entry = import("luacl.help.find").named(what)[1]
   for _, form in ipairs(entry and entry.forms or {}) do
     for _, parameter in ipairs(form.parameters) do
       if parameter.names[1] == name then

@@ -11,6 +11,8 @@ end
 -- Errors pass over the lines of every file in this folder, and so start at the user's own.
 core.internal.set_home(debug.getinfo(1, "S").source:match "^@.*[/\\]" or "=luacl")
 
+local import = require "luacl.import"
+
 ---@class luacl
 local cl = {}
 
@@ -41,7 +43,7 @@ return setmetatable(cl, {
     if type(key) ~= "string" or key:sub(1, 1) == "_" then
       return nil
     end
-    for name, value in pairs(require(MODULES[key] or "luacl.array")) do
+    for name, value in pairs(import(MODULES[key] or "luacl.array")) do
       if rawget(cl, name) == nil then
         cl[name] = value
       end

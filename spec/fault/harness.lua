@@ -112,7 +112,9 @@ end
 local function copy_all(arrays)
   local copies = {}
   for i, array in ipairs(arrays) do
-    copies[i] = array:copy()
+    -- Once the user has an Array's Buffer, a copy is made at once.
+    local ok, copy = pcall(array.copy, array)
+    copies[i] = ok and copy or assert(tostring(copy):find "never produced" and LOST, copy)
   end
   return copies
 end

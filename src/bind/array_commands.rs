@@ -65,3 +65,9 @@ pub fn is_lost(lua: Lua) -> Result<i32> {
     lua.push_bool(lua.get::<Buffer>(1)?.check_contents().is_err());
     Ok(1)
 }
+
+/// `share_loss(buffer, source)` makes a new buffer stand for a copy of a lost one.
+pub fn share_loss(lua: Lua) -> Result<i32> {
+    lua.get::<Buffer>(1)?.share_loss(&*lua.get::<Buffer>(2)?);
+    Ok(0)
+}

@@ -33,6 +33,7 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("marker", array_commands::marker),
     ("barrier", array_commands::barrier),
     ("is_lost", array_commands::is_lost),
+    ("share_loss", array_commands::share_loss),
     ("update", update),
     ("forget_arguments", forget_arguments),
     ("in_callback", in_callback),

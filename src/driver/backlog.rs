@@ -162,7 +162,11 @@ impl Queue {
     }
 
     fn send_held(&self, held: &Held, enqueue: &Enqueue) -> Result<Option<Rc<Handle>>> {
-        held.accesses.iter().try_for_each(Access::check)?;
+        if let Err(loss) = held.accesses.iter().try_for_each(Access::check) {
+            // An Array's command passes the loss on to its result, and the cause has been reported.
+            held.accesses.iter().for_each(|access| access.note_dropped(&loss, held.durable));
+            return if held.durable { Ok(None) } else { Err(loss) };
+        }
         let note = held.note.as_ref().filter(|_| self.context.session.tracer.is_on());
         let sent = self.send_timed(note, &held.after, true, enqueue)?;
         held.accesses.iter().for_each(|access| access.note_sent(&self.line.batch.borrow()));

@@ -25,6 +25,12 @@ enum State {
     Written(Rc<Batch>),
 }
 
+impl State {
+    fn lost(cause: Error) -> State {
+        State::Written(Rc::new(cause.into()))
+    }
+}
+
 /// The state of a pooled buffer for the length of one lease.
 #[derive(Default)]
 pub(super) struct Contents(RefCell<State>);
@@ -86,7 +92,7 @@ impl Access {
         let Access(contents, Use::Write | Use::Overwrite) = self else { return };
         let mut state = contents.0.borrow_mut();
         if step {
-            *state = State::Written(Rc::new(cause.clone().into()));
+            *state = State::lost(cause.clone());
         } else if matches!(*state, State::Unwritten) {
             *state = State::Skipped(cause.clone());
         }
@@ -148,6 +154,13 @@ impl Buffer {
     /// Fails if the values were never produced.
     pub fn check_contents(&self) -> Result<()> {
         self.contents.borrow().as_ref().map_or(Ok(()), |contents| contents.check(Use::Read))
+    }
+
+    /// Makes every use fail as a read of `source` does, if that does.
+    pub fn share_loss(&self, source: &Buffer) {
+        if let (Err(loss), Some(contents)) = (source.check_contents(), &*self.contents.borrow()) {
+            contents.0.replace(State::lost(loss));
+        }
     }
 
     /// Counts it as written, as a user who has the Buffer can write it in ways that luacl does not follow.

@@ -52,12 +52,20 @@ pub struct Event {
 }
 
 #[inline]
-pub(super) fn poll_status(event: Raw) -> Result<i32> {
+pub(super) fn reported_status(event: Raw) -> Result<i32> {
     let mut status = 0i32;
     let id = cl::CL_EVENT_COMMAND_EXECUTION_STATUS;
     // SAFETY: callers pass a live event, and the reply is one `cl_int`.
     unsafe { call!(clGetEventInfo(event, id, size_of::<i32>(), (&raw mut status).cast(), null_mut())) }?;
     Ok(status)
+}
+
+/// An event's status, where a failure to get it counts as the command's: NVIDIA reports faults so. It takes two
+/// failures, since memory is let go once its command has ended.
+#[inline]
+pub(super) fn poll_status(event: Raw) -> i32 {
+    let status = reported_status(event).or_else(|_| reported_status(event));
+    status.unwrap_or_else(|error| error.code().unwrap_or(cl::CL_INVALID_EVENT))
 }
 
 /// Waits in the driver, where nothing can interrupt it.
@@ -67,18 +75,16 @@ pub(super) fn block_on(event: Raw) -> Result<()> {
     unsafe { call!(clWaitForEvents(1, &raw const event)) }
 }
 
-/// An event's status. What a complete command wrote is visible afterwards: OpenCL promises that of a wait, which
-/// returns at once here, and not of a poll.
-///
-/// NVIDIA reports a fault by refusing the poll itself. So a refusal that comes twice counts as the command's
-/// failure, where one alone might let go of memory that is still in use.
+/// As `poll_status`, but what a complete command wrote is visible afterwards. OpenCL promises that only of a
+/// synchronisation point, which a poll is not. The wait returns at once, as its event has ended.
 #[inline]
 pub(super) fn driver_status(event: Raw) -> i32 {
-    let status = match poll_status(event).or_else(|_| poll_status(event)) {
-        Ok(cl::CL_COMPLETE) => block_on(event).map(|()| cl::CL_COMPLETE),
+    match poll_status(event) {
+        cl::CL_COMPLETE => {
+            block_on(event).map_or_else(|error| error.code().unwrap_or(FAILED), |()| cl::CL_COMPLETE)
+        }
         status => status,
-    };
-    status.unwrap_or_else(|error| error.code().unwrap_or(FAILED))
+    }
 }
 
 impl Event {

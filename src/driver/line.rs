@@ -207,7 +207,9 @@ impl Line {
         if self.tail.borrow().as_ref().is_some_and(|tail| Rc::ptr_eq(tail, event)) {
             let batch = self.batch.take();
             // A call that the driver refused says nothing of the commands.
-            if status == event::LOST || status < 0 && event::poll_status(event.raw()).is_ok_and(|own| own < 0) {
+            if status == event::LOST
+                || status < 0 && event::reported_status(event.raw()).is_ok_and(|own| own < 0)
+            {
                 let _ = batch.set(self.context.fault(status, None));
             }
             self.rest();

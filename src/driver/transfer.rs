@@ -216,7 +216,7 @@ impl Queue {
         if order.event || !self.device.has_quirk(Quirk::FillsNeedEvents) {
             return self.submit(command, order, enqueue);
         }
-        self.submit(command, &Order { after: order.after.clone(), event: true }, enqueue).map(|_| None)
+        self.submit(command, &order.first(), enqueue).map(|_| None)
     }
 
     /// Fills `size` bytes where the driver cannot: writes the pattern once, then doubles the filled part.

@@ -5,6 +5,7 @@ local assign = require "luacl.array.assign"
 local check = require "luacl.check"
 local custom = require "luacl.array.custom"
 local home = require "luacl.array.home"
+local import = require "luacl.import"
 local make = require "luacl.array.make"
 local members = require "luacl.array.methods"
 local move = require "luacl.array.move"
@@ -42,7 +43,7 @@ local LAZY = {
 for module, names in pairs(LAZY) do
   for _, name in ipairs(names) do
     functions[name] = function(...)
-      return require(module)[name](...)
+      return import(module)[name](...)
     end
     methods[name] = functions[name]
   end
@@ -51,7 +52,7 @@ end
 ---@param options table<string, any>
 ---@return fun(...): luacl.Array
 function functions.scan(options)
-  local scan = require("luacl.algorithm.scan").scan(options)
+  local scan = import("luacl.algorithm.scan").scan(options)
   return custom.printable("Scan", options.parameters, scan)
 end
 
@@ -67,14 +68,14 @@ end
 ---@param seed? integer|string
 ---@return luacl.Random
 function functions.random(seed)
-  return require("luacl.algorithm.random").random(seed)
+  return import("luacl.algorithm.random").random(seed)
 end
 
 ---@param path string
 ---@param options? table
 ---@return luacl.Array
 function functions.load(path, options)
-  return require("luacl.array.file").load(path, options)
+  return import("luacl.array.file").load(path, options)
 end
 
 ---@param list luacl.Array[]
@@ -106,7 +107,7 @@ local function get_property(self, name)
         known[each] = true
       end
     end
-    check.fail("Array", "there is no property or method %s", require("luacl.hints").member(name, known))
+    check.fail("Array", "there is no property or method %s", import("luacl.hints").member(name, known))
   end
   return nil
 end
@@ -125,7 +126,7 @@ function metatable.__index(self, key)
   if key == whole.shape[1] + 1 then
     return nil
   elseif object.peek(key) ~= nil then
-    return wrap(require("luacl.algorithm.select").get("Array", whole, key))
+    return wrap(import("luacl.algorithm.select").get("Array", whole, key))
   end
   local part, single = view.slice("Array", whole, key)
   if single then
@@ -144,7 +145,7 @@ function metatable.__newindex(self, key, value)
   end
   local whole = object.view(what, self)
   if object.peek(key) ~= nil then
-    require("luacl.algorithm.select").set(what, whole, key, value)
+    import("luacl.algorithm.select").set(what, whole, key, value)
   else
     local part = view.slice(what, whole, key)
     assign.set(what, part, assign.operand(what, part, value))
@@ -163,7 +164,7 @@ end
 ---@return string
 function metatable.__tostring(self)
   local of = object.peek(self)
-  return of and require "luacl.array.text"(of) or "Array (released)"
+  return of and import "luacl.array.text"(of) or "Array (released)"
 end
 
 ---@param self luacl.Array
@@ -177,7 +178,7 @@ end
 ---@param options? table
 ---@return any image
 function methods.image(self, options)
-  return (require("luacl.array.image").image(self, options))
+  return (import("luacl.array.image").image(self, options))
 end
 
 ---@param self luacl.Array
@@ -186,7 +187,7 @@ end
 function methods.explain(self, ...)
   local of = object.view("array:explain", self)
   object.no_more("array:explain", ...)
-  return (require "luacl.array.explain"(of))
+  return (import "luacl.array.explain"(of))
 end
 
 ---@param self luacl.Array
@@ -195,7 +196,7 @@ end
 function methods.show(self, options, ...)
   local of = object.view("array:show", self)
   object.no_more("array:show", ...)
-  print((require "luacl.array.show"("array:show", of, options)))
+  print((import "luacl.array.show"("array:show", of, options)))
 end
 
 ---@param self luacl.Array
@@ -203,7 +204,7 @@ end
 ---@param options table
 ---@return any image
 function metatable.__cl_image(self, context, options)
-  return (require("luacl.array.image").from_data(self, context, options))
+  return (import("luacl.array.image").from_data(self, context, options))
 end
 
 metatable.__ipairs, metatable.__pairs, metatable.__close = methods.ipairs, methods.ipairs, methods.release

@@ -4,6 +4,7 @@ local check = require "luacl.check"
 local core = require "luacl.core"
 local element = require "luacl.array.element"
 local home = require "luacl.array.home"
+local import = require "luacl.import"
 local move = require "luacl.array.move"
 local nested = require "luacl.array.nested"
 local object = require "luacl.array.object"
@@ -68,7 +69,7 @@ function make.array(data, wanted)
     view = move.upload(run.allocate(at, held, shape.new(what, { #data })), data, nil, what)
     return wanted and of ~= held and record.convert(what, view, of) or view
   elseif check.is(data, "Image") then
-    view = require("luacl.array.image").to_array(what, data, at)
+    view = import("luacl.array.image").to_array(what, data, at)
     return wanted and of ~= view.element and record.convert(what, view, of) or view
   elseif type(data) ~= "table" then
     check.mismatch(what, "a list, a Host, an Image or an Array", data)

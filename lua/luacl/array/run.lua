@@ -48,7 +48,8 @@ function run.into(at, root, target, atomic)
   elseif packed and root.value and (not atomic or internal.fills_at_once(bytes, offset, size)) then
     internal.fill(at.queue, buffer, root.element.type(root.value), offset, size)
   else
-    launch.elementwise(at, run.walk(at, root), target, packed and same_size and target.offset == 0)
+    local walk = run.walk(at, root)
+    launch.elementwise(at, walk, target, packed and same_size and target.offset == 0)
     schedule.done(true)
   end
 end

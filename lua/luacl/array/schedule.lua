@@ -38,9 +38,8 @@ local MAX_RUNS = 2
 local LEAF, POSITION, CONSTANT = {}, {}, {}
 
 local nodes, leaves, constants = {}, {}, {}
-local walk = { nodes = nodes, leaves = leaves, constants = constants }
 --- The walk under way.
-schedule.current = walk
+schedule.current = { nodes = nodes, leaves = leaves, constants = constants }
 local number, count, leaf_count, constant_count = 0, 0, 0, 0
 local size, flat, overdue, exempt, active
 
@@ -94,30 +93,40 @@ local function visit(node, form)
   return form[node.element] or follow(form, node.element)
 end
 
---- A finalizer can run in the middle of a walk, whose lists another walk would spoil. An error can leave
---- a walk unfinished too, so the call stack has to tell the two apart.
-local function refuse_if_interrupted()
-  local home, level, left = debug.getinfo(1, "S").source:match "^(.*[/\\])array[/\\]" or "?", 2, false
-  local frame = debug.getinfo(level, "Sl")
-  while frame do
-    local inside = frame.source:sub(1, #home) == home
-    if inside and left then
-      check.fail("Array", "a finalizer cannot compute an Array while it interrupts the computing of another")
+--- Whether a function further up the call stack has the walk in a variable.
+---@return boolean
+local function is_in_use()
+  local level = 2
+  while debug.getinfo(level, "l") do
+    local slot, name, value = 0, "", nil ---@type integer, string?, any
+    while name do
+      if name == "walk" and rawequal(value, schedule.current) then
+        return true
+      end
+      slot = slot + 1
+      name, value = debug.getlocal(level, slot)
     end
-    left, level = left or not inside and frame.currentline > 0, level + 1
-    frame = debug.getinfo(level, "Sl")
+    level = level + 1
   end
+  return false
 end
 
---- Walks the expression under `root`. Call `schedule.done` when the lists are no longer needed.
+--- Walks the expression under `root`. Keep the result in a variable called `walk` while its lists are needed,
+--- and then call `schedule.done`.
 ---@param root luacl.Node
 ---@param forms table
 ---@param stores? boolean whether the root is about to be stored
 ---@return luacl.Walk
 function schedule.walk(root, forms, stores)
+  -- A finalizer can run in the middle of a walk, whose lists another would spoil. An error can leave a walk
+  -- unfinished too, so the call stack has to tell the two apart.
   if active then
-    refuse_if_interrupted()
+    if is_in_use() then
+      check.fail("Array", "a finalizer cannot compute an Array while it interrupts the computing of another")
+    end
+    schedule.done(false)
   end
+  local walk = schedule.current
   active, exempt = true, stores and root
   number, count, leaf_count, constant_count = number + 1, 0, 0, 0
   size, flat, overdue = root.shape and root.shape.size, true, nil
@@ -130,7 +139,7 @@ end
 --- Lets go of the last walk's nodes and form, and counts a run for its steps if a kernel `ran`.
 ---@param ran boolean
 function schedule.done(ran)
-  active = false
+  local walk = schedule.current
   for slot = 1, count do
     local node = nodes[slot]
     if ran and node.shared then
@@ -139,6 +148,7 @@ function schedule.done(ran)
     nodes[slot], leaves[slot] = false, false
   end
   count, overdue, exempt, walk.overdue, walk.form = 0, nil, nil, nil, nil
+  active = false
 end
 
 --- The last walk as a program.

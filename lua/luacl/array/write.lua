@@ -30,10 +30,15 @@ local function evict(at, held, leaves)
     local first, last = node.extent(leaf)
     least, greatest, total = math.min(least, first), math.max(greatest, last), total + leaf.shape.size
   end
-  if #leaves > 1 and total > greatest - least then
+  local is_lost = #leaves > 0 and internal.is_lost(held.buffer)
+  if is_lost or #leaves > 1 and total > greatest - least then
     local of, start = leaves[1].element, least - least % ALIGNMENT
     local copy = storage.new(at, of, shape.unchecked { greatest + 1 - start })
-    internal.copy(at.queue, held.buffer, start * of.size, copy.buffer, 0, copy.size * of.size)
+    if is_lost then
+      internal.share_loss(copy.buffer, held.buffer)
+    else
+      internal.copy(at.queue, held.buffer, start * of.size, copy.buffer, 0, copy.size * of.size)
+    end
     for _, leaf in ipairs(leaves) do
       internal.update(leaf, { storage = copy, offset = leaf.offset - start })
     end
@@ -90,7 +95,6 @@ function write.assign(view, root)
   elseif is_whole and internal.is_lost(held.buffer) then
     -- The core lets no kernel at lost values, as it cannot tell that this one replaces them all. A copy does.
     root = node.leaf(run.aside(view.home, root, view.shape))
-    held.readers = nil
   end
   write.detach(view)
   storage.sync(held, view.home, true)

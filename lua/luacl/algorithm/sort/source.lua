@@ -1,5 +1,6 @@
 --- Chooses the shapes of a sort's kernels, and renders their source.
 
+local import = require "luacl.import"
 local template = require "luacl.template"
 
 ---@class luacl.SortTuning
@@ -119,7 +120,7 @@ end
 function source.render(plan, part)
   local of = plan.element
   local infinity = INFINITY[of.name]
-  return template(PREAMBLE .. require("luacl.algorithm.sort." .. plan.kind)[part], {
+  return template(PREAMBLE .. import("luacl.algorithm.sort." .. plan.kind)[part], {
     indexed = plan.indexed and 1 or 0,
     tile = plan.tile,
     short = plan.short,
