@@ -7,9 +7,9 @@ OCLGRINDS = oclgrind-gpu oclgrind-cpu
 CLIPPIES = clippy-lua54 clippy-lua51
 LINTS = rustfmt luacheck stylua typecheck $(CLIPPIES)
 
-.PHONY: test lint rust-tests install-specs collector-specs examples-lua5.5 $(CORES) $(SPECS) $(OCLGRINDS) $(LINTS)
+.PHONY: test lint rust-tests install-specs fault-specs collector-specs examples-lua5.5 $(CORES) $(SPECS) $(OCLGRINDS) $(LINTS)
 
-test: $(SPECS) collector-specs $(OCLGRINDS) lint rust-tests install-specs examples-lua5.5
+test: $(SPECS) fault-specs collector-specs $(OCLGRINDS) lint rust-tests install-specs examples-lua5.5
 lint: $(LINTS)
 
 # cargo builds one thing at a time in a profile, so a second job would hold a processor only to wait.
@@ -49,6 +49,9 @@ collector-specs: core-lua5.4 specs-luajit
 # Oclgrind compiles quickly, so every type and operation is tried there, with each shape of kernel.
 $(OCLGRINDS): oclgrind-%: core-luajit
 	scripts/stage tests $@ env LUACL_TUNING=$* scripts/oclgrind luajit --output=gtest --tags=kernels spec/array spec/algorithm
+
+fault-specs: core-lua5.4 specs-luajit
+	scripts/stage tests $@ scripts/spec lua5.4 --output=gtest --run=faults
 
 install-specs:
 	scripts/stage tests $@ scripts/spec lua5.4 --output=gtest --run=install

@@ -40,7 +40,7 @@ faults["an error at any instruction"] = { points = every_point, inject = interru
 
 local tried = {}
 
---- The first run of each instruction that no scenario has reached yet. Generating source takes too many to try all.
+--- The first run of each instruction that no scenario has reached yet, as generating source takes so many.
 local function new_instructions(trial)
   local points, count, line, step = {}, 0, nil, 0
   assert(hooked(trial(), function()

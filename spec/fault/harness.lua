@@ -3,14 +3,14 @@
 --
 -- A scenario is a function that makes its inputs and returns the operation. It is given a table of:
 --   array(a)        watches an Array, which must hold its old values or its new ones, and returns it
---   expression(e)   watches a lazy Array, which must keep its values whatever happens to those it was made from
+--   expression(e)   watches a lazy Array, which must keep its values whatever happens to its operands
 --   queue()         gives a second queue of the default context
 --   not_atomic()    says that the operation is a user's command, which a failure ahead of it cancels
 --
 -- A fault is a table of:
 --   points(trial)         gives an iterator over the points to try. `trial()` makes a fresh operation.
---   inject(point, work)   calls `work` with the fault at that point. It returns whether the fault came, and then
---                         what `pcall` would.
+--   inject(point, work)   calls `work` with the fault at that point. It returns whether the fault came, and
+--                         then what `pcall` would.
 --   prepare()             optional: runs before each operation
 --   may_lose              whether it can leave values unproduced, which must then raise at every read
 local cl = require "luacl"
@@ -141,7 +141,7 @@ local function verify(world, truth, results, may_lose)
   expect("the expressions made before", read_all(world.expressions), truth.expressions, may_lose)
 end
 
---- Tries `scenario` under `fault`, and gives the count of faults that came. Raises at the first that does harm.
+--- Tries `scenario` under `fault`, and gives the count of faults. Raises at the first that does harm.
 function harness.check(scenario, fault)
   local truth, count = learn(scenario), 0
   local function trial()

@@ -1,4 +1,4 @@
--- Runs the scenarios under one kind of fault. For the faults of a driver, spec/support/failing.c must be loaded.
+-- Runs the scenarios under one kind of fault. A driver's faults need spec/support/failing.c.
 -- Gives each scenario's count of faults, and a list of what went wrong.
 local faults = require "spec.fault.faults"
 local harness = require "spec.fault.harness"

@@ -137,7 +137,7 @@ end
 local READS = {
   ["cl.array"] = function() return cl.array { { 1, 2 }, { 3, 4 } }, cl.array(cl.host("int", { 1, 2 })) end,
   ["cl.zeros, cl.full"] = function() return cl.zeros(3), cl.full(2, 5, "int") end,
-  ["cl.range, cl.linspace, cl.eye"] = function() return cl.eval(cl.range(1, 3), cl.linspace(0, 1, 3), cl.eye(2)) end,
+  ["cl.range and kin"] = function() return cl.eval(cl.range(1, 3), cl.linspace(0, 1, 3), cl.eye(2)) end,
   ["cl.concat"] = function(a) return cl.concat { a, a } end,
   ["cl.random"] = function() return cl.random(7):uniform(4):eval() end,
   ["a[i], totable"] = function(a, m) return a[2], m:totable() end,

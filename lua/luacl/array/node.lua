@@ -64,7 +64,7 @@ function node.protect(leaf, held)
   held.readers[leaf] = true
 end
 
---- The protected leaves that read some of the buffer of `held`. A write that was cut short leaves others noted.
+--- The protected leaves that read the buffer of `held`. After a write that was cut short, not all do.
 ---@param held luacl.Storage
 ---@return luacl.Node[]
 function node.readers(held)
