@@ -1,12 +1,13 @@
 --- The method `await`, which is in Lua because a C function cannot go on after a yield on Lua 5.1.
 
+local arity = require "luacl.arity"
 local can_yield = require "luacl.can_yield"
 local check = require "luacl.check"
 
 --- Yields until `event` has ended, or waits where there is nothing to yield to.
 ---@param event { wait: fun(self: any, seconds?: number): boolean? }
 ---@return boolean?
-return function(event)
+local function await(event)
   if not check.is(event, "Event") then
     check.fail("event:await", "expected an Event as self; call methods with ':', not '.'")
   end
@@ -18,3 +19,5 @@ return function(event)
   local ended = event:wait()
   return ended
 end
+
+return arity.limit("event:await", await)

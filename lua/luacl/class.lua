@@ -1,6 +1,7 @@
 --- Makes objects written in Lua behave as the core's objects do: read-only properties, `info`, `release`.
 
 local answer = require "luacl.answer"
+local arity = require "luacl.arity"
 local check = require "luacl.check"
 local internal = require("luacl.core").internal
 
@@ -83,6 +84,7 @@ return function(class)
   end
 
   metatable.__close = methods.release
+  arity.limit_all(name:lower() .. ":", methods)
   metatable.__call = class.call
     and function(object, ...)
       return class.call(state_of(name, object), ...)

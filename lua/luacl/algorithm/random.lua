@@ -2,6 +2,7 @@
 --- is an expression like any other.
 
 local answer = require "luacl.answer"
+local arity = require "luacl.arity"
 local check = require "luacl.check"
 local core = require "luacl.core"
 local counted = require("luacl.words").counted
@@ -126,11 +127,9 @@ local methods = {}
 ---@param generator luacl.Random
 ---@param counts integer|integer[]
 ---@param wanted? any
----@param ... nil
 ---@return luacl.Array
-function methods.uniform(generator, counts, wanted, ...)
+function methods.uniform(generator, counts, wanted)
   local what = "random:uniform"
-  object.no_more(what, ...)
   local draw = prepare(what, state_of(what, generator), counts, wanted, true)
   local of = draw.element
   local word = of == named.double and ULONG or UINT
@@ -141,11 +140,9 @@ end
 ---@param generator luacl.Random
 ---@param counts integer|integer[]
 ---@param wanted? any
----@param ... nil
 ---@return luacl.Array
-function methods.normal(generator, counts, wanted, ...)
+function methods.normal(generator, counts, wanted)
   local what = "random:normal"
-  object.no_more(what, ...)
   local draw = prepare(what, state_of(what, generator), counts, wanted, true)
   local of = named[draw.element.computed]
   return finish(what, draw, (streams(draw, philox.normal[of.name], of)))
@@ -156,11 +153,9 @@ end
 ---@param high integer|string
 ---@param counts integer|integer[]
 ---@param wanted? any
----@param ... nil
 ---@return luacl.Array
-function methods.integers(generator, low, high, counts, wanted, ...)
+function methods.integers(generator, low, high, counts, wanted)
   local what = "random:integers"
-  object.no_more(what, ...)
   local draw = prepare(what, state_of(what, generator), counts, wanted, false)
   low, high = integer(what .. ": low", draw.element, low), integer(what .. ": high", draw.element, high)
   local low_words, low_rest = split(low)
@@ -180,10 +175,8 @@ function methods.integers(generator, low, high, counts, wanted, ...)
 end
 
 ---@param generator luacl.Random
----@param ... nil
 ---@return luacl.RandomState
-function methods.info(generator, ...)
-  object.no_more("random:info", ...)
+function methods.info(generator)
   local state = state_of("random:info", generator)
   return answer.mark { seed = state.seed, draws = state.draws }
 end
@@ -197,6 +190,7 @@ function methods.release(generator)
 end
 
 local metatable = { __name = "luacl.Random", __close = methods.release }
+arity.limit_all("random:", methods)
 
 function metatable.__index(generator, key)
   local found = methods[key] or state_of("Random", generator)[key]

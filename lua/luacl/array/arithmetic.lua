@@ -1,5 +1,6 @@
 --- The elementwise functions, each of which is also a method.
 
+local arity = require "luacl.arity"
 local check = require "luacl.check"
 local compare = require "luacl.array.compare"
 local exact = require "luacl.array.exact"
@@ -13,15 +14,15 @@ local peek, wrap, record_pair = object.peek, object.wrap, require("luacl.array.p
 local arithmetic = {}
 
 ---@param what string
----@param arity integer
+---@param count integer
 ---@param ... any
 ---@return luacl.Operand[]
-local function read_operands(what, arity, ...)
+local function read_operands(what, count, ...)
   local operands, has_array = { ... }, false
-  if select("#", ...) > arity then
-    check.fail(what, "expected %d operands, got %d", arity, select("#", ...))
+  if select("#", ...) > count then
+    arity.no_more(what, select(count + 1, ...))
   end
-  for at = 1, arity do
+  for at = 1, count do
     operands[at] = object.operand(what, operands[at])
     has_array = has_array or type(operands[at]) == "table"
   end
@@ -42,9 +43,10 @@ end
 ---@param x luacl.Array|number
 ---@param low luacl.Array|number
 ---@param high luacl.Array|number
+---@param ... nil
 ---@return luacl.Array
-function arithmetic.clamp(x, low, high)
-  local operands = read_operands("clamp", 3, x, low, high)
+function arithmetic.clamp(x, low, high, ...)
+  local operands = read_operands("clamp", 3, x, low, high, ...)
   if
     tonumber(low)
     and tonumber(high)

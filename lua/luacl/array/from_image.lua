@@ -2,4 +2,4 @@
 
 require "luacl.array"
 
-return require("luacl.array.image").array
+return require("luacl.arity").limit("image:array", require("luacl.array.image").array)

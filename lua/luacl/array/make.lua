@@ -1,5 +1,6 @@
 --- Makes Arrays.
 
+local arity = require "luacl.arity"
 local check = require "luacl.check"
 local core = require "luacl.core"
 local element = require "luacl.array.element"
@@ -74,6 +75,7 @@ function make.array(data, wanted)
   elseif type(data) ~= "table" then
     check.mismatch(what, "a list, a Host, an Image or an Array", data)
   end
+  arity.not_in_list(what, data, "type")
   return make.from_list(what, at, data --[[@as table]], wanted and of)
 end
 

@@ -1,6 +1,7 @@
 --- The properties and methods of Arrays, apart from arithmetic and reductions.
 
 local answer = require "luacl.answer"
+local arity = require "luacl.arity"
 local assign = require "luacl.array.assign"
 local check = require "luacl.check"
 local core = require "luacl.core"
@@ -164,12 +165,12 @@ function methods.transpose(self, first, second, third, ...)
   local what = "array:transpose"
   local of, order = object.view(what, self), {}
   if type(first) == "table" then
-    object.no_more(what, second, third, ...)
+    arity.no_more(what, second, third, ...)
     return wrap(view.permute(what, of, first))
   elseif third ~= nil then
     return wrap(view.permute(what, of, { first, second, third, ... }))
   end
-  object.no_more(what, first == nil and second or nil, ...)
+  arity.no_more(what, first == nil and second or nil, ...)
   for axis = 1, #of.shape do
     order[axis] = first == nil and #of.shape + 1 - axis or axis
   end
@@ -194,7 +195,8 @@ end
 function methods.copy(self, extra)
   local of = object.view("array:copy", self)
   if extra ~= nil then
-    check.fail("array:copy", "it takes no argument, and gives a new Array; a:set(b) writes b into a")
+    local format = "too many arguments: did not expect %s; it gives a new Array, and a:set(b) writes b into a"
+    check.fail("array:copy", format, check.describe(extra))
   end
   return wrap(record.convert("array:copy", of, of.element))
 end

@@ -1,5 +1,6 @@
 --- A profile's result: the core's totals, merged into rows.
 
+local arity = require "luacl.arity"
 local check = require "luacl.check"
 local internal = require("luacl.core").internal
 local show = require "luacl.profile.show"
@@ -165,5 +166,7 @@ end
 function Report:save(path)
   internal.write_file(path, render("report:save", self), { what = "report:save" })
 end
+
+arity.limit_all("report:", Report)
 
 return report
