@@ -249,11 +249,12 @@ function fold.first(at, root, axis)
     lengths[number] = axis and number ~= axis and length or 1
   end
   local counts = shape.unchecked(lengths)
-  if root.storage then
+  if root.storage and not root.op then
     return node.leaf(view.of(root --[[@as luacl.View]], counts, root.offset, root.strides))
   end
   local first = run.allocate(at, root.element, counts)
-  launch.elementwise(at, run.walk(at, root), first, false)
+  local walk = run.walk(at, root)
+  launch.elementwise(at, walk, first, false)
   -- So small a part is no reason to store the expression.
   schedule.done(false)
   return node.leaf(first)
