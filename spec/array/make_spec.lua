@@ -98,6 +98,10 @@ describe("the makers #kernels", function()
     assert.equal(3, #cl.range(0, -2 * step - 1, -step, "long"))
   end)
 
+  it("range reaches its end by a fractional step, but does not pass it", function()
+    assert.same({ 21, 4, 20 }, { #cl.range(0, 2, 0.1), #cl.range(0, 0.3, 0.1), #cl.range(0, 2 - 1e-9, 0.1) })
+  end)
+
   for _, name in ipairs(support.choose({}, support.ALL_TYPES)) do
     if name ~= "bool" then
       it("range counts down in " .. name, function()
