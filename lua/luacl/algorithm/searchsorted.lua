@@ -36,7 +36,8 @@ local function searchsorted(array, values, options)
     home.check_supports(what, at, wanted.element)
   else
     -- A value that the type lacks goes just before the next one that it holds.
-    local _, above, holds = exact.bracket(sorted.element, given == true and 1 or given or 0)
+    local value = given == true and 1 or given or 0 ---@cast value luacl.Number
+    local _, above, holds = exact.bracket(sorted.element, value)
     if not above then
       return sorted.shape[1] + 1
     end
