@@ -130,11 +130,9 @@ function selecting.set(what, array, key, value)
 end
 
 ---@param array luacl.Array
----@param ... nil
 ---@return luacl.Array
-function selecting.nonzero(array, ...)
+function selecting.nonzero(array)
   local what = "array:nonzero"
-  object.no_more(what, ...)
   local source = object.scalars(what, array)
   return object.wrap(compact.run(source.element == BOOL and source or record.convert(what, source, BOOL)))
 end

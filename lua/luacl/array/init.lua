@@ -1,6 +1,7 @@
 --- Arrays: puts the class together, and gives the functions that go into `cl`.
 
 local arithmetic = require "luacl.array.arithmetic"
+local arity = require "luacl.arity"
 local assign = require "luacl.array.assign"
 local check = require "luacl.check"
 local custom = require "luacl.array.custom"
@@ -82,6 +83,7 @@ end
 ---@param axis? integer
 ---@return luacl.Array
 function functions.concat(list, axis)
+  arity.not_in_list("cl.concat", list, "axis")
   return wrap(assign.concat(list, axis))
 end
 
@@ -182,20 +184,16 @@ function methods.image(self, options)
 end
 
 ---@param self luacl.Array
----@param ... nil
 ---@return string
-function methods.explain(self, ...)
+function methods.explain(self)
   local of = object.view("array:explain", self)
-  object.no_more("array:explain", ...)
   return (import "luacl.array.explain"(of))
 end
 
 ---@param self luacl.Array
 ---@param options? luacl.ShowOptions
----@param ... nil
-function methods.show(self, options, ...)
+function methods.show(self, options)
   local of = object.view("array:show", self)
-  object.no_more("array:show", ...)
   print((import "luacl.array.show"("array:show", of, options)))
 end
 
@@ -208,5 +206,8 @@ function metatable.__cl_image(self, context, options)
 end
 
 metatable.__ipairs, metatable.__pairs, metatable.__close = methods.ipairs, methods.ipairs, methods.release
+
+arity.limit_all("array:", methods)
+arity.limit_all("cl.", functions)
 
 return functions

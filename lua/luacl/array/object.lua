@@ -99,17 +99,6 @@ function object.scalars(what, value)
   return view
 end
 
---- Refuses arguments after a method's last.
----@param what string
----@param ... any
-function object.no_more(what, ...)
-  for at = 1, select("#", ...) do
-    if select(at, ...) ~= nil then
-      check.fail(what, "too many arguments: did not expect %s", check.describe((select(at, ...))))
-    end
-  end
-end
-
 --- An Array's view, or a Lua value that can take part in arithmetic.
 ---@param what string
 ---@param value any
