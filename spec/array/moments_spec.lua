@@ -148,7 +148,7 @@ describe("on a device without double precision #kernels", function()
   end)
 
   it("linspace stays within its ends, and keeps a tiny step", function()
-    local greatest, count = 2 ^ 128 - 2 ^ 104, 2 ^ 25 + 7
+    local greatest, count = 2 ^ 128 - 2 ^ 104, 5e7
     if not support.SIMULATED then
       assert.equal(greatest, cl.linspace(-greatest, greatest, count):max())
     end
