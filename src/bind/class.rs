@@ -1,8 +1,8 @@
 //! What every object has: properties, `info`, `release` and printing.
 
-use super::lua::{Function, Index, Kind, Lua, Object};
+use super::lua::{Function, Index, Kind, Lua, Members, Object};
 use crate::driver::{self, Reply};
-use crate::error::{Error, Result, quote, suggest};
+use crate::error::{Error, Result, codes, quote, suggest};
 use crate::info::{Query, Value};
 use crate::types::Number;
 
@@ -51,17 +51,21 @@ fn push_fact<T: Object>(lua: Lua, object: &std::rc::Rc<T>, mut number: usize) ->
     Ok(())
 }
 
-fn index<T: Object>(lua: Lua) -> Result<i32> {
+#[inline(always)]
+pub(super) fn index<T: Object>(lua: Lua, members: Members) -> Result<i32> {
     let class = T::class();
     if let Some(element) = class.element
         && lua.kind(2) != Kind::String
     {
         return element(lua);
     }
-    match lua.push_member(2) {
+    match members.push(2) {
         Kind::Function => {}
         Kind::Number => push_fact(lua, &lua.this::<T>()?, lua.size(-1)?).and_then(|()| lua.mark_answer())?,
-        Kind::String => lua.require(&lua.string(-1)?).map(|()| lua.set_member(2))?,
+        Kind::String => {
+            lua.require(&lua.string(-1)?)?;
+            members.set(&lua.string(2)?);
+        }
         _ => match (lua.text(2), class.handle) {
             (Some(name), Some(handle)) if name == "handle" => lua.push_pointer(handle(&lua.this::<T>()?)?),
             // Libraries probe for such names as `__name` and `_class`, and `ipairs` for 1.
@@ -85,8 +89,10 @@ fn info<T: Object>(lua: Lua) -> Result<i32> {
     let names: Vec<_> = fact_names::<T>().collect();
     for (number, name) in names.iter().enumerate().filter(|(number, name)| !names[..*number].contains(name)) {
         // A fact that does not apply, such as the duration of a running command, is left out.
-        if push_fact(lua, &object, number).is_ok() {
-            lua.set_field(table, name);
+        match push_fact(lua, &object, number) {
+            Ok(()) => lua.set_field(table, name),
+            Err(error) if error.code() == Some(codes::CL_OUT_OF_HOST_MEMORY) => return Err(error),
+            Err(_) => {}
         }
         lua.set_top(table);
     }
@@ -143,7 +149,7 @@ impl Lua {
             );
             self.set_field(members, name);
         }
-        self.push_index(class.name, index::<T>, members);
+        self.push_index::<T>(members);
         self.set_field(metatable, "__index");
         self.set_top(metatable);
         let common: [(&str, Function); 4] = [
@@ -223,11 +229,11 @@ impl Lua {
     }
 }
 
-/// Declares a property whose value is pushed by one call that cannot fail.
+/// Declares a property whose value is pushed by one call that returns no error.
 macro_rules! fact {
-    ($name:literal, |$object:pat_param| $push:ident($value:expr)) => {
+    ($name:literal, |$object:pat_param| $push:ident($($value:expr),+)) => {
         ($name, |lua, $object| {
-            lua.$push($value);
+            lua.$push($($value),+);
             Ok(())
         })
     };

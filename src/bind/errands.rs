@@ -22,14 +22,24 @@ pub struct Agenda {
     /// Callbacks that are due already, as those of a Task that has ended.
     deferred: RefCell<VecDeque<Kept>>,
     /// The Lua layer's function for what no event announces, such as a timeout, and when it is next due.
-    heartbeat: RefCell<Option<(Kept, Instant)>>,
+    heartbeat: Cell<Option<(Kept, Instant)>>,
     /// How many of these functions are running now.
     depth: Cell<usize>,
 }
 
 impl Agenda {
-    pub fn add_call(&self, lua: Lua, function: Index, reached: Rc<Event>, fence: Rc<Event>) {
-        self.calls.add(reached, (lua.keep(function), fence));
+    /// Has `function` run at the fence that `enqueue` makes, and gives the fence's event. The function is
+    /// kept first, since a fence without one would stop its queue for ever.
+    pub fn add_call(
+        &self,
+        lua: Lua,
+        function: Index,
+        enqueue: impl FnOnce() -> Result<(Rc<Event>, Rc<Event>)>,
+    ) -> Result<Rc<Event>> {
+        let function = lua.keep(function);
+        let (reached, fence) = enqueue().inspect_err(|_| lua.forget(function))?;
+        self.calls.add(reached, (function, fence.clone()));
+        Ok(fence)
     }
 
     pub fn add_callback(&self, lua: Lua, function: Index, event: Rc<Event>) {
@@ -66,6 +76,14 @@ impl Agenda {
         outcome
     }
 
+    /// Calls `function`, and lets go of it.
+    fn call_kept(&self, lua: Lua, function: Kept) -> Result<()> {
+        lua.catching(|| {
+            lua.take(function);
+            self.call(lua, 0)
+        })
+    }
+
     /// Runs the `queue:call` functions that are due. Any wait must, since the queue stands still for them.
     fn run_calls(&self, lua: Lua, session: &Session) -> Result<usize> {
         let mut count = 0;
@@ -76,9 +94,8 @@ impl Agenda {
                 lua.forget(function);
                 continue;
             };
-            lua.take(function);
             queue.calling.set(true);
-            let outcome = self.call(lua, 0);
+            let outcome = self.call_kept(lua, function);
             queue.calling.set(false);
             let failed =
                 |error| Error::plain(format!("a queue:call function failed: {}", lua.explain(error)));
@@ -92,9 +109,10 @@ impl Agenda {
     }
 
     fn beat(&self, lua: Lua) -> Result<()> {
-        let due = self.heartbeat.borrow_mut().take_if(|(_, due)| *due <= Instant::now());
+        let due = self.heartbeat.get().filter(|(_, due)| *due <= Instant::now());
         let Some((function, _)) = due else { return Ok(()) };
-        self.set_heartbeat(lua, Some(lua.take(function)));
+        self.heartbeat.set(Some((function, Instant::now() + BEAT)));
+        lua.push_kept(function);
         self.call(lua, 0)
     }
 
@@ -103,18 +121,24 @@ impl Agenda {
         let mut count = 0;
         for _ in 0..self.callbacks.look(session) {
             let Some((event, function)) = self.callbacks.take() else { break };
+            let pushed = lua.catching(|| {
+                lua.push_kept(function);
+                lua.push_as(Rc::as_ptr(&event).cast_mut().cast(), event.clone());
+                Ok(())
+            });
+            // A callback that could not be started waits for the next turn.
+            pushed.inspect_err(|_| self.callbacks.add(event.clone(), function))?;
+            lua.forget(function);
             // The callback is how the script hears of a failure.
             let _ = event.report();
-            lua.take(function);
-            lua.push_as(Rc::as_ptr(&event).cast_mut().cast(), event);
+            drop(event);
             self.call(lua, 1)?;
             count += 1;
         }
         let due = self.deferred.borrow().len();
         for _ in 0..due {
             let Some(function) = self.deferred.borrow_mut().pop_front() else { break };
-            lua.take(function);
-            self.call(lua, 0)?;
+            self.call_kept(lua, function)?;
             count += 1;
         }
         Ok(count)
@@ -149,8 +173,11 @@ impl Duties {
             }
             _ => {}
         }
-        let calls = agenda.run_calls(self.lua, session)?;
-        Ok(calls + if self.callbacks { agenda.run_callbacks(self.lua, session)? } else { 0 })
+        // The driver's waits know nothing of Lua, and tidy up only after errors that are returned.
+        self.lua.catching(|| {
+            let calls = agenda.run_calls(self.lua, session)?;
+            Ok(calls + if self.callbacks { agenda.run_callbacks(self.lua, session)? } else { 0 })
+        })
     }
 }
 
@@ -163,7 +190,7 @@ impl Errands for Duties {
         let watching = |agenda: &Agenda| {
             !agenda.callbacks.is_empty()
                 || !agenda.deferred.borrow().is_empty()
-                || agenda.heartbeat.borrow().is_some()
+                || agenda.heartbeat.get().is_some()
         };
         let due = |agenda: &Agenda| !agenda.calls.is_empty() || (self.callbacks && watching(agenda));
         self.state.as_ref().is_some_and(|state| due(&state.agenda))

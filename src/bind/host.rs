@@ -119,13 +119,15 @@ impl Host {
                 lua.push_number(self.span.read(|bytes| scalar.decode(&bytes[start..]))?);
                 Ok(())
             }
-            _ => lua
-                .decode(
-                    &self.ty,
-                    &self.span.read(|bytes| Scratch::from_slice(&bytes[start..][..self.ty.size]))?,
-                )
-                .and_then(|()| lua.mark_answer()),
+            _ => self.push_compound(lua, start),
         }
+    }
+
+    #[inline(never)]
+    fn push_compound(&self, lua: Lua, start: usize) -> Result<()> {
+        let bytes = self.span.read(|bytes| Scratch::from_slice(&bytes[start..][..self.ty.size]))?;
+        lua.push_value(&self.ty, &bytes);
+        lua.mark_answer()
     }
 }
 
@@ -246,14 +248,7 @@ fn to_table(lua: Lua) -> Result<i32> {
         host.span.read(|bytes| {
             chunk.extend_from_slice(&bytes[first * size..host.count.min(first + step) * size])
         })?;
-        if let Shape::Scalar(scalar) = host.ty.shape {
-            lua.write_numbers(table, first + 1, scalar, &chunk);
-            continue;
-        }
-        for (position, bytes) in (first + 1..).zip(chunk.chunks(size)) {
-            lua.decode(&host.ty, bytes)?;
-            lua.set_item(table, position);
-        }
+        lua.write_values(table, first + 1, &host.ty, &chunk);
     }
     Ok(1)
 }

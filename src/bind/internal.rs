@@ -1,5 +1,7 @@
 //! `luacl.core.internal`: what only luacl's Lua layer and its tests may use.
 
+use std::rc::Rc;
+
 use super::errands::Wait;
 use super::kernel::Kernel;
 use super::lua::{Function, Kind, Lua};
@@ -18,7 +20,6 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("handles", handles),
     ("classes", super::classes),
     ("traits", super::device::traits),
-    ("lease", lease),
     ("leave_pool", |lua| lua.get::<Buffer>(1).map(|buffer| buffer.leave_pool()).map(|()| 0)),
     ("trim", trim),
     ("reset_peak", |lua| lua.state().map(|state| state.session.ledger.reset_peak()).map(|()| 0)),
@@ -58,6 +59,13 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
 fn set_home(lua: Lua) -> Result<i32> {
     lua.string(1)?;
     lua.set_home(1);
+    Ok(0)
+}
+
+/// `update(table, fields)` replaces several fields of a table at once. No error can come between two of
+/// them, as one can between any two instructions of Lua.
+fn update(lua: Lua) -> Result<i32> {
+    lua.copy_fields(2, 1);
     Ok(0)
 }
 
@@ -104,24 +112,9 @@ fn describe(lua: Lua) -> Result<i32> {
 }
 
 /// `lease(queue, bytes)` gives a Buffer that returns to the queue's pool when released or collected.
-fn lease(lua: Lua) -> Result<i32> {
+pub fn lease(lua: Lua) -> Result<Rc<Buffer>> {
     let (queue, size) = (lua.this::<Queue>()?, lua.size(2)?);
-    lua.push_new(
-        queue.reuse(size).map_or_else(|| lua.allocating(&queue.context.session, || queue.lease(size)), Ok)?,
-    );
-    Ok(1)
-}
-
-/// `update(table, fields)` replaces several fields of a table at once. No error can come between two of
-/// them, as one can between any two instructions of Lua.
-fn update(lua: Lua) -> Result<i32> {
-    let mut names = Vec::new();
-    lua.each(2, |key, _| lua.string(key).map(|name| names.push(name)))?;
-    for name in names {
-        lua.push_field(2, &name);
-        lua.set_field(1, &name);
-    }
-    Ok(0)
+    queue.reuse(size).map_or_else(|| lua.allocating(&queue.context.session, || queue.lease(size)), Ok)
 }
 
 fn trim(lua: Lua) -> Result<i32> {

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use super::host::Host;
-use super::lua::{Index, Kind, Lua};
+use super::lua::{CFunction, Index, Kind, Lua};
 use super::types::Value;
-use crate::driver::{Buffer, Queue, Span, call_pointer};
+use crate::driver::{Buffer, Queue, Span};
 use crate::error::Result;
 use crate::types::Number;
 
@@ -45,7 +45,7 @@ fn carry(lua: Lua, at: Index, for_c: bool, buffers: &mut Vec<Rc<Buffer>>) -> Res
     })
 }
 
-fn run_c(function: usize, arguments: &[Carried], memory: &[Span]) -> Result<()> {
+fn run_c(function: CFunction, arguments: &[Carried], memory: &[Span]) -> Result<()> {
     let mut copies = Vec::new();
     let mut pointer = |argument: &Carried| -> Result<_> {
         Ok(match argument {
@@ -63,7 +63,7 @@ fn run_c(function: usize, arguments: &[Carried], memory: &[Span]) -> Result<()> 
             _ => std::ptr::null_mut(),
         })
     };
-    call_pointer(function, &mut arguments.iter().map(&mut pointer).collect::<Result<Vec<_>>>()?);
+    function.call(&mut arguments.iter().map(&mut pointer).collect::<Result<Vec<_>>>()?);
     Ok(())
 }
 
@@ -83,8 +83,7 @@ fn run_lua(
             lua.set_field(package, name);
         }
     }
-    lua.reserve(arguments.len())?;
-    lua.undump(code)?;
+    lua.undump(code);
     for argument in arguments {
         match argument {
             Carried::Nil => lua.push_nil(),
@@ -100,7 +99,7 @@ fn run_lua(
 
 pub fn native(lua: Lua) -> Result<i32> {
     let (queue, last) = (lua.this::<Queue>()?, lua.top());
-    let pointer = lua.function_pointer(2);
+    let pointer = lua.c_function(2)?;
     let code = if pointer.is_some() { Vec::new() } else { lua.dump(2)? };
     let mut buffers = Vec::new();
     let read = |at: Index| {

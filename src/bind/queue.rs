@@ -128,8 +128,8 @@ fn barrier(lua: Lua) -> Result<i32> {
 fn call(lua: Lua) -> Result<i32> {
     let (queue, function) = (lua.this::<Queue>()?, lua.function(2)?);
     let order = lua.options(3, ORDER_KEYS)?.order(&queue.context, true)?;
-    let (reached, fence) = lua.enqueue(&queue, || queue.fence("call", &order))?;
-    lua.state()?.agenda.add_call(lua, function, reached, fence.clone());
+    let enqueue = || lua.enqueue(&queue, || queue.fence("call", &order));
+    let fence = lua.state()?.agenda.add_call(lua, function, enqueue)?;
     lua.push_event(order.event.then_some(fence))
 }
 

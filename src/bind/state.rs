@@ -59,20 +59,12 @@ impl State {
 impl Lua {
     /// Makes the state's record, unless an earlier `require` has.
     pub fn start(self) {
-        if self.is_nil(self.push_singleton::<State>()) {
-            self.set_singleton(Rc::new(State::default()));
-        }
-        self.pop(1);
-        self.note_main_thread();
+        self.start_singleton::<State>();
     }
 
     #[inline]
     pub fn state(self) -> Result<Rc<State>> {
-        let state = self.object(self.push_singleton::<State>());
-        self.pop(1);
-        state
-            .and_then(Result::ok)
-            .ok_or_else(|| Error::plain("luacl has shut down, as the Lua state is closing"))
+        self.singleton().ok_or_else(|| Error::plain("luacl has shut down, as the Lua state is closing"))
     }
 
     #[inline]

@@ -71,7 +71,6 @@ pub use image::{Image, Pixels};
 pub use kernel::Kernel;
 pub use launch::Range;
 pub use map::Mapped;
-pub use native::call_pointer;
 pub use picture::Picture;
 pub use pipe::Pipe;
 pub use platform::Platform;

@@ -198,14 +198,3 @@ impl Queue {
         })
     }
 }
-
-/// Calls a C function, as `void function(void **arguments)`.
-///
-/// It is marked safe because scripts reach it only with a raw pointer, and then answer for the result.
-pub fn call_pointer(function: usize, arguments: &mut [Raw]) {
-    // SAFETY: the script vouches for the function.
-    unsafe {
-        let function = with_exposed_provenance_mut::<c_void>(function);
-        std::mem::transmute::<Raw, unsafe extern "C" fn(*mut Raw)>(function)(arguments.as_mut_ptr());
-    }
-}

@@ -1,5 +1,7 @@
 //! Answers: the tables that luacl returns. They are plain, but print their contents.
 
+use std::ffi::CStr;
+
 use mlua::ffi;
 
 use super::{Index, Kind, Lua};
@@ -7,6 +9,8 @@ use crate::error::Result;
 
 /// More levels than any answer has, but for a struct's value, whose deeper tables stay bare.
 const DEPTH: usize = 4;
+/// The registry's name for the metatable, by which `luacl.pretty` knows it.
+static NAME: &CStr = c"luacl.answer";
 
 fn to_string(lua: Lua) -> Result<i32> {
     lua.require("luacl.pretty")?;
@@ -15,27 +19,30 @@ fn to_string(lua: Lua) -> Result<i32> {
 }
 
 impl Lua {
-    /// Pushes the metatable of answers. `luacl.pretty` knows it by its name in the registry.
+    /// Pushes the metatable of answers.
     pub fn push_answer_metatable(self) {
-        // SAFETY: the name is a C string.
-        if unsafe { ffi::lua_getfield(self.0, ffi::LUA_REGISTRYINDEX, c"luacl.answer".as_ptr()) }
-            == ffi::LUA_TTABLE
-        {
+        self.push_name(NAME);
+        // SAFETY: the registry is a table, and the key is on top.
+        if unsafe { ffi::lua_rawget(self.0, ffi::LUA_REGISTRYINDEX) } == ffi::LUA_TTABLE {
             return;
         }
         self.pop(1);
         let metatable = self.push_table();
         self.push_function("", to_string);
         self.set_field(metatable, "__tostring");
-        self.push_copy(metatable);
-        // SAFETY: as above.
-        unsafe { ffi::lua_setfield(self.0, ffi::LUA_REGISTRYINDEX, c"luacl.answer".as_ptr()) };
+        // SAFETY: the name is a C string, and the input is on top.
+        unsafe {
+            self.protect([metatable], &|state| {
+                ffi::lua_setfield(state, ffi::LUA_REGISTRYINDEX, NAME.as_ptr())
+            });
+        }
     }
 
     /// Makes the top value an answer, if it is a table, and the tables in it too. All must be luacl's own.
     #[inline]
     pub fn mark_answer(self) -> Result<()> {
-        if self.kind(-1) == Kind::Table { self.mark_table(self.top(), DEPTH) } else { Ok(()) }
+        let top = self.top();
+        if self.kind(top) == Kind::Table { self.mark_table(top, DEPTH) } else { Ok(()) }
     }
 
     /// As `mark_answer`, for a function that returns the top value.
@@ -45,7 +52,6 @@ impl Lua {
 
     #[inline(never)]
     fn mark_table(self, table: Index, depth: usize) -> Result<()> {
-        self.reserve(2)?;
         self.push_answer_metatable();
         // SAFETY: `table` is a table, and its metatable is on top.
         unsafe { ffi::lua_setmetatable(self.0, table) };

@@ -4,10 +4,11 @@ use std::ffi::c_int;
 
 use mlua::ffi;
 
-use super::stack::HAS_INTEGERS;
-use super::{Index, Kind, Lua};
+use super::protect::{Body, throw};
+use super::stack::{HAS_INTEGERS, SPARE, push_digits, push_exactly};
+use super::{Index, Lua};
 use crate::error::{Error, Result, codes};
-use crate::types::{Number, Scalar};
+use crate::types::{Field, Number, Scalar, Shape, Type};
 
 /// How many values are pushed between two pops.
 const BATCH: usize = 16;
@@ -27,66 +28,136 @@ macro_rules! for_scalar {
     };
 }
 
-impl Lua {
-    /// Calls `make(pointer, size)`, which may run out of memory, and leaves its result on the stack.
-    fn allocate(self, make: ffi::lua_CFunction, pointer: *const u8, size: usize, what: &str) -> Result<()> {
-        let request = (pointer, size);
-        // SAFETY: `make` reads the request before this returns.
-        let status = unsafe {
-            ffi::lua_pushcfunction(self.0, make);
-            self.push_pointer((&raw const request).cast_mut().cast());
-            ffi::lua_pcall(self.0, 1, 1, 0)
-        };
-        if status == 0 {
-            return Ok(());
+/// Pushes the scalar at the start of `bytes`.
+///
+/// # Safety
+/// It may raise an error, so the caller must keep the rules of a `Body`. `bytes` must be long enough.
+#[inline(always)]
+unsafe fn push_scalar(state: *mut ffi::lua_State, scalar: Scalar, bytes: &[u8]) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        if scalar == Scalar::Bool {
+            return ffi::lua_pushboolean(state, (bytes[0] != 0).into());
         }
-        let cause = self.text(-1).unwrap_or_default();
+        let number = scalar.decode(bytes);
+        if !push_exactly(state, number) {
+            push_digits(state, number);
+        }
+    }
+}
+
+/// Stores the scalars in `bytes` into the table on top, from position `first`.
+///
+/// # Safety
+/// As for `push_scalar`, and the positions must fit an `int`.
+unsafe fn store_scalars(state: *mut ffi::lua_State, first: usize, scalar: Scalar, bytes: &[u8]) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let table = ffi::lua_gettop(state);
+        for_scalar!(scalar => for (at, bytes) in bytes.chunks_exact(scalar.size()).enumerate() {
+            push_scalar(state, scalar, bytes);
+            ffi::lua_rawseti(state, table, (first + at) as ffi::lua_Integer);
+        });
+    }
+}
+
+/// As `store_scalars`, for any type.
+unsafe fn store_values(state: *mut ffi::lua_State, first: usize, ty: &Type, bytes: &[u8]) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        if let Shape::Scalar(scalar) = ty.shape {
+            return store_scalars(state, first, scalar, bytes);
+        }
+        for (at, bytes) in bytes.chunks_exact(ty.size.max(1)).enumerate() {
+            push_value(state, ty, bytes);
+            ffi::lua_rawseti(state, -2, (first + at) as ffi::lua_Integer);
+        }
+    }
+}
+
+/// As `push_scalar`, for any type. `bytes` must have its size.
+unsafe fn push_value(state: *mut ffi::lua_State, ty: &Type, bytes: &[u8]) {
+    // SAFETY: the caller's promise. Each table that may hold others makes room for the next level.
+    unsafe {
+        match &ty.shape {
+            Shape::Scalar(scalar) => push_scalar(state, *scalar, bytes),
+            Shape::Vector(scalar, lanes) => {
+                ffi::lua_createtable(state, *lanes as c_int, 0);
+                store_scalars(state, 1, *scalar, &bytes[..lanes * scalar.size()]);
+            }
+            Shape::Array(element, length) => {
+                ffi::luaL_checkstack(state, 4, c"a type is nested too deeply".as_ptr());
+                if *length >= c_int::MAX as usize {
+                    ffi::luaL_error(state, c"table overflow".as_ptr());
+                }
+                ffi::lua_createtable(state, *length as c_int, 0);
+                store_values(state, 1, element, bytes);
+            }
+            Shape::Struct(fields) => {
+                ffi::luaL_checkstack(state, 4, c"a type is nested too deeply".as_ptr());
+                ffi::lua_createtable(state, 0, fields.len() as c_int);
+                for Field { name, offset, ty } in fields {
+                    ffi::lua_pushlstring(state, name.as_ptr().cast(), name.len());
+                    push_value(state, ty, &bytes[*offset..][..ty.size]);
+                    ffi::lua_rawset(state, -3);
+                }
+            }
+            Shape::Opaque => _ = ffi::lua_pushlstring(state, bytes.as_ptr().cast(), bytes.len()),
+        }
+    }
+}
+
+impl Lua {
+    /// Pushes the `what` that `make` makes, and names its `length` if that is too much for Lua.
+    ///
+    /// # Safety
+    /// `make` must keep the rules of a `Body`.
+    unsafe fn push_large(self, what: &str, length: usize, make: Body) -> Result<Index> {
+        // SAFETY: the caller's promise.
+        let status = unsafe { self.run([], 1, make) };
+        if status == ffi::LUA_OK {
+            return Ok(self.pushed());
+        }
+        // A finalizer's error, or a hook's, is the script's own.
+        let is_too_much = |cause: &String| status == ffi::LUA_ERRMEM || cause.ends_with(" overflow");
+        let Some(cause) = self.text(-1).filter(is_too_much) else { throw(self.pop_error()) };
+        self.pop(1);
         Err(Error::cl(
             codes::CL_OUT_OF_HOST_MEMORY,
-            format!("Lua cannot make a {what} of length {size}: {cause}"),
+            format!("Lua cannot make a {what} of length {length}: {cause}"),
         ))
     }
 
     pub fn push_bytes(self, bytes: &[u8]) -> Result<()> {
-        unsafe extern "C-unwind" fn make(state: *mut ffi::lua_State) -> c_int {
-            // SAFETY: the argument is `allocate`'s request, which names a live slice.
-            unsafe {
-                let (pointer, size) = *ffi::lua_touserdata(state, 1).cast::<(*const u8, usize)>();
-                ffi::lua_pushlstring(state, pointer.cast(), size);
-            }
-            1
-        }
-        self.allocate(make, bytes.as_ptr(), bytes.len(), "string")
+        let (start, length) = (bytes.as_ptr().cast(), bytes.len());
+        // SAFETY: the body owns nothing.
+        unsafe { self.push_large("string", length, &|state| _ = ffi::lua_pushlstring(state, start, length)) }
+            .map(drop)
     }
 
     /// Pushes a table with room for a list of `length`, and returns its place.
     pub fn push_sized_table(self, length: usize) -> Result<Index> {
-        unsafe extern "C-unwind" fn make(state: *mut ffi::lua_State) -> c_int {
-            // SAFETY: the argument is `allocate`'s request.
-            unsafe {
-                let (_, size) = *ffi::lua_touserdata(state, 1).cast::<(*const u8, usize)>();
-                ffi::lua_createtable(state, size as c_int, 0);
-            }
-            1
-        }
         if length >= c_int::MAX as usize {
             return Err(Error::invalid(format!("{length} elements are too many for a Lua table")));
         }
-        self.allocate(make, std::ptr::null(), length, "table")?;
-        Ok(self.top())
+        // SAFETY: the body owns nothing.
+        unsafe { self.push_large("table", length, &|state| ffi::lua_createtable(state, length as c_int, 0)) }
     }
 
     /// Converts the items of `table` from position `first` into `out`, for as long as they are plain
     /// numbers that fit. Returns how many it did.
     pub fn read_numbers(self, table: Index, first: usize, scalar: Scalar, out: &mut [u8]) -> usize {
-        assert!(self.kind(table) == Kind::Table && first + out.len() / scalar.size() <= c_int::MAX as usize);
+        self.expect_table(table);
+        assert!(first + out.len() / scalar.size() <= c_int::MAX as usize);
+        // A batch is gone before anything else needs the spare slots. LuaJIT wants one left over.
+        self.reserve(BATCH + 1 - SPARE as usize).unwrap_or_else(|error| throw(error));
         let top = self.top();
         let done = for_scalar!(scalar => out.chunks_exact_mut(scalar.size()).enumerate().position(|(at, out)| {
-            if at % BATCH == 0 {
-                self.set_top(top);
-            }
             // SAFETY: the value is a table, and at most `BATCH` values are pushed.
             let number = unsafe {
+                if at % BATCH == 0 {
+                    ffi::lua_settop(self.0, top);
+                }
                 if ffi::lua_rawgeti(self.0, table, (first + at) as ffi::lua_Integer) != ffi::LUA_TNUMBER {
                     return true;
                 }
@@ -117,24 +188,26 @@ impl Lua {
         })
     }
 
-    /// Stores the scalars in `bytes` into `table`, from position `first`.
-    pub fn write_numbers(self, table: Index, first: usize, scalar: Scalar, bytes: &[u8]) {
-        assert!(
-            self.kind(table) == Kind::Table && first + bytes.len() / scalar.size() <= c_int::MAX as usize
-        );
-        for_scalar!(scalar => for (at, bytes) in bytes.chunks_exact(scalar.size()).enumerate() {
-            self.push_scalar(scalar, bytes);
-            // SAFETY: the value is a table, and the position fits an `int`.
-            unsafe { ffi::lua_rawseti(self.0, table, (first + at) as ffi::lua_Integer) };
-        });
+    /// Pushes the value in `bytes`. A type of unknown layout comes as a string.
+    pub fn push_value(self, ty: &Type, bytes: &[u8]) {
+        let bytes = &bytes[..ty.size];
+        // SAFETY: the body owns nothing, and the bytes have the type's size.
+        unsafe { self.push_protected([], &|state| push_value(state, ty, bytes)) };
     }
 
-    #[inline(always)]
     pub fn push_scalar(self, scalar: Scalar, bytes: &[u8]) {
-        if scalar == Scalar::Bool {
-            self.push_bool(bytes[0] != 0)
-        } else {
-            self.push_number(scalar.decode(bytes))
-        }
+        self.push_value(&Type::scalar(scalar), bytes);
+    }
+
+    pub fn write_numbers(self, table: Index, first: usize, scalar: Scalar, bytes: &[u8]) {
+        self.write_values(table, first, &Type::scalar(scalar), bytes);
+    }
+
+    /// Stores the values in `bytes` into `table`, from position `first`.
+    pub fn write_values(self, table: Index, first: usize, ty: &Type, bytes: &[u8]) {
+        self.expect_table(table);
+        assert!(first + bytes.len() / ty.size.max(1) <= c_int::MAX as usize);
+        // SAFETY: just checked, and the input is on top.
+        unsafe { self.protect([table], &|state| store_values(state, first, ty, bytes)) };
     }
 }

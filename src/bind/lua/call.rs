@@ -1,59 +1,89 @@
 //! Calls in both directions, and errors as strings that start at the user's line.
 
+use std::any::Any;
 use std::ffi::{CStr, c_int, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use mlua::ffi;
 
-use super::{Index, Kind, Lua};
+use super::protect::run_body;
+use super::registry::{self, Kept, Key, MAIN_THREAD, NO_OP, key};
+use super::stack::IS_51;
+use super::{Index, Lua};
 use crate::error::{Error, Result};
 
 /// A function that scripts can call. It returns how many results it pushed.
 pub type Function = fn(Lua) -> Result<c_int>;
 
-/// A value held in the registry until `Lua::take` or `Lua::forget`.
-pub struct Kept(c_int);
-
-/// The address of a `static` of this type is a registry key that nothing else can have.
-pub(super) type Key = u8;
-
 static HOME: Key = 0;
-static MAIN_THREAD: Key = 1;
-static NO_OP: Key = 2;
 
-pub(super) fn key<T>(of: &'static T) -> *const c_void {
-    std::ptr::from_ref(of).cast()
-}
+/// The upvalue that tells a closure what to do: its `Function`, or the members of a class.
+pub(super) const SUBJECT: Index = ffi::lua_upvalueindex(1);
+/// The upvalue that starts a closure's errors.
+const NAME: Index = ffi::lua_upvalueindex(2);
 
 /// Runs `function`, and turns its error or panic into a Lua error.
 ///
 /// # Safety
-/// `state` must be the running C function's, and the caller's frame may own nothing that needs a drop.
+/// `state` must be running a closure from `make_closure`, whose frame owns nothing that needs a drop.
 #[inline(always)]
-unsafe fn enter(state: *mut ffi::lua_State, function: Function) -> c_int {
+pub(super) unsafe fn enter(
+    state: *mut ffi::lua_State,
+    function: impl FnOnce(Lua) -> Result<c_int> + Copy,
+) -> c_int {
     let lua = Lua(state);
-    match catch_unwind(AssertUnwindSafe(|| function(lua).map_err(|error| lua.push_error(error)))) {
+    let error = match catch_unwind(AssertUnwindSafe(|| function(lua).map(|count| lua.check_count(count)))) {
         Ok(Ok(results)) => return results,
-        Ok(Err(())) => {}
-        Err(panic) => {
-            let text =
-                panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-            lua.push_error(Error::plain(format!(
-                "a bug in luacl, please report it: {}",
-                text.unwrap_or("panic")
-            )));
-        }
-    }
+        Ok(Err(error)) => error,
+        Err(payload) => error_of(payload),
+    };
+    lua.push_error(error);
     // SAFETY: the error is on top, and every Rust value has been dropped.
     unsafe { ffi::lua_error(state) }
 }
 
-/// Upvalues: the `Function`, and its name for errors.
+/// What was thrown, or else a report of the panic.
+#[cold]
+fn error_of(payload: Box<dyn Any + Send>) -> Error {
+    payload.downcast().map_or_else(
+        |panic| {
+            let text =
+                panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+            Error::plain(format!("a bug in luacl, please report it: {}", text.unwrap_or("panic")))
+        },
+        |error| *error,
+    )
+}
+
 unsafe extern "C-unwind" fn trampoline(state: *mut ffi::lua_State) -> c_int {
-    // SAFETY: `push_closure` stored a `Function` in the first upvalue.
+    // SAFETY: `make_function` made this closure, with a `Function` as its subject.
+    unsafe { enter(state, std::mem::transmute::<*mut c_void, Function>(ffi::lua_touserdata(state, SUBJECT))) }
+}
+
+/// Replaces the top value with a closure of `entry` that has it as its subject.
+///
+/// # Safety
+/// It may raise an error, so the caller must keep the rules of a `Body`.
+pub(super) unsafe fn make_closure(state: *mut ffi::lua_State, name: &str, entry: ffi::lua_CFunction) {
+    // SAFETY: the caller's promise.
     unsafe {
-        let function = ffi::lua_touserdata(state, ffi::lua_upvalueindex(1));
-        enter(state, std::mem::transmute::<*mut c_void, Function>(function))
+        ffi::lua_pushlstring(state, name.as_ptr().cast(), name.len());
+        if IS_51 {
+            ffi::lua_pushcfunction(state, run_body);
+        }
+        ffi::lua_pushcclosure(state, entry, 2 + c_int::from(IS_51));
+    }
+}
+
+/// Pushes `function`.
+///
+/// # Safety
+/// As for `make_closure`, and the registry must have been prepared.
+pub(super) unsafe fn make_function(state: *mut ffi::lua_State, name: &str, function: Function) {
+    // SAFETY: the subject is the one that `trampoline` expects.
+    unsafe {
+        ffi::lua_pushlightuserdata(state, function as *mut c_void);
+        make_closure(state, name, trampoline);
     }
 }
 
@@ -63,93 +93,66 @@ unsafe extern "C-unwind" fn trampoline(state: *mut ffi::lua_State) -> c_int {
 /// Only Lua may call it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn luaopen_luacl_core(state: *mut ffi::lua_State) -> c_int {
-    let lua = Lua(state);
-    // A closure, so that `push_error` finds its upvalue.
-    lua.push_function("luacl.core", crate::bind::open);
     // SAFETY: this frame owns nothing, so an error may pass over it.
-    unsafe { ffi::lua_call(state, 0, 1) };
+    unsafe {
+        registry::prepare(state);
+        make_function(state, "luacl.core", crate::bind::open);
+        ffi::lua_call(state, 0, 1);
+    }
     1
 }
 
 impl Lua {
     /// Pushes `function`. Its errors start with `name`, unless that is empty.
     pub fn push_function(self, name: &str, function: Function) {
-        self.push_closure(name, function, None);
-    }
-
-    /// As `push_function`, with the value at `extra` kept for `Lua::EXTRA`.
-    pub(super) fn push_closure(self, name: &str, function: Function, extra: Option<Index>) {
-        self.push_pointer(function as *mut c_void);
-        self.push_text(name);
-        extra.into_iter().for_each(|at| self.push_copy(at));
-        // SAFETY: the upvalues are those that `trampoline` expects.
-        unsafe { ffi::lua_pushcclosure(self.0, trampoline, 2 + c_int::from(extra.is_some())) };
-    }
-
-    pub(super) const EXTRA: Index = ffi::lua_upvalueindex(3);
-
-    pub(super) fn push_registered(self, key: *const c_void) -> Index {
-        // SAFETY: the registry is a table.
-        unsafe { ffi::lua_rawgetp(self.0, ffi::LUA_REGISTRYINDEX, key) };
-        self.top()
-    }
-
-    /// Pops the top value into the registry.
-    pub(super) fn register(self, key: *const c_void) {
-        // SAFETY: the registry is a table.
-        unsafe { ffi::lua_rawsetp(self.0, ffi::LUA_REGISTRYINDEX, key) };
-    }
-
-    pub fn keep(self, at: Index) -> Kept {
-        self.push_copy(at);
-        // SAFETY: the registry is a table.
-        Kept(unsafe { ffi::luaL_ref(self.0, ffi::LUA_REGISTRYINDEX) })
-    }
-
-    /// Pushes a kept value, and lets go of it.
-    pub fn take(self, kept: Kept) -> Index {
-        // SAFETY: the registry is a table, and a `Kept` is used up once.
-        unsafe {
-            ffi::lua_rawgeti(self.0, ffi::LUA_REGISTRYINDEX, kept.0.into());
-            ffi::luaL_unref(self.0, ffi::LUA_REGISTRYINDEX, kept.0);
-        }
-        self.top()
-    }
-
-    pub fn forget(self, kept: Kept) {
-        self.take(kept);
-        self.pop(1);
+        // SAFETY: there is no `Lua` before the registry has been prepared.
+        unsafe { self.push_protected([], &|state| make_function(state, name, function)) };
     }
 
     /// Calls the function under `arguments` values. What it throws comes back as `Error::thrown`.
+    #[inline]
     pub fn call(self, arguments: c_int, results: c_int) -> Result<()> {
-        // SAFETY: the call is protected, and the caller pushed the function and its arguments.
-        if unsafe { ffi::lua_pcall(self.0, arguments, results, 0) } == 0 {
-            return Ok(());
+        assert!(
+            (0..self.top()).contains(&arguments) && results >= 0,
+            "no function with {arguments} arguments"
+        );
+        if results > arguments + 1 {
+            self.reserve((results - arguments - 1) as usize)?;
         }
-        let thrown = self.keep(-1);
-        self.pop(1);
-        Err(Error::thrown(thrown.0))
+        // SAFETY: just checked.
+        self.outcome(unsafe { self.pcall(arguments, results) })
     }
 
-    /// An error's text, also of one that a script threw.
+    /// An error's text, also of one that a script threw. It never throws.
     pub fn explain(self, error: &Error) -> String {
-        let Some(kept) = error.as_thrown() else { return error.to_string() };
-        // SAFETY: the registry is a table.
-        unsafe { ffi::lua_rawgeti(self.0, ffi::LUA_REGISTRYINDEX, kept.into()) };
-        let text = self.text(-1).unwrap_or_else(|| format!("it threw {}", self.describe(-1)));
-        self.pop(1);
-        text
+        let Some(kept) = Kept::of_error(error) else { return error.to_string() };
+        let top = self.top();
+        let text = self.catching(|| {
+            self.push_kept(kept);
+            Ok(self.text(-1).unwrap_or_else(|| format!("it threw {}", self.describe(-1))))
+        });
+        self.set_top(top);
+        text.unwrap_or_else(|other| {
+            self.discard(other);
+            error.to_string()
+        })
+    }
+
+    /// Drops an error, and lets go of the value in it, if a script threw one.
+    pub fn discard(self, error: Error) {
+        Kept::of_error(&error).into_iter().for_each(|kept| self.forget(kept));
     }
 
     /// Pushes a global, and returns its place. A metatable on the globals is passed over.
     pub fn push_global(self, name: &str) -> Index {
         // SAFETY: there is always a table of globals.
-        unsafe { ffi::lua_pushglobaltable(self.0) };
-        let at = self.top();
-        self.push_field(at, name);
-        self.replace(at);
-        at
+        unsafe {
+            self.push_protected([], &|state| {
+                ffi::lua_pushglobaltable(state);
+                ffi::lua_pushlstring(state, name.as_ptr().cast(), name.len());
+                ffi::lua_rawget(state, -2);
+            })
+        }
     }
 
     /// Pushes what `require(module)` gives.
@@ -159,31 +162,37 @@ impl Lua {
         self.call(1, 1)
     }
 
+    /// Leaves `error` on top, or else the error that came of making its message. It never throws, as an
+    /// empty stack has room.
     #[cold]
     fn push_error(self, error: Error) {
         self.set_top(0);
-        if let Some(kept) = error.as_thrown() {
-            self.take(Kept(kept));
-            return;
+        if let Some(kept) = Kept::of_error(&error) {
+            self.push_kept(kept);
+            return self.forget(kept);
         }
-        let name = self.text(ffi::lua_upvalueindex(2)).filter(|name| !name.is_empty());
-        let text = format!("{}{}{error}", self.user_line(), name.map_or(String::new(), |name| name + ": "));
-        drop(error);
-        self.push_text(&text);
+        // SAFETY: every closure has this upvalue, and the body only reads `text`.
+        unsafe {
+            ffi::lua_pushvalue(self.0, NAME);
+            let name = self.text(1).filter(|name| !name.is_empty()).map_or(String::new(), |name| name + ": ");
+            let text = format!("{}{name}{error}", self.user_line());
+            self.run([], 1, &|state| _ = ffi::lua_pushlstring(state, text.as_ptr().cast(), text.len()));
+        }
     }
 
     /// Names the start of the chunk names of luacl's own Lua files, whose lines errors pass over.
     pub fn set_home(self, at: Index) {
-        self.push_copy(at);
-        self.register(key(&HOME));
+        self.register(key(&HOME), at);
     }
 
     /// `file:line: ` of the innermost Lua function that is not luacl's own, or nothing.
     pub fn user_line(self) -> String {
-        let home = self.text(self.push_registered(key(&HOME)));
-        self.pop(1);
-        // SAFETY: Lua fills the record, whose strings last while its function runs.
+        // SAFETY: the slot is given back. Lua fills the record without allocating, and its strings last
+        // while its function runs.
         unsafe {
+            self.get_registered(key(&HOME));
+            let home = self.text(-1);
+            ffi::lua_pop(self.0, 1);
             let mut frame: ffi::lua_Debug = std::mem::zeroed();
             let mut level = 1;
             while ffi::lua_getstack(self.0, level, &raw mut frame) != 0 {
@@ -202,51 +211,28 @@ impl Lua {
         String::new()
     }
 
-    /// Runs a full collection, and returns the bytes left in Lua's heap.
+    /// Runs a full collection, and returns the bytes left in Lua's heap. It never throws.
     pub fn collect(self) -> Result<usize> {
-        unsafe extern "C-unwind" fn run(state: *mut ffi::lua_State) -> c_int {
-            // SAFETY: this runs under `pcall`, since before Lua 5.4 finalizers' errors come through.
-            unsafe { ffi::lua_gc(state, ffi::LUA_GCCOLLECT, 0) };
-            0
-        }
-        // SAFETY: counting has no effects.
+        // SAFETY: the body owns nothing, and counting has no effects.
         unsafe {
-            ffi::lua_pushcfunction(self.0, run);
-            self.call(0, 0)?;
+            self.outcome(self.run([], 0, &|state| _ = ffi::lua_gc(state, ffi::LUA_GCCOLLECT, 0)))?;
             Ok(usize::try_from(ffi::lua_gc(self.0, ffi::LUA_GCCOUNT, 0)).unwrap_or(0) * 1024)
         }
     }
 
-    /// Notes the main thread, if this is it: Lua 5.1 has no other way to find it from a coroutine.
-    pub fn note_main_thread(self) {
-        // SAFETY: pushing the running thread is always sound, and the registry is a table.
-        unsafe {
-            #[cfg(not(any(feature = "lua51", feature = "luajit")))]
-            let is_main = ffi::lua_rawgeti(self.0, ffi::LUA_REGISTRYINDEX, ffi::LUA_RIDX_MAINTHREAD)
-                == ffi::LUA_TTHREAD;
-            #[cfg(any(feature = "lua51", feature = "luajit"))]
-            let is_main = ffi::lua_pushthread(self.0) == 1;
-            if is_main { self.register(key(&MAIN_THREAD)) } else { self.pop(1) }
-        }
-    }
-
     /// Fails if the user has pressed Ctrl-C. Interpreters answer that by setting a hook on the main
-    /// thread, which raises the error as soon as some Lua code runs there.
+    /// thread, which raises the error as soon as some Lua code runs there. It never throws.
     pub fn check_interrupt(self) -> Result<()> {
         const SIGNAL_MASK: c_int = ffi::LUA_MASKCALL | ffi::LUA_MASKRET | ffi::LUA_MASKCOUNT;
-        // SAFETY: hooks may be read at any time; the chunk is text, and the main thread is never freed.
+        // SAFETY: hooks may be read at any time, the slot is given back, and the main thread is never freed.
         unsafe {
             if ffi::lua_gethook(self.0).is_some() {
-                if self.kind(self.push_registered(key(&NO_OP))) != Kind::Function {
-                    self.pop(1);
-                    ffi::luaL_loadstring(self.0, c"".as_ptr());
-                    self.push_copy(-1);
-                    self.register(key(&NO_OP));
-                }
+                self.get_registered(key(&NO_OP));
                 return self.call(0, 0);
             }
-            let main = ffi::lua_tothread(self.0, self.push_registered(key(&MAIN_THREAD)));
-            self.pop(1);
+            self.get_registered(key(&MAIN_THREAD));
+            let main = ffi::lua_tothread(self.0, -1);
+            ffi::lua_pop(self.0, 1);
             if !main.is_null()
                 && ffi::lua_gethookmask(main) & SIGNAL_MASK == SIGNAL_MASK
                 && ffi::lua_gethookcount(main) == 1

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicPtr, AtomicU32, Ordering::SeqCst};
 
 use mlua::ffi;
 
-use super::call::{Key, key};
+use super::registry::{Key, key};
 use super::{Index, Lua};
 use crate::error::Result;
 
@@ -101,9 +101,10 @@ impl Lua {
 
     /// Has Ctrl-C also reach the coroutine at `at`, or none for another value.
     pub fn note_resumed(self, at: Index) {
+        // The signal handler must never see a coroutine that is not anchored.
+        RESUMED.store(null_mut(), SeqCst);
+        self.register(key(&ANCHOR), at);
         // SAFETY: any value may be asked for its thread.
-        RESUMED.store(unsafe { ffi::lua_tothread(self.0, at) }, SeqCst);
-        self.push_copy(at);
-        self.register(key(&ANCHOR));
+        RESUMED.store(unsafe { ffi::lua_tothread(self.0, self.absolute(at)) }, SeqCst);
     }
 }

@@ -1,11 +1,15 @@
 //! Rust objects as userdata: one description per class, read by one piece of code.
 
-use std::ffi::c_void;
+use std::cell::Cell;
+use std::ffi::{c_int, c_void};
+use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
 use mlua::ffi;
 
-use super::call::{Key, key};
+use super::call::{SUBJECT, enter, make_closure};
+use super::protect::{INPUT, push_address};
+use super::registry::{IDENTITIES, key};
 use super::{Function, Index, Kind, Lua};
 use crate::driver::{Raw, Reply};
 use crate::error::{Error, Result};
@@ -15,6 +19,9 @@ use crate::info::Query;
 pub type Property<T> = (&'static str, fn(Lua, &Rc<T>) -> Result<()>);
 /// A table of info queries, and the function that asks the driver one of them.
 pub type Queries<T> = (&'static [Query], fn(&Rc<T>, u32) -> Result<Reply>);
+
+/// A function that scripts can call for a new object. It must leave the stack as it is.
+pub type Constructor<T> = fn(Lua) -> Result<Rc<T>>;
 
 type GetHandle<T> = fn(&Rc<T>) -> Result<Raw>;
 
@@ -67,12 +74,77 @@ struct Slot<T> {
     value: Option<Rc<T>>,
 }
 
-/// The weak table from an object's identity to its userdata.
-static IDENTITIES: Key = 0;
+/// An object on its way into a userdata. If that cannot be made, the object is released as though the
+/// script had dropped it.
+struct Pending<T: Object>(Rc<T>);
+
+impl<T: Object> Pending<T> {
+    #[inline(always)]
+    fn deliver(self) -> Rc<T> {
+        // SAFETY: the field is read once, and never dropped here.
+        unsafe { std::ptr::read(&ManuallyDrop::new(self).0) }
+    }
+}
+
+impl<T: Object> Drop for Pending<T> {
+    fn drop(&mut self) {
+        T::class().on_release.into_iter().for_each(|release| release(&self.0));
+    }
+}
+
+/// The table of a class's members. Only the `__index` function that holds it is given this.
+#[derive(Clone, Copy)]
+pub struct Members(Lua);
+
+impl Members {
+    /// Pushes the member under the key at `at`.
+    #[inline(always)]
+    pub fn push(self, at: Index) -> Kind {
+        let lua = self.0;
+        // SAFETY: `push_index` made the table the closure's subject, and the spare slot is replaced.
+        unsafe {
+            ffi::lua_pushvalue(lua.0, lua.absolute(at));
+            ffi::lua_rawget(lua.0, SUBJECT);
+        }
+        lua.kind(lua.pushed())
+    }
+
+    /// Makes the top value the member called `name`.
+    pub fn set(self, name: &str) {
+        let lua = self.0;
+        // SAFETY: as above.
+        unsafe { ffi::lua_pushvalue(lua.0, SUBJECT) };
+        let table = lua.pushed();
+        lua.push_copy(-2);
+        lua.set_field(table, name);
+        lua.pop(1);
+    }
+}
+
+/// Pushes a userdata for a `T`, with no value and no metatable yet.
+///
+/// # Safety
+/// It may raise an error, so the caller must keep the rules of a `Body`.
+#[inline(always)]
+unsafe fn push_blank<T: Object>(state: *mut ffi::lua_State) -> *mut Slot<T> {
+    // SAFETY: the new memory has a slot's size and alignment.
+    unsafe {
+        let slot = ffi::lua_newuserdata(state, size_of::<Slot<T>>()).cast::<Slot<T>>();
+        slot.write(Slot { class: key(T::class()), value: None });
+        slot
+    }
+}
+
+/// The registry's key for the one `T` that a Lua state keeps for itself.
+fn singleton_key<T: Object>() -> *const c_void {
+    key(T::class()).wrapping_byte_add(1)
+}
 
 impl Lua {
+    /// # Safety
+    /// `at` must be absolute, or hold a value.
     #[inline(always)]
-    fn slot<T: Object>(self, at: Index) -> Option<*mut Slot<T>> {
+    unsafe fn slot<T: Object>(self, at: Index) -> Option<*mut Slot<T>> {
         // SAFETY: the memory is read only once it is known to be a full userdata of a slot's size.
         unsafe {
             let slot = ffi::lua_touserdata(self.0, at).cast::<Slot<T>>();
@@ -85,14 +157,14 @@ impl Lua {
     #[inline(always)]
     pub fn object<T: Object>(self, at: Index) -> Option<Result<Rc<T>>> {
         // SAFETY: `slot` checked the memory.
-        let value = unsafe { (*self.slot::<T>(at)?).value.clone() };
+        let value = unsafe { (*self.slot::<T>(self.absolute(at))?).value.clone() };
         Some(value.ok_or_else(|| Error::invalid(format!("the {} was released", T::class().name))))
     }
 
     /// Takes the `T` at `at` out of its userdata, unless that has been done.
     pub fn take_object<T: Object>(self, at: Index) -> Option<Rc<T>> {
         // SAFETY: `slot` checked the memory.
-        unsafe { (*self.slot::<T>(at)?).value.take() }
+        unsafe { (*self.slot::<T>(self.absolute(at))?).value.take() }
     }
 
     /// Pushes the userdata of `value`: the one that the script already has, if there is one.
@@ -104,26 +176,32 @@ impl Lua {
 
     /// Gives the object at `at` an `identity`, for a class whose objects have none until they need one.
     pub fn identify(self, at: Index, identity: Raw) {
-        let known = self.push_identities();
-        self.push_copy(at);
-        // SAFETY: `known` is a table.
-        unsafe { ffi::lua_rawsetp(self.0, known, identity) };
-        self.pop(1);
+        // SAFETY: `prepare` made the table.
+        unsafe {
+            self.protect([self.absolute(at)], &|state| {
+                ffi::lua_rawgetp(state, ffi::LUA_REGISTRYINDEX, key(&IDENTITIES));
+                push_address(state, identity);
+                ffi::lua_pushvalue(state, INPUT);
+                ffi::lua_rawset(state, -3);
+            });
+        }
     }
 
     pub fn push_as<T: Object>(self, identity: Raw, value: Rc<T>) {
-        let known = self.push_identities();
-        // SAFETY: `known` is a table.
+        // SAFETY: `prepare` made the table, and the spare slots are given back or replaced.
         unsafe {
-            ffi::lua_rawgetp(self.0, known, identity);
-            if !matches!(self.object::<T>(-1), Some(Ok(_))) {
-                self.pop(1);
-                self.push_new(value);
-                self.push_copy(-1);
-                ffi::lua_rawsetp(self.0, known, identity);
+            self.get_registered(key(&IDENTITIES));
+            push_address(self.0, identity);
+            ffi::lua_rawget(self.0, -2);
+            if self.slot::<T>(-1).is_some_and(|slot| (*slot).value.is_some()) {
+                ffi::lua_replace(self.0, -2);
+                self.pushed();
+                return;
             }
+            ffi::lua_pop(self.0, 2);
         }
-        self.replace(known);
+        self.push_new(value);
+        self.identify(-1, identity);
     }
 
     pub fn push_optional<T: Object>(self, value: Option<Rc<T>>) {
@@ -140,51 +218,83 @@ impl Lua {
         })
     }
 
-    fn push_identities(self) -> Index {
-        let at = self.push_registered(key(&IDENTITIES));
-        if self.is_nil(at) {
-            self.pop(1);
-            self.push_table();
-            let metatable = self.push_table();
-            self.push_text("v");
-            self.set_field(metatable, "__mode");
-            // SAFETY: a table and its metatable are on top.
-            unsafe { ffi::lua_setmetatable(self.0, at) };
-            self.push_copy(at);
-            self.register(key(&IDENTITIES));
-        }
-        at
-    }
-
     /// Pushes a userdata of its own for `value`, whatever others there are.
     #[inline]
     pub fn push_new<T: Object>(self, value: Rc<T>) {
-        let class = key(T::class());
-        // SAFETY: the new memory has a slot's size and alignment, and gets the metatable of its class.
+        let (value, slot) = (Pending(value), Cell::new(std::ptr::null_mut()));
+        // SAFETY: the body owns nothing, and leaves the slot's userdata on top.
         unsafe {
-            ffi::lua_newuserdata(self.0, size_of::<Slot<T>>())
-                .cast::<Slot<T>>()
-                .write(Slot { class, value: Some(value) });
-            if ffi::lua_rawgetp(self.0, ffi::LUA_REGISTRYINDEX, class) != ffi::LUA_TTABLE {
-                self.pop(1);
-                // `push_metatable` needs the spare room that a C function starts with.
-                ffi::lua_checkstack(self.0, ffi::LUA_MINSTACK);
+            self.push_protected([], &|state| slot.set(push_blank(state)));
+            self.fill(slot.get(), value);
+        }
+    }
+
+    /// Gives a blank userdata its value, and the metatable that will finalize it, both or neither.
+    ///
+    /// # Safety
+    /// `slot` must be the memory of the userdata on top.
+    #[inline(always)]
+    unsafe fn fill<T: Object>(self, slot: *mut Slot<T>, value: Pending<T>) {
+        let class = key(T::class());
+        // SAFETY: the caller's promise. The spare slot is given back.
+        unsafe {
+            if self.get_registered(class) != ffi::LUA_TTABLE {
+                ffi::lua_pop(self.0, 1);
                 self.push_metatable::<T>();
-                self.push_copy(-1);
-                self.register(class);
+                self.register(class, -1);
             }
+            slot.write(Slot { class, value: Some(value.deliver()) });
             ffi::lua_setmetatable(self.0, -2);
         }
     }
 
-    /// Pushes the one `T` that the Lua state keeps for itself, or nil.
-    pub fn push_singleton<T: Object>(self) -> Index {
-        self.push_registered(key(T::class()).wrapping_byte_add(1))
+    /// Pushes a function that returns what `make` gives, in a userdata of its own. That is allocated before
+    /// there is any Rust value, which saves a protected call. So `make` sees it after its arguments.
+    pub fn push_constructor<T: Object>(self, make: Constructor<T>) {
+        unsafe extern "C-unwind" fn construct<T: Object>(state: *mut ffi::lua_State) -> c_int {
+            // SAFETY: this frame owns nothing, the subject is the constructor, and the userdata is checked to
+            // be on top. It takes one slot of the twenty that the function starts with.
+            unsafe {
+                let slot = push_blank::<T>(state);
+                let make =
+                    std::mem::transmute::<*mut c_void, Constructor<T>>(ffi::lua_touserdata(state, SUBJECT));
+                enter(state, |lua| {
+                    let value = Pending(make(lua)?);
+                    assert!(lua.top() > 0 && ffi::lua_touserdata(state, -1) == slot.cast());
+                    lua.fill(slot, value);
+                    Ok(1)
+                })
+            }
+        }
+        // SAFETY: the subject is the one that `construct` expects.
+        unsafe {
+            self.push_protected([], &|state| {
+                ffi::lua_pushlightuserdata(state, make as *mut c_void);
+                make_closure(state, "", construct::<T>);
+            });
+        }
     }
 
-    pub fn set_singleton<T: Object>(self, value: Rc<T>) {
-        self.push_new(value);
-        self.register(key(T::class()).wrapping_byte_add(1));
+    /// The one `T` that the Lua state keeps for itself, unless there is none or it was released.
+    #[inline(always)]
+    pub fn singleton<T: Object>(self) -> Option<Rc<T>> {
+        // SAFETY: the spare slot is given back, and `slot` checked the memory.
+        unsafe {
+            self.get_registered(singleton_key::<T>());
+            let value = self.slot::<T>(-1).and_then(|slot| (*slot).value.clone());
+            ffi::lua_pop(self.0, 1);
+            value
+        }
+    }
+
+    /// Makes that `T`, unless there has been one.
+    pub fn start_singleton<T: Object + Default>(self) {
+        let top = self.top();
+        if self.is_nil(self.push_registered(singleton_key::<T>())) {
+            self.push_new(Rc::new(T::default()));
+            self.register(singleton_key::<T>(), -1);
+        }
+        self.set_top(top);
     }
 
     /// Pops a table, and keeps it with the userdata at `at`.
@@ -199,28 +309,17 @@ impl Lua {
         assert!(self.kind(at) == Kind::Userdata);
         // SAFETY: just checked.
         unsafe { ffi::lua_getuservalue(self.0, at) };
-        self.top()
+        self.pushed()
     }
 
-    /// Pushes an `__index` function that looks string keys up in the table at `members`.
-    pub fn push_index(self, name: &str, index: Function, members: Index) {
-        self.push_closure(name, index, Some(members));
-    }
-
-    /// In such a function, makes the top value the member under the key at `at`.
-    pub fn set_member(self, at: Index) {
-        self.push_copy(at);
-        self.push_copy(-2);
-        // SAFETY: `push_index` stored a table in this upvalue.
-        unsafe { ffi::lua_rawset(self.0, Lua::EXTRA) };
-    }
-
-    /// In such a function, pushes the member under the key at `at`.
-    #[inline(always)]
-    pub fn push_member(self, at: Index) -> Kind {
-        self.push_copy(at);
-        // SAFETY: `push_index` stored a table in this upvalue.
-        unsafe { ffi::lua_rawget(self.0, Lua::EXTRA) };
-        self.kind(-1)
+    /// Pushes the `__index` function of a `T`, which looks string keys up in the table at `members`.
+    pub fn push_index<T: Object>(self, members: Index) {
+        unsafe extern "C-unwind" fn index<T: Object>(state: *mut ffi::lua_State) -> c_int {
+            // SAFETY: `make_closure` made this closure, and this frame owns nothing.
+            unsafe { enter(state, |lua| crate::bind::class::index::<T>(lua, Members(lua))) }
+        }
+        self.expect_table(members);
+        // SAFETY: just checked, and the input is on top.
+        unsafe { self.push_protected([members], &|state| make_closure(state, T::class().name, index::<T>)) };
     }
 }

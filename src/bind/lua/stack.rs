@@ -1,21 +1,30 @@
 //! Reads and pushes plain values, alike on every Lua.
 
-use std::ffi::{CStr, c_int, c_void};
+use std::cell::Cell;
+use std::ffi::{c_int, c_void};
 
 use mlua::ffi;
 
+use super::protect::throw;
 use crate::error::{Error, Result};
 use crate::types::Number;
 
-/// A place on the stack. Those past the top, as far as Lua's spare room goes, read as nil.
+/// A place on the stack, from 1 at the bottom or -1 at the top. Those past the top read as nil.
 pub type Index = c_int;
 
 /// Whether this Lua has integers, besides floats.
 pub(super) const HAS_INTEGERS: bool = cfg!(any(feature = "lua53", feature = "lua54", feature = "lua55"));
+/// Whether this is Lua 5.1 or LuaJIT, where more of the API can raise errors.
+pub(super) const IS_51: bool = cfg!(any(feature = "lua51", feature = "luajit"));
 /// The largest whole number below which floats have no gaps.
 pub(super) const EXACT: u64 = 1 << 53;
+/// How many slots above the top are always free, so that a value can be pushed before there is room for the
+/// next, and so that the protected call which makes room can be made, and can fail.
+pub(super) const SPARE: c_int = 6;
+/// Up to this top, the room that every C function starts with holds the spare slots.
+const ROOMY: Index = ffi::LUA_MINSTACK - SPARE;
 
-/// The stack of a running C function. It has room for twenty pushes; more need `reserve`.
+/// The stack of a running C function, which grows as values are pushed. It must not outlive the call.
 #[derive(Clone, Copy)]
 pub struct Lua(pub(super) *mut ffi::lua_State);
 
@@ -34,12 +43,52 @@ pub enum Kind {
     Cdata,
 }
 
-/// Runs a call of Lua's C API that is sound for any place on the stack and any spare room.
+/// Runs a call of Lua's C API that raises no error, on a checked place, and pushes at most one value.
 macro_rules! api {
     ($name:ident($($arg:expr),*)) => {
-        // SAFETY: a `Lua` is the live state of the running function; see `Index` and `Lua`.
+        // SAFETY: a `Lua` is the live state of the running function, and has spare slots.
         unsafe { ffi::$name($($arg),*) }
     };
+}
+
+/// Pushes `number`, unless this Lua would round it. That raises no error.
+///
+/// # Safety
+/// The stack must have room.
+#[inline(always)]
+pub(super) unsafe fn push_exactly(state: *mut ffi::lua_State, number: Number) -> bool {
+    // SAFETY: the caller's promise.
+    unsafe {
+        match number {
+            // LuaJIT keeps other values in the spare bits of a NaN, so only the plain one may go in.
+            Number::Float(value) if cfg!(feature = "luajit") && value.is_nan() => {
+                ffi::lua_pushnumber(state, f64::NAN)
+            }
+            Number::Float(value) => ffi::lua_pushnumber(state, value),
+            Number::Int(value) if HAS_INTEGERS => ffi::lua_pushinteger(state, value),
+            Number::Int(value) if value.unsigned_abs() <= EXACT => ffi::lua_pushnumber(state, value as f64),
+            _ => return false,
+        }
+    }
+    true
+}
+
+/// Pushes the decimal digits of a whole number.
+///
+/// # Safety
+/// It may raise an error, so the caller must keep the rules of a `Body`.
+#[cold]
+pub(super) unsafe fn push_digits(state: *mut ffi::lua_State, number: Number) {
+    let mut digits = std::io::Cursor::new([0u8; 20]);
+    let _ = std::io::Write::write_fmt(&mut digits, format_args!("{}", number.whole().unwrap_or_default()));
+    // SAFETY: the caller's promise. The digits need no drop.
+    unsafe { ffi::lua_pushlstring(state, digits.get_ref().as_ptr().cast(), digits.position() as usize) };
+}
+
+#[cold]
+#[track_caller]
+fn out_of_stack(at: Index) -> ! {
+    panic!("the stack has no place {at}")
 }
 
 impl Lua {
@@ -48,27 +97,97 @@ impl Lua {
         api!(lua_gettop(self.0))
     }
 
+    /// `at` as a place from the bottom.
+    #[inline(always)]
+    pub(super) fn absolute(self, at: Index) -> Index {
+        if at > 0 { at } else { self.occupied(at) }
+    }
+
+    /// As `absolute`, for a place that must hold a value.
+    #[inline]
+    fn occupied(self, at: Index) -> Index {
+        let top = self.top();
+        let place = if at < 0 { top + 1 + at } else { at };
+        if (1..=top).contains(&place) { place } else { out_of_stack(at) }
+    }
+
+    /// `count`, if there are that many values.
+    #[inline(always)]
+    pub(super) fn check_count(self, count: c_int) -> c_int {
+        if count == 0 || (1..=self.top()).contains(&count) { count } else { out_of_stack(count) }
+    }
+
+    /// Drops the values above `top`, or adds nils up to it.
     #[inline(always)]
     pub fn set_top(self, top: Index) {
+        if !(0..=ROOMY).contains(&top) {
+            self.make_room_for(top);
+        }
         api!(lua_settop(self.0, top));
+    }
+
+    #[cold]
+    fn make_room_for(self, top: Index) {
+        if top < 0 {
+            out_of_stack(top);
+        }
+        if let Ok(slots @ 1..) = usize::try_from(top - self.top()) {
+            self.reserve(slots).unwrap_or_else(|error| throw(error));
+        }
     }
 
     #[inline(always)]
     pub fn pop(self, count: c_int) {
-        self.set_top(-count - 1);
+        let count = self.check_count(count);
+        api!(lua_pop(self.0, count));
     }
 
+    /// Follows each push: replaces the spare slot that it took, and gives the new top.
+    #[inline(always)]
+    pub(super) fn pushed(self) -> Index {
+        let top = self.top();
+        if top > ROOMY {
+            self.replace_spare(top);
+        }
+        top
+    }
+
+    #[cold]
+    fn replace_spare(self, top: Index) {
+        if let Err(error) = self.grow(0) {
+            // Whoever catches the error needs the spare slots too.
+            self.set_top(top - 1);
+            throw(error);
+        }
+    }
+
+    /// Makes room for `slots` values at once, or says that there is none.
+    #[inline(always)]
     pub fn reserve(self, slots: usize) -> Result<()> {
-        let slots = c_int::try_from(slots).unwrap_or(c_int::MAX / 2) + ffi::LUA_MINSTACK;
-        if api!(lua_checkstack(self.0, slots)) == 0 {
-            Err(Error::plain("the Lua stack is full"))
-        } else {
+        if slots.saturating_add(self.top() as usize) <= ROOMY as usize { Ok(()) } else { self.grow(slots) }
+    }
+
+    #[cold]
+    fn grow(self, slots: usize) -> Result<()> {
+        let slots = slots.min(c_int::MAX as usize / 2) as c_int + SPARE;
+        let fits = Cell::new(true);
+        // Lua 5.1 raises an error if the stack cannot grow. Once it has grown, the second call only claims it.
+        if IS_51 {
+            // SAFETY: the body owns nothing.
+            let status =
+                unsafe { self.run([], 0, &|state| fits.set(ffi::lua_checkstack(state, slots) != 0)) };
+            self.outcome(status)?;
+        }
+        if fits.get() && api!(lua_checkstack(self.0, slots)) != 0 {
             Ok(())
+        } else {
+            Err(Error::plain("stack overflow, or not enough memory for Lua's stack"))
         }
     }
 
     #[inline(always)]
     pub fn kind(self, at: Index) -> Kind {
+        let at = self.absolute(at);
         match api!(lua_type(self.0, at)) {
             ffi::LUA_TNONE | ffi::LUA_TNIL => Kind::Nil,
             ffi::LUA_TBOOLEAN => Kind::Boolean,
@@ -90,12 +209,14 @@ impl Lua {
 
     #[inline(always)]
     pub fn truthy(self, at: Index) -> bool {
+        let at = self.absolute(at);
         api!(lua_toboolean(self.0, at)) != 0
     }
 
     /// The number at `at`. A string that looks like one is not one.
     #[inline(always)]
     pub fn number(self, at: Index) -> Option<Number> {
+        let at = self.absolute(at);
         if HAS_INTEGERS && api!(lua_isinteger(self.0, at)) != 0 {
             return Some(Number::Int(api!(lua_tointeger(self.0, at))));
         }
@@ -107,16 +228,23 @@ impl Lua {
         (self.kind(at) == Kind::Number).then(|| api!(lua_tonumber(self.0, at)))
     }
 
-    /// Lets `look` see the string at `at`, which it must leave on the stack.
+    /// Lets `look` see the string at `at`. It must leave that in its place, which builds with debug
+    /// assertions check.
     #[inline]
     pub fn with_bytes<T>(self, at: Index, look: impl FnOnce(&[u8]) -> T) -> Option<T> {
-        (self.kind(at) == Kind::String).then(|| {
-            let mut length = 0;
-            // SAFETY: the value is a string, whose bytes stay put while it is on the stack.
-            look(unsafe {
-                std::slice::from_raw_parts(ffi::lua_tolstring(self.0, at, &raw mut length).cast(), length)
+        let at = self.absolute(at);
+        let bytes = || {
+            (self.kind(at) == Kind::String).then(|| {
+                let mut length = 0;
+                let start = api!(lua_tolstring(self.0, at, &raw mut length));
+                std::ptr::slice_from_raw_parts(start.cast::<u8>(), length)
             })
-        })
+        };
+        let lent = bytes()?;
+        // SAFETY: a string's bytes stay put while it is on the stack.
+        let seen = look(unsafe { &*lent });
+        debug_assert!(bytes() == Some(lent), "a string left the stack while it was lent");
+        Some(seen)
     }
 
     pub fn text(self, at: Index) -> Option<String> {
@@ -127,41 +255,45 @@ impl Lua {
         (self.kind(at) == Kind::Pointer).then(|| api!(lua_touserdata(self.0, at)))
     }
 
-    /// The length of a table or string, without metamethods.
+    /// The length of a table or string, without metamethods. That of any other value is 0.
     #[inline]
     pub fn length(self, at: Index) -> usize {
-        api!(lua_rawlen(self.0, at))
+        // Lua 5.1 would turn a number into a string.
+        if matches!(self.kind(at), Kind::Table | Kind::String) { api!(lua_rawlen(self.0, at)) } else { 0 }
     }
 
     #[inline(always)]
     pub fn push_nil(self) {
         api!(lua_pushnil(self.0));
+        self.pushed();
     }
 
     #[inline(always)]
     pub fn push_bool(self, value: bool) {
         api!(lua_pushboolean(self.0, value.into()));
+        self.pushed();
     }
 
     #[inline(always)]
     pub fn push_float(self, value: f64) {
-        // LuaJIT keeps other values in the spare bits of a NaN, so only the plain one may go in.
-        api!(lua_pushnumber(
-            self.0,
-            if cfg!(feature = "luajit") && value.is_nan() { f64::NAN } else { value }
-        ));
+        self.push_number(Number::Float(value));
     }
 
     /// Pushes a number, or its decimal digits where this Lua would round it.
     #[inline(always)]
     pub fn push_number(self, number: Number) {
-        match number {
-            Number::Float(value) => self.push_float(value),
-            Number::Int(value) if HAS_INTEGERS => api!(lua_pushinteger(self.0, value)),
-            Number::Int(value) if value.unsigned_abs() <= EXACT => self.push_float(value as f64),
-            Number::Int(value) => self.push_text(&value.to_string()),
-            Number::Big(value) => self.push_text(&value.to_string()),
+        // SAFETY: there is a spare slot.
+        if unsafe { push_exactly(self.0, number) } {
+            self.pushed();
+        } else {
+            self.push_long_number(number);
         }
+    }
+
+    #[cold]
+    fn push_long_number(self, number: Number) {
+        // SAFETY: the body owns nothing.
+        unsafe { self.push_protected([], &|state| push_digits(state, number)) };
     }
 
     #[inline]
@@ -169,101 +301,44 @@ impl Lua {
         self.push_number((size as u64).into());
     }
 
-    /// Pushes a short string. For one as large as the user likes, see `push_bytes`.
+    /// Pushes a short string. For one as large as the user likes, `push_bytes` gives a better error.
     pub fn push_text(self, text: &str) {
-        api!(lua_pushlstring(self.0, text.as_ptr().cast(), text.len()));
+        // SAFETY: the body owns nothing.
+        unsafe {
+            self.push_protected([], &|state| {
+                _ = ffi::lua_pushlstring(state, text.as_ptr().cast(), text.len())
+            });
+        }
     }
 
     pub fn push_pointer(self, pointer: *mut c_void) {
-        api!(lua_pushlightuserdata(self.0, pointer));
+        // LuaJIT allocates for the first pointer into each region of memory, and refuses some.
+        if cfg!(feature = "luajit") {
+            // SAFETY: the body owns nothing.
+            unsafe { self.push_protected([], &|state| ffi::lua_pushlightuserdata(state, pointer)) };
+        } else {
+            api!(lua_pushlightuserdata(self.0, pointer));
+            self.pushed();
+        }
     }
 
     #[inline(always)]
     pub fn push_copy(self, of: Index) {
+        let of = self.absolute(of);
         api!(lua_pushvalue(self.0, of));
-    }
-
-    /// Pushes an empty table, and returns its place.
-    pub fn push_table(self) -> Index {
-        api!(lua_createtable(self.0, 0, 0));
-        self.top()
+        self.pushed();
     }
 
     /// Moves the top value to `at`, pushing those from there upwards.
-    #[inline]
     pub fn insert(self, at: Index) {
+        let at = self.occupied(at);
         api!(lua_insert(self.0, at));
     }
 
     /// Moves the top value to `at`, in place of what is there.
+    #[inline]
     pub fn replace(self, at: Index) {
+        let at = self.occupied(at);
         api!(lua_replace(self.0, at));
-    }
-
-    /// Pushes a field of the metatable of `at`, if there is one.
-    pub fn push_metafield(self, at: Index, name: &CStr) -> bool {
-        api!(luaL_getmetafield(self.0, at, name.as_ptr())) != ffi::LUA_TNIL
-    }
-
-    fn expect_table(self, table: Index) {
-        assert!(table > 0 && self.kind(table) == Kind::Table, "no table at stack place {table}");
-    }
-
-    /// Pushes `table[position]`, and returns its place. Like all table access here, it is raw.
-    pub fn push_item(self, table: Index, position: usize) -> Index {
-        self.expect_table(table);
-        api!(lua_rawgeti(self.0, table, position as ffi::lua_Integer));
-        self.top()
-    }
-
-    /// Pushes `table[name]`, and returns its place.
-    pub fn push_field(self, table: Index, name: &str) -> Index {
-        self.expect_table(table);
-        self.push_text(name);
-        api!(lua_rawget(self.0, table));
-        self.top()
-    }
-
-    /// Pops the top value into `table[position]`.
-    pub fn set_item(self, table: Index, position: usize) {
-        self.expect_table(table);
-        api!(lua_rawseti(self.0, table, position as ffi::lua_Integer));
-    }
-
-    /// Pops the top value into `table[name]`.
-    pub fn set_field(self, table: Index, name: &str) {
-        self.expect_table(table);
-        self.push_text(name);
-        self.insert(-2);
-        api!(lua_rawset(self.0, table));
-    }
-
-    /// Calls `visit` with the places of each key and value of the table at `table`. It must leave the
-    /// key as it is.
-    #[inline(always)]
-    pub fn each(self, table: Index, mut visit: impl FnMut(Index, Index) -> Result<()>) -> Result<()> {
-        self.expect_table(table);
-        self.push_nil();
-        let key = self.top();
-        while api!(lua_next(self.0, table)) != 0 {
-            visit(key, key + 1)?;
-            self.set_top(key);
-        }
-        Ok(())
-    }
-
-    /// Pushes a list with one value for each of `items`.
-    pub fn push_list<T>(
-        self,
-        items: impl IntoIterator<Item = T>,
-        mut push: impl FnMut(T) -> Result<()>,
-    ) -> Result<()> {
-        self.reserve(1)?;
-        let list = self.push_table();
-        for (position, item) in (1..).zip(items) {
-            push(item)?;
-            self.set_item(list, position);
-        }
-        Ok(())
     }
 }
