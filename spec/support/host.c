@@ -1,4 +1,5 @@
-// What a program that embeds Lua may do to luacl: fork, and open and close Lua states on any thread.
+// What a program that embeds Lua may do to luacl: fork, open and close Lua states on any thread, and
+// refuse them memory.
 // It declares the few Lua functions it needs, so that it builds without headers and serves every Lua.
 #include <pthread.h>
 #include <stdlib.h>
@@ -7,6 +8,7 @@
 #include <unistd.h>
 
 typedef struct lua_State lua_State;
+typedef void *(*lua_Alloc)(void *, void *, size_t, size_t);
 lua_State *luaL_newstate(void);
 void luaL_openlibs(lua_State *);
 int luaL_loadstring(lua_State *, const char *);
@@ -14,6 +16,10 @@ void lua_close(lua_State *);
 int lua_gettop(lua_State *);
 const char *lua_tolstring(lua_State *, int, size_t *);
 void *lua_touserdata(lua_State *, int);
+lua_Alloc lua_getallocf(lua_State *, void **);
+void lua_setallocf(lua_State *, lua_Alloc, void *);
+void lua_pushboolean(lua_State *, int);
+void lua_pushvalue(lua_State *, int);
 void lua_pushinteger(lua_State *, long long);
 void lua_pushlightuserdata(lua_State *, void *);
 void lua_pushstring(lua_State *, const char *);
@@ -29,10 +35,14 @@ static lua_State *open_state(void) {
   return state;
 }
 
+// Calls the function on top, and leaves its result or its error there. Says whether it succeeded.
+static int call(lua_State *state) {
+  return (lua_pcallk ? lua_pcallk(state, 0, 1, 0, 0, NULL) : lua_pcall(state, 0, 1, 0)) == 0;
+}
+
 // Gives the chunk's result or its error, which lasts as long as the state.
 static const char *run(lua_State *state, const char *source) {
-  if (luaL_loadstring(state, source) == 0)
-    lua_pcallk ? lua_pcallk(state, 0, 1, 0, 0, NULL) : lua_pcall(state, 0, 1, 0);
+  if (luaL_loadstring(state, source) == 0) call(state);
   const char *result = lua_tolstring(state, -1, NULL);
   return result ? result : "";
 }
@@ -75,6 +85,33 @@ int host_threads(lua_State *L) {
     free(result);
   }
   return count;
+}
+
+typedef struct {
+  lua_Alloc allocate;
+  void *data;
+  long first, last, asked;
+} Cap;
+
+// Lua takes for granted that a block can always shrink.
+static void *allocate_capped(void *data, void *block, size_t old_size, size_t size) {
+  Cap *cap = data;
+  if (size > (block ? old_size : 0) && ++cap->asked >= cap->first && cap->asked <= cap->last) return NULL;
+  return cap->allocate(cap->data, block, old_size, size);
+}
+
+// host.capped(f, first, last): calls f, and refuses its allocations from the first to the last. Gives its
+// result or its error, whether it succeeded, and whether any was refused.
+int host_capped(lua_State *L) {
+  Cap cap = {.first = atol(lua_tolstring(L, 2, NULL)), .last = atol(lua_tolstring(L, 3, NULL))};
+  cap.allocate = lua_getallocf(L, &cap.data);
+  lua_pushvalue(L, 1);
+  lua_setallocf(L, allocate_capped, &cap);
+  int succeeded = call(L);
+  lua_setallocf(L, cap.allocate, cap.data);
+  lua_pushboolean(L, succeeded);
+  lua_pushboolean(L, cap.asked >= cap.first);
+  return 3;
 }
 
 // host.fork(): 0 in the child.
