@@ -25,13 +25,15 @@ end
 
 --- The variables that give a child an empty cache, and compiler.c with `settings`. `pending` is the test's.
 local function watched(pending, settings)
-  local path, reason, loader = native.linked "compiler"
-  if not path then
-    pending(reason)
+  local env, reason = native.faulty "compiler"
+  if not env or cl.device().platform.name == "Oclgrind" then
+    pending(reason or "compiler.c does not work over Oclgrind")
   end
-  settings.OPENCL_DYLIB_PATH, settings.FAULTY_LOADER = path, loader
-  settings.LUACL_CACHE_DIR = shell.folder()
-  return settings
+  env.LUACL_CACHE_DIR = shell.folder()
+  for name, value in pairs(settings) do
+    env[name] = value
+  end
+  return env
 end
 
 local function child(source, env)

@@ -14,7 +14,7 @@ use crate::driver::{api, exit, reaper};
 use crate::error::Result;
 
 /// A process may spend on the cache this share of the time that it spends on all else.
-const TIME_SHARE: u32 = 6;
+const TIME_SHARE: u32 = 8;
 /// The least slice for a new program: enough to find that the driver has all its kernels already.
 const FIRST_SLICE: Duration = Duration::from_millis(20);
 /// The least slice for one that has been built before. It grows with each try, as a kernel may take any time.
