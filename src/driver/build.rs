@@ -12,7 +12,9 @@ use opencl_sys as cl;
 
 use self::deferred::Pending;
 use self::job::{Interrupt, is_interruption, optional};
-use super::{Arg, Buffer, Context, Device, Errands, Kernel, Order, Program, Queue, Range, Span, Waiter};
+use super::{
+    Arg, Buffer, Context, Device, Errands, Kernel, Order, Program, Queue, Quirk, Range, Span, Waiter,
+};
 use crate::cache::{self, Entry, Key};
 use crate::error::{Error, Result};
 use crate::source::{self, Origin, Settings, Unit, probe};
@@ -107,7 +109,7 @@ impl Recipe {
         let binaries = program.locate_binaries()?;
         // Only the plain CPU drivers can go on compiling in a forked process.
         let defers = |device: &Rc<Device>| {
-            device.platform.vendor == "The pocl project" && device.is_cpu() && !device.is_remote()
+            device.has_quirk(Quirk::CompilesForBinaries) && device.is_cpu() && !device.is_remote()
         };
         if self.context.devices.iter().all(defers) {
             let pending = Pending {

@@ -21,6 +21,8 @@ pub enum Quirk {
     LinksByPlace,
     /// Two devices that run one build at once abort, if one range is small and the other large.
     RacesOnSharedBuilds,
+    /// Asking for a program's binary compiles every kernel in it, and holds up launches meanwhile.
+    CompilesForBinaries,
     /// A fill that is asked for no event gives wrong data.
     FillsNeedEvents,
     /// Events' times count the ticks of Apple Silicon's 24 MHz clock, and not nanoseconds.
@@ -35,7 +37,13 @@ const QUIRKS: &[(&str, &str, &[Quirk])] = &[
     (
         "The pocl project",
         "",
-        &[CrashesOnSubBufferBoxes, CrashesOnBufferImages, LinksByPlace, RacesOnSharedBuilds],
+        &[
+            CrashesOnSubBufferBoxes,
+            CrashesOnBufferImages,
+            LinksByPlace,
+            RacesOnSharedBuilds,
+            CompilesForBinaries,
+        ],
     ),
     ("Apple", "Apple", &[FillsNeedEvents, TimesInTicks]),
     ("Apple", "", &[FillsNeedEvents]),
