@@ -35,15 +35,26 @@ local function tune(name, value)
   return collectgarbage("set" .. name, value)
 end
 
+--- `fault` with the collector stopped. Lua forgets a finalizer that it has no memory or stack to call, and no
+--- module can help that leak.
+local function without_collector(fault)
+  return function(step, n)
+    collectgarbage "stop"
+    local problem, succeeded, reached = fault(step, n)
+    collectgarbage "restart"
+    return problem, succeeded, reached
+  end
+end
+
 -- A fault runs `step` so that it fails at point `n`. It gives the error, whether the step succeeded even
 -- so, and whether it came as far as that point.
 
 --- Refuses `count` allocations in a row.
 function sweep.no_memory(host, count)
   local capped = host.capped
-  return function(step, n)
+  return without_collector(function(step, n)
     return capped(step, n, n + count - 1)
-  end
+  end)
 end
 
 --- A hook raises, at a call or a return.
@@ -87,26 +98,31 @@ function sweep.finalizer(step, n)
   return problem, succeeded, n == 0
 end
 
+--- Runs `step` under `depth` calls. Lua limits how deeply C calls nest, and LuaJIT the size of its stack.
 local function dive(depth, step)
   if depth == 0 then
-    return step()
-  end
-  -- Unlike pcall, this nests C calls on every Lua, and passes errors on.
-  string.gsub("x", "x", function()
+    step()
+  elseif jit then
     dive(depth - 1, step)
-  end)
+  else
+    -- Unlike pcall, gsub passes errors on.
+    string.gsub("x", "x", function()
+      dive(depth - 1, step)
+    end)
+  end
 end
 
---- Only `n` more C calls can nest. LuaJIT has no such limit.
+--- There is room for only `n` more calls.
 function sweep.overflow()
-  local limit = 0
-  while pcall(dive, limit + 1, os.clock) do
-    limit = limit + 1
+  local limit, stride = 0, jit and 2 ^ 16 or 2 ^ 8
+  while stride >= 1 do
+    limit = pcall(dive, limit + stride, os.clock) and limit + stride or limit
+    stride = stride / 2
   end
-  return function(step, n)
+  return without_collector(function(step, n)
     local succeeded, problem = pcall(dive, limit + 1 - n, step)
     return problem, succeeded, not succeeded
-  end
+  end)
 end
 
 local function is_injected(problem)

@@ -75,10 +75,7 @@ describe("a Lua error inside the core", function()
     assert.equal(raise, failures > 0)
   end)
 
-  it("is ordinary when C calls nest too deeply", function()
-    if jit then
-      pending "LuaJIT does not limit the nesting of C calls"
-    end
+  it("is ordinary when the stack overflows", function()
     assert.is_true(child "return sweep.run(sweep.overflow(), blocks)" > 0)
   end)
 
