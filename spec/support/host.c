@@ -10,7 +10,6 @@
 typedef struct lua_State lua_State;
 typedef void *(*lua_Alloc)(void *, void *, size_t, size_t);
 lua_State *luaL_newstate(void);
-void luaL_openlibs(lua_State *);
 int luaL_loadstring(lua_State *, const char *);
 void lua_close(lua_State *);
 int lua_gettop(lua_State *);
@@ -26,12 +25,15 @@ void lua_pushstring(lua_State *, const char *);
 // Lua 5.1 and LuaJIT have the first, later versions the second.
 __attribute__((weak)) int lua_pcall(lua_State *, int, int, int);
 __attribute__((weak)) int lua_pcallk(lua_State *, int, int, int, long, void *);
+// Lua 5.5 has the second, earlier versions the first.
+__attribute__((weak)) void luaL_openlibs(lua_State *);
+__attribute__((weak)) void luaL_openselectedlibs(lua_State *, int, int);
 
 enum { MAX_THREADS = 8 };
 
 static lua_State *open_state(void) {
   lua_State *state = luaL_newstate();
-  luaL_openlibs(state);
+  luaL_openselectedlibs ? luaL_openselectedlibs(state, ~0, 0) : luaL_openlibs(state);
   return state;
 }
 
