@@ -104,6 +104,22 @@ describe("the pool", function()
     assert.same({ "3", "done" }, child(source, env))
   end)
 
+  it("serves new Arrays after the last ones were collected with a kernel that had them", function()
+    local said = child [[
+      local function use()
+        local Pair = cl.struct("Pair", { { "a", "int" }, { "b", "int" } })
+        local kernel = cl.kernel(Pair.source .. "kernel void use(global Pair *x) {}")
+        kernel(1, cl.full(1, { a = 1, b = 2 }, Pair))
+      end
+      for _ = 1, 2 do
+        use()
+        cl.finish()
+        cl.trim()
+      end
+      say(cl.ones(4, "int")[4])]]
+    assert.same({ "1" }, said)
+  end)
+
   it("leaves an expression whole if there is no memory for its value", function()
     local env, reason = faulty { FAULTY_BUFFERS = 2 }
     if not env then

@@ -34,6 +34,10 @@ local MAX_KERNELS = 1024
 
 ---@type table<lightuserdata, luacl.Home>
 local homes = setmetatable({}, { __mode = "v" })
+--- Their queues. Lua 5.1 and LuaJIT drop a finalized userdata from here, but leave its home in `homes` for
+--- one more cycle if another finalized object, such as a Kernel with an Array as its argument, leads to it.
+---@type table<lightuserdata, any>
+local queues = setmetatable({}, { __mode = "v" })
 --- The last queue asked for, and its home, which keeps its kernels while it has no Arrays.
 ---@type { queue: any, home: luacl.Home }?
 local last
@@ -81,9 +85,10 @@ function home.of(what, queue)
     return last.home
   end
   local private, key = internal.private(queue)
-  local found = homes[key] or new(what, private)
+  local found = queues[key] and homes[key] or new(what, private)
   found.key = key
   homes[key] = found
+  queues[key] = found.queue
   last = { queue = queue, home = found }
   return found
 end
