@@ -7,9 +7,9 @@ OCLGRINDS = oclgrind-gpu oclgrind-cpu
 CLIPPIES = clippy-lua54 clippy-lua51
 LINTS = rustfmt luacheck stylua typecheck $(CLIPPIES)
 
-.PHONY: test lint rust-tests install-specs fault-specs collector-specs examples-lua5.5 $(CORES) $(SPECS) $(OCLGRINDS) $(LINTS)
+.PHONY: test lint rust-tests install-specs fault-specs golden-specs collector-specs examples-lua5.5 $(CORES) $(SPECS) $(OCLGRINDS) $(LINTS)
 
-test: $(SPECS) fault-specs collector-specs $(OCLGRINDS) lint rust-tests install-specs examples-lua5.5
+test: $(SPECS) fault-specs golden-specs collector-specs $(OCLGRINDS) lint rust-tests install-specs examples-lua5.5
 lint: $(LINTS)
 
 # cargo builds one thing at a time in a profile, so a second job would hold a processor only to wait.
@@ -52,6 +52,9 @@ $(OCLGRINDS): oclgrind-%: core-luajit
 
 fault-specs: core-lua5.4 specs-luajit
 	scripts/stage tests $@ scripts/spec lua5.4 --output=gtest --run=faults
+
+golden-specs: core-lua5.4
+	scripts/stage tests $@ scripts/spec lua5.4 --output=gtest --run=golden
 
 install-specs:
 	scripts/stage tests $@ scripts/spec lua5.4 --output=gtest --run=install

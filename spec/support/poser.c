@@ -2,6 +2,8 @@
 // POSE_LOADER names. OPENCL_DYLIB_PATH makes luacl use it.
 //
 //   POSE_GPU=1            every device is a GPU
+//   POSE_CPU=n            every device is a CPU whose vectors hold n floats
+//   POSE_MEMORY=n         every device has n GiB, and allows a buffer of that size
 //   POSE_OLD=1            the first device to be asked is a GPU with OpenCL 1.1
 //   POSE_EMPTY=1          no platform has a device
 //   POSE_NAME=text        the platform's name
@@ -15,6 +17,7 @@
 //   POSE_HANG=forever     the same, but clWaitForEvents never returns
 //   POSE_SKIP=text        launches of kernels whose names start so do nothing
 //   POSE_SOURCES=folder   sources are written there, and no kernel runs
+//   POSE_LOG=file         commands are written there, and none runs: see recorder.h
 #include <dlfcn.h>
 #include <stdatomic.h>
 #include <stdint.h>
@@ -23,9 +26,10 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { DEVICE_NOT_FOUND = -1, OUT_OF_RESOURCES = -5, FAILED_IN_WAIT_LIST = -14, RUNNING = 1, GPU = 4 };
+enum { DEVICE_NOT_FOUND = -1, OUT_OF_RESOURCES = -5, FAILED_IN_WAIT_LIST = -14, RUNNING = 1, CPU = 2, GPU = 4 };
 enum { PLATFORM_NAME = 0x0902, PLATFORM_VENDOR = 0x0903, KERNEL_NAME = 0x1190, STATUS = 0x11D3 };
 enum { TYPE = 0x1000, VENDOR = 0x102C, VERSION = 0x102F, EXTENSIONS = 0x1030, SM_MAJOR = 0x4000, SM_MINOR = 0x4001 };
+enum { LARGEST_BUFFER = 0x1010, MEMORY = 0x101F, FLOAT_WIDTH = 0x103A };
 
 // Every argument of these functions is an integer or a pointer.
 typedef void *Word;
@@ -36,6 +40,8 @@ static void *real(const char *name) { return dlsym(dlopen(getenv("POSE_LOADER"),
 
 int clEnqueueMarkerWithWaitList(Word queue, Word count, Word waits, Word event);
 int clGetKernelInfo(Word kernel, unsigned id, size_t room, Word value, size_t *size);
+
+#include "recorder.h"
 
 static int reply(const void *answer, size_t length, Word value, size_t *size) {
   if (value) memcpy(value, answer, length);
@@ -61,6 +67,10 @@ int clGetDeviceInfo(Word device, unsigned id, size_t room, Word value, size_t *s
   if (!first) first = device;
   int old = getenv("POSE_OLD") && device == first;
   if (id == TYPE && (old || getenv("POSE_GPU"))) return NUMBER(uint64_t, GPU);
+  if (id == TYPE && getenv("POSE_CPU")) return NUMBER(uint64_t, CPU);
+  if (id == FLOAT_WIDTH && getenv("POSE_CPU")) return NUMBER(uint32_t, atoi(getenv("POSE_CPU")));
+  if ((id == MEMORY || id == LARGEST_BUFFER) && getenv("POSE_MEMORY"))
+    return NUMBER(uint64_t, (uint64_t)atoi(getenv("POSE_MEMORY")) << 30);
   if (id == VERSION && old) return TEXT("OpenCL 1.1 Mesa 22.3.6");
   if (id == VENDOR && getenv("POSE_VENDOR")) return TEXT(getenv("POSE_VENDOR"));
   if (id == SM_MAJOR && getenv("POSE_SM")) return NUMBER(uint32_t, atoi(getenv("POSE_SM")) / 10);
@@ -80,14 +90,23 @@ int clGetEventProfilingInfo(Word event, Word id, Word room, uint64_t *value, Wor
   return status;
 }
 
-int clEnqueueFillBuffer(Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h, Word event) {
-  return !event && getenv("POSE_FILLS") ? 0 : REAL(clEnqueueFillBuffer)(a, b, c, d, e, f, g, h, event);
+int clEnqueueFillBuffer(Word queue, Word buffer, Word pattern, size_t width, size_t offset, size_t size,
+                        Word count, Word waits, Word event) {
+  if (!event && getenv("POSE_FILLS")) return 0;
+  if (!is_recording())
+    return REAL(clEnqueueFillBuffer)(queue, buffer, pattern, width, offset, size, count, waits, event);
+  note_fill(buffer, pattern, width, offset, size);
+  return REAL(clEnqueueMarkerWithWaitList)(queue, count, waits, event);
 }
 
 static struct { void *from, *to; size_t size; } unseen;
 
-int clEnqueueReadBuffer(Word queue, Word buffer, unsigned blocking, Word offset, size_t size, Word host,
+int clEnqueueReadBuffer(Word queue, Word buffer, unsigned blocking, size_t offset, size_t size, Word host,
                         Word count, Word waits, Word event) {
+  if (is_recording() && !find_object(buffer)->is_probe) {
+    note_read(buffer, offset, size, host);
+    return REAL(clEnqueueMarkerWithWaitList)(queue, count, waits, event);
+  }
   if (!blocking && getenv("POSE_LAZY")) unseen.to = host, unseen.size = size, host = unseen.from = malloc(size);
   return REAL(clEnqueueReadBuffer)(queue, buffer, blocking, offset, size, host, count, waits, event);
 }
@@ -95,14 +114,16 @@ int clEnqueueReadBuffer(Word queue, Word buffer, unsigned blocking, Word offset,
 // While this is not 0, it is the status of every event.
 static atomic_int hang;
 
-int clEnqueueNDRangeKernel(Word queue, Word kernel, Word c, Word d, Word e, Word f, Word count, Word waits,
-                           Word event) {
+int clEnqueueNDRangeKernel(Word queue, Word kernel, unsigned axes, Word offset, Word global, Word local,
+                           Word count, Word waits, Word event) {
   char name[256] = "", *skip = getenv("POSE_SKIP");
   REAL(clGetKernelInfo)(kernel, KERNEL_NAME, sizeof name, name, NULL);
   if (getenv("POSE_HANG")) hang = RUNNING;
-  if (hang || getenv("POSE_SOURCES") || (skip && !strncmp(name, skip, strlen(skip))))
+  int is_probe = !strcmp(name, PROBE);
+  if (is_recording() && !is_probe) note_launch(kernel, name, axes, offset, global, local);
+  if (hang || (getenv("POSE_SOURCES") && !is_probe) || (skip && !strncmp(name, skip, strlen(skip))))
     return REAL(clEnqueueMarkerWithWaitList)(queue, count, waits, event);
-  return REAL(clEnqueueNDRangeKernel)(queue, kernel, c, d, e, f, count, waits, event);
+  return REAL(clEnqueueNDRangeKernel)(queue, kernel, axes, offset, global, local, count, waits, event);
 }
 
 int clGetEventInfo(Word event, unsigned id, size_t room, Word value, size_t *size) {
@@ -135,6 +156,8 @@ Word clCreateProgramWithSource(Word context, unsigned count, const char **texts,
   fputs(whole + strlen(WITHOUT_PTX), file);
   fclose(file);
   Word program = REAL(clCreateProgramWithSource)(context, 1, (const char **)&whole, NULL, status);
+  Object *known = add_object(program);
+  known->number = programs, known->is_probe = strstr(whole, PROBE) != NULL;
   free(whole);
   return program;
 }

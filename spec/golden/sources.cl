@@ -1,0 +1,4663 @@
+//== cpu concat: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(global const float *restrict in1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1) {
+  const int first = get_global_id(0) * batch, last = min(first + batch, units);
+  for (int unit = first; unit < last; unit++) {
+    int row = unit / spans, i = (unit - row * spans) * 8192;
+    const int x1 = row;
+    const int at1 = offset1 + x1 * stride1_1;
+    const int at2 = offset2 + x1 * stride2_1;
+    const int end = min(i + 8192, n);
+    for (; i + 16 <= end; i += 16) {
+      const float16 v1 = vload16(0, in1 + (at2 + i));
+      vstore16(v1, 0, out + (at1 + i));
+    }
+    #pragma unroll 1
+    for (; i < end; i++) {
+      const float v1 = in1[at2 + i];
+      out[at1 + i] = v1;
+    }
+  }
+}
+
+//== cpu write under an expression: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(global const float *restrict in1, float k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2) {
+  const int first = get_global_id(0) * batch, last = min(first + batch, units);
+  for (int unit = first; unit < last; unit++) {
+    int i = unit * 8192;
+    const int at1 = offset1;
+    const int at2 = offset2;
+    const int end = min(i + 8192, n);
+    for (; i + 16 <= end; i += 16) {
+      const float16 v1 = vload16(0, in1 + (at2 + i));
+      const float16 v2 = (float16)k1;
+      const float16 v3 = v1 + v2;
+      vstore16(v3, 0, out + (at1 + i));
+//= lines 15 to 18 of cpu concat: float #1
+      const float v2 = (float)k1;
+      const float v3 = v1 + v2;
+      out[at1 + i] = v3;
+//= lines 20 to 23 of cpu concat: float #1
+//== cpu write under an expression: float #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(global const float *restrict in1, float k1, global float *restrict out, int units, int n) {
+  const int first = get_global_id(0) * 1, last = min(first + 1, units);
+  for (int unit = first; unit < last; unit++) {
+    int i = unit * 8192;
+    const int end = min(i + 8192, n);
+    for (; i + 16 <= end; i += 16) {
+      const float16 v1 = *(global const float16 *)(in1 + (0 + i));
+      const float16 v2 = (float16)k1;
+      const float16 v3 = v1 + v2;
+      *(global float16 *)(out + (0 + i)) = v3;
+    }
+    #pragma unroll 1
+    for (; i < end; i++) {
+      const float v1 = in1[0 + i];
+      const float v2 = (float)k1;
+      const float v3 = v1 + v2;
+      out[0 + i] = v3;
+//= lines 20 to 23 of cpu concat: float #1
+//== cpu structs #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+typedef struct { ulong words[4]; } blob32_8;
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(global const blob32_8 *restrict in1, global blob32_8 *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int step1) {
+//= lines 5 to 10 of cpu write under an expression: float #1
+    for (; i + 1 <= end; i += 1) {
+      const blob32_8 v1 = in1[at2];
+      out[at1 + i * step1] = v1;
+    }
+    #pragma unroll 1
+    for (; i < end; i++) {
+//= lines 20 to 23 of cpu concat: float #1
+//== cpu structs #2
+//= lines 1 to 4 of cpu structs #1
+void tiles(global const blob32_8 *restrict in1, global blob32_8 *restrict out, int units, int m, int n, int offset1, int offset2, int down1, int across1, int down2, int across2) {
+  local blob32_8 tile2[32][33];
+  const int unit = get_group_id(0);
+  const int column = get_local_id(0) % 1, line = get_local_id(0) / 1;
+  const int across = (n + 32 - 1) / 32, down = (m + 32 - 1) / 32;
+  const int left = unit % across * 32, top = unit / across % down * 32;
+  int row = unit / across / down;
+  const int at1 = offset1;
+  const int at2 = offset2;
+  for (int step = 0; step < 32; step += 1) {
+    for (int part = 0; part < 32; part += 1) {
+      const int x = line + step, y = column + part;
+      if (left + x < n && top + y < m) {
+        tile2[x][y] = in1[at2 + (top + y) * down2 + (left + x) * across2];
+      }
+    }
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  for (int step = 0; step < 32; step += 1) {
+    for (int part = 0; part < 32; part += 1) {
+      const int y = line + step, x = column + part;
+      if (left + x < n && top + y < m) {
+        const blob32_8 v1 = tile2[x][y];
+        const blob32_8 v2 = v1;
+        out[at1 + (top + y) * down1 + (left + x) * across1] = v2;
+      }
+//= lines 20 to 23 of cpu concat: float #1
+//== cpu a user's kernel on a view #1
+#line 1 "source"
+kernel void twice(global float *x) { x[get_global_id(0)] *= 2; }
+
+//== cpu a user's kernel on a view #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(global const float *restrict in1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int step2) {
+//= lines 5 to 11 of cpu write under an expression: float #1
+      const float16 v1 = (float16)(in1[at2 + i * step2], in1[at2 + i * step2 + 1 * step2], in1[at2 + i * step2 + 2 * step2], in1[at2 + i * step2 + 3 * step2], in1[at2 + i * step2 + 4 * step2], in1[at2 + i * step2 + 5 * step2], in1[at2 + i * step2 + 6 * step2], in1[at2 + i * step2 + 7 * step2], in1[at2 + i * step2 + 8 * step2], in1[at2 + i * step2 + 9 * step2], in1[at2 + i * step2 + 10 * step2], in1[at2 + i * step2 + 11 * step2], in1[at2 + i * step2 + 12 * step2], in1[at2 + i * step2 + 13 * step2], in1[at2 + i * step2 + 14 * step2], in1[at2 + i * step2 + 15 * step2]);
+//= lines 14 to 17 of cpu concat: float #1
+      const float v1 = in1[at2 + i * step2];
+//= lines 19 to 23 of cpu concat: float #1
+//== cpu a user's kernel on a view #3
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(global const float *restrict in1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int step1) {
+//= lines 5 to 12 of cpu write under an expression: float #1
+      out[at1 + i * step1] = v1.s0;
+      out[at1 + i * step1 + 1 * step1] = v1.s1;
+      out[at1 + i * step1 + 2 * step1] = v1.s2;
+      out[at1 + i * step1 + 3 * step1] = v1.s3;
+      out[at1 + i * step1 + 4 * step1] = v1.s4;
+      out[at1 + i * step1 + 5 * step1] = v1.s5;
+      out[at1 + i * step1 + 6 * step1] = v1.s6;
+      out[at1 + i * step1 + 7 * step1] = v1.s7;
+      out[at1 + i * step1 + 8 * step1] = v1.s8;
+      out[at1 + i * step1 + 9 * step1] = v1.s9;
+      out[at1 + i * step1 + 10 * step1] = v1.sa;
+      out[at1 + i * step1 + 11 * step1] = v1.sb;
+      out[at1 + i * step1 + 12 * step1] = v1.sc;
+      out[at1 + i * step1 + 13 * step1] = v1.sd;
+      out[at1 + i * step1 + 14 * step1] = v1.se;
+      out[at1 + i * step1 + 15 * step1] = v1.sf;
+//= lines 15 to 18 of cpu concat: float #1
+      out[at1 + i * step1] = v1;
+//= lines 20 to 23 of cpu concat: float #1
+//== cpu packed: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(global const float *restrict in1, global const float *restrict in2, float k1, global float *restrict out, int units, int n) {
+//= lines 5 to 11 of cpu write under an expression: float #2
+      const float16 v3 = v1 * v2;
+      const float16 v4 = *(global const float16 *)(in2 + (0 + i));
+      const float16 v5 = v3 + v4;
+      *(global float16 *)(out + (0 + i)) = v5;
+//= lines 14 to 18 of cpu write under an expression: float #2
+      const float v3 = v1 * v2;
+      const float v4 = in2[0 + i];
+      const float v5 = v3 + v4;
+      out[0 + i] = v5;
+//= lines 20 to 23 of cpu concat: float #1
+//== cpu packed: half #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+float narrow_float(float value) {
+  ushort bits[1];
+  vstore_half(value, 0, (private half *)bits);
+  return vload_half(0, (const private half *)bits);
+}
+float16 narrow_float16(float16 value) {
+  ushort bits[16];
+  vstore_half16(value, 0, (private half *)bits);
+  return vload_half16(0, (const private half *)bits);
+}
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(global const half *restrict in1, global const half *restrict in2, float k1, global half *restrict out, int units, int n) {
+//= lines 5 to 9 of cpu write under an expression: float #2
+      const float16 v1 = vload_half16(0, in1 + (0 + i));
+      const float16 v2 = (float16)k1;
+      const float16 v3 = narrow_float16(v1 * v2);
+      const float16 v4 = vload_half16(0, in2 + (0 + i));
+      const float16 v5 = narrow_float16(v3 + v4);
+      vstore_half16(v5, 0, out + (0 + i));
+    }
+    #pragma unroll 1
+    for (; i < end; i++) {
+      const float v1 = vload_half(0, in1 + (0 + i));
+      const float v2 = (float)k1;
+      const float v3 = narrow_float(v1 * v2);
+      const float v4 = vload_half(0, in2 + (0 + i));
+      const float v5 = narrow_float(v3 + v4);
+      vstore_half(v5, 0, out + (0 + i));
+//= lines 20 to 23 of cpu concat: float #1
+//== cpu packed: long #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(global const long *restrict in1, global const long *restrict in2, long k1, global long *restrict out, int units, int n) {
+//= lines 5 to 8 of cpu write under an expression: float #2
+    for (; i + 8 <= end; i += 8) {
+      const long8 v1 = *(global const long8 *)(in1 + (0 + i));
+      const long8 v2 = (long8)k1;
+      const long8 v3 = convert_long8(convert_ulong8(v1) * convert_ulong8(v2));
+      const long8 v4 = *(global const long8 *)(in2 + (0 + i));
+      const long8 v5 = convert_long8(convert_ulong8(v3) + convert_ulong8(v4));
+      *(global long8 *)(out + (0 + i)) = v5;
+    }
+    #pragma unroll 1
+    for (; i < end; i++) {
+      const long v1 = in1[0 + i];
+      const long v2 = (long)k1;
+      const long v3 = convert_long(convert_ulong(v1) * convert_ulong(v2));
+      const long v4 = in2[0 + i];
+      const long v5 = convert_long(convert_ulong(v3) + convert_ulong(v4));
+//= lines 24 to 28 of cpu packed: float #1
+//== cpu packed, of mixed types: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(global const int *restrict in1, global const float *restrict in2, global const uchar *restrict in3, int k1, global short *restrict out, int units, int n) {
+//= lines 5 to 9 of cpu write under an expression: float #2
+      const int16 v1 = *(global const int16 *)(in1 + (0 + i));
+      const int16 v2 = (int16)k1;
+      const uchar16 v3 = convert_uchar16(v1 < v2) & (uchar16)1;
+      const float16 v4 = *(global const float16 *)(in2 + (0 + i));
+      const float16 v5 = sqrt(v4);
+      const uchar16 v6 = *(global const uchar16 *)(in3 + (0 + i));
+      const float16 v7 = convert_float16(v6);
+      const float16 v8 = convert_uint16(v3) != (uint16)0 ? v5 : v7;
+      const short16 v9 = convert_short16_sat(isnan(v8) ? (float16)0 : v8);
+      *(global short16 *)(out + (0 + i)) = v9;
+    }
+    #pragma unroll 1
+    for (; i < end; i++) {
+      const int v1 = in1[0 + i];
+      const int v2 = (int)k1;
+      const uchar v3 = convert_uchar(v1 < v2) & (uchar)1;
+      const float v4 = in2[0 + i];
+      const float v5 = sqrt(v4);
+      const uchar v6 = in3[0 + i];
+      const float v7 = convert_float(v6);
+      const float v8 = convert_uint(v3) != (uint)0 ? v5 : v7;
+      const short v9 = convert_short_sat(isnan(v8) ? (float)0 : v8);
+      out[0 + i] = v9;
+//= lines 20 to 23 of cpu concat: float #1
+//== cpu pair: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(global const float *restrict in1, global const float *restrict in2, global float *restrict out, int units, int n) {
+//= lines 5 to 10 of cpu write under an expression: float #2
+      const float16 v2 = *(global const float16 *)(in2 + (0 + i));
+//= lines 12 to 17 of cpu write under an expression: float #2
+      const float v2 = in2[0 + i];
+//= lines 19 to 24 of cpu write under an expression: float #2
+//== cpu pair: float #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(global const float *restrict in1, global float *restrict out, int units, int n) {
+//= lines 5 to 10 of cpu write under an expression: float #2
+      const float16 v2 = v1 * v1;
+      *(global float16 *)(out + (0 + i)) = v2;
+//= lines 14 to 17 of cpu write under an expression: float #2
+      const float v2 = v1 * v1;
+      out[0 + i] = v2;
+//= lines 20 to 23 of cpu concat: float #1
+//== cpu a step that is used again and again: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void fold(global const float *restrict in1, float k1, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
+  const int first = get_global_id(0) * batch, last = min(first + batch, units);
+  for (int unit = first; unit < last; unit++) {
+    int row = unit;
+    const int x1 = row;
+    const int at1 = offset1 + x1 * stride1_1;
+    const int at2 = offset2 + x1 * stride2_1;
+    const int length = min(chunk, n - x1 * chunk);
+    const int whole = length - length % 16;
+    const int apart = (length / 16 + 4 - 1) / 4 * 16;
+    float16 blocks = (float16)neutral;
+    for (int start = 0; start < apart;) {
+      float16 totals = (float16)neutral;
+      for (const int end = min(start + 128, apart); start < end; start += 16) {
+        for (int i = start; i < whole; i += apart) {
+          const float16 v1 = vload16(0, in1 + (at2 + i));
+          const float16 v2 = (float16)k1;
+          const float16 v3 = v1 + v2;
+          totals = totals + v3;
+        }
+      }
+      blocks = blocks + totals;
+    }
+    int i = whole;
+    const float16 totals = blocks;
+    float total;
+    const float8 totals8 = totals.lo + totals.hi;
+    const float4 totals4 = totals8.lo + totals8.hi;
+    const float2 totals2 = totals4.lo + totals4.hi;
+    const float totals1 = totals2.lo + totals2.hi;
+    total = totals1;
+    #pragma unroll 1
+    for (; i < length; i++) {
+      const float v1 = in1[at2 + i];
+      const float v2 = (float)k1;
+      const float v3 = v1 + v2;
+      total = total + v3;
+    }
+    out[at1] = total;
+  }
+}
+
+//== cpu a step that is used again and again: float #3
+//= lines 1 to 4 of cpu a step that is used again and again: float #1
+void fold(global const float *restrict in1, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
+//= lines 6 to 20 of cpu a step that is used again and again: float #1
+          totals = totals + v1;
+//= lines 24 to 38 of cpu a step that is used again and again: float #1
+      total = total + v1;
+//= lines 42 to 46 of cpu a step that is used again and again: float #1
+//== cpu streamed: float #1
+//= lines 1 to 12 of cpu write under an expression: float #2
+      #if defined(__clang__) && defined(__x86_64__)
+      __builtin_nontemporal_store(v3, (global float16 *)(out + (0 + i)));
+      #else
+      *(global float16 *)(out + (0 + i)) = v3;
+      #endif
+//= lines 14 to 24 of cpu write under an expression: float #2
+//== cpu strided: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(global const float *restrict in1, float k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int step2) {
+//= lines 5 to 12 of cpu concat: float #1
+      const float16 v1 = (float16)(in1[at2 + i * step2], in1[at2 + i * step2 + 1 * step2], in1[at2 + i * step2 + 2 * step2], in1[at2 + i * step2 + 3 * step2], in1[at2 + i * step2 + 4 * step2], in1[at2 + i * step2 + 5 * step2], in1[at2 + i * step2 + 6 * step2], in1[at2 + i * step2 + 7 * step2], in1[at2 + i * step2 + 8 * step2], in1[at2 + i * step2 + 9 * step2], in1[at2 + i * step2 + 10 * step2], in1[at2 + i * step2 + 11 * step2], in1[at2 + i * step2 + 12 * step2], in1[at2 + i * step2 + 13 * step2], in1[at2 + i * step2 + 14 * step2], in1[at2 + i * step2 + 15 * step2]);
+//= lines 13 to 18 of cpu write under an expression: float #1
+      const float v1 = in1[at2 + i * step2];
+//= lines 20 to 26 of cpu write under an expression: float #1
+//== cpu slices: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(global const float *restrict in1, float k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1) {
+//= lines 5 to 13 of cpu concat: float #1
+//= lines 13 to 26 of cpu write under an expression: float #1
+//== cpu broadcast: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(global const float *restrict in1, global const float *restrict in2, global const float *restrict in3, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3, int offset4, int count1, int stride1_1, int stride2_1, int stride3_1, int stride4_1, int count2, int stride1_2, int stride2_2, int stride3_2, int stride4_2) {
+  const int first = get_global_id(0) * batch, last = min(first + batch, units);
+  for (int unit = first; unit < last; unit++) {
+    int row = unit / spans, i = (unit - row * spans) * 8192;
+    const int x2 = row % count2; row /= count2;
+    const int x1 = row;
+    const int at1 = offset1 + x1 * stride1_1 + x2 * stride1_2;
+    const int at2 = offset2 + x1 * stride2_1 + x2 * stride2_2;
+    const int at3 = offset3 + x1 * stride3_1 + x2 * stride3_2;
+    const int at4 = offset4 + x1 * stride4_1 + x2 * stride4_2;
+    const int end = min(i + 8192, n);
+    for (; i + 16 <= end; i += 16) {
+      const float16 v1 = vload16(0, in1 + (at2 + i));
+      const float16 v2 = vload16(0, in2 + (at3 + i));
+      const float16 v3 = v1 * v2;
+      const float16 v4 = (float16)(in3[at4]);
+      const float16 v5 = v3 + v4;
+      vstore16(v5, 0, out + (at1 + i));
+//= lines 15 to 18 of cpu concat: float #1
+      const float v2 = in2[at3 + i];
+      const float v3 = v1 * v2;
+      const float v4 = in3[at4];
+      const float v5 = v3 + v4;
+      out[at1 + i] = v5;
+//= lines 20 to 23 of cpu concat: float #1
+//== cpu broadcast of a costly step: float #1
+//= lines 1 to 10 of cpu pair: float #2
+      const float16 v2 = exp(v1);
+//= lines 12 to 16 of cpu pair: float #2
+      const float v2 = exp(v1);
+//= lines 18 to 22 of cpu pair: float #2
+//== cpu broadcast of a costly step: float #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(global const float *restrict in1, global const float *restrict in2, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1) {
+//= lines 5 to 10 of cpu concat: float #1
+    const int at3 = offset3 + x1 * stride3_1;
+//= lines 14 to 17 of cpu broadcast: float #1
+//= lines 14 to 19 of cpu write under an expression: float #1
+      const float v2 = in2[at3 + i];
+//= lines 21 to 26 of cpu write under an expression: float #1
+//== cpu tiled: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void tiles(global const float *restrict in1, global const float *restrict in2, global float *restrict out, int units, int m, int n, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int down1, int across1, int down2, int across2, int down3, int across3) {
+  local float tile2[32][33];
+//= lines 7 to 11 of cpu structs #2
+  const int x1 = row;
+  const int at1 = offset1 + x1 * stride1_1;
+  const int at2 = offset2 + x1 * stride2_1;
+  const int at3 = offset3 + x1 * stride3_1;
+//= lines 14 to 26 of cpu structs #2
+        const float v1 = tile2[x][y];
+        const float v2 = in2[at3 + (top + y) * down3 + (left + x) * across3];
+        const float v3 = v1 + v2;
+        out[at1 + (top + y) * down1 + (left + x) * across1] = v3;
+//= lines 30 to 34 of cpu structs #2
+//== cpu range: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(long k1, long k2, global float *restrict out, int units, int n) {
+//= lines 5 to 9 of cpu write under an expression: float #2
+      const long16 v1 = (long16)((long)(0 + i), (long)(0 + i + 1 * 1), (long)(0 + i + 2 * 1), (long)(0 + i + 3 * 1), (long)(0 + i + 4 * 1), (long)(0 + i + 5 * 1), (long)(0 + i + 6 * 1), (long)(0 + i + 7 * 1), (long)(0 + i + 8 * 1), (long)(0 + i + 9 * 1), (long)(0 + i + 10 * 1), (long)(0 + i + 11 * 1), (long)(0 + i + 12 * 1), (long)(0 + i + 13 * 1), (long)(0 + i + 14 * 1), (long)(0 + i + 15 * 1));
+      const long16 v2 = v1;
+      const long16 v3 = (long16)k1;
+      const long16 v4 = convert_long16(convert_ulong16(v2) * convert_ulong16(v3));
+      const long16 v5 = (long16)k2;
+      const long16 v6 = convert_long16(convert_ulong16(v4) + convert_ulong16(v5));
+      const float16 v7 = convert_float16(v6);
+      *(global float16 *)(out + (0 + i)) = v7;
+    }
+    #pragma unroll 1
+    for (; i < end; i++) {
+      const long v1 = (long)((long)(0 + i));
+      const long v2 = v1;
+      const long v3 = (long)k1;
+      const long v4 = convert_long(convert_ulong(v2) * convert_ulong(v3));
+      const long v5 = (long)k2;
+      const long v6 = convert_long(convert_ulong(v4) + convert_ulong(v5));
+      const float v7 = convert_float(v6);
+      out[0 + i] = v7;
+//= lines 20 to 23 of cpu concat: float #1
+//== cpu range: float #2
+//= lines 1 to 14 of cpu broadcast of a costly step: float #2
+      const float16 v2 = (float16)(in2[at3]);
+//= lines 14 to 19 of cpu write under an expression: float #1
+      const float v2 = in2[at3];
+//= lines 21 to 26 of cpu write under an expression: float #1
+//== cpu positions: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(long k1, float k2, double k3, double k4, global float *restrict out, int units, int n) {
+//= lines 5 to 12 of cpu range: float #1
+      const uchar16 v4 = convert_uchar16(v2 == v3) & (uchar16)1;
+      const float16 v5 = (float16)k2;
+      const double16 v6 = convert_double16(v2);
+      const double16 v7 = (double16)k3;
+      const double16 v8 = v6 * v7;
+      const double16 v9 = (double16)k4;
+      const double16 v10 = v8 + v9;
+      const float16 v11 = convert_float16(v10);
+      const float16 v12 = convert_uint16(v4) != (uint16)0 ? v5 : v11;
+      *(global float16 *)(out + (0 + i)) = v12;
+//= lines 18 to 23 of cpu range: float #1
+      const uchar v4 = convert_uchar(v2 == v3) & (uchar)1;
+      const float v5 = (float)k2;
+      const double v6 = convert_double(v2);
+      const double v7 = (double)k3;
+      const double v8 = v6 * v7;
+      const double v9 = (double)k4;
+      const double v10 = v8 + v9;
+      const float v11 = convert_float(v10);
+      const float v12 = convert_uint(v4) != (uint)0 ? v5 : v11;
+      out[0 + i] = v12;
+//= lines 20 to 23 of cpu concat: float #1
+//== cpu positions: float #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(long k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int step2) {
+//= lines 5 to 12 of cpu concat: float #1
+      const long16 v1 = (long16)((long)(at2 + i * step2), (long)(at2 + i * step2 + 1 * step2), (long)(at2 + i * step2 + 2 * step2), (long)(at2 + i * step2 + 3 * step2), (long)(at2 + i * step2 + 4 * step2), (long)(at2 + i * step2 + 5 * step2), (long)(at2 + i * step2 + 6 * step2), (long)(at2 + i * step2 + 7 * step2), (long)(at2 + i * step2 + 8 * step2), (long)(at2 + i * step2 + 9 * step2), (long)(at2 + i * step2 + 10 * step2), (long)(at2 + i * step2 + 11 * step2), (long)(at2 + i * step2 + 12 * step2), (long)(at2 + i * step2 + 13 * step2), (long)(at2 + i * step2 + 14 * step2), (long)(at2 + i * step2 + 15 * step2));
+      const long16 v2 = v1;
+      const long16 v3 = (long16)k1;
+      const uchar16 v4 = convert_uchar16(v2 == v3) & (uchar16)1;
+      const float16 v5 = convert_float16(v4);
+//= lines 21 to 24 of cpu broadcast: float #1
+      const long v1 = (long)((long)(at2 + i * step2));
+      const long v2 = v1;
+      const long v3 = (long)k1;
+      const uchar v4 = convert_uchar(v2 == v3) & (uchar)1;
+      const float v5 = convert_float(v4);
+//= lines 30 to 34 of cpu broadcast: float #1
+//== cpu 64-bit loops: uchar #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(global const uchar *restrict in1, uchar k1, global uchar *restrict out, long units, long n, long spans, long batch, long offset1, long offset2) {
+  const long first = get_global_id(0) * batch, last = min(first + batch, units);
+  for (long unit = first; unit < last; unit++) {
+    long i = unit * 8192;
+    const long at1 = offset1;
+    const long at2 = offset2;
+    const long end = min(i + 8192, n);
+    for (; i + 16 <= end; i += 16) {
+      const uchar16 v1 = vload16(0, in1 + (at2 + i));
+      const uchar16 v2 = (uchar16)k1;
+      const uchar16 v3 = convert_uchar16(convert_uint16(v1) + convert_uint16(v2));
+//= lines 15 to 18 of cpu write under an expression: float #1
+      const uchar v1 = in1[at2 + i];
+      const uchar v2 = (uchar)k1;
+      const uchar v3 = convert_uchar(convert_uint(v1) + convert_uint(v2));
+//= lines 22 to 26 of cpu write under an expression: float #1
+//== cpu 64-bit loops: uchar #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void tiles(global const uchar *restrict in1, global uchar *restrict out, long units, long m, long n, long offset1, long offset2, long down1, long across1, long down2, long across2) {
+  local uchar tile2[32][33];
+  const long unit = get_group_id(0);
+  const int column = get_local_id(0) % 1, line = get_local_id(0) / 1;
+  const long across = (n + 32 - 1) / 32, down = (m + 32 - 1) / 32;
+  const long left = unit % across * 32, top = unit / across % down * 32;
+  long row = unit / across / down;
+  const long at1 = offset1;
+  const long at2 = offset2;
+//= lines 14 to 26 of cpu structs #2
+        const uchar v1 = tile2[x][y];
+        const uchar v2 = v1;
+//= lines 29 to 34 of cpu structs #2
+//== cpu exact comparison: long #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+float compare_long_float(long a, float b) {
+  return convert_float(convert_int(a / (long)0x1000000 / (long)0x1000000)) * (float)0x1p48f - b + convert_float(convert_int(a / (long)0x1000000 % (long)0x1000000)) * (float)0x1p24f + convert_float(convert_int(a % (long)0x1000000));
+}
+float8 compare_long8_float8(long8 a, float8 b) {
+  return convert_float8(convert_int8(a / (long)0x1000000 / (long)0x1000000)) * (float8)0x1p48f - b + convert_float8(convert_int8(a / (long)0x1000000 % (long)0x1000000)) * (float8)0x1p24f + convert_float8(convert_int8(a % (long)0x1000000));
+}
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(global const long *restrict in1, global const float *restrict in2, float k1, global uchar *restrict out, int units, int n) {
+//= lines 5 to 10 of cpu packed: long #1
+      const float8 v2 = *(global const float8 *)(in2 + (0 + i));
+      const float8 v3 = compare_long8_float8(v1, v2);
+      const float8 v4 = (float8)k1;
+      const uchar8 v5 = convert_uchar8(v3 < v4) & (uchar8)1;
+      *(global uchar8 *)(out + (0 + i)) = v5;
+//= lines 16 to 19 of cpu packed: long #1
+      const float v2 = in2[0 + i];
+      const float v3 = compare_long_float(v1, v2);
+      const float v4 = (float)k1;
+      const uchar v5 = convert_uchar(v3 < v4) & (uchar)1;
+//= lines 24 to 28 of cpu packed: float #1
+//== cpu sum: short #1
+//= lines 1 to 4 of cpu a step that is used again and again: float #1
+void fold(global const short *restrict in1, global long *restrict out, long neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
+//= lines 6 to 12 of cpu a step that is used again and again: float #1
+    const int whole = length - length % 8;
+    const int apart = (length / 8 + 4 - 1) / 4 * 8;
+    long8 blocks = (long8)neutral;
+    for (int start = 0; start < apart;) {
+      long8 totals = (long8)neutral;
+      for (const int end = min(start + 64, apart); start < end; start += 8) {
+        for (int i = start; i < whole; i += apart) {
+          const short8 v1 = vload8(0, in1 + (at2 + i));
+          const long8 v2 = convert_long8(v1);
+          totals = convert_long8(convert_ulong8(totals) + convert_ulong8(v2));
+        }
+      }
+      blocks = convert_long8(convert_ulong8(blocks) + convert_ulong8(totals));
+    }
+    int i = whole;
+    const long8 totals = blocks;
+    long total;
+    const long4 totals4 = convert_long4(convert_ulong4(totals.lo) + convert_ulong4(totals.hi));
+    const long2 totals2 = convert_long2(convert_ulong2(totals4.lo) + convert_ulong2(totals4.hi));
+    const long totals1 = convert_long(convert_ulong(totals2.lo) + convert_ulong(totals2.hi));
+    total = totals1;
+    #pragma unroll 1
+    for (; i < length; i++) {
+      const short v1 = in1[at2 + i];
+      const long v2 = convert_long(v1);
+      total = convert_long(convert_ulong(total) + convert_ulong(v2));
+//= lines 42 to 46 of cpu a step that is used again and again: float #1
+//== cpu sum: short #2
+//= lines 1 to 4 of cpu a step that is used again and again: float #1
+void fold(global const long *restrict in1, global long *restrict out, long neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
+//= lines 6 to 19 of cpu sum: short #1
+          const long8 v1 = vload8(0, in1 + (at2 + i));
+          totals = convert_long8(convert_ulong8(totals) + convert_ulong8(v1));
+//= lines 23 to 35 of cpu sum: short #1
+      const long v1 = in1[at2 + i];
+      total = convert_long(convert_ulong(total) + convert_ulong(v1));
+//= lines 42 to 46 of cpu a step that is used again and again: float #1
+//== cpu sum along: float #1
+//= lines 1 to 4 of cpu a step that is used again and again: float #1
+void fold(global const float *restrict in1, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int count2, int stride1_2, int stride2_2, int along2) {
+  const int first = get_global_id(0) * batch, last = min(first + batch, units);
+  for (int unit = first; unit < last; unit++) {
+    int row = unit;
+//= lines 8 to 11 of cpu broadcast: float #1
+    const int length = min(chunk, n - x2 * chunk);
+//= lines 13 to 42 of cpu a step that is used again and again: float #3
+//== cpu sum across: float #1
+//= lines 1 to 4 of cpu a step that is used again and again: float #1
+void fold(global const float *restrict in1, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2, int m, int spans, int across1, int across2) {
+  const int first = get_global_id(0) * batch, last = min(first + batch, units);
+  for (int unit = first; unit < last; unit++) {
+    int row = unit / spans, j = (unit - row * spans) * 16;
+//= lines 9 to 12 of cpu a step that is used again and again: float #1
+    if (j + 16 <= m) {
+      float16 totals = (float16)neutral;
+      #pragma unroll 4
+      for (int i = 0; i < length; i++) {
+        const float16 v1 = vload16(0, in1 + (at2 + i * along2 + j));
+        totals = totals + v1;
+      }
+      vstore16(totals, 0, out + (at1 + j));
+    } else {
+      #pragma unroll 1
+      for (; j < m; j++) {
+        float total = neutral;
+        for (int i = 0; i < length; i++) {
+          const float v1 = in1[at2 + i * along2 + j];
+          total = total + v1;
+        }
+        out[at1 + j] = total;
+//= lines 30 to 34 of cpu structs #2
+//== cpu max of a strided expression: float #1
+//= lines 1 to 4 of cpu a step that is used again and again: float #1
+void fold(global const float *restrict in1, global const float *restrict in2, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int count3, int stride1_3, int stride2_3, int stride3_3, int along2, int along3) {
+  const int first = get_global_id(0) * batch, last = min(first + batch, units);
+  for (int unit = first; unit < last; unit++) {
+    int row = unit;
+    const int x3 = row % count3; row /= count3;
+    const int x2 = row % count2; row /= count2;
+    const int x1 = row;
+    const int at1 = offset1 + x1 * stride1_1 + x2 * stride1_2 + x3 * stride1_3;
+    const int at2 = offset2 + x1 * stride2_1 + x2 * stride2_2 + x3 * stride2_3;
+    const int at3 = offset3 + x1 * stride3_1 + x2 * stride3_2 + x3 * stride3_3;
+    const int length = min(chunk, n - x3 * chunk);
+//= lines 13 to 19 of cpu a step that is used again and again: float #1
+          const float16 v1 = (float16)(in1[at2 + i * along2], in1[at2 + i * along2 + 1 * along2], in1[at2 + i * along2 + 2 * along2], in1[at2 + i * along2 + 3 * along2], in1[at2 + i * along2 + 4 * along2], in1[at2 + i * along2 + 5 * along2], in1[at2 + i * along2 + 6 * along2], in1[at2 + i * along2 + 7 * along2], in1[at2 + i * along2 + 8 * along2], in1[at2 + i * along2 + 9 * along2], in1[at2 + i * along2 + 10 * along2], in1[at2 + i * along2 + 11 * along2], in1[at2 + i * along2 + 12 * along2], in1[at2 + i * along2 + 13 * along2], in1[at2 + i * along2 + 14 * along2], in1[at2 + i * along2 + 15 * along2]);
+          const float16 v2 = vload16(0, in2 + (at3 + i));
+          const float16 v3 = v1 * v2;
+          totals = ((totals > v3) | isnan(totals)) ? totals : v3;
+        }
+      }
+      blocks = ((blocks > totals) | isnan(blocks)) ? blocks : totals;
+//= lines 27 to 30 of cpu a step that is used again and again: float #1
+    const float8 totals8 = ((totals.lo > totals.hi) | isnan(totals.lo)) ? totals.lo : totals.hi;
+    const float4 totals4 = ((totals8.lo > totals8.hi) | isnan(totals8.lo)) ? totals8.lo : totals8.hi;
+    const float2 totals2 = ((totals4.lo > totals4.hi) | isnan(totals4.lo)) ? totals4.lo : totals4.hi;
+    const float totals1 = ((totals2.lo > totals2.hi) | isnan(totals2.lo)) ? totals2.lo : totals2.hi;
+    total = totals1;
+    #pragma unroll 1
+    for (; i < length; i++) {
+      const float v1 = in1[at2 + i * along2];
+      const float v2 = in2[at3 + i];
+      const float v3 = v1 * v2;
+      total = ((total > v3) | isnan(total)) ? total : v3;
+//= lines 42 to 46 of cpu a step that is used again and again: float #1
+//== cpu argmin: float #1
+//= lines 1 to 21 of cpu sum along: float #1
+          totals = ((totals < v1) | isnan(totals)) ? totals : v1;
+        }
+      }
+      blocks = ((blocks < totals) | isnan(blocks)) ? blocks : totals;
+//= lines 27 to 30 of cpu a step that is used again and again: float #1
+    const float8 totals8 = ((totals.lo < totals.hi) | isnan(totals.lo)) ? totals.lo : totals.hi;
+    const float4 totals4 = ((totals8.lo < totals8.hi) | isnan(totals8.lo)) ? totals8.lo : totals8.hi;
+    const float2 totals2 = ((totals4.lo < totals4.hi) | isnan(totals4.lo)) ? totals4.lo : totals4.hi;
+    const float totals1 = ((totals2.lo < totals2.hi) | isnan(totals2.lo)) ? totals2.lo : totals2.hi;
+//= lines 35 to 38 of cpu a step that is used again and again: float #1
+      total = ((total < v1) | isnan(total)) ? total : v1;
+//= lines 42 to 46 of cpu a step that is used again and again: float #1
+//== cpu argmin: float #2
+//= lines 1 to 4 of cpu a step that is used again and again: float #1
+void fold(global const float *restrict in1, global const float *restrict in2, long k1, long k2, global long *restrict out, long neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int offset4, int count1, int stride1_1, int stride2_1, int stride3_1, int stride4_1, int count2, int stride1_2, int stride2_2, int stride3_2, int stride4_2, int along2, int along3, int along4) {
+//= lines 6 to 12 of cpu sum along: float #1
+    const int at3 = offset3 + x1 * stride3_1 + x2 * stride3_2;
+    const int at4 = offset4 + x1 * stride4_1 + x2 * stride4_2;
+    const int length = min(chunk, n - x2 * chunk);
+//= lines 13 to 19 of cpu sum: short #1
+          const float8 v1 = vload8(0, in1 + (at2 + i));
+          const float8 v2 = (float8)(in2[at3]);
+          const uchar8 v3 = convert_uchar8(v1 == v2) & (uchar8)1;
+          const uchar8 v4 = convert_uchar8(isnan(v1)) & (uchar8)1;
+          const uchar8 v5 = v3 | v4;
+          const long8 v6 = (long8)((long)(at4 + i), (long)(at4 + i + 1 * 1), (long)(at4 + i + 2 * 1), (long)(at4 + i + 3 * 1), (long)(at4 + i + 4 * 1), (long)(at4 + i + 5 * 1), (long)(at4 + i + 6 * 1), (long)(at4 + i + 7 * 1));
+          const long8 v7 = v6;
+          const long8 v8 = (long8)k1;
+          const long8 v9 = convert_long8(convert_ulong8(v7) + convert_ulong8(v8));
+          const long8 v10 = (long8)k2;
+          const long8 v11 = convert_ulong8(v5) != (ulong8)0 ? v9 : v10;
+          totals = min(totals, v11);
+        }
+      }
+      blocks = min(blocks, totals);
+//= lines 26 to 29 of cpu sum: short #1
+    const long4 totals4 = min(totals.lo, totals.hi);
+    const long2 totals2 = min(totals4.lo, totals4.hi);
+    const long totals1 = min(totals2.lo, totals2.hi);
+//= lines 35 to 38 of cpu a step that is used again and again: float #1
+      const float v2 = in2[at3];
+      const uchar v3 = convert_uchar(v1 == v2) & (uchar)1;
+      const uchar v4 = convert_uchar(isnan(v1)) & (uchar)1;
+      const uchar v5 = v3 | v4;
+      const long v6 = (long)((long)(at4 + i));
+      const long v7 = v6;
+      const long v8 = (long)k1;
+      const long v9 = convert_long(convert_ulong(v7) + convert_ulong(v8));
+      const long v10 = (long)k2;
+      const long v11 = convert_ulong(v5) != (ulong)0 ? v9 : v10;
+      total = min(total, v11);
+//= lines 42 to 46 of cpu a step that is used again and again: float #1
+//== cpu dot: float #1
+//= lines 1 to 4 of cpu a step that is used again and again: float #1
+void fold(global const float *restrict in1, global const float *restrict in2, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int along2, int along3) {
+//= lines 6 to 11 of cpu a step that is used again and again: float #1
+    const int at3 = offset3 + x1 * stride3_1;
+//= lines 12 to 20 of cpu a step that is used again and again: float #1
+          const float16 v2 = v1;
+          const float16 v3 = vload16(0, in2 + (at3 + i));
+          const float16 v4 = v3;
+          const float16 v5 = v2 * v4;
+          totals = totals + v5;
+//= lines 24 to 38 of cpu a step that is used again and again: float #1
+      const float v2 = v1;
+      const float v3 = in2[at3 + i];
+      const float v4 = v3;
+      const float v5 = v2 * v4;
+      total = total + v5;
+//= lines 42 to 46 of cpu a step that is used again and again: float #1
+//== cpu 64-bit sum: float #1
+//= lines 1 to 4 of cpu a step that is used again and again: float #1
+void fold(global const float *restrict in1, global float *restrict out, float neutral, long units, long batch, long n, long chunk, long offset1, long offset2, long count1, long stride1_1, long stride2_1, long along2) {
+  const long first = get_global_id(0) * batch, last = min(first + batch, units);
+  for (long unit = first; unit < last; unit++) {
+    long row = unit;
+    const long x1 = row;
+    const long at1 = offset1 + x1 * stride1_1;
+    const long at2 = offset2 + x1 * stride2_1;
+    const long length = min(chunk, n - x1 * chunk);
+    const long whole = length - length % 16;
+    const long apart = (length / 16 + 4 - 1) / 4 * 16;
+    float16 blocks = (float16)neutral;
+    for (long start = 0; start < apart;) {
+      float16 totals = (float16)neutral;
+      for (const long end = min(start + 128, apart); start < end; start += 16) {
+        for (long i = start; i < whole; i += apart) {
+//= lines 20 to 25 of cpu a step that is used again and again: float #3
+    long i = whole;
+//= lines 27 to 42 of cpu a step that is used again and again: float #3
+//== cpu mean: float #1
+//= lines 1 to 4 of cpu a step that is used again and again: float #1
+void fold(global const float *restrict in1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
+//= lines 6 to 14 of cpu a step that is used again and again: float #1
+    float scale = (float)1;
+    bool is_scaled = false;
+    retry_total:;
+//= lines 15 to 20 of cpu a step that is used again and again: float #1
+          totals = totals + v1 * scale;
+//= lines 24 to 38 of cpu a step that is used again and again: float #1
+      total = total + v1 * scale;
+    }
+    if (is_scaled) {
+      total = scale == (float)1 ? total * weight : total;
+    } else {
+      scale = isfinite(total) ? (float)1 : (float)weight;
+      const int differs1 = scale != (float)1;
+      is_scaled = differs1 != 0;
+      if (is_scaled) goto retry_total;
+      total *= weight;
+    }
+    if (finish != 0) {
+      total /= divisor;
+//= lines 42 to 46 of cpu a step that is used again and again: float #1
+//== cpu mean of large values: float #2
+//= lines 1 to 4 of cpu a step that is used again and again: float #1
+void fold(global const float *restrict in1, float k1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
+//= lines 6 to 23 of cpu mean: float #1
+          const float16 v2 = (float16)k1;
+          const float16 v3 = v1 * (float16)0.5f - (fabs(v2) > (float16)0x1p64f ? v2 * (float16)0.5f : (float16)0);
+          totals = totals + v3 * scale;
+//= lines 24 to 39 of cpu a step that is used again and again: float #1
+      const float v3 = v1 * (float)0.5f - (fabs(v2) > (float)0x1p64f ? v2 * (float)0.5f : (float)0);
+      total = total + v3 * scale;
+//= lines 41 to 57 of cpu mean: float #1
+//== cpu mean of large values: float #3
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(global const float *restrict in1, float k1, float k2, global float *restrict out, int units, int n) {
+//= lines 5 to 11 of cpu write under an expression: float #2
+      const float16 v3 = (float16)k2;
+      const float16 v4 = fma(v1, v2, v3);
+      *(global float16 *)(out + (0 + i)) = v4;
+//= lines 14 to 18 of cpu write under an expression: float #2
+      const float v3 = (float)k2;
+      const float v4 = fma(v1, v2, v3);
+      out[0 + i] = v4;
+//= lines 20 to 23 of cpu concat: float #1
+//== cpu var: float #1
+//= lines 1 to 4 of cpu a step that is used again and again: float #1
+void fold(global const float *restrict in1, global const float *restrict in2, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int along2, int along3) {
+//= lines 6 to 15 of cpu dot: float #1
+//= lines 15 to 23 of cpu mean: float #1
+          const float16 v2 = (float16)(in2[at3]);
+//= lines 25 to 41 of cpu mean of large values: float #2
+      const float v2 = in2[at3];
+//= lines 43 to 61 of cpu mean of large values: float #2
+//== cpu var: float #3
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(global const float *restrict in1, global const float *restrict in2, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3) {
+//= lines 5 to 9 of cpu write under an expression: float #1
+    const int at3 = offset3;
+//= lines 14 to 17 of cpu broadcast: float #1
+      const float16 v3 = v1 + (fabs(v2) > (float16)0x1p64f ? v2 * (float16)0.5f : (float16)0);
+//= lines 17 to 22 of cpu broadcast of a costly step: float #2
+      const float v3 = v1 + (fabs(v2) > (float)0x1p64f ? v2 * (float)0.5f : (float)0);
+//= lines 22 to 26 of cpu write under an expression: float #1
+//== cpu var: float #4
+//= lines 1 to 25 of cpu var: float #1
+          const float16 v3 = v1 * (float16)0.5f - v2;
+          totals = totals + ((v3 * scale) * (v3 * scale));
+//= lines 28 to 43 of cpu var: float #1
+      const float v3 = v1 * (float)0.5f - v2;
+      total = total + ((v3 * scale) * (v3 * scale));
+    }
+    if (is_scaled) {
+      total = scale == (float)1 ? total * weight : -sqrt(total * weight) / scale;
+    } else {
+      scale = total > (float)0x1p100f ? (float)0x1p-92f : total < (float)0x1p-80f ? (float)0x1p92f : (float)1;
+//= lines 46 to 51 of cpu mean: float #1
+      const float quotient = fabs(total) / (total < (float)0 ? (float)sqrt(divisor) : (float)divisor);
+      if (finish == 2) {
+        total = total < (float)0 ? quotient : sqrt(quotient);
+      } else {
+        total = total < (float)0 ? quotient * quotient : quotient;
+      }
+//= lines 42 to 46 of cpu a step that is used again and again: float #1
+//== cpu var: float #5
+//= lines 1 to 23 of cpu mean: float #1
+          totals = totals + (v1 < (float16)0 ? (v1 * scale) * (v1 * scale) : v1 * scale * scale);
+//= lines 24 to 38 of cpu a step that is used again and again: float #1
+      total = total + (v1 < (float)0 ? (v1 * scale) * (v1 * scale) : v1 * scale * scale);
+//= lines 46 to 67 of cpu var: float #4
+//== cpu std of an expression: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(global const float *restrict in1, float k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int step2) {
+//= lines 5 to 12 of cpu a user's kernel on a view #2
+//= lines 14 to 27 of cpu strided: float #1
+//== cpu std of an expression: float #2
+//= lines 1 to 4 of cpu a step that is used again and again: float #1
+void fold(global const float *restrict in1, global const float *restrict in2, float k1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int along2, int along3) {
+//= lines 6 to 13 of cpu argmin: float #2
+    const int length = min(chunk, n - x2 * chunk);
+//= lines 13 to 24 of cpu mean of large values: float #2
+          const float16 v3 = v1 + v2;
+          const float16 v4 = (float16)(in2[at3]);
+          const float16 v5 = v3 * (float16)0.5f - (fabs(v4) > (float16)0x1p64f ? v4 * (float16)0.5f : (float16)0);
+          totals = totals + v5 * scale;
+//= lines 24 to 40 of cpu a step that is used again and again: float #1
+      const float v4 = in2[at3];
+      const float v5 = v3 * (float)0.5f - (fabs(v4) > (float)0x1p64f ? v4 * (float)0.5f : (float)0);
+      total = total + v5 * scale;
+//= lines 41 to 57 of cpu mean: float #1
+//== cpu std of an expression: float #3
+//= lines 1 to 4 of cpu a step that is used again and again: float #1
+void fold(global const float *restrict in1, global const float *restrict in2, global const float *restrict in3, float k1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int offset4, int count1, int stride1_1, int stride2_1, int stride3_1, int stride4_1, int count2, int stride1_2, int stride2_2, int stride3_2, int stride4_2, int along2, int along3, int along4) {
+//= lines 6 to 15 of cpu argmin: float #2
+//= lines 15 to 28 of cpu std of an expression: float #2
+          const float16 v5 = (float16)(in3[at4]);
+          const float16 v6 = v4 + (fabs(v5) > (float16)0x1p64f ? v5 * (float16)0.5f : (float16)0);
+          const float16 v7 = v3 * (float16)0.5f - v6;
+          totals = totals + ((v7 * scale) * (v7 * scale));
+//= lines 31 to 48 of cpu std of an expression: float #2
+      const float v5 = in3[at4];
+      const float v6 = v4 + (fabs(v5) > (float)0x1p64f ? v5 * (float)0.5f : (float)0);
+      const float v7 = v3 * (float)0.5f - v6;
+      total = total + ((v7 * scale) * (v7 * scale));
+//= lines 46 to 67 of cpu var: float #4
+//== cpu norm across: float #1
+//= lines 1 to 4 of cpu a step that is used again and again: float #1
+void fold(global const float *restrict in1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2, int m, int spans, int across1, int across2) {
+//= lines 6 to 13 of cpu sum across: float #1
+      float16 scale = (float16)1;
+      bool is_scaled = false;
+      retry_totals:;
+//= lines 14 to 17 of cpu sum across: float #1
+        totals = totals + ((v1 * scale) * (v1 * scale));
+      }
+      if (is_scaled) {
+        totals = scale == (float16)1 ? totals * weight : -sqrt(totals * weight) / scale;
+      } else {
+        scale = totals > (float16)0x1p100f ? (float16)0x1p-92f : totals < (float16)0x1p-80f ? (float16)0x1p92f : (float16)1;
+        const int16 differs16 = scale != (float16)1;
+        const int8 differs8 = differs16.lo | differs16.hi;
+        const int4 differs4 = differs8.lo | differs8.hi;
+        const int2 differs2 = differs4.lo | differs4.hi;
+        const int differs1 = differs2.lo | differs2.hi;
+        is_scaled = differs1 != 0;
+        if (is_scaled) goto retry_totals;
+        totals *= weight;
+      }
+      if (finish != 0) {
+        const float16 quotient = fabs(totals) / (totals < (float16)0 ? (float16)sqrt(divisor) : (float16)divisor);
+        if (finish == 2) {
+          totals = totals < (float16)0 ? quotient : sqrt(quotient);
+        } else {
+          totals = totals < (float16)0 ? quotient * quotient : quotient;
+        }
+//= lines 19 to 23 of cpu sum across: float #1
+        float scale = (float)1;
+        bool is_scaled = false;
+        retry_total:;
+        float total = neutral;
+        for (int i = 0; i < length; i++) {
+          const float v1 = in1[at2 + i * along2 + j];
+          total = total + ((v1 * scale) * (v1 * scale));
+        }
+        if (is_scaled) {
+          total = scale == (float)1 ? total * weight : -sqrt(total * weight) / scale;
+        } else {
+          scale = total > (float)0x1p100f ? (float)0x1p-92f : total < (float)0x1p-80f ? (float)0x1p92f : (float)1;
+          const int differs1 = scale != (float)1;
+          is_scaled = differs1 != 0;
+          if (is_scaled) goto retry_total;
+          total *= weight;
+        }
+        if (finish != 0) {
+          const float quotient = fabs(total) / (total < (float)0 ? (float)sqrt(divisor) : (float)divisor);
+          if (finish == 2) {
+            total = total < (float)0 ? quotient : sqrt(quotient);
+          } else {
+            total = total < (float)0 ? quotient * quotient : quotient;
+          }
+//= lines 28 to 34 of cpu sum across: float #1
+//== cpu norm across: float #2
+//= lines 1 to 20 of cpu norm across: float #1
+        totals = totals + (v1 < (float16)0 ? (v1 * scale) * (v1 * scale) : v1 * scale * scale);
+//= lines 22 to 53 of cpu norm across: float #1
+          total = total + (v1 < (float)0 ? (v1 * scale) * (v1 * scale) : v1 * scale * scale);
+//= lines 55 to 78 of cpu norm across: float #1
+//== cpu cumsum: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+
+float luacl_join1(const float a, const float b) { return a + b; }
+float16 luacl_join16(const float16 a, const float16 b) { return a + b; }
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void luacl_totals(global const float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
+  const int first = get_global_id(0) * batch, last = min(first + batch, units);
+  for (int unit = first; unit < last; unit++) {
+    const int row = unit / chunks, piece = unit - row * chunks, start = row * n + piece * chunk;
+    const int length = min(chunk, n - piece * chunk);
+    float blocks = neutral;
+    for (int i = 0; i < length;) {
+      const int end = min(i + 512, length);
+      float total = neutral;
+      float16 totals = (float16)neutral;
+      for (; i + 16 <= end; i += 16) {
+        const float16 v1 = vload16(0, in1 + (offset1 + start + i));
+        const float16 next = v1;
+        float16 sums = next;
+        sums = luacl_join16((float16)(neutral, sums.s0, sums.s1, sums.s2, sums.s3, sums.s4, sums.s5, sums.s6, sums.s7, sums.s8, sums.s9, sums.sa, sums.sb, sums.sc, sums.sd, sums.se), sums);
+        sums = luacl_join16((float16)(neutral, neutral, sums.s0, sums.s1, sums.s2, sums.s3, sums.s4, sums.s5, sums.s6, sums.s7, sums.s8, sums.s9, sums.sa, sums.sb, sums.sc, sums.sd), sums);
+        sums = luacl_join16((float16)(neutral, neutral, neutral, neutral, sums.s0, sums.s1, sums.s2, sums.s3, sums.s4, sums.s5, sums.s6, sums.s7, sums.s8, sums.s9, sums.sa, sums.sb), sums);
+        sums = luacl_join16((float16)(neutral, neutral, neutral, neutral, neutral, neutral, neutral, neutral, sums.s0, sums.s1, sums.s2, sums.s3, sums.s4, sums.s5, sums.s6, sums.s7), sums);
+        totals = luacl_join16(totals, (float16)sums.sf);
+      }
+      total = totals.s0;
+      for (; i < end; i++) {
+        const float v1 = in1[offset1 + start + i];
+        const float next = v1;
+        const float earlier = total;
+        total = luacl_join1(earlier, next);
+      }
+      blocks = luacl_join1(blocks, total);
+    }
+    out[unit] = blocks;
+  }
+}
+
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void luacl_scan(global const float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
+  const int first = get_global_id(0) * batch, last = min(first + batch, units);
+  for (int unit = first; unit < last; unit++) {
+    const int row = unit / chunks, piece = unit - row * chunks, start = row * n + piece * chunk;
+    const int length = min(chunk, n - piece * chunk);
+    const float carry = piece > 0 && length > 0 ? carries[unit - 1] : neutral;
+    float blocks = neutral;
+    for (int i = 0; i < length;) {
+      const int end = min(i + 512, length);
+      float total = neutral;
+      const float before = luacl_join1(carry, blocks);
+      float16 totals = (float16)neutral;
+      for (; i + 16 <= end; i += 16) {
+        const float16 v1 = vload16(0, in1 + (offset1 + start + i));
+        const float16 next = v1;
+        float16 sums = next;
+        sums = luacl_join16((float16)(neutral, sums.s0, sums.s1, sums.s2, sums.s3, sums.s4, sums.s5, sums.s6, sums.s7, sums.s8, sums.s9, sums.sa, sums.sb, sums.sc, sums.sd, sums.se), sums);
+        sums = luacl_join16((float16)(neutral, neutral, sums.s0, sums.s1, sums.s2, sums.s3, sums.s4, sums.s5, sums.s6, sums.s7, sums.s8, sums.s9, sums.sa, sums.sb, sums.sc, sums.sd), sums);
+        sums = luacl_join16((float16)(neutral, neutral, neutral, neutral, sums.s0, sums.s1, sums.s2, sums.s3, sums.s4, sums.s5, sums.s6, sums.s7, sums.s8, sums.s9, sums.sa, sums.sb), sums);
+        sums = luacl_join16((float16)(neutral, neutral, neutral, neutral, neutral, neutral, neutral, neutral, sums.s0, sums.s1, sums.s2, sums.s3, sums.s4, sums.s5, sums.s6, sums.s7), sums);
+        vstore16(luacl_join16((float16)before, luacl_join16(totals, sums)), 0, out + (start + i));
+        totals = luacl_join16(totals, (float16)sums.sf);
+      }
+      total = totals.s0;
+      for (; i < end; i++) {
+        const float v1 = in1[offset1 + start + i];
+        const float next = v1;
+        const float earlier = total;
+        total = luacl_join1(earlier, next);
+        out[start + i] = luacl_join1(before, total);
+      }
+      blocks = luacl_join1(blocks, total);
+//= lines 20 to 23 of cpu concat: float #1
+//== cpu cumprod across: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+
+float luacl_join1(const float a, const float b) { return a * b; }
+float16 luacl_join16(const float16 a, const float16 b) { return a * b; }
+//= lines 6 to 9 of cpu cumsum: float #1
+    const int line = unit / spans, row = line / chunks, piece = line - row * chunks;
+    const int start = (row * n + piece * chunk) * m, length = min(chunk, n - piece * chunk);
+    int j = (unit - line * spans) * 16;
+    if (j + 16 <= m) {
+      float16 total = (float16)neutral;
+      #pragma unroll 4
+      for (int i = 0; i < length; i++) {
+        const float16 v1 = vload16(0, in1 + (offset1 + start + i * m + j));
+        const float16 next = v1;
+        total = luacl_join16(total, next);
+      }
+      vstore16(total, 0, out + (line * m + j));
+    } else {
+      #pragma unroll 1
+      for (; j < m; j++) {
+        float total = (float)neutral;
+        #pragma unroll 4
+        for (int i = 0; i < length; i++) {
+          const float v1 = in1[offset1 + start + i * m + j];
+          const float next = v1;
+          total = luacl_join1(total, next);
+        }
+        out[line * m + j] = total;
+//= lines 30 to 34 of cpu structs #2
+//= lines 40 to 43 of cpu cumsum: float #1
+    const int line = unit / spans, row = line / chunks, piece = line - row * chunks;
+    const int start = (row * n + piece * chunk) * m, length = min(chunk, n - piece * chunk);
+    int j = (unit - line * spans) * 16;
+    if (j + 16 <= m) {
+      float16 carry = (float16)neutral;
+      if (piece > 0) carry = vload16(0, carries + ((line - 1) * m + j));
+      float16 total = (float16)neutral;
+      #pragma unroll 4
+      for (int i = 0; i < length; i++) {
+        const float16 v1 = vload16(0, in1 + (offset1 + start + i * m + j));
+        const float16 next = v1;
+        total = luacl_join16(total, next);
+        vstore16(luacl_join16(carry, total), 0, out + (start + i * m + j));
+      }
+    } else {
+      #pragma unroll 1
+      for (; j < m; j++) {
+        float carry = (float)neutral;
+        if (piece > 0) carry = carries[(line - 1) * m + j];
+        float total = (float)neutral;
+        #pragma unroll 4
+        for (int i = 0; i < length; i++) {
+          const float v1 = in1[offset1 + start + i * m + j];
+          const float next = v1;
+          total = luacl_join1(total, next);
+          out[start + i * m + j] = luacl_join1(carry, total);
+        }
+//= lines 30 to 34 of cpu structs #2
+//== cpu 64-bit, streamed cumsum: float #1
+//= lines 1 to 6 of cpu cumsum: float #1
+void luacl_totals(global const float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, long units, long batch, long n, long chunk, long chunks, long m, long spans, long offset1) {
+  const long first = get_global_id(0) * batch, last = min(first + batch, units);
+  for (long unit = first; unit < last; unit++) {
+    const long row = unit / chunks, piece = unit - row * chunks, start = row * n + piece * chunk;
+    const long length = min(chunk, n - piece * chunk);
+    float blocks = neutral;
+    for (long i = 0; i < length;) {
+      const long end = min(i + 512, length);
+//= lines 15 to 40 of cpu cumsum: float #1
+void luacl_scan(global const float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, long units, long batch, long n, long chunk, long chunks, long m, long spans, long offset1) {
+  const long first = get_global_id(0) * batch, last = min(first + batch, units);
+  for (long unit = first; unit < last; unit++) {
+    const long row = unit / chunks, piece = unit - row * chunks, start = row * n + piece * chunk;
+    const long length = min(chunk, n - piece * chunk);
+    const float carry = piece > 0 && length > 0 ? carries[unit - 1] : neutral;
+    float blocks = neutral;
+    for (long i = 0; i < length;) {
+      const long end = min(i + 512, length);
+//= lines 50 to 60 of cpu cumsum: float #1
+        #if defined(__clang__) && defined(__x86_64__)
+        __builtin_nontemporal_store(luacl_join16((float16)before, luacl_join16(totals, sums)), (global float16 *)(out + (start + i)));
+        #else
+        *(global float16 *)(out + (start + i)) = luacl_join16((float16)before, luacl_join16(totals, sums));
+        #endif
+//= lines 62 to 76 of cpu cumsum: float #1
+//== cpu cl.elementwise: float #1
+#line 1 "source"
+#line 1 "preamble"
+#define twice(v) (2 * (v))
+void luacl_body(
+#line 1 "parameters"
+global float *y, global const float *x, float a, const long i, const long n
+) {
+#line 1 "body"
+y[i] += twice(a) * x[i]
+;}
+    kernel void elementwise(global float *y, global const float *x, float a, const long luacl_n) {
+      const long luacl_first = get_global_id(0) * 8192;
+      const long luacl_end = luacl_n - luacl_first < 8192 ? luacl_n : luacl_first + 8192;
+      for (long luacl_i = luacl_first; luacl_i < luacl_end; luacl_i++) luacl_body(y, x, a, luacl_i, luacl_n);
+    }
+
+//== cpu cl.reduction: float #1
+#line 1 "source"
+float luacl_combine(
+#line 1 "parameters"
+const float a, const float b
+) { return
+#line 1 "reduce"
+a + b
+;}
+float luacl_map(
+#line 1 "parameters"
+global const float *x, float a, const long i, const long n
+) { return
+#line 1 "map"
+a * x[i]
+;}
+
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void fold(global const float *luacl_arg_x, float luacl_arg_a, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
+//= lines 6 to 12 of cpu a step that is used again and again: float #1
+    const int whole = length - length % 1;
+    const int apart = (length / 1 + 4 - 1) / 4 * 1;
+    float blocks = (float)neutral;
+    for (int start = 0; start < apart;) {
+      float totals = (float)neutral;
+      for (const int end = min(start + 8, apart); start < end; start += 1) {
+        for (int i = start; i < whole; i += apart) {
+          totals = luacl_combine(totals, luacl_map(luacl_arg_x, luacl_arg_a, at2 + i, n));
+        }
+      }
+      blocks = luacl_combine(blocks, totals);
+    }
+    int i = whole;
+    const float totals = blocks;
+    float total;
+    total = totals;
+    #pragma unroll 1
+    for (; i < length; i++) {
+      total = luacl_combine(total, luacl_map(luacl_arg_x, luacl_arg_a, at2 + i, n));
+//= lines 42 to 46 of cpu a step that is used again and again: float #1
+//== cpu cl.reduction: float #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+//= lines 2 to 8 of cpu cl.reduction: float #1
+//= lines 3 to 12 of cpu a step that is used again and again: float #3
+//= lines 26 to 32 of cpu cl.reduction: float #1
+          const float v1 = in1[at2 + i];
+          totals = luacl_combine(totals, v1);
+//= lines 34 to 43 of cpu cl.reduction: float #1
+      const float v1 = in1[at2 + i];
+      total = luacl_combine(total, v1);
+//= lines 42 to 46 of cpu a step that is used again and again: float #1
+//== cpu cl.reduction with a neutral in C: float #1
+#line 1 "source"
+float luacl_value(
+#line 1 "parameters"
+void
+) { return
+#line 1 "neutral"
+3 + 4
+;}
+kernel void luacl_neutral(global float *luacl_out) { *luacl_out = luacl_value(); }
+
+//== cpu cl.scan: float #1
+//= lines 1 to 5 of cpu cl.reduction: float #1
+#line 1 "scan"
+//= lines 7 to 16 of cpu cl.reduction: float #1
+float luacl_join1(const float a, const float b) { return luacl_combine(a, b); }
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void luacl_totals(global const float *luacl_arg_x, float luacl_arg_a, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans) {
+//= lines 8 to 13 of cpu cumsum: float #1
+      const int end = min(i + 32, length);
+      float total = neutral;
+      for (; i < end; i++) {
+        const float next = luacl_map(luacl_arg_x, luacl_arg_a, start + i, n);
+//= lines 31 to 40 of cpu cumsum: float #1
+void luacl_scan(global const float *luacl_arg_x, float luacl_arg_a, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans) {
+//= lines 42 to 48 of cpu cumsum: float #1
+      const int end = min(i + 32, length);
+      float total = neutral;
+      const float before = luacl_join1(carry, blocks);
+      for (; i < end; i++) {
+        const float next = luacl_map(luacl_arg_x, luacl_arg_a, start + i, n);
+        const float earlier = total;
+        total = luacl_join1(earlier, next);
+        out[start + i] = luacl_join1(before, earlier);
+//= lines 71 to 76 of cpu cumsum: float #1
+//== cpu cl.scan: float #2
+//= lines 1 to 6 of cpu cl.reduction: float #2
+#line 1 "scan"
+a + b
+//= lines 15 to 18 of cpu cl.scan: float #1
+//= lines 7 to 13 of cpu cumsum: float #1
+      const int end = min(i + 32, length);
+      float total = neutral;
+//= lines 28 to 48 of cpu cumsum: float #1
+//= lines 48 to 51 of cpu cl.scan: float #1
+//= lines 66 to 76 of cpu cumsum: float #1
+//== cpu mask: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void count(global const uchar *restrict mask, long n, global long *restrict counts) {
+  const long unit = get_group_id(0), first = unit * 8192;
+  int total = 0;
+  for (long i = first, last = min(first + 8192, n); i < last; i++) total += mask[i] != 0;
+  counts[unit] = total;
+}
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void pick(global const uchar *restrict mask, long n, global const long *restrict ends, global uint *restrict out, global const uint *restrict in, long offset) {
+  const long unit = get_group_id(0), first = unit * 8192;
+  const long start = unit > 0 ? ends[unit - 1] : 0, end = ends[unit];
+  for (long i = first, k = start; k < end; i++) {
+    out[k] = in[offset + i];
+    k += mask[i] != 0;
+  }
+}
+
+//== cpu mask: float #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+
+long luacl_join1(const long a, const long b) { return convert_long(convert_ulong(a) + convert_ulong(b)); }
+long8 luacl_join8(const long8 a, const long8 b) { return convert_long8(convert_ulong8(a) + convert_ulong8(b)); }
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void luacl_totals(global const long *restrict in1, global long *restrict out, global const long *restrict carries, long neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
+//= lines 8 to 11 of cpu cumsum: float #1
+    long blocks = neutral;
+    for (int i = 0; i < length;) {
+      const int end = min(i + 256, length);
+      long total = neutral;
+      long8 totals = (long8)neutral;
+      for (; i + 8 <= end; i += 8) {
+        const long8 v1 = vload8(0, in1 + (offset1 + start + i));
+        const long8 next = v1;
+        long8 sums = next;
+        sums = luacl_join8((long8)(neutral, sums.s0, sums.s1, sums.s2, sums.s3, sums.s4, sums.s5, sums.s6), sums);
+        sums = luacl_join8((long8)(neutral, neutral, sums.s0, sums.s1, sums.s2, sums.s3, sums.s4, sums.s5), sums);
+        sums = luacl_join8((long8)(neutral, neutral, neutral, neutral, sums.s0, sums.s1, sums.s2, sums.s3), sums);
+        totals = luacl_join8(totals, (long8)sums.s7);
+      }
+      total = totals.s0;
+      for (; i < end; i++) {
+        const long v1 = in1[offset1 + start + i];
+        const long next = v1;
+        const long earlier = total;
+//= lines 32 to 40 of cpu cumsum: float #1
+void luacl_scan(global const long *restrict in1, global long *restrict out, global const long *restrict carries, long neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
+//= lines 8 to 11 of cpu cumsum: float #1
+    const long carry = piece > 0 && length > 0 ? carries[unit - 1] : neutral;
+    long blocks = neutral;
+    for (int i = 0; i < length;) {
+      const int end = min(i + 256, length);
+      long total = neutral;
+      const long before = luacl_join1(carry, blocks);
+      long8 totals = (long8)neutral;
+      for (; i + 8 <= end; i += 8) {
+        const long8 v1 = vload8(0, in1 + (offset1 + start + i));
+        const long8 next = v1;
+        long8 sums = next;
+        sums = luacl_join8((long8)(neutral, sums.s0, sums.s1, sums.s2, sums.s3, sums.s4, sums.s5, sums.s6), sums);
+        sums = luacl_join8((long8)(neutral, neutral, sums.s0, sums.s1, sums.s2, sums.s3, sums.s4, sums.s5), sums);
+        sums = luacl_join8((long8)(neutral, neutral, neutral, neutral, sums.s0, sums.s1, sums.s2, sums.s3), sums);
+        vstore8(luacl_join8((long8)before, luacl_join8(totals, sums)), 0, out + (start + i));
+        totals = luacl_join8(totals, (long8)sums.s7);
+      }
+      total = totals.s0;
+      for (; i < end; i++) {
+        const long v1 = in1[offset1 + start + i];
+        const long next = v1;
+        const long earlier = total;
+//= lines 69 to 76 of cpu cumsum: float #1
+//== cpu nonzero: float #1
+//= lines 1 to 10 of cpu mask: float #1
+void pick(global const uchar *restrict mask, long n, global const long *restrict ends, global long *restrict out) {
+  const long unit = get_group_id(0), first = unit * 8192;
+  const long start = unit > 0 ? ends[unit - 1] : 0, end = ends[unit];
+  for (long i = first, k = start; k < end; i++) {
+    out[k] = i + 1;
+//= lines 16 to 19 of cpu mask: float #1
+//== cpu nonzero: float #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(global const float *restrict in1, global uchar *restrict out, int units, int n) {
+//= lines 5 to 10 of cpu write under an expression: float #2
+      const uchar16 v2 = convert_uchar16(v1 != (float16)0) & (uchar16)1;
+      *(global uchar16 *)(out + (0 + i)) = v2;
+//= lines 14 to 17 of cpu write under an expression: float #2
+      const uchar v2 = convert_uchar(v1 != (float)0) & (uchar)1;
+//= lines 18 to 22 of cpu pair: float #2
+//== cpu rows by a mask: float #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+ulong place_of(long index, long length) { return index < 0 ? index + length : index - 1; }
+ulong first_slot(ulong place, long length, long slots) {
+  return slots == length ? place : mul_hi(place * 0x9E3779B97F4A7C15UL, (ulong)slots);
+}
+bool is_same(global const long *indices, uint held, ulong place, long length, long slots) {
+  return slots == length || place_of(indices[held - 1], length) == place;
+}
+bool is_last(global const long *indices, long k, long length, global const uint *claims, long slots) {
+  const ulong place = place_of(indices[k], length);
+  ulong slot = first_slot(place, length, slots);
+  while (claims[slot] != k + 1 && !is_same(indices, claims[slot], place, length, slots)) {
+    slot = slot + 1 < slots ? slot + 1 : 0;
+  }
+  return claims[slot] == k + 1;
+}
+kernel void gather(global uint *restrict out, global const uint *restrict array, global const long *indices, long length, int units, int width, int span, int offset, int count_row1, int stride_row1, int count_column1, int stride_column1) {
+  int unit = get_global_id(0) * span, k = unit / width, j = unit - k * width;
+  for (const int last = unit + min(span, units - unit); unit < last; k++, j = 0) {
+    int row = 0, rest_row = place_of(indices[k], length);
+    row += rest_row * stride_row1;
+    for (const int end = j + min(width - j, last - unit); j < end; j++, unit++) {
+      int column = 0, rest_column = j;
+      column += rest_column * stride_column1;
+      out[unit] = array[offset + row + column];
+    }
+  }
+}
+kernel void scatter(global const uint *restrict values, int step, global const uint *claims, long slots,
+global uint *restrict array, global const long *indices, long length, int units, int width, int span, int offset, int count_row1, int stride_row1, int count_column1, int stride_column1) {
+  int unit = get_global_id(0) * span, k = unit / width, j = unit - k * width;
+  for (const int last = unit + min(span, units - unit); unit < last; k++, j = 0) {
+    int row = 0, rest_row = place_of(indices[k], length);
+    row += rest_row * stride_row1;
+    for (const int end = j + min(width - j, last - unit); j < end; j++, unit++) {
+      int column = 0, rest_column = j;
+      column += rest_column * stride_column1;
+      array[offset + row + column] = values[unit * step];
+//= lines 20 to 23 of cpu concat: float #1
+//== cpu rows by a mask: float #3
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(global const uchar *restrict in1, global const float *restrict in2, float k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1) {
+//= lines 5 to 13 of cpu broadcast of a costly step: float #2
+      const uchar16 v1 = min((uchar16)(in1[at2]), (uchar16)1);
+      const float16 v2 = (float16)k1;
+      const float16 v3 = vload16(0, in2 + (at3 + i));
+      const float16 v4 = convert_uint16(v1) != (uint16)0 ? v2 : v3;
+      vstore16(v4, 0, out + (at1 + i));
+    }
+    #pragma unroll 1
+    for (; i < end; i++) {
+      const uchar v1 = min(in1[at2], (uchar)1);
+      const float v2 = (float)k1;
+      const float v3 = in2[at3 + i];
+      const float v4 = convert_uint(v1) != (uint)0 ? v2 : v3;
+      out[at1 + i] = v4;
+//= lines 20 to 23 of cpu concat: float #1
+//== cpu gather: float #1
+#line 1 "source"
+//= lines 3 to 6 of cpu rows by a mask: float #2
+bool is_same(global const int *indices, uint held, ulong place, long length, long slots) {
+  return slots == length || place_of(indices[held - 1], length) == place;
+}
+kernel void check(global const int *indices, long count, long length, global uint *first_bad) {
+  const long first = get_global_id(0) * 4096, last = min(first + 4096, count);
+  int bad = 0;
+  for (long k = first; k < last; k++) bad |= place_of(indices[k], length) >= length;
+  if (bad) atomic_min(first_bad, (uint)(first / 4096));
+}
+kernel void claim(global const int *indices, long count, long length, global uint *claims, long slots) {
+  // The last indices go first, so that most of their rivals see at once that they have lost.
+  const long k = count - 1 - (long)get_global_id(0);
+  if (k < 0) return;
+  const ulong place = place_of(indices[k], length);
+  for (ulong slot = first_slot(place, length, slots);; slot = slot + 1 < slots ? slot + 1 : 0) {
+    const uint held = atomic_cmpxchg(claims + slot, 0, (uint)(k + 1));
+    if (held == 0) return;
+    if (is_same(indices, held, place, length, slots)) {
+      if (held <= k) atomic_max(claims + slot, (uint)(k + 1));
+      return;
+//= lines 20 to 23 of cpu concat: float #1
+//== cpu gather: float #2
+//= lines 1 to 6 of cpu rows by a mask: float #2
+bool is_same(global const int *indices, uint held, ulong place, long length, long slots) {
+  return slots == length || place_of(indices[held - 1], length) == place;
+}
+bool is_last(global const int *indices, long k, long length, global const uint *claims, long slots) {
+//= lines 11 to 17 of cpu rows by a mask: float #2
+kernel void gather(global uint *restrict out, global const uint *restrict array, global const int *indices, long length, int units, int width, int span, int offset, int count_row1, int stride_row1, int count_column1, int stride_column1, int count_column2, int stride_column2) {
+//= lines 19 to 24 of cpu rows by a mask: float #2
+      column += rest_column % count_column2 * stride_column2; rest_column /= count_column2;
+//= lines 25 to 30 of cpu rows by a mask: float #2
+global uint *restrict array, global const int *indices, long length, int units, int width, int span, int offset, int count_row1, int stride_row1, int count_column1, int stride_column1, int count_column2, int stride_column2) {
+//= lines 19 to 24 of cpu rows by a mask: float #2
+      column += rest_column % count_column2 * stride_column2; rest_column /= count_column2;
+//= lines 38 to 43 of cpu rows by a mask: float #2
+//== cpu scatter: float #2
+//= lines 1 to 17 of cpu gather: float #2
+kernel void gather(global uint *restrict out, global const uint *restrict array, global const int *indices, long length, int units, int width, int span, int offset, int count_row1, int stride_row1, int count_column1, int stride_column1) {
+//= lines 19 to 30 of cpu rows by a mask: float #2
+global uint *restrict array, global const int *indices, long length, int units, int width, int span, int offset, int count_row1, int stride_row1, int count_column1, int stride_column1) {
+//= lines 32 to 43 of cpu rows by a mask: float #2
+//== cpu 64-bit gather of structs #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+typedef struct { ulong words[4]; } blob32_8;
+//= lines 3 to 17 of cpu gather: float #2
+kernel void gather(global blob32_8 *restrict out, global const blob32_8 *restrict array, global const int *indices, long length, long units, long width, long span, long offset, long count_row1, long stride_row1, long count_column1, long stride_column1) {
+  long unit = get_global_id(0) * span, k = unit / width, j = unit - k * width;
+  for (const long last = unit + min(span, units - unit); unit < last; k++, j = 0) {
+    long row = 0, rest_row = place_of(indices[k], length);
+    row += rest_row * stride_row1;
+    for (const long end = j + min(width - j, last - unit); j < end; j++, unit++) {
+      long column = 0, rest_column = j;
+//= lines 25 to 29 of cpu rows by a mask: float #2
+kernel void scatter(global const blob32_8 *restrict values, long step, global const uint *claims, long slots,
+global blob32_8 *restrict array, global const int *indices, long length, long units, long width, long span, long offset, long count_row1, long stride_row1, long count_column1, long stride_column1) {
+  long unit = get_global_id(0) * span, k = unit / width, j = unit - k * width;
+  for (const long last = unit + min(span, units - unit); unit < last; k++, j = 0) {
+    long row = 0, rest_row = place_of(indices[k], length);
+    row += rest_row * stride_row1;
+    for (const long end = j + min(width - j, last - unit); j < end; j++, unit++) {
+      long column = 0, rest_column = j;
+//= lines 38 to 43 of cpu rows by a mask: float #2
+//== cpu short sort: float #1
+#line 1 "source"
+#define INDEXED 0
+#define TILE 8192
+#define SHORT 160
+#define PTX 0
+#define DIGITS 256
+
+// Elements are moved as bits, so that every NaN and zero arrives as it was.
+typedef uint word;
+typedef uint place;
+typedef word result;
+#define BITS (8 * (uint)sizeof(word))
+#define SIGN ((word)((word)1 << (BITS - 1)))
+
+// A key whose order as an unsigned number is the one wanted. In `order`, 1 is descending and 2 is signed.
+word ordered(word bits, uint order) {
+  word flip = order & 1 ? ~(word)0 : 0;
+  word size = bits & ~SIGN;
+  word key = bits & SIGN ? SIGN - size : SIGN + size;
+  return (key ^ flip) | -(word)(size > 0x7f800000);
+}
+
+uint digit_of(word bits, uint shift, uint order) {
+  return (uint)(ordered(bits, order) >> shift) & (DIGITS - 1);
+}
+
+// Writes one element of a radix pass. Of an argsort's last pass, only the indices are wanted.
+void deliver(global word *to, global place *places, ulong row, place at,
+             word bits, place origin, uint shift) {
+  if (INDEXED && shift == BITS - 8) {
+    ((global long *)places + row)[at] = (long)origin + 1;
+  } else {
+    (to + row)[at] = bits;
+    if (INDEXED) (places + row)[at] = origin;
+  }
+}
+
+typedef int lane;
+typedef int8 lanes;
+
+kernel void sort_short(global const word *restrict from, ulong offset, global result *restrict to,
+                       ulong rows, uint length, uint batch, uint order) {
+  ulong first = get_global_id(0) * (ulong)batch, end = min(first + batch, rows);
+  lane keys[SHORT + 8], ranks[8];
+  for (uint i = length; i < length + 8; i++) keys[i] = 0;
+  for (ulong row = first; row < end; row++) {
+    global const word *in = from + offset + row * length;
+    global result *out = to + row * length;
+    // Signed, as processors compare those in one step.
+    for (uint i = 0; i < length; i++) keys[i] = ordered(in[i], order) ^ (BITS >= 32 ? SIGN : 0);
+    for (uint start = 0; start < length; start += 8) {
+      uint stop = min(start + 8, length);
+      lanes mine = vload8(0, keys + start), rank = start, later = (lanes)(0, 1, 2, 3, 4, 5, 6, 7);
+      for (uint i = 0; i < start; i++) rank += keys[i] > mine;
+      for (uint i = start; i < stop; i++, later -= 1) {
+        rank -= keys[i] < mine | (keys[i] == mine & later > 0);
+      }
+      for (uint i = stop; i < length; i++) rank -= keys[i] < mine;
+      vstore8(rank, 0, ranks);
+      for (uint i = start; i < stop; i++) out[ranks[i - start]] = INDEXED ? i + 1 : in[i];
+//= lines 20 to 23 of cpu concat: float #1
+//== cpu short sort: float #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(global const float *restrict in1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int step2) {
+//= lines 5 to 13 of cpu strided: float #1
+//= lines 13 to 22 of cpu a user's kernel on a view #2
+//== cpu short argsort: short #1
+#line 1 "source"
+#define INDEXED 1
+#define TILE 8192
+#define SHORT 80
+//= lines 5 to 8 of cpu short sort: float #1
+typedef ushort word;
+typedef uint place;
+typedef long result;
+//= lines 12 to 17 of cpu short sort: float #1
+  return bits ^ (word)(flip ^ (order & 2 ? SIGN : 0));
+//= lines 21 to 37 of cpu short sort: float #1
+// Each step does all its loads before its stores. A processor that does not speculate past a store, as
+// is usual in a virtual machine, otherwise takes one key at a time.
+#define STEP 8
+#define EACH _Pragma("unroll") for (uint j = 0; j < STEP; j++)
+
+// The processor cannot follow 256 streams of writes by itself.
+#define CACHED 32768
+void fetch_ahead(global word *to, global place *places, ulong at, uint shift) {
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+#define FETCH(pointer) __builtin_prefetch((const void *)((size_t)(pointer) + 64), 1)
+  if (INDEXED && shift == BITS - 8) {
+    FETCH((global long *)places + at);
+  } else {
+    FETCH(to + at);
+    if (INDEXED) FETCH(places + at);
+  }
+#endif
+}
+
+// Two tables, so that a run of equal digits does not wait on one counter.
+void tally(global const word *in, ulong size, uint shift, uint order, place *counts) {
+  place tables[2][DIGITS + 16];
+  for (uint d = 0; d < DIGITS; d++) tables[0][d] = tables[1][d] = 0;
+  ulong i = 0;
+  for (; i + STEP <= size; i += STEP) {
+    uint digits[STEP];
+    EACH digits[j] = digit_of(in[i + j], shift, order);
+    EACH tables[j % 2][digits[j]]++;
+  }
+  for (; i < size; i++) tables[0][digit_of(in[i], shift, order)]++;
+  for (uint d = 0; d < DIGITS; d++) counts[d] = tables[0][d] + tables[1][d];
+}
+
+kernel void count(global const word *from, ulong offset, global place *counts,
+                  ulong length, ulong chunk, uint chunks, uint shift, uint order) {
+  ulong item = get_global_id(0), start = item % chunks * chunk;
+  place found[DIGITS];
+  tally(from + offset + item / chunks * length + start, min(chunk, length - start), shift, order, found);
+  for (uint d = 0; d < DIGITS; d++) counts[item * DIGITS + d] = found[d];
+}
+
+kernel void scatter(global const word *from, ulong offset, global word *to,
+                    global const place *places_from, global place *places_to,
+                    global const place *counts, global const place *unused,
+                    ulong length, ulong chunk, uint chunks, uint shift, uint order) {
+  ulong item = get_global_id(0), row = item / chunks * length;
+  uint part = item % chunks;
+  ulong start = part * chunk, end = min(start + chunk, length);
+  from += offset + row;
+
+  place totals[DIGITS], next[DIGITS];
+  for (uint d = 0; d < DIGITS; d++) totals[d] = next[d] = 0;
+  if (chunks == 1) {
+    tally(from, length, shift, order, totals);
+  } else {
+    for (uint other = 0; other < chunks; other++) {
+      global const place *found = counts + (item - part + other) * DIGITS;
+      for (uint d = 0; d < DIGITS; d++) totals[d] += found[d], next[d] += other < part ? found[d] : 0;
+    }
+  }
+  // Where all keys share the digit, as small numbers do their upper ones, nothing changes places.
+  if (totals[digit_of(from[0], shift, order)] == length) {
+    for (ulong i = start; i < end; i++) {
+      deliver(to, places_to, row, i, from[i], INDEXED && shift ? places_from[row + i] : i, shift);
+    }
+    return;
+  }
+  place below = 0;
+  for (uint d = 0; d < DIGITS; d++) next[d] += below, below += totals[d];
+
+  ulong i = start;
+  for (; i + STEP <= end; i += STEP) {
+    word keys[STEP];
+    place targets[STEP], origins[STEP];
+    EACH keys[j] = from[i + j];
+    EACH origins[j] = INDEXED && shift ? places_from[row + i + j] : i + j;
+    EACH targets[j] = next[digit_of(keys[j], shift, order)]++;
+    EACH deliver(to, places_to, row, targets[j], keys[j], origins[j], shift);
+    if (length > CACHED) EACH fetch_ahead(to, places_to, row + targets[j], shift);
+  }
+  for (; i < end; i++) {
+    word bits = from[i];
+    place origin = INDEXED && shift ? places_from[row + i] : i;
+    deliver(to, places_to, row, next[digit_of(bits, shift, order)]++, bits, origin, shift);
+  }
+}
+
+//== cpu radix sort: float #1
+//= lines 1 to 37 of cpu short sort: float #1
+//= lines 36 to 122 of cpu short argsort: short #1
+//== cpu radix argsort: int #1
+#line 1 "source"
+#define INDEXED 1
+//= lines 3 to 10 of cpu short sort: float #1
+//= lines 11 to 122 of cpu short argsort: short #1
+//== cpu 64-bit radix argsort: uchar #1
+#line 1 "source"
+#define INDEXED 1
+#define TILE 8192
+#define SHORT 40
+//= lines 5 to 8 of cpu short sort: float #1
+typedef uchar word;
+typedef ulong place;
+//= lines 11 to 122 of cpu short argsort: short #1
+//== cpu unique: float #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(global const float *restrict in1, global const float *restrict in2, global uchar *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3) {
+//= lines 5 to 14 of cpu var: float #3
+      const uchar16 v3 = convert_uchar16(v1 != v2) & (uchar16)1;
+      const uchar16 v4 = convert_uchar16(v2 == v2) & (uchar16)1;
+      const uchar16 v5 = v3 & v4;
+//= lines 21 to 26 of cpu broadcast: float #1
+      const uchar v3 = convert_uchar(v1 != v2) & (uchar)1;
+      const uchar v4 = convert_uchar(v2 == v2) & (uchar)1;
+      const uchar v5 = v3 & v4;
+//= lines 30 to 34 of cpu broadcast: float #1
+//== cpu unique rows: short #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(global const short *restrict in1, global short *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int step2) {
+//= lines 5 to 11 of cpu write under an expression: float #1
+      const short16 v1 = (short16)(in1[at2 + i * step2], in1[at2 + i * step2 + 1 * step2], in1[at2 + i * step2 + 2 * step2], in1[at2 + i * step2 + 3 * step2], in1[at2 + i * step2 + 4 * step2], in1[at2 + i * step2 + 5 * step2], in1[at2 + i * step2 + 6 * step2], in1[at2 + i * step2 + 7 * step2], in1[at2 + i * step2 + 8 * step2], in1[at2 + i * step2 + 9 * step2], in1[at2 + i * step2 + 10 * step2], in1[at2 + i * step2 + 11 * step2], in1[at2 + i * step2 + 12 * step2], in1[at2 + i * step2 + 13 * step2], in1[at2 + i * step2 + 14 * step2], in1[at2 + i * step2 + 15 * step2]);
+//= lines 14 to 17 of cpu concat: float #1
+      const short v1 = in1[at2 + i * step2];
+//= lines 19 to 23 of cpu concat: float #1
+//== cpu unique rows: short #3
+//= lines 1 to 17 of cpu rows by a mask: float #2
+kernel void gather(global ushort *restrict out, global const ushort *restrict array, global const long *indices, long length, int units, int width, int span, int offset, int count_row1, int stride_row1, int count_column1, int stride_column1) {
+//= lines 19 to 29 of cpu rows by a mask: float #2
+kernel void scatter(global const ushort *restrict values, int step, global const uint *claims, long slots,
+global ushort *restrict array, global const long *indices, long length, int units, int width, int span, int offset, int count_row1, int stride_row1, int count_column1, int stride_column1) {
+//= lines 32 to 43 of cpu rows by a mask: float #2
+//== cpu unique rows: short #4
+//= lines 1 to 17 of cpu rows by a mask: float #2
+kernel void gather(global ulong *restrict out, global const ulong *restrict array, global const long *indices, long length, int units, int width, int span, int offset, int count_row1, int stride_row1, int count_column1, int stride_column1) {
+//= lines 19 to 29 of cpu rows by a mask: float #2
+kernel void scatter(global const ulong *restrict values, int step, global const uint *claims, long slots,
+global ulong *restrict array, global const long *indices, long length, int units, int width, int span, int offset, int count_row1, int stride_row1, int count_column1, int stride_column1) {
+//= lines 32 to 43 of cpu rows by a mask: float #2
+//== cpu unique rows: short #5
+//= lines 1 to 4 of cpu a step that is used again and again: float #1
+void fold(global const short *restrict in1, global const short *restrict in2, global uchar *restrict out, uchar neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int along2, int along3) {
+//= lines 6 to 16 of cpu std of an expression: float #2
+    uchar16 blocks = (uchar16)neutral;
+    for (int start = 0; start < apart;) {
+      uchar16 totals = (uchar16)neutral;
+      for (const int end = min(start + 128, apart); start < end; start += 16) {
+        for (int i = start; i < whole; i += apart) {
+          const short16 v1 = vload16(0, in1 + (at2 + i));
+          const short16 v2 = vload16(0, in2 + (at3 + i));
+          const uchar16 v3 = convert_uchar16(v1 != v2) & (uchar16)1;
+          totals = max(totals, v3);
+        }
+      }
+      blocks = max(blocks, totals);
+    }
+    int i = whole;
+    const uchar16 totals = blocks;
+    uchar total;
+    const uchar8 totals8 = max(totals.lo, totals.hi);
+    const uchar4 totals4 = max(totals8.lo, totals8.hi);
+    const uchar2 totals2 = max(totals4.lo, totals4.hi);
+    const uchar totals1 = max(totals2.lo, totals2.hi);
+//= lines 33 to 36 of cpu sum: short #1
+      const short v2 = in2[at3 + i];
+      const uchar v3 = convert_uchar(v1 != v2) & (uchar)1;
+      total = max(total, v3);
+//= lines 42 to 46 of cpu a step that is used again and again: float #1
+//== cpu unique rows: short #6
+//= lines 1 to 10 of cpu mask: float #1
+void pick(global const uchar *restrict mask, long n, global const long *restrict ends, global ulong *restrict out, global const ulong *restrict in, long offset) {
+//= lines 12 to 19 of cpu mask: float #1
+//== cpu searchsorted: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void run(global const float *restrict sorted, long offset, long stride, int n,
+global const float *restrict values, long start, long count, global long *restrict out) {
+  const long first = get_group_id(0) * (long)(1 * 2048) + get_local_id(0);
+  const long last = min(first + 1 * 2048, count);
+  sorted += offset, values += start;
+  for (long i = first; i < last; i += 1 * 8) {
+    float wanted[8];
+    int place[8];
+    #pragma unroll
+    for (int way = 0; way < 8; way++) {
+      wanted[way] = values[min(i + way * 1, count - 1)], place[way] = 0;
+    }
+    for (int rest = n; rest > 0; rest /= 2) {
+      const int step = rest - rest / 2;
+      #pragma unroll
+      for (int way = 0; way < 8; way++) {
+        const float x = sorted[(place[way] + step - 1) * (int)stride];
+        const float y = wanted[way];
+        place[way] += step & -(int)(!(x >= y) & (x == x));
+      }
+    }
+    #pragma unroll
+    for (int way = 0; way < 8; way++) {
+      if (i + way * 1 < last) out[i + way * 1] = place[way] + 1;
+//= lines 20 to 23 of cpu concat: float #1
+//== cpu 64-bit searchsorted of another type: long #1
+//= lines 1 to 5 of cpu exact comparison: long #1
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void run(global const long *restrict sorted, long offset, long stride, long n,
+//= lines 5 to 10 of cpu searchsorted: float #1
+    long place[8];
+//= lines 12 to 15 of cpu searchsorted: float #1
+    for (long rest = n; rest > 0; rest /= 2) {
+      const long step = rest - rest / 2;
+      #pragma unroll
+      for (int way = 0; way < 8; way++) {
+        const long x = sorted[(place[way] + step - 1) * (long)stride];
+        const float y = wanted[way];
+        place[way] += step & -(long)((compare_long_float(x, y) <= 0) | (y != y));
+//= lines 23 to 31 of cpu searchsorted: float #1
+//== cpu histogram: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+// Not every device has 64-bit atomics, so this carries from one half to the other.
+void add_count(volatile global uint *halves, uint count) {
+  #ifdef __ENDIAN_LITTLE__
+  const int low = 0;
+  #else
+  const int low = 1;
+  #endif
+  if (atomic_add(halves + low, count) > ~count) atomic_inc(halves + 1 - low);
+}
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void run(global const float *restrict in, long start, long n, long chunk,
+global const float *restrict edges, int bins, float scale, global uint *counts) {
+  const int item = get_local_id(0);
+  const long first = get_group_id(0) * chunk;
+  const int length = min(chunk, n - first);
+  const float least = edges[0], greatest = edges[bins], top = bins - 1;
+  in += start + first;
+  local uint tally[65536];
+  for (int at = item; at < bins; at += 1) tally[at] = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  #pragma unroll 4
+  for (int i = item; i < length; i += 1) {
+    const float x = in[i];
+    if (x >= least && x <= greatest) {
+      const float guess = (x - least) * scale;
+      int bin = guess < top ? (int)guess : bins - 1;
+      while (x < edges[bin]) bin--;
+      while (x >= edges[bin + 1] && bin < bins - 1) bin++;
+      tally[bin]++;
+    }
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  for (int bin = item; bin < bins; bin += 1) {
+    if (tally[bin] != 0) add_count(counts + 2 * bin, tally[bin]);
+  }
+}
+
+//== cpu histogram of many bins and exact ends: long #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+//= lines 3 to 11 of cpu histogram: float #1
+double compare_long_double(long a, double b) {
+  return convert_double(convert_int(a / (long)0x1000000 / (long)0x1000000)) * (double)0x1p48f - b + convert_double(convert_int(a / (long)0x1000000 % (long)0x1000000)) * (double)0x1p24f + convert_double(convert_int(a % (long)0x1000000));
+}
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void run(global const long *restrict in, long start, long n, long chunk,
+global const double *restrict edges, int bins, double scale, global uint *counts, long low, long high) {
+  const int item = get_local_id(0);
+  const long first = get_group_id(0) * chunk;
+  const int length = min(chunk, n - first);
+  const double least = edges[0], greatest = edges[bins], top = bins - 1;
+  in += start + first;
+  #pragma unroll 4
+  for (int i = item; i < length; i += 1) {
+    const double x = convert_double(in[i]);
+    if (in[i] >= low && in[i] <= high) {
+      const double guess = (x - least) * scale;
+      int bin = guess < top ? (int)guess : bins - 1;
+      while (compare_long_double(in[i], edges[bin]) < 0) bin--;
+      while (compare_long_double(in[i], edges[bin + 1]) >= 0 && bin < bins - 1) bin++;
+      add_count(counts + 2 * (long)bin, 1);
+//= lines 20 to 23 of cpu concat: float #1
+//== cpu histogram over the data's ends: float #1
+//= lines 1 to 20 of cpu a step that is used again and again: float #3
+//= lines 22 to 43 of cpu argmin: float #1
+//== cpu histogram over the data's ends: float #2
+//= lines 1 to 20 of cpu a step that is used again and again: float #3
+          totals = ((totals > v1) | isnan(totals)) ? totals : v1;
+//= lines 27 to 40 of cpu max of a strided expression: float #1
+      const float v1 = in1[at2 + i];
+      total = ((total > v1) | isnan(total)) ? total : v1;
+//= lines 42 to 46 of cpu a step that is used again and again: float #1
+//== cpu index_add: float #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void run(global float *total, long rows, long width, global const int *restrict indices, long start,
+long n, global const float *restrict values, long offset, long step, global int *strayed, long chunk, long owners) {
+  const long part = get_global_id(0) / owners, share = (rows + owners - 1) / owners;
+  const ulong least = get_global_id(0) % owners * share;
+  const long last = min((part + 1) * chunk, n);
+  total += part * rows * width, indices += start, values += offset;
+  for (long i = part * chunk; i < last; i++) {
+    const ulong row = indices[i] < 0 ? indices[i] + rows : indices[i] - 1L;
+    if (row >= (ulong)rows) {
+      atomic_or(strayed, 1);
+    } else if (row - least >= (ulong)share) {
+      continue;
+    } else if (width == 1) {
+      const long at = i;
+      total[row] += (float)values[at * step];
+    } else {
+      for (long column = 0, at = i * width; column < width; column++, at++) {
+        total[row * width + column] += (float)values[at * step];
+//= lines 30 to 34 of cpu structs #2
+//== cpu index_add into many rows: double #1
+//= lines 1 to 4 of cpu positions: float #1
+void run(global double *total, long rows, long width, global const long *restrict indices, long start,
+long n, global const double *restrict values, long offset, long step, global int *strayed, long chunk, long owners) {
+//= lines 6 to 17 of cpu index_add: float #2
+      total[row] += (double)values[at * step];
+    } else {
+      for (long column = 0, at = i * width; column < width; column++, at++) {
+        total[row * width + column] += (double)values[at * step];
+//= lines 30 to 34 of cpu structs #2
+//== cpu uniform: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+static __attribute__((always_inline)) void philox(ulong block, ulong seed, ulong stream, uint *words) {
+#ifdef LUACL_GPU
+  uint a = convert_uint(block), b = convert_uint(block >> 32);
+  uint c = (uint)stream, d = (uint)(stream >> 32);
+#else
+  uint a = block, b = block >> 32, c = stream, d = stream >> 32;
+#endif
+  uint low = seed, high = seed >> 32;
+  #pragma unroll
+  for (int turn = 0; turn < 10; turn++, low += 0x9E3779B9u, high += 0xBB67AE85u) {
+#ifdef LUACL_GPU
+    const uint p = mul_hi(a, (uint)0xD2511F53u), q = mul_hi(c, (uint)0xCD9E8D57u);
+    const uint p_low = a * 0xD2511F53u, q_low = c * 0xCD9E8D57u;
+    a = q ^ b ^ low, b = q_low;
+    c = p ^ d ^ high, d = p_low;
+#else
+    const ulong p = (a & 0xFFFFFFFFu) * 0xD2511F53ul, q = (c & 0xFFFFFFFFu) * 0xCD9E8D57ul;
+    a = (uint)(q >> 32) ^ b ^ (uint)low, b = q;
+    c = (uint)(p >> 32) ^ d ^ (uint)high, d = p;
+#endif
+  }
+  words[0] = convert_uint(a), words[1] = convert_uint(b);
+  words[2] = convert_uint(c), words[3] = convert_uint(d);
+}
+static __attribute__((always_inline)) uint anywhere_uint(long place, ulong seed, ulong stream) {
+  uint words[4];
+  philox(as_ulong(place) / 4, seed, stream, words);
+  const uint part = convert_uint(place & (long)(4 - 1));
+  return part < 2u ? (part == 0u ? words[0] : words[1]) : (part == 2u ? words[2] : words[3]);
+}
+static __attribute__((always_inline)) void philox16(ulong16 block, ulong seed, ulong stream, uint16 *words) {
+#ifdef LUACL_GPU
+  uint16 a = convert_uint16(block), b = convert_uint16(block >> 32);
+  uint16 c = (uint)stream, d = (uint)(stream >> 32);
+#else
+  ulong16 a = block, b = block >> 32, c = stream, d = stream >> 32;
+#endif
+  uint low = seed, high = seed >> 32;
+  #pragma unroll
+  for (int turn = 0; turn < 10; turn++, low += 0x9E3779B9u, high += 0xBB67AE85u) {
+#ifdef LUACL_GPU
+    const uint16 p = mul_hi(a, (uint16)0xD2511F53u), q = mul_hi(c, (uint16)0xCD9E8D57u);
+    const uint16 p_low = a * 0xD2511F53u, q_low = c * 0xCD9E8D57u;
+    a = q ^ b ^ low, b = q_low;
+    c = p ^ d ^ high, d = p_low;
+#else
+    const ulong16 p = (a & 0xFFFFFFFFu) * 0xD2511F53ul, q = (c & 0xFFFFFFFFu) * 0xCD9E8D57ul;
+    a = (ulong16)(q >> 32) ^ b ^ (ulong16)low, b = q;
+    c = (ulong16)(p >> 32) ^ d ^ (ulong16)high, d = p;
+#endif
+  }
+  words[0] = convert_uint16(a), words[1] = convert_uint16(b);
+  words[2] = convert_uint16(c), words[3] = convert_uint16(d);
+}
+static __attribute__((always_inline)) uint16 anywhere_uint16(long16 place, ulong seed, ulong stream) {
+  uint16 words[4];
+  philox16(as_ulong16(place) / 4, seed, stream, words);
+  const uint16 part = convert_uint16(place & (long)(4 - 1));
+  return part < 2u ? (part == 0u ? words[0] : words[1]) : (part == 2u ? words[2] : words[3]);
+}
+static __attribute__((always_inline)) void philox4(ulong4 block, ulong seed, ulong stream, uint4 *words) {
+#ifdef LUACL_GPU
+  uint4 a = convert_uint4(block), b = convert_uint4(block >> 32);
+  uint4 c = (uint)stream, d = (uint)(stream >> 32);
+#else
+  ulong4 a = block, b = block >> 32, c = stream, d = stream >> 32;
+#endif
+  uint low = seed, high = seed >> 32;
+  #pragma unroll
+  for (int turn = 0; turn < 10; turn++, low += 0x9E3779B9u, high += 0xBB67AE85u) {
+#ifdef LUACL_GPU
+    const uint4 p = mul_hi(a, (uint4)0xD2511F53u), q = mul_hi(c, (uint4)0xCD9E8D57u);
+    const uint4 p_low = a * 0xD2511F53u, q_low = c * 0xCD9E8D57u;
+    a = q ^ b ^ low, b = q_low;
+    c = p ^ d ^ high, d = p_low;
+#else
+    const ulong4 p = (a & 0xFFFFFFFFu) * 0xD2511F53ul, q = (c & 0xFFFFFFFFu) * 0xCD9E8D57ul;
+    a = (ulong4)(q >> 32) ^ b ^ (ulong4)low, b = q;
+    c = (ulong4)(p >> 32) ^ d ^ (ulong4)high, d = p;
+#endif
+  }
+  words[0] = convert_uint4(a), words[1] = convert_uint4(b);
+  words[2] = convert_uint4(c), words[3] = convert_uint4(d);
+}
+static __attribute__((always_inline)) uint16 in_a_row_uint16(long first, ulong seed, ulong stream) {
+  uint4 words[4];
+  philox4((ulong)first / 4 + (ulong4)(0, 1, 2, 3), seed, stream, words);
+  const ulong4 front = upsample(words[1], words[0]), back = upsample(words[3], words[2]);
+  ulong8 pairs = (ulong8)(front.s0, back.s0, front.s1, back.s1, front.s2, back.s2, front.s3, back.s3);
+#ifndef __ENDIAN_LITTLE__
+  if (sizeof(uint) == 4) pairs = pairs << 32 | pairs >> 32;
+#endif
+  return as_uint16(pairs);
+}
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(ulong k1, ulong k2, global float *restrict out, int units, int n) {
+//= lines 5 to 10 of cpu range: float #1
+      const ulong16 v2 = (ulong16)k1;
+      const ulong16 v3 = (ulong16)k2;
+      const uint16 v4 = in_a_row_uint16(v1.s0, v2.s0, v3.s0);
+      const float16 v5 = convert_float16(as_int16(v4 >> 8)) * 0x1p-24f;
+//= lines 15 to 18 of cpu packed: float #1
+      const long v1 = (long)((long)(0 + i));
+      const ulong v2 = (ulong)k1;
+      const ulong v3 = (ulong)k2;
+      const uint v4 = anywhere_uint(v1, v2, v3);
+      const float v5 = convert_float(as_int(v4 >> 8)) * 0x1p-24f;
+//= lines 24 to 28 of cpu packed: float #1
+//== cpu normal: float #1
+//= lines 1 to 32 of cpu uniform: float #1
+static __attribute__((always_inline)) float polar_float(uint a, uint b, float *odd) {
+  const float radius = sqrt(-2.0f * log((convert_float(a) + 0.5f) * 0x1p-32f));
+  float cosine;
+  *odd = radius * sincos(convert_float(as_int(b)) * (M_PI_F * 2.0f * 0x1p-32f), &cosine);
+  return radius * cosine;
+}
+static __attribute__((always_inline)) float anywhere_float(long place, ulong seed, ulong stream) {
+  const uint a = anywhere_uint(place & ~1L, seed, stream), b = anywhere_uint(place | 1L, seed, stream);
+  float odd, even = polar_float(a, b, &odd);
+  return convert_int(place & 1L) == (int)0 ? even : odd;
+//= lines 32 to 96 of cpu uniform: float #1
+static __attribute__((always_inline)) float16 polar_float16(uint16 a, uint16 b, float16 *odd) {
+  const float16 radius = sqrt(-2.0f * log((convert_float16(a) + 0.5f) * 0x1p-32f));
+  float16 cosine;
+  *odd = radius * sincos(convert_float16(as_int16(b)) * (M_PI_F * 2.0f * 0x1p-32f), &cosine);
+  return radius * cosine;
+}
+static __attribute__((always_inline)) float16 anywhere_float16(long16 place, ulong seed, ulong stream) {
+  const uint16 a = anywhere_uint16(place & ~1L, seed, stream), b = anywhere_uint16(place | 1L, seed, stream);
+  float16 odd, even = polar_float16(a, b, &odd);
+  return convert_int16(place & 1L) == (int)0 ? even : odd;
+}
+static __attribute__((always_inline)) float8 polar_float8(uint8 a, uint8 b, float8 *odd) {
+  const float8 radius = sqrt(-2.0f * log((convert_float8(a) + 0.5f) * 0x1p-32f));
+  float8 cosine;
+  *odd = radius * sincos(convert_float8(as_int8(b)) * (M_PI_F * 2.0f * 0x1p-32f), &cosine);
+  return radius * cosine;
+}
+static __attribute__((always_inline)) float16 in_a_row_float16(long first, ulong seed, ulong stream) {
+  const uint16 bits = in_a_row_uint16(first, seed, stream);
+  float8 odd;
+  float16 both;
+  both.even = polar_float8(bits.even, bits.odd, &odd);
+  both.odd = odd;
+  return both;
+//= lines 96 to 106 of cpu uniform: float #1
+      const float16 v4 = in_a_row_float16(v1.s0, v2.s0, v3.s0);
+//= lines 14 to 17 of cpu mean of large values: float #3
+      const long v1 = (long)((long)(0 + i));
+      const ulong v2 = (ulong)k1;
+      const ulong v3 = (ulong)k2;
+      const float v4 = anywhere_float(v1, v2, v3);
+//= lines 22 to 26 of cpu mean of large values: float #3
+//== cpu integers: int #1
+//= lines 1 to 26 of cpu uniform: float #1
+static __attribute__((always_inline)) ulong anywhere_ulong(long place, ulong seed, ulong stream) {
+  uint words[4];
+  philox(as_ulong(place) / 2, seed, stream, words);
+  const ulong part = convert_ulong(place & (long)(2 - 1));
+  return part == 0ul ? upsample(words[1], words[0]) : upsample(words[3], words[2]);
+//= lines 32 to 56 of cpu uniform: float #1
+static __attribute__((always_inline)) ulong16 anywhere_ulong16(long16 place, ulong seed, ulong stream) {
+  uint16 words[4];
+  philox16(as_ulong16(place) / 2, seed, stream, words);
+  const ulong16 part = convert_ulong16(place & (long)(2 - 1));
+  return part == 0ul ? upsample(words[1], words[0]) : upsample(words[3], words[2]);
+}
+static __attribute__((always_inline)) void philox8(ulong8 block, ulong seed, ulong stream, uint8 *words) {
+#ifdef LUACL_GPU
+  uint8 a = convert_uint8(block), b = convert_uint8(block >> 32);
+  uint8 c = (uint)stream, d = (uint)(stream >> 32);
+#else
+  ulong8 a = block, b = block >> 32, c = stream, d = stream >> 32;
+//= lines 9 to 13 of cpu uniform: float #1
+    const uint8 p = mul_hi(a, (uint8)0xD2511F53u), q = mul_hi(c, (uint8)0xCD9E8D57u);
+    const uint8 p_low = a * 0xD2511F53u, q_low = c * 0xCD9E8D57u;
+    a = q ^ b ^ low, b = q_low;
+    c = p ^ d ^ high, d = p_low;
+#else
+    const ulong8 p = (a & 0xFFFFFFFFu) * 0xD2511F53ul, q = (c & 0xFFFFFFFFu) * 0xCD9E8D57ul;
+    a = (ulong8)(q >> 32) ^ b ^ (ulong8)low, b = q;
+    c = (ulong8)(p >> 32) ^ d ^ (ulong8)high, d = p;
+#endif
+  }
+  words[0] = convert_uint8(a), words[1] = convert_uint8(b);
+  words[2] = convert_uint8(c), words[3] = convert_uint8(d);
+}
+static __attribute__((always_inline)) ulong16 in_a_row_ulong16(long first, ulong seed, ulong stream) {
+  uint8 words[4];
+  philox8((ulong)first / 2 + (ulong8)(0, 1, 2, 3, 4, 5, 6, 7), seed, stream, words);
+  const ulong8 front = upsample(words[1], words[0]), back = upsample(words[3], words[2]);
+  ulong16 pairs = (ulong16)(front.s0, back.s0, front.s1, back.s1, front.s2, back.s2, front.s3, back.s3, front.s4, back.s4, front.s5, back.s5, front.s6, back.s6, front.s7, back.s7);
+#ifndef __ENDIAN_LITTLE__
+  if (sizeof(ulong) == 4) pairs = pairs << 32 | pairs >> 32;
+#endif
+  return as_ulong16(pairs);
+}
+static __attribute__((always_inline)) ulong scale_narrow(ulong bits, ulong span) {
+  const ulong high = bits >> 32, low = bits & 0xFFFFFFFFul, factor = span & 0xFFFFFFFFul;
+  return (high * factor + high + ((low * factor + low) >> 32)) >> 32;
+}
+static __attribute__((always_inline)) ulong16 scale_narrow16(ulong16 bits, ulong16 span) {
+  const ulong16 high = bits >> 32, low = bits & 0xFFFFFFFFul, factor = span & 0xFFFFFFFFul;
+  return (high * factor + high + ((low * factor + low) >> 32)) >> 32;
+}
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(ulong k1, ulong k2, long k3, long k4, global int *restrict out, int units, int n) {
+//= lines 99 to 106 of cpu uniform: float #1
+      const ulong16 v4 = in_a_row_ulong16(v1.s0, v2.s0, v3.s0);
+      const long16 v5 = (long16)k3;
+      const long16 v6 = (long16)k4;
+      const long16 v7 = convert_long16(convert_ulong16(v5) - convert_ulong16(v6));
+      const ulong16 v8 = scale_narrow16(v4, as_ulong16(v7));
+      const long16 v9 = convert_long16(convert_ulong16(v8) + convert_ulong16(v6));
+      const int16 v10 = convert_int16(v9);
+      *(global int16 *)(out + (0 + i)) = v10;
+//= lines 110 to 115 of cpu uniform: float #1
+      const ulong v4 = anywhere_ulong(v1, v2, v3);
+      const long v5 = (long)k3;
+      const long v6 = (long)k4;
+      const long v7 = convert_long(convert_ulong(v5) - convert_ulong(v6));
+      const ulong v8 = scale_narrow(v4, as_ulong(v7));
+      const long v9 = convert_long(convert_ulong(v8) + convert_ulong(v6));
+      const int v10 = convert_int(v9);
+      out[0 + i] = v10;
+//= lines 20 to 23 of cpu concat: float #1
+//== cpu matmul, large: float #1
+#line 1 "source"
+
+#pragma OPENCL FP_CONTRACT ON
+#define UNROLLED _Pragma("unroll")
+#define LANES 8
+#define TEAM 1
+#define LOAD(from) vload8(0, from)
+#define STORE(value, to) vstore8(value, 0, to)
+typedef float T;
+typedef float8 V;
+
+kernel __attribute__((reqd_work_group_size(1, 1, 1))) void matmul(
+    global float *restrict out,
+    global const float *restrict a, long a_first, long a_lines, long a_line, long a_step, long a_out,
+    long down, int height,
+    global const float *restrict b, long b_first, long b_lines, long b_line, long b_step, long b_out,
+    long across, int width,
+    long depth, long chunk, long parts, long matrices, long8 batch, long8 a_leaps, long8 b_leaps) {
+  const int member = get_local_id(0) % TEAM;
+  const long units = across * down * parts * matrices, given = get_group_id(0);
+  // Spare work-items repeat the last unit, so as to meet the barriers, and store nothing.
+  const bool live = given < units;
+  const long unit = live ? given : units - 1;
+  const long band = across > 1 ? unit / across : unit, layer = units > across * down ? band / down : 0;
+  const long matrix = parts > 1 ? layer / parts : layer, part = layer - matrix * parts;
+  const long top = (band - layer * down) * height, left = (unit - band * across) * width;
+  const long begin = part * chunk, end = begin + chunk < depth ? begin + chunk : depth;
+  long rest = matrix;
+  while (rest >= batch.s0 && rest > 0) {
+    const long outer = rest / batch.s0, index = rest - outer * batch.s0;
+    a_first += index * a_leaps.s0;
+    b_first += index * b_leaps.s0;
+    rest = outer, batch = batch.s12345670, a_leaps = a_leaps.s12345670, b_leaps = b_leaps.s12345670;
+  }
+  a += a_first + rest * a_leaps.s0;
+  b += b_first + rest * b_leaps.s0;
+  out += (part * matrices + matrix) * a_lines * b_lines;
+
+  // OpenCL's own prefetch does nothing on PoCL, and compilers that go through SPIR lack Clang's.
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+#define PREFETCH(from) __builtin_prefetch((const void *)(size_t)(from), 0, 2)
+#else
+#define PREFETCH(from)
+#endif
+  enum { HEIGHT = 204, DEPTH = 256, ROWS = 6, STRIP = 2 * LANES };
+  local T block[HEIGHT][DEPTH];
+  local V strip[DEPTH][2];
+  const int rows = a_lines - top < height ? a_lines - top : height;
+  const int share = DEPTH * ROWS / rows + 1;
+  const long right = left + width < b_lines ? left + width : b_lines;
+
+  for (long first = begin; first < end; first += DEPTH) {
+    const int terms = end - first < DEPTH ? end - first : DEPTH;
+    global const T *x = a + top * a_line + first * a_step;
+    if (a_step == 1) {
+      for (int i = 0; i < rows; i++) {
+        int k = 0;
+        for (; k + LANES <= terms; k += LANES) STORE(LOAD(x + i * a_line + k), block[i] + k);
+        for (; k < terms; k++) block[i][k] = x[i * a_line + k];
+      }
+    } else {
+      int k = 0;
+      for (; k + 8 <= terms; k += 8) for (int i = 0; i < rows; i++) {
+        UNROLLED for (int n = 0; n < 8; n++) block[i][k + n] = x[i * a_line + (k + n) * a_step];
+      }
+      for (; k < terms; k++) for (int i = 0; i < rows; i++) block[i][k] = x[i * a_line + k * a_step];
+    }
+    for (int i = rows; i % ROWS != 0; i++) for (int k = 0; k < terms; k++) block[i][k] = 0;
+
+    for (long column = left; column < right; column += STRIP) {
+      const int columns = right - column < STRIP ? right - column : STRIP;
+      global const T *y = b + column * b_line + first * b_step;
+      if (b_line == 1 && columns == STRIP) {
+        for (int k = 0; k < terms; k++) {
+          strip[k][0] = LOAD(y + k * b_step);
+          strip[k][1] = LOAD(y + k * b_step + LANES);
+        }
+      } else {
+        for (int k = 0; k < terms && columns < STRIP; k++) strip[k][0] = strip[k][1] = 0;
+        for (int j = 0; j < columns; j++) {
+          for (int k = 0; k < terms; k++) ((local T *)strip[k])[j] = y[j * b_line + k * b_step];
+        }
+      }
+
+      for (int row = 0; row < rows; row += ROWS) {
+        V low[ROWS], high[ROWS];
+        UNROLLED for (int i = 0; i < ROWS; i++) low[i] = high[i] = 0;
+        // These arrive during the sums: the result's old values, and a share of the next strip.
+        UNROLLED for (int i = 0; i < ROWS; i++) {
+          PREFETCH(out + (top + row + i) * b_lines + column);
+          PREFETCH(out + (top + row + i) * b_lines + column + STRIP - 1);
+        }
+        for (int k = row / ROWS * share; b_line == 1 && k < (row / ROWS + 1) * share && k < terms; k++) {
+          PREFETCH(y + k * b_step + 2 * STRIP - 1);
+        }
+        local const T *from = block[row];
+        #pragma unroll 4
+        for (long k = 0; k < terms; k++) {
+          const V v = strip[k][0], w = strip[k][1];
+          UNROLLED for (int i = 0; i < ROWS; i++) {
+            const V u = from[i * DEPTH + k];
+            low[i] += u * v;
+            high[i] += u * w;
+          }
+        }
+        UNROLLED for (int i = 0; i < ROWS; i++) {
+          global T *to = out + (top + row + i) * b_lines + column;
+          if (row + i < rows && columns == STRIP) {
+            if (first > begin) low[i] += LOAD(to), high[i] += LOAD(to + LANES);
+            STORE(low[i], to);
+            STORE(high[i], to + LANES);
+          } else if (row + i < rows) {
+            T cells[STRIP];
+            STORE(low[i], cells);
+            STORE(high[i], cells + LANES);
+            for (int j = 0; j < columns; j++) to[j] = first > begin ? to[j] + cells[j] : cells[j];
+          }
+//= lines 68 to 73 of cpu cumprod across: float #1
+//== cpu matmul, dots: float #1
+//= lines 1 to 38 of cpu matmul, large: float #1
+  const long block_top = top, bottom = top + height < a_lines ? top + height : a_lines;
+  for (long top = block_top; top < bottom; top += 4) {
+  enum { HEIGHT = 4, WIDTH = 1 };
+  global const T *x[HEIGHT], *y[WIDTH];
+  UNROLLED for (int i = 0; i < HEIGHT; i++) x[i] = a + (top + i < a_lines ? top + i : top) * a_line;
+  UNROLLED for (int j = 0; j < WIDTH; j++) y[j] = b + (left + j < b_lines ? left + j : left) * b_line;
+  V sums[HEIGHT][WIDTH];
+  UNROLLED for (int i = 0; i < HEIGHT; i++) UNROLLED for (int j = 0; j < WIDTH; j++) sums[i][j] = 0;
+
+  const long whole = end - (end - begin) % LANES;
+  
+  for (long k = begin + member * LANES; k < whole; k += TEAM * LANES) {
+    V u[HEIGHT];
+    UNROLLED for (int i = 0; i < HEIGHT; i++) u[i] = LOAD(x[i] + k * (LANES > 1 ? 1 : a_step));
+    UNROLLED for (int j = 0; j < WIDTH; j++) {
+      const V v = LOAD(y[j] + k * (LANES > 1 ? 1 : b_step));
+      UNROLLED for (int i = 0; i < HEIGHT; i++) sums[i][j] = sums[i][j] + u[i] * v;
+    }
+  }
+  T totals[HEIGHT][WIDTH];
+  UNROLLED for (int i = 0; i < HEIGHT; i++) UNROLLED for (int j = 0; j < WIDTH; j++) {
+    const V sum = sums[i][j];
+    totals[i][j] = sum.s0 + sum.s1 + sum.s2 + sum.s3 + sum.s4 + sum.s5 + sum.s6 + sum.s7;
+  }
+  for (long k = whole + member; k < end; k += TEAM) {
+    UNROLLED for (int i = 0; i < HEIGHT; i++) UNROLLED for (int j = 0; j < WIDTH; j++) {
+      totals[i][j] += x[i][k] * y[j][k];
+    }
+  }
+  UNROLLED for (int i = 0; i < HEIGHT; i++) UNROLLED for (int j = 0; j < WIDTH; j++) {
+    if (live && top + i < a_lines && left + j < b_lines) {
+      out[(top + i) * a_out + (left + j) * b_out] = totals[i][j];
+    }
+  }
+  }
+}
+
+//== cpu matmul, dots of split depth: float #1
+//= lines 1 to 4 of cpu matmul, large: float #1
+#define LANES 1
+#define TEAM 1
+#define LOAD(from) (*(global const V *)(from))
+#define STORE(value, to) (*(to) = (value))
+typedef float T;
+typedef float V;
+//= lines 11 to 39 of cpu matmul, dots: float #1
+  for (long top = block_top; top < bottom; top += 3) {
+  enum { HEIGHT = 3, WIDTH = 4 };
+//= lines 42 to 60 of cpu matmul, dots: float #1
+    totals[i][j] = sum;
+//= lines 62 to 75 of cpu matmul, dots: float #1
+//== cpu matmul, dots of split depth: float #2
+//= lines 1 to 20 of cpu sum along: float #1
+          const float16 v1 = (float16)(in1[at2 + i * along2], in1[at2 + i * along2 + 1 * along2], in1[at2 + i * along2 + 2 * along2], in1[at2 + i * along2 + 3 * along2], in1[at2 + i * along2 + 4 * along2], in1[at2 + i * along2 + 5 * along2], in1[at2 + i * along2 + 6 * along2], in1[at2 + i * along2 + 7 * along2], in1[at2 + i * along2 + 8 * along2], in1[at2 + i * along2 + 9 * along2], in1[at2 + i * along2 + 10 * along2], in1[at2 + i * along2 + 11 * along2], in1[at2 + i * along2 + 12 * along2], in1[at2 + i * along2 + 13 * along2], in1[at2 + i * along2 + 14 * along2], in1[at2 + i * along2 + 15 * along2]);
+//= lines 21 to 35 of cpu a step that is used again and again: float #3
+      const float v1 = in1[at2 + i * along2];
+//= lines 37 to 42 of cpu a step that is used again and again: float #3
+//== cpu matmul, columns: float #1
+//= lines 1 to 38 of cpu matmul, large: float #1
+  enum { HEIGHT = 1024, WIDTH = 4, AHEAD = 4 };
+  // The last vector is moved back to end with the column, which is never shorter than one.
+  const int count = a_lines - top < HEIGHT ? a_lines - top : HEIGHT, vectors = (count + LANES - 1) / LANES;
+  const int last = count - LANES;
+  V sums[HEIGHT / LANES][WIDTH];
+  global const T *y[WIDTH];
+  UNROLLED for (int j = 0; j < WIDTH; j++) {
+    y[j] = b + (left + j < b_lines ? left + j : left) * b_line;
+    for (int i = 0; i < vectors; i++) sums[i][j] = 0;
+  }
+#define SWEEP(terms) { \
+    T scales[terms][WIDTH]; \
+    UNROLLED for (int n = 0; n < terms; n++) UNROLLED for (int j = 0; j < WIDTH; j++) { \
+      scales[n][j] = y[j][(k + n) * b_step]; \
+    } \
+    for (int i = 0; i < vectors; i++) { \
+      global const T *from = a + k * a_step + top + (i * LANES < last ? i * LANES : last); \
+      V u[terms]; \
+      UNROLLED for (int n = 0; n < terms; n++) u[n] = LOAD(from + n * a_step); \
+      UNROLLED for (int j = 0; j < WIDTH; j++) { \
+        V sum = sums[i][j]; \
+        UNROLLED for (int n = 0; n < terms; n++) sum += u[n] * scales[n][j]; \
+        sums[i][j] = sum; \
+      } \
+    } \
+  }
+  long k = begin;
+  for (; k + AHEAD <= end; k += AHEAD) SWEEP(AHEAD)
+  for (; k < end; k++) SWEEP(1)
+
+  for (int j = 0; j < WIDTH && left + j < b_lines; j++) {
+    for (int i = 0; i < vectors; i++) {
+      const int start = i * LANES < last ? i * LANES : last;
+      T cells[LANES];
+      STORE(sums[i][j], cells);
+      for (int n = i * LANES - start; n < LANES; n++) {
+        out[(top + start + n) * a_out + (left + j) * b_out] = cells[n];
+//= lines 30 to 34 of cpu structs #2
+//== cpu matmul, dots repacked: float #1
+//= lines 1 to 39 of cpu matmul, dots: float #1
+//= lines 40 to 60 of cpu matmul, dots of split depth: float #1
+//= lines 61 to 75 of cpu matmul, dots: float #1
+//== cpu matmul, dots repacked: float #3
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(global const float *restrict in1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int count2, int stride1_2, int stride2_2, int step2) {
+//= lines 5 to 11 of cpu broadcast: float #1
+//= lines 10 to 22 of cpu a user's kernel on a view #2
+//== cpu matmul, batched and widened: half #1
+//= lines 1 to 13 of cpu packed: half #1
+void rows(global const half *restrict in1, global float *restrict out, int units, int n) {
+//= lines 15 to 20 of cpu packed: half #1
+      const float16 v2 = convert_float16(v1);
+//= lines 12 to 15 of cpu pair: float #2
+      const float v1 = vload_half(0, in1 + (0 + i));
+      const float v2 = convert_float(v1);
+//= lines 18 to 22 of cpu pair: float #2
+//== cpu matmul, batched and widened: half #3
+//= lines 1 to 13 of cpu packed: half #1
+void rows(global const float *restrict in1, global half *restrict out, int units, int n) {
+//= lines 5 to 10 of cpu write under an expression: float #2
+      const float16 v2 = narrow_float16(convert_float16(v1));
+      vstore_half16(v2, 0, out + (0 + i));
+//= lines 14 to 17 of cpu write under an expression: float #2
+      const float v2 = narrow_float(convert_float(v1));
+      vstore_half(v2, 0, out + (0 + i));
+//= lines 20 to 23 of cpu concat: float #1
+//== cpu show: float #1
+#line 1 "source"
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+typedef float real;
+
+real load(global const float *x, long at) { return (real)(x[at]); }
+
+real level(real value, real black, real white) {
+  return isnan(value) ? 0 : clamp((value - black) / (white - black), (real)0, (real)1);
+}
+
+kernel void shrink(global real *out, global const float *x, long offset, long4 counts, long4 strides,
+                   long4 grid, real black, real white) {
+  const long item = get_global_id(0), parts = grid.w;
+  if (item >= grid.x * grid.y * grid.z * parts) return;
+  const long part = item % parts, channel = item / parts % grid.z, cell = item / parts / grid.z;
+  const long row = cell / grid.y, column = cell % grid.y;
+  const long top = row * counts.x / grid.x, height = (row + 1) * counts.x / grid.x - top;
+  const long left = column * counts.y / grid.y, width = (column + 1) * counts.y / grid.y - left;
+  const long first = part * (height * width) / parts, count = (part + 1) * (height * width) / parts - first;
+  const long to_alpha = counts.z % 2 == 0 ? counts.z - 1 - channel : 0;
+  // Scaled so that the sum cannot overflow, and compensated so that it stays accurate.
+  const real weight = (real)0.5f / (real)max(count, 1L);
+  real least = INFINITY, greatest = -INFINITY, sum = 0, lost = 0;
+  long finite = 0, above = 0, below = 0;
+  for (long done = 0, r = first / width, c = first % width; done < count; done++) {
+    const long at = offset + (top + r) * strides.x + (left + c) * strides.y + channel * strides.z;
+    real value = load(x, at);
+    if (black != white) {
+      value = level(value, black, white);
+      if (to_alpha) value *= level(load(x, at + to_alpha * strides.z), black, white);
+    }
+    if (isfinite(value)) {
+      const real term = value * weight - lost, total = sum + term;
+      lost = (total - sum) - term, sum = total;
+      least = min(least, value), greatest = max(greatest, value), finite++;
+    } else {
+      above += value > 0, below += value < 0;
+    }
+    if (++c == width) c = 0, r++;
+  }
+  out += 7 * item;
+  out[0] = least, out[1] = greatest;
+  out[2] = finite ? clamp(sum / (weight * (real)finite), least, greatest) : 0;
+  out[3] = finite, out[4] = count - finite - above - below, out[5] = above, out[6] = below;
+}
+
+//== gpu concat: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(global const float *restrict in1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1) {
+  const int unit = get_global_id(0);
+  if (unit >= units) return;
+  int row = unit / spans, i = (unit - row * spans) * 4;
+  const int x1 = row;
+  const int at1 = offset1 + x1 * stride1_1;
+  const int at2 = offset2 + x1 * stride2_1;
+  if (i + 4 <= n) {
+    const float4 v1 = *(global const float4 *)(in1 + (at2 + i));
+    *(global float4 *)(out + (at1 + i)) = v1;
+  } else {
+    #pragma unroll 1
+    for (; i < n; i++) {
+//= lines 18 to 23 of cpu concat: float #1
+//== gpu write under an expression: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(global const float *restrict in1, float k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2) {
+  const int unit = get_global_id(0);
+  if (unit >= units) return;
+  int i = unit * 4;
+  const int at1 = offset1;
+  const int at2 = offset2;
+  if (i + 4 <= n) {
+    const float4 v1 = vload4(0, in1 + (at2 + i));
+    const float4 v2 = (float4)k1;
+    const float4 v3 = v1 + v2;
+    vstore4(v3, 0, out + (at1 + i));
+//= lines 14 to 17 of gpu concat: float #1
+//= lines 20 to 26 of cpu write under an expression: float #1
+//== gpu write under an expression: float #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(global const float *restrict in1, float k1, global float *restrict out, int units, int n) {
+  const int unit = get_global_id(0);
+  if (unit >= units) return;
+  int i = unit * 4;
+  if (i + 4 <= n) {
+    const float4 v1 = *(global const float4 *)(in1 + (0 + i));
+    const float4 v2 = (float4)k1;
+    const float4 v3 = v1 + v2;
+    *(global float4 *)(out + (0 + i)) = v3;
+  } else {
+    #pragma unroll 1
+    for (; i < n; i++) {
+//= lines 17 to 24 of cpu write under an expression: float #2
+//== gpu structs #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+typedef struct { ulong words[4]; } blob32_8;
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(global const blob32_8 *restrict in1, global blob32_8 *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int step1) {
+  const int unit = get_global_id(0);
+  if (unit >= units) return;
+  int i = unit * 1;
+  const int at1 = offset1;
+  const int at2 = offset2;
+  if (i + 1 <= n) {
+    const blob32_8 v1 = in1[at2];
+    out[at1 + i * step1] = v1;
+  } else {
+    #pragma unroll 1
+    for (; i < n; i++) {
+//= lines 20 to 23 of cpu concat: float #1
+//== gpu structs #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+typedef struct { ulong words[4]; } blob32_8;
+kernel __attribute__((reqd_work_group_size(128, 1, 1)))
+void tiles(global const blob32_8 *restrict in1, global blob32_8 *restrict out, int units, int m, int n, int offset1, int offset2, int down1, int across1, int down2, int across2) {
+  local blob32_8 tile2[16][17];
+  const int unit = get_group_id(0);
+  const int column = get_local_id(0) % 16, line = get_local_id(0) / 16;
+  const int across = (n + 16 - 1) / 16, down = (m + 16 - 1) / 16;
+  const int left = unit % across * 16, top = unit / across % down * 16;
+  int row = unit / across / down;
+  const int at1 = offset1;
+  const int at2 = offset2;
+  #pragma unroll
+  for (int step = 0; step < 16; step += 8) {
+    for (int part = 0; part < 16; part += 16) {
+//= lines 16 to 22 of cpu structs #2
+  #pragma unroll
+  for (int step = 0; step < 16; step += 8) {
+    for (int part = 0; part < 16; part += 16) {
+//= lines 25 to 34 of cpu structs #2
+//== gpu a user's kernel on a view #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(global const float *restrict in1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int step2) {
+//= lines 5 to 10 of gpu write under an expression: float #1
+    const float4 v1 = (float4)(in1[at2 + i * step2], in1[at2 + i * step2 + 1 * step2], in1[at2 + i * step2 + 2 * step2], in1[at2 + i * step2 + 3 * step2]);
+//= lines 13 to 16 of gpu concat: float #1
+//= lines 17 to 22 of cpu a user's kernel on a view #2
+//== gpu a user's kernel on a view #3
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(global const float *restrict in1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int step1) {
+//= lines 5 to 10 of gpu write under an expression: float #1
+    const float4 v1 = *(global const float4 *)(in1 + (at2 + i));
+    out[at1 + i * step1] = v1.s0;
+    out[at1 + i * step1 + 1 * step1] = v1.s1;
+    out[at1 + i * step1 + 2 * step1] = v1.s2;
+    out[at1 + i * step1 + 3 * step1] = v1.s3;
+//= lines 14 to 17 of gpu concat: float #1
+//= lines 33 to 37 of cpu a user's kernel on a view #3
+//== gpu packed: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(global const float *restrict in1, global const float *restrict in2, float k1, global float *restrict out, int units, int n) {
+//= lines 5 to 10 of gpu write under an expression: float #2
+    const float4 v3 = v1 * v2;
+    const float4 v4 = *(global const float4 *)(in2 + (0 + i));
+    const float4 v5 = v3 + v4;
+    *(global float4 *)(out + (0 + i)) = v5;
+//= lines 13 to 17 of gpu write under an expression: float #2
+//= lines 21 to 28 of cpu packed: float #1
+//== gpu packed: half #1
+//= lines 1 to 7 of cpu packed: half #1
+float8 narrow_float8(float8 value) {
+  ushort bits[8];
+  vstore_half8(value, 0, (private half *)bits);
+  return vload_half8(0, (const private half *)bits);
+}
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(global const half *restrict in1, global const half *restrict in2, float k1, global half *restrict out, int units, int n) {
+  const int unit = get_global_id(0);
+  if (unit >= units) return;
+  int i = unit * 8;
+  if (i + 8 <= n) {
+    const float8 v1 = vload_half8(0, in1 + (0 + i));
+    const float8 v2 = (float8)k1;
+    const float8 v3 = narrow_float8(v1 * v2);
+    const float8 v4 = vload_half8(0, in2 + (0 + i));
+    const float8 v5 = narrow_float8(v3 + v4);
+    vstore_half8(v5, 0, out + (0 + i));
+  } else {
+    #pragma unroll 1
+    for (; i < n; i++) {
+//= lines 29 to 38 of cpu packed: half #1
+//== gpu packed: long #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(global const long *restrict in1, global const long *restrict in2, long k1, global long *restrict out, int units, int n) {
+  const int unit = get_global_id(0);
+  if (unit >= units) return;
+  int i = unit * 2;
+  if (i + 2 <= n) {
+    const long2 v1 = *(global const long2 *)(in1 + (0 + i));
+    const long2 v2 = (long2)k1;
+    const long2 v3 = convert_long2(convert_ulong2(v1) * convert_ulong2(v2));
+    const long2 v4 = *(global const long2 *)(in2 + (0 + i));
+    const long2 v5 = convert_long2(convert_ulong2(v3) + convert_ulong2(v4));
+    *(global long2 *)(out + (0 + i)) = v5;
+  } else {
+    #pragma unroll 1
+    for (; i < n; i++) {
+//= lines 19 to 28 of cpu packed: long #1
+//== gpu packed, of mixed types: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(global const int *restrict in1, global const float *restrict in2, global const uchar *restrict in3, int k1, global short *restrict out, int units, int n) {
+//= lines 5 to 8 of gpu write under an expression: float #2
+    const int4 v1 = *(global const int4 *)(in1 + (0 + i));
+    const int4 v2 = (int4)k1;
+    const uchar4 v3 = convert_uchar4(v1 < v2) & (uchar4)1;
+    const float4 v4 = *(global const float4 *)(in2 + (0 + i));
+    const float4 v5 = sqrt(v4);
+    const uchar4 v6 = *(global const uchar4 *)(in3 + (0 + i));
+    const float4 v7 = convert_float4(v6);
+    const float4 v8 = convert_uint4(v3) != (uint4)0 ? v5 : v7;
+    const short4 v9 = convert_short4_sat(isnan(v8) ? (float4)0 : v8);
+    *(global short4 *)(out + (0 + i)) = v9;
+  } else {
+    #pragma unroll 1
+    for (; i < n; i++) {
+//= lines 23 to 36 of cpu packed, of mixed types: float #1
+//== gpu pair: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(global const float *restrict in1, global const float *restrict in2, global float *restrict out, int units, int n) {
+//= lines 5 to 9 of gpu write under an expression: float #2
+    const float4 v2 = *(global const float4 *)(in2 + (0 + i));
+//= lines 11 to 16 of gpu write under an expression: float #2
+//= lines 18 to 24 of cpu pair: float #1
+//== gpu pair: float #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(global const float *restrict in1, global float *restrict out, int units, int n) {
+//= lines 5 to 9 of gpu write under an expression: float #2
+    const float4 v2 = v1 * v1;
+    *(global float4 *)(out + (0 + i)) = v2;
+//= lines 13 to 16 of gpu write under an expression: float #2
+//= lines 17 to 22 of cpu pair: float #2
+//== gpu a step that is used again and again: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void fold(global const float *restrict in1, float k1, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
+  local float shared[256];
+  const int item = get_local_id(0), part = item & (batch - 1);
+  const int unit = get_group_id(0) * (256 / batch) + item / batch;
+  float total = neutral;
+  int target = 0;
+  if (unit < units) {
+    int row = unit, i = part * 4;
+//= lines 9 to 12 of cpu a step that is used again and again: float #1
+    float4 totals = (float4)neutral;
+    #pragma unroll 4
+    for (; i + 4 <= length; i += batch * 4) {
+      const float4 v1 = *(global const float4 *)(in1 + (at2 + i));
+      const float4 v2 = (float4)k1;
+      const float4 v3 = v1 + v2;
+      totals = totals + v3;
+    }
+    const float2 totals2 = totals.lo + totals.hi;
+//= lines 34 to 42 of cpu a step that is used again and again: float #1
+    target = at1;
+  }
+  shared[item] = total;
+  for (int half_way = batch / 2; half_way > 0; half_way /= 2) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (part < half_way) {
+      const float other = shared[item + half_way];
+      shared[item] = total = total + other;
+    }
+  }
+  if (part == 0 && unit < units) {
+    out[target] = total;
+  }
+}
+
+//== gpu a step that is used again and again: float #3
+//= lines 1 to 4 of gpu a step that is used again and again: float #1
+void fold(global const float *restrict in1, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
+//= lines 6 to 20 of gpu a step that is used again and again: float #1
+      totals = totals + v1;
+//= lines 24 to 30 of gpu a step that is used again and again: float #1
+      total = total + v1;
+//= lines 34 to 49 of gpu a step that is used again and again: float #1
+//== gpu strided: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(global const float *restrict in1, float k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int step2) {
+//= lines 5 to 11 of gpu concat: float #1
+    const float4 v1 = (float4)(in1[at2 + i * step2], in1[at2 + i * step2 + 1 * step2], in1[at2 + i * step2 + 2 * step2], in1[at2 + i * step2 + 3 * step2]);
+//= lines 12 to 17 of gpu write under an expression: float #1
+//= lines 20 to 27 of cpu strided: float #1
+//== gpu slices: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(global const float *restrict in1, float k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1) {
+//= lines 5 to 12 of gpu concat: float #1
+    const float4 v2 = (float4)k1;
+    const float4 v3 = v1 + v2;
+    *(global float4 *)(out + (at1 + i)) = v3;
+//= lines 15 to 25 of gpu write under an expression: float #1
+//== gpu slices: float #2
+//= lines 1 to 11 of gpu slices: float #1
+//= lines 11 to 25 of gpu write under an expression: float #1
+//== gpu broadcast: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(global const float *restrict in1, global const float *restrict in2, global const float *restrict in3, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3, int offset4, int count1, int stride1_1, int stride2_1, int stride3_1, int stride4_1, int count2, int stride1_2, int stride2_2, int stride3_2, int stride4_2) {
+  const int unit = get_global_id(0);
+  if (unit >= units) return;
+  int row = unit / spans, i = (unit - row * spans) * 4;
+  const int x2 = row % count2; row /= count2;
+  const int x1 = row;
+  const int at1 = offset1 + x1 * stride1_1 + x2 * stride1_2;
+  const int at2 = offset2 + x1 * stride2_1 + x2 * stride2_2;
+  const int at3 = offset3 + x1 * stride3_1 + x2 * stride3_2;
+  const int at4 = offset4 + x1 * stride4_1 + x2 * stride4_2;
+  if (i + 4 <= n) {
+    const float4 v1 = *(global const float4 *)(in1 + (at2 + i));
+    const float4 v2 = *(global const float4 *)(in2 + (at3 + i));
+    const float4 v3 = v1 * v2;
+    const float4 v4 = (float4)(in3[at4]);
+    const float4 v5 = v3 + v4;
+    *(global float4 *)(out + (at1 + i)) = v5;
+//= lines 14 to 17 of gpu concat: float #1
+//= lines 26 to 34 of cpu broadcast: float #1
+//== gpu broadcast of a costly step: float #1
+//= lines 1 to 9 of gpu pair: float #2
+    const float4 v2 = exp(v1);
+//= lines 11 to 15 of gpu pair: float #2
+//= lines 17 to 22 of cpu broadcast of a costly step: float #1
+//== gpu broadcast of a costly step: float #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(global const float *restrict in1, global const float *restrict in2, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1) {
+//= lines 5 to 10 of gpu concat: float #1
+  const int at3 = offset3 + x1 * stride3_1;
+  if (i + 4 <= n) {
+    const float4 v1 = *(global const float4 *)(in1 + (at2 + i));
+    const float4 v2 = *(global const float4 *)(in2 + (at3 + i));
+//= lines 14 to 19 of gpu slices: float #1
+//= lines 22 to 28 of cpu broadcast of a costly step: float #2
+//== gpu tiled: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(512, 1, 1)))
+void tiles(global const float *restrict in1, global const float *restrict in2, global float *restrict out, int units, int m, int n, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int down1, int across1, int down2, int across2, int down3, int across3) {
+  local float tile2[64][65];
+  const int unit = get_group_id(0);
+  const int column = get_local_id(0) % 64, line = get_local_id(0) / 64;
+  const int across = (n + 64 - 1) / 64, down = (m + 64 - 1) / 64;
+  const int left = unit % across * 64, top = unit / across % down * 64;
+//= lines 10 to 14 of cpu tiled: float #1
+  #pragma unroll
+  for (int step = 0; step < 64; step += 8) {
+    for (int part = 0; part < 64; part += 64) {
+//= lines 17 to 24 of gpu structs #2
+  for (int step = 0; step < 64; step += 8) {
+    for (int part = 0; part < 64; part += 64) {
+//= lines 26 to 36 of cpu tiled: float #1
+//== gpu range: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(long k1, long k2, global float *restrict out, int units, int n) {
+  int unit = (int)get_group_id(0) * 8 * 256 + (int)get_local_id(0);
+  const int end = unit + 8 * 256;
+  for (const int whole = min(end, n / 4); unit < whole; unit += 256) {
+    const int i = unit * 4;
+    const long4 v1 = (long4)((long)(0 + i), (long)(0 + i + 1 * 1), (long)(0 + i + 2 * 1), (long)(0 + i + 3 * 1));
+    const long4 v2 = v1;
+    const long4 v3 = (long4)k1;
+    const long4 v4 = convert_long4(convert_ulong4(v2) * convert_ulong4(v3));
+    const long4 v5 = (long4)k2;
+    const long4 v6 = convert_long4(convert_ulong4(v4) + convert_ulong4(v5));
+    const float4 v7 = convert_float4(v6);
+    *(global float4 *)(out + (0 + i)) = v7;
+  }
+  if (unit < min(end, units)) {
+    #pragma unroll 1
+    for (int i = unit * 4; i < n; i++) {
+//= lines 21 to 32 of cpu range: float #1
+//== gpu range: float #2
+//= lines 1 to 12 of gpu broadcast of a costly step: float #2
+    const float4 v1 = vload4(0, in1 + (at2 + i));
+    const float4 v2 = (float4)(in2[at3]);
+//= lines 13 to 18 of gpu write under an expression: float #1
+//= lines 22 to 28 of cpu range: float #2
+//== gpu positions: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(long k1, float k2, double k3, double k4, global float *restrict out, int units, int n) {
+//= lines 5 to 11 of gpu range: float #1
+    const uchar4 v4 = convert_uchar4(v2 == v3) & (uchar4)1;
+    const float4 v5 = (float4)k2;
+    const double4 v6 = convert_double4(v2);
+    const double4 v7 = (double4)k3;
+    const double4 v8 = v6 * v7;
+    const double4 v9 = (double4)k4;
+    const double4 v10 = v8 + v9;
+    const float4 v11 = convert_float4(v10);
+    const float4 v12 = convert_uint4(v4) != (uint4)0 ? v5 : v11;
+    *(global float4 *)(out + (0 + i)) = v12;
+//= lines 17 to 23 of gpu range: float #1
+//= lines 30 to 43 of cpu positions: float #1
+//== gpu positions: float #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(long k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int step2) {
+//= lines 5 to 11 of gpu concat: float #1
+    const long4 v1 = (long4)((long)(at2 + i * step2), (long)(at2 + i * step2 + 1 * step2), (long)(at2 + i * step2 + 2 * step2), (long)(at2 + i * step2 + 3 * step2));
+    const long4 v2 = v1;
+    const long4 v3 = (long4)k1;
+    const uchar4 v4 = convert_uchar4(v2 == v3) & (uchar4)1;
+    const float4 v5 = convert_float4(v4);
+//= lines 20 to 23 of gpu broadcast: float #1
+//= lines 22 to 31 of cpu positions: float #2
+//== gpu 64-bit loops: uchar #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(global const uchar *restrict in1, uchar k1, global uchar *restrict out, long units, long n, long spans, long batch, long offset1, long offset2) {
+  const long unit = get_global_id(0);
+  if (unit >= units) return;
+  long i = unit * 8;
+  const long at1 = offset1;
+  const long at2 = offset2;
+  if (i + 8 <= n) {
+    const uchar8 v1 = *(global const uchar8 *)(in1 + (at2 + i));
+    const uchar8 v2 = (uchar8)k1;
+    const uchar8 v3 = convert_uchar8(convert_uint8(v1) + convert_uint8(v2));
+    *(global uchar8 *)(out + (at1 + i)) = v3;
+  } else {
+    #pragma unroll 1
+    for (; i < n; i++) {
+//= lines 19 to 26 of cpu 64-bit loops: uchar #1
+//== gpu 64-bit loops: uchar #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(512, 1, 1)))
+void tiles(global const uchar *restrict in1, global uchar *restrict out, long units, long m, long n, long offset1, long offset2, long down1, long across1, long down2, long across2) {
+  local uchar tile2[64][65];
+  const long unit = get_group_id(0);
+  const int column = get_local_id(0) % 64, line = get_local_id(0) / 64;
+  const long across = (n + 64 - 1) / 64, down = (m + 64 - 1) / 64;
+  const long left = unit % across * 64, top = unit / across % down * 64;
+  long row = unit / across / down;
+  const long at1 = offset1;
+  const long at2 = offset2;
+//= lines 15 to 29 of gpu tiled: float #1
+//= lines 26 to 33 of cpu 64-bit loops: uchar #2
+//== gpu exact comparison: long #1
+//= lines 1 to 5 of cpu exact comparison: long #1
+float2 compare_long2_float2(long2 a, float2 b) {
+  return convert_float2(convert_int2(a / (long)0x1000000 / (long)0x1000000)) * (float2)0x1p48f - b + convert_float2(convert_int2(a / (long)0x1000000 % (long)0x1000000)) * (float2)0x1p24f + convert_float2(convert_int2(a % (long)0x1000000));
+}
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(global const long *restrict in1, global const float *restrict in2, float k1, global uchar *restrict out, int units, int n) {
+//= lines 5 to 9 of gpu packed: long #1
+    const float2 v2 = *(global const float2 *)(in2 + (0 + i));
+    const float2 v3 = compare_long2_float2(v1, v2);
+    const float2 v4 = (float2)k1;
+    const uchar2 v5 = convert_uchar2(v3 < v4) & (uchar2)1;
+    *(global uchar2 *)(out + (0 + i)) = v5;
+//= lines 15 to 18 of gpu packed: long #1
+//= lines 26 to 34 of cpu exact comparison: long #1
+//== gpu sum: short #1
+//= lines 1 to 4 of gpu a step that is used again and again: float #1
+void fold(global const short *restrict in1, global long *restrict out, long neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
+  local long shared[256];
+  const int item = get_local_id(0), part = item & (batch - 1);
+  const int unit = get_group_id(0) * (256 / batch) + item / batch;
+  long total = neutral;
+//= lines 10 to 16 of gpu a step that is used again and again: float #1
+    long4 totals = (long4)neutral;
+    #pragma unroll 4
+    for (; i + 4 <= length; i += batch * 4) {
+      const short4 v1 = *(global const short4 *)(in1 + (at2 + i));
+      const long4 v2 = convert_long4(v1);
+      totals = convert_long4(convert_ulong4(totals) + convert_ulong4(v2));
+    }
+    const long2 totals2 = convert_long2(convert_ulong2(totals.lo) + convert_ulong2(totals.hi));
+//= lines 32 to 39 of cpu sum: short #1
+//= lines 35 to 40 of gpu a step that is used again and again: float #1
+      const long other = shared[item + half_way];
+      shared[item] = total = convert_long(convert_ulong(total) + convert_ulong(other));
+//= lines 43 to 49 of gpu a step that is used again and again: float #1
+//== gpu sum: short #2
+//= lines 1 to 4 of gpu a step that is used again and again: float #1
+void fold(global const long *restrict in1, global long *restrict out, long neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
+//= lines 6 to 19 of gpu sum: short #1
+      const long4 v1 = *(global const long4 *)(in1 + (at2 + i));
+      totals = convert_long4(convert_ulong4(totals) + convert_ulong4(v1));
+//= lines 23 to 28 of gpu sum: short #1
+      const long v1 = in1[at2 + i];
+      total = convert_long(convert_ulong(total) + convert_ulong(v1));
+//= lines 32 to 47 of gpu sum: short #1
+//== gpu sum along: float #1
+//= lines 1 to 4 of gpu a step that is used again and again: float #1
+void fold(global const float *restrict in1, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int count2, int stride1_2, int stride2_2, int along2) {
+//= lines 6 to 12 of gpu a step that is used again and again: float #1
+//= lines 9 to 13 of cpu sum along: float #1
+//= lines 17 to 45 of gpu a step that is used again and again: float #3
+//== gpu sum along: float #2
+//= lines 1 to 20 of gpu sum along: float #1
+      const float4 v1 = vload4(0, in1 + (at2 + i));
+//= lines 21 to 45 of gpu a step that is used again and again: float #3
+//== gpu sum across: float #1
+//= lines 1 to 4 of gpu a step that is used again and again: float #1
+void fold(global const float *restrict in1, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2, int m, int spans, int across1, int across2) {
+  const int unit = get_global_id(0);
+  if (unit < units) {
+    int row = unit / spans, j = (unit - row * spans) * 4;
+//= lines 9 to 12 of cpu a step that is used again and again: float #1
+    if (j + 4 <= m) {
+      float4 totals = (float4)neutral;
+      #pragma unroll 4
+      for (int i = 0; i < length; i++) {
+        const float4 v1 = *(global const float4 *)(in1 + (at2 + i * along2 + j));
+        totals = totals + v1;
+      }
+      *(global float4 *)(out + (at1 + j)) = totals;
+//= lines 21 to 34 of cpu sum across: float #1
+//== gpu max of a strided expression: float #1
+//= lines 1 to 4 of gpu a step that is used again and again: float #1
+void fold(global const float *restrict in1, global const float *restrict in2, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int count3, int stride1_3, int stride2_3, int stride3_3, int along2, int along3) {
+//= lines 6 to 12 of gpu a step that is used again and again: float #1
+//= lines 9 to 15 of cpu max of a strided expression: float #1
+    float4 totals = (float4)neutral;
+    #pragma unroll 4
+    for (; i + 4 <= length; i += batch * 4) {
+      const float4 v1 = (float4)(in1[at2 + i * along2], in1[at2 + i * along2 + 1 * along2], in1[at2 + i * along2 + 2 * along2], in1[at2 + i * along2 + 3 * along2]);
+      const float4 v2 = *(global const float4 *)(in2 + (at3 + i));
+      const float4 v3 = v1 * v2;
+      totals = ((totals > v3) | isnan(totals)) ? totals : v3;
+    }
+    const float2 totals2 = ((totals.lo > totals.hi) | isnan(totals.lo)) ? totals.lo : totals.hi;
+//= lines 37 to 45 of cpu max of a strided expression: float #1
+//= lines 35 to 41 of gpu a step that is used again and again: float #1
+      shared[item] = total = ((total > other) | isnan(total)) ? total : other;
+//= lines 43 to 49 of gpu a step that is used again and again: float #1
+//== gpu argmin: float #1
+//= lines 1 to 21 of gpu sum along: float #1
+      totals = ((totals < v1) | isnan(totals)) ? totals : v1;
+    }
+    const float2 totals2 = ((totals.lo < totals.hi) | isnan(totals.lo)) ? totals.lo : totals.hi;
+//= lines 33 to 39 of cpu argmin: float #1
+//= lines 35 to 41 of gpu a step that is used again and again: float #1
+      shared[item] = total = ((total < other) | isnan(total)) ? total : other;
+//= lines 43 to 49 of gpu a step that is used again and again: float #1
+//== gpu argmin: float #2
+//= lines 1 to 4 of gpu a step that is used again and again: float #1
+void fold(global const float *restrict in1, global const float *restrict in2, long k1, long k2, global long *restrict out, long neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int offset4, int count1, int stride1_1, int stride2_1, int stride3_1, int stride4_1, int count2, int stride1_2, int stride2_2, int stride3_2, int stride4_2, int along2, int along3, int along4) {
+//= lines 6 to 12 of gpu sum: short #1
+//= lines 9 to 15 of cpu argmin: float #2
+    long4 totals = (long4)neutral;
+    #pragma unroll 4
+    for (; i + 4 <= length; i += batch * 4) {
+      const float4 v1 = *(global const float4 *)(in1 + (at2 + i));
+      const float4 v2 = (float4)(in2[at3]);
+      const uchar4 v3 = convert_uchar4(v1 == v2) & (uchar4)1;
+      const uchar4 v4 = convert_uchar4(isnan(v1)) & (uchar4)1;
+      const uchar4 v5 = v3 | v4;
+      const long4 v6 = (long4)((long)(at4 + i), (long)(at4 + i + 1 * 1), (long)(at4 + i + 2 * 1), (long)(at4 + i + 3 * 1));
+      const long4 v7 = v6;
+      const long4 v8 = (long4)k1;
+      const long4 v9 = convert_long4(convert_ulong4(v7) + convert_ulong4(v8));
+      const long4 v10 = (long4)k2;
+      const long4 v11 = convert_ulong4(v5) != (ulong4)0 ? v9 : v10;
+      totals = min(totals, v11);
+    }
+    const long2 totals2 = min(totals.lo, totals.hi);
+//= lines 44 to 60 of cpu argmin: float #2
+//= lines 33 to 39 of gpu sum: short #1
+      shared[item] = total = min(total, other);
+//= lines 43 to 49 of gpu a step that is used again and again: float #1
+//== gpu dot: float #1
+//= lines 1 to 4 of gpu a step that is used again and again: float #1
+void fold(global const float *restrict in1, global const float *restrict in2, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int along2, int along3) {
+//= lines 6 to 15 of gpu a step that is used again and again: float #1
+    const int at3 = offset3 + x1 * stride3_1;
+//= lines 16 to 20 of gpu a step that is used again and again: float #1
+      const float4 v2 = v1;
+      const float4 v3 = *(global const float4 *)(in2 + (at3 + i));
+      const float4 v4 = v3;
+      const float4 v5 = v2 * v4;
+      totals = totals + v5;
+//= lines 24 to 30 of gpu a step that is used again and again: float #1
+//= lines 42 to 47 of cpu dot: float #1
+//= lines 35 to 49 of gpu a step that is used again and again: float #1
+//== gpu 64-bit sum: float #1
+//= lines 1 to 4 of gpu a step that is used again and again: float #1
+void fold(global const float *restrict in1, global float *restrict out, float neutral, long units, long batch, long n, long chunk, long offset1, long offset2, long count1, long stride1_1, long stride2_1, long along2) {
+  local float shared[256];
+  const int item = get_local_id(0), part = item & (batch - 1);
+  const long unit = get_group_id(0) * (256 / batch) + item / batch;
+  float total = neutral;
+  long target = 0;
+  if (unit < units) {
+    long row = unit, i = part * 4;
+//= lines 9 to 12 of cpu 64-bit sum: float #1
+//= lines 17 to 45 of gpu a step that is used again and again: float #3
+//== gpu mean: float #1
+//= lines 1 to 4 of gpu a step that is used again and again: float #1
+void fold(global const float *restrict in1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
+//= lines 6 to 11 of gpu a step that is used again and again: float #1
+    float scale = (float)1;
+    bool is_scaled = false;
+    retry_total:;
+//= lines 12 to 20 of gpu a step that is used again and again: float #1
+      totals = totals + v1 * scale;
+//= lines 24 to 30 of gpu a step that is used again and again: float #1
+//= lines 40 to 50 of cpu mean: float #1
+//= lines 35 to 41 of gpu a step that is used again and again: float #1
+      shared[item] = total = total * (float)0.5f + other * (float)0.5f;
+    }
+  }
+  if (part == 0 && unit < units) {
+    if (finish != 0) {
+      total /= divisor;
+    }
+//= lines 46 to 49 of gpu a step that is used again and again: float #1
+//== gpu mean of large values: float #2
+//= lines 1 to 4 of gpu a step that is used again and again: float #1
+void fold(global const float *restrict in1, float k1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
+//= lines 6 to 23 of gpu mean: float #1
+      const float4 v2 = (float4)k1;
+      const float4 v3 = v1 * (float4)0.5f - (fabs(v2) > (float4)0x1p64f ? v2 * (float4)0.5f : (float4)0);
+      totals = totals + v3 * scale;
+//= lines 24 to 31 of gpu a step that is used again and again: float #1
+//= lines 43 to 54 of cpu mean of large values: float #2
+//= lines 43 to 60 of gpu mean: float #1
+//== gpu mean of large values: float #3
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(global const float *restrict in1, float k1, float k2, global float *restrict out, int units, int n) {
+//= lines 5 to 10 of gpu write under an expression: float #2
+    const float4 v3 = (float4)k2;
+    const float4 v4 = fma(v1, v2, v3);
+    *(global float4 *)(out + (0 + i)) = v4;
+//= lines 13 to 17 of gpu write under an expression: float #2
+//= lines 20 to 26 of cpu mean of large values: float #3
+//== gpu var: float #1
+//= lines 1 to 4 of gpu a step that is used again and again: float #1
+void fold(global const float *restrict in1, global const float *restrict in2, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int along2, int along3) {
+//= lines 6 to 18 of gpu mean: float #1
+//= lines 16 to 21 of gpu dot: float #1
+      const float4 v2 = (float4)(in2[at3]);
+//= lines 25 to 33 of gpu mean of large values: float #2
+//= lines 43 to 55 of cpu var: float #1
+//= lines 43 to 60 of gpu mean: float #1
+//== gpu var: float #3
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(global const float *restrict in1, global const float *restrict in2, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3) {
+//= lines 5 to 9 of gpu write under an expression: float #1
+  const int at3 = offset3;
+  if (i + 4 <= n) {
+    const float4 v1 = *(global const float4 *)(in1 + (at2 + i));
+    const float4 v2 = *(global const float4 *)(in2 + (at3 + i));
+    const float4 v3 = v1 + (fabs(v2) > (float4)0x1p64f ? v2 * (float4)0.5f : (float4)0);
+//= lines 16 to 21 of gpu broadcast of a costly step: float #2
+//= lines 22 to 27 of cpu var: float #3
+//== gpu var: float #4
+//= lines 1 to 25 of gpu var: float #1
+      const float4 v3 = v1 * (float4)0.5f - v2;
+      totals = totals + ((v3 * scale) * (v3 * scale));
+//= lines 28 to 35 of gpu var: float #1
+//= lines 44 to 55 of cpu var: float #4
+//= lines 35 to 41 of gpu a step that is used again and again: float #1
+      shared[item] = total = (total >= 0 && other >= 0) || isnan(total + other) ? total + other : -hypot(total < 0 ? total : sqrt(total), other < 0 ? other : sqrt(other));
+//= lines 51 to 54 of gpu mean: float #1
+//= lines 57 to 63 of cpu var: float #4
+//= lines 46 to 49 of gpu a step that is used again and again: float #1
+//== gpu var: float #5
+//= lines 1 to 23 of gpu mean: float #1
+      totals = totals + (v1 < (float4)0 ? (v1 * scale) * (v1 * scale) : v1 * scale * scale);
+//= lines 24 to 30 of gpu a step that is used again and again: float #1
+//= lines 40 to 50 of cpu var: float #5
+//= lines 48 to 70 of gpu var: float #4
+//== gpu std of an expression: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(global const float *restrict in1, float k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int step2) {
+//= lines 5 to 11 of gpu a user's kernel on a view #2
+//= lines 13 to 18 of gpu slices: float #1
+//= lines 20 to 27 of cpu strided: float #1
+//== gpu std of an expression: float #2
+//= lines 1 to 4 of gpu a step that is used again and again: float #1
+void fold(global const float *restrict in1, global const float *restrict in2, float k1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int along2, int along3) {
+//= lines 6 to 15 of gpu mean: float #1
+//= lines 9 to 14 of cpu std of an expression: float #2
+//= lines 17 to 22 of gpu a step that is used again and again: float #1
+      const float4 v4 = (float4)(in2[at3]);
+      const float4 v5 = v3 * (float4)0.5f - (fabs(v4) > (float4)0x1p64f ? v4 * (float4)0.5f : (float4)0);
+      totals = totals + v5 * scale;
+//= lines 24 to 32 of gpu a step that is used again and again: float #1
+//= lines 48 to 60 of cpu std of an expression: float #2
+//= lines 43 to 60 of gpu mean: float #1
+//== gpu std of an expression: float #3
+//= lines 1 to 4 of gpu a step that is used again and again: float #1
+void fold(global const float *restrict in1, global const float *restrict in2, global const float *restrict in3, float k1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int offset4, int count1, int stride1_1, int stride2_1, int stride3_1, int stride4_1, int count2, int stride1_2, int stride2_2, int stride3_2, int stride4_2, int along2, int along3, int along4) {
+//= lines 6 to 20 of gpu std of an expression: float #2
+    const int at4 = offset4 + x1 * stride4_1 + x2 * stride4_2;
+//= lines 21 to 28 of gpu std of an expression: float #2
+      const float4 v5 = (float4)(in3[at4]);
+      const float4 v6 = v4 + (fabs(v5) > (float4)0x1p64f ? v5 * (float4)0.5f : (float4)0);
+      const float4 v7 = v3 * (float4)0.5f - v6;
+      totals = totals + ((v7 * scale) * (v7 * scale));
+//= lines 31 to 40 of gpu std of an expression: float #2
+//= lines 52 to 65 of cpu std of an expression: float #3
+//= lines 48 to 70 of gpu var: float #4
+//== gpu norm across: float #1
+//= lines 1 to 4 of gpu a step that is used again and again: float #1
+void fold(global const float *restrict in1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2, int m, int spans, int across1, int across2) {
+//= lines 6 to 13 of gpu sum across: float #1
+      float4 scale = (float4)1;
+      bool is_scaled = false;
+      retry_totals:;
+//= lines 14 to 17 of gpu sum across: float #1
+        totals = totals + ((v1 * scale) * (v1 * scale));
+      }
+      if (is_scaled) {
+        totals = scale == (float4)1 ? totals * weight : -sqrt(totals * weight) / scale;
+      } else {
+        scale = totals > (float4)0x1p100f ? (float4)0x1p-92f : totals < (float4)0x1p-80f ? (float4)0x1p92f : (float4)1;
+        const int4 differs4 = scale != (float4)1;
+//= lines 30 to 36 of cpu norm across: float #1
+        const float4 quotient = fabs(totals) / (totals < (float4)0 ? (float4)sqrt(divisor) : (float4)divisor);
+        if (finish == 2) {
+          totals = totals < (float4)0 ? quotient : sqrt(quotient);
+        } else {
+          totals = totals < (float4)0 ? quotient * quotient : quotient;
+        }
+//= lines 19 to 23 of gpu sum across: float #1
+//= lines 48 to 78 of cpu norm across: float #1
+//== gpu norm across: float #2
+//= lines 1 to 20 of gpu norm across: float #1
+        totals = totals + (v1 < (float4)0 ? (v1 * scale) * (v1 * scale) : v1 * scale * scale);
+//= lines 22 to 51 of gpu norm across: float #1
+//= lines 54 to 78 of cpu norm across: float #2
+//== gpu cumsum: float #1
+//= lines 1 to 4 of cpu cumsum: float #1
+float4 luacl_join4(const float4 a, const float4 b) { return a + b; }
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void luacl_totals(global const float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
+  local float tile[256 * 16 + 256 * 16 / 32], sums[2][256];
+  const int item = get_local_id(0), part = item & (batch - 1), base = (item - part) * 16;
+  const int unit = get_global_id(0) >> (31 - clz((int)batch));
+  const int row = unit / chunks, piece = unit - row * chunks, start = row * n + piece * chunk;
+  const int length = unit < units ? min(chunk, n - piece * chunk) : 0;
+  if (length == chunk) {
+    #pragma unroll
+    for (int k = 0; k < 16; k += 4) {
+      const int i = k * batch + part * 4, slot = base + i + ((base + i) >> 5);
+      const float4 v1 = *(global const float4 *)(in1 + (offset1 + start + i));
+      const float4 next = v1;
+      tile[slot + 0] = next.s0;
+      tile[slot + 1] = next.s1;
+      tile[slot + 2] = next.s2;
+      tile[slot + 3] = next.s3;
+    }
+  } else {
+    #pragma unroll 2
+    for (int i = part; i < chunk; i += batch) {
+      float value = neutral;
+      if (i < length) {
+        const float v1 = in1[offset1 + start + i];
+        const float next = v1;
+        value = next;
+      }
+      tile[base + i + ((base + i) >> 5)] = value;
+    }
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  const int mine = item * 16 + ((item * 16) >> 5);
+  float own[16 + 1];
+  own[0] = neutral;
+  #pragma unroll
+  for (int k = 0; k < 16; k++) own[k + 1] = luacl_join1(own[k], tile[mine + k]);
+  float total = own[16];
+  int side = 0;
+  sums[0][item] = total;
+  for (int reach = 1; reach < batch; reach *= 2) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (part >= reach) total = luacl_join1(sums[side][item - reach], total);
+    side ^= 1;
+    sums[side][item] = total;
+  }
+  if (part == batch - 1 && unit < units) out[unit] = total;
+}
+
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void luacl_scan(global const float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
+  local float tile[256 * 16 + 256 * 16 / 32], sums[2][256];
+  const int item = get_local_id(0), part = item & (batch - 1), base = (item - part) * 16;
+  const int unit = get_global_id(0) >> (31 - clz((int)batch));
+  const int row = unit / chunks, piece = unit - row * chunks, start = row * n + piece * chunk;
+  const int length = unit < units ? min(chunk, n - piece * chunk) : 0;
+  const float carry = piece > 0 && length > 0 ? carries[unit - 1] : neutral;
+  if (length == chunk) {
+    #pragma unroll
+    for (int k = 0; k < 16; k += 4) {
+      const int i = k * batch + part * 4, slot = base + i + ((base + i) >> 5);
+      const float4 v1 = *(global const float4 *)(in1 + (offset1 + start + i));
+      const float4 next = v1;
+      tile[slot + 0] = next.s0;
+      tile[slot + 1] = next.s1;
+      tile[slot + 2] = next.s2;
+      tile[slot + 3] = next.s3;
+    }
+  } else {
+    #pragma unroll 2
+    for (int i = part; i < chunk; i += batch) {
+      float value = neutral;
+      if (i < length) {
+        const float v1 = in1[offset1 + start + i];
+        const float next = v1;
+        value = next;
+      }
+      tile[base + i + ((base + i) >> 5)] = value;
+    }
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  const int mine = item * 16 + ((item * 16) >> 5);
+  float own[16 + 1];
+  own[0] = neutral;
+  #pragma unroll
+  for (int k = 0; k < 16; k++) own[k + 1] = luacl_join1(own[k], tile[mine + k]);
+  float total = own[16];
+  int side = 0;
+  sums[0][item] = total;
+  for (int reach = 1; reach < batch; reach *= 2) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (part >= reach) total = luacl_join1(sums[side][item - reach], total);
+    side ^= 1;
+    sums[side][item] = total;
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  const float before = part > 0 ? luacl_join1(carry, sums[side][item - 1]) : carry;
+  #pragma unroll
+  for (int k = 0; k < 16; k++) tile[mine + k] = luacl_join1(before, own[k + 1]);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (length == chunk) {
+    #pragma unroll
+    for (int k = 0; k < 16; k += 4) {
+      const int i = k * batch + part * 4, slot = base + i + ((base + i) >> 5);
+      const float4 results = (float4)(tile[slot + 0], tile[slot + 1], tile[slot + 2], tile[slot + 3]);
+      *(global float4 *)(out + (start + i)) = results;
+    }
+  } else {
+    for (int i = part; i < length; i += batch) out[start + i] = tile[base + i + ((base + i) >> 5)];
+  }
+}
+
+//== gpu cumsum: float #2
+//= lines 1 to 4 of cpu cumsum: float #1
+//= lines 6 to 14 of gpu cumsum: float #1
+    for (int k = 0; k < 16; k += 1) {
+      const int i = k * batch + part * 1, slot = base + i + ((base + i) >> 5);
+      const float v1 = in1[offset1 + start + i];
+      const float next = v1;
+      tile[slot + 0] = next;
+//= lines 23 to 63 of gpu cumsum: float #1
+    for (int k = 0; k < 16; k += 1) {
+      const int i = k * batch + part * 1, slot = base + i + ((base + i) >> 5);
+      const float v1 = in1[offset1 + start + i];
+      const float next = v1;
+      tile[slot + 0] = next;
+//= lines 72 to 106 of gpu cumsum: float #1
+    for (int k = 0; k < 16; k += 1) {
+      const int i = k * batch + part * 1, slot = base + i + ((base + i) >> 5);
+      const float results = (float)(tile[slot + 0]);
+      out[start + i] = results;
+//= lines 111 to 116 of gpu cumsum: float #1
+//== gpu cumprod across: float #1
+//= lines 1 to 4 of cpu cumprod across: float #1
+float4 luacl_join4(const float4 a, const float4 b) { return a * b; }
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void luacl_totals(global const float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
+  const int unit = get_global_id(0);
+  if (unit < units) {
+    const int line = unit / spans, row = line / chunks, piece = line - row * chunks;
+    const int start = (row * n + piece * chunk) * m, length = min(chunk, n - piece * chunk);
+    int j = (unit - line * spans) * 4;
+    if (j + 4 <= m) {
+      float4 total = (float4)neutral;
+      #pragma unroll 4
+      for (int i = 0; i < length; i++) {
+        const float4 v1 = *(global const float4 *)(in1 + (offset1 + start + i * m + j));
+        const float4 next = v1;
+        total = luacl_join4(total, next);
+      }
+      *(global float4 *)(out + (line * m + j)) = total;
+//= lines 22 to 37 of cpu cumprod across: float #1
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void luacl_scan(global const float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
+  const int unit = get_global_id(0);
+  if (unit < units) {
+    const int line = unit / spans, row = line / chunks, piece = line - row * chunks;
+    const int start = (row * n + piece * chunk) * m, length = min(chunk, n - piece * chunk);
+    int j = (unit - line * spans) * 4;
+    if (j + 4 <= m) {
+      float4 carry = (float4)neutral;
+      if (piece > 0) carry = *(global const float4 *)(carries + ((line - 1) * m + j));
+      float4 total = (float4)neutral;
+      #pragma unroll 4
+      for (int i = 0; i < length; i++) {
+        const float4 v1 = *(global const float4 *)(in1 + (offset1 + start + i * m + j));
+        const float4 next = v1;
+        total = luacl_join4(total, next);
+        *(global float4 *)(out + (start + i * m + j)) = luacl_join4(carry, total);
+//= lines 55 to 73 of cpu cumprod across: float #1
+//== gpu cumsum of an unaligned expression: float #1
+//= lines 1 to 5 of gpu cumsum: float #2
+void luacl_totals(global const float *restrict in1, float k1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
+//= lines 7 to 16 of gpu cumsum: float #2
+      const float v2 = (float)k1;
+      const float v3 = v1 * v2;
+      const float next = v3;
+//= lines 18 to 25 of gpu cumsum: float #2
+        const float v2 = (float)k1;
+        const float v3 = v1 * v2;
+        const float next = v3;
+//= lines 31 to 54 of gpu cumsum: float #1
+void luacl_scan(global const float *restrict in1, float k1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
+//= lines 52 to 62 of gpu cumsum: float #2
+      const float v2 = (float)k1;
+      const float v3 = v1 * v2;
+      const float next = v3;
+//= lines 18 to 25 of gpu cumsum: float #2
+        const float v2 = (float)k1;
+        const float v3 = v1 * v2;
+        const float next = v3;
+//= lines 73 to 109 of gpu cumsum: float #2
+//== gpu 64-bit, streamed cumsum: float #1
+//= lines 1 to 6 of gpu cumsum: float #1
+void luacl_totals(global const float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, long units, long batch, long n, long chunk, long chunks, long m, long spans, long offset1) {
+  local float tile[256 * 16 + 256 * 16 / 32], sums[2][256];
+  const int item = get_local_id(0), part = item & (batch - 1), base = (item - part) * 16;
+  const long unit = get_global_id(0) >> (31 - clz((int)batch));
+  const long row = unit / chunks, piece = unit - row * chunks, start = row * n + piece * chunk;
+//= lines 12 to 54 of gpu cumsum: float #1
+void luacl_scan(global const float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, long units, long batch, long n, long chunk, long chunks, long m, long spans, long offset1) {
+  local float tile[256 * 16 + 256 * 16 / 32], sums[2][256];
+  const int item = get_local_id(0), part = item & (batch - 1), base = (item - part) * 16;
+  const long unit = get_global_id(0) >> (31 - clz((int)batch));
+  const long row = unit / chunks, piece = unit - row * chunks, start = row * n + piece * chunk;
+//= lines 60 to 116 of gpu cumsum: float #1
+//== gpu cl.elementwise: float #1
+//= lines 1 to 11 of cpu cl.elementwise: float #1
+      if (get_global_id(0) < luacl_n) luacl_body(y, x, a, get_global_id(0), luacl_n);
+    }
+
+//== gpu cl.reduction: float #1
+//= lines 1 to 16 of cpu cl.reduction: float #1
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void fold(global const float *luacl_arg_x, float luacl_arg_a, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
+//= lines 6 to 11 of gpu a step that is used again and again: float #1
+    int row = unit, i = part * 1;
+//= lines 9 to 12 of cpu a step that is used again and again: float #1
+    float totals = (float)neutral;
+    #pragma unroll 4
+    for (; i + 1 <= length; i += batch * 1) {
+      totals = luacl_combine(totals, luacl_map(luacl_arg_x, luacl_arg_a, at2 + i, n));
+    }
+//= lines 41 to 45 of cpu cl.reduction: float #1
+//= lines 35 to 41 of gpu a step that is used again and again: float #1
+      shared[item] = total = luacl_combine(total, other);
+//= lines 43 to 49 of gpu a step that is used again and again: float #1
+//== gpu cl.reduction: float #2
+//= lines 1 to 10 of cpu cl.reduction: float #2
+//= lines 4 to 11 of gpu a step that is used again and again: float #3
+//= lines 25 to 32 of gpu cl.reduction: float #1
+      const float v1 = in1[at2 + i];
+      totals = luacl_combine(totals, v1);
+//= lines 34 to 37 of gpu cl.reduction: float #1
+      const float v1 = in1[at2 + i];
+      total = luacl_combine(total, v1);
+//= lines 39 to 54 of gpu cl.reduction: float #1
+//== gpu cl.scan: float #1
+//= lines 1 to 17 of cpu cl.scan: float #1
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void luacl_totals(global const float *luacl_arg_x, float luacl_arg_a, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans) {
+//= lines 7 to 15 of gpu cumsum: float #2
+      const float next = luacl_map(luacl_arg_x, luacl_arg_a, start + i, n);
+//= lines 18 to 24 of gpu cumsum: float #2
+        const float next = luacl_map(luacl_arg_x, luacl_arg_a, start + i, n);
+//= lines 31 to 54 of gpu cumsum: float #1
+void luacl_scan(global const float *luacl_arg_x, float luacl_arg_a, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans) {
+//= lines 52 to 61 of gpu cumsum: float #2
+      const float next = luacl_map(luacl_arg_x, luacl_arg_a, start + i, n);
+//= lines 18 to 24 of gpu cumsum: float #2
+        const float next = luacl_map(luacl_arg_x, luacl_arg_a, start + i, n);
+//= lines 80 to 102 of gpu cumsum: float #1
+  for (int k = 0; k < 16; k++) tile[mine + k] = luacl_join1(before, own[k + 0]);
+//= lines 97 to 109 of gpu cumsum: float #2
+//== gpu cl.scan: float #2
+//= lines 1 to 11 of cpu cl.scan: float #2
+//= lines 5 to 109 of gpu cumsum: float #2
+//== gpu mask: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void count(global const uchar *restrict mask, long n, global long *restrict counts) {
+  const long unit = get_group_id(0), first = unit * 4096;
+  local int sums[2][256];
+  const int item = get_local_id(0);
+  const long mine = first + item * 16;
+  uint bits = 0;
+  if (mine + 16 <= n) {
+    const uint4 words = *(global const uint4 *)(mask + mine);
+    const uchar16 flags = as_uchar16(words);
+    bits |= (flags.s0 != 0) << 0;
+    bits |= (flags.s1 != 0) << 1;
+    bits |= (flags.s2 != 0) << 2;
+    bits |= (flags.s3 != 0) << 3;
+    bits |= (flags.s4 != 0) << 4;
+    bits |= (flags.s5 != 0) << 5;
+    bits |= (flags.s6 != 0) << 6;
+    bits |= (flags.s7 != 0) << 7;
+    bits |= (flags.s8 != 0) << 8;
+    bits |= (flags.s9 != 0) << 9;
+    bits |= (flags.sa != 0) << 10;
+    bits |= (flags.sb != 0) << 11;
+    bits |= (flags.sc != 0) << 12;
+    bits |= (flags.sd != 0) << 13;
+    bits |= (flags.se != 0) << 14;
+    bits |= (flags.sf != 0) << 15;
+  } else {
+    for (int k = 0; mine + k < n; k++) bits |= (mask[mine + k] != 0) << k;
+  }
+  int total = popcount(bits), side = 0;
+  sums[0][item] = total;
+  for (int reach = 1; reach < 256; reach *= 2) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (item >= reach) total += sums[side][item - reach];
+    side ^= 1;
+    sums[side][item] = total;
+  }
+  if (item == 256 - 1) counts[unit] = total;
+}
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void pick(global const uchar *restrict mask, long n, global const long *restrict ends, global uint *restrict out, global const uint *restrict in, long offset) {
+  const long unit = get_group_id(0), first = unit * 4096;
+  const long start = unit > 0 ? ends[unit - 1] : 0, end = ends[unit];
+  local ushort places[4096];
+  local int sums[2][256];
+  const int item = get_local_id(0);
+  const long mine = first + item * 16;
+  uint bits = 0;
+  if (mine + 16 <= n) {
+    const uint4 words = *(global const uint4 *)(mask + mine);
+    const uchar16 flags = as_uchar16(words);
+    bits |= (flags.s0 != 0) << 0;
+    bits |= (flags.s1 != 0) << 1;
+    bits |= (flags.s2 != 0) << 2;
+    bits |= (flags.s3 != 0) << 3;
+    bits |= (flags.s4 != 0) << 4;
+    bits |= (flags.s5 != 0) << 5;
+    bits |= (flags.s6 != 0) << 6;
+    bits |= (flags.s7 != 0) << 7;
+    bits |= (flags.s8 != 0) << 8;
+    bits |= (flags.s9 != 0) << 9;
+    bits |= (flags.sa != 0) << 10;
+    bits |= (flags.sb != 0) << 11;
+    bits |= (flags.sc != 0) << 12;
+    bits |= (flags.sd != 0) << 13;
+    bits |= (flags.se != 0) << 14;
+    bits |= (flags.sf != 0) << 15;
+  } else {
+    for (int k = 0; mine + k < n; k++) bits |= (mask[mine + k] != 0) << k;
+  }
+  int total = popcount(bits), side = 0;
+  sums[0][item] = total;
+  for (int reach = 1; reach < 256; reach *= 2) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (item >= reach) total += sums[side][item - reach];
+    side ^= 1;
+    sums[side][item] = total;
+  }
+  for (; bits != 0; bits ^= 1u << (31 - clz(bits))) places[--total] = item * 16 + 31 - clz(bits);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  #pragma unroll 4
+  for (int k = item; k < (int)(end - start); k += 256) {
+    const long i = first + places[k];
+    out[start + k] = in[offset + i];
+  }
+}
+
+//== gpu mask: float #2
+//= lines 1 to 4 of cpu mask: float #2
+long2 luacl_join2(const long2 a, const long2 b) { return convert_long2(convert_ulong2(a) + convert_ulong2(b)); }
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void luacl_totals(global const long *restrict in1, global long *restrict out, global const long *restrict carries, long neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
+  local long tile[256 * 8 + 256 * 8 / 32], sums[2][256];
+  const int item = get_local_id(0), part = item & (batch - 1), base = (item - part) * 8;
+//= lines 10 to 14 of gpu cumsum: float #1
+    for (int k = 0; k < 8; k += 2) {
+      const int i = k * batch + part * 2, slot = base + i + ((base + i) >> 5);
+      const long2 v1 = *(global const long2 *)(in1 + (offset1 + start + i));
+      const long2 next = v1;
+      tile[slot + 0] = next.s0;
+      tile[slot + 1] = next.s1;
+//= lines 23 to 26 of gpu cumsum: float #1
+      long value = neutral;
+      if (i < length) {
+        const long v1 = in1[offset1 + start + i];
+        const long next = v1;
+//= lines 31 to 36 of gpu cumsum: float #1
+  const int mine = item * 8 + ((item * 8) >> 5);
+  long own[8 + 1];
+  own[0] = neutral;
+  #pragma unroll
+  for (int k = 0; k < 8; k++) own[k + 1] = luacl_join1(own[k], tile[mine + k]);
+  long total = own[8];
+//= lines 43 to 54 of gpu cumsum: float #1
+void luacl_scan(global const long *restrict in1, global long *restrict out, global const long *restrict carries, long neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
+  local long tile[256 * 8 + 256 * 8 / 32], sums[2][256];
+  const int item = get_local_id(0), part = item & (batch - 1), base = (item - part) * 8;
+  const int unit = get_global_id(0) >> (31 - clz((int)batch));
+  const int row = unit / chunks, piece = unit - row * chunks, start = row * n + piece * chunk;
+  const int length = unit < units ? min(chunk, n - piece * chunk) : 0;
+  const long carry = piece > 0 && length > 0 ? carries[unit - 1] : neutral;
+  if (length == chunk) {
+    #pragma unroll
+    for (int k = 0; k < 8; k += 2) {
+      const int i = k * batch + part * 2, slot = base + i + ((base + i) >> 5);
+      const long2 v1 = *(global const long2 *)(in1 + (offset1 + start + i));
+      const long2 next = v1;
+      tile[slot + 0] = next.s0;
+      tile[slot + 1] = next.s1;
+//= lines 23 to 26 of gpu cumsum: float #1
+      long value = neutral;
+      if (i < length) {
+        const long v1 = in1[offset1 + start + i];
+        const long next = v1;
+//= lines 31 to 36 of gpu cumsum: float #1
+  const int mine = item * 8 + ((item * 8) >> 5);
+  long own[8 + 1];
+  own[0] = neutral;
+  #pragma unroll
+  for (int k = 0; k < 8; k++) own[k + 1] = luacl_join1(own[k], tile[mine + k]);
+  long total = own[8];
+//= lines 92 to 100 of gpu cumsum: float #1
+  const long before = part > 0 ? luacl_join1(carry, sums[side][item - 1]) : carry;
+  #pragma unroll
+  for (int k = 0; k < 8; k++) tile[mine + k] = luacl_join1(before, own[k + 1]);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (length == chunk) {
+    #pragma unroll
+    for (int k = 0; k < 8; k += 2) {
+      const int i = k * batch + part * 2, slot = base + i + ((base + i) >> 5);
+      const long2 results = (long2)(tile[slot + 0], tile[slot + 1]);
+      *(global long2 *)(out + (start + i)) = results;
+//= lines 111 to 116 of gpu cumsum: float #1
+//== gpu nonzero: float #1
+//= lines 1 to 42 of gpu mask: float #1
+void pick(global const uchar *restrict mask, long n, global const long *restrict ends, global long *restrict out) {
+//= lines 44 to 85 of gpu mask: float #1
+    out[start + k] = i + 1;
+  }
+}
+
+//== gpu nonzero: float #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(global const float *restrict in1, global uchar *restrict out, int units, int n) {
+//= lines 5 to 9 of gpu write under an expression: float #2
+    const uchar4 v2 = convert_uchar4(v1 != (float4)0) & (uchar4)1;
+    *(global uchar4 *)(out + (0 + i)) = v2;
+//= lines 13 to 16 of gpu write under an expression: float #2
+//= lines 17 to 22 of cpu nonzero: float #2
+//== gpu rows by a mask: float #2
+//= lines 1 to 18 of cpu rows by a mask: float #2
+  const int unit = get_global_id(0);
+  if (unit >= units) return;
+  const int k = unit / width, j = unit - k * width;
+  int row = 0, rest_row = place_of(indices[k], length);
+  row += rest_row * stride_row1;
+  int column = 0, rest_column = j;
+  column += rest_column * stride_column1;
+  out[unit] = array[offset + row + column];
+}
+kernel void scatter(global const uint *restrict values, int step, global const uint *claims, long slots,
+global uint *restrict array, global const long *indices, long length, int units, int width, int span, int offset, int count_row1, int stride_row1, int count_column1, int stride_column1) {
+  const int unit = get_global_id(0);
+  if (unit >= units) return;
+  const int k = unit / width, j = unit - k * width;
+  int row = 0, rest_row = place_of(indices[k], length);
+  row += rest_row * stride_row1;
+  int column = 0, rest_column = j;
+  column += rest_column * stride_column1;
+  if (slots == 0 || is_last(indices, k, length, claims, slots)) array[offset + row + column] = values[unit * step];
+}
+
+//== gpu rows by a mask: float #3
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(global const uchar *restrict in1, global const float *restrict in2, float k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1) {
+//= lines 5 to 12 of gpu broadcast of a costly step: float #2
+    const uchar4 v1 = min((uchar4)(in1[at2]), (uchar4)1);
+    const float4 v2 = (float4)k1;
+    const float4 v3 = *(global const float4 *)(in2 + (at3 + i));
+    const float4 v4 = convert_uint4(v1) != (uint4)0 ? v2 : v3;
+    *(global float4 *)(out + (at1 + i)) = v4;
+  } else {
+    #pragma unroll 1
+    for (; i < n; i++) {
+//= lines 22 to 30 of cpu rows by a mask: float #3
+//== gpu gather: float #1
+//= lines 1 to 9 of cpu gather: float #1
+  const long first = get_global_id(0) * 1, last = min(first + 1, count);
+//= lines 11 to 29 of cpu gather: float #1
+//== gpu gather: float #2
+//= lines 1 to 18 of cpu gather: float #2
+//= lines 19 to 24 of gpu rows by a mask: float #2
+  column += rest_column % count_column2 * stride_column2; rest_column /= count_column2;
+//= lines 25 to 28 of gpu rows by a mask: float #2
+global uint *restrict array, global const int *indices, long length, int units, int width, int span, int offset, int count_row1, int stride_row1, int count_column1, int stride_column1, int count_column2, int stride_column2) {
+//= lines 19 to 24 of gpu rows by a mask: float #2
+  column += rest_column % count_column2 * stride_column2; rest_column /= count_column2;
+//= lines 36 to 39 of gpu rows by a mask: float #2
+//== gpu scatter: float #2
+//= lines 1 to 18 of cpu scatter: float #2
+//= lines 19 to 28 of gpu rows by a mask: float #2
+global uint *restrict array, global const int *indices, long length, int units, int width, int span, int offset, int count_row1, int stride_row1, int count_column1, int stride_column1) {
+//= lines 30 to 39 of gpu rows by a mask: float #2
+//== gpu 64-bit gather of structs #2
+//= lines 1 to 19 of cpu 64-bit gather of structs #2
+  const long unit = get_global_id(0);
+  if (unit >= units) return;
+  const long k = unit / width, j = unit - k * width;
+  long row = 0, rest_row = place_of(indices[k], length);
+  row += rest_row * stride_row1;
+  long column = 0, rest_column = j;
+  column += rest_column * stride_column1;
+  out[unit] = array[offset + row + column];
+}
+kernel void scatter(global const blob32_8 *restrict values, long step, global const uint *claims, long slots,
+global blob32_8 *restrict array, global const int *indices, long length, long units, long width, long span, long offset, long count_row1, long stride_row1, long count_column1, long stride_column1) {
+  const long unit = get_global_id(0);
+  if (unit >= units) return;
+  const long k = unit / width, j = unit - k * width;
+  long row = 0, rest_row = place_of(indices[k], length);
+  row += rest_row * stride_row1;
+  long column = 0, rest_column = j;
+//= lines 36 to 39 of gpu rows by a mask: float #2
+//== gpu short sort: float #1
+#line 1 "source"
+#define INDEXED 0
+#define TILE 6144
+#define SHORT 2048
+#define PTX 1
+//= lines 6 to 37 of cpu short sort: float #1
+#define GROUP 256
+#define GROUPED kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
+#define SYNC barrier(CLK_LOCAL_MEM_FENCE)
+#if PTX
+#define UNROLL _Pragma("unroll")
+#else
+#define UNROLL
+#endif
+
+#define ITEMS (SHORT / GROUP)
+
+GROUPED void sort_short(global const word *restrict from, ulong offset, global result *restrict to,
+                        ulong rows, uint length, uint batch, uint order) {
+  local word merged[SHORT];
+  local ushort origins[SHORT];
+  uint me = get_local_id(0);
+  ulong first = get_group_id(0) * (ulong)batch;
+  uint size = min((ulong)batch, rows - first) * length;
+  from += offset + first * length;
+  to += first * length;
+
+  word keys[ITEMS];
+  uint row[ITEMS], at[ITEMS];
+  UNROLL for (uint i = 0; i < ITEMS; i++) {
+    uint mine = i * GROUP + me;
+    keys[i] = mine < size ? ordered(from[mine], order) : 0;
+    at[i] = mine % length;
+    row[i] = mine - at[i];
+  }
+  for (uint run = 1; run < length; run *= 2) {
+    UNROLL for (uint i = 0; i < ITEMS; i++) if (i * GROUP + me < size) merged[row[i] + at[i]] = keys[i];
+    SYNC;
+    UNROLL for (uint i = 0; i < ITEMS; i++) {
+      if (i * GROUP + me >= size) continue;
+      // Counts the keys of the other run that go first. Equal ones do if that run is the earlier.
+      uint other = (at[i] ^ run) & -run, end = min(other + run, length), found = other;
+      for (uint step = run; step; step /= 2) {
+        word key = merged[row[i] + min(found + step, end) - 1];
+        if (found + step <= end & (at[i] & run ? key <= keys[i] : key < keys[i])) found += step;
+      }
+      at[i] = (at[i] & ~run) + found - other;
+    }
+    SYNC;
+  }
+  UNROLL for (uint i = 0; i < ITEMS; i++) if (i * GROUP + me < size) origins[row[i] + at[i]] = i * GROUP + me;
+  SYNC;
+  UNROLL for (uint i = 0; i < ITEMS; i++) {
+    uint mine = i * GROUP + me;
+    if (mine < size) to[mine] = INDEXED ? origins[mine] - row[i] + 1 : from[origins[mine]];
+  }
+}
+
+//== gpu short sort: float #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(global const float *restrict in1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int step2) {
+//= lines 5 to 12 of gpu strided: float #1
+//= lines 12 to 21 of gpu a user's kernel on a view #2
+//== gpu short sort: float #3
+//= lines 1 to 12 of gpu short sort: float #2
+    vstore4(v1, 0, out + (at1 + i));
+//= lines 13 to 21 of gpu a user's kernel on a view #2
+//== gpu short argsort: short #1
+#line 1 "source"
+#define INDEXED 1
+#define TILE 3072
+//= lines 4 to 8 of gpu short sort: float #1
+//= lines 9 to 35 of cpu short argsort: short #1
+//= lines 38 to 89 of gpu short sort: float #1
+//== gpu radix sort: float #1
+//= lines 1 to 46 of gpu short sort: float #1
+#define ITEMS (TILE / GROUP)
+#define WARPS (GROUP / 32)
+
+#if PTX
+#define SYNC_WARP asm volatile("bar.warp.sync 0xffffffff;" ::: "memory")
+
+// The lanes of the warp that hold the same digit. Eight votes are quicker than match.any.
+uint find_peers(uint digit, local uint *masks) {
+  uint peers = ~0u;
+  UNROLL for (uint bit = 1; bit < DIGITS; bit *= 2) {
+    uint alike;
+    asm volatile("{ .reg .pred p; and.b32 %0, %1, %2; setp.ne.u32 p, %0, 0;"
+                 "vote.sync.ballot.b32 %0, p, 0xffffffff; @!p not.b32 %0, %0; }"
+                 : "=r"(alike) : "r"(digit), "r"(bit));
+    peers &= alike;
+  }
+  return peers;
+}
+
+// The sum of `value` over the earlier work-items of the group.
+place sum_before(place value, local place *sums) {
+  uint me = get_local_id(0), sum = value;
+  UNROLL for (uint step = 1; step < 32; step *= 2) {
+    asm volatile("{ .reg .pred p; .reg .u32 r; shfl.sync.up.b32 r|p, %0, %1, 0, 0xffffffff;"
+                 "@p add.u32 %0, %0, r; }" : "+r"(sum) : "r"(step));
+  }
+  if (me % 32 == 31) sums[me / 32] = sum;
+  SYNC;
+  UNROLL for (uint warp = 0; warp < WARPS - 1; warp++) sum += warp < me / 32 ? sums[warp] : 0;
+  return sum - value;
+}
+#else
+#define SYNC_WARP SYNC
+
+uint find_peers(uint digit, local uint *masks) {
+  atomic_or(masks + digit, 1u << get_local_id(0) % 32);
+  SYNC_WARP;
+  return masks[digit];
+}
+
+place sum_before(place value, local place *sums) {
+  uint me = get_local_id(0);
+  sums[me] = value;
+  SYNC;
+  place sum = 0;
+  for (uint i = me & ~15; i < me; i++) sum += sums[i];
+  SYNC;
+  if (me % 16 == 15) sums[me / 16] = sum + value;
+  SYNC;
+  for (uint i = 0; i < me / 16; i++) sum += sums[i];
+  return sum;
+}
+#endif
+
+GROUPED void count(global const word *restrict from, ulong offset, global place *restrict counts,
+                   ulong length, ulong chunk, uint chunks, uint shift, uint order) {
+  local uint found[DIGITS];
+  uint me = get_local_id(0), group = get_group_id(0);
+  ulong start = group % chunks * chunk;
+  uint size = min(chunk, length - start), done = 0;
+  from += offset + group / chunks * length + start;
+  found[me] = 0;
+  SYNC;
+  for (; done + TILE <= size; done += TILE) {
+    word keys[ITEMS];
+    UNROLL for (uint i = 0; i < ITEMS; i++) keys[i] = (from + done + me)[i * GROUP];
+    UNROLL for (uint i = 0; i < ITEMS; i++) atomic_inc(found + digit_of(keys[i], shift, order));
+  }
+  for (uint i = done + me; i < size; i += GROUP) atomic_inc(found + digit_of(from[i], shift, order));
+  SYNC;
+  counts[(ulong)group * DIGITS + me] = found[me];
+}
+
+// Turns each count into the sum of those in the row's earlier chunks. Each digit has `sharers` work-items.
+GROUPED void scan(global place *restrict counts, global place *restrict totals, uint chunks, uint sharers) {
+  local place sums[GROUP];
+  uint me = get_local_id(0), group = get_group_id(0), width = GROUP / sharers;
+  uint digit = group % sharers * width + me % width, share = (chunks + sharers - 1) / sharers;
+  uint first = me / width * share, end = min(first + share, chunks);
+  ulong row = group / sharers;
+  counts += row * chunks * DIGITS + digit;
+  place sum = 0;
+  for (ulong i = first; i < end; i++) sum += counts[i * DIGITS];
+  sums[me] = sum;
+  SYNC;
+  sum = 0;
+  for (uint i = me % width; i < me; i += width) sum += sums[i];
+  for (ulong i = first; i < end; i += 8) {
+    place found[8];
+    UNROLL for (uint j = 0; j < 8; j++) found[j] = i + j < end ? counts[(i + j) * DIGITS] : 0;
+    UNROLL for (uint j = 0; j < 8; j++) {
+      if (i + j < end) counts[(i + j) * DIGITS] = sum;
+      sum += found[j];
+    }
+  }
+  if (me >= GROUP - width) totals[row * DIGITS + digit] = sum;
+}
+
+// Sorts each tile by its digits in local memory first, so that neighbours write to neighbouring places.
+GROUPED void scatter(global const word *from, ulong offset, global word *to,
+                     global const place *places_from, global place *places_to,
+                     global const place *counts, global const place *totals,
+                     ulong length, ulong chunk, uint chunks, uint shift, uint order) {
+  local word staged[TILE];
+  local place origins[INDEXED ? TILE : 1], bases[DIGITS], sums[PTX ? WARPS : GROUP];
+  local ushort tallies[WARPS][DIGITS];
+  local uint masks[WARPS][PTX ? 1 : DIGITS];
+  uint me = get_local_id(0), group = get_group_id(0), warp = me / 32, lane = me % 32;
+  ulong row = group / chunks * length;
+  place start = group % chunks * chunk, end = min(start + chunk, length);
+  uint mine = warp * 32 * ITEMS + lane;
+  from += offset + row;
+
+  place next = sum_before(totals[(ulong)(group / chunks) * DIGITS + me], sums);
+  if (chunks > 1) next += counts[(ulong)group * DIGITS + me];
+  if (!PTX) for (uint w = 0; w < WARPS; w++) masks[w][me] = 0;
+  // Fills the last tile. All its digits are the greatest, so it stays behind the real keys.
+  word filler = ~(word)0;
+
+  for (; start < end; start += TILE) {
+    uint size = min((place)TILE, end - start), ranks[ITEMS];
+    word keys[ITEMS];
+    UNROLL for (uint i = 0; i < ITEMS; i++) {
+      keys[i] = mine + i * 32 < size ? (from + start + mine)[i * 32] : filler;
+    }
+    UNROLL for (uint w = 0; w < WARPS; w++) tallies[w][me] = 0;
+    SYNC;
+
+    UNROLL for (uint i = 0; i < ITEMS; i++) {
+      uint digit = digit_of(keys[i], shift, order), peers = find_peers(digit, masks[warp]);
+      uint earlier = popcount(peers & ((1u << lane) - 1));
+      ranks[i] = tallies[warp][digit] + earlier;
+      SYNC_WARP;
+      if (peers >> lane == 1) {
+        tallies[warp][digit] = ranks[i] + 1;
+        if (!PTX) masks[warp][digit] = 0;
+      }
+      SYNC_WARP;
+    }
+    SYNC;
+
+    uint total = 0;
+    UNROLL for (uint w = 0; w < WARPS; w++) total += tallies[w][me];
+    uint first = sum_before(total, sums);
+    bases[me] = next - first;
+    next += total;
+    UNROLL for (uint w = 0; w < WARPS; w++) {
+      uint found = tallies[w][me];
+      tallies[w][me] = first;
+      first += found;
+    }
+    SYNC;
+
+    UNROLL for (uint i = 0; i < ITEMS; i++) {
+      uint at = tallies[warp][digit_of(keys[i], shift, order)] + ranks[i];
+      staged[at] = keys[i];
+      if (INDEXED && mine + i * 32 < size) {
+        origins[at] = shift ? (places_from + row + start + mine)[i * 32] : start + mine + i * 32;
+      }
+    }
+    SYNC;
+
+    UNROLL for (uint i = 0; i < ITEMS; i++) {
+      uint at = i * GROUP + me;
+      word bits = staged[at];
+      place target = bases[digit_of(bits, shift, order)] + at;
+      if (at < size) deliver(to, places_to, row, target, bits, INDEXED ? origins[at] : 0, shift);
+//= lines 20 to 23 of cpu concat: float #1
+//== gpu radix argsort: int #1
+//= lines 1 to 8 of gpu short argsort: short #1
+//= lines 9 to 35 of cpu radix argsort: int #1
+//= lines 38 to 163 of gpu radix sort: float #1
+  word filler = ~ordered(0, order);
+//= lines 165 to 217 of gpu radix sort: float #1
+//== gpu 64-bit radix argsort: uchar #1
+#line 1 "source"
+#define INDEXED 1
+#define TILE 2048
+#define SHORT 2048
+//= lines 5 to 35 of cpu 64-bit radix argsort: uchar #1
+//= lines 36 to 215 of gpu radix argsort: int #1
+//== gpu unique: float #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(global const float *restrict in1, global const float *restrict in2, global uchar *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3) {
+//= lines 5 to 11 of gpu var: float #3
+    const float4 v1 = vload4(0, in1 + (at2 + i));
+    const float4 v2 = vload4(0, in2 + (at3 + i));
+    const uchar4 v3 = convert_uchar4(v1 != v2) & (uchar4)1;
+    const uchar4 v4 = convert_uchar4(v2 == v2) & (uchar4)1;
+    const uchar4 v5 = v3 & v4;
+    vstore4(v5, 0, out + (at1 + i));
+//= lines 21 to 25 of gpu broadcast: float #1
+//= lines 24 to 31 of cpu unique: float #2
+//== gpu unique rows: short #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(global const short *restrict in1, global short *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int step2) {
+  const int unit = get_global_id(0);
+  if (unit >= units) return;
+  int i = unit * 8;
+  const int at1 = offset1;
+  const int at2 = offset2;
+  if (i + 8 <= n) {
+    const short8 v1 = (short8)(in1[at2 + i * step2], in1[at2 + i * step2 + 1 * step2], in1[at2 + i * step2 + 2 * step2], in1[at2 + i * step2 + 3 * step2], in1[at2 + i * step2 + 4 * step2], in1[at2 + i * step2 + 5 * step2], in1[at2 + i * step2 + 6 * step2], in1[at2 + i * step2 + 7 * step2]);
+    *(global short8 *)(out + (at1 + i)) = v1;
+  } else {
+    #pragma unroll 1
+    for (; i < n; i++) {
+//= lines 17 to 22 of cpu unique rows: short #1
+//== gpu unique rows: short #3
+//= lines 1 to 18 of cpu unique rows: short #3
+//= lines 19 to 27 of gpu rows by a mask: float #2
+kernel void scatter(global const ushort *restrict values, int step, global const uint *claims, long slots,
+global ushort *restrict array, global const long *indices, long length, int units, int width, int span, int offset, int count_row1, int stride_row1, int count_column1, int stride_column1) {
+//= lines 30 to 39 of gpu rows by a mask: float #2
+//== gpu unique rows: short #4
+//= lines 1 to 18 of cpu unique rows: short #4
+//= lines 19 to 27 of gpu rows by a mask: float #2
+kernel void scatter(global const ulong *restrict values, int step, global const uint *claims, long slots,
+global ulong *restrict array, global const long *indices, long length, int units, int width, int span, int offset, int count_row1, int stride_row1, int count_column1, int stride_column1) {
+//= lines 30 to 39 of gpu rows by a mask: float #2
+//== gpu unique rows: short #5
+//= lines 1 to 4 of gpu a step that is used again and again: float #1
+void fold(global const short *restrict in1, global const short *restrict in2, global uchar *restrict out, uchar neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int along2, int along3) {
+  local uchar shared[256];
+  const int item = get_local_id(0), part = item & (batch - 1);
+  const int unit = get_group_id(0) * (256 / batch) + item / batch;
+  uchar total = neutral;
+  int target = 0;
+  if (unit < units) {
+    int row = unit, i = part * 8;
+//= lines 9 to 14 of cpu std of an expression: float #2
+    uchar8 totals = (uchar8)neutral;
+    #pragma unroll 4
+    for (; i + 8 <= length; i += batch * 8) {
+      const short8 v1 = vload8(0, in1 + (at2 + i));
+      const short8 v2 = vload8(0, in2 + (at3 + i));
+      const uchar8 v3 = convert_uchar8(v1 != v2) & (uchar8)1;
+      totals = max(totals, v3);
+    }
+    const uchar4 totals4 = max(totals.lo, totals.hi);
+//= lines 35 to 44 of cpu unique rows: short #5
+//= lines 35 to 40 of gpu a step that is used again and again: float #1
+      const uchar other = shared[item + half_way];
+      shared[item] = total = max(total, other);
+//= lines 43 to 49 of gpu a step that is used again and again: float #1
+//== gpu unique rows: short #6
+//= lines 1 to 42 of gpu mask: float #1
+void pick(global const uchar *restrict mask, long n, global const long *restrict ends, global ulong *restrict out, global const ulong *restrict in, long offset) {
+//= lines 44 to 89 of gpu mask: float #1
+//== gpu searchsorted: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void run(global const float *restrict sorted, long offset, long stride, int n,
+global const float *restrict values, long start, long count, global long *restrict out) {
+  const long first = get_group_id(0) * (long)(256 * 4) + get_local_id(0);
+  const long last = min(first + 256 * 4, count);
+  sorted += offset, values += start;
+  for (long i = first; i < last; i += 256 * 4) {
+    float wanted[4];
+    int place[4];
+    #pragma unroll
+    for (int way = 0; way < 4; way++) {
+      wanted[way] = values[min(i + way * 256, count - 1)], place[way] = 0;
+//= lines 15 to 18 of cpu searchsorted: float #1
+      for (int way = 0; way < 4; way++) {
+//= lines 20 to 25 of cpu searchsorted: float #1
+    for (int way = 0; way < 4; way++) {
+      if (i + way * 256 < last) out[i + way * 256] = place[way] + 1;
+//= lines 20 to 23 of cpu concat: float #1
+//== gpu 64-bit searchsorted of another type: long #1
+//= lines 1 to 5 of cpu exact comparison: long #1
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void run(global const long *restrict sorted, long offset, long stride, long n,
+//= lines 5 to 10 of gpu searchsorted: float #1
+    long place[4];
+//= lines 12 to 15 of gpu searchsorted: float #1
+    for (long rest = n; rest > 0; rest /= 2) {
+      const long step = rest - rest / 2;
+      #pragma unroll
+      for (int way = 0; way < 4; way++) {
+//= lines 23 to 28 of cpu 64-bit searchsorted of another type: long #1
+//= lines 26 to 31 of gpu searchsorted: float #1
+//== gpu histogram: float #1
+//= lines 1 to 11 of cpu histogram: float #1
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+//= lines 13 to 19 of cpu histogram: float #1
+  local uint tally[4096];
+  for (int at = item; at < bins; at += 256) tally[at] = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  #pragma unroll 4
+  for (int i = item; i < length; i += 256) {
+//= lines 25 to 30 of cpu histogram: float #1
+      atomic_inc(tally + bin);
+    }
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  for (int bin = item; bin < bins; bin += 256) {
+//= lines 36 to 39 of cpu histogram: float #1
+//== gpu histogram of many bins and exact ends: long #1
+//= lines 1 to 15 of cpu histogram of many bins and exact ends: long #1
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+//= lines 17 to 24 of cpu histogram of many bins and exact ends: long #1
+  for (int i = item; i < length; i += 256) {
+//= lines 26 to 36 of cpu histogram of many bins and exact ends: long #1
+//== gpu histogram over the data's ends: float #1
+//= lines 1 to 20 of gpu a step that is used again and again: float #3
+//= lines 22 to 46 of gpu argmin: float #1
+//== gpu histogram over the data's ends: float #2
+//= lines 1 to 20 of gpu a step that is used again and again: float #3
+      totals = ((totals > v1) | isnan(totals)) ? totals : v1;
+//= lines 27 to 32 of gpu max of a strided expression: float #1
+      const float v1 = in1[at2 + i];
+      total = ((total > v1) | isnan(total)) ? total : v1;
+//= lines 37 to 52 of gpu max of a strided expression: float #1
+//== gpu index_add: float #1
+//= lines 1 to 11 of gpu concat: float #1
+    const float4 v1 = vload4(0, in1 + (at2 + i));
+//= lines 13 to 16 of gpu short sort: float #3
+//= lines 18 to 23 of cpu concat: float #1
+//== gpu index_add: float #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+void add_global(volatile global float *target, float value) {
+  asm volatile("red.global.add.f32 [%0], %1;" : : "l"(target), "f"(value) : "memory");
+}
+void add_local(volatile local float *target, float value) {
+  uint seen = 0, expected;
+  do {
+    expected = seen;
+    seen = atomic_cmpxchg((volatile local uint *)target, expected, as_uint(as_float(expected) + value));
+  } while (seen != expected);
+}
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void run(global float *total, long rows, long width, global const int *restrict indices, long start,
+long n, global const float *restrict values, long offset, long step, global int *strayed, int copies) {
+  const int item = get_local_id(0);
+  const long items = get_global_size(0), down = items / width, across = items % width;
+  long at = get_global_id(0), i = at / width, column = at % width, place = -1;
+  float sum = 0;
+  indices += start, values += offset;
+  local float tally[4096];
+  for (int at = item; at < rows * width * copies; at += 256) tally[at] = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  for (; i < n; at += items) {
+    const ulong row = indices[i] < 0 ? indices[i] + rows : indices[i] - 1L;
+    const float value = (float)values[at * step];
+    if (row >= (ulong)rows) {
+      atomic_or(strayed, 1);
+    } else if (row * width + column == place) {
+      sum += value;
+    } else {
+      if (place >= 0) add_local(tally + (int)place * copies + (item & (copies - 1)), sum);
+      place = row * width + column, sum = value;
+    }
+    i += down, column += across;
+    if (column >= width) i++, column -= width;
+  }
+  if (place >= 0) add_local(tally + (int)place * copies + (item & (copies - 1)), sum);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  for (int each = item; each < rows * width; each += 256) {
+    float all = 0;
+    for (int copy = 0; copy < copies; copy++) all += tally[each * copies + copy];
+    if (all != 0) add_global(total + each, all);
+  }
+}
+
+//== gpu index_add into many rows: double #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+void add_global(volatile global double *target, double value) {
+  asm volatile("red.global.add.f64 [%0], %1;" : : "l"(target), "d"(value) : "memory");
+}
+void add_local(volatile local double *target, double value) {
+  ulong seen = 0, expected;
+  do {
+    expected = seen;
+    seen = atom_cmpxchg((volatile local ulong *)target, expected, as_ulong(as_double(expected) + value));
+  } while (seen != expected);
+}
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void run(global double *total, long rows, long width, global const long *restrict indices, long start,
+long n, global const double *restrict values, long offset, long step, global int *strayed, int copies) {
+  const int item = get_local_id(0);
+  const long items = get_global_size(0), down = items / width, across = items % width;
+  long at = get_global_id(0), i = at / width, column = at % width, place = -1;
+  double sum = 0;
+  indices += start, values += offset;
+  for (; i < n; at += items) {
+    const ulong row = indices[i] < 0 ? indices[i] + rows : indices[i] - 1L;
+    const double value = (double)values[at * step];
+//= lines 27 to 31 of gpu index_add: float #2
+      if (place >= 0) add_global(total + place, sum);
+//= lines 33 to 37 of gpu index_add: float #2
+  if (place >= 0) add_global(total + place, sum);
+}
+
+//== gpu uniform: float #1
+//= lines 1 to 32 of cpu uniform: float #1
+//= lines 63 to 86 of cpu uniform: float #1
+static __attribute__((always_inline)) uint4 anywhere_uint4(long4 place, ulong seed, ulong stream) {
+  uint4 words[4];
+  philox4(as_ulong4(place) / 4, seed, stream, words);
+  const uint4 part = convert_uint4(place & (long)(4 - 1));
+  return part < 2u ? (part == 0u ? words[0] : words[1]) : (part == 2u ? words[2] : words[3]);
+}
+static __attribute__((always_inline)) uint4 in_a_row_uint4(long first, ulong seed, ulong stream) {
+  uint words[4];
+  philox((ulong)first / 4 + (ulong)(0), seed, stream, words);
+  const ulong front = upsample(words[1], words[0]), back = upsample(words[3], words[2]);
+  ulong2 pairs = (ulong2)(front, back);
+#ifndef __ENDIAN_LITTLE__
+  if (sizeof(uint) == 4) pairs = pairs << 32 | pairs >> 32;
+#endif
+  return as_uint4(pairs);
+}
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(ulong k1, ulong k2, global float *restrict out, int units, int n) {
+//= lines 5 to 9 of gpu range: float #1
+    const ulong4 v2 = (ulong4)k1;
+    const ulong4 v3 = (ulong4)k2;
+    const uint4 v4 = in_a_row_uint4(v1.s0, v2.s0, v3.s0);
+    const float4 v5 = convert_float4(as_int4(v4 >> 8)) * 0x1p-24f;
+    *(global float4 *)(out + (0 + i)) = v5;
+//= lines 17 to 21 of gpu range: float #1
+//= lines 114 to 122 of cpu uniform: float #1
+//== gpu normal: float #1
+//= lines 1 to 43 of cpu normal: float #1
+//= lines 33 to 72 of gpu uniform: float #1
+static __attribute__((always_inline)) float4 polar_float4(uint4 a, uint4 b, float4 *odd) {
+  const float4 radius = sqrt(-2.0f * log((convert_float4(a) + 0.5f) * 0x1p-32f));
+  float4 cosine;
+  *odd = radius * sincos(convert_float4(as_int4(b)) * (M_PI_F * 2.0f * 0x1p-32f), &cosine);
+  return radius * cosine;
+}
+static __attribute__((always_inline)) float4 anywhere_float4(long4 place, ulong seed, ulong stream) {
+  const uint4 a = anywhere_uint4(place & ~1L, seed, stream), b = anywhere_uint4(place | 1L, seed, stream);
+  float4 odd, even = polar_float4(a, b, &odd);
+  return convert_int4(place & 1L) == (int)0 ? even : odd;
+}
+static __attribute__((always_inline)) float2 polar_float2(uint2 a, uint2 b, float2 *odd) {
+  const float2 radius = sqrt(-2.0f * log((convert_float2(a) + 0.5f) * 0x1p-32f));
+  float2 cosine;
+  *odd = radius * sincos(convert_float2(as_int2(b)) * (M_PI_F * 2.0f * 0x1p-32f), &cosine);
+  return radius * cosine;
+}
+static __attribute__((always_inline)) float4 in_a_row_float4(long first, ulong seed, ulong stream) {
+  const uint4 bits = in_a_row_uint4(first, seed, stream);
+  float2 odd;
+  float4 both;
+  both.even = polar_float2(bits.even, bits.odd, &odd);
+  both.odd = odd;
+  return both;
+//= lines 72 to 81 of gpu uniform: float #1
+    const float4 v4 = in_a_row_float4(v1.s0, v2.s0, v3.s0);
+    *(global float4 *)(out + (0 + i)) = v4;
+//= lines 85 to 91 of gpu uniform: float #1
+//= lines 151 to 156 of cpu normal: float #1
+//== gpu integers: int #1
+//= lines 1 to 32 of cpu integers: int #1
+//= lines 63 to 86 of cpu uniform: float #1
+static __attribute__((always_inline)) ulong4 anywhere_ulong4(long4 place, ulong seed, ulong stream) {
+  uint4 words[4];
+  philox4(as_ulong4(place) / 2, seed, stream, words);
+  const ulong4 part = convert_ulong4(place & (long)(2 - 1));
+  return part == 0ul ? upsample(words[1], words[0]) : upsample(words[3], words[2]);
+}
+static __attribute__((always_inline)) void philox2(ulong2 block, ulong seed, ulong stream, uint2 *words) {
+#ifdef LUACL_GPU
+  uint2 a = convert_uint2(block), b = convert_uint2(block >> 32);
+  uint2 c = (uint)stream, d = (uint)(stream >> 32);
+#else
+  ulong2 a = block, b = block >> 32, c = stream, d = stream >> 32;
+//= lines 9 to 13 of cpu uniform: float #1
+    const uint2 p = mul_hi(a, (uint2)0xD2511F53u), q = mul_hi(c, (uint2)0xCD9E8D57u);
+    const uint2 p_low = a * 0xD2511F53u, q_low = c * 0xCD9E8D57u;
+    a = q ^ b ^ low, b = q_low;
+    c = p ^ d ^ high, d = p_low;
+#else
+    const ulong2 p = (a & 0xFFFFFFFFu) * 0xD2511F53ul, q = (c & 0xFFFFFFFFu) * 0xCD9E8D57ul;
+    a = (ulong2)(q >> 32) ^ b ^ (ulong2)low, b = q;
+    c = (ulong2)(p >> 32) ^ d ^ (ulong2)high, d = p;
+#endif
+  }
+  words[0] = convert_uint2(a), words[1] = convert_uint2(b);
+  words[2] = convert_uint2(c), words[3] = convert_uint2(d);
+}
+static __attribute__((always_inline)) ulong4 in_a_row_ulong4(long first, ulong seed, ulong stream) {
+  uint2 words[4];
+  philox2((ulong)first / 2 + (ulong2)(0, 1), seed, stream, words);
+  const ulong2 front = upsample(words[1], words[0]), back = upsample(words[3], words[2]);
+  ulong4 pairs = (ulong4)(front.s0, back.s0, front.s1, back.s1);
+#ifndef __ENDIAN_LITTLE__
+  if (sizeof(ulong) == 4) pairs = pairs << 32 | pairs >> 32;
+#endif
+  return as_ulong4(pairs);
+//= lines 96 to 100 of cpu integers: int #1
+static __attribute__((always_inline)) ulong4 scale_narrow4(ulong4 bits, ulong4 span) {
+  const ulong4 high = bits >> 32, low = bits & 0xFFFFFFFFul, factor = span & 0xFFFFFFFFul;
+  return (high * factor + high + ((low * factor + low) >> 32)) >> 32;
+}
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(ulong k1, ulong k2, long k3, long k4, global int *restrict out, int units, int n) {
+//= lines 75 to 81 of gpu uniform: float #1
+    const ulong4 v4 = in_a_row_ulong4(v1.s0, v2.s0, v3.s0);
+    const long4 v5 = (long4)k3;
+    const long4 v6 = (long4)k4;
+    const long4 v7 = convert_long4(convert_ulong4(v5) - convert_ulong4(v6));
+    const ulong4 v8 = scale_narrow4(v4, as_ulong4(v7));
+    const long4 v9 = convert_long4(convert_ulong4(v8) + convert_ulong4(v6));
+    const int4 v10 = convert_int4(v9);
+    *(global int4 *)(out + (0 + i)) = v10;
+//= lines 85 to 91 of gpu uniform: float #1
+//= lines 129 to 140 of cpu integers: int #1
+//== gpu matmul, large: float #1
+//= lines 1 to 4 of cpu matmul, large: float #1
+#define LANES 4
+#define TEAM 128
+#define LOAD(from) vload4(0, from)
+#define STORE(value, to) vstore4(value, 0, to)
+typedef float T;
+typedef float4 V;
+
+kernel __attribute__((reqd_work_group_size(128, 1, 1))) void matmul(
+//= lines 13 to 38 of cpu matmul, large: float #1
+  enum { HEIGHT = 128, WIDTH = 128, DEPTH = 8, ROWS = 16 / 4, COLUMNS = 8 / 4 };
+  enum { DOWN = HEIGHT / 16, ACROSS = WIDTH / 8, PATCH = ACROSS < 8 ? ACROSS : 8 };
+  // Each 32 neighbours form a compact patch, in zigzag order, and so share most of what they read.
+  const int x = member / 2 % PATCH + member / 32 % (ACROSS / PATCH) * PATCH;
+  const int y = member % 2 + member % 32 / (2 * PATCH) * 2 + member / 32 / (ACROSS / PATCH) * (32 / PATCH);
+  // The first slab is the short one, so that the loop needs no guards.
+  const int slabs = (end - begin + DEPTH - 1) / DEPTH;
+  const long start = end - (long)slabs * DEPTH;
+  // Lines go in fours. Those that hang over the edge are moved back, to end with the matrix.
+#define FOUR_AT(line, lines) ((line) + 4 <= (lines) ? (line) : (lines) - 4)
+  local V a_slab[2][DEPTH][128 / 4 + 1];
+  long a_at[2];
+  V a_next[2];
+  UNROLLED for (int n = 0; n < 2; n++) {
+    const uint slot = member + n * TEAM, line = slot / (DEPTH / 4), term = slot % (DEPTH / 4) * 4;
+    if (256 % TEAM == 0 || slot < 256) {
+    const long k = start + term;
+    a_at[n] = (FOUR_AT(top + line / 4 * 4, a_lines) + line % 4) * a_line + k * a_step;
+    #define TERM(i) (k + i >= begin ? a[a_at[n] + i * a_step] : 0)
+    a_next[n] = (V)(TERM(0), TERM(1), TERM(2), TERM(3));
+#undef TERM
+  }}
+  local V b_slab[2][DEPTH][128 / 4 + 1];
+  long b_at[2];
+  V b_next[2];
+  UNROLLED for (int n = 0; n < 2; n++) {
+    const uint slot = member + n * TEAM, line = slot % (128 / 4) * 4, term = slot / (128 / 4);
+    if (256 % TEAM == 0 || slot < 256) {
+    const long k = start + term;
+    b_at[n] = (FOUR_AT(left + line / 4 * 4, b_lines) + line % 4) * b_line + k * b_step;
+        b_next[n] = 0;
+    if (k >= begin) {
+      global const T *from = b + b_at[n];
+      b_next[n] = *(global const V *)from;
+    }
+  }}
+  V sums[ROWS * 4][COLUMNS], u[2][ROWS], v[2][COLUMNS];
+  UNROLLED for (int i = 0; i < ROWS * 4; i++) UNROLLED for (int j = 0; j < COLUMNS; j++) sums[i][j] = 0;
+#define TAKE(side, k) \
+  UNROLLED for (int i = 0; i < ROWS; i++) u[(k) % 2][i] = a_slab[side][k][y + i * DOWN]; \
+  UNROLLED for (int j = 0; j < COLUMNS; j++) v[(k) % 2][j] = b_slab[side][k][x + j * ACROSS];
+  int side = 0;
+    UNROLLED for (int n = 0; n < 2; n++) {
+    const uint slot = member + n * TEAM, line = slot / (DEPTH / 4), term = slot % (DEPTH / 4) * 4;
+    if (256 % TEAM == 0 || slot < 256) {
+      ((local T *)a_slab[side][term])[line] = a_next[n].s0;
+      ((local T *)a_slab[side][term + 1])[line] = a_next[n].s1;
+      ((local T *)a_slab[side][term + 2])[line] = a_next[n].s2;
+      ((local T *)a_slab[side][term + 3])[line] = a_next[n].s3;
+    }}
+    UNROLLED for (int n = 0; n < 2; n++) {
+    const uint slot = member + n * TEAM, line = slot % (128 / 4) * 4, term = slot / (128 / 4);
+    if (256 % TEAM == 0 || slot < 256) {
+      b_slab[side][term][line / 4] = b_next[n];
+    }}
+  barrier(CLK_LOCAL_MEM_FENCE);
+  TAKE(0, 0)
+
+  for (int remaining = slabs; remaining > 0; remaining--) {
+     {
+      const int advance = remaining > 1 ? DEPTH : 0;
+      UNROLLED for (int n = 0; n < 2; n++) {
+    const uint slot = member + n * TEAM, line = slot / (DEPTH / 4), term = slot % (DEPTH / 4) * 4;
+    if (256 % TEAM == 0 || slot < 256) {
+        a_at[n] += advance * 1;
+        global const T *from = a + a_at[n];
+        a_next[n] = *(global const V *)from;
+      }}
+      UNROLLED for (int n = 0; n < 2; n++) {
+    const uint slot = member + n * TEAM, line = slot % (128 / 4) * 4, term = slot / (128 / 4);
+    if (256 % TEAM == 0 || slot < 256) {
+        b_at[n] += advance * b_step;
+        global const T *from = b + b_at[n];
+        b_next[n] = *(global const V *)from;
+      }}
+    }
+    UNROLLED for (int k = 0; k < DEPTH - 1; k++) {
+      TAKE(side, k + 1)
+      UNROLLED for (int i = 0; i < ROWS; i++) UNROLLED for (int j = 0; j < COLUMNS; j++) {
+        sums[4 * i][j] += u[k % 2][i].s0 * v[k % 2][j];
+        sums[4 * i + 1][j] += u[k % 2][i].s1 * v[k % 2][j];
+        sums[4 * i + 2][j] += u[k % 2][i].s2 * v[k % 2][j];
+        sums[4 * i + 3][j] += u[k % 2][i].s3 * v[k % 2][j];
+      }
+    }
+    side ^= 1;
+    UNROLLED for (int n = 0; n < 2; n++) {
+    const uint slot = member + n * TEAM, line = slot / (DEPTH / 4), term = slot % (DEPTH / 4) * 4;
+    if (256 % TEAM == 0 || slot < 256) {
+      ((local T *)a_slab[side][term])[line] = a_next[n].s0;
+      ((local T *)a_slab[side][term + 1])[line] = a_next[n].s1;
+      ((local T *)a_slab[side][term + 2])[line] = a_next[n].s2;
+      ((local T *)a_slab[side][term + 3])[line] = a_next[n].s3;
+    }}
+    UNROLLED for (int n = 0; n < 2; n++) {
+    const uint slot = member + n * TEAM, line = slot % (128 / 4) * 4, term = slot / (128 / 4);
+    if (256 % TEAM == 0 || slot < 256) {
+      b_slab[side][term][line / 4] = b_next[n];
+    }}
+    barrier(CLK_LOCAL_MEM_FENCE);
+    TAKE(side, 0)
+    const int k = DEPTH - 1;
+      UNROLLED for (int i = 0; i < ROWS; i++) UNROLLED for (int j = 0; j < COLUMNS; j++) {
+        sums[4 * i][j] += u[k % 2][i].s0 * v[k % 2][j];
+        sums[4 * i + 1][j] += u[k % 2][i].s1 * v[k % 2][j];
+        sums[4 * i + 2][j] += u[k % 2][i].s2 * v[k % 2][j];
+        sums[4 * i + 3][j] += u[k % 2][i].s3 * v[k % 2][j];
+      }
+  }
+
+  UNROLLED for (int i = 0; i < ROWS * 4; i++) UNROLLED for (int j = 0; j < COLUMNS; j++) {
+    const long first_row = top + (y + i / 4 * DOWN) * 4, row = FOUR_AT(first_row, a_lines) + i % 4;
+    const long column = left + (x + j * ACROSS) * 4;
+    if (row >= first_row && column < b_lines) {
+      global T *to = out + row * b_lines + FOUR_AT(column, b_lines);
+      if (b_lines % 4 == 0) {
+        *(global V *)to = sums[i][j];
+      } else {
+        if (column + 4 <= b_lines) to[0] = sums[i][j].s0;
+        if (column + 3 <= b_lines) to[1] = sums[i][j].s1;
+        if (column + 2 <= b_lines) to[2] = sums[i][j].s2;
+        to[3] = sums[i][j].s3;
+//= lines 30 to 34 of cpu structs #2
+//== gpu matmul, unaligned and turned: float #1
+//= lines 1 to 5 of gpu matmul, large: float #1
+#define TEAM 64
+//= lines 7 to 11 of gpu matmul, large: float #1
+kernel __attribute__((reqd_work_group_size(64, 1, 1))) void matmul(
+//= lines 13 to 38 of cpu matmul, large: float #1
+  enum { HEIGHT = 32, WIDTH = 32, DEPTH = 16, ROWS = 4 / 4, COLUMNS = 4 / 4 };
+  enum { DOWN = HEIGHT / 4, ACROSS = WIDTH / 4, PATCH = ACROSS < 8 ? ACROSS : 8 };
+//= lines 41 to 48 of gpu matmul, large: float #1
+  local V a_slab[2][DEPTH][32 / 4 + 1];
+  long a_at[2];
+  V a_next[2];
+  UNROLLED for (int n = 0; n < 2; n++) {
+    const uint slot = member + n * TEAM, line = slot % (32 / 4) * 4, term = slot / (32 / 4);
+    if (128 % TEAM == 0 || slot < 128) {
+    const long k = start + term;
+    a_at[n] = (FOUR_AT(top + line / 4 * 4, a_lines) + line % 4) * a_line + k * a_step;
+        a_next[n] = 0;
+    if (k >= begin) {
+      global const T *from = a + a_at[n];
+      a_next[n] = vload4(0, from);
+    }
+  }}
+  local V b_slab[2][DEPTH][32 / 4 + 1];
+  long b_at[2];
+  V b_next[2];
+  UNROLLED for (int n = 0; n < 2; n++) {
+    const uint slot = member + n * TEAM, line = slot / (DEPTH / 4), term = slot % (DEPTH / 4) * 4;
+    if (128 % TEAM == 0 || slot < 128) {
+    const long k = start + term;
+    b_at[n] = (FOUR_AT(left + line / 4 * 4, b_lines) + line % 4) * b_line + k * b_step;
+    #define TERM(i) (k + i >= begin ? b[b_at[n] + i * b_step] : 0)
+    b_next[n] = (V)(TERM(0), TERM(1), TERM(2), TERM(3));
+#undef TERM
+//= lines 74 to 81 of gpu matmul, large: float #1
+    const uint slot = member + n * TEAM, line = slot % (32 / 4) * 4, term = slot / (32 / 4);
+    if (128 % TEAM == 0 || slot < 128) {
+      a_slab[side][term][line / 4] = a_next[n];
+    }}
+    UNROLLED for (int n = 0; n < 2; n++) {
+    const uint slot = member + n * TEAM, line = slot / (DEPTH / 4), term = slot % (DEPTH / 4) * 4;
+    if (128 % TEAM == 0 || slot < 128) {
+      ((local T *)b_slab[side][term])[line] = b_next[n].s0;
+      ((local T *)b_slab[side][term + 1])[line] = b_next[n].s1;
+      ((local T *)b_slab[side][term + 2])[line] = b_next[n].s2;
+      ((local T *)b_slab[side][term + 3])[line] = b_next[n].s3;
+//= lines 93 to 97 of gpu matmul, large: float #1
+    if (remaining > 1) {
+      const int advance = remaining > 1 ? DEPTH : 0;
+      UNROLLED for (int n = 0; n < 2; n++) {
+    const uint slot = member + n * TEAM, line = slot % (32 / 4) * 4, term = slot / (32 / 4);
+    if (128 % TEAM == 0 || slot < 128) {
+        a_at[n] += advance * a_step;
+        global const T *from = a + a_at[n];
+        a_next[n] = vload4(0, from);
+      }}
+      UNROLLED for (int n = 0; n < 2; n++) {
+    const uint slot = member + n * TEAM, line = slot / (DEPTH / 4), term = slot % (DEPTH / 4) * 4;
+    if (128 % TEAM == 0 || slot < 128) {
+        b_at[n] += advance * 1;
+        global const T *from = b + b_at[n];
+        b_next[n] = vload4(0, from);
+//= lines 113 to 125 of gpu matmul, large: float #1
+    const uint slot = member + n * TEAM, line = slot % (32 / 4) * 4, term = slot / (32 / 4);
+    if (128 % TEAM == 0 || slot < 128) {
+      a_slab[side][term][line / 4] = a_next[n];
+    }}
+    UNROLLED for (int n = 0; n < 2; n++) {
+    const uint slot = member + n * TEAM, line = slot / (DEPTH / 4), term = slot % (DEPTH / 4) * 4;
+    if (128 % TEAM == 0 || slot < 128) {
+      ((local T *)b_slab[side][term])[line] = b_next[n].s0;
+      ((local T *)b_slab[side][term + 1])[line] = b_next[n].s1;
+      ((local T *)b_slab[side][term + 2])[line] = b_next[n].s2;
+      ((local T *)b_slab[side][term + 3])[line] = b_next[n].s3;
+//= lines 137 to 165 of gpu matmul, large: float #1
+//== gpu matmul, split depth: float #1
+//= lines 1 to 52 of gpu matmul, unaligned and turned: float #1
+    const uint slot = member + n * TEAM, line = slot / (DEPTH / 4), term = slot % (DEPTH / 4) * 4;
+    if (128 % TEAM == 0 || slot < 128) {
+//= lines 55 to 60 of gpu matmul, large: float #1
+//= lines 63 to 66 of gpu matmul, unaligned and turned: float #1
+    const uint slot = member + n * TEAM, line = slot % (32 / 4) * 4, term = slot / (32 / 4);
+    if (128 % TEAM == 0 || slot < 128) {
+//= lines 67 to 82 of gpu matmul, large: float #1
+    if (128 % TEAM == 0 || slot < 128) {
+//= lines 84 to 89 of gpu matmul, large: float #1
+    const uint slot = member + n * TEAM, line = slot % (32 / 4) * 4, term = slot / (32 / 4);
+    if (128 % TEAM == 0 || slot < 128) {
+//= lines 92 to 97 of gpu matmul, large: float #1
+    if (remaining > 1) {
+      const int advance = remaining > 1 ? DEPTH : 0;
+      UNROLLED for (int n = 0; n < 2; n++) {
+    const uint slot = member + n * TEAM, line = slot / (DEPTH / 4), term = slot % (DEPTH / 4) * 4;
+    if (128 % TEAM == 0 || slot < 128) {
+//= lines 103 to 107 of gpu matmul, large: float #1
+    const uint slot = member + n * TEAM, line = slot % (32 / 4) * 4, term = slot / (32 / 4);
+    if (128 % TEAM == 0 || slot < 128) {
+//= lines 110 to 126 of gpu matmul, large: float #1
+    if (128 % TEAM == 0 || slot < 128) {
+//= lines 84 to 89 of gpu matmul, large: float #1
+    const uint slot = member + n * TEAM, line = slot % (32 / 4) * 4, term = slot / (32 / 4);
+    if (128 % TEAM == 0 || slot < 128) {
+//= lines 136 to 165 of gpu matmul, large: float #1
+//== gpu matmul, dots: float #1
+//= lines 1 to 5 of gpu matmul, large: float #1
+#define TEAM 32
+#define LOAD(from) (*(global const V *)(from))
+//= lines 8 to 11 of gpu matmul, large: float #1
+kernel __attribute__((reqd_work_group_size(256, 1, 1))) void matmul(
+//= lines 13 to 19 of cpu matmul, large: float #1
+  const long units = across * down * parts * matrices, given = (long)get_group_id(0) * (256 / TEAM) + get_local_id(0) / TEAM;
+//= lines 21 to 38 of cpu matmul, large: float #1
+//= lines 41 to 44 of cpu matmul, dots: float #1
+  T sums[HEIGHT][WIDTH];
+  UNROLLED for (int i = 0; i < HEIGHT; i++) UNROLLED for (int j = 0; j < WIDTH; j++) sums[i][j] = 0;
+
+  const long whole = end - (end - begin) % LANES;
+  #pragma unroll 2
+//= lines 50 to 54 of cpu matmul, dots: float #1
+      UNROLLED for (int i = 0; i < HEIGHT; i++) sums[i][j] = sums[i][j] + u[i].s0 * v.s0 + u[i].s1 * v.s1 + u[i].s2 * v.s2 + u[i].s3 * v.s3;
+//= lines 56 to 59 of cpu matmul, dots: float #1
+    const T sum = sums[i][j];
+//= lines 61 to 67 of cpu matmul, dots of split depth: float #1
+  enum { CELLS = HEIGHT * WIDTH, RUN = TEAM < 16 ? TEAM : 16 };
+  local T shared[CELLS][256 + 1];
+  const int self = get_local_id(0), leader = self - member;
+  UNROLLED for (int cell = 0; cell < CELLS; cell++) shared[cell][self] = totals[cell / WIDTH][cell % WIDTH];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  for (int task = member; TEAM > RUN && task < CELLS * RUN; task += TEAM) {
+    local T *own = shared[task / RUN] + leader + task % RUN;
+    T total = 0;
+    for (int other = 0; other < TEAM; other += RUN) total += own[other];
+    *own = total;
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  for (int cell = member; cell < CELLS; cell += TEAM) {
+    const long row = top + cell / WIDTH, column = left + cell % WIDTH;
+    T total = 0;
+    for (int other = 0; other < RUN; other++) total += shared[cell][leader + other];
+    if (live && row < a_lines && column < b_lines) out[row * a_out + column * b_out] = total;
+  }
+}
+
+//== gpu matmul, dots of split depth: float #1
+//= lines 1 to 5 of cpu matmul, dots of split depth: float #1
+#define TEAM 256
+//= lines 7 to 11 of cpu matmul, dots of split depth: float #1
+//= lines 12 to 19 of gpu matmul, dots: float #1
+//= lines 20 to 38 of cpu matmul, large: float #1
+  enum { HEIGHT = 4, WIDTH = 4 };
+//= lines 40 to 46 of gpu matmul, dots: float #1
+  #pragma unroll 4
+//= lines 50 to 59 of cpu matmul, dots: float #1
+//= lines 58 to 85 of gpu matmul, dots: float #1
+//== gpu matmul, dots of split depth: float #2
+//= lines 1 to 20 of gpu sum along: float #1
+      const float4 v1 = (float4)(in1[at2 + i * along2], in1[at2 + i * along2 + 1 * along2], in1[at2 + i * along2 + 2 * along2], in1[at2 + i * along2 + 3 * along2]);
+//= lines 21 to 27 of gpu a step that is used again and again: float #3
+      const float v1 = in1[at2 + i * along2];
+//= lines 29 to 45 of gpu a step that is used again and again: float #3
+//== gpu matmul, columns: float #1
+//= lines 1 to 5 of gpu matmul, large: float #1
+#define TEAM 1
+//= lines 7 to 38 of gpu matmul, dots: float #1
+  enum { WIDTH = 4 };
+  global const T *y[WIDTH];
+  V sums[WIDTH];
+  UNROLLED for (int j = 0; j < WIDTH; j++) {
+    y[j] = b + (left + j < b_lines ? left + j : left) * b_line;
+    sums[j] = 0;
+  }
+  a += top * a_line;
+  // The parts take turns, so that neighbours read side by side even when the columns are short.
+  long k = part;
+  for (; k + (8 - 1) * parts < depth; k += 8 * parts) {
+    V u[8];
+    UNROLLED for (int n = 0; n < 8; n++) u[n] = LOAD(a + (k + n * parts) * a_step);
+    UNROLLED for (int n = 0; n < 8; n++) UNROLLED for (int j = 0; j < WIDTH; j++) {
+      sums[j] += u[n] * y[j][(k + n * parts) * b_step];
+    }
+  }
+  for (; k < depth; k += parts) {
+    const V u = LOAD(a + k * a_step);
+    UNROLLED for (int j = 0; j < WIDTH; j++) sums[j] += u * y[j][k * b_step];
+  }
+  UNROLLED for (int j = 0; j < WIDTH; j++) {
+    T cells[LANES];
+    STORE(sums[j], cells);
+    UNROLLED for (int i = 0; i < LANES; i++) {
+      if (live && left + j < b_lines) out[(top + i) * a_out + (left + j) * b_out] = cells[i];
+//= lines 20 to 23 of cpu concat: float #1
+//== gpu matmul, dots repacked: float #1
+//= lines 1 to 38 of gpu matmul, dots: float #1
+//= lines 39 to 46 of gpu matmul, dots of split depth: float #1
+//= lines 47 to 85 of gpu matmul, dots: float #1
+//== gpu matmul, dots repacked: float #4
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(global const float *restrict in1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int count2, int stride1_2, int stride2_2, int step2) {
+//= lines 5 to 11 of gpu broadcast: float #1
+//= lines 10 to 21 of gpu a user's kernel on a view #2
+//== gpu matmul, batched and widened: half #1
+//= lines 1 to 7 of cpu packed: half #1
+float4 narrow_float4(float4 value) {
+  ushort bits[4];
+  vstore_half4(value, 0, (private half *)bits);
+  return vload_half4(0, (const private half *)bits);
+}
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(global const half *restrict in1, global float *restrict out, int units, int n) {
+//= lines 5 to 8 of gpu write under an expression: float #2
+    const float4 v1 = vload_half4(0, in1 + (0 + i));
+    const float4 v2 = convert_float4(v1);
+//= lines 11 to 14 of gpu pair: float #2
+//= lines 26 to 32 of cpu matmul, batched and widened: half #1
+//== gpu matmul, batched and widened: half #3
+//= lines 1 to 13 of gpu matmul, batched and widened: half #1
+void rows(global const float *restrict in1, global half *restrict out, int units, int n) {
+//= lines 5 to 9 of gpu write under an expression: float #2
+    const float4 v2 = narrow_float4(convert_float4(v1));
+    vstore_half4(v2, 0, out + (0 + i));
+//= lines 13 to 16 of gpu write under an expression: float #2
+//= lines 27 to 32 of cpu matmul, batched and widened: half #3
+//== small tiled: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void tiles(global const float *restrict in1, global const float *restrict in2, global float *restrict out, int units, int m, int n, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int down1, int across1, int down2, int across2, int down3, int across3) {
+  local float tile2[32][33];
+  const int unit = get_group_id(0);
+  const int column = get_local_id(0) % 32, line = get_local_id(0) / 32;
+//= lines 8 to 14 of cpu tiled: float #1
+  #pragma unroll
+  for (int step = 0; step < 32; step += 8) {
+    for (int part = 0; part < 32; part += 32) {
+//= lines 17 to 24 of gpu structs #2
+  for (int step = 0; step < 32; step += 8) {
+    for (int part = 0; part < 32; part += 32) {
+//= lines 26 to 36 of cpu tiled: float #1
+//== small radix sort: float #1
+#line 1 "source"
+#define INDEXED 0
+#define TILE 3840
+//= lines 4 to 8 of gpu 64-bit radix argsort: uchar #1
+//= lines 9 to 217 of gpu radix sort: float #1
+//== small index_add: float #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+void add_global(volatile global float *target, float value) {
+  uint seen = 0, expected;
+  do {
+    expected = seen;
+    seen = atomic_cmpxchg((volatile global uint *)target, expected, as_uint(as_float(expected) + value));
+  } while (seen != expected);
+//= lines 5 to 46 of gpu index_add: float #2
+//== small matmul, lean tiles: double #1
+#line 1 "source"
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+//= lines 3 to 8 of gpu matmul, unaligned and turned: float #1
+typedef double T;
+typedef double4 V;
+
+kernel __attribute__((reqd_work_group_size(64, 1, 1))) void matmul(
+    global double *restrict out,
+    global const double *restrict a, long a_first, long a_lines, long a_line, long a_step, long a_out,
+    long down, int height,
+    global const double *restrict b, long b_first, long b_lines, long b_line, long b_step, long b_out,
+//= lines 17 to 38 of cpu matmul, large: float #1
+  enum { HEIGHT = 32, WIDTH = 32, DEPTH = 8, ROWS = 4 / 4, COLUMNS = 4 / 4 };
+//= lines 40 to 49 of gpu matmul, unaligned and turned: float #1
+  long a_at[1];
+  V a_next[1];
+  UNROLLED for (int n = 0; n < 1; n++) {
+    const uint slot = member + n * TEAM, line = slot / (DEPTH / 4), term = slot % (DEPTH / 4) * 4;
+    if (64 % TEAM == 0 || slot < 64) {
+//= lines 55 to 61 of gpu matmul, split depth: float #1
+  long b_at[1];
+  V b_next[1];
+  UNROLLED for (int n = 0; n < 1; n++) {
+    const uint slot = member + n * TEAM, line = slot % (32 / 4) * 4, term = slot / (32 / 4);
+    if (64 % TEAM == 0 || slot < 64) {
+//= lines 67 to 80 of gpu matmul, large: float #1
+    UNROLLED for (int n = 0; n < 1; n++) {
+    const uint slot = member + n * TEAM, line = slot / (DEPTH / 4), term = slot % (DEPTH / 4) * 4;
+    if (64 % TEAM == 0 || slot < 64) {
+//= lines 84 to 88 of gpu matmul, large: float #1
+    UNROLLED for (int n = 0; n < 1; n++) {
+    const uint slot = member + n * TEAM, line = slot % (32 / 4) * 4, term = slot / (32 / 4);
+    if (64 % TEAM == 0 || slot < 64) {
+      b_slab[side][term][line / 4] = b_next[n];
+    }}
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+//= lines 96 to 99 of gpu matmul, unaligned and turned: float #1
+      UNROLLED for (int n = 0; n < 1; n++) {
+    const uint slot = member + n * TEAM, line = slot / (DEPTH / 4), term = slot % (DEPTH / 4) * 4;
+    if (64 % TEAM == 0 || slot < 64) {
+//= lines 103 to 106 of gpu matmul, large: float #1
+      UNROLLED for (int n = 0; n < 1; n++) {
+    const uint slot = member + n * TEAM, line = slot % (32 / 4) * 4, term = slot / (32 / 4);
+    if (64 % TEAM == 0 || slot < 64) {
+//= lines 110 to 114 of gpu matmul, large: float #1
+    _Pragma("unroll 1") for (int term = 0; term < DEPTH; term++) {
+      const int k = 0;
+      UNROLLED for (int i = 0; i < ROWS; i++) u[k][i] = a_slab[side][term][y + i * DOWN];
+      UNROLLED for (int j = 0; j < COLUMNS; j++) v[k][j] = b_slab[side][term][x + j * ACROSS];
+//= lines 117 to 124 of gpu matmul, large: float #1
+    UNROLLED for (int n = 0; n < 1; n++) {
+    const uint slot = member + n * TEAM, line = slot / (DEPTH / 4), term = slot % (DEPTH / 4) * 4;
+    if (64 % TEAM == 0 || slot < 64) {
+//= lines 84 to 88 of gpu matmul, large: float #1
+    UNROLLED for (int n = 0; n < 1; n++) {
+    const uint slot = member + n * TEAM, line = slot % (32 / 4) * 4, term = slot / (32 / 4);
+    if (64 % TEAM == 0 || slot < 64) {
+      b_slab[side][term][line / 4] = b_next[n];
+    }}
+    barrier(CLK_LOCAL_MEM_FENCE);
+//= lines 147 to 165 of gpu matmul, large: float #1
