@@ -35,8 +35,12 @@ specs-lua5.4: core-lua5.3 install-specs $(OCLGRINDS)
 $(CORES): core-%:
 	scripts/stage build $@ env LUACL_PROFILE=$(PROFILE) scripts/core $*
 
+# What does not depend on the Lua runs on two: one with integers, and one without.
+specs-luajit specs-lua5.4: RUN = default
+specs-lua5.1 specs-lua5.2 specs-lua5.3: RUN = binding
+
 $(SPECS): specs-%: core-%
-	scripts/stage tests $@ scripts/spec $* --output=gtest
+	scripts/stage tests $@ scripts/spec $* --output=gtest --run=$(RUN)
 
 examples-lua5.5: core-lua5.4 specs-luajit
 	scripts/stage tests $@ scripts/test-lua55 "$(TOOLS)"

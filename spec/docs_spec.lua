@@ -119,7 +119,7 @@ for _, name in ipairs(shell.files "docs") do
   PAGES[#PAGES + 1] = name:match ".*%.md$"
 end
 
-describe("the links", function()
+describe("the links #anylua", function()
   it("all lead somewhere", function()
     local broken = {}
     for _, name in ipairs(PAGES) do

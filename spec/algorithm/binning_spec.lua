@@ -188,7 +188,7 @@ describe("index_add #kernels", function()
   end)
 end)
 
-describe("binning", function()
+describe("binning #anylua", function()
   it("takes long Arrays", function()
     local places = inputs(1000003, 1000)[1]
     local floats, expected = cl.array(places), tally(1000, places)

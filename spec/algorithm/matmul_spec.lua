@@ -215,7 +215,7 @@ describe("matmul agrees with plain Lua #kernels", function()
   end
 end)
 
-describe("matmul", function()
+describe("matmul #anylua", function()
   local function square(name)
     return cl.array({ { 1, 2 }, { 3, 4 } }, name)
   end

@@ -187,7 +187,7 @@ describe("sorting agrees with plain Lua #kernels", function()
   end)
 end)
 
-describe("sorting", function()
+describe("sorting #anylua", function()
   it("keeps equal elements in order when descending", function()
     support.holds(cl.array({ 5, 7, 5, 7 }):argsort(DESCENDING), { 2, 4, 1, 3 }, "long")
   end)

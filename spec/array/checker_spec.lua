@@ -10,7 +10,7 @@ local SPEC = [[
     cl.finish()
   end)]]
 
-describe("scripts/oclgrind", function()
+describe("scripts/oclgrind #anylua", function()
   for _, case in ipairs {
     { "passes a sound kernel", "x[i] = 0" },
     { "fails on a write just past an Array", "x[i + 1] = 0", "Invalid write" },

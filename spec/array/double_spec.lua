@@ -3,7 +3,7 @@ local helpers = require "spec.support.helpers"
 local home = require "luacl.array.home"
 local support = require "spec.array.support"
 
-describe("on a device without double precision", function()
+describe("on a device without double precision #anylua", function()
   local usual, limited
 
   -- A queue of its own is made to look like one of such a device.

@@ -35,7 +35,7 @@ local SOURCE = [[
   say(large / small, large_bytes / small_bytes)
 ]]
 
-describe("four times the rows take four times the instructions and copying, to write", function()
+describe("four times the rows #anylua take four times the instructions and copying, to write", function()
   for _, name in ipairs(helpers.keys(LOOPS)) do
     it(name, function()
       local said = helpers.child(SOURCE:format(LOOPS[name]), { env = { LUACL_TEST_GC = false } })

@@ -29,7 +29,7 @@ local function visits(axes)
   return found
 end
 
-describe("the layout of a walk", function()
+describe("the layout of a walk #anylua", function()
   it("is one axis for contiguous operands, even if all are transposed", function()
     local packed, turned = operand({ 2, 3, 4 }, { 12, 4, 1 }), operand({ 4, 3, 2 }, { 1, 4, 12 })
     assert.same({ { 1, 1, count = 24 } }, plan(packed.shape, packed, packed))

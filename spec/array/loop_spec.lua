@@ -117,7 +117,7 @@ describe("a reduction #loops #kernels", function()
   end
 end)
 
-describe("a large Array", function()
+describe("a large Array #anylua", function()
   it("of a prime length is covered to its end", function()
     local count = 1000003
     local host = (cl.range(1, count):eval() + 0.5):host()

@@ -286,7 +286,7 @@ describe("a reduction #kernels", function()
   end)
 end)
 
-describe("a float sum", function()
+describe("a float sum #anylua", function()
   it("counts 2^25 ones", function()
     assert.equal(33554432, cl.ones(2 ^ 25):sum())
   end)

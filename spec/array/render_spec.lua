@@ -36,7 +36,7 @@ local function rows(name, type, access, index)
   return loops.rows(program(name, type), loop, tuned "gpu")
 end
 
-describe("rendering", function()
+describe("rendering #anylua", function()
   it("has code for the operations that the specs model, and fills every hole in it", function()
     local modelled = require "spec.array.operations"
     for name, op in pairs(ops) do

@@ -200,7 +200,7 @@ describe("kernel:tune", function()
   end)
 end)
 
-describe("the tuner's candidates", function()
+describe("the tuner's candidates #anylua", function()
   it("are distinct, fit the range and the limits, and are few", function()
     local limits = { 1024, 1024, 64 }
     for _, sizes in ipairs { { 1, 1 }, { 1920, 1080 }, { 7, 1000003 }, { 720720, 720720, 720720 } } do
@@ -223,7 +223,7 @@ describe("the tuner's candidates", function()
   end)
 end)
 
-describe("the tuner's race", function()
+describe("the tuner's race #anylua", function()
   --- Races the untuned launch and the groups 1 to `count`, on a clock that only `cost(group, run)` moves.
   local function run(count, seconds, cost)
     local now, runs, entries = 0, {}, { {} }

@@ -9,7 +9,7 @@ local function fitted(fixed, rate)
   return m
 end
 
-describe("a device's model", function()
+describe("a device's model #anylua", function()
   it("finds the fixed cost and the rate", function()
     local fixed, rate = model.line(fitted(0.002, 1e-6))
     assert.near(0.002, fixed, 1e-9)

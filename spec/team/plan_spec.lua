@@ -24,7 +24,7 @@ local function next_units(workers, job)
   return plan.next_units(run, workers[1], 0)
 end
 
-describe("a team's plan", function()
+describe("a team's plan #anylua", function()
   it("keeps a small job on the device with the least fixed cost", function()
     local near, far = worker(1e-5, 1e-9), worker(1e-3, 1e-11)
     assert.equal(near, plan.choose({ far, near }, 1000, plan.record()).solo)
