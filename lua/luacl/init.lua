@@ -45,7 +45,7 @@ return setmetatable(cl, {
     end
     for name, value in pairs(import(MODULES[key] or "luacl.array")) do
       if rawget(cl, name) == nil then
-        cl[name] = value
+        cl[name] = import("luacl.arity").limit("cl." .. name, value)
       end
     end
     return rawget(cl, key)

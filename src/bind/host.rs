@@ -264,7 +264,7 @@ fn bytes(lua: Lua) -> Result<i32> {
 
 fn ipairs(lua: Lua) -> Result<i32> {
     lua.this::<Host>()?;
-    lua.push_function("host:ipairs", |lua| {
+    lua.push_function("Host", |lua| {
         let (host, done) = (lua.this::<Host>()?, lua.size(2)?);
         if done >= host.count {
             return Ok(0);

@@ -4,6 +4,7 @@
 mod class;
 
 mod argument;
+mod arity;
 mod array_commands;
 mod buffer;
 mod check;

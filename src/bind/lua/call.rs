@@ -10,6 +10,7 @@ use super::protect::run_body;
 use super::registry::{self, Kept, Key, MAIN_THREAD, NO_OP, key};
 use super::stack::IS_51;
 use super::{Index, Lua};
+use crate::bind::arity;
 use crate::error::{Error, Result};
 
 /// A function that scripts can call. It returns how many results it pushed.
@@ -60,6 +61,15 @@ unsafe extern "C-unwind" fn trampoline(state: *mut ffi::lua_State) -> c_int {
     unsafe { enter(state, std::mem::transmute::<*mut c_void, Function>(ffi::lua_touserdata(state, SUBJECT))) }
 }
 
+/// As `trampoline`, for a function that takes at most `MOST` arguments.
+unsafe extern "C-unwind" fn limited<const MOST: Index>(state: *mut ffi::lua_State) -> c_int {
+    // SAFETY: as in `trampoline`.
+    unsafe {
+        let function = std::mem::transmute::<*mut c_void, Function>(ffi::lua_touserdata(state, SUBJECT));
+        enter(state, |lua| lua.no_more(MOST).and_then(|()| function(lua)))
+    }
+}
+
 /// Replaces the top value with a closure of `entry` that has it as its subject.
 ///
 /// # Safety
@@ -80,10 +90,12 @@ pub(super) unsafe fn make_closure(state: *mut ffi::lua_State, name: &str, entry:
 /// # Safety
 /// As for `make_closure`, and the registry must have been prepared.
 pub(super) unsafe fn make_function(state: *mut ffi::lua_State, name: &str, function: Function) {
-    // SAFETY: the subject is the one that `trampoline` expects.
+    const LIMITED: [ffi::lua_CFunction; arity::COUNTS] =
+        [limited::<0>, limited::<1>, limited::<2>, limited::<3>, limited::<4>];
+    // SAFETY: the subject is the one that `trampoline` and `limited` expect.
     unsafe {
         ffi::lua_pushlightuserdata(state, function as *mut c_void);
-        make_closure(state, name, trampoline);
+        make_closure(state, name, arity::most(name).map_or(trampoline, |most| LIMITED[most]));
     }
 }
 
