@@ -1,8 +1,9 @@
---- Refuses the arguments after a function's last, which Lua would drop without a word.
+--- Refuses settings after a function's last argument, which Lua would drop without a word.
 ---
 --- `src/bind/arity.rs` does the same for the core, and `spec/api/arity_spec.lua` holds both to the API's
 --- description. A nil is never refused.
 
+local answer = require "luacl.answer"
 local check = require "luacl.check"
 
 local select = select
@@ -55,6 +56,29 @@ function arity.not_in_list(what, list, name)
   end
 end
 
+--- Refuses the extra arguments after `last` that could be meant as settings. The others are what a call such
+--- as `assert(x, "message")` or `text:gsub(...)` spills, and programs rely on Lua to drop them.
+---@param what string
+---@param last any
+---@param ... any
+local function refuse_settings(what, last, ...)
+  for at = 1, select("#", ...) do
+    local value = select(at, ...)
+    local kind = type(value)
+    if kind == "boolean" or kind == "number" and type(last) ~= "string" or answer.is_plain(value) then
+      arity.no_more(what, value)
+    end
+  end
+end
+
+--- For a generator's methods, where a number after the type is a bound or a count in the wrong place.
+---@param what string
+---@param _ any the last argument
+---@param ... any
+local function refuse_all(what, _, ...)
+  arity.no_more(what, ...)
+end
+
 --- What stands for each function, so that one with two names stays one function.
 ---@type table<function, function>
 local limited = {}
@@ -67,9 +91,10 @@ local limited = {}
 function arity.limit(what, fn)
   local count = COUNTS[what] or COUNTS[what:match ":(.*)"]
   if count and not limited[fn] then
+    local refuse = what:find "^random:" and refuse_all or refuse_settings
     local function checked(...)
       if select("#", ...) > count then
-        arity.no_more(what, select(count + 1, ...))
+        refuse(what, select(count, ...))
       end
       return fn(...)
     end

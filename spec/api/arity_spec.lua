@@ -1,4 +1,4 @@
--- Every function in lua/luacl/api/ refuses an argument after its last.
+-- Every function in lua/luacl/api/ refuses a setting after its last argument.
 local api = require "luacl.api"
 local cl = require "luacl"
 local helpers = require "spec.support.helpers"
@@ -115,6 +115,15 @@ describe("an argument after a function's last", function()
   it("is honoured as one more axis of a transpose", function()
     assert.same({ 4, 2, 3 }, cl.empty({ 2, 3, 4 }):transpose(3, 1, 2).shape)
     assert.same({ 5, 2, 4, 3 }, cl.empty({ 2, 3, 4, 5 }):transpose(-1, 1, 3, 2).shape)
+  end)
+
+  it("is ignored if it is what a call spills", function()
+    local queue, a = cl.queue(), cl.zeros(2, "int")
+    assert.equal(queue, cl.use(assert(queue, "no queue")))
+    assert.equal(cl.type "int", cl.type(("uint"):gsub("u", "")))
+    assert.same({ 2 }, cl.empty(2, ("uint"):gsub("u", "")).shape)
+    assert.same({ 1, 2 }, a:set(cl.eval(cl.array { 1, 2 }, a)):totable())
+    assert.equal(queue, cl.use(queue, a))
   end)
 
   it("is ignored if it is nil, by callbacks, and when an error closes an object", function()

@@ -3,7 +3,7 @@
 //! `lua/luacl/arity.lua` does the same for the Lua layer, and `spec/api/arity_spec.lua` holds both to the
 //! API's description.
 
-use super::lua::{Index, Lua};
+use super::lua::{Index, Kind, Lua};
 use crate::error::{Error, Result};
 
 /// How many different limits there are.
@@ -36,10 +36,22 @@ pub fn most(name: &str) -> Option<usize> {
 }
 
 impl Lua {
-    /// Refuses the arguments after the one at `last`, apart from nils.
+    /// Whether the extra argument at `at` could be meant as a setting. The others are what a call such as
+    /// `assert(x, "message")` or `text:gsub(...)` spills, and programs rely on Lua to drop them.
+    #[cold]
+    fn is_setting(self, at: Index, last: Index) -> bool {
+        match self.kind(at) {
+            Kind::Boolean => true,
+            Kind::Number => last == 0 || self.kind(last) != Kind::String,
+            Kind::Table => !self.push_metafield(at, c"__cl_arg"),
+            _ => false,
+        }
+    }
+
+    /// Refuses the settings after the argument at `last`.
     #[inline(always)]
     pub fn no_more(self, last: Index) -> Result<()> {
-        match (last + 1..self.top() + 1).find(|at| !self.is_nil(*at)) {
+        match (last + 1..self.top() + 1).find(|at| self.is_setting(*at, last)) {
             Some(at) => Err(self.too_many(at)),
             None => Ok(()),
         }

@@ -21,8 +21,8 @@ return {
     { "cl.full(shape: Shape, value: any, type?: TypeLike): Array", "An Array with `value` everywhere." },
     {
       "cl.range(first: number, last: number, step?: number, type?: TypeLike): Array",
-      [[`first + k * step` for `k` from 0, as far as `last`, by default as `'float'`. A fractional step may pass
-      `last` by 10^-10 of itself, so `cl.range(0, 2, 0.1)` has 21 values.]],
+      [[`first + k * step` for `k` from 0, as far as `last`, by default as `'float'`. A fractional step may
+      pass `last` by 10^-10 of itself, so `cl.range(0, 2, 0.1)` has 21 values.]],
       also = { "(first: number, last: number, type: TypeLike): Array" },
     },
     {
