@@ -26,6 +26,12 @@ local function refuses(text, action, ...)
   end
 end
 
+local Wrapper = {
+  __cl_arg = function(wrapper)
+    return wrapper.buffer, "int", queue
+  end,
+}
+
 local steps = {}
 
 function steps.hosts()
@@ -73,6 +79,14 @@ function steps.launches()
   local event = queue:run(add, { 4, wait = { queue:marker() } }, buffer, 1)
   add(4, buffer, 2)
   assert(first_of(buffer) == 4 and event.status == "complete")
+end
+
+function steps.dynamic_arguments()
+  local wrapper = setmetatable({ buffer = context:buffer(ONES) }, Wrapper)
+  add(4, wrapper, 1)
+  add:clone()(4)
+  refuses("expected a number", add, 4, wrapper, "x")
+  assert(first_of(wrapper.buffer) == 3)
 end
 
 function steps.kernels()

@@ -159,13 +159,19 @@ impl Kernel {
 
     #[inline(never)]
     fn set_any(&self, lua: Lua, this: Index, index: usize, at: Index) -> Result<()> {
+        // `set_all` must hear of every failure.
+        lua.catching(|| self.convert_and_set(lua, this, index, at))
+    }
+
+    fn convert_and_set(&self, lua: Lua, this: Index, index: usize, at: Index) -> Result<()> {
         let arg = match convert(lua, at, &self.inner.signature.params[index], self.inner.takes[index])? {
             Some(arg) if !self.has_dynamic.get() => return self.inner.set(index, arg),
             arg => arg,
         };
-        if !self.has_dynamic.replace(true) {
+        if !self.has_dynamic.get() {
             lua.push_table();
             lua.attach(this);
+            self.has_dynamic.set(true);
         }
         let kept = lua.push_attached(this);
         if arg.is_some() {
@@ -193,11 +199,11 @@ impl Kernel {
     /// Unsets every argument, so that no launch runs on a mix of old and new.
     #[cold]
     pub fn clear(&self, lua: Lua, this: Index) {
+        self.inner.clear();
         if self.has_dynamic.take() {
             lua.push_table();
             lua.attach(this);
         }
-        self.inner.clear();
     }
 
     #[cold]
@@ -223,7 +229,6 @@ impl Kernel {
         mut queue: Option<Rc<Queue>>,
     ) -> Result<(Option<Rc<Queue>>, Range<Index>)> {
         let params = &self.inner.signature.params;
-        lua.reserve(params.len())?;
         // A metamethod may launch this very kernel, so all arguments are put aside first.
         let mut args = self.inner.args();
         let kept = lua.push_attached(this);

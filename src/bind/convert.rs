@@ -113,7 +113,6 @@ impl Lua {
             let (name, caveat) = (&ty.name, numpy::caveat(&[&ty.name]));
             return Err(Error::invalid(format!("expected a list of {length} for {name}, got {got}{caveat}")));
         }
-        self.reserve(1)?;
         for (position, out) in (1..=length).zip(out.chunks_mut(stride.max(1))) {
             encode(self.push_item(at, position), out)
                 .map_err(|error| error.within(format_args!("item {position}")))?;
@@ -123,57 +122,37 @@ impl Lua {
     }
 
     fn encode_fields(self, at: Index, ty: &Type, fields: &[Field], out: &mut [u8]) -> Result<()> {
-        let names = || fields.iter().map(|field| field.name.as_str());
         if self.kind(at) != Kind::Table {
             return Err(self.mismatch(at, &format!("a table with the fields of {}", ty.name)));
         }
-        self.reserve(2)?;
-        self.each(at, |key, _| {
-            if self.with_bytes(key, |key| names().any(|name| name.as_bytes() == key)) == Some(true) {
-                return Ok(());
-            }
-            Err(Error::invalid(match self.text(key) {
-                Some(key) => {
-                    let hint = suggest_or_list(&key, &names().collect::<Vec<_>>());
-                    format!("{} has no field {}{hint}", ty.name, quote(&key))
-                }
-                None => format!(
-                    "the fields of {} go by name: {}",
-                    ty.name,
-                    names().collect::<Vec<_>>().join(", ")
-                ),
-            }))
-        })?;
-        for Field { name, offset, ty } in fields {
-            let value = self.push_field(at, name);
+        let mut encode = |value, Field { name, offset, ty }: &Field| {
             self.encode(value, ty, &mut out[*offset..][..ty.size])
-                .map_err(|error| error.within(format_args!("field {name}")))?;
-            self.pop(1);
+                .map_err(|error| error.within(format_args!("field {name}")))
+        };
+        // Walking the table allocates nothing, as looking a name up may.
+        let mut given = 0;
+        self.each(at, |key, value| {
+            let field = self.with_bytes(key, |key| fields.iter().find(|field| field.name.as_bytes() == key));
+            given += 1;
+            encode(value, field.flatten().ok_or_else(|| self.unknown_field(key, ty, fields))?)
+        })?;
+        // Converting the nil of a missing field says what belongs there.
+        if given < fields.len() {
+            for field in fields {
+                encode(self.push_field(at, &field.name), field)?;
+                self.pop(1);
+            }
         }
         Ok(())
     }
 
-    /// Pushes the value in `bytes`. A type of unknown layout comes as a string.
-    pub fn decode(self, ty: &Type, bytes: &[u8]) -> Result<()> {
-        match &ty.shape {
-            Shape::Scalar(scalar) => self.push_scalar(*scalar, bytes),
-            Shape::Vector(scalar, lanes) => {
-                self.write_numbers(self.push_table(), 1, *scalar, &bytes[..lanes * scalar.size()])
-            }
-            Shape::Array(element, _) => {
-                self.push_list(bytes.chunks(element.size.max(1)), |bytes| self.decode(element, bytes))?
-            }
-            Shape::Struct(fields) => {
-                self.reserve(2)?;
-                let table = self.push_table();
-                for Field { name, offset, ty } in fields {
-                    self.decode(ty, &bytes[*offset..][..ty.size])?;
-                    self.set_field(table, name);
-                }
-            }
-            Shape::Opaque => self.push_bytes(bytes)?,
-        }
-        Ok(())
+    #[cold]
+    fn unknown_field(self, key: Index, ty: &Type, fields: &[Field]) -> Error {
+        let names: Vec<_> = fields.iter().map(|field| field.name.as_str()).collect();
+        Error::invalid(match self.text(key) {
+            Some(key) => format!("{} has no field {}{}", ty.name, quote(&key), suggest_or_list(&key, &names)),
+            None => format!("the fields of {} go by name: {}", ty.name, names.join(", ")),
+        })
     }
 }
 

@@ -34,7 +34,7 @@ class!(Type, "Type", |ty| ty.name.clone(),
 class!(Value, "Value", |value| format!("{}({})", value.ty.name, show(&value.ty, &value.bytes)),
     properties: &[
         ("type", |lua, value| lua.push_type(&value.ty)),
-        ("value", |lua, value| lua.decode(&value.ty, &value.bytes)),
+        fact!("value", |value| push_value(&value.ty, &value.bytes)),
     ],
     methods: &[("bytes", |lua| lua.push_bytes(&lua.this::<Value>()?.bytes).map(|()| 1))],
 );

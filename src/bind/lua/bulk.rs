@@ -195,14 +195,6 @@ impl Lua {
         unsafe { self.push_protected([], &|state| push_value(state, ty, bytes)) };
     }
 
-    pub fn push_scalar(self, scalar: Scalar, bytes: &[u8]) {
-        self.push_value(&Type::scalar(scalar), bytes);
-    }
-
-    pub fn write_numbers(self, table: Index, first: usize, scalar: Scalar, bytes: &[u8]) {
-        self.write_values(table, first, &Type::scalar(scalar), bytes);
-    }
-
     /// Stores the values in `bytes` into `table`, from position `first`.
     pub fn write_values(self, table: Index, first: usize, ty: &Type, bytes: &[u8]) {
         self.expect_table(table);
