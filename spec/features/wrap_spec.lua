@@ -35,14 +35,37 @@ describe("cl.wrap", function()
       { { "buffer", 12345 }, "handle", "light userdata" },
       { { "buffer", buffer }, "got a Buffer" },
       { { "mem", buffer.handle }, "kind", "'buffer'" },
-      { { "image", buffer.handle }, "not an image" },
-      { { "platform", buffer.handle }, "any platform" },
       { { "buffer", buffer.handle, { type = "int" } }, 6, "int" },
       { { "buffer", buffer.handle, { type = "short" } }, "already has a Buffer", "short" },
     } do
       helpers.fails(function()
         cl.wrap(helpers.unpack(case[1]))
       end, helpers.unpack(case, 2))
+    end
+  end)
+
+  it("refuses the handle of each of the script's objects as every other kind", function()
+    local ctx = helpers.context()
+    local kernel = ctx:program("kernel void nothing(int n) {}"):kernel()
+    local objects = {
+      platform = ctx.platform,
+      device = ctx.devices[1],
+      context = ctx,
+      queue = helpers.queue(),
+      buffer = ctx:buffer(4),
+      event = helpers.queue():marker(),
+      program = kernel.program,
+      kernel = kernel,
+      host = cl.host("int", 1),
+    }
+    for own, object in pairs(objects) do
+      for kind in ("platform device context queue buffer image sampler event program kernel"):gmatch "%a+" do
+        if kind ~= own then
+          helpers.fails(function()
+            cl.wrap(kind, object.handle)
+          end, " " .. kind .. ", got that of", (own:gsub("^.", string.upper)))
+        end
+      end
     end
   end)
 
@@ -68,6 +91,8 @@ describe("cl.wrap", function()
       local kinds = { "context", "queue", "buffer", "buffer", "image", "sampler", "event", "event",
         "program", "kernel" }
       local handles, made = { make(cl.device().handle) }, {}
+      assert(select(2, pcall(cl.wrap, "image", handles[3])):find "not an image")
+      assert(select(2, pcall(cl.wrap, "platform", handles[3])):find "any platform")
       for at = #kinds, 1, -1 do made[at] = cl.wrap(kinds[at], handles[at]) end
       local ctx, queue, buffer, part, image, sampler, filled, gate, program, kernel =
         (table.unpack or unpack)(made)

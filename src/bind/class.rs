@@ -67,7 +67,12 @@ pub(super) fn index<T: Object>(lua: Lua, members: Members) -> Result<i32> {
             members.set(&lua.string(2)?);
         }
         _ => match (lua.text(2), class.handle) {
-            (Some(name), Some(handle)) if name == "handle" => lua.push_pointer(handle(&lua.this::<T>()?)?),
+            (Some(name), Some(handle)) if name == "handle" => {
+                let object = lua.this::<T>()?;
+                let raw = handle(&object)?;
+                lua.state()?.exported.add(raw, &object);
+                lua.push_pointer(raw)
+            }
             // Libraries probe for such names as `__name` and `_class`, and `ipairs` for 1.
             (Some(name), _) if !name.starts_with('_') => {
                 let hint = suggest(&name, fact_names::<T>().chain(method_names::<T>()));

@@ -1,10 +1,13 @@
 //! `cl.wrap`, which makes an object of a raw handle.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::rc::Rc;
 
+use super::check::with_article;
 use super::host::count_of;
 use super::kernel;
-use super::lua::{Index, Kind, Lua};
+use super::lua::{Index, Kind, Lua, Object};
 use crate::driver::{Buffer, Raw, Session, foreign};
 use crate::error::{Error, Result};
 
@@ -22,6 +25,39 @@ const KINDS: &[(Wrap, &str)] = &[
     (|lua, session, raw| foreign::program(session, raw).map(|made| lua.push(made)), "program"),
     (|lua, session, raw| foreign::kernel(session, raw).map(|made| kernel::push(lua, made)), "kernel"),
 ];
+
+/// The class of a handle's object, for as long as that object lives and has that handle.
+type Witness = Box<dyn Fn() -> Option<&'static str>>;
+
+/// The handles that the script has read. A driver need not notice one of the wrong kind, and PoCL does not.
+#[derive(Default)]
+pub struct Exported(RefCell<HashMap<Raw, Witness>>);
+
+impl Exported {
+    pub fn add<T: Object>(&self, raw: Raw, object: &Rc<T>) {
+        let (class, object) = (T::class(), Rc::downgrade(object));
+        let witness = move || (class.handle?(&object.upgrade()?).ok()? == raw).then_some(class.name);
+        let mut all = self.0.borrow_mut();
+        if all.len() == all.capacity() {
+            all.retain(|_, witness| witness().is_some());
+            // With room for as many again, the sweeps cost a constant for each handle.
+            let count = all.len();
+            all.reserve(count);
+        }
+        all.insert(raw, Box::new(witness));
+    }
+
+    fn check(&self, raw: Raw, kind: &str) -> Result<()> {
+        match self.0.borrow().get(&raw).and_then(|witness| witness()) {
+            Some(class) if !class.eq_ignore_ascii_case(kind) => Err(Error::invalid(format!(
+                "expected the handle of {}, got that of {}",
+                with_article(kind),
+                with_article(class)
+            ))),
+            _ => Ok(()),
+        }
+    }
+}
 
 fn buffer(lua: Lua, session: &Rc<Session>, raw: Raw) -> Result<()> {
     let element = lua.options(3, &["type"])?.get("type", Lua::ty)?;
@@ -69,10 +105,11 @@ fn handle(lua: Lua, at: Index) -> Result<Raw> {
 
 pub fn wrap(lua: Lua) -> Result<i32> {
     let (wrap, raw) = (lua.arg(1, "kind", |lua, at| lua.choice(at, KINDS))?, lua.arg(2, "handle", handle)?);
-    if lua.text(1).as_deref() != Some("buffer") {
+    let (kind, state) = (lua.string(1)?, lua.state()?);
+    if kind != "buffer" {
         lua.options(3, &[])?;
     }
-    let session = lua.state()?.session.clone();
-    lua.collect_if_due(&session)?;
-    wrap(lua, &session, raw).map(|()| 1)
+    state.exported.check(raw, &kind)?;
+    lua.collect_if_due(&state.session)?;
+    wrap(lua, &state.session, raw).map(|()| 1)
 }

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::rc::{Rc, Weak};
 
 use super::errands::Agenda;
+use super::foreign::Exported;
 use super::lua::Lua;
 use crate::driver::{Context, Device, Queue, Raw, Session, select};
 use crate::error::{Error, Result};
@@ -20,6 +21,7 @@ struct Home {
 pub struct State {
     pub session: Rc<Session>,
     pub agenda: Agenda,
+    pub exported: Exported,
     pub default_queue: RefCell<Option<Rc<Queue>>>,
     /// The queues that luacl made for devices, so that naming a device twice gives one context.
     home_queues: RefCell<Vec<Home>>,
