@@ -8,7 +8,8 @@ local device = queue.device
 
 local program = helpers.once(function()
   return ctx:program [[
-    typedef sampler_t Lookup;
+    typedef sampler_t Inner;
+    typedef Inner Lookup;
     kernel void narrow(global float *x) { x[get_global_id(0)] += 1; }
     kernel void wide(global float4 *x) { x[get_global_id(0)] += 1; }
     kernel void corner(global float *out, read_only image2d_t picture, Lookup lookup) {
@@ -168,10 +169,12 @@ describe("the unmap of an Svm", function()
 end)
 
 describe("a sampler behind a typedef", function()
-  it("is refused, with the way out", function()
+  it("is refused whatever it is given, with the way out", function()
     local out = helpers.buffer("float", 1)
-    fails(function()
-      queue:run(program():kernel "corner", 1, out, ctx:image { width = 2, height = 1 }, ctx:sampler())
-    end, "Lookup lookup", "declare the parameter as sampler_t")
+    for _, value in ipairs { ctx:sampler(), cl.type "ulong"(1), cl.type "uint"(1), 1 } do
+      fails(function()
+        queue:run(program():kernel "corner", 1, out, ctx:image { width = 2, height = 1 }, value)
+      end, "Lookup lookup", "declare the parameter as sampler_t")
+    end
   end)
 end)

@@ -12,6 +12,7 @@ use super::opaque;
 use super::types::{LocalMemory, Value};
 use crate::driver::{Arg, Buffer, Object, Queue, Span};
 use crate::error::{Error, Result};
+use crate::source::probe;
 use crate::types::{Param, Scalar, Shape, Takes, Type, numpy};
 
 /// The commonest kinds of parameter, which have a short way to the driver.
@@ -19,14 +20,19 @@ use crate::types::{Param, Scalar, Shape, Takes, Type, numpy};
 pub enum Quick {
     Buffer,
     Scalar(Scalar),
+    /// A typedef of this opaque type. A driver would take a value's bytes for an object.
+    Refused(&'static str),
     No,
 }
 
 impl Quick {
-    pub fn of(param: &Param) -> Quick {
+    pub fn of(param: &Param, source: Option<&str>) -> Quick {
         match (param.takes(), param.ty.as_deref()) {
             (Takes::Pointer, _) => Quick::Buffer,
             (Takes::Value, Some(Type { shape: Shape::Scalar(scalar), .. })) => Quick::Scalar(*scalar),
+            (Takes::Value, None) => source
+                .and_then(|source| probe::object_type(source, &param.type_name))
+                .map_or(Quick::No, Quick::Refused),
             _ => Quick::No,
         }
     }
@@ -152,6 +158,7 @@ impl Kernel {
                 Some(word) => kernel.set_word(index, word, scalar.size()),
                 None => self.set_any(lua, this, index, at),
             },
+            Quick::Refused(own) => Err(opaque::behind_typedef(own)),
             _ => self.set_any(lua, this, index, at),
         };
         set.map_err(|error| self.blame(index, error))

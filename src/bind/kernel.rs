@@ -45,7 +45,8 @@ class!(Kernel, "Kernel", |kernel| format!("Kernel {}", kernel.inner.signature),
 );
 
 pub fn push(lua: Lua, inner: Rc<driver::Kernel>) {
-    let quick = inner.signature.params.iter().map(Quick::of).collect();
+    let source = inner.program.source.as_deref();
+    let quick = inner.signature.params.iter().map(|param| Quick::of(param, source)).collect();
     lua.push(Rc::new(Kernel { inner, quick, has_dynamic: Cell::new(false) }));
 }
 

@@ -37,6 +37,13 @@ fn check_pipe(pipe: &Pipe, param: &Param) -> Result<()> {
     }
 }
 
+#[cold]
+pub fn behind_typedef(own: &str) -> Error {
+    Error::invalid(format!(
+        "drivers do not know {own} behind a typedef; declare the parameter as {own} itself"
+    ))
+}
+
 /// The object at `at`, if it is of a kind that `param` takes.
 pub fn convert(lua: Lua, at: Index, param: &Param, takes: Takes) -> Result<Option<Object>> {
     let (kind, object) = if let Some(image) = lua.object(at) {
@@ -53,10 +60,7 @@ pub fn convert(lua: Lua, at: Index, param: &Param, takes: Takes) -> Result<Optio
     match &object {
         // Given one, PoCL aborts and Oclgrind reads nonsense.
         Object::Sampler(_) | Object::Queue(_) if takes == Takes::Value => {
-            let own = if kind == Takes::Sampler { "sampler_t" } else { "queue_t" };
-            return Err(Error::invalid(format!(
-                "drivers do not know {own} behind a typedef; declare the parameter as {own} itself"
-            )));
+            return Err(behind_typedef(if kind == Takes::Sampler { "sampler_t" } else { "queue_t" }));
         }
         _ if takes != kind && takes != Takes::Unknown => return Ok(None),
         Object::Image(image) => check_image(image, param)?,

@@ -114,6 +114,19 @@ fn plans(source: &str, names: &[String], inactive: &[bool]) -> Vec<Probe> {
     plans
 }
 
+/// `sampler_t` or `queue_t`, if `name` is a typedef of it in `source`.
+pub fn object_type(source: &str, name: &str) -> Option<&'static str> {
+    let source = lex::clean(source);
+    let declarations = scan::scan(&Tokens::new(&source));
+    let next = |name: &&str| match &declarations.named.get(*name)?.first()?.base {
+        Base::Named(next) => Some(next.as_str()),
+        _ => None,
+    };
+    // The bound ends a chain that loops.
+    let mut chain = std::iter::successors(Some(name), next).take(declarations.named.len() + 1);
+    chain.find_map(|name| ["sampler_t", "queue_t"].into_iter().find(|own| *own == name))
+}
+
 /// Follows `name` through every definition it may have. `hidden_tags` is whether the source could
 /// define a struct where the scan does not see it.
 fn measurable(name: &str, declarations: &Declarations, hidden_tags: bool) -> Measurable {
