@@ -65,6 +65,12 @@ describe("a hint", function()
     end
   end)
 
+  it("leads from min and max of two Arrays to minimum and maximum", function()
+    helpers.contains(refusal "cl.min(a, a)", "cl.minimum(a, b)")
+    helpers.contains(refusal "a:max(a)", "cl.maximum(a, b)")
+    helpers.contains(refusal "cl.max(0, a)", "cl.maximum(a, b)")
+  end)
+
   it("is for a name that luacl lacks, and uses only names that it has", function()
     local own = { a = members "Array", cl = members "cl" }
     for names, form in pairs(hints.FORMS) do

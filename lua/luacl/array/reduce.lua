@@ -156,6 +156,9 @@ for _, name in ipairs { "var", "std" } do
   end
 end
 
+--- What to use where Lua and Torch give these two operands.
+local PAIRWISE = { min = "cl.minimum", max = "cl.maximum" }
+
 local OPTIONS, SPREAD_OPTIONS = { keep = "boolean" }, { keep = "boolean", ddof = "number" }
 
 ---@type table<string, function>
@@ -164,6 +167,9 @@ local reduce = {}
 for name, reduction in pairs(REDUCTIONS) do
   local what, known = "array:" .. name, (name == "var" or name == "std") and SPREAD_OPTIONS or OPTIONS
   reduce[name] = function(array, axis, options)
+    if PAIRWISE[name] and object.peek(axis) ~= nil then
+      check.fail(what, "expected an axis, got an Array; %s(a, b) compares element by element", PAIRWISE[name])
+    end
     local source = record.briefly(object.scalars(what, array))
     if type(axis) == "table" and options == nil then
       axis, options = nil, axis
