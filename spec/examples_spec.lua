@@ -27,7 +27,7 @@ local CASES = {
 
 --- Notes the count of builds and the device's memory before each of the example's assignments.
 local WATCH_STEPS = [[
-  local cl, home = require "luacl", require "luacl.array.home"
+  local cl, home = require "luacl", require "luacl.engine.stream"
   local step = 0
   local metatable = getmetatable(cl.empty(1))
   local index = metatable.__index

@@ -11,7 +11,7 @@ end
 -- Errors pass over the lines of every file in this folder, and so start at the user's own.
 core.internal.set_home(debug.getinfo(1, "S").source:match "^@.*[/\\]" or "=luacl")
 
-local import = require "luacl.import"
+local import = require "luacl.base.import"
 
 ---@class luacl
 local cl = {}
@@ -25,11 +25,11 @@ end
 --- The module that has each of the other names. Any name that is not here may be the Arrays'.
 ---@type table<string, string>
 local MODULES = {
-  team = "luacl.team",
-  share = "luacl.team",
-  share_offset = "luacl.team",
-  share_count = "luacl.team",
-  action = "luacl.action",
+  team = "luacl.multi.team",
+  share = "luacl.multi.team",
+  share_offset = "luacl.multi.team",
+  share_count = "luacl.multi.team",
+  action = "luacl.multi.action",
   profile = "luacl.profile",
   help = "luacl.help",
 }
@@ -45,7 +45,7 @@ return setmetatable(cl, {
     end
     for name, value in pairs(import(MODULES[key] or "luacl.array")) do
       if rawget(cl, name) == nil then
-        cl[name] = import("luacl.arity").limit("cl." .. name, value)
+        cl[name] = import("luacl.base.arity").limit("cl." .. name, value)
       end
     end
     return rawget(cl, key)

@@ -1,8 +1,8 @@
 --- Any Lua value as text for a person: `require "luacl.pretty"(value, [options])`.
 --- It raises nothing for any value, and of a script's code it runs only `__tostring`.
 
-local KEYWORDS = require "luacl.keywords"
-local columns = require("luacl.words").width
+local KEYWORDS = require "luacl.base.keywords"
+local columns = require("luacl.base.text").width
 
 --- `depth` counts nested tables, `items` one table's entries, `total` all entries, `text` a string's bytes.
 local LIMITS = { width = 80, depth = 6, items = 200, total = 2000, text = 2000 }

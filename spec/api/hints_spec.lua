@@ -1,7 +1,7 @@
 local api = require "luacl.api"
 local cl = require "luacl"
 local helpers = require "spec.support.helpers"
-local hints = require "luacl.hints"
+local hints = require "luacl.api.hints"
 
 --- The error of a line of Lua, which is given `cl` and a float Array `a`.
 local function refusal(line)
@@ -135,7 +135,7 @@ describe("an error about a type", function()
         "cl.host(%q, { 1 })",
         "cl.type 'int' (cl.type(%q)(cl.host(%q, 1)[1]))",
         "cl.random(1):uniform(3, %q)",
-        "cl.load('spec/files/samples/grey.jpg', { type = %q })",
+        "cl.load('spec/ops/io/samples/grey.jpg', { type = %q })",
       } do
         local caveat = ("NumPy's %s is '%s'"):format(name, ours)
         helpers.contains(refusal(line:format(name, name)), name .. " is a vector of", caveat)

@@ -1,6 +1,6 @@
 -- The options and choices in lua/luacl/api/ against those that the module takes.
 local api = require "luacl.api"
-local check = require "luacl.check"
+local check = require "luacl.base.check"
 local cl = require "luacl"
 local helpers = require "spec.support.helpers"
 local shell = require "spec.support.shell"

@@ -1,6 +1,6 @@
 local cl = require "luacl"
 local helpers = require "spec.support.helpers"
-local support = require "spec.array.support"
+local support = require "spec.support.arrays"
 
 --- Declares that a line of Lua fails there, with each part in its message, and harms no operand.
 local function refused(line, ...)

@@ -1,6 +1,6 @@
 local cl = require "luacl"
-local model = require "spec.array.model"
-local support = require "spec.array.support"
+local model = require "spec.support.array_model"
+local support = require "spec.support.arrays"
 
 local check, counting, holds = support.check, support.counting, support.holds
 

@@ -1,6 +1,6 @@
 local cl = require "luacl"
 local helpers = require "spec.support.helpers"
-local json = require "luacl.json"
+local json = require "luacl.base.json"
 local shell = require "spec.support.shell"
 local support = require "spec.cli.support"
 
@@ -121,7 +121,7 @@ describe("luacl cache", function()
     shell.write(folder .. "/groups/" .. key .. ".program", "luacl groups")
     shell.write(folder .. "/programs/drafts/" .. key .. "-x1.draft", "cut short")
     local fill = [[cl.kernel "kernel void k(global int *x) { x[0] = 1; }"
-      local history = require "luacl.history" history.put(("c"):rep(32), { 1 }) history.flush()]]
+      local history = require "luacl.multi.timings" history.put(("c"):rep(32), { 1 }) history.flush()]]
     assert.equal(0, luacl({ "-e", fill }, { env = env }).status)
     local function cache(...)
       return luacl({ "cache", ... }, { env = env }).out

@@ -1,4 +1,4 @@
-local advice = require "luacl.cli.advice"
+local advice = require "luacl.cli.install_hints"
 local cl = require "luacl"
 local helpers = require "spec.support.helpers"
 local posing = require("spec.vendor.support").posing

@@ -2,7 +2,7 @@ local cl = require "luacl"
 local complete = require "luacl.cli.complete"
 local helpers = require "spec.support.helpers"
 local lex = require "luacl.cli.lex"
-local recall = require "luacl.cli.recall"
+local recall = require "luacl.cli.history"
 local shell = require "spec.support.shell"
 local support = require "spec.cli.support"
 
@@ -161,7 +161,7 @@ describe("the history file", function()
 
   it("is never written over another file", function()
     local path = shell.write(shell.folder() .. "/notes", "mine\n")
-    local result = shell.lua(("select(2, require 'luacl.cli.recall'(%q)) 'x'"):format(path))
+    local result = shell.lua(("select(2, require 'luacl.cli.history'(%q)) 'x'"):format(path))
     helpers.contains(result.output, "will not be saved", path)
     assert.equal("mine\n", shell.read(path))
   end)

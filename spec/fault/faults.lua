@@ -1,7 +1,7 @@
 -- The kinds of fault, in the form that harness.lua describes.
 local cl = require "luacl"
 local harness = require "spec.fault.harness"
-local home = require "luacl.array.home"
+local home = require "luacl.engine.stream"
 
 local faults = {}
 

@@ -1,6 +1,6 @@
 //! The most arguments that each public function takes, since Lua would drop the others without a word.
 //!
-//! `lua/luacl/arity.lua` does the same for the Lua layer, and `spec/api/arity_spec.lua` holds both to the
+//! `lua/luacl/base/arity.lua` does the same for the Lua layer, and `spec/api/arity_spec.lua` holds both to the
 //! API's description.
 
 use super::lua::{Index, Kind, Lua};

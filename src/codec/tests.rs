@@ -1,4 +1,4 @@
-//! spec/files/ checks the values against NumPy and Pillow. These tests are of files that are not as they write them.
+//! spec/ops/io/ checks the values against NumPy and Pillow. These tests are of files that are not as they write them.
 
 use std::fs;
 use std::io::Cursor;
@@ -6,7 +6,7 @@ use std::io::Cursor;
 use super::*;
 
 const OPTIONS: LoadOptions = LoadOptions { max_pixels: DEFAULT_MAX_PIXELS, orient: true };
-const SAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/spec/files/samples");
+const SAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/spec/ops/io/samples");
 
 fn header_of(file: &[u8]) -> Result<Opened> {
     open(Box::new(Cursor::new(file.to_vec())), file.len() as u64, OPTIONS)

@@ -2,4 +2,4 @@
 
 require "luacl.array"
 
-return require("luacl.arity").limit("image:array", require("luacl.array.image").array)
+return require("luacl.base.arity").limit("image:array", require("luacl.ops.image").array)

@@ -1,20 +1,20 @@
 --- Arrays: puts the class together, and gives the functions that go into `cl`.
 
-local arithmetic = require "luacl.array.arithmetic"
-local arity = require "luacl.arity"
-local assign = require "luacl.array.assign"
-local check = require "luacl.check"
-local custom = require "luacl.array.custom"
-local home = require "luacl.array.home"
-local import = require "luacl.import"
-local make = require "luacl.array.make"
+local arithmetic = require "luacl.ops.elementwise"
+local arity = require "luacl.base.arity"
+local assign = require "luacl.ops.assign"
+local check = require "luacl.base.check"
+local custom = require "luacl.ops.snippet"
+local home = require "luacl.engine.stream"
+local import = require "luacl.base.import"
+local make = require "luacl.ops.create"
 local members = require "luacl.array.methods"
-local move = require "luacl.array.move"
-local object = require "luacl.array.object"
-local reduce = require "luacl.array.reduce"
-local run = require "luacl.array.run"
-local share = require "luacl.array.share"
-local view = require "luacl.array.view"
+local move = require "luacl.engine.transfer"
+local object = require "luacl.engine.handle"
+local reduce = require "luacl.ops.reduce"
+local run = require "luacl.engine.eval"
+local share = require "luacl.array.kernel_argument"
+local view = require "luacl.engine.view"
 
 local metatable, methods, properties, wrap =
   object.metatable, members.methods, members.properties, object.wrap
@@ -30,15 +30,15 @@ end
 --- The functions that are loaded on first use, by module.
 ---@type table<string, string[]>
 local LAZY = {
-  ["luacl.array.file"] = { "save" },
-  ["luacl.algorithm.histogram"] = { "histogram" },
-  ["luacl.algorithm.index_add"] = { "index_add" },
-  ["luacl.algorithm.searchsorted"] = { "searchsorted" },
-  ["luacl.algorithm.matmul"] = { "matmul" },
-  ["luacl.algorithm.sort"] = { "sort", "argsort" },
-  ["luacl.algorithm.scan"] = { "cumsum", "cumprod" },
-  ["luacl.algorithm.select"] = { "nonzero" },
-  ["luacl.algorithm.unique"] = { "unique" },
+  ["luacl.ops.io"] = { "save" },
+  ["luacl.ops.histogram"] = { "histogram" },
+  ["luacl.ops.index.add"] = { "index_add" },
+  ["luacl.ops.searchsorted"] = { "searchsorted" },
+  ["luacl.ops.matmul"] = { "matmul" },
+  ["luacl.ops.sort"] = { "sort", "argsort" },
+  ["luacl.ops.scan"] = { "cumsum", "cumprod" },
+  ["luacl.ops.index"] = { "nonzero" },
+  ["luacl.ops.unique"] = { "unique" },
 }
 
 for module, names in pairs(LAZY) do
@@ -53,7 +53,7 @@ end
 ---@param options table<string, any>
 ---@return fun(...): luacl.Array
 function functions.scan(options)
-  local scan = import("luacl.algorithm.scan").scan(options)
+  local scan = import("luacl.ops.scan").scan(options)
   return custom.printable("Scan", options.parameters, scan)
 end
 
@@ -69,14 +69,14 @@ end
 ---@param seed? integer|string
 ---@return luacl.Random
 function functions.random(seed)
-  return import("luacl.algorithm.random").random(seed)
+  return import("luacl.ops.random").random(seed)
 end
 
 ---@param path string
 ---@param options? table
 ---@return luacl.Array
 function functions.load(path, options)
-  return import("luacl.array.file").load(path, options)
+  return import("luacl.ops.io").load(path, options)
 end
 
 ---@param list luacl.Array[]
@@ -109,7 +109,7 @@ local function get_property(self, name)
         known[each] = true
       end
     end
-    check.fail("Array", "there is no property or method %s", import("luacl.hints").member(name, known))
+    check.fail("Array", "there is no property or method %s", import("luacl.api.hints").member(name, known))
   end
   return nil
 end
@@ -128,7 +128,7 @@ function metatable.__index(self, key)
   if key == whole.shape[1] + 1 then
     return nil
   elseif object.peek(key) ~= nil then
-    return wrap(import("luacl.algorithm.select").get("Array", whole, key))
+    return wrap(import("luacl.ops.index").get("Array", whole, key))
   end
   local part, single = view.slice("Array", whole, key)
   if single then
@@ -147,7 +147,7 @@ function metatable.__newindex(self, key, value)
   end
   local whole = object.view(what, self)
   if object.peek(key) ~= nil then
-    import("luacl.algorithm.select").set(what, whole, key, value)
+    import("luacl.ops.index").set(what, whole, key, value)
   else
     local part = view.slice(what, whole, key)
     assign.set(what, part, assign.operand(what, part, value))
@@ -166,7 +166,7 @@ end
 ---@return string
 function metatable.__tostring(self)
   local of = object.peek(self)
-  return of and import "luacl.array.text"(of) or "Array (released)"
+  return of and import "luacl.display.tostring"(of) or "Array (released)"
 end
 
 ---@param self luacl.Array
@@ -180,21 +180,21 @@ end
 ---@param options? table
 ---@return any image
 function methods.image(self, options)
-  return (import("luacl.array.image").image(self, options))
+  return (import("luacl.ops.image").image(self, options))
 end
 
 ---@param self luacl.Array
 ---@return string
 function methods.explain(self)
   local of = object.view("array:explain", self)
-  return (import "luacl.array.explain"(of))
+  return (import "luacl.display.explain"(of))
 end
 
 ---@param self luacl.Array
 ---@param options? luacl.ShowOptions
 function methods.show(self, options)
   local of = object.view("array:show", self)
-  print((import "luacl.array.show"("array:show", of, options)))
+  print((import "luacl.display.show"("array:show", of, options)))
 end
 
 ---@param self luacl.Array
@@ -202,7 +202,7 @@ end
 ---@param options table
 ---@return any image
 function metatable.__cl_image(self, context, options)
-  return (import("luacl.array.image").from_data(self, context, options))
+  return (import("luacl.ops.image").from_data(self, context, options))
 end
 
 metatable.__ipairs, metatable.__pairs, metatable.__close = methods.ipairs, methods.ipairs, methods.release

@@ -2,7 +2,7 @@
 
 local arguments = require "luacl.cli.arguments"
 local console = require "luacl.cli.console"
-local counted = require("luacl.words").counted
+local counted = require("luacl.base.text").counted
 local internal = require("luacl.core").internal
 
 local USAGE = [=[

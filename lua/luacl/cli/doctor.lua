@@ -1,13 +1,13 @@
 --- `luacl doctor`: finds what is missing or broken. It loads no driver itself.
 
-local advice = require "luacl.cli.advice"
+local advice = require "luacl.cli.install_hints"
 local arguments = require "luacl.cli.arguments"
-local check = require "luacl.check"
+local check = require "luacl.base.check"
 local cl = require "luacl"
 local console = require "luacl.cli.console"
 local internal = require("luacl.core").internal
-local probe = require "luacl.cli.probe"
-local samples = require "luacl.cli.samples"
+local probe = require "luacl.cli.doctor_checks"
+local samples = require "luacl.cli.doctor_samples"
 
 local USAGE = [[
 usage: luacl doctor [OPTION...]

@@ -2,7 +2,7 @@
 
 local cl = require "luacl"
 local console = require "luacl.cli.console"
-local json = require "luacl.json"
+local json = require "luacl.base.json"
 
 local USAGE = [[
 usage: luacl info [--json] [--device SELECTOR]

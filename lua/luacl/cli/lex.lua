@@ -5,7 +5,7 @@ local lex = {}
 --- How each keyword changes the depth of blocks.
 ---@type table<string, integer>
 lex.KEYWORDS = { ["do"] = 1, ["function"] = 1, ["if"] = 1, ["repeat"] = 1, ["end"] = -1, ["until"] = -1 }
-for word in pairs(require "luacl.keywords") do
+for word in pairs(require "luacl.base.keywords") do
   lex.KEYWORDS[word] = lex.KEYWORDS[word] or 0
 end
 

@@ -158,7 +158,7 @@ local function converse()
   interrupt.follow_coroutines()
   -- From here on, a Ctrl-C between statements is harmless.
   internal.interruptible(function() end)
-  local entries, remember = require "luacl.cli.recall"(os.getenv "LUACL_HISTORY")
+  local entries, remember = require "luacl.cli.history"(os.getenv "LUACL_HISTORY")
   local complete, pending = require "luacl.cli.complete", nil
   while true do
     local prompt = pending and ">> " or "> "

@@ -1,7 +1,7 @@
 --- `luacl run`: a program, or code on the command line.
 
 local arguments = require "luacl.cli.arguments"
-local check = require "luacl.check"
+local check = require "luacl.base.check"
 local cl = require "luacl"
 local evaluate = require "luacl.cli.evaluate"
 

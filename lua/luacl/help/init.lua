@@ -3,7 +3,7 @@
 local api = require "luacl.api"
 local core = require "luacl.core"
 local find = require "luacl.help.find"
-local hints = require "luacl.hints"
+local hints = require "luacl.api.hints"
 local page = require "luacl.help.page"
 
 local fill = page.fill

@@ -1,6 +1,6 @@
 --- `cl.profile`: runs a function while the core records every command.
 
-local check = require "luacl.check"
+local check = require "luacl.base.check"
 local internal = require("luacl.core").internal
 local report = require "luacl.profile.report"
 

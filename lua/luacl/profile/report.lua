@@ -1,10 +1,10 @@
 --- A profile's result: the core's totals, merged into rows.
 
-local arity = require "luacl.arity"
-local check = require "luacl.check"
+local arity = require "luacl.base.arity"
+local check = require "luacl.base.check"
 local internal = require("luacl.core").internal
-local show = require "luacl.profile.show"
-local trace = require "luacl.profile.trace"
+local show = require "luacl.profile.table"
+local trace = require "luacl.profile.chrome_trace"
 
 --- The commands of one name on one device. Times are in seconds.
 ---@class luacl.ProfileRow

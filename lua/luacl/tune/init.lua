@@ -1,10 +1,10 @@
 --- The method `tune` of Kernels.
 
-local answer = require "luacl.answer"
+local answer = require "luacl.base.printable"
 local candidates = require "luacl.tune.candidates"
-local check = require "luacl.check"
+local check = require "luacl.base.check"
 local core = require "luacl.core"
-local race = require "luacl.tune.race"
+local race = require "luacl.tune.search"
 
 local internal = core.internal
 

@@ -1,6 +1,6 @@
 use super::*;
 
-const KERNELS: &[u8] = include_bytes!("../../../spec/features/spirv/kernels.spv");
+const KERNELS: &[u8] = include_bytes!("../../../spec/core/programs/spirv/kernels.spv");
 
 #[test]
 fn reads_constants_and_parameters() {

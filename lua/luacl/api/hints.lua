@@ -1,0 +1,179 @@
+--- What to tell someone who tries a name from NumPy, PyTorch, Torch7 or PyOpenCL. Errors load this module.
+
+local import = require "luacl.base.import"
+local internal = require("luacl.core").internal
+
+local hints = {}
+
+--- luacl's form of each function, method or property. The nearest spelling often means something else.
+---@type table<string, string>
+hints.FORMS = {
+  ["T t"] = "a:transpose()",
+  ["permute swapaxes moveaxis"] = "a:transpose(...)",
+  ["view squeeze unsqueeze expand_dims"] = "a:reshape(shape)",
+  ["flatten ravel"] = "a:reshape(-1)",
+  ["clone contiguous ascontiguousarray"] = "a:copy()",
+  ["dim ndim nDimension"] = "#a.shape",
+  ["numel nElement"] = "a.size",
+  ["dtype"] = "a.type",
+  ["itemsize"] = "a.type.size",
+  ["data data_ptr storage"] = "a.buffer",
+  ["fill fill_ copy_"] = "a:set(value)",
+  ["zero zero_"] = "a:set(0)",
+  ["tolist"] = "a:totable()",
+  ["get numpy asnumpy cpu"] = "a:host()",
+  ["item"] = "a[1]",
+  ["float double half int long short char byte bool"] = "a:astype(type)",
+  ["take index index_select"] = "a[indices]",
+  ["masked_select maskedSelect compress"] = "a[mask]",
+  ["masked_fill maskedFill"] = "a[mask] = value",
+  ["narrow slice"] = "a[{{first, last}}]",
+  ["flip flipud"] = "a[{{-1, 1, -1}}]",
+  ["clip"] = "a:clamp(least, greatest)",
+  ["relu"] = "a:maximum(0)",
+  ["cmax"] = "a:maximum(b)",
+  ["cmin"] = "a:minimum(b)",
+  ["amax"] = "a:max()",
+  ["amin"] = "a:min()",
+  ["average"] = "a:mean()",
+  ["product"] = "a:prod()",
+  ["mm bmm mv"] = "a:matmul(b)",
+  ["vdot inner"] = "a:dot(b)",
+  ["absolute"] = "a:abs()",
+  ["negative"] = "-a",
+  ["square"] = "a * a",
+  ["reciprocal"] = "1 / a",
+  ["subtract csub"] = "a - b",
+  ["multiply cmul"] = "a * b",
+  ["divide true_divide cdiv"] = "a / b",
+  ["floor_divide"] = "a:idiv(b)",
+  ["power cpow"] = "a ^ b",
+  ["fix"] = "a:trunc()",
+  ["around"] = "a:rint()",
+  ["lerp"] = "cl.mix(a, b, t)",
+  ["arcsin"] = "a:asin()",
+  ["arccos"] = "a:acos()",
+  ["arctan"] = "a:atan()",
+  ["arctan2"] = "a:atan2(b)",
+  ["arcsinh"] = "a:asinh()",
+  ["arccosh"] = "a:acosh()",
+  ["arctanh"] = "a:atanh()",
+  ["deg2rad"] = "a:radians()",
+  ["rad2deg"] = "a:degrees()",
+  ["gamma"] = "a:tgamma()",
+  ["equal"] = "a:eq(b)",
+  ["not_equal"] = "a:ne(b)",
+  ["less"] = "a:lt(b)",
+  ["less_equal"] = "a:le(b)",
+  ["greater"] = "a:gt(b)",
+  ["greater_equal"] = "a:ge(b)",
+  ["logical_and bitwise_and"] = "a:band(b)",
+  ["logical_or bitwise_or"] = "a:bor(b)",
+  ["logical_xor bitwise_xor"] = "a:bxor(b)",
+  ["logical_not bitwise_not invert"] = "a:bnot()",
+  ["count_nonzero"] = "a:ne(0):sum()",
+  ["flatnonzero"] = "a:nonzero()",
+  ["histc"] = "a:histogram(bins)",
+  ["bucketize digitize"] = "edges:searchsorted(a)",
+  ["scatter_add indexAdd"] = "a:index_add(indices, values)",
+  ["cat concatenate"] = "cl.concat{a, b}",
+  ["arange"] = "cl.range(first, last)",
+  ["identity"] = "cl.eye(n)",
+  ["asarray tensor Tensor from_numpy to_device"] = "cl.array(data)",
+  ["zeros_like"] = "cl.zeros(a.shape, a.type)",
+  ["ones_like"] = "cl.ones(a.shape, a.type)",
+  ["empty_like"] = "cl.empty(a.shape, a.type)",
+  ["full_like"] = "cl.full(a.shape, value, a.type)",
+  ["rand"] = "cl.random():uniform(shape)",
+  ["randn"] = "cl.random():normal(shape)",
+  ["randint"] = "cl.random():integers(least, greatest, shape)",
+  ["default_rng manual_seed manualSeed"] = "cl.random(seed)",
+  ["synchronize"] = "cl.finish()",
+  ["apply"] = "cl.elementwise(parameters, body)",
+}
+
+--- Names that luacl has nothing for, and that look like slips for names that it has.
+local LACKING = "addr erfcx exp1 imag isin mode modf real sinc tril triu"
+
+--- luacl's word for each option.
+---@type table<string, string>
+local OPTIONS = {
+  ["dim axes dims"] = "axis",
+  ["keepdims keepdim"] = "keep",
+  ["dtype"] = "type",
+  ["correction"] = "ddof",
+  ["reverse"] = "descending",
+  ["arguments"] = "parameters",
+  ["map_expr input_expr"] = "map",
+  ["reduce_expr"] = "reduce",
+  ["scan_expr"] = "scan",
+  ["identity"] = "neutral",
+}
+
+---@param words string
+---@param word any
+---@return boolean
+local function is_among(words, word)
+  return type(word) == "string" and (" " .. words .. " "):find(" " .. word .. " ", 1, true) ~= nil
+end
+
+--- The value whose key has `name` among its words.
+---@param rows table<string, string>
+---@param name any
+---@return string?
+local function look_up(rows, name)
+  for names, value in pairs(rows) do
+    if is_among(names, name) then
+      return value
+    end
+  end
+  return nil
+end
+
+--- Names an unknown function or member, with luacl's form of it or the `known` name that it misspells.
+---@param name string
+---@param known table<string, any>
+---@return string
+function hints.member(name, known)
+  local word = name:match "([%w_]+)$"
+  local in_place = word and word:match "^(%l.*)_$"
+  local form = look_up(hints.FORMS, word) or known[in_place] and ("a:set(a:%s(...))"):format(in_place)
+  if form then
+    return ("%s; write %s"):format(internal.suggest(name), form)
+  end
+  return internal.suggest(name, not is_among(LACKING, word) and known or nil)
+end
+
+--- Whether the function `what` has a parameter called `name`.
+---@param what string
+---@param name any
+---@return boolean
+local function has_parameter(what, name)
+  local entry = import("luacl.help.find").named(what)[1]
+  for _, form in ipairs(entry and entry.forms or {}) do
+    for _, parameter in ipairs(form.parameters) do
+      if parameter.names[1] == name then
+        return true
+      end
+    end
+  end
+  return false
+end
+
+--- Names an unknown option of the function `what`, with what to write in its place.
+---@param what string
+---@param key any
+---@param known table<string, any>
+---@return string
+function hints.option(what, key, known)
+  local ours = look_up(OPTIONS, key) or key
+  if known[ours] then
+    return ("%s; luacl calls it '%s'"):format(internal.suggest(key), ours)
+  elseif has_parameter(what, ours) then
+    local named = internal.suggest(key)
+    return ("%s; pass %s as an argument of its own, as cl.help %q shows"):format(named, ours, what)
+  end
+  return internal.suggest(key, known)
+end
+
+return hints

@@ -1,0 +1,115 @@
+--- Refuses settings after a function's last argument, which Lua would drop without a word.
+---
+--- `src/bind/arity.rs` does the same for the core, and `spec/api/arity_spec.lua` holds both to the API's
+--- description. A nil is never refused.
+
+local answer = require "luacl.base.printable"
+local check = require "luacl.base.check"
+
+local select = select
+
+local arity = {}
+
+--- The functions of the Lua layer, by the most arguments that they take, `self` included. One without an
+--- owner is a method of every class.
+local BY_COUNT = {
+  [[info release action:cancel task:await task:cancel event:await report:trace array:eval array:explain
+  array:ipairs array:nonzero array:totable cl.help cl.random cl.reduction cl.scan]],
+  [[action:finish task:on_complete task:wait report:save image:array array:astype array:copy array:cumprod
+  array:cumsum array:dot array:host array:image array:matmul array:set array:show array:to array:unique
+  cl.action cl.array cl.concat cl.empty cl.load cl.ones cl.team cl.zeros]],
+  [[action:start team:kernel team:kernel_file random:normal random:uniform array:all array:any array:argmax
+  array:argmin array:argsort array:histogram array:index_add array:max array:mean array:min array:norm
+  array:prod array:save array:searchsorted array:sort array:std array:sum array:var cl.elementwise cl.eye
+  cl.full cl.share]],
+  "cl.linspace cl.range",
+  "random:integers",
+}
+
+---@type table<string, integer>
+local COUNTS = {}
+for count, names in ipairs(BY_COUNT) do
+  for name in names:gmatch "%S+" do
+    COUNTS[name] = count
+  end
+end
+
+--- Refuses all of `...` but nils.
+---@param what string
+---@param ... any
+function arity.no_more(what, ...)
+  for at = 1, select("#", ...) do
+    local value = select(at, ...)
+    if value ~= nil then
+      check.fail(what, "too many arguments: did not expect %s", check.describe(value))
+    end
+  end
+end
+
+--- Refuses a list that holds the argument `name`, as `f{a, b, name = 1}` does in place of `f({a, b}, 1)`.
+---@param what string
+---@param list any
+---@param name string
+function arity.not_in_list(what, list, name)
+  if type(list) == "table" and rawget(list, name) ~= nil then
+    check.fail(what, "the %s goes after the list, not in it", name)
+  end
+end
+
+--- Refuses the extra arguments after `last` that could be meant as settings. The others are what a call such
+--- as `assert(x, "message")` or `text:gsub(...)` spills, and programs rely on Lua to drop them.
+---@param what string
+---@param last any
+---@param ... any
+local function refuse_settings(what, last, ...)
+  for at = 1, select("#", ...) do
+    local value = select(at, ...)
+    local kind = type(value)
+    if kind == "boolean" or kind == "number" and type(last) ~= "string" or answer.is_plain(value) then
+      arity.no_more(what, value)
+    end
+  end
+end
+
+--- For a generator's methods, where a number after the type is a bound or a count in the wrong place.
+---@param what string
+---@param _ any the last argument
+---@param ... any
+local function refuse_all(what, _, ...)
+  arity.no_more(what, ...)
+end
+
+--- What stands for each function, so that one with two names stays one function.
+---@type table<function, function>
+local limited = {}
+
+--- The function `what`, made to refuse extra arguments if it has a most.
+---@generic F: function
+---@param what string as in `cl.zeros` or `array:sum`
+---@param fn F
+---@return F
+function arity.limit(what, fn)
+  local count = COUNTS[what] or COUNTS[what:match ":(.*)"]
+  if count and not limited[fn] then
+    local refuse = what:find "^random:" and refuse_all or refuse_settings
+    local function checked(...)
+      if select("#", ...) > count then
+        refuse(what, select(count, ...))
+      end
+      return fn(...)
+    end
+    limited[checked], limited[fn] = checked, checked
+  end
+  return limited[fn] or fn
+end
+
+--- Limits each function of a table, in place.
+---@param prefix string as in `cl.` or `array:`
+---@param functions table<string, any>
+function arity.limit_all(prefix, functions)
+  for name, fn in pairs(functions) do
+    functions[name] = arity.limit(prefix .. name, fn)
+  end
+end
+
+return arity

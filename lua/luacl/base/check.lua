@@ -1,0 +1,123 @@
+--- Argument checks for the Lua layer. Errors start at the user's line.
+
+local answer = require "luacl.base.printable"
+local import = require "luacl.base.import"
+local internal = require("luacl.core").internal
+
+local check = {}
+
+---@type fun(value: any): string
+check.describe = internal.describe
+
+---@type (fun(value: any): string?)?
+local math_type = rawget(math, "type")
+---@type fun(value: number): integer
+local to_integer = rawget(math, "tointeger") or function(value)
+  return value
+end
+
+---@type fun(list: any[], first?: integer, last?: integer): ...
+check.unpack = rawget(table, "unpack") or rawget(_G, "unpack")
+
+--- Raises the error `what: message`. If it names a vector that NumPy has as a scalar, it says so.
+---@param what string
+---@param format string
+---@param ... any
+function check.fail(what, format, ...)
+  local caveat = ""
+  for at = 1, select("#", ...) do
+    caveat = caveat ~= "" and caveat or internal.type_caveat((select(at, ...)))
+  end
+  internal.raise(what .. ": " .. format:format(...) .. caveat)
+end
+
+---@param what string
+---@param expected string
+---@param value any
+function check.mismatch(what, expected, value)
+  check.fail(what, "expected %s, got %s", expected, check.describe(value))
+end
+
+--- Calls a function of the core, and gives its error the name `what` in place of the function's own.
+---@param what string
+---@param fn function
+---@param ... any
+---@return any
+function check.within(what, fn, ...)
+  local ok, result = pcall(fn, ...)
+  if ok then
+    return result
+  end
+  local message = type(result) == "string" and result:match "^.-:%d+: [%w_.:]+: (.*)$"
+  if message then
+    check.fail(what, "%s", message)
+  end
+  error(result, 0)
+end
+
+--- Whether a number counts as an integer: before Lua 5.3, any whole number does.
+---@param value number
+---@return boolean
+function check.is_integer(value)
+  if math_type then
+    return math_type(value) == "integer"
+  end
+  return value % 1 == 0
+end
+
+--- The value as an integer, if it is a whole number that every Lua holds exactly.
+---@param value any
+---@return integer?
+function check.whole(value)
+  if type(value) == "number" and value % 1 == 0 and value >= -2 ^ 53 and value <= 2 ^ 53 then
+    return to_integer(value)
+  end
+  return nil
+end
+
+---@param what string
+---@param name string
+---@param value any
+---@param least? integer
+---@return integer
+function check.integer(what, name, value, least)
+  local whole = check.whole(value)
+  if not whole or (least and whole < least) then
+    local expected = least and ("a whole number, %d or more"):format(least) or "a whole number"
+    check.mismatch(what .. ": " .. name, expected, value)
+  end
+  ---@cast whole integer
+  return whole
+end
+
+--- Whether `value` is an object of the core's class `name`.
+---@param value any
+---@param name string
+---@return boolean
+function check.is(value, name)
+  local metatable = type(value) == "userdata" and getmetatable(value)
+  return type(metatable) == "table" and rawget(metatable, "__name") == "luacl." .. name
+end
+
+--- Checks a table of options against `kinds`, the Lua type of each. "any" leaves the check to the caller.
+---@param what string
+---@param options any
+---@param kinds table<string, string>
+---@return table<string, any>
+function check.options(what, options, kinds)
+  if options == nil then
+    return {}
+  elseif not answer.is_plain(options) then
+    check.mismatch(what, "a table of options", options)
+  end
+  for key, value in pairs(options) do
+    if not kinds[key] then
+      check.fail(what, "unknown option %s", import("luacl.api.hints").option(what, key, kinds))
+    elseif kinds[key] ~= "any" and type(value) ~= kinds[key] then
+      check.mismatch(what .. ": " .. key, "a " .. kinds[key], value)
+    end
+  end
+  return options
+end
+
+return check

@@ -1,0 +1,323 @@
+--- Turns a program into OpenCL C statements, for one element or a vector of them. Pure.
+
+local template = require "luacl.base.template"
+
+--- How a vector's elements lie in memory: side by side, and on the vector's boundary or anywhere; all in
+--- one place; or a stride apart. An aligned output may be "streamed" past the caches.
+---@alias luacl.Access "aligned"|"streamed"|"unit"|"same"|"strided"
+
+--- Where a vector's elements are.
+---@class luacl.Place
+---@field pointer string
+---@field at string the first element's offset
+---@field access luacl.Access
+---@field stride? string
+
+local render = {}
+
+local UNSIGNED = { "uchar", "ushort", [4] = "uint", [8] = "ulong" }
+local LANE_NAMES = "0123456789abcdef"
+
+---@param lanes integer
+---@return string
+local function suffix(lanes)
+  return lanes > 1 and ("%d"):format(lanes) or ""
+end
+render.suffix = suffix
+
+--- The type in which `lanes` elements are computed.
+---@param of luacl.Element
+---@param lanes integer
+---@return string
+function render.type(of, lanes)
+  return of.computed .. suffix(lanes)
+end
+
+---@param value string
+---@param lane integer from 0
+---@param lanes integer
+---@return string
+function render.lane(value, lane, lanes)
+  return lanes > 1 and ("%s.s%s"):format(value, LANE_NAMES:sub(lane + 1, lane + 1)) or value
+end
+
+---@param place luacl.Place
+---@param lane integer
+---@return string
+local function lane_offset(place, lane)
+  return lane == 0 and place.at or ("%s + %d * %s"):format(place.at, lane, place.stride or "1")
+end
+
+--- An expression for the elements at `place`.
+---@param of luacl.Element
+---@param lanes integer
+---@param place luacl.Place
+---@return string
+function render.load(of, lanes, place)
+  local pointer, access, type = place.pointer, place.access, render.type(of, lanes)
+  local function one(lane)
+    local format = of.name == "half" and "vload_half(0, %s + (%s))" or "%s[%s]"
+    return format:format(pointer, lane_offset(place, lane))
+  end
+  local loaded
+  if lanes == 1 then
+    loaded = one(0)
+  elseif access == "same" or access == "strided" then
+    local parts = {}
+    for lane = 0, access == "same" and 0 or lanes - 1 do
+      parts[lane + 1] = one(lane)
+    end
+    loaded = ("(%s)(%s)"):format(type, table.concat(parts, ", "))
+  elseif access == "aligned" and of.name ~= "half" then
+    loaded = ("*(global const %s *)(%s + (%s))"):format(type, pointer, place.at)
+  else
+    loaded = ("vload%s%d(0, %s + (%s))"):format(of.name == "half" and "_half" or "", lanes, pointer, place.at)
+  end
+  -- A user's kernel may have stored any byte for true.
+  return of.kind == "bool" and ("min(%s, (%s)1)"):format(loaded, type) or loaded
+end
+
+local STREAM = [[
+#if defined(__clang__) && defined(__x86_64__)
+__builtin_nontemporal_store($value, (global $type *)($pointer + ($at)));
+#else
+*(global $type *)($pointer + ($at)) = $value;
+#endif]]
+
+--- Statements that put `value`, a variable, at `place`.
+---@param of luacl.Element
+---@param lanes integer
+---@param place luacl.Place
+---@param value string
+---@return string
+function render.store(of, lanes, place, value)
+  local pointer, half = place.pointer, of.name == "half"
+  if lanes == 1 or place.access == "strided" then
+    local parts = {}
+    for lane = 0, lanes - 1 do
+      local item, at = render.lane(value, lane, lanes), lane_offset(place, lane)
+      parts[lane + 1] = half and ("vstore_half(%s, 0, %s + (%s));"):format(item, pointer, at)
+        or ("%s[%s] = %s;"):format(pointer, at, item)
+    end
+    return table.concat(parts, "\n")
+  elseif place.access == "streamed" and not half then
+    return template(
+      STREAM,
+      { type = render.type(of, lanes), pointer = pointer, at = place.at, value = value }
+    )
+  elseif place.access == "aligned" and not half then
+    return ("*(global %s *)(%s + (%s)) = %s;"):format(render.type(of, lanes), pointer, place.at, value)
+  end
+  return ("vstore%s%d(%s, 0, %s + (%s));"):format(half and "_half" or "", lanes, value, pointer, place.at)
+end
+
+--- The offsets of the elements at `place`, which are a position's value.
+---@param lanes integer
+---@param place luacl.Place
+---@return string
+local function position(lanes, place)
+  local parts = {}
+  for lane = 0, place.access == "same" and 0 or lanes - 1 do
+    parts[lane + 1] = ("(long)(%s)"):format(lane_offset(place, lane))
+  end
+  return ("(long%s)(%s)"):format(suffix(lanes), table.concat(parts, ", "))
+end
+
+--- A comparison gives -1 in vectors and 1 in scalars.
+---@param comparison string
+---@param lanes integer
+---@return string
+local function truth(comparison, lanes)
+  return ("convert_uchar%s(%s) & (uchar%s)1"):format(suffix(lanes), comparison, suffix(lanes))
+end
+
+--- An expression for `value` as another type.
+---@param from luacl.Element
+---@param to luacl.Element
+---@param lanes integer
+---@param value string
+---@return string
+function render.cast(from, to, lanes, value)
+  if from == to then
+    return value
+  elseif to.kind == "bool" then
+    return truth(("%s != (%s)0"):format(value, render.type(from, lanes)), lanes)
+  elseif to.name == "half" and from.name == "double" then
+    return ("narrow_double%s(%s)"):format(suffix(lanes), value)
+  end
+  local type = render.type(to, lanes)
+  if from.kind == "float" and to.kind ~= "float" then
+    -- Not every driver saturates a NaN to 0.
+    return ("convert_%s_sat(isnan(%s) ? (%s)0 : %s)"):format(type, value, render.type(from, lanes), value)
+  end
+  local converted = ("convert_%s(%s)"):format(type, value)
+  return to.name == "half" and ("narrow_float%s(%s)"):format(suffix(lanes), converted) or converted
+end
+
+--- An expression for `op` on variables of the type `of`.
+---@param op luacl.Op
+---@param of luacl.Element
+---@param lanes integer
+---@param a string
+---@param b? string
+---@param c? string
+---@return string
+function render.apply(op, of, lanes, a, b, c)
+  local size = of.name == "half" and 4 or of.size
+  local code = template(op.code[of.kind], {
+    a = a,
+    b = b or "",
+    c = c or "",
+    T = render.type(of, lanes),
+    U = UNSIGNED[size] .. suffix(lanes),
+    W = UNSIGNED[math.max(size, 4)] .. suffix(lanes),
+    bits = 8 * size,
+  })
+  if op.gives_bool then
+    return truth(code, lanes)
+  end
+  return of.name == "half" and ("narrow_float%s(%s)"):format(suffix(lanes), code) or code
+end
+
+---@param program luacl.Program
+---@param step luacl.Step
+---@param lanes integer
+---@param accesses table<integer, luacl.Access> of the positions, by slot
+---@return string
+local function operation(program, step, lanes, accesses)
+  local op, operands, names = assert(step.op), assert(step.operands), {}
+  for at, slot in ipairs(operands) do
+    names[at] = "v" .. slot
+  end
+  local of = program.steps[operands[#operands]].element
+  if op.render then
+    return op.render(lanes, names, accesses[operands[1]])
+  elseif not op.code then
+    return render.cast(of, step.element, lanes, names[1])
+  end
+  return render.apply(op, of, lanes, names[1], names[2], names[3])
+end
+
+--- Statements that compute `lanes` elements of the program, and the variable that then holds them.
+--- `place` says where each leaf's elements are, or gives an expression for them.
+---@param program luacl.Program
+---@param lanes integer
+---@param place fun(leaf: integer): luacl.Place|string
+---@return string statements
+---@return string result
+function render.values(program, lanes, place)
+  local lines, accesses = {}, {}
+  for slot, step in ipairs(program.steps) do
+    local value
+    if step.constant then
+      value = ("(%s)k%d"):format(render.type(step.element, lanes), step.constant)
+    elseif step.leaf then
+      local at = place(step.leaf)
+      if type(at) == "string" then
+        value = at
+      else
+        value = step.position and position(lanes, at) or render.load(step.element, lanes, at)
+        accesses[slot] = step.position and at.access or nil
+      end
+    else
+      value = operation(program, step, lanes, accesses)
+    end
+    lines[slot] = ("const %s v%d = %s;"):format(render.type(step.element, lanes), slot, value)
+  end
+  return table.concat(lines, "\n"), "v" .. #lines
+end
+
+--- The program's parameters: `inN` for each leaf with memory, then `kN` for each constant.
+---@param program luacl.Program
+---@return string[]
+function render.parameters(program)
+  local parameters = {}
+  for leaf, step in ipairs(program.leaves) do
+    if not step.position then
+      parameters[#parameters + 1] = ("global const %s *restrict in%d"):format(step.element.stored, leaf)
+    end
+  end
+  for constant, step in ipairs(program.constants) do
+    parameters[#parameters + 1] = ("%s k%d"):format(step.element.computed, constant)
+  end
+  return parameters
+end
+
+local NARROW = [[
+float$n narrow_$from$n($from$n value) {
+  ushort bits[$lanes];
+  vstore_half$n(value, 0, (private half *)bits);
+  return vload_half$n(0, (const private half *)bits);
+}]]
+
+--- What must come before the kernel, for the program's types and any `others`, at 1 and `lanes` lanes.
+---@param program luacl.Program
+---@param lanes integer
+---@param others? luacl.Element[]
+---@return string
+function render.preamble(program, lanes, others)
+  local used, lines = {}, { "#pragma OPENCL FP_CONTRACT OFF" }
+  local function use(of)
+    if of.kind == "blob" and not used[of.stored] then
+      local format = "typedef struct { %s words[%d]; } %s;"
+      lines[#lines + 1] = format:format(UNSIGNED[of.align], math.floor(of.size / of.align), of.stored)
+    elseif of.stored == "double" and not used.double then
+      lines[#lines + 1] = "#pragma OPENCL EXTENSION cl_khr_fp64 : enable"
+    end
+    used[of.stored] = true
+  end
+  for _, step in ipairs(program.steps) do
+    use(step.element)
+  end
+  for _, of in ipairs(others or {}) do
+    use(of)
+  end
+  for _, from in ipairs(used.half and { "float", used.double and "double" or nil } or {}) do
+    for _, count in ipairs { 1, lanes > 1 and lanes or nil } do
+      lines[#lines + 1] = template(NARROW, { from = from, n = suffix(count), lanes = count })
+    end
+  end
+  for _, step in ipairs(program.steps) do
+    for _, count in ipairs(step.op and step.op.preamble and { 1, lanes } or {}) do
+      for _, piece in ipairs(step.op.preamble(count)) do
+        lines[#lines + 1], used[piece] = not used[piece] and piece or nil, true
+      end
+    end
+  end
+  return table.concat(lines, "\n")
+end
+
+--- How many elements of the program a step should take at once.
+---@param program luacl.Program
+---@param tuning luacl.Tuning
+---@return integer
+function render.lanes(program, tuning)
+  local widest, most = 1, 8
+  for _, step in ipairs(program.steps) do
+    most = math.min(most, step.op and step.op.lane_bytes or 8)
+    if step.element.kind == "blob" then
+      return 1
+    elseif step.leaf and not step.position or step == program.steps[#program.steps] then
+      widest = math.max(widest, step.element.size)
+    end
+  end
+  return math.min(tuning.max_lanes, math.floor(tuning.vector_bytes / math.min(widest, most)))
+end
+
+--- Indents source by its braces, since the holes of a template know nothing of their depth.
+---@param source string
+---@return string
+function render.indent(source)
+  local lines, depth = {}, 0
+  for padded in source:gmatch "[^\n]+" do
+    local line = padded:match "^%s*(.-)%s*$"
+    if line ~= "" then
+      depth = depth - (line:find "^}" and 1 or 0)
+      lines[#lines + 1] = ("  "):rep(depth) .. line
+      depth = depth + (line:find "{$" and 1 or 0)
+    end
+  end
+  return table.concat(lines, "\n") .. "\n"
+end
+
+return render

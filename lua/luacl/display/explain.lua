@@ -1,0 +1,143 @@
+--- `a:explain()`: the kernels that computing an Array would run.
+---
+--- The real scheduler computes a copy of the expression on a stand-in for its home, which builds and
+--- launches nothing. So the source cannot differ from the real one.
+
+local pair = require "luacl.engine.binary_fast_path"
+local run = require "luacl.engine.eval"
+local schedule = require "luacl.graph.linearize"
+local shape = require "luacl.graph.shape"
+local spell = require "luacl.graph.infix"
+
+--- A part of an expression that is longer than this gets a name and a line of its own.
+local LONGEST = 48
+
+---@param original table
+---@return table
+local function shallow_copy(original)
+  local copy = {}
+  for key, value in pairs(original) do
+    copy[key] = value
+  end
+  return copy
+end
+
+---@param root luacl.Node?
+---@param copies table<luacl.Node, luacl.Node>
+---@return luacl.Node?
+local function copy_nodes(root, copies)
+  if root and not copies[root] then
+    local copy = shallow_copy(root)
+    copy.a, copy.b, copy.c =
+      copy_nodes(root.a, copies), copy_nodes(root.b, copies), copy_nodes(root.c, copies)
+    copies[root] = copy
+  end
+  return root and copies[root]
+end
+
+---@param of luacl.View|luacl.Node
+---@return string
+local function describe(of)
+  local text = of.element.name .. " " .. shape.show(of.shape)
+  if of.strides and not shape.is_packed(of.shape, of.strides) then
+    text = text .. ", strides " .. shape.show(of.strides)
+  end
+  return (of.offset or 0) ~= 0 and ("%s, offset %.0f"):format(text, of.offset) or text
+end
+
+---@param value number|string
+---@return string
+local function literal(value)
+  if type(value) == "string" or value ~= value then
+    return value ~= value and "nan" or tostring(value)
+  end
+  return (value % 1 == 0 and math.abs(value) < 2 ^ 63 and "%d" or "%.9g"):format(value)
+end
+
+--- The walk's expression and inputs, under the names that they have in its kernel.
+---@param walk luacl.Walk
+---@param results table<luacl.Node, integer> the kernel that computed each earlier root
+---@return string[]
+local function summarise(walk, results)
+  local uses, spelt, lines, inputs = {}, {}, {}, {}
+  for slot = 1, walk.count do
+    local each = walk.nodes[slot]
+    for _, operand in ipairs { each.a, each.b, each.c } do
+      uses[operand] = (uses[operand] or 0) + 1
+    end
+  end
+  local leaves, constants = 0, 0
+  for slot = 1, walk.count do
+    local each = walk.nodes[slot]
+    local text, bind
+    if each.op then
+      local copies = each.op.name == "astype" and each.a.element == each.element
+      local made = copies and spelt[each.a]
+        or spell(each --[[@as any]], { spelt[each.a], spelt[each.b], spelt[each.c] })
+      text, bind = made.text, made.bind
+      if slot == walk.count or uses[each] > 1 or #text > LONGEST then
+        local name = slot == walk.count and "out" or ("v%d"):format(slot)
+        lines[#lines + 1], text, bind = name .. " = " .. text, name, nil
+      end
+    elseif each.strides then
+      leaves = leaves + 1
+      text = (each.storage and "in%d" or "index%d"):format(leaves)
+      local origin = results[each] and (", from kernel %d"):format(results[each])
+      inputs[#inputs + 1] = ("%s: %s%s"):format(
+        text,
+        describe(each),
+        origin or each.storage and "" or ", from 0"
+      )
+    else
+      constants = constants + 1
+      text = ("k%d"):format(constants)
+      inputs[#inputs + 1] = ("%s: %s %s"):format(text, each.element.name, literal(each.value))
+    end
+    spelt[each] = { text = text, bind = bind }
+  end
+  for _, input in ipairs(inputs) do
+    lines[#lines + 1] = "  " .. input
+  end
+  lines[#lines + 1] = "  out: " .. describe(walk.nodes[walk.count])
+  return lines
+end
+
+--- The expression under `view`, as nodes that nothing else has. Nil if it has been computed.
+---@param view luacl.View
+---@return luacl.Node?
+local function expression(view)
+  if view.op then
+    view = shallow_copy(view)
+    pair.expand(view)
+  end
+  return not view.storage and view.node.op and copy_nodes(view.node, {}) or nil
+end
+
+---@param view luacl.View
+---@return string
+return function(view)
+  local root, at = expression(view), view.home
+  local head = ("// Array of %s on %s"):format(describe(view), at.device_name)
+  if view.shape.size == 0 then
+    return head .. "\n// It is empty, so no kernel runs."
+  elseif not root then
+    local held = view.storage
+    local is_part = held and (held.size ~= view.shape.size or not shape.is_packed(view.shape, view.strides))
+    return ("%s\n// It is %s, so no kernel runs."):format(
+      head,
+      is_part and "a view of stored data" or "stored"
+    )
+  end
+  local kernels, results, stand_in = {}, {}, shallow_copy(at)
+  stand_in.forms, stand_in.paired, stand_in.doubled = {}, {}, {}
+  function stand_in.rehearse(_, source)
+    local walk = schedule.current
+    kernels[#kernels + 1] = "// " .. table.concat(summarise(walk, results), "\n// ") .. "\n\n" .. source
+    results[walk.nodes[walk.count]] = #kernels
+  end
+  run.node(stand_in, root)
+  for number = 1, #kernels > 1 and #kernels or 0 do
+    kernels[number] = ("\n// Kernel %d of %d\n%s"):format(number, #kernels, kernels[number])
+  end
+  return head .. "\n" .. table.concat(kernels, "\n")
+end

@@ -1,0 +1,90 @@
+--- The room and the colours that `a:show` has, from its options and the terminal.
+
+local check = require "luacl.base.check"
+local internal = require("luacl.core").internal
+
+---@class luacl.ShowOptions
+---@field width? integer
+---@field height? integer
+---@field min? number
+---@field max? number
+---@field color? boolean|"256"|"truecolor"
+
+---@class luacl.Screen
+---@field width integer
+---@field height integer
+---@field plot_height integer
+---@field min? number
+---@field max? number
+---@field color luacl.ColorMode
+---@field dumb boolean
+
+local OPTIONS = { width = "number", height = "number", min = "number", max = "number", color = "any" }
+local LEAST, MOST = { width = 20, height = 5 }, 1000
+local PLOT_HEIGHT = 13
+
+---@param what string
+---@param options table<string, any>
+---@param name "width"|"height"
+---@param default integer
+---@return integer
+local function extent(what, options, name, default)
+  local given = options[name]
+  if given == nil then
+    return math.max(LEAST[name], math.min(default, MOST))
+  elseif not check.whole(given) or given < LEAST[name] or given > MOST then
+    check.mismatch(what .. ": " .. name, ("a whole number from %d to %d"):format(LEAST[name], MOST), given)
+  end
+  return check.integer(what, name, given)
+end
+
+---@param variable string
+---@param measured integer
+---@param usual integer
+---@return integer
+local function terminal_extent(variable, measured, usual)
+  local set = check.whole(tonumber(os.getenv(variable) or ""))
+  return set and set > 0 and set or measured > 0 and measured or usual
+end
+
+---@param what string
+---@param given any
+---@return luacl.Screen
+return function(what, given)
+  local options = check.options(what, given, OPTIONS)
+  for _, name in ipairs { "min", "max" } do
+    if options[name] and options[name] - options[name] ~= 0 then
+      check.mismatch(what .. ": " .. name, "a finite number", options[name])
+    end
+  end
+  if options.min and options.max and options.min >= options.max then
+    check.fail(
+      what,
+      "min (%s) must be below max (%s)",
+      check.describe(options.min),
+      check.describe(options.max)
+    )
+  end
+  local is_terminal, columns, lines = internal.terminal()
+  local color, dumb = options.color, os.getenv "TERM" == "dumb"
+  if color == nil then
+    color = is_terminal and not dumb and (os.getenv "NO_COLOR" or "") == ""
+  end
+  if color == true then
+    local kind = os.getenv "COLORTERM"
+    color = (kind == "truecolor" or kind == "24bit") and "truecolor" or "256"
+  elseif color and color ~= "256" and color ~= "truecolor" then
+    check.mismatch(what .. ": color", 'true, false, "256" or "truecolor"', color)
+  end
+  -- One line is left for the prompt.
+  local height = extent(what, options, "height", terminal_extent("LINES", lines, 24) - 1)
+  return {
+    width = extent(what, options, "width", terminal_extent("COLUMNS", columns, 80)),
+    height = height,
+    plot_height = options.height and height or math.min(height, PLOT_HEIGHT),
+    min = options.min and options.min + 0.0,
+    max = options.max and options.max + 0.0,
+    color = color,
+    dumb = dumb,
+  }
+end

@@ -1,0 +1,123 @@
+--- The Lua values that scripts hold for Arrays, and the way from each to its view.
+---
+--- They are tables, except on Lua 5.1 and LuaJIT, where only userdata can have a length.
+
+local check = require "luacl.base.check"
+local element = require "luacl.graph.dtype"
+
+---@class luacl.Array
+
+local getmetatable, setmetatable = getmetatable, setmetatable
+
+local object = {}
+
+--- The metatable, which luacl.array fills.
+---@type table<string, any>
+local metatable = {}
+--- The key under which a table keeps its view. A userdata has the view as its environment.
+local VIEW = {}
+
+---@type (fun(prototype: any): any)?
+local newproxy = #setmetatable({}, {
+  __len = function()
+    return 1
+  end,
+}) == 0 and rawget(_G, "newproxy") or nil
+
+if newproxy then
+  local prototype = newproxy(true)
+  local get_environment, set_environment = rawget(debug, "getfenv"), rawget(debug, "setfenv")
+  local RELEASED = {}
+  metatable = getmetatable(prototype)
+
+  ---@param view luacl.View
+  ---@return luacl.Array
+  function object.wrap(view)
+    return set_environment(newproxy(prototype), view)
+  end
+
+  --- The view of an Array: nil for any other value, and false once it is released.
+  ---@param value any
+  ---@return luacl.View|false|nil
+  function object.peek(value)
+    if getmetatable(value) == metatable then
+      local view = get_environment(value)
+      return view ~= RELEASED and view
+    end
+    return nil
+  end
+
+  ---@param array luacl.Array
+  function object.release(array)
+    set_environment(array, RELEASED)
+  end
+else
+  ---@diagnostic disable: duplicate-set-field
+  function object.wrap(view)
+    return setmetatable({ [VIEW] = view }, metatable)
+  end
+
+  function object.peek(value)
+    if getmetatable(value) == metatable then
+      return value[VIEW]
+    end
+    return nil
+  end
+
+  function object.release(array)
+    rawset(array, VIEW, false)
+  end
+end
+
+metatable.__name = "luacl.Array"
+object.metatable = metatable
+
+local peek = object.peek
+
+--- The view of what must be an Array.
+---@param what string
+---@param value any
+---@return luacl.View
+function object.view(what, value)
+  local view = peek(value)
+  if view == false then
+    check.fail(what, "the Array was released")
+  elseif not view then
+    check.mismatch(what, "an Array", value)
+  end
+  ---@cast view luacl.View
+  return view
+end
+
+--- The view of what must be an Array of a scalar type.
+---@param what string
+---@param value any
+---@return luacl.View
+function object.scalars(what, value)
+  local view = object.view(what, value)
+  element.check_scalar(what, view.element)
+  return view
+end
+
+--- An Array's view, or a Lua value that can take part in arithmetic.
+---@param what string
+---@param value any
+---@return luacl.Operand
+function object.operand(what, value)
+  local kind = type(value)
+  if kind == "number" or kind == "boolean" then
+    return value
+  elseif kind == "string" and value:find "^%-?%d+$" and #value >= 16 then
+    -- Only a 64-bit integer that Lua may not hold comes as a string.
+    return value
+  elseif peek(value) == nil then
+    check.mismatch(
+      what,
+      kind == "table" and "an Array (cl.array makes one) or a number" or "an Array or a number",
+      value
+    )
+  end
+  return object.view(what, value)
+end
+
+return object

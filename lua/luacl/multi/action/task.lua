@@ -1,0 +1,151 @@
+--- Tasks: what `action:start` returns.
+
+local can_yield = require "luacl.base.can_yield"
+local check = require "luacl.base.check"
+local class = require "luacl.base.class"
+local internal = require("luacl.core").internal
+local jobs = require "luacl.multi.action.job"
+local pool = require "luacl.multi.action.scheduler"
+local wait = require "luacl.multi.action.wait"
+
+---@class luacl.action.Task
+---@field status "queued"|"submitted"|"running"|"complete"|"failed"|"cancelled"
+---@field result any a Host, once it is complete
+---@field error? string
+---@field device any
+---@field wait fun(self: luacl.action.Task, seconds?: number): any, string?
+---@field await fun(self: luacl.action.Task): any
+---@field cancel fun(self: luacl.action.Task): boolean
+---@field on_complete fun(self: luacl.action.Task, fn: fun(task: luacl.action.Task)): luacl.action.Task
+---@field info fun(self: luacl.action.Task): table<string, any>
+---@field release fun(self: luacl.action.Task)
+
+local task = {}
+
+---@param job luacl.action.Job
+---@return luacl.action.Job
+local function refreshed(job)
+  if not job.outcome then
+    pool.step(job.pool)
+  end
+  return job
+end
+
+---@param job luacl.action.Job
+---@return string
+local function status_of(job)
+  if job.outcome or not job.worker then
+    return job.outcome or "queued"
+  end
+  return job.worker.flights[1] == job.flight and "running" or "submitted"
+end
+
+---@param job luacl.action.Job
+---@return boolean
+local function has_ended(job)
+  return job.outcome ~= nil
+end
+
+--- Cancels a job that was not known to have started. The caller then steps its pool.
+--- A device that has been sent it will still run it, but that has no effect.
+---@param job luacl.action.Job
+---@return boolean
+function task.cancel(job)
+  local status = status_of(job)
+  if status ~= "queued" and status ~= "submitted" then
+    return false
+  end
+  job.device, job.label = nil, nil
+  jobs.finish(job, "cancelled")
+  return true
+end
+
+---@param job luacl.action.Job
+---@return boolean
+local function cancel(job)
+  if job.outcome then
+    return false
+  end
+  -- A step might send a queued job on its way.
+  local own = job.pool
+  local cancelled = task.cancel(job.worker and refreshed(job) or job)
+  pool.step(own)
+  return cancelled
+end
+
+---@param what string
+---@param job luacl.action.Job
+---@param seconds any
+---@return any, string?
+local function result_of(what, job, seconds)
+  if not wait(what, job.pool, job, has_ended, seconds) then
+    return nil, "timeout"
+  elseif job.outcome == "cancelled" then
+    check.fail(what, "task %d of %s was cancelled", job.number, job.name)
+  elseif job.outcome == "failed" then
+    check.fail(what, "task %d of %s failed: %s", job.number, job.name, job.error)
+  end
+  return job.result
+end
+
+---@type fun(job: luacl.action.Job): luacl.action.Task
+task.wrap = class {
+  name = "Task",
+  release = cancel,
+
+  describe = function(job)
+    local status = status_of(refreshed(job))
+    local where = job.label and " on " .. job.label or ""
+    return ("%d of %s (%s%s)"):format(job.number, job.name, status, where)
+  end,
+
+  properties = {
+    status = function(job)
+      return status_of(refreshed(job))
+    end,
+    result = function(job)
+      return refreshed(job).result
+    end,
+    error = function(job)
+      return refreshed(job).error
+    end,
+    device = function(job)
+      return refreshed(job).device
+    end,
+  },
+
+  methods = {
+    cancel = cancel,
+
+    wait = function(job, _, seconds)
+      return result_of("task:wait", job, seconds)
+    end,
+
+    await = function(job)
+      if can_yield() then
+        while not wait("task:await", job.pool, job, has_ended, 0) do
+          coroutine.yield()
+        end
+      end
+      return result_of("task:await", job)
+    end,
+
+    on_complete = function(job, self, fn)
+      if type(fn) ~= "function" then
+        check.mismatch("task:on_complete", "a function", fn)
+      end
+      local function callback()
+        fn(self)
+      end
+      if job.outcome then
+        internal.defer(callback)
+      else
+        job.callbacks = job.callbacks or {}
+        table.insert(job.callbacks, callback)
+      end
+      return self
+    end,
+  },
+}
+
+return task

@@ -1,0 +1,111 @@
+--- The elementwise functions, each of which is also a method.
+
+local arity = require "luacl.base.arity"
+local check = require "luacl.base.check"
+local compare = require "luacl.ops.compare"
+local exact = require "luacl.graph.exact"
+local object = require "luacl.engine.handle"
+local ops = require "luacl.graph.primitives"
+local record = require "luacl.engine.lazy"
+
+local peek, wrap, record_pair = object.peek, object.wrap, require("luacl.engine.binary_fast_path").record
+
+---@type table<string, function>
+local arithmetic = {}
+
+---@param what string
+---@param count integer
+---@param ... any
+---@return luacl.Operand[]
+local function read_operands(what, count, ...)
+  local operands, has_array = { ... }, false
+  if select("#", ...) > count then
+    arity.no_more(what, select(count + 1, ...))
+  end
+  for at = 1, count do
+    operands[at] = object.operand(what, operands[at])
+    has_array = has_array or type(operands[at]) == "table"
+  end
+  if not has_array then
+    check.mismatch(what, "an Array among the operands", (...))
+  end
+  return operands
+end
+
+for name, op in pairs(ops) do
+  local record_comparison = compare[name]
+  arithmetic[name] = function(...)
+    local operands = read_operands(name, op.arity, ...)
+    return wrap(record_comparison and record_comparison(name, operands) or record.apply(name, op, operands))
+  end
+end
+
+---@param x luacl.Array|number
+---@param low luacl.Array|number
+---@param high luacl.Array|number
+---@param ... nil
+---@return luacl.Array
+function arithmetic.clamp(x, low, high, ...)
+  local operands = read_operands("clamp", 3, x, low, high, ...)
+  if
+    tonumber(low)
+    and tonumber(high)
+    and exact.less(high --[[@as number]], low --[[@as number]])
+  then
+    check.fail(
+      "clamp",
+      "the low bound %s is above the high bound %s",
+      check.describe(low),
+      check.describe(high)
+    )
+  elseif type(operands[1]) ~= "table" and type(operands[2]) ~= "table" then
+    -- Two Lua values make no step, so the bounds are applied in the other order.
+    local lowered = compare.minimum("clamp", { operands[1], operands[3] })
+    local least = compare.minimum("clamp", { operands[2], operands[3] })
+    return wrap(compare.maximum("clamp", { lowered, least }))
+  end
+  local raised = compare.maximum("clamp", { operands[1], operands[2] })
+  return wrap(compare.minimum("clamp", { raised, operands[3] }))
+end
+
+--- Lua's operators, by metamethod.
+---@type table<string, function>
+local operators = {}
+
+for name, sign in pairs {
+  add = "+",
+  sub = "-",
+  mul = "*",
+  div = "/",
+  mod = "%",
+  pow = "^",
+  idiv = "//",
+  band = "&",
+  bor = "|",
+  bxor = "~",
+  shl = "<<",
+  shr = ">>",
+} do
+  local op, what = ops[name], "operator " .. sign
+  operators["__" .. name] = function(x, y)
+    local a, b = peek(x), peek(y)
+    if a and b then
+      return wrap(record_pair(op, a, b) or record.binary(what, op, a, b))
+    end
+    return wrap(record.apply(what, op, { a or object.operand(what, x), b or object.operand(what, y) }))
+  end
+end
+
+for event, name in pairs { __unm = "neg", __bnot = "bnot" } do
+  operators[event] = function(x)
+    return wrap(record.apply(name, ops[name], { object.view(name, x) }))
+  end
+end
+
+for event, advice in pairs { __lt = ":lt or :gt", __le = ":le or :ge" } do
+  operators[event] = function()
+    check.fail("Array", "Lua's comparisons can only give true or false; use %s for an Array of bool", advice)
+  end
+end
+
+return { functions = arithmetic, operators = operators }

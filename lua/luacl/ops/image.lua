@@ -1,0 +1,195 @@
+--- Copies Arrays to Images and back, on the device.
+
+local assign = require "luacl.ops.assign"
+local check = require "luacl.base.check"
+local element = require "luacl.graph.dtype"
+local home = require "luacl.engine.stream"
+local object = require "luacl.engine.handle"
+local run = require "luacl.engine.eval"
+local shape = require "luacl.graph.shape"
+local view = require "luacl.engine.view"
+
+local images = {}
+
+--- An Array's axes for each kind of image, before that of the channels.
+---@type table<string, string[]>
+local AXES = {
+  image1d = { "width" },
+  image1d_array = { "layers", "width" },
+  image1d_buffer = { "width" },
+  image2d = { "height", "width" },
+  image2d_array = { "layers", "height", "width" },
+  image3d = { "depth", "height", "width" },
+}
+local USUAL_KINDS = { "image1d", "image2d", "image2d", "image3d" }
+local USUAL_ORDERS = { "r", "rg", "rgba", "rgba" }
+local USUAL_TYPES = {
+  char = "snorm_int8",
+  uchar = "unorm_int8",
+  short = "snorm_int16",
+  ushort = "unorm_int16",
+  int = "signed_int32",
+  uint = "unsigned_int32",
+  half = "half_float",
+  float = "float",
+}
+--- An alpha that kernels read as 1, where that is not 1 itself.
+local OPAQUE = { snorm_int8 = 127, unorm_int8 = 255, snorm_int16 = 32767, unorm_int16 = 65535 }
+local OPTIONS = { kind = "string", order = "string", type = "string", access = "string", into = "any" }
+
+---@param image any
+---@param channels integer
+---@return integer[]
+local function counts_of(image, channels)
+  local counts = {}
+  for axis, name in ipairs(AXES[image.kind]) do
+    counts[axis] = image[name]
+  end
+  counts[#counts + 1] = channels > 1 and channels or nil
+  return counts
+end
+
+--- Few devices have images of three channels.
+---@param what string
+---@param source luacl.View
+---@param image any
+---@return luacl.View
+local function with_alpha(what, source, image)
+  local whole = run.allocate(source.home, source.element, shape.new(what, counts_of(image, 4)))
+  local last = #whole.shape
+  local colors, alpha = view.narrow(whole, last, 1, 3), view.narrow(whole, last, 4, 1)
+  assign.set(what, colors, source)
+  assign.set(what, alpha, assign.operand(what, alpha, OPAQUE[image.type] or 1))
+  return whole
+end
+
+---@param what string
+---@param source luacl.View
+---@param image any
+---@return any image
+local function copy_into(what, source, image)
+  local queue, given = source.home.queue, source.shape
+  if image.context ~= queue.context then
+    check.fail(what, "the Array is in another context than the Image; move it with :to [CL_INVALID_CONTEXT]")
+  elseif image.host_type.name ~= source.element.name then
+    local format = "an Image of %s holds %s, and the Array %s; convert it with :astype"
+    check.fail(what, format, image.type, image.host_type.name, source.element.name)
+  end
+  local dimensions = #AXES[image.kind]
+  local channels = #given == dimensions + 1 and given[#given] or 1
+  local expected = counts_of(image, channels)
+  local fits = #given <= dimensions + 1
+    and (channels == image.channels or channels == 3 and image.channels == 4)
+  for axis = 1, dimensions do
+    fits = fits and given[axis] == expected[axis]
+  end
+  if not fits then
+    local wanted = shape.show(shape.new(what, counts_of(image, image.channels)))
+    check.fail(what, "the Image takes shape %s, and the Array has %s", wanted, shape.show(given))
+  end
+  local packed = run.packed(channels == image.channels and source or with_alpha(what, source, image))
+  local options = { from_offset = packed.offset * packed.element.size, event = false }
+  check.within(what, queue.copy, queue, packed.storage.buffer, image, options)
+  return image
+end
+
+--- Makes an Image like `source`. `options` are those of `ctx:image`, and win over what the shape says.
+---@param what string
+---@param source luacl.View
+---@param context any
+---@param kind string?
+---@param options table<string, any>
+---@return any image
+local function make(what, source, context, kind, options)
+  local counts = source.shape
+  local axes = AXES[kind or USUAL_KINDS[#counts] or "image3d"]
+  if not axes or kind == "image1d_buffer" then
+    check.mismatch(what .. ": kind", "image1d, image2d, image3d, image1d_array or image2d_array", kind)
+  end
+  local order = USUAL_ORDERS[counts[#axes + 1] or 1]
+  if not order or #counts < #axes or #counts > #axes + 1 then
+    local format = "expected the shape {%s} with up to 4 channels after it, got %s"
+    check.fail(what, format, table.concat(axes, ", "), shape.show(counts))
+  end
+  ---@type table<string, any>
+  local wanted = { order = order, type = USUAL_TYPES[source.element.name] }
+  if not wanted.type then
+    check.fail(what, "no image has channels of %s; convert the Array with :astype", source.element.name)
+  end
+  for axis, name in ipairs(axes) do
+    wanted[name] = counts[axis]
+  end
+  for key, value in pairs(options) do
+    wanted[key] = value
+  end
+  wanted.data = nil
+  return copy_into(what, source, check.within(what, context.image, context, wanted))
+end
+
+---@param array luacl.Array
+---@param options? { kind?: string, order?: string, type?: string, access?: string, into?: any }
+---@return any image
+function images.image(array, options)
+  local what = "array:image"
+  local source, given = object.view(what, array), check.options(what, options, OPTIONS)
+  if given.into == nil then
+    local format = { order = given.order, type = given.type, access = given.access }
+    return make(what, source, source.home.queue.context, given.kind, format)
+  elseif not check.is(given.into, "Image") then
+    check.mismatch(what .. ": into", "an Image", given.into)
+  elseif given.kind or given.order or given.type or given.access then
+    check.fail(what, "an Image given as into has its own kind, order, type and access")
+  end
+  return copy_into(what, source, given.into)
+end
+
+--- Answers `__cl_image`, for `ctx:image{data = array}`.
+---@param array luacl.Array
+---@param context any
+---@param options table<string, any>
+---@return any image
+function images.from_data(array, context, options)
+  local what = "context:image"
+  local kind = options.depth and "image3d"
+    or options.layers and (options.height and "image2d_array" or "image1d_array")
+    or options.height and "image2d"
+    or options.width and "image1d"
+  if options.buffer or options.row_pitch or options.slice_pitch then
+    check.fail(what, "an Array as data goes with no buffer or pitch")
+  end
+  return make(what, object.view(what, array), context, kind, options)
+end
+
+--- A copy of an Image's pixels as they are stored, on the queue of `at`.
+---@param what string
+---@param image any
+---@param at luacl.Home
+---@return luacl.View
+function images.to_array(what, image, at)
+  if image.context ~= at.queue.context then
+    check.fail(
+      what,
+      "the Image is in another context than the queue; name its own in image:array{queue = …}"
+    )
+  end
+  local counts = shape.new(what, counts_of(image, image.channels))
+  local copy = run.allocate(at, element.of(what, image.host_type), counts)
+  check.within(what, at.queue.copy, at.queue, image, copy.storage.buffer, { event = false })
+  return copy
+end
+
+---@param image any
+---@param options? { queue?: any }
+---@return luacl.Array
+function images.array(image, options)
+  local what = "image:array"
+  local queue = check.options(what, options, { queue = "any" }).queue
+  if not check.is(image, "Image") then
+    check.mismatch(what, "an Image as self", image)
+  elseif queue ~= nil and not check.is(queue, "Queue") then
+    check.mismatch(what .. ": queue", "a Queue", queue)
+  end
+  return object.wrap(images.to_array(what, image, queue and home.of(what, queue) or home.default(what)))
+end
+
+return images

@@ -1,0 +1,246 @@
+--- Generators of random Arrays. Each element is a function of the seed, the draw and its place, so a draw
+--- is an expression like any other.
+
+local answer = require "luacl.base.printable"
+local arity = require "luacl.base.arity"
+local check = require "luacl.base.check"
+local core = require "luacl.core"
+local counted = require("luacl.base.text").counted
+local element = require "luacl.graph.dtype"
+local home = require "luacl.engine.stream"
+local node = require "luacl.graph.node"
+local object = require "luacl.engine.handle"
+local ops = require "luacl.graph.primitives"
+local philox = require "luacl.codegen.philox"
+local record = require "luacl.engine.lazy"
+local shape = require "luacl.graph.shape"
+
+---@class luacl.Random
+
+---@alias luacl.RandomState { seed: integer|string, draws: integer }
+
+local named = element.named
+local UINT, LONG, ULONG = named.uint, named.long, named.ulong
+local WORD = 4294967296
+
+---@type table<luacl.Random, luacl.RandomState|false> false once released
+local states = setmetatable({}, { __mode = "k" })
+
+---@param what string
+---@param generator any
+---@return luacl.RandomState
+local function state_of(what, generator)
+  if states[generator] == nil then
+    check.mismatch(what, "a Random (call it with a colon)", generator)
+  end
+  return states[generator] or check.fail(what, "the Random has been released") --[[@as luacl.RandomState]]
+end
+
+--- One call's arguments, checked.
+---@class luacl.Draw
+---@field state luacl.RandomState
+---@field home luacl.Home
+---@field element luacl.Element
+---@field shape luacl.Shape
+
+---@param what string
+---@param state luacl.RandomState
+---@param counts any
+---@param wanted any
+---@param floats boolean
+---@return luacl.Draw
+local function prepare(what, state, counts, wanted, floats)
+  local parsed = shape.parse(what, counts)
+  local of = element.of(what, wanted == nil and (floats and "float" or "long") or wanted)
+  if of.kind == "blob" or (of.kind == "float") ~= floats then
+    check.fail(what, "expected %s type, got %s", floats and "a float" or "an integer", of.name)
+  end
+  local at = home.default(what)
+  home.check_supports(what, at, of)
+  return { state = state, home = at, element = of, shape = parsed }
+end
+
+---@param draw luacl.Draw
+---@param op luacl.Op
+---@param of luacl.Element
+---@param ... luacl.Node
+---@return luacl.Node
+local function step(draw, op, of, ...)
+  return record.step(draw.home, op, of, draw.shape, ...)
+end
+
+--- Counts the draw, and gives what `op` makes of each of its two streams.
+---@param draw luacl.Draw
+---@param op luacl.Op
+---@param of luacl.Element
+---@return luacl.Node
+---@return luacl.Node
+local function streams(draw, op, of)
+  local state = draw.state
+  local place, seed, first = node.position(draw.shape), node.constant(ULONG, state.seed), 2 * state.draws
+  state.draws = state.draws + 1
+  return step(draw, op, of, place, seed, node.constant(ULONG, first)),
+    step(draw, op, of, place, seed, node.constant(ULONG, first + 1))
+end
+
+---@param what string
+---@param draw luacl.Draw
+---@param root luacl.Node
+---@return luacl.Array
+local function finish(what, draw, root)
+  local view = record.view(draw.home, root)
+  return object.wrap(root.element == draw.element and view or record.convert(what, view, draw.element))
+end
+
+--- An integer as a multiple of 2^32 and a rest, both of which every Lua holds exactly.
+---@param value number|string
+---@return number high
+---@return number low
+local function split(value)
+  if type(value) == "number" then
+    local low = value % WORD
+    return (value - low) / WORD, low
+  end
+  local high, low, sign = 0, 0, value:find "^%-" and -1 or 1
+  for digit in value:gmatch "%d" do
+    low = low * 10 + sign * tonumber(digit)
+    high, low = high * 10 + math.floor(low / WORD), low % WORD
+  end
+  return high, low
+end
+
+--- A whole number or a decimal string that fits `of`.
+---@param what string
+---@param of luacl.Element
+---@param value any
+---@return integer|string
+local function integer(what, of, value)
+  if type(value) ~= "number" and type(value) ~= "string" then
+    check.mismatch(what, "a whole number", value)
+  end
+  local fitting = element.constant(what, of, value) --[[@as integer|string]]
+  return check.whole(fitting) or fitting
+end
+
+local methods = {}
+
+---@param generator luacl.Random
+---@param counts integer|integer[]
+---@param wanted? any
+---@return luacl.Array
+function methods.uniform(generator, counts, wanted)
+  local what = "random:uniform"
+  local draw = prepare(what, state_of(what, generator), counts, wanted, true)
+  local of = draw.element
+  local word = of == named.double and ULONG or UINT
+  local bits = streams(draw, philox.bits[word.size], word)
+  return finish(what, draw, step(draw, philox.uniform[of.name], of, bits))
+end
+
+---@param generator luacl.Random
+---@param counts integer|integer[]
+---@param wanted? any
+---@return luacl.Array
+function methods.normal(generator, counts, wanted)
+  local what = "random:normal"
+  local draw = prepare(what, state_of(what, generator), counts, wanted, true)
+  local of = named[draw.element.computed]
+  return finish(what, draw, (streams(draw, philox.normal[of.name], of)))
+end
+
+---@param generator luacl.Random
+---@param low integer|string
+---@param high integer|string
+---@param counts integer|integer[]
+---@param wanted? any
+---@return luacl.Array
+function methods.integers(generator, low, high, counts, wanted)
+  local what = "random:integers"
+  local draw = prepare(what, state_of(what, generator), counts, wanted, false)
+  low, high = integer(what .. ": low", draw.element, low), integer(what .. ": high", draw.element, high)
+  local low_words, low_rest = split(low)
+  local high_words, high_rest = split(high)
+  -- Rounding can change neither its sign nor its side of 2^32.
+  local distance = (high_words - low_words + 0.0) * WORD + (high_rest - low_rest)
+  if distance < 0 then
+    check.fail(what, "low (%s) is above high (%s)", check.describe(low), check.describe(high))
+  end
+  local of = draw.element == ULONG and ULONG or LONG
+  local least = node.constant(of, low)
+  local span = step(draw, ops.sub, of, node.constant(of, high), least)
+  local first, second = streams(draw, philox.bits[8], ULONG)
+  local above = distance < WORD and step(draw, philox.narrow, ULONG, first, span)
+    or step(draw, philox.wide, ULONG, first, second, span)
+  return finish(what, draw, step(draw, ops.add, of, above, least))
+end
+
+---@param generator luacl.Random
+---@return luacl.RandomState
+function methods.info(generator)
+  local state = state_of("random:info", generator)
+  return answer.mark { seed = state.seed, draws = state.draws }
+end
+
+---@param generator luacl.Random
+function methods.release(generator)
+  if states[generator] ~= false then
+    state_of("random:release", generator)
+    states[generator] = false
+  end
+end
+
+local metatable = { __name = "luacl.Random", __close = methods.release }
+arity.limit_all("random:", methods)
+
+function metatable.__index(generator, key)
+  local found = methods[key] or state_of("Random", generator)[key]
+  if not found and type(key) == "string" and key:sub(1, 1) ~= "_" then
+    local known = methods.info(generator) --[[@as table]]
+    for name in pairs(methods) do
+      known[name] = true
+    end
+    check.fail("Random", "there is no property or method %s", core.internal.suggest(key, known))
+  end
+  return found
+end
+
+function metatable.__newindex(_, key)
+  check.fail("Random", "cannot assign to %s: properties are read-only", check.describe(key))
+end
+
+function metatable.__tostring(generator)
+  local state = states[generator]
+  if not state then
+    return "Random (released)"
+  end
+  local seed = type(state.seed) == "number" and ("%d"):format(state.seed) or state.seed
+  return ("Random (Philox4x32-10, seed %s, %s)"):format(seed, counted(state.draws, "draw"))
+end
+
+--- A seed below 2^53 that differs from call to call. It leaves `math.random` alone.
+---@return integer
+local function fresh_seed()
+  local file = io.open("/dev/urandom", "rb")
+  local noise = file and file:read(8) or ("%d %.9f %s"):format(os.time(), core.clock(), tostring {})
+  if file then
+    file:close()
+  end
+  local high, low = 0, 0
+  for at = 1, #noise do
+    high, low = (high * 251 + noise:byte(at)) % 2097143, (low * 257 + noise:byte(at)) % 4294967291
+  end
+  return high * WORD + low
+end
+
+local functions = {}
+
+---@param seed? integer|string
+---@return luacl.Random
+function functions.random(seed)
+  local generator = setmetatable({}, metatable)
+  states[generator] =
+    { seed = seed == nil and fresh_seed() or integer("cl.random: seed", ULONG, seed), draws = 0 }
+  return generator
+end
+
+return functions

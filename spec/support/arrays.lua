@@ -1,0 +1,98 @@
+-- What the specs of Arrays share.
+local assert = require "luassert"
+local cl = require "luacl"
+local helpers = require "spec.support.helpers"
+local model = require "spec.support.array_model"
+local scalar = require "spec.support.scalar_model"
+
+local support = {}
+
+--- Whether to try every type and shape. Each needs its own kernels, which some drivers build slowly.
+support.WIDE = (os.getenv "LUACL_TEST_WIDE" or "") ~= ""
+
+--- Whether the default device is Oclgrind, which can afford only small Arrays.
+support.SIMULATED = cl.queue().device.name:find "Oclgrind" ~= nil
+
+--- The first value, or the second in a wide run.
+function support.choose(usual, wide)
+  return support.WIDE and wide or usual
+end
+
+support.ALL_TYPES = { "bool", "half", "float", "double", helpers.unpack(scalar.INTEGERS) }
+
+function support.has_type(name)
+  return name ~= "double" or cl.queue().device:has "cl_khr_fp64"
+end
+
+--- Marks the running spec as pending if the default device lacks the type.
+function support.need_type(name, pending)
+  if not support.has_type(name) then
+    pending "needs a device with double precision"
+  end
+end
+
+--- How many kernels have been generated so far.
+function support.builds()
+  return require("luacl.engine.stream").builds
+end
+
+--- A Model's elements as a flat list of Lua values.
+function support.values(expected)
+  return helpers.list(#expected.cells, function(i)
+    return scalar.plain(expected.cells[i].value, expected.type)
+  end)
+end
+
+--- An Array that holds what a Model does. This builds no kernel.
+function support.array(expected)
+  if #expected.cells == 0 then
+    return cl.empty(expected.shape, expected.type)
+  end
+  return cl.array(support.values(expected), expected.type):reshape(expected.shape)
+end
+
+--- An Array of small whole numbers that repeat only rarely, and its Model.
+function support.sample(shape, name)
+  local expected = model.new(name or "float", shape, function(i)
+    return name == "bool" and i * i % 7 < 2 or i * 37 % 101
+  end)
+  return support.array(expected), expected
+end
+
+--- An Array of the numbers from 1, made with no kernel.
+function support.counting(shape, name)
+  return support.array(model.new(name or "float", type(shape) == "table" and shape or { shape }, tonumber))
+end
+
+local function show(value)
+  value = type(value) == "table" and value.near or value
+  return type(value) == "number" and ("%.17g"):format(value) or tostring(value)
+end
+
+--- Raises unless a value is the one in a Model's i-th cell.
+function support.check_value(actual, expected, i, label)
+  local wanted = expected.cells[i].value
+  if not scalar.agrees(actual, wanted, expected.type) then
+    local text = "%s: %s element %d is %s, not %s"
+    error(text:format(label or "Array", expected.type, i, show(actual), show(wanted)), 2)
+  end
+end
+
+--- Raises unless an Array has a Model's type, shape and elements. Gives those as a flat list.
+function support.check(array, expected, label)
+  assert.same({ expected.type, expected.shape }, { array.type, array.shape }, label)
+  local actual = array:host():totable()
+  assert.equal(#expected.cells, #actual, label)
+  for i, value in ipairs(actual) do
+    support.check_value(value, expected, i, label)
+  end
+  return actual
+end
+
+--- Asserts an Array's contents, and its type if one is given.
+function support.holds(array, list, name)
+  assert.same(list, array:totable())
+  assert.equal(name or array.type, array.type)
+end
+
+return support
