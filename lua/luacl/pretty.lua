@@ -127,8 +127,8 @@ end
 ---@return string
 local function flat(item)
   local parts = {}
-  for at, child in ipairs(item) do
-    parts[at] = flat(child)
+  for i, child in ipairs(item) do
+    parts[i] = flat(child)
   end
   return (item.label or "") .. (item.text or ("{%s}"):format(table.concat(parts, ", ")))
 end
@@ -151,20 +151,20 @@ local function gather(value, depth, state, raw)
   state.open[value] = true
   local item, length, others, whole = {}, keys_of(value, state)
   local function add(count, entry)
-    for at = 1, count do
-      if at > state.limits.items or state.left <= 0 then
-        item[#item + 1] = { text = ("... %s%d more"):format(whole and "" or "at least ", count - at + 1) }
+    for i = 1, count do
+      if i > state.limits.items or state.left <= 0 then
+        item[#item + 1] = { text = ("... %s%d more"):format(whole and "" or "at least ", count - i + 1) }
         return
       end
       state.left = state.left - 1
-      item[#item + 1] = entry(at)
+      item[#item + 1] = entry(i)
     end
   end
-  add(length, function(at)
-    return gather(rawget(value, at), depth - 1, state)
+  add(length, function(position)
+    return gather(rawget(value, position), depth - 1, state)
   end)
-  add(#others, function(at)
-    local key = others[at]
+  add(#others, function(position)
+    local key = others[position]
     local child = gather(rawget(value, key), depth - 1, state)
     local bare = type(key) == "string"
       and #key < 80
@@ -190,14 +190,14 @@ local function lay_out(item, indent, width)
     return line
   end
   local inner, lines, texts, shared = indent .. "  ", {}, {}, 0
-  for at, child in ipairs(item) do
-    texts[at] = lay_out(child, inner, width) .. ","
+  for i, child in ipairs(item) do
+    texts[i] = lay_out(child, inner, width) .. ","
     if not child.label then
-      shared = shared == at - 1 and columns(texts[at]) <= 24 and not texts[at]:find "\n" and at or -1
+      shared = shared == i - 1 and columns(texts[i]) <= 24 and not texts[i]:find "\n" and i or -1
     end
   end
-  for at, text in ipairs(texts) do
-    if at > 1 and at <= shared and columns(lines[#lines]) + 1 + columns(text) <= width then
+  for i, text in ipairs(texts) do
+    if i > 1 and i <= shared and columns(lines[#lines]) + 1 + columns(text) <= width then
       lines[#lines] = lines[#lines] .. " " .. text
     else
       lines[#lines + 1] = inner .. text

@@ -144,12 +144,12 @@ function hints.member(name, known)
   return internal.suggest(name, not is_among(LACKING, word) and known or nil)
 end
 
---- Whether the function `what` has a parameter called `name`.
----@param what string
+--- Whether the function `caller` has a parameter called `name`.
+---@param caller string
 ---@param name any
 ---@return boolean
-local function has_parameter(what, name)
-  local entry = import("luacl.help.find").named(what)[1]
+local function has_parameter(caller, name)
+  local entry = import("luacl.help.find").named(caller)[1]
   for _, form in ipairs(entry and entry.forms or {}) do
     for _, parameter in ipairs(form.parameters) do
       if parameter.names[1] == name then
@@ -160,18 +160,18 @@ local function has_parameter(what, name)
   return false
 end
 
---- Names an unknown option of the function `what`, with what to write in its place.
----@param what string
+--- Names an unknown option of the function `caller`, with what to write in its place.
+---@param caller string
 ---@param key any
 ---@param known table<string, any>
 ---@return string
-function hints.option(what, key, known)
+function hints.option(caller, key, known)
   local ours = look_up(OPTIONS, key) or key
   if known[ours] then
     return ("%s; luacl calls it '%s'"):format(internal.suggest(key), ours)
-  elseif has_parameter(what, ours) then
+  elseif has_parameter(caller, ours) then
     local named = internal.suggest(key)
-    return ("%s; pass %s as an argument of its own, as cl.help %q shows"):format(named, ours, what)
+    return ("%s; pass %s as an argument of its own, as cl.help %q shows"):format(named, ours, caller)
   end
   return internal.suggest(key, known)
 end

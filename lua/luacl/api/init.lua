@@ -82,11 +82,11 @@ end
 ---@return string[]
 local function split(text)
   local items, depth, from = {}, 0, 1
-  for at, mark in (text .. ","):gmatch "()([,(){}<>%[%]])" do
+  for position, mark in (text .. ","):gmatch "()([,(){}<>%[%]])" do
     if mark ~= "," then
       depth = depth + (mark:find "[({<%[]" and 1 or -1)
     elseif depth == 0 then
-      items[#items + 1], from = text:sub(from, at - 1):match "%S.*", at + 1
+      items[#items + 1], from = text:sub(from, position - 1):match "%S.*", position + 1
     end
   end
   return items
@@ -136,8 +136,8 @@ local function declare_type(entry, given, rest)
     entry.variable = given.variable or entry.name:gsub("(%l)(%u)", "%1_%2"):lower()
   else
     entry.parents, entry.fields, entry.items = split(rest), {}, given.items
-    for at = 3, #given do
-      entry.fields[at - 2] = read_field(given[at])
+    for position = 3, #given do
+      entry.fields[position - 2] = read_field(given[position])
     end
   end
 end
@@ -149,8 +149,8 @@ local function method_of(entry)
   local forms = {}
   for i, form in ipairs(entry.forms) do
     forms[i] = { parameters = {}, results = form.results }
-    for at = 2, #form.parameters do
-      forms[i].parameters[at - 1] = form.parameters[at]
+    for position = 2, #form.parameters do
+      forms[i].parameters[position - 1] = form.parameters[position]
     end
   end
   return setmetatable({ owner = "Array", forms = forms, twin = entry }, { __index = entry })

@@ -5,22 +5,22 @@ local arity = require "luacl.base.arity"
 local assign = require "luacl.ops.assign"
 local check = require "luacl.base.check"
 local custom = require "luacl.ops.snippet"
-local home = require "luacl.engine.stream"
+local Stream = require "luacl.engine.stream"
 local import = require "luacl.base.import"
-local make = require "luacl.ops.create"
+local create = require "luacl.ops.create"
 local members = require "luacl.array.methods"
-local move = require "luacl.engine.transfer"
-local object = require "luacl.engine.handle"
+local transfer = require "luacl.engine.transfer"
+local handle = require "luacl.engine.handle"
 local reduce = require "luacl.ops.reduce"
-local run = require "luacl.engine.eval"
-local share = require "luacl.array.kernel_argument"
-local view = require "luacl.engine.view"
+local eval = require "luacl.engine.eval"
+local kernel_argument = require "luacl.array.kernel_argument"
+local View = require "luacl.engine.view"
 
 local metatable, methods, properties, wrap =
-  object.metatable, members.methods, members.properties, object.wrap
+  handle.metatable, members.methods, members.properties, handle.wrap
 
 ---@type table<string, function>
-local functions = { trim = home.trim, elementwise = custom.elementwise, reduction = custom.reduction }
+local functions = { trim = Stream.trim, elementwise = custom.elementwise, reduction = custom.reduction }
 
 for _, group in ipairs { arithmetic.functions, reduce } do
   for name, fn in pairs(group) do
@@ -62,7 +62,7 @@ for event, fn in pairs(arithmetic.operators) do
 end
 for _, name in ipairs { "array", "zeros", "ones", "empty", "full", "range", "linspace", "eye" } do
   functions[name] = function(...)
-    return wrap(make[name](...))
+    return wrap(create[name](...))
   end
 end
 
@@ -90,8 +90,8 @@ end
 ---@param ... luacl.Array
 ---@return luacl.Array ...
 function functions.eval(...)
-  for at = 1, select("#", ...) do
-    run.view(object.view("cl.eval", (select(at, ...))))
+  for i = 1, select("#", ...) do
+    eval.view(handle.view("cl.eval", (select(i, ...))))
   end
   return ...
 end
@@ -101,7 +101,7 @@ end
 ---@return any
 local function get_property(self, name)
   if properties[name] then
-    return properties[name](object.view("Array", self))
+    return properties[name](handle.view("Array", self))
   elseif name:sub(1, 1) ~= "_" then
     local known = {}
     for _, group in ipairs { methods, properties } do
@@ -124,15 +124,15 @@ function metatable.__index(self, key)
   elseif type(key) == "string" then
     return get_property(self, key)
   end
-  local whole = object.view("Array", self)
+  local whole = handle.view("Array", self)
   if key == whole.shape[1] + 1 then
     return nil
-  elseif object.peek(key) ~= nil then
+  elseif handle.peek(key) ~= nil then
     return wrap(import("luacl.ops.index").get("Array", whole, key))
   end
-  local part, single = view.slice("Array", whole, key)
+  local part, single = View.slice("Array", whole, key)
   if single then
-    return move.element(part, part.offset)
+    return transfer.read_element(part, part.offset)
   end
   return wrap(part)
 end
@@ -141,16 +141,16 @@ end
 ---@param key any
 ---@param value any
 function metatable.__newindex(self, key, value)
-  local what = "Array"
+  local caller = "Array"
   if type(key) == "string" then
-    check.fail(what, "cannot assign to %s: properties are read-only", check.describe(key))
+    check.fail(caller, "cannot assign to %s: properties are read-only", check.describe(key))
   end
-  local whole = object.view(what, self)
-  if object.peek(key) ~= nil then
-    import("luacl.ops.index").set(what, whole, key, value)
+  local whole = handle.view(caller, self)
+  if handle.peek(key) ~= nil then
+    import("luacl.ops.index").set(caller, whole, key, value)
   else
-    local part = view.slice(what, whole, key)
-    assign.set(what, part, assign.operand(what, part, value))
+    local part = View.slice(caller, whole, key)
+    assign.set(caller, part, assign.operand(caller, part, value))
   end
   -- Its leaf may have moved to a copy, which should not be kept alive from here.
   whole.node = whole.node and whole.node.storage == whole.storage and whole.node or nil
@@ -159,21 +159,21 @@ end
 ---@param self luacl.Array
 ---@return integer
 function metatable.__len(self)
-  return object.view("Array", self).shape[1]
+  return handle.view("Array", self).shape[1]
 end
 
 ---@param self luacl.Array
 ---@return string
 function metatable.__tostring(self)
-  local of = object.peek(self)
-  return of and import "luacl.display.tostring"(of) or "Array (released)"
+  local view = handle.peek(self)
+  return view and import "luacl.display.tostring"(view) or "Array (released)"
 end
 
 ---@param self luacl.Array
 ---@param writes boolean
 ---@param queue any
 function metatable.__cl_arg(self, writes, queue)
-  return share.argument(object.view("kernel argument", self), writes, queue)
+  return kernel_argument.argument(handle.view("kernel argument", self), writes, queue)
 end
 
 ---@param self luacl.Array
@@ -186,15 +186,15 @@ end
 ---@param self luacl.Array
 ---@return string
 function methods.explain(self)
-  local of = object.view("array:explain", self)
-  return (import "luacl.display.explain"(of))
+  local view = handle.view("array:explain", self)
+  return (import "luacl.display.explain"(view))
 end
 
 ---@param self luacl.Array
 ---@param options? luacl.ShowOptions
 function methods.show(self, options)
-  local of = object.view("array:show", self)
-  print((import "luacl.display.show"("array:show", of, options)))
+  local view = handle.view("array:show", self)
+  print((import "luacl.display.show"("array:show", view, options)))
 end
 
 ---@param self luacl.Array

@@ -2,14 +2,14 @@
 
 local check = require "luacl.base.check"
 local internal = require("luacl.core").internal
-local node = require "luacl.graph.node"
-local run = require "luacl.engine.eval"
-local shape = require "luacl.graph.shape"
-local storage = require "luacl.engine.storage"
-local view = require "luacl.engine.view"
+local Node = require "luacl.graph.node"
+local eval = require "luacl.engine.eval"
+local Shape = require "luacl.graph.shape"
+local Storage = require "luacl.engine.storage"
+local View = require "luacl.engine.view"
 local write = require "luacl.engine.write"
 
-local share = {}
+local kernel_argument = {}
 
 --- The packed copies made for the coming launch, and the view that each stands for.
 ---@type table<luacl.View, luacl.View>
@@ -23,16 +23,16 @@ local function pack(source)
     if
       other.storage == source.storage
       and other.offset == source.offset
-      and shape.equal(other.shape, source.shape)
-      and shape.equal(other.strides, source.strides)
+      and Shape.equal(other.shape, source.shape)
+      and Shape.equal(other.strides, source.strides)
     then
       -- It is stale if a launch that failed left it here.
-      storage.sync(source.storage, source.home, false)
-      run.into(source.home, node.leaf(source), copy)
+      Storage.sync(source.storage, source.stream, false)
+      eval.into(source.stream, Node.leaf(source), copy)
       return copy
     end
   end
-  local packed = run.packed(source, true)
+  local packed = eval.packed(source, true)
   if packed ~= source then
     copies[packed] = source
   end
@@ -47,22 +47,22 @@ end
 ---@return any type
 ---@return any queue
 ---@return fun()? after
-function share.argument(source, writes, queue)
-  local at = source.home
-  local foreign = queue and select(2, internal.private(queue)) ~= at.key
-  if foreign and queue.context ~= at.queue.context then
+function kernel_argument.argument(source, writes, queue)
+  local stream = source.stream
+  local foreign = queue and select(2, internal.private(queue)) ~= stream.key
+  if foreign and queue.context ~= stream.queue.context then
     local format = "the Array is in another context, on %s; move it with :to [CL_INVALID_CONTEXT]"
-    check.fail("kernel argument", format, at.device_name)
+    check.fail("kernel argument", format, stream.device_name)
   end
   local packed = pack(source)
-  local held = packed.storage ---@cast held luacl.Storage
+  local storage = packed.storage ---@cast storage luacl.Storage
   if writes and packed == source then
     write.detach(source)
     if not foreign then
-      storage.sync(held, at, true)
+      Storage.sync(storage, stream, true)
     end
   end
-  local done = foreign and storage.lend(held, at, queue, writes)
+  local done = foreign and Storage.lend(storage, stream, queue, writes)
   -- The function also keeps a packed copy out of the pool until the launch.
   local after = (done or packed ~= source)
     and function()
@@ -71,25 +71,25 @@ function share.argument(source, writes, queue)
         done()
       end
       if writes and packed ~= source then
-        storage.sync(held, at, false)
-        write.assign(source, node.leaf(packed))
+        Storage.sync(storage, stream, false)
+        write.assign(source, Node.leaf(packed))
       end
     end
-  return held.buffer, source.element.type, at.queue, after or nil
+  return storage.buffer, source.dtype.type, stream.queue, after or nil
 end
 
 --- The Buffer under a view. The user may write to it at any time, so no expression may wait to read it.
 ---@param source luacl.View
 ---@return any
-function share.buffer(source)
-  local held = run.view(source)
-  local buffer = internal.public(held.buffer)
-  if not held.exposed then
-    write.detach(view.of(source, shape.unchecked { held.size }, 0, { 1 }))
-    held.exposed = true
+function kernel_argument.buffer(source)
+  local storage = eval.view(source)
+  local buffer = internal.public(storage.buffer)
+  if not storage.escaped then
+    write.detach(View.of(source, Shape.unchecked { storage.size }, 0, { 1 }))
+    storage.escaped = true
   end
-  storage.sync(held, source.home, true)
+  Storage.sync(storage, source.stream, true)
   return buffer
 end
 
-return share
+return kernel_argument

@@ -3,7 +3,7 @@
 --- `src/bind/arity.rs` does the same for the core, and `spec/api/arity_spec.lua` holds both to the API's
 --- description. A nil is never refused.
 
-local answer = require "luacl.base.printable"
+local printable = require "luacl.base.printable"
 local check = require "luacl.base.check"
 
 local select = select
@@ -35,66 +35,66 @@ for count, names in ipairs(BY_COUNT) do
 end
 
 --- Refuses all of `...` but nils.
----@param what string
+---@param caller string
 ---@param ... any
-function arity.no_more(what, ...)
-  for at = 1, select("#", ...) do
-    local value = select(at, ...)
+function arity.no_more(caller, ...)
+  for i = 1, select("#", ...) do
+    local value = select(i, ...)
     if value ~= nil then
-      check.fail(what, "too many arguments: did not expect %s", check.describe(value))
+      check.fail(caller, "too many arguments: did not expect %s", check.describe(value))
     end
   end
 end
 
 --- Refuses a list that holds the argument `name`, as `f{a, b, name = 1}` does in place of `f({a, b}, 1)`.
----@param what string
+---@param caller string
 ---@param list any
 ---@param name string
-function arity.not_in_list(what, list, name)
+function arity.not_in_list(caller, list, name)
   if type(list) == "table" and rawget(list, name) ~= nil then
-    check.fail(what, "the %s goes after the list, not in it", name)
+    check.fail(caller, "the %s goes after the list, not in it", name)
   end
 end
 
 --- Refuses the extra arguments after `last` that could be meant as settings. The others are what a call such
 --- as `assert(x, "message")` or `text:gsub(...)` spills, and programs rely on Lua to drop them.
----@param what string
+---@param caller string
 ---@param last any
 ---@param ... any
-local function refuse_settings(what, last, ...)
-  for at = 1, select("#", ...) do
-    local value = select(at, ...)
+local function refuse_settings(caller, last, ...)
+  for i = 1, select("#", ...) do
+    local value = select(i, ...)
     local kind = type(value)
-    if kind == "boolean" or kind == "number" and type(last) ~= "string" or answer.is_plain(value) then
-      arity.no_more(what, value)
+    if kind == "boolean" or kind == "number" and type(last) ~= "string" or printable.is_plain(value) then
+      arity.no_more(caller, value)
     end
   end
 end
 
 --- For a generator's methods, where a number after the type is a bound or a count in the wrong place.
----@param what string
+---@param caller string
 ---@param _ any the last argument
 ---@param ... any
-local function refuse_all(what, _, ...)
-  arity.no_more(what, ...)
+local function refuse_all(caller, _, ...)
+  arity.no_more(caller, ...)
 end
 
 --- What stands for each function, so that one with two names stays one function.
 ---@type table<function, function>
 local limited = {}
 
---- The function `what`, made to refuse extra arguments if it has a most.
+--- The function `caller`, made to refuse extra arguments if it has a most.
 ---@generic F: function
----@param what string as in `cl.zeros` or `array:sum`
+---@param caller string as in `cl.zeros` or `array:sum`
 ---@param fn F
 ---@return F
-function arity.limit(what, fn)
-  local count = COUNTS[what] or COUNTS[what:match ":(.*)"]
+function arity.limit(caller, fn)
+  local count = COUNTS[caller] or COUNTS[caller:match ":(.*)"]
   if count and not limited[fn] then
-    local refuse = what:find "^random:" and refuse_all or refuse_settings
+    local refuse = caller:find "^random:" and refuse_all or refuse_settings
     local function checked(...)
       if select("#", ...) > count then
-        refuse(what, select(count, ...))
+        refuse(caller, select(count, ...))
       end
       return fn(...)
     end

@@ -1,6 +1,6 @@
 --- Argument checks for the Lua layer. Errors start at the user's line.
 
-local answer = require "luacl.base.printable"
+local printable = require "luacl.base.printable"
 local import = require "luacl.base.import"
 local internal = require("luacl.core").internal
 
@@ -20,37 +20,37 @@ end
 check.unpack = rawget(table, "unpack") or rawget(_G, "unpack")
 
 --- Raises the error `what: message`. If it names a vector that NumPy has as a scalar, it says so.
----@param what string
+---@param caller string
 ---@param format string
 ---@param ... any
-function check.fail(what, format, ...)
+function check.fail(caller, format, ...)
   local caveat = ""
-  for at = 1, select("#", ...) do
-    caveat = caveat ~= "" and caveat or internal.type_caveat((select(at, ...)))
+  for i = 1, select("#", ...) do
+    caveat = caveat ~= "" and caveat or internal.type_caveat((select(i, ...)))
   end
-  internal.raise(what .. ": " .. format:format(...) .. caveat)
+  internal.raise(caller .. ": " .. format:format(...) .. caveat)
 end
 
----@param what string
+---@param caller string
 ---@param expected string
 ---@param value any
-function check.mismatch(what, expected, value)
-  check.fail(what, "expected %s, got %s", expected, check.describe(value))
+function check.mismatch(caller, expected, value)
+  check.fail(caller, "expected %s, got %s", expected, check.describe(value))
 end
 
---- Calls a function of the core, and gives its error the name `what` in place of the function's own.
----@param what string
+--- Calls a function of the core, and gives its error the name `caller` in place of the function's own.
+---@param caller string
 ---@param fn function
 ---@param ... any
 ---@return any
-function check.within(what, fn, ...)
+function check.within(caller, fn, ...)
   local ok, result = pcall(fn, ...)
   if ok then
     return result
   end
   local message = type(result) == "string" and result:match "^.-:%d+: [%w_.:]+: (.*)$"
   if message then
-    check.fail(what, "%s", message)
+    check.fail(caller, "%s", message)
   end
   error(result, 0)
 end
@@ -75,16 +75,16 @@ function check.whole(value)
   return nil
 end
 
----@param what string
+---@param caller string
 ---@param name string
 ---@param value any
 ---@param least? integer
 ---@return integer
-function check.integer(what, name, value, least)
+function check.integer(caller, name, value, least)
   local whole = check.whole(value)
   if not whole or (least and whole < least) then
     local expected = least and ("a whole number, %d or more"):format(least) or "a whole number"
-    check.mismatch(what .. ": " .. name, expected, value)
+    check.mismatch(caller .. ": " .. name, expected, value)
   end
   ---@cast whole integer
   return whole
@@ -100,21 +100,21 @@ function check.is(value, name)
 end
 
 --- Checks a table of options against `kinds`, the Lua type of each. "any" leaves the check to the caller.
----@param what string
+---@param caller string
 ---@param options any
 ---@param kinds table<string, string>
 ---@return table<string, any>
-function check.options(what, options, kinds)
+function check.options(caller, options, kinds)
   if options == nil then
     return {}
-  elseif not answer.is_plain(options) then
-    check.mismatch(what, "a table of options", options)
+  elseif not printable.is_plain(options) then
+    check.mismatch(caller, "a table of options", options)
   end
   for key, value in pairs(options) do
     if not kinds[key] then
-      check.fail(what, "unknown option %s", import("luacl.api.hints").option(what, key, kinds))
+      check.fail(caller, "unknown option %s", import("luacl.api.hints").option(caller, key, kinds))
     elseif kinds[key] ~= "any" and type(value) ~= kinds[key] then
-      check.mismatch(what .. ": " .. key, "a " .. kinds[key], value)
+      check.mismatch(caller .. ": " .. key, "a " .. kinds[key], value)
     end
   end
   return options

@@ -1,6 +1,6 @@
 --- Makes objects written in Lua behave as the core's objects do: read-only properties, `info`, `release`.
 
-local answer = require "luacl.base.printable"
+local printable = require "luacl.base.printable"
 local arity = require "luacl.base.arity"
 local check = require "luacl.base.check"
 local internal = require("luacl.core").internal
@@ -22,22 +22,22 @@ return function(class)
   local methods, known = {}, {}
 
   --- The object's state, or false once it is released.
-  local function peek(what, object)
+  local function peek(caller, object)
     if getmetatable(object) ~= metatable then
       local article = name:find "^[AEIOU]" and "an" or "a"
-      check.fail(what, "expected %s %s as self; call methods with ':', not '.'", article, name)
+      check.fail(caller, "expected %s %s as self; call methods with ':', not '.'", article, name)
     end
     return rawget(object, STATE)
   end
 
-  local function state_of(what, object)
-    return peek(what, object) or check.fail(what, "the %s has been released", name)
+  local function state_of(caller, object)
+    return peek(caller, object) or check.fail(caller, "the %s has been released", name)
   end
 
   local function add_method(key, method)
-    local what = name:lower() .. ":" .. key
+    local caller = name:lower() .. ":" .. key
     methods[key] = function(object, ...)
-      return method(state_of(what, object), object, ...)
+      return method(state_of(caller, object), object, ...)
     end
   end
 
@@ -48,9 +48,9 @@ return function(class)
   add_method("info", function(state)
     local info = {}
     for key, property in pairs(class.properties) do
-      info[key] = answer.mark(property(state))
+      info[key] = printable.mark(property(state))
     end
-    return answer.mark(info)
+    return printable.mark(info)
   end)
 
   function methods.release(object)
@@ -71,7 +71,7 @@ return function(class)
     if not known[key] then
       check.fail(name, "there is no property or method %s", internal.suggest(key, known))
     end
-    return methods[key] or answer.mark(class.properties[key](state_of(name, object)))
+    return methods[key] or printable.mark(class.properties[key](state_of(name, object)))
   end
 
   function metatable.__newindex(_, key)

@@ -2,21 +2,21 @@
 
 local METATABLE = require("luacl.core").internal.answer_metatable()
 
-local answer = {}
+local printable = {}
 
 --- Makes a new table of luacl's an answer, and passes any other value on.
 ---@generic T
 ---@param value T
 ---@return T
-function answer.mark(value)
+function printable.mark(value)
   return type(value) == "table" and getmetatable(value) == nil and setmetatable(value, METATABLE) or value
 end
 
 --- Whether a value is a table of data, not an object.
 ---@param value any
 ---@return boolean
-function answer.is_plain(value)
+function printable.is_plain(value)
   return type(value) == "table" and (getmetatable(value) or METATABLE) == METATABLE
 end
 
-return answer
+return printable

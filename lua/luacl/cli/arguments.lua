@@ -28,9 +28,9 @@ end
 function arguments.parse(words, command, in_order)
   ---@type table<string, any>
   local options = {}
-  local operands, at, ended = {}, 1, false
-  while words[at] do
-    local word = words[at]
+  local operands, position, ended = {}, 1, false
+  while words[position] do
+    local word = words[position]
     if ended or not word:find "^%-." then
       operands[#operands + 1], ended = word, ended or in_order or false
     elseif word == "--" then
@@ -47,8 +47,8 @@ function arguments.parse(words, command, in_order)
       elseif kind == "flag" and value then
         arguments.misuse("%s takes no value", name)
       elseif kind ~= "flag" and not value then
-        at = at + 1
-        value = words[at] or arguments.misuse("%s needs a value", name)
+        position = position + 1
+        value = words[position] or arguments.misuse("%s needs a value", name)
       end
       if kind == "list" then
         options[key] = options[key] or {}
@@ -57,7 +57,7 @@ function arguments.parse(words, command, in_order)
         options[key] = value or true
       end
     end
-    at = at + 1
+    position = position + 1
   end
   local extra = #operands > (command.operands or 0) and operands[(command.operands or 0) + 1]
   if extra then

@@ -10,14 +10,14 @@ local MAX_KEYS = 10000
 ---@param code string
 ---@return string
 local function last_path(code)
-  local reversed, at = code:reverse(), 1
+  local reversed, position = code:reverse(), 1
   while true do
-    local after = reversed:match("^%b)(()", at) or reversed:match("^%b][()", at)
-    after = after or reversed:match("^[%w_]+[.:]?()", at)
+    local after = reversed:match("^%b)(()", position) or reversed:match("^%b][()", position)
+    after = after or reversed:match("^[%w_]+[.:]?()", position)
     if not after or reversed:find("^%.%.", after - 1) then
-      return code:sub(#code - (after and after - 2 or at - 1) + 1)
+      return code:sub(#code - (after and after - 2 or position - 1) + 1)
     end
-    at = after
+    position = after
   end
 end
 

@@ -40,15 +40,15 @@ local HELP, VERSION = { ["-h"] = true, ["--help"] = true }, { ["-V"] = true, ["-
 ---@param words string[]
 ---@return string
 local function take_command(words)
-  local at = 1
+  local position = 1
   if words[1] == "-d" or words[1] == "--device" then
-    at = 3
+    position = 3
   elseif words[1] and (words[1]:find "^%-%-device=" or words[1]:find "^%-d.") then
-    at = 2
+    position = 2
   end
-  local word = words[at]
+  local word = words[position]
   if COMMANDS[word] then
-    return table.remove(words, at)
+    return table.remove(words, position)
   elseif not word or word:find "^%-[^e]" then
     return "repl"
   elseif word:find "%.cl$" then

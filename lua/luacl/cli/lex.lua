@@ -9,19 +9,19 @@ for word in pairs(require "luacl.base.keywords") do
   lex.KEYWORDS[word] = lex.KEYWORDS[word] or 0
 end
 
---- Where the string or comment that starts at `at` ends: nil if none starts, and false if it is open.
+--- Where the string or comment that starts at `position` ends: nil if none starts, and false if it is open.
 ---@param source string
----@param at integer
+---@param position integer
 ---@return integer|false|nil
-local function end_of_text(source, at)
-  local level = source:match("^%[(=*)%[", at) or source:match("^%-%-%[(=*)%[", at)
-  local quote = source:match("^[\"']", at)
+local function end_of_text(source, position)
+  local level = source:match("^%[(=*)%[", position) or source:match("^%-%-%[(=*)%[", position)
+  local quote = source:match("^[\"']", position)
   if level then
-    return select(2, source:find("]" .. level .. "]", at, true)) or false
-  elseif source:find("^%-%-", at) then
-    return source:find("\n", at, true) or false
+    return select(2, source:find("]" .. level .. "]", position, true)) or false
+  elseif source:find("^%-%-", position) then
+    return source:find("\n", position, true) or false
   elseif quote then
-    local stop = source:find("[\\" .. quote .. "]", at + 1)
+    local stop = source:find("[\\" .. quote .. "]", position + 1)
     while stop and source:sub(stop, stop) == "\\" do
       stop = source:find("[\\" .. quote .. "]", stop + 2)
     end
@@ -34,39 +34,39 @@ end
 ---@param source string
 ---@return string, boolean
 function lex.blank(source)
-  local parts, from, at = {}, 1, source:find "[-[\"']"
-  while at do
-    local stop = end_of_text(source, at)
+  local parts, from, position = {}, 1, source:find "[-[\"']"
+  while position do
+    local stop = end_of_text(source, position)
     if stop ~= nil then
-      local filler = source:sub(at, at) == "-" and " " or '"'
-      parts[#parts + 1] = source:sub(from, at - 1) .. filler:rep((stop or #source) - at + 1)
+      local filler = source:sub(position, position) == "-" and " " or '"'
+      parts[#parts + 1] = source:sub(from, position - 1) .. filler:rep((stop or #source) - position + 1)
       if not stop then
         return table.concat(parts), true
       end
       from = stop + 1
     end
-    at = source:find("[-[\"']", (stop or at) + 1)
+    position = source:find("[-[\"']", (stop or position) + 1)
   end
   return table.concat(parts) .. source:sub(from), false
 end
 
 local NAME = "[%w_\128-\255]+"
 
---- The names that `local` declares from `at` on, and the place after them. None if one is to be closed.
+--- The names that `local` declares from `position` on, and the place after them. None if one is to be closed.
 ---@param code string
----@param at integer
+---@param position integer
 ---@return string[]?, integer
-local function declared(code, at)
+local function declared(code, position)
   local names = {}
   while true do
-    local name, after = code:match("^%s*(" .. NAME .. ")()", at)
-    local attribute, past = code:match("^%s*<%s*(%a+)%s*>()", after or at)
+    local name, after = code:match("^%s*(" .. NAME .. ")()", position)
+    local attribute, past = code:match("^%s*<%s*(%a+)%s*>()", after or position)
     if not name or attribute == "close" then
-      return nil, at
+      return nil, position
     end
     names[#names + 1], after = name, past or after
-    at = code:match("^%s*,()", after)
-    if not at then
+    position = code:match("^%s*,()", after)
+    if not position then
       return names, after
     end
   end
@@ -78,10 +78,10 @@ end
 function lex.without_locals(source)
   local code, parts, all, from, depth = lex.blank(source), {}, {}, 1, 0
   for place, word in code:gmatch("()(" .. NAME .. ")") do
-    local at = place --[[@as integer]]
+    local position = place --[[@as integer]]
     depth = depth + (lex.KEYWORDS[word] or 0)
     if word == "local" and depth == 0 then
-      local names, stop = declared(code, at + #word)
+      local names, stop = declared(code, position + #word)
       if names then
         local text = table.concat(names, ", ") .. (code:find("^%s*=", stop) and " " or " = nil;")
         if names[1] == "function" then
@@ -90,7 +90,9 @@ function lex.without_locals(source)
         for _, name in ipairs(names) do
           all[#all + 1] = name
         end
-        parts[#parts + 1] = source:sub(from, at - 1) .. text .. source:sub(at, stop - 1):gsub("[^\n]", "")
+        parts[#parts + 1] = source:sub(from, position - 1)
+          .. text
+          .. source:sub(position, stop - 1):gsub("[^\n]", "")
         from = stop
       end
     end

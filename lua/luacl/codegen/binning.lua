@@ -14,27 +14,27 @@ $body
 }]]
 
 ---@param text { parameters: string, body: string, helpers?: string }
----@param elements luacl.Element[] the types that it uses
----@param tuning { group: integer }
+---@param elements luacl.DType[] the types that it uses
+---@param target { group: integer }
 ---@param holes table<string, any>
 ---@return string
-local function kernel(text, elements, tuning, holes)
-  holes.group = tuning.group
+local function kernel(text, elements, target, holes)
+  holes.group = target.group
   return render.indent(template(KERNEL, {
     preamble = { render.preamble({ steps = {}, leaves = {}, constants = {} }, 1, elements), text.helpers },
-    group = tuning.group,
+    group = target.group,
     parameters = template(text.parameters, holes),
     body = template(text.body, holes),
   }))
 end
 
----@param from luacl.Element
----@param to luacl.Element
+---@param from luacl.DType
+---@param to luacl.DType
 ---@param pointer string
----@param at string
+---@param offset string
 ---@return string
-local function load(from, to, pointer, at)
-  return render.cast(from, to, 1, render.load(from, 1, { pointer = pointer, at = at, access = "unit" }))
+local function load(from, to, pointer, offset)
+  return render.cast(from, to, 1, render.load(from, 1, { pointer = pointer, at = offset, access = "unit" }))
 end
 
 --- Every search takes the same steps, without a branch, so several can wait for memory together.
@@ -74,13 +74,13 @@ local BEFORE = {
   right = { integer = "x <= y", float = "(x <= y) | (y != y)", mixed = "($difference <= 0) | (y != y)" },
 }
 
----@param sorted luacl.Element
----@param values luacl.Element
+---@param sorted luacl.DType
+---@param values luacl.DType
 ---@param side "left"|"right"
 ---@param index "int"|"long"
----@param tuning luacl.Tuning
+---@param target luacl.Target
 ---@return string
-function source.search(sorted, values, side, index, tuning)
+function source.search(sorted, values, side, index, target)
   local common, op = difference.between(sorted, values)
   local text = { parameters = SEARCH.parameters, body = SEARCH.body }
   local x, y, before
@@ -89,19 +89,19 @@ function source.search(sorted, values, side, index, tuning)
     before = template(BEFORE[side].mixed, { difference = op.render(1, { "x", "y" }) })
     text.helpers = op.preamble(1)[1]
   else
-    ---@cast common luacl.Element
+    ---@cast common luacl.DType
     x, y = common, common
     before = BEFORE[side][common.kind == "float" and "float" or "integer"]
   end
-  return kernel(text, { sorted, values }, tuning, {
+  return kernel(text, { sorted, values }, target, {
     S = sorted.stored,
     V = values.stored,
     X = x.computed,
     Y = y.computed,
     index = index,
-    span = tuning.binning.search_span,
-    ways = tuning.binning.search_ways,
-    value = load(values, y, "values", ("min(i + way * %d, count - 1)"):format(tuning.group)),
+    span = target.binning.search_span,
+    ways = target.binning.search_ways,
+    value = load(values, y, "values", ("min(i + way * %d, count - 1)"):format(target.group)),
     item = load(sorted, x, "sorted", ("(place[way] + step - 1) * (%s)stride"):format(index)),
     before = before,
   })
@@ -154,7 +154,7 @@ local CLOSE_COUNTS = [[
   }]]
 
 --- An expression for whether the element stands in the relation `sign` to an edge.
----@param op? luacl.Op which compares them, if the edge's type cannot
+---@param op? luacl.Primitive which compares them, if the edge's type cannot
 ---@param sign string
 ---@param edge string
 ---@return string
@@ -162,30 +162,30 @@ local function against_edge(op, sign, edge)
   return op and ("%s %s 0"):format(op.render(1, { "in[i]", edge }), sign) or ("x %s %s"):format(sign, edge)
 end
 
----@param of luacl.Element
----@param edge luacl.Element
+---@param dtype luacl.DType
+---@param edge luacl.DType
 ---@param room integer how many bins a group counts in local memory; 0 to count in global memory
 ---@param bounded boolean whether it also takes the least and greatest integer to count, and rounds none
----@param tuning luacl.Tuning
+---@param target luacl.Target
 ---@return string
-function source.histogram(of, edge, room, bounded, tuning)
-  local tally = { A = "uint", room = room, used = "bins", group = tuning.group }
-  local op = bounded and select(2, difference.between(of, edge)) or nil
+function source.histogram(dtype, edge, room, bounded, target)
+  local tally = { A = "uint", room = room, used = "bins", group = target.group }
+  local op = bounded and select(2, difference.between(dtype, edge)) or nil
   local helpers = op and HISTOGRAM.helpers .. "\n" .. op.preamble(1)[1] or HISTOGRAM.helpers
   local text = { parameters = HISTOGRAM.parameters, body = HISTOGRAM.body, helpers = helpers }
-  return kernel(text, { of, edge }, tuning, {
-    S = of.stored,
+  return kernel(text, { dtype, edge }, target, {
+    S = dtype.stored,
     T = edge.stored,
-    bounds = bounded and template(", $S low, $S high", { S = of.stored }) or "",
-    value = load(of, edge, "in", "i"),
-    inside = bounded and template("$v >= low && $v <= high", { v = load(of, of, "in", "i") })
+    bounds = bounded and template(", $S low, $S high", { S = dtype.stored }) or "",
+    value = load(dtype, edge, "in", "i"),
+    inside = bounded and template("$v >= low && $v <= high", { v = load(dtype, dtype, "in", "i") })
       or "x >= least && x <= greatest",
     below = against_edge(op, "<", "edges[bin]"),
     reaches = against_edge(op, ">=", "edges[bin + 1]"),
     open = room > 0 and template(OPEN_TALLY, tally) or "",
     close = room > 0 and template(CLOSE_COUNTS, tally) or "",
     count = room == 0 and "add_count(counts + 2 * (long)bin, 1);"
-      or tuning.group > 1 and "atomic_inc(tally + bin);"
+      or target.group > 1 and "atomic_inc(tally + bin);"
       or "tally[bin]++;",
   })
 end
@@ -272,16 +272,16 @@ local REDUCE = {
   double = [[asm volatile("red.global.add.f64 [%0], %1;" : : "l"(target), "d"(value) : "memory");]],
 }
 
----@param of luacl.Element
+---@param dtype luacl.DType
 ---@param type string
 ---@param space "global"|"local"
 ---@param native boolean
 ---@return string
-local function atomic_add(of, type, space, native)
-  local family = of.size == 8 and "atom" or "atomic"
+local function atomic_add(dtype, type, space, native)
+  local family = dtype.size == 8 and "atom" or "atomic"
   local holes =
-    { A = type, U = of.size == 8 and "ulong" or "uint", space = space, exchange = family .. "_cmpxchg" }
-  holes.code = of.kind ~= "float" and family .. "_add(target, value);"
+    { A = type, U = dtype.size == 8 and "ulong" or "uint", space = space, exchange = family .. "_cmpxchg" }
+  holes.code = dtype.kind ~= "float" and family .. "_add(target, value);"
     or native and space == "global" and REDUCE[type]
     or template(EXCHANGE, holes)
   return template(ATOMIC, holes)
@@ -289,16 +289,16 @@ end
 
 --- What decides the kernel of an `index_add`.
 ---@class luacl.Adding
----@field total luacl.Element of 4 or 8 bytes
----@field indices luacl.Element
----@field values luacl.Element
+---@field total luacl.DType of 4 or 8 bytes
+---@field indices luacl.DType
+---@field values luacl.DType
 ---@field room? integer how many sums a group keeps in local memory, or 0; nil to do without atomics
 ---@field native? boolean whether PTX can add these floats atomically
 
 ---@param adding luacl.Adding
----@param tuning luacl.Tuning
+---@param target luacl.Target
 ---@return string
-function source.add(adding, tuning)
+function source.add(adding, target)
   local total, room = adding.total, adding.room
   -- Signed overflow is undefined in C.
   local type = total.kind == "int" and "u" .. total.stored or total.stored
@@ -313,7 +313,7 @@ function source.add(adding, tuning)
   if not room then
     return kernel(ADD_OWNED, { total, adding.values }, { group = 1 }, holes)
   end
-  local tally = { A = type, room = room, used = "rows * width * copies", group = tuning.group }
+  local tally = { A = type, room = room, used = "rows * width * copies", group = target.group }
   holes.open = room > 0 and template(OPEN_TALLY, tally) or ""
   holes.close = room > 0 and template(CLOSE_SUMS, tally) or ""
   holes.add = room > 0 and "add_local(tally + (int)place * copies + (item & (copies - 1)), sum);"
@@ -325,7 +325,7 @@ function source.add(adding, tuning)
   }
   local text =
     { parameters = ADD_ATOMIC.parameters, body = ADD_ATOMIC.body, helpers = table.concat(helpers, "\n") }
-  return kernel(text, { total, adding.values }, tuning, holes)
+  return kernel(text, { total, adding.values }, target, holes)
 end
 
 return source

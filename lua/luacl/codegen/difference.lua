@@ -3,7 +3,7 @@
 --- Each gives a number with the sign of the exact `a - b`, or NaN, and so turns any comparison into one with
 --- 0. None needs a type wider than its operands', which a device may lack.
 
-local element = require "luacl.graph.dtype"
+local DType = require "luacl.graph.dtype"
 local exact = require "luacl.graph.exact"
 local render = require "luacl.codegen.render"
 local template = require "luacl.base.template"
@@ -27,16 +27,16 @@ local PIECES = {
 }
 
 --- Whether the formulas take `b` as their `x`: the integer beside a float, or the signed one of two integers.
----@param a luacl.Element
----@param b luacl.Element
+---@param a luacl.DType
+---@param b luacl.DType
 ---@return boolean
 local function is_swapped(a, b)
   return a.kind == "float" or a.kind == "uint" and b.kind == "int"
 end
 
----@param a luacl.Element
----@param b luacl.Element
----@return luacl.Op
+---@param a luacl.DType
+---@param b luacl.DType
+---@return luacl.Primitive
 local function define(a, b)
   local swapped = is_swapped(a, b)
   local x, y = swapped and b or a, swapped and a or b
@@ -69,24 +69,24 @@ local function define(a, b)
 end
 
 --- Kernels are kept under their operations, so each is made once.
----@type table<string, luacl.Op>
+---@type table<string, luacl.Primitive>
 local defined = {}
 
----@param of luacl.Element
----@param other luacl.Element
----@return luacl.Element
-local function widen(of, other)
-  return of.kind == "int" and other.kind == "uint" and element.named.long or element.named[of.computed]
+---@param dtype luacl.DType
+---@param other luacl.DType
+---@return luacl.DType
+local function widen(dtype, other)
+  return dtype.kind == "int" and other.kind == "uint" and DType.named.long or DType.named[dtype.computed]
 end
 
 --- How elements of two types are compared exactly: by a type that holds both, or else by an operation.
----@param a luacl.Element
----@param b luacl.Element
----@return luacl.Element? common
----@return luacl.Op? op
+---@param a luacl.DType
+---@param b luacl.DType
+---@return luacl.DType? common
+---@return luacl.Primitive? op
 function difference.between(a, b)
-  local promoted = element.promote(a, b)
-  for _, common in ipairs { promoted, promoted.name == "half" and element.named.float or nil } do
+  local promoted = DType.promote(a, b)
+  for _, common in ipairs { promoted, promoted.name == "half" and DType.named.float or nil } do
     if exact.converts(a, common) and exact.converts(b, common) then
       return common, nil
     end

@@ -117,23 +117,23 @@ local function pointer(operand)
   return operand == 1 and "out" or "in" .. operand - 1
 end
 
----@param program luacl.Program
----@return luacl.Element
-local function result_element(program)
-  return program.steps[#program.steps].element
+---@param expression luacl.Expression
+---@return luacl.DType
+local function result_element(expression)
+  return expression.steps[#expression.steps].dtype
 end
 
----@param program luacl.Program
+---@param expression luacl.Expression
 ---@param lanes integer
 ---@param place fun(operand: integer): luacl.Place|string
 ---@return string
-local function compute(program, lanes, place)
-  local statements, result = render.values(program, lanes, function(leaf)
+local function compute(expression, lanes, place)
+  local statements, result = render.values(expression, lanes, function(leaf)
     return place(leaf + 1)
   end)
   return statements
     .. "\n"
-    .. render.store(result_element(program), lanes, place(1) --[[@as luacl.Place]], result)
+    .. render.store(result_element(expression), lanes, place(1) --[[@as luacl.Place]], result)
 end
 
 --- Statements that split `row` over the `outer` axes, and find each operand's offset there as `atN`.
@@ -166,20 +166,24 @@ end
 --- Where an operand's elements are at place `index` of the axis that vectors lie along.
 ---@param operand integer
 ---@param access luacl.Access
----@param at string its offset at the start of that axis
+---@param offset string its offset at the start of that axis
 ---@param index string
 ---@param stride string used if the access is "strided"
 ---@return luacl.Place
-function loops.place(operand, access, at, index, stride)
+function loops.place(operand, access, offset, index, stride)
   if access == "strided" then
     return {
       pointer = pointer(operand),
-      at = ("%s + %s * %s"):format(at, index, stride),
+      at = ("%s + %s * %s"):format(offset, index, stride),
       access = access,
       stride = stride,
     }
   end
-  return { pointer = pointer(operand), at = access == "same" and at or at .. " + " .. index, access = access }
+  return {
+    pointer = pointer(operand),
+    at = access == "same" and offset or offset .. " + " .. index,
+    access = access,
+  }
 end
 
 ---@class luacl.KernelParts
@@ -187,7 +191,7 @@ end
 ---@field name string
 ---@field group integer
 ---@field parameters string[] those before the output
----@field element luacl.Element the output's
+---@field dtype luacl.DType the output's
 ---@field extra? string a parameter after the output
 ---@field index string
 ---@field sizes string[] the last parameters, of the index type
@@ -197,7 +201,7 @@ end
 ---@return string
 function loops.kernel(parts)
   local parameters = { unpack(parts.parameters) }
-  parameters[#parameters + 1] = ("global %s *restrict out"):format(parts.element.stored)
+  parameters[#parameters + 1] = ("global %s *restrict out"):format(parts.dtype.stored)
   parameters[#parameters + 1] = parts.extra
   for _, size in ipairs(parts.sizes) do
     parameters[#parameters + 1] = parts.index .. " " .. size
@@ -208,20 +212,20 @@ function loops.kernel(parts)
   return parts.preamble .. "\n" .. render.indent(template(KERNEL, holes))
 end
 
----@param program luacl.Program
+---@param expression luacl.Expression
 ---@param loop luacl.Loop
 ---@param name string
 ---@param group integer
 ---@param sizes string[]
 ---@param body string
 ---@return string
-local function kernel(program, loop, name, group, sizes, body)
+local function kernel(expression, loop, name, group, sizes, body)
   return loops.kernel {
-    preamble = render.preamble(program, loop.lanes),
+    preamble = render.preamble(expression, loop.lanes),
     name = name,
     group = group,
-    parameters = render.parameters(program),
-    element = result_element(program),
+    parameters = render.parameters(expression),
+    dtype = result_element(expression),
     index = loop.index,
     sizes = sizes,
     body = body,
@@ -231,12 +235,12 @@ end
 --- A kernel `rows`, whose unit is a span of the last axis, of length `n`. Unless the operands are packed it
 --- also takes `spans` in a row, the `batch` of units for a work-item, the parameters of `locate_row`, and
 --- the last axis's stride for each operand that is "strided".
----@param program luacl.Program
+---@param expression luacl.Expression
 ---@param loop luacl.Loop
----@param tuning luacl.Tuning
+---@param target luacl.Target
 ---@return string
-function loops.rows(program, loop, tuning)
-  local packed, span = loop.axes == 0, math.max(tuning.span, loop.lanes)
+function loops.rows(expression, loop, target)
+  local packed, span = loop.axes == 0, math.max(target.span, loop.lanes)
   local sizes = packed and { "units", "n" } or { "units", "n", "spans", "batch" }
   local locate = loop.axes <= 1 and "$index i = unit * $span;"
     or "$index row = unit / spans, i = (unit - row * spans) * $span;"
@@ -252,66 +256,71 @@ function loops.rows(program, loop, tuning)
   local function place(operand)
     return places[operand]
   end
-  local body = template(loop.turns and TURNS or ROWS[tuning.kind], {
+  local body = template(loop.turns and TURNS or ROWS[target.kind], {
     index = loop.index,
     turns = loop.turns,
-    group = tuning.group,
+    group = target.group,
     lanes = loop.lanes,
     span = span,
     batch = packed and "1" or "batch",
     locate = locate,
-    vector = compute(program, loop.lanes, place),
-    scalar = loop.lanes > 1 and compute(program, 1, place) or "",
+    vector = compute(expression, loop.lanes, place),
+    scalar = loop.lanes > 1 and compute(expression, 1, place) or "",
   })
-  return kernel(program, loop, "rows", tuning.group, sizes, body)
+  return kernel(expression, loop, "rows", target.group, sizes, body)
 end
 
 --- The work-items in a group that moves tiles of `side`, across and down.
 ---@param side integer
----@param tuning luacl.Tuning
+---@param target luacl.Target
 ---@return integer
 ---@return integer
-function loops.tile_group(side, tuning)
-  return tuning.kind == "cpu" and 1 or side, math.min(tuning.tile_rows, side)
+function loops.tile_group(side, target)
+  return target.kind == "cpu" and 1 or side, math.min(target.tile_rows, side)
 end
 
 --- A kernel `tiles`, whose unit is a square of the last two axes, of lengths `m` and `n`. It also takes the
 --- parameters of `locate_row`, and each operand's strides along those two.
----@param program luacl.Program
+---@param expression luacl.Expression
 ---@param loop luacl.Loop
----@param tuning luacl.Tuning
+---@param target luacl.Target
 ---@return string
-function loops.tiles(program, loop, tuning)
+function loops.tiles(expression, loop, target)
   local sizes, tiles, fill, places = { "units", "m", "n" }, {}, {}, {}
   local located = loops.locate_row(loop, loop.axes - 2, sizes)
   for operand = 1, #loop.accesses do
     sizes[#sizes + 1] = "down" .. operand
     sizes[#sizes + 1] = "across" .. operand
-    local at = template("at$n + (top + y) * down$n + (left + x) * across$n", { n = operand })
-    places[operand] = { pointer = pointer(operand), at = at, access = "unit" }
+    local offset = template("at$n + (top + y) * down$n + (left + x) * across$n", { n = operand })
+    places[operand] = { pointer = pointer(operand), at = offset, access = "unit" }
     if loop.turned[operand] then
-      local of = program.leaves[operand - 1].element
+      local dtype = expression.leaves[operand - 1].dtype
       -- The spare column spreads a column's elements over the banks of local memory.
-      tiles[#tiles + 1] = ("local %s tile%d[%d][%d];"):format(of.computed, operand, loop.tile, loop.tile + 1)
-      fill[#fill + 1] = ("tile%d[x][y] = %s;"):format(operand, render.load(of, 1, places[operand]))
+      tiles[#tiles + 1] = ("local %s tile%d[%d][%d];"):format(
+        dtype.computed,
+        operand,
+        loop.tile,
+        loop.tile + 1
+      )
+      fill[#fill + 1] = ("tile%d[x][y] = %s;"):format(operand, render.load(dtype, 1, places[operand]))
       places[operand] = ("tile%d[x][y]"):format(operand)
     end
   end
-  local columns, lines = loops.tile_group(loop.tile, tuning)
+  local columns, lines = loops.tile_group(loop.tile, target)
   local body = template(TILES, {
     index = loop.index,
     tile = loop.tile,
     columns = columns,
     lines = lines,
-    unroll = tuning.kind == "gpu" and "#pragma unroll" or "",
+    unroll = target.kind == "gpu" and "#pragma unroll" or "",
     tiles = tiles,
     places = located,
     fill = fill,
-    scalar = compute(program, 1, function(operand)
+    scalar = compute(expression, 1, function(operand)
       return places[operand]
     end),
   })
-  return kernel(program, loop, "tiles", columns * lines, sizes, body)
+  return kernel(expression, loop, "tiles", columns * lines, sizes, body)
 end
 
 return loops

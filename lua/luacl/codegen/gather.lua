@@ -5,8 +5,8 @@ local template = require "luacl.base.template"
 
 --- What decides the source of `gather` and `scatter`.
 ---@class luacl.Gathering
----@field element luacl.Element
----@field indices luacl.Element
+---@field dtype luacl.DType
+---@field indices luacl.DType
 ---@field index "int"|"long"
 ---@field leading integer how many axes an index counts through
 ---@field trailing integer how many axes a picked row has
@@ -111,12 +111,12 @@ end
 
 --- The kernels `check`, which finds the first block with an index out of range, and `claim`, which fills the
 --- table of each place's last index.
----@param indices luacl.Element
----@param tuning luacl.Tuning
+---@param indices luacl.DType
+---@param target luacl.Target
 ---@return string source
 ---@return integer span how many indices a work-item of `check` takes
-function gathers.checks(indices, tuning)
-  local span = tuning.kind == "cpu" and gathers.BLOCK or 1
+function gathers.checks(indices, target)
+  local span = target.kind == "cpu" and gathers.BLOCK or 1
   local text = table.concat({ PLACE[indices.kind], SLOTS, CHECKS }, "\n")
   return render.indent(template(text, { K = indices.stored, span = span, block = gathers.BLOCK })), span
 end
@@ -126,29 +126,29 @@ end
 --- work-item of a CPU, the array's `offset`, and each axis's count and stride. With no `slots`, every index
 --- writes.
 ---@param how luacl.Gathering
----@param tuning luacl.Tuning
+---@param target luacl.Target
 ---@return string
-function gathers.moves(how, tuning)
-  local holes = { index = how.index, T = how.element.stored, K = how.indices.stored }
+function gathers.moves(how, target)
+  local holes = { index = how.index, T = how.dtype.stored, K = how.indices.stored }
   local shared =
     "global const $K *indices, long length, $index units, $index width, $index span, $index offset"
   local parameters = { template(shared, holes) }
   local row = locate(how.index, "row", "place_of(indices[k], length)", how.leading, parameters)
   local column = locate(how.index, "column", "j", how.trailing, parameters)
   holes.parameters = table.concat(parameters, ", ")
-  holes.gather = template(EACH_UNIT[tuning.kind], {
+  holes.gather = template(EACH_UNIT[target.kind], {
     index = how.index,
     row = row,
     statement = { column, "out[unit] = array[offset + row + column];" },
   })
-  local writes = tuning.kind == "gpu" and "if (slots == 0 || is_last(indices, k, length, claims, slots)) "
+  local writes = target.kind == "gpu" and "if (slots == 0 || is_last(indices, k, length, claims, slots)) "
     or ""
-  holes.scatter = template(EACH_UNIT[tuning.kind], {
+  holes.scatter = template(EACH_UNIT[target.kind], {
     index = how.index,
     row = row,
     statement = { column, writes .. "array[offset + row + column] = values[unit * step];" },
   })
-  return render.preamble({ steps = {}, leaves = {}, constants = {} }, 1, { how.element })
+  return render.preamble({ steps = {}, leaves = {}, constants = {} }, 1, { how.dtype })
     .. "\n"
     .. render.indent(template(table.concat({ PLACE[how.indices.kind], SLOTS, MOVES }, "\n"), holes))
 end

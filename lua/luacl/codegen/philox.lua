@@ -71,7 +71,7 @@ end
 ---@param type string
 ---@param share integer how many elements share a block
 ---@param preamble fun(lanes: integer): string[] which defines those
----@return luacl.Op
+---@return luacl.Primitive
 local function drawn(type, share, preamble)
   local op = { name = "random " .. type, arity = 3, lane_bytes = 4, preamble = preamble }
   function op.render(lanes, names, access)
@@ -91,7 +91,7 @@ end
 ---@param type "uint"|"ulong"
 ---@param share integer how many elements share a block
 ---@param pick string what the one numbered `part` takes of it
----@return luacl.Op
+---@return luacl.Primitive
 local function bits(type, share, pick)
   return drawn(type, share, function(lanes)
     local blocks = math.floor(lanes / share)
@@ -148,7 +148,7 @@ static __attribute__((always_inline)) $T$n in_a_row_$T$n(long first, ulong seed,
 
 ---@param size integer of the float, in bytes
 ---@param holes table<string, any>
----@return luacl.Op
+---@return luacl.Primitive
 local function normal(size, holes)
   local share = math.floor(16 / size)
   local function fill(text, lanes)
@@ -176,7 +176,7 @@ philox.normal = {
 ---@param arity integer
 ---@param code string with the operands `$a`, `$b` and `$c`, and `$n` to make a type a vector
 ---@param helper? string a function that it calls
----@return luacl.Op
+---@return luacl.Primitive
 local function formula(name, arity, code, helper)
   return {
     name = name,

@@ -5,12 +5,12 @@
 
 local loops = require "luacl.codegen.elementwise"
 local render = require "luacl.codegen.render"
-local scaling = require "luacl.codegen.scaled_sum"
+local scaled_sum = require "luacl.codegen.scaled_sum"
 local template = require "luacl.base.template"
 
 --- What a fold's source is made of, besides its loop.
 ---@class luacl.Folding
----@field element luacl.Element
+---@field dtype luacl.DType
 ---@field combine fun(a: string, b: string, lanes: integer): string
 ---@field values fun(lanes: integer, place: fun(leaf: integer): luacl.Place): string, string
 ---@field parameters string[] those that `values` uses
@@ -124,7 +124,7 @@ local function gather(folding, lanes)
     lanes = math.floor(lanes / 2)
     local joined = folding.combine(value .. ".lo", value .. ".hi", lanes)
     value = "totals" .. lanes
-    lines[#lines + 1] = ("const %s %s = %s;"):format(render.type(folding.element, lanes), value, joined)
+    lines[#lines + 1] = ("const %s %s = %s;"):format(render.type(folding.dtype, lanes), value, joined)
   end
   lines[#lines + 1] = ("total = %s;"):format(value)
   return table.concat(lines, "\n")
@@ -133,16 +133,16 @@ end
 local UNSCALED = { open = "", close = "", finish = "" }
 
 --- A kernel `fold`. After the folding's parameters and the output it takes the `neutral` value, any
---- `scaling.parameters`, `units`, `batch`, the folded axis's length `n` and its `chunk`, the parameters of
+--- `scaled_sum.parameters`, `units`, `batch`, the folded axis's length `n` and its `chunk`, the parameters of
 --- `loops.locate_row`, whose last axis counts chunks, and each leaf's stride along the folded axis. To go
 --- `across` it then takes `m`, `spans` in it, and each operand's stride along that.
 ---@param folding luacl.Folding
 ---@param loop luacl.Loop whose `axes` are those of `loops.locate_row`
 ---@param across boolean
----@param tuning luacl.Tuning
+---@param target luacl.Target
 ---@return string
-function folds.source(folding, loop, across, tuning)
-  local of, lanes, sizes, places = folding.element, loop.lanes, { "units", "batch", "n", "chunk" }, {}
+function folds.source(folding, loop, across, target)
+  local dtype, lanes, sizes, places = folding.dtype, loop.lanes, { "units", "batch", "n", "chunk" }, {}
   local locate = loops.locate_row(loop, loop.axes, sizes)
     .. ("\nconst %s length = min(chunk, n - x%d * chunk);"):format(loop.index, loop.axes)
   for operand = 2, #loop.accesses do
@@ -152,28 +152,28 @@ function folds.source(folding, loop, across, tuning)
   sizes[#sizes + 1] = across and "spans" or nil
   for operand, access in ipairs(loop.accesses) do
     local stride = (across and "across" or "along") .. operand
-    local at = "at" .. operand .. (across and operand > 1 and " + i * along" .. operand or "")
-    places[operand] = loops.place(operand, access, at, across and "j" or "i", stride)
+    local offset = "at" .. operand .. (across and operand > 1 and " + i * along" .. operand or "")
+    places[operand] = loops.place(operand, access, offset, across and "j" or "i", stride)
     sizes[#sizes + 1] = across and stride or nil
   end
   local rules = folding.scaling
-  local for_scalar = rules and scaling.statements(rules, of, 1, "total") or UNSCALED
-  local for_vector = rules and scaling.statements(rules, of, lanes, "totals") or UNSCALED
+  local for_scalar = rules and scaled_sum.statements(rules, dtype, 1, "total") or UNSCALED
+  local for_vector = rules and scaled_sum.statements(rules, dtype, lanes, "totals") or UNSCALED
   local function accumulate(variable, count)
     local statements, value = folding.values(count, function(leaf)
       return places[leaf + 1]
     end)
-    value = rules and scaling.fill(rules.term, of, count, value) or value
+    value = rules and scaled_sum.fill(rules.term, dtype, count, value) or value
     return ("%s\n%s = %s;"):format(statements, variable, folding.combine(variable, value, count))
   end
-  local body = template(across and ACROSS or ALONG[tuning.kind], {
+  local body = template(across and ACROSS or ALONG[target.kind], {
     index = loop.index,
-    T = of.computed,
-    V = render.type(of, lanes),
+    T = dtype.computed,
+    V = render.type(dtype, lanes),
     lanes = lanes,
-    group = tuning.group,
-    streams = tuning.fold_streams,
-    block = lanes * math.ceil(tuning.fold_block / tuning.fold_streams),
+    group = target.group,
+    streams = target.fold_streams,
+    block = lanes * math.ceil(target.fold_block / target.fold_streams),
     locate = locate,
     vector = accumulate("totals", lanes),
     scalar = accumulate("total", 1),
@@ -184,22 +184,22 @@ function folds.source(folding, loop, across, tuning)
     open_vector = for_vector.open,
     close_vector = for_vector.close,
     finish_vector = for_vector.finish,
-    joined = rules and scaling.fill(rules.join, of, 1, "total", "other")
+    joined = rules and scaled_sum.fill(rules.join, dtype, 1, "total", "other")
       or folding.combine("total", "other", 1),
     blocks = folding.combine("blocks", "totals", lanes),
-    store_vector = render.store(of, lanes, places[1], "totals"),
-    store_scalar = render.store(of, 1, places[1], "total"),
+    store_vector = render.store(dtype, lanes, places[1], "totals"),
+    store_scalar = render.store(dtype, 1, places[1], "total"),
   })
-  if across or tuning.kind == "cpu" then
-    body = template(loops.EACH_UNIT[tuning.kind], { index = loop.index, body = body })
+  if across or target.kind == "cpu" then
+    body = template(loops.EACH_UNIT[target.kind], { index = loop.index, body = body })
   end
   return loops.kernel {
     preamble = folding.preamble,
     name = "fold",
-    group = tuning.group,
-    element = of,
+    group = target.group,
+    dtype = dtype,
     parameters = folding.parameters,
-    extra = of.computed .. " neutral" .. (rules and ", " .. scaling.parameters(of) or ""),
+    extra = dtype.computed .. " neutral" .. (rules and ", " .. scaled_sum.parameters(dtype) or ""),
     index = loop.index,
     sizes = sizes,
     body = body,

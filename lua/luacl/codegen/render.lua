@@ -26,11 +26,11 @@ end
 render.suffix = suffix
 
 --- The type in which `lanes` elements are computed.
----@param of luacl.Element
+---@param dtype luacl.DType
 ---@param lanes integer
 ---@return string
-function render.type(of, lanes)
-  return of.computed .. suffix(lanes)
+function render.type(dtype, lanes)
+  return dtype.computed .. suffix(lanes)
 end
 
 ---@param value string
@@ -49,14 +49,14 @@ local function lane_offset(place, lane)
 end
 
 --- An expression for the elements at `place`.
----@param of luacl.Element
+---@param dtype luacl.DType
 ---@param lanes integer
 ---@param place luacl.Place
 ---@return string
-function render.load(of, lanes, place)
-  local pointer, access, type = place.pointer, place.access, render.type(of, lanes)
+function render.load(dtype, lanes, place)
+  local pointer, access, type = place.pointer, place.access, render.type(dtype, lanes)
   local function one(lane)
-    local format = of.name == "half" and "vload_half(0, %s + (%s))" or "%s[%s]"
+    local format = dtype.name == "half" and "vload_half(0, %s + (%s))" or "%s[%s]"
     return format:format(pointer, lane_offset(place, lane))
   end
   local loaded
@@ -68,13 +68,18 @@ function render.load(of, lanes, place)
       parts[lane + 1] = one(lane)
     end
     loaded = ("(%s)(%s)"):format(type, table.concat(parts, ", "))
-  elseif access == "aligned" and of.name ~= "half" then
+  elseif access == "aligned" and dtype.name ~= "half" then
     loaded = ("*(global const %s *)(%s + (%s))"):format(type, pointer, place.at)
   else
-    loaded = ("vload%s%d(0, %s + (%s))"):format(of.name == "half" and "_half" or "", lanes, pointer, place.at)
+    loaded = ("vload%s%d(0, %s + (%s))"):format(
+      dtype.name == "half" and "_half" or "",
+      lanes,
+      pointer,
+      place.at
+    )
   end
   -- A user's kernel may have stored any byte for true.
-  return of.kind == "bool" and ("min(%s, (%s)1)"):format(loaded, type) or loaded
+  return dtype.kind == "bool" and ("min(%s, (%s)1)"):format(loaded, type) or loaded
 end
 
 local STREAM = [[
@@ -85,28 +90,28 @@ __builtin_nontemporal_store($value, (global $type *)($pointer + ($at)));
 #endif]]
 
 --- Statements that put `value`, a variable, at `place`.
----@param of luacl.Element
+---@param dtype luacl.DType
 ---@param lanes integer
 ---@param place luacl.Place
 ---@param value string
 ---@return string
-function render.store(of, lanes, place, value)
-  local pointer, half = place.pointer, of.name == "half"
+function render.store(dtype, lanes, place, value)
+  local pointer, half = place.pointer, dtype.name == "half"
   if lanes == 1 or place.access == "strided" then
     local parts = {}
     for lane = 0, lanes - 1 do
-      local item, at = render.lane(value, lane, lanes), lane_offset(place, lane)
-      parts[lane + 1] = half and ("vstore_half(%s, 0, %s + (%s));"):format(item, pointer, at)
-        or ("%s[%s] = %s;"):format(pointer, at, item)
+      local item, offset = render.lane(value, lane, lanes), lane_offset(place, lane)
+      parts[lane + 1] = half and ("vstore_half(%s, 0, %s + (%s));"):format(item, pointer, offset)
+        or ("%s[%s] = %s;"):format(pointer, offset, item)
     end
     return table.concat(parts, "\n")
   elseif place.access == "streamed" and not half then
     return template(
       STREAM,
-      { type = render.type(of, lanes), pointer = pointer, at = place.at, value = value }
+      { type = render.type(dtype, lanes), pointer = pointer, at = place.at, value = value }
     )
   elseif place.access == "aligned" and not half then
-    return ("*(global %s *)(%s + (%s)) = %s;"):format(render.type(of, lanes), pointer, place.at, value)
+    return ("*(global %s *)(%s + (%s)) = %s;"):format(render.type(dtype, lanes), pointer, place.at, value)
   end
   return ("vstore%s%d(%s, 0, %s + (%s));"):format(half and "_half" or "", lanes, value, pointer, place.at)
 end
@@ -132,8 +137,8 @@ local function truth(comparison, lanes)
 end
 
 --- An expression for `value` as another type.
----@param from luacl.Element
----@param to luacl.Element
+---@param from luacl.DType
+---@param to luacl.DType
 ---@param lanes integer
 ---@param value string
 ---@return string
@@ -154,21 +159,21 @@ function render.cast(from, to, lanes, value)
   return to.name == "half" and ("narrow_float%s(%s)"):format(suffix(lanes), converted) or converted
 end
 
---- An expression for `op` on variables of the type `of`.
----@param op luacl.Op
----@param of luacl.Element
+--- An expression for `op` on variables of the type `dtype`.
+---@param op luacl.Primitive
+---@param dtype luacl.DType
 ---@param lanes integer
 ---@param a string
 ---@param b? string
 ---@param c? string
 ---@return string
-function render.apply(op, of, lanes, a, b, c)
-  local size = of.name == "half" and 4 or of.size
-  local code = template(op.code[of.kind], {
+function render.apply(op, dtype, lanes, a, b, c)
+  local size = dtype.name == "half" and 4 or dtype.size
+  local code = template(op.code[dtype.kind], {
     a = a,
     b = b or "",
     c = c or "",
-    T = render.type(of, lanes),
+    T = render.type(dtype, lanes),
     U = UNSIGNED[size] .. suffix(lanes),
     W = UNSIGNED[math.max(size, 4)] .. suffix(lanes),
     bits = 8 * size,
@@ -176,69 +181,69 @@ function render.apply(op, of, lanes, a, b, c)
   if op.gives_bool then
     return truth(code, lanes)
   end
-  return of.name == "half" and ("narrow_float%s(%s)"):format(suffix(lanes), code) or code
+  return dtype.name == "half" and ("narrow_float%s(%s)"):format(suffix(lanes), code) or code
 end
 
----@param program luacl.Program
+---@param expression luacl.Expression
 ---@param step luacl.Step
 ---@param lanes integer
 ---@param accesses table<integer, luacl.Access> of the positions, by slot
 ---@return string
-local function operation(program, step, lanes, accesses)
+local function operation(expression, step, lanes, accesses)
   local op, operands, names = assert(step.op), assert(step.operands), {}
-  for at, slot in ipairs(operands) do
-    names[at] = "v" .. slot
+  for i, slot in ipairs(operands) do
+    names[i] = "v" .. slot
   end
-  local of = program.steps[operands[#operands]].element
+  local dtype = expression.steps[operands[#operands]].dtype
   if op.render then
     return op.render(lanes, names, accesses[operands[1]])
   elseif not op.code then
-    return render.cast(of, step.element, lanes, names[1])
+    return render.cast(dtype, step.dtype, lanes, names[1])
   end
-  return render.apply(op, of, lanes, names[1], names[2], names[3])
+  return render.apply(op, dtype, lanes, names[1], names[2], names[3])
 end
 
 --- Statements that compute `lanes` elements of the program, and the variable that then holds them.
 --- `place` says where each leaf's elements are, or gives an expression for them.
----@param program luacl.Program
+---@param expression luacl.Expression
 ---@param lanes integer
 ---@param place fun(leaf: integer): luacl.Place|string
 ---@return string statements
 ---@return string result
-function render.values(program, lanes, place)
+function render.values(expression, lanes, place)
   local lines, accesses = {}, {}
-  for slot, step in ipairs(program.steps) do
+  for slot, step in ipairs(expression.steps) do
     local value
     if step.constant then
-      value = ("(%s)k%d"):format(render.type(step.element, lanes), step.constant)
+      value = ("(%s)k%d"):format(render.type(step.dtype, lanes), step.constant)
     elseif step.leaf then
-      local at = place(step.leaf)
-      if type(at) == "string" then
-        value = at
+      local offset = place(step.leaf)
+      if type(offset) == "string" then
+        value = offset
       else
-        value = step.position and position(lanes, at) or render.load(step.element, lanes, at)
-        accesses[slot] = step.position and at.access or nil
+        value = step.position and position(lanes, offset) or render.load(step.dtype, lanes, offset)
+        accesses[slot] = step.position and offset.access or nil
       end
     else
-      value = operation(program, step, lanes, accesses)
+      value = operation(expression, step, lanes, accesses)
     end
-    lines[slot] = ("const %s v%d = %s;"):format(render.type(step.element, lanes), slot, value)
+    lines[slot] = ("const %s v%d = %s;"):format(render.type(step.dtype, lanes), slot, value)
   end
   return table.concat(lines, "\n"), "v" .. #lines
 end
 
 --- The program's parameters: `inN` for each leaf with memory, then `kN` for each constant.
----@param program luacl.Program
+---@param expression luacl.Expression
 ---@return string[]
-function render.parameters(program)
+function render.parameters(expression)
   local parameters = {}
-  for leaf, step in ipairs(program.leaves) do
+  for leaf, step in ipairs(expression.leaves) do
     if not step.position then
-      parameters[#parameters + 1] = ("global const %s *restrict in%d"):format(step.element.stored, leaf)
+      parameters[#parameters + 1] = ("global const %s *restrict in%d"):format(step.dtype.stored, leaf)
     end
   end
-  for constant, step in ipairs(program.constants) do
-    parameters[#parameters + 1] = ("%s k%d"):format(step.element.computed, constant)
+  for constant, step in ipairs(expression.constants) do
+    parameters[#parameters + 1] = ("%s k%d"):format(step.dtype.computed, constant)
   end
   return parameters
 end
@@ -251,33 +256,34 @@ float$n narrow_$from$n($from$n value) {
 }]]
 
 --- What must come before the kernel, for the program's types and any `others`, at 1 and `lanes` lanes.
----@param program luacl.Program
+---@param expression luacl.Expression
 ---@param lanes integer
----@param others? luacl.Element[]
+---@param others? luacl.DType[]
 ---@return string
-function render.preamble(program, lanes, others)
+function render.preamble(expression, lanes, others)
   local used, lines = {}, { "#pragma OPENCL FP_CONTRACT OFF" }
-  local function use(of)
-    if of.kind == "blob" and not used[of.stored] then
+  local function use(dtype)
+    if dtype.kind == "opaque" and not used[dtype.stored] then
       local format = "typedef struct { %s words[%d]; } %s;"
-      lines[#lines + 1] = format:format(UNSIGNED[of.align], math.floor(of.size / of.align), of.stored)
-    elseif of.stored == "double" and not used.double then
+      lines[#lines + 1] =
+        format:format(UNSIGNED[dtype.align], math.floor(dtype.size / dtype.align), dtype.stored)
+    elseif dtype.stored == "double" and not used.double then
       lines[#lines + 1] = "#pragma OPENCL EXTENSION cl_khr_fp64 : enable"
     end
-    used[of.stored] = true
+    used[dtype.stored] = true
   end
-  for _, step in ipairs(program.steps) do
-    use(step.element)
+  for _, step in ipairs(expression.steps) do
+    use(step.dtype)
   end
-  for _, of in ipairs(others or {}) do
-    use(of)
+  for _, dtype in ipairs(others or {}) do
+    use(dtype)
   end
   for _, from in ipairs(used.half and { "float", used.double and "double" or nil } or {}) do
     for _, count in ipairs { 1, lanes > 1 and lanes or nil } do
       lines[#lines + 1] = template(NARROW, { from = from, n = suffix(count), lanes = count })
     end
   end
-  for _, step in ipairs(program.steps) do
+  for _, step in ipairs(expression.steps) do
     for _, count in ipairs(step.op and step.op.preamble and { 1, lanes } or {}) do
       for _, piece in ipairs(step.op.preamble(count)) do
         lines[#lines + 1], used[piece] = not used[piece] and piece or nil, true
@@ -288,20 +294,20 @@ function render.preamble(program, lanes, others)
 end
 
 --- How many elements of the program a step should take at once.
----@param program luacl.Program
----@param tuning luacl.Tuning
+---@param expression luacl.Expression
+---@param target luacl.Target
 ---@return integer
-function render.lanes(program, tuning)
+function render.lanes(expression, target)
   local widest, most = 1, 8
-  for _, step in ipairs(program.steps) do
+  for _, step in ipairs(expression.steps) do
     most = math.min(most, step.op and step.op.lane_bytes or 8)
-    if step.element.kind == "blob" then
+    if step.dtype.kind == "opaque" then
       return 1
-    elseif step.leaf and not step.position or step == program.steps[#program.steps] then
-      widest = math.max(widest, step.element.size)
+    elseif step.leaf and not step.position or step == expression.steps[#expression.steps] then
+      widest = math.max(widest, step.dtype.size)
     end
   end
-  return math.min(tuning.max_lanes, math.floor(tuning.vector_bytes / math.min(widest, most)))
+  return math.min(target.max_lanes, math.floor(target.vector_bytes / math.min(widest, most)))
 end
 
 --- Indents source by its braces, since the holes of a template know nothing of their depth.

@@ -16,10 +16,10 @@ local template = require "luacl.base.template"
 ---@field averages? boolean whether `join` also halves
 ---@field finish string statements that turn the partial result `$a` into the result
 
-local scaling = {}
+local scaled_sum = {}
 
 --- The values of the parameter `finish`.
-scaling.PARTIAL, scaling.QUOTIENT, scaling.ROOT = 0, 1, 2
+scaled_sum.PARTIAL, scaled_sum.QUOTIENT, scaled_sum.ROOT = 0, 1, 2
 
 --- A sum of squares between `low` and `high` has lost nothing, even where subnormals are flushed, and can be
 --- added to others. Multiplying the elements by `up` or `down` brings any other sum within range.
@@ -29,7 +29,7 @@ local RANGES = {
 }
 
 ---@type luacl.Scaling
-scaling.mean = {
+scaled_sum.mean = {
   term = "$a * scale",
   rescale = "isfinite($a) ? ($T)1 : ($T)weight",
   weigh = "scale == ($T)1 ? $a * weight : $a",
@@ -60,8 +60,8 @@ local function sum_of_squares(term)
   }
 end
 
-scaling.squares = sum_of_squares("(" .. SQUARE .. ")")
-scaling.partial_squares = sum_of_squares("($a < ($T)0 ? " .. SQUARE .. " : $a * scale * scale)")
+scaled_sum.squares = sum_of_squares("(" .. SQUARE .. ")")
+scaled_sum.partial_squares = sum_of_squares("($a < ($T)0 ? " .. SQUARE .. " : $a * scale * scale)")
 
 local OPEN = [[
   $T scale = ($T)1;
@@ -84,14 +84,14 @@ local FINISH = [[
   }]]
 
 --- Statements that set `is_scaled`. They go by halves, as some drivers' `any` branches on each lane.
----@param of luacl.Element
+---@param dtype luacl.DType
 ---@param lanes integer
 ---@return string[]
-local function test_scale(of, lanes)
+local function test_scale(dtype, lanes)
   local function mask(count)
-    return ("const %s%s differs%d"):format(of.size == 8 and "long" or "int", render.suffix(count), count)
+    return ("const %s%s differs%d"):format(dtype.size == 8 and "long" or "int", render.suffix(count), count)
   end
-  local lines = { ("%s = scale != (%s)1;"):format(mask(lanes), render.type(of, lanes)) }
+  local lines = { ("%s = scale != (%s)1;"):format(mask(lanes), render.type(dtype, lanes)) }
   while lanes > 1 do
     lines[#lines + 1] = ("%s = differs%d.lo | differs%d.hi;"):format(
       mask(math.floor(lanes / 2)),
@@ -104,38 +104,38 @@ local function test_scale(of, lanes)
   return lines
 end
 
---- The parts of a kernel that adds up `lanes` totals of the type `of` in the variable `total`.
+--- The parts of a kernel that adds up `lanes` totals of the type `dtype` in the variable `total`.
 ---@param rules luacl.Scaling
----@param of luacl.Element
+---@param dtype luacl.DType
 ---@param lanes integer
 ---@param total string
 ---@return { open: string, close: string, finish: string }
-function scaling.statements(rules, of, lanes, total)
-  local holes = { T = render.type(of, lanes), a = total, test = test_scale(of, lanes) }
-  holes.partial = scaling.PARTIAL
+function scaled_sum.statements(rules, dtype, lanes, total)
+  local holes = { T = render.type(dtype, lanes), a = total, test = test_scale(dtype, lanes) }
+  holes.partial = scaled_sum.PARTIAL
   for _, part in ipairs { "weigh", "rescale", "finish" } do
-    holes[part] = scaling.fill(rules[part], of, lanes, total)
+    holes[part] = scaled_sum.fill(rules[part], dtype, lanes, total)
   end
   return { open = template(OPEN, holes), close = template(CLOSE, holes), finish = template(FINISH, holes) }
 end
 
 --- Fills the holes of one part of a `luacl.Scaling`.
 ---@param text string
----@param of luacl.Element
+---@param dtype luacl.DType
 ---@param lanes integer
 ---@param a string
 ---@param b? string
 ---@return string
-function scaling.fill(text, of, lanes, a, b)
-  local holes = { T = render.type(of, lanes), a = a, b = b, root = scaling.ROOT }
-  return template(text, setmetatable(holes, { __index = RANGES[of.name] }))
+function scaled_sum.fill(text, dtype, lanes, a, b)
+  local holes = { T = render.type(dtype, lanes), a = a, b = b, root = scaled_sum.ROOT }
+  return template(text, setmetatable(holes, { __index = RANGES[dtype.name] }))
 end
 
 --- The parameters that such a kernel takes after its neutral value.
----@param of luacl.Element
+---@param dtype luacl.DType
 ---@return string
-function scaling.parameters(of)
-  return template("$T weight, $T divisor, int finish", { T = of.computed })
+function scaled_sum.parameters(dtype)
+  return template("$T weight, $T divisor, int finish", { T = dtype.computed })
 end
 
-return scaling
+return scaled_sum

@@ -146,16 +146,16 @@ local COLUMNS = [[
 ---@class luacl.ScanParts
 ---@field folding luacl.Folding
 ---@field loop luacl.ScanLoop
----@field tuning luacl.Tuning
+---@field target luacl.Target
 ---@field access luacl.Access
 ---@field stores boolean whether the kernel gives the results, and not the totals
 
 --- How many neighbours a work-item of a GPU takes.
----@param of luacl.Element
----@param tuning luacl.Tuning
+---@param dtype luacl.DType
+---@param target luacl.Target
 ---@return integer
-function scans.run(of, tuning)
-  return math.floor(tuning.scan_bytes / math.max(of.size, 4))
+function scans.run(dtype, target)
+  return math.floor(target.scan_bytes / math.max(dtype.size, 4))
 end
 
 --- Fills a template for `lanes` elements at a time, with the holes that they all share.
@@ -165,22 +165,23 @@ end
 ---@param holes? table<string, any>
 ---@return string
 local function fill(parts, lanes, text, holes)
-  local of, tuning = parts.folding.element, parts.tuning
+  local dtype, target = parts.folding.dtype, parts.target
   holes = holes or {}
-  holes.T, holes.V, holes.lanes, holes.index = of.computed, render.type(of, lanes), lanes, parts.loop.index
-  holes.group, holes.run, holes.block = tuning.group, scans.run(of, tuning), lanes * tuning.fold_block
+  holes.T, holes.V, holes.lanes, holes.index =
+    dtype.computed, render.type(dtype, lanes), lanes, parts.loop.index
+  holes.group, holes.run, holes.block = target.group, scans.run(dtype, target), lanes * target.fold_block
   return template(text, holes)
 end
 
---- Statements that leave the input's elements at `at` in `next`.
+--- Statements that leave the input's elements at `offset` in `next`.
 ---@param parts luacl.ScanParts
 ---@param lanes integer
----@param at string
+---@param offset string
 ---@return string
-local function read(parts, lanes, at)
+local function read(parts, lanes, offset)
   local statements, value = parts.folding.values(lanes, function(leaf)
-    local offset = parts.loop.leaves > 0 and ("offset%d + "):format(leaf) or ""
-    return { pointer = "in" .. leaf, at = offset .. at, access = parts.access }
+    local start = parts.loop.leaves > 0 and ("offset%d + "):format(leaf) or ""
+    return { pointer = "in" .. leaf, at = start .. offset, access = parts.access }
   end)
   return fill(
     parts,
@@ -192,12 +193,12 @@ end
 
 ---@param parts luacl.ScanParts
 ---@param lanes integer
----@param at string
+---@param offset string
 ---@param value string
 ---@return string
-local function write(parts, lanes, at, value)
+local function write(parts, lanes, offset, value)
   local access = parts.stores and parts.loop.streamed and "streamed" or parts.access
-  return render.store(parts.folding.element, lanes, { pointer = "out", at = at, access = access }, value)
+  return render.store(parts.folding.dtype, lanes, { pointer = "out", at = offset, access = access }, value)
 end
 
 --- The loop that scans whole vectors, by joining each to itself shifted by 1, 2, 4 and 8 lanes.
@@ -266,15 +267,15 @@ end
 ---@param lanes integer
 ---@return string
 local function columns(parts, lanes)
-  local at, stores = "start + i * m + j", parts.stores
+  local offset, stores = "start + i * m + j", parts.stores
   local carries = { pointer = "carries", at = "(line - 1) * m + j", access = parts.access }
   local carry = fill(parts, lanes, "$V carry = ($V)neutral;\nif (piece > 0) carry = $loaded;", {
-    loaded = render.load(parts.folding.element, lanes, carries),
+    loaded = render.load(parts.folding.dtype, lanes, carries),
   })
   return fill(parts, lanes, COLUMNS, {
     carry = stores and carry or "",
-    next = read(parts, lanes, at),
-    store = stores and write(parts, lanes, at, ("luacl_join%d(carry, total)"):format(lanes)) or "",
+    next = read(parts, lanes, offset),
+    store = stores and write(parts, lanes, offset, ("luacl_join%d(carry, total)"):format(lanes)) or "",
     finish = stores and "" or write(parts, lanes, "line * m + j", "total"),
   })
 end
@@ -282,7 +283,7 @@ end
 ---@param parts luacl.ScanParts
 ---@return string
 local function body(parts)
-  local loop, kind = parts.loop, parts.tuning.kind
+  local loop, kind = parts.loop, parts.target.kind
   if not loop.across and kind == "gpu" then
     return along.gpu(parts)
   end
@@ -301,15 +302,15 @@ end
 --- On a GPU, vectors must be aligned.
 ---@param folding luacl.Folding
 ---@param loop luacl.ScanLoop
----@param tuning luacl.Tuning
+---@param target luacl.Target
 ---@return string
-function scans.source(folding, loop, tuning)
+function scans.source(folding, loop, target)
   local sizes, source = { "units", "batch", "n", "chunk", "chunks", "m", "spans" }, folding.preamble
   for leaf = 1, loop.leaves do
     sizes[#sizes + 1] = "offset" .. leaf
   end
-  local access = tuning.kind == "gpu" and "aligned" or "unit"
-  local parts = { folding = folding, loop = loop, tuning = tuning, access = access, stores = false }
+  local access = target.kind == "gpu" and "aligned" or "unit"
+  local parts = { folding = folding, loop = loop, target = target, access = access, stores = false }
   for _, lanes in ipairs { 1, loop.lanes > 1 and loop.lanes or nil } do
     source = source .. "\n" .. fill(parts, lanes, JOIN, { joined = folding.combine("a", "b", lanes) })
   end
@@ -318,8 +319,8 @@ function scans.source(folding, loop, tuning)
     source = loops.kernel {
       preamble = source,
       name = name,
-      group = tuning.group,
-      element = folding.element,
+      group = target.group,
+      dtype = folding.dtype,
       parameters = folding.parameters,
       extra = fill(parts, 1, "global const $T *restrict carries, $T neutral"),
       index = loop.index,

@@ -4,7 +4,7 @@
 ---@alias luacl.Pixel { [1]: number, [2]: number, [3]: number, char: string, index: integer? }
 ---@alias luacl.ColorMode "truecolor"|"256"|false
 
-local paint = {}
+local ansi = {}
 
 local SHADES = " .:-=+*#%@"
 --- From dark to light, so that it also reads in grey: violet, blue, green, yellow.
@@ -22,7 +22,7 @@ local RAMP = { 53, 54, 55, 25, 31, 36, 42, 77, 113, 149, 185, 226 }
 local CUBE = { 0, 95, 135, 175, 215, 255 }
 
 ---@type table<string, luacl.Pixel>
-paint.NOT_FINITE = {
+ansi.NOT_FINITE = {
   nan = { 1, 0.2, 0.2, char = "?" },
   above = { 1, 1, 1, char = "^" },
   below = { 0, 0, 0, char = "v" },
@@ -37,14 +37,14 @@ end
 ---@param level number from 0 to 1
 ---@return string
 local function shade(level)
-  local at = math.min(math.floor(level * #SHADES) + 1, #SHADES)
-  return SHADES:sub(at, at)
+  local position = math.min(math.floor(level * #SHADES) + 1, #SHADES)
+  return SHADES:sub(position, position)
 end
 
 --- The colour map's pixel for a level from 0 to 1.
 ---@param level number
 ---@return luacl.Pixel
-function paint.mapped(level)
+function ansi.mapped(level)
   local place = level * (#STOPS - 1)
   local stop = math.min(math.floor(place), #STOPS - 2)
   local pixel, from, to = { char = shade(level) }, STOPS[stop + 1], STOPS[stop + 2]
@@ -59,7 +59,7 @@ end
 ---@param green number
 ---@param blue number
 ---@return luacl.Pixel
-function paint.rgb(red, green, blue)
+function ansi.rgb(red, green, blue)
   return { red, green, blue, char = shade(0.3 * red + 0.59 * green + 0.11 * blue) }
 end
 
@@ -96,7 +96,7 @@ end
 ---@param pixel_at fun(row: integer, column: integer): luacl.Pixel
 ---@param mode luacl.ColorMode
 ---@return string[]
-function paint.lines(rows, columns, pixel_at, mode)
+function ansi.lines(rows, columns, pixel_at, mode)
   local lines = {}
   for row = 1, rows, mode and 2 or 1 do
     local parts, last = {}, nil
@@ -119,10 +119,10 @@ end
 ---@param length integer
 ---@param mode luacl.ColorMode
 ---@return string
-function paint.bar(length, mode)
-  return paint.lines(mode and 2 or 1, length, function(_, column)
-    return paint.mapped((column - 1) / (length - 1))
+function ansi.bar(length, mode)
+  return ansi.lines(mode and 2 or 1, length, function(_, column)
+    return ansi.mapped((column - 1) / (length - 1))
   end, mode)[1]
 end
 
-return paint
+return ansi

@@ -1,19 +1,19 @@
 --- Shrinks an Array to a small grid on its device, for drawing. Only the grid comes to the host.
 
 local core = require "luacl.core"
-local element = require "luacl.graph.dtype"
-local home = require "luacl.engine.stream"
-local move = require "luacl.engine.transfer"
+local DType = require "luacl.graph.dtype"
+local Stream = require "luacl.engine.stream"
+local transfer = require "luacl.engine.transfer"
 local render = require "luacl.codegen.render"
-local run = require "luacl.engine.eval"
-local shape = require "luacl.graph.shape"
-local storage = require "luacl.engine.storage"
+local eval = require "luacl.engine.eval"
+local Shape = require "luacl.graph.shape"
+local Storage = require "luacl.engine.storage"
 local template = require "luacl.base.template"
 
 --- Rows, columns and channels of scalars in a view's storage.
 ---@class luacl.Sheet
 ---@field view luacl.View
----@field element luacl.Element
+---@field dtype luacl.DType
 ---@field counts integer[]
 ---@field strides integer[]
 ---@field black? number with `white`, a picture's scale. Its samples become 0 to 1, times their alpha.
@@ -87,16 +87,16 @@ kernel void shrink(global real *out, global const $stored *x, long offset, long4
 ---@return luacl.Cell
 local function join(values, first, parts)
   local cell = { min = math.huge, max = -math.huge, mean = 0, finite = 0, nan = 0, above = 0, below = 0 }
-  for at = first, first + (parts - 1) * FIELDS, FIELDS do
-    local finite = values[at + 3]
+  for i = first, first + (parts - 1) * FIELDS, FIELDS do
+    local finite = values[i + 3]
     if finite > 0 then
-      cell.min, cell.max = math.min(cell.min, values[at]), math.max(cell.max, values[at + 1])
+      cell.min, cell.max = math.min(cell.min, values[i]), math.max(cell.max, values[i + 1])
       cell.finite = cell.finite + finite
       local share = finite / cell.finite
-      cell.mean = math.max(cell.min, math.min(cell.max, cell.mean * (1 - share) + values[at + 2] * share))
+      cell.mean = math.max(cell.min, math.min(cell.max, cell.mean * (1 - share) + values[i + 2] * share))
     end
-    cell.nan, cell.above = cell.nan + values[at + 4], cell.above + values[at + 5]
-    cell.below = cell.below + values[at + 6]
+    cell.nan, cell.above = cell.nan + values[i + 4], cell.above + values[i + 5]
+    cell.below = cell.below + values[i + 6]
   end
   return cell
 end
@@ -107,32 +107,35 @@ end
 ---@param columns integer
 ---@return luacl.Cell[]
 return function(sheet, rows, columns)
-  local of, view, counts, strides = sheet.element, sheet.view, sheet.counts, sheet.strides
-  local at, count = view.home, rows * columns * counts[3]
-  local exceeds_float = of.size >= 4 and of.name ~= "float"
-  local real = element.named[exceeds_float and at.has_double and "double" or "float"]
-  local load = render.load(of, 1, { pointer = "x", at = "at", access = "unit" })
-  local kernel =
-    home.build(at, template(SOURCE, { real = real.name, stored = of.stored, load = load }), "show").shrink
-  local parts = math.ceil(math.min(ITEMS, counts[1] * counts[2] * counts[3] / 64) / count)
-  local out = run.allocate(at, real, shape.unchecked { count * parts * FIELDS })
-  storage.sync(view.storage, at, false)
+  local dtype, view, shape, strides = sheet.dtype, sheet.view, sheet.counts, sheet.strides
+  local stream, count = view.stream, rows * columns * shape[3]
+  local exceeds_float = dtype.size >= 4 and dtype.name ~= "float"
+  local real = DType.named[exceeds_float and stream.has_double and "double" or "float"]
+  local load = render.load(dtype, 1, { pointer = "x", at = "at", access = "unit" })
+  local kernel = Stream.build(
+    stream,
+    template(SOURCE, { real = real.name, stored = dtype.stored, load = load }),
+    "show"
+  ).shrink
+  local parts = math.ceil(math.min(ITEMS, shape[1] * shape[2] * shape[3] / 64) / count)
+  local out = eval.allocate(stream, real, Shape.unchecked { count * parts * FIELDS })
+  Storage.sync(view.storage, stream, false)
   core.internal.launch(
-    at.queue,
+    stream.queue,
     kernel,
     count * parts,
-    at.tuning.group,
+    stream.target.group,
     out.storage.buffer,
     view.storage.buffer,
-    view.offset * view.element.size / of.size,
-    { counts[1], counts[2], counts[3], 0 },
+    view.offset * view.dtype.size / dtype.size,
+    { shape[1], shape[2], shape[3], 0 },
     { strides[1], strides[2], strides[3], 0 },
-    { rows, columns, counts[3], parts },
+    { rows, columns, shape[3], parts },
     sheet.black or 0,
     sheet.white or 0
   )
   local host = core.host(real.type, out.shape.size)
-  move.download(out, host)
+  transfer.download(out, host)
   local values, cells = host:totable(), {}
   for number = 1, count do
     cells[number] = join(values, (number - 1) * parts * FIELDS + 1, parts)

@@ -3,11 +3,11 @@
 --- The real scheduler computes a copy of the expression on a stand-in for its home, which builds and
 --- launches nothing. So the source cannot differ from the real one.
 
-local pair = require "luacl.engine.binary_fast_path"
-local run = require "luacl.engine.eval"
-local schedule = require "luacl.graph.linearize"
-local shape = require "luacl.graph.shape"
-local spell = require "luacl.graph.infix"
+local fast_path = require "luacl.engine.binary_fast_path"
+local eval = require "luacl.engine.eval"
+local linearize = require "luacl.graph.linearize"
+local Shape = require "luacl.graph.shape"
+local infix = require "luacl.graph.infix"
 
 --- A part of an expression that is longer than this gets a name and a line of its own.
 local LONGEST = 48
@@ -35,14 +35,14 @@ local function copy_nodes(root, copies)
   return root and copies[root]
 end
 
----@param of luacl.View|luacl.Node
+---@param view luacl.View|luacl.Node
 ---@return string
-local function describe(of)
-  local text = of.element.name .. " " .. shape.show(of.shape)
-  if of.strides and not shape.is_packed(of.shape, of.strides) then
-    text = text .. ", strides " .. shape.show(of.strides)
+local function describe(view)
+  local text = view.dtype.name .. " " .. Shape.show(view.shape)
+  if view.strides and not Shape.is_packed(view.shape, view.strides) then
+    text = text .. ", strides " .. Shape.show(view.strides)
   end
-  return (of.offset or 0) ~= 0 and ("%s, offset %.0f"):format(text, of.offset) or text
+  return (view.offset or 0) ~= 0 and ("%s, offset %.0f"):format(text, view.offset) or text
 end
 
 ---@param value number|string
@@ -71,9 +71,9 @@ local function summarise(walk, results)
     local each = walk.nodes[slot]
     local text, bind
     if each.op then
-      local copies = each.op.name == "astype" and each.a.element == each.element
+      local copies = each.op.name == "astype" and each.a.dtype == each.dtype
       local made = copies and spelt[each.a]
-        or spell(each --[[@as any]], { spelt[each.a], spelt[each.b], spelt[each.c] })
+        or infix(each --[[@as any]], { spelt[each.a], spelt[each.b], spelt[each.c] })
       text, bind = made.text, made.bind
       if slot == walk.count or uses[each] > 1 or #text > LONGEST then
         local name = slot == walk.count and "out" or ("v%d"):format(slot)
@@ -91,7 +91,7 @@ local function summarise(walk, results)
     else
       constants = constants + 1
       text = ("k%d"):format(constants)
-      inputs[#inputs + 1] = ("%s: %s %s"):format(text, each.element.name, literal(each.value))
+      inputs[#inputs + 1] = ("%s: %s %s"):format(text, each.dtype.name, literal(each.value))
     end
     spelt[each] = { text = text, bind = bind }
   end
@@ -108,7 +108,7 @@ end
 local function expression(view)
   if view.op then
     view = shallow_copy(view)
-    pair.expand(view)
+    fast_path.expand(view)
   end
   return not view.storage and view.node.op and copy_nodes(view.node, {}) or nil
 end
@@ -116,26 +116,27 @@ end
 ---@param view luacl.View
 ---@return string
 return function(view)
-  local root, at = expression(view), view.home
-  local head = ("// Array of %s on %s"):format(describe(view), at.device_name)
+  local root, stream = expression(view), view.stream
+  local head = ("// Array of %s on %s"):format(describe(view), stream.device_name)
   if view.shape.size == 0 then
     return head .. "\n// It is empty, so no kernel runs."
   elseif not root then
-    local held = view.storage
-    local is_part = held and (held.size ~= view.shape.size or not shape.is_packed(view.shape, view.strides))
+    local storage = view.storage
+    local is_part = storage
+      and (storage.size ~= view.shape.size or not Shape.is_packed(view.shape, view.strides))
     return ("%s\n// It is %s, so no kernel runs."):format(
       head,
       is_part and "a view of stored data" or "stored"
     )
   end
-  local kernels, results, stand_in = {}, {}, shallow_copy(at)
+  local kernels, results, stand_in = {}, {}, shallow_copy(stream)
   stand_in.forms, stand_in.paired, stand_in.doubled = {}, {}, {}
-  function stand_in.rehearse(_, source)
-    local walk = schedule.current
+  function stand_in.dry_run(_, source)
+    local walk = linearize.current
     kernels[#kernels + 1] = "// " .. table.concat(summarise(walk, results), "\n// ") .. "\n\n" .. source
     results[walk.nodes[walk.count]] = #kernels
   end
-  run.node(stand_in, root)
+  eval.node(stand_in, root)
   for number = 1, #kernels > 1 and #kernels or 0 do
     kernels[number] = ("\n// Kernel %d of %d\n%s"):format(number, #kernels, kernels[number])
   end

@@ -1,6 +1,6 @@
 --- Draws the cells of a 1-D Array as a line. Pure.
 
-local plot = {}
+local line_plot = {}
 
 --- How many dots a character has across and down, and the strokes of the axes.
 ---@class luacl.Pen
@@ -13,7 +13,7 @@ local plot = {}
 ---@field rule string
 
 ---@type luacl.Pen
-plot.BRAILLE = {
+line_plot.BRAILLE = {
   across = 2,
   down = 4,
   mark = function(bits)
@@ -26,7 +26,7 @@ plot.BRAILLE = {
 }
 
 ---@type luacl.Pen
-plot.ASCII = {
+line_plot.ASCII = {
   across = 1,
   down = 1,
   mark = function()
@@ -72,7 +72,7 @@ end
 ---@param level fun(value: number): number from 0 to 1
 ---@param pen luacl.Pen
 ---@return string[]
-function plot.lines(cells, frame, level, pen)
+function line_plot.lines(cells, frame, level, pen)
   local list, height, bits = spans(cells, frame.columns * pen.across, level), frame.rows * pen.down, {}
   for x, span in ipairs(list) do
     if span then
@@ -82,8 +82,8 @@ function plot.lines(cells, frame, level, pen)
         low, high = math.min(low, (span[1] + other[2]) / 2), math.max(high, (span[2] + other[1]) / 2)
       end
       for y = math.floor((1 - high) * (height - 1) + 0.5), math.floor((1 - low) * (height - 1) + 0.5) do
-        local at = math.floor(y / pen.down) * frame.columns + math.floor((x - 1) / pen.across)
-        bits[at] = (bits[at] or 0) + BITS[(x - 1) % pen.across + 1][y % pen.down + 1]
+        local position = math.floor(y / pen.down) * frame.columns + math.floor((x - 1) / pen.across)
+        bits[position] = (bits[position] or 0) + BITS[(x - 1) % pen.across + 1][y % pen.down + 1]
       end
     end
   end
@@ -109,4 +109,4 @@ function plot.lines(cells, frame, level, pen)
   return lines
 end
 
-return plot
+return line_plot

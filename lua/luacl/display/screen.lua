@@ -23,19 +23,19 @@ local OPTIONS = { width = "number", height = "number", min = "number", max = "nu
 local LEAST, MOST = { width = 20, height = 5 }, 1000
 local PLOT_HEIGHT = 13
 
----@param what string
+---@param caller string
 ---@param options table<string, any>
 ---@param name "width"|"height"
 ---@param default integer
 ---@return integer
-local function extent(what, options, name, default)
+local function extent(caller, options, name, default)
   local given = options[name]
   if given == nil then
     return math.max(LEAST[name], math.min(default, MOST))
   elseif not check.whole(given) or given < LEAST[name] or given > MOST then
-    check.mismatch(what .. ": " .. name, ("a whole number from %d to %d"):format(LEAST[name], MOST), given)
+    check.mismatch(caller .. ": " .. name, ("a whole number from %d to %d"):format(LEAST[name], MOST), given)
   end
-  return check.integer(what, name, given)
+  return check.integer(caller, name, given)
 end
 
 ---@param variable string
@@ -47,19 +47,19 @@ local function terminal_extent(variable, measured, usual)
   return set and set > 0 and set or measured > 0 and measured or usual
 end
 
----@param what string
+---@param caller string
 ---@param given any
 ---@return luacl.Screen
-return function(what, given)
-  local options = check.options(what, given, OPTIONS)
+return function(caller, given)
+  local options = check.options(caller, given, OPTIONS)
   for _, name in ipairs { "min", "max" } do
     if options[name] and options[name] - options[name] ~= 0 then
-      check.mismatch(what .. ": " .. name, "a finite number", options[name])
+      check.mismatch(caller .. ": " .. name, "a finite number", options[name])
     end
   end
   if options.min and options.max and options.min >= options.max then
     check.fail(
-      what,
+      caller,
       "min (%s) must be below max (%s)",
       check.describe(options.min),
       check.describe(options.max)
@@ -74,12 +74,12 @@ return function(what, given)
     local kind = os.getenv "COLORTERM"
     color = (kind == "truecolor" or kind == "24bit") and "truecolor" or "256"
   elseif color and color ~= "256" and color ~= "truecolor" then
-    check.mismatch(what .. ": color", 'true, false, "256" or "truecolor"', color)
+    check.mismatch(caller .. ": color", 'true, false, "256" or "truecolor"', color)
   end
   -- One line is left for the prompt.
-  local height = extent(what, options, "height", terminal_extent("LINES", lines, 24) - 1)
+  local height = extent(caller, options, "height", terminal_extent("LINES", lines, 24) - 1)
   return {
-    width = extent(what, options, "width", terminal_extent("COLUMNS", columns, 80)),
+    width = extent(caller, options, "width", terminal_extent("COLUMNS", columns, 80)),
     height = height,
     plot_height = options.height and height or math.min(height, PLOT_HEIGHT),
     min = options.min and options.min + 0.0,

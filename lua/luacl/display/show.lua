@@ -1,13 +1,13 @@
 --- `a:show()`: an Array as a plot, a colour map or a picture, in a terminal's characters.
 
 local check = require "luacl.base.check"
-local element = require "luacl.graph.dtype"
-local paint = require "luacl.display.ansi"
-local plot = require "luacl.display.line_plot"
-local run = require "luacl.engine.eval"
+local DType = require "luacl.graph.dtype"
+local ansi = require "luacl.display.ansi"
+local line_plot = require "luacl.display.line_plot"
+local eval = require "luacl.engine.eval"
 local sample = require "luacl.display.downsample"
 local screen_for = require "luacl.display.screen"
-local shape = require "luacl.graph.shape"
+local Shape = require "luacl.graph.shape"
 
 local floor, max, min = math.floor, math.max, math.min
 
@@ -28,11 +28,11 @@ local NOT_FINITE = { { "nan", "nan" }, { "above", "inf" }, { "below", "-inf" } }
 --- Labels for a scale's ends, with enough digits to tell them apart.
 ---@param low number
 ---@param high number
----@param of luacl.Element
+---@param dtype luacl.DType
 ---@return string, string
-local function labels(low, high, of)
+local function labels(low, high, dtype)
   local function label(value, digits)
-    if of.kind == "bool" and (value == 0 or value == 1) then
+    if dtype.kind == "bool" and (value == 0 or value == 1) then
       return tostring(value == 1)
     end
     return (value % 1 == 0 and math.abs(value) < 1e10 and "%.0f" or "%." .. digits .. "g"):format(value + 0.0)
@@ -45,15 +45,15 @@ local function labels(low, high, of)
 end
 
 ---@param cells luacl.Cell[]
----@param of luacl.Element
+---@param dtype luacl.DType
 ---@param screen luacl.Screen
 ---@return luacl.Scale
-local function scale_of(cells, of, screen)
+local function scale_of(cells, dtype, screen)
   local low, high = math.huge, -math.huge
   for _, cell in ipairs(cells) do
     low, high = min(low, cell.min), max(high, cell.max)
   end
-  if of.kind == "bool" or low > high then
+  if dtype.kind == "bool" or low > high then
     low, high = 0, 1
   end
   low, high = screen.min or min(low, screen.max or low), screen.max or max(high, screen.min or high)
@@ -65,7 +65,7 @@ local function scale_of(cells, of, screen)
     end
     return max(0, min(1, (value / 2 - low / 2) / half))
   end
-  scale.low, scale.high = labels(low, high, of)
+  scale.low, scale.high = labels(low, high, dtype)
   return scale
 end
 
@@ -89,15 +89,15 @@ end
 ---@param screen luacl.Screen
 ---@return string[] lines, string remark
 local function draw_line(sheet, screen)
-  local pen, length = screen.dumb and plot.ASCII or plot.BRAILLE, sheet.counts[2]
+  local pen, length = screen.dumb and line_plot.ASCII or line_plot.BRAILLE, sheet.counts[2]
   -- The labels decide the room that is left, and so the cells.
-  local scale = scale_of(sample(sheet, 1, 1), sheet.element, screen)
+  local scale = scale_of(sample(sheet, 1, 1), sheet.dtype, screen)
   local columns = max(screen.width - max(#scale.low, #scale.high) - 2, 4)
   columns = min(columns, max(8 * (length - 1), 8))
   local cells = sample(sheet, 1, min(length, columns * pen.across))
   local frame = { columns = columns, rows = screen.plot_height - 3, top = scale.high, bottom = scale.low }
   frame.last = ("%.0f"):format(length)
-  return plot.lines(cells, frame, scale.level, pen), oddities(cells)
+  return line_plot.lines(cells, frame, scale.level, pen), oddities(cells)
 end
 
 --- Samples a sheet to fit `lines` of the screen, keeping its proportions, and paints it.
@@ -118,7 +118,7 @@ local function draw_grid(sheet, screen, lines, painter)
   local columns = min(max(floor(width * zoom + 0.5), min(width, thinnest)), screen.width)
   local grid_rows, grid_columns = min(rows, height), min(columns, width)
   local pixel_of = painter(sample(sheet, grid_rows, grid_columns))
-  return paint.lines(rows, columns, function(row, column)
+  return ansi.lines(rows, columns, function(row, column)
     local place = floor((row - 1) * grid_rows / rows) * grid_columns
       + floor((column - 1) * grid_columns / columns)
     return pixel_of(place * channels + 1, row, column)
@@ -131,11 +131,11 @@ end
 local function draw_map(sheet, screen)
   local scale, remark
   local lines = draw_grid(sheet, screen, screen.height - 2, function(cells)
-    scale = scale_of(cells, sheet.element, screen)
+    scale = scale_of(cells, sheet.dtype, screen)
     remark = oddities(cells, function(field)
       return " "
-        .. paint.lines(screen.color and 2 or 1, 1, function()
-          return paint.NOT_FINITE[field]
+        .. ansi.lines(screen.color and 2 or 1, 1, function()
+          return ansi.NOT_FINITE[field]
         end, screen.color)[1]
     end)
     return function(first)
@@ -143,14 +143,14 @@ local function draw_map(sheet, screen)
       for _, kind in ipairs(NOT_FINITE) do
         most = cell[kind[1]] > cell[most] and kind[1] or most
       end
-      return paint.NOT_FINITE[most] or paint.mapped(scale.level(cell.mean))
+      return ansi.NOT_FINITE[most] or ansi.mapped(scale.level(cell.mean))
     end
   end)
   if scale.low == scale.high then
     lines[#lines + 1] = "all " .. scale.low
   else
     local length = max(2, min(screen.color and 24 or 10, screen.width - #scale.low - #scale.high - 4))
-    local bar = paint.bar(length, screen.color)
+    local bar = ansi.bar(length, screen.color)
     lines[#lines + 1] = (screen.color and "%s %s %s" or "%s [%s] %s"):format(scale.low, bar, scale.high)
   end
   return lines, remark
@@ -170,7 +170,7 @@ local function draw_picture(sheet, screen)
       local function channel(number)
         return min(cells[first + number * step].mean + behind, 1)
       end
-      return paint.rgb(channel(0), channel(1), channel(2))
+      return ansi.rgb(channel(0), channel(1), channel(2))
     end
   end)
   return lines, ""
@@ -178,60 +178,60 @@ end
 
 --- The axes of a computed view as scalars: a vector's lanes are a last axis.
 ---@param view luacl.View
----@param of luacl.Element
+---@param dtype luacl.DType
 ---@param lanes? integer
 ---@return integer[] counts, integer[] strides
-local function scalar_axes(view, of, lanes)
-  local counts, strides = shape.copy(view.shape), {}
+local function scalar_axes(view, dtype, lanes)
+  local shape, strides = Shape.copy(view.shape), {}
   for axis, stride in ipairs(view.strides) do
-    strides[axis] = stride * floor(view.element.size / of.size)
+    strides[axis] = stride * floor(view.dtype.size / dtype.size)
   end
-  counts[#counts + 1], strides[#strides + 1] = lanes, lanes and 1
-  return counts, strides
+  shape[#shape + 1], strides[#strides + 1] = lanes, lanes and 1
+  return shape, strides
 end
 
----@param what string
+---@param caller string
 ---@param sheet luacl.Sheet
 ---@param screen luacl.Screen
-local function set_picture_scale(what, sheet, screen)
-  local name = sheet.element.name
+local function set_picture_scale(caller, sheet, screen)
+  local name = sheet.dtype.name
   sheet.black, sheet.white = screen.min or 0, screen.max or WHITE[name]
   if not sheet.white then
-    check.fail(what, "a picture of %s has no white; give it as max, or convert with :astype", name)
+    check.fail(caller, "a picture of %s has no white; give it as max, or convert with :astype", name)
   elseif sheet.black >= sheet.white then
     local black, white = check.describe(sheet.black), check.describe(sheet.white)
-    check.fail(what, "min (%s) must be below max (%s)", black, white)
+    check.fail(caller, "min (%s) must be below max (%s)", black, white)
   end
 end
 
----@param what string
+---@param caller string
 ---@param view luacl.View
 ---@param options? luacl.ShowOptions
 ---@return string
-return function(what, view, options)
-  local screen, of, lanes = screen_for(what, options), view.element, nil
-  local caption = of.name .. " " .. shape.show(view.shape)
-  if of.kind == "blob" then
-    local scalar, count = of.name:match "^(%a+)(%d+)$"
-    if of.type.offsets or not element.named[scalar] then
-      check.fail(what, "an Array of %s cannot be drawn; only scalars and vectors can", of.name)
+return function(caller, view, options)
+  local screen, dtype, lanes = screen_for(caller, options), view.dtype, nil
+  local caption = dtype.name .. " " .. Shape.show(view.shape)
+  if dtype.kind == "opaque" then
+    local scalar, count = dtype.name:match "^(%a+)(%d+)$"
+    if dtype.type.offsets or not DType.named[scalar] then
+      check.fail(caller, "an Array of %s cannot be drawn; only scalars and vectors can", dtype.name)
     end
-    of, lanes = element.named[scalar], floor(tonumber(count) or 0)
+    dtype, lanes = DType.named[scalar], floor(tonumber(count) or 0)
   end
   if view.shape.size == 0 then
     return caption .. ", empty"
   end
-  run.view(view)
-  local counts, strides = scalar_axes(view, of, lanes)
-  local axes = #counts >= 3 and counts[#counts] <= 4 and 3 or min(#counts, 2)
+  eval.view(view)
+  local shape, strides = scalar_axes(view, dtype, lanes)
+  local axes = #shape >= 3 and shape[#shape] <= 4 and 3 or min(#shape, 2)
   local skipped, sheet =
-    #counts - axes, { view = view, element = of, counts = { 1, 1, 1 }, strides = { 0, 0, 0 } }
+    #shape - axes, { view = view, dtype = dtype, counts = { 1, 1, 1 }, strides = { 0, 0, 0 } }
   for axis = 1, axes do
-    local at = axes == 1 and 2 or axis
-    sheet.counts[at], sheet.strides[at] = counts[skipped + axis], strides[skipped + axis]
+    local position = axes == 1 and 2 or axis
+    sheet.counts[position], sheet.strides[position] = shape[skipped + axis], strides[skipped + axis]
   end
   if axes == 3 then
-    set_picture_scale(what, sheet, screen)
+    set_picture_scale(caller, sheet, screen)
   end
   local lines, remark = ({ draw_line, draw_map, draw_picture })[axes](sheet, screen)
   local part = skipped > 0 and (", showing [{1%s}]"):format((", 1"):rep(skipped - 1)) or ""

@@ -2,48 +2,48 @@
 
 local core = require "luacl.core"
 local format = require "luacl.display.format"
-local move = require "luacl.engine.transfer"
-local run = require "luacl.engine.eval"
-local shape = require "luacl.graph.shape"
-local view = require "luacl.engine.view"
+local transfer = require "luacl.engine.transfer"
+local eval = require "luacl.engine.eval"
+local Shape = require "luacl.graph.shape"
+local View = require "luacl.engine.view"
 
 --- The picked elements in one read. An axis with two ranges, which are equally long, is viewed as two axes.
----@param of luacl.View
+---@param view luacl.View
 ---@param picks integer[][][]
 ---@return any[]
-local function fetch(of, picks)
-  run.view(of)
-  local counts, strides, offset, size = {}, {}, of.offset, 1
+local function fetch(view, picks)
+  eval.view(view)
+  local shape, strides, offset, size = {}, {}, view.offset, 1
   local function add(count, stride)
-    counts[#counts + 1], strides[#strides + 1], size = count, stride, size * count
+    shape[#shape + 1], strides[#strides + 1], size = count, stride, size * count
   end
   for axis, ranges in ipairs(picks) do
-    local stride = of.strides[axis]
+    local stride = view.strides[axis]
     offset = offset + (ranges[1][1] - 1) * stride
     if ranges[2] then
       add(2, (ranges[2][1] - ranges[1][1]) * stride)
     end
     add(ranges[1][2] - ranges[1][1] + 1, stride)
   end
-  local host = core.host(of.element.type, size)
-  move.download(view.of(of, shape.unchecked(counts), offset, strides), host)
+  local host = core.host(view.dtype.type, size)
+  transfer.download(View.of(view, Shape.unchecked(shape), offset, strides), host)
   return host:totable()
 end
 
----@param of luacl.View
+---@param view luacl.View
 ---@return string
-return function(of)
-  local fields = of.element.type.fields
-  for at, field in ipairs(fields or {}) do
-    fields[at] = field[1]
+return function(view)
+  local fields = view.dtype.type.fields
+  for i, field in ipairs(fields or {}) do
+    fields[i] = field[1]
   end
   return format {
-    shape = shape.copy(of.shape),
-    type = of.element.name,
-    device = of.home.device_name,
+    shape = Shape.copy(view.shape),
+    type = view.dtype.name,
+    device = view.stream.device_name,
     fields = fields,
     fetch = function(picks)
-      return fetch(of, picks)
+      return fetch(view, picks)
     end,
   }
 end

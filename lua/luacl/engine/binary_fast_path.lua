@@ -7,49 +7,49 @@ local internal = require("luacl.core").internal
 
 local lease, send = internal.lease, internal.launch
 
-local pair = {}
+local fast_path = {}
 
 --- Larger Arrays take the general way, which also checks their size.
 local LARGEST = 2 ^ 20
 
 --- A view of `op` on `x` and `y`, or nil if they do not qualify.
----@param op luacl.Op
+---@param op luacl.Primitive
 ---@param x luacl.View
 ---@param y luacl.View
 ---@return luacl.View?
-function pair.record(op, x, y)
-  local a, b, at, of, counts = x.node, y.node, x.home, x.element, x.shape
+function fast_path.record(op, x, y)
+  local a, b, stream, dtype, shape = x.node, y.node, x.stream, x.dtype, x.shape
   -- Each leaf must be protected, and still on its view's storage.
   if not (a and b and a.packed and b.packed and a.shared and b.shared) then
     return nil
-  elseif a.storage ~= x.storage or b.storage ~= y.storage or y.home ~= at or y.element ~= of then
+  elseif a.storage ~= x.storage or b.storage ~= y.storage or y.stream ~= stream or y.dtype ~= dtype then
     return nil
   end
-  local size = counts.size
-  local alike = y.shape == counts or #counts == 1 and #y.shape == 1 and y.shape.size == size
-  if alike and size > 0 and size <= LARGEST and op.plain[of.kind] then
+  local size = shape.size
+  local alike = y.shape == shape or #shape == 1 and #y.shape == 1 and y.shape.size == size
+  if alike and size > 0 and size <= LARGEST and op.plain[dtype.kind] then
     -- Every field that computing sets is here already, so that the table never grows.
     return {
-      home = at,
-      element = of,
-      shape = counts,
+      stream = stream,
+      dtype = dtype,
+      shape = shape,
       op = op,
       a = a,
       b = b,
       storage = false,
       offset = 0,
-      strides = counts.strides,
+      strides = shape.strides,
     }
   end
   return nil
 end
 
---- Gives a view from `pair.record` a node like any other.
+--- Gives a view from `fast_path.record` a node like any other.
 ---@param view luacl.View
-function pair.expand(view)
+function fast_path.expand(view)
   view.node = {
     op = view.op,
-    element = view.element,
+    dtype = view.dtype,
     shape = view.shape,
     a = view.a,
     b = view.b,
@@ -61,42 +61,42 @@ function pair.expand(view)
 end
 
 --- Notes the kernel that computed a step, if a pair could use it.
----@param at luacl.Home
+---@param stream luacl.Stream
 ---@param step luacl.Node
 ---@param found luacl.PackedKernel
-function pair.learn(at, step, found)
-  local a, b, of = step.a, step.b, step.element
-  if a and b and not step.c and a.storage and b.storage and a.element == of then
-    local known = a == b and at.doubled or at.paired
+function fast_path.learn(stream, step, found)
+  local a, b, dtype = step.a, step.b, step.dtype
+  if a and b and not step.c and a.storage and b.storage and a.dtype == dtype then
+    local known = a == b and stream.doubled or stream.paired
     known[step.op] = known[step.op] or {}
-    known[step.op][of] = found
+    known[step.op][dtype] = found
   end
 end
 
---- Computes a view from `pair.record`, unless its kind is new.
+--- Computes a view from `fast_path.record`, unless its kind is new.
 ---@param view luacl.View
 ---@return luacl.Storage?
-function pair.run(view)
-  local at, of, a, b = view.home, view.element, view.a, view.b
-  local known = (a == b and at.doubled or at.paired)[view.op]
-  local found = known and known[of]
+function fast_path.run(view)
+  local stream, dtype, a, b = view.stream, view.dtype, view.a, view.b
+  local known = (a == b and stream.doubled or stream.paired)[view.op]
+  local found = known and known[dtype]
   if not found then
     return nil
   end
   ---@cast a luacl.Node
   ---@cast b luacl.Node
-  local queue, size = at.queue, view.shape.size
-  local buffer, units = lease(queue, size * of.size), (size + -size % found.span) / found.span
+  local queue, size = stream.queue, view.shape.size
+  local buffer, units = lease(queue, size * dtype.size), (size + -size % found.span) / found.span
   if a == b then
     send(queue, found.kernel, units, found.group, a.storage.buffer, buffer, units, size)
   else
     send(queue, found.kernel, units, found.group, a.storage.buffer, b.storage.buffer, buffer, units, size)
   end
-  local held = { buffer = buffer, size = size }
-  view.storage = held
+  local storage = { buffer = buffer, size = size }
+  view.storage = storage
   view.op = nil
   view.a, view.b = nil, nil
-  return held
+  return storage
 end
 
-return pair
+return fast_path

@@ -2,87 +2,87 @@
 
 local internal = require("luacl.core").internal
 local launch = require "luacl.engine.elementwise"
-local node = require "luacl.graph.node"
-local pair = require "luacl.engine.binary_fast_path"
-local schedule = require "luacl.graph.linearize"
-local shape = require "luacl.graph.shape"
-local storage = require "luacl.engine.storage"
+local Node = require "luacl.graph.node"
+local fast_path = require "luacl.engine.binary_fast_path"
+local linearize = require "luacl.graph.linearize"
+local Shape = require "luacl.graph.shape"
+local Storage = require "luacl.engine.storage"
 
-local run = {}
+local eval = {}
 
 --- Walks `root`, after storing the steps under it that have been computed often enough.
----@param at luacl.Home
+---@param stream luacl.Stream
 ---@param root luacl.Node
 ---@param stores? boolean whether the root is about to be stored
 ---@return luacl.Walk
-function run.walk(at, root, stores)
-  local walk = schedule.walk(root, at.forms, stores)
+function eval.walk(stream, root, stores)
+  local walk = linearize.walk(root, stream.forms, stores)
   while walk.overdue do
     local overdue = walk.overdue ---@cast overdue luacl.Node
-    schedule.done(false)
-    if overdue.shape.size <= at.max_allocation / overdue.element.size then
-      run.node(at, overdue)
+    linearize.done(false)
+    if overdue.shape.size <= stream.max_allocation / overdue.dtype.size then
+      eval.node(stream, overdue)
     else
       overdue.runs = -math.huge
     end
-    walk = schedule.walk(root, at.forms, stores)
+    walk = linearize.walk(root, stream.forms, stores)
   end
   return walk
 end
 
---- Computes `root` into `target`, broadcast to its shape. No leaf may overlap the target.
----@param at luacl.Home
+--- Computes `root` into `output`, broadcast to its shape. No leaf may overlap the target.
+---@param stream luacl.Stream
 ---@param root luacl.Node
----@param target luacl.View|luacl.Node
+---@param output luacl.View|luacl.Node
 ---@param atomic? boolean whether it must take one command, as the target holds an Array's values
-function run.into(at, root, target, atomic)
-  local counts, bytes = target.shape, root.element.size
-  if counts.size == 0 then
+function eval.into(stream, root, output, atomic)
+  local shape, bytes = output.shape, root.dtype.size
+  if shape.size == 0 then
     return
   end
-  local same_size = root.shape == nil or root.shape.size == counts.size
-  local packed = shape.is_packed(counts, target.strides)
-  local buffer, offset, size = target.storage.buffer, target.offset * bytes, counts.size * bytes
-  if packed and same_size and root.storage and shape.is_packed(root.shape, root.strides) then
-    internal.copy(at.queue, root.storage.buffer, root.offset * bytes, buffer, offset, size)
+  local same_size = root.shape == nil or root.shape.size == shape.size
+  local packed = Shape.is_packed(shape, output.strides)
+  local buffer, offset, size = output.storage.buffer, output.offset * bytes, shape.size * bytes
+  if packed and same_size and root.storage and Shape.is_packed(root.shape, root.strides) then
+    internal.copy(stream.queue, root.storage.buffer, root.offset * bytes, buffer, offset, size)
   elseif packed and root.value and (not atomic or internal.fills_at_once(bytes, offset, size)) then
-    internal.fill(at.queue, buffer, root.element.type(root.value), offset, size)
+    internal.fill(stream.queue, buffer, root.dtype.type(root.value), offset, size)
   else
-    local walk = run.walk(at, root)
-    launch.elementwise(at, walk, target, packed and same_size and target.offset == 0)
-    schedule.done(true)
+    local walk = eval.walk(stream, root)
+    launch.elementwise(stream, walk, output, packed and same_size and output.offset == 0)
+    linearize.done(true)
   end
 end
 
 local fresh = { offset = 0 }
 
 --- Computes a step into storage of its own.
----@param at luacl.Home
+---@param stream luacl.Stream
 ---@param root luacl.Node
-function run.node(at, root)
-  local counts = root.shape
-  local held = storage.new(at, root.element, counts)
-  if counts.size > 0 then
-    local walk = run.walk(at, root, true)
-    fresh.storage, fresh.shape, fresh.strides = held, counts, counts.strides
-    launch.elementwise(at, walk, fresh, true)
+function eval.node(stream, root)
+  local shape = root.shape
+  local storage = Storage.new(stream, root.dtype, shape)
+  if shape.size > 0 then
+    local walk = eval.walk(stream, root, true)
+    fresh.storage, fresh.shape, fresh.strides = storage, shape, shape.strides
+    launch.elementwise(stream, walk, fresh, true)
     fresh.storage = false
-    schedule.done(true)
+    linearize.done(true)
   end
-  node.store(root, held)
+  Node.store(root, storage)
 end
 
 --- Makes sure that `view` has storage.
 ---@param view luacl.View
 ---@return luacl.Storage
-function run.view(view)
-  if view.op and not pair.run(view) then
-    pair.expand(view)
+function eval.view(view)
+  if view.op and not fast_path.run(view) then
+    fast_path.expand(view)
   end
   if not view.storage then
     local root = view.node ---@cast root luacl.Node
     if root.op then
-      run.node(view.home, root)
+      eval.node(view.stream, root)
     end
     view.offset, view.strides = root.offset, root.strides
     view.storage = root.storage
@@ -91,23 +91,30 @@ function run.view(view)
 end
 
 --- A view of new storage, whose contents are undefined.
----@param at luacl.Home
----@param of luacl.Element
----@param counts luacl.Shape
+---@param stream luacl.Stream
+---@param dtype luacl.DType
+---@param shape luacl.Shape
 ---@return luacl.View
-function run.allocate(at, of, counts)
-  local held = storage.new(at, of, counts)
-  return { home = at, element = of, shape = counts, storage = held, offset = 0, strides = counts.strides }
+function eval.allocate(stream, dtype, shape)
+  local storage = Storage.new(stream, dtype, shape)
+  return {
+    stream = stream,
+    dtype = dtype,
+    shape = shape,
+    storage = storage,
+    offset = 0,
+    strides = shape.strides,
+  }
 end
 
---- The value of `root`, broadcast to `counts`, in new storage. The node stays as it is.
----@param at luacl.Home
+--- The value of `root`, broadcast to `shape`, in new storage. The node stays as it is.
+---@param stream luacl.Stream
 ---@param root luacl.Node
----@param counts luacl.Shape
+---@param shape luacl.Shape
 ---@return luacl.View
-function run.aside(at, root, counts)
-  local values = run.allocate(at, root.element, counts)
-  run.into(at, root, values)
+function eval.aside(stream, root, shape)
+  local values = eval.allocate(stream, root.dtype, shape)
+  eval.into(stream, root, values)
   return values
 end
 
@@ -115,12 +122,12 @@ end
 ---@param view luacl.View
 ---@param whole? boolean whether they must also be all of their storage
 ---@return luacl.View
-function run.packed(view, whole)
-  storage.sync(run.view(view), view.home, false)
-  if whole and node.is_whole(view) or not whole and shape.is_packed(view.shape, view.strides) then
+function eval.packed(view, whole)
+  Storage.sync(eval.view(view), view.stream, false)
+  if whole and Node.is_whole(view) or not whole and Shape.is_packed(view.shape, view.strides) then
     return view
   end
-  return run.aside(view.home, node.leaf(view), view.shape)
+  return eval.aside(view.stream, Node.leaf(view), view.shape)
 end
 
-return run
+return eval

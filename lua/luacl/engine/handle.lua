@@ -3,13 +3,13 @@
 --- They are tables, except on Lua 5.1 and LuaJIT, where only userdata can have a length.
 
 local check = require "luacl.base.check"
-local element = require "luacl.graph.dtype"
+local DType = require "luacl.graph.dtype"
 
 ---@class luacl.Array
 
 local getmetatable, setmetatable = getmetatable, setmetatable
 
-local object = {}
+local handle = {}
 
 --- The metatable, which luacl.array fills.
 ---@type table<string, any>
@@ -32,14 +32,14 @@ if newproxy then
 
   ---@param view luacl.View
   ---@return luacl.Array
-  function object.wrap(view)
+  function handle.wrap(view)
     return set_environment(newproxy(prototype), view)
   end
 
   --- The view of an Array: nil for any other value, and false once it is released.
   ---@param value any
   ---@return luacl.View|false|nil
-  function object.peek(value)
+  function handle.peek(value)
     if getmetatable(value) == metatable then
       local view = get_environment(value)
       return view ~= RELEASED and view
@@ -48,62 +48,62 @@ if newproxy then
   end
 
   ---@param array luacl.Array
-  function object.release(array)
+  function handle.release(array)
     set_environment(array, RELEASED)
   end
 else
   ---@diagnostic disable: duplicate-set-field
-  function object.wrap(view)
+  function handle.wrap(view)
     return setmetatable({ [VIEW] = view }, metatable)
   end
 
-  function object.peek(value)
+  function handle.peek(value)
     if getmetatable(value) == metatable then
       return value[VIEW]
     end
     return nil
   end
 
-  function object.release(array)
+  function handle.release(array)
     rawset(array, VIEW, false)
   end
 end
 
 metatable.__name = "luacl.Array"
-object.metatable = metatable
+handle.metatable = metatable
 
-local peek = object.peek
+local peek = handle.peek
 
 --- The view of what must be an Array.
----@param what string
+---@param caller string
 ---@param value any
 ---@return luacl.View
-function object.view(what, value)
+function handle.view(caller, value)
   local view = peek(value)
   if view == false then
-    check.fail(what, "the Array was released")
+    check.fail(caller, "the Array was released")
   elseif not view then
-    check.mismatch(what, "an Array", value)
+    check.mismatch(caller, "an Array", value)
   end
   ---@cast view luacl.View
   return view
 end
 
 --- The view of what must be an Array of a scalar type.
----@param what string
+---@param caller string
 ---@param value any
 ---@return luacl.View
-function object.scalars(what, value)
-  local view = object.view(what, value)
-  element.check_scalar(what, view.element)
+function handle.scalars(caller, value)
+  local view = handle.view(caller, value)
+  DType.check_scalar(caller, view.dtype)
   return view
 end
 
 --- An Array's view, or a Lua value that can take part in arithmetic.
----@param what string
+---@param caller string
 ---@param value any
 ---@return luacl.Operand
-function object.operand(what, value)
+function handle.operand(caller, value)
   local kind = type(value)
   if kind == "number" or kind == "boolean" then
     return value
@@ -112,12 +112,12 @@ function object.operand(what, value)
     return value
   elseif peek(value) == nil then
     check.mismatch(
-      what,
+      caller,
       kind == "table" and "an Array (cl.array makes one) or a number" or "an Array or a number",
       value
     )
   end
-  return object.view(what, value)
+  return handle.view(caller, value)
 end
 
-return object
+return handle

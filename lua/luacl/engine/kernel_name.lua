@@ -1,8 +1,8 @@
 --- Names generated kernels by what they compute, for profiles.
 
 local internal = require("luacl.core").internal
-local schedule = require "luacl.graph.linearize"
-local spell = require "luacl.graph.infix"
+local linearize = require "luacl.graph.linearize"
+local infix = require "luacl.graph.infix"
 
 local LONGEST = 60
 local LETTERS = "abcdefghijlm"
@@ -11,17 +11,17 @@ local LETTERS = "abcdefghijlm"
 local VERBS = { fold = "reduce", prefix = "scan" }
 
 --- An expression as text. Arrays are `a`, `b` and so on, and numbers `k`, since one kernel serves them all.
----@param program luacl.Program
+---@param expression luacl.Expression
 ---@return string?
-local function expression(program)
+local function describe(expression)
   local spelt = {}
-  for place, step in ipairs(program.steps) do
+  for place, step in ipairs(expression.steps) do
     local made, operands = { text = "k" }, {}
     for number, from in ipairs(step.operands or {}) do
       operands[number] = spelt[from]
     end
     if step.op then
-      made = spell(step --[[@as any]], operands)
+      made = infix(step --[[@as any]], operands)
     elseif step.leaf then
       made.text = step.position and "index" or LETTERS:sub(step.leaf, step.leaf)
     end
@@ -37,7 +37,7 @@ end
 ---@param caller string
 return function(kernels, verb, caller)
   local module = caller:match "[/\\]algorithm[/\\]([%w_]+)" or caller:match "[/\\]array[/\\]([%w_]+)"
-  local text, several = expression(schedule.program()), next(kernels, (next(kernels))) ~= nil
+  local text, several = describe(linearize.program()), next(kernels, (next(kernels))) ~= nil
   verb = verb or VERBS[module] or module
   if text and verb == "launch" then
     text = text == "a" and "copy(a)" or text

@@ -1,24 +1,24 @@
 --- Records elementwise operations as expressions, checking shapes and types at once.
 
 local check = require "luacl.base.check"
-local element = require "luacl.graph.dtype"
-local home = require "luacl.engine.stream"
-local move = require "luacl.engine.transfer"
-local node = require "luacl.graph.node"
-local ops = require "luacl.graph.primitives"
-local pair = require "luacl.engine.binary_fast_path"
-local run = require "luacl.engine.eval"
-local schedule = require "luacl.graph.linearize"
-local shape = require "luacl.graph.shape"
-local storage = require "luacl.engine.storage"
+local DType = require "luacl.graph.dtype"
+local Stream = require "luacl.engine.stream"
+local transfer = require "luacl.engine.transfer"
+local Node = require "luacl.graph.node"
+local primitives = require "luacl.graph.primitives"
+local fast_path = require "luacl.engine.binary_fast_path"
+local eval = require "luacl.engine.eval"
+local linearize = require "luacl.graph.linearize"
+local Shape = require "luacl.graph.shape"
+local Storage = require "luacl.engine.storage"
 
 --- An Array's view, or a Lua value.
 ---@alias luacl.Operand luacl.View|number|boolean|string
 
-local record = {}
+local lazy = {}
 
-local BOOL, LONG = element.named.bool, element.named.long
-local MAX_NODES, MAX_LEAVES = schedule.MAX_NODES, schedule.MAX_LEAVES
+local BOOL, LONG = DType.named.bool, DType.named.long
+local MAX_NODES, MAX_LEAVES = linearize.MAX_NODES, linearize.MAX_LEAVES
 local CAST = { name = "astype", arity = 1 }
 --- A step that broadcasting would repeat this often, in a result this large, is computed first.
 local REPEATS, LARGE = 16, 2 ^ 16
@@ -26,21 +26,21 @@ local REPEATS, LARGE = 16, 2 ^ 16
 --- The node for a view's value as it is now.
 ---@param view luacl.View
 ---@return luacl.Node
-function record.node(view)
+function lazy.node(view)
   if view.op then
-    pair.expand(view)
+    fast_path.expand(view)
   end
-  local found, held = view.node, view.storage
-  if found and found.shared and (not held or found.storage == held) then
+  local found, storage = view.node, view.storage
+  if found and found.shared and (not storage or found.storage == storage) then
     return found
-  elseif held then
-    storage.sync(held, view.home, false)
-    found = node.leaf(view)
-    view.node = not held.exposed and found or nil
+  elseif storage then
+    Storage.sync(storage, view.stream, false)
+    found = Node.leaf(view)
+    view.node = not storage.escaped and found or nil
   end
   ---@cast found luacl.Node
   if found.storage then
-    node.protect(found, found.storage)
+    Node.protect(found, found.storage)
   end
   found.shared = true
   return found
@@ -49,14 +49,14 @@ end
 --- `view` for expressions that are computed before anything else happens, and so need no protection.
 ---@param view luacl.View
 ---@return luacl.View
-function record.briefly(view)
+function lazy.borrow(view)
   if not view.storage then
     return view
   end
-  storage.sync(view.storage, view.home, false)
-  local leaf = node.leaf(view)
+  Storage.sync(view.storage, view.stream, false)
+  local leaf = Node.leaf(view)
   leaf.shared = true
-  return { home = view.home, element = view.element, shape = view.shape, node = leaf }
+  return { stream = view.stream, dtype = view.dtype, shape = view.shape, node = leaf }
 end
 
 --- Counts the distinct nodes and leaves under `root`.
@@ -79,9 +79,9 @@ local function measure(root, seen)
 end
 
 --- Computes the largest operands of `step` until it fits one kernel.
----@param at luacl.Home
+---@param stream luacl.Stream
 ---@param step luacl.Node
-local function bound(at, step)
+local function bound(stream, step)
   step.weight, step.leaves = measure(step, {})
   if step.weight > MAX_NODES or step.leaves > MAX_LEAVES then
     local largest, most = nil, 0
@@ -91,28 +91,28 @@ local function bound(at, step)
         largest, most = operand, count
       end
     end
-    run.node(at, assert(largest))
-    bound(at, step)
+    eval.node(stream, assert(largest))
+    bound(stream, step)
   end
 end
 
 --- A step on nodes that have the types that `op` needs.
----@param at luacl.Home
----@param op luacl.Op
----@param of luacl.Element
----@param counts luacl.Shape
+---@param stream luacl.Stream
+---@param op luacl.Primitive
+---@param dtype luacl.DType
+---@param shape luacl.Shape
 ---@param a luacl.Node
 ---@param b? luacl.Node
 ---@param c? luacl.Node
 ---@return luacl.Node
-function record.step(at, op, of, counts, a, b, c)
+function lazy.step(stream, op, dtype, shape, a, b, c)
   -- Shared operands count twice here, so `bound` looks closer before it cuts.
   local weight = 1 + (a.op and a.weight or 1) + (b and (b.op and b.weight or 1) or 0)
   local leaves = (a.op and a.leaves or 1) + (b and (b.op and b.leaves or b.value and 0 or 1) or 0)
   local step = {
     op = op,
-    element = of,
-    shape = counts,
+    dtype = dtype,
+    shape = shape,
     a = a,
     b = b,
     weight = weight,
@@ -125,156 +125,162 @@ function record.step(at, op, of, counts, a, b, c)
     step.c, step.weight, step.leaves = c, weight, leaves
   end
   if weight > MAX_NODES or leaves > MAX_LEAVES then
-    bound(at, step)
+    bound(stream, step)
   end
   return step
 end
 
---- The node for `operand` as type `of`.
----@param what string
----@param at luacl.Home
+--- The node for `operand` as type `dtype`.
+---@param caller string
+---@param stream luacl.Stream
 ---@param operand luacl.Operand
----@param of luacl.Element
+---@param dtype luacl.DType
 ---@return luacl.Node
-function record.operand(what, at, operand, of)
+function lazy.operand(caller, stream, operand, dtype)
   if type(operand) ~= "table" then
-    return { element = of, value = element.constant(what, of, operand), walk = 0, slot = 0 }
+    return { dtype = dtype, value = DType.constant(caller, dtype, operand), walk = 0, slot = 0 }
   end
-  local found = record.node(move.near(what, operand, at))
-  if found.element == of then
+  local found = lazy.node(transfer.near(caller, operand, stream))
+  if found.dtype == dtype then
     return found
-  elseif of.kind == "blob" or found.element.kind == "blob" then
-    if of.name == found.element.name and of.size == found.element.size then
-      return record.step(at, CAST, found.element, found.shape, found)
+  elseif dtype.kind == "opaque" or found.dtype.kind == "opaque" then
+    if dtype.name == found.dtype.name and dtype.size == found.dtype.size then
+      return lazy.step(stream, CAST, found.dtype, found.shape, found)
     end
-    check.fail(what, "cannot convert %s to %s", found.element.name, of.name)
+    check.fail(caller, "cannot convert %s to %s", found.dtype.name, dtype.name)
   end
-  home.check_supports(what, at, of)
-  return record.step(at, CAST, of, found.shape, found)
+  Stream.check_supports(caller, stream, dtype)
+  return lazy.step(stream, CAST, dtype, found.shape, found)
 end
 
 ---@param operand? luacl.Operand
 ---@return boolean
 local function is_exposed(operand)
-  return type(operand) == "table" and operand.storage and operand.storage.exposed or false
+  return type(operand) == "table" and operand.storage and operand.storage.escaped or false
 end
 
 --- A view of `step`. It is computed now if it reads memory that the user can write behind luacl's back.
----@param at luacl.Home
+---@param stream luacl.Stream
 ---@param step luacl.Node
 ---@param eager? boolean
 ---@return luacl.View
-function record.view(at, step, eager)
-  local view = { home = at, element = step.element, shape = step.shape, node = step }
+function lazy.view(stream, step, eager)
+  local view = { stream = stream, dtype = step.dtype, shape = step.shape, node = step }
   if eager then
-    run.view(view)
+    eval.view(view)
   end
   return view
 end
 
---- A new Array with the value of `view` as type `of`.
----@param what string
+--- A new Array with the value of `view` as type `dtype`.
+---@param caller string
 ---@param view luacl.View
----@param of luacl.Element
+---@param dtype luacl.DType
 ---@return luacl.View
-function record.convert(what, view, of)
-  local at, found = view.home, record.operand(what, view.home, view, of)
-  return record.view(
-    at,
-    view.element == of and record.step(at, CAST, of, view.shape, found) or found,
+function lazy.convert(caller, view, dtype)
+  local stream, found = view.stream, lazy.operand(caller, view.stream, view, dtype)
+  return lazy.view(
+    stream,
+    view.dtype == dtype and lazy.step(stream, CAST, dtype, view.shape, found) or found,
     is_exposed(view)
   )
 end
 
 --- An Array of `long` whose element at each index is the sum of the index times `strides`.
----@param at luacl.Home
----@param counts luacl.Shape
+---@param stream luacl.Stream
+---@param shape luacl.Shape
 ---@param strides? integer[] by default those that count the elements in order, from 0
 ---@return luacl.View
-function record.positions(at, counts, strides)
-  return record.view(at, record.step(at, CAST, LONG, counts, node.position(counts, strides)))
+function lazy.positions(stream, shape, strides)
+  return lazy.view(stream, lazy.step(stream, CAST, LONG, shape, Node.position(shape, strides)))
 end
 
 --- The type in which `op` computes its operands, apart from a condition.
----@param what string
----@param op luacl.Op
+---@param caller string
+---@param op luacl.Primitive
 ---@param operands luacl.Operand[]
----@return luacl.Element
-function record.common_element(what, op, operands)
+---@return luacl.DType
+function lazy.common_element(caller, op, operands)
   local first = op.selects and 2 or 1
-  local of
-  for at = first, op.arity do
-    local operand = operands[at]
+  local dtype
+  for i = first, op.arity do
+    local operand = operands[i]
     if type(operand) == "table" then
-      element.check_scalar(what, operand.element)
-      of = of and element.promote(of, operand.element) or operand.element
+      DType.check_scalar(caller, operand.dtype)
+      dtype = dtype and DType.promote(dtype, operand.dtype) or operand.dtype
     end
   end
-  for at = first, op.arity do
-    local operand = operands[at]
+  for i = first, op.arity do
+    local operand = operands[i]
     if type(operand) ~= "table" then
-      of = element.with_value(of, operand --[[@as number|boolean|string]])
+      dtype = DType.with_value(dtype, operand --[[@as number|boolean|string]])
     end
   end
-  of = op.floats and element.floating(of) or of
-  if not op.code[of.kind] then
-    check.fail(what, "not defined for %s; convert with :astype", of.name)
+  dtype = op.floats and DType.floating(dtype) or dtype
+  if not op.code[dtype.kind] then
+    check.fail(caller, "not defined for %s; convert with :astype", dtype.name)
   end
-  return of
+  return dtype
 end
 
 --- Records `op` on any operands, of which at least one is a view.
----@param what string
----@param op luacl.Op
+---@param caller string
+---@param op luacl.Primitive
 ---@param operands luacl.Operand[]
 ---@return luacl.View
-function record.apply(what, op, operands)
-  local at, counts, eager
+function lazy.apply(caller, op, operands)
+  local stream, shape, eager
   for _, operand in ipairs(operands) do
     if type(operand) == "table" then
-      local both = shape.broadcast(what, counts or operand.shape, operand.shape)
+      local both = Shape.broadcast(caller, shape or operand.shape, operand.shape)
       if not both then
-        check.fail(what, "shapes %s and %s do not broadcast", shape.show(counts), shape.show(operand.shape))
+        check.fail(caller, "shapes %s and %s do not broadcast", Shape.show(shape), Shape.show(operand.shape))
       end
-      at, counts, eager = at or operand.home, both, eager or is_exposed(operand)
+      stream, shape, eager = stream or operand.stream, both, eager or is_exposed(operand)
     end
   end
-  ---@cast counts luacl.Shape
-  local of, nodes = op.gives or record.common_element(what, op, operands), {}
-  home.check_supports(what, at, of)
+  ---@cast shape luacl.Shape
+  local dtype, nodes = op.gives or lazy.common_element(caller, op, operands), {}
+  Stream.check_supports(caller, stream, dtype)
   for number, operand in ipairs(operands) do
-    local taken = op.takes and op.takes[number] or op.selects and number == 1 and BOOL or of
-    local found = record.operand(what, at, operand, taken)
-    if found.op and counts.size >= LARGE and found.shape.size * REPEATS <= counts.size then
-      run.node(at, found)
+    local taken = op.takes and op.takes[number] or op.selects and number == 1 and BOOL or dtype
+    local found = lazy.operand(caller, stream, operand, taken)
+    if found.op and shape.size >= LARGE and found.shape.size * REPEATS <= shape.size then
+      eval.node(stream, found)
     end
     nodes[number] = found
   end
   -- `pow` is slow and, on some drivers, inexact even here.
-  if op == ops.pow and operands[2] == 2 then
-    op, nodes[2] = ops.mul, nodes[1]
+  if op == primitives.pow and operands[2] == 2 then
+    op, nodes[2] = primitives.mul, nodes[1]
   end
-  return record.view(
-    at,
-    record.step(at, op, op.gives_bool and BOOL or of, counts, nodes[1], nodes[2], nodes[3]),
+  return lazy.view(
+    stream,
+    lazy.step(stream, op, op.gives_bool and BOOL or dtype, shape, nodes[1], nodes[2], nodes[3]),
     eager
   )
 end
 
 --- As `apply` for two views, and quicker when they are alike.
----@param what string
----@param op luacl.Op
+---@param caller string
+---@param op luacl.Primitive
 ---@param x luacl.View
 ---@param y luacl.View
 ---@return luacl.View
-function record.binary(what, op, x, y)
-  local at, of, counts = x.home, x.element, x.shape
-  local exposed = x.storage and x.storage.exposed or y.storage and y.storage.exposed
-  if not exposed and y.home == at and y.element == of and y.shape == counts and op.plain[of.kind] then
-    local step = record.step(at, op, of, counts, record.node(x), record.node(y))
-    return { home = at, element = of, shape = counts, node = step }
+function lazy.binary(caller, op, x, y)
+  local stream, dtype, shape = x.stream, x.dtype, x.shape
+  local exposed = x.storage and x.storage.escaped or y.storage and y.storage.escaped
+  if
+    not exposed
+    and y.stream == stream
+    and y.dtype == dtype
+    and y.shape == shape
+    and op.plain[dtype.kind]
+  then
+    local step = lazy.step(stream, op, dtype, shape, lazy.node(x), lazy.node(y))
+    return { stream = stream, dtype = dtype, shape = shape, node = step }
   end
-  return record.apply(what, op, { x, y })
+  return lazy.apply(caller, op, { x, y })
 end
 
-return record
+return lazy

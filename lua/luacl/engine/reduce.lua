@@ -2,31 +2,31 @@
 
 local check = require "luacl.base.check"
 local folds = require "luacl.codegen.reduce"
-local home = require "luacl.engine.stream"
+local Stream = require "luacl.engine.stream"
 local internal = require("luacl.core").internal
 local launch = require "luacl.engine.elementwise"
 local layout = require "luacl.graph.layout"
-local node = require "luacl.graph.node"
+local Node = require "luacl.graph.node"
 local render = require "luacl.codegen.render"
-local run = require "luacl.engine.eval"
-local schedule = require "luacl.graph.linearize"
-local shape = require "luacl.graph.shape"
-local view = require "luacl.engine.view"
+local eval = require "luacl.engine.eval"
+local linearize = require "luacl.graph.linearize"
+local Shape = require "luacl.graph.shape"
+local View = require "luacl.engine.view"
 
 --- An associative and commutative operation. Kernels are kept under its preamble, or else under itself.
----@class luacl.Fold
----@field op luacl.Op
----@field neutral fun(of: luacl.Element): number|string
+---@class luacl.Reducer
+---@field op luacl.Primitive
+---@field neutral fun(of: luacl.DType): number|string
 ---@field preamble? string for a user's operation, which also takes no vectors
 ---@field scaling? luacl.Scaling for a sum that must stay in range
----@field rest? luacl.Fold what folds its partial results, if not itself
+---@field rest? luacl.Reducer what folds its partial results, if not itself
 
 --- Gives the `scaling.parameters` of a pass in which `items` work-items add up to `terms` each into a total.
 ---@alias luacl.PassArguments fun(terms: integer, items: integer, is_last: boolean): number, number, integer
 
 local fold = {}
 
-local abs, ceil, follow = math.abs, math.ceil, schedule.follow
+local abs, ceil, follow = math.abs, math.ceil, linearize.follow
 
 --- What profiles call a fold by each operation.
 local VERBS = { add = "sum", mul = "prod", minimum = "min", maximum = "max" }
@@ -37,57 +37,59 @@ local SHORTEST_ACROSS = 16
 --- How a fold along vectors shares out an axis of `length`: the chunk, and the kernel's `batch`.
 ---@param length integer
 ---@param lanes integer
----@param tuning luacl.Tuning
+---@param target luacl.Target
 ---@return integer chunk
 ---@return integer batch
-function fold.share(length, lanes, tuning)
-  if tuning.kind == "cpu" then
-    local chunk = lanes * tuning.fold_block * tuning.fold_block
-    return chunk, ceil(tuning.span / math.min(chunk, length))
+function fold.share(length, lanes, target)
+  if target.kind == "cpu" then
+    local chunk = lanes * target.fold_block * target.fold_block
+    return chunk, ceil(target.span / math.min(chunk, length))
   end
   local width = 1
-  while width < tuning.group and width * lanes * 4 < length do
+  while width < target.group and width * lanes * 4 < length do
     width = width * 2
   end
-  return width * lanes * tuning.fold_block, width
+  return width * lanes * target.fold_block, width
 end
 
 --- The work-items for `units` of a fold along vectors.
 ---@param units integer
 ---@param batch integer
----@param tuning luacl.Tuning
+---@param target luacl.Target
 ---@return integer
-function fold.items(units, batch, tuning)
-  return tuning.kind == "cpu" and ceil(units / batch) or units * batch
+function fold.items(units, batch, target)
+  return target.kind == "cpu" and ceil(units / batch) or units * batch
 end
 
----@param at luacl.Home
+---@param stream luacl.Stream
 ---@param walk luacl.Walk
----@param how luacl.Fold
+---@param reducer luacl.Reducer
 ---@param loop luacl.Loop
 ---@param across boolean
 ---@return any
-local function find(at, walk, how, loop, across)
-  local form = follow(follow(follow(follow(walk.form, how.preamble or how), across), loop.index), loop.axes)
+local function find(stream, walk, reducer, loop, across)
+  local form =
+    follow(follow(follow(follow(walk.form, reducer.preamble or reducer), across), loop.index), loop.axes)
   for _, access in ipairs(loop.accesses) do
     form = follow(form, access)
   end
   if not form.kernel then
-    local program = launch.facts(at, walk).program
-    local of = program.steps[#program.steps].element
+    local expression = launch.facts(stream, walk).program
+    local dtype = expression.steps[#expression.steps].dtype
     local folding = {
-      element = of,
-      scaling = how.scaling,
-      parameters = render.parameters(program),
-      preamble = render.preamble(program, loop.lanes) .. "\n" .. (how.preamble or ""),
+      dtype = dtype,
+      scaling = reducer.scaling,
+      parameters = render.parameters(expression),
+      preamble = render.preamble(expression, loop.lanes) .. "\n" .. (reducer.preamble or ""),
       combine = function(a, b, lanes)
-        return render.apply(how.op, of, lanes, a, b)
+        return render.apply(reducer.op, dtype, lanes, a, b)
       end,
       values = function(lanes, place)
-        return render.values(program, lanes, place)
+        return render.values(expression, lanes, place)
       end,
     }
-    form.kernel = home.build(at, folds.source(folding, loop, across, at.tuning), VERBS[how.op.name]).fold
+    form.kernel =
+      Stream.build(stream, folds.source(folding, loop, across, stream.target), VERBS[reducer.op.name]).fold
   end
   return form.kernel
 end
@@ -126,32 +128,32 @@ local function goes_across(axes, folded, main)
 end
 
 --- Folds chunks of one axis of `root`: number `axis`, or if that is nil whichever suits its memory.
----@param at luacl.Home
----@param how luacl.Fold
+---@param stream luacl.Stream
+---@param reducer luacl.Reducer
 ---@param root luacl.Node
 ---@param axis? integer
 ---@param arguments? luacl.PassArguments
 ---@return luacl.View partial with that axis shortened; without `axis`, of any shape
-local function pass(at, how, root, axis, arguments)
-  local walk, tuning = run.walk(at, root), at.tuning
+local function pass(stream, reducer, root, axis, arguments)
+  local walk, target = eval.walk(stream, root), stream.target
   -- The output's strides are filled in below, once the chunk is known.
   local operands = { { shape = {}, offset = 0 }, check.unpack(walk.leaves, 1, walk.leaf_count) }
   local main, axes = principal(operands), layout.axes(root.shape, operands)
   axes = axis and axes or layout.collapse(layout.order(axes, main))
   local folded = axes[axis or #axes]
   local across, length = goes_across(axes, folded, main), folded.count
-  local lanes = how.preamble and 1 or math.max(launch.facts(at, walk).lanes, 4)
-  local chunk, batch = fold.share(length, lanes, tuning)
+  local lanes = reducer.preamble and 1 or math.max(launch.facts(stream, walk).lanes, 4)
+  local chunk, batch = fold.share(length, lanes, target)
   if across then
-    chunk, batch = tuning.fold_run, tuning.kind == "cpu" and ceil(tuning.span / lanes) or 1
+    chunk, batch = target.fold_run, target.kind == "cpu" and ceil(target.span / lanes) or 1
   end
   chunk = math.min(chunk, ceil(length / lanes) * lanes)
 
-  local counts, chunks, kept = {}, { count = ceil(length / chunk) }, {}
+  local shape, chunks, kept = {}, { count = ceil(length / chunk) }, {}
   for number, each in ipairs(axes) do
-    counts[number] = each == folded and chunks.count or each.count
+    shape[number] = each == folded and chunks.count or each.count
   end
-  local partial = run.allocate(at, root.element, shape.unchecked(counts))
+  local partial = eval.allocate(stream, root.dtype, Shape.unchecked(shape))
   for number, each in ipairs(axes) do
     each[1], kept[#kept + 1] = partial.strides[number], each ~= folded and each or nil
   end
@@ -168,13 +170,13 @@ local function pass(at, how, root, axis, arguments)
     index = layout.index_type(root.shape.size, operands),
     lanes = lanes,
     axes = #kept,
-    accesses = layout.accesses(all, inner, operands, tuning.kind == "gpu" and lanes or nil),
+    accesses = layout.accesses(all, inner, operands, target.kind == "gpu" and lanes or nil),
   }
   local list = {}
   local first = launch.gather(walk, list, partial) + 1
-  list[first] = how.neutral(root.element)
+  list[first] = reducer.neutral(root.dtype)
   if arguments then
-    local items = tuning.kind == "gpu" and batch or 1
+    local items = target.kind == "gpu" and batch or 1
     local terms = math.min(ceil(chunk / (items * lanes)) * lanes, length)
     local is_last = (axis and chunks.count or partial.shape.size) == 1
     list[first + 1], list[first + 2], list[first + 3] = arguments(terms, items, is_last)
@@ -193,71 +195,71 @@ local function pass(at, how, root, axis, arguments)
     count = count + 2 + #operands
   end
   list[first + 1], list[first + 2], list[first + 3], list[first + 4] = units, batch, length, chunk
-  local kernel = find(at, walk, how, loop, across)
-  schedule.done(true)
+  local kernel = find(stream, walk, reducer, loop, across)
+  linearize.done(true)
   internal.launch(
-    at.queue,
+    stream.queue,
     kernel,
-    fold.items(units, batch, tuning),
-    tuning.group,
+    fold.items(units, batch, target),
+    target.group,
     check.unpack(list, 1, count)
   )
   return partial
 end
 
 --- Folds what is left of `partial`, which nothing else uses.
----@param how luacl.Fold
+---@param reducer luacl.Reducer
 ---@param partial luacl.View
 ---@param axis? integer
 ---@param arguments? luacl.PassArguments
 ---@return luacl.View
-function fold.rest(how, partial, axis, arguments)
+function fold.rest(reducer, partial, axis, arguments)
   while (axis and partial.shape[axis] or partial.shape.size) > 1 do
     local earlier = partial
-    partial = pass(partial.home, how.rest or how, node.leaf(earlier), axis, arguments)
+    partial = pass(partial.stream, reducer.rest or reducer, Node.leaf(earlier), axis, arguments)
     earlier.storage.buffer:release()
   end
   return partial
 end
 
 --- Folds `root` along `axis`, which is left with length 1, or as a whole into one element.
----@param at luacl.Home
----@param how luacl.Fold
+---@param stream luacl.Stream
+---@param reducer luacl.Reducer
 ---@param root luacl.Node which is not half
 ---@param axis? integer
 ---@param arguments? luacl.PassArguments for a fold with a `scaling`
 ---@return luacl.View
-function fold.run(at, how, root, axis, arguments)
+function fold.run(stream, reducer, root, axis, arguments)
   if root.shape.size > 0 then
-    return fold.rest(how, pass(at, how, root, axis, arguments), axis, arguments)
+    return fold.rest(reducer, pass(stream, reducer, root, axis, arguments), axis, arguments)
   end
-  local counts = axis and shape.copy(root.shape) or {}
-  counts[axis or 1] = 1
-  local result = run.allocate(at, root.element, shape.unchecked(counts))
-  run.into(at, node.constant(root.element, how.neutral(root.element)), result)
+  local shape = axis and Shape.copy(root.shape) or {}
+  shape[axis or 1] = 1
+  local result = eval.allocate(stream, root.dtype, Shape.unchecked(shape))
+  eval.into(stream, Node.constant(root.dtype, reducer.neutral(root.dtype)), result)
   return result
 end
 
 --- The first element of each that `fold.run` would fold into one, for use before anything is written.
----@param at luacl.Home
+---@param stream luacl.Stream
 ---@param root luacl.Node which is not empty
 ---@param axis? integer
 ---@return luacl.Node
-function fold.first(at, root, axis)
+function fold.first(stream, root, axis)
   local lengths = {}
   for number, length in ipairs(root.shape) do
     lengths[number] = axis and number ~= axis and length or 1
   end
-  local counts = shape.unchecked(lengths)
+  local shape = Shape.unchecked(lengths)
   if root.storage and not root.op then
-    return node.leaf(view.of(root --[[@as luacl.View]], counts, root.offset, root.strides))
+    return Node.leaf(View.of(root --[[@as luacl.View]], shape, root.offset, root.strides))
   end
-  local first = run.allocate(at, root.element, counts)
-  local walk = run.walk(at, root)
-  launch.elementwise(at, walk, first, false)
+  local first = eval.allocate(stream, root.dtype, shape)
+  local walk = eval.walk(stream, root)
+  launch.elementwise(stream, walk, first, false)
   -- So small a part is no reason to store the expression.
-  schedule.done(false)
-  return node.leaf(first)
+  linearize.done(false)
+  return Node.leaf(first)
 end
 
 return fold

@@ -1,43 +1,43 @@
 --- Scans packed data along an axis: the totals of its chunks, their scan, and then the chunks themselves.
 
 local check = require "luacl.base.check"
-local home = require "luacl.engine.stream"
+local Stream = require "luacl.engine.stream"
 local internal = require("luacl.core").internal
 local launch = require "luacl.engine.elementwise"
 local layout = require "luacl.graph.layout"
-local node = require "luacl.graph.node"
-local ops = require "luacl.graph.primitives"
+local Node = require "luacl.graph.node"
+local primitives = require "luacl.graph.primitives"
 local render = require "luacl.codegen.render"
-local run = require "luacl.engine.eval"
+local eval = require "luacl.engine.eval"
 local scans = require "luacl.codegen.scan"
-local schedule = require "luacl.graph.linearize"
-local shape = require "luacl.graph.shape"
+local linearize = require "luacl.graph.linearize"
+local Shape = require "luacl.graph.shape"
 
 --- One scan of `rows` × `length` × `columns` elements, along the middle.
 ---@class luacl.Scan
----@field home luacl.Home
----@field how luacl.Fold which need not be commutative
----@field element luacl.Element
+---@field stream luacl.Stream
+---@field reducer luacl.Reducer which need not be commutative
+---@field dtype luacl.DType
 ---@field rows integer
 ---@field length integer
 ---@field columns integer
 
 local prefix = {}
 
-local ceil, follow, unpack = math.ceil, schedule.follow, check.unpack
+local ceil, follow, unpack = math.ceil, linearize.follow, check.unpack
 
----@type luacl.Fold
+---@type luacl.Reducer
 prefix.SUM = {
-  op = ops.add,
+  op = primitives.add,
   -- Only -0 leaves every float as it is: 0 + -0 is 0.
-  neutral = function(of)
-    return of.kind == "float" and -1 / math.huge or 0
+  neutral = function(dtype)
+    return dtype.kind == "float" and -1 / math.huge or 0
   end,
 }
 
----@type luacl.Fold
+---@type luacl.Reducer
 prefix.PRODUCT = {
-  op = ops.mul,
+  op = primitives.mul,
   neutral = function()
     return 1
   end,
@@ -49,15 +49,15 @@ prefix.PRODUCT = {
 ---@return integer
 ---@return integer
 local function share(job, lanes)
-  local tuning = job.home.tuning
+  local target = job.stream.target
   if job.columns > 1 then
-    return tuning.fold_run, tuning.kind == "cpu" and ceil(tuning.span / lanes) or 1
-  elseif tuning.kind == "cpu" then
-    local chunk = lanes * tuning.fold_block * tuning.fold_block
-    return chunk, ceil(tuning.span / math.min(chunk, job.length))
+    return target.fold_run, target.kind == "cpu" and ceil(target.span / lanes) or 1
+  elseif target.kind == "cpu" then
+    local chunk = lanes * target.fold_block * target.fold_block
+    return chunk, ceil(target.span / math.min(chunk, job.length))
   end
-  local width, each = 1, scans.run(job.element, tuning)
-  while width < tuning.group and width * each < job.length do
+  local width, each = 1, scans.run(job.dtype, target)
+  while width < target.group and width * each < job.length do
     width = width * 2
   end
   return width * each, width
@@ -70,11 +70,11 @@ end
 ---@param result luacl.View new storage
 ---@param send fun(name: string, items: integer, ...: any)
 function prefix.passes(job, lanes, result, send)
-  local at, of, rows, length, columns = job.home, job.element, job.rows, job.length, job.columns
+  local stream, dtype, rows, length, columns = job.stream, job.dtype, job.rows, job.length, job.columns
   local chunk, batch = share(job, lanes)
   local chunks, spans = ceil(length / chunk), ceil(columns / lanes)
-  local units, neutral = rows * chunks * spans, job.how.neutral(of)
-  local items = at.tuning.kind == "cpu" and ceil(units / batch) or units * batch
+  local units, neutral = rows * chunks * spans, job.reducer.neutral(dtype)
+  local items = stream.target.kind == "cpu" and ceil(units / batch) or units * batch
   local function pass(name, out, carries)
     send(name, items, out, carries, neutral, units, batch, length, chunk, chunks, columns, spans)
   end
@@ -84,9 +84,9 @@ function prefix.passes(job, lanes, result, send)
     pass("luacl_scan", out, out)
     return
   end
-  local totals = run.allocate(at, of, shape.unchecked { rows, chunks, columns })
+  local totals = eval.allocate(stream, dtype, Shape.unchecked { rows, chunks, columns })
   pass("luacl_totals", totals.storage.buffer, totals.storage.buffer)
-  local carries = assert(prefix.run(at, job.how, node.leaf(totals), totals.shape, 2))
+  local carries = assert(prefix.run(stream, job.reducer, Node.leaf(totals), totals.shape, 2))
   totals.storage.buffer:release()
   pass("luacl_scan", out, carries.storage.buffer)
   carries.storage.buffer:release()
@@ -98,22 +98,22 @@ end
 ---@param leaves luacl.Node[]
 ---@return luacl.ScanLoop?
 local function choose_loop(job, walk, leaves)
-  local tuning, size = job.home.tuning, job.rows * job.length * job.columns
-  local lanes = job.how.preamble and 1 or launch.facts(job.home, walk).lanes
+  local target, size = job.stream.target, job.rows * job.length * job.columns
+  local lanes = job.reducer.preamble and 1 or launch.facts(job.stream, walk).lanes
   local even = job.columns % lanes == 0 or job.columns == 1 and (job.rows == 1 or job.length % lanes == 0)
   local aligned = even
   for _, leaf in ipairs(leaves) do
-    if leaf.shape.size ~= size or not shape.is_packed(leaf.shape, leaf.strides) then
+    if leaf.shape.size ~= size or not Shape.is_packed(leaf.shape, leaf.strides) then
       return nil
     end
     aligned = aligned and leaf.offset % lanes == 0
   end
   return {
     index = layout.index_type(size, leaves),
-    lanes = (aligned or tuning.kind == "cpu") and lanes or 1,
+    lanes = (aligned or target.kind == "cpu") and lanes or 1,
     leaves = #leaves,
     across = job.columns > 1,
-    streamed = even and size * job.element.size >= tuning.streamed_bytes,
+    streamed = even and size * job.dtype.size >= target.streamed_bytes,
   }
 end
 
@@ -122,52 +122,58 @@ end
 ---@param loop luacl.ScanLoop
 ---@return table<string, any>
 local function find(job, walk, loop)
-  local at, how, of = job.home, job.how, job.element
-  local form = follow(follow(walk.form, prefix), how.preamble or how)
+  local stream, reducer, dtype = job.stream, job.reducer, job.dtype
+  local form = follow(follow(walk.form, prefix), reducer.preamble or reducer)
   form = follow(follow(follow(follow(form, loop.across), loop.index), loop.lanes), loop.streamed)
   if not form.kernels then
-    local program = launch.facts(at, walk).program
+    local expression = launch.facts(stream, walk).program
     local folding = {
-      element = of,
-      parameters = render.parameters(program),
-      preamble = render.preamble(program, loop.lanes) .. "\n" .. (how.preamble or ""),
+      dtype = dtype,
+      parameters = render.parameters(expression),
+      preamble = render.preamble(expression, loop.lanes) .. "\n" .. (reducer.preamble or ""),
       combine = function(a, b, lanes)
-        return render.apply(how.op, of, lanes, a, b)
+        return render.apply(reducer.op, dtype, lanes, a, b)
       end,
       values = function(lanes, place)
-        return render.values(program, lanes, place)
+        return render.values(expression, lanes, place)
       end,
     }
-    form.kernels = home.build(at, scans.source(folding, loop, at.tuning))
+    form.kernels = Stream.build(stream, scans.source(folding, loop, stream.target))
   end
   return form.kernels
 end
 
---- The inclusive scan of `root`, seen as having the shape `counts`, along `axis`.
----@param at luacl.Home
----@param how luacl.Fold
+--- The inclusive scan of `root`, seen as having the shape `shape`, along `axis`.
+---@param stream luacl.Stream
+---@param reducer luacl.Reducer
 ---@param root luacl.Node which is not half
----@param counts luacl.Shape
+---@param shape luacl.Shape
 ---@param axis integer
 ---@return luacl.View? result nil if a leaf is not packed, or is broadcast
-function prefix.run(at, how, root, counts, axis)
-  if counts.size == 0 then
-    return run.allocate(at, root.element, counts)
+function prefix.run(stream, reducer, root, shape, axis)
+  if shape.size == 0 then
+    return eval.allocate(stream, root.dtype, shape)
   end
-  local length, columns = counts[axis], counts.strides[axis]
-  local rows = math.floor(counts.size / (length * columns))
-  local job =
-    { home = at, how = how, element = root.element, rows = rows, length = length, columns = columns }
-  local walk = run.walk(at, root)
+  local length, columns = shape[axis], shape.strides[axis]
+  local rows = math.floor(shape.size / (length * columns))
+  local job = {
+    stream = stream,
+    reducer = reducer,
+    dtype = root.dtype,
+    rows = rows,
+    length = length,
+    columns = columns,
+  }
+  local walk = eval.walk(stream, root)
   local leaves = { unpack(walk.leaves, 1, walk.leaf_count) }
   local loop = choose_loop(job, walk, leaves)
   if not loop then
-    schedule.done(false)
+    linearize.done(false)
     return nil
   end
-  local kernels, list, result = find(job, walk, loop), {}, run.allocate(at, root.element, counts)
+  local kernels, list, result = find(job, walk, loop), {}, eval.allocate(stream, root.dtype, shape)
   local own = launch.gather(walk, list, result) - 1
-  schedule.done(true)
+  linearize.done(true)
   prefix.passes(job, loop.lanes, result, function(name, items, ...)
     local sizes = { ... }
     for number, size in ipairs(sizes) do
@@ -176,7 +182,7 @@ function prefix.run(at, how, root, counts, axis)
     for number, leaf in ipairs(leaves) do
       list[own + #sizes + number] = leaf.offset
     end
-    internal.launch(at.queue, kernels[name], items, at.tuning.group, unpack(list))
+    internal.launch(stream.queue, kernels[name], items, stream.target.group, unpack(list))
   end)
   return result
 end

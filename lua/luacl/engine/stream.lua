@@ -3,63 +3,63 @@
 local check = require "luacl.base.check"
 local core = require "luacl.core"
 local label = require "luacl.engine.kernel_name"
-local tuning = require "luacl.codegen.target"
+local Target = require "luacl.codegen.target"
 
 local internal = core.internal
 
----@class luacl.Home
+---@class luacl.Stream
 ---@field queue any a userdata of its own, so that Arrays outlive the script's `queue:release()`
 ---@field key lightuserdata what tells its queue from others
 ---@field device_name string
 ---@field has_double boolean
 ---@field max_allocation integer
 ---@field local_memory integer
----@field tuning luacl.Tuning
+---@field target luacl.Target
 ---@field options string
 ---@field forms table the root of a tree in which each kind of expression finds its kernels
 ---@field kernels table<string, any> by source
----@field paired table<luacl.Op, table<luacl.Element, luacl.PackedKernel>> for one step on two Arrays
----@field doubled table<luacl.Op, table<luacl.Element, luacl.PackedKernel>> for one step on one Array twice
+---@field paired table<luacl.Primitive, table<luacl.DType, luacl.PackedKernel>> for one step on two Arrays
+---@field doubled table<luacl.Primitive, table<luacl.DType, luacl.PackedKernel>> for one step on one Array twice
 ---@field count integer how many kernels are kept
----@field scratch table<luacl.Element, any> a Host for reading one element of each type
----@field rehearse? function takes a stand-in's launches. That has no memory, and its kernels are sources.
+---@field scratch table<luacl.DType, any> a Host for reading one element of each type
+---@field dry_run? function takes a stand-in's launches. That has no memory, and its kernels are sources.
 
-local home = {}
+local Stream = {}
 
 --- How many kernels have been built.
-home.builds = 0
+Stream.builds = 0
 
 --- A script that keeps making new kinds of expression starts afresh after this many.
 local MAX_KERNELS = 1024
 
----@type table<lightuserdata, luacl.Home>
+---@type table<lightuserdata, luacl.Stream>
 local homes = setmetatable({}, { __mode = "v" })
 --- Their queues. Lua 5.1 and LuaJIT drop a finalized userdata from here, but leave its home in `homes` for
 --- one more cycle if another finalized object, such as a Kernel with an Array as its argument, leads to it.
 ---@type table<lightuserdata, any>
 local queues = setmetatable({}, { __mode = "v" })
 --- The last queue asked for, and its home, which keeps its kernels while it has no Arrays.
----@type { queue: any, home: luacl.Home }?
+---@type { queue: any, home: luacl.Stream }?
 local last
 
 --- Forgets which kernel each kind of work has, but not the kernels.
----@param at luacl.Home
-function home.forget_forms(at)
-  at.forms, at.scratch, at.paired, at.doubled = {}, {}, {}, {}
+---@param stream luacl.Stream
+function Stream.forget_forms(stream)
+  stream.forms, stream.scratch, stream.paired, stream.doubled = {}, {}, {}, {}
 end
 
----@param at luacl.Home
-local function forget_kernels(at)
-  home.forget_forms(at)
-  at.kernels, at.count = {}, 0
+---@param stream luacl.Stream
+local function forget_kernels(stream)
+  Stream.forget_forms(stream)
+  stream.kernels, stream.count = {}, 0
 end
 
----@param what string
+---@param caller string
 ---@param queue any a private userdata
----@return luacl.Home
-local function new(what, queue)
+---@return luacl.Stream
+local function new(caller, queue)
   if queue.out_of_order then
-    check.fail(what, "Arrays live on in-order queues, and this one is out of order")
+    check.fail(caller, "Arrays live on in-order queues, and this one is out of order")
   end
   local device = queue.device
   local exact = table.concat(device.single_fp_config, " "):find "correctly_rounded_divide_sqrt"
@@ -69,81 +69,85 @@ local function new(what, queue)
     has_double = device:has "cl_khr_fp64",
     max_allocation = device.max_mem_alloc_size,
     local_memory = device.local_mem_size,
-    tuning = tuning(device),
+    target = Target(device),
     options = exact and "-w -cl-fp32-correctly-rounded-divide-sqrt" or "-w",
   }
-  made.options = made.options .. (made.tuning.kind == "gpu" and " -DLUACL_GPU" or "")
+  made.options = made.options .. (made.target.kind == "gpu" and " -DLUACL_GPU" or "")
   forget_kernels(made)
   return made
 end
 
----@param what string
+---@param caller string
 ---@param queue any
----@return luacl.Home
-function home.of(what, queue)
+---@return luacl.Stream
+function Stream.of(caller, queue)
   if last and queue == last.queue then
-    return last.home
+    return last.stream
   end
   local private, key = internal.private(queue)
-  local found = queues[key] and homes[key] or new(what, private)
+  local found = queues[key] and homes[key] or new(caller, private)
   found.key = key
   homes[key] = found
   queues[key] = found.queue
-  last = { queue = queue, home = found }
+  last = { queue = queue, stream = found }
   return found
 end
 
----@param what string
----@return luacl.Home
-function home.default(what)
-  return home.of(what, check.within(what, core.queue))
+---@param caller string
+---@return luacl.Stream
+function Stream.default(caller)
+  return Stream.of(caller, check.within(caller, core.queue))
 end
 
----@param what string
----@param at luacl.Home
----@param of luacl.Element
-function home.check_supports(what, at, of)
-  if of.name == "double" and not at.has_double then
-    check.fail(what, "%s does not support double (cl_khr_fp64)", at.device_name)
+---@param caller string
+---@param stream luacl.Stream
+---@param dtype luacl.DType
+function Stream.check_supports(caller, stream, dtype)
+  if dtype.name == "double" and not stream.has_double then
+    check.fail(caller, "%s does not support double (cl_khr_fp64)", stream.device_name)
   end
 end
 
 --- The kernels of `source` by name, built once.
----@param at luacl.Home
+---@param stream luacl.Stream
 ---@param source string
 ---@param verb? string what profiles call the work, by default after the caller's module
 ---@return table<string, any>
-function home.build(at, source, verb)
-  local kernels = at.kernels[source]
-  if at.rehearse then
+function Stream.build(stream, source, verb)
+  local kernels = stream.kernels[source]
+  if stream.dry_run then
     return { rows = source, tiles = source }
   elseif not kernels then
-    if at.count >= MAX_KERNELS then
-      forget_kernels(at)
+    if stream.count >= MAX_KERNELS then
+      forget_kernels(stream)
     end
-    local queue = at.queue
-    kernels = queue.context:program(source, { options = at.options, devices = queue.device }):kernels()
+    local queue = stream.queue
+    kernels = queue.context:program(source, { options = stream.options, devices = queue.device }):kernels()
     label(kernels, verb, debug.getinfo(2, "S").source)
-    at.kernels[source], at.count, home.builds = kernels, at.count + 1, home.builds + 1
+    stream.kernels[source], stream.count, Stream.builds = kernels, stream.count + 1, Stream.builds + 1
   end
   return kernels
 end
 
 --- A Host for one element. On a GPU it is pinned, which makes reading it much quicker.
----@param at luacl.Home
----@param of luacl.Element
+---@param stream luacl.Stream
+---@param dtype luacl.DType
 ---@return any
-function home.scratch(at, of)
-  if not at.scratch[of] then
-    local pinned, host =
-      pcall(core.host, of.type, 1, { pinned = at.tuning.kind == "gpu" and at.queue.context or nil })
-    at.scratch[of] = pinned and host or core.host(of.type, 1)
+function Stream.scratch(stream, dtype)
+  if not stream.scratch[dtype] then
+    local pinned, host = pcall(
+      core.host,
+      dtype.type,
+      1,
+      { pinned = stream.target.kind == "gpu" and stream.queue.context or nil }
+    )
+    stream.scratch[dtype] = pinned and host or core.host(dtype.type, 1)
   end
-  return at.scratch[of]
+  return stream.scratch[dtype]
 end
 
 --- Frees the pools and the generated kernels.
-function home.trim()
+function Stream.trim()
   for _, each in pairs(homes) do
     forget_kernels(each)
   end
@@ -152,4 +156,4 @@ function home.trim()
   internal.trim()
 end
 
-return home
+return Stream

@@ -2,21 +2,21 @@
 
 local check = require "luacl.base.check"
 local core = require "luacl.core"
-local home = require "luacl.engine.stream"
-local run = require "luacl.engine.eval"
-local storage = require "luacl.engine.storage"
+local Stream = require "luacl.engine.stream"
+local eval = require "luacl.engine.eval"
+local Storage = require "luacl.engine.storage"
 
 local internal = core.internal
 
-local move = {}
+local transfer = {}
 
---- Calls a transfer of the core's, whose errors name no function, and names `what` in them.
----@param what? string
+--- Calls a transfer of the core's, whose errors name no function, and names `caller` in them.
+---@param caller? string
 ---@param fn function
 ---@param ... any
 ---@return any
-local function transfer(what, fn, ...)
-  if not what then
+local function call_as(caller, fn, ...)
+  if not caller then
     return fn(...)
   end
   local ok, result = pcall(fn, ...)
@@ -27,7 +27,7 @@ local function transfer(what, fn, ...)
     and result:match "%[CL_[%u_]+%]$"
     and result:gsub("^.-:%d+: ", "", 1)
   if message then
-    check.fail(what, "%s", message)
+    check.fail(caller, "%s", message)
   end
   error(result, 0)
 end
@@ -36,13 +36,13 @@ end
 ---@param view luacl.View
 ---@param host any
 ---@param given? boolean whether nobody else has the Host, so that there is no need to wait for the copy
----@param what? string the function to name in errors, for a Host of the user's
+---@param caller? string the function to name in errors, for a Host of the user's
 ---@return luacl.View
-function move.upload(view, host, given, what)
+function transfer.upload(view, host, given, caller)
   if given then
-    internal.upload(view.home.queue, view.storage.buffer, host)
+    internal.upload(view.stream.queue, view.storage.buffer, host)
   else
-    transfer(what, internal.write, view.home.queue, view.storage.buffer, host, { event = false })
+    call_as(caller, internal.write, view.stream.queue, view.storage.buffer, host, { event = false })
   end
   return view
 end
@@ -51,70 +51,71 @@ end
 ---@param view luacl.View
 ---@param host any
 ---@param async? boolean
----@param what? string the function to name in errors, for a Host of the user's
+---@param caller? string the function to name in errors, for a Host of the user's
 ---@return any
-function move.download(view, host, async, what)
-  local source, bytes = run.packed(view), view.element.size
+function transfer.download(view, host, async, caller)
+  local source, bytes = eval.packed(view), view.dtype.size
   local offset = view.shape.size > 0 and source.offset * bytes or 0
   local options = { offset = offset, async = async, event = async or false }
-  return (transfer(what, internal.read, view.home.queue, source.storage.buffer, host, options))
+  return (call_as(caller, internal.read, view.stream.queue, source.storage.buffer, host, options))
 end
 
 --- The element at `offset` of a view's storage, as a Lua value.
 ---@param view luacl.View
 ---@param offset integer
 ---@return any
-function move.element(view, offset)
-  local at, held = view.home, run.view(view)
-  local host = home.scratch(at, view.element)
-  storage.sync(held, at, false)
-  internal.read(at.queue, held.buffer, host, { offset = offset * view.element.size, event = false })
+function transfer.read_element(view, offset)
+  local stream, storage = view.stream, eval.view(view)
+  local host = Stream.scratch(stream, view.dtype)
+  Storage.sync(storage, stream, false)
+  internal.read(stream.queue, storage.buffer, host, { offset = offset * view.dtype.size, event = false })
   return host[1]
 end
 
----@param a luacl.Home
----@param b luacl.Home
+---@param a luacl.Stream
+---@param b luacl.Stream
 ---@return boolean
 local function share_context(a, b)
   return a.queue.context == b.queue.context
 end
 
---- A copy of `view` on the queue of `at`, in any context.
----@param what string
+--- A copy of `view` on the queue of `stream`, in any context.
+---@param caller string
 ---@param view luacl.View
----@param at luacl.Home
+---@param stream luacl.Stream
 ---@return luacl.View
-function move.to(what, view, at)
-  home.check_supports(what, at, view.element)
-  if not share_context(view.home, at) then
-    local host = core.host(view.element.type, view.shape.size)
-    move.download(view, host)
-    return move.upload(run.allocate(at, view.element, view.shape), host, true)
+function transfer.to(caller, view, stream)
+  Stream.check_supports(caller, stream, view.dtype)
+  if not share_context(view.stream, stream) then
+    local host = core.host(view.dtype.type, view.shape.size)
+    transfer.download(view, host)
+    return transfer.upload(eval.allocate(stream, view.dtype, view.shape), host, true)
   end
-  local source, copy, bytes = run.packed(view), run.allocate(at, view.element, view.shape), view.element.size
+  local source, copy, bytes =
+    eval.packed(view), eval.allocate(stream, view.dtype, view.shape), view.dtype.size
   if view.shape.size > 0 then
-    local done = storage.lend(source.storage, view.home, at.queue, false)
+    local done = Storage.lend(source.storage, view.stream, stream.queue, false)
     local size = view.shape.size * bytes
-    internal.copy(at.queue, source.storage.buffer, source.offset * bytes, copy.storage.buffer, 0, size)
+    internal.copy(stream.queue, source.storage.buffer, source.offset * bytes, copy.storage.buffer, 0, size)
     done()
   end
   return copy
 end
 
---- `view` where commands of `at` can read it. Only `:to` crosses contexts.
----@param what string
+--- `view` where commands of `stream` can read it. Only `:to` crosses contexts.
+---@param caller string
 ---@param view luacl.View
----@param at luacl.Home
+---@param stream luacl.Stream
 ---@return luacl.View
-function move.near(what, view, at)
-  if view.home == at then
+function transfer.near(caller, view, stream)
+  if view.stream == stream then
     return view
-  elseif not share_context(view.home, at) then
+  elseif not share_context(view.stream, stream) then
     local format =
       "the Arrays are in different contexts, on %s and on %s; move one with :to [CL_INVALID_CONTEXT]"
-    check.fail(what, format, at.device_name, view.home.device_name)
+    check.fail(caller, format, stream.device_name, view.stream.device_name)
   end
-  return move.to(what, view, at)
+  return transfer.to(caller, view, stream)
 end
 
-return move
+return transfer

@@ -7,10 +7,10 @@
 --- changes the Array.
 
 local internal = require("luacl.core").internal
-local node = require "luacl.graph.node"
-local run = require "luacl.engine.eval"
-local shape = require "luacl.graph.shape"
-local storage = require "luacl.engine.storage"
+local Node = require "luacl.graph.node"
+local eval = require "luacl.engine.eval"
+local Shape = require "luacl.graph.shape"
+local Storage = require "luacl.engine.storage"
 
 local write = {}
 
@@ -20,24 +20,24 @@ local MAX_READERS = 32
 --- A copy of several leaves starts at a multiple of this many elements, so that their vectors stay aligned.
 local ALIGNMENT = 16
 
---- Moves leaves of `held` to other memory: in one copy if they lie close together, else each to its own.
----@param at luacl.Home
----@param held luacl.Storage
+--- Moves leaves of `storage` to other memory: in one copy if they lie close together, else each to its own.
+---@param stream luacl.Stream
+---@param storage luacl.Storage
 ---@param leaves luacl.Node[]
-local function evict(at, held, leaves)
-  local least, greatest, total = held.size, 0, 0
+local function evict(stream, storage, leaves)
+  local least, greatest, total = storage.size, 0, 0
   for _, leaf in ipairs(leaves) do
-    local first, last = node.extent(leaf)
+    local first, last = Node.extent(leaf)
     least, greatest, total = math.min(least, first), math.max(greatest, last), total + leaf.shape.size
   end
-  local is_lost = #leaves > 0 and internal.is_lost(held.buffer)
+  local is_lost = #leaves > 0 and internal.is_lost(storage.buffer)
   if is_lost or #leaves > 1 and total > greatest - least then
-    local of, start = leaves[1].element, least - least % ALIGNMENT
-    local copy = storage.new(at, of, shape.unchecked { greatest + 1 - start })
+    local dtype, start = leaves[1].dtype, least - least % ALIGNMENT
+    local copy = Storage.new(stream, dtype, Shape.unchecked { greatest + 1 - start })
     if is_lost then
-      internal.share_loss(copy.buffer, held.buffer)
+      internal.share_loss(copy.buffer, storage.buffer)
     else
-      internal.copy(at.queue, held.buffer, start * of.size, copy.buffer, 0, copy.size * of.size)
+      internal.copy(stream.queue, storage.buffer, start * dtype.size, copy.buffer, 0, copy.size * dtype.size)
     end
     for _, leaf in ipairs(leaves) do
       internal.update(leaf, { storage = copy, offset = leaf.offset - start })
@@ -45,7 +45,7 @@ local function evict(at, held, leaves)
     return
   end
   for _, leaf in ipairs(leaves) do
-    local copy = run.aside(at, leaf, leaf.shape)
+    local copy = eval.aside(stream, leaf, leaf.shape)
     internal.update(leaf, { storage = copy.storage, offset = 0, strides = copy.strides, packed = true })
   end
 end
@@ -53,52 +53,52 @@ end
 --- Readies `view` for a write, by moving the leaves that overlap it to other memory.
 ---@param view luacl.View
 function write.detach(view)
-  local held = run.view(view)
-  storage.sync(held, view.home, false)
+  local storage = eval.view(view)
+  Storage.sync(storage, view.stream, false)
   view.node = nil
-  if not held.readers then
+  if not storage.readers then
     return
   end
-  local least, greatest = node.extent(view)
-  local readers, overlapping, others = node.readers(held), {}, {}
+  local least, greatest = Node.extent(view)
+  local readers, overlapping, others = Node.readers(storage), {}, {}
   for _, leaf in ipairs(readers) do
-    local first, last = node.extent(leaf)
+    local first, last = Node.extent(leaf)
     table.insert(first <= greatest and last >= least and overlapping or others, leaf)
   end
   local is_crowded = #others > MAX_READERS
-  evict(view.home, held, is_crowded and readers or overlapping)
-  node.set_readers(held, is_crowded and {} or others)
+  evict(view.stream, storage, is_crowded and readers or overlapping)
+  Node.set_readers(storage, is_crowded and {} or others)
 end
 
 --- Gives all of `view` a new buffer with the value of `root`, and leaves the old one to the expressions.
 ---@param view luacl.View
 ---@param root luacl.Node
 local function replace(view, root)
-  local held, values = run.view(view), run.aside(view.home, root, view.shape)
-  storage.sync(held, view.home, false)
-  local old = { buffer = held.buffer, size = held.size }
-  for _, leaf in ipairs(node.readers(held)) do
+  local storage, values = eval.view(view), eval.aside(view.stream, root, view.shape)
+  Storage.sync(storage, view.stream, false)
+  local old = { buffer = storage.buffer, size = storage.size }
+  for _, leaf in ipairs(Node.readers(storage)) do
     leaf.storage = old
   end
-  held.buffer = values.storage.buffer
-  held.readers, held.visits, view.node = nil, nil, nil
+  storage.buffer = values.storage.buffer
+  storage.readers, storage.visits, view.node = nil, nil, nil
 end
 
 --- Overwrites `view` with the expression `root`.
 ---@param view luacl.View
 ---@param root luacl.Node
 function write.assign(view, root)
-  local held, is_whole = run.view(view), node.is_whole(view)
-  if is_whole and not held.exposed and held.readers and next(held.readers) then
+  local storage, is_whole = eval.view(view), Node.is_whole(view)
+  if is_whole and not storage.escaped and storage.readers and next(storage.readers) then
     replace(view, root)
     return
-  elseif is_whole and internal.is_lost(held.buffer) then
+  elseif is_whole and internal.is_lost(storage.buffer) then
     -- The core lets no kernel at lost values, as it cannot tell that this one replaces them all. A copy does.
-    root = node.leaf(run.aside(view.home, root, view.shape))
+    root = Node.leaf(eval.aside(view.stream, root, view.shape))
   end
   write.detach(view)
-  storage.sync(held, view.home, true)
-  run.into(view.home, root, view, true)
+  Storage.sync(storage, view.stream, true)
+  eval.into(view.stream, root, view, true)
 end
 
 return write

@@ -3,19 +3,19 @@
 local check = require "luacl.base.check"
 local core = require "luacl.core"
 
----@class luacl.Element
+---@class luacl.DType
 ---@field name string
 ---@field type any the core's Type
 ---@field size integer
----@field kind "bool"|"int"|"uint"|"float"|"blob" a blob is a vector or a struct, which is only moved
+---@field kind "bool"|"int"|"uint"|"float"|"opaque" a blob is a vector or a struct, which is only moved
 ---@field stored string its OpenCL C type in memory
 ---@field computed string its OpenCL C type in an expression
 ---@field align integer
 
-local element = {}
+local DType = {}
 
----@type table<string, luacl.Element>
-element.named = {}
+---@type table<string, luacl.DType>
+DType.named = {}
 
 for name, kind in pairs {
   bool = "bool",
@@ -32,7 +32,7 @@ for name, kind in pairs {
   double = "float",
 } do
   local type, stored = core.type(name), name == "bool" and "uchar" or name
-  element.named[name] = {
+  DType.named[name] = {
     name = name,
     type = type,
     size = type.size,
@@ -43,20 +43,20 @@ for name, kind in pairs {
   }
 end
 
-local named = element.named
+local named = DType.named
 
----@type table<any, luacl.Element>
+---@type table<any, luacl.DType>
 local blobs = setmetatable({}, { __mode = "v" })
 
 --- The element type for a Type or its name.
----@param what string
+---@param caller string
 ---@param value any
----@return luacl.Element
-function element.of(what, value)
+---@return luacl.DType
+function DType.of(caller, value)
   if named[value] then
     return named[value]
   end
-  local type = check.within(what .. ": type", core.type, value)
+  local type = check.within(caller .. ": type", core.type, value)
   local known = check.is(type, "Type") and type == (named[type.name] or {}).type and named[type.name]
     or blobs[type]
   if not known then
@@ -67,7 +67,7 @@ function element.of(what, value)
       type = type,
       size = type.size,
       align = align,
-      kind = "blob",
+      kind = "opaque",
       stored = stored,
       computed = stored,
     }
@@ -77,21 +77,21 @@ function element.of(what, value)
 end
 
 --- Refuses vectors and structs.
----@param what string
----@param of luacl.Element
-function element.check_scalar(what, of)
-  if of.kind == "blob" then
-    check.fail(what, "an Array of %s has no arithmetic and no order; only scalar types have", of.name)
+---@param caller string
+---@param dtype luacl.DType
+function DType.check_scalar(caller, dtype)
+  if dtype.kind == "opaque" then
+    check.fail(caller, "an Array of %s has no arithmetic and no order; only scalar types have", dtype.name)
   end
 end
 
 local SIGNED = { [2] = named.short, [4] = named.int, [8] = named.long, [16] = named.double }
 
 --- The type in which two Arrays' elements meet.
----@param a luacl.Element
----@param b luacl.Element
----@return luacl.Element
-function element.promote(a, b)
+---@param a luacl.DType
+---@param b luacl.DType
+---@return luacl.DType
+function DType.promote(a, b)
   if a.kind == b.kind then
     return a.size >= b.size and a or b
   elseif a.kind == "float" or b.kind == "bool" then
@@ -107,25 +107,25 @@ function element.promote(a, b)
 end
 
 --- The type in which elements meet a Lua value. Without elements, it is the value's own default.
----@param of luacl.Element?
+---@param dtype luacl.DType?
 ---@param value number|boolean|string
----@return luacl.Element
-function element.with_value(of, value)
+---@return luacl.DType
+function DType.with_value(dtype, value)
   if type(value) == "boolean" then
-    return of or named.bool
-  elseif of and of.kind == "float" then
-    return of
+    return dtype or named.bool
+  elseif dtype and dtype.kind == "float" then
+    return dtype
   elseif type(value) == "number" and not check.is_integer(value) then
     return named.float
   end
-  return of and of.kind ~= "bool" and of or named.long
+  return dtype and dtype.kind ~= "bool" and dtype or named.long
 end
 
 --- The type in which elements are computed where a float is needed.
----@param of luacl.Element
----@return luacl.Element
-function element.floating(of)
-  return of.kind == "float" and of or named.float
+---@param dtype luacl.DType
+---@return luacl.DType
+function DType.floating(dtype)
+  return dtype.kind == "float" and dtype or named.float
 end
 
 --- The finite values that surely fit each type, which need no closer look.
@@ -134,28 +134,28 @@ local GREATEST = { bool = 1, char = 127, uchar = 255, short = 32767, ushort = 65
 GREATEST.uint, GREATEST.long, GREATEST.ulong, GREATEST.float = 2 ^ 32 - 1, 2 ^ 53, 2 ^ 53, 3e38
 LEAST.double, GREATEST.double, GREATEST.half = -math.huge, math.huge, -1
 
----@param of luacl.Element a scalar type
+---@param dtype luacl.DType a scalar type
 ---@param value any
 ---@return boolean
-function element.surely_fits(of, value)
+function DType.surely_fits(dtype, value)
   return type(value) == "number"
-    and value >= (LEAST[of.name] or 0)
-    and value <= GREATEST[of.name]
-    and (of.kind == "float" or value % 1 == 0)
+    and value >= (LEAST[dtype.name] or 0)
+    and value <= GREATEST[dtype.name]
+    and (dtype.kind == "float" or value % 1 == 0)
 end
 
 --- Checks that a Lua value fits a scalar type, and gives it as a kernel argument of the computed type.
----@param what string
----@param of luacl.Element
+---@param caller string
+---@param dtype luacl.DType
 ---@param value any
 ---@return number|string
-function element.constant(what, of, value)
+function DType.constant(caller, dtype, value)
   if type(value) == "boolean" then
     return value and 1 or 0
-  elseif element.surely_fits(of, value) then
+  elseif DType.surely_fits(dtype, value) then
     return value
   end
-  return check.within(what, of.type, value).value
+  return check.within(caller, dtype.type, value).value
 end
 
-return element
+return DType

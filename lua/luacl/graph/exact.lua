@@ -64,13 +64,13 @@ local function as_integer(value)
   return (number < 0 and "-" or "") .. digits(value)
 end
 
----@param of luacl.Element
+---@param dtype luacl.DType
 ---@param value number
 ---@return number below
 ---@return number above
 ---@return boolean holds
-local function bracket_float(of, value)
-  local greatest, overflowing = FLOAT_LIMITS[of.name][1], FLOAT_LIMITS[of.name][2]
+local function bracket_float(dtype, value)
+  local greatest, overflowing = FLOAT_LIMITS[dtype.name][1], FLOAT_LIMITS[dtype.name][2]
   if value >= overflowing and value < HUGE then
     return greatest, HUGE, false
   elseif value <= -overflowing and value > -HUGE then
@@ -81,16 +81,16 @@ end
 
 --- The values of a type that are nearest to `value` on each side, and whether the type holds `value`
 --- itself. A float type holds all that it can round, and no integer is on either side of NaN.
----@param of luacl.Element
+---@param dtype luacl.DType
 ---@param value luacl.Number
 ---@return luacl.Number? below
 ---@return luacl.Number? above
 ---@return boolean holds
-function exact.bracket(of, value)
-  if of.kind == "float" then
-    return bracket_float(of, tonumber(value) --[[@as number]])
+function exact.bracket(dtype, value)
+  if dtype.kind == "float" then
+    return bracket_float(dtype, tonumber(value) --[[@as number]])
   end
-  local least, greatest = exact.LIMITS[of.name][1], exact.LIMITS[of.name][2]
+  local least, greatest = exact.LIMITS[dtype.name][1], exact.LIMITS[dtype.name][2]
   if value ~= value then
     return nil, nil, false
   elseif exact.less(value, least) then
@@ -105,8 +105,8 @@ function exact.bracket(of, value)
 end
 
 --- Whether converting each value of the type `from` to the type `to`, which is no narrower, keeps it.
----@param from luacl.Element
----@param to luacl.Element
+---@param from luacl.DType
+---@param to luacl.DType
 ---@return boolean
 function exact.converts(from, to)
   return from.kind == "float" or to.kind ~= "float" or 8 * from.size <= exact.PRECISION[to.name]

@@ -22,7 +22,7 @@ local function held(operand, least)
   return (operand.bind or ATOM) < least and "(" .. operand.text .. ")" or operand.text
 end
 
----@param step { op: luacl.Op, element: luacl.Element }
+---@param step { op: luacl.Primitive, element: luacl.DType }
 ---@param operands luacl.Spelt[]
 ---@return luacl.Spelt
 return function(step, operands)
@@ -37,6 +37,6 @@ return function(step, operands)
   for number, operand in ipairs(operands) do
     texts[number] = operand.text
   end
-  name = name == "astype" and step.element.name or name:gsub(" ", "_")
+  name = name == "astype" and step.dtype.name or name:gsub(" ", "_")
   return { text = ("%s(%s)"):format(name, table.concat(texts, ", ")) }
 end

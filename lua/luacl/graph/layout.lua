@@ -9,17 +9,17 @@ local layout = {}
 --- Offsets below this leave room for a kernel's own sums in 32 bits.
 local NARROW_LIMIT = 2 ^ 31 - 2 ^ 24
 
---- The axes of `counts`, with the strides of each of `operands` broadcast to them.
----@param counts integer[]
+--- The axes of `shape`, with the strides of each of `operands` broadcast to them.
+---@param shape integer[]
 ---@param operands { shape: integer[], strides: integer[] }[]
 ---@return luacl.Axis[]
-function layout.axes(counts, operands)
+function layout.axes(shape, operands)
   local axes = {}
-  for number = 1, #counts do
-    local axis = { count = counts[number] }
-    for at, operand in ipairs(operands) do
-      local own = number - #counts + #operand.shape
-      axis[at] = own >= 1 and operand.shape[own] ~= 1 and operand.strides[own] or 0
+  for number = 1, #shape do
+    local axis = { count = shape[number] }
+    for i, operand in ipairs(operands) do
+      local own = number - #shape + #operand.shape
+      axis[i] = own >= 1 and operand.shape[own] ~= 1 and operand.strides[own] or 0
     end
     axes[number] = axis
   end
@@ -32,11 +32,11 @@ end
 ---@return luacl.Axis[]
 function layout.order(axes, operand)
   for next = 2, #axes do
-    local axis, at = axes[next], next
-    while at > 1 and math.abs(axes[at - 1][operand]) < math.abs(axis[operand]) do
-      axes[at], at = axes[at - 1], at - 1
+    local axis, position = axes[next], next
+    while position > 1 and math.abs(axes[position - 1][operand]) < math.abs(axis[operand]) do
+      axes[position], position = axes[position - 1], position - 1
     end
-    axes[at] = axis
+    axes[position] = axis
   end
   return axes
 end
@@ -78,17 +78,17 @@ end
 ---@return luacl.Access[]
 function layout.accesses(axes, inner, operands, lanes)
   local aligned = lanes ~= nil
-  for at = 1, aligned and #inner or 0 do
-    if inner[at] == 1 then
-      aligned = aligned and operands[at].offset % lanes == 0
+  for i = 1, aligned and #inner or 0 do
+    if inner[i] == 1 then
+      aligned = aligned and operands[i].offset % lanes == 0
       for _, axis in ipairs(axes) do
-        aligned = aligned and (axis == inner or axis[at] % lanes == 0)
+        aligned = aligned and (axis == inner or axis[i] % lanes == 0)
       end
     end
   end
   local accesses = {}
-  for at, stride in ipairs(inner) do
-    accesses[at] = stride == 1 and (aligned and "aligned" or "unit") or stride == 0 and "same" or "strided"
+  for i, stride in ipairs(inner) do
+    accesses[i] = stride == 1 and (aligned and "aligned" or "unit") or stride == 0 and "same" or "strided"
   end
   return accesses
 end
@@ -98,9 +98,9 @@ end
 ---@param operands { storage: luacl.Storage? }[]
 ---@return "int"|"long"
 function layout.index_type(size, operands)
-  for at = 1, #operands do
-    local held = operands[at].storage
-    size = math.max(size, held and held.size or 0)
+  for i = 1, #operands do
+    local storage = operands[i].storage
+    size = math.max(size, storage and storage.size or 0)
   end
   return size < NARROW_LIMIT and "int" or "long"
 end

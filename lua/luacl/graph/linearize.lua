@@ -15,23 +15,23 @@ local check = require "luacl.base.check"
 ---@field overdue? luacl.Node a step that has been computed often enough to be worth storing
 
 --- An expression as plain data, which is all that rendering sees.
----@class luacl.Program
+---@class luacl.Expression
 ---@field steps luacl.Step[] the last is the result
 ---@field leaves luacl.Step[]
 ---@field constants luacl.Step[]
 
 ---@class luacl.Step
----@field element luacl.Element
----@field op? luacl.Op
+---@field dtype luacl.DType
+---@field op? luacl.Primitive
 ---@field operands? integer[] places in `steps`
 ---@field leaf? integer its place in `leaves`
 ---@field position? boolean whether the leaf has no memory
 ---@field constant? integer its place in `constants`
 
-local schedule = {}
+local linearize = {}
 
 --- The bounds of one kernel. They keep compiling quick, and the arguments within every driver's limit.
-schedule.MAX_NODES, schedule.MAX_LEAVES = 96, 12
+linearize.MAX_NODES, linearize.MAX_LEAVES = 96, 12
 --- How many kernels may compute a step before it is stored.
 local MAX_RUNS = 2
 
@@ -39,7 +39,7 @@ local LEAF, POSITION, CONSTANT = {}, {}, {}
 
 local nodes, leaves, constants = {}, {}, {}
 --- The walk under way.
-schedule.current = { nodes = nodes, leaves = leaves, constants = constants }
+linearize.current = { nodes = nodes, leaves = leaves, constants = constants }
 local number, count, leaf_count, constant_count = 0, 0, 0, 0
 local size, flat, overdue, exempt, active
 
@@ -56,7 +56,7 @@ local function follow(form, token)
   return following
 end
 
-schedule.follow = follow
+linearize.follow = follow
 
 ---@param node luacl.Node
 ---@param form table
@@ -90,7 +90,7 @@ local function visit(node, form)
   count = count + 1
   nodes[count], node.walk, node.slot = node, number, count
   form = form[token] or follow(form, token)
-  return form[node.element] or follow(form, node.element)
+  return form[node.dtype] or follow(form, node.dtype)
 end
 
 --- Whether a function further up the call stack has the walk in a variable.
@@ -100,7 +100,7 @@ local function is_in_use()
   while debug.getinfo(level, "l") do
     local slot, name, value = 0, "", nil ---@type integer, string?, any
     while name do
-      if name == "walk" and rawequal(value, schedule.current) then
+      if name == "walk" and rawequal(value, linearize.current) then
         return true
       end
       slot = slot + 1
@@ -112,21 +112,21 @@ local function is_in_use()
 end
 
 --- Walks the expression under `root`. Keep the result in a variable called `walk` while its lists are needed,
---- and then call `schedule.done`.
+--- and then call `linearize.done`.
 ---@param root luacl.Node
 ---@param forms table
 ---@param stores? boolean whether the root is about to be stored
 ---@return luacl.Walk
-function schedule.walk(root, forms, stores)
+function linearize.walk(root, forms, stores)
   -- A finalizer can run in the middle of a walk, whose lists another would spoil. An error can leave a walk
   -- unfinished too, so the call stack has to tell the two apart.
   if active then
     if is_in_use() then
       check.fail("Array", "a finalizer cannot compute an Array while it interrupts the computing of another")
     end
-    schedule.done(false)
+    linearize.done(false)
   end
-  local walk = schedule.current
+  local walk = linearize.current
   active, exempt = true, stores and root
   number, count, leaf_count, constant_count = number + 1, 0, 0, 0
   size, flat, overdue = root.shape and root.shape.size, true, nil
@@ -138,8 +138,8 @@ end
 
 --- Lets go of the last walk's nodes and form, and counts a run for its steps if a kernel `ran`.
 ---@param ran boolean
-function schedule.done(ran)
-  local walk = schedule.current
+function linearize.done(ran)
+  local walk = linearize.current
   for slot = 1, count do
     local node = nodes[slot]
     if ran and node.shared then
@@ -152,12 +152,12 @@ function schedule.done(ran)
 end
 
 --- The last walk as a program.
----@return luacl.Program
-function schedule.program()
+---@return luacl.Expression
+function linearize.program()
   local program = { steps = {}, leaves = {}, constants = {} }
   for slot = 1, count do
     local node = nodes[slot]
-    local step = { element = node.element, op = node.op }
+    local step = { dtype = node.dtype, op = node.op }
     if node.op then
       step.operands = { node.a.slot, node.b and node.b.slot, node.c and node.c.slot }
     elseif node.strides then
@@ -172,4 +172,4 @@ function schedule.program()
   return program
 end
 
-return schedule
+return linearize

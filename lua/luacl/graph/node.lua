@@ -3,8 +3,8 @@
 --- An error can come between any two instructions, even those of one assignment. So wherever a node or a view
 --- changes its kind, the field that tells the kind is set last, by itself.
 
-local element = require "luacl.graph.dtype"
-local shape = require "luacl.graph.shape"
+local DType = require "luacl.graph.dtype"
+local Shape = require "luacl.graph.shape"
 
 --- One of four things:
 --- - a step, with an `op` and the operands `a`, `b` and `c`;
@@ -12,9 +12,9 @@ local shape = require "luacl.graph.shape"
 --- - a position, a leaf without storage, whose value is the place that it would read;
 --- - a constant, with a `value` and no shape.
 ---@class luacl.Node
----@field element luacl.Element
+---@field dtype luacl.DType
 ---@field shape luacl.Shape
----@field op? luacl.Op
+---@field op? luacl.Primitive
 ---@field a? luacl.Node
 ---@field b? luacl.Node
 ---@field c? luacl.Node
@@ -32,45 +32,45 @@ local shape = require "luacl.graph.shape"
 
 --- The state of an Array: a view of storage, or a `node` that has not been computed.
 ---@class luacl.View
----@field home luacl.Home
----@field element luacl.Element
+---@field stream luacl.Stream
+---@field dtype luacl.DType
 ---@field shape luacl.Shape
 ---@field storage? luacl.Storage
 ---@field offset? integer
 ---@field strides? integer[]
----@field op? luacl.Op with `a` and `b`, stands for the node: see luacl.engine.binary_fast_path
+---@field op? luacl.Primitive with `a` and `b`, stands for the node: see luacl.engine.binary_fast_path
 ---@field a? luacl.Node
 ---@field b? luacl.Node
 ---@field node? luacl.Node for a view of storage, its leaf, until a write moves that elsewhere
 
-local node = {}
+local Node = {}
 
 local WEAK_KEYS = { __mode = "k" }
 
 --- Whether a view or leaf is all of its storage, in order.
 ---@param view luacl.View|luacl.Node
 ---@return boolean
-function node.is_whole(view)
+function Node.is_whole(view)
   return view.offset == 0
     and view.shape.size == view.storage.size
-    and shape.is_packed(view.shape, view.strides)
+    and Shape.is_packed(view.shape, view.strides)
 end
 
---- Notes that `leaf` must keep its value when `held`, its storage, is written to.
+--- Notes that `leaf` must keep its value when `storage`, its storage, is written to.
 ---@param leaf luacl.Node
----@param held luacl.Storage
-function node.protect(leaf, held)
-  held.readers = held.readers or setmetatable({}, WEAK_KEYS)
-  held.readers[leaf] = true
+---@param storage luacl.Storage
+function Node.protect(leaf, storage)
+  storage.readers = storage.readers or setmetatable({}, WEAK_KEYS)
+  storage.readers[leaf] = true
 end
 
---- The protected leaves that read the buffer of `held`. After a write that was cut short, not all do.
----@param held luacl.Storage
+--- The protected leaves that read the buffer of `storage`. After a write that was cut short, not all do.
+---@param storage luacl.Storage
 ---@return luacl.Node[]
-function node.readers(held)
+function Node.readers(storage)
   local leaves = {}
-  for leaf in pairs(held.readers or {}) do
-    if leaf.storage.buffer == held.buffer and leaf.shape.size > 0 then
+  for leaf in pairs(storage.readers or {}) do
+    if leaf.storage.buffer == storage.buffer and leaf.shape.size > 0 then
       leaves[#leaves + 1] = leaf
     end
   end
@@ -78,62 +78,62 @@ function node.readers(held)
 end
 
 --- Protects only `leaves` from now on. They get a new table, since an old one never shrinks.
----@param held luacl.Storage
+---@param storage luacl.Storage
 ---@param leaves luacl.Node[]
-function node.set_readers(held, leaves)
+function Node.set_readers(storage, leaves)
   local readers = {}
   for _, leaf in ipairs(leaves) do
     readers[leaf] = true
   end
-  held.readers = #leaves > 0 and setmetatable(readers, WEAK_KEYS) or nil
+  storage.readers = #leaves > 0 and setmetatable(readers, WEAK_KEYS) or nil
 end
 
 --- A leaf on what `view` sees, not yet protected.
 ---@param view luacl.View|luacl.Node
 ---@return luacl.Node
-function node.leaf(view)
+function Node.leaf(view)
   return {
-    element = view.element,
+    dtype = view.dtype,
     shape = view.shape,
     storage = view.storage,
     offset = view.offset,
     strides = view.strides,
-    packed = node.is_whole(view),
+    packed = Node.is_whole(view),
     walk = 0,
     slot = 0,
   }
 end
 
----@param of luacl.Element
+---@param dtype luacl.DType
 ---@param value number|string which fits that type
 ---@return luacl.Node
-function node.constant(of, value)
-  return { element = of, value = value, walk = 0, slot = 0 }
+function Node.constant(dtype, value)
+  return { dtype = dtype, value = value, walk = 0, slot = 0 }
 end
 
 --- A position, whose value at each index is the sum of the index times `strides`.
----@param counts luacl.Shape
+---@param shape luacl.Shape
 ---@param strides? integer[] by default those that count the elements in order, from 0
 ---@return luacl.Node
-function node.position(counts, strides)
-  local of = element.named.long
+function Node.position(shape, strides)
+  local dtype = DType.named.long
   return {
-    element = of,
-    shape = counts,
+    dtype = dtype,
+    shape = shape,
     offset = 0,
-    strides = strides or counts.strides,
+    strides = strides or shape.strides,
     packed = not strides,
   }
 end
 
---- Turns a step into a leaf on all of `held`, which has its value.
+--- Turns a step into a leaf on all of `storage`, which has its value.
 ---@param step luacl.Node
----@param held luacl.Storage
-function node.store(step, held)
+---@param storage luacl.Storage
+function Node.store(step, storage)
   step.offset, step.strides, step.packed = 0, step.shape.strides, true
-  step.storage = held
+  step.storage = storage
   if step.shared then
-    node.protect(step, held)
+    Node.protect(step, storage)
   end
   step.op = nil
   step.a, step.b, step.c = nil, nil, nil
@@ -143,7 +143,7 @@ end
 ---@param view luacl.View|luacl.Node
 ---@return integer
 ---@return integer
-function node.extent(view)
+function Node.extent(view)
   local least, greatest = view.offset, view.offset
   for axis, stride in ipairs(view.strides) do
     local reach = (view.shape[axis] - 1) * stride
@@ -152,4 +152,4 @@ function node.extent(view)
   return least, greatest
 end
 
-return node
+return Node

@@ -4,14 +4,14 @@
 --- type `$T`, the unsigned type of that size `$U`, the one that integers wrap in `$W` and the size
 --- in `$bits`.
 
----@class luacl.Op
+---@class luacl.Primitive
 ---@field name string
 ---@field arity integer
 ---@field floats? boolean whether it computes integers as floats
 ---@field gives_bool? boolean its code is then a comparison
 ---@field selects? boolean whether the first operand is a condition, which takes no part in the typing
----@field takes? luacl.Element[] the type of each operand, where they do not meet in one
----@field gives? luacl.Element the type of the result, with `takes`
+---@field takes? luacl.DType[] the type of each operand, where they do not meet in one
+---@field gives? luacl.DType the type of the result, with `takes`
 ---@field code? table<string, string> by kind of element; a conversion has none
 ---@field render? fun(lanes: integer, names: string[], access?: luacl.Access): string in place of `code`;
 --- `access` is that of the first operand, if it is a position
@@ -19,8 +19,8 @@
 ---@field preamble? fun(lanes: integer): string[] the functions that its code calls
 ---@field plain? table<string, boolean> the kinds of element that it takes and gives unconverted
 
----@type table<string, luacl.Op>
-local ops = {}
+---@type table<string, luacl.Primitive>
+local primitives = {}
 
 ---@param name string
 ---@param arity integer
@@ -43,7 +43,7 @@ local function define(name, arity, code, traits)
   for kind in pairs(op.gives_bool and {} or op.code) do
     op.plain[kind] = kind == "float" or not op.floats
   end
-  ops[name] = op
+  primitives[name] = op
 end
 
 --- Signed overflow is undefined in C, so integers are computed unsigned.
@@ -147,4 +147,4 @@ for arity, names in ipairs(MATH) do
   end
 end
 
-return ops
+return primitives

@@ -1,98 +1,98 @@
 --- Shapes: checking, broadcasting and printing. A shape is never changed once made, so Arrays share it.
 
-local answer = require "luacl.base.printable"
+local printable = require "luacl.base.printable"
 local check = require "luacl.base.check"
 
 ---@class luacl.Shape: { [integer]: integer }
 ---@field size integer the count of elements
 ---@field strides integer[] those of contiguous data
 
-local shape = {}
+local Shape = {}
 
-shape.MAX_AXES = 8
+Shape.MAX_AXES = 8
 local MAX_SIZE = 2 ^ 53
 
----@param counts integer[]
+---@param shape integer[]
 ---@return string
-function shape.show(counts)
+function Shape.show(shape)
   local parts = {}
-  for axis = 1, #counts do
-    parts[axis] = ("%.0f"):format(counts[axis])
+  for axis = 1, #shape do
+    parts[axis] = ("%.0f"):format(shape[axis])
   end
   return "{" .. table.concat(parts, ", ") .. "}"
 end
 
---- Makes a shape of `counts`, which it takes over.
----@param counts integer[]
+--- Makes a shape of `shape`, which it takes over.
+---@param shape integer[]
 ---@return luacl.Shape
-function shape.unchecked(counts)
+function Shape.unchecked(shape)
   local size, strides = 1, {}
-  for axis = #counts, 1, -1 do
-    strides[axis], size = size, size * counts[axis]
+  for axis = #shape, 1, -1 do
+    strides[axis], size = size, size * shape[axis]
   end
-  ---@cast counts luacl.Shape
-  counts.size, counts.strides = size, strides
-  return counts
+  ---@cast shape luacl.Shape
+  shape.size, shape.strides = size, strides
+  return shape
 end
 
 --- As `unchecked`, within the limits of an Array.
----@param what string
----@param counts integer[]
+---@param caller string
+---@param shape integer[]
 ---@return luacl.Shape
-function shape.new(what, counts)
-  if #counts < 1 or #counts > shape.MAX_AXES then
-    check.fail(what, "an Array has 1 to %d axes, not %d", shape.MAX_AXES, #counts)
+function Shape.new(caller, shape)
+  if #shape < 1 or #shape > Shape.MAX_AXES then
+    check.fail(caller, "an Array has 1 to %d axes, not %d", Shape.MAX_AXES, #shape)
   end
   -- A float cannot wrap around.
   local size = 1.0
-  for axis = 1, #counts do
-    size = size * math.max(counts[axis], 1)
+  for axis = 1, #shape do
+    size = size * math.max(shape[axis], 1)
   end
   if size > MAX_SIZE then
-    check.fail(what, "shape %s has more than 2^53 elements", shape.show(counts))
+    check.fail(caller, "shape %s has more than 2^53 elements", Shape.show(shape))
   end
-  return shape.unchecked(counts)
+  return Shape.unchecked(shape)
 end
 
 --- The counts that a user gave, as one number or a list.
----@param what string
+---@param caller string
 ---@param value any
 ---@param least integer
 ---@return integer[]
-function shape.counts(what, value, least)
+function Shape.counts(caller, value, least)
   if type(value) == "number" then
-    return { check.integer(what, "shape", value, least) }
-  elseif not answer.is_plain(value) then
-    check.mismatch(what .. ": shape", "a count or a list of counts", value)
+    return { check.integer(caller, "shape", value, least) }
+  elseif not printable.is_plain(value) then
+    check.mismatch(caller .. ": shape", "a count or a list of counts", value)
   end
-  local counts, keys = {}, 0
+  local shape, keys = {}, 0
   for _ in pairs(value) do
     keys = keys + 1
-    if keys > shape.MAX_AXES then
-      check.fail(what, "an Array has at most %d axes", shape.MAX_AXES)
+    if keys > Shape.MAX_AXES then
+      check.fail(caller, "an Array has at most %d axes", Shape.MAX_AXES)
     end
-    counts[keys] = check.integer(what, "shape", value[keys], least)
+    shape[keys] = check.integer(caller, "shape", value[keys], least)
   end
-  return counts
+  return shape
 end
 
----@param what string
+---@param caller string
 ---@param value any
 ---@return luacl.Shape
-function shape.parse(what, value)
-  return shape.new(what, shape.counts(what, value, 0))
+function Shape.parse(caller, value)
+  return Shape.new(caller, Shape.counts(caller, value, 0))
 end
 
----@param counts integer[]
+---@param shape integer[]
 ---@return integer[]
-function shape.copy(counts)
-  return { check.unpack(counts, 1, #counts) }
+function Shape.copy(shape)
+  return { check.unpack(shape, 1, #shape) }
 end
 
 ---@param a integer[]
 ---@param b integer[]
 ---@return boolean
-function shape.equal(a, b)
+function Shape.equal(a, b)
   if #a ~= #b then
     return false
   end
@@ -105,50 +105,50 @@ function shape.equal(a, b)
 end
 
 --- The shape that two broadcast to, or nil. It is one of the two where it can be.
----@param what string
+---@param caller string
 ---@param a luacl.Shape
 ---@param b luacl.Shape
 ---@return luacl.Shape?
-function shape.broadcast(what, a, b)
-  if shape.equal(a, b) then
+function Shape.broadcast(caller, a, b)
+  if Shape.equal(a, b) then
     return a
   end
-  local counts, axes = {}, math.max(#a, #b)
+  local shape, axes = {}, math.max(#a, #b)
   for axis = 1, axes do
     local x, y = a[axis - axes + #a] or 1, b[axis - axes + #b] or 1
     if x ~= y and x ~= 1 and y ~= 1 then
       return nil
     end
-    counts[axis] = x == 1 and y or x
+    shape[axis] = x == 1 and y or x
   end
-  return shape.equal(counts, a) and a or shape.equal(counts, b) and b or shape.new(what, counts)
+  return Shape.equal(shape, a) and a or Shape.equal(shape, b) and b or Shape.new(caller, shape)
 end
 
---- Checks an axis of `of`, where -1 is the last.
----@param what string
----@param of integer[]
+--- Checks an axis of `shape`, where -1 is the last.
+---@param caller string
+---@param shape integer[]
 ---@param value any
 ---@return integer
-function shape.axis(what, of, value)
-  local given = check.integer(what, "axis", value)
-  local axis = given < 0 and #of + 1 + given or given
-  if axis < 1 or axis > #of then
-    check.fail(what, "axis %d is out of range for shape %s", given, shape.show(of))
+function Shape.axis(caller, shape, value)
+  local given = check.integer(caller, "axis", value)
+  local axis = given < 0 and #shape + 1 + given or given
+  if axis < 1 or axis > #shape then
+    check.fail(caller, "axis %d is out of range for shape %s", given, Shape.show(shape))
   end
   return axis
 end
 
---- Whether `strides` lay the elements of `of` side by side, in order.
----@param of luacl.Shape
+--- Whether `strides` lay the elements of `shape` side by side, in order.
+---@param shape luacl.Shape
 ---@param strides integer[]
 ---@return boolean
-function shape.is_packed(of, strides)
-  for axis = 1, strides == of.strides and 0 or #of do
-    if of[axis] > 1 and strides[axis] ~= of.strides[axis] then
-      return of.size == 0
+function Shape.is_packed(shape, strides)
+  for axis = 1, strides == shape.strides and 0 or #shape do
+    if shape[axis] > 1 and strides[axis] ~= shape.strides[axis] then
+      return shape.size == 0
     end
   end
   return true
 end
 
-return shape
+return Shape

@@ -164,8 +164,8 @@ local function metatables(cl)
         reach(type(key) == "string" and each)
       end
     else
-      for at = 1, debug.getinfo(value, "u").nups do
-        reach((select(2, debug.getupvalue(value, at))))
+      for i = 1, debug.getinfo(value, "u").nups do
+        reach((select(2, debug.getupvalue(value, i))))
       end
     end
   end

@@ -39,9 +39,9 @@ local function about_name(name)
     return about_other_name(name)
   end
   local paragraphs, others = page.of(found[1]), {}
-  for at = 2, #found do
-    local each = found[at]
-    others[at - 1] = each.title and each.title:lower()
+  for i = 2, #found do
+    local each = found[i]
+    others[i - 1] = each.title and each.title:lower()
       or api.label(each) .. (each.name == "" and "(...)" or "")
   end
   paragraphs[#paragraphs + 1] = others[1] and fill("See also: " .. table.concat(others, ", "), "", "  ")

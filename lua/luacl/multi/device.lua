@@ -1,9 +1,9 @@
 --- One of several devices that work together, with a context of its own, so that platforms may mix.
 
-local answer = require "luacl.base.printable"
+local printable = require "luacl.base.printable"
 local check = require "luacl.base.check"
 local core = require "luacl.core"
-local history = require "luacl.multi.timings"
+local timings = require "luacl.multi.timings"
 
 local member = {}
 
@@ -32,52 +32,52 @@ local FRESH = 0.1
 ---@field piece luacl.Piece? what a team's call last gave it, until that is seen to end
 ---@field slots table<integer, luacl.Slot>? the buffers that a team keeps between calls
 
----@param what string
+---@param caller string
 ---@param wanted any
 ---@return any[]
-local function matching(what, wanted)
+local function matching(caller, wanted)
   if check.is(wanted, "Device") then
     return { wanted }
   elseif wanted ~= nil and type(wanted) ~= "string" and type(wanted) ~= "number" then
-    check.mismatch(what, "a Device, a selector or a list of them", wanted)
+    check.mismatch(caller, "a Device, a selector or a list of them", wanted)
   end
   local devices = {}
-  for _, device in ipairs(check.within(what, core.devices, wanted)) do
+  for _, device in ipairs(check.within(caller, core.devices, wanted)) do
     devices[#devices + 1] = not core.internal.traits(device).outdated and device or nil
   end
   -- With no match, cl.device says what there is, or what to install.
-  return devices[1] and devices or { check.within(what, core.device, wanted) }
+  return devices[1] and devices or { check.within(caller, core.device, wanted) }
 end
 
 --- The members for a Device, a selector or a list of either; for nil, all devices. A selector stands
 --- for all its matches, and a device that is named twice joins once.
----@param what string
+---@param caller string
 ---@param wanted any
 ---@return luacl.Member[]
-function member.choose(what, wanted)
+function member.choose(caller, wanted)
   local list, length = { wanted }, 1
-  if answer.is_plain(wanted) then
+  if printable.is_plain(wanted) then
     list, length = wanted, 0
     for _ in pairs(list) do
       length = length + 1
     end
     for i = 1, math.max(length, 1) do
       if list[i] == nil then
-        check.mismatch(what, "a list of one or more Devices or selectors", wanted)
+        check.mismatch(caller, "a list of one or more Devices or selectors", wanted)
       end
     end
   end
   local members, seen, twins, namesakes = {}, {}, {}, {}
   for i = 1, length do
-    for _, device in ipairs(matching(what, list[i])) do
+    for _, device in ipairs(matching(caller, list[i])) do
       if not seen[device] then
-        local key, name, on_cpu = history.device_key(device), device.name, device.type == "cpu"
+        local key, name, on_cpu = timings.device_key(device), device.name, device.type == "cpu"
         seen[device], twins[key], namesakes[name] = true, (twins[key] or 0) + 1, (namesakes[name] or 0) + 1
         local is_remote = (name .. device.version):lower():find("remote", 1, true) ~= nil
         members[#members + 1] = {
           device = device,
           label = name,
-          key = history.key(key, twins[key]),
+          key = timings.key(key, twins[key]),
           on_cpu = on_cpu,
           remote = is_remote,
           in_host = on_cpu and device.host_unified_memory ~= false and not is_remote,
@@ -189,14 +189,14 @@ end
 ---@field key string for this kernel on this device, in the history
 
 --- Builds a kernel on each member, and leaves out those where that fails. It is an error if all do.
----@param what string
+---@param caller string
 ---@param members luacl.Member[]
 ---@param method "program"|"program_file"
 ---@param source any
 ---@param options any those of a Program but `devices`, and `name`
 ---@return luacl.Built[] built, table<any, string> errors by Device
-function member.build(what, members, method, source, options)
-  local name, passed = check.options(what, options, member.BUILD_OPTIONS).name, {}
+function member.build(caller, members, method, source, options)
+  local name, passed = check.options(caller, options, member.BUILD_OPTIONS).name, {}
   for key, value in pairs(options or {}) do
     if key ~= "name" then
       passed[key] = value
@@ -214,7 +214,7 @@ function member.build(what, members, method, source, options)
       end
       open(each)
       local kernel = each.context[method](each.context, source, passed):kernel(name)
-      local key = history.key(history.kernel_key(kernel), each.key)
+      local key = timings.key(timings.kernel_key(kernel), each.key)
       each.heard = core.clock()
       built[#built + 1] = { member = each, kernel = kernel, key = key }
     end)
@@ -223,7 +223,7 @@ function member.build(what, members, method, source, options)
     end
   end
   if not built[1] then
-    check.fail(what, "no device could build the kernel; %s", member.report(members, errors))
+    check.fail(caller, "no device could build the kernel; %s", member.report(members, errors))
   end
   return built, errors
 end

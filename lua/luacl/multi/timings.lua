@@ -6,7 +6,7 @@ local core = require "luacl.core"
 
 local internal = core.internal
 
-local history = {}
+local timings = {}
 
 local HEADER = "luacl history 1\n"
 --- A key's first two digits name its file, so these bound the folder without it ever being listed.
@@ -108,7 +108,7 @@ end
 --- One key for a list of strings and numbers. Keep it: making one costs more than using it.
 ---@param ... string|number
 ---@return string
-function history.key(...)
+function timings.key(...)
   local parts = { ... }
   for i, part in ipairs(parts) do
     local text = type(part) == "number" and ("%.17g"):format(part) or part
@@ -120,28 +120,28 @@ end
 --- Equal devices have equal keys. A team tells them apart by their places: see luacl.multi.device.
 ---@param device any
 ---@return string
-function history.device_key(device)
-  return history.key(device.name, device.platform.name, device.driver_version, device.max_compute_units)
+function timings.device_key(device)
+  return timings.key(device.name, device.platform.name, device.driver_version, device.max_compute_units)
 end
 
 --- A key for a Kernel's code: its name, its source with headers and defines, and its build options.
 ---@param kernel any
 ---@return string
-function history.kernel_key(kernel)
+function timings.kernel_key(kernel)
   local program = kernel.program
   local code = program.source or program.il or table.concat(program.binaries or {})
-  return history.key(kernel.name, code, program:build_info(program.devices[1]).options or "")
+  return timings.key(kernel.name, code, program:build_info(program.devices[1]).options or "")
 end
 
 --- The numbers under `key`, or nil. Do not change the list, and check that its values make sense.
 ---@param key string
 ---@return number[]?
-function history.get(key)
+function timings.get(key)
   return entries_beside(key)[key]
 end
 
 --- Writes now what `put` has put off.
-function history.flush()
+function timings.flush()
   local files = unsaved
   unsaved = {}
   for name, fresh in pairs(files) do
@@ -153,7 +153,7 @@ end
 --- `save_if_due`, or when the Lua state closes.
 ---@param key string
 ---@param numbers number[]
-function history.put(key, numbers)
+function timings.put(key, numbers)
   assert(#numbers <= MAX_NUMBERS, "too many numbers for the history")
   for _, number in ipairs(numbers) do
     assert(is_finite(number), "the history holds only finite numbers")
@@ -164,18 +164,18 @@ function history.put(key, numbers)
 end
 
 --- Flushes, ever more rarely. It is cheap enough to call after each launch.
-function history.save_if_due()
+function timings.save_if_due()
   if next(unsaved) and core.clock() >= due then
-    history.flush()
+    timings.flush()
     due, pause = core.clock() + pause, math.min(pause * 2, LONGEST_PAUSE)
   end
 end
 
 -- Lua 5.1 and LuaJIT finalize only userdata.
 local newproxy = rawget(_G, "newproxy")
-history.closer = newproxy and newproxy(true) or setmetatable({}, { __gc = true })
-getmetatable(history.closer).__gc = function()
-  pcall(history.flush)
+timings.closer = newproxy and newproxy(true) or setmetatable({}, { __gc = true })
+getmetatable(timings.closer).__gc = function()
+  pcall(timings.flush)
 end
 
-return history
+return timings

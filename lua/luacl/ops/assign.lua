@@ -1,89 +1,94 @@
 --- Writes Lua values and Arrays into views.
 
-local answer = require "luacl.base.printable"
+local printable = require "luacl.base.printable"
 local check = require "luacl.base.check"
 local core = require "luacl.core"
-local element = require "luacl.graph.dtype"
-local home = require "luacl.engine.stream"
-local make = require "luacl.ops.create"
-local move = require "luacl.engine.transfer"
-local object = require "luacl.engine.handle"
-local record = require "luacl.engine.lazy"
-local run = require "luacl.engine.eval"
-local shape = require "luacl.graph.shape"
-local view = require "luacl.engine.view"
+local DType = require "luacl.graph.dtype"
+local Stream = require "luacl.engine.stream"
+local create = require "luacl.ops.create"
+local transfer = require "luacl.engine.transfer"
+local handle = require "luacl.engine.handle"
+local lazy = require "luacl.engine.lazy"
+local eval = require "luacl.engine.eval"
+local Shape = require "luacl.graph.shape"
+local View = require "luacl.engine.view"
 local write = require "luacl.engine.write"
 
 local assign = {}
 
---- What a user gave, as an operand whose elements are to become those of `target`.
----@param what string
----@param target luacl.View
+--- What a user gave, as an operand whose elements are to become those of `output`.
+---@param caller string
+---@param output luacl.View
 ---@param value any
 ---@return luacl.Operand
-function assign.operand(what, target, value)
-  local of, at = target.element, target.home
-  if object.peek(value) ~= nil then
-    return object.view(what, value)
-  elseif of.kind == "blob" then
-    local fits, typed = pcall(of.type, value)
+function assign.operand(caller, output, value)
+  local dtype, stream = output.dtype, output.stream
+  if handle.peek(value) ~= nil then
+    return handle.view(caller, value)
+  elseif dtype.kind == "opaque" then
+    local fits, typed = pcall(dtype.type, value)
     if fits or type(value) ~= "table" or type(value[1]) ~= "table" then
-      typed = fits and typed or check.within(what, of.type, value)
-      return move.upload(run.allocate(at, of, shape.new(what, { 1 })), core.host(of.type, { typed }), true)
+      typed = fits and typed or check.within(caller, dtype.type, value)
+      return transfer.upload(
+        eval.allocate(stream, dtype, Shape.new(caller, { 1 })),
+        core.host(dtype.type, { typed }),
+        true
+      )
     end
   elseif type(value) ~= "table" then
-    return check.within(what, of.type, value).value
+    return check.within(caller, dtype.type, value).value
   end
-  return make.from_list(what, at, value, of)
+  return create.from_list(caller, stream, value, dtype)
 end
 
---- Overwrites `target` with an operand, broadcast to its shape.
----@param what string
----@param target luacl.View
+--- Overwrites `output` with an operand, broadcast to its shape.
+---@param caller string
+---@param output luacl.View
 ---@param source luacl.Operand
-function assign.set(what, target, source)
+function assign.set(caller, output, source)
   if
     type(source) == "table"
-    and not shape.equal(shape.broadcast(what, target.shape, source.shape) or {}, target.shape)
+    and not Shape.equal(Shape.broadcast(caller, output.shape, source.shape) or {}, output.shape)
   then
     check.fail(
-      what,
+      caller,
       "shape %s does not broadcast to shape %s",
-      shape.show(source.shape),
-      shape.show(target.shape)
+      Shape.show(source.shape),
+      Shape.show(output.shape)
     )
   end
   -- The target is computed first, since the source may be that very expression.
-  run.view(target)
-  write.assign(target, record.operand(what, target.home, source, target.element))
+  eval.view(output)
+  write.assign(output, lazy.operand(caller, output.stream, source, output.dtype))
 end
 
 ---@param list luacl.Array[]
 ---@param axis? integer
 ---@return luacl.View
 function assign.concat(list, axis)
-  local what = "cl.concat"
-  if not answer.is_plain(list) or #list == 0 then
-    check.mismatch(what, "a list of one or more Arrays", list)
+  local caller = "cl.concat"
+  if not printable.is_plain(list) or #list == 0 then
+    check.mismatch(caller, "a list of one or more Arrays", list)
   end
-  local first = object.view(what .. ": item 1", list[1])
-  axis = shape.axis(what, first.shape, axis == nil and 1 or axis)
-  local parts, of, counts, total = {}, first.element, shape.copy(first.shape), 0
+  local first = handle.view(caller .. ": item 1", list[1])
+  axis = Shape.axis(caller, first.shape, axis == nil and 1 or axis)
+  local parts, dtype, shape, total = {}, first.dtype, Shape.copy(first.shape), 0
   for number = 1, #list do
-    local part = object.view(what .. ": item " .. number, list[number])
-    counts[axis] = part.shape[axis]
-    if not shape.equal(counts, part.shape) then
+    local part = handle.view(caller .. ": item " .. number, list[number])
+    shape[axis] = part.shape[axis]
+    if not Shape.equal(shape, part.shape) then
       local format = "shapes %s and %s differ in more than axis %d"
-      check.fail(what, format, shape.show(first.shape), shape.show(part.shape), axis)
+      check.fail(caller, format, Shape.show(first.shape), Shape.show(part.shape), axis)
     end
-    of = (of.kind == "blob" or part.element.kind == "blob") and of or element.promote(of, part.element)
+    dtype = (dtype.kind == "opaque" or part.dtype.kind == "opaque") and dtype
+      or DType.promote(dtype, part.dtype)
     parts[number], total = part, total + part.shape[axis]
   end
-  counts[axis] = total
-  home.check_supports(what, first.home, of)
-  local joined, done = run.allocate(first.home, of, shape.new(what, counts)), 0
+  shape[axis] = total
+  Stream.check_supports(caller, first.stream, dtype)
+  local joined, done = eval.allocate(first.stream, dtype, Shape.new(caller, shape)), 0
   for _, part in ipairs(parts) do
-    assign.set(what, view.narrow(joined, axis, done + 1, part.shape[axis]), part)
+    assign.set(caller, View.narrow(joined, axis, done + 1, part.shape[axis]), part)
     done = done + part.shape[axis]
   end
   return joined

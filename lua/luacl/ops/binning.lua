@@ -1,9 +1,9 @@
 --- What searching, histograms and `index_add` share.
 
-local home = require "luacl.engine.stream"
-local node = require "luacl.graph.node"
-local run = require "luacl.engine.eval"
-local schedule = require "luacl.graph.linearize"
+local Stream = require "luacl.engine.stream"
+local Node = require "luacl.graph.node"
+local eval = require "luacl.engine.eval"
+local linearize = require "luacl.graph.linearize"
 
 local ceil, floor = math.ceil, math.floor
 
@@ -17,27 +17,27 @@ local ceil, floor = math.ceil, math.floor
 local binning = {}
 
 --- The kernel that `make` renders, kept under the keys that decide it.
----@param at luacl.Home
+---@param stream luacl.Stream
 ---@param keys any[]
 ---@param make fun(): string
 ---@return any
-function binning.find(at, keys, make)
-  local form = schedule.follow(at.forms, binning)
+function binning.find(stream, keys, make)
+  local form = linearize.follow(stream.forms, binning)
   for _, key in ipairs(keys) do
-    form = schedule.follow(form, key)
+    form = linearize.follow(form, key)
   end
-  form.kernel = form.kernel or home.build(at, make()).run
+  form.kernel = form.kernel or Stream.build(stream, make()).run
   return form.kernel
 end
 
----@param at luacl.Home
----@param of luacl.Element
----@param counts luacl.Shape
+---@param stream luacl.Stream
+---@param dtype luacl.DType
+---@param shape luacl.Shape
 ---@param value number|string
 ---@return luacl.View
-function binning.filled(at, of, counts, value)
-  local made = run.allocate(at, of, counts)
-  run.into(at, node.constant(of, value), made)
+function binning.filled(stream, dtype, shape, value)
+  local made = eval.allocate(stream, dtype, shape)
+  eval.into(stream, Node.constant(dtype, value), made)
   return made
 end
 
@@ -51,21 +51,21 @@ function binning.release_copy(used, given)
 end
 
 --- How many items of `bytes` fit in a group's tally.
----@param at luacl.Home
+---@param stream luacl.Stream
 ---@param bytes integer
 ---@return integer
-function binning.tally_room(at, bytes)
-  return floor(math.min(at.tuning.binning.tally_bytes, at.local_memory / 2) / bytes)
+function binning.tally_room(stream, bytes)
+  return floor(math.min(stream.target.binning.tally_bytes, stream.local_memory / 2) / bytes)
 end
 
 --- How many groups share `count` elements, if each should have at least `least`.
----@param at luacl.Home
+---@param stream luacl.Stream
 ---@param count integer
 ---@param least integer
 ---@return integer
-function binning.groups_for(at, count, least)
-  local sizes = at.tuning.binning
-  return math.min(ceil(count / math.max(sizes.chunk, least)), at.tuning.units * sizes.groups_per_unit)
+function binning.groups_for(stream, count, least)
+  local sizes = stream.target.binning
+  return math.min(ceil(count / math.max(sizes.chunk, least)), stream.target.units * sizes.groups_per_unit)
 end
 
 return binning

@@ -3,143 +3,143 @@
 local arity = require "luacl.base.arity"
 local check = require "luacl.base.check"
 local core = require "luacl.core"
-local element = require "luacl.graph.dtype"
-local home = require "luacl.engine.stream"
+local DType = require "luacl.graph.dtype"
+local Stream = require "luacl.engine.stream"
 local import = require "luacl.base.import"
-local move = require "luacl.engine.transfer"
-local nested = require "luacl.ops.nested_list"
-local object = require "luacl.engine.handle"
-local ops = require "luacl.graph.primitives"
-local record = require "luacl.engine.lazy"
-local run = require "luacl.engine.eval"
-local shape = require "luacl.graph.shape"
+local transfer = require "luacl.engine.transfer"
+local nested_list = require "luacl.ops.nested_list"
+local handle = require "luacl.engine.handle"
+local primitives = require "luacl.graph.primitives"
+local lazy = require "luacl.engine.lazy"
+local eval = require "luacl.engine.eval"
+local Shape = require "luacl.graph.shape"
 
-local named = element.named
+local named = DType.named
 
-local make = {}
+local create = {}
 
 --- The default queue's home, and the element type that a user gave.
----@param what string
+---@param caller string
 ---@param wanted any
----@return luacl.Home
----@return luacl.Element
-local function setting(what, wanted)
-  local of = element.of(what, wanted == nil and "float" or wanted)
-  local at = home.default(what)
-  home.check_supports(what, at, of)
-  return at, of
+---@return luacl.Stream
+---@return luacl.DType
+local function setting(caller, wanted)
+  local dtype = DType.of(caller, wanted == nil and "float" or wanted)
+  local stream = Stream.default(caller)
+  Stream.check_supports(caller, stream, dtype)
+  return stream, dtype
 end
 
---- A view of the nested list `data`, whose elements must fit `of`.
----@param what string
----@param at luacl.Home
+--- A view of the nested list `data`, whose elements must fit `dtype`.
+---@param caller string
+---@param stream luacl.Stream
 ---@param data table
----@param of? luacl.Element by default float, or bool for booleans
+---@param dtype? luacl.DType by default float, or bool for booleans
 ---@return luacl.View
-function make.from_list(what, at, data, of)
-  local is_vector = of and of.kind == "blob" and not of.type.offsets
-  local counts, first = nested.shape(what, data, is_vector and 1 or 0)
-  of = of or type(first) == "boolean" and named.bool or named.float
+function create.from_list(caller, stream, data, dtype)
+  local is_vector = dtype and dtype.kind == "opaque" and not dtype.type.offsets
+  local shape, first = nested_list.shape(caller, data, is_vector and 1 or 0)
+  dtype = dtype or type(first) == "boolean" and named.bool or named.float
   -- Lists that share their rows can be far larger than the memory that they take.
-  local view = run.allocate(at, of, counts)
-  local host, done = core.host(of.type, counts.size), 0
-  nested.rows(what, data, counts, function(row, where)
-    local part = #counts == 1 and host or host:sub(done + 1, done + #row)
+  local view = eval.allocate(stream, dtype, shape)
+  local host, done = core.host(dtype.type, shape.size), 0
+  nested_list.rows(caller, data, shape, function(row, where)
+    local part = #shape == 1 and host or host:sub(done + 1, done + #row)
     if not pcall(part.set, part, row) then
-      check.within(#counts == 1 and what or what .. ": " .. where(), part.set, part, row)
+      check.within(#shape == 1 and caller or caller .. ": " .. where(), part.set, part, row)
     end
     done = done + #row
   end)
-  return move.upload(view, host, true)
+  return transfer.upload(view, host, true)
 end
 
 ---@param data table|userdata|luacl.Array
 ---@param wanted? any
 ---@return luacl.View
-function make.array(data, wanted)
-  local what = "cl.array"
-  local at, of = setting(what, wanted)
+function create.array(data, wanted)
+  local caller = "cl.array"
+  local stream, dtype = setting(caller, wanted)
   local view
-  if object.peek(data) ~= nil then
-    view = object.view(what, data)
-    view = view.home == at and view or move.to(what, view, at)
-    return record.convert(what, view, wanted and of or view.element)
+  if handle.peek(data) ~= nil then
+    view = handle.view(caller, data)
+    view = view.stream == stream and view or transfer.to(caller, view, stream)
+    return lazy.convert(caller, view, wanted and dtype or view.dtype)
   elseif check.is(data, "Host") then
-    local held = element.of(what, data.type)
-    home.check_supports(what, at, held)
-    view = move.upload(run.allocate(at, held, shape.new(what, { #data })), data, nil, what)
-    return wanted and of ~= held and record.convert(what, view, of) or view
+    local host_dtype = DType.of(caller, data.type)
+    Stream.check_supports(caller, stream, host_dtype)
+    view = transfer.upload(eval.allocate(stream, host_dtype, Shape.new(caller, { #data })), data, nil, caller)
+    return wanted and dtype ~= host_dtype and lazy.convert(caller, view, dtype) or view
   elseif check.is(data, "Image") then
-    view = import("luacl.ops.image").to_array(what, data, at)
-    return wanted and of ~= view.element and record.convert(what, view, of) or view
+    view = import("luacl.ops.image").to_array(caller, data, stream)
+    return wanted and dtype ~= view.dtype and lazy.convert(caller, view, dtype) or view
   elseif type(data) ~= "table" then
-    check.mismatch(what, "a list, a Host, an Image or an Array", data)
+    check.mismatch(caller, "a list, a Host, an Image or an Array", data)
   end
-  arity.not_in_list(what, data, "type")
-  return make.from_list(what, at, data --[[@as table]], wanted and of)
+  arity.not_in_list(caller, data, "type")
+  return create.from_list(caller, stream, data --[[@as table]], wanted and dtype)
 end
 
----@param what string
----@param counts any
+---@param caller string
+---@param shape any
 ---@param wanted any
 ---@return luacl.View
-local function allocate(what, counts, wanted)
-  local parsed = shape.parse(what, counts)
-  if type(counts) == "number" and type(wanted) == "number" then
-    check.fail(what, "expected a type after the shape, got a number; several axes go in a list, as {2, 3}")
+local function allocate(caller, shape, wanted)
+  local parsed = Shape.parse(caller, shape)
+  if type(shape) == "number" and type(wanted) == "number" then
+    check.fail(caller, "expected a type after the shape, got a number; several axes go in a list, as {2, 3}")
   end
-  local at, of = setting(what, wanted)
-  return run.allocate(at, of, parsed)
+  local stream, dtype = setting(caller, wanted)
+  return eval.allocate(stream, dtype, parsed)
 end
 
 ---@param view luacl.View
 ---@param value any a typed value
 ---@return luacl.View
 local function fill(view, value)
-  core.internal.fill(view.home.queue, view.storage.buffer, value, 0, view.shape.size * view.element.size)
+  core.internal.fill(view.stream.queue, view.storage.buffer, value, 0, view.shape.size * view.dtype.size)
   return view
 end
 
----@param counts integer|integer[]
+---@param shape integer|integer[]
 ---@param wanted? any
 ---@return luacl.View
-function make.empty(counts, wanted)
-  return allocate("cl.empty", counts, wanted)
+function create.empty(shape, wanted)
+  return allocate("cl.empty", shape, wanted)
 end
 
----@param counts integer|integer[]
+---@param shape integer|integer[]
 ---@param wanted? any
 ---@return luacl.View
-function make.zeros(counts, wanted)
-  local view = allocate("cl.zeros", counts, wanted)
-  local word = ({ "uchar", "ushort", [4] = "uint" })[view.element.align] or "ulong"
+function create.zeros(shape, wanted)
+  local view = allocate("cl.zeros", shape, wanted)
+  local word = ({ "uchar", "ushort", [4] = "uint" })[view.dtype.align] or "ulong"
   return fill(view, named[word].type(0))
 end
 
----@param counts integer|integer[]
+---@param shape integer|integer[]
 ---@param wanted? any
 ---@return luacl.View
-function make.ones(counts, wanted)
-  local view = allocate("cl.ones", counts, wanted)
-  return fill(view, check.within("cl.ones", view.element.type, 1))
+function create.ones(shape, wanted)
+  local view = allocate("cl.ones", shape, wanted)
+  return fill(view, check.within("cl.ones", view.dtype.type, 1))
 end
 
----@param counts integer|integer[]
+---@param shape integer|integer[]
 ---@param value any
 ---@param wanted? any
 ---@return luacl.View
-function make.full(counts, value, wanted)
+function create.full(shape, value, wanted)
   wanted = wanted or check.is(value, "Value") and value.type or type(value) == "boolean" and "bool" or nil
-  local view = allocate("cl.full", counts, wanted)
-  return fill(view, check.within("cl.full", view.element.type, value))
+  local view = allocate("cl.full", shape, wanted)
+  return fill(view, check.within("cl.full", view.dtype.type, value))
 end
 
----@param what string
+---@param caller string
 ---@param name string
 ---@param value any
-local function check_finite(what, name, value)
+local function check_finite(caller, name, value)
   if type(value) ~= "number" or value ~= value or math.abs(value) == math.huge then
-    check.mismatch(what .. ": " .. name, "a finite number", value)
+    check.mismatch(caller .. ": " .. name, "a finite number", value)
   end
 end
 
@@ -147,36 +147,36 @@ end
 local RANGES = { [true] = { tiny = 2 ^ -900, huge = 1e308 }, [false] = { tiny = 2 ^ -60, huge = 3e38 } }
 
 --- What to divide the ends by, so that the distance between them does not overflow.
----@param at luacl.Home
+---@param stream luacl.Stream
 ---@param first number
 ---@param last number
 ---@return integer
-local function scale_for(at, first, last)
-  return math.abs(last + 0.0 - first) > RANGES[at.has_double].huge and 2 or 1
+local function scale_for(stream, first, last)
+  return math.abs(last + 0.0 - first) > RANGES[stream.has_double].huge and 2 or 1
 end
 
---- `(first + step * i) * scale` for each i from 0, computed more exactly than `of` where the device can.
----@param what string
----@param at luacl.Home
----@param of luacl.Element
+--- `(first + step * i) * scale` for each i from 0, computed more exactly than `dtype` where the device can.
+---@param caller string
+---@param stream luacl.Stream
+---@param dtype luacl.DType
 ---@param count integer
 ---@param first number
 ---@param step number
 ---@param scale number
 ---@return luacl.View steps
 ---@return luacl.View positions
-local function progression(what, at, of, count, first, step, scale)
-  local positions = record.positions(at, shape.new(what, { count }))
+local function progression(caller, stream, dtype, count, first, step, scale)
+  local positions = lazy.positions(stream, Shape.new(caller, { count }))
   local steps = positions
-  if of.kind == "blob" then
-    check.fail(what, "expected a scalar type, got %s", of.name)
+  if dtype.kind == "opaque" then
+    check.fail(caller, "expected a scalar type, got %s", dtype.name)
   elseif check.whole(first) and check.whole(step) and math.abs(step * (count + 0.0)) < 2 ^ 62 then
     first, step = check.whole(first) or first, check.whole(step) or step
-  elseif of.kind == "float" or not (check.is_integer(first) and check.is_integer(step)) then
-    steps = record.convert(what, steps, at.has_double and named.double or named.float)
+  elseif dtype.kind == "float" or not (check.is_integer(first) and check.is_integer(step)) then
+    steps = lazy.convert(caller, steps, stream.has_double and named.double or named.float)
   end
-  steps = record.apply(what, ops.add, { record.apply(what, ops.mul, { steps, step }), first })
-  return scale == 1 and steps or record.apply(what, ops.mul, { steps, scale }), positions
+  steps = lazy.apply(caller, primitives.add, { lazy.apply(caller, primitives.mul, { steps, step }), first })
+  return scale == 1 and steps or lazy.apply(caller, primitives.mul, { steps, scale }), positions
 end
 
 ---@param first number
@@ -184,20 +184,20 @@ end
 ---@param step? number
 ---@param wanted? any
 ---@return luacl.View
-function make.range(first, last, step, wanted)
-  local what = "cl.range"
+function create.range(first, last, step, wanted)
+  local caller = "cl.range"
   if wanted == nil and type(step) ~= "number" then
     step, wanted = nil, step
   end
   step = step or 1
-  check_finite(what, "first", first)
-  check_finite(what, "last", last)
-  check_finite(what, "step", step)
+  check_finite(caller, "first", first)
+  check_finite(caller, "last", last)
+  check_finite(caller, "step", step)
   if step == 0 then
-    check.fail(what, "the step is 0")
+    check.fail(caller, "the step is 0")
   end
-  local at, of = setting(what, wanted)
-  local scale = scale_for(at, first, last)
+  local stream, dtype = setting(caller, wanted)
+  local scale = scale_for(stream, first, last)
   if scale > 1 then
     first, last, step = first / scale, last / scale, step / scale
   end
@@ -210,15 +210,15 @@ function make.range(first, last, step, wanted)
     count = count > 0 and count + (rest / step < 0 and -1 or (rest - step) / step >= 0 and 1 or 0) or 0
   end
   if count > 2 ^ 53 then
-    check.fail(what, "%.0f values are more than the limit of 2^53", count)
-  elseif count > 0 and of.kind ~= "blob" then
-    element.constant(what, of, first * scale)
-    element.constant(what, of, (first + step * (count - 1)) * scale)
-    if of.kind ~= "float" and step % 1 ~= 0 then
-      check.fail(what, "a step of %s does not fit %s", check.describe(step), of.name)
+    check.fail(caller, "%.0f values are more than the limit of 2^53", count)
+  elseif count > 0 and dtype.kind ~= "opaque" then
+    DType.constant(caller, dtype, first * scale)
+    DType.constant(caller, dtype, (first + step * (count - 1)) * scale)
+    if dtype.kind ~= "float" and step % 1 ~= 0 then
+      check.fail(caller, "a step of %s does not fit %s", check.describe(step), dtype.name)
     end
   end
-  return record.convert(what, progression(what, at, of, count, first, step, scale), of)
+  return lazy.convert(caller, progression(caller, stream, dtype, count, first, step, scale), dtype)
 end
 
 ---@param first number
@@ -226,45 +226,50 @@ end
 ---@param count integer
 ---@param wanted? any
 ---@return luacl.View
-function make.linspace(first, last, count, wanted)
-  local what = "cl.linspace"
-  check_finite(what, "first", first)
-  check_finite(what, "last", last)
-  count = check.integer(what, "count", count, 0)
-  local at, of = setting(what, wanted)
-  if of.kind ~= "float" then
-    check.fail(what, "expected a float type, got %s", of.name)
+function create.linspace(first, last, count, wanted)
+  local caller = "cl.linspace"
+  check_finite(caller, "first", first)
+  check_finite(caller, "last", last)
+  count = check.integer(caller, "count", count, 0)
+  local stream, dtype = setting(caller, wanted)
+  if dtype.kind ~= "float" then
+    check.fail(caller, "expected a float type, got %s", dtype.name)
   end
-  element.constant(what, of, first)
-  element.constant(what, of, last)
+  DType.constant(caller, dtype, first)
+  DType.constant(caller, dtype, last)
   -- Tiny ends are scaled up, or the step would lose its digits.
-  local reach, range = math.max(math.abs(first + 0.0), math.abs(last + 0.0)), RANGES[at.has_double]
-  local scale = reach > 0 and reach < range.tiny and 2 ^ -60 or scale_for(at, first, last)
+  local reach, range = math.max(math.abs(first + 0.0), math.abs(last + 0.0)), RANGES[stream.has_double]
+  local scale = reach > 0 and reach < range.tiny and 2 ^ -60 or scale_for(stream, first, last)
   local step = (last / scale - first / scale) / math.max(count - 1, 1)
-  local values, positions = progression(what, at, of, count, first / scale, step, scale)
+  local values, positions = progression(caller, stream, dtype, count, first / scale, step, scale)
   if reach > range.huge then
     -- Rounding could carry a value near the end past the type's limit.
-    values = record.apply(what, first < last and ops.minimum or ops.maximum, { values, last + 0.0 })
+    values =
+      lazy.apply(caller, first < last and primitives.minimum or primitives.maximum, { values, last + 0.0 })
   end
-  local is_last = record.apply(what, ops.eq, { positions, math.max(count - 1, 1) })
-  return record.apply(what, ops.where, { is_last, last, record.convert(what, values, of) })
+  local is_last = lazy.apply(caller, primitives.eq, { positions, math.max(count - 1, 1) })
+  return lazy.apply(caller, primitives.where, { is_last, last, lazy.convert(caller, values, dtype) })
 end
 
 ---@param rows integer
 ---@param columns? integer
 ---@param wanted? any
 ---@return luacl.View
-function make.eye(rows, columns, wanted)
-  local what = "cl.eye"
+function create.eye(rows, columns, wanted)
+  local caller = "cl.eye"
   if wanted == nil and type(columns) ~= "number" then
     columns, wanted = nil, columns
   end
-  local counts = shape.new(
-    what,
-    { check.integer(what, "rows", rows, 0), check.integer(what, "columns", columns or rows, 0) }
+  local shape = Shape.new(
+    caller,
+    { check.integer(caller, "rows", rows, 0), check.integer(caller, "columns", columns or rows, 0) }
   )
-  local at, of = setting(what, wanted)
-  return record.convert(what, record.apply(what, ops.eq, { record.positions(at, counts, { 1, -1 }), 0 }), of)
+  local stream, dtype = setting(caller, wanted)
+  return lazy.convert(
+    caller,
+    lazy.apply(caller, primitives.eq, { lazy.positions(stream, shape, { 1, -1 }), 0 }),
+    dtype
+  )
 end
 
-return make
+return create

@@ -4,39 +4,39 @@ local arity = require "luacl.base.arity"
 local check = require "luacl.base.check"
 local compare = require "luacl.ops.compare"
 local exact = require "luacl.graph.exact"
-local object = require "luacl.engine.handle"
-local ops = require "luacl.graph.primitives"
-local record = require "luacl.engine.lazy"
+local handle = require "luacl.engine.handle"
+local primitives = require "luacl.graph.primitives"
+local lazy = require "luacl.engine.lazy"
 
-local peek, wrap, record_pair = object.peek, object.wrap, require("luacl.engine.binary_fast_path").record
+local peek, wrap, record_pair = handle.peek, handle.wrap, require("luacl.engine.binary_fast_path").record
 
 ---@type table<string, function>
 local arithmetic = {}
 
----@param what string
+---@param caller string
 ---@param count integer
 ---@param ... any
 ---@return luacl.Operand[]
-local function read_operands(what, count, ...)
+local function read_operands(caller, count, ...)
   local operands, has_array = { ... }, false
   if select("#", ...) > count then
-    arity.no_more(what, select(count + 1, ...))
+    arity.no_more(caller, select(count + 1, ...))
   end
-  for at = 1, count do
-    operands[at] = object.operand(what, operands[at])
-    has_array = has_array or type(operands[at]) == "table"
+  for i = 1, count do
+    operands[i] = handle.operand(caller, operands[i])
+    has_array = has_array or type(operands[i]) == "table"
   end
   if not has_array then
-    check.mismatch(what, "an Array among the operands", (...))
+    check.mismatch(caller, "an Array among the operands", (...))
   end
   return operands
 end
 
-for name, op in pairs(ops) do
+for name, op in pairs(primitives) do
   local record_comparison = compare[name]
   arithmetic[name] = function(...)
     local operands = read_operands(name, op.arity, ...)
-    return wrap(record_comparison and record_comparison(name, operands) or record.apply(name, op, operands))
+    return wrap(record_comparison and record_comparison(name, operands) or lazy.apply(name, op, operands))
   end
 end
 
@@ -86,19 +86,19 @@ for name, sign in pairs {
   shl = "<<",
   shr = ">>",
 } do
-  local op, what = ops[name], "operator " .. sign
+  local op, caller = primitives[name], "operator " .. sign
   operators["__" .. name] = function(x, y)
     local a, b = peek(x), peek(y)
     if a and b then
-      return wrap(record_pair(op, a, b) or record.binary(what, op, a, b))
+      return wrap(record_pair(op, a, b) or lazy.binary(caller, op, a, b))
     end
-    return wrap(record.apply(what, op, { a or object.operand(what, x), b or object.operand(what, y) }))
+    return wrap(lazy.apply(caller, op, { a or handle.operand(caller, x), b or handle.operand(caller, y) }))
   end
 end
 
 for event, name in pairs { __unm = "neg", __bnot = "bnot" } do
   operators[event] = function(x)
-    return wrap(record.apply(name, ops[name], { object.view(name, x) }))
+    return wrap(lazy.apply(name, primitives[name], { handle.view(name, x) }))
   end
 end
 

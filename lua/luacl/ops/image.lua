@@ -2,12 +2,12 @@
 
 local assign = require "luacl.ops.assign"
 local check = require "luacl.base.check"
-local element = require "luacl.graph.dtype"
-local home = require "luacl.engine.stream"
-local object = require "luacl.engine.handle"
-local run = require "luacl.engine.eval"
-local shape = require "luacl.graph.shape"
-local view = require "luacl.engine.view"
+local DType = require "luacl.graph.dtype"
+local Stream = require "luacl.engine.stream"
+local handle = require "luacl.engine.handle"
+local eval = require "luacl.engine.eval"
+local Shape = require "luacl.graph.shape"
+local View = require "luacl.engine.view"
 
 local images = {}
 
@@ -41,39 +41,42 @@ local OPTIONS = { kind = "string", order = "string", type = "string", access = "
 ---@param channels integer
 ---@return integer[]
 local function counts_of(image, channels)
-  local counts = {}
+  local shape = {}
   for axis, name in ipairs(AXES[image.kind]) do
-    counts[axis] = image[name]
+    shape[axis] = image[name]
   end
-  counts[#counts + 1] = channels > 1 and channels or nil
-  return counts
+  shape[#shape + 1] = channels > 1 and channels or nil
+  return shape
 end
 
 --- Few devices have images of three channels.
----@param what string
+---@param caller string
 ---@param source luacl.View
 ---@param image any
 ---@return luacl.View
-local function with_alpha(what, source, image)
-  local whole = run.allocate(source.home, source.element, shape.new(what, counts_of(image, 4)))
+local function with_alpha(caller, source, image)
+  local whole = eval.allocate(source.stream, source.dtype, Shape.new(caller, counts_of(image, 4)))
   local last = #whole.shape
-  local colors, alpha = view.narrow(whole, last, 1, 3), view.narrow(whole, last, 4, 1)
-  assign.set(what, colors, source)
-  assign.set(what, alpha, assign.operand(what, alpha, OPAQUE[image.type] or 1))
+  local colors, alpha = View.narrow(whole, last, 1, 3), View.narrow(whole, last, 4, 1)
+  assign.set(caller, colors, source)
+  assign.set(caller, alpha, assign.operand(caller, alpha, OPAQUE[image.type] or 1))
   return whole
 end
 
----@param what string
+---@param caller string
 ---@param source luacl.View
 ---@param image any
 ---@return any image
-local function copy_into(what, source, image)
-  local queue, given = source.home.queue, source.shape
+local function copy_into(caller, source, image)
+  local queue, given = source.stream.queue, source.shape
   if image.context ~= queue.context then
-    check.fail(what, "the Array is in another context than the Image; move it with :to [CL_INVALID_CONTEXT]")
-  elseif image.host_type.name ~= source.element.name then
+    check.fail(
+      caller,
+      "the Array is in another context than the Image; move it with :to [CL_INVALID_CONTEXT]"
+    )
+  elseif image.host_type.name ~= source.dtype.name then
     local format = "an Image of %s holds %s, and the Array %s; convert it with :astype"
-    check.fail(what, format, image.type, image.host_type.name, source.element.name)
+    check.fail(caller, format, image.type, image.host_type.name, source.dtype.name)
   end
   local dimensions = #AXES[image.kind]
   local channels = #given == dimensions + 1 and given[#given] or 1
@@ -84,63 +87,63 @@ local function copy_into(what, source, image)
     fits = fits and given[axis] == expected[axis]
   end
   if not fits then
-    local wanted = shape.show(shape.new(what, counts_of(image, image.channels)))
-    check.fail(what, "the Image takes shape %s, and the Array has %s", wanted, shape.show(given))
+    local wanted = Shape.show(Shape.new(caller, counts_of(image, image.channels)))
+    check.fail(caller, "the Image takes shape %s, and the Array has %s", wanted, Shape.show(given))
   end
-  local packed = run.packed(channels == image.channels and source or with_alpha(what, source, image))
-  local options = { from_offset = packed.offset * packed.element.size, event = false }
-  check.within(what, queue.copy, queue, packed.storage.buffer, image, options)
+  local packed = eval.packed(channels == image.channels and source or with_alpha(caller, source, image))
+  local options = { from_offset = packed.offset * packed.dtype.size, event = false }
+  check.within(caller, queue.copy, queue, packed.storage.buffer, image, options)
   return image
 end
 
 --- Makes an Image like `source`. `options` are those of `ctx:image`, and win over what the shape says.
----@param what string
+---@param caller string
 ---@param source luacl.View
 ---@param context any
 ---@param kind string?
 ---@param options table<string, any>
 ---@return any image
-local function make(what, source, context, kind, options)
-  local counts = source.shape
-  local axes = AXES[kind or USUAL_KINDS[#counts] or "image3d"]
+local function make(caller, source, context, kind, options)
+  local shape = source.shape
+  local axes = AXES[kind or USUAL_KINDS[#shape] or "image3d"]
   if not axes or kind == "image1d_buffer" then
-    check.mismatch(what .. ": kind", "image1d, image2d, image3d, image1d_array or image2d_array", kind)
+    check.mismatch(caller .. ": kind", "image1d, image2d, image3d, image1d_array or image2d_array", kind)
   end
-  local order = USUAL_ORDERS[counts[#axes + 1] or 1]
-  if not order or #counts < #axes or #counts > #axes + 1 then
+  local order = USUAL_ORDERS[shape[#axes + 1] or 1]
+  if not order or #shape < #axes or #shape > #axes + 1 then
     local format = "expected the shape {%s} with up to 4 channels after it, got %s"
-    check.fail(what, format, table.concat(axes, ", "), shape.show(counts))
+    check.fail(caller, format, table.concat(axes, ", "), Shape.show(shape))
   end
   ---@type table<string, any>
-  local wanted = { order = order, type = USUAL_TYPES[source.element.name] }
+  local wanted = { order = order, type = USUAL_TYPES[source.dtype.name] }
   if not wanted.type then
-    check.fail(what, "no image has channels of %s; convert the Array with :astype", source.element.name)
+    check.fail(caller, "no image has channels of %s; convert the Array with :astype", source.dtype.name)
   end
   for axis, name in ipairs(axes) do
-    wanted[name] = counts[axis]
+    wanted[name] = shape[axis]
   end
   for key, value in pairs(options) do
     wanted[key] = value
   end
   wanted.data = nil
-  return copy_into(what, source, check.within(what, context.image, context, wanted))
+  return copy_into(caller, source, check.within(caller, context.image, context, wanted))
 end
 
 ---@param array luacl.Array
 ---@param options? { kind?: string, order?: string, type?: string, access?: string, into?: any }
 ---@return any image
 function images.image(array, options)
-  local what = "array:image"
-  local source, given = object.view(what, array), check.options(what, options, OPTIONS)
+  local caller = "array:image"
+  local source, given = handle.view(caller, array), check.options(caller, options, OPTIONS)
   if given.into == nil then
     local format = { order = given.order, type = given.type, access = given.access }
-    return make(what, source, source.home.queue.context, given.kind, format)
+    return make(caller, source, source.stream.queue.context, given.kind, format)
   elseif not check.is(given.into, "Image") then
-    check.mismatch(what .. ": into", "an Image", given.into)
+    check.mismatch(caller .. ": into", "an Image", given.into)
   elseif given.kind or given.order or given.type or given.access then
-    check.fail(what, "an Image given as into has its own kind, order, type and access")
+    check.fail(caller, "an Image given as into has its own kind, order, type and access")
   end
-  return copy_into(what, source, given.into)
+  return copy_into(caller, source, given.into)
 end
 
 --- Answers `__cl_image`, for `ctx:image{data = array}`.
@@ -149,32 +152,32 @@ end
 ---@param options table<string, any>
 ---@return any image
 function images.from_data(array, context, options)
-  local what = "context:image"
+  local caller = "context:image"
   local kind = options.depth and "image3d"
     or options.layers and (options.height and "image2d_array" or "image1d_array")
     or options.height and "image2d"
     or options.width and "image1d"
   if options.buffer or options.row_pitch or options.slice_pitch then
-    check.fail(what, "an Array as data goes with no buffer or pitch")
+    check.fail(caller, "an Array as data goes with no buffer or pitch")
   end
-  return make(what, object.view(what, array), context, kind, options)
+  return make(caller, handle.view(caller, array), context, kind, options)
 end
 
---- A copy of an Image's pixels as they are stored, on the queue of `at`.
----@param what string
+--- A copy of an Image's pixels as they are stored, on the queue of `stream`.
+---@param caller string
 ---@param image any
----@param at luacl.Home
+---@param stream luacl.Stream
 ---@return luacl.View
-function images.to_array(what, image, at)
-  if image.context ~= at.queue.context then
+function images.to_array(caller, image, stream)
+  if image.context ~= stream.queue.context then
     check.fail(
-      what,
+      caller,
       "the Image is in another context than the queue; name its own in image:array{queue = …}"
     )
   end
-  local counts = shape.new(what, counts_of(image, image.channels))
-  local copy = run.allocate(at, element.of(what, image.host_type), counts)
-  check.within(what, at.queue.copy, at.queue, image, copy.storage.buffer, { event = false })
+  local shape = Shape.new(caller, counts_of(image, image.channels))
+  local copy = eval.allocate(stream, DType.of(caller, image.host_type), shape)
+  check.within(caller, stream.queue.copy, stream.queue, image, copy.storage.buffer, { event = false })
   return copy
 end
 
@@ -182,14 +185,16 @@ end
 ---@param options? { queue?: any }
 ---@return luacl.Array
 function images.array(image, options)
-  local what = "image:array"
-  local queue = check.options(what, options, { queue = "any" }).queue
+  local caller = "image:array"
+  local queue = check.options(caller, options, { queue = "any" }).queue
   if not check.is(image, "Image") then
-    check.mismatch(what, "an Image as self", image)
+    check.mismatch(caller, "an Image as self", image)
   elseif queue ~= nil and not check.is(queue, "Queue") then
-    check.mismatch(what .. ": queue", "a Queue", queue)
+    check.mismatch(caller .. ": queue", "a Queue", queue)
   end
-  return object.wrap(images.to_array(what, image, queue and home.of(what, queue) or home.default(what)))
+  return handle.wrap(
+    images.to_array(caller, image, queue and Stream.of(caller, queue) or Stream.default(caller))
+  )
 end
 
 return images

@@ -1,13 +1,13 @@
 --- Loads and saves Arrays. The formats, and the checks of paths and options, are the core's.
 
 local core = require "luacl.core"
-local element = require "luacl.graph.dtype"
-local home = require "luacl.engine.stream"
-local move = require "luacl.engine.transfer"
-local object = require "luacl.engine.handle"
-local run = require "luacl.engine.eval"
-local shape = require "luacl.graph.shape"
-local view = require "luacl.engine.view"
+local DType = require "luacl.graph.dtype"
+local Stream = require "luacl.engine.stream"
+local transfer = require "luacl.engine.transfer"
+local handle = require "luacl.engine.handle"
+local eval = require "luacl.engine.eval"
+local Shape = require "luacl.graph.shape"
+local View = require "luacl.engine.view"
 
 local internal = core.internal
 
@@ -21,35 +21,39 @@ local file = {}
 ---@return luacl.Array
 function file.load(path, options)
   local stored, arranged
-  local function allocate(type, counts, offset, strides)
-    local what = ("cl.load: cannot load '%s'"):format(path)
-    local at, of = home.default "cl.load", element.named[type]
-    home.check_supports(of.name == "double" and what .. ' without {type = "float"}' or what, at, of)
-    stored = run.allocate(at, of, shape.new(what, counts))
-    arranged = view.of(stored, stored.shape, offset, strides)
+  local function allocate(type, shape, offset, strides)
+    local caller = ("cl.load: cannot load '%s'"):format(path)
+    local stream, dtype = Stream.default "cl.load", DType.named[type]
+    Stream.check_supports(
+      dtype.name == "double" and caller .. ' without {type = "float"}' or caller,
+      stream,
+      dtype
+    )
+    stored = eval.allocate(stream, dtype, Shape.new(caller, shape))
+    arranged = View.of(stored, stored.shape, offset, strides)
   end
   local host = internal.load(allocate, path, options)
-  move.upload(stored, host, true)
+  transfer.upload(stored, host, true)
   -- The upload keeps the memory for as long as it needs it.
   host:release()
-  if shape.is_packed(stored.shape, arranged.strides) then
-    return object.wrap(stored)
+  if Shape.is_packed(stored.shape, arranged.strides) then
+    return handle.wrap(stored)
   end
   -- Fortran order and turned pictures are put in order by the device, which is quicker at it.
-  arranged.element = element.named[BITS[stored.element.size]]
-  local packed = run.packed(arranged)
-  packed.element = stored.element
-  return object.wrap(packed)
+  arranged.dtype = DType.named[BITS[stored.dtype.size]]
+  local packed = eval.packed(arranged)
+  packed.dtype = stored.dtype
+  return handle.wrap(packed)
 end
 
 ---@param array luacl.Array
 ---@param path string
 ---@param options? { format?: string, quality?: integer, depth?: integer }
 function file.save(array, path, options)
-  local of = object.view("array:save", array)
-  local host = core.host(of.element.type, of.shape.size)
-  move.download(of, host)
-  internal.save(host, shape.copy(of.shape), path, options)
+  local view = handle.view("array:save", array)
+  local host = core.host(view.dtype.type, view.shape.size)
+  transfer.download(view, host)
+  internal.save(host, Shape.copy(view.shape), path, options)
   host:release()
 end
 

@@ -1,12 +1,12 @@
 --- Means, variances and norms of floats, which are right whenever the result fits their type.
 
 local fold = require "luacl.engine.reduce"
-local move = require "luacl.engine.transfer"
-local node = require "luacl.graph.node"
-local ops = require "luacl.graph.primitives"
-local record = require "luacl.engine.lazy"
-local run = require "luacl.engine.eval"
-local scaling = require "luacl.codegen.scaled_sum"
+local transfer = require "luacl.engine.transfer"
+local Node = require "luacl.graph.node"
+local primitives = require "luacl.graph.primitives"
+local lazy = require "luacl.engine.lazy"
+local eval = require "luacl.engine.eval"
+local scaled_sum = require "luacl.codegen.scaled_sum"
 
 local moments = {}
 
@@ -15,15 +15,15 @@ local function zero()
   return 0
 end
 
----@type luacl.Fold
-local MEAN = { op = ops.add, neutral = zero, scaling = scaling.mean }
+---@type luacl.Reducer
+local MEAN = { op = primitives.add, neutral = zero, scaling = scaled_sum.mean }
 
----@type luacl.Fold
+---@type luacl.Reducer
 local SQUARES = {
-  op = ops.add,
+  op = primitives.add,
   neutral = zero,
-  scaling = scaling.squares,
-  rest = { op = ops.add, neutral = zero, scaling = scaling.partial_squares },
+  scaling = scaled_sum.squares,
+  rest = { op = primitives.add, neutral = zero, scaling = scaled_sum.partial_squares },
 }
 
 --- What a scaled fold gives: the sum over `divisor`, or the root of that.
@@ -47,20 +47,20 @@ local function arguments_for(rules, goal)
       divisor = divisor * weight / items
       weight = rules.averages and weight or weight / items
     end
-    return weight, divisor, is_last and goal.finish or scaling.PARTIAL
+    return weight, divisor, is_last and goal.finish or scaled_sum.PARTIAL
   end
 end
 
----@param at luacl.Home
----@param how luacl.Fold
+---@param stream luacl.Stream
+---@param reducer luacl.Reducer
 ---@param root luacl.Node
 ---@param axis? integer
 ---@param goal luacl.Goal
 ---@return luacl.View
-local function fold_to(at, how, root, axis, goal)
-  local result = fold.run(at, how, root, axis, arguments_for(how.scaling, goal))
+local function fold_to(stream, reducer, root, axis, goal)
+  local result = fold.run(stream, reducer, root, axis, arguments_for(reducer.scaling, goal))
   -- No pass has divided an empty sum, which gives NaN for a divisor of 0.
-  return root.shape.size > 0 and result or record.apply("mean", ops.div, { result, goal.divisor })
+  return root.shape.size > 0 and result or lazy.apply("mean", primitives.div, { result, goal.divisor })
 end
 
 ---@param root luacl.Node
@@ -70,20 +70,20 @@ local function count(root, axis)
   return axis and root.shape[axis] or root.shape.size
 end
 
----@param at luacl.Home
+---@param stream luacl.Stream
 ---@param root luacl.Node of float or double
 ---@param axis? integer
 ---@return luacl.View
-function moments.mean(at, root, axis)
-  return fold_to(at, MEAN, root, axis, { divisor = count(root, axis), finish = scaling.QUOTIENT })
+function moments.mean(stream, root, axis)
+  return fold_to(stream, MEAN, root, axis, { divisor = count(root, axis), finish = scaled_sum.QUOTIENT })
 end
 
----@param at luacl.Home
+---@param stream luacl.Stream
 ---@param root luacl.Node of float or double
 ---@param axis? integer
 ---@return luacl.View
-function moments.norm(at, root, axis)
-  return fold_to(at, SQUARES, root, axis, { divisor = 1, finish = scaling.ROOT, unweighted = true })
+function moments.norm(stream, root, axis)
+  return fold_to(stream, SQUARES, root, axis, { divisor = 1, finish = scaled_sum.ROOT, unweighted = true })
 end
 
 --- Beyond this, the square of a mean's rounding error could overflow, even among equal elements. So such
@@ -92,13 +92,13 @@ local LARGE = { float = 2 ^ 64, double = 2 ^ 512 }
 
 ---@param name string
 ---@param code string
----@return luacl.Op
+---@return luacl.Primitive
 local function define(name, code)
   return { name = name, arity = 2, code = { float = code } }
 end
 
 ---@param large string `LARGE` in OpenCL C
----@return { offset: luacl.Op, centre: luacl.Op } of an element, and of the mean offset, from the origin `$b`
+---@return { offset: luacl.Primitive, centre: luacl.Primitive } of an element, and of the mean offset, from the origin `$b`
 local function centring(large)
   local origin = ("(fabs($b) > ($T)%s ? $b * ($T)0.5f : ($T)0)"):format(large)
   return {
@@ -115,52 +115,57 @@ local MANY = 2 ^ 16
 
 --- Corrects the rounding of a whole `mean`, whose value has been read, if its error could overflow when
 --- squared. The mean of equal elements is then exact.
----@param at luacl.Home
+---@param stream luacl.Stream
 ---@param root luacl.Node
 ---@param mean number
 ---@return number
-function moments.refine(at, root, mean)
-  local of, size = root.element, math.abs(mean)
-  if not (size > LARGE[of.name] and size < math.huge) then
+function moments.refine(stream, root, mean)
+  local dtype, size = root.dtype, math.abs(mean)
+  if not (size > LARGE[dtype.name] and size < math.huge) then
     return mean
   end
-  local offsets = record.step(at, CENTRINGS[of.name].offset, of, root.shape, root, node.constant(of, mean))
-  return move.element(record.apply("mean", ops.fma, { moments.mean(at, offsets), 2, mean }), 0)
+  local offsets =
+    lazy.step(stream, CENTRINGS[dtype.name].offset, dtype, root.shape, root, Node.constant(dtype, mean))
+  return transfer.read_element(
+    lazy.apply("mean", primitives.fma, { moments.mean(stream, offsets), 2, mean }),
+    0
+  )
 end
 
 --- The elements less their mean, and the factor by which that is too small.
----@param at luacl.Home
+---@param stream luacl.Stream
 ---@param root luacl.Node
 ---@param axis? integer
 ---@param fills_range boolean false for converted elements, which are far from their new type's limits
 ---@return luacl.Node
 ---@return integer
-local function deviations(at, root, axis, fills_range)
-  local of, counts = root.element, root.shape
-  if not fills_range or counts.size == 0 then
-    return record.step(at, ops.sub, of, counts, root, record.node(moments.mean(at, root, axis))), 1
+local function deviations(stream, root, axis, fills_range)
+  local dtype, shape = root.dtype, root.shape
+  if not fills_range or shape.size == 0 then
+    return lazy.step(stream, primitives.sub, dtype, shape, root, lazy.node(moments.mean(stream, root, axis))),
+      1
   end
-  local steps, first = CENTRINGS[of.name], fold.first(at, root, axis)
-  local mean = moments.mean(at, record.step(at, steps.offset, of, counts, root, first), axis)
-  local centre = record.step(at, steps.centre, of, first.shape, record.node(mean), first)
-  if counts.size >= MANY then
-    run.node(at, centre)
+  local steps, first = CENTRINGS[dtype.name], fold.first(stream, root, axis)
+  local mean = moments.mean(stream, lazy.step(stream, steps.offset, dtype, shape, root, first), axis)
+  local centre = lazy.step(stream, steps.centre, dtype, first.shape, lazy.node(mean), first)
+  if shape.size >= MANY then
+    eval.node(stream, centre)
   end
-  return record.step(at, DEVIATION, of, counts, root, centre), 2
+  return lazy.step(stream, DEVIATION, dtype, shape, root, centre), 2
 end
 
 --- The variance or its root. It takes two passes, since a sum of squares less a squared mean loses every
 --- digit when the mean is large.
----@param at luacl.Home
+---@param stream luacl.Stream
 ---@param root luacl.Node of float or double
 ---@param axis? integer
 ---@param options { ddof: number, root: boolean, fills_range: boolean }
 ---@return luacl.View
-function moments.spread(at, root, axis, options)
-  local centred, factor = deviations(at, root, axis, options.fills_range)
+function moments.spread(stream, root, axis, options)
+  local centred, factor = deviations(stream, root, axis, options.fills_range)
   local divisor = math.max(count(root, axis) - options.ddof, 0) / factor ^ 2
-  local finish = options.root and scaling.ROOT or scaling.QUOTIENT
-  return fold_to(at, SQUARES, centred, axis, { divisor = divisor, finish = finish })
+  local finish = options.root and scaled_sum.ROOT or scaled_sum.QUOTIENT
+  return fold_to(stream, SQUARES, centred, axis, { divisor = divisor, finish = finish })
 end
 
 return moments

@@ -1,9 +1,9 @@
 --- Converts between nested Lua lists and flat ones.
 
 local check = require "luacl.base.check"
-local shape = require "luacl.graph.shape"
+local Shape = require "luacl.graph.shape"
 
-local nested = {}
+local nested_list = {}
 
 ---@param value any
 ---@return boolean
@@ -19,48 +19,48 @@ local function show_path(path, depth)
 end
 
 --- The shape of a nested list, by its first items.
----@param what string
+---@param caller string
 ---@param data table
 ---@param inner integer how many of the innermost levels belong to an element, as with a vector
 ---@return luacl.Shape
 ---@return any first the first element
-function nested.shape(what, data, inner)
-  local counts, seen = {}, {}
+function nested_list.shape(caller, data, inner)
+  local shape, seen = {}, {}
   while is_list(data) do
     if seen[data] then
-      check.fail(what, "the list is cyclic: it contains itself")
-    elseif #counts >= shape.MAX_AXES + inner then
-      check.fail(what, "the list nests deeper than the limit of %d axes", shape.MAX_AXES)
+      check.fail(caller, "the list is cyclic: it contains itself")
+    elseif #shape >= Shape.MAX_AXES + inner then
+      check.fail(caller, "the list nests deeper than the limit of %d axes", Shape.MAX_AXES)
     end
-    counts[#counts + 1], seen[data], data = #data, true, data[1]
+    shape[#shape + 1], seen[data], data = #data, true, data[1]
   end
-  if #counts == 0 then
-    check.fail(what, "expected a list, got a table whose items do not start at 1")
-  elseif #counts > 1 and data ~= nil and inner > 0 and type(data) ~= "userdata" then
+  if #shape == 0 then
+    check.fail(caller, "expected a list, got a table whose items do not start at 1")
+  elseif #shape > 1 and data ~= nil and inner > 0 and type(data) ~= "userdata" then
     -- A flat list keeps its axis, and is then refused for holding no vectors.
-    counts[#counts] = nil
+    shape[#shape] = nil
   end
-  return shape.new(what, counts), data
+  return Shape.new(caller, shape), data
 end
 
---- Calls `take` with each innermost list of `data`, which must have the shape `counts`, and its path.
----@param what string
+--- Calls `take` with each innermost list of `data`, which must have the shape `shape`, and its path.
+---@param caller string
 ---@param data table
----@param counts luacl.Shape
+---@param shape luacl.Shape
 ---@param take fun(row: any[], where: fun(): string)
-function nested.rows(what, data, counts, take)
+function nested_list.rows(caller, data, shape, take)
   local path = {}
   local function where()
-    return show_path(path, #counts - 1)
+    return show_path(path, #shape - 1)
   end
   local function descend(list, depth)
     local length = is_list(list) and #list
-    if length ~= counts[depth + 1] or length > 0 and rawget(list, 0) ~= nil then
-      local got = length and (length == counts[depth + 1] and "one with an item at 0" or "one of " .. length)
+    if length ~= shape[depth + 1] or length > 0 and rawget(list, 0) ~= nil then
+      local got = length and (length == shape[depth + 1] and "one with an item at 0" or "one of " .. length)
         or check.describe(list)
       local format = "the list is ragged: for shape %s, %s should be a list of %d, and is %s"
-      check.fail(what, format, shape.show(counts), show_path(path, depth), counts[depth + 1], got)
-    elseif depth + 1 == #counts then
+      check.fail(caller, format, Shape.show(shape), show_path(path, depth), shape[depth + 1], got)
+    elseif depth + 1 == #shape then
       return take(list, where)
     end
     for index = 1, length do
@@ -71,24 +71,24 @@ function nested.rows(what, data, counts, take)
   descend(data, 0)
 end
 
---- The elements of `host` as nested lists of the shape `counts`.
+--- The elements of `host` as nested lists of the shape `shape`.
 ---@param host any
----@param counts luacl.Shape
+---@param shape luacl.Shape
 ---@return table
-function nested.build(host, counts)
+function nested_list.build(host, shape)
   local flat, taken = host:totable(), 0
-  if #counts == 1 then
+  if #shape == 1 then
     return flat
   end
   local function build(axis)
     local list = {}
-    if axis == #counts then
-      for index = 1, counts[axis] do
+    if axis == #shape then
+      for index = 1, shape[axis] do
         list[index] = flat[taken + index]
       end
-      taken = taken + counts[axis]
+      taken = taken + shape[axis]
     else
-      for index = 1, counts[axis] do
+      for index = 1, shape[axis] do
         list[index] = build(axis + 1)
       end
     end
@@ -97,4 +97,4 @@ function nested.build(host, counts)
   return build(1)
 end
 
-return nested
+return nested_list

@@ -1,95 +1,95 @@
 --- Generators of random Arrays. Each element is a function of the seed, the draw and its place, so a draw
 --- is an expression like any other.
 
-local answer = require "luacl.base.printable"
+local printable = require "luacl.base.printable"
 local arity = require "luacl.base.arity"
 local check = require "luacl.base.check"
 local core = require "luacl.core"
 local counted = require("luacl.base.text").counted
-local element = require "luacl.graph.dtype"
-local home = require "luacl.engine.stream"
-local node = require "luacl.graph.node"
-local object = require "luacl.engine.handle"
-local ops = require "luacl.graph.primitives"
+local DType = require "luacl.graph.dtype"
+local Stream = require "luacl.engine.stream"
+local Node = require "luacl.graph.node"
+local handle = require "luacl.engine.handle"
+local primitives = require "luacl.graph.primitives"
 local philox = require "luacl.codegen.philox"
-local record = require "luacl.engine.lazy"
-local shape = require "luacl.graph.shape"
+local lazy = require "luacl.engine.lazy"
+local Shape = require "luacl.graph.shape"
 
 ---@class luacl.Random
 
 ---@alias luacl.RandomState { seed: integer|string, draws: integer }
 
-local named = element.named
+local named = DType.named
 local UINT, LONG, ULONG = named.uint, named.long, named.ulong
 local WORD = 4294967296
 
 ---@type table<luacl.Random, luacl.RandomState|false> false once released
 local states = setmetatable({}, { __mode = "k" })
 
----@param what string
+---@param caller string
 ---@param generator any
 ---@return luacl.RandomState
-local function state_of(what, generator)
+local function state_of(caller, generator)
   if states[generator] == nil then
-    check.mismatch(what, "a Random (call it with a colon)", generator)
+    check.mismatch(caller, "a Random (call it with a colon)", generator)
   end
-  return states[generator] or check.fail(what, "the Random has been released") --[[@as luacl.RandomState]]
+  return states[generator] or check.fail(caller, "the Random has been released") --[[@as luacl.RandomState]]
 end
 
 --- One call's arguments, checked.
 ---@class luacl.Draw
 ---@field state luacl.RandomState
----@field home luacl.Home
----@field element luacl.Element
+---@field stream luacl.Stream
+---@field dtype luacl.DType
 ---@field shape luacl.Shape
 
----@param what string
+---@param caller string
 ---@param state luacl.RandomState
----@param counts any
+---@param shape any
 ---@param wanted any
 ---@param floats boolean
 ---@return luacl.Draw
-local function prepare(what, state, counts, wanted, floats)
-  local parsed = shape.parse(what, counts)
-  local of = element.of(what, wanted == nil and (floats and "float" or "long") or wanted)
-  if of.kind == "blob" or (of.kind == "float") ~= floats then
-    check.fail(what, "expected %s type, got %s", floats and "a float" or "an integer", of.name)
+local function prepare(caller, state, shape, wanted, floats)
+  local parsed = Shape.parse(caller, shape)
+  local dtype = DType.of(caller, wanted == nil and (floats and "float" or "long") or wanted)
+  if dtype.kind == "opaque" or (dtype.kind == "float") ~= floats then
+    check.fail(caller, "expected %s type, got %s", floats and "a float" or "an integer", dtype.name)
   end
-  local at = home.default(what)
-  home.check_supports(what, at, of)
-  return { state = state, home = at, element = of, shape = parsed }
+  local stream = Stream.default(caller)
+  Stream.check_supports(caller, stream, dtype)
+  return { state = state, stream = stream, dtype = dtype, shape = parsed }
 end
 
 ---@param draw luacl.Draw
----@param op luacl.Op
----@param of luacl.Element
+---@param op luacl.Primitive
+---@param dtype luacl.DType
 ---@param ... luacl.Node
 ---@return luacl.Node
-local function step(draw, op, of, ...)
-  return record.step(draw.home, op, of, draw.shape, ...)
+local function step(draw, op, dtype, ...)
+  return lazy.step(draw.stream, op, dtype, draw.shape, ...)
 end
 
 --- Counts the draw, and gives what `op` makes of each of its two streams.
 ---@param draw luacl.Draw
----@param op luacl.Op
----@param of luacl.Element
+---@param op luacl.Primitive
+---@param dtype luacl.DType
 ---@return luacl.Node
 ---@return luacl.Node
-local function streams(draw, op, of)
+local function streams(draw, op, dtype)
   local state = draw.state
-  local place, seed, first = node.position(draw.shape), node.constant(ULONG, state.seed), 2 * state.draws
+  local place, seed, first = Node.position(draw.shape), Node.constant(ULONG, state.seed), 2 * state.draws
   state.draws = state.draws + 1
-  return step(draw, op, of, place, seed, node.constant(ULONG, first)),
-    step(draw, op, of, place, seed, node.constant(ULONG, first + 1))
+  return step(draw, op, dtype, place, seed, Node.constant(ULONG, first)),
+    step(draw, op, dtype, place, seed, Node.constant(ULONG, first + 1))
 end
 
----@param what string
+---@param caller string
 ---@param draw luacl.Draw
 ---@param root luacl.Node
 ---@return luacl.Array
-local function finish(what, draw, root)
-  local view = record.view(draw.home, root)
-  return object.wrap(root.element == draw.element and view or record.convert(what, view, draw.element))
+local function finish(caller, draw, root)
+  local view = lazy.view(draw.stream, root)
+  return handle.wrap(root.dtype == draw.dtype and view or lazy.convert(caller, view, draw.dtype))
 end
 
 --- An integer as a multiple of 2^32 and a rest, both of which every Lua holds exactly.
@@ -109,76 +109,76 @@ local function split(value)
   return high, low
 end
 
---- A whole number or a decimal string that fits `of`.
----@param what string
----@param of luacl.Element
+--- A whole number or a decimal string that fits `dtype`.
+---@param caller string
+---@param dtype luacl.DType
 ---@param value any
 ---@return integer|string
-local function integer(what, of, value)
+local function integer(caller, dtype, value)
   if type(value) ~= "number" and type(value) ~= "string" then
-    check.mismatch(what, "a whole number", value)
+    check.mismatch(caller, "a whole number", value)
   end
-  local fitting = element.constant(what, of, value) --[[@as integer|string]]
+  local fitting = DType.constant(caller, dtype, value) --[[@as integer|string]]
   return check.whole(fitting) or fitting
 end
 
 local methods = {}
 
 ---@param generator luacl.Random
----@param counts integer|integer[]
+---@param shape integer|integer[]
 ---@param wanted? any
 ---@return luacl.Array
-function methods.uniform(generator, counts, wanted)
-  local what = "random:uniform"
-  local draw = prepare(what, state_of(what, generator), counts, wanted, true)
-  local of = draw.element
-  local word = of == named.double and ULONG or UINT
+function methods.uniform(generator, shape, wanted)
+  local caller = "random:uniform"
+  local draw = prepare(caller, state_of(caller, generator), shape, wanted, true)
+  local dtype = draw.dtype
+  local word = dtype == named.double and ULONG or UINT
   local bits = streams(draw, philox.bits[word.size], word)
-  return finish(what, draw, step(draw, philox.uniform[of.name], of, bits))
+  return finish(caller, draw, step(draw, philox.uniform[dtype.name], dtype, bits))
 end
 
 ---@param generator luacl.Random
----@param counts integer|integer[]
+---@param shape integer|integer[]
 ---@param wanted? any
 ---@return luacl.Array
-function methods.normal(generator, counts, wanted)
-  local what = "random:normal"
-  local draw = prepare(what, state_of(what, generator), counts, wanted, true)
-  local of = named[draw.element.computed]
-  return finish(what, draw, (streams(draw, philox.normal[of.name], of)))
+function methods.normal(generator, shape, wanted)
+  local caller = "random:normal"
+  local draw = prepare(caller, state_of(caller, generator), shape, wanted, true)
+  local dtype = named[draw.dtype.computed]
+  return finish(caller, draw, (streams(draw, philox.normal[dtype.name], dtype)))
 end
 
 ---@param generator luacl.Random
 ---@param low integer|string
 ---@param high integer|string
----@param counts integer|integer[]
+---@param shape integer|integer[]
 ---@param wanted? any
 ---@return luacl.Array
-function methods.integers(generator, low, high, counts, wanted)
-  local what = "random:integers"
-  local draw = prepare(what, state_of(what, generator), counts, wanted, false)
-  low, high = integer(what .. ": low", draw.element, low), integer(what .. ": high", draw.element, high)
+function methods.integers(generator, low, high, shape, wanted)
+  local caller = "random:integers"
+  local draw = prepare(caller, state_of(caller, generator), shape, wanted, false)
+  low, high = integer(caller .. ": low", draw.dtype, low), integer(caller .. ": high", draw.dtype, high)
   local low_words, low_rest = split(low)
   local high_words, high_rest = split(high)
   -- Rounding can change neither its sign nor its side of 2^32.
   local distance = (high_words - low_words + 0.0) * WORD + (high_rest - low_rest)
   if distance < 0 then
-    check.fail(what, "low (%s) is above high (%s)", check.describe(low), check.describe(high))
+    check.fail(caller, "low (%s) is above high (%s)", check.describe(low), check.describe(high))
   end
-  local of = draw.element == ULONG and ULONG or LONG
-  local least = node.constant(of, low)
-  local span = step(draw, ops.sub, of, node.constant(of, high), least)
+  local dtype = draw.dtype == ULONG and ULONG or LONG
+  local least = Node.constant(dtype, low)
+  local span = step(draw, primitives.sub, dtype, Node.constant(dtype, high), least)
   local first, second = streams(draw, philox.bits[8], ULONG)
   local above = distance < WORD and step(draw, philox.narrow, ULONG, first, span)
     or step(draw, philox.wide, ULONG, first, second, span)
-  return finish(what, draw, step(draw, ops.add, of, above, least))
+  return finish(caller, draw, step(draw, primitives.add, dtype, above, least))
 end
 
 ---@param generator luacl.Random
 ---@return luacl.RandomState
 function methods.info(generator)
   local state = state_of("random:info", generator)
-  return answer.mark { seed = state.seed, draws = state.draws }
+  return printable.mark { seed = state.seed, draws = state.draws }
 end
 
 ---@param generator luacl.Random
@@ -226,8 +226,8 @@ local function fresh_seed()
     file:close()
   end
   local high, low = 0, 0
-  for at = 1, #noise do
-    high, low = (high * 251 + noise:byte(at)) % 2097143, (low * 257 + noise:byte(at)) % 4294967291
+  for i = 1, #noise do
+    high, low = (high * 251 + noise:byte(i)) % 2097143, (low * 257 + noise:byte(i)) % 4294967291
   end
   return high * WORD + low
 end

@@ -1,51 +1,51 @@
 --- The reductions, each of which is both a function and a method.
 
 local check = require "luacl.base.check"
-local element = require "luacl.graph.dtype"
+local DType = require "luacl.graph.dtype"
 local exact = require "luacl.graph.exact"
 local fold = require "luacl.engine.reduce"
 local moments = require "luacl.ops.moments"
-local move = require "luacl.engine.transfer"
-local object = require "luacl.engine.handle"
-local ops = require "luacl.graph.primitives"
-local record = require "luacl.engine.lazy"
-local run = require "luacl.engine.eval"
-local shape = require "luacl.graph.shape"
-local view = require "luacl.engine.view"
+local transfer = require "luacl.engine.transfer"
+local handle = require "luacl.engine.handle"
+local primitives = require "luacl.graph.primitives"
+local lazy = require "luacl.engine.lazy"
+local eval = require "luacl.engine.eval"
+local Shape = require "luacl.graph.shape"
+local View = require "luacl.engine.view"
 
-local named = element.named
+local named = DType.named
 
----@type table<string, luacl.Fold>
+---@type table<string, luacl.Reducer>
 local FOLDS = {
   sum = {
-    op = ops.add,
+    op = primitives.add,
     neutral = function()
       return 0
     end,
   },
   prod = {
-    op = ops.mul,
+    op = primitives.mul,
     neutral = function()
       return 1
     end,
   },
   min = {
-    op = ops.minimum,
-    neutral = function(of)
-      return of.kind == "float" and math.huge or exact.LIMITS[of.name][2]
+    op = primitives.minimum,
+    neutral = function(dtype)
+      return dtype.kind == "float" and math.huge or exact.LIMITS[dtype.name][2]
     end,
   },
   max = {
-    op = ops.maximum,
-    neutral = function(of)
-      return of.kind == "float" and -math.huge or exact.LIMITS[of.name][1]
+    op = primitives.maximum,
+    neutral = function(dtype)
+      return dtype.kind == "float" and -math.huge or exact.LIMITS[dtype.name][1]
     end,
   },
 }
 
 --- One reduction under way. Results keep their axis, so that they broadcast against the source.
 ---@class luacl.Reduction
----@field what string
+---@field caller string
 ---@field source luacl.View
 ---@field axis? integer
 ---@field count integer the elements in each result
@@ -56,25 +56,25 @@ local FOLDS = {
 ---@param ... luacl.Operand
 ---@return luacl.View
 local function apply(job, name, ...)
-  return record.apply(job.what, ops[name], { ... })
+  return lazy.apply(job.caller, primitives[name], { ... })
 end
 
 ---@param job luacl.Reduction
 ---@param name string
 ---@param source luacl.View
----@param of luacl.Element
+---@param dtype luacl.DType
 ---@return luacl.View
-local function run_fold(job, name, source, of)
-  local at = source.home
-  local result = fold.run(at, FOLDS[name], record.operand(job.what, at, source, of), job.axis)
-  return job.axis and result or view.of(result, shape.unchecked { 1 }, 0, { 1 })
+local function run_fold(job, name, source, dtype)
+  local stream = source.stream
+  local result = fold.run(stream, FOLDS[name], lazy.operand(job.caller, stream, source, dtype), job.axis)
+  return job.axis and result or View.of(result, Shape.unchecked { 1 }, 0, { 1 })
 end
 
 --- The type in which a type's elements are summed.
----@param of luacl.Element
----@return luacl.Element
-local function wide(of)
-  return of.kind == "uint" and named.ulong or of.kind ~= "float" and named.long or named[of.computed]
+---@param dtype luacl.DType
+---@return luacl.DType
+local function wide(dtype)
+  return dtype.kind == "uint" and named.ulong or dtype.kind ~= "float" and named.long or named[dtype.computed]
 end
 
 --- The source as floats that are exact enough for statistics.
@@ -82,20 +82,20 @@ end
 ---@return luacl.Node
 local function as_floats(job)
   local source = job.source
-  local of = source.element.kind == "float" and wide(source.element)
-    or source.home.has_double and named.double
+  local dtype = source.dtype.kind == "float" and wide(source.dtype)
+    or source.stream.has_double and named.double
     or named.float
-  return record.operand(job.what, source.home, source, of)
+  return lazy.operand(job.caller, source.stream, source, dtype)
 end
 
 --- Each gives its result, the type that this has as an Array, and its one element if it has read that.
----@type table<string, fun(job: luacl.Reduction): luacl.View, luacl.Element, number?>
+---@type table<string, fun(job: luacl.Reduction): luacl.View, luacl.DType, number?>
 local REDUCTIONS = {}
 
 for _, name in ipairs { "sum", "prod" } do
   REDUCTIONS[name] = function(job)
-    local of = job.source.element
-    return run_fold(job, name, job.source, wide(of)), of.kind == "float" and of or wide(of)
+    local dtype = job.source.dtype
+    return run_fold(job, name, job.source, wide(dtype)), dtype.kind == "float" and dtype or wide(dtype)
   end
 end
 
@@ -107,52 +107,53 @@ end
 
 for _, name in ipairs { "min", "max" } do
   REDUCTIONS[name] = function(job)
-    local of = job.source.element
+    local dtype = job.source.dtype
     if job.count == 0 then
       check.fail(
-        job.what,
+        job.caller,
         "there is nothing to choose from in the empty shape %s",
-        shape.show(job.source.shape)
+        Shape.show(job.source.shape)
       )
     end
-    return run_fold(job, name, job.source, of.kind == "float" and wide(of) or of), of
+    return run_fold(job, name, job.source, dtype.kind == "float" and wide(dtype) or dtype), dtype
   end
 
   -- A second pass finds the first place that holds the extreme. If there is a NaN, that is the extreme.
   REDUCTIONS["arg" .. name] = function(job)
     local source, strides = job.source, job.axis and {}
     -- Both passes must see the same bits, which a driver's vector and scalar functions need not give.
-    run.view(source)
+    eval.view(source)
     local found = apply(job, "eq", source, (REDUCTIONS[name](job)))
-    if source.element.kind == "float" then
+    if source.dtype.kind == "float" then
       found = apply(job, "bor", found, apply(job, "isnan", source))
     end
     for axis = 1, strides and #source.shape or 0 do
       strides[axis] = axis == job.axis and 1 or 0
     end
-    local places = apply(job, "add", record.positions(source.home, source.shape, strides), 1)
+    local places = apply(job, "add", lazy.positions(source.stream, source.shape, strides), 1)
     return run_fold(job, "min", apply(job, "where", found, places, job.count), named.long), named.long
   end
 end
 
 function REDUCTIONS.mean(job)
-  local at, floats, of = job.source.home, as_floats(job), element.floating(job.source.element)
-  local means = moments.mean(at, floats, job.axis)
+  local stream, floats, dtype = job.source.stream, as_floats(job), DType.floating(job.source.dtype)
+  local means = moments.mean(stream, floats, job.axis)
   if job.axis or job.options.keep then
-    return means, of
+    return means, dtype
   end
-  return means, of, moments.refine(at, floats, move.element(means, 0))
+  return means, dtype, moments.refine(stream, floats, transfer.read_element(means, 0))
 end
 
 function REDUCTIONS.norm(job)
-  return moments.norm(job.source.home, as_floats(job), job.axis), element.floating(job.source.element)
+  return moments.norm(job.source.stream, as_floats(job), job.axis), DType.floating(job.source.dtype)
 end
 
 for _, name in ipairs { "var", "std" } do
   REDUCTIONS[name] = function(job)
-    local floats, of = as_floats(job), job.source.element
-    local options = { ddof = job.options.ddof or 0, root = name == "std", fills_range = floats.element == of }
-    return moments.spread(job.source.home, floats, job.axis, options), element.floating(of)
+    local floats, dtype = as_floats(job), job.source.dtype
+    local options =
+      { ddof = job.options.ddof or 0, root = name == "std", fills_range = floats.dtype == dtype }
+    return moments.spread(job.source.stream, floats, job.axis, options), DType.floating(dtype)
   end
 end
 
@@ -165,30 +166,34 @@ local OPTIONS, SPREAD_OPTIONS = { keep = "boolean" }, { keep = "boolean", ddof =
 local reduce = {}
 
 for name, reduction in pairs(REDUCTIONS) do
-  local what, known = "array:" .. name, (name == "var" or name == "std") and SPREAD_OPTIONS or OPTIONS
+  local caller, known = "array:" .. name, (name == "var" or name == "std") and SPREAD_OPTIONS or OPTIONS
   reduce[name] = function(array, axis, options)
-    if PAIRWISE[name] and object.peek(axis) ~= nil then
-      check.fail(what, "expected an axis, got an Array; %s(a, b) compares element by element", PAIRWISE[name])
+    if PAIRWISE[name] and handle.peek(axis) ~= nil then
+      check.fail(
+        caller,
+        "expected an axis, got an Array; %s(a, b) compares element by element",
+        PAIRWISE[name]
+      )
     end
-    local source = record.briefly(object.scalars(what, array))
+    local source = lazy.borrow(handle.scalars(caller, array))
     if type(axis) == "table" and options == nil then
       axis, options = nil, axis
     end
-    options = check.options(what, options, known)
-    axis = axis ~= nil and shape.axis(what, source.shape, axis) or nil
+    options = check.options(caller, options, known)
+    axis = axis ~= nil and Shape.axis(caller, source.shape, axis) or nil
     local count = axis and source.shape[axis] or source.shape.size
-    local result, of, value =
-      reduction { what = what, source = source, axis = axis, count = count, options = options }
+    local result, dtype, value =
+      reduction { caller = caller, source = source, axis = axis, count = count, options = options }
     if not axis and not options.keep then
-      return value or move.element(result, 0)
+      return value or transfer.read_element(result, 0)
     end
-    local counts = {}
+    local shape = {}
     for number, length in ipairs(source.shape) do
       local is_folded = not axis or number == axis
-      counts[#counts + 1] = not is_folded and length or options.keep and 1 or nil
+      shape[#shape + 1] = not is_folded and length or options.keep and 1 or nil
     end
-    result = of == result.element and result or record.convert(what, result, of)
-    return object.wrap(view.reshape(what, result, #counts > 0 and counts or { 1 }))
+    result = dtype == result.dtype and result or lazy.convert(caller, result, dtype)
+    return handle.wrap(View.reshape(caller, result, #shape > 0 and shape or { 1 }))
   end
 end
 
@@ -196,14 +201,14 @@ end
 ---@param other luacl.Array
 ---@return number|string
 function reduce.dot(array, other)
-  local what = "array:dot"
-  local a, b = record.briefly(object.scalars(what, array)), record.briefly(object.scalars(what, other))
-  if not shape.equal(a.shape, b.shape) then
-    check.fail(what, "shapes %s and %s differ", shape.show(a.shape), shape.show(b.shape))
+  local caller = "array:dot"
+  local a, b = lazy.borrow(handle.scalars(caller, array)), lazy.borrow(handle.scalars(caller, other))
+  if not Shape.equal(a.shape, b.shape) then
+    check.fail(caller, "shapes %s and %s differ", Shape.show(a.shape), Shape.show(b.shape))
   end
-  local job, of = { what = what }, wide(element.promote(a.element, b.element))
-  local products = apply(job, "mul", record.convert(what, a, of), record.convert(what, b, of))
-  return move.element(run_fold(job, "sum", products, of), 0)
+  local job, dtype = { caller = caller }, wide(DType.promote(a.dtype, b.dtype))
+  local products = apply(job, "mul", lazy.convert(caller, a, dtype), lazy.convert(caller, b, dtype))
+  return transfer.read_element(run_fold(job, "sum", products, dtype), 0)
 end
 
 return reduce

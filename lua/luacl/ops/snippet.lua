@@ -2,15 +2,15 @@
 
 local check = require "luacl.base.check"
 local core = require "luacl.core"
-local element = require "luacl.graph.dtype"
+local DType = require "luacl.graph.dtype"
 local fold = require "luacl.engine.reduce"
 local folds = require "luacl.codegen.reduce"
-local home = require "luacl.engine.stream"
+local Stream = require "luacl.engine.stream"
 local layout = require "luacl.graph.layout"
-local move = require "luacl.engine.transfer"
-local object = require "luacl.engine.handle"
-local run = require "luacl.engine.eval"
-local shape = require "luacl.graph.shape"
+local transfer = require "luacl.engine.transfer"
+local handle = require "luacl.engine.handle"
+local eval = require "luacl.engine.eval"
+local Shape = require "luacl.graph.shape"
 local template = require "luacl.base.template"
 
 local custom = {}
@@ -49,12 +49,12 @@ local PREFIX = "luacl_arg_"
 ---@field declarations string[]
 ---@field names string[]
 
----@param what string
+---@param caller string
 ---@param text any
 ---@return luacl.Parameters
-function custom.parameters(what, text)
+function custom.parameters(caller, text)
   if type(text) ~= "string" then
-    check.mismatch(what .. ": parameters", "a string such as 'float *y, float a'", text)
+    check.mismatch(caller .. ": parameters", "a string such as 'float *y, float a'", text)
   end
   local declarations, names = {}, {}
   for item in (text:gsub("/%*.-%*/", " "):gsub("//[^\n]*", " ") .. ","):gmatch "([^,]*)," do
@@ -62,13 +62,13 @@ function custom.parameters(what, text)
     local name = declaration:match "^[%a_][%w_ *]*[ *]([%a_][%w_]*)$"
     if not name then
       check.fail(
-        what,
+        caller,
         "parameter %d should be a type and a name, and is %s",
         #names + 1,
         check.describe(declaration)
       )
     elseif name == "i" or name == "n" then
-      check.fail(what, "a parameter cannot be called %s, which the snippet is given", name)
+      check.fail(caller, "a parameter cannot be called %s, which the snippet is given", name)
     end
     local has_space = declaration:find "%f[%w_]_*global[ *]" or declaration:find "%f[%w_]_*constant[ *]"
     names[#names + 1] = name
@@ -109,49 +109,49 @@ function custom.with_index(parameters)
 end
 
 --- The home and the size of the Arrays among a call's arguments, which must all have one size.
----@param what string
+---@param caller string
 ---@param parameters luacl.Parameters
 ---@param ... any
----@return luacl.Home
+---@return luacl.Stream
 ---@return integer
-function custom.survey(what, parameters, ...)
+function custom.survey(caller, parameters, ...)
   if select("#", ...) ~= #parameters.names then
     local format = "expected %d arguments (%s), got %d"
-    check.fail(what, format, #parameters.names, table.concat(parameters.names, ", "), select("#", ...))
+    check.fail(caller, format, #parameters.names, table.concat(parameters.names, ", "), select("#", ...))
   end
   local first
   for number, name in ipairs(parameters.names) do
     local value = select(number, ...)
-    local view = object.peek(value) ~= nil and object.view(what, value)
+    local view = handle.peek(value) ~= nil and handle.view(caller, value)
     first = first or view
     if view and view.shape.size ~= first.shape.size then
       local format = "argument %d (%s) has shape %s, but the first Array has shape %s;"
         .. " pass data of another size as a Buffer"
-      check.fail(what, format, number, name, shape.show(view.shape), shape.show(first.shape))
+      check.fail(caller, format, number, name, Shape.show(view.shape), Shape.show(first.shape))
     end
   end
   if not first then
-    check.fail(what, "at least one argument must be an Array, which gives the count")
+    check.fail(caller, "at least one argument must be an Array, which gives the count")
   end
-  return first.home, first.shape.size
+  return first.stream, first.shape.size
 end
 
 --- A function that gives the kernel `name` for a home, built from `source(home)` on first use there.
----@param what string
+---@param caller string
 ---@param name string
----@param source fun(at: luacl.Home, variant: string): string
----@return fun(at: luacl.Home, variant: string): any
-local function builder(what, name, source)
-  local function find(at, variant)
+---@param source fun(at: luacl.Stream, variant: string): string
+---@return fun(at: luacl.Stream, variant: string): any
+local function builder(caller, name, source)
+  local function find(stream, variant)
     -- Weakly, since a script may make the same function again and again.
-    at.forms[custom] = at.forms[custom] or setmetatable({}, { __mode = "k" })
-    local built = at.forms[custom][source] or {}
-    at.forms[custom][source] = built
-    built[variant] = built[variant] or check.within(what, home.build, at, source(at, variant))
+    stream.forms[custom] = stream.forms[custom] or setmetatable({}, { __mode = "k" })
+    local built = stream.forms[custom][source] or {}
+    stream.forms[custom][source] = built
+    built[variant] = built[variant] or check.within(caller, Stream.build, stream, source(stream, variant))
     return built[variant][name]
   end
   -- Mistakes in the snippets are raised where they were written.
-  find(home.default(what), "int")
+  find(Stream.default(caller), "int")
   return find
 end
 
@@ -162,12 +162,12 @@ local function pack(...)
 end
 
 --- Launches `kernel` with the arguments of each list in turn.
----@param what string
----@param at luacl.Home
+---@param caller string
+---@param stream luacl.Stream
 ---@param kernel any
 ---@param items integer
 ---@param ... table
-local function launch(what, at, kernel, items, ...)
+local function launch(caller, stream, kernel, items, ...)
   local list, count = {}, 0
   for _, part in ipairs { ... } do
     for number = 1, part.count do
@@ -175,11 +175,11 @@ local function launch(what, at, kernel, items, ...)
     end
     count = count + part.count
   end
-  local range = { items, group = at.tuning.group, pad = true, event = false }
-  local ok, problem = pcall(at.queue.run, at.queue, kernel, range, check.unpack(list, 1, count))
+  local range = { items, group = stream.target.group, pad = true, event = false }
+  local ok, problem = pcall(stream.queue.run, stream.queue, kernel, range, check.unpack(list, 1, count))
   core.internal.forget_arguments(kernel)
   if not ok then
-    check.within(what, error, type(problem) == "string" and problem:gsub(PREFIX, "") or problem, 0)
+    check.within(caller, error, type(problem) == "string" and problem:gsub(PREFIX, "") or problem, 0)
   end
 end
 
@@ -208,28 +208,28 @@ custom.builder, custom.pack, custom.launch = builder, pack, launch
 ---@param options? { preamble: string? }
 ---@return fun(...)
 function custom.elementwise(parameters, body, options)
-  local what = "cl.elementwise"
-  local parsed = custom.parameters(what, parameters)
+  local caller = "cl.elementwise"
+  local parsed = custom.parameters(caller, parameters)
   if type(body) ~= "string" then
-    check.mismatch(what .. ": body", "a string", body)
+    check.mismatch(caller .. ": body", "a string", body)
   end
-  local preamble = custom.preamble(check.options(what, options, { preamble = "string" }))
-  local find = builder(what, "elementwise", function(at)
-    local loop = template(ELEMENTWISE[at.tuning.kind], {
+  local preamble = custom.preamble(check.options(caller, options, { preamble = "string" }))
+  local find = builder(caller, "elementwise", function(stream)
+    local loop = template(ELEMENTWISE[stream.target.kind], {
       name = "elementwise",
       parameters = table.concat(parsed.declarations, ", "),
       names = table.concat(parsed.names, ", "),
-      span = at.tuning.span,
+      span = stream.target.span,
     })
     return preamble .. custom.snippet("void", "luacl_body", custom.with_index(parsed), "body", body) .. loop
   end)
   return custom.printable("Elementwise", parameters, function(...)
-    local at, size = custom.survey("elementwise", parsed, ...)
+    local stream, size = custom.survey("elementwise", parsed, ...)
     launch(
       "elementwise",
-      at,
-      find(at, "int"),
-      math.ceil(size / math.max(at.tuning.span, 1)),
+      stream,
+      find(stream, "int"),
+      math.ceil(size / math.max(stream.target.span, 1)),
       pack(...),
       pack(size)
     )
@@ -252,21 +252,21 @@ local NEUTRAL = "kernel void luacl_neutral(global %s *luacl_out) { *luacl_out = 
 local neutrals = setmetatable({}, { __mode = "k" })
 
 --- The value of an OpenCL C expression, which only the device's compiler can tell.
----@param what string
----@param of luacl.Element
+---@param caller string
+---@param dtype luacl.DType
 ---@param preamble string
 ---@param expression string
 ---@return any
-local function evaluate_neutral(what, of, preamble, expression)
-  local at = home.default(what)
-  home.check_supports(what, at, of)
-  local snippet = custom.snippet(of.computed, "luacl_value", { "void" }, "neutral", expression)
-  local source = preamble .. snippet .. NEUTRAL:format(of.stored)
-  local kernel = check.within(what, home.build, at, source).luacl_neutral
+local function evaluate_neutral(caller, dtype, preamble, expression)
+  local stream = Stream.default(caller)
+  Stream.check_supports(caller, stream, dtype)
+  local snippet = custom.snippet(dtype.computed, "luacl_value", { "void" }, "neutral", expression)
+  local source = preamble .. snippet .. NEUTRAL:format(dtype.stored)
+  local kernel = check.within(caller, Stream.build, stream, source).luacl_neutral
   if neutrals[kernel] == nil then
     -- The Arrays' queue may be busy, or held back by a user event.
-    local queue = at.queue.context:queue { device = at.queue.device }
-    local buffer, host = queue.context:buffer(of.size), core.host(of.type, 1)
+    local queue = stream.queue.context:queue { device = stream.queue.device }
+    local buffer, host = queue.context:buffer(dtype.size), core.host(dtype.type, 1)
     core.internal.launch(queue, kernel, 1, 1, buffer)
     core.internal.read(queue, buffer, host)
     neutrals[kernel] = host[1]
@@ -277,41 +277,41 @@ local function evaluate_neutral(what, of, preamble, expression)
 end
 
 --- The option `neutral` as a kernel argument. It is a Lua value, or an OpenCL C expression in a string.
----@param what string
----@param of luacl.Element
+---@param caller string
+---@param dtype luacl.DType
 ---@param options table<string, any>
 ---@return number|string
-local function neutral_of(what, of, options)
+local function neutral_of(caller, dtype, options)
   local value = options.neutral
   -- The digits of a 64-bit integer are a value already, and the commonest expressions need no build.
-  if type(value) == "string" and not pcall(of.type, value) then
+  if type(value) == "string" and not pcall(dtype.type, value) then
     value = tonumber(value:match "^[01]$" or "")
-      or evaluate_neutral(what, of, custom.preamble(options), value)
+      or evaluate_neutral(caller, dtype, custom.preamble(options), value)
   end
-  return element.constant(what .. ": neutral", of, value)
+  return DType.constant(caller .. ": neutral", dtype, value)
 end
 
---- A user's fold of the type `of`, from an expression in `a` and `b`.
----@param what string
----@param of luacl.Element
+--- A user's fold of the type `dtype`, from an expression in `a` and `b`.
+---@param caller string
+---@param dtype luacl.DType
 ---@param label string
 ---@param options table<string, any>
----@return luacl.Fold
-function custom.fold(what, of, label, options)
-  if of.kind == "blob" or of.name == "half" then
-    check.fail(what, "type: expected a scalar type other than half, got %s", of.name)
+---@return luacl.Reducer
+function custom.fold(caller, dtype, label, options)
+  if dtype.kind == "opaque" or dtype.name == "half" then
+    check.fail(caller, "type: expected a scalar type other than half, got %s", dtype.name)
   end
   for _, name in ipairs { "parameters", label, "neutral" } do
     if options[name] == nil then
-      check.fail(what, "the option %s is missing", name)
+      check.fail(caller, "the option %s is missing", name)
     end
   end
-  local neutral = neutral_of(what, of, options)
-  local operands = { ("const %s a, const %s b"):format(of.computed, of.computed) }
+  local neutral = neutral_of(caller, dtype, options)
+  local operands = { ("const %s a, const %s b"):format(dtype.computed, dtype.computed) }
   return {
-    op = { name = label, arity = 2, code = { [of.kind] = "luacl_combine($a, $b)" } },
+    op = { name = label, arity = 2, code = { [dtype.kind] = "luacl_combine($a, $b)" } },
     preamble = custom.preamble(options)
-      .. custom.snippet(of.computed, "luacl_combine", operands, label, options[label]),
+      .. custom.snippet(dtype.computed, "luacl_combine", operands, label, options[label]),
     neutral = function()
       return neutral
     end,
@@ -319,12 +319,12 @@ function custom.fold(what, of, label, options)
 end
 
 --- What a user's fold and its `map` put into a kernel.
----@param of luacl.Element
----@param how luacl.Fold
+---@param dtype luacl.DType
+---@param reducer luacl.Reducer
 ---@param parsed luacl.Parameters
 ---@param map? string
 ---@return luacl.Folding
-function custom.folding(of, how, parsed, map)
+function custom.folding(dtype, reducer, parsed, map)
   map = map or parsed.names[1] .. "[i]"
   local declarations, names = {}, {}
   for number, declaration in ipairs(parsed.declarations) do
@@ -332,10 +332,10 @@ function custom.folding(of, how, parsed, map)
     declarations[number] = declaration:sub(1, -#parsed.names[number] - 1) .. names[number]
   end
   return {
-    element = of,
+    dtype = dtype,
     parameters = declarations,
-    preamble = how.preamble
-      .. custom.snippet(of.computed, "luacl_map", custom.with_index(parsed), "map", map),
+    preamble = reducer.preamble
+      .. custom.snippet(dtype.computed, "luacl_map", custom.with_index(parsed), "map", map),
     combine = function(a, b)
       return ("luacl_combine(%s, %s)"):format(a, b)
     end,
@@ -348,39 +348,52 @@ end
 ---@param options table<string, any>
 ---@return fun(...): any
 function custom.reduction(options)
-  local what = "cl.reduction"
-  options = check.options(what, options, REDUCTION_OPTIONS)
-  local of = element.of(what, options.type or "float")
-  local how, parsed = custom.fold(what, of, "reduce", options), custom.parameters(what, options.parameters)
-  local folding = custom.folding(of, how, parsed, options.map)
-  local find = builder(what, "fold", function(at, index)
-    home.check_supports(what, at, of)
+  local caller = "cl.reduction"
+  options = check.options(caller, options, REDUCTION_OPTIONS)
+  local dtype = DType.of(caller, options.type or "float")
+  local reducer, parsed =
+    custom.fold(caller, dtype, "reduce", options), custom.parameters(caller, options.parameters)
+  local folding = custom.folding(dtype, reducer, parsed, options.map)
+  local find = builder(caller, "fold", function(stream, index)
+    Stream.check_supports(caller, stream, dtype)
     return folds.source(
       folding,
       { index = index, lanes = 1, axes = 1, accesses = { "same", "unit" } },
       false,
-      at.tuning
+      stream.target
     )
   end)
   return custom.printable("Reduction", options.parameters, function(...)
-    local at, size = custom.survey("reduction", parsed, ...)
+    local stream, size = custom.survey("reduction", parsed, ...)
     if size == 0 then
-      return of.type(how.neutral(of)).value
+      return dtype.type(reducer.neutral(dtype)).value
     end
-    local chunk, batch = fold.share(size, 1, at.tuning)
+    local chunk, batch = fold.share(size, 1, stream.target)
     local units = math.ceil(size / chunk)
-    local partial = run.allocate(at, of, shape.unchecked { units })
-    local sizes =
-      pack(partial.storage.buffer, how.neutral(of), units, batch, size, chunk, 0, 0, units, 1, chunk, 1)
+    local partial = eval.allocate(stream, dtype, Shape.unchecked { units })
+    local sizes = pack(
+      partial.storage.buffer,
+      reducer.neutral(dtype),
+      units,
+      batch,
+      size,
+      chunk,
+      0,
+      0,
+      units,
+      1,
+      chunk,
+      1
+    )
     launch(
       "reduction",
-      at,
-      find(at, layout.index_type(size, {})),
-      fold.items(units, batch, at.tuning),
+      stream,
+      find(stream, layout.index_type(size, {})),
+      fold.items(units, batch, stream.target),
       pack(...),
       sizes
     )
-    return move.element(fold.rest(how, partial), 0)
+    return transfer.read_element(fold.rest(reducer, partial), 0)
   end)
 end
 

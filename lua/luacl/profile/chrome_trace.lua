@@ -60,11 +60,11 @@ return function(report, recorded)
     openings[place] = opening(total.name, total.kind, tracks[total.track].first, total.track, total.line)
       .. (total.kind == "kernel" and ',"argument_bytes":' or ',"bytes":')
   end
-  for at = 1, #spans, 4 do
-    local start, duration = micro(spans[at + 1]), micro(spans[at + 2])
+  for i = 1, #spans, 4 do
+    local start, duration = micro(spans[i + 1]), micro(spans[i + 2])
     events[#events + 1] = ('%s%.0f},"ts":%s,"dur":%s}'):format(
-      openings[spans[at]],
-      spans[at + 3],
+      openings[spans[i]],
+      spans[i + 3],
       start,
       duration
     )

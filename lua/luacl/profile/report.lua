@@ -144,12 +144,12 @@ function report.new(seconds, tracks, totals, builds, spans)
   return setmetatable(made, metatable)
 end
 
----@param what string
+---@param caller string
 ---@param self any
 ---@return string
-local function render(what, self)
+local function render(caller, self)
   if getmetatable(self) ~= metatable then
-    check.fail(what, "expected a Report as self; call methods with ':', not '.'")
+    check.fail(caller, "expected a Report as self; call methods with ':', not '.'")
   end
   return trace(self, self._recorded)
 end

@@ -1,6 +1,6 @@
 --- The method `tune` of Kernels.
 
-local answer = require "luacl.base.printable"
+local printable = require "luacl.base.printable"
 local candidates = require "luacl.tune.candidates"
 local check = require "luacl.base.check"
 local core = require "luacl.core"
@@ -17,7 +17,7 @@ local OPTIONS = { groups = "table", seconds = "number", queue = "any", pad = "bo
 ---@return any range
 ---@return table<string, any> options
 local function split(given)
-  if not answer.is_plain(given) then
+  if not printable.is_plain(given) then
     return given, {}
   end
   local range, options = { pad = given.pad, offset = given.offset }, {}
@@ -86,5 +86,5 @@ return function(kernel, given, ...)
   if not ok then
     error(best, 0)
   end
-  return answer.mark(best), answer.mark(timings)
+  return printable.mark(best), printable.mark(timings)
 end

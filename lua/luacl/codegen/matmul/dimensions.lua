@@ -23,7 +23,7 @@ local problem = {}
 ---@param line_axis integer which a vector lacks
 ---@param depth_axis integer
 ---@return luacl.Factor
-local function factor(source, line_axis, depth_axis)
+local function new_factor(source, line_axis, depth_axis)
   local lines = source.shape[line_axis] or 1
   return {
     storage = source.storage,
@@ -46,15 +46,14 @@ end
 
 ---@param left luacl.View
 ---@param right luacl.View
----@param counts luacl.Shape of the batch
+---@param shape luacl.Shape of the batch
 ---@return luacl.Product
-function problem.of(left, right, counts)
-  local a = factor(left, #left.shape - 1, #left.shape)
-  local b = #right.shape > 1 and factor(right, #right.shape, #right.shape - 1) or factor(right, 0, 1)
+function problem.of(left, right, shape)
+  local a = new_factor(left, #left.shape - 1, #left.shape)
+  local b = #right.shape > 1 and new_factor(right, #right.shape, #right.shape - 1) or new_factor(right, 0, 1)
   local batch, matrices = {}, 1
-  for back = 1, #counts do
-    local count, a_leap, b_leap, last =
-      counts[#counts + 1 - back], leap(left, back), leap(right, back), #batch
+  for back = 1, #shape do
+    local count, a_leap, b_leap, last = shape[#shape + 1 - back], leap(left, back), leap(right, back), #batch
     if count > 1 and last == 0 and b_leap == 0 and (a.lines == 1 or a_leap == a.lines * a.line) then
       -- Matrices that follow one another, times the same matrix, are one tall matrix.
       a.line, a.lines = a.lines == 1 and a_leap or a.line, a.lines * count
@@ -70,27 +69,30 @@ function problem.of(left, right, counts)
 end
 
 --- Whether a factor's lines run along memory, and not across it.
----@param of luacl.Factor
+---@param factor luacl.Factor
 ---@return boolean
-function problem.runs_along(of)
-  return of.lines == 1 or of.step ~= 0 and math.abs(of.step) <= math.abs(of.line)
+function problem.runs_along(factor)
+  return factor.lines == 1 or factor.step ~= 0 and math.abs(factor.step) <= math.abs(factor.line)
 end
 
 --- Whether vectors of `lanes` elements, taken along the lines or across them, are all aligned.
----@param of luacl.Factor
+---@param factor luacl.Factor
 ---@param along boolean
 ---@param lanes integer
 ---@return boolean
-function problem.is_aligned(of, along, lanes)
-  for _, stride in ipairs(of.leaps) do
+function problem.is_aligned(factor, along, lanes)
+  for _, stride in ipairs(factor.leaps) do
     if stride % lanes ~= 0 then
       return false
     end
   end
   if along then
-    return of.first % lanes == 0 and of.step == 1 and of.line % lanes == 0
+    return factor.first % lanes == 0 and factor.step == 1 and factor.line % lanes == 0
   end
-  return of.first % lanes == 0 and of.line == 1 and of.step % lanes == 0 and of.lines % lanes == 0
+  return factor.first % lanes == 0
+    and factor.line == 1
+    and factor.step % lanes == 0
+    and factor.lines % lanes == 0
 end
 
 return problem

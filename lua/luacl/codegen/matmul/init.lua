@@ -76,12 +76,12 @@ $body
 }
 ]]
 
----@param of luacl.Element
+---@param dtype luacl.DType
 ---@param form luacl.ProductForm
 ---@return string
-function source.key(of, form)
+function source.key(dtype, form)
   return ("matmul %s %s %d %d %d %d %d %d %d %d %s %s %s %s"):format(
-    of.name,
+    dtype.name,
     form.body,
     form.group,
     form.team,
@@ -98,11 +98,11 @@ function source.key(of, form)
   )
 end
 
----@param of luacl.Element
+---@param dtype luacl.DType
 ---@param form luacl.ProductForm
 ---@return string
-function source.render(of, form)
-  local name, lanes = UNSIGNED[of.name] or of.name, form.lanes
+function source.render(dtype, form)
+  local name, lanes = UNSIGNED[dtype.name] or dtype.name, form.lanes
   local is_scalar = lanes == 1
   return template(KERNEL, {
     extension = name == "double" and "#pragma OPENCL EXTENSION cl_khr_fp64 : enable" or "",

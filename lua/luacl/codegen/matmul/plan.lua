@@ -53,12 +53,12 @@ end
 
 --- For rows that run along memory, and for whatever suits no other kernel.
 ---@param job luacl.Product
----@param tuning luacl.Tuning
+---@param target luacl.Target
 ---@param size integer
 ---@param local_memory integer
 ---@return luacl.ProductPlan
-local function dots(job, tuning, size, local_memory)
-  local a, b, shapes, gpu = job.a, job.b, tuning.matmul, tuning.kind == "gpu"
+local function dots(job, target, size, local_memory)
+  local a, b, shapes, gpu = job.a, job.b, target.matmul, target.kind == "gpu"
   local lanes, width = floor(shapes.vector_bytes / size), thin_width(job, shapes.widths)
   local alignment = gpu and lanes or 1
   local repacks = not problem.is_aligned(b, true, alignment)
@@ -68,26 +68,26 @@ local function dots(job, tuning, size, local_memory)
   end
   local steps, team = job.depth / lanes, 1
   if gpu and steps > 8 then
-    team = min(tuning.group, steps < 128 and 8 or steps < 2048 and 32 or tuning.group)
+    team = min(target.group, steps < 128 and 8 or steps < 2048 and 32 or target.group)
   end
   local height = (a.lines == 1 or gpu and team == 1) and 1 or min(4, floor(shapes.sums / width))
   -- A team adds up its sums in local memory.
-  while team > 1 and height > 1 and height * width * (tuning.group + 1) * size > local_memory do
+  while team > 1 and height > 1 and height * width * (target.group + 1) * size > local_memory do
     height = floor(height / 2)
   end
   local blocks = ceil(a.lines / height) * ceil(b.lines / width)
-  local chunk = chunk_for(job, blocks * team, tuning.units * shapes.items, SHORTEST_RUN * team)
+  local chunk = chunk_for(job, blocks * team, target.units * shapes.items, SHORTEST_RUN * team)
   return {
     form = {
       body = "dots",
-      group = tuning.group,
+      group = target.group,
       team = team,
       lanes = lanes,
       aligned = gpu,
       height = height,
       width = width,
     },
-    height = gpu and height or height * ceil(min(tuning.span / job.depth, a.lines / tuning.units) / height),
+    height = gpu and height or height * ceil(min(target.span / job.depth, a.lines / target.units) / height),
     width = width,
     chunk = round_up(min(chunk, LONGEST_RUN * team * (gpu and 1 or lanes)), lanes),
     repacks = repacks,
@@ -96,37 +96,39 @@ end
 
 --- For columns that run along memory.
 ---@param job luacl.Product
----@param tuning luacl.Tuning
+---@param target luacl.Target
 ---@param size integer
 ---@param local_memory integer
 ---@return luacl.ProductPlan
-local function columns(job, tuning, size, local_memory)
-  local a, shapes = job.a, tuning.matmul
+local function columns(job, target, size, local_memory)
+  local a, shapes = job.a, target.matmul
   local lanes, width = floor(shapes.vector_bytes / size), thin_width(job, shapes.widths)
-  if tuning.kind == "gpu" and thin.AHEAD * width * size > tuning.private_bytes then
+  if target.kind == "gpu" and thin.AHEAD * width * size > target.private_bytes then
     width = shapes.thin
   end
-  local form = { body = "sweeps", group = tuning.group, team = 1, lanes = lanes, width = width }
-  if tuning.kind == "gpu" then
+  local form = { body = "sweeps", group = target.group, team = 1, lanes = lanes, width = width }
+  if target.kind == "gpu" then
     form.body, form.aligned, form.lanes = "columns", true, problem.is_aligned(a, false, lanes) and lanes or 1
     form.height = form.lanes
   elseif a.line == 1 and a.lines >= lanes then
     form.height = floor(shapes.sweep_bytes / size / width)
   else
-    return dots(job, tuning, size, local_memory)
+    return dots(job, target, size, local_memory)
   end
   local blocks = ceil(a.lines / form.height) * ceil(job.b.lines / width)
-  local chunk = chunk_for(job, blocks, tuning.units * shapes.items, SHORTEST_RUN)
+  local chunk = chunk_for(job, blocks, target.units * shapes.items, SHORTEST_RUN)
   return { form = form, height = form.height, width = width, chunk = min(chunk, LONGEST_RUN) }
 end
 
----@param of luacl.Factor
+---@param factor luacl.Factor
 ---@param depth integer
 ---@return string
-local function access(of, depth)
-  local along = problem.runs_along(of)
-  local aligned = problem.is_aligned(of, along, 4) and (not along or depth % 4 == 0)
-  local spacing = aligned and "aligned" or (along and of.step or of.line) == 1 and "adjacent" or "strided"
+local function access(factor, depth)
+  local along = problem.runs_along(factor)
+  local aligned = problem.is_aligned(factor, along, 4) and (not along or depth % 4 == 0)
+  local spacing = aligned and "aligned"
+    or (along and factor.step or factor.line) == 1 and "adjacent"
+    or "strided"
   return (along and "along " or "across ") .. spacing
 end
 
@@ -142,22 +144,22 @@ end
 
 --- The GPU's tile that should finish first, given what it wastes at the edges and how many units it fills.
 ---@param job luacl.Product
----@param tuning luacl.Tuning
+---@param target luacl.Target
 ---@param size integer
 ---@param local_memory integer
 ---@return luacl.ProductPlan?
-local function tiled(job, tuning, size, local_memory)
+local function tiled(job, target, size, local_memory)
   local best, best_chunk, least = nil, 0, math.huge
-  for _, tile in ipairs(tuning.matmul.tiles) do
-    local fits = tile.height * tile.width <= tuning.group * tile.rows * tile.columns
-      and private_elements(tile) * size <= tuning.private_bytes
+  for _, tile in ipairs(target.matmul.tiles) do
+    local fits = tile.height * tile.width <= target.group * tile.rows * tile.columns
+      and private_elements(tile) * size <= target.private_bytes
       and 2 * tile.depth * (tile.height + tile.width + 8) * size <= local_memory
     if fits then
       local blocks = ceil(job.a.lines / tile.height) * ceil(job.b.lines / tile.width)
-      local chunk = chunk_for(job, blocks, tuning.units * tile.resident, 4 * SHORTEST_RUN)
+      local chunk = chunk_for(job, blocks, target.units * tile.resident, 4 * SHORTEST_RUN)
       chunk = round_up(chunk, tile.depth)
       local parts = ceil(job.depth / chunk)
-      local turns = max(ceil(blocks * parts * job.matrices / tuning.units), tile.resident / 2)
+      local turns = max(ceil(blocks * parts * job.matrices / target.units), tile.resident / 2)
       local cost = turns * tile.height * tile.width * (chunk + (parts > 1 and 128 or 32)) / tile.speed
       if cost < least then
         best, best_chunk, least = tile, chunk, cost
@@ -179,17 +181,17 @@ end
 
 --- Blocks for a CPU's caches, of even sizes, and enough of them for its cores.
 ---@param job luacl.Product
----@param tuning luacl.Tuning
+---@param target luacl.Target
 ---@param size integer
 ---@param local_memory integer
 ---@return luacl.ProductPlan
-local function blocked(job, tuning, size, local_memory)
-  local shapes, rows, count = tuning.matmul, job.a.lines, job.b.lines
-  local lanes, room = floor(tuning.register_bytes / size), min(local_memory, shapes.block_bytes)
+local function blocked(job, target, size, local_memory)
+  local shapes, rows, count = target.matmul, job.a.lines, job.b.lines
+  local lanes, room = floor(target.register_bytes / size), min(local_memory, shapes.block_bytes)
   local depth = min(shapes.depth, floor(room / size / 128))
   local tallest = floor((room / size / depth - 2 * lanes) / shapes.rows) * shapes.rows
   local down, across = ceil(rows / tallest), ceil(count / shapes.width)
-  while down * across * job.matrices < 4 * tuning.units and max(rows / down, count / across) > 128 do
+  while down * across * job.matrices < 4 * target.units and max(rows / down, count / across) > 128 do
     if rows / down > count / across then
       down = down + 1
     else
@@ -202,23 +204,23 @@ local function blocked(job, tuning, size, local_memory)
     form = form,
     height = round_up(rows / down, shapes.rows),
     width = round_up(count / across, 2 * lanes),
-    chunk = min(chunk_for(job, down * across, 2 * tuning.units, 4 * depth), LONGEST_RUN * depth),
+    chunk = min(chunk_for(job, down * across, 2 * target.units, 4 * depth), LONGEST_RUN * depth),
   }
 end
 
 --- A thin product may have its factors swapped, so that the larger is on the left.
 ---@param job luacl.Product
----@param tuning luacl.Tuning
+---@param target luacl.Target
 ---@param size integer of an element
 ---@param local_memory integer
 ---@return luacl.ProductPlan
-return function(job, tuning, size, local_memory)
-  local rows, count, shapes = job.a.lines, job.b.lines, tuning.matmul
+return function(job, target, size, local_memory)
+  local rows, count, shapes = job.a.lines, job.b.lines, target.matmul
   if min(rows, count) > shapes.thin and max(rows, count) > shapes.small then
-    local wide = (tuning.kind == "gpu" and tiled or blocked)(job, tuning, size, local_memory)
-    return wide or dots(job, tuning, size, local_memory)
+    local wide = (target.kind == "gpu" and tiled or blocked)(job, target, size, local_memory)
+    return wide or dots(job, target, size, local_memory)
   elseif count > rows and count > shapes.small or rows == 1 then
     job.a, job.b = job.b, job.a
   end
-  return (problem.runs_along(job.a) and dots or columns)(job, tuning, size, local_memory)
+  return (problem.runs_along(job.a) and dots or columns)(job, target, size, local_memory)
 end

@@ -12,7 +12,7 @@ local template = require "luacl.base.template"
 
 ---@class luacl.SortPlan
 ---@field kind "cpu"|"gpu"
----@field element luacl.Element
+---@field dtype luacl.DType
 ---@field indexed boolean
 ---@field place_size integer the bytes of a place in a row
 ---@field ptx boolean
@@ -78,17 +78,17 @@ local ORDERED_FLOAT = [[
   word key = bits & SIGN ? SIGN - size : SIGN + size;
   return (key ^ flip) | -(word)(size > $infinity);]]
 
----@param of luacl.Element
+---@param dtype luacl.DType
 ---@param indexed boolean
 ---@param wide boolean whether places need 64 bits
----@param tuning luacl.Tuning
+---@param target luacl.Target
 ---@param local_memory integer
 ---@return luacl.SortPlan
-function source.plan(of, indexed, wide, tuning, local_memory)
-  local shapes, place_size = tuning.sort, wide and 8 or 4
+function source.plan(dtype, indexed, wide, target, local_memory)
+  local shapes, place_size = target.sort, wide and 8 or 4
   local plan = {
     kind = "cpu",
-    element = of,
+    dtype = dtype,
     indexed = indexed,
     place_size = place_size,
     ptx = false,
@@ -100,16 +100,16 @@ function source.plan(of, indexed, wide, tuning, local_memory)
     kernels = {},
   }
   -- The CPU's kernels also serve a GPU whose groups are too small for the others.
-  if tuning.kind == "gpu" and tuning.group >= GROUP and local_memory >= 32 * 1024 then
-    local bytes = math.max(of.size, 4) + (indexed and place_size or 0)
+  if target.kind == "gpu" and target.group >= GROUP and local_memory >= 32 * 1024 then
+    local bytes = math.max(dtype.size, 4) + (indexed and place_size or 0)
     local room = math.min(local_memory - TABLE_BYTES, 4 * shapes.tile)
     -- A work-item holds a key and a rank for each of its elements, and needs as much again to move them.
-    local items = math.min(room / bytes / GROUP, tuning.private_bytes / 2 / (math.max(of.size, 4) + 4))
+    local items = math.min(room / bytes / GROUP, target.private_bytes / 2 / (math.max(dtype.size, 4) + 4))
     plan.tile = math.min(shapes.tile, math.max(math.floor(items), 1) * GROUP)
-    plan.kind, plan.group, plan.ptx = "gpu", GROUP, tuning.ptx and not wide or false
-  elseif tuning.kind == "cpu" then
+    plan.kind, plan.group, plan.ptx = "gpu", GROUP, target.ptx and not wide or false
+  elseif target.kind == "cpu" then
     -- Narrow keys need fewer radix passes.
-    plan.short = math.floor(shapes.short * math.min(of.size, 4) / 4)
+    plan.short = math.floor(shapes.short * math.min(dtype.size, 4) / 4)
   end
   return plan
 end
@@ -118,18 +118,18 @@ end
 ---@param part "short"|"radix"
 ---@return string
 function source.render(plan, part)
-  local of = plan.element
-  local infinity = INFINITY[of.name]
+  local dtype = plan.dtype
+  local infinity = INFINITY[dtype.name]
   return template(PREAMBLE .. import("luacl.ops.sort." .. plan.kind)[part], {
     indexed = plan.indexed and 1 or 0,
     tile = plan.tile,
     short = plan.short,
     ptx = plan.ptx and 1 or 0,
-    word = UNSIGNED[of.size],
+    word = UNSIGNED[dtype.size],
     place = UNSIGNED[plan.place_size],
     result = plan.indexed and "long" or "word",
-    lane = of.size == 8 and "long" or "int",
-    lanes = of.size == 8 and "long8" or "int8",
+    lane = dtype.size == 8 and "long" or "int",
+    lanes = dtype.size == 8 and "long8" or "int8",
     filler = infinity and "~(word)0" or "~ordered(0, order)",
     ordered = infinity and template(ORDERED_FLOAT, { infinity = infinity }) or ORDERED_INTEGER,
   })

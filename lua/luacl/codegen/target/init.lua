@@ -2,7 +2,7 @@
 
 local internal = require("luacl.core").internal
 
----@class luacl.Tuning
+---@class luacl.Target
 ---@field kind "cpu"|"gpu"
 ---@field ptx boolean whether kernels may hold NVIDIA's inline PTX
 ---@field compute_capability integer an NVIDIA GPU's, as 90 for 9.0; otherwise 0
@@ -136,39 +136,39 @@ local function private_bytes(device, compute_capability)
 end
 
 --- Shrinks the work-groups to what the device allows.
----@param tuning table<string, any>
+---@param target table<string, any>
 ---@param device any
-local function fit_groups(tuning, device)
+local function fit_groups(target, device)
   local most = math.min(device.max_work_group_size, device.max_work_item_sizes[1])
-  while tuning.group > math.max(1, math.min(most, device.local_mem_size / LOCAL_BYTES_PER_ITEM)) do
-    tuning.group = math.ceil(tuning.group / 2)
+  while target.group > math.max(1, math.min(most, device.local_mem_size / LOCAL_BYTES_PER_ITEM)) do
+    target.group = math.ceil(target.group / 2)
   end
-  if tuning.kind == "gpu" and most < 1024 then
-    tuning.tile, tuning.tile_rows = math.min(32, tuning.group), math.ceil(tuning.group / 32)
+  if target.kind == "gpu" and most < 1024 then
+    target.tile, target.tile_rows = math.min(32, target.group), math.ceil(target.group / 32)
   end
 end
 
 --- `LUACL_TUNING` forces "cpu" or "gpu", so that both can be tested on one device.
 ---@param device any
----@return luacl.Tuning
+---@return luacl.Target
 return function(device)
   local forced = os.getenv "LUACL_TUNING"
   local kind = SHAPES[forced] and forced or device.type == "cpu" and "cpu" or "gpu"
   ---@type table<string, any>
-  local tuning = { kind = kind, units = device.max_compute_units }
+  local target = { kind = kind, units = device.max_compute_units }
   for name, value in pairs(SHAPES[kind]) do
-    tuning[name] = value
+    target[name] = value
   end
-  tuning.compute_capability = device:has "cl_nv_device_attribute_query"
+  target.compute_capability = device:has "cl_nv_device_attribute_query"
       and internal.traits(device).compute_capability
     or 0
   -- Other drivers run NVIDIA's GPUs too, but only NVIDIA's own compiler has these options.
-  tuning.ptx = kind == "gpu"
-    and tuning.compute_capability >= MAXWELL
+  target.ptx = kind == "gpu"
+    and target.compute_capability >= MAXWELL
     and device:has "cl_nv_compiler_options"
     and device.address_bits == 64
-  tuning.register_bytes = math.max(16, math.min(64, 4 * device.native_vector_width_float))
-  tuning.private_bytes = private_bytes(device, tuning.compute_capability)
-  fit_groups(tuning, device)
-  return tuning
+  target.register_bytes = math.max(16, math.min(64, 4 * device.native_vector_width_float))
+  target.private_bytes = private_bytes(device, target.compute_capability)
+  fit_groups(target, device)
+  return target
 end

@@ -95,11 +95,11 @@ local wrap = class {
 
   methods = {
     start = function(self, _, input, result_count)
-      local what = "action:start"
-      local count = check.integer(what, "result_count", result_count, 0)
-      form.check_count(what, self.form.result, count)
+      local caller = "action:start"
+      local count = check.integer(caller, "result_count", result_count, 0)
+      form.check_count(caller, self.form.result, count)
       check_size(self, self.form.result, count)
-      local copy = form.copy(what, self.form.input, input)
+      local copy = form.copy(caller, self.form.input, input)
       check_size(self, self.form.input, #copy)
       return task.wrap(pool.add(self, copy, count))
     end,
@@ -129,38 +129,38 @@ local wrap = class {
 }
 
 --- Builds the kernel on each device, and gives each its copy of the data.
----@param what string
+---@param caller string
 ---@param self luacl.action.Pool
 ---@param source any
 ---@param options table<string, any>
-local function open(what, self, source, options)
-  local group = options.group ~= nil and check.integer(what, "group", options.group, 1) or nil
+local function open(caller, self, source, options)
+  local group = options.group ~= nil and check.integer(caller, "group", options.group, 1) or nil
   local passed = {}
   for key in pairs(member.BUILD_OPTIONS) do
     passed[key] = options[key]
   end
   local built
-  built, self.errors = member.build(what, self.members, "program", source, passed)
+  built, self.errors = member.build(caller, self.members, "program", source, passed)
   for i, each in ipairs(built) do
     self.kernels[i] = each.kernel
   end
-  self.name, self.form = built[1].kernel.name, form.read(what, built[1].kernel)
+  self.name, self.form = built[1].kernel.name, form.read(caller, built[1].kernel)
 
   if self.form.data and options.data == nil then
     check.fail(
-      what,
+      caller,
       "the kernel %s takes %s, but the option data is missing",
       self.name,
       self.form.data.label
     )
   elseif options.data ~= nil and not self.form.data then
-    check.fail(what, "the option data is given, but the kernel %s has no parameters for it", self.name)
+    check.fail(caller, "the option data is given, but the kernel %s has no parameters for it", self.name)
   end
-  local data = self.form.data and form.copy(what, self.form.data, options.data)
+  local data = self.form.data and form.copy(caller, self.form.data, options.data)
 
   for _, each in ipairs(built) do
     local ok, err = pcall(function()
-      if not form.same(self.form, form.read(what, each.kernel)) then
+      if not form.same(self.form, form.read(caller, each.kernel)) then
         error("the kernel's parameters differ from those on " .. built[1].member.label, 0)
       end
       self.workers[#self.workers + 1] = worker.open(each, data, group)
@@ -171,7 +171,7 @@ local function open(what, self, source, options)
     data:release()
   end
   if not self.workers[1] then
-    check.fail(what, "no device can run %s; %s", self.name, member.report(self.members, self.errors))
+    check.fail(caller, "no device can run %s; %s", self.name, member.report(self.members, self.errors))
   end
 end
 
@@ -180,18 +180,18 @@ end
 ---@param options? table<string, any>
 ---@return luacl.Action
 local function action(source, options)
-  local what = "cl.action"
+  local caller = "cl.action"
   if type(source) ~= "string" and type(source) ~= "table" then
-    check.mismatch(what, "OpenCL C source, as a string or a list", source)
+    check.mismatch(caller, "OpenCL C source, as a string or a list", source)
   end
-  options = check.options(what, options, OPTIONS)
+  options = check.options(caller, options, OPTIONS)
   local timeout = options.timeout
   if timeout and (timeout <= 0 or timeout ~= timeout) then
-    check.mismatch(what .. ": timeout", "a number of seconds above 0", timeout)
+    check.mismatch(caller .. ": timeout", "a number of seconds above 0", timeout)
   end
-  local self = pool.new(member.choose(what .. ": devices", options.devices))
+  local self = pool.new(member.choose(caller .. ": devices", options.devices))
   self.timeout, self.on_warning = timeout, options.on_warning
-  local ok, err = pcall(open, what, self, source, options)
+  local ok, err = pcall(open, caller, self, source, options)
   if not ok then
     pool.close(self)
     error(err, 0)

@@ -1,7 +1,7 @@
 --- An action's devices and waiting tasks. Tasks wait on the host, and are placed as devices have room.
 
 local core = require "luacl.core"
-local history = require "luacl.multi.timings"
+local timings = require "luacl.multi.timings"
 local jobs = require "luacl.multi.action.job"
 local member = require "luacl.multi.device"
 local outcome = require "luacl.multi.action.completion"
@@ -128,7 +128,7 @@ local function advance(self)
   if self.released then
     pool.close(self)
   end
-  history.save_if_due()
+  timings.save_if_due()
 end
 
 --- Collects what the devices have done, and sends them more. It never waits, and runs no callback.

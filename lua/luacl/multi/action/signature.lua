@@ -1,6 +1,6 @@
 --- The parameters of an action's kernel, and the conversion of Lua values to them.
 
-local answer = require "luacl.base.printable"
+local printable = require "luacl.base.printable"
 local check = require "luacl.base.check"
 local core = require "luacl.core"
 
@@ -30,37 +30,45 @@ local function label(arg)
 end
 
 --- Raises unless the kernel has an action's parameters.
----@param what string
+---@param caller string
 ---@param kernel any
 ---@return luacl.action.Form
-function form.read(what, kernel)
+function form.read(caller, kernel)
   local args, name = kernel.args, kernel.name
   if #args ~= 4 and #args ~= 6 then
-    check.fail(what, "the kernel %s must take %s, but has %d parameters", name, WANTED, #args)
+    check.fail(caller, "the kernel %s must take %s, but has %d parameters", name, WANTED, #args)
   end
 
-  local function demand(holds, at, rule)
+  local function demand(holds, position, rule)
     if not holds then
-      local role = ROLES[math.ceil(at / 2)] .. (at % 2 == 0 and "_count" or "")
-      check.fail(what, "%s: parameter %d (%s) is the %s, and must %s", name, at, label(args[at]), role, rule)
+      local role = ROLES[math.ceil(position / 2)] .. (position % 2 == 0 and "_count" or "")
+      check.fail(
+        caller,
+        "%s: parameter %d (%s) is the %s, and must %s",
+        name,
+        position,
+        label(args[position]),
+        role,
+        rule
+      )
     end
   end
 
   local found = {}
-  for at = 1, #args, 2 do
-    local role, pointer, count = ROLES[math.ceil(at / 2)], args[at], args[at + 1]
+  for i = 1, #args, 2 do
+    local role, pointer, count = ROLES[math.ceil(i / 2)], args[i], args[i + 1]
     if not (pointer.type and count.type) then
-      check.fail(what, "the driver cannot describe the parameters of %s", name)
+      check.fail(caller, "the driver cannot describe the parameters of %s", name)
     end
     local space, is_void = pointer.address_space, pointer.type == "void*"
     local is_const = space == "constant" or table.concat(pointer.qualifiers or {}, " "):find "const"
     local is_pointer = (space == "global" or space == "constant") and (pointer.access or "none") == "none"
-    demand(is_pointer, at, "be a global or constant pointer")
-    demand(pointer.base_type or is_void, at, "point at a type whose size is known")
-    demand(role ~= "result" or not is_const, at, "not be const")
-    demand(role ~= "data" or is_const, at, "be const, since all tasks share it")
+    demand(is_pointer, i, "be a global or constant pointer")
+    demand(pointer.base_type or is_void, i, "point at a type whose size is known")
+    demand(role ~= "result" or not is_const, i, "not be const")
+    demand(role ~= "data" or is_const, i, "be const, since all tasks share it")
     local count_type = count.address_space == "private" and count.base_type
-    demand(count_type and COUNTS[count_type.name], at + 1, "be an integer of 16 bits or more")
+    demand(count_type and COUNTS[count_type.name], i + 1, "be an integer of 16 bits or more")
     found[role] = {
       label = ("%s (%s)"):format(role, label(pointer)),
       type = pointer.base_type or core.type "uchar",
@@ -97,20 +105,20 @@ local function lane(element)
   return not element.fields and element.name:match "^%a+" or nil
 end
 
----@param what string
+---@param caller string
 ---@param pair luacl.action.Pair
 ---@param count integer
-function form.check_count(what, pair, count)
-  check.within(what .. ": " .. pair.count_label, core.host, pair.count_type, { count })
+function form.check_count(caller, pair, count)
+  check.within(caller .. ": " .. pair.count_label, core.host, pair.count_type, { count })
 end
 
 --- A new Host with the elements of `value`, so that the script may go on to change its own.
----@param what string
+---@param caller string
 ---@param pair luacl.action.Pair
 ---@param value any
 ---@return any
-function form.copy(what, pair, value)
-  local where, element = what .. ": " .. pair.label, pair.type
+function form.copy(caller, pair, value)
+  local where, element = caller .. ": " .. pair.label, pair.type
   local is_text = type(value) == "string" and element.size == 1
   if check.is(value, "Host") then
     value = check.within(where, function()
@@ -118,11 +126,11 @@ function form.copy(what, pair, value)
       local mixes = pair.is_void or (lane(own) and lane(own) == lane(element))
       return mixes and own ~= element and value:as(element) or value
     end)
-  elseif not is_text and not answer.is_plain(value) then
+  elseif not is_text and not printable.is_plain(value) then
     check.mismatch(where, element.size == 1 and "a Host, a list or a string" or "a Host or a list", value)
   end
   local host = check.within(where, core.host, element, value)
-  form.check_count(what, pair, #host)
+  form.check_count(caller, pair, #host)
   return host
 end
 

@@ -73,17 +73,17 @@ local function cancel(job)
   return cancelled
 end
 
----@param what string
+---@param caller string
 ---@param job luacl.action.Job
 ---@param seconds any
 ---@return any, string?
-local function result_of(what, job, seconds)
-  if not wait(what, job.pool, job, has_ended, seconds) then
+local function result_of(caller, job, seconds)
+  if not wait(caller, job.pool, job, has_ended, seconds) then
     return nil, "timeout"
   elseif job.outcome == "cancelled" then
-    check.fail(what, "task %d of %s was cancelled", job.number, job.name)
+    check.fail(caller, "task %d of %s was cancelled", job.number, job.name)
   elseif job.outcome == "failed" then
-    check.fail(what, "task %d of %s failed: %s", job.number, job.name, job.error)
+    check.fail(caller, "task %d of %s failed: %s", job.number, job.name, job.error)
   end
   return job.result
 end

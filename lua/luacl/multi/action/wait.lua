@@ -29,15 +29,15 @@ local function wait_for_a_device(self, seconds)
 end
 
 --- Waits until `is_done(owner)`, and says whether that came in time.
----@param what string
+---@param caller string
 ---@param self luacl.action.Pool
 ---@param owner { gate: any } the job or the pool, whose gate opens then
 ---@param is_done fun(owner: any): boolean
 ---@param seconds any
 ---@return boolean
-return function(what, self, owner, is_done, seconds)
+return function(caller, self, owner, is_done, seconds)
   if seconds ~= nil and (type(seconds) ~= "number" or seconds ~= seconds or seconds < 0) then
-    check.mismatch(what .. ": seconds", "a number, 0 or more", seconds)
+    check.mismatch(caller .. ": seconds", "a number, 0 or more", seconds)
   end
   local deadline = core.clock() + (seconds or math.huge)
   if not is_done(owner) then

@@ -1,7 +1,7 @@
 --- One device of an action: its kernel, its copy of the data, and the tasks that it has been sent.
 
 local core = require "luacl.core"
-local history = require "luacl.multi.timings"
+local timings = require "luacl.multi.timings"
 local may_allocate = require("luacl.multi.device").may_allocate
 local model = require "luacl.multi.cost_model"
 local slots = require "luacl.multi.action.buffers"
@@ -60,7 +60,7 @@ function worker.open(built, data, group)
   end
   member.queue:release()
   member.queue = member.context:queue { profiling = true }
-  local key = history.key("action", built.key, data and #data or 0, group or 0)
+  local key = timings.key("action", built.key, data and #data or 0, group or 0)
   local buffer = data
     and member.context:buffer(#data > 0 and data or 1, { access = "read_only", type = false })
   return {
@@ -73,7 +73,7 @@ function worker.open(built, data, group)
     -- With pageable memory, NVIDIA's asynchronous transfers block behind a running kernel.
     staged = member.staged,
     key = key,
-    model = model.valid(history.get(key)),
+    model = model.valid(timings.get(key)),
     warm = false,
     flights = {},
     spare = {},
@@ -234,7 +234,7 @@ function worker.retire(self)
   seconds = math.max(seconds, self.seen - self.since)
   self.model = (self.warm and model.add or model.at_most)(self.model, flight.job.units, seconds)
   if self.model then
-    history.put(self.key, self.model)
+    timings.put(self.key, self.model)
   end
   self.warm, self.since, self.cramped = true, core.clock(), self.cramped and #self.flights > 0
   self.member.heard = self.since

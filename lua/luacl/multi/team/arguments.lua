@@ -1,6 +1,6 @@
 --- `cl.share`, and the checks that turn a team kernel's call into a Job.
 
-local answer = require "luacl.base.printable"
+local printable = require "luacl.base.printable"
 local check = require "luacl.base.check"
 
 local call = {}
@@ -102,7 +102,7 @@ local function read_range(signature, range)
   local name = signature.name
   if type(range) == "number" then
     range = { range }
-  elseif not answer.is_plain(range) then
+  elseif not printable.is_plain(range) then
     check.mismatch(name .. ": range", "a count or {count, options} before the arguments", range)
   elseif range[2] ~= nil then
     check.fail(name, "range: a team shares one dimension; pass the count of all the items, or of the rows")

@@ -3,7 +3,7 @@
 local check = require "luacl.base.check"
 local core = require "luacl.core"
 local enlist = require "luacl.multi.team.eligible"
-local history = require "luacl.multi.timings"
+local timings = require "luacl.multi.timings"
 local member = require "luacl.multi.device"
 local model = require "luacl.multi.cost_model"
 local piece = require "luacl.multi.team.chunk"
@@ -289,7 +289,7 @@ return function(entries, job, keys, warn)
     end
     ready[#ready + 1] = not worker.out and worker or nil
   end
-  local record = plan.record(history.get(keys[#keys]))
+  local record = plan.record(timings.get(keys[#keys]))
   local choice = plan.choose(ready, job.count, record)
   ---@type luacl.Run
   local run = {
@@ -329,11 +329,11 @@ return function(entries, job, keys, warn)
       leave(run, worker)
     end
     if worker.model and worker.piece_count then
-      history.put(worker.key, worker.model)
+      timings.put(worker.key, worker.model)
     end
     shares[worker.member.device], worker.member.slots = worker.done, piece.keep(worker.slots)
   end
-  history.put(keys[#keys], plan.note(record, choice, clock() - started, run.typical))
-  history.save_if_due()
+  timings.put(keys[#keys], plan.note(record, choice, clock() - started, run.typical))
+  timings.save_if_due()
   return shares
 end

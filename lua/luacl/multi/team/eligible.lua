@@ -1,7 +1,7 @@
 --- Which of a team's devices take part in a call, and how large their pieces may be.
 
 local check = require "luacl.base.check"
-local history = require "luacl.multi.timings"
+local timings = require "luacl.multi.timings"
 local model = require "luacl.multi.cost_model"
 local plan = require "luacl.multi.team.partition"
 
@@ -51,7 +51,7 @@ return function(entries, job, keys)
     local each = entry.member
     limit = math.max(limit, each.max_bytes)
     if largest <= each.max_bytes then
-      local m, out = model.valid(history.get(keys[i])), entry.rest > 0 and "resting" or nil
+      local m, out = model.valid(timings.get(keys[i])), entry.rest > 0 and "resting" or nil
       local worker = { entry = entry, member = each, key = keys[i], model = m, out = out, done = 0 }
       worker.piece, worker.slots, worker.wholes = each.piece, each.slots or {}, {}
       worker.rank = i + #entries * (m and (each.in_host and 1 or 2) or 0)

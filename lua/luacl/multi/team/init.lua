@@ -3,7 +3,7 @@
 local call = require "luacl.multi.team.arguments"
 local check = require "luacl.base.check"
 local class = require "luacl.base.class"
-local history = require "luacl.multi.timings"
+local timings = require "luacl.multi.timings"
 local member = require "luacl.multi.device"
 local run = require "luacl.multi.team.dispatch"
 local upload = require "luacl.multi.staged_upload"
@@ -53,9 +53,9 @@ local function keys_for(state, job)
   if not keys then
     keys = {}
     for i, entry in ipairs(state.entries) do
-      keys[i] = history.key("team model", entry.key, size)
+      keys[i] = timings.key("team model", entry.key, size)
     end
-    keys[#keys + 1] = history.key("team record", check.unpack(keys))
+    keys[#keys + 1] = timings.key("team record", check.unpack(keys))
     state.keys[size] = keys
   end
   return keys
@@ -124,12 +124,12 @@ local wrap_kernel = class {
   },
 }
 
----@param what string
+---@param caller string
 ---@param method "program"|"program_file"
 ---@return function
-local function builder(what, method)
+local function builder(caller, method)
   return function(team, owner, source, options)
-    local entries, errors = member.build(what, team.members, method, source, options)
+    local entries, errors = member.build(caller, team.members, method, source, options)
     for _, entry in ipairs(entries) do
       ---@cast entry luacl.Entry
       entry.max_group = entry.kernel:work_group_info().work_group_size

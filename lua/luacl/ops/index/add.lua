@@ -4,39 +4,39 @@ local assign = require "luacl.ops.assign"
 local binning = require "luacl.ops.binning"
 local check = require "luacl.base.check"
 local core = require "luacl.core"
-local element = require "luacl.graph.dtype"
+local DType = require "luacl.graph.dtype"
 local gather = require "luacl.ops.index.gather"
-local home = require "luacl.engine.stream"
-local move = require "luacl.engine.transfer"
-local object = require "luacl.engine.handle"
-local record = require "luacl.engine.lazy"
+local Stream = require "luacl.engine.stream"
+local transfer = require "luacl.engine.transfer"
+local handle = require "luacl.engine.handle"
+local lazy = require "luacl.engine.lazy"
 local reduce = require "luacl.ops.reduce"
-local run = require "luacl.engine.eval"
-local shape = require "luacl.graph.shape"
+local eval = require "luacl.engine.eval"
+local Shape = require "luacl.graph.shape"
 local source = require "luacl.codegen.binning"
-local view = require "luacl.engine.view"
+local View = require "luacl.engine.view"
 
 local named, launch, ceil, floor, ONE =
-  element.named, core.internal.launch, math.ceil, math.floor, shape.unchecked { 1 }
+  DType.named, core.internal.launch, math.ceil, math.floor, Shape.unchecked { 1 }
 
---- What an `index_add` adds, as packed data of type `of`: one value for all, or one for each of `counts`.
----@param what string
----@param at luacl.Home
+--- What an `index_add` adds, as packed data of type `dtype`: one value for all, or one for each of `shape`.
+---@param caller string
+---@param stream luacl.Stream
 ---@param given luacl.Operand
----@param of luacl.Element
----@param counts luacl.Shape
+---@param dtype luacl.DType
+---@param shape luacl.Shape
 ---@return luacl.View
-local function addends(what, at, given, of, counts)
+local function addends(caller, stream, given, dtype, shape)
   if type(given) ~= "table" then
-    return binning.filled(at, of, ONE, element.constant(what, of, given))
-  elseif not shape.equal(shape.broadcast(what, counts, given.shape) or {}, counts) then
+    return binning.filled(stream, dtype, ONE, DType.constant(caller, dtype, given))
+  elseif not Shape.equal(Shape.broadcast(caller, shape, given.shape) or {}, shape) then
     local format = "values of shape %s do not broadcast to shape %s, which is a row for each index"
-    check.fail(what, format, shape.show(given.shape), shape.show(counts))
-  elseif given.element == of and (given.shape.size == counts.size or given.shape.size == 1) then
-    return run.packed(move.near(what, given, at))
+    check.fail(caller, format, Shape.show(given.shape), Shape.show(shape))
+  elseif given.dtype == dtype and (given.shape.size == shape.size or given.shape.size == 1) then
+    return eval.packed(transfer.near(caller, given, stream))
   end
-  local spread = run.allocate(at, of, given.shape.size == 1 and given.shape or counts)
-  assign.set(what, spread, record.briefly(given))
+  local spread = eval.allocate(stream, dtype, given.shape.size == 1 and given.shape or shape)
+  assign.set(caller, spread, lazy.borrow(given))
   return spread
 end
 
@@ -48,76 +48,79 @@ end
 ---@field sizes? integer[] the kernel's last arguments
 
 --- Without atomics, the work is shared out by chunks of indices, and by rows where that gives too few parts.
----@param at luacl.Home
+---@param stream luacl.Stream
 ---@param plan luacl.AddPlan
 ---@param size integer the result's
 ---@param width integer a row's
 ---@param count integer of indices
-local function plan_owned(at, plan, size, width, count)
-  local least = at.tuning.binning.chunk
+local function plan_owned(stream, plan, size, width, count)
+  local least = stream.target.binning.chunk
   local chunk = ceil(math.max(least, 16 * size) / width)
   local parts = ceil(count / chunk)
-  local owners = math.min(ceil(at.tuning.units / parts), ceil(count * width / least), floor(size / width))
+  local owners = math.min(ceil(stream.target.units / parts), ceil(count * width / least), floor(size / width))
   plan.parts, plan.items, plan.group, plan.sizes = parts, parts * owners, 1, { chunk, owners }
 end
 
 --- With atomics, a small result is first added up in each group, in as many copies as fit.
----@param at luacl.Home
+---@param stream luacl.Stream
 ---@param plan luacl.AddPlan
 ---@param size integer
 ---@param work integer
-local function plan_atomic(at, plan, size, work)
-  local room, copies, group = binning.tally_room(at, plan.total.size), 1, at.tuning.group
+local function plan_atomic(stream, plan, size, work)
+  local room, copies, group = binning.tally_room(stream, plan.total.size), 1, stream.target.group
   while 2 * copies <= group and 2 * copies * size <= room do
     copies = 2 * copies
   end
   plan.room = size <= room and room or 0
   -- Atomic sums of doubles came with Pascal.
-  plan.native = at.tuning.ptx and (plan.total.size == 4 or at.tuning.compute_capability >= 60)
+  plan.native = stream.target.ptx and (plan.total.size == 4 or stream.target.compute_capability >= 60)
   plan.parts, plan.items, plan.group, plan.sizes =
-    1, binning.groups_for(at, work, 0) * group, group, { copies }
+    1, binning.groups_for(stream, work, 0) * group, group, { copies }
 end
 
 --- `base` with `values` added at `indices`, in a type of at least 4 bytes.
----@param what string
+---@param caller string
 ---@param base luacl.View which is not empty
 ---@param indices luacl.View packed, and not empty
 ---@param values luacl.View packed
 ---@return luacl.View
-local function add_rows(what, base, indices, values)
-  local at, of, size, rows, count =
-    base.home, values.element, base.shape.size, base.shape[1], indices.shape.size
+local function add_rows(caller, base, indices, values)
+  local stream, dtype, size, rows, count =
+    base.stream, values.dtype, base.shape.size, base.shape[1], indices.shape.size
   local total, width =
-    of.size >= 4 and of or of.kind == "float" and named.float or named.int, floor(size / rows)
-  local plan = { total = total, indices = indices.element, values = of } ---@type luacl.AddPlan
-  if at.tuning.kind == "gpu" and (total.size == 4 or at.queue.device:has "cl_khr_int64_base_atomics") then
-    plan_atomic(at, plan, size, count * width)
+    dtype.size >= 4 and dtype or dtype.kind == "float" and named.float or named.int, floor(size / rows)
+  local plan = { total = total, indices = indices.dtype, values = dtype } ---@type luacl.AddPlan
+  if
+    stream.target.kind == "gpu" and (total.size == 4 or stream.queue.device:has "cl_khr_int64_base_atomics")
+  then
+    plan_atomic(stream, plan, size, count * width)
   else
-    plan_owned(at, plan, size, width, count)
+    plan_owned(stream, plan, size, width, count)
   end
-  local kernel = binning.find(at, { "add", of, indices.element, plan.room or "owned" }, function()
-    return source.add(plan, at.tuning)
+  local kernel = binning.find(stream, { "add", dtype, indices.dtype, plan.room or "owned" }, function()
+    return source.add(plan, stream.target)
   end)
-  local counts = shape.unchecked { plan.parts, size }
-  local sums = plan.parts > 1 and binning.filled(at, total, counts, 0) or run.allocate(at, total, counts)
+  local shape = Shape.unchecked { plan.parts, size }
+  local sums = plan.parts > 1 and binning.filled(stream, total, shape, 0)
+    or eval.allocate(stream, total, shape)
   local first, strayed =
-    view.of(sums, base.shape, 0, base.shape.strides), binning.filled(at, named.int, ONE, 0)
-  assign.set(what, first, record.briefly(base))
+    View.of(sums, base.shape, 0, base.shape.strides), binning.filled(stream, named.int, ONE, 0)
+  assign.set(caller, first, lazy.borrow(base))
   -- stylua: ignore
-  launch(at.queue, kernel, plan.items, plan.group,
+  launch(stream.queue, kernel, plan.items, plan.group,
     sums.storage.buffer, rows, width, indices.storage.buffer, indices.offset, count,
     values.storage.buffer, values.offset, values.shape.size > 1 and 1 or 0, strayed.storage.buffer,
     check.unpack(plan.sizes))
-  if move.element(strayed, 0) ~= 0 then
-    gather.check(what, run.packed(indices, true), base.shape)
+  if transfer.read_element(strayed, 0) ~= 0 then
+    gather.check(caller, eval.packed(indices, true), base.shape)
   end
   binning.release_copy(strayed)
   if plan.parts == 1 then
     return first
   end
-  local joined = object.view(what, reduce.sum(object.wrap(sums), 1))
+  local joined = handle.view(caller, reduce.sum(handle.wrap(sums), 1))
   binning.release_copy(sums)
-  return view.reshape(what, joined, shape.copy(base.shape))
+  return View.reshape(caller, joined, Shape.copy(base.shape))
 end
 
 ---@param array luacl.Array
@@ -125,30 +128,32 @@ end
 ---@param values luacl.Array|number|boolean|string
 ---@return luacl.Array
 local function index_add(array, indices, values)
-  local what = "array:index_add"
-  local base, places = object.scalars(what, array), object.view(what .. ": indices", indices)
-  local at, given = base.home, object.operand(what .. ": values", values)
-  if places.element.kind ~= "int" and places.element.kind ~= "uint" then
-    check.fail(what, "indices must be integers, not %s; convert with :astype", places.element.name)
+  local caller = "array:index_add"
+  local base, places = handle.scalars(caller, array), handle.view(caller .. ": indices", indices)
+  local stream, given = base.stream, handle.operand(caller .. ": values", values)
+  if places.dtype.kind ~= "int" and places.dtype.kind ~= "uint" then
+    check.fail(caller, "indices must be integers, not %s; convert with :astype", places.dtype.name)
   end
-  element.check_scalar(what, type(given) == "table" and given.element or base.element)
-  local of = type(given) == "table" and element.promote(base.element, given.element)
-    or element.with_value(base.element, given --[[@as number]])
-  home.check_supports(what, at, of)
-  local counts = shape.copy(places.shape)
+  DType.check_scalar(caller, type(given) == "table" and given.dtype or base.dtype)
+  local dtype = type(given) == "table" and DType.promote(base.dtype, given.dtype)
+    or DType.with_value(base.dtype, given --[[@as number]])
+  Stream.check_supports(caller, stream, dtype)
+  local shape = Shape.copy(places.shape)
   for axis = 2, #base.shape do
-    counts[#counts + 1] = base.shape[axis]
+    shape[#shape + 1] = base.shape[axis]
   end
-  local added = addends(what, at, given, of, shape.new(what, counts))
-  local packed, result = run.packed(move.near(what, places, at)), nil
+  local added = addends(caller, stream, given, dtype, Shape.new(caller, shape))
+  local packed, result = eval.packed(transfer.near(caller, places, stream)), nil
   if packed.shape.size > 0 and base.shape.size > 0 then
-    result = add_rows(what, base, packed, added)
+    result = add_rows(caller, base, packed, added)
   elseif packed.shape.size > 0 then
-    gather.check(what, run.packed(packed, true), base.shape)
+    gather.check(caller, eval.packed(packed, true), base.shape)
   end
   binning.release_copy(added, given)
   binning.release_copy(packed, places)
-  return object.wrap(result and result.element == of and result or record.convert(what, result or base, of))
+  return handle.wrap(
+    result and result.dtype == dtype and result or lazy.convert(caller, result or base, dtype)
+  )
 end
 
 return { index_add = index_add }

@@ -1,20 +1,20 @@
 --- Keeps what a mask picks, in order: counts each chunk, scans the counts, and then fills each chunk's part.
 
-local element = require "luacl.graph.dtype"
-local home = require "luacl.engine.stream"
+local DType = require "luacl.graph.dtype"
+local Stream = require "luacl.engine.stream"
 local internal = require("luacl.core").internal
-local move = require "luacl.engine.transfer"
-local node = require "luacl.graph.node"
+local transfer = require "luacl.engine.transfer"
+local Node = require "luacl.graph.node"
 local prefix = require "luacl.engine.scan"
 local render = require "luacl.codegen.render"
-local run = require "luacl.engine.eval"
-local schedule = require "luacl.graph.linearize"
-local shape = require "luacl.graph.shape"
+local eval = require "luacl.engine.eval"
+local linearize = require "luacl.graph.linearize"
+local Shape = require "luacl.graph.shape"
 local template = require "luacl.base.template"
 
 local compact = {}
 
-local LONG = element.named.long
+local LONG = DType.named.long
 --- How many flags a work-item of a GPU takes: one `uchar16`.
 local RUN = 16
 
@@ -84,43 +84,43 @@ local BODIES = {
   },
 }
 
----@param tuning luacl.Tuning
+---@param target luacl.Target
 ---@return integer
-local function chunk_length(tuning)
-  return tuning.kind == "cpu" and tuning.span or tuning.group * RUN
+local function chunk_length(target)
+  return target.kind == "cpu" and target.span or target.group * RUN
 end
 
---- The kernels `count` and `pick`, which keeps elements of the type `of`, or without one their places. Pure.
----@param of? luacl.Element
----@param tuning luacl.Tuning
+--- The kernels `count` and `pick`, which keeps elements of the type `dtype`, or without one their places. Pure.
+---@param dtype? luacl.DType
+---@param target luacl.Target
 ---@return string
-function compact.source(of, tuning)
+function compact.source(dtype, target)
   ---@type table<string, any>
-  local holes = { group = tuning.group, chunk = chunk_length(tuning), gather = {} }
+  local holes = { group = target.group, chunk = chunk_length(target), gather = {} }
   for lane = 0, RUN - 1 do
     holes.gather[lane + 1] = ("bits |= (%s != 0) << %d;"):format(render.lane("flags", lane, RUN), lane)
   end
-  holes.value, holes.rank = of and "in[offset + i]" or "i + 1", template(RANK, holes)
+  holes.value, holes.rank = dtype and "in[offset + i]" or "i + 1", template(RANK, holes)
   holes.parameters = template(
-    of and "global $T *restrict out, global const $T *restrict in, long offset" or "global $T *restrict out",
-    { T = (of or LONG).stored }
+    dtype and "global $T *restrict out, global const $T *restrict in, long offset"
+      or "global $T *restrict out",
+    { T = (dtype or LONG).stored }
   )
-  for name, body in pairs(BODIES[tuning.kind]) do
+  for name, body in pairs(BODIES[target.kind]) do
     holes[name] = template(body, holes)
   end
-  return render.preamble({ steps = {}, leaves = {}, constants = {} }, 1, { of })
+  return render.preamble({ steps = {}, leaves = {}, constants = {} }, 1, { dtype })
     .. "\n"
     .. render.indent(template(KERNELS, holes))
 end
 
-local MOVERS =
-  { element.named.uchar, element.named.ushort, [4] = element.named.uint, [8] = element.named.ulong }
+local MOVERS = { DType.named.uchar, DType.named.ushort, [4] = DType.named.uint, [8] = DType.named.ulong }
 
 --- The type as which elements are moved, so that scalars of one size share their kernels.
----@param of luacl.Element
----@return luacl.Element
-function compact.mover(of)
-  return of.kind == "blob" and of or MOVERS[of.size]
+---@param dtype luacl.DType
+---@return luacl.DType
+function compact.mover(dtype)
+  return dtype.kind == "opaque" and dtype or MOVERS[dtype.size]
 end
 
 --- The elements of `source` where `mask` is true, or without a source their places, from 1.
@@ -128,25 +128,25 @@ end
 ---@param source? luacl.View with as many elements, on the same queue
 ---@return luacl.View
 function compact.run(mask, source)
-  local at, size, of = mask.home, mask.shape.size, source and source.element or LONG
+  local stream, size, dtype = mask.stream, mask.shape.size, source and source.dtype or LONG
   if size == 0 then
-    return run.allocate(at, of, shape.unchecked { 0 })
+    return eval.allocate(stream, dtype, Shape.unchecked { 0 })
   end
-  local mover = source and compact.mover(of)
-  local form = schedule.follow(schedule.follow(at.forms, compact), mover and mover.stored or "places")
-  form.kernels = form.kernels or home.build(at, compact.source(mover, at.tuning))
-  local flags, group = run.packed(mask, true).storage.buffer, at.tuning.group
-  local units = math.ceil(size / chunk_length(at.tuning))
-  local counts = run.allocate(at, LONG, shape.unchecked { units })
-  internal.launch(at.queue, form.kernels.count, units * group, group, flags, size, counts.storage.buffer)
-  local ends = units > 1 and prefix.run(at, prefix.SUM, node.leaf(counts), counts.shape, 1) or counts
-  local result = run.allocate(at, of, shape.unchecked { move.element(ends, units - 1) })
+  local mover = source and compact.mover(dtype)
+  local form = linearize.follow(linearize.follow(stream.forms, compact), mover and mover.stored or "places")
+  form.kernels = form.kernels or Stream.build(stream, compact.source(mover, stream.target))
+  local flags, group = eval.packed(mask, true).storage.buffer, stream.target.group
+  local units = math.ceil(size / chunk_length(stream.target))
+  local counts = eval.allocate(stream, LONG, Shape.unchecked { units })
+  internal.launch(stream.queue, form.kernels.count, units * group, group, flags, size, counts.storage.buffer)
+  local ends = units > 1 and prefix.run(stream, prefix.SUM, Node.leaf(counts), counts.shape, 1) or counts
+  local result = eval.allocate(stream, dtype, Shape.unchecked { transfer.read_element(ends, units - 1) })
   local function pick(...)
     local bounds, out = ends.storage.buffer, result.storage.buffer
-    internal.launch(at.queue, form.kernels.pick, units * group, group, flags, size, bounds, out, ...)
+    internal.launch(stream.queue, form.kernels.pick, units * group, group, flags, size, bounds, out, ...)
   end
   if result.shape.size > 0 and source then
-    local packed = run.packed(source)
+    local packed = eval.packed(source)
     pick(packed.storage.buffer, packed.offset)
   elseif result.shape.size > 0 then
     pick()

@@ -3,16 +3,16 @@
 local check = require "luacl.base.check"
 local compact = require "luacl.ops.index.compact"
 local core = require "luacl.core"
-local element = require "luacl.graph.dtype"
+local DType = require "luacl.graph.dtype"
 local gathers = require "luacl.codegen.gather"
-local home = require "luacl.engine.stream"
+local Stream = require "luacl.engine.stream"
 local layout = require "luacl.graph.layout"
-local move = require "luacl.engine.transfer"
-local run = require "luacl.engine.eval"
-local schedule = require "luacl.graph.linearize"
-local shape = require "luacl.graph.shape"
-local storage = require "luacl.engine.storage"
-local view = require "luacl.engine.view"
+local transfer = require "luacl.engine.transfer"
+local eval = require "luacl.engine.eval"
+local linearize = require "luacl.graph.linearize"
+local Shape = require "luacl.graph.shape"
+local Storage = require "luacl.engine.storage"
+local View = require "luacl.engine.view"
 local write = require "luacl.engine.write"
 
 --- Rows of an Array, picked by indices that count through its `leading` axes.
@@ -25,28 +25,28 @@ local write = require "luacl.engine.write"
 
 local gather = {}
 
-local ceil, follow, launch = math.ceil, schedule.follow, core.internal.launch
-local UINT, UINT_MAX = element.named.uint, 4294967295
+local ceil, follow, launch = math.ceil, linearize.follow, core.internal.launch
+local UINT, UINT_MAX = DType.named.uint, 4294967295
 
----@param at luacl.Home
----@param indices luacl.Element
+---@param stream luacl.Stream
+---@param indices luacl.DType
 ---@return { kernels: table<string, any>, span: integer }
-local function find_checks(at, indices)
-  local form = follow(follow(at.forms, gathers), indices)
+local function find_checks(stream, indices)
+  local form = follow(follow(stream.forms, gathers), indices)
   if not form.kernels then
-    local source, span = gathers.checks(indices, at.tuning)
-    form.kernels, form.span = home.build(at, source), span
+    local source, span = gathers.checks(indices, stream.target)
+    form.kernels, form.span = Stream.build(stream, source), span
   end
   return form
 end
 
----@param at luacl.Home
+---@param stream luacl.Stream
 ---@param count integer
 ---@param value integer
 ---@return luacl.View
-local function uints(at, count, value)
-  local made = run.allocate(at, UINT, shape.unchecked { count })
-  core.internal.fill(at.queue, made.storage.buffer, UINT.type(value), 0, count * UINT.size)
+local function uints(stream, count, value)
+  local made = eval.allocate(stream, UINT, Shape.unchecked { count })
+  core.internal.fill(stream.queue, made.storage.buffer, UINT.type(value), 0, count * UINT.size)
   return made
 end
 
@@ -55,14 +55,14 @@ end
 ---@param length integer
 ---@return string?
 local function find_stray(indices, length)
-  local at, count = indices.home, indices.shape.size
+  local stream, count = indices.stream, indices.shape.size
   if count == 0 then
     return nil
   end
-  local found, report = find_checks(at, indices.element), uints(at, 1, UINT_MAX)
-  local items, group = ceil(count / found.span), at.tuning.group
+  local found, report = find_checks(stream, indices.dtype), uints(stream, 1, UINT_MAX)
+  local items, group = ceil(count / found.span), stream.target.group
   launch(
-    at.queue,
+    stream.queue,
     found.kernels.check,
     items,
     group,
@@ -71,15 +71,15 @@ local function find_stray(indices, length)
     length,
     report.storage.buffer
   )
-  local block = move.element(report, 0)
+  local block = transfer.read_element(report, 0)
   report.storage.buffer:release()
   if block == UINT_MAX then
     return nil
   end
   local first = block * gathers.BLOCK
-  local part = view.of(indices, shape.unchecked { math.min(gathers.BLOCK, count - first) }, first, { 1 })
-  local host = core.host(indices.element.type, part.shape.size)
-  move.download(part, host)
+  local part = View.of(indices, Shape.unchecked { math.min(gathers.BLOCK, count - first) }, first, { 1 })
+  local host = core.host(indices.dtype.type, part.shape.size)
+  transfer.download(part, host)
   for _, index in host:ipairs() do
     if type(index) == "string" then
       return index
@@ -90,28 +90,28 @@ local function find_stray(indices, length)
   error "the device found an index out of range that the host did not"
 end
 
---- Raises if one of the `indices` names no row of the shape `counts`.
----@param what string
+--- Raises if one of the `indices` names no row of the shape `shape`.
+---@param caller string
 ---@param indices luacl.View all of its storage
----@param counts luacl.Shape
-function gather.check(what, indices, counts)
-  local stray = find_stray(indices, counts[1])
+---@param shape luacl.Shape
+function gather.check(caller, indices, shape)
+  local stray = find_stray(indices, shape[1])
   if stray then
     local format = "index %s is out of range 1 to %d, for axis 1 of shape %s"
-    check.fail(what, format, stray, counts[1], shape.show(counts))
+    check.fail(caller, format, stray, shape[1], Shape.show(shape))
   end
 end
 
 --- The fewest axes that walk axes `first` to `last` of a view, and their count of elements.
----@param of luacl.View
+---@param view luacl.View
 ---@param first integer
 ---@param last integer
 ---@return luacl.Axis[]
 ---@return integer
-local function axes_of(of, first, last)
+local function axes_of(view, first, last)
   local axes, size = { { count = 1, 0 } }, 1
   for axis = first, last do
-    axes[#axes + 1], size = { count = of.shape[axis], of.strides[axis] }, size * of.shape[axis]
+    axes[#axes + 1], size = { count = view.shape[axis], view.strides[axis] }, size * view.shape[axis]
   end
   return layout.collapse(axes), size
 end
@@ -123,17 +123,17 @@ end
 ---@param in_order? boolean whether a CPU must take the indices one after another
 local function send(name, selection, list, in_order)
   local array, indices, units = selection.array, selection.indices, selection.shape.size
-  local at, mover, index = array.home, compact.mover(array.element), layout.index_type(units, { array })
+  local stream, mover, index = array.stream, compact.mover(array.dtype), layout.index_type(units, { array })
   local leading, length = axes_of(array, 1, selection.leading)
   local trailing, width = axes_of(array, selection.leading + 1, #array.shape)
-  local form = follow(follow(follow(at.forms, gather), mover.stored), indices.element)
+  local form = follow(follow(follow(stream.forms, gather), mover.stored), indices.dtype)
   form = follow(follow(follow(form, index), #leading), #trailing)
   if not form.kernels then
     local how =
-      { element = mover, indices = indices.element, index = index, leading = #leading, trailing = #trailing }
-    form.kernels = home.build(at, gathers.moves(how, at.tuning))
+      { dtype = mover, indices = indices.dtype, index = index, leading = #leading, trailing = #trailing }
+    form.kernels = Stream.build(stream, gathers.moves(how, stream.target))
   end
-  local span = at.tuning.kind == "gpu" and 1 or in_order and units or at.tuning.span
+  local span = stream.target.kind == "gpu" and 1 or in_order and units or stream.target.span
   for _, value in ipairs {
     array.storage.buffer,
     indices.storage.buffer,
@@ -150,7 +150,7 @@ local function send(name, selection, list, in_order)
       list[#list + 1], list[#list + 2] = axis.count, axis[1]
     end
   end
-  launch(at.queue, form.kernels[name], ceil(units / span), at.tuning.group, check.unpack(list))
+  launch(stream.queue, form.kernels[name], ceil(units / span), stream.target.group, check.unpack(list))
 end
 
 --- A copy of the picked rows.
@@ -158,31 +158,31 @@ end
 ---@return luacl.View
 function gather.read(selection)
   local array = selection.array
-  local result = run.allocate(array.home, array.element, selection.shape)
+  local result = eval.allocate(array.stream, array.dtype, selection.shape)
   if selection.shape.size > 0 then
-    storage.sync(run.view(array), array.home, false)
+    Storage.sync(eval.view(array), array.stream, false)
     send("gather", selection, { result.storage.buffer })
   end
   return result
 end
 
 --- The table from which a GPU learns the last index that names each place.
----@param what string
+---@param caller string
 ---@param selection luacl.Selection with one leading axis
 ---@return luacl.View
-local function claim(what, selection)
+local function claim(caller, selection)
   local indices, length = selection.indices, selection.array.shape[1]
-  local at, count = indices.home, indices.shape.size
+  local stream, count = indices.stream, indices.shape.size
   if count > UINT_MAX then
-    check.fail(what, "%d indices are too many to assign to at once; the limit is %d", count, UINT_MAX)
+    check.fail(caller, "%d indices are too many to assign to at once; the limit is %d", count, UINT_MAX)
   end
-  local claims = uints(at, math.min(length, 2 * count), 0)
-  local kernel, slots = find_checks(at, indices.element).kernels.claim, claims.shape.size
+  local claims = uints(stream, math.min(length, 2 * count), 0)
+  local kernel, slots = find_checks(stream, indices.dtype).kernels.claim, claims.shape.size
   launch(
-    at.queue,
+    stream.queue,
     kernel,
     count,
-    at.tuning.group,
+    stream.target.group,
     indices.storage.buffer,
     count,
     length,
@@ -193,14 +193,14 @@ local function claim(what, selection)
 end
 
 --- Overwrites the picked rows, of which there are some. Where an index is repeated, the last one wins.
----@param what string
+---@param caller string
 ---@param selection luacl.Selection
 ---@param values luacl.View|luacl.Node all of a storage other than the array's: one element, or one for each
-function gather.write(what, selection, values)
-  local array, at, buffer = selection.array, selection.array.home, values.storage.buffer
-  local claims = at.tuning.kind == "gpu" and not selection.distinct and claim(what, selection) or nil
+function gather.write(caller, selection, values)
+  local array, stream, buffer = selection.array, selection.array.stream, values.storage.buffer
+  local claims = stream.target.kind == "gpu" and not selection.distinct and claim(caller, selection) or nil
   write.detach(array)
-  storage.sync(array.storage, at, true)
+  Storage.sync(array.storage, stream, true)
   -- A kernel that reads no claims is given the values in their place.
   local list = { buffer, values.shape.size > 1 and 1 or 0, buffer, 0 }
   if claims then

@@ -1,16 +1,16 @@
 --- Sorts each row of packed data: short rows in one kernel, others by radix passes from the lowest byte up.
 
-local element = require "luacl.graph.dtype"
-local home = require "luacl.engine.stream"
+local DType = require "luacl.graph.dtype"
+local Stream = require "luacl.engine.stream"
 local internal = require("luacl.core").internal
-local run = require "luacl.engine.eval"
-local schedule = require "luacl.graph.linearize"
+local eval = require "luacl.engine.eval"
+local linearize = require "luacl.graph.linearize"
 local source = require "luacl.codegen.sort"
 
 local rows = {}
 
 local ceil, floor, min = math.ceil, math.floor, math.min
-local follow, launch, lease = schedule.follow, internal.launch, internal.lease
+local follow, launch, lease = linearize.follow, internal.launch, internal.lease
 
 local DIGITS = 256
 --- Longer rows need 64-bit places. The margin keeps a place plus a chunk from wrapping around.
@@ -26,14 +26,14 @@ local LONGEST_NARROW = 2 ^ 31
 ---@field plan luacl.SortPlan
 
 --- The plan for a kind of sort, which also keeps its kernels.
----@param at luacl.Home
----@param of luacl.Element
+---@param stream luacl.Stream
+---@param dtype luacl.DType
 ---@param indexed boolean
 ---@param wide boolean
 ---@return luacl.SortPlan
-local function find_plan(at, of, indexed, wide)
-  local form = follow(follow(follow(follow(at.forms, rows), of), indexed), wide)
-  form.plan = form.plan or source.plan(of, indexed, wide, at.tuning, at.local_memory)
+local function find_plan(stream, dtype, indexed, wide)
+  local form = follow(follow(follow(follow(stream.forms, rows), dtype), indexed), wide)
+  form.plan = form.plan or source.plan(dtype, indexed, wide, stream.target, stream.local_memory)
   return form.plan
 end
 
@@ -42,7 +42,7 @@ end
 ---@return table<string, any>
 local function find_kernels(job, part)
   local plan = job.plan
-  plan.kernels[part] = plan.kernels[part] or home.build(job.input.home, source.render(plan, part))
+  plan.kernels[part] = plan.kernels[part] or Stream.build(job.input.stream, source.render(plan, part))
   return plan.kernels[part]
 end
 
@@ -51,7 +51,7 @@ end
 ---@param indexed boolean
 ---@return luacl.View
 local function allocate(input, indexed)
-  return run.allocate(input.home, indexed and element.named.long or input.element, input.shape)
+  return eval.allocate(input.stream, indexed and DType.named.long or input.dtype, input.shape)
 end
 
 ---@param job luacl.SortJob
@@ -62,7 +62,7 @@ local function sort_short(job)
   local batch = floor(plan.batch / job.length)
   local items, from, to = ceil(job.rows / batch) * plan.group, input.storage.buffer, result.storage.buffer
   launch(
-    input.home.queue,
+    input.stream.queue,
     kernel,
     items,
     plan.group,
@@ -84,8 +84,8 @@ end
 ---@param job luacl.SortJob
 ---@return integer
 local function choose_chunk(job)
-  local plan, tuning = job.plan, job.input.home.tuning
-  local wanted = ceil(job.length / ceil(tuning.units * tuning.sort.groups_per_unit / job.rows))
+  local plan, target = job.plan, job.input.stream.target
+  local wanted = ceil(job.length / ceil(target.units * target.sort.groups_per_unit / job.rows))
   return min(ceil(wanted / plan.tile), plan.most_tiles) * plan.tile
 end
 
@@ -94,7 +94,7 @@ end
 ---@param scratch fun(bytes: integer): any
 ---@return fun(byte: integer, from: any, offset: integer, to: any, places_from: any, places_to: any)
 local function radix_pass(job, scratch)
-  local plan, queue, kernels = job.plan, job.input.home.queue, find_kernels(job, "radix")
+  local plan, queue, kernels = job.plan, job.input.stream.queue, find_kernels(job, "radix")
   local length, order, group, chunk = job.length, job.order, plan.group, choose_chunk(job)
   local chunks = ceil(length / chunk)
   local items, tally_bytes = job.rows * chunks * group, DIGITS * plan.place_size
@@ -124,11 +124,11 @@ end
 ---@return luacl.View
 local function sort_radix(job)
   local input, plan = job.input, job.plan
-  local size, passes = input.shape.size, input.element.size
+  local size, passes = input.shape.size, input.dtype.size
   local from, offset = input.storage.buffer, assert(input.offset)
   local leases = {}
   local function scratch(bytes)
-    leases[#leases + 1] = lease(input.home.queue, bytes)
+    leases[#leases + 1] = lease(input.stream.queue, bytes)
     return leases[#leases]
   end
   local pass = radix_pass(job, scratch)
@@ -165,7 +165,7 @@ end
 ---@param owned boolean whether `input` is a copy that nothing else uses
 ---@return luacl.View
 function rows.sort(input, indexed, descending, owned)
-  local of, size, length = input.element, input.shape.size, input.shape[#input.shape]
+  local dtype, size, length = input.dtype, input.shape.size, input.shape[#input.shape]
   if size == 0 then
     return allocate(input, indexed)
   end
@@ -174,8 +174,8 @@ function rows.sort(input, indexed, descending, owned)
     owned = owned,
     length = length,
     rows = floor(size / length),
-    order = (descending and 1 or 0) + (of.kind == "int" and 2 or 0),
-    plan = find_plan(input.home, of, indexed, length > LONGEST_NARROW),
+    order = (descending and 1 or 0) + (dtype.kind == "int" and 2 or 0),
+    plan = find_plan(input.stream, dtype, indexed, length > LONGEST_NARROW),
   }
   return length <= job.plan.short and sort_short(job) or sort_radix(job)
 end
