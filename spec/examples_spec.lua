@@ -27,7 +27,7 @@ local CASES = {
 
 --- Notes the count of builds and the device's memory before each of the example's assignments.
 local WATCH_STEPS = [[
-  local cl, home = require "luacl", require "luacl.engine.stream"
+  local cl, Cache = require "luacl", require "luacl.engine.cache"
   local step = 0
   local metatable = getmetatable(cl.empty(1))
   local index = metatable.__index
@@ -35,7 +35,7 @@ local WATCH_STEPS = [[
     if key == "set" then
       step = step + 1
       if step == 5 or step % 1000 == 0 then
-        print(("watch %d %d %d"):format(step, home.builds, cl.memory().peak))
+        print(("watch %d %d %d"):format(step, Cache.builds, cl.memory().peak))
       end
     end
     return index(array, key)

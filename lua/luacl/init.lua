@@ -8,8 +8,8 @@ elseif not loaded then
   error(core, 0)
 end
 
--- Errors pass over the lines of every file in this folder, and so start at the user's own.
-core.internal.set_home(debug.getinfo(1, "S").source:match "^@.*[/\\]" or "=luacl")
+-- Errors pass over the lines of luacl's own files, and so start at the user's.
+core.internal.set_home((require "luacl.base.source_root"))
 
 local import = require "luacl.base.import"
 

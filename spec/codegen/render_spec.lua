@@ -1,15 +1,17 @@
 -- These need no device. That the source computes the right values is shown by the other specs.
+local elementwise = require "luacl.codegen.elementwise"
 local helpers = require "spec.support.helpers"
-local loops = require "luacl.codegen.elementwise"
+local linearize = require "luacl.graph.linearize"
 local named = require("luacl.graph.dtype").named
-local ops = require "luacl.graph.primitives"
+local Target = require "luacl.codegen.target"
+local primitives = require "luacl.graph.primitives"
 local render = require "luacl.codegen.render"
-local tuning = require "luacl.codegen.target"
 
 local contains = helpers.contains
 
-local function tuned(kind)
-  return tuning {
+local function target(kind)
+  return Target {
+    single_fp_config = {},
     type = kind,
     has = function()
       return false
@@ -22,27 +24,29 @@ local function tuned(kind)
   }
 end
 
---- The program for an operation on a leaf, a constant and the leaf again.
-local function program(name, type)
-  local op, of = ops[name], named[type]
-  local leaf, constant = { element = of, leaf = 1 }, { element = of, constant = 1 }
+--- The expression for an operation on a leaf, a constant and the leaf again.
+local function expression(name, type)
+  local op, dtype = primitives[name], named[type]
+  local leaf, constant = { dtype = dtype, leaf = 1 }, { dtype = dtype, constant = 1 }
   local operands = { helpers.unpack({ 1, 2, 1 }, 1, op.arity) }
-  local result = { element = op.gives_bool and named.bool or of, op = op, operands = operands }
-  return { steps = { leaf, constant, result }, leaves = { leaf }, constants = { constant } }
+  local result = { dtype = op.gives_bool and named.bool or dtype, op = op, operands = operands }
+  local steps = { leaf, constant, result }
+  return { steps = steps, leaves = { leaf }, constants = { constant }, dtype = result.dtype, lane_bytes = 4 }
 end
 
 local function rows(name, type, access, index)
-  local loop = { index = index or "int", lanes = 4, axes = 2, accesses = { access, access } }
-  return loops.rows(program(name, type), loop, tuned "gpu")
+  local spec =
+    { expression = expression(name, type), index = index or "int", axes = 2, accesses = { access, access } }
+  return elementwise.rows(spec, target "gpu").source
 end
 
 describe("rendering #anylua", function()
   it("has code for the operations that the specs model, and fills every hole in it", function()
     local modelled = require "spec.ops.elementwise_cases"
-    for name, op in pairs(ops) do
+    for name, op in pairs(primitives) do
       assert.is_truthy(modelled[name] or name == "where", name)
-      for type, of in pairs(named) do
-        if op.code[of.kind] then
+      for type, dtype in pairs(named) do
+        if op.code[dtype.kind] then
           local source = rows(name, type, "unit")
           assert.is_nil(source:find "%$", source)
           assert.equal(type == "double", source:find "double" ~= nil, source)
@@ -57,7 +61,7 @@ describe("rendering #anylua", function()
 
   it("loads a vector as its elements lie", function()
     local function load(access)
-      return render.load(named.int, 2, { pointer = "p", at = "i", access = access, stride = "s" })
+      return render.load(named.int, 2, { pointer = "p", offset = "i", access = access, stride = "s" })
     end
     assert.equal("*(global const int2 *)(p + (i))", load "aligned")
     assert.equal("vload2(0, p + (i))", load "unit")
@@ -79,13 +83,30 @@ describe("rendering #anylua", function()
   it("fits the lanes to the widest element in memory", function()
     local shape = { vector_bytes = 16, max_lanes = 8 }
     for type, lanes in pairs { uchar = 8, half = 8, float = 4, long = 2 } do
-      assert.equal(lanes, render.lanes(program("lt", type), shape))
+      local leaf = { dtype = named[type], shape = { size = 1 }, strides = { 1 }, storage = {} }
+      local root = { op = primitives.lt, dtype = named.bool, shape = leaf.shape, a = leaf, b = leaf }
+      local compared = linearize.start(root, {}).expression
+      linearize.finish(false)
+      assert.equal(lanes, render.lanes(compared, shape))
     end
   end)
 
   it("takes a turned operand through local memory", function()
-    local loop = { index = "int", lanes = 1, axes = 2, accesses = { "unit", "strided" } }
-    loop.tile, loop.turned = 16, { [2] = true }
-    contains(loops.tiles(program("add", "float"), loop, tuned "gpu"), "local float tile2[16][17]", "barrier(")
+    local spec = {
+      expression = expression("add", "float"),
+      index = "int",
+      axes = 2,
+      tile = 16,
+      turned = { false, true },
+    }
+    contains(elementwise.tiles(spec, target "gpu").source, "local float tile2[16][17]", "barrier(")
+  end)
+
+  it("names a kernel's parameters, and shares out its work", function()
+    local spec = { expression = expression("mul", "float"), output = "aligned" }
+    local kernel, arguments = elementwise.packed(spec, target "cpu").kernels.rows, { n = 8193 }
+    assert.same({ "in1", "k1", "out", "units", "n" }, kernel.parameters)
+    assert.equal(2, kernel.geometry(arguments))
+    assert.equal(2, arguments.units)
   end)
 end)

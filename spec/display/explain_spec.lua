@@ -1,6 +1,6 @@
+local Stream = require "luacl.engine.stream"
 local cl = require "luacl"
 local helpers = require "spec.support.helpers"
-local home = require "luacl.engine.stream"
 local support = require "spec.support.arrays"
 
 --- The sources in an explanation, without its summaries.
@@ -20,13 +20,13 @@ local function check_against_builds(array, count)
   assert.equal(text, array:explain())
   assert.equal(builds, support.builds())
   assert.is_true(cl.memory().live <= live)
-  local build, built = home.build, {}
-  home.build = function(at, source, ...)
-    built[#built + 1] = source
-    return build(at, source, ...)
+  local kernels, built = Stream.kernels, {}
+  function Stream.kernels(stream, generator, spec)
+    built[#built + 1] = generator(spec, stream.target).source
+    return kernels(stream, generator, spec)
   end
   local ok, problem = pcall(array.eval, array)
-  home.build = build
+  Stream.kernels = kernels
   assert(ok, problem)
   assert.equal(count or 1, #built)
   assert.same(built, sources_in(text))

@@ -1,7 +1,8 @@
 -- The kinds of fault, in the form that harness.lua describes.
+local Cache = require "luacl.engine.cache"
+local Stream = require "luacl.engine.stream"
 local cl = require "luacl"
 local harness = require "spec.fault.harness"
-local home = require "luacl.engine.stream"
 
 local faults = {}
 
@@ -60,7 +61,8 @@ faults["an error while kernels are generated"] = {
   inject = interrupt,
   -- The programs are kept, which spares the driver's compiler.
   prepare = function()
-    home.forget_forms(home.default "")
+    local stream = Stream.default ""
+    stream.cache, stream.hosts = Cache.new(stream.cache), {}
   end,
 }
 

@@ -1,7 +1,7 @@
 -- Comparisons, against the order in which LADDER lists its numbers.
+local Stream = require "luacl.engine.stream"
 local cl = require "luacl"
 local helpers = require "spec.support.helpers"
-local home = require "luacl.engine.stream"
 local support = require "spec.support.arrays"
 
 local choose, holds, list = support.choose, support.holds, helpers.list
@@ -255,7 +255,7 @@ describe("on a device without double precision, a comparison #kernels", function
 
   before_each(function()
     usual = cl.queue()
-    limited = home.of("spec", cl.use(usual.context:queue()))
+    limited = Stream.of("spec", cl.use(usual.context:queue()))
     limited.has_double = false
   end)
 

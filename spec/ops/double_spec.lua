@@ -1,6 +1,6 @@
+local Stream = require "luacl.engine.stream"
 local cl = require "luacl"
 local helpers = require "spec.support.helpers"
-local home = require "luacl.engine.stream"
 local support = require "spec.support.arrays"
 
 describe("on a device without double precision #anylua", function()
@@ -9,7 +9,7 @@ describe("on a device without double precision #anylua", function()
   -- A queue of its own is made to look like one of such a device.
   before_each(function()
     usual = cl.queue()
-    limited = home.of("spec", cl.use(usual.context:queue()))
+    limited = Stream.of("spec", cl.use(usual.context:queue()))
     limited.has_double = false
   end)
 

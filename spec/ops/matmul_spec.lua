@@ -1,6 +1,6 @@
+local Stream = require "luacl.engine.stream"
 local cl = require "luacl"
 local helpers = require "spec.support.helpers"
-local home = require "luacl.engine.stream"
 local internal = require("luacl.core").internal
 local support = require "spec.support.arrays"
 
@@ -185,12 +185,12 @@ describe("matmul agrees with plain Lua #kernels", function()
     finally(function()
       cl.use(usual)
     end)
-    local tuning = home.of("spec", cl.use(usual.context:queue())).tuning
-    local shapes = tuning.matmul
+    local target = Stream.of("spec", cl.use(usual.context:queue())).target
+    local shapes = target.matmul
     -- llvmpipe takes minutes to compile the largest tile, which it is never given.
-    tuning.private_bytes = support.SIMULATED and math.huge or tuning.private_bytes
+    target.private_bytes = support.SIMULATED and math.huge or target.private_bytes
     for _, tile in ipairs(shapes.tiles or {}) do
-      tuning.matmul = setmetatable({ tiles = { tile } }, { __index = shapes })
+      target.matmul = setmetatable({ tiles = { tile } }, { __index = shapes })
       agrees({ tile.height + 1, 9 }, { 9, 10 })
       if tile.refetches then
         agrees({ 9, 3 }, { 3, 10 })

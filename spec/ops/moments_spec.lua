@@ -1,8 +1,8 @@
 -- Means, deviations and norms near the limits of their types. The reference is plain Lua on small whole
 -- numbers, times the power of two by which the Array's elements are scaled.
+local Stream = require "luacl.engine.stream"
 local cl = require "luacl"
 local helpers = require "spec.support.helpers"
-local home = require "luacl.engine.stream"
 local internal = require("luacl.core").internal
 local support = require "spec.support.arrays"
 
@@ -135,7 +135,7 @@ describe("on a device without double precision #kernels", function()
 
   before_each(function()
     usual = cl.queue()
-    home.of("spec", cl.use(usual.context:queue())).has_double = false
+    Stream.of("spec", cl.use(usual.context:queue())).has_double = false
   end)
 
   after_each(function()

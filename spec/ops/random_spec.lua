@@ -38,8 +38,9 @@ end
 describe("cl.random #kernels", function()
   it("gives Philox's published answers", function()
     local blocks = require("luacl.codegen.philox").blocks
-    local home = require("luacl.engine.stream").default "spec"
-    local answer = cl.kernel(blocks(1) .. "\n" .. blocks(4) .. "\n" .. ANSWER, { options = home.options })
+    local stream = require("luacl.engine.stream").default "spec"
+    local answer =
+      cl.kernel(blocks(1) .. "\n" .. blocks(4) .. "\n" .. ANSWER, { options = stream.target.options })
     for _, line in ipairs(KNOWN) do
       local words, out = {}, cl.empty({ 2, 4 }, "uint")
       for word in line:gmatch "%x+" do

@@ -104,18 +104,18 @@ end
 
 describe("sorting agrees with plain Lua #kernels", function()
   -- Oclgrind takes a second for a few thousand keys, so there the rows are shorter and the keys narrower.
-  local tuning = require("luacl.engine.stream").default("spec").tuning
-  local usual, long = tuning.sort, support.SIMULATED and 300 or LONG
+  local target = require("luacl.engine.stream").default("spec").target
+  local usual, long = target.sort, support.SIMULATED and 300 or LONG
   local real = support.SIMULATED and "half" or "float"
   setup(function()
     if support.SIMULATED then
       local short = math.min(usual.short, 256)
-      tuning.sort = { short = short, batch = 256, tile = 256, most_tiles = 2, groups_per_unit = 8 }
+      target.sort = { short = short, batch = 256, tile = 256, most_tiles = 2, groups_per_unit = 8 }
     end
   end)
   teardown(function()
     if support.SIMULATED then
-      tuning.sort = usual
+      target.sort = usual
       cl.trim()
     end
   end)

@@ -33,7 +33,7 @@ end
 
 --- How many kernels have been generated so far.
 function support.builds()
-  return require("luacl.engine.stream").builds
+  return require("luacl.engine.cache").builds
 end
 
 --- A Model's elements as a flat list of Lua values.

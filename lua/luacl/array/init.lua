@@ -1,26 +1,25 @@
 --- Arrays: puts the class together, and gives the functions that go into `cl`.
 
+local Stream = require "luacl.engine.stream"
+local View = require "luacl.engine.view"
 local arithmetic = require "luacl.ops.elementwise"
 local arity = require "luacl.base.arity"
 local assign = require "luacl.ops.assign"
 local check = require "luacl.base.check"
-local custom = require "luacl.ops.snippet"
-local Stream = require "luacl.engine.stream"
-local import = require "luacl.base.import"
 local create = require "luacl.ops.create"
-local members = require "luacl.array.methods"
-local transfer = require "luacl.engine.transfer"
-local handle = require "luacl.engine.handle"
-local reduce = require "luacl.ops.reduce"
 local eval = require "luacl.engine.eval"
+local handle = require "luacl.engine.handle"
+local import = require "luacl.base.import"
 local kernel_argument = require "luacl.array.kernel_argument"
-local View = require "luacl.engine.view"
+local members = require "luacl.array.methods"
+local reduce = require "luacl.ops.reduce"
+local transfer = require "luacl.engine.transfer"
 
 local metatable, methods, properties, wrap =
   handle.metatable, members.methods, members.properties, handle.wrap
 
 ---@type table<string, function>
-local functions = { trim = Stream.trim, elementwise = custom.elementwise, reduction = custom.reduction }
+local functions = { trim = Stream.trim }
 
 for _, group in ipairs { arithmetic.functions, reduce } do
   for name, fn in pairs(group) do
@@ -41,6 +40,12 @@ local LAZY = {
   ["luacl.ops.unique"] = { "unique" },
 }
 
+for _, name in ipairs { "elementwise", "reduction", "scan" } do
+  functions[name] = function(...)
+    return import("luacl.ops.snippet")[name](...)
+  end
+end
+
 for module, names in pairs(LAZY) do
   for _, name in ipairs(names) do
     functions[name] = function(...)
@@ -48,13 +53,6 @@ for module, names in pairs(LAZY) do
     end
     methods[name] = functions[name]
   end
-end
-
----@param options table<string, any>
----@return fun(...): luacl.Array
-function functions.scan(options)
-  local scan = import("luacl.ops.scan").scan(options)
-  return custom.printable("Scan", options.parameters, scan)
 end
 
 for event, fn in pairs(arithmetic.operators) do

@@ -3,10 +3,10 @@
 local check = require "luacl.base.check"
 local internal = require("luacl.core").internal
 local Node = require "luacl.graph.node"
-local eval = require "luacl.engine.eval"
 local Shape = require "luacl.graph.shape"
 local Storage = require "luacl.engine.storage"
 local View = require "luacl.engine.view"
+local eval = require "luacl.engine.eval"
 local write = require "luacl.engine.write"
 
 local kernel_argument = {}

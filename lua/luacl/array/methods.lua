@@ -1,20 +1,20 @@
 --- The properties and methods of Arrays, apart from arithmetic and reductions.
 
-local printable = require "luacl.base.printable"
+local DType = require "luacl.graph.dtype"
+local Shape = require "luacl.graph.shape"
+local Stream = require "luacl.engine.stream"
+local View = require "luacl.engine.view"
 local arity = require "luacl.base.arity"
 local assign = require "luacl.ops.assign"
 local check = require "luacl.base.check"
 local core = require "luacl.core"
-local DType = require "luacl.graph.dtype"
-local Stream = require "luacl.engine.stream"
-local transfer = require "luacl.engine.transfer"
-local nested_list = require "luacl.ops.nested_list"
-local handle = require "luacl.engine.handle"
-local lazy = require "luacl.engine.lazy"
 local eval = require "luacl.engine.eval"
-local Shape = require "luacl.graph.shape"
+local handle = require "luacl.engine.handle"
 local kernel_argument = require "luacl.array.kernel_argument"
-local View = require "luacl.engine.view"
+local lazy = require "luacl.engine.lazy"
+local nested_list = require "luacl.ops.nested_list"
+local printable = require "luacl.base.printable"
+local transfer = require "luacl.engine.transfer"
 
 local peek, wrap = handle.peek, handle.wrap
 

@@ -3,8 +3,8 @@
 --- `src/bind/arity.rs` does the same for the core, and `spec/api/arity_spec.lua` holds both to the API's
 --- description. A nil is never refused.
 
-local printable = require "luacl.base.printable"
 local check = require "luacl.base.check"
+local printable = require "luacl.base.printable"
 
 local select = select
 

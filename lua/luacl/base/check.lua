@@ -1,7 +1,7 @@
 --- Argument checks for the Lua layer. Errors start at the user's line.
 
-local printable = require "luacl.base.printable"
 local import = require "luacl.base.import"
+local printable = require "luacl.base.printable"
 local internal = require("luacl.core").internal
 
 local check = {}
@@ -38,22 +38,27 @@ function check.mismatch(caller, expected, value)
   check.fail(caller, "expected %s, got %s", expected, check.describe(value))
 end
 
---- Calls a function of the core, and gives its error the name `caller` in place of the function's own.
----@param caller string
----@param fn function
----@param ... any
----@return any
-function check.within(caller, fn, ...)
-  local ok, result = pcall(fn, ...)
-  if ok then
-    return result
+--- Makes a function that calls another, and raises its error anew as `caller`'s if it matches `pattern`.
+---@param pattern string which captures the message
+---@return fun(caller: string, fn: function, ...: any): any
+local function renaming(pattern)
+  return function(caller, fn, ...)
+    local ok, result = pcall(fn, ...)
+    if ok then
+      return result
+    end
+    local message = type(result) == "string" and result:match(pattern)
+    if message then
+      check.fail(caller, "%s", message)
+    end
+    error(result, 0)
   end
-  local message = type(result) == "string" and result:match "^.-:%d+: [%w_.:]+: (.*)$"
-  if message then
-    check.fail(caller, "%s", message)
-  end
-  error(result, 0)
 end
+
+--- Calls a function of the core, and gives its error the name `caller` in place of the function's own.
+check.within = renaming "^.-:%d+: [%w_.:]+: (.*)$"
+--- As `within`, for the core's internal functions, whose errors have no name.
+check.naming = renaming "^.-:%d+: (.*%[CL_[%u_]+%])$"
 
 --- Whether a number counts as an integer: before Lua 5.3, any whole number does.
 ---@param value number

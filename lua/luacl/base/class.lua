@@ -1,8 +1,8 @@
 --- Makes objects written in Lua behave as the core's objects do: read-only properties, `info`, `release`.
 
-local printable = require "luacl.base.printable"
 local arity = require "luacl.base.arity"
 local check = require "luacl.base.check"
+local printable = require "luacl.base.printable"
 local internal = require("luacl.core").internal
 
 ---@class luacl.Class

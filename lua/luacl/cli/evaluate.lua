@@ -10,7 +10,7 @@ local evaluate = {}
 
 ---@type fun(text: string, name: string, mode: string, environment: table): function?, string?
 local load_text = setfenv and rawget(_G, "loadstring") or load
-local HOME = debug.getinfo(1, "S").source:match "^(@.*[/\\])cli[/\\]" or "=luacl"
+local ROOT = require "luacl.base.source_root"
 local MAX_FRAMES = 10
 
 ---@param ... any
@@ -68,7 +68,7 @@ local function explain(err)
     local frame = debug.getinfo(level, "Slnf")
     if not frame or frame.func == evaluate.call then
       break
-    elseif frame.currentline > 0 and frame.source:sub(1, #HOME) ~= HOME then
+    elseif frame.currentline > 0 and frame.source:sub(1, #ROOT) ~= ROOT then
       local place = ("  at %s:%d"):format(frame.source:match "^@(.*)" or frame.short_src, frame.currentline)
       local is_named = frame.what ~= "main" and frame.name and frame.name ~= "?"
       frames[#frames + 1] = is_named and place .. " in " .. frame.name or place

@@ -34,7 +34,12 @@ end
 ---@param offset string
 ---@return string
 local function load(from, to, pointer, offset)
-  return render.cast(from, to, 1, render.load(from, 1, { pointer = pointer, at = offset, access = "unit" }))
+  return render.cast(
+    from,
+    to,
+    1,
+    render.load(from, 1, { pointer = pointer, offset = offset, access = "unit" })
+  )
 end
 
 --- Every search takes the same steps, without a branch, so several can wait for memory together.

@@ -1,25 +1,36 @@
---- The source of reduction kernels. Pure.
+--- The generator of reduction kernels. Pure.
 ---
---- One kernel folds each chunk of one axis into an element of its output, in a fixed order. Chunks are
---- short and their results are folded again, which keeps float sums accurate and the same on each run.
+--- One kernel reduces each chunk of one axis to an element of its output, in a fixed order. Chunks are
+--- short and their results are reduced again, which keeps float sums accurate and the same on each run.
 
-local loops = require "luacl.codegen.elementwise"
+local Kernel = require "luacl.codegen.kernel"
+local reduce_body = require "luacl.codegen.reduce_body"
 local render = require "luacl.codegen.render"
 local scaled_sum = require "luacl.codegen.scaled_sum"
+local strided = require "luacl.codegen.strided"
 local template = require "luacl.base.template"
+local workgroup = require "luacl.codegen.workgroup"
 
---- What a fold's source is made of, besides its loop.
----@class luacl.Folding
----@field dtype luacl.DType
----@field combine fun(a: string, b: string, lanes: integer): string
----@field values fun(lanes: integer, place: fun(leaf: integer): luacl.Place): string, string
----@field parameters string[] those that `values` uses
----@field preamble string
----@field scaling? luacl.Scaling for a sum that must stay in range
+---@class luacl.ReduceSpec
+---@field reducer luacl.Reducer
+---@field expression? luacl.Expression
+---@field body? luacl.ReduceBody for a user's snippets, in place of an expression
+---@field index "int"|"long"
+---@field lanes integer
+---@field axes integer how many are kept, and one more that counts the chunks
+---@field accesses luacl.Access[] by operand, along the axis that vectors lie along
+---@field across boolean whether that is a kept axis, and not the reduced one
 
-local folds = {}
+local reduce = {}
 
---- Vectors lie along the folded axis. On a GPU, `batch` work-items share a chunk. A CPU reads
+--- The parameters for each operand's stride: along the reduced axis, and along a kept one that vectors lie
+--- along.
+reduce.ALONG, reduce.ACROSS = Kernel.numbered "along", Kernel.numbered "across"
+
+--- What profiles call a reduction by each operation.
+local NAMES = { add = "sum", mul = "prod", minimum = "min", maximum = "max" }
+
+--- Vectors lie along the reduced axis. On a GPU, `batch` work-items share a chunk. A CPU reads
 --- several parts of it at once, which keeps more of memory busy.
 local ALONG = {
   gpu = [[
@@ -45,14 +56,7 @@ local ALONG = {
       $close
       target = at1;
     }
-    shared[item] = total;
-    for (int half_way = batch / 2; half_way > 0; half_way /= 2) {
-      barrier(CLK_LOCAL_MEM_FENCE);
-      if (part < half_way) {
-        const $T other = shared[item + half_way];
-        shared[item] = total = $joined;
-      }
-    }
+    $group_reduce
     if (part == 0 && unit < units) {
       $finish
       out[target] = total;
@@ -114,96 +118,136 @@ local ACROSS = [[
     }
   }]]
 
---- Statements that fold the lanes of `totals` into `total`, by halves.
----@param folding luacl.Folding
+--- Statements that reduce the lanes of `totals` to `total`, by halves.
+---@param body luacl.ReduceBody
 ---@param lanes integer
 ---@return string
-local function gather(folding, lanes)
+local function reduce_lanes(body, lanes)
   local lines, value = {}, "totals"
   while lanes > 1 do
     lanes = math.floor(lanes / 2)
-    local joined = folding.combine(value .. ".lo", value .. ".hi", lanes)
+    local joined = body.combine(value .. ".lo", value .. ".hi", lanes)
     value = "totals" .. lanes
-    lines[#lines + 1] = ("const %s %s = %s;"):format(render.type(folding.dtype, lanes), value, joined)
+    lines[#lines + 1] = ("const %s %s = %s;"):format(render.type(body.dtype, lanes), value, joined)
   end
   lines[#lines + 1] = ("total = %s;"):format(value)
   return table.concat(lines, "\n")
 end
 
-local UNSCALED = { open = "", close = "", finish = "" }
-
---- A kernel `fold`. After the folding's parameters and the output it takes the `neutral` value, any
---- `scaled_sum.parameters`, `units`, `batch`, the folded axis's length `n` and its `chunk`, the parameters of
---- `loops.locate_row`, whose last axis counts chunks, and each leaf's stride along the folded axis. To go
---- `across` it then takes `m`, `spans` in it, and each operand's stride along that.
----@param folding luacl.Folding
----@param loop luacl.Loop whose `axes` are those of `loops.locate_row`
----@param across boolean
----@param target luacl.Target
----@return string
-function folds.source(folding, loop, across, target)
-  local dtype, lanes, sizes, places = folding.dtype, loop.lanes, { "units", "batch", "n", "chunk" }, {}
-  local locate = loops.locate_row(loop, loop.axes, sizes)
-    .. ("\nconst %s length = min(chunk, n - x%d * chunk);"):format(loop.index, loop.axes)
-  for operand = 2, #loop.accesses do
-    sizes[#sizes + 1] = "along" .. operand
+--- Where each operand's elements are. Adds the names of the strides to `sizes`.
+---@param spec luacl.ReduceSpec
+---@param sizes string[]
+---@return luacl.Place[]
+local function locate_operands(spec, sizes)
+  local places, across = {}, spec.across
+  for operand = 2, #spec.accesses do
+    sizes[#sizes + 1] = reduce.ALONG[operand]
   end
   sizes[#sizes + 1] = across and "m" or nil
   sizes[#sizes + 1] = across and "spans" or nil
-  for operand, access in ipairs(loop.accesses) do
-    local stride = (across and "across" or "along") .. operand
-    local offset = "at" .. operand .. (across and operand > 1 and " + i * along" .. operand or "")
-    places[operand] = loops.place(operand, access, offset, across and "j" or "i", stride)
+  for operand, access in ipairs(spec.accesses) do
+    local stride = (across and reduce.ACROSS or reduce.ALONG)[operand]
+    local offset = "at" .. operand .. (across and operand > 1 and " + i * " .. reduce.ALONG[operand] or "")
+    places[operand] = strided.place(operand, access, offset, across and "j" or "i", stride)
     sizes[#sizes + 1] = across and stride or nil
   end
-  local rules = folding.scaling
+  return places
+end
+
+local UNSCALED = { open = "", close = "", finish = "" }
+
+--- The statements for one unit, or for the units of one group. Adds the names of their parameters to `sizes`.
+---@param spec luacl.ReduceSpec
+---@param body luacl.ReduceBody
+---@param target luacl.Target
+---@param sizes string[]
+---@return string
+local function statements(spec, body, target, sizes)
+  local dtype, lanes, rules = body.dtype, spec.lanes, spec.reducer.scaling
+  local locate_row = strided.locate_row(spec.index, #spec.accesses, spec.axes, sizes)
+  local places = locate_operands(spec, sizes)
   local for_scalar = rules and scaled_sum.statements(rules, dtype, 1, "total") or UNSCALED
   local for_vector = rules and scaled_sum.statements(rules, dtype, lanes, "totals") or UNSCALED
+  local joined = rules and scaled_sum.fill(rules.join, dtype, 1, "total", "other")
+    or body.combine("total", "other", 1)
   local function accumulate(variable, count)
-    local statements, value = folding.values(count, function(leaf)
+    local lines, value = body.values(count, function(leaf)
       return places[leaf + 1]
     end)
     value = rules and scaled_sum.fill(rules.term, dtype, count, value) or value
-    return ("%s\n%s = %s;"):format(statements, variable, folding.combine(variable, value, count))
+    return ("%s\n%s = %s;"):format(lines, variable, body.combine(variable, value, count))
   end
-  local body = template(across and ACROSS or ALONG[target.kind], {
-    index = loop.index,
+  return template(spec.across and ACROSS or ALONG[target.kind], {
+    index = spec.index,
     T = dtype.computed,
     V = render.type(dtype, lanes),
     lanes = lanes,
     group = target.group,
-    streams = target.fold_streams,
-    block = lanes * math.ceil(target.fold_block / target.fold_streams),
-    locate = locate,
+    streams = target.reduce_streams,
+    block = lanes * math.ceil(target.reduce_block / target.reduce_streams),
+    locate = ("%s\nconst %s length = min(chunk, n - x%d * chunk);"):format(locate_row, spec.index, spec.axes),
     vector = accumulate("totals", lanes),
     scalar = accumulate("total", 1),
-    gather = gather(folding, lanes),
+    gather = reduce_lanes(body, lanes),
     open = for_scalar.open,
     close = for_scalar.close,
     finish = for_scalar.finish,
     open_vector = for_vector.open,
     close_vector = for_vector.close,
     finish_vector = for_vector.finish,
-    joined = rules and scaled_sum.fill(rules.join, dtype, 1, "total", "other")
-      or folding.combine("total", "other", 1),
-    blocks = folding.combine("blocks", "totals", lanes),
+    group_reduce = workgroup.reduce { T = dtype.computed, width = "batch", rank = "part", joined = joined },
+    blocks = body.combine("blocks", "totals", lanes),
     store_vector = render.store(dtype, lanes, places[1], "totals"),
     store_scalar = render.store(dtype, 1, places[1], "total"),
   })
-  if across or target.kind == "cpu" then
-    body = template(loops.EACH_UNIT[target.kind], { index = loop.index, body = body })
+end
+
+--- The kernel's `chunk` and `batch` for an axis of `length`.
+---@param target luacl.Target
+---@param length integer
+---@param lanes integer
+---@param across boolean
+---@return integer chunk
+---@return integer batch
+function reduce.split(target, length, lanes, across)
+  if across then
+    return target.reduce_rows, target:batch(lanes)
   end
-  return loops.kernel {
-    preamble = folding.preamble,
-    name = "fold",
-    group = target.group,
-    dtype = dtype,
-    parameters = folding.parameters,
-    extra = dtype.computed .. " neutral" .. (rules and ", " .. scaled_sum.parameters(dtype) or ""),
-    index = loop.index,
-    sizes = sizes,
-    body = body,
+  return target:split(length, lanes, 4 * lanes, lanes * target.reduce_block)
+end
+
+--- The kernel `fold`. It takes the `neutral` value, any `scaled_sum.parameters`, the reduced axis's length
+--- `n`, `reduce.split`, `strided.bind_rows` and `ALONG`. To go across, it also takes that axis's length `m`
+--- and `ACROSS`.
+---@param spec luacl.ReduceSpec
+---@param target luacl.Target
+---@return luacl.Description
+function reduce.generate(spec, target)
+  local body = spec.body or reduce_body(assert(spec.expression), spec.reducer, spec.lanes)
+  local sizes, lanes, across = { "units", "batch", "n", "chunk" }, spec.lanes, spec.across
+  local text = statements(spec, body, target, sizes)
+  if across or target.kind == "cpu" then
+    text = template(target.each_unit, { index = spec.index, body = text })
+  end
+  local scaling = spec.reducer.scaling and ", " .. scaled_sum.parameters(body.dtype) or ""
+  local parameters = strided.parameters(
+    body.parameters,
+    body.dtype,
+    spec.index,
+    sizes,
+    body.dtype.computed .. " neutral" .. scaling
+  )
+  local function geometry(arguments)
+    arguments.spans = across and math.ceil(arguments.m / lanes) or 1
+    arguments.units = arguments.rows * arguments.spans
+    return (target:items(arguments.units, arguments.batch))
+  end
+  return Kernel.describe {
+    name = spec.expression and (NAMES[spec.reducer.op.name] or "reduce"),
+    expression = spec.expression,
+    source = body.preamble .. "\n" .. Kernel.define("fold", target.group, parameters, text),
+    kernels = { fold = { group = target.group, geometry = geometry } },
   }
 end
 
-return folds
+return reduce

@@ -9,7 +9,7 @@ local template = require "luacl.base.template"
 --- Where a vector's elements are.
 ---@class luacl.Place
 ---@field pointer string
----@field at string the first element's offset
+---@field offset string the first element's offset
 ---@field access luacl.Access
 ---@field stride? string
 
@@ -45,7 +45,7 @@ end
 ---@param lane integer
 ---@return string
 local function lane_offset(place, lane)
-  return lane == 0 and place.at or ("%s + %d * %s"):format(place.at, lane, place.stride or "1")
+  return lane == 0 and place.offset or ("%s + %d * %s"):format(place.offset, lane, place.stride or "1")
 end
 
 --- An expression for the elements at `place`.
@@ -69,13 +69,13 @@ function render.load(dtype, lanes, place)
     end
     loaded = ("(%s)(%s)"):format(type, table.concat(parts, ", "))
   elseif access == "aligned" and dtype.name ~= "half" then
-    loaded = ("*(global const %s *)(%s + (%s))"):format(type, pointer, place.at)
+    loaded = ("*(global const %s *)(%s + (%s))"):format(type, pointer, place.offset)
   else
     loaded = ("vload%s%d(0, %s + (%s))"):format(
       dtype.name == "half" and "_half" or "",
       lanes,
       pointer,
-      place.at
+      place.offset
     )
   end
   -- A user's kernel may have stored any byte for true.
@@ -108,12 +108,12 @@ function render.store(dtype, lanes, place, value)
   elseif place.access == "streamed" and not half then
     return template(
       STREAM,
-      { type = render.type(dtype, lanes), pointer = pointer, at = place.at, value = value }
+      { type = render.type(dtype, lanes), pointer = pointer, at = place.offset, value = value }
     )
   elseif place.access == "aligned" and not half then
-    return ("*(global %s *)(%s + (%s)) = %s;"):format(render.type(dtype, lanes), pointer, place.at, value)
+    return ("*(global %s *)(%s + (%s)) = %s;"):format(render.type(dtype, lanes), pointer, place.offset, value)
   end
-  return ("vstore%s%d(%s, 0, %s + (%s));"):format(half and "_half" or "", lanes, value, pointer, place.at)
+  return ("vstore%s%d(%s, 0, %s + (%s));"):format(half and "_half" or "", lanes, value, pointer, place.offset)
 end
 
 --- The offsets of the elements at `place`, which are a position's value.
@@ -298,16 +298,7 @@ end
 ---@param target luacl.Target
 ---@return integer
 function render.lanes(expression, target)
-  local widest, most = 1, 8
-  for _, step in ipairs(expression.steps) do
-    most = math.min(most, step.op and step.op.lane_bytes or 8)
-    if step.dtype.kind == "opaque" then
-      return 1
-    elseif step.leaf and not step.position or step == expression.steps[#expression.steps] then
-      widest = math.max(widest, step.dtype.size)
-    end
-  end
-  return math.min(target.max_lanes, math.floor(target.vector_bytes / math.min(widest, most)))
+  return math.max(1, math.min(target.max_lanes, math.floor(target.vector_bytes / expression.lane_bytes)))
 end
 
 --- Indents source by its braces, since the holes of a template know nothing of their depth.

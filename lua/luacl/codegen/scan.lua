@@ -1,23 +1,30 @@
---- The source of scan kernels. Pure.
+--- The generator of scan kernels. Pure.
 ---
 --- The input is packed, and cut into chunks along the scanned axis. One kernel gives each chunk's total. Once
 --- those are scanned, another scans each chunk on from its carry. Operands are never swapped, the order of
 --- the steps is fixed, and no group waits for another.
 
-local loops = require "luacl.codegen.elementwise"
+local Kernel = require "luacl.codegen.kernel"
+local reduce_body = require "luacl.codegen.reduce_body"
 local render = require "luacl.codegen.render"
+local strided = require "luacl.codegen.strided"
 local template = require "luacl.base.template"
+local workgroup = require "luacl.codegen.workgroup"
 
---- What decides a scan's source, besides its operation and its input.
----@class luacl.ScanLoop
+---@class luacl.ScanSpec
+---@field reducer luacl.Reducer
+---@field expression? luacl.Expression
+---@field body? luacl.ReduceBody for a user's snippets, in place of an expression
 ---@field index "int"|"long"
----@field lanes integer
----@field leaves integer how many offsets the kernels take
+---@field lanes integer vectors must be aligned if the target `aligns`
 ---@field across? boolean whether other axes follow the scanned one
 ---@field streamed? boolean whether the results are aligned, and should go past the caches
 ---@field exclusive? boolean needs one lane, and not `across`
 
-local scans = {}
+local scan = {}
+
+--- The parameters for each leaf's offset.
+scan.OFFSET = Kernel.numbered "offset"
 
 local JOIN = "$V luacl_join$lanes(const $V a, const $V b) { return $joined; }"
 
@@ -57,13 +64,7 @@ local ALONG = {
     for (int k = 0; k < $run; k++) own[k + 1] = luacl_join1(own[k], tile[mine + k]);
     $T total = own[$run];
     int side = 0;
-    sums[0][item] = total;
-    for (int reach = 1; reach < batch; reach *= 2) {
-      barrier(CLK_LOCAL_MEM_FENCE);
-      if (part >= reach) total = luacl_join1(sums[side][item - reach], total);
-      side ^= 1;
-      sums[side][item] = total;
-    }
+    $group_scan
     $finish]],
   -- Sums start afresh in each block, which keeps them accurate.
   cpu = [[
@@ -144,8 +145,8 @@ local COLUMNS = [[
 
 --- What the parts of one kernel are rendered from.
 ---@class luacl.ScanParts
----@field folding luacl.Folding
----@field loop luacl.ScanLoop
+---@field body luacl.ReduceBody
+---@field spec luacl.ScanSpec
 ---@field target luacl.Target
 ---@field access luacl.Access
 ---@field stores boolean whether the kernel gives the results, and not the totals
@@ -154,7 +155,7 @@ local COLUMNS = [[
 ---@param dtype luacl.DType
 ---@param target luacl.Target
 ---@return integer
-function scans.run(dtype, target)
+local function run_length(dtype, target)
   return math.floor(target.scan_bytes / math.max(dtype.size, 4))
 end
 
@@ -165,11 +166,11 @@ end
 ---@param holes? table<string, any>
 ---@return string
 local function fill(parts, lanes, text, holes)
-  local dtype, target = parts.folding.dtype, parts.target
+  local dtype, target = parts.body.dtype, parts.target
   holes = holes or {}
   holes.T, holes.V, holes.lanes, holes.index =
-    dtype.computed, render.type(dtype, lanes), lanes, parts.loop.index
-  holes.group, holes.run, holes.block = target.group, scans.run(dtype, target), lanes * target.fold_block
+    dtype.computed, render.type(dtype, lanes), lanes, parts.spec.index
+  holes.group, holes.run, holes.block = target.group, run_length(dtype, target), lanes * target.reduce_block
   return template(text, holes)
 end
 
@@ -179,16 +180,11 @@ end
 ---@param offset string
 ---@return string
 local function read(parts, lanes, offset)
-  local statements, value = parts.folding.values(lanes, function(leaf)
-    local start = parts.loop.leaves > 0 and ("offset%d + "):format(leaf) or ""
-    return { pointer = "in" .. leaf, at = start .. offset, access = parts.access }
+  local lines, value = parts.body.values(lanes, function(leaf)
+    local start = parts.spec.expression and scan.OFFSET[leaf] .. " + " or ""
+    return { pointer = "in" .. leaf, offset = start .. offset, access = parts.access }
   end)
-  return fill(
-    parts,
-    lanes,
-    "$statements\nconst $V next = $value;",
-    { statements = statements, value = value }
-  )
+  return fill(parts, lanes, "$statements\nconst $V next = $value;", { statements = lines, value = value })
 end
 
 ---@param parts luacl.ScanParts
@@ -197,15 +193,15 @@ end
 ---@param value string
 ---@return string
 local function write(parts, lanes, offset, value)
-  local access = parts.stores and parts.loop.streamed and "streamed" or parts.access
-  return render.store(parts.folding.dtype, lanes, { pointer = "out", at = offset, access = access }, value)
+  local access = parts.stores and parts.spec.streamed and "streamed" or parts.access
+  return render.store(parts.body.dtype, lanes, { pointer = "out", offset = offset, access = access }, value)
 end
 
 --- The loop that scans whole vectors, by joining each to itself shifted by 1, 2, 4 and 8 lanes.
 ---@param parts luacl.ScanParts
 ---@return string
 local function vectors(parts)
-  local lanes, shifts, reach = parts.loop.lanes, {}, 1
+  local lanes, shifts, reach = parts.spec.lanes, {}, 1
   while reach < lanes do
     local items = {}
     for lane = 0, lanes - 1 do
@@ -232,12 +228,12 @@ end
 local along = {}
 
 function along.cpu(parts)
-  local loop, stores = parts.loop, parts.stores
-  local result = ("luacl_join1(before, %s)"):format(loop.exclusive and "earlier" or "total")
-  return fill(parts, loop.lanes, ALONG.cpu, {
+  local spec, stores = parts.spec, parts.stores
+  local result = ("luacl_join1(before, %s)"):format(spec.exclusive and "earlier" or "total")
+  return fill(parts, spec.lanes, ALONG.cpu, {
     carry = stores and fill(parts, 1, CARRY) or "",
     before = stores and fill(parts, 1, "const $T before = luacl_join1(carry, blocks);") or "",
-    vectors = loop.lanes > 1 and vectors(parts) or "",
+    vectors = spec.lanes > 1 and vectors(parts) or "",
     scalar = read(parts, 1, "start + i"),
     store = stores and write(parts, 1, "start + i", result) or "",
     finish = stores and "" or "out[unit] = blocks;",
@@ -245,7 +241,7 @@ function along.cpu(parts)
 end
 
 function along.gpu(parts)
-  local lanes, slots, stash = parts.loop.lanes, {}, {}
+  local lanes, slots, stash = parts.spec.lanes, {}, {}
   for lane = 0, lanes - 1 do
     slots[lane + 1] = ("tile[slot + %d]"):format(lane)
     stash[lane + 1] = ("%s = %s;"):format(slots[lane + 1], render.lane("next", lane, lanes))
@@ -254,9 +250,10 @@ function along.gpu(parts)
     carry = parts.stores and fill(parts, 1, CARRY) or "",
     vector = read(parts, lanes, "start + i"),
     stash = stash,
+    group_scan = workgroup.scan("batch", "part", "total = luacl_join1($earlier, total)"),
     scalar = read(parts, 1, "start + i"),
     finish = parts.stores and fill(parts, lanes, GROUP_RESULTS, {
-      inclusive = parts.loop.exclusive and 0 or 1,
+      inclusive = parts.spec.exclusive and 0 or 1,
       slots = table.concat(slots, ", "),
       store = write(parts, lanes, "start + i", "results"),
     }) or "if (part == batch - 1 && unit < units) out[unit] = total;",
@@ -268,9 +265,9 @@ end
 ---@return string
 local function columns(parts, lanes)
   local offset, stores = "start + i * m + j", parts.stores
-  local carries = { pointer = "carries", at = "(line - 1) * m + j", access = parts.access }
+  local carries = { pointer = "carries", offset = "(line - 1) * m + j", access = parts.access }
   local carry = fill(parts, lanes, "$V carry = ($V)neutral;\nif (piece > 0) carry = $loaded;", {
-    loaded = render.load(parts.folding.dtype, lanes, carries),
+    loaded = render.load(parts.body.dtype, lanes, carries),
   })
   return fill(parts, lanes, COLUMNS, {
     carry = stores and carry or "",
@@ -282,53 +279,67 @@ end
 
 ---@param parts luacl.ScanParts
 ---@return string
-local function body(parts)
-  local loop, kind = parts.loop, parts.target.kind
-  if not loop.across and kind == "gpu" then
+local function statements(parts)
+  local spec, kind = parts.spec, parts.target.kind
+  if not spec.across and kind == "gpu" then
     return along.gpu(parts)
   end
-  local unit = loop.across
-      and fill(parts, loop.lanes, ACROSS, {
-        vector = columns(parts, loop.lanes),
-        scalar = loop.lanes > 1 and columns(parts, 1) or "",
+  local unit = spec.across
+      and fill(parts, spec.lanes, ACROSS, {
+        vector = columns(parts, spec.lanes),
+        scalar = spec.lanes > 1 and columns(parts, 1) or "",
       })
     or along.cpu(parts)
-  return fill(parts, 1, loops.EACH_UNIT[kind], { body = unit })
+  return fill(parts, 1, parts.target.each_unit, { body = unit })
 end
 
---- The kernels `luacl_totals` and `luacl_scan`. After the folding's parameters and the output, each takes the
---- scanned totals as `carries`, the `neutral` value, `units`, `batch`, the scanned axis's length `n`, its
---- `chunk` and its count of `chunks`, `m`, the `spans` in that, and each leaf's offset.
---- On a GPU, vectors must be aligned.
----@param folding luacl.Folding
----@param loop luacl.ScanLoop
+--- The kernels' `chunk` and `batch` for an axis of `length`.
 ---@param target luacl.Target
----@return string
-function scans.source(folding, loop, target)
-  local sizes, source = { "units", "batch", "n", "chunk", "chunks", "m", "spans" }, folding.preamble
-  for leaf = 1, loop.leaves do
-    sizes[#sizes + 1] = "offset" .. leaf
+---@param dtype luacl.DType
+---@param length integer
+---@param spec luacl.ScanSpec
+---@return integer chunk
+---@return integer batch
+function scan.split(target, dtype, length, spec)
+  if spec.across then
+    return target.reduce_rows, target:batch(spec.lanes)
   end
-  local access = target.kind == "gpu" and "aligned" or "unit"
-  local parts = { folding = folding, loop = loop, target = target, access = access, stores = false }
-  for _, lanes in ipairs { 1, loop.lanes > 1 and loop.lanes or nil } do
-    source = source .. "\n" .. fill(parts, lanes, JOIN, { joined = folding.combine("a", "b", lanes) })
+  local each = run_length(dtype, target)
+  return target:split(length, spec.lanes, each, each)
+end
+
+--- The kernels `luacl_totals` and `luacl_scan`, for an input of `rows` × `n` × `m` elements. Each takes
+--- those, `scan.split`, the count of `chunks`, the scanned totals as `carries`, the `neutral` value, and
+--- `OFFSET`.
+---@param spec luacl.ScanSpec
+---@param target luacl.Target
+---@return luacl.Description
+function scan.generate(spec, target)
+  local body, lanes = spec.body or reduce_body(assert(spec.expression), spec.reducer, spec.lanes), spec.lanes
+  local sizes = { "units", "batch", "n", "chunk", "chunks", "m", "spans" }
+  for leaf = 1, spec.expression and #spec.expression.leaves or 0 do
+    sizes[#sizes + 1] = scan.OFFSET[leaf]
+  end
+  local access = target.aligns and "aligned" or "unit"
+  local parts = { body = body, spec = spec, target = target, access = access, stores = false }
+  local source, kernels = body.preamble, {}
+  for _, count in ipairs { 1, lanes > 1 and lanes or nil } do
+    source = source .. "\n" .. fill(parts, count, JOIN, { joined = body.combine("a", "b", count) })
+  end
+  local carries = fill(parts, 1, "global const $T *restrict carries, $T neutral")
+  local parameters = strided.parameters(body.parameters, body.dtype, spec.index, sizes, carries)
+  local function geometry(arguments)
+    arguments.spans = math.ceil(arguments.m / lanes)
+    arguments.units = arguments.rows * arguments.chunks * arguments.spans
+    return (target:items(arguments.units, arguments.batch))
   end
   for _, name in ipairs { "luacl_totals", "luacl_scan" } do
     parts.stores = name == "luacl_scan"
-    source = loops.kernel {
-      preamble = source,
-      name = name,
-      group = target.group,
-      dtype = folding.dtype,
-      parameters = folding.parameters,
-      extra = fill(parts, 1, "global const $T *restrict carries, $T neutral"),
-      index = loop.index,
-      sizes = sizes,
-      body = body(parts),
-    }
+    source = source .. "\n" .. Kernel.define(name, target.group, parameters, statements(parts))
+    kernels[name] = { group = target.group, geometry = geometry }
   end
-  return source
+  local name = spec.expression and "scan"
+  return Kernel.describe { name = name, expression = spec.expression, source = source, kernels = kernels }
 end
 
-return scans
+return scan

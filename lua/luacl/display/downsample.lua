@@ -1,14 +1,14 @@
 --- Shrinks an Array to a small grid on its device, for drawing. Only the grid comes to the host.
 
-local core = require "luacl.core"
 local DType = require "luacl.graph.dtype"
-local Stream = require "luacl.engine.stream"
-local transfer = require "luacl.engine.transfer"
-local render = require "luacl.codegen.render"
-local eval = require "luacl.engine.eval"
 local Shape = require "luacl.graph.shape"
 local Storage = require "luacl.engine.storage"
+local Stream = require "luacl.engine.stream"
+local core = require "luacl.core"
+local eval = require "luacl.engine.eval"
+local render = require "luacl.codegen.render"
 local template = require "luacl.base.template"
+local transfer = require "luacl.engine.transfer"
 
 --- Rows, columns and channels of scalars in a view's storage.
 ---@class luacl.Sheet
@@ -111,11 +111,12 @@ return function(sheet, rows, columns)
   local stream, count = view.stream, rows * columns * shape[3]
   local exceeds_float = dtype.size >= 4 and dtype.name ~= "float"
   local real = DType.named[exceeds_float and stream.has_double and "double" or "float"]
-  local load = render.load(dtype, 1, { pointer = "x", at = "at", access = "unit" })
+  local load = render.load(dtype, 1, { pointer = "x", offset = "at", access = "unit" })
   local kernel = Stream.build(
     stream,
     template(SOURCE, { real = real.name, stored = dtype.stored, load = load }),
-    "show"
+    "show",
+    "sample"
   ).shrink
   local parts = math.ceil(math.min(ITEMS, shape[1] * shape[2] * shape[3] / 64) / count)
   local out = eval.allocate(stream, real, Shape.unchecked { count * parts * FIELDS })

@@ -1,13 +1,14 @@
 --- `a:explain()`: the kernels that computing an Array would run.
 ---
---- The real scheduler computes a copy of the expression on a stand-in for its home, which builds and
+--- The real engine computes a copy of the expression on a stand-in for its stream, which builds and
 --- launches nothing. So the source cannot differ from the real one.
 
-local fast_path = require "luacl.engine.binary_fast_path"
-local eval = require "luacl.engine.eval"
-local linearize = require "luacl.graph.linearize"
+local Cache = require "luacl.engine.cache"
 local Shape = require "luacl.graph.shape"
+local eval = require "luacl.engine.eval"
+local fast_path = require "luacl.engine.binary_fast_path"
 local infix = require "luacl.graph.infix"
+local linearize = require "luacl.graph.linearize"
 
 --- A part of an expression that is longer than this gets a name and a line of its own.
 local LONGEST = 48
@@ -54,29 +55,29 @@ local function literal(value)
   return (value % 1 == 0 and math.abs(value) < 2 ^ 63 and "%d" or "%.9g"):format(value)
 end
 
---- The walk's expression and inputs, under the names that they have in its kernel.
----@param walk luacl.Walk
+--- An expression and its inputs, under the names that they have in its kernel.
+---@param linear luacl.Linearized
 ---@param results table<luacl.Node, integer> the kernel that computed each earlier root
 ---@return string[]
-local function summarise(walk, results)
+local function summarise(linear, results)
   local uses, spelt, lines, inputs = {}, {}, {}, {}
-  for slot = 1, walk.count do
-    local each = walk.nodes[slot]
+  for slot = 1, linear.count do
+    local each = linear.nodes[slot]
     for _, operand in ipairs { each.a, each.b, each.c } do
       uses[operand] = (uses[operand] or 0) + 1
     end
   end
   local leaves, constants = 0, 0
-  for slot = 1, walk.count do
-    local each = walk.nodes[slot]
+  for slot = 1, linear.count do
+    local each = linear.nodes[slot]
     local text, bind
     if each.op then
       local copies = each.op.name == "astype" and each.a.dtype == each.dtype
       local made = copies and spelt[each.a]
         or infix(each --[[@as any]], { spelt[each.a], spelt[each.b], spelt[each.c] })
       text, bind = made.text, made.bind
-      if slot == walk.count or uses[each] > 1 or #text > LONGEST then
-        local name = slot == walk.count and "out" or ("v%d"):format(slot)
+      if slot == linear.count or uses[each] > 1 or #text > LONGEST then
+        local name = slot == linear.count and "out" or ("v%d"):format(slot)
         lines[#lines + 1], text, bind = name .. " = " .. text, name, nil
       end
     elseif each.strides then
@@ -98,7 +99,7 @@ local function summarise(walk, results)
   for _, input in ipairs(inputs) do
     lines[#lines + 1] = "  " .. input
   end
-  lines[#lines + 1] = "  out: " .. describe(walk.nodes[walk.count])
+  lines[#lines + 1] = "  out: " .. describe(linear.nodes[linear.count])
   return lines
 end
 
@@ -111,6 +112,30 @@ local function expression(view)
     fast_path.expand(view)
   end
   return not view.storage and view.node.op and copy_nodes(view.node, {}) or nil
+end
+
+--- The source of each kernel that `root` needs, under its summary.
+---@param stream luacl.Stream
+---@param root luacl.Node
+---@return string[]
+local function dry_run(stream, root)
+  local listings, results, source = {}, {}, nil
+  local stand_in = setmetatable({ cache = Cache.new() }, { __index = stream })
+  function stand_in.allocate()
+    return true
+  end
+  function stand_in.kernels(_, generator, spec)
+    local description = generator(spec, stream.target)
+    source = description.source
+    return description.kernels
+  end
+  function stand_in.launch()
+    local linear = linearize.current
+    listings[#listings + 1] = "// " .. table.concat(summarise(linear, results), "\n// ") .. "\n\n" .. source
+    results[linear.nodes[linear.count]] = #listings
+  end
+  eval.node(stand_in, root)
+  return listings
 end
 
 ---@param view luacl.View
@@ -129,14 +154,7 @@ return function(view)
       is_part and "a view of stored data" or "stored"
     )
   end
-  local kernels, results, stand_in = {}, {}, shallow_copy(stream)
-  stand_in.forms, stand_in.paired, stand_in.doubled = {}, {}, {}
-  function stand_in.dry_run(_, source)
-    local walk = linearize.current
-    kernels[#kernels + 1] = "// " .. table.concat(summarise(walk, results), "\n// ") .. "\n\n" .. source
-    results[walk.nodes[walk.count]] = #kernels
-  end
-  eval.node(stand_in, root)
+  local kernels = dry_run(stream, root)
   for number = 1, #kernels > 1 and #kernels or 0 do
     kernels[number] = ("\n// Kernel %d of %d\n%s"):format(number, #kernels, kernels[number])
   end

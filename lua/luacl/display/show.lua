@@ -1,13 +1,13 @@
 --- `a:show()`: an Array as a plot, a colour map or a picture, in a terminal's characters.
 
-local check = require "luacl.base.check"
 local DType = require "luacl.graph.dtype"
+local Shape = require "luacl.graph.shape"
 local ansi = require "luacl.display.ansi"
-local line_plot = require "luacl.display.line_plot"
+local check = require "luacl.base.check"
 local eval = require "luacl.engine.eval"
+local line_plot = require "luacl.display.line_plot"
 local sample = require "luacl.display.downsample"
 local screen_for = require "luacl.display.screen"
-local Shape = require "luacl.graph.shape"
 
 local floor, max, min = math.floor, math.max, math.min
 

@@ -1,11 +1,11 @@
 --- Prints an Array, reading only the elements that are shown.
 
-local core = require "luacl.core"
-local format = require "luacl.display.format"
-local transfer = require "luacl.engine.transfer"
-local eval = require "luacl.engine.eval"
 local Shape = require "luacl.graph.shape"
 local View = require "luacl.engine.view"
+local core = require "luacl.core"
+local eval = require "luacl.engine.eval"
+local format = require "luacl.display.format"
+local transfer = require "luacl.engine.transfer"
 
 --- The picked elements in one read. An axis with two ranges, which are equally long, is viewed as two axes.
 ---@param view luacl.View

@@ -3,10 +3,6 @@
 --- For small Arrays, recording and scheduling cost more than the launch. So such an Array only notes its
 --- operands, and gets a node if more is done with it. Computing it repeats an earlier launch of its kind.
 
-local internal = require("luacl.core").internal
-
-local lease, send = internal.lease, internal.launch
-
 local fast_path = {}
 
 --- Larger Arrays take the general way, which also checks their size.
@@ -60,39 +56,39 @@ function fast_path.expand(view)
   view.a, view.b = nil, nil
 end
 
---- Notes the kernel that computed a step, if a pair could use it.
+--- Notes the packed kernel that computed a step, if this way could use it.
 ---@param stream luacl.Stream
 ---@param step luacl.Node
----@param found luacl.PackedKernel
-function fast_path.learn(stream, step, found)
-  local a, b, dtype = step.a, step.b, step.dtype
-  if a and b and not step.c and a.storage and b.storage and a.dtype == dtype then
-    local known = a == b and stream.doubled or stream.paired
+---@param kernel luacl.Kernel
+function fast_path.learn(stream, step, kernel)
+  local a, b = step.a, step.b
+  if a and b and not step.c and a.storage and b.storage and a.dtype == step.dtype then
+    local known = stream.cache.binary[a == b and 1 or 2]
     known[step.op] = known[step.op] or {}
-    known[step.op][dtype] = found
+    known[step.op][step.dtype] = kernel
   end
 end
+
+--- One table serves every launch, and keeps no buffer alive.
+local arguments = setmetatable({}, { __mode = "v" })
 
 --- Computes a view from `fast_path.record`, unless its kind is new.
 ---@param view luacl.View
 ---@return luacl.Storage?
 function fast_path.run(view)
   local stream, dtype, a, b = view.stream, view.dtype, view.a, view.b
-  local known = (a == b and stream.doubled or stream.paired)[view.op]
-  local found = known and known[dtype]
-  if not found then
+  local known = stream.cache.binary[a == b and 1 or 2][view.op]
+  local kernel = known and known[dtype]
+  if not kernel then
     return nil
   end
   ---@cast a luacl.Node
   ---@cast b luacl.Node
-  local queue, size = stream.queue, view.shape.size
-  local buffer, units = lease(queue, size * dtype.size), (size + -size % found.span) / found.span
-  if a == b then
-    send(queue, found.kernel, units, found.group, a.storage.buffer, buffer, units, size)
-  else
-    send(queue, found.kernel, units, found.group, a.storage.buffer, b.storage.buffer, buffer, units, size)
-  end
-  local storage = { buffer = buffer, size = size }
+  local size = view.shape.size
+  local storage = { buffer = stream:allocate(size * dtype.size), size = size }
+  arguments.in1, arguments.in2, arguments.out, arguments.n =
+    a.storage.buffer, b.storage.buffer, storage.buffer, size
+  stream:launch(kernel, arguments)
   view.storage = storage
   view.op = nil
   view.a, view.b = nil, nil

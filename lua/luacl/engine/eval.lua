@@ -1,56 +1,59 @@
 --- Computes expressions.
 
-local internal = require("luacl.core").internal
-local launch = require "luacl.engine.elementwise"
+local fills_at_once = require("luacl.core").internal.fills_at_once
 local Node = require "luacl.graph.node"
-local fast_path = require "luacl.engine.binary_fast_path"
-local linearize = require "luacl.graph.linearize"
 local Shape = require "luacl.graph.shape"
 local Storage = require "luacl.engine.storage"
+local fast_path = require "luacl.engine.binary_fast_path"
+local launch_elementwise = require "luacl.engine.elementwise"
+local linearize = require "luacl.graph.linearize"
 
 local eval = {}
 
---- Walks `root`, after storing the steps under it that have been computed often enough.
+--- Lists the nodes under `root`, after storing the steps among them that have been computed often enough.
 ---@param stream luacl.Stream
 ---@param root luacl.Node
 ---@param stores? boolean whether the root is about to be stored
----@return luacl.Walk
-function eval.walk(stream, root, stores)
-  local walk = linearize.walk(root, stream.forms, stores)
-  while walk.overdue do
-    local overdue = walk.overdue ---@cast overdue luacl.Node
-    linearize.done(false)
+---@return luacl.Linearized
+function eval.linearize(stream, root, stores)
+  local linear = linearize.start(root, stream.cache.expressions, stores)
+  while linear.overdue do
+    local overdue = linear.overdue ---@cast overdue luacl.Node
+    linearize.finish(false)
     if overdue.shape.size <= stream.max_allocation / overdue.dtype.size then
       eval.node(stream, overdue)
     else
       overdue.runs = -math.huge
     end
-    walk = linearize.walk(root, stream.forms, stores)
+    linear = linearize.start(root, stream.cache.expressions, stores)
   end
-  return walk
+  return linear
 end
 
---- Computes `root` into `output`, broadcast to its shape. No leaf may overlap the target.
+--- Computes `root` into `output`, broadcast to its shape. No leaf may overlap the output.
 ---@param stream luacl.Stream
 ---@param root luacl.Node
 ---@param output luacl.View|luacl.Node
----@param atomic? boolean whether it must take one command, as the target holds an Array's values
+---@param atomic? boolean whether it must take one command, as the output holds an Array's values
 function eval.into(stream, root, output, atomic)
-  local shape, bytes = output.shape, root.dtype.size
-  if shape.size == 0 then
+  local size, bytes = output.shape.size, root.dtype.size
+  if size == 0 then
     return
   end
-  local same_size = root.shape == nil or root.shape.size == shape.size
-  local packed = Shape.is_packed(shape, output.strides)
-  local buffer, offset, size = output.storage.buffer, output.offset * bytes, shape.size * bytes
+  local same_size = root.shape == nil or root.shape.size == size
+  local packed = Shape.is_packed(output.shape, output.strides)
   if packed and same_size and root.storage and Shape.is_packed(root.shape, root.strides) then
-    internal.copy(stream.queue, root.storage.buffer, root.offset * bytes, buffer, offset, size)
-  elseif packed and root.value and (not atomic or internal.fills_at_once(bytes, offset, size)) then
-    internal.fill(stream.queue, buffer, root.dtype.type(root.value), offset, size)
+    stream:copy(root.dtype, root.storage, root.offset, output.storage, output.offset, size)
+  elseif
+    packed
+    and root.value
+    and (not atomic or fills_at_once(bytes, output.offset * bytes, size * bytes))
+  then
+    stream:fill(output, root.dtype.type(root.value))
   else
-    local walk = eval.walk(stream, root)
-    launch.elementwise(stream, walk, output, packed and same_size and output.offset == 0)
-    linearize.done(true)
+    local linear = eval.linearize(stream, root)
+    launch_elementwise(stream, linear, output, packed and same_size and output.offset == 0)
+    linearize.finish(true)
   end
 end
 
@@ -63,11 +66,11 @@ function eval.node(stream, root)
   local shape = root.shape
   local storage = Storage.new(stream, root.dtype, shape)
   if shape.size > 0 then
-    local walk = eval.walk(stream, root, true)
+    local linear = eval.linearize(stream, root, true)
     fresh.storage, fresh.shape, fresh.strides = storage, shape, shape.strides
-    launch.elementwise(stream, walk, fresh, true)
+    launch_elementwise(stream, linear, fresh, true)
     fresh.storage = false
-    linearize.done(true)
+    linearize.finish(true)
   end
   Node.store(root, storage)
 end

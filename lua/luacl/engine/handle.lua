@@ -2,8 +2,8 @@
 ---
 --- They are tables, except on Lua 5.1 and LuaJIT, where only userdata can have a length.
 
-local check = require "luacl.base.check"
 local DType = require "luacl.graph.dtype"
+local check = require "luacl.base.check"
 
 ---@class luacl.Array
 

@@ -1,16 +1,15 @@
 --- Records elementwise operations as expressions, checking shapes and types at once.
 
-local check = require "luacl.base.check"
 local DType = require "luacl.graph.dtype"
-local Stream = require "luacl.engine.stream"
-local transfer = require "luacl.engine.transfer"
 local Node = require "luacl.graph.node"
-local primitives = require "luacl.graph.primitives"
-local fast_path = require "luacl.engine.binary_fast_path"
-local eval = require "luacl.engine.eval"
-local linearize = require "luacl.graph.linearize"
 local Shape = require "luacl.graph.shape"
 local Storage = require "luacl.engine.storage"
+local check = require "luacl.base.check"
+local eval = require "luacl.engine.eval"
+local fast_path = require "luacl.engine.binary_fast_path"
+local linearize = require "luacl.graph.linearize"
+local primitives = require "luacl.graph.primitives"
+local transfer = require "luacl.engine.transfer"
 
 --- An Array's view, or a Lua value.
 ---@alias luacl.Operand luacl.View|number|boolean|string
@@ -117,7 +116,7 @@ function lazy.step(stream, op, dtype, shape, a, b, c)
     b = b,
     weight = weight,
     leaves = leaves,
-    walk = 0,
+    visit = 0,
     slot = 0,
   }
   if c then
@@ -138,7 +137,7 @@ end
 ---@return luacl.Node
 function lazy.operand(caller, stream, operand, dtype)
   if type(operand) ~= "table" then
-    return { dtype = dtype, value = DType.constant(caller, dtype, operand), walk = 0, slot = 0 }
+    return { dtype = dtype, value = DType.constant(caller, dtype, operand), visit = 0, slot = 0 }
   end
   local found = lazy.node(transfer.near(caller, operand, stream))
   if found.dtype == dtype then
@@ -149,7 +148,7 @@ function lazy.operand(caller, stream, operand, dtype)
     end
     check.fail(caller, "cannot convert %s to %s", found.dtype.name, dtype.name)
   end
-  Stream.check_supports(caller, stream, dtype)
+  stream:check_supports(caller, dtype)
   return lazy.step(stream, CAST, dtype, found.shape, found)
 end
 
@@ -241,7 +240,7 @@ function lazy.apply(caller, op, operands)
   end
   ---@cast shape luacl.Shape
   local dtype, nodes = op.gives or lazy.common_element(caller, op, operands), {}
-  Stream.check_supports(caller, stream, dtype)
+  stream:check_supports(caller, dtype)
   for number, operand in ipairs(operands) do
     local taken = op.takes and op.takes[number] or op.selects and number == 1 and BOOL or dtype
     local found = lazy.operand(caller, stream, operand, taken)

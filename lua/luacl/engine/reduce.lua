@@ -1,98 +1,27 @@
---- Folds an expression along an axis or as a whole, pass by pass.
+--- Reduces an expression along an axis or as a whole, pass by pass.
 
-local check = require "luacl.base.check"
-local folds = require "luacl.codegen.reduce"
-local Stream = require "luacl.engine.stream"
-local internal = require("luacl.core").internal
-local launch = require "luacl.engine.elementwise"
-local layout = require "luacl.graph.layout"
 local Node = require "luacl.graph.node"
-local render = require "luacl.codegen.render"
-local eval = require "luacl.engine.eval"
-local linearize = require "luacl.graph.linearize"
 local Shape = require "luacl.graph.shape"
 local View = require "luacl.engine.view"
+local eval = require "luacl.engine.eval"
+local generator = require "luacl.codegen.reduce"
+local launch_elementwise = require "luacl.engine.elementwise"
+local layout = require "luacl.graph.layout"
+local linearize = require "luacl.graph.linearize"
+local render = require "luacl.codegen.render"
+local strided = require "luacl.codegen.strided"
+local unpack = require("luacl.base.check").unpack
 
---- An associative and commutative operation. Kernels are kept under its preamble, or else under itself.
----@class luacl.Reducer
----@field op luacl.Primitive
----@field neutral fun(of: luacl.DType): number|string
----@field preamble? string for a user's operation, which also takes no vectors
----@field scaling? luacl.Scaling for a sum that must stay in range
----@field rest? luacl.Reducer what folds its partial results, if not itself
+--- Gives the `scaled_sum.parameters` of a pass in which `items` work-items add up to `terms` each into a
+--- total.
+---@alias luacl.PassScaling fun(terms: integer, items: integer, is_last: boolean): number, number, integer
 
---- Gives the `scaling.parameters` of a pass in which `items` work-items add up to `terms` each into a total.
----@alias luacl.PassArguments fun(terms: integer, items: integer, is_last: boolean): number, number, integer
+local reduce = {}
 
-local fold = {}
-
-local abs, ceil, follow = math.abs, math.ceil, linearize.follow
-
---- What profiles call a fold by each operation.
-local VERBS = { add = "sum", mul = "prod", minimum = "min", maximum = "max" }
+local abs, ceil = math.abs, math.ceil
 
 --- A kept axis shorter than this is not worth laying vectors along.
 local SHORTEST_ACROSS = 16
-
---- How a fold along vectors shares out an axis of `length`: the chunk, and the kernel's `batch`.
----@param length integer
----@param lanes integer
----@param target luacl.Target
----@return integer chunk
----@return integer batch
-function fold.share(length, lanes, target)
-  if target.kind == "cpu" then
-    local chunk = lanes * target.fold_block * target.fold_block
-    return chunk, ceil(target.span / math.min(chunk, length))
-  end
-  local width = 1
-  while width < target.group and width * lanes * 4 < length do
-    width = width * 2
-  end
-  return width * lanes * target.fold_block, width
-end
-
---- The work-items for `units` of a fold along vectors.
----@param units integer
----@param batch integer
----@param target luacl.Target
----@return integer
-function fold.items(units, batch, target)
-  return target.kind == "cpu" and ceil(units / batch) or units * batch
-end
-
----@param stream luacl.Stream
----@param walk luacl.Walk
----@param reducer luacl.Reducer
----@param loop luacl.Loop
----@param across boolean
----@return any
-local function find(stream, walk, reducer, loop, across)
-  local form =
-    follow(follow(follow(follow(walk.form, reducer.preamble or reducer), across), loop.index), loop.axes)
-  for _, access in ipairs(loop.accesses) do
-    form = follow(form, access)
-  end
-  if not form.kernel then
-    local expression = launch.facts(stream, walk).program
-    local dtype = expression.steps[#expression.steps].dtype
-    local folding = {
-      dtype = dtype,
-      scaling = reducer.scaling,
-      parameters = render.parameters(expression),
-      preamble = render.preamble(expression, loop.lanes) .. "\n" .. (reducer.preamble or ""),
-      combine = function(a, b, lanes)
-        return render.apply(reducer.op, dtype, lanes, a, b)
-      end,
-      values = function(lanes, place)
-        return render.values(expression, lanes, place)
-      end,
-    }
-    form.kernel =
-      Stream.build(stream, folds.source(folding, loop, across, stream.target), VERBS[reducer.op.name]).fold
-  end
-  return form.kernel
-end
 
 --- The operand whose memory the pass should follow: the first of the largest leaves.
 ---@param operands luacl.Node[]
@@ -108,18 +37,18 @@ local function principal(operands)
   return best
 end
 
---- The kept axis that is closer together in memory than the folded one, if there is a long one.
+--- The kept axis that is closer together in memory than the reduced one, if there is a long one.
 ---@param axes luacl.Axis[]
----@param folded luacl.Axis
+---@param reduced luacl.Axis
 ---@param main integer
 ---@return boolean
-local function goes_across(axes, folded, main)
+local function goes_across(axes, reduced, main)
   for _, axis in ipairs(axes) do
     if
-      axis ~= folded
+      axis ~= reduced
       and axis.count >= SHORTEST_ACROSS
       and axis[main] ~= 0
-      and abs(axis[main]) < abs(folded[main])
+      and abs(axis[main]) < abs(reduced[main])
     then
       return true
     end
@@ -127,125 +56,128 @@ local function goes_across(axes, folded, main)
   return false
 end
 
---- Folds chunks of one axis of `root`: number `axis`, or if that is nil whichever suits its memory.
+--- Allocates the output of a pass that cuts the axis `reduced` into chunks, and gives each axis its stride
+--- there.
+---@param stream luacl.Stream
+---@param dtype luacl.DType
+---@param axes luacl.Axis[]
+---@param reduced luacl.Axis
+---@param chunk integer
+---@return luacl.View partial
+---@return luacl.Axis[] kept the other axes
+---@return luacl.Axis chunks the axis that counts the chunks
+local function allocate_partial(stream, dtype, axes, reduced, chunk)
+  local shape, chunks, kept = {}, { count = ceil(reduced.count / chunk) }, {}
+  for number, axis in ipairs(axes) do
+    shape[number] = axis == reduced and chunks.count or axis.count
+  end
+  local partial = eval.allocate(stream, dtype, Shape.unchecked(shape))
+  for number, axis in ipairs(axes) do
+    axis[1] = partial.strides[number]
+    kept[#kept + 1] = axis ~= reduced and axis or nil
+  end
+  for operand, stride in ipairs(reduced) do
+    chunks[operand] = operand == 1 and stride or chunks.count > 1 and stride * chunk or 0
+  end
+  reduced[1] = 0
+  return partial, kept, chunks
+end
+
+--- Reduces chunks of one axis of `root`: number `axis`, or if that is nil whichever suits its memory.
 ---@param stream luacl.Stream
 ---@param reducer luacl.Reducer
 ---@param root luacl.Node
 ---@param axis? integer
----@param arguments? luacl.PassArguments
+---@param scaling? luacl.PassScaling
 ---@return luacl.View partial with that axis shortened; without `axis`, of any shape
-local function pass(stream, reducer, root, axis, arguments)
-  local walk, target = eval.walk(stream, root), stream.target
-  -- The output's strides are filled in below, once the chunk is known.
-  local operands = { { shape = {}, offset = 0 }, check.unpack(walk.leaves, 1, walk.leaf_count) }
+local function launch_pass(stream, reducer, root, axis, scaling)
+  local linear, target = eval.linearize(stream, root), stream.target
+  -- The output is not known until the chunk is.
+  local operands = { { shape = {}, offset = 0 }, unpack(linear.leaves, 1, linear.leaf_count) }
   local main, axes = principal(operands), layout.axes(root.shape, operands)
   axes = axis and axes or layout.collapse(layout.order(axes, main))
-  local folded = axes[axis or #axes]
-  local across, length = goes_across(axes, folded, main), folded.count
-  local lanes = reducer.preamble and 1 or math.max(launch.facts(stream, walk).lanes, 4)
-  local chunk, batch = fold.share(length, lanes, target)
-  if across then
-    chunk, batch = target.fold_run, target.kind == "cpu" and ceil(target.span / lanes) or 1
-  end
+  local reduced = axes[axis or #axes]
+  local across, length = goes_across(axes, reduced, main), reduced.count
+  local lanes = reducer.preamble and 1 or math.max(render.lanes(linear.expression, target), 4)
+  local chunk, batch = generator.split(target, length, lanes, across)
   chunk = math.min(chunk, ceil(length / lanes) * lanes)
 
-  local shape, chunks, kept = {}, { count = ceil(length / chunk) }, {}
-  for number, each in ipairs(axes) do
-    shape[number] = each == folded and chunks.count or each.count
-  end
-  local partial = eval.allocate(stream, root.dtype, Shape.unchecked(shape))
-  for number, each in ipairs(axes) do
-    each[1], kept[#kept + 1] = partial.strides[number], each ~= folded and each or nil
-  end
-  for operand, stride in ipairs(folded) do
-    chunks[operand] = operand == 1 and stride or chunks.count > 1 and stride * chunk or 0
-  end
+  local partial, kept, chunks = allocate_partial(stream, root.dtype, axes, reduced, chunk)
   kept = #kept > 0 and layout.collapse(layout.order(kept, main)) or kept
-  local inner = across and table.remove(kept) or folded
-  kept[#kept + 1] = chunks
+  local inner = across and table.remove(kept) or reduced
+  operands[1], kept[#kept + 1] = partial, chunks
 
-  operands[1], folded[1] = partial, 0
-  local all = { inner, folded, check.unpack(kept) }
-  local loop = {
+  local arguments = strided.arguments(linear, partial.storage.buffer)
+  arguments.neutral, arguments.n, arguments.chunk, arguments.batch =
+    reducer.neutral(root.dtype), length, chunk, batch
+  strided.bind_rows(arguments, operands, kept, #kept)
+  strided.bind_strides(arguments, generator.ALONG, reduced)
+  if across then
+    arguments.m = inner.count
+    strided.bind_strides(arguments, generator.ACROSS, inner)
+  end
+  if scaling then
+    local _, items = target:items(1, batch)
+    local terms = math.min(ceil(chunk / (items * lanes)) * lanes, length)
+    local is_last = (axis and chunks.count or partial.shape.size) == 1
+    arguments.weight, arguments.divisor, arguments.finish = scaling(terms, items, is_last)
+  end
+  local kernels = stream:kernels(generator.generate, {
+    expression = linear.expression,
+    reducer = reducer,
     index = layout.index_type(root.shape.size, operands),
     lanes = lanes,
     axes = #kept,
-    accesses = layout.accesses(all, inner, operands, target.kind == "gpu" and lanes or nil),
-  }
-  local list = {}
-  local first = launch.gather(walk, list, partial) + 1
-  list[first] = reducer.neutral(root.dtype)
-  if arguments then
-    local items = target.kind == "gpu" and batch or 1
-    local terms = math.min(ceil(chunk / (items * lanes)) * lanes, length)
-    local is_last = (axis and chunks.count or partial.shape.size) == 1
-    list[first + 1], list[first + 2], list[first + 3] = arguments(terms, items, is_last)
-    first = first + 3
-  end
-  local count, units = launch.add_rows(list, first + 4, operands, kept, #kept)
-  for operand = 2, #operands do
-    list[count + 1], count = folded[operand], count + 1
-  end
-  if across then
-    list[count + 1], list[count + 2] = inner.count, ceil(inner.count / lanes)
-    units = units * list[count + 2]
-    for operand = 1, #operands do
-      list[count + 2 + operand] = inner[operand]
-    end
-    count = count + 2 + #operands
-  end
-  list[first + 1], list[first + 2], list[first + 3], list[first + 4] = units, batch, length, chunk
-  local kernel = find(stream, walk, reducer, loop, across)
-  linearize.done(true)
-  internal.launch(
-    stream.queue,
-    kernel,
-    fold.items(units, batch, target),
-    target.group,
-    check.unpack(list, 1, count)
-  )
+    across = across,
+    accesses = layout.accesses(
+      { inner, reduced, unpack(kept) },
+      inner,
+      operands,
+      target.aligns and lanes or nil
+    ),
+  })
+  linearize.finish(true)
+  stream:launch(kernels.fold, arguments)
   return partial
 end
 
---- Folds what is left of `partial`, which nothing else uses.
+--- Reduces what is left of `partial`, which nothing else uses.
 ---@param reducer luacl.Reducer
 ---@param partial luacl.View
 ---@param axis? integer
----@param arguments? luacl.PassArguments
+---@param scaling? luacl.PassScaling
 ---@return luacl.View
-function fold.rest(reducer, partial, axis, arguments)
+function reduce.rest(reducer, partial, axis, scaling)
   while (axis and partial.shape[axis] or partial.shape.size) > 1 do
     local earlier = partial
-    partial = pass(partial.stream, reducer.rest or reducer, Node.leaf(earlier), axis, arguments)
+    partial = launch_pass(partial.stream, reducer.rest or reducer, Node.leaf(earlier), axis, scaling)
     earlier.storage.buffer:release()
   end
   return partial
 end
 
---- Folds `root` along `axis`, which is left with length 1, or as a whole into one element.
+--- Reduces `root` along `axis`, which is left with length 1, or as a whole to one element.
 ---@param stream luacl.Stream
 ---@param reducer luacl.Reducer
 ---@param root luacl.Node which is not half
 ---@param axis? integer
----@param arguments? luacl.PassArguments for a fold with a `scaling`
+---@param scaling? luacl.PassScaling for a reducer that has one
 ---@return luacl.View
-function fold.run(stream, reducer, root, axis, arguments)
+function reduce.run(stream, reducer, root, axis, scaling)
   if root.shape.size > 0 then
-    return fold.rest(reducer, pass(stream, reducer, root, axis, arguments), axis, arguments)
+    return reduce.rest(reducer, launch_pass(stream, reducer, root, axis, scaling), axis, scaling)
   end
   local shape = axis and Shape.copy(root.shape) or {}
   shape[axis or 1] = 1
-  local result = eval.allocate(stream, root.dtype, Shape.unchecked(shape))
-  eval.into(stream, Node.constant(root.dtype, reducer.neutral(root.dtype)), result)
-  return result
+  return eval.aside(stream, Node.constant(root.dtype, reducer.neutral(root.dtype)), Shape.unchecked(shape))
 end
 
---- The first element of each that `fold.run` would fold into one, for use before anything is written.
+--- The first element of each that `reduce.run` would reduce into one, for use before anything is written.
 ---@param stream luacl.Stream
 ---@param root luacl.Node which is not empty
 ---@param axis? integer
 ---@return luacl.Node
-function fold.first(stream, root, axis)
+function reduce.first(stream, root, axis)
   local lengths = {}
   for number, length in ipairs(root.shape) do
     lengths[number] = axis and number ~= axis and length or 1
@@ -255,11 +187,11 @@ function fold.first(stream, root, axis)
     return Node.leaf(View.of(root --[[@as luacl.View]], shape, root.offset, root.strides))
   end
   local first = eval.allocate(stream, root.dtype, shape)
-  local walk = eval.walk(stream, root)
-  launch.elementwise(stream, walk, first, false)
+  local linear = eval.linearize(stream, root)
+  launch_elementwise(stream, linear, first, false)
   -- So small a part is no reason to store the expression.
-  linearize.done(false)
+  linearize.finish(false)
   return Node.leaf(first)
 end
 
-return fold
+return reduce

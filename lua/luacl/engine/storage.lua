@@ -18,8 +18,6 @@ local Shape = require "luacl.graph.shape"
 
 local Storage = {}
 
-local lease = internal.lease
-
 ---@param stream luacl.Stream
 ---@param dtype luacl.DType
 ---@param shape luacl.Shape
@@ -38,7 +36,7 @@ function Storage.new(stream, dtype, shape)
       stream.max_allocation
     )
   end
-  return { buffer = stream.dry_run and true or lease(stream.queue, size * dtype.size), size = size }
+  return { buffer = stream:allocate(size * dtype.size), size = size }
 end
 
 --- Makes `queue` wait for the other queues' writes and, if it is about to write, for their reads.

@@ -1,80 +1,58 @@
---- What the Arrays of one queue share: facts about its device, and the kernels built for it.
+--- A queue as Arrays see it: facts about its device, its generated kernels, and the commands that it takes.
 
+local Cache = require "luacl.engine.cache"
+local Dispatch = require "luacl.engine.dispatch"
+local Target = require "luacl.codegen.target"
 local check = require "luacl.base.check"
 local core = require "luacl.core"
-local label = require "luacl.engine.kernel_name"
-local Target = require "luacl.codegen.target"
 
 local internal = core.internal
 
----@class luacl.Stream
----@field queue any a userdata of its own, so that Arrays outlive the script's `queue:release()`
+---@class luacl.Stream: luacl.Dispatch
 ---@field key lightuserdata what tells its queue from others
 ---@field device_name string
 ---@field has_double boolean
 ---@field max_allocation integer
----@field local_memory integer
 ---@field target luacl.Target
----@field options string
----@field forms table the root of a tree in which each kind of expression finds its kernels
----@field kernels table<string, any> by source
----@field paired table<luacl.Primitive, table<luacl.DType, luacl.PackedKernel>> for one step on two Arrays
----@field doubled table<luacl.Primitive, table<luacl.DType, luacl.PackedKernel>> for one step on one Array twice
----@field count integer how many kernels are kept
----@field scratch table<luacl.DType, any> a Host for reading one element of each type
----@field dry_run? function takes a stand-in's launches. That has no memory, and its kernels are sources.
+---@field cache luacl.Cache
+---@field hosts table<luacl.DType, any> for reading one element of each type
+local Stream = { kernels = Cache.kernels }
+Stream.__index = Stream
 
-local Stream = {}
-
---- How many kernels have been built.
-Stream.builds = 0
-
---- A script that keeps making new kinds of expression starts afresh after this many.
-local MAX_KERNELS = 1024
+for name, command in pairs(Dispatch) do
+  Stream[name] = command
+end
 
 ---@type table<lightuserdata, luacl.Stream>
-local homes = setmetatable({}, { __mode = "v" })
---- Their queues. Lua 5.1 and LuaJIT drop a finalized userdata from here, but leave its home in `homes` for
---- one more cycle if another finalized object, such as a Kernel with an Array as its argument, leads to it.
+local streams = setmetatable({}, { __mode = "v" })
+--- Their queues. Lua 5.1 and LuaJIT drop a finalized userdata from here, but leave its stream in `streams`
+--- for one more cycle if another finalized object, such as a Kernel with an Array as its argument, leads to
+--- it.
 ---@type table<lightuserdata, any>
 local queues = setmetatable({}, { __mode = "v" })
---- The last queue asked for, and its home, which keeps its kernels while it has no Arrays.
----@type { queue: any, home: luacl.Stream }?
+--- The last queue asked for, and its stream, which keeps its kernels while it has no Arrays.
+---@type { queue: any, stream: luacl.Stream }?
 local last
-
---- Forgets which kernel each kind of work has, but not the kernels.
----@param stream luacl.Stream
-function Stream.forget_forms(stream)
-  stream.forms, stream.scratch, stream.paired, stream.doubled = {}, {}, {}, {}
-end
-
----@param stream luacl.Stream
-local function forget_kernels(stream)
-  Stream.forget_forms(stream)
-  stream.kernels, stream.count = {}, 0
-end
 
 ---@param caller string
 ---@param queue any a private userdata
+---@param key lightuserdata
 ---@return luacl.Stream
-local function new(caller, queue)
+local function new(caller, queue, key)
   if queue.out_of_order then
     check.fail(caller, "Arrays live on in-order queues, and this one is out of order")
   end
   local device = queue.device
-  local exact = table.concat(device.single_fp_config, " "):find "correctly_rounded_divide_sqrt"
-  local made = {
+  return setmetatable({
     queue = queue,
+    key = key,
     device_name = device.name,
     has_double = device:has "cl_khr_fp64",
     max_allocation = device.max_mem_alloc_size,
-    local_memory = device.local_mem_size,
     target = Target(device),
-    options = exact and "-w -cl-fp32-correctly-rounded-divide-sqrt" or "-w",
-  }
-  made.options = made.options .. (made.target.kind == "gpu" and " -DLUACL_GPU" or "")
-  forget_kernels(made)
-  return made
+    cache = Cache.new(),
+    hosts = {},
+  }, Stream)
 end
 
 ---@param caller string
@@ -85,12 +63,11 @@ function Stream.of(caller, queue)
     return last.stream
   end
   local private, key = internal.private(queue)
-  local found = queues[key] and homes[key] or new(caller, private)
-  found.key = key
-  homes[key] = found
-  queues[key] = found.queue
-  last = { queue = queue, stream = found }
-  return found
+  local stream = queues[key] and streams[key] or new(caller, private, key)
+  streams[key] = stream
+  queues[key] = stream.queue
+  last = { queue = queue, stream = stream }
+  return stream
 end
 
 ---@param caller string
@@ -100,56 +77,44 @@ function Stream.default(caller)
 end
 
 ---@param caller string
----@param stream luacl.Stream
 ---@param dtype luacl.DType
-function Stream.check_supports(caller, stream, dtype)
-  if dtype.name == "double" and not stream.has_double then
-    check.fail(caller, "%s does not support double (cl_khr_fp64)", stream.device_name)
+function Stream:check_supports(caller, dtype)
+  if dtype.name == "double" and not self.has_double then
+    check.fail(caller, "%s does not support double (cl_khr_fp64)", self.device_name)
   end
 end
 
---- The kernels of `source` by name, built once.
----@param stream luacl.Stream
----@param source string
----@param verb? string what profiles call the work, by default after the caller's module
----@return table<string, any>
-function Stream.build(stream, source, verb)
-  local kernels = stream.kernels[source]
-  if stream.dry_run then
-    return { rows = source, tiles = source }
-  elseif not kernels then
-    if stream.count >= MAX_KERNELS then
-      forget_kernels(stream)
-    end
-    local queue = stream.queue
-    kernels = queue.context:program(source, { options = stream.options, devices = queue.device }):kernels()
-    label(kernels, verb, debug.getinfo(2, "S").source)
-    stream.kernels[source], stream.count, Stream.builds = kernels, stream.count + 1, Stream.builds + 1
-  end
-  return kernels
-end
-
---- A Host for one element. On a GPU it is pinned, which makes reading it much quicker.
----@param stream luacl.Stream
+--- A Host for one element, which is pinned if that makes reading it quicker.
 ---@param dtype luacl.DType
 ---@return any
-function Stream.scratch(stream, dtype)
-  if not stream.scratch[dtype] then
-    local pinned, host = pcall(
-      core.host,
-      dtype.type,
-      1,
-      { pinned = stream.target.kind == "gpu" and stream.queue.context or nil }
-    )
-    stream.scratch[dtype] = pinned and host or core.host(dtype.type, 1)
+function Stream:element_host(dtype)
+  if not self.hosts[dtype] then
+    local pinned, host =
+      pcall(core.host, dtype.type, 1, { pinned = self.target.pins and self.queue.context or nil })
+    self.hosts[dtype] = pinned and host or core.host(dtype.type, 1)
   end
-  return stream.scratch[dtype]
+  return self.hosts[dtype]
+end
+
+--- Builds a source that has no description yet.
+---@param stream luacl.Stream
+---@param source string
+---@param name string
+---@return table<string, any>
+function Stream.build(stream, source, name)
+  Cache.kernels(stream, Stream.undescribed, { source = source, name = name })
+  return stream.cache.programs[source]
+end
+
+---@type luacl.Generator
+function Stream.undescribed(spec)
+  return { source = spec.source, name = spec.name, kernels = {} }
 end
 
 --- Frees the pools and the generated kernels.
 function Stream.trim()
-  for _, each in pairs(homes) do
-    forget_kernels(each)
+  for _, stream in pairs(streams) do
+    stream.cache, stream.hosts = Cache.new(), {}
   end
   last = nil
   collectgarbage()

@@ -1,9 +1,9 @@
 --- Views of an Array's storage: slices, other shapes and other orders of axes.
 
-local printable = require "luacl.base.printable"
+local Shape = require "luacl.graph.shape"
 local check = require "luacl.base.check"
 local eval = require "luacl.engine.eval"
-local Shape = require "luacl.graph.shape"
+local printable = require "luacl.base.printable"
 
 local View = {}
 

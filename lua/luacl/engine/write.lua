@@ -8,9 +8,9 @@
 
 local internal = require("luacl.core").internal
 local Node = require "luacl.graph.node"
-local eval = require "luacl.engine.eval"
 local Shape = require "luacl.graph.shape"
 local Storage = require "luacl.engine.storage"
+local eval = require "luacl.engine.eval"
 
 local write = {}
 
@@ -37,7 +37,7 @@ local function evict(stream, storage, leaves)
     if is_lost then
       internal.share_loss(copy.buffer, storage.buffer)
     else
-      internal.copy(stream.queue, storage.buffer, start * dtype.size, copy.buffer, 0, copy.size * dtype.size)
+      stream:copy(dtype, storage, start, copy, 0, copy.size)
     end
     for _, leaf in ipairs(leaves) do
       internal.update(leaf, { storage = copy, offset = leaf.offset - start })

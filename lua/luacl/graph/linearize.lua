@@ -1,10 +1,11 @@
---- Decides what goes into one kernel: walks an expression, and names its form.
+--- Lists the nodes of an expression in the order in which a kernel computes them.
 
 local check = require "luacl.base.check"
+local follow = require("luacl.base.trie").follow
 
---- What a walk found. The lists are reused by the next walk.
----@class luacl.Walk
----@field form table the same for all expressions that need the same code; kernels are kept in it
+--- The lists are reused for the next expression.
+---@class luacl.Linearized
+---@field expression luacl.Expression the same table for all that need the same code
 ---@field nodes luacl.Node[] operands before the steps that use them
 ---@field count integer
 ---@field leaves luacl.Node[] positions too
@@ -19,6 +20,8 @@ local check = require "luacl.base.check"
 ---@field steps luacl.Step[] the last is the result
 ---@field leaves luacl.Step[]
 ---@field constants luacl.Step[]
+---@field dtype luacl.DType the result's
+---@field lane_bytes number the size of the elements that decide how many make a vector
 
 ---@class luacl.Step
 ---@field dtype luacl.DType
@@ -38,43 +41,28 @@ local MAX_RUNS = 2
 local LEAF, POSITION, CONSTANT = {}, {}, {}
 
 local nodes, leaves, constants = {}, {}, {}
---- The walk under way.
+--- The expression that is being worked on.
 linearize.current = { nodes = nodes, leaves = leaves, constants = constants }
 local number, count, leaf_count, constant_count = 0, 0, 0, 0
 local size, flat, overdue, exempt, active
 
---- The form that follows `form` by `token`. Forms make a tree, so that no key needs to be built.
----@param form table
----@param token any
----@return table
-local function follow(form, token)
-  local following = form[token]
-  if not following then
-    following = {}
-    form[token] = following
-  end
-  return following
-end
-
-linearize.follow = follow
-
 ---@param node luacl.Node
----@param form table
----@return table form
-local function visit(node, form)
-  if node.walk == number then
-    return form[node.slot] or follow(form, node.slot)
+---@param path luacl.Trie
+---@return luacl.Trie
+local function visit(node, path)
+  if node.visit == number then
+    return path[node.slot] or follow(path, node.slot)
   end
   local token = node.op
   if token then
     if not overdue and (node.runs or 0) >= MAX_RUNS and node ~= exempt then
       overdue = node
     end
-    form = visit(node.a, form)
+    path = visit(node.a, path)
     if node.b then
-      form = visit(node.b, form)
+      path = visit(node.b, path)
       if node.c then
-        form = visit(node.c, form)
+        path = visit(node.c, path)
       end
     end
   elseif node.strides then
@@ -88,19 +76,56 @@ local function visit(node, form)
     constants[constant_count] = node.value
   end
   count = count + 1
-  nodes[count], node.walk, node.slot = node, number, count
-  form = form[token] or follow(form, token)
-  return form[node.dtype] or follow(form, node.dtype)
+  nodes[count], node.visit, node.slot = node, number, count
+  path = path[token] or follow(path, token)
+  return path[node.dtype] or follow(path, node.dtype)
 end
 
---- Whether a function further up the call stack has the walk in a variable.
+--- The size of the widest elements in memory, or less if an operation needs more lanes than that gives.
+---@param steps luacl.Step[]
+---@return number
+local function lane_bytes(steps)
+  local widest, most = steps[#steps].dtype.size, 8
+  for _, step in ipairs(steps) do
+    if step.dtype.kind == "opaque" then
+      return math.huge
+    end
+    most = math.min(most, step.op and step.op.lane_bytes or 8)
+    widest = math.max(widest, step.leaf and not step.position and step.dtype.size or 1)
+  end
+  return math.min(widest, most)
+end
+
+--- The nodes that were just listed, as plain data.
+---@return luacl.Expression
+local function describe()
+  local expression = { steps = {}, leaves = {}, constants = {} }
+  for slot = 1, count do
+    local node = nodes[slot]
+    local step = { dtype = node.dtype, op = node.op }
+    if node.op then
+      step.operands = { node.a.slot, node.b and node.b.slot, node.c and node.c.slot }
+    elseif node.strides then
+      step.leaf, step.position = #expression.leaves + 1, not node.storage
+      expression.leaves[step.leaf] = step
+    else
+      step.constant = #expression.constants + 1
+      expression.constants[step.constant] = step
+    end
+    expression.steps[slot] = step
+  end
+  expression.dtype, expression.lane_bytes = nodes[count].dtype, lane_bytes(expression.steps)
+  return expression
+end
+
+--- Whether a function further up the call stack has the lists in a variable.
 ---@return boolean
 local function is_in_use()
   local level = 2
   while debug.getinfo(level, "l") do
-    local slot, name, value = 0, "", nil ---@type integer, string?, any
+    local slot, name, value = 0, "(", nil ---@type integer, string?, any
     while name do
-      if name == "walk" and rawequal(value, linearize.current) then
+      if name:find "^[%a_]" and rawequal(value, linearize.current) then
         return true
       end
       slot = slot + 1
@@ -111,35 +136,37 @@ local function is_in_use()
   return false
 end
 
---- Walks the expression under `root`. Keep the result in a variable called `walk` while its lists are needed,
---- and then call `linearize.done`.
+--- Lists the nodes under `root`. Keep the result in a variable while its lists are needed, and then call
+--- `linearize.finish`.
 ---@param root luacl.Node
----@param forms table
+---@param expressions luacl.Trie those that have been met, by the nodes in order
 ---@param stores? boolean whether the root is about to be stored
----@return luacl.Walk
-function linearize.walk(root, forms, stores)
-  -- A finalizer can run in the middle of a walk, whose lists another would spoil. An error can leave a walk
+---@return luacl.Linearized
+function linearize.start(root, expressions, stores)
+  -- A finalizer can run while the lists are in use, and would spoil them. An error can leave them
   -- unfinished too, so the call stack has to tell the two apart.
   if active then
     if is_in_use() then
       check.fail("Array", "a finalizer cannot compute an Array while it interrupts the computing of another")
     end
-    linearize.done(false)
+    linearize.finish(false)
   end
-  local walk = linearize.current
+  local linear = linearize.current
   active, exempt = true, stores and root
   number, count, leaf_count, constant_count = number + 1, 0, 0, 0
   size, flat, overdue = root.shape and root.shape.size, true, nil
-  walk.form = visit(root, forms)
-  walk.count, walk.leaf_count, walk.constant_count = count, leaf_count, constant_count
-  walk.flat, walk.overdue = flat, overdue
-  return walk
+  local known = visit(root, expressions)
+  known.expression = known.expression or describe()
+  linear.expression = known.expression
+  linear.count, linear.leaf_count, linear.constant_count = count, leaf_count, constant_count
+  linear.flat, linear.overdue = flat, overdue
+  return linear
 end
 
---- Lets go of the last walk's nodes and form, and counts a run for its steps if a kernel `ran`.
+--- Lets go of the last walk's nodes and path, and counts a run for its steps if a kernel `ran`.
 ---@param ran boolean
-function linearize.done(ran)
-  local walk = linearize.current
+function linearize.finish(ran)
+  local linear = linearize.current
   for slot = 1, count do
     local node = nodes[slot]
     if ran and node.shared then
@@ -147,29 +174,8 @@ function linearize.done(ran)
     end
     nodes[slot], leaves[slot] = false, false
   end
-  count, overdue, exempt, walk.overdue, walk.form = 0, nil, nil, nil, nil
+  count, overdue, exempt, linear.overdue = 0, nil, nil, nil
   active = false
-end
-
---- The last walk as a program.
----@return luacl.Expression
-function linearize.program()
-  local program = { steps = {}, leaves = {}, constants = {} }
-  for slot = 1, count do
-    local node = nodes[slot]
-    local step = { dtype = node.dtype, op = node.op }
-    if node.op then
-      step.operands = { node.a.slot, node.b and node.b.slot, node.c and node.c.slot }
-    elseif node.strides then
-      step.leaf, step.position = #program.leaves + 1, not node.storage
-      program.leaves[step.leaf] = step
-    else
-      step.constant = #program.constants + 1
-      program.constants[step.constant] = step
-    end
-    program.steps[slot] = step
-  end
-  return program
 end
 
 return linearize

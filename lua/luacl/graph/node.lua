@@ -27,8 +27,8 @@ local Shape = require "luacl.graph.shape"
 ---@field strides? integer[]
 ---@field packed? boolean whether a leaf is all of its storage, in order
 ---@field value? number|string
----@field walk? integer the last walk that met this node
----@field slot? integer its number in that walk
+---@field visit? integer the last linearization that met this node
+---@field slot? integer its place in that
 
 --- The state of an Array: a view of storage, or a `node` that has not been computed.
 ---@class luacl.View
@@ -99,7 +99,7 @@ function Node.leaf(view)
     offset = view.offset,
     strides = view.strides,
     packed = Node.is_whole(view),
-    walk = 0,
+    visit = 0,
     slot = 0,
   }
 end
@@ -108,7 +108,7 @@ end
 ---@param value number|string which fits that type
 ---@return luacl.Node
 function Node.constant(dtype, value)
-  return { dtype = dtype, value = value, walk = 0, slot = 0 }
+  return { dtype = dtype, value = value, visit = 0, slot = 0 }
 end
 
 --- A position, whose value at each index is the sum of the index times `strides`.

@@ -1,7 +1,7 @@
 --- Shapes: checking, broadcasting and printing. A shape is never changed once made, so Arrays share it.
 
-local printable = require "luacl.base.printable"
 local check = require "luacl.base.check"
+local printable = require "luacl.base.printable"
 
 ---@class luacl.Shape: { [integer]: integer }
 ---@field size integer the count of elements

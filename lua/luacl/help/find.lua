@@ -122,13 +122,13 @@ function find.named(name)
   return found
 end
 
-local HOME = debug.getinfo(1, "S").source:match "^(.*)help[/\\]find%.lua$"
+local ROOT = require "luacl.base.source_root"
 
 --- Whether luacl's Lua layer defines a function.
 ---@param fn function
 ---@return boolean
 local function is_own(fn)
-  return HOME ~= nil and debug.getinfo(fn, "S").source:sub(1, #HOME) == HOME
+  return debug.getinfo(fn, "S").source:sub(1, #ROOT) == ROOT
 end
 
 --- The metatables of the classes in use, with their names. A method does not know its name, and an object to

@@ -1,8 +1,8 @@
 --- One of several devices that work together, with a context of its own, so that platforms may mix.
 
-local printable = require "luacl.base.printable"
 local check = require "luacl.base.check"
 local core = require "luacl.core"
+local printable = require "luacl.base.printable"
 local timings = require "luacl.multi.timings"
 
 local member = {}

@@ -1,17 +1,16 @@
 --- Writes Lua values and Arrays into views.
 
-local printable = require "luacl.base.printable"
-local check = require "luacl.base.check"
-local core = require "luacl.core"
 local DType = require "luacl.graph.dtype"
-local Stream = require "luacl.engine.stream"
-local create = require "luacl.ops.create"
-local transfer = require "luacl.engine.transfer"
-local handle = require "luacl.engine.handle"
-local lazy = require "luacl.engine.lazy"
-local eval = require "luacl.engine.eval"
 local Shape = require "luacl.graph.shape"
 local View = require "luacl.engine.view"
+local check = require "luacl.base.check"
+local core = require "luacl.core"
+local create = require "luacl.ops.create"
+local eval = require "luacl.engine.eval"
+local handle = require "luacl.engine.handle"
+local lazy = require "luacl.engine.lazy"
+local printable = require "luacl.base.printable"
+local transfer = require "luacl.engine.transfer"
 local write = require "luacl.engine.write"
 
 local assign = {}
@@ -31,8 +30,7 @@ function assign.operand(caller, output, value)
       typed = fits and typed or check.within(caller, dtype.type, value)
       return transfer.upload(
         eval.allocate(stream, dtype, Shape.new(caller, { 1 })),
-        core.host(dtype.type, { typed }),
-        true
+        core.host(dtype.type, { typed })
       )
     end
   elseif type(value) ~= "table" then
@@ -85,7 +83,7 @@ function assign.concat(list, axis)
     parts[number], total = part, total + part.shape[axis]
   end
   shape[axis] = total
-  Stream.check_supports(caller, first.stream, dtype)
+  first.stream:check_supports(caller, dtype)
   local joined, done = eval.allocate(first.stream, dtype, Shape.new(caller, shape)), 0
   for _, part in ipairs(parts) do
     assign.set(caller, View.narrow(joined, axis, done + 1, part.shape[axis]), part)

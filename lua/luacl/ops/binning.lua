@@ -1,9 +1,9 @@
 --- What searching, histograms and `index_add` share.
 
-local Stream = require "luacl.engine.stream"
 local Node = require "luacl.graph.node"
+local Stream = require "luacl.engine.stream"
 local eval = require "luacl.engine.eval"
-local linearize = require "luacl.graph.linearize"
+local trie = require "luacl.base.trie"
 
 local ceil, floor = math.ceil, math.floor
 
@@ -22,11 +22,11 @@ local binning = {}
 ---@param make fun(): string
 ---@return any
 function binning.find(stream, keys, make)
-  local form = linearize.follow(stream.forms, binning)
+  local form = trie.follow(stream.cache.specs, binning)
   for _, key in ipairs(keys) do
-    form = linearize.follow(form, key)
+    form = trie.follow(form, key)
   end
-  form.kernel = form.kernel or Stream.build(stream, make()).run
+  form.kernel = form.kernel or Stream.build(stream, make(), "binning").run
   return form.kernel
 end
 
@@ -55,7 +55,7 @@ end
 ---@param bytes integer
 ---@return integer
 function binning.tally_room(stream, bytes)
-  return floor(math.min(stream.target.binning.tally_bytes, stream.local_memory / 2) / bytes)
+  return floor(math.min(stream.target.binning.tally_bytes, stream.target.local_memory / 2) / bytes)
 end
 
 --- How many groups share `count` elements, if each should have at least `least`.
@@ -65,7 +65,10 @@ end
 ---@return integer
 function binning.groups_for(stream, count, least)
   local sizes = stream.target.binning
-  return math.min(ceil(count / math.max(sizes.chunk, least)), stream.target.units * sizes.groups_per_unit)
+  return math.min(
+    ceil(count / math.max(sizes.chunk, least)),
+    stream.target.compute_units * sizes.groups_per_unit
+  )
 end
 
 return binning

@@ -1,11 +1,10 @@
 --- Records the operations that compare, so that no integer is rounded on the way.
 
-local difference = require "luacl.codegen.difference"
 local DType = require "luacl.graph.dtype"
+local difference = require "luacl.codegen.difference"
 local exact = require "luacl.graph.exact"
-local Stream = require "luacl.engine.stream"
-local primitives = require "luacl.graph.primitives"
 local lazy = require "luacl.engine.lazy"
+local primitives = require "luacl.graph.primitives"
 
 local compare = {}
 
@@ -90,7 +89,8 @@ for name in pairs(MIRRORED) do
   end
 end
 
---- Whether `operand` is compared in the float type `dtype` as it should be. Beside integers, a number is exact.
+--- Whether `operand` is compared in the float type `dtype` as it should be. Beside integers, a number is
+--- exact.
 ---@param operand luacl.Operand
 ---@param other luacl.Operand
 ---@param dtype luacl.DType
@@ -116,7 +116,7 @@ function compare.step(caller, operands)
     return lazy.apply(caller, primitives.step, operands)
   end
   local reached = lazy.apply(caller, primitives.bnot, { relation(caller, "gt", operands) })
-  Stream.check_supports(caller, reached.stream, dtype)
+  reached.stream:check_supports(caller, dtype)
   return lazy.convert(caller, reached, dtype)
 end
 

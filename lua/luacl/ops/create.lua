@@ -1,18 +1,18 @@
 --- Makes Arrays.
 
+local DType = require "luacl.graph.dtype"
+local Shape = require "luacl.graph.shape"
+local Stream = require "luacl.engine.stream"
 local arity = require "luacl.base.arity"
 local check = require "luacl.base.check"
 local core = require "luacl.core"
-local DType = require "luacl.graph.dtype"
-local Stream = require "luacl.engine.stream"
-local import = require "luacl.base.import"
-local transfer = require "luacl.engine.transfer"
-local nested_list = require "luacl.ops.nested_list"
-local handle = require "luacl.engine.handle"
-local primitives = require "luacl.graph.primitives"
-local lazy = require "luacl.engine.lazy"
 local eval = require "luacl.engine.eval"
-local Shape = require "luacl.graph.shape"
+local handle = require "luacl.engine.handle"
+local import = require "luacl.base.import"
+local lazy = require "luacl.engine.lazy"
+local nested_list = require "luacl.ops.nested_list"
+local primitives = require "luacl.graph.primitives"
+local transfer = require "luacl.engine.transfer"
 
 local named = DType.named
 
@@ -26,7 +26,7 @@ local create = {}
 local function setting(caller, wanted)
   local dtype = DType.of(caller, wanted == nil and "float" or wanted)
   local stream = Stream.default(caller)
-  Stream.check_supports(caller, stream, dtype)
+  stream:check_supports(caller, dtype)
   return stream, dtype
 end
 
@@ -50,7 +50,7 @@ function create.from_list(caller, stream, data, dtype)
     end
     done = done + #row
   end)
-  return transfer.upload(view, host, true)
+  return transfer.upload(view, host)
 end
 
 ---@param data table|userdata|luacl.Array
@@ -66,8 +66,8 @@ function create.array(data, wanted)
     return lazy.convert(caller, view, wanted and dtype or view.dtype)
   elseif check.is(data, "Host") then
     local host_dtype = DType.of(caller, data.type)
-    Stream.check_supports(caller, stream, host_dtype)
-    view = transfer.upload(eval.allocate(stream, host_dtype, Shape.new(caller, { #data })), data, nil, caller)
+    stream:check_supports(caller, host_dtype)
+    view = transfer.upload(eval.allocate(stream, host_dtype, Shape.new(caller, { #data })), data, caller)
     return wanted and dtype ~= host_dtype and lazy.convert(caller, view, dtype) or view
   elseif check.is(data, "Image") then
     view = import("luacl.ops.image").to_array(caller, data, stream)
@@ -96,7 +96,7 @@ end
 ---@param value any a typed value
 ---@return luacl.View
 local function fill(view, value)
-  core.internal.fill(view.stream.queue, view.storage.buffer, value, 0, view.shape.size * view.dtype.size)
+  view.stream:fill(view, value)
   return view
 end
 

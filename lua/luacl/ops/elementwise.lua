@@ -5,8 +5,8 @@ local check = require "luacl.base.check"
 local compare = require "luacl.ops.compare"
 local exact = require "luacl.graph.exact"
 local handle = require "luacl.engine.handle"
-local primitives = require "luacl.graph.primitives"
 local lazy = require "luacl.engine.lazy"
+local primitives = require "luacl.graph.primitives"
 
 local peek, wrap, record_pair = handle.peek, handle.wrap, require("luacl.engine.binary_fast_path").record
 

@@ -1,16 +1,16 @@
 --- Counts values in even bins.
 
+local DType = require "luacl.graph.dtype"
+local Shape = require "luacl.graph.shape"
 local binning = require "luacl.ops.binning"
 local check = require "luacl.base.check"
 local core = require "luacl.core"
-local DType = require "luacl.graph.dtype"
+local eval = require "luacl.engine.eval"
 local exact = require "luacl.graph.exact"
-local transfer = require "luacl.engine.transfer"
 local handle = require "luacl.engine.handle"
 local reduce = require "luacl.ops.reduce"
-local eval = require "luacl.engine.eval"
-local Shape = require "luacl.graph.shape"
 local source = require "luacl.codegen.binning"
+local transfer = require "luacl.engine.transfer"
 
 local named, launch, ceil = DType.named, core.internal.launch, math.ceil
 
@@ -119,7 +119,7 @@ local function fill_edges(caller, edges, least, greatest)
       check.fail(caller, format, dtype.name, bins, check.describe(least), check.describe(greatest))
     end
   end
-  transfer.upload(edges, host, true)
+  transfer.upload(edges, host)
   return math.min(1 / step / scale, dtype == named.float and 3e38 or 1e308)
 end
 

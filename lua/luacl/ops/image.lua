@@ -1,13 +1,13 @@
 --- Copies Arrays to Images and back, on the device.
 
+local DType = require "luacl.graph.dtype"
+local Shape = require "luacl.graph.shape"
+local Stream = require "luacl.engine.stream"
+local View = require "luacl.engine.view"
 local assign = require "luacl.ops.assign"
 local check = require "luacl.base.check"
-local DType = require "luacl.graph.dtype"
-local Stream = require "luacl.engine.stream"
-local handle = require "luacl.engine.handle"
 local eval = require "luacl.engine.eval"
-local Shape = require "luacl.graph.shape"
-local View = require "luacl.engine.view"
+local handle = require "luacl.engine.handle"
 
 local images = {}
 

@@ -1,13 +1,13 @@
 --- Loads and saves Arrays. The formats, and the checks of paths and options, are the core's.
 
-local core = require "luacl.core"
 local DType = require "luacl.graph.dtype"
-local Stream = require "luacl.engine.stream"
-local transfer = require "luacl.engine.transfer"
-local handle = require "luacl.engine.handle"
-local eval = require "luacl.engine.eval"
 local Shape = require "luacl.graph.shape"
+local Stream = require "luacl.engine.stream"
 local View = require "luacl.engine.view"
+local core = require "luacl.core"
+local eval = require "luacl.engine.eval"
+local handle = require "luacl.engine.handle"
+local transfer = require "luacl.engine.transfer"
 
 local internal = core.internal
 
@@ -33,7 +33,7 @@ function file.load(path, options)
     arranged = View.of(stored, stored.shape, offset, strides)
   end
   local host = internal.load(allocate, path, options)
-  transfer.upload(stored, host, true)
+  transfer.upload(stored, host)
   -- The upload keeps the memory for as long as it needs it.
   host:release()
   if Shape.is_packed(stored.shape, arranged.strides) then

@@ -1,19 +1,17 @@
 --- Means, variances and norms of floats, which are right whenever the result fits their type.
 
-local fold = require "luacl.engine.reduce"
-local transfer = require "luacl.engine.transfer"
 local Node = require "luacl.graph.node"
-local primitives = require "luacl.graph.primitives"
-local lazy = require "luacl.engine.lazy"
 local eval = require "luacl.engine.eval"
+local lazy = require "luacl.engine.lazy"
+local primitives = require "luacl.graph.primitives"
+local reduce = require "luacl.engine.reduce"
+local reducers = require "luacl.graph.reducers"
 local scaled_sum = require "luacl.codegen.scaled_sum"
+local transfer = require "luacl.engine.transfer"
 
 local moments = {}
 
----@return integer
-local function zero()
-  return 0
-end
+local zero = reducers.sum.neutral
 
 ---@type luacl.Reducer
 local MEAN = { op = primitives.add, neutral = zero, scaling = scaled_sum.mean }
@@ -26,17 +24,17 @@ local SQUARES = {
   rest = { op = primitives.add, neutral = zero, scaling = scaled_sum.partial_squares },
 }
 
---- What a scaled fold gives: the sum over `divisor`, or the root of that.
+--- What a scaled sum gives: the sum over `divisor`, or the root of that.
 ---@class luacl.Goal
 ---@field divisor number
 ---@field finish integer
 ---@field unweighted? boolean whether partial results fit without weights, as they cannot exceed the result
 
---- The arguments for each pass of a fold towards `goal`.
+--- The scaling of each pass of a sum towards `goal`.
 ---@param rules luacl.Scaling
 ---@param goal luacl.Goal
----@return luacl.PassArguments
-local function arguments_for(rules, goal)
+---@return luacl.PassScaling
+local function scaling_for(rules, goal)
   local divisor = goal.divisor
   return function(terms, items, is_last)
     local weight = 1
@@ -57,8 +55,8 @@ end
 ---@param axis? integer
 ---@param goal luacl.Goal
 ---@return luacl.View
-local function fold_to(stream, reducer, root, axis, goal)
-  local result = fold.run(stream, reducer, root, axis, arguments_for(reducer.scaling, goal))
+local function reduce_to(stream, reducer, root, axis, goal)
+  local result = reduce.run(stream, reducer, root, axis, scaling_for(reducer.scaling, goal))
   -- No pass has divided an empty sum, which gives NaN for a divisor of 0.
   return root.shape.size > 0 and result or lazy.apply("mean", primitives.div, { result, goal.divisor })
 end
@@ -75,7 +73,7 @@ end
 ---@param axis? integer
 ---@return luacl.View
 function moments.mean(stream, root, axis)
-  return fold_to(stream, MEAN, root, axis, { divisor = count(root, axis), finish = scaled_sum.QUOTIENT })
+  return reduce_to(stream, MEAN, root, axis, { divisor = count(root, axis), finish = scaled_sum.QUOTIENT })
 end
 
 ---@param stream luacl.Stream
@@ -83,7 +81,7 @@ end
 ---@param axis? integer
 ---@return luacl.View
 function moments.norm(stream, root, axis)
-  return fold_to(stream, SQUARES, root, axis, { divisor = 1, finish = scaled_sum.ROOT, unweighted = true })
+  return reduce_to(stream, SQUARES, root, axis, { divisor = 1, finish = scaled_sum.ROOT, unweighted = true })
 end
 
 --- Beyond this, the square of a mean's rounding error could overflow, even among equal elements. So such
@@ -97,8 +95,9 @@ local function define(name, code)
   return { name = name, arity = 2, code = { float = code } }
 end
 
+--- The offset of an element from the origin `$b`, and the centre that a mean offset stands for.
 ---@param large string `LARGE` in OpenCL C
----@return { offset: luacl.Primitive, centre: luacl.Primitive } of an element, and of the mean offset, from the origin `$b`
+---@return { offset: luacl.Primitive, centre: luacl.Primitive }
 local function centring(large)
   local origin = ("(fabs($b) > ($T)%s ? $b * ($T)0.5f : ($T)0)"):format(large)
   return {
@@ -145,7 +144,7 @@ local function deviations(stream, root, axis, fills_range)
     return lazy.step(stream, primitives.sub, dtype, shape, root, lazy.node(moments.mean(stream, root, axis))),
       1
   end
-  local steps, first = CENTRINGS[dtype.name], fold.first(stream, root, axis)
+  local steps, first = CENTRINGS[dtype.name], reduce.first(stream, root, axis)
   local mean = moments.mean(stream, lazy.step(stream, steps.offset, dtype, shape, root, first), axis)
   local centre = lazy.step(stream, steps.centre, dtype, first.shape, lazy.node(mean), first)
   if shape.size >= MANY then
@@ -165,7 +164,7 @@ function moments.spread(stream, root, axis, options)
   local centred, factor = deviations(stream, root, axis, options.fills_range)
   local divisor = math.max(count(root, axis) - options.ddof, 0) / factor ^ 2
   local finish = options.root and scaled_sum.ROOT or scaled_sum.QUOTIENT
-  return fold_to(stream, SQUARES, centred, axis, { divisor = divisor, finish = finish })
+  return reduce_to(stream, SQUARES, centred, axis, { divisor = divisor, finish = finish })
 end
 
 return moments

@@ -1,7 +1,7 @@
 --- Converts between nested Lua lists and flat ones.
 
-local check = require "luacl.base.check"
 local Shape = require "luacl.graph.shape"
+local check = require "luacl.base.check"
 
 local nested_list = {}
 

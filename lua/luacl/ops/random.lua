@@ -1,19 +1,19 @@
 --- Generators of random Arrays. Each element is a function of the seed, the draw and its place, so a draw
 --- is an expression like any other.
 
-local printable = require "luacl.base.printable"
 local arity = require "luacl.base.arity"
 local check = require "luacl.base.check"
 local core = require "luacl.core"
+local printable = require "luacl.base.printable"
 local counted = require("luacl.base.text").counted
 local DType = require "luacl.graph.dtype"
-local Stream = require "luacl.engine.stream"
 local Node = require "luacl.graph.node"
-local handle = require "luacl.engine.handle"
-local primitives = require "luacl.graph.primitives"
-local philox = require "luacl.codegen.philox"
-local lazy = require "luacl.engine.lazy"
 local Shape = require "luacl.graph.shape"
+local Stream = require "luacl.engine.stream"
+local handle = require "luacl.engine.handle"
+local lazy = require "luacl.engine.lazy"
+local philox = require "luacl.codegen.philox"
+local primitives = require "luacl.graph.primitives"
 
 ---@class luacl.Random
 
@@ -56,7 +56,7 @@ local function prepare(caller, state, shape, wanted, floats)
     check.fail(caller, "expected %s type, got %s", floats and "a float" or "an integer", dtype.name)
   end
   local stream = Stream.default(caller)
-  Stream.check_supports(caller, stream, dtype)
+  stream:check_supports(caller, dtype)
   return { state = state, stream = stream, dtype = dtype, shape = parsed }
 end
 

@@ -1,47 +1,19 @@
 --- The reductions, each of which is both a function and a method.
 
-local check = require "luacl.base.check"
 local DType = require "luacl.graph.dtype"
-local exact = require "luacl.graph.exact"
-local fold = require "luacl.engine.reduce"
-local moments = require "luacl.ops.moments"
-local transfer = require "luacl.engine.transfer"
-local handle = require "luacl.engine.handle"
-local primitives = require "luacl.graph.primitives"
-local lazy = require "luacl.engine.lazy"
-local eval = require "luacl.engine.eval"
 local Shape = require "luacl.graph.shape"
 local View = require "luacl.engine.view"
+local check = require "luacl.base.check"
+local eval = require "luacl.engine.eval"
+local handle = require "luacl.engine.handle"
+local lazy = require "luacl.engine.lazy"
+local moments = require "luacl.ops.moments"
+local primitives = require "luacl.graph.primitives"
+local reduce = require "luacl.engine.reduce"
+local reducers = require "luacl.graph.reducers"
+local transfer = require "luacl.engine.transfer"
 
 local named = DType.named
-
----@type table<string, luacl.Reducer>
-local FOLDS = {
-  sum = {
-    op = primitives.add,
-    neutral = function()
-      return 0
-    end,
-  },
-  prod = {
-    op = primitives.mul,
-    neutral = function()
-      return 1
-    end,
-  },
-  min = {
-    op = primitives.minimum,
-    neutral = function(dtype)
-      return dtype.kind == "float" and math.huge or exact.LIMITS[dtype.name][2]
-    end,
-  },
-  max = {
-    op = primitives.maximum,
-    neutral = function(dtype)
-      return dtype.kind == "float" and -math.huge or exact.LIMITS[dtype.name][1]
-    end,
-  },
-}
 
 --- One reduction under way. Results keep their axis, so that they broadcast against the source.
 ---@class luacl.Reduction
@@ -64,9 +36,9 @@ end
 ---@param source luacl.View
 ---@param dtype luacl.DType
 ---@return luacl.View
-local function run_fold(job, name, source, dtype)
+local function reduce_by(job, name, source, dtype)
   local stream = source.stream
-  local result = fold.run(stream, FOLDS[name], lazy.operand(job.caller, stream, source, dtype), job.axis)
+  local result = reduce.run(stream, reducers[name], lazy.operand(job.caller, stream, source, dtype), job.axis)
   return job.axis and result or View.of(result, Shape.unchecked { 1 }, 0, { 1 })
 end
 
@@ -95,13 +67,13 @@ local REDUCTIONS = {}
 for _, name in ipairs { "sum", "prod" } do
   REDUCTIONS[name] = function(job)
     local dtype = job.source.dtype
-    return run_fold(job, name, job.source, wide(dtype)), dtype.kind == "float" and dtype or wide(dtype)
+    return reduce_by(job, name, job.source, wide(dtype)), dtype.kind == "float" and dtype or wide(dtype)
   end
 end
 
 for name, by in pairs { any = "max", all = "min" } do
   REDUCTIONS[name] = function(job)
-    return run_fold(job, by, job.source, named.bool), named.bool
+    return reduce_by(job, by, job.source, named.bool), named.bool
   end
 end
 
@@ -115,7 +87,7 @@ for _, name in ipairs { "min", "max" } do
         Shape.show(job.source.shape)
       )
     end
-    return run_fold(job, name, job.source, dtype.kind == "float" and wide(dtype) or dtype), dtype
+    return reduce_by(job, name, job.source, dtype.kind == "float" and wide(dtype) or dtype), dtype
   end
 
   -- A second pass finds the first place that holds the extreme. If there is a NaN, that is the extreme.
@@ -131,7 +103,7 @@ for _, name in ipairs { "min", "max" } do
       strides[axis] = axis == job.axis and 1 or 0
     end
     local places = apply(job, "add", lazy.positions(source.stream, source.shape, strides), 1)
-    return run_fold(job, "min", apply(job, "where", found, places, job.count), named.long), named.long
+    return reduce_by(job, "min", apply(job, "where", found, places, job.count), named.long), named.long
   end
 end
 
@@ -163,11 +135,11 @@ local PAIRWISE = { min = "cl.minimum", max = "cl.maximum" }
 local OPTIONS, SPREAD_OPTIONS = { keep = "boolean" }, { keep = "boolean", ddof = "number" }
 
 ---@type table<string, function>
-local reduce = {}
+local functions = {}
 
 for name, reduction in pairs(REDUCTIONS) do
   local caller, known = "array:" .. name, (name == "var" or name == "std") and SPREAD_OPTIONS or OPTIONS
-  reduce[name] = function(array, axis, options)
+  functions[name] = function(array, axis, options)
     if PAIRWISE[name] and handle.peek(axis) ~= nil then
       check.fail(
         caller,
@@ -189,8 +161,8 @@ for name, reduction in pairs(REDUCTIONS) do
     end
     local shape = {}
     for number, length in ipairs(source.shape) do
-      local is_folded = not axis or number == axis
-      shape[#shape + 1] = not is_folded and length or options.keep and 1 or nil
+      local is_reduced = not axis or number == axis
+      shape[#shape + 1] = not is_reduced and length or options.keep and 1 or nil
     end
     result = dtype == result.dtype and result or lazy.convert(caller, result, dtype)
     return handle.wrap(View.reshape(caller, result, #shape > 0 and shape or { 1 }))
@@ -200,7 +172,7 @@ end
 ---@param array luacl.Array
 ---@param other luacl.Array
 ---@return number|string
-function reduce.dot(array, other)
+function functions.dot(array, other)
   local caller = "array:dot"
   local a, b = lazy.borrow(handle.scalars(caller, array)), lazy.borrow(handle.scalars(caller, other))
   if not Shape.equal(a.shape, b.shape) then
@@ -208,7 +180,7 @@ function reduce.dot(array, other)
   end
   local job, dtype = { caller = caller }, wide(DType.promote(a.dtype, b.dtype))
   local products = apply(job, "mul", lazy.convert(caller, a, dtype), lazy.convert(caller, b, dtype))
-  return transfer.read_element(run_fold(job, "sum", products, dtype), 0)
+  return transfer.read_element(reduce_by(job, "sum", products, dtype), 0)
 end
 
-return reduce
+return functions

@@ -1,18 +1,17 @@
 --- Finds the places of values in a sorted Array.
 
+local DType = require "luacl.graph.dtype"
+local Shape = require "luacl.graph.shape"
+local Storage = require "luacl.engine.storage"
 local binning = require "luacl.ops.binning"
 local check = require "luacl.base.check"
 local core = require "luacl.core"
-local DType = require "luacl.graph.dtype"
-local exact = require "luacl.graph.exact"
-local Stream = require "luacl.engine.stream"
-local layout = require "luacl.graph.layout"
-local transfer = require "luacl.engine.transfer"
-local handle = require "luacl.engine.handle"
 local eval = require "luacl.engine.eval"
-local Shape = require "luacl.graph.shape"
+local exact = require "luacl.graph.exact"
+local handle = require "luacl.engine.handle"
+local layout = require "luacl.graph.layout"
 local source = require "luacl.codegen.binning"
-local Storage = require "luacl.engine.storage"
+local transfer = require "luacl.engine.transfer"
 
 local named, launch, ceil, ONE = DType.named, core.internal.launch, math.ceil, Shape.unchecked { 1 }
 
@@ -33,7 +32,7 @@ local function searchsorted(array, values, options)
   if type(given) == "table" then
     DType.check_scalar(caller, given.dtype)
     wanted = eval.packed(transfer.near(caller, given, stream))
-    Stream.check_supports(caller, stream, wanted.dtype)
+    stream:check_supports(caller, wanted.dtype)
   else
     -- A value that the type lacks goes just before the next one that it holds.
     local value = given == true and 1 or given or 0 ---@cast value luacl.Number

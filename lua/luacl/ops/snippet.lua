@@ -1,58 +1,29 @@
---- `cl.elementwise` and `cl.reduction`: loops around users' OpenCL C snippets.
+--- `cl.elementwise`, `cl.reduction` and `cl.scan`: loops around users' OpenCL C snippets.
 
+local DType = require "luacl.graph.dtype"
+local Shape = require "luacl.graph.shape"
+local Stream = require "luacl.engine.stream"
 local check = require "luacl.base.check"
 local core = require "luacl.core"
-local DType = require "luacl.graph.dtype"
-local fold = require "luacl.engine.reduce"
-local folds = require "luacl.codegen.reduce"
-local Stream = require "luacl.engine.stream"
-local layout = require "luacl.graph.layout"
-local transfer = require "luacl.engine.transfer"
-local handle = require "luacl.engine.handle"
 local eval = require "luacl.engine.eval"
-local Shape = require "luacl.graph.shape"
-local template = require "luacl.base.template"
+local generators = require "luacl.codegen.snippet"
+local handle = require "luacl.engine.handle"
+local layout = require "luacl.graph.layout"
+local reduce = require "luacl.engine.reduce"
+local reduce_generator = require "luacl.codegen.reduce"
+local scan = require "luacl.engine.scan"
+local scan_generator = require "luacl.codegen.scan"
+local strided = require "luacl.codegen.strided"
+local transfer = require "luacl.engine.transfer"
 
-local custom = {}
+local functions = {}
 
---- A snippet becomes a function of its own, so that its names cannot meet the loop's. `#line` makes the
---- compiler's log speak of the snippet's own lines.
-local SNIPPET = [[
-$result $name(
-#line 1 "parameters"
-$parameters
-) {$start
-#line 1 "$label"
-$text
-;}
-]]
-
---- The user's parameters are in scope here, and may have names such as `min`.
-local ELEMENTWISE = {
-  gpu = [[
-    kernel void $name($parameters, const long luacl_n) {
-      if (get_global_id(0) < luacl_n) luacl_body($names, get_global_id(0), luacl_n);
-    }]],
-  cpu = [[
-    kernel void $name($parameters, const long luacl_n) {
-      const long luacl_first = get_global_id(0) * $span;
-      const long luacl_end = luacl_n - luacl_first < $span ? luacl_n : luacl_first + $span;
-      for (long luacl_i = luacl_first; luacl_i < luacl_end; luacl_i++) luacl_body($names, luacl_i, luacl_n);
-    }]],
-}
-
---- Keeps a user's parameters apart from the names in a reduction's loop.
-local PREFIX = "luacl_arg_"
-
---- A user's parameters, of which the pointers are global unless they say otherwise.
----@class luacl.Parameters
----@field declarations string[]
----@field names string[]
+local PREFIX = generators.PREFIX
 
 ---@param caller string
 ---@param text any
 ---@return luacl.Parameters
-function custom.parameters(caller, text)
+local function parse_parameters(caller, text)
   if type(text) ~= "string" then
     check.mismatch(caller .. ": parameters", "a string such as 'float *y, float a'", text)
   end
@@ -77,53 +48,24 @@ function custom.parameters(caller, text)
   return { declarations = declarations, names = names }
 end
 
---- A function `name` of the parameters, `i` and `n`, which returns `text` unless its `result` is void.
----@param result string
----@param name string
----@param declarations string[]
----@param label string
----@param text string
----@return string
-function custom.snippet(result, name, declarations, label, text)
-  return template(SNIPPET, {
-    result = result,
-    name = name,
-    parameters = table.concat(declarations, ", "),
-    start = result == "void" and "" or " return",
-    label = label,
-    text = text,
-  })
-end
-
---- The option `preamble`, with its lines counted from 1 in the compiler's log.
----@param options table<string, any>
----@return string
-function custom.preamble(options)
-  return options.preamble and '#line 1 "preamble"\n' .. options.preamble .. "\n" or ""
-end
-
----@param parameters luacl.Parameters
----@return string[]
-function custom.with_index(parameters)
-  return { table.concat(parameters.declarations, ", "), "const long i", "const long n" }
-end
-
---- The home and the size of the Arrays among a call's arguments, which must all have one size.
+--- A call's arguments by their names after `prefix`, and the stream and the size of the Arrays among them.
 ---@param caller string
 ---@param parameters luacl.Parameters
+---@param prefix string
 ---@param ... any
+---@return luacl.Arguments
 ---@return luacl.Stream
 ---@return integer
-function custom.survey(caller, parameters, ...)
+local function bind(caller, parameters, prefix, ...)
   if select("#", ...) ~= #parameters.names then
     local format = "expected %d arguments (%s), got %d"
     check.fail(caller, format, #parameters.names, table.concat(parameters.names, ", "), select("#", ...))
   end
-  local first
+  local arguments, first = {}, nil
   for number, name in ipairs(parameters.names) do
     local value = select(number, ...)
     local view = handle.peek(value) ~= nil and handle.view(caller, value)
-    first = first or view
+    arguments[prefix .. name], first = value, first or view
     if view and view.shape.size ~= first.shape.size then
       local format = "argument %d (%s) has shape %s, but the first Array has shape %s;"
         .. " pass data of another size as a Buffer"
@@ -133,107 +75,130 @@ function custom.survey(caller, parameters, ...)
   if not first then
     check.fail(caller, "at least one argument must be an Array, which gives the count")
   end
-  return first.stream, first.shape.size
+  return arguments, first.stream, first.shape.size
 end
 
---- A function that gives the kernel `name` for a home, built from `source(home)` on first use there.
+--- Builds kernels on `stream`, or else on the default one, so that a mistake is raised where it was written.
 ---@param caller string
----@param name string
----@param source fun(at: luacl.Stream, variant: string): string
----@return fun(at: luacl.Stream, variant: string): any
-local function builder(caller, name, source)
-  local function find(stream, variant)
-    -- Weakly, since a script may make the same function again and again.
-    stream.forms[custom] = stream.forms[custom] or setmetatable({}, { __mode = "k" })
-    local built = stream.forms[custom][source] or {}
-    stream.forms[custom][source] = built
-    built[variant] = built[variant] or check.within(caller, Stream.build, stream, source(stream, variant))
-    return built[variant][name]
+---@param generator luacl.Generator
+---@param spec table
+---@param stream? luacl.Stream
+---@return table<string, luacl.Kernel>
+local function build(caller, generator, spec, stream)
+  stream = stream or Stream.default(caller)
+  if spec.dtype then
+    stream:check_supports(caller, spec.dtype)
   end
-  -- Mistakes in the snippets are raised where they were written.
-  find(Stream.default(caller), "int")
-  return find
+  return check.within(caller, stream.kernels, stream, generator, spec)
 end
 
----@param ... any
----@return table
-local function pack(...)
-  return { count = select("#", ...), ... }
-end
-
---- Launches `kernel` with the arguments of each list in turn.
+--- Makes a function that launches a kernel, and whose errors name `caller` and the user's own parameters.
 ---@param caller string
----@param stream luacl.Stream
----@param kernel any
----@param items integer
----@param ... table
-local function launch(caller, stream, kernel, items, ...)
-  local list, count = {}, 0
-  for _, part in ipairs { ... } do
-    for number = 1, part.count do
-      list[count + number] = part[number]
+---@return fun(stream: luacl.Stream, kernel: luacl.Kernel, arguments: luacl.Arguments)
+local function launcher(caller)
+  return function(stream, kernel, arguments)
+    local ok, problem = stream:try_launch_snippet(kernel, arguments)
+    if not ok then
+      check.within(caller, error, type(problem) == "string" and problem:gsub(PREFIX, "") or problem, 0)
     end
-    count = count + part.count
-  end
-  local range = { items, group = stream.target.group, pad = true, event = false }
-  local ok, problem = pcall(stream.queue.run, stream.queue, kernel, range, check.unpack(list, 1, count))
-  core.internal.forget_arguments(kernel)
-  if not ok then
-    check.within(caller, error, type(problem) == "string" and problem:gsub(PREFIX, "") or problem, 0)
   end
 end
 
---- `fn` as an object that is called like it, and prints as its `kind` and parameters.
+--- `call` as an object that is called like it, and prints as its `kind` and parameters.
 ---@param kind string
----@param parameters string
----@param fn function
+---@param parameters luacl.Parameters
+---@param call function
 ---@return any
-function custom.printable(kind, parameters, fn)
+local function callable(kind, parameters, call)
   return setmetatable({}, {
     __name = "luacl." .. kind,
     __call = function(_, ...)
-      return fn(...)
+      return call(...)
     end,
     __tostring = function()
-      local declared = table.concat(custom.parameters(kind, parameters).declarations, ", ")
-      return ("%s (%s)"):format(kind, declared)
+      return ("%s (%s)"):format(kind, table.concat(parameters.declarations, ", "))
     end,
   })
 end
 
-custom.builder, custom.pack, custom.launch = builder, pack, launch
-
----@param parameters string
+---@param declared string
 ---@param body string
 ---@param options? { preamble: string? }
 ---@return fun(...)
-function custom.elementwise(parameters, body, options)
-  local caller = "cl.elementwise"
-  local parsed = custom.parameters(caller, parameters)
+function functions.elementwise(declared, body, options)
+  local caller, launch = "cl.elementwise", launcher "elementwise"
+  local parameters = parse_parameters(caller, declared)
   if type(body) ~= "string" then
     check.mismatch(caller .. ": body", "a string", body)
   end
-  local preamble = custom.preamble(check.options(caller, options, { preamble = "string" }))
-  local find = builder(caller, "elementwise", function(stream)
-    local loop = template(ELEMENTWISE[stream.target.kind], {
-      name = "elementwise",
-      parameters = table.concat(parsed.declarations, ", "),
-      names = table.concat(parsed.names, ", "),
-      span = stream.target.span,
-    })
-    return preamble .. custom.snippet("void", "luacl_body", custom.with_index(parsed), "body", body) .. loop
+  local preamble = check.options(caller, options, { preamble = "string" }).preamble
+  local spec = { parameters = parameters, body = body, preamble = preamble }
+  build(caller, generators.elementwise, spec)
+  return callable("Elementwise", parameters, function(...)
+    local arguments, stream, size = bind("elementwise", parameters, "", ...)
+    arguments.luacl_n = size
+    launch(stream, build(caller, generators.elementwise, spec, stream).elementwise, arguments)
   end)
-  return custom.printable("Elementwise", parameters, function(...)
-    local stream, size = custom.survey("elementwise", parsed, ...)
-    launch(
-      "elementwise",
-      stream,
-      find(stream, "int"),
-      math.ceil(size / math.max(stream.target.span, 1)),
-      pack(...),
-      pack(size)
-    )
-  end)
+end
+
+--- The value that each kernel from `generators.neutral` gave.
+---@type table<luacl.Kernel, any>
+local neutrals = setmetatable({}, { __mode = "k" })
+
+--- The value of an OpenCL C expression, which only the device's compiler can tell.
+---@param caller string
+---@param spec { dtype: luacl.DType, text: string, preamble?: string }
+---@return any
+local function evaluate_neutral(caller, spec)
+  local kernel = build(caller, generators.neutral, spec).luacl_neutral
+  if neutrals[kernel] == nil then
+    -- The Arrays' queue may be busy, or held back by a user event.
+    local own = Stream.default(caller).queue
+    local queue, host = own.context:queue { device = own.device }, core.host(spec.dtype.type, 1)
+    local stream = Stream.of(caller, queue)
+    local result = eval.allocate(stream, spec.dtype, Shape.unchecked { 1 })
+    stream:launch(kernel, { luacl_out = result.storage.buffer })
+    transfer.download(result, host)
+    neutrals[kernel] = host[1]
+  end
+  return neutrals[kernel]
+end
+
+--- The option `neutral` as a kernel argument. It is a Lua value, or an OpenCL C expression in a string.
+---@param caller string
+---@param dtype luacl.DType
+---@param options table<string, any>
+---@return number|string
+local function read_neutral(caller, dtype, options)
+  local value = options.neutral
+  -- The digits of a 64-bit integer are a value already, and the commonest expressions need no build.
+  if type(value) == "string" and not pcall(dtype.type, value) then
+    value = tonumber(value:match "^[01]$" or "")
+      or evaluate_neutral(caller, { dtype = dtype, text = value, preamble = options.preamble })
+  end
+  return DType.constant(caller .. ": neutral", dtype, value)
+end
+
+--- Reads the options of a reduction or a scan, whose operation is the one called `label`.
+---@param caller string
+---@param label string
+---@param options table<string, any>
+---@return luacl.Parameters
+---@return luacl.Reducer
+---@return luacl.ReduceBody
+local function read_options(caller, label, options)
+  local dtype = DType.of(caller, options.type or "float")
+  if dtype.kind == "opaque" or dtype.name == "half" then
+    check.fail(caller, "type: expected a scalar type other than half, got %s", dtype.name)
+  end
+  for _, name in ipairs { "parameters", label, "neutral" } do
+    if options[name] == nil then
+      check.fail(caller, "the option %s is missing", name)
+    end
+  end
+  local reducer = generators.reducer(dtype, label, options, read_neutral(caller, dtype, options))
+  local parameters = parse_parameters(caller, options.parameters)
+  return parameters, reducer, generators.reduce_body(dtype, reducer, parameters, options.map)
 end
 
 local REDUCTION_OPTIONS = {
@@ -245,156 +210,75 @@ local REDUCTION_OPTIONS = {
   preamble = "string",
 }
 
-local NEUTRAL = "kernel void luacl_neutral(global %s *luacl_out) { *luacl_out = luacl_value(); }"
-
---- The value that each kernel made from `NEUTRAL` gave.
----@type table<any, any>
-local neutrals = setmetatable({}, { __mode = "k" })
-
---- The value of an OpenCL C expression, which only the device's compiler can tell.
----@param caller string
----@param dtype luacl.DType
----@param preamble string
----@param expression string
----@return any
-local function evaluate_neutral(caller, dtype, preamble, expression)
-  local stream = Stream.default(caller)
-  Stream.check_supports(caller, stream, dtype)
-  local snippet = custom.snippet(dtype.computed, "luacl_value", { "void" }, "neutral", expression)
-  local source = preamble .. snippet .. NEUTRAL:format(dtype.stored)
-  local kernel = check.within(caller, Stream.build, stream, source).luacl_neutral
-  if neutrals[kernel] == nil then
-    -- The Arrays' queue may be busy, or held back by a user event.
-    local queue = stream.queue.context:queue { device = stream.queue.device }
-    local buffer, host = queue.context:buffer(dtype.size), core.host(dtype.type, 1)
-    core.internal.launch(queue, kernel, 1, 1, buffer)
-    core.internal.read(queue, buffer, host)
-    neutrals[kernel] = host[1]
-    buffer:release()
-    queue:release()
-  end
-  return neutrals[kernel]
-end
-
---- The option `neutral` as a kernel argument. It is a Lua value, or an OpenCL C expression in a string.
----@param caller string
----@param dtype luacl.DType
----@param options table<string, any>
----@return number|string
-local function neutral_of(caller, dtype, options)
-  local value = options.neutral
-  -- The digits of a 64-bit integer are a value already, and the commonest expressions need no build.
-  if type(value) == "string" and not pcall(dtype.type, value) then
-    value = tonumber(value:match "^[01]$" or "")
-      or evaluate_neutral(caller, dtype, custom.preamble(options), value)
-  end
-  return DType.constant(caller .. ": neutral", dtype, value)
-end
-
---- A user's fold of the type `dtype`, from an expression in `a` and `b`.
----@param caller string
----@param dtype luacl.DType
----@param label string
----@param options table<string, any>
----@return luacl.Reducer
-function custom.fold(caller, dtype, label, options)
-  if dtype.kind == "opaque" or dtype.name == "half" then
-    check.fail(caller, "type: expected a scalar type other than half, got %s", dtype.name)
-  end
-  for _, name in ipairs { "parameters", label, "neutral" } do
-    if options[name] == nil then
-      check.fail(caller, "the option %s is missing", name)
-    end
-  end
-  local neutral = neutral_of(caller, dtype, options)
-  local operands = { ("const %s a, const %s b"):format(dtype.computed, dtype.computed) }
-  return {
-    op = { name = label, arity = 2, code = { [dtype.kind] = "luacl_combine($a, $b)" } },
-    preamble = custom.preamble(options)
-      .. custom.snippet(dtype.computed, "luacl_combine", operands, label, options[label]),
-    neutral = function()
-      return neutral
-    end,
-  }
-end
-
---- What a user's fold and its `map` put into a kernel.
----@param dtype luacl.DType
----@param reducer luacl.Reducer
----@param parsed luacl.Parameters
----@param map? string
----@return luacl.Folding
-function custom.folding(dtype, reducer, parsed, map)
-  map = map or parsed.names[1] .. "[i]"
-  local declarations, names = {}, {}
-  for number, declaration in ipairs(parsed.declarations) do
-    names[number] = PREFIX .. parsed.names[number]
-    declarations[number] = declaration:sub(1, -#parsed.names[number] - 1) .. names[number]
-  end
-  return {
-    dtype = dtype,
-    parameters = declarations,
-    preamble = reducer.preamble
-      .. custom.snippet(dtype.computed, "luacl_map", custom.with_index(parsed), "map", map),
-    combine = function(a, b)
-      return ("luacl_combine(%s, %s)"):format(a, b)
-    end,
-    values = function(_, place)
-      return "", ("luacl_map(%s, %s, n)"):format(table.concat(names, ", "), place(1).at)
-    end,
-  }
-end
-
 ---@param options table<string, any>
 ---@return fun(...): any
-function custom.reduction(options)
-  local caller = "cl.reduction"
-  options = check.options(caller, options, REDUCTION_OPTIONS)
-  local dtype = DType.of(caller, options.type or "float")
-  local reducer, parsed =
-    custom.fold(caller, dtype, "reduce", options), custom.parameters(caller, options.parameters)
-  local folding = custom.folding(dtype, reducer, parsed, options.map)
-  local find = builder(caller, "fold", function(stream, index)
-    Stream.check_supports(caller, stream, dtype)
-    return folds.source(
-      folding,
-      { index = index, lanes = 1, axes = 1, accesses = { "same", "unit" } },
-      false,
-      stream.target
-    )
-  end)
-  return custom.printable("Reduction", options.parameters, function(...)
-    local stream, size = custom.survey("reduction", parsed, ...)
+function functions.reduction(options)
+  local caller, launch = "cl.reduction", launcher "reduction"
+  local parameters, reducer, body =
+    read_options(caller, "reduce", check.options(caller, options, REDUCTION_OPTIONS))
+  local dtype, neutral = body.dtype, reducer.neutral(body.dtype)
+  local function kernel_for(size, stream)
+    local spec = { dtype = dtype, reducer = reducer, body = body, lanes = 1, axes = 1, across = false }
+    spec.index, spec.accesses = layout.index_type(size, {}), { "same", "unit" }
+    return build(caller, reduce_generator.generate, spec, stream).fold
+  end
+  kernel_for(1)
+  return callable("Reduction", parameters, function(...)
+    local arguments, stream, size = bind("reduction", parameters, PREFIX, ...)
     if size == 0 then
-      return dtype.type(reducer.neutral(dtype)).value
+      return dtype.type(neutral).value
     end
-    local chunk, batch = fold.share(size, 1, stream.target)
-    local units = math.ceil(size / chunk)
-    local partial = eval.allocate(stream, dtype, Shape.unchecked { units })
-    local sizes = pack(
-      partial.storage.buffer,
-      reducer.neutral(dtype),
-      units,
-      batch,
-      size,
-      chunk,
-      0,
-      0,
-      units,
-      1,
-      chunk,
-      1
-    )
-    launch(
-      "reduction",
-      stream,
-      find(stream, layout.index_type(size, {})),
-      fold.items(units, batch, stream.target),
-      pack(...),
-      sizes
-    )
-    return transfer.read_element(fold.rest(reducer, partial), 0)
+    local chunk, batch = reduce_generator.split(stream.target, size, 1, false)
+    local chunks = { count = math.ceil(size / chunk), 1, chunk }
+    local partial = eval.allocate(stream, dtype, Shape.unchecked { chunks.count })
+    arguments.out, arguments.neutral = partial.storage.buffer, neutral
+    arguments.n, arguments.chunk, arguments.batch = size, chunk, batch
+    -- The input has no memory: its offset is the `i` of the map.
+    strided.bind_rows(arguments, { partial, { offset = 0 } }, { chunks }, 1)
+    strided.bind_strides(arguments, reduce_generator.ALONG, { count = size, 0, 1 })
+    launch(stream, kernel_for(size, stream), arguments)
+    return transfer.read_element(reduce.rest(reducer, partial), 0)
   end)
 end
 
-return custom
+local SCAN_OPTIONS = {
+  parameters = "string",
+  map = "string",
+  scan = "string",
+  neutral = "any",
+  type = "any",
+  exclusive = "boolean",
+  preamble = "string",
+}
+
+---@param options table<string, any>
+---@return fun(...): luacl.Array
+function functions.scan(options)
+  local caller, launch = "cl.scan", launcher "scan"
+  options = check.options(caller, options, SCAN_OPTIONS)
+  local exclusive, parameters, reducer, body = options.exclusive, read_options(caller, "scan", options)
+  local function spec_for(size, stream)
+    local spec = {
+      dtype = body.dtype,
+      reducer = reducer,
+      body = body,
+      index = layout.index_type(size, {}),
+      lanes = 1,
+      exclusive = exclusive,
+    }
+    build(caller, scan_generator.generate, spec, stream)
+    return spec
+  end
+  spec_for(1)
+  return callable("Scan", parameters, function(...)
+    local arguments, stream, size = bind("scan", parameters, PREFIX, ...)
+    local result = eval.allocate(stream, body.dtype, Shape.unchecked { size })
+    if size > 0 then
+      arguments.rows, arguments.n, arguments.m = 1, size, 1
+      scan.launch_passes(spec_for(size, stream), arguments, result, launch)
+    end
+    return handle.wrap(result)
+  end)
+end
+
+return functions

@@ -1,17 +1,17 @@
 --- The distinct elements of an Array, or its distinct slices along an axis.
 
-local compact = require "luacl.ops.index.compact"
 local DType = require "luacl.graph.dtype"
-local gather = require "luacl.ops.index.gather"
 local Node = require "luacl.graph.node"
-local handle = require "luacl.engine.handle"
-local primitives = require "luacl.graph.primitives"
-local lazy = require "luacl.engine.lazy"
-local reduce = require "luacl.ops.reduce"
-local eval = require "luacl.engine.eval"
 local Shape = require "luacl.graph.shape"
-local sort = require "luacl.ops.sort"
 local View = require "luacl.engine.view"
+local compact = require "luacl.ops.index.compact"
+local eval = require "luacl.engine.eval"
+local gather = require "luacl.ops.index.gather"
+local handle = require "luacl.engine.handle"
+local lazy = require "luacl.engine.lazy"
+local primitives = require "luacl.graph.primitives"
+local reduce = require "luacl.ops.reduce"
+local sort = require "luacl.ops.sort"
 
 local WHAT, BOOL = "array:unique", DType.named.bool
 

@@ -1,9 +1,9 @@
 --- The method `tune` of Kernels.
 
-local printable = require "luacl.base.printable"
 local candidates = require "luacl.tune.candidates"
 local check = require "luacl.base.check"
 local core = require "luacl.core"
+local printable = require "luacl.base.printable"
 local race = require "luacl.tune.search"
 
 local internal = core.internal

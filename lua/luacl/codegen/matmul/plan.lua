@@ -76,7 +76,7 @@ local function dots(job, target, size, local_memory)
     height = floor(height / 2)
   end
   local blocks = ceil(a.lines / height) * ceil(b.lines / width)
-  local chunk = chunk_for(job, blocks * team, target.units * shapes.items, SHORTEST_RUN * team)
+  local chunk = chunk_for(job, blocks * team, target.compute_units * shapes.items, SHORTEST_RUN * team)
   return {
     form = {
       body = "dots",
@@ -87,7 +87,8 @@ local function dots(job, target, size, local_memory)
       height = height,
       width = width,
     },
-    height = gpu and height or height * ceil(min(target.span / job.depth, a.lines / target.units) / height),
+    height = gpu and height
+      or height * ceil(min(target.span / job.depth, a.lines / target.compute_units) / height),
     width = width,
     chunk = round_up(min(chunk, LONGEST_RUN * team * (gpu and 1 or lanes)), lanes),
     repacks = repacks,
@@ -116,7 +117,7 @@ local function columns(job, target, size, local_memory)
     return dots(job, target, size, local_memory)
   end
   local blocks = ceil(a.lines / form.height) * ceil(job.b.lines / width)
-  local chunk = chunk_for(job, blocks, target.units * shapes.items, SHORTEST_RUN)
+  local chunk = chunk_for(job, blocks, target.compute_units * shapes.items, SHORTEST_RUN)
   return { form = form, height = form.height, width = width, chunk = min(chunk, LONGEST_RUN) }
 end
 
@@ -156,10 +157,10 @@ local function tiled(job, target, size, local_memory)
       and 2 * tile.depth * (tile.height + tile.width + 8) * size <= local_memory
     if fits then
       local blocks = ceil(job.a.lines / tile.height) * ceil(job.b.lines / tile.width)
-      local chunk = chunk_for(job, blocks, target.units * tile.resident, 4 * SHORTEST_RUN)
+      local chunk = chunk_for(job, blocks, target.compute_units * tile.resident, 4 * SHORTEST_RUN)
       chunk = round_up(chunk, tile.depth)
       local parts = ceil(job.depth / chunk)
-      local turns = max(ceil(blocks * parts * job.matrices / target.units), tile.resident / 2)
+      local turns = max(ceil(blocks * parts * job.matrices / target.compute_units), tile.resident / 2)
       local cost = turns * tile.height * tile.width * (chunk + (parts > 1 and 128 or 32)) / tile.speed
       if cost < least then
         best, best_chunk, least = tile, chunk, cost
@@ -191,7 +192,7 @@ local function blocked(job, target, size, local_memory)
   local depth = min(shapes.depth, floor(room / size / 128))
   local tallest = floor((room / size / depth - 2 * lanes) / shapes.rows) * shapes.rows
   local down, across = ceil(rows / tallest), ceil(count / shapes.width)
-  while down * across * job.matrices < 4 * target.units and max(rows / down, count / across) > 128 do
+  while down * across * job.matrices < 4 * target.compute_units and max(rows / down, count / across) > 128 do
     if rows / down > count / across then
       down = down + 1
     else
@@ -204,7 +205,7 @@ local function blocked(job, target, size, local_memory)
     form = form,
     height = round_up(rows / down, shapes.rows),
     width = round_up(count / across, 2 * lanes),
-    chunk = min(chunk_for(job, down * across, 2 * target.units, 4 * depth), LONGEST_RUN * depth),
+    chunk = min(chunk_for(job, down * across, 2 * target.compute_units, 4 * depth), LONGEST_RUN * depth),
   }
 end
 

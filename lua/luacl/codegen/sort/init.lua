@@ -120,7 +120,7 @@ end
 function source.render(plan, part)
   local dtype = plan.dtype
   local infinity = INFINITY[dtype.name]
-  return template(PREAMBLE .. import("luacl.ops.sort." .. plan.kind)[part], {
+  return template(PREAMBLE .. import("luacl.codegen.sort." .. plan.kind)[part], {
     indexed = plan.indexed and 1 or 0,
     tile = plan.tile,
     short = plan.short,

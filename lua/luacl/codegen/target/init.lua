@@ -1,23 +1,40 @@
---- The shapes of generated kernels, for CPUs and for GPUs.
+--- What suits a device: the sizes of generated kernels, and how their loops map to work-items. The files
+--- beside this one have the values for CPUs and for GPUs, and this one fits them to a device's limits.
+---
+--- Work is cut into units. A CPU's work-item loops over a `batch` of them. On a GPU, `batch` work-items share
+--- one.
 
 local internal = require("luacl.core").internal
 
+--- Gives the elements in a chunk of an axis, and the `batch` for such chunks. A GPU's work-item takes up to
+--- `most` elements of its chunk, and shares it once there are more than `least` for each.
+---@alias luacl.Split fun(self, length: integer, lanes: integer, least: integer, most: integer): integer...
+
 ---@class luacl.Target
----@field kind "cpu"|"gpu"
+---@field kind "cpu"|"gpu" which picks a kernel's template. Only generators read it.
+---@field options string for the compiler
+---@field aligns boolean whether vectors are worth aligning
+---@field pins boolean whether pinned host memory is quicker to read into
+---@field each_unit string a template that runs `$body` for each `unit` that falls to a work-item
+---@field batch fun(self: luacl.Target, length: integer): integer units of that length for a work-item
+---@field split luacl.Split
+---@field items fun(self: luacl.Target, units: integer, batch: integer): integer, integer in all, and a unit's
+---@field local_memory integer
+---@field has_long_atomics boolean
 ---@field ptx boolean whether kernels may hold NVIDIA's inline PTX
 ---@field compute_capability integer an NVIDIA GPU's, as 90 for 9.0; otherwise 0
----@field units integer compute units
+---@field compute_units integer
 ---@field vector_bytes integer how much of the widest operand one step takes
 ---@field max_lanes integer
 ---@field group integer work-items in a group of an elementwise kernel
 ---@field span integer elements that one work-item takes; 0 for one vector
----@field unread_turns? integer vectors per work-item if no memory is read, as starting one then costs most
+---@field turns? integer vectors per work-item if no memory is read, as starting one then costs most
 ---@field tile integer the side of a transposed tile
 ---@field tile_rows integer how many of a tile's rows a group moves at once
----@field fold_block integer how many vectors a reduction adds up in a row
----@field fold_streams integer how many parts of a chunk a reduction reads side by side
+---@field reduce_block integer how many vectors a reduction adds up in a row
+---@field reduce_streams integer how many parts of a chunk a reduction reads side by side
 ---@field streamed_bytes number a result this large is stored past the caches, which saves reading it first
----@field fold_run integer how many rows a reduction goes down in one pass
+---@field reduce_rows integer how many rows a reduction goes down in one pass
 ---@field binning luacl.BinningTuning
 ---@field sort luacl.SortTuning
 ---@field scan_bytes integer how much of a scan a work-item takes in a row, at most 128
@@ -39,86 +56,7 @@ local internal = require("luacl.core").internal
 ---@field width? integer CPU: the most columns that a work-item takes
 ---@field rows? integer CPU: the rows of sums in registers
 
---- A GPU wants many small work-items, next to one another in memory. A CPU wants a few long loops of
---- explicit vectors, in groups of one, since PoCL compiles a kernel anew for each size of group.
-local SHAPES = {
-  gpu = {
-    vector_bytes = 16,
-    max_lanes = 8,
-    group = 256,
-    span = 0,
-    unread_turns = 8,
-    tile = 64,
-    tile_rows = 8,
-    fold_block = 16,
-    fold_run = 64,
-    matmul = {
-      vector_bytes = 16,
-      thin = 4,
-      small = 8,
-      widths = { 1, 4, 8 },
-      sums = 16,
-      items = 1024,
-      tiles = {
-        {
-          height = 128,
-          width = 128,
-          depth = 8,
-          rows = 16,
-          columns = 8,
-          resident = 2,
-          speed = 1,
-          refetches = true,
-        },
-        { height = 64, width = 64, depth = 8, rows = 8, columns = 4, resident = 4, speed = 0.83 },
-        { height = 128, width = 16, depth = 8, rows = 4, columns = 4, resident = 6, speed = 0.43 },
-        { height = 16, width = 128, depth = 8, rows = 4, columns = 4, resident = 6, speed = 0.43 },
-        { height = 32, width = 32, depth = 16, rows = 4, columns = 4, resident = 8, speed = 0.65 },
-        -- For elements of 8 bytes where registers are few.
-        { height = 32, width = 32, depth = 8, rows = 4, columns = 4, resident = 8, speed = 0.5, lean = true },
-      },
-    },
-    binning = { search_span = 4, search_ways = 4, tally_bytes = 16384, chunk = 4096, groups_per_unit = 8 },
-    sort = { short = 2048, batch = 2048, tile = 6144, most_tiles = 4, groups_per_unit = 8 },
-    scan_bytes = 64,
-    fold_streams = 1,
-    streamed_bytes = math.huge,
-  },
-  cpu = {
-    vector_bytes = 64,
-    max_lanes = 16,
-    group = 1,
-    span = 8192,
-    tile = 32,
-    tile_rows = 1,
-    fold_block = 32,
-    fold_run = 32,
-    matmul = {
-      vector_bytes = 32,
-      thin = 8,
-      small = 8,
-      widths = { 1, 4 },
-      sums = 12,
-      items = 4,
-      sweep_bytes = 16384,
-      block_bytes = 229376,
-      depth = 256,
-      width = 512,
-      rows = 6,
-    },
-    binning = {
-      search_span = 2048,
-      search_ways = 8,
-      tally_bytes = 262144,
-      chunk = 32768,
-      groups_per_unit = 4,
-    },
-    sort = { short = 160, batch = 8192, tile = 8192, most_tiles = 2 ^ 17, groups_per_unit = 4 },
-    scan_bytes = 64,
-    fold_streams = 4,
-    streamed_bytes = 2 ^ 24,
-  },
-}
+local KINDS = { cpu = require "luacl.codegen.target.cpu", gpu = require "luacl.codegen.target.gpu" }
 
 --- The local memory that a kernel may take for each work-item without a check of its own. A scan takes most.
 local LOCAL_BYTES_PER_ITEM = 96
@@ -153,17 +91,22 @@ end
 ---@return luacl.Target
 return function(device)
   local forced = os.getenv "LUACL_TUNING"
-  local kind = SHAPES[forced] and forced or device.type == "cpu" and "cpu" or "gpu"
   ---@type table<string, any>
-  local target = { kind = kind, units = device.max_compute_units }
-  for name, value in pairs(SHAPES[kind]) do
+  local target = {
+    compute_units = device.max_compute_units,
+    local_memory = device.local_mem_size,
+    has_long_atomics = device:has "cl_khr_int64_base_atomics",
+  }
+  for name, value in pairs(KINDS[forced] or device.type == "cpu" and KINDS.cpu or KINDS.gpu) do
     target[name] = value
   end
+  local is_exact = table.concat(device.single_fp_config, " "):find "correctly_rounded_divide_sqrt"
+  target.options = (is_exact and "-w -cl-fp32-correctly-rounded-divide-sqrt" or "-w") .. target.defines
   target.compute_capability = device:has "cl_nv_device_attribute_query"
       and internal.traits(device).compute_capability
     or 0
   -- Other drivers run NVIDIA's GPUs too, but only NVIDIA's own compiler has these options.
-  target.ptx = kind == "gpu"
+  target.ptx = target.kind == "gpu"
     and target.compute_capability >= MAXWELL
     and device:has "cl_nv_compiler_options"
     and device.address_bits == 64

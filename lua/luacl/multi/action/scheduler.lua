@@ -1,11 +1,11 @@
 --- An action's devices and waiting tasks. Tasks wait on the host, and are placed as devices have room.
 
 local core = require "luacl.core"
-local timings = require "luacl.multi.timings"
 local jobs = require "luacl.multi.action.job"
 local member = require "luacl.multi.device"
 local outcome = require "luacl.multi.action.completion"
 local place = require "luacl.multi.action.placement"
+local timings = require "luacl.multi.timings"
 local worker = require "luacl.multi.action.worker"
 
 local internal = core.internal

@@ -1,8 +1,8 @@
 --- The parameters of an action's kernel, and the conversion of Lua values to them.
 
-local printable = require "luacl.base.printable"
 local check = require "luacl.base.check"
 local core = require "luacl.core"
+local printable = require "luacl.base.printable"
 
 local form = {}
 

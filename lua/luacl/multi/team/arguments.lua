@@ -1,7 +1,7 @@
 --- `cl.share`, and the checks that turn a team kernel's call into a Job.
 
-local printable = require "luacl.base.printable"
 local check = require "luacl.base.check"
+local printable = require "luacl.base.printable"
 
 local call = {}
 

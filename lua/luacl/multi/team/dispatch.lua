@@ -3,11 +3,11 @@
 local check = require "luacl.base.check"
 local core = require "luacl.core"
 local enlist = require "luacl.multi.team.eligible"
-local timings = require "luacl.multi.timings"
 local member = require "luacl.multi.device"
 local model = require "luacl.multi.cost_model"
 local piece = require "luacl.multi.team.chunk"
 local plan = require "luacl.multi.team.partition"
+local timings = require "luacl.multi.timings"
 
 local clock = core.clock
 

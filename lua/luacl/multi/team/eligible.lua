@@ -1,9 +1,9 @@
 --- Which of a team's devices take part in a call, and how large their pieces may be.
 
 local check = require "luacl.base.check"
-local timings = require "luacl.multi.timings"
 local model = require "luacl.multi.cost_model"
 local plan = require "luacl.multi.team.partition"
+local timings = require "luacl.multi.timings"
 
 --- The most that a piece's shares take together.
 local PIECE_BYTES = 256 * 1024 * 1024

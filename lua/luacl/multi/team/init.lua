@@ -3,9 +3,9 @@
 local call = require "luacl.multi.team.arguments"
 local check = require "luacl.base.check"
 local class = require "luacl.base.class"
-local timings = require "luacl.multi.timings"
 local member = require "luacl.multi.device"
 local run = require "luacl.multi.team.dispatch"
+local timings = require "luacl.multi.timings"
 local upload = require "luacl.multi.staged_upload"
 
 ---@param members luacl.Member[]

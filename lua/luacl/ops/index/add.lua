@@ -1,20 +1,19 @@
 --- Adds values into rows that indices pick.
 
+local DType = require "luacl.graph.dtype"
+local Shape = require "luacl.graph.shape"
+local View = require "luacl.engine.view"
 local assign = require "luacl.ops.assign"
 local binning = require "luacl.ops.binning"
 local check = require "luacl.base.check"
 local core = require "luacl.core"
-local DType = require "luacl.graph.dtype"
+local eval = require "luacl.engine.eval"
 local gather = require "luacl.ops.index.gather"
-local Stream = require "luacl.engine.stream"
-local transfer = require "luacl.engine.transfer"
 local handle = require "luacl.engine.handle"
 local lazy = require "luacl.engine.lazy"
 local reduce = require "luacl.ops.reduce"
-local eval = require "luacl.engine.eval"
-local Shape = require "luacl.graph.shape"
 local source = require "luacl.codegen.binning"
-local View = require "luacl.engine.view"
+local transfer = require "luacl.engine.transfer"
 
 local named, launch, ceil, floor, ONE =
   DType.named, core.internal.launch, math.ceil, math.floor, Shape.unchecked { 1 }
@@ -57,7 +56,8 @@ local function plan_owned(stream, plan, size, width, count)
   local least = stream.target.binning.chunk
   local chunk = ceil(math.max(least, 16 * size) / width)
   local parts = ceil(count / chunk)
-  local owners = math.min(ceil(stream.target.units / parts), ceil(count * width / least), floor(size / width))
+  local owners =
+    math.min(ceil(stream.target.compute_units / parts), ceil(count * width / least), floor(size / width))
   plan.parts, plan.items, plan.group, plan.sizes = parts, parts * owners, 1, { chunk, owners }
 end
 
@@ -137,7 +137,7 @@ local function index_add(array, indices, values)
   DType.check_scalar(caller, type(given) == "table" and given.dtype or base.dtype)
   local dtype = type(given) == "table" and DType.promote(base.dtype, given.dtype)
     or DType.with_value(base.dtype, given --[[@as number]])
-  Stream.check_supports(caller, stream, dtype)
+  stream:check_supports(caller, dtype)
   local shape = Shape.copy(places.shape)
   for axis = 2, #base.shape do
     shape[#shape + 1] = base.shape[axis]

@@ -3,14 +3,15 @@
 local DType = require "luacl.graph.dtype"
 local Stream = require "luacl.engine.stream"
 local internal = require("luacl.core").internal
-local transfer = require "luacl.engine.transfer"
 local Node = require "luacl.graph.node"
-local prefix = require "luacl.engine.scan"
-local render = require "luacl.codegen.render"
-local eval = require "luacl.engine.eval"
-local linearize = require "luacl.graph.linearize"
 local Shape = require "luacl.graph.shape"
+local eval = require "luacl.engine.eval"
+local reducers = require "luacl.graph.reducers"
+local render = require "luacl.codegen.render"
+local scan = require "luacl.engine.scan"
 local template = require "luacl.base.template"
+local transfer = require "luacl.engine.transfer"
+local trie = require "luacl.base.trie"
 
 local compact = {}
 
@@ -90,7 +91,8 @@ local function chunk_length(target)
   return target.kind == "cpu" and target.span or target.group * RUN
 end
 
---- The kernels `count` and `pick`, which keeps elements of the type `dtype`, or without one their places. Pure.
+--- The kernels `count` and `pick`, which keeps elements of the type `dtype`, or without one their places.
+--- Pure.
 ---@param dtype? luacl.DType
 ---@param target luacl.Target
 ---@return string
@@ -133,13 +135,13 @@ function compact.run(mask, source)
     return eval.allocate(stream, dtype, Shape.unchecked { 0 })
   end
   local mover = source and compact.mover(dtype)
-  local form = linearize.follow(linearize.follow(stream.forms, compact), mover and mover.stored or "places")
-  form.kernels = form.kernels or Stream.build(stream, compact.source(mover, stream.target))
+  local form = trie.follow(trie.follow(stream.cache.specs, compact), mover and mover.stored or "places")
+  form.kernels = form.kernels or Stream.build(stream, compact.source(mover, stream.target), "compact")
   local flags, group = eval.packed(mask, true).storage.buffer, stream.target.group
   local units = math.ceil(size / chunk_length(stream.target))
   local counts = eval.allocate(stream, LONG, Shape.unchecked { units })
   internal.launch(stream.queue, form.kernels.count, units * group, group, flags, size, counts.storage.buffer)
-  local ends = units > 1 and prefix.run(stream, prefix.SUM, Node.leaf(counts), counts.shape, 1) or counts
+  local ends = units > 1 and scan.run(stream, reducers.sum, Node.leaf(counts), counts.shape, 1) or counts
   local result = eval.allocate(stream, dtype, Shape.unchecked { transfer.read_element(ends, units - 1) })
   local function pick(...)
     local bounds, out = ends.storage.buffer, result.storage.buffer

@@ -1,18 +1,18 @@
 --- Reads and writes the rows of an Array that a list of indices picks.
 
+local DType = require "luacl.graph.dtype"
+local Shape = require "luacl.graph.shape"
+local Storage = require "luacl.engine.storage"
+local Stream = require "luacl.engine.stream"
+local View = require "luacl.engine.view"
 local check = require "luacl.base.check"
 local compact = require "luacl.ops.index.compact"
 local core = require "luacl.core"
-local DType = require "luacl.graph.dtype"
+local eval = require "luacl.engine.eval"
 local gathers = require "luacl.codegen.gather"
-local Stream = require "luacl.engine.stream"
 local layout = require "luacl.graph.layout"
 local transfer = require "luacl.engine.transfer"
-local eval = require "luacl.engine.eval"
-local linearize = require "luacl.graph.linearize"
-local Shape = require "luacl.graph.shape"
-local Storage = require "luacl.engine.storage"
-local View = require "luacl.engine.view"
+local trie = require "luacl.base.trie"
 local write = require "luacl.engine.write"
 
 --- Rows of an Array, picked by indices that count through its `leading` axes.
@@ -25,17 +25,17 @@ local write = require "luacl.engine.write"
 
 local gather = {}
 
-local ceil, follow, launch = math.ceil, linearize.follow, core.internal.launch
+local ceil, follow, launch = math.ceil, trie.follow, core.internal.launch
 local UINT, UINT_MAX = DType.named.uint, 4294967295
 
 ---@param stream luacl.Stream
 ---@param indices luacl.DType
 ---@return { kernels: table<string, any>, span: integer }
 local function find_checks(stream, indices)
-  local form = follow(follow(stream.forms, gathers), indices)
+  local form = follow(follow(stream.cache.specs, gathers), indices)
   if not form.kernels then
     local source, span = gathers.checks(indices, stream.target)
-    form.kernels, form.span = Stream.build(stream, source), span
+    form.kernels, form.span = Stream.build(stream, source, "gather"), span
   end
   return form
 end
@@ -126,12 +126,12 @@ local function send(name, selection, list, in_order)
   local stream, mover, index = array.stream, compact.mover(array.dtype), layout.index_type(units, { array })
   local leading, length = axes_of(array, 1, selection.leading)
   local trailing, width = axes_of(array, selection.leading + 1, #array.shape)
-  local form = follow(follow(follow(stream.forms, gather), mover.stored), indices.dtype)
+  local form = follow(follow(follow(stream.cache.specs, gather), mover.stored), indices.dtype)
   form = follow(follow(follow(form, index), #leading), #trailing)
   if not form.kernels then
     local how =
       { dtype = mover, indices = indices.dtype, index = index, leading = #leading, trailing = #trailing }
-    form.kernels = Stream.build(stream, gathers.moves(how, stream.target))
+    form.kernels = Stream.build(stream, gathers.moves(how, stream.target), "gather")
   end
   local span = stream.target.kind == "gpu" and 1 or in_order and units or stream.target.span
   for _, value in ipairs {

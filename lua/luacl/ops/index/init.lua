@@ -1,18 +1,18 @@
 --- Selection and assignment by mask and by index Array, and `nonzero`.
 
+local DType = require "luacl.graph.dtype"
+local Node = require "luacl.graph.node"
+local Shape = require "luacl.graph.shape"
+local View = require "luacl.engine.view"
 local assign = require "luacl.ops.assign"
 local check = require "luacl.base.check"
 local compact = require "luacl.ops.index.compact"
-local DType = require "luacl.graph.dtype"
-local gather = require "luacl.ops.index.gather"
-local transfer = require "luacl.engine.transfer"
-local Node = require "luacl.graph.node"
-local handle = require "luacl.engine.handle"
-local primitives = require "luacl.graph.primitives"
-local lazy = require "luacl.engine.lazy"
 local eval = require "luacl.engine.eval"
-local Shape = require "luacl.graph.shape"
-local View = require "luacl.engine.view"
+local gather = require "luacl.ops.index.gather"
+local handle = require "luacl.engine.handle"
+local lazy = require "luacl.engine.lazy"
+local primitives = require "luacl.graph.primitives"
+local transfer = require "luacl.engine.transfer"
 local write = require "luacl.engine.write"
 
 local selecting = {}

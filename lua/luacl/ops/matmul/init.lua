@@ -1,18 +1,17 @@
 --- The matrix product, with NumPy's rules for shapes and types.
 
-local check = require "luacl.base.check"
 local DType = require "luacl.graph.dtype"
-local Stream = require "luacl.engine.stream"
-local transfer = require "luacl.engine.transfer"
 local Node = require "luacl.graph.node"
-local handle = require "luacl.engine.handle"
-local product = require "luacl.ops.matmul.launch"
-local lazy = require "luacl.engine.lazy"
-local reduce = require "luacl.ops.reduce"
-local eval = require "luacl.engine.eval"
 local Shape = require "luacl.graph.shape"
 local Storage = require "luacl.engine.storage"
 local View = require "luacl.engine.view"
+local check = require "luacl.base.check"
+local eval = require "luacl.engine.eval"
+local handle = require "luacl.engine.handle"
+local lazy = require "luacl.engine.lazy"
+local product = require "luacl.ops.matmul.launch"
+local reduce = require "luacl.ops.reduce"
+local transfer = require "luacl.engine.transfer"
 
 local WHAT = "array:matmul"
 
@@ -98,7 +97,7 @@ function functions.matmul(left, right)
   local a, b = handle.scalars(WHAT, left), handle.scalars(WHAT, right)
   local shape, batch = result_shape(a.shape, b.shape)
   local dtype = DType.promote(a.dtype, b.dtype)
-  Stream.check_supports(WHAT, a.stream, dtype)
+  a.stream:check_supports(WHAT, dtype)
   b = transfer.near(WHAT, b, a.stream)
   if #a.shape > 1 or #b.shape > 1 then
     return handle.wrap(multiply(a, b, dtype, shape, batch))

@@ -1,23 +1,15 @@
 --- Enqueues the kernels of one product.
 
-local fold = require "luacl.engine.reduce"
 local Stream = require "luacl.engine.stream"
+local reduce = require "luacl.engine.reduce"
+local reducers = require "luacl.graph.reducers"
 local internal = require("luacl.core").internal
 local Node = require "luacl.graph.node"
-local primitives = require "luacl.graph.primitives"
+local Shape = require "luacl.graph.shape"
+local eval = require "luacl.engine.eval"
 local plan = require "luacl.codegen.matmul.plan"
 local problem = require "luacl.codegen.matmul.dimensions"
-local eval = require "luacl.engine.eval"
-local Shape = require "luacl.graph.shape"
 local source = require "luacl.codegen.matmul"
-
----@type luacl.Reducer
-local SUM = {
-  op = primitives.add,
-  neutral = function()
-    return 0
-  end,
-}
 
 ---@param stream luacl.Stream
 ---@param dtype luacl.DType
@@ -25,10 +17,10 @@ local SUM = {
 ---@return any kernel
 local function find(stream, dtype, form)
   local key = source.key(dtype, form)
-  local kernel = stream.forms[key]
+  local kernel = stream.cache.specs[key]
   if not kernel then
-    kernel = Stream.build(stream, source.render(dtype, form)).matmul
-    stream.forms[key] = kernel
+    kernel = Stream.build(stream, source.render(dtype, form), "matmul").matmul
+    stream.cache.specs[key] = kernel
   end
   return kernel
 end
@@ -76,7 +68,7 @@ end
 return function(left, right, shape, batch)
   local stream, dtype = left.stream, left.dtype
   local job = problem.of(left, right, batch)
-  local how = plan(job, stream.target, dtype.size, stream.local_memory)
+  local how = plan(job, stream.target, dtype.size, stream.target.local_memory)
   local form, parts, a, b = how.form, math.ceil(job.depth / how.chunk), job.a, job.b
   local kernel = find(stream, dtype, form)
   local result = eval.allocate(stream, dtype, parts > 1 and Shape.unchecked { parts, shape.size } or shape)
@@ -95,5 +87,5 @@ return function(left, right, shape, batch)
   if how.repacks then
     b.storage.buffer:release()
   end
-  return parts > 1 and fold.rest(SUM, result, 1) or result
+  return parts > 1 and reduce.rest(reducers.sum, result, 1) or result
 end

@@ -1,12 +1,12 @@
 --- Stable sorting along an axis.
 
-local check = require "luacl.base.check"
 local Node = require "luacl.graph.node"
-local handle = require "luacl.engine.handle"
-local rows = require "luacl.ops.sort.rows"
-local eval = require "luacl.engine.eval"
 local Shape = require "luacl.graph.shape"
 local View = require "luacl.engine.view"
+local check = require "luacl.base.check"
+local eval = require "luacl.engine.eval"
+local handle = require "luacl.engine.handle"
+local rows = require "luacl.ops.sort.rows"
 
 local OPTIONS = { descending = "boolean" }
 

@@ -4,13 +4,13 @@ local DType = require "luacl.graph.dtype"
 local Stream = require "luacl.engine.stream"
 local internal = require("luacl.core").internal
 local eval = require "luacl.engine.eval"
-local linearize = require "luacl.graph.linearize"
 local source = require "luacl.codegen.sort"
+local trie = require "luacl.base.trie"
 
 local rows = {}
 
 local ceil, floor, min = math.ceil, math.floor, math.min
-local follow, launch, lease = linearize.follow, internal.launch, internal.lease
+local follow, launch, lease = trie.follow, internal.launch, internal.lease
 
 local DIGITS = 256
 --- Longer rows need 64-bit places. The margin keeps a place plus a chunk from wrapping around.
@@ -32,8 +32,8 @@ local LONGEST_NARROW = 2 ^ 31
 ---@param wide boolean
 ---@return luacl.SortPlan
 local function find_plan(stream, dtype, indexed, wide)
-  local form = follow(follow(follow(follow(stream.forms, rows), dtype), indexed), wide)
-  form.plan = form.plan or source.plan(dtype, indexed, wide, stream.target, stream.local_memory)
+  local form = follow(follow(follow(follow(stream.cache.specs, rows), dtype), indexed), wide)
+  form.plan = form.plan or source.plan(dtype, indexed, wide, stream.target, stream.target.local_memory)
   return form.plan
 end
 
@@ -42,7 +42,7 @@ end
 ---@return table<string, any>
 local function find_kernels(job, part)
   local plan = job.plan
-  plan.kernels[part] = plan.kernels[part] or Stream.build(job.input.stream, source.render(plan, part))
+  plan.kernels[part] = plan.kernels[part] or Stream.build(job.input.stream, source.render(plan, part), "sort")
   return plan.kernels[part]
 end
 
@@ -85,7 +85,7 @@ end
 ---@return integer
 local function choose_chunk(job)
   local plan, target = job.plan, job.input.stream.target
-  local wanted = ceil(job.length / ceil(target.units * target.sort.groups_per_unit / job.rows))
+  local wanted = ceil(job.length / ceil(target.compute_units * target.sort.groups_per_unit / job.rows))
   return min(ceil(wanted / plan.tile), plan.most_tiles) * plan.tile
 end
 

@@ -1,0 +1,105 @@
+--- The description of generated kernels: their source, the names of their parameters, and their geometry.
+--- Pure.
+---
+--- A generator is a function of a spec and a target that gives a description. `stream:kernels` calls it once
+--- for each spec, and `stream:launch` binds the arguments by name. So a parameter list is written only in the
+--- source.
+
+local render = require "luacl.codegen.render"
+local template = require "luacl.base.template"
+
+--- A spec's fields are scalars, lists of scalars, or objects that last, such as a dtype or an expression.
+---@alias luacl.Generator fun(spec: any, target: luacl.Target): luacl.Description
+
+--- The values of a launch, by the parameters' names. It may have more, for the geometry to read.
+---@alias luacl.Arguments table<string, any>
+
+--- Gives the count of work-items, and sets the arguments that only share the work out among them.
+---@alias luacl.Geometry fun(arguments: luacl.Arguments): integer
+
+---@class luacl.Description
+---@field source string
+---@field kernels table<string, luacl.Kernel> by their names in the source
+---@field name? string what profiles call the work
+---@field expression? luacl.Expression what it is done to, for profiles
+
+---@class luacl.Kernel
+---@field group integer work-items in a group
+---@field geometry luacl.Geometry
+---@field parameters? string[] their names, which `Kernel.describe` reads from the source
+---@field handle? any the core's Kernel, once it is built
+---@field bind? fun(arguments: luacl.Arguments): ... gives the arguments in order, once it is built
+
+local Kernel = {}
+
+---@param source string
+---@param name string
+---@return string[]
+local function parameter_names(source, name)
+  local names = {}
+  -- The last match, since a user's preamble may have anything in it.
+  for declaration in (source:match("^.*void " .. name .. "(%b())"):sub(2, -2) .. ","):gmatch "(.-)," do
+    names[#names + 1] = declaration:match "([%w_]+)%s*$"
+  end
+  return names
+end
+
+--- Completes a description with its kernels' parameters.
+---@param description luacl.Description
+---@return luacl.Description
+function Kernel.describe(description)
+  for name, kernel in pairs(description.kernels) do
+    kernel.parameters = parameter_names(description.source, name)
+  end
+  return description
+end
+
+--- A table that makes each value when it is first asked for.
+---@generic T
+---@param make fun(number: integer): T
+---@return T[]
+local function memo(make)
+  return setmetatable({}, {
+    __index = function(made, number)
+      made[number] = make(number)
+      return made[number]
+    end,
+  })
+end
+
+--- The names `prefix1`, `prefix2` and so on, which a launch then need not put together.
+---@param prefix string
+---@return string[]
+function Kernel.numbered(prefix)
+  return memo(function(number)
+    return prefix .. number
+  end)
+end
+
+--- As `numbered`, for the names `prefix1_1`, `prefix1_2` and so on.
+---@param prefix string
+---@return string[][]
+function Kernel.numbered_twice(prefix)
+  return memo(function(number)
+    return Kernel.numbered(prefix .. number .. "_")
+  end)
+end
+
+local DEFINITION = [[
+kernel __attribute__((reqd_work_group_size($group, 1, 1)))
+void $name($parameters) {
+$body
+}]]
+
+--- The source of one kernel.
+---@param name string
+---@param group integer
+---@param parameters string[] their declarations
+---@param body string
+---@return string
+function Kernel.define(name, group, parameters, body)
+  local holes = { group = group, name = name, parameters = table.concat(parameters, ", "), body = body }
+  return render.indent(template(DEFINITION, holes))
+end
+
+return Kernel

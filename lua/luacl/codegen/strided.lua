@@ -1,0 +1,129 @@
+--- How a kernel finds the elements of strided operands: the source, and the arguments that it takes. Pure.
+---
+--- Operand 1 is the output, and operand `n + 1` is leaf `n` of the expression.
+
+local Kernel = require "luacl.codegen.kernel"
+local template = require "luacl.base.template"
+
+local strided = {}
+
+local INPUT, CONSTANT = Kernel.numbered "in", Kernel.numbered "k"
+local OFFSET, COUNT, STRIDE =
+  Kernel.numbered "offset", Kernel.numbered "count", Kernel.numbered_twice "stride"
+
+--- The arguments for `render.parameters` of an expression, and its output.
+---@param linear luacl.Linearized
+---@param out any
+---@return luacl.Arguments
+function strided.arguments(linear, out)
+  local leaves, constants = linear.leaves, linear.constants
+  -- Most kernels take these, and a table that has room for them need not grow.
+  local arguments = { out = out, units = 0, n = 0, in1 = false, in2 = false, k1 = false }
+  for leaf = 1, linear.leaf_count do
+    local storage = leaves[leaf].storage
+    arguments[INPUT[leaf]] = storage and storage.buffer
+  end
+  for constant = 1, linear.constant_count do
+    arguments[CONSTANT[constant]] = constants[constant]
+  end
+  return arguments
+end
+
+--- The declarations of the `inputs`, the output, any `others`, and then the `sizes`.
+---@param inputs string[]
+---@param dtype luacl.DType the output's
+---@param index string the type of the sizes
+---@param sizes string[] their names
+---@param others? string
+---@return string[]
+function strided.parameters(inputs, dtype, index, sizes, others)
+  local parameters = {}
+  for number, input in ipairs(inputs) do
+    parameters[number] = input
+  end
+  parameters[#parameters + 1] = ("global %s *restrict out"):format(dtype.stored)
+  parameters[#parameters + 1] = others
+  for _, size in ipairs(sizes) do
+    parameters[#parameters + 1] = index .. " " .. size
+  end
+  return parameters
+end
+
+--- Statements that split `row` over the `outer` axes, and find each operand's offset there as `atN`.
+--- Adds the names of their parameters to `sizes`.
+---@param index string
+---@param operands integer
+---@param outer integer
+---@param sizes string[]
+---@return string
+function strided.locate_row(index, operands, outer, sizes)
+  local lines, sums = {}, {}
+  for operand = 1, operands do
+    sizes[#sizes + 1] = OFFSET[operand]
+    sums[operand] = OFFSET[operand]
+  end
+  for axis = 1, outer do
+    sizes[#sizes + 1] = COUNT[axis]
+    for operand = 1, operands do
+      sizes[#sizes + 1] = STRIDE[operand][axis]
+      sums[operand] = ("%s + x%d * %s"):format(sums[operand], axis, STRIDE[operand][axis])
+    end
+    local split = axis == 1 and "const $index x$axis = row;"
+      or "const $index x$axis = row % count$axis; row /= count$axis;"
+    table.insert(lines, 1, template(split, { index = index, axis = axis }))
+  end
+  for operand, sum in ipairs(sums) do
+    lines[#lines + 1] = ("const %s at%d = %s;"):format(index, operand, sum)
+  end
+  return table.concat(lines, "\n")
+end
+
+--- Sets the arguments of `locate_row` for the first `outer` axes, and `rows` to the count of rows in them.
+---@param arguments luacl.Arguments
+---@param operands { offset: integer }[]
+---@param axes luacl.Axis[]
+---@param outer integer
+function strided.bind_rows(arguments, operands, axes, outer)
+  local rows = 1
+  for operand = 1, #operands do
+    arguments[OFFSET[operand]] = operands[operand].offset
+  end
+  for number = 1, outer do
+    local axis = axes[number]
+    arguments[COUNT[number]] = axis.count
+    rows = rows * axis.count
+    for operand = 1, #operands do
+      arguments[STRIDE[operand][number]] = axis[operand]
+    end
+  end
+  arguments.rows = rows
+end
+
+--- Sets the arguments `names` to each operand's stride along an axis.
+---@param arguments luacl.Arguments
+---@param names string[]
+---@param axis luacl.Axis
+function strided.bind_strides(arguments, names, axis)
+  for operand = 1, #axis do
+    arguments[names[operand]] = axis[operand]
+  end
+end
+
+--- Where an operand's elements are at place `index` of the axis that vectors lie along.
+---@param operand integer
+---@param access luacl.Access
+---@param offset string its offset at the start of that axis
+---@param index? string without one, the place is that of `offset`
+---@param stride? string used if the access is "strided"
+---@return luacl.Place
+function strided.place(operand, access, offset, index, stride)
+  local place = { pointer = operand == 1 and "out" or INPUT[operand - 1], offset = offset, access = access }
+  if access == "strided" then
+    place.offset, place.stride = ("%s + %s * %s"):format(offset, index, stride), stride
+  elseif access ~= "same" and index then
+    place.offset = offset .. " + " .. index
+  end
+  return place
+end
+
+return strided

@@ -1,0 +1,65 @@
+--- What suits a CPU: a few long loops of explicit vectors. Groups have one work-item, since PoCL compiles a
+--- kernel anew for each size of group. luacl.Target describes the fields.
+
+local ceil, min = math.ceil, math.min
+
+---@type table<string, any>
+local cpu = {
+  kind = "cpu",
+  defines = "",
+  aligns = false,
+  pins = false,
+  vector_bytes = 64,
+  max_lanes = 16,
+  group = 1,
+  span = 8192,
+  tile = 32,
+  tile_rows = 1,
+  reduce_block = 32,
+  reduce_rows = 32,
+  matmul = {
+    vector_bytes = 32,
+    thin = 8,
+    small = 8,
+    widths = { 1, 4 },
+    sums = 12,
+    items = 4,
+    sweep_bytes = 16384,
+    block_bytes = 229376,
+    depth = 256,
+    width = 512,
+    rows = 6,
+  },
+  binning = {
+    search_span = 2048,
+    search_ways = 8,
+    tally_bytes = 262144,
+    chunk = 32768,
+    groups_per_unit = 4,
+  },
+  sort = { short = 160, batch = 8192, tile = 8192, most_tiles = 2 ^ 17, groups_per_unit = 4 },
+  scan_bytes = 64,
+  reduce_streams = 4,
+  streamed_bytes = 2 ^ 24,
+}
+
+cpu.each_unit = [[
+  const $index first = get_global_id(0) * batch, last = min(first + batch, units);
+  for ($index unit = first; unit < last; unit++) {
+    $body
+  }]]
+
+function cpu:batch(length)
+  return ceil(self.span / length)
+end
+
+function cpu:split(length, lanes)
+  local chunk = lanes * self.reduce_block * self.reduce_block
+  return chunk, self:batch(min(chunk, length))
+end
+
+function cpu.items(_, units, batch)
+  return ceil(units / batch), 1
+end
+
+return cpu

@@ -1,0 +1,73 @@
+--- What suits a GPU: many small work-items, next to one another in memory. luacl.Target describes the fields.
+
+---@type table<string, any>
+local gpu = {
+  kind = "gpu",
+  defines = " -DLUACL_GPU",
+  aligns = true,
+  pins = true,
+  vector_bytes = 16,
+  max_lanes = 8,
+  group = 256,
+  span = 0,
+  turns = 8,
+  tile = 64,
+  tile_rows = 8,
+  reduce_block = 16,
+  reduce_rows = 64,
+  matmul = {
+    vector_bytes = 16,
+    thin = 4,
+    small = 8,
+    widths = { 1, 4, 8 },
+    sums = 16,
+    items = 1024,
+    tiles = {
+      {
+        height = 128,
+        width = 128,
+        depth = 8,
+        rows = 16,
+        columns = 8,
+        resident = 2,
+        speed = 1,
+        refetches = true,
+      },
+      { height = 64, width = 64, depth = 8, rows = 8, columns = 4, resident = 4, speed = 0.83 },
+      { height = 128, width = 16, depth = 8, rows = 4, columns = 4, resident = 6, speed = 0.43 },
+      { height = 16, width = 128, depth = 8, rows = 4, columns = 4, resident = 6, speed = 0.43 },
+      { height = 32, width = 32, depth = 16, rows = 4, columns = 4, resident = 8, speed = 0.65 },
+      -- For elements of 8 bytes where registers are few.
+      { height = 32, width = 32, depth = 8, rows = 4, columns = 4, resident = 8, speed = 0.5, lean = true },
+    },
+  },
+  binning = { search_span = 4, search_ways = 4, tally_bytes = 16384, chunk = 4096, groups_per_unit = 8 },
+  sort = { short = 2048, batch = 2048, tile = 6144, most_tiles = 4, groups_per_unit = 8 },
+  scan_bytes = 64,
+  reduce_streams = 1,
+  streamed_bytes = math.huge,
+}
+
+gpu.each_unit = [[
+  const $index unit = get_global_id(0);
+  if (unit < units) {
+    $body
+  }]]
+
+function gpu.batch()
+  return 1
+end
+
+function gpu:split(length, _, least, most)
+  local width = 1
+  while width < self.group and width * least < length do
+    width = width * 2
+  end
+  return width * most, width
+end
+
+function gpu.items(_, units, batch)
+  return units * batch, batch
+end
+
+return gpu

@@ -1,0 +1,98 @@
+--- The generated kernels of one stream, each built once.
+
+local kernel_name = require "luacl.engine.kernel_name"
+local trie = require "luacl.base.trie"
+
+local follow, load, pairs, type = trie.follow, rawget(_G, "loadstring") or load, pairs, type
+
+---@class luacl.Cache
+---@field expressions luacl.Trie each kind of expression that has been met: see luacl.graph.linearize
+---@field specs luacl.Trie the kernels of each generator and spec
+---@field spec_count integer
+---@field programs table<string, table<string, any>> the core's Kernels, by source and name
+---@field program_count integer
+---@field binary table<luacl.Primitive, table<luacl.DType, luacl.Kernel>>[] see luacl.engine.binary_fast_path
+
+local Cache = {}
+
+--- How many programs have been built.
+Cache.builds = 0
+
+--- A script that keeps making new kinds of work starts afresh after this many programs or specs.
+local MAX_PROGRAMS, MAX_SPECS = 1024, 4096
+
+--- An empty cache, or one that keeps only the programs of an `earlier` one.
+---@param earlier? luacl.Cache
+---@return luacl.Cache
+function Cache.new(earlier)
+  return {
+    expressions = {},
+    specs = {},
+    spec_count = 0,
+    programs = earlier and earlier.programs or {},
+    program_count = earlier and earlier.program_count or 0,
+    binary = { {}, {} },
+  }
+end
+
+--- A function that gives the arguments for `parameters` in order. It is compiled, as every launch calls one.
+---@param parameters string[]
+---@return fun(arguments: luacl.Arguments): ...
+local function binder(parameters)
+  local fields = {}
+  for number, name in ipairs(parameters) do
+    fields[number] = ("arguments[%q]"):format(name)
+  end
+  return assert(load(("return function(arguments) return %s end"):format(table.concat(fields, ", "))))()
+end
+
+--- Readies the kernels of a description for launching.
+---@param stream luacl.Stream
+---@param description luacl.Description
+---@return table<string, luacl.Kernel>
+local function build(stream, description)
+  local cache, queue, source = stream.cache, stream.queue, description.source
+  local handles = cache.programs[source]
+  if not handles then
+    handles =
+      queue.context:program(source, { options = stream.target.options, devices = queue.device }):kernels()
+    kernel_name(handles, description)
+    cache.programs[source] = handles
+    cache.program_count, Cache.builds = cache.program_count + 1, Cache.builds + 1
+  end
+  for name, kernel in pairs(description.kernels) do
+    kernel.handle, kernel.bind = handles[name], binder(kernel.parameters)
+  end
+  return description.kernels
+end
+
+--- The kernels that `generator` describes for `spec`. Every field of the spec is part of the key.
+---@param stream luacl.Stream
+---@param generator luacl.Generator
+---@param spec table<string, any>
+---@return table<string, luacl.Kernel>
+function Cache.kernels(stream, generator, spec)
+  local cache = stream.cache
+  local node = follow(cache.specs, generator)
+  for name, value in pairs(spec) do
+    node = node[name] or follow(node, name)
+    if type(value) == "table" and value[1] ~= nil then
+      node = follow(node, #value)
+      for item = 1, #value do
+        node = follow(node, value[item])
+      end
+    else
+      node = node[value] or follow(node, value)
+    end
+  end
+  if not node[Cache] then
+    node[Cache] = build(stream, generator(spec, stream.target))
+    cache.spec_count = cache.spec_count + 1
+    if cache.program_count > MAX_PROGRAMS or cache.spec_count > MAX_SPECS then
+      stream.cache = Cache.new(cache.program_count <= MAX_PROGRAMS and cache or nil)
+    end
+  end
+  return node[Cache]
+end
+
+return Cache

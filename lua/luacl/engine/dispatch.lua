@@ -1,0 +1,98 @@
+--- The one way by which the commands of Array operations reach a device. These are methods of a stream.
+---
+--- The commands are durable: they run even if one ahead of them fails, as their operation has long returned.
+
+local check = require "luacl.base.check"
+local internal = require("luacl.core").internal
+
+local send = internal.launch
+
+---@class luacl.Dispatch
+---@field queue any a userdata of its own, so that Arrays outlive the script's `queue:release()`
+local Dispatch = {}
+
+---@param kernel luacl.Kernel
+---@param arguments luacl.Arguments
+function Dispatch:launch(kernel, arguments)
+  local items = kernel.geometry(arguments)
+  send(self.queue, kernel.handle, items, kernel.group, kernel.bind(arguments))
+end
+
+--- Launches a kernel around a user's snippet. It is a user's kernel in that it takes Arrays as arguments, and
+--- that a failure ahead cancels it.
+---@param kernel luacl.Kernel
+---@param arguments luacl.Arguments
+---@return boolean ok
+---@return any problem
+function Dispatch:try_launch_snippet(kernel, arguments)
+  local queue, range =
+    self.queue, { kernel.geometry(arguments), group = kernel.group, pad = true, event = false }
+  local ok, problem = pcall(queue.run, queue, kernel.handle, range, kernel.bind(arguments))
+  internal.forget_arguments(kernel.handle)
+  return ok, problem
+end
+
+--- Copies `count` elements. Offsets count elements too.
+---@param dtype luacl.DType
+---@param from luacl.Storage
+---@param from_offset integer
+---@param to luacl.Storage
+---@param to_offset integer
+---@param count integer
+function Dispatch:copy(dtype, from, from_offset, to, to_offset, count)
+  local bytes = dtype.size
+  internal.copy(self.queue, from.buffer, from_offset * bytes, to.buffer, to_offset * bytes, count * bytes)
+end
+
+--- Fills a packed view with a typed value.
+---@param view luacl.View|luacl.Node
+---@param value any
+function Dispatch:fill(view, value)
+  local bytes = view.dtype.size
+  internal.fill(self.queue, view.storage.buffer, value, view.offset * bytes, view.shape.size * bytes)
+end
+
+--- Calls a transfer of the core's, whose errors name no function, and names `caller` in them.
+---@param caller? string
+---@param transfer function
+---@param ... any
+---@return any
+local function call_as(caller, transfer, ...)
+  if caller then
+    return check.naming(caller, transfer, ...)
+  end
+  return transfer(...)
+end
+
+--- Fills new storage from a Host.
+---@param storage luacl.Storage
+---@param host any
+---@param caller? string for a user's Host, the function to name in errors. The copy is then waited for.
+function Dispatch:upload(storage, host, caller)
+  if caller then
+    call_as(caller, internal.write, self.queue, storage.buffer, host, { event = false })
+  else
+    internal.upload(self.queue, storage.buffer, host)
+  end
+end
+
+--- Fills a Host from the byte `offset` of some storage. With `async` it does not wait, and gives the Event.
+---@param storage luacl.Storage
+---@param offset integer
+---@param host any
+---@param async? boolean
+---@param caller? string the function to name in errors, for a user's Host
+---@return any
+function Dispatch:download(storage, offset, host, async, caller)
+  local options = { offset = offset, async = async, event = async or false }
+  return (call_as(caller, internal.read, self.queue, storage.buffer, host, options))
+end
+
+--- A buffer of at least `bytes` from the queue's pool, to which it returns when released or collected.
+---@param bytes integer
+---@return any
+function Dispatch:allocate(bytes)
+  return internal.lease(self.queue, bytes)
+end
+
+return Dispatch
