@@ -117,7 +117,7 @@ fn plans(source: &str, names: &[String], inactive: &[bool]) -> Vec<Probe> {
 /// `sampler_t` or `queue_t`, if `name` is a typedef of it in `source`.
 pub fn object_type(source: &str, name: &str) -> Option<&'static str> {
     let source = lex::clean(source);
-    let declarations = scan::scan(&Tokens::new(&source));
+    let declarations = scan::scan(&Tokens::new(&source, &[]));
     let next = |name: &&str| match &declarations.named.get(*name)?.first()?.base {
         Base::Named(next) => Some(next.as_str()),
         _ => None,
