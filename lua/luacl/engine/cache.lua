@@ -8,7 +8,6 @@ local follow, load, pairs, type = trie.follow, rawget(_G, "loadstring") or load,
 ---@class luacl.Cache
 ---@field expressions luacl.Trie each kind of expression that has been met: see luacl.graph.linearize
 ---@field specs luacl.Trie the kernels of each generator and spec
----@field spec_count integer
 ---@field programs table<string, table<string, any>> the core's Kernels, by source and name
 ---@field program_count integer
 ---@field binary table<luacl.Primitive, table<luacl.DType, luacl.Kernel>>[] see luacl.engine.binary_fast_path
@@ -18,8 +17,11 @@ local Cache = {}
 --- How many programs have been built.
 Cache.builds = 0
 
---- A script that keeps making new kinds of work starts afresh after this many programs or specs.
-local MAX_PROGRAMS, MAX_SPECS = 1024, 4096
+--- A script that keeps making new kinds of work starts afresh after this many programs.
+local MAX_PROGRAMS = 1024
+
+--- A script may make the same `cl.reduction` again and again, so the objects in specs are held weakly.
+local WEAK_KEYS = { __mode = "k" }
 
 --- An empty cache, or one that keeps only the programs of an `earlier` one.
 ---@param earlier? luacl.Cache
@@ -28,7 +30,6 @@ function Cache.new(earlier)
   return {
     expressions = {},
     specs = {},
-    spec_count = 0,
     programs = earlier and earlier.programs or {},
     program_count = earlier and earlier.program_count or 0,
     binary = { {}, {} },
@@ -75,7 +76,10 @@ function Cache.kernels(stream, generator, spec)
   local cache = stream.cache
   local node = follow(cache.specs, generator)
   for name, value in pairs(spec) do
-    node = node[name] or follow(node, name)
+    if not node[name] then
+      node[name] = setmetatable({}, WEAK_KEYS)
+    end
+    node = node[name]
     if type(value) == "table" and value[1] ~= nil then
       node = follow(node, #value)
       for item = 1, #value do
@@ -87,10 +91,7 @@ function Cache.kernels(stream, generator, spec)
   end
   if not node[Cache] then
     node[Cache] = build(stream, generator(spec, stream.target))
-    cache.spec_count = cache.spec_count + 1
-    if cache.program_count > MAX_PROGRAMS or cache.spec_count > MAX_SPECS then
-      stream.cache = Cache.new(cache.program_count <= MAX_PROGRAMS and cache or nil)
-    end
+    stream.cache = cache.program_count > MAX_PROGRAMS and Cache.new() or cache
   end
   return node[Cache]
 end
