@@ -5,7 +5,7 @@ CORES = $(LUAS:%=core-%)
 SPECS = $(LUAS:%=specs-%)
 OCLGRINDS = oclgrind-gpu oclgrind-cpu
 CLIPPIES = clippy-lua54 clippy-lua51
-LINTS = rustfmt luacheck stylua typecheck $(CLIPPIES)
+LINTS = rustfmt luacheck stylua layers typecheck $(CLIPPIES)
 
 .PHONY: test lint rust-tests install-specs fault-specs golden-specs collector-specs examples-lua5.5 $(CORES) $(SPECS) $(OCLGRINDS) $(LINTS)
 
@@ -77,6 +77,9 @@ luacheck:
 
 stylua:
 	scripts/stage lint $@ stylua --check $(LUA_SOURCES)
+
+layers:
+	scripts/stage lint $@ lua5.4 scripts/layers.lua $$(find lua -name '*.lua' -not -path '*/types/*')
 
 typecheck:
 	scripts/stage lint $@ scripts/typecheck

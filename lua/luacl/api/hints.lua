@@ -1,6 +1,6 @@
 --- What to tell someone who tries a name from NumPy, PyTorch, Torch7 or PyOpenCL. Errors load this module.
 
-local import = require "luacl.base.import"
+local api = require "luacl.api"
 local internal = require("luacl.core").internal
 
 local hints = {}
@@ -144,12 +144,27 @@ function hints.member(name, known)
   return internal.suggest(name, not is_among(LACKING, word) and known or nil)
 end
 
+--- The entry of the function that errors call `caller`.
+---@param caller string
+---@return luacl.api.Entry?
+local function entry_of(caller)
+  local owner, member = caller:match "^(%a+)[.:]([%w_]+)$"
+  for class in pairs(api.types) do
+    for _, entry in ipairs(class:lower() == owner and api.contents(class) or {}) do
+      if entry.name == member then
+        return entry
+      end
+    end
+  end
+  return nil
+end
+
 --- Whether the function `caller` has a parameter called `name`.
 ---@param caller string
 ---@param name any
 ---@return boolean
 local function has_parameter(caller, name)
-  local entry = import("luacl.help.find").named(caller)[1]
+  local entry = entry_of(caller)
   for _, form in ipairs(entry and entry.forms or {}) do
     for _, parameter in ipairs(form.parameters) do
       if parameter.names[1] == name then
