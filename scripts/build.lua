@@ -8,6 +8,7 @@ usage: lua scripts/build.lua COMMAND
   check                    fail, saying what to install, unless cargo is recent enough
   core LIBDIR [LIBRARY]    build the Rust core and leave it in LIBDIR/luacl/; on Windows,
                            LIBRARY is the path of Lua's import library or DLL
+  variant FEATURE PATH     build the core with one more cargo feature, and leave it at PATH
   install LUADIR BINDIR    copy the Lua modules and the command
 ]]
 
@@ -165,19 +166,33 @@ local function link_settings(library)
   return ('set "LUA_LIB=%s" && set "LUA_LIB_NAME=%s" && '):format(folder, name)
 end
 
----@param libdir string
+---@param features string
 ---@param lua_library? string
-function commands.core(libdir, lua_library)
+---@return string path of the library that cargo made
+local function build(features, lua_library)
   check_cargo()
   local profile = os.getenv "LUACL_PROFILE" == "dev" and "" or " --release"
-  local command = "cargo build" .. profile .. " --locked --features " .. lua_feature()
+  local command = "cargo build" .. profile .. " --locked --features " .. features
   command = (WINDOWS and link_settings(lua_library) or "") .. command
   local library = built_library(capture(command .. " --message-format=json-render-diagnostics"))
   if not library then
-    return fail("this command failed: " .. command)
+    fail("this command failed: " .. command)
   end
+  return assert(library)
+end
+
+---@param libdir string
+---@param lua_library? string
+function commands.core(libdir, lua_library)
+  local library = build(lua_feature(), lua_library)
   make_folder(libdir .. "/luacl")
   replace_file(library, libdir .. "/luacl/core" .. (WINDOWS and ".dll" or ".so"))
+end
+
+---@param feature string
+---@param path string
+function commands.variant(feature, path)
+  replace_file(build(lua_feature() .. "," .. feature), path)
 end
 
 ---@param luadir string
@@ -194,7 +209,8 @@ function commands.install(luadir, bindir)
   assert(file:close())
 end
 
-local ARGUMENT_COUNTS = { feature = 0, check = 0, core = WINDOWS and arg[3] and 2 or 1, install = 2 }
+local ARGUMENT_COUNTS =
+  { feature = 0, check = 0, core = WINDOWS and arg[3] and 2 or 1, variant = 2, install = 2 }
 
 if ARGUMENT_COUNTS[arg[1]] ~= #arg - 1 then
   io.stderr:write(USAGE)

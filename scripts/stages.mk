@@ -67,7 +67,7 @@ rust-tests:
 	scripts/stage tests $@ cargo test --locked --no-fail-fast
 
 $(CLIPPIES): clippy-%:
-	scripts/stage lint $@ cargo clippy --locked --all-targets --features $* -- -D warnings
+	scripts/stage lint $@ cargo clippy --locked --all-targets --features $*,mlua-peer -- -D warnings
 
 rustfmt:
 	scripts/stage lint $@ cargo fmt --check

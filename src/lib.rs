@@ -8,5 +8,8 @@ pub mod driver;
 pub mod error;
 pub mod file;
 pub mod info;
+#[cfg(feature = "mlua-peer")]
+#[path = "../bench/suites/binding/mlua_peer.rs"]
+mod mlua_peer;
 pub mod source;
 pub mod types;

@@ -20,10 +20,10 @@ local MODULE = MACOS and "-bundle -undefined dynamic_lookup" or "-shared -fPIC"
 local contestants = {}
 
 ---@param output string
----@param sources string[] the first is compiled, and a change in any of them counts
----@param flags string
+---@param sources string[] a change in any of them counts
+---@param command string makes `output`
 ---@return boolean exists
-local function compile(output, sources, flags)
+local function make(output, sources, command)
   local current = shell.run("test -e %s", output)
   if PREBUILT then
     return current
@@ -31,8 +31,15 @@ local function compile(output, sources, flags)
   for _, source in ipairs(sources) do
     current = current and shell.run("test %s -nt %s", output, source)
   end
-  local command = "mkdir -p %s && " .. COMPILE .. " -o %s %s " .. flags
-  return current or shell.run(command, output:match "^(.*)/", output, sources[1])
+  return current or shell.run("mkdir -p %s && sh -c %s", output:match "^(.*)/", command)
+end
+
+---@param output string
+---@param sources string[] the first is compiled
+---@param flags string
+---@return boolean exists
+local function compile(output, sources, flags)
+  return make(output, sources, shell.format(COMPILE .. " -o %s %s " .. flags, output, sources[1]))
 end
 
 ---@param feature string such as "lua54" or "luajit"
@@ -55,6 +62,16 @@ local function prepare_lua(folder, peer, lua)
   for _, source in ipairs { "bench/worker/clocks.c", peer.native and folder .. peer.native .. ".c" } do
     if not compile(modules .. source:match "(/[^/]+)%.c$" .. ".so", { source }, flags) then
       return nil, ("%s did not build: it needs a C compiler and the headers of %s"):format(source, lua)
+    end
+  end
+  if peer.rust then
+    local output = ("%s/%s.so"):format(modules, peer.rust)
+    -- The module is part of a second core, so whatever renews the first renews it too.
+    local sources = { folder .. peer.rust .. ".rs", "build/" .. feature .. "/luacl/core.so" }
+    local command =
+      shell.format("%s scripts/build.lua variant %s %s", lua, (peer.rust:gsub("_", "-")), output)
+    if not make(output, sources, command) then
+      return nil, peer.rust .. ".rs did not build"
     end
   end
   return shell.format("BENCH_MODULES=%s scripts/lua %s %s", modules, lua, folder .. peer.file)

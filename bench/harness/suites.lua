@@ -13,6 +13,8 @@ local shell = require "bench.harness.shell"
 ---@field file string a worker in C, Lua or Python; one in Lua runs under each interpreter
 ---@field libraries? string C: more linker flags
 ---@field native? string Lua: a C module that the worker requires, named without ".c"
+---@field rust? string Lua: a Rust module that the worker requires, named without ".rs"; its cargo feature
+---has the same name, with hyphens
 ---@field module? string Python: the peer is skipped unless this can be imported; spaces part several
 ---@field install? string Python: what pip may install to get `module`
 

@@ -1,5 +1,6 @@
 -- luacl is required inside the cases, because one of them times that.
 
+local calls = require "bench.suites.binding.calls"
 local conversions = require "bench.suites.binding.conversions"
 local first_run = require "bench.suites.binding.first_run"
 local worker = require "bench.worker.worker"
@@ -32,67 +33,27 @@ local function build(name)
   return worker.queue().context:program_file(KERNELS):kernel(name)
 end
 
----Buffers for `accumulate`. Launch `i` uses pair `i % 2 + 1`, with step `i` and weight `i + 0.5`.
----@param size integer
----@return any[] totals
----@return any[] inputs
----@return fun(repeats: integer, fixed?: integer): boolean check `fixed` is the `i` of every launch
-local function accumulators(size)
-  local context = worker.queue().context
-  local totals, inputs, values = {}, {}, {}
-  for pair = 1, 2 do
-    values[pair] = worker.random_list(size, 256)
-    inputs[pair] = context:buffer(host("uint", values[pair]))
-    totals[pair] = context:buffer(host("uint", size))
-  end
+---@type bench.Binding
+local binding = {
+  queue = worker.queue,
+  build = build,
+  host = function(values)
+    return host("uint", values)
+  end,
+  upload = function(values)
+    return worker.queue().context:buffer(host("uint", values))
+  end,
+  download = function(buffer)
+    return download(buffer, "uint", math.floor(buffer.size / 4))
+  end,
+}
 
-  local function check(repeats, fixed)
-    local expected = { host("uint", size):totable(), host("uint", size):totable() }
-    for launch = 1, repeats do
-      local i = fixed or launch
-      local pair = i % 2 + 1
-      for item = 1, size do
-        expected[pair][item] = expected[pair][item] + values[pair][item] + 2 * i
-      end
-    end
-    return worker.same_list(download(totals[1], "uint", size):totable(), expected[1])
-      and worker.same_list(download(totals[2], "uint", size):totable(), expected[2])
-  end
-  return totals, inputs, check
-end
-
----@param loop fun(repeats: integer, queue: any, kernel: any, size: integer, totals: any[], inputs: any[])
----@param fixed? integer
----@return fun(size: integer): bench.Case
 local function launches(loop, fixed)
-  return function(size)
-    local queue, kernel = worker.queue(), build "accumulate"
-    local totals, inputs, check = accumulators(size)
-    return {
-      run = function(repeats)
-        loop(repeats, queue, kernel, size, totals, inputs)
-        queue:finish()
-      end,
-      check = function(repeats)
-        return check(repeats, fixed)
-      end,
-    }
-  end
+  return calls.launches(binding, loop, fixed)
 end
 
----@param grouped boolean
----@return fun(size: integer): bench.Case
-local function changing(grouped)
-  return launches(function(repeats, queue, kernel, size, totals, inputs)
-    local range = { size, event = false, group = grouped and size or nil }
-    for i = 1, repeats do
-      local pair = i % 2 + 1
-      queue:run(kernel, range, totals[pair], inputs[pair], i, i + 0.5)
-    end
-  end)
-end
-
-cases.launch, cases.launch_group = changing(false), changing(true)
+cases.launch, cases.launch_group = calls.changing(binding, false), calls.changing(binding, true)
+cases.launch_event, cases.index = calls.with_event(binding), calls.index(binding)
 
 cases.launch_same = launches(function(repeats, queue, kernel, size, totals, inputs)
   local range, total, input = { size, event = false }, totals[2], inputs[2]
@@ -100,15 +61,6 @@ cases.launch_same = launches(function(repeats, queue, kernel, size, totals, inpu
     queue:run(kernel, range, total, input, 1, 1.5)
   end
 end, 1)
-
-cases.launch_event = launches(function(repeats, queue, kernel, size, totals, inputs)
-  for i = 1, repeats do
-    local pair = i % 2 + 1
-    queue:run(kernel, size, totals[pair], inputs[pair], i, i + 0.5)
-  end
-  -- C releases its events inside the timing.
-  collectgarbage()
-end)
 
 cases.wait_event = launches(function(repeats, queue, kernel, size, totals, inputs)
   for i = 1, repeats do
@@ -221,7 +173,7 @@ function cases.build(size)
       kernel = build "accumulate"
     end,
     check = function()
-      local totals, inputs, check = accumulators(size)
+      local totals, inputs, check = calls.accumulators(binding, size)
       queue:run(kernel, size, totals[2], inputs[2], 1, 1.5)
       return check(1)
     end,

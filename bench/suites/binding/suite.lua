@@ -57,12 +57,23 @@ local function conversion(name, case, title)
   }
 end
 
+---luacl's own layer on Lua's stack is worth keeping while mlua's userdata is over 5% slower.
+---@param row bench.Row
+---@return bench.Row
+local function against_mlua(row)
+  row.peers = { "mlua", "raw mlua" }
+  row.targets = { { peers = { "mlua" }, at_least = 1.05 }, { peers = { "raw mlua" }, at_least = 1.05 } }
+  return row
+end
+
 return {
   title = "The binding",
   peers = {
     { name = "C", file = "baseline.c" },
     { name = "raw API", file = "raw_api_worker.lua", native = "raw_api" },
     { name = "cache = false", file = "uncached_worker.lua" },
+    { name = "mlua", file = "mlua_worker.lua", rust = "mlua_peer" },
+    { name = "raw mlua", file = "raw_mlua_worker.lua", rust = "mlua_peer" },
     { name = "PyOpenCL", file = "pyopencl_worker.py", module = "pyopencl", install = "pyopencl" },
   },
   rows = {
@@ -88,6 +99,15 @@ return {
     transfer("download", "download", "download 64 MiB to pinned memory"),
     conversion("from-table", "from_table", "a table of a million floats to a Host, per element"),
     conversion("to-table", "to_table", "a Host of a million floats to a table, per element"),
+    against_mlua(launch("mlua-launch", "launch", "as launch, beside mlua's userdata")),
+    against_mlua(launch("mlua-launch-event", "launch_event", "as launch-event, beside mlua's userdata")),
+    against_mlua {
+      name = "mlua-index",
+      title = "read an element of a Host, beside mlua's userdata",
+      case = "index",
+      unit = "time per element",
+      size = 200000,
+    },
     {
       name = "require",
       title = 'require "luacl" in a new process',
