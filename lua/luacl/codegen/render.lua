@@ -1,5 +1,6 @@
 --- Turns a program into OpenCL C statements, for one element or a vector of them. Pure.
 
+local DType = require "luacl.graph.dtype"
 local template = require "luacl.base.template"
 
 --- How a vector's elements lie in memory: side by side, and on the vector's boundary or anywhere; all in
@@ -15,7 +16,6 @@ local template = require "luacl.base.template"
 
 local render = {}
 
-local UNSIGNED = { "uchar", "ushort", [4] = "uint", [8] = "ulong" }
 local LANE_NAMES = "0123456789abcdef"
 
 ---@param lanes integer
@@ -168,14 +168,14 @@ end
 ---@param c? string
 ---@return string
 function render.apply(op, dtype, lanes, a, b, c)
-  local size = dtype.name == "half" and 4 or dtype.size
+  local size = DType.named[dtype.computed].size
   local code = template(op.code[dtype.kind], {
     a = a,
     b = b or "",
     c = c or "",
     T = render.type(dtype, lanes),
-    U = UNSIGNED[size] .. suffix(lanes),
-    W = UNSIGNED[math.max(size, 4)] .. suffix(lanes),
+    U = render.type(DType.unsigned[size], lanes),
+    W = render.type(DType.unsigned[math.max(size, 4)], lanes),
     bits = 8 * size,
   })
   if op.gives_bool then
@@ -248,6 +248,13 @@ function render.parameters(expression)
   return parameters
 end
 
+--- The pragma that a kernel needs in order to use `dtype`, if there is one.
+---@param dtype luacl.DType
+---@return string?
+function render.enable_extension(dtype)
+  return dtype.extension and ("#pragma OPENCL EXTENSION %s : enable"):format(dtype.extension)
+end
+
 local NARROW = [[
 float$n narrow_$from$n($from$n value) {
   ushort bits[$lanes];
@@ -266,9 +273,9 @@ function render.preamble(expression, lanes, others)
     if dtype.kind == "opaque" and not used[dtype.stored] then
       local format = "typedef struct { %s words[%d]; } %s;"
       lines[#lines + 1] =
-        format:format(UNSIGNED[dtype.align], math.floor(dtype.size / dtype.align), dtype.stored)
-    elseif dtype.stored == "double" and not used.double then
-      lines[#lines + 1] = "#pragma OPENCL EXTENSION cl_khr_fp64 : enable"
+        format:format(DType.unsigned[dtype.align].name, math.floor(dtype.size / dtype.align), dtype.stored)
+    elseif not used[dtype.stored] then
+      lines[#lines + 1] = render.enable_extension(dtype)
     end
     used[dtype.stored] = true
   end

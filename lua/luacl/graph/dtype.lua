@@ -1,54 +1,99 @@
---- Element types, and the type that two of them give together.
+--- The types of Arrays' elements: the facts about each, and the type that two of them give together.
 
 local check = require "luacl.base.check"
 local core = require "luacl.core"
+
+--- A Lua number, or the digits of an integer that Lua may not hold.
+---@alias luacl.Number number|string
 
 ---@class luacl.DType
 ---@field name string
 ---@field type any the core's Type
 ---@field size integer
----@field kind "bool"|"int"|"uint"|"float"|"opaque" a blob is a vector or a struct, which is only moved
+---@field align integer
+---@field kind "bool"|"int"|"uint"|"float"|"opaque" vectors and structs are opaque: they are only moved
 ---@field stored string its OpenCL C type in memory
 ---@field computed string its OpenCL C type in an expression
----@field align integer
+---@field extension? string the OpenCL extension that it needs
+---@field bits luacl.DType the type as which it is moved, which keeps the payload of a NaN
+---@field accumulator luacl.DType the type of its sums and products
+---@field least luacl.Number
+---@field greatest luacl.Number
+---@field safe_least number from here to `safe_greatest`, a Lua number fits without a closer look
+---@field safe_greatest number
+---@field precision integer the bits in a float's significand
+---@field max_finite number a float's greatest finite value
+---@field overflow number the least number that a float rounds to infinity
+---@field infinity_bits string a float's infinity as an integer of OpenCL C
 
 local DType = {}
 
----@type table<string, luacl.DType>
-DType.named = {}
+local HUGE = math.huge
 
-for name, kind in pairs {
-  bool = "bool",
-  char = "int",
-  uchar = "uint",
-  short = "int",
-  ushort = "uint",
-  int = "int",
-  uint = "uint",
-  long = "int",
-  ulong = "uint",
-  half = "float",
-  float = "float",
-  double = "float",
-} do
-  local type, stored = core.type(name), name == "bool" and "uchar" or name
-  DType.named[name] = {
-    name = name,
-    type = type,
-    size = type.size,
-    align = type.align,
-    kind = kind,
-    stored = stored,
-    computed = name == "half" and "float" or stored,
-  }
+--- A scalar type is one row here. The loop below derives its other fields. No number is safe for a half,
+--- since kernels take it as a float, which must already be rounded.
+---@type table<string, table<string, any>>
+-- stylua: ignore
+local SCALARS = {
+  bool = { kind = "bool", least = 0, greatest = 1, stored = "uchar" },
+  char = { kind = "int", least = -128, greatest = 127 },
+  uchar = { kind = "uint", least = 0, greatest = 255 },
+  short = { kind = "int", least = -32768, greatest = 32767 },
+  ushort = { kind = "uint", least = 0, greatest = 65535 },
+  int = { kind = "int", least = -2147483648, greatest = 2147483647 },
+  uint = { kind = "uint", least = 0, greatest = 4294967295 },
+  long = { kind = "int", least = "-9223372036854775808", greatest = "9223372036854775807" },
+  ulong = { kind = "uint", least = 0, greatest = "18446744073709551615" },
+  half = { kind = "float", precision = 11, max_finite = 65504, overflow = 65520,
+    safe_greatest = -1, infinity_bits = "0x7c00", computed = "float" },
+  float = { kind = "float", precision = 24, max_finite = 2 ^ 128 - 2 ^ 104, overflow = 2 ^ 128 - 2 ^ 103,
+    safe_greatest = 3e38, infinity_bits = "0x7f800000" },
+  double = { kind = "float", precision = 53, max_finite = 1.7976931348623157e308, overflow = HUGE,
+    safe_greatest = HUGE, infinity_bits = "0x7ff0000000000000", extension = "cl_khr_fp64" },
+}
+
+---@type table<string, luacl.DType>
+local named = SCALARS
+DType.named = named
+
+--- The unsigned type of each size in bytes.
+---@type table<integer, luacl.DType>
+DType.unsigned = { named.uchar, named.ushort, [4] = named.uint, [8] = named.ulong }
+
+for name, dtype in pairs(named) do
+  dtype.name, dtype.type = name, core.type(name)
+  dtype.size, dtype.align = dtype.type.size, dtype.type.align
+  dtype.stored = dtype.stored or name
+  dtype.computed = dtype.computed or dtype.stored
+  dtype.bits = DType.unsigned[dtype.size]
+  if dtype.kind == "float" then
+    dtype.accumulator = named[dtype.computed]
+    dtype.least, dtype.greatest = -HUGE, HUGE
+    dtype.safe_least = -dtype.safe_greatest
+  else
+    dtype.accumulator = dtype.kind == "uint" and named.ulong or named.long
+    dtype.safe_least = math.max(tonumber(dtype.least) + 0.0, -2 ^ 53)
+    dtype.safe_greatest = math.min(tonumber(dtype.greatest) + 0.0, 2 ^ 53)
+  end
 end
 
-local named = DType.named
-
 ---@type table<any, luacl.DType>
-local blobs = setmetatable({}, { __mode = "v" })
+local opaque_dtypes = setmetatable({}, { __mode = "v" })
 
---- The element type for a Type or its name.
+---@param type any the core's Type of a vector or a struct
+---@return luacl.DType
+local function new_opaque(type)
+  local align = math.min(type.align, 8)
+  local stored = ("blob%d_%d"):format(type.size, align)
+  ---@type table<string, any>
+  local dtype = { name = type.name, type = type, size = type.size, align = align, kind = "opaque" }
+  dtype.stored, dtype.computed = stored, stored
+  dtype.bits = dtype
+  opaque_dtypes[type] = dtype
+  return dtype
+end
+
+--- The dtype for a Type or its name.
 ---@param caller string
 ---@param value any
 ---@return luacl.DType
@@ -57,23 +102,8 @@ function DType.of(caller, value)
     return named[value]
   end
   local type = check.within(caller .. ": type", core.type, value)
-  local known = check.is(type, "Type") and type == (named[type.name] or {}).type and named[type.name]
-    or blobs[type]
-  if not known then
-    local align = math.min(type.align, 8)
-    local stored = ("blob%d_%d"):format(type.size, align)
-    known = {
-      name = type.name,
-      type = type,
-      size = type.size,
-      align = align,
-      kind = "opaque",
-      stored = stored,
-      computed = stored,
-    }
-    blobs[type] = known
-  end
-  return known
+  local scalar = check.is(type, "Type") and named[type.name]
+  return scalar and scalar.type == type and scalar or opaque_dtypes[type] or new_opaque(type)
 end
 
 --- Refuses vectors and structs.
@@ -85,6 +115,7 @@ function DType.check_scalar(caller, dtype)
   end
 end
 
+--- The signed type of each size. Only a double comes near the range of both `long` and `ulong`.
 local SIGNED = { [2] = named.short, [4] = named.int, [8] = named.long, [16] = named.double }
 
 --- The type in which two Arrays' elements meet.
@@ -128,19 +159,13 @@ function DType.floating(dtype)
   return dtype.kind == "float" and dtype or named.float
 end
 
---- The finite values that surely fit each type, which need no closer look.
-local LEAST = { bool = 0, char = -128, short = -32768, int = -2 ^ 31, long = -2 ^ 53, float = -3e38 }
-local GREATEST = { bool = 1, char = 127, uchar = 255, short = 32767, ushort = 65535, int = 2 ^ 31 - 1 }
-GREATEST.uint, GREATEST.long, GREATEST.ulong, GREATEST.float = 2 ^ 32 - 1, 2 ^ 53, 2 ^ 53, 3e38
-LEAST.double, GREATEST.double, GREATEST.half = -math.huge, math.huge, -1
-
 ---@param dtype luacl.DType a scalar type
 ---@param value any
 ---@return boolean
 function DType.surely_fits(dtype, value)
   return type(value) == "number"
-    and value >= (LEAST[dtype.name] or 0)
-    and value <= GREATEST[dtype.name]
+    and value >= dtype.safe_least
+    and value <= dtype.safe_greatest
     and (dtype.kind == "float" or value % 1 == 0)
 end
 

@@ -1,37 +1,11 @@
---- Exact order among Lua values, and their places among the values of a type. Pure.
----
---- A Lua value is a number, or the digits of an integer that Lua may not hold.
-
----@alias luacl.Number number|string
+--- Exact order among Lua values, and where they fall among the values of a type. Pure.
 
 local exact = {}
 
 local abs, HUGE = math.abs, math.huge
 
---- The least and greatest value of each integer type.
----@type table<string, [luacl.Number, luacl.Number]>
-exact.LIMITS = {
-  bool = { 0, 1 },
-  char = { -128, 127 },
-  uchar = { 0, 255 },
-  short = { -32768, 32767 },
-  ushort = { 0, 65535 },
-  int = { -2147483648, 2147483647 },
-  uint = { 0, 4294967295 },
-  long = { "-9223372036854775808", "9223372036854775807" },
-  ulong = { 0, "18446744073709551615" },
-}
-
---- The bits in the significand of each float type.
----@type table<string, integer>
+--- As `dtype.precision`, for histograms.
 exact.PRECISION = { half = 11, float = 24, double = 53 }
-
---- The greatest finite value of each float type, and the least number that rounds to infinity.
-local FLOAT_LIMITS = {
-  half = { 65504, 65520 },
-  float = { 2 ^ 128 - 2 ^ 104, 2 ^ 128 - 2 ^ 103 },
-  double = { HUGE, HUGE },
-}
 
 --- The digits of a whole number's magnitude.
 ---@param value luacl.Number
@@ -53,7 +27,7 @@ function exact.less(a, b)
   return #first < #second or #first == #second and first < second
 end
 
---- A whole number in a form that counts as an integer on every Lua.
+--- A whole number, written so that it counts as an integer on every Lua.
 ---@param value luacl.Number
 ---@return luacl.Number
 local function as_integer(value)
@@ -70,11 +44,10 @@ end
 ---@return number above
 ---@return boolean holds
 local function bracket_float(dtype, value)
-  local greatest, overflowing = FLOAT_LIMITS[dtype.name][1], FLOAT_LIMITS[dtype.name][2]
-  if value >= overflowing and value < HUGE then
-    return greatest, HUGE, false
-  elseif value <= -overflowing and value > -HUGE then
-    return -HUGE, -greatest, false
+  if value >= dtype.overflow and value < HUGE then
+    return dtype.max_finite, HUGE, false
+  elseif value <= -dtype.overflow and value > -HUGE then
+    return -HUGE, -dtype.max_finite, false
   end
   return value, value, true
 end
@@ -90,7 +63,7 @@ function exact.bracket(dtype, value)
   if dtype.kind == "float" then
     return bracket_float(dtype, tonumber(value) --[[@as number]])
   end
-  local least, greatest = exact.LIMITS[dtype.name][1], exact.LIMITS[dtype.name][2]
+  local least, greatest = dtype.least, dtype.greatest
   if value ~= value then
     return nil, nil, false
   elseif exact.less(value, least) then
@@ -109,7 +82,7 @@ end
 ---@param to luacl.DType
 ---@return boolean
 function exact.converts(from, to)
-  return from.kind == "float" or to.kind ~= "float" or 8 * from.size <= exact.PRECISION[to.name]
+  return from.kind == "float" or to.kind ~= "float" or 8 * from.size <= to.precision
 end
 
 return exact

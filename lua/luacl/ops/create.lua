@@ -112,8 +112,7 @@ end
 ---@return luacl.View
 function create.zeros(shape, wanted)
   local view = allocate("cl.zeros", shape, wanted)
-  local word = ({ "uchar", "ushort", [4] = "uint" })[view.dtype.align] or "ulong"
-  return fill(view, named[word].type(0))
+  return fill(view, DType.unsigned[view.dtype.align].type(0))
 end
 
 ---@param shape integer|integer[]

@@ -11,9 +11,6 @@ local transfer = require "luacl.engine.transfer"
 
 local internal = core.internal
 
---- Elements are moved as plain bits: as halves, they would go through float and lose a NaN's payload.
-local BITS = { "uchar", "ushort", [4] = "uint", [8] = "ulong" }
-
 local file = {}
 
 ---@param path string
@@ -24,11 +21,7 @@ function file.load(path, options)
   local function allocate(type, shape, offset, strides)
     local caller = ("cl.load: cannot load '%s'"):format(path)
     local stream, dtype = Stream.default "cl.load", DType.named[type]
-    Stream.check_supports(
-      dtype.name == "double" and caller .. ' without {type = "float"}' or caller,
-      stream,
-      dtype
-    )
+    stream:check_supports(dtype.name == "double" and caller .. ' without {type = "float"}' or caller, dtype)
     stored = eval.allocate(stream, dtype, Shape.new(caller, shape))
     arranged = View.of(stored, stored.shape, offset, strides)
   end
@@ -40,7 +33,7 @@ function file.load(path, options)
     return handle.wrap(stored)
   end
   -- Fortran order and turned pictures are put in order by the device, which is quicker at it.
-  arranged.dtype = DType.named[BITS[stored.dtype.size]]
+  arranged.dtype = stored.dtype.bits
   local packed = eval.packed(arranged)
   packed.dtype = stored.dtype
   return handle.wrap(packed)

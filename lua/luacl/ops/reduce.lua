@@ -42,19 +42,12 @@ local function reduce_by(job, name, source, dtype)
   return job.axis and result or View.of(result, Shape.unchecked { 1 }, 0, { 1 })
 end
 
---- The type in which a type's elements are summed.
----@param dtype luacl.DType
----@return luacl.DType
-local function wide(dtype)
-  return dtype.kind == "uint" and named.ulong or dtype.kind ~= "float" and named.long or named[dtype.computed]
-end
-
 --- The source as floats that are exact enough for statistics.
 ---@param job luacl.Reduction
 ---@return luacl.Node
 local function as_floats(job)
   local source = job.source
-  local dtype = source.dtype.kind == "float" and wide(source.dtype)
+  local dtype = source.dtype.kind == "float" and source.dtype.accumulator
     or source.stream.has_double and named.double
     or named.float
   return lazy.operand(job.caller, source.stream, source, dtype)
@@ -67,7 +60,8 @@ local REDUCTIONS = {}
 for _, name in ipairs { "sum", "prod" } do
   REDUCTIONS[name] = function(job)
     local dtype = job.source.dtype
-    return reduce_by(job, name, job.source, wide(dtype)), dtype.kind == "float" and dtype or wide(dtype)
+    return reduce_by(job, name, job.source, dtype.accumulator),
+      dtype.kind == "float" and dtype or dtype.accumulator
   end
 end
 
@@ -87,7 +81,7 @@ for _, name in ipairs { "min", "max" } do
         Shape.show(job.source.shape)
       )
     end
-    return reduce_by(job, name, job.source, dtype.kind == "float" and wide(dtype) or dtype), dtype
+    return reduce_by(job, name, job.source, dtype.kind == "float" and dtype.accumulator or dtype), dtype
   end
 
   -- A second pass finds the first place that holds the extreme. If there is a NaN, that is the extreme.
@@ -178,7 +172,7 @@ function functions.dot(array, other)
   if not Shape.equal(a.shape, b.shape) then
     check.fail(caller, "shapes %s and %s differ", Shape.show(a.shape), Shape.show(b.shape))
   end
-  local job, dtype = { caller = caller }, wide(DType.promote(a.dtype, b.dtype))
+  local job, dtype = { caller = caller }, DType.promote(a.dtype, b.dtype).accumulator
   local products = apply(job, "mul", lazy.convert(caller, a, dtype), lazy.convert(caller, b, dtype))
   return transfer.read_element(reduce_by(job, "sum", products, dtype), 0)
 end

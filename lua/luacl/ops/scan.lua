@@ -11,8 +11,6 @@ local scan = require "luacl.engine.scan"
 
 local functions = {}
 
-local named = DType.named
-
 ---@param caller string
 ---@param reducer luacl.Reducer
 ---@param array luacl.Array
@@ -26,14 +24,12 @@ local function accumulate(caller, reducer, array, axis, options)
   check.options(caller, options, {})
   local shape = axis == nil and Shape.unchecked { source.shape.size } or source.shape
   axis = axis == nil and 1 or Shape.axis(caller, shape, axis)
-  local wide = dtype.kind == "float" and named[dtype.computed]
-    or dtype.kind == "uint" and named.ulong
-    or named.long
   local function attempt(input)
-    return scan.run(stream, reducer, lazy.operand(caller, stream, lazy.borrow(input), wide), shape, axis)
+    local root = lazy.operand(caller, stream, lazy.borrow(input), dtype.accumulator)
+    return scan.run(stream, reducer, root, shape, axis)
   end
   local result = attempt(source) or assert(attempt(eval.packed(source)))
-  return handle.wrap(dtype == named.half and lazy.convert(caller, result, dtype) or result)
+  return handle.wrap(dtype == DType.named.half and lazy.convert(caller, result, dtype) or result)
 end
 
 ---@param array luacl.Array
