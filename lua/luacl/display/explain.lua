@@ -29,8 +29,9 @@ end
 local function copy_nodes(root, copies)
   if root and not copies[root] then
     local copy = shallow_copy(root)
-    copy.a, copy.b, copy.c =
-      copy_nodes(root.a, copies), copy_nodes(root.b, copies), copy_nodes(root.c, copies)
+    copy.a = copy_nodes(root.a, copies)
+    copy.b = copy_nodes(root.b, copies)
+    copy.c = copy_nodes(root.c, copies)
     copies[root] = copy
   end
   return root and copies[root]
@@ -60,53 +61,43 @@ end
 ---@param results table<luacl.Node, integer> the kernel that computed each earlier root
 ---@return string[]
 local function summarise(linear, results)
-  local uses, spelt, lines, inputs = {}, {}, {}, {}
-  for slot = 1, linear.count do
-    local each = linear.nodes[slot]
-    for _, operand in ipairs { each.a, each.b, each.c } do
+  local nodes, uses = linear.nodes, {}
+  for _, step in ipairs(linear.expression.steps) do
+    for _, operand in ipairs(step.operands or {}) do
       uses[operand] = (uses[operand] or 0) + 1
     end
   end
-  local leaves, constants = 0, 0
-  for slot = 1, linear.count do
-    local each = linear.nodes[slot]
-    local text, bind
-    if each.op then
-      local copies = each.op.name == "astype" and each.a.dtype == each.dtype
-      local made = copies and spelt[each.a]
-        or infix(each --[[@as any]], { spelt[each.a], spelt[each.b], spelt[each.c] })
-      text, bind = made.text, made.bind
-      if slot == linear.count or uses[each] > 1 or #text > LONGEST then
-        local name = slot == linear.count and "out" or ("v%d"):format(slot)
-        lines[#lines + 1], text, bind = name .. " = " .. text, name, nil
-      end
-    elseif each.strides then
-      leaves = leaves + 1
-      text = (each.storage and "in%d" or "index%d"):format(leaves)
-      local origin = results[each] and (", from kernel %d"):format(results[each])
-      inputs[#inputs + 1] = ("%s: %s%s"):format(
-        text,
-        describe(each),
-        origin or each.storage and "" or ", from 0"
-      )
-    else
-      constants = constants + 1
-      text = ("k%d"):format(constants)
-      inputs[#inputs + 1] = ("%s: %s %s"):format(text, each.dtype.name, literal(each.value))
-    end
-    spelt[each] = { text = text, bind = bind }
+  local lines, inputs = {}, {}
+  local function name_input(step, slot)
+    local node = nodes[slot]
+    local name = step.constant and "k" .. step.constant or (step.position and "index" or "in") .. step.leaf
+    local origin = results[node] and ", from kernel " .. results[node] or step.position and ", from 0" or ""
+    local text = step.constant and node.dtype.name .. " " .. literal(node.value) or describe(node) .. origin
+    inputs[#inputs + 1] = name .. ": " .. text
+    return name
   end
+  local function abbreviate(term, slot, operands)
+    local node = nodes[slot]
+    term = node.op.name == "astype" and node.a.dtype == node.dtype and operands[1] or term
+    if slot < linear.count and uses[slot] == 1 and #term.text <= LONGEST then
+      return term
+    end
+    local name = slot == linear.count and "out" or "v" .. slot
+    lines[#lines + 1] = name .. " = " .. term.text
+    return { text = name }
+  end
+  infix(linear.expression, name_input, abbreviate)
   for _, input in ipairs(inputs) do
     lines[#lines + 1] = "  " .. input
   end
-  lines[#lines + 1] = "  out: " .. describe(linear.nodes[linear.count])
+  lines[#lines + 1] = "  out: " .. describe(nodes[linear.count])
   return lines
 end
 
 --- The expression under `view`, as nodes that nothing else has. Nil if it has been computed.
 ---@param view luacl.View
 ---@return luacl.Node?
-local function expression(view)
+local function pending_root(view)
   if view.op then
     view = shallow_copy(view)
     fast_path.expand(view)
@@ -141,7 +132,7 @@ end
 ---@param view luacl.View
 ---@return string
 return function(view)
-  local root, stream = expression(view), view.stream
+  local root, stream = pending_root(view), view.stream
   local head = ("// Array of %s on %s"):format(describe(view), stream.device_name)
   if view.shape.size == 0 then
     return head .. "\n// It is empty, so no kernel runs."
