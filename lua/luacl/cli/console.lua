@@ -1,6 +1,7 @@
 --- What the commands print, and how.
 
 local internal = require("luacl.core").internal
+local terminal = require "luacl.base.terminal"
 
 local console = {}
 
@@ -11,21 +12,18 @@ console.LUA = jit and jit.version or _VERSION
 console.WINDOWS = package.config:sub(1, 1) == "\\"
 
 local output, _, _, input, errors = internal.terminal()
-local term = os.getenv "TERM"
-local is_dumb = term == "dumb" or term == "emacs" or term == "cons25"
+--- The values of `TERM` for which the line editor does not work.
+local NO_EDITING = { dumb = true, emacs = true, cons25 = true }
 
 console.is_interactive = input
-console.can_edit = input and output and not is_dumb
-
--- Windows' old console, which sets neither variable, would show the codes.
-local has_colour = not is_dumb and (os.getenv "NO_COLOR" or "") == "" and (term or os.getenv "WT_SESSION")
+console.can_edit = input and output and not NO_EDITING[os.getenv "TERM"]
 
 ---@param colour "red"|"green"|"yellow"
 ---@param text string
 ---@param for_errors? boolean whether it goes to standard error
 ---@return string
 function console.paint(colour, text, for_errors)
-  if has_colour and (for_errors and errors or not for_errors and output) then
+  if (for_errors and errors or not for_errors and output) and terminal.has_color() then
     return ("\27[%dm"):format(COLOURS[colour]) .. text .. "\27[0m"
   end
   return text

@@ -2,6 +2,7 @@
 
 local check = require "luacl.base.check"
 local internal = require("luacl.core").internal
+local terminal = require "luacl.base.terminal"
 
 ---@class luacl.ShowOptions
 ---@field width? integer
@@ -20,7 +21,8 @@ local internal = require("luacl.core").internal
 ---@field dumb boolean
 
 local OPTIONS = { width = "number", height = "number", min = "number", max = "number", color = "any" }
-local LEAST, MOST = { width = 20, height = 5 }, 1000
+local LEAST = { width = 20, height = 5 }
+local MOST = 1000
 local PLOT_HEIGHT = 13
 
 ---@param caller string
@@ -29,13 +31,13 @@ local PLOT_HEIGHT = 13
 ---@param default integer
 ---@return integer
 local function extent(caller, options, name, default)
-  local given = options[name]
-  if given == nil then
+  local value = options[name]
+  if value == nil then
     return math.max(LEAST[name], math.min(default, MOST))
-  elseif not check.whole(given) or given < LEAST[name] or given > MOST then
-    check.mismatch(caller .. ": " .. name, ("a whole number from %d to %d"):format(LEAST[name], MOST), given)
+  elseif not check.whole(value) or value < LEAST[name] or value > MOST then
+    check.mismatch(caller .. ": " .. name, ("a whole number from %d to %d"):format(LEAST[name], MOST), value)
   end
-  return check.integer(caller, name, given)
+  return check.integer(caller, name, value)
 end
 
 ---@param variable string
@@ -48,10 +50,10 @@ local function terminal_extent(variable, measured, usual)
 end
 
 ---@param caller string
----@param given any
+---@param unchecked any
 ---@return luacl.Screen
-return function(caller, given)
-  local options = check.options(caller, given, OPTIONS)
+return function(caller, unchecked)
+  local options = check.options(caller, unchecked, OPTIONS)
   for _, name in ipairs { "min", "max" } do
     if options[name] and options[name] - options[name] ~= 0 then
       check.mismatch(caller .. ": " .. name, "a finite number", options[name])
@@ -66,9 +68,9 @@ return function(caller, given)
     )
   end
   local is_terminal, columns, lines = internal.terminal()
-  local color, dumb = options.color, os.getenv "TERM" == "dumb"
+  local color = options.color
   if color == nil then
-    color = is_terminal and not dumb and (os.getenv "NO_COLOR" or "") == ""
+    color = is_terminal and terminal.has_color()
   end
   if color == true then
     local kind = os.getenv "COLORTERM"
@@ -85,6 +87,6 @@ return function(caller, given)
     min = options.min and options.min + 0.0,
     max = options.max and options.max + 0.0,
     color = color,
-    dumb = dumb,
+    dumb = terminal.is_dumb(),
   }
 end
