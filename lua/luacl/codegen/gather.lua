@@ -1,30 +1,34 @@
---- The source of the kernels that read and write an Array at a list of indices. Pure.
+--- The generators of the kernels that read and write an Array at a list of indices. Pure.
 
+local Kernel = require "luacl.codegen.kernel"
 local render = require "luacl.codegen.render"
 local template = require "luacl.base.template"
 
---- What decides the source of `gather` and `scatter`.
----@class luacl.Gathering
+---@class luacl.GatherSpec
 ---@field dtype luacl.DType
 ---@field indices luacl.DType
 ---@field index "int"|"long"
 ---@field leading integer how many axes an index counts through
 ---@field trailing integer how many axes a picked row has
 
-local gathers = {}
+local gather = {}
 
 --- `check` reports a bad index by the block of this many that it lies in, so that 32 bits suffice.
-gathers.BLOCK = 4096
+gather.BLOCK = 4096
+
+--- The parameters for the count and stride of each axis that an index counts through, and of each of a row.
+gather.LEADING = { count = Kernel.numbered "count_row", stride = Kernel.numbered "stride_row" }
+gather.TRAILING = { count = Kernel.numbered "count_column", stride = Kernel.numbered "stride_column" }
 
 --- The offset that an index stands for, which is `length` or more if it is out of range.
-local PLACE = {
+local OFFSET_OF = {
   int = "ulong place_of(long index, long length) { return index < 0 ? index + length : index - 1; }",
   uint = "ulong place_of(ulong index, long length) { return index - 1; }",
 }
 
---- A table with open addressing, whose slots hold 0 or the last `k + 1` that names some place. With a slot
---- for each place nothing collides; otherwise it is at most half full.
-local SLOTS = [[
+--- A table with open addressing, whose slots hold 0 or the last `k + 1` that names some row. With a slot
+--- for each row nothing collides; otherwise it is at most half full.
+local HASH_TABLE = [[
   ulong first_slot(ulong place, long length, long slots) {
     return slots == length ? place : mul_hi(place * 0x9E3779B97F4A7C15UL, (ulong)slots);
   }
@@ -89,16 +93,16 @@ local EACH_UNIT = {
     }]],
 }
 
---- Statements that find the offset `name` of place `place` of some axes, whose parameters they add.
+--- Statements that find the offset `name` of element `position` of some axes, whose parameters they add.
 ---@param index string
 ---@param name string
----@param place string
+---@param position string
 ---@param axes integer
 ---@param parameters string[]
 ---@return string
-local function locate(index, name, place, axes, parameters)
-  local holes = { index = index, name = name, place = place }
-  local lines = { template("$index $name = 0, rest_$name = $place;", holes) }
+local function locate(index, name, position, axes, parameters)
+  local holes = { index = index, name = name, position = position }
+  local lines = { template("$index $name = 0, rest_$name = $position;", holes) }
   for axis = 1, axes do
     holes.axis = name .. axis
     parameters[#parameters + 1] = template("$index count_$axis, $index stride_$axis", holes)
@@ -110,47 +114,63 @@ local function locate(index, name, place, axes, parameters)
 end
 
 --- The kernels `check`, which finds the first block with an index out of range, and `claim`, which fills the
---- table of each place's last index.
----@param indices luacl.DType
+--- hash table of each row's last index.
+---@param spec { indices: luacl.DType }
 ---@param target luacl.Target
----@return string source
----@return integer span how many indices a work-item of `check` takes
-function gathers.checks(indices, target)
-  local span = target.kind == "cpu" and gathers.BLOCK or 1
-  local text = table.concat({ PLACE[indices.kind], SLOTS, CHECKS }, "\n")
-  return render.indent(template(text, { K = indices.stored, span = span, block = gathers.BLOCK })), span
+---@return luacl.Description
+function gather.checks(spec, target)
+  -- A work-item that loops takes a whole block.
+  local span = target.span > 0 and gather.BLOCK or 1
+  local text = table.concat({ OFFSET_OF[spec.indices.kind], HASH_TABLE, CHECKS }, "\n")
+  local function kernel(indices_per_item)
+    local function geometry(arguments)
+      return math.ceil(arguments.count / indices_per_item)
+    end
+    return { group = target.group, geometry = geometry }
+  end
+  return Kernel.describe {
+    name = "gather",
+    source = render.indent(template(text, { K = spec.indices.stored, span = span, block = gather.BLOCK })),
+    kernels = { check = kernel(span), claim = kernel(1) },
+  }
 end
 
---- The kernels `gather` and `scatter`, for indices that are in range. After the array they take the
---- `indices`, the `length` that those count through, `units`, the `width` of a row, the `span` of units for a
---- work-item of a CPU, the array's `offset`, and each axis's count and stride. With no `slots`, every index
---- writes.
----@param how luacl.Gathering
+--- The kernels `gather` and `scatter`, for indices that are in range and count through `length` rows of
+--- `width`. Where indices may repeat, `scatter` needs the `claims` if the target prefers atomics, and
+--- otherwise to be `serial`. With no `slots`, every index writes.
+---@param spec luacl.GatherSpec
 ---@param target luacl.Target
----@return string
-function gathers.moves(how, target)
-  local holes = { index = how.index, T = how.dtype.stored, K = how.indices.stored }
+---@return luacl.Description
+function gather.moves(spec, target)
+  local index, group = spec.index, target.group
+  local holes = { index = index, T = spec.dtype.stored, K = spec.indices.stored }
   local shared =
     "global const $K *indices, long length, $index units, $index width, $index span, $index offset"
   local parameters = { template(shared, holes) }
-  local row = locate(how.index, "row", "place_of(indices[k], length)", how.leading, parameters)
-  local column = locate(how.index, "column", "j", how.trailing, parameters)
-  holes.parameters = table.concat(parameters, ", ")
-  holes.gather = template(EACH_UNIT[target.kind], {
-    index = how.index,
-    row = row,
-    statement = { column, "out[unit] = array[offset + row + column];" },
-  })
-  local writes = target.kind == "gpu" and "if (slots == 0 || is_last(indices, k, length, claims, slots)) "
+  local row = locate(index, "row", "place_of(indices[k], length)", spec.leading, parameters)
+  local column = locate(index, "column", "j", spec.trailing, parameters)
+  local function each_unit(statement)
+    return template(EACH_UNIT[target.kind], { index = index, row = row, statement = { column, statement } })
+  end
+  local guard = target.prefers_atomics and "if (slots == 0 || is_last(indices, k, length, claims, slots)) "
     or ""
-  holes.scatter = template(EACH_UNIT[target.kind], {
-    index = how.index,
-    row = row,
-    statement = { column, writes .. "array[offset + row + column] = values[unit * step];" },
-  })
-  return render.preamble({ steps = {}, leaves = {}, constants = {} }, 1, { how.dtype })
-    .. "\n"
-    .. render.indent(template(table.concat({ PLACE[how.indices.kind], SLOTS, MOVES }, "\n"), holes))
+  holes.parameters = table.concat(parameters, ", ")
+  holes.gather = each_unit "out[unit] = array[offset + row + column];"
+  holes.scatter = each_unit(guard .. "array[offset + row + column] = values[unit * step];")
+  local function geometry(arguments)
+    arguments.span = arguments.serial and arguments.units or target:batch(1)
+    return math.ceil(arguments.units / arguments.span)
+  end
+  local preamble = render.preamble({ steps = {}, leaves = {}, constants = {} }, 1, { spec.dtype })
+  local text = table.concat({ OFFSET_OF[spec.indices.kind], HASH_TABLE, MOVES }, "\n")
+  return Kernel.describe {
+    name = "gather",
+    source = preamble .. "\n" .. render.indent(template(text, holes)),
+    kernels = {
+      gather = { group = group, geometry = geometry },
+      scatter = { group = group, geometry = geometry },
+    },
+  }
 end
 
-return gathers
+return gather

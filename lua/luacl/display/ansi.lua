@@ -45,12 +45,12 @@ end
 ---@param level number
 ---@return luacl.Pixel
 function ansi.mapped(level)
-  local place = level * (#STOPS - 1)
-  local stop = math.min(math.floor(place), #STOPS - 2)
-  local pixel, from, to = { char = shade(level) }, STOPS[stop + 1], STOPS[stop + 2]
-  pixel.index = RAMP[round(level * (#RAMP - 1)) + 1]
+  local position = level * (#STOPS - 1)
+  local stop = math.min(math.floor(position), #STOPS - 2)
+  local from, to = STOPS[stop + 1], STOPS[stop + 2]
+  local pixel = { char = shade(level), index = RAMP[round(level * (#RAMP - 1)) + 1] }
   for channel = 1, 3 do
-    pixel[channel] = from[channel] + (to[channel] - from[channel]) * (place - stop)
+    pixel[channel] = from[channel] + (to[channel] - from[channel]) * (position - stop)
   end
   return pixel
 end
@@ -72,8 +72,8 @@ local function nearest(bytes)
   for _, byte in ipairs(bytes) do
     local level = byte < 48 and 0 or byte < 115 and 1 or math.floor((byte - 35) / 40)
     index = index * 6 + level
-    cube_error, grey_error =
-      cube_error + (CUBE[level + 1] - byte) ^ 2, grey_error + (8 + 10 * step - byte) ^ 2
+    cube_error = cube_error + (CUBE[level + 1] - byte) ^ 2
+    grey_error = grey_error + (8 + 10 * step - byte) ^ 2
   end
   return grey_error < cube_error and 232 + step or 16 + index
 end
@@ -105,7 +105,8 @@ function ansi.lines(rows, columns, pixel_at, mode)
       if mode then
         local style = code(38, upper, mode)
         style = row < rows and style .. ";" .. code(48, pixel_at(row + 1, column), mode) or style
-        parts[column], last = style == last and "▀" or "\27[" .. style .. "m▀", style
+        parts[column] = style == last and "▀" or "\27[" .. style .. "m▀"
+        last = style
       else
         parts[column] = upper.char
       end

@@ -11,7 +11,7 @@
 
 local LINE_WIDTH = 80
 local GAP, ELLIPSIS = "  ", "..."
--- An axis longer than its limit shows only EDGE places at each end.
+-- An axis longer than its limit shows only EDGE elements at each end.
 local LIMIT = { list = 100, columns = 12, rows = 20 }
 local EDGE = 3
 -- With more than two axes, as many matrices are shown as fit in so many lines, but at least MIN_MATRICES.
@@ -45,14 +45,14 @@ end
 
 ---@param value number|string|boolean
 ---@return string
-local function exact(value)
+local function exact_text(value)
   return type(value) == "number" and INTEGER:format(value) or tostring(value)
 end
 
 ---@param counts integer[]
 ---@return string
 local function braced(counts)
-  return "{" .. table.concat(map(counts, exact), ", ") .. "}"
+  return "{" .. table.concat(map(counts, exact_text), ", ") .. "}"
 end
 
 ---@param value number
@@ -118,7 +118,7 @@ local function scalar_texts(values, type_name)
       digits = DIGITS.float
     end
   end
-  return digits and float_texts(values, digits) or map(values, exact)
+  return digits and float_texts(values, digits) or map(values, exact_text)
 end
 
 ---@param texts string[]
@@ -189,7 +189,7 @@ function element_texts(values, type_name, fields)
 end
 
 ---@param shape integer[]
----@return integer[] counts how many places of each axis are shown
+---@return integer[] counts how many indices of each axis are shown
 local function shown_counts(shape)
   local rank, counts = #shape, {}
   local limits = { [rank - 1] = LIMIT.rows, [rank] = rank == 1 and LIMIT.list or LIMIT.columns }
@@ -224,7 +224,7 @@ end
 ---@param length integer
 ---@param visit fun(index: integer)
 ---@param skip fun() called for each stretch that is left out
-local function walk(picks, length, visit, skip)
+local function each_picked(picks, length, visit, skip)
   for _, range in ipairs(picks) do
     for index = range[1], range[2] do
       visit(index)
@@ -238,11 +238,12 @@ end
 ---@param words string[]
 ---@return string text broken into lines, each holding as many words as the first word's width allows
 local function wrapped(words)
-  local per_line, lines = math.max(1, math.floor((LINE_WIDTH + #GAP) / (#words[1] + #GAP))), {}
   local whole = table.concat(words, GAP)
   if #whole <= LINE_WIDTH then
     return whole
   end
+  local per_line = math.max(1, math.floor((LINE_WIDTH + #GAP) / (#words[1] + #GAP)))
+  local lines = {}
   for first = 1, #words, per_line do
     lines[#lines + 1] = table.concat(words, GAP, first, math.min(#words, first + per_line - 1))
   end
@@ -262,7 +263,7 @@ local function lay_out(shape, picks, texts)
 
   local function row()
     local words = {}
-    walk(picks[rank], shape[rank], function()
+    each_picked(picks[rank], shape[rank], function()
       taken = taken + 1
       words[#words + 1] = texts[taken]
     end, function()
@@ -272,7 +273,7 @@ local function lay_out(shape, picks, texts)
   end
 
   local function matrix()
-    walk(picks[rank - 1], shape[rank - 1], function()
+    each_picked(picks[rank - 1], shape[rank - 1], function()
       add(table.concat(row(), GAP))
     end, function()
       add((" "):rep(#texts[1] - #ELLIPSIS) .. ELLIPSIS)
@@ -280,17 +281,18 @@ local function lay_out(shape, picks, texts)
   end
 
   -- A matrix is headed by the index that gives it.
-  local place, skipped = {}, false
+  local indices = {}
+  local skipped = false
   local function matrices(axis)
     if axis == rank - 1 then
-      add("[" .. (#place == 1 and exact(place[1]) or braced(place)) .. "]")
+      add("[" .. (#indices == 1 and exact_text(indices[1]) or braced(indices)) .. "]")
       matrix()
       add ""
       skipped = false
       return
     end
-    walk(picks[axis], shape[axis], function(index)
-      place[axis] = index
+    each_picked(picks[axis], shape[axis], function(index)
+      indices[axis] = index
       matrices(axis + 1)
     end, function()
       if not skipped then

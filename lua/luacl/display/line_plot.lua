@@ -73,7 +73,9 @@ end
 ---@param pen luacl.Pen
 ---@return string[]
 function line_plot.lines(cells, frame, level, pen)
-  local list, height, bits = spans(cells, frame.columns * pen.across, level), frame.rows * pen.down, {}
+  local list = spans(cells, frame.columns * pen.across, level)
+  local height = frame.rows * pen.down
+  local bits = {}
   for x, span in ipairs(list) do
     if span then
       local low, high = span[1], span[2]

@@ -4,9 +4,9 @@ local DType = require "luacl.graph.dtype"
 local Shape = require "luacl.graph.shape"
 local ansi = require "luacl.display.ansi"
 local check = require "luacl.base.check"
+local downsample = require "luacl.display.downsample"
 local eval = require "luacl.engine.eval"
 local line_plot = require "luacl.display.line_plot"
-local sample = require "luacl.display.downsample"
 local screen_for = require "luacl.display.screen"
 
 local floor, max, min = math.floor, math.max, math.min
@@ -56,9 +56,11 @@ local function scale_of(cells, dtype, screen)
   if dtype.kind == "bool" or low > high then
     low, high = 0, 1
   end
-  low, high = screen.min or min(low, screen.max or low), screen.max or max(high, screen.min or high)
+  low = screen.min or min(low, screen.max or low)
+  high = screen.max or max(high, screen.min or high)
   -- Halves cannot overflow.
-  local scale, half = {}, high / 2 - low / 2
+  local half = high / 2 - low / 2
+  local scale = {}
   function scale.level(value)
     if half == 0 then
       return value < low and 0 or value > high and 1 or 0.5
@@ -73,7 +75,7 @@ end
 ---@param cells luacl.Cell[]
 ---@param key? fun(field: string): string
 ---@return string
-local function oddities(cells, key)
+local function count_not_finite(cells, key)
   local text = ""
   for _, kind in ipairs(NOT_FINITE) do
     local count = 0
@@ -85,31 +87,33 @@ local function oddities(cells, key)
   return text
 end
 
----@param sheet luacl.Sheet
+---@param raster luacl.Raster
 ---@param screen luacl.Screen
----@return string[] lines, string remark
-local function draw_line(sheet, screen)
-  local pen, length = screen.dumb and line_plot.ASCII or line_plot.BRAILLE, sheet.counts[2]
+---@return string[] lines, string note
+local function draw_line(raster, screen)
+  local pen = screen.dumb and line_plot.ASCII or line_plot.BRAILLE
+  local length = raster.shape[2]
   -- The labels decide the room that is left, and so the cells.
-  local scale = scale_of(sample(sheet, 1, 1), sheet.dtype, screen)
+  local scale = scale_of(downsample(raster, 1, 1), raster.dtype, screen)
   local columns = max(screen.width - max(#scale.low, #scale.high) - 2, 4)
   columns = min(columns, max(8 * (length - 1), 8))
-  local cells = sample(sheet, 1, min(length, columns * pen.across))
+  local cells = downsample(raster, 1, min(length, columns * pen.across))
   local frame = { columns = columns, rows = screen.plot_height - 3, top = scale.high, bottom = scale.low }
   frame.last = ("%.0f"):format(length)
-  return line_plot.lines(cells, frame, scale.level, pen), oddities(cells)
+  return line_plot.lines(cells, frame, scale.level, pen), count_not_finite(cells)
 end
 
---- Samples a sheet to fit `lines` of the screen, keeping its proportions, and paints it.
----@param sheet luacl.Sheet
+--- Samples a raster to fit `lines` of the screen, keeping its proportions, and paints it.
+---@param raster luacl.Raster
 ---@param screen luacl.Screen
 ---@param lines integer
 ---@param painter fun(cells: luacl.Cell[]): fun(first: integer, row: integer, column: integer): luacl.Pixel
 ---@return string[]
-local function draw_grid(sheet, screen, lines, painter)
-  local height, width, channels = check.unpack(sheet.counts)
+local function draw_grid(raster, screen, lines, painter)
+  local height, width, channels = check.unpack(raster.shape)
   -- A character is twice as tall as it is wide.
-  local per_line, thinnest = screen.color and 2 or 1, sheet.white and 1 or THINNEST
+  local per_line = screen.color and 2 or 1
+  local thinnest = raster.white and 1 or THINNEST
   local zoom = min(screen.width / width, 2 * lines / height, MAX_ZOOM)
   zoom = zoom < 1 and zoom or floor(zoom)
   local tall = zoom * per_line / 2
@@ -117,22 +121,22 @@ local function draw_grid(sheet, screen, lines, painter)
   local rows = min(max(floor(height * tall + 0.5), min(height, thinnest)), lines * per_line)
   local columns = min(max(floor(width * zoom + 0.5), min(width, thinnest)), screen.width)
   local grid_rows, grid_columns = min(rows, height), min(columns, width)
-  local pixel_of = painter(sample(sheet, grid_rows, grid_columns))
+  local pixel_of = painter(downsample(raster, grid_rows, grid_columns))
   return ansi.lines(rows, columns, function(row, column)
-    local place = floor((row - 1) * grid_rows / rows) * grid_columns
+    local cell = floor((row - 1) * grid_rows / rows) * grid_columns
       + floor((column - 1) * grid_columns / columns)
-    return pixel_of(place * channels + 1, row, column)
+    return pixel_of(cell * channels + 1, row, column)
   end, screen.color)
 end
 
----@param sheet luacl.Sheet
+---@param raster luacl.Raster
 ---@param screen luacl.Screen
----@return string[] lines, string remark
-local function draw_map(sheet, screen)
-  local scale, remark
-  local lines = draw_grid(sheet, screen, screen.height - 2, function(cells)
-    scale = scale_of(cells, sheet.dtype, screen)
-    remark = oddities(cells, function(field)
+---@return string[] lines, string note
+local function draw_map(raster, screen)
+  local scale, note
+  local lines = draw_grid(raster, screen, screen.height - 2, function(cells)
+    scale = scale_of(cells, raster.dtype, screen)
+    note = count_not_finite(cells, function(field)
       return " "
         .. ansi.lines(screen.color and 2 or 1, 1, function()
           return ansi.NOT_FINITE[field]
@@ -153,16 +157,16 @@ local function draw_map(sheet, screen)
     local bar = ansi.bar(length, screen.color)
     lines[#lines + 1] = (screen.color and "%s %s %s" or "%s [%s] %s"):format(scale.low, bar, scale.high)
   end
-  return lines, remark
+  return lines, note
 end
 
----@param sheet luacl.Sheet
+---@param raster luacl.Raster
 ---@param screen luacl.Screen
----@return string[] lines, string remark
-local function draw_picture(sheet, screen)
-  local channels = sheet.counts[3]
+---@return string[] lines, string note
+local function draw_picture(raster, screen)
+  local channels = raster.shape[3]
   local step = channels >= 3 and 1 or 0
-  local lines = draw_grid(sheet, screen, screen.height - 1, function(cells)
+  local lines = draw_grid(raster, screen, screen.height - 1, function(cells)
     return function(first, row, column)
       local clear = channels % 2 == 0 and 1 - cells[first + channels - 1].mean or 0
       local square = (floor((row - 1) / 4) + floor((column - 1) / 4)) % 2
@@ -180,7 +184,7 @@ end
 ---@param view luacl.View
 ---@param dtype luacl.DType
 ---@param lanes? integer
----@return integer[] counts, integer[] strides
+---@return integer[] shape, integer[] strides
 local function scalar_axes(view, dtype, lanes)
   local shape, strides = Shape.copy(view.shape), {}
   for axis, stride in ipairs(view.strides) do
@@ -191,15 +195,15 @@ local function scalar_axes(view, dtype, lanes)
 end
 
 ---@param caller string
----@param sheet luacl.Sheet
+---@param raster luacl.Raster
 ---@param screen luacl.Screen
-local function set_picture_scale(caller, sheet, screen)
-  local name = sheet.dtype.name
-  sheet.black, sheet.white = screen.min or 0, screen.max or WHITE[name]
-  if not sheet.white then
+local function set_picture_scale(caller, raster, screen)
+  local name = raster.dtype.name
+  raster.black, raster.white = screen.min or 0, screen.max or WHITE[name]
+  if not raster.white then
     check.fail(caller, "a picture of %s has no white; give it as max, or convert with :astype", name)
-  elseif sheet.black >= sheet.white then
-    local black, white = check.describe(sheet.black), check.describe(sheet.white)
+  elseif raster.black >= raster.white then
+    local black, white = check.describe(raster.black), check.describe(raster.white)
     check.fail(caller, "min (%s) must be below max (%s)", black, white)
   end
 end
@@ -209,7 +213,8 @@ end
 ---@param options? luacl.ShowOptions
 ---@return string
 return function(caller, view, options)
-  local screen, dtype, lanes = screen_for(caller, options), view.dtype, nil
+  local screen = screen_for(caller, options)
+  local dtype, lanes = view.dtype, nil
   local caption = dtype.name .. " " .. Shape.show(view.shape)
   if dtype.kind == "opaque" then
     local scalar, count = dtype.name:match "^(%a+)(%d+)$"
@@ -224,17 +229,17 @@ return function(caller, view, options)
   eval.view(view)
   local shape, strides = scalar_axes(view, dtype, lanes)
   local axes = #shape >= 3 and shape[#shape] <= 4 and 3 or min(#shape, 2)
-  local skipped, sheet =
-    #shape - axes, { view = view, dtype = dtype, counts = { 1, 1, 1 }, strides = { 0, 0, 0 } }
+  local skipped = #shape - axes
+  local raster = { view = view, dtype = dtype, shape = { 1, 1, 1 }, strides = { 0, 0, 0 } }
   for axis = 1, axes do
     local position = axes == 1 and 2 or axis
-    sheet.counts[position], sheet.strides[position] = shape[skipped + axis], strides[skipped + axis]
+    raster.shape[position], raster.strides[position] = shape[skipped + axis], strides[skipped + axis]
   end
   if axes == 3 then
-    set_picture_scale(caller, sheet, screen)
+    set_picture_scale(caller, raster, screen)
   end
-  local lines, remark = ({ draw_line, draw_map, draw_picture })[axes](sheet, screen)
+  local lines, note = ({ draw_line, draw_map, draw_picture })[axes](raster, screen)
   local part = skipped > 0 and (", showing [{1%s}]"):format((", 1"):rep(skipped - 1)) or ""
-  lines[#lines + 1] = caption .. part .. remark
+  lines[#lines + 1] = caption .. part .. note
   return table.concat(lines, "\n")
 end

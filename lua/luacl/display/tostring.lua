@@ -13,9 +13,9 @@ local transfer = require "luacl.engine.transfer"
 ---@return any[]
 local function fetch(view, picks)
   eval.view(view)
-  local shape, strides, offset, size = {}, {}, view.offset, 1
+  local shape, strides, offset = {}, {}, view.offset
   local function add(count, stride)
-    shape[#shape + 1], strides[#strides + 1], size = count, stride, size * count
+    shape[#shape + 1], strides[#strides + 1] = count, stride
   end
   for axis, ranges in ipairs(picks) do
     local stride = view.strides[axis]
@@ -25,8 +25,9 @@ local function fetch(view, picks)
     end
     add(ranges[1][2] - ranges[1][1] + 1, stride)
   end
-  local host = core.host(view.dtype.type, size)
-  transfer.download(View.of(view, Shape.unchecked(shape), offset, strides), host)
+  local picked = View.of(view, Shape.unchecked(shape), offset, strides)
+  local host = core.host(view.dtype.type, picked.shape.size)
+  transfer.download(picked, host)
   return host:totable()
 end
 

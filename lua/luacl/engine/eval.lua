@@ -133,4 +133,13 @@ function eval.packed(view, whole)
   return eval.aside(view.stream, Node.leaf(view), view.shape)
 end
 
+--- Frees `view` if it is a copy that was made from `original`, as by `eval.packed`.
+---@param view luacl.View
+---@param original luacl.Operand
+function eval.release_copy(view, original)
+  if type(original) ~= "table" or view.storage ~= original.storage then
+    view.storage.buffer:release()
+  end
+end
+
 return eval

@@ -1,21 +1,18 @@
 --- Counts values in even bins.
 
 local DType = require "luacl.graph.dtype"
+local Node = require "luacl.graph.node"
 local Shape = require "luacl.graph.shape"
-local binning = require "luacl.ops.binning"
 local check = require "luacl.base.check"
 local core = require "luacl.core"
 local eval = require "luacl.engine.eval"
 local exact = require "luacl.graph.exact"
+local generator = require "luacl.codegen.histogram"
 local handle = require "luacl.engine.handle"
 local reduce = require "luacl.ops.reduce"
-local source = require "luacl.codegen.binning"
 local transfer = require "luacl.engine.transfer"
 
-local named, launch, ceil = DType.named, core.internal.launch, math.ceil
-
---- The most bins, and the most elements that one group counts: both are `int` in the kernel.
-local MOST = 1073741824
+local named = DType.named
 
 --- The end `name` of a histogram: the option, or else the data's if it has any.
 ---@param caller string
@@ -45,7 +42,7 @@ end
 ---@param options table<string, any>
 ---@return luacl.Number
 ---@return luacl.Number
-local function ends(caller, data, options)
+local function find_ends(caller, data, options)
   local least, greatest = find_end(caller, data, options, "min"), find_end(caller, data, options, "max")
   if least and greatest and exact.less(greatest, least) then
     check.fail(caller, "min (%s) is above max (%s)", check.describe(least), check.describe(greatest))
@@ -110,7 +107,8 @@ end
 local function fill_edges(caller, edges, least, greatest)
   local dtype, bins = edges.dtype, edges.shape.size - 1
   local scale = greatest - least == math.huge and 2 or 1
-  local host, step = core.host(dtype.type, bins + 1), (greatest / scale - least / scale) / bins
+  local step = (greatest / scale - least / scale) / bins
+  local host = core.host(dtype.type, bins + 1)
   host[1] = least
   for bin = 1, bins do
     host[bin + 1] = bin < bins and (least / scale + bin * step) * scale or greatest
@@ -146,45 +144,48 @@ end
 ---@return luacl.Array edges
 local function histogram(array, bins, options)
   local caller = "array:histogram"
-  local given = handle.scalars(caller, array)
+  local source = handle.scalars(caller, array)
   if type(bins) == "table" and options == nil and handle.peek(bins) == nil and rawget(bins, 1) == nil then
     bins, options = nil, bins
   end
   bins = check.integer(caller, "bins", bins == nil and 10 or bins, 1)
-  if bins > MOST then
+  if bins > generator.MAX_COUNT then
     check.fail(caller, "%d bins are more than the limit of 2^30", bins)
   elseif type(options) == "table" and rawget(options, 1) ~= nil then
     check.fail(caller, "the ends go by name, as in {min = 0, max = 1}")
   end
   local checked = check.options(caller, options, { min = "any", max = "any" })
-  local stream, dtype, data = given.stream, given.dtype, eval.packed(given)
+  local stream, dtype = source.stream, source.dtype
+  local data = eval.packed(source)
   local edge = dtype.kind == "float" and named[dtype.computed]
     or stream.has_double and named.double
     or named.float
-  local shape = binning.filled(stream, named.long, Shape.new(caller, { bins }), 0)
+  local counts = eval.aside(stream, Node.constant(named.long, 0), Shape.new(caller, { bins }))
   local edges = eval.allocate(stream, edge, Shape.new(caller, { bins + 1 }))
-  local least, greatest = ends(caller, data, checked)
+  local least, greatest = find_ends(caller, data, checked)
   local first, last = outer_edges(caller, dtype, edges, least, greatest)
-  local scale, count = fill_edges(caller, edges, first, last), data.shape.size
+  local scale = fill_edges(caller, edges, first, last)
   if not exact.less(least, greatest) then
     least, greatest = first, last
   end
   local bounds = integer_bounds(dtype, edge, least, greatest)
-  if count > 0 and bounds then
-    local room, group = binning.tally_room(stream, 4), stream.target.group
-    room = bins <= room and room or 0
-    local kernel = binning.find(stream, { "histogram", dtype, room, #bounds }, function()
-      return source.histogram(dtype, edge, room, #bounds > 0, stream.target)
-    end)
-    local chunk = ceil(count / binning.groups_for(stream, count, room > 0 and bins or 0) / group) * group
-    chunk = math.min(chunk, MOST)
-    -- stylua: ignore
-    launch(stream.queue, kernel, ceil(count / chunk) * group, group,
-      data.storage.buffer, data.offset, count, chunk, edges.storage.buffer, bins, scale,
-      shape.storage.buffer, check.unpack(bounds))
+  if data.shape.size > 0 and bounds then
+    local privatized = bins <= generator.tally_capacity(stream.target)
+    local spec = { dtype = dtype, edge = edge, privatized = privatized, bounded = #bounds > 0 }
+    stream:launch(stream:kernels(generator.generate, spec).run, {
+      ["in"] = data.storage.buffer,
+      start = data.offset,
+      n = data.shape.size,
+      edges = edges.storage.buffer,
+      bins = bins,
+      scale = scale,
+      counts = counts.storage.buffer,
+      low = bounds[1],
+      high = bounds[2],
+    })
   end
-  binning.release_copy(data, given)
-  return handle.wrap(shape), handle.wrap(edges)
+  eval.release_copy(data, source)
+  return handle.wrap(counts), handle.wrap(edges)
 end
 
 return { histogram = histogram }

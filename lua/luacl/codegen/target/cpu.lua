@@ -9,6 +9,7 @@ local cpu = {
   defines = "",
   aligns = false,
   pins = false,
+  prefers_atomics = false,
   vector_bytes = 64,
   max_lanes = 16,
   group = 1,

@@ -6,6 +6,7 @@ local gpu = {
   defines = " -DLUACL_GPU",
   aligns = true,
   pins = true,
+  prefers_atomics = true,
   vector_bytes = 16,
   max_lanes = 8,
   group = 256,

@@ -15,6 +15,7 @@ local internal = require("luacl.core").internal
 ---@field options string for the compiler
 ---@field aligns boolean whether vectors are worth aligning
 ---@field pins boolean whether pinned host memory is quicker to read into
+---@field prefers_atomics boolean whether writes that may collide take atomics, or else go to one work-item
 ---@field each_unit string a template that runs `$body` for each `unit` that falls to a work-item
 ---@field batch fun(self: luacl.Target, length: integer): integer units of that length for a work-item
 ---@field split luacl.Split

@@ -1,18 +1,17 @@
 --- Reads and writes the rows of an Array that a list of indices picks.
 
 local DType = require "luacl.graph.dtype"
+local Node = require "luacl.graph.node"
 local Shape = require "luacl.graph.shape"
 local Storage = require "luacl.engine.storage"
-local Stream = require "luacl.engine.stream"
 local View = require "luacl.engine.view"
 local check = require "luacl.base.check"
 local compact = require "luacl.ops.index.compact"
 local core = require "luacl.core"
 local eval = require "luacl.engine.eval"
-local gathers = require "luacl.codegen.gather"
+local generators = require "luacl.codegen.gather"
 local layout = require "luacl.graph.layout"
 local transfer = require "luacl.engine.transfer"
-local trie = require "luacl.base.trie"
 local write = require "luacl.engine.write"
 
 --- Rows of an Array, picked by indices that count through its `leading` axes.
@@ -25,59 +24,30 @@ local write = require "luacl.engine.write"
 
 local gather = {}
 
-local ceil, follow, launch = math.ceil, trie.follow, core.internal.launch
 local UINT, UINT_MAX = DType.named.uint, 4294967295
-
----@param stream luacl.Stream
----@param indices luacl.DType
----@return { kernels: table<string, any>, span: integer }
-local function find_checks(stream, indices)
-  local form = follow(follow(stream.cache.specs, gathers), indices)
-  if not form.kernels then
-    local source, span = gathers.checks(indices, stream.target)
-    form.kernels, form.span = Stream.build(stream, source, "gather"), span
-  end
-  return form
-end
-
----@param stream luacl.Stream
----@param count integer
----@param value integer
----@return luacl.View
-local function uints(stream, count, value)
-  local made = eval.allocate(stream, UINT, Shape.unchecked { count })
-  core.internal.fill(stream.queue, made.storage.buffer, UINT.type(value), 0, count * UINT.size)
-  return made
-end
 
 --- The first of the `indices` that is out of range for an axis of `length`, as text. Waits for the device.
 ---@param indices luacl.View all of its storage
 ---@param length integer
 ---@return string?
-local function find_stray(indices, length)
+local function find_out_of_range(indices, length)
   local stream, count = indices.stream, indices.shape.size
   if count == 0 then
     return nil
   end
-  local found, report = find_checks(stream, indices.dtype), uints(stream, 1, UINT_MAX)
-  local items, group = ceil(count / found.span), stream.target.group
-  launch(
-    stream.queue,
-    found.kernels.check,
-    items,
-    group,
-    indices.storage.buffer,
-    count,
-    length,
-    report.storage.buffer
+  local kernel = stream:kernels(generators.checks, { indices = indices.dtype }).check
+  local report = eval.aside(stream, Node.constant(UINT, UINT_MAX), Shape.unchecked { 1 })
+  stream:launch(
+    kernel,
+    { indices = indices.storage.buffer, count = count, length = length, first_bad = report.storage.buffer }
   )
   local block = transfer.read_element(report, 0)
   report.storage.buffer:release()
   if block == UINT_MAX then
     return nil
   end
-  local first = block * gathers.BLOCK
-  local part = View.of(indices, Shape.unchecked { math.min(gathers.BLOCK, count - first) }, first, { 1 })
+  local first = block * generators.BLOCK
+  local part = View.of(indices, Shape.unchecked { math.min(generators.BLOCK, count - first) }, first, { 1 })
   local host = core.host(indices.dtype.type, part.shape.size)
   transfer.download(part, host)
   for _, index in host:ipairs() do
@@ -94,63 +64,66 @@ end
 ---@param caller string
 ---@param indices luacl.View all of its storage
 ---@param shape luacl.Shape
-function gather.check(caller, indices, shape)
-  local stray = find_stray(indices, shape[1])
-  if stray then
+function gather.check_range(caller, indices, shape)
+  local index = find_out_of_range(indices, shape[1])
+  if index then
     local format = "index %s is out of range 1 to %d, for axis 1 of shape %s"
-    check.fail(caller, format, stray, shape[1], Shape.show(shape))
+    check.fail(caller, format, index, shape[1], Shape.show(shape))
   end
 end
 
---- The fewest axes that walk axes `first` to `last` of a view, and their count of elements.
+--- The fewest axes that span axes `first` to `last` of a view, and their count of elements.
 ---@param view luacl.View
 ---@param first integer
 ---@param last integer
 ---@return luacl.Axis[]
 ---@return integer
-local function axes_of(view, first, last)
-  local axes, size = { { count = 1, 0 } }, 1
+local function collapse_axes(view, first, last)
+  local axes = { { count = 1, 0 } }
+  local size = 1
   for axis = first, last do
-    axes[#axes + 1], size = { count = view.shape[axis], view.strides[axis] }, size * view.shape[axis]
+    axes[#axes + 1] = { count = view.shape[axis], view.strides[axis] }
+    size = size * view.shape[axis]
   end
   return layout.collapse(axes), size
 end
 
---- Launches the kernel `name` with `list`, and after that the arguments that both kernels take.
----@param name "gather"|"scatter"
+---@param arguments luacl.Arguments
+---@param names { count: string[], stride: string[] }
+---@param axes luacl.Axis[]
+local function bind_axes(arguments, names, axes)
+  for number, axis in ipairs(axes) do
+    arguments[names.count[number]] = axis.count
+    arguments[names.stride[number]] = axis[1]
+  end
+end
+
+--- The kernels `gather` and `scatter` for a selection, and the arguments that both take.
 ---@param selection luacl.Selection
----@param list any[]
----@param in_order? boolean whether a CPU must take the indices one after another
-local function send(name, selection, list, in_order)
+---@return table<string, luacl.Kernel>
+---@return luacl.Arguments
+local function prepare(selection)
   local array, indices, units = selection.array, selection.indices, selection.shape.size
-  local stream, mover, index = array.stream, compact.mover(array.dtype), layout.index_type(units, { array })
-  local leading, length = axes_of(array, 1, selection.leading)
-  local trailing, width = axes_of(array, selection.leading + 1, #array.shape)
-  local form = follow(follow(follow(stream.cache.specs, gather), mover.stored), indices.dtype)
-  form = follow(follow(follow(form, index), #leading), #trailing)
-  if not form.kernels then
-    local how =
-      { dtype = mover, indices = indices.dtype, index = index, leading = #leading, trailing = #trailing }
-    form.kernels = Stream.build(stream, gathers.moves(how, stream.target), "gather")
-  end
-  local span = stream.target.kind == "gpu" and 1 or in_order and units or stream.target.span
-  for _, value in ipairs {
-    array.storage.buffer,
-    indices.storage.buffer,
-    length,
-    units,
-    width,
-    span,
-    array.offset,
-  } do
-    list[#list + 1] = value
-  end
-  for _, axes in ipairs { leading, trailing } do
-    for _, axis in ipairs(axes) do
-      list[#list + 1], list[#list + 2] = axis.count, axis[1]
-    end
-  end
-  launch(stream.queue, form.kernels[name], ceil(units / span), stream.target.group, check.unpack(list))
+  local leading, length = collapse_axes(array, 1, selection.leading)
+  local trailing, width = collapse_axes(array, selection.leading + 1, #array.shape)
+  local kernels = array.stream:kernels(generators.moves, {
+    dtype = compact.bits_dtype(array.dtype),
+    indices = indices.dtype,
+    index = layout.index_type(units, { array }),
+    leading = #leading,
+    trailing = #trailing,
+  })
+  local arguments = {
+    array = array.storage.buffer,
+    offset = array.offset,
+    indices = indices.storage.buffer,
+    length = length,
+    units = units,
+    width = width,
+  }
+  bind_axes(arguments, generators.LEADING, leading)
+  bind_axes(arguments, generators.TRAILING, trailing)
+  return kernels, arguments
 end
 
 --- A copy of the picked rows.
@@ -161,12 +134,14 @@ function gather.read(selection)
   local result = eval.allocate(array.stream, array.dtype, selection.shape)
   if selection.shape.size > 0 then
     Storage.sync(eval.view(array), array.stream, false)
-    send("gather", selection, { result.storage.buffer })
+    local kernels, arguments = prepare(selection)
+    arguments.out = result.storage.buffer
+    array.stream:launch(kernels.gather, arguments)
   end
   return result
 end
 
---- The table from which a GPU learns the last index that names each place.
+--- The hash table from which `scatter` learns the last index that names each row.
 ---@param caller string
 ---@param selection luacl.Selection with one leading axis
 ---@return luacl.View
@@ -176,19 +151,14 @@ local function claim(caller, selection)
   if count > UINT_MAX then
     check.fail(caller, "%d indices are too many to assign to at once; the limit is %d", count, UINT_MAX)
   end
-  local claims = uints(stream, math.min(length, 2 * count), 0)
-  local kernel, slots = find_checks(stream, indices.dtype).kernels.claim, claims.shape.size
-  launch(
-    stream.queue,
-    kernel,
-    count,
-    stream.target.group,
-    indices.storage.buffer,
-    count,
-    length,
-    claims.storage.buffer,
-    slots
-  )
+  local claims = eval.aside(stream, Node.constant(UINT, 0), Shape.unchecked { math.min(length, 2 * count) })
+  stream:launch(stream:kernels(generators.checks, { indices = indices.dtype }).claim, {
+    indices = indices.storage.buffer,
+    count = count,
+    length = length,
+    claims = claims.storage.buffer,
+    slots = claims.shape.size,
+  })
   return claims
 end
 
@@ -197,16 +167,18 @@ end
 ---@param selection luacl.Selection
 ---@param values luacl.View|luacl.Node all of a storage other than the array's: one element, or one for each
 function gather.write(caller, selection, values)
-  local array, stream, buffer = selection.array, selection.array.stream, values.storage.buffer
-  local claims = stream.target.kind == "gpu" and not selection.distinct and claim(caller, selection) or nil
+  local array, stream = selection.array, selection.array.stream
+  local claims = stream.target.prefers_atomics and not selection.distinct and claim(caller, selection) or nil
   write.detach(array)
   Storage.sync(array.storage, stream, true)
+  local kernels, arguments = prepare(selection)
+  arguments.values = values.storage.buffer
+  arguments.step = values.shape.size > 1 and 1 or 0
   -- A kernel that reads no claims is given the values in their place.
-  local list = { buffer, values.shape.size > 1 and 1 or 0, buffer, 0 }
-  if claims then
-    list[3], list[4] = claims.storage.buffer, claims.shape.size
-  end
-  send("scatter", selection, list, not selection.distinct)
+  arguments.claims = (claims or values).storage.buffer
+  arguments.slots = claims and claims.shape.size or 0
+  arguments.serial = not (selection.distinct or claims)
+  stream:launch(kernels.scatter, arguments)
   if claims then
     claims.storage.buffer:release()
   end

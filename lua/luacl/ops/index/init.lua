@@ -15,9 +15,9 @@ local primitives = require "luacl.graph.primitives"
 local transfer = require "luacl.engine.transfer"
 local write = require "luacl.engine.write"
 
-local selecting = {}
+local indexing = {}
 
-local BOOL, unpack = DType.named.bool, check.unpack
+local BOOL = DType.named.bool
 
 --- Checks that the Array `key` can pick from `array`, and gives it on that Array's queue.
 ---@param caller string
@@ -25,29 +25,29 @@ local BOOL, unpack = DType.named.bool, check.unpack
 ---@param key luacl.Array
 ---@return luacl.View
 local function read_key(caller, array, key)
-  local picker = handle.view(caller .. ": index", key)
-  local kind = picker.dtype.kind
+  local index = handle.view(caller .. ": index", key)
+  local kind = index.dtype.kind
   if kind == "float" or kind == "opaque" then
     local format = "an Array as an index must be of bool or an integer type, not %s; convert with :astype"
-    check.fail(caller, format, picker.dtype.name)
-  elseif kind == "bool" and not Shape.equal(picker.shape, { unpack(array.shape, 1, #picker.shape) }) then
+    check.fail(caller, format, index.dtype.name)
+  elseif kind == "bool" and not Shape.equal(index.shape, { check.unpack(array.shape, 1, #index.shape) }) then
     local format = "a mask of shape %s does not match the leading axes of shape %s"
-    check.fail(caller, format, Shape.show(picker.shape), Shape.show(array.shape))
+    check.fail(caller, format, Shape.show(index.shape), Shape.show(array.shape))
   end
-  return transfer.near(caller, picker, array.stream)
+  return transfer.near(caller, index, array.stream)
 end
 
 --- The rows that a mask or indices pick, none of which is out of range.
 ---@param caller string
 ---@param array luacl.View
----@param picker luacl.View
+---@param index luacl.View
 ---@return luacl.Selection
-local function select_rows(caller, array, picker)
-  local is_mask = picker.dtype == BOOL
-  local indices, leading =
-    is_mask and compact.run(picker) or eval.packed(picker, true), is_mask and #picker.shape or 1
+local function select_rows(caller, array, index)
+  local is_mask = index.dtype == BOOL
+  local indices = is_mask and compact.run(index) or eval.packed(index, true)
+  local leading = is_mask and #index.shape or 1
   if not is_mask then
-    gather.check(caller, indices, array.shape)
+    gather.check_range(caller, indices, array.shape)
   end
   local shape = Shape.copy(indices.shape)
   for axis = leading + 1, #array.shape do
@@ -67,12 +67,12 @@ end
 ---@param array luacl.View
 ---@param key luacl.Array
 ---@return luacl.View
-function selecting.get(caller, array, key)
-  local picker = read_key(caller, array, key)
-  if picker.dtype == BOOL and #picker.shape == #array.shape then
-    return compact.run(picker, array)
+function indexing.get(caller, array, key)
+  local index = read_key(caller, array, key)
+  if index.dtype == BOOL and #index.shape == #array.shape then
+    return compact.run(index, array)
   end
-  return gather.read(select_rows(caller, array, picker))
+  return gather.read(select_rows(caller, array, index))
 end
 
 --- `array[mask] = value` for one value, which needs no count and so does not wait.
@@ -80,7 +80,7 @@ end
 ---@param array luacl.View
 ---@param mask luacl.View
 ---@param value luacl.Operand
-local function blend(caller, array, mask, value)
+local function masked_fill(caller, array, mask, value)
   if #mask.shape < #array.shape then
     local shape = Shape.copy(mask.shape)
     for axis = #shape + 1, #array.shape do
@@ -90,12 +90,10 @@ local function blend(caller, array, mask, value)
   end
   local stream, dtype = array.stream, array.dtype
   eval.view(array)
-  local condition, chosen =
-    lazy.operand(caller, stream, mask, BOOL), lazy.operand(caller, stream, value, dtype)
-  write.assign(
-    array,
-    lazy.step(stream, primitives.where, dtype, array.shape, condition, chosen, lazy.node(array))
-  )
+  local condition = lazy.operand(caller, stream, mask, BOOL)
+  local chosen = lazy.operand(caller, stream, value, dtype)
+  local root = lazy.step(stream, primitives.where, dtype, array.shape, condition, chosen, lazy.node(array))
+  write.assign(array, root)
 end
 
 --- `array[key] = value`.
@@ -103,21 +101,23 @@ end
 ---@param array luacl.View
 ---@param key luacl.Array
 ---@param value any
-function selecting.set(caller, array, key, value)
+function indexing.set(caller, array, key, value)
   local stream, dtype = array.stream, array.dtype
-  local picker, source = read_key(caller, array, key), assign.operand(caller, array, value)
-  if picker.dtype == BOOL and type(source) ~= "table" then
-    blend(caller, array, picker, source)
+  local index = read_key(caller, array, key)
+  local source = assign.operand(caller, array, value)
+  if index.dtype == BOOL and type(source) ~= "table" then
+    masked_fill(caller, array, index, source)
     return
   end
-  local selection = select_rows(caller, array, picker)
+  local selection = select_rows(caller, array, index)
   local shape = selection.shape
   if
     type(source) == "table" and not Shape.equal(Shape.broadcast(caller, shape, source.shape) or {}, shape)
   then
     check.fail(caller, "shape %s does not broadcast to shape %s", Shape.show(source.shape), Shape.show(shape))
   end
-  local root, storage = lazy.operand(caller, stream, source, dtype), eval.view(array)
+  local root = lazy.operand(caller, stream, source, dtype)
+  local storage = eval.view(array)
   if shape.size == 0 then
     return
   elseif selection.indices.storage == storage then
@@ -135,10 +135,10 @@ end
 
 ---@param array luacl.Array
 ---@return luacl.Array
-function selecting.nonzero(array)
+function indexing.nonzero(array)
   local caller = "array:nonzero"
   local source = handle.scalars(caller, array)
   return handle.wrap(compact.run(source.dtype == BOOL and source or lazy.convert(caller, source, BOOL)))
 end
 
-return selecting
+return indexing
