@@ -4,9 +4,6 @@ local exact = {}
 
 local abs, HUGE = math.abs, math.huge
 
---- As `dtype.precision`, for histograms.
-exact.PRECISION = { half = 11, float = 24, double = 53 }
-
 --- The digits of a whole number's magnitude.
 ---@param value luacl.Number
 ---@return string

@@ -57,7 +57,7 @@ end
 ---@return boolean
 local function is_precise(edge, value)
   local number = tonumber(value) + 0.0
-  return math.abs(number) < 2 ^ exact.PRECISION[edge.name] and edge.type(number).value == number
+  return math.abs(number) < 2 ^ edge.precision and edge.type(number).value == number
 end
 
 --- The value of the edges' type that is nearest to `value` among those not on its inner side.
@@ -69,7 +69,7 @@ local function round_outwards(edge, value, outwards)
   local nearest = edge.type(tonumber(value)).value
   local is_inside = outwards < 0 and exact.less(value, nearest) or outwards > 0 and exact.less(nearest, value)
   -- This is more than half of the gap to the next value, and less than one and a half.
-  local gap = math.abs(nearest) * 1.25 * 2 ^ -exact.PRECISION[edge.name]
+  local gap = math.abs(nearest) * 1.25 * 2 ^ -edge.precision
   return is_inside and edge.type(nearest + outwards * gap).value or nearest
 end
 
@@ -87,7 +87,7 @@ local function outer_edges(caller, dtype, edges, least, greatest)
   local are_equal = first == last
   if are_equal then
     -- A half may be lost on a large number.
-    local reach = math.max(0.5, math.abs(first) * bins * 2 ^ (2 - exact.PRECISION[edge.name]))
+    local reach = math.max(0.5, math.abs(first) * bins * 2 ^ (2 - edge.precision))
     first, last = first - reach, last + reach
   end
   DType.constant(caller .. ": min", edge, first)

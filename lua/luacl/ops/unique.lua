@@ -59,7 +59,7 @@ local function distinct_rows(matrix)
     local permutation = handle.view(CALLER, sort.argsort(handle.wrap(keys)))
     order = order and take(order, permutation) or permutation
   end
-  return compact.run(run_heads(take(matrix, order)), order)
+  return compact(run_heads(take(matrix, order)), order)
 end
 
 ---@param source luacl.View
@@ -95,7 +95,7 @@ local function unique(array, axis)
   end
   local sorted = handle.view(CALLER, sort.sort(handle.wrap(View.reshape(CALLER, source, { -1 }))))
   local heads = run_heads(sorted)
-  local result = compact.run(heads, sorted)
+  local result = compact(heads, sorted)
   heads.storage.buffer:release()
   sorted.storage.buffer:release()
   return handle.wrap(result)

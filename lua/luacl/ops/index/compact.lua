@@ -9,29 +9,19 @@ local reducers = require "luacl.graph.reducers"
 local scan = require "luacl.engine.scan"
 local transfer = require "luacl.engine.transfer"
 
-local compact = {}
-
 local LONG = DType.named.long
-local UNSIGNED = { DType.named.uchar, DType.named.ushort, [4] = DType.named.uint, [8] = DType.named.ulong }
-
---- The type as which elements are moved, so that scalars of one size share their kernels.
----@param dtype luacl.DType
----@return luacl.DType
-function compact.bits_dtype(dtype)
-  return dtype.kind == "opaque" and dtype or UNSIGNED[dtype.size]
-end
 
 --- The elements of `source` where `mask` is true, or without a source their indices, from 1.
 ---@param mask luacl.View of bool
 ---@param source? luacl.View with as many elements, on the same queue
 ---@return luacl.View
-function compact.run(mask, source)
+return function(mask, source)
   local stream, size = mask.stream, mask.shape.size
   local dtype = source and source.dtype or LONG
   if size == 0 then
     return eval.allocate(stream, dtype, Shape.unchecked { 0 })
   end
-  local kernels = stream:kernels(generator.generate, { dtype = source and compact.bits_dtype(dtype) })
+  local kernels = stream:kernels(generator.generate, { dtype = source and dtype.bits })
   local flags = eval.packed(mask, true).storage.buffer
   local chunks = generator.chunk_count(stream.target, size)
   local counts = eval.allocate(stream, LONG, Shape.unchecked { chunks })
@@ -53,5 +43,3 @@ function compact.run(mask, source)
   ends.storage.buffer:release()
   return result
 end
-
-return compact

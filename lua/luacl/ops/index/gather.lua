@@ -6,7 +6,6 @@ local Shape = require "luacl.graph.shape"
 local Storage = require "luacl.engine.storage"
 local View = require "luacl.engine.view"
 local check = require "luacl.base.check"
-local compact = require "luacl.ops.index.compact"
 local core = require "luacl.core"
 local eval = require "luacl.engine.eval"
 local generators = require "luacl.codegen.gather"
@@ -25,6 +24,7 @@ local write = require "luacl.engine.write"
 local gather = {}
 
 local UINT, UINT_MAX = DType.named.uint, 4294967295
+local ONE = Shape.unchecked { 1 }
 
 --- The first of the `indices` that is out of range for an axis of `length`, as text. Waits for the device.
 ---@param indices luacl.View all of its storage
@@ -36,7 +36,7 @@ local function find_out_of_range(indices, length)
     return nil
   end
   local kernel = stream:kernels(generators.checks, { indices = indices.dtype }).check
-  local report = eval.aside(stream, Node.constant(UINT, UINT_MAX), Shape.unchecked { 1 })
+  local report = eval.aside(stream, Node.constant(UINT, UINT_MAX), ONE)
   stream:launch(
     kernel,
     { indices = indices.storage.buffer, count = count, length = length, first_bad = report.storage.buffer }
@@ -107,7 +107,7 @@ local function prepare(selection)
   local leading, length = collapse_axes(array, 1, selection.leading)
   local trailing, width = collapse_axes(array, selection.leading + 1, #array.shape)
   local kernels = array.stream:kernels(generators.moves, {
-    dtype = compact.bits_dtype(array.dtype),
+    dtype = array.dtype.bits,
     indices = indices.dtype,
     index = layout.index_type(units, { array }),
     leading = #leading,

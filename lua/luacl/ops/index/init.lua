@@ -44,7 +44,7 @@ end
 ---@return luacl.Selection
 local function select_rows(caller, array, index)
   local is_mask = index.dtype == BOOL
-  local indices = is_mask and compact.run(index) or eval.packed(index, true)
+  local indices = is_mask and compact(index) or eval.packed(index, true)
   local leading = is_mask and #index.shape or 1
   if not is_mask then
     gather.check_range(caller, indices, array.shape)
@@ -70,7 +70,7 @@ end
 function indexing.get(caller, array, key)
   local index = read_key(caller, array, key)
   if index.dtype == BOOL and #index.shape == #array.shape then
-    return compact.run(index, array)
+    return compact(index, array)
   end
   return gather.read(select_rows(caller, array, index))
 end
@@ -138,7 +138,7 @@ end
 function indexing.nonzero(array)
   local caller = "array:nonzero"
   local source = handle.scalars(caller, array)
-  return handle.wrap(compact.run(source.dtype == BOOL and source or lazy.convert(caller, source, BOOL)))
+  return handle.wrap(compact(source.dtype == BOOL and source or lazy.convert(caller, source, BOOL)))
 end
 
 return indexing
