@@ -110,7 +110,8 @@ describe("sorting agrees with plain Lua #kernels", function()
   setup(function()
     if support.SIMULATED then
       local short = math.min(usual.short, 256)
-      target.sort = { short = short, batch = 256, tile = 256, most_tiles = 2, groups_per_unit = 8 }
+      local small = { short = short, batch = 256, tile = 256, most_tiles = 2, groups_per_unit = 8 }
+      target.sort = setmetatable(small, { __index = usual })
     end
   end)
   teardown(function()

@@ -1,5 +1,5 @@
 --- The CPU's kernel for large products. A work-item copies a block of the left factor, which stays in the
---- second cache, and strips of the right one, which stay in the first. Its sums fill the vector registers.
+--- L2 cache, and strips of the right one, which stay in L1. Its sums fill the vector registers.
 
 local template = require "luacl.base.template"
 
@@ -88,8 +88,8 @@ local BLOCKED = [[
     }
   }]]
 
----@param form luacl.ProductForm
+---@param spec luacl.MatmulSpec
 ---@return string
-return function(form)
-  return template(BLOCKED, { height = form.height, depth = form.depth, rows = form.rows })
+return function(spec)
+  return template(BLOCKED, { height = spec.height, depth = spec.depth, rows = spec.rows })
 end

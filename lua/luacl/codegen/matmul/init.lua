@@ -1,11 +1,12 @@
---- Renders the kernels of matrix products. They share their parameters, and the way to a unit of work.
+--- The kernel of a matrix product. Its bodies share their parameters, and the way to a unit of work. Pure.
 
+local Kernel = require "luacl.codegen.kernel"
+local render = require "luacl.codegen.render"
 local template = require "luacl.base.template"
-local thin = require "luacl.codegen.matmul.skinny"
 
---- All that a kernel's source depends on, beside the type.
----@class luacl.ProductForm
----@field body "dots"|"columns"|"sweeps"|"tiled"|"blocked"
+---@class luacl.MatmulSpec
+---@field dtype luacl.DType
+---@field body fun(spec: luacl.MatmulSpec): string renders the statements for one unit
 ---@field group integer
 ---@field team integer the work-items that share a unit
 ---@field lanes integer
@@ -19,20 +20,6 @@ local thin = require "luacl.codegen.matmul.skinny"
 ---@field b_access? string
 ---@field refetches? boolean whether the last slab is fetched twice, which spares a branch but takes registers
 ---@field lean? boolean whether a tile reads no term ahead, which spares registers
-
-local source = {}
-
----@type table<string, fun(form: luacl.ProductForm): string>
-local BODIES = {
-  dots = thin.dots,
-  columns = thin.columns,
-  sweeps = thin.sweeps,
-  tiled = require "luacl.codegen.matmul.tiled_gpu",
-  blocked = require "luacl.codegen.matmul.blocked_cpu",
-}
-
---- Signed overflow is undefined, and unsigned arithmetic gives the same bits.
-local UNSIGNED = { int = "uint", long = "ulong" }
 
 local KERNEL = [[
 $extension
@@ -76,48 +63,37 @@ $body
 }
 ]]
 
----@param dtype luacl.DType
----@param form luacl.ProductForm
+---@param spec luacl.MatmulSpec
 ---@return string
-function source.key(dtype, form)
-  return ("matmul %s %s %d %d %d %d %d %d %d %d %s %s %s %s"):format(
-    dtype.name,
-    form.body,
-    form.group,
-    form.team,
-    form.lanes,
-    form.height,
-    form.width or 0,
-    form.depth or 0,
-    form.rows or 0,
-    form.columns or 0,
-    form.a_access or "",
-    form.b_access or "",
-    form.refetches and "refetches" or "",
-    form.lean and "lean" or ""
-  )
-end
-
----@param dtype luacl.DType
----@param form luacl.ProductForm
----@return string
-function source.render(dtype, form)
-  local name, lanes = UNSIGNED[dtype.name] or dtype.name, form.lanes
-  local is_scalar = lanes == 1
+local function render_source(spec)
+  local lanes, is_scalar = spec.lanes, spec.lanes == 1
+  -- Signed overflow is undefined, and unsigned arithmetic gives the same bits.
+  local dtype = spec.dtype.kind == "int" and spec.dtype.bits or spec.dtype
   return template(KERNEL, {
-    extension = name == "double" and "#pragma OPENCL EXTENSION cl_khr_fp64 : enable" or "",
-    type = name,
-    vector = is_scalar and name or ("%s%d"):format(name, lanes),
+    extension = render.enable_extension(dtype) or "",
+    type = dtype.computed,
+    vector = render.type(dtype, lanes),
     lanes = lanes,
-    team = form.team,
-    group = form.group,
-    load = (is_scalar or form.aligned) and "(*(global const V *)(from))"
+    team = spec.team,
+    group = spec.group,
+    load = (is_scalar or spec.aligned) and "(*(global const V *)(from))"
       or ("vload%d(0, from)"):format(lanes),
     store = is_scalar and "(*(to) = (value))" or ("vstore%d(value, 0, to)"):format(lanes),
-    unit = form.team == form.group and "get_group_id(0)"
-      or ("(long)get_group_id(0) * (%d / TEAM) + get_local_id(0) / TEAM"):format(form.group),
-    body = BODIES[form.body](form),
+    unit = spec.team == spec.group and "get_group_id(0)"
+      or ("(long)get_group_id(0) * (%d / TEAM) + get_local_id(0) / TEAM"):format(spec.group),
+    body = spec.body(spec),
   })
 end
 
-return source
+--- The kernel `matmul`. A team takes a unit: one block of one matrix of the result, for a part of the depth.
+---@param spec luacl.MatmulSpec
+---@return luacl.Description
+return function(spec)
+  local team, group = spec.team, spec.group
+  local function geometry(arguments)
+    local items = arguments.down * arguments.across * arguments.parts * arguments.matrices * team
+    return items + -items % group
+  end
+  local kernels = { matmul = { group = group, geometry = geometry } }
+  return Kernel.describe { name = "matmul", source = render_source(spec), kernels = kernels }
+end

@@ -1,19 +1,37 @@
 --- Chooses the kernel for a product, and cuts the work into units: one block of the result, for a part of
---- the depth.
+--- the depth. Pure.
 
-local problem = require "luacl.codegen.matmul.dimensions"
-local thin = require "luacl.codegen.matmul.skinny"
+local blocked_body = require "luacl.codegen.matmul.blocked_cpu"
+local dimensions = require "luacl.codegen.matmul.dimensions"
+local skinny = require "luacl.codegen.matmul.skinny"
+local tiled_body = require "luacl.codegen.matmul.tiled_gpu"
 
 local ceil, floor, max, min = math.ceil, math.floor, math.max, math.min
 
----@class luacl.ProductPlan
----@field form luacl.ProductForm
+--- The sizes that suit a device: `target.matmul`.
+---@class luacl.MatmulTuning
+---@field vector_bytes integer
+---@field skinny integer a product with no more rows or columns than this is bound by memory
+---@field small integer so is one with no more rows and columns than this
+---@field widths integer[] how many columns of a skinny product are made at once
+---@field sums integer how many sums a work-item holds there
+---@field solo_rows integer the most rows there for a work-item that is not in a team
+---@field items integer the work-items that keep a compute unit busy
+---@field tiles? table[] GPU: a group's sizes, a work-item's, groups to a compute unit, and relative speed
+---@field sweep_bytes? integer CPU: the sums of a skinny product that stay in the L1 cache
+---@field block_bytes? integer CPU: the copies that stay in the L2 cache
+---@field depth? integer CPU: the most terms in those copies
+---@field width? integer CPU: the most columns that a work-item takes
+---@field rows? integer CPU: the rows of sums in registers
+
+---@class luacl.MatmulPlan
+---@field spec luacl.MatmulSpec
 ---@field height integer the rows of a block
 ---@field width integer its columns
 ---@field chunk integer the terms in a part
 ---@field repacks? boolean whether the right factor must first be copied, to be read in vectors
 
---- The most terms that a thin product adds up in a row. Longer sums are split, which keeps them accurate.
+--- The most terms that a skinny product adds up in a row. Longer sums are split, which keeps them accurate.
 local LONGEST_RUN = 4096
 --- The fewest terms that are worth a part of their own.
 local SHORTEST_RUN = 64
@@ -28,23 +46,23 @@ local function round_up(count, multiple)
 end
 
 --- The length of the parts that bring `blocks` up to `wanted` units, where none is under `shortest`.
----@param job luacl.Product
+---@param dims luacl.MatmulDimensions
 ---@param blocks number in one matrix
 ---@param wanted number
 ---@param shortest integer
 ---@return integer
-local function chunk_for(job, blocks, wanted, shortest)
-  local parts = floor(min(wanted / blocks / job.matrices, job.depth / shortest))
-  local work = (job.depth + 0.0) * job.a.lines * job.b.lines * job.matrices
-  return (parts < 2 or work < SMALL) and job.depth or ceil(job.depth / parts)
+local function split_depth(dims, blocks, wanted, shortest)
+  local parts = floor(min(wanted / blocks / dims.matrices, dims.depth / shortest))
+  local work = (dims.depth + 0.0) * dims.a.lines * dims.b.lines * dims.matrices
+  return (parts < 2 or work < SMALL) and dims.depth or ceil(dims.depth / parts)
 end
 
----@param job luacl.Product
+---@param dims luacl.MatmulDimensions
 ---@param widths integer[]
 ---@return integer
-local function thin_width(job, widths)
+local function skinny_width(dims, widths)
   for _, width in ipairs(widths) do
-    if job.b.lines <= width then
+    if dims.b.lines <= width then
       return width
     end
   end
@@ -52,83 +70,100 @@ local function thin_width(job, widths)
 end
 
 --- For rows that run along memory, and for whatever suits no other kernel.
----@param job luacl.Product
+---@param dims luacl.MatmulDimensions
 ---@param target luacl.Target
----@param size integer
----@param local_memory integer
----@return luacl.ProductPlan
-local function dots(job, target, size, local_memory)
-  local a, b, shapes, gpu = job.a, job.b, target.matmul, target.kind == "gpu"
-  local lanes, width = floor(shapes.vector_bytes / size), thin_width(job, shapes.widths)
-  local alignment = gpu and lanes or 1
-  local repacks = not problem.is_aligned(b, true, alignment)
-  local copy_pays = a.lines >= 8 * b.lines and (job.depth + 0.0) * a.lines >= SMALL
-  if job.depth < 2 * lanes or not problem.is_aligned(a, true, alignment) or repacks and not copy_pays then
+---@param dtype luacl.DType
+---@return luacl.MatmulPlan
+local function plan_dots(dims, target, dtype)
+  local a, b, tuning = dims.a, dims.b, target.matmul
+  local lanes, width = floor(tuning.vector_bytes / dtype.size), skinny_width(dims, tuning.widths)
+  local alignment = target.aligns and lanes or 1
+  local repacks = not dimensions.is_aligned(b, true, alignment)
+  local copy_pays = a.lines >= 8 * b.lines and (dims.depth + 0.0) * a.lines >= SMALL
+  if dims.depth < 2 * lanes or not dimensions.is_aligned(a, true, alignment) or repacks and not copy_pays then
     lanes, repacks = 1, false
   end
-  local steps, team = job.depth / lanes, 1
-  if gpu and steps > 8 then
-    team = min(target.group, steps < 128 and 8 or steps < 2048 and 32 or target.group)
-  end
-  local height = (a.lines == 1 or gpu and team == 1) and 1 or min(4, floor(shapes.sums / width))
+  local steps = dims.depth / lanes
+  local team = min(target.group, steps <= 8 and 1 or steps < 128 and 8 or steps < 2048 and 32 or math.huge)
+  local height = a.lines == 1 and 1 or min(team > 1 and 4 or tuning.solo_rows, floor(tuning.sums / width))
   -- A team adds up its sums in local memory.
-  while team > 1 and height > 1 and height * width * (target.group + 1) * size > local_memory do
+  while team > 1 and height > 1 and height * width * (target.group + 1) * dtype.size > target.local_memory do
     height = floor(height / 2)
   end
   local blocks = ceil(a.lines / height) * ceil(b.lines / width)
-  local chunk = chunk_for(job, blocks * team, target.compute_units * shapes.items, SHORTEST_RUN * team)
+  local chunk = split_depth(dims, blocks * team, target.compute_units * tuning.items, SHORTEST_RUN * team)
+  -- Where vectors are aligned, they are only for loading, and each sum is a scalar.
+  local sum_lanes = target.aligns and 1 or lanes
+  local repeats = max(1, ceil(min(target.span / dims.depth, a.lines / target.compute_units) / height))
   return {
-    form = {
-      body = "dots",
+    spec = {
+      dtype = dtype,
+      body = skinny.dots,
       group = target.group,
       team = team,
       lanes = lanes,
-      aligned = gpu,
+      aligned = target.aligns,
       height = height,
       width = width,
     },
-    height = gpu and height
-      or height * ceil(min(target.span / job.depth, a.lines / target.compute_units) / height),
+    height = height * repeats,
     width = width,
-    chunk = round_up(min(chunk, LONGEST_RUN * team * (gpu and 1 or lanes)), lanes),
+    chunk = round_up(min(chunk, LONGEST_RUN * team * sum_lanes), lanes),
     repacks = repacks,
   }
 end
 
---- For columns that run along memory.
----@param job luacl.Product
+--- Completes the spec of a skinny product in which each work-item takes a block by itself.
+---@param dims luacl.MatmulDimensions
 ---@param target luacl.Target
----@param size integer
----@param local_memory integer
----@return luacl.ProductPlan
-local function columns(job, target, size, local_memory)
-  local a, shapes = job.a, target.matmul
-  local lanes, width = floor(shapes.vector_bytes / size), thin_width(job, shapes.widths)
-  if target.kind == "gpu" and thin.AHEAD * width * size > target.private_bytes then
-    width = shapes.thin
+---@param spec table<string, any>
+---@return luacl.MatmulPlan
+local function plan_solo(dims, target, spec)
+  spec.group, spec.team = target.group, 1
+  local blocks = ceil(dims.a.lines / spec.height) * ceil(dims.b.lines / spec.width)
+  local chunk = split_depth(dims, blocks, target.compute_units * target.matmul.items, SHORTEST_RUN)
+  return { spec = spec, height = spec.height, width = spec.width, chunk = min(chunk, LONGEST_RUN) }
+end
+
+--- For columns that run along memory, on a GPU.
+---@param dims luacl.MatmulDimensions
+---@param target luacl.Target
+---@param dtype luacl.DType
+---@return luacl.MatmulPlan
+local function plan_columns(dims, target, dtype)
+  local tuning = target.matmul
+  local lanes, width = floor(tuning.vector_bytes / dtype.size), skinny_width(dims, tuning.widths)
+  lanes = dimensions.is_aligned(dims.a, false, lanes) and lanes or 1
+  width = skinny.AHEAD * width * dtype.size > target.private_bytes and tuning.skinny or width
+  local spec =
+    { dtype = dtype, body = skinny.columns, lanes = lanes, aligned = true, height = lanes, width = width }
+  return plan_solo(dims, target, spec)
+end
+
+--- For columns that run along memory, on a CPU.
+---@param dims luacl.MatmulDimensions
+---@param target luacl.Target
+---@param dtype luacl.DType
+---@return luacl.MatmulPlan?
+local function plan_sweeps(dims, target, dtype)
+  local tuning = target.matmul
+  local lanes, width = floor(tuning.vector_bytes / dtype.size), skinny_width(dims, tuning.widths)
+  if dims.a.line_stride ~= 1 or dims.a.lines < lanes then
+    return nil
   end
-  local form = { body = "sweeps", group = target.group, team = 1, lanes = lanes, width = width }
-  if target.kind == "gpu" then
-    form.body, form.aligned, form.lanes = "columns", true, problem.is_aligned(a, false, lanes) and lanes or 1
-    form.height = form.lanes
-  elseif a.line == 1 and a.lines >= lanes then
-    form.height = floor(shapes.sweep_bytes / size / width)
-  else
-    return dots(job, target, size, local_memory)
-  end
-  local blocks = ceil(a.lines / form.height) * ceil(job.b.lines / width)
-  local chunk = chunk_for(job, blocks, target.compute_units * shapes.items, SHORTEST_RUN)
-  return { form = form, height = form.height, width = width, chunk = min(chunk, LONGEST_RUN) }
+  local height = floor(tuning.sweep_bytes / dtype.size / width)
+  local spec = { dtype = dtype, body = skinny.sweeps, lanes = lanes, height = height, width = width }
+  return plan_solo(dims, target, spec)
 end
 
 ---@param factor luacl.Factor
 ---@param depth integer
 ---@return string
 local function access(factor, depth)
-  local along = problem.runs_along(factor)
-  local aligned = problem.is_aligned(factor, along, 4) and (not along or depth % 4 == 0)
+  local along = dimensions.runs_along(factor)
+  local aligned = dimensions.is_aligned(factor, along, 4) and (not along or depth % 4 == 0)
   local spacing = aligned and "aligned"
-    or (along and factor.step or factor.line) == 1 and "adjacent"
+    or (along and factor.depth_stride or factor.line_stride) == 1 and "adjacent"
     or "strided"
   return (along and "along " or "across ") .. spacing
 end
@@ -144,26 +179,25 @@ local function private_elements(tile)
 end
 
 --- The GPU's tile that should finish first, given what it wastes at the edges and how many units it fills.
----@param job luacl.Product
+---@param dims luacl.MatmulDimensions
 ---@param target luacl.Target
----@param size integer
----@param local_memory integer
----@return luacl.ProductPlan?
-local function tiled(job, target, size, local_memory)
-  local best, best_chunk, least = nil, 0, math.huge
+---@param dtype luacl.DType
+---@return luacl.MatmulPlan?
+local function plan_tiled(dims, target, dtype)
+  local best, best_chunk, best_cost = nil, 0, math.huge
   for _, tile in ipairs(target.matmul.tiles) do
     local fits = tile.height * tile.width <= target.group * tile.rows * tile.columns
-      and private_elements(tile) * size <= target.private_bytes
-      and 2 * tile.depth * (tile.height + tile.width + 8) * size <= local_memory
+      and private_elements(tile) * dtype.size <= target.private_bytes
+      and 2 * tile.depth * (tile.height + tile.width + 8) * dtype.size <= target.local_memory
     if fits then
-      local blocks = ceil(job.a.lines / tile.height) * ceil(job.b.lines / tile.width)
-      local chunk = chunk_for(job, blocks, target.compute_units * tile.resident, 4 * SHORTEST_RUN)
+      local blocks = ceil(dims.a.lines / tile.height) * ceil(dims.b.lines / tile.width)
+      local chunk = split_depth(dims, blocks, target.compute_units * tile.resident, 4 * SHORTEST_RUN)
       chunk = round_up(chunk, tile.depth)
-      local parts = ceil(job.depth / chunk)
-      local turns = max(ceil(blocks * parts * job.matrices / target.compute_units), tile.resident / 2)
-      local cost = turns * tile.height * tile.width * (chunk + (parts > 1 and 128 or 32)) / tile.speed
-      if cost < least then
-        best, best_chunk, least = tile, chunk, cost
+      local parts = ceil(dims.depth / chunk)
+      local waves = max(ceil(blocks * parts * dims.matrices / target.compute_units), tile.resident / 2)
+      local cost = waves * tile.height * tile.width * (chunk + (parts > 1 and 128 or 32)) / tile.speed
+      if cost < best_cost then
+        best, best_chunk, best_cost = tile, chunk, cost
       end
     end
   end
@@ -171,57 +205,81 @@ local function tiled(job, target, size, local_memory)
     return nil
   end
   local group = floor(best.height * best.width / best.rows / best.columns)
-  local form = { body = "tiled", group = group, team = group, lanes = 4, height = best.height }
-  form.width, form.depth, form.rows, form.columns = best.width, best.depth, best.rows, best.columns
-  -- A slab that is deeper than the matrix starts before it, and cannot be fetched again.
-  form.refetches = best.refetches and job.depth >= best.depth
-  form.lean = best.lean
-  form.a_access, form.b_access = access(job.a, job.depth), access(job.b, job.depth)
-  return { form = form, height = best.height, width = best.width, chunk = best_chunk }
+  local spec = {
+    dtype = dtype,
+    body = tiled_body,
+    group = group,
+    team = group,
+    lanes = 4,
+    height = best.height,
+    width = best.width,
+    depth = best.depth,
+    rows = best.rows,
+    columns = best.columns,
+    -- A slab that is deeper than the matrix starts before it, and cannot be fetched again.
+    refetches = best.refetches and dims.depth >= best.depth,
+    lean = best.lean,
+    a_access = access(dims.a, dims.depth),
+    b_access = access(dims.b, dims.depth),
+  }
+  return { spec = spec, height = best.height, width = best.width, chunk = best_chunk }
 end
 
 --- Blocks for a CPU's caches, of even sizes, and enough of them for its cores.
----@param job luacl.Product
+---@param dims luacl.MatmulDimensions
 ---@param target luacl.Target
----@param size integer
----@param local_memory integer
----@return luacl.ProductPlan
-local function blocked(job, target, size, local_memory)
-  local shapes, rows, count = target.matmul, job.a.lines, job.b.lines
-  local lanes, room = floor(target.register_bytes / size), min(local_memory, shapes.block_bytes)
-  local depth = min(shapes.depth, floor(room / size / 128))
-  local tallest = floor((room / size / depth - 2 * lanes) / shapes.rows) * shapes.rows
-  local down, across = ceil(rows / tallest), ceil(count / shapes.width)
-  while down * across * job.matrices < 4 * target.compute_units and max(rows / down, count / across) > 128 do
-    if rows / down > count / across then
+---@param dtype luacl.DType
+---@return luacl.MatmulPlan
+local function plan_blocked(dims, target, dtype)
+  local tuning, rows, columns = target.matmul, dims.a.lines, dims.b.lines
+  local lanes, bytes = floor(target.register_bytes / dtype.size), min(target.local_memory, tuning.block_bytes)
+  local depth = min(tuning.depth, floor(bytes / dtype.size / 128))
+  local tallest = floor((bytes / dtype.size / depth - 2 * lanes) / tuning.rows) * tuning.rows
+  local down, across = ceil(rows / tallest), ceil(columns / tuning.width)
+  local wanted = 4 * target.compute_units
+  while down * across * dims.matrices < wanted and max(rows / down, columns / across) > 128 do
+    if rows / down > columns / across then
       down = down + 1
     else
       across = across + 1
     end
   end
-  local form = { body = "blocked", group = 1, team = 1, lanes = lanes, height = tallest }
-  form.depth, form.rows = depth, shapes.rows
   return {
-    form = form,
-    height = round_up(rows / down, shapes.rows),
-    width = round_up(count / across, 2 * lanes),
-    chunk = min(chunk_for(job, down * across, 2 * target.compute_units, 4 * depth), LONGEST_RUN * depth),
+    spec = {
+      dtype = dtype,
+      body = blocked_body,
+      group = 1,
+      team = 1,
+      lanes = lanes,
+      height = tallest,
+      depth = depth,
+      rows = tuning.rows,
+    },
+    height = round_up(rows / down, tuning.rows),
+    width = round_up(columns / across, 2 * lanes),
+    chunk = min(split_depth(dims, down * across, 2 * target.compute_units, 4 * depth), LONGEST_RUN * depth),
   }
 end
 
---- A thin product may have its factors swapped, so that the larger is on the left.
----@param job luacl.Product
+--- The planners of each kind of device. `plan_dots` takes the products that they do not.
+local FAMILIES = {
+  cpu = { large = plan_blocked, column_major = plan_sweeps },
+  gpu = { large = plan_tiled, column_major = plan_columns },
+}
+
+--- A skinny product may have its factors swapped, so that the larger is on the left.
+---@param dims luacl.MatmulDimensions
 ---@param target luacl.Target
----@param size integer of an element
----@param local_memory integer
----@return luacl.ProductPlan
-return function(job, target, size, local_memory)
-  local rows, count, shapes = job.a.lines, job.b.lines, target.matmul
-  if min(rows, count) > shapes.thin and max(rows, count) > shapes.small then
-    local wide = (target.kind == "gpu" and tiled or blocked)(job, target, size, local_memory)
-    return wide or dots(job, target, size, local_memory)
-  elseif count > rows and count > shapes.small or rows == 1 then
-    job.a, job.b = job.b, job.a
+---@param dtype luacl.DType
+---@return luacl.MatmulPlan
+return function(dims, target, dtype)
+  local rows, columns = dims.a.lines, dims.b.lines
+  local tuning, family = target.matmul, FAMILIES[target.kind]
+  if min(rows, columns) > tuning.skinny and max(rows, columns) > tuning.small then
+    return family.large(dims, target, dtype) or plan_dots(dims, target, dtype)
+  elseif columns > rows and columns > tuning.small or rows == 1 then
+    dims.a, dims.b = dims.b, dims.a
   end
-  return (problem.runs_along(job.a) and dots or columns)(job, target, size, local_memory)
+  return not dimensions.runs_along(dims.a) and family.column_major(dims, target, dtype)
+    or plan_dots(dims, target, dtype)
 end

@@ -3,10 +3,10 @@
 
 local template = require "luacl.base.template"
 
-local thin = {}
+local skinny = {}
 
 --- How many terms of each column a GPU reads at once.
-thin.AHEAD = 8
+skinny.AHEAD = 8
 
 local DOTS = [[
   enum { HEIGHT = $height, WIDTH = $width };
@@ -38,14 +38,14 @@ local DOTS = [[
   }
 $finish]]
 
-local ALONE = [[
+local STORE_TOTALS = [[
   UNROLLED for (int i = 0; i < HEIGHT; i++) UNROLLED for (int j = 0; j < WIDTH; j++) {
     if (live && top + i < a_lines && left + j < b_lines) {
       out[(top + i) * a_out + (left + j) * b_out] = totals[i][j];
     }
   }]]
 
-local TOGETHER = [[
+local REDUCE_TEAM = [[
   enum { CELLS = HEIGHT * WIDTH, RUN = TEAM < 16 ? TEAM : 16 };
   local T shared[CELLS][$group + 1];
   const int self = get_local_id(0), leader = self - member;
@@ -65,7 +65,7 @@ local TOGETHER = [[
     if (live && row < a_lines && column < b_lines) out[row * a_out + column * b_out] = total;
   }]]
 
-local IN_TURN = [[
+local EACH_ROW_BLOCK = [[
   const long block_top = top, bottom = top + height < a_lines ? top + height : a_lines;
   for (long top = block_top; top < bottom; top += $height) {
 $body
@@ -75,7 +75,7 @@ $body
 ---@param term string
 ---@param lanes integer
 ---@return string
-local function each_lane(term, lanes)
+local function sum_lanes(term, lanes)
   local terms = {}
   for lane = 1, lanes do
     terms[lane] = template(term, { lane = lanes > 1 and (".s%x"):format(lane - 1) or "" })
@@ -85,20 +85,20 @@ end
 
 --- A team goes along a few rows. A GPU, whose vectors are only for loading, keeps its sums as scalars.
 --- A CPU goes on to further rows, since short ones are less work than finding a unit.
----@param form luacl.ProductForm
+---@param spec luacl.MatmulSpec
 ---@return string
-function thin.dots(form)
-  local scalar = form.aligned
+function skinny.dots(spec)
+  local scalar_sums = spec.aligned
   local body = template(DOTS, {
-    height = form.height,
-    width = form.width,
-    sum = scalar and "T" or "V",
-    unroll = scalar and ("#pragma unroll %d"):format(form.lanes > 1 and 2 or 4) or "",
-    products = scalar and each_lane("u[i]$lane * v$lane", form.lanes) or "u[i] * v",
-    total = scalar and "sum" or each_lane("sum$lane", form.lanes),
-    finish = form.team > 1 and template(TOGETHER, { group = form.group }) or ALONE,
+    height = spec.height,
+    width = spec.width,
+    sum = scalar_sums and "T" or "V",
+    unroll = scalar_sums and ("#pragma unroll %d"):format(spec.lanes > 1 and 2 or 4) or "",
+    products = scalar_sums and sum_lanes("u[i]$lane * v$lane", spec.lanes) or "u[i] * v",
+    total = scalar_sums and "sum" or sum_lanes("sum$lane", spec.lanes),
+    finish = spec.team > 1 and template(REDUCE_TEAM, { group = spec.group }) or STORE_TOTALS,
   })
-  return scalar and body or template(IN_TURN, { height = form.height, body = body })
+  return scalar_sums and body or template(EACH_ROW_BLOCK, { height = spec.height, body = body })
 end
 
 local COLUMNS = [[
@@ -132,10 +132,10 @@ local COLUMNS = [[
   }]]
 
 --- On a GPU, each work-item takes one vector of every column.
----@param form luacl.ProductForm
+---@param spec luacl.MatmulSpec
 ---@return string
-function thin.columns(form)
-  return template(COLUMNS, { width = form.width, ahead = thin.AHEAD })
+function skinny.columns(spec)
+  return template(COLUMNS, { width = spec.width, ahead = skinny.AHEAD })
 end
 
 local SWEEPS = [[
@@ -181,10 +181,10 @@ local SWEEPS = [[
   }]]
 
 --- On a CPU, a work-item sweeps down long stretches of a few columns at once, with its sums in the cache.
----@param form luacl.ProductForm
+---@param spec luacl.MatmulSpec
 ---@return string
-function thin.sweeps(form)
-  return template(SWEEPS, { height = form.height, width = form.width })
+function skinny.sweeps(spec)
+  return template(SWEEPS, { height = spec.height, width = spec.width })
 end
 
-return thin
+return skinny

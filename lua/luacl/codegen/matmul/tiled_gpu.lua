@@ -148,20 +148,20 @@ local LOADS = {
 ---@param name string
 ---@param access string
 ---@param lines integer
----@param form luacl.ProductForm
+---@param spec luacl.MatmulSpec
 ---@return string
 ---@return string
 ---@return string
-local function factor(name, access, lines, form)
-  local way, spacing = access:match "(%a+) (%a+)"
-  local direction, slots = DIRECTIONS[way], math.floor(lines * form.depth / 4)
+local function render_factor(name, access, lines, spec)
+  local direction_name, spacing = access:match "(%a+) (%a+)"
+  local direction, slots = DIRECTIONS[direction_name], math.floor(lines * spec.depth / 4)
   local holes = {
     lines = lines,
     slots = slots,
-    loads = math.ceil(slots / form.team),
+    loads = math.ceil(slots / spec.team),
     corner = name == "a" and "top" or "left",
     stride = direction.stride,
-    step = way == "along" and spacing ~= "strided" and "1" or "@_step",
+    step = direction_name == "along" and spacing ~= "strided" and "1" or "@_step",
   }
   local function fill(text)
     return (template(text, holes):gsub("@", name))
@@ -172,24 +172,24 @@ local function factor(name, access, lines, form)
 end
 
 --- Each factor must have at least 4 lines.
----@param form luacl.ProductForm
+---@param spec luacl.MatmulSpec
 ---@return string
-return function(form)
-  local open_a, fetch_a, keep_a = factor("a", form.a_access, form.height, form)
-  local open_b, fetch_b, keep_b = factor("b", form.b_access, form.width, form)
+return function(spec)
+  local open_a, fetch_a, keep_a = render_factor("a", spec.a_access, spec.height, spec)
+  local open_b, fetch_b, keep_b = render_factor("b", spec.b_access, spec.width, spec)
   local keep = { keep_a, keep_b }
   return template(TILED, {
-    height = form.height,
-    width = form.width,
-    depth = form.depth,
-    rows = form.rows,
-    columns = form.columns,
+    height = spec.height,
+    width = spec.width,
+    depth = spec.depth,
+    rows = spec.rows,
+    columns = spec.columns,
     open_a = open_a,
     open_b = open_b,
-    guard = form.refetches and "" or "if (remaining > 1)",
+    guard = spec.refetches and "" or "if (remaining > 1)",
     fetch = { fetch_a, fetch_b },
     keep = keep,
-    prime = form.lean and "" or "  TAKE(0, 0)",
-    slab = template(form.lean and LEAN_SLAB or SLAB, { keep = keep, multiply = MULTIPLY }),
+    prime = spec.lean and "" or "  TAKE(0, 0)",
+    slab = template(spec.lean and LEAN_SLAB or SLAB, { keep = keep, multiply = MULTIPLY }),
   })
 end

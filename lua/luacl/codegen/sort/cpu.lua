@@ -1,8 +1,8 @@
 --- The sort's kernels for a CPU: groups of one work-item, each with a long loop.
 
-local cpu = {}
+local cpu = { group = 1, scans = false }
 
---- An element's place is the number of those that go before it, found for eight at once without a branch.
+--- An element's rank is the number of those that go before it, found for eight at once without a branch.
 cpu.short = [=[
 typedef $lane lane;
 typedef $lanes lanes;

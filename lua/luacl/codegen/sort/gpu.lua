@@ -1,6 +1,7 @@
 --- The sort's kernels for a GPU. A radix pass counts, scans and scatters, so no group waits for another.
 
-local gpu = {}
+--- A group has a work-item for each digit.
+local gpu = { group = 256, scans = true }
 
 local COMMON = [=[
 #define GROUP 256

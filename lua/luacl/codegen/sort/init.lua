@@ -1,36 +1,39 @@
---- Chooses the shapes of a sort's kernels, and renders their source.
+--- The kernels of a sort along rows, and how they share out the work. Pure.
+---
+--- Short rows take one kernel. Others take a radix pass for each byte of the keys, in which a group counts
+--- the digits in a chunk of a row, and then scatters it.
 
-local import = require "luacl.base.import"
+local Kernel = require "luacl.codegen.kernel"
 local template = require "luacl.base.template"
 
+local cpu, gpu = require "luacl.codegen.sort.cpu", require "luacl.codegen.sort.gpu"
+local ceil, floor, max, min = math.ceil, math.floor, math.max, math.min
+
+--- The sizes that suit a device: `target.sort`.
 ---@class luacl.SortTuning
----@field short integer the longest row of 4-byte keys that is sorted without radix passes
+---@field short integer the longest row that is sorted without radix passes
+---@field short_shrinks? boolean whether that is less for keys under 4 bytes, which need fewer passes
 ---@field batch integer elements of short rows that a group takes
 ---@field tile integer the most elements that a group scatters at once; on a CPU, the least
 ---@field most_tiles integer in the chunk of a row that one group takes
 ---@field groups_per_unit integer
 
----@class luacl.SortPlan
----@field kind "cpu"|"gpu"
----@field dtype luacl.DType
----@field indexed boolean
----@field place_size integer the bytes of a place in a row
----@field ptx boolean
+--- The templates for one kind of device.
+---@class luacl.SortFamily
 ---@field group integer
----@field short integer
----@field batch integer
----@field tile integer
----@field most_tiles integer
----@field kernels table<string, table<string, any>> those built so far, by part
+---@field short string
+---@field radix string
+---@field scans boolean whether a kernel scans the chunks' counts. If not, `scatter` adds them up.
 
-local source = {}
+---@class luacl.SortSpec
+---@field dtype luacl.DType
+---@field indexed boolean whether it gives the indices in place of the elements
+---@field index luacl.DType the unsigned type of an index into a row
 
-local UNSIGNED = { [1] = "uchar", [2] = "ushort", [4] = "uint", [8] = "ulong" }
-local INFINITY = { half = "0x7c00", float = "0x7f800000", double = "0x7ff0000000000000" }
+local sort = {}
 
---- A GPU's group has a work-item for each digit.
-local GROUP = 256
---- The local memory that `scatter` needs beside its tile, with room for the driver's own.
+local DIGITS = 256
+--- The local memory that the GPU's `scatter` needs beside its tile, with room for the driver's own.
 local TABLE_BYTES = 17 * 1024
 
 local PREAMBLE = [[
@@ -78,61 +81,124 @@ local ORDERED_FLOAT = [[
   word key = bits & SIGN ? SIGN - size : SIGN + size;
   return (key ^ flip) | -(word)(size > $infinity);]]
 
----@param dtype luacl.DType
----@param indexed boolean
----@param wide boolean whether places need 64 bits
+--- The CPU's kernels also serve a GPU whose groups are too small for the others.
 ---@param target luacl.Target
----@param local_memory integer
----@return luacl.SortPlan
-function source.plan(dtype, indexed, wide, target, local_memory)
-  local shapes, place_size = target.sort, wide and 8 or 4
-  local plan = {
-    kind = "cpu",
-    dtype = dtype,
-    indexed = indexed,
-    place_size = place_size,
-    ptx = false,
-    group = 1,
-    short = shapes.short,
-    batch = shapes.batch,
-    tile = shapes.tile,
-    most_tiles = shapes.most_tiles,
-    kernels = {},
-  }
-  -- The CPU's kernels also serve a GPU whose groups are too small for the others.
-  if target.kind == "gpu" and target.group >= GROUP and local_memory >= 32 * 1024 then
-    local bytes = math.max(dtype.size, 4) + (indexed and place_size or 0)
-    local room = math.min(local_memory - TABLE_BYTES, 4 * shapes.tile)
-    -- A work-item holds a key and a rank for each of its elements, and needs as much again to move them.
-    local items = math.min(room / bytes / GROUP, target.private_bytes / 2 / (math.max(dtype.size, 4) + 4))
-    plan.tile = math.min(shapes.tile, math.max(math.floor(items), 1) * GROUP)
-    plan.kind, plan.group, plan.ptx = "gpu", GROUP, target.ptx and not wide or false
-  elseif target.kind == "cpu" then
-    -- Narrow keys need fewer radix passes.
-    plan.short = math.floor(shapes.short * math.min(dtype.size, 4) / 4)
-  end
-  return plan
+---@return luacl.SortFamily
+local function choose_family(target)
+  return target.kind == "gpu" and target.group >= gpu.group and target.local_memory >= 32 * 1024 and gpu
+    or cpu
 end
 
----@param plan luacl.SortPlan
----@param part "short"|"radix"
----@return string
-function source.render(plan, part)
-  local dtype = plan.dtype
-  local infinity = INFINITY[dtype.name]
-  return template(PREAMBLE .. import("luacl.codegen.sort." .. plan.kind)[part], {
-    indexed = plan.indexed and 1 or 0,
-    tile = plan.tile,
-    short = plan.short,
-    ptx = plan.ptx and 1 or 0,
-    word = UNSIGNED[dtype.size],
-    place = UNSIGNED[plan.place_size],
-    result = plan.indexed and "long" or "word",
+--- How many elements a group scatters at once.
+---@param spec luacl.SortSpec
+---@param target luacl.Target
+---@return integer
+local function tile_size(spec, target)
+  local tile, key_bytes = target.sort.tile, max(spec.dtype.size, 4)
+  if choose_family(target) == cpu then
+    return tile
+  end
+  local bytes = key_bytes + (spec.indexed and spec.index.size or 0)
+  local local_bytes = min(target.local_memory - TABLE_BYTES, 4 * tile)
+  -- A work-item holds a key and a rank for each of its elements, and needs as much again to move them.
+  local items = min(local_bytes / bytes / gpu.group, target.private_bytes / 2 / (key_bytes + 4))
+  return min(tile, max(floor(items), 1) * gpu.group)
+end
+
+--- The longest row that `sort.short` takes.
+---@param dtype luacl.DType
+---@param target luacl.Target
+---@return integer
+function sort.longest_short(dtype, target)
+  local tuning = target.sort
+  return tuning.short_shrinks and floor(tuning.short * min(dtype.size, 4) / 4) or tuning.short
+end
+
+---@param spec luacl.SortSpec
+---@param target luacl.Target
+---@param body string
+---@param kernels table<string, luacl.Kernel>
+---@return luacl.Description
+local function describe(spec, target, body, kernels)
+  local dtype, infinity = spec.dtype, spec.dtype.infinity_bits
+  local source = template(PREAMBLE .. body, {
+    indexed = spec.indexed and 1 or 0,
+    tile = tile_size(spec, target),
+    short = sort.longest_short(dtype, target),
+    ptx = target.ptx and choose_family(target) == gpu and spec.index.size == 4 and 1 or 0,
+    word = dtype.bits.name,
+    place = spec.index.name,
+    result = spec.indexed and "long" or "word",
     lane = dtype.size == 8 and "long" or "int",
     lanes = dtype.size == 8 and "long8" or "int8",
     filler = infinity and "~(word)0" or "~ordered(0, order)",
     ordered = infinity and template(ORDERED_FLOAT, { infinity = infinity }) or ORDERED_INTEGER,
   })
+  return Kernel.describe { name = "sort", source = source, kernels = kernels }
 end
 
-return source
+--- The kernel `sort_short`, in which a group takes a batch of whole rows.
+---@param spec luacl.SortSpec
+---@param target luacl.Target
+---@return luacl.Description
+function sort.short(spec, target)
+  local family = choose_family(target)
+  local function geometry(arguments)
+    arguments.batch = floor(target.sort.batch / arguments.length)
+    return ceil(arguments.rows / arguments.batch) * family.group
+  end
+  return describe(spec, target, family.short, { sort_short = { group = family.group, geometry = geometry } })
+end
+
+--- The kernels of a radix pass: `count`, `scatter` and, in a family that scans, `scan`.
+---@param spec luacl.SortSpec
+---@param target luacl.Target
+---@return luacl.Description
+function sort.radix(spec, target)
+  local family = choose_family(target)
+  local function group_per_chunk(arguments)
+    return arguments.rows * arguments.chunks * family.group
+  end
+  local function share_digits(arguments)
+    local sharers = 1
+    while sharers < 64 and sharers * 8 < arguments.chunks do
+      sharers = sharers * 2
+    end
+    arguments.sharers = sharers
+    return arguments.rows * sharers * family.group
+  end
+  return describe(spec, target, family.radix, {
+    count = { group = family.group, geometry = group_per_chunk },
+    scan = family.scans and { group = family.group, geometry = share_digits } or nil,
+    scatter = { group = family.group, geometry = group_per_chunk },
+  })
+end
+
+--- How the radix passes of one sort run.
+---@class luacl.RadixPlan
+---@field chunk integer the elements of a row that one group takes
+---@field chunks integer in a row
+---@field counts boolean whether `count` runs. A lone work-item that has a whole row counts it by itself.
+---@field scans boolean whether `scan` runs
+---@field histogram_bytes integer the size of one chunk's counts
+
+---@param spec luacl.SortSpec
+---@param target luacl.Target
+---@param rows integer
+---@param length integer of a row
+---@return luacl.RadixPlan
+function sort.plan_radix(spec, target, rows, length)
+  local tuning, tile, scans = target.sort, tile_size(spec, target), choose_family(target).scans
+  local even_chunk = ceil(length / ceil(target.compute_units * tuning.groups_per_unit / rows))
+  local chunk = min(ceil(even_chunk / tile), tuning.most_tiles) * tile
+  local chunks = ceil(length / chunk)
+  return {
+    chunk = chunk,
+    chunks = chunks,
+    counts = scans or chunks > 1,
+    scans = scans and chunks > 1,
+    histogram_bytes = DIGITS * spec.index.size,
+  }
+end
+
+return sort

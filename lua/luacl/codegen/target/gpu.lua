@@ -18,10 +18,11 @@ local gpu = {
   reduce_rows = 64,
   matmul = {
     vector_bytes = 16,
-    thin = 4,
+    skinny = 4,
     small = 8,
     widths = { 1, 4, 8 },
     sums = 16,
+    solo_rows = 1,
     items = 1024,
     tiles = {
       {

@@ -41,21 +41,7 @@ local internal = require("luacl.core").internal
 ---@field scan_bytes integer how much of a scan a work-item takes in a row, at most 128
 ---@field register_bytes integer the size of a CPU's vector registers
 ---@field private_bytes integer how much data a work-item of a GPU can hold before its registers spill
----@field matmul luacl.ProductTuning
-
----@class luacl.ProductTuning
----@field vector_bytes integer
----@field thin integer a product with no more rows or columns than this is bound by memory
----@field small integer so is one with no more rows and columns than this
----@field widths integer[] how many columns of a thin product are made at once
----@field sums integer how many sums a work-item holds there
----@field items integer the work-items that keep a compute unit busy
----@field tiles? table[] GPU: a group's sizes, a work-item's, groups to a compute unit, and relative speed
----@field sweep_bytes? integer CPU: the sums of a thin product that stay in the first cache
----@field block_bytes? integer CPU: the copies that stay in the second cache
----@field depth? integer CPU: the most terms in those copies
----@field width? integer CPU: the most columns that a work-item takes
----@field rows? integer CPU: the rows of sums in registers
+---@field matmul luacl.MatmulTuning
 
 local KINDS = { cpu = require "luacl.codegen.target.cpu", gpu = require "luacl.codegen.target.gpu" }
 

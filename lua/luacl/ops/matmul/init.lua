@@ -8,24 +8,24 @@ local View = require "luacl.engine.view"
 local check = require "luacl.base.check"
 local eval = require "luacl.engine.eval"
 local handle = require "luacl.engine.handle"
+local launch_matmul = require "luacl.ops.matmul.launch"
 local lazy = require "luacl.engine.lazy"
-local product = require "luacl.ops.matmul.launch"
 local reduce = require "luacl.ops.reduce"
 local transfer = require "luacl.engine.transfer"
 
-local WHAT = "array:matmul"
+local CALLER = "array:matmul"
 
 local named = DType.named
 
---- Types that have no kernels of their own. A sum of floats that are 0 or 1 never wraps back to false.
-local WIDENED = {
-  bool = named.float,
-  half = named.float,
-  char = named.int,
-  uchar = named.int,
-  short = named.int,
-  ushort = named.int,
-}
+--- The type in which elements are multiplied, as those under 4 bytes have no kernels of their own. A sum of
+--- floats that are 0 or 1 never wraps back to false.
+---@param dtype luacl.DType
+---@return luacl.DType
+local function widen(dtype)
+  return dtype.size >= 4 and dtype
+    or (dtype.kind == "int" or dtype.kind == "uint") and named.int
+    or named.float
+end
 
 --- The shape of the product, in which a vector's axis is left out, and the part of it that counts matrices.
 ---@param a luacl.Shape
@@ -36,19 +36,19 @@ local function result_shape(a, b)
   local depth = b[math.max(#b - 1, 1)]
   if a[#a] ~= depth then
     local format = "shapes %s and %s do not match: rows of length %d meet columns of length %d"
-    check.fail(WHAT, format, Shape.show(a), Shape.show(b), a[#a], depth)
+    check.fail(CALLER, format, Shape.show(a), Shape.show(b), a[#a], depth)
   end
   local a_batch, b_batch = { check.unpack(a, 1, #a - 2) }, { check.unpack(b, 1, #b - 2) }
-  local batch = Shape.broadcast(WHAT, Shape.unchecked(a_batch), Shape.unchecked(b_batch))
+  local batch = Shape.broadcast(CALLER, Shape.unchecked(a_batch), Shape.unchecked(b_batch))
   if not batch then
     local format = "shapes %s and %s do not broadcast before their last two axes"
-    check.fail(WHAT, format, Shape.show(a), Shape.show(b))
+    check.fail(CALLER, format, Shape.show(a), Shape.show(b))
   end
   ---@cast batch luacl.Shape
   local shape = Shape.copy(batch)
   shape[#shape + 1] = a[#a - 1]
   shape[#shape + 1] = #b > 1 and b[#b] or nil
-  return Shape.new(WHAT, #shape > 0 and shape or { 1 }), batch
+  return Shape.new(CALLER, #shape > 0 and shape or { 1 }), batch
 end
 
 --- `source` as type `dtype`, ready to be read.
@@ -57,7 +57,7 @@ end
 ---@return luacl.View
 local function stored_as(source, dtype)
   if source.dtype ~= dtype then
-    source = lazy.convert(WHAT, lazy.borrow(source), dtype)
+    source = lazy.convert(CALLER, lazy.borrow(source), dtype)
   end
   Storage.sync(eval.view(source), source.stream, false)
   return source
@@ -75,9 +75,9 @@ local function multiply(a, b, dtype, shape, batch)
     eval.into(a.stream, Node.constant(dtype, 0), zeros)
     return zeros
   end
-  local wide = WIDENED[dtype.name] or dtype
+  local wide = widen(dtype)
   local left, right = stored_as(a, wide), stored_as(b, wide)
-  local result = product(left, right, shape, batch)
+  local result = launch_matmul(left, right, shape, batch)
   if left ~= a then
     left.storage.buffer:release()
   end
@@ -85,7 +85,7 @@ local function multiply(a, b, dtype, shape, batch)
     right.storage.buffer:release()
   end
   result = View.of(result, shape, 0, shape.strides)
-  return wide == dtype and result or lazy.convert(WHAT, result, dtype)
+  return wide == dtype and result or lazy.convert(CALLER, result, dtype)
 end
 
 local functions = {}
@@ -94,11 +94,11 @@ local functions = {}
 ---@param right luacl.Array
 ---@return luacl.Array|number|boolean|string product a Lua value for two vectors
 function functions.matmul(left, right)
-  local a, b = handle.scalars(WHAT, left), handle.scalars(WHAT, right)
+  local a, b = handle.scalars(CALLER, left), handle.scalars(CALLER, right)
   local shape, batch = result_shape(a.shape, b.shape)
   local dtype = DType.promote(a.dtype, b.dtype)
-  a.stream:check_supports(WHAT, dtype)
-  b = transfer.near(WHAT, b, a.stream)
+  a.stream:check_supports(CALLER, dtype)
+  b = transfer.near(CALLER, b, a.stream)
   if #a.shape > 1 or #b.shape > 1 then
     return handle.wrap(multiply(a, b, dtype, shape, batch))
   elseif dtype == named.float or dtype == named.double then

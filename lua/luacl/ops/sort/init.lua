@@ -6,22 +6,22 @@ local View = require "luacl.engine.view"
 local check = require "luacl.base.check"
 local eval = require "luacl.engine.eval"
 local handle = require "luacl.engine.handle"
-local rows = require "luacl.ops.sort.rows"
+local sort_rows = require "luacl.ops.sort.rows"
 
 local OPTIONS = { descending = "boolean" }
 
---- `base` with `axis` and the last axis exchanged.
+--- `view` with `axis` and the last axis exchanged.
 ---@param caller string
----@param base luacl.View
+---@param view luacl.View
 ---@param axis integer
 ---@return luacl.View
-local function exchange(caller, base, axis)
+local function swap_with_last(caller, view, axis)
   local order = {}
-  for number = 1, #base.shape do
+  for number = 1, #view.shape do
     order[number] = number
   end
   order[axis], order[#order] = #order, axis
-  return View.permute(caller, base, order)
+  return View.permute(caller, view, order)
 end
 
 ---@param caller string
@@ -35,15 +35,15 @@ local function sorter(caller, indexed)
     end
     local descending = check.options(caller, options, OPTIONS).descending or false
     local last = #source.shape
-    local along = axis == nil and last or Shape.axis(caller, source.shape, axis)
-    local turned = along == last and source or exchange(caller, source, along)
-    local packed = eval.packed(turned)
-    local sorted = rows.sort(packed, indexed, descending, packed ~= turned)
-    if along == last then
+    axis = axis == nil and last or Shape.axis(caller, source.shape, axis)
+    local swapped = axis == last and source or swap_with_last(caller, source, axis)
+    local packed = eval.packed(swapped)
+    local sorted = sort_rows(packed, indexed, descending, packed ~= swapped)
+    if axis == last then
       return handle.wrap(sorted)
     end
     local result = eval.allocate(source.stream, sorted.dtype, source.shape)
-    eval.into(source.stream, Node.leaf(exchange(caller, sorted, along)), result)
+    eval.into(source.stream, Node.leaf(swap_with_last(caller, sorted, axis)), result)
     sorted.storage.buffer:release()
     return handle.wrap(result)
   end
