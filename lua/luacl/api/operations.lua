@@ -73,7 +73,7 @@ return {
     {
       "table ReduceOptions",
       "For reductions.",
-      "keep?: boolean # gives an Array that keeps the folded axes, with length 1",
+      "keep?: boolean # gives an Array that keeps the reduced axes, with length 1",
     },
     {
       "table SpreadOptions: ReduceOptions",
@@ -193,10 +193,10 @@ return {
     },
     {
       "cl.reduction(options: ReductionOptions): Reduction",
-      "Builds a fold of the elements into a Lua value, from OpenCL C expressions.",
+      "Builds a reduction of the elements to a Lua value, from OpenCL C expressions.",
     },
-    { "class Reduction", "A fold, from `cl.reduction`." },
-    { "Reduction(...: any): any", "Folds its `parameters`, whose Arrays must all have one size." },
+    { "class Reduction", "A reduction, from `cl.reduction`." },
+    { "Reduction(...: any): any", "Reduces its `parameters`, whose Arrays must all have one size." },
     {
       "table ReductionOptions: FoldOptions",
       "For `cl.reduction`.",

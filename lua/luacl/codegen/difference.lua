@@ -40,7 +40,7 @@ end
 local function define(a, b)
   local swapped = is_swapped(a, b)
   local x, y = swapped and b or a, swapped and a or b
-  local gives = y.kind == "float" and y or x
+  local result = y.kind == "float" and y or x
   local function name(lanes)
     return ("compare_%s_%s"):format(render.type(a, lanes), render.type(b, lanes))
   end
@@ -54,7 +54,7 @@ local function define(a, b)
       unit = ("(%s)0x1000000"):format(x.computed),
     })
     local source = template(FUNCTION, {
-      result = render.type(gives, lanes),
+      result = render.type(result, lanes),
       name = name(lanes),
       A = render.type(a, lanes),
       B = render.type(b, lanes),
@@ -65,7 +65,7 @@ local function define(a, b)
   local function call(lanes, names)
     return ("%s(%s, %s)"):format(name(lanes), names[1], names[2])
   end
-  return { name = "compare", arity = 2, takes = { a, b }, gives = gives, preamble = preamble, render = call }
+  return { name = "compare", arity = 2, takes = { a, b }, gives = result, preamble = preamble, render = call }
 end
 
 --- Kernels are kept under their operations, so each is made once.

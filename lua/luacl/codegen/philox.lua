@@ -37,7 +37,7 @@ static __attribute__((always_inline)) void philox$n(ulong$n block, ulong seed, u
   words[2] = convert_uint$n(c), words[3] = convert_uint$n(d);
 }]]
 
---- The bits at any places, for a block each.
+--- The bits at any indices, for a block each.
 local ANYWHERE = [[
 static __attribute__((always_inline)) $T$n anywhere_$T$n(long$n place, ulong seed, ulong stream) {
   uint$n words[4];
@@ -46,9 +46,9 @@ static __attribute__((always_inline)) $T$n anywhere_$T$n(long$n place, ulong see
   return $pick;
 }]]
 
---- The bits at the places from `first`, which starts a block, so that no word is wasted. Words are put in
+--- The bits at the indices from `first`, which starts a block, so that no word is wasted. Words are put in
 --- order in pairs, which takes a CPU fewer shuffles.
-local IN_A_ROW = [[
+local CONSECUTIVE = [[
 static __attribute__((always_inline)) $T$n in_a_row_$T$n(long first, ulong seed, ulong stream) {
   uint$m words[4];
   philox$m((ulong)first / $share + (ulong$m)($steps), seed, stream, words);
@@ -67,35 +67,36 @@ function philox.blocks(count)
   return template(BLOCKS, { n = suffix(count), S = count > 1 and "ulong" .. suffix(count) or "uint" })
 end
 
---- A step on a position, a seed and a stream, which calls `anywhere_T` or, where it can, `in_a_row_T`.
+--- An operation on a position, a seed and a Philox stream, which calls `anywhere_T` or, where it can,
+--- `in_a_row_T`.
 ---@param type string
----@param share integer how many elements share a block
+---@param per_block integer how many elements share a block
 ---@param preamble fun(lanes: integer): string[] which defines those
 ---@return luacl.Primitive
-local function drawn(type, share, preamble)
+local function sampler(type, per_block, preamble)
   local op = { name = "random " .. type, arity = 3, lane_bytes = 4, preamble = preamble }
   function op.render(lanes, names, access)
     local first = render.lane(names[1], 0, lanes)
     local key = render.lane(names[2], 0, lanes) .. ", " .. render.lane(names[3], 0, lanes)
     local anywhere = ("anywhere_%s%s(%s, %s)"):format(type, suffix(lanes), names[1], key)
     local in_a_row = ("in_a_row_%s%s(%s, %s)"):format(type, suffix(lanes), first, key)
-    if lanes < share or access ~= "aligned" and access ~= "unit" then
+    if lanes < per_block or access ~= "aligned" and access ~= "unit" then
       return anywhere
     end
     return access == "aligned" and in_a_row
-      or ("%s %% %d == 0 ? %s : %s"):format(first, share, in_a_row, anywhere)
+      or ("%s %% %d == 0 ? %s : %s"):format(first, per_block, in_a_row, anywhere)
   end
   return op
 end
 
 ---@param type "uint"|"ulong"
----@param share integer how many elements share a block
+---@param per_block integer how many elements share a block
 ---@param pick string what the one numbered `part` takes of it
 ---@return luacl.Primitive
-local function bits(type, share, pick)
-  return drawn(type, share, function(lanes)
-    local blocks = math.floor(lanes / share)
-    local holes = { T = type, n = suffix(lanes), m = suffix(blocks), share = share, pick = pick }
+local function bits(type, per_block, pick)
+  return sampler(type, per_block, function(lanes)
+    local blocks = math.floor(lanes / per_block)
+    local holes = { T = type, n = suffix(lanes), m = suffix(blocks), share = per_block, pick = pick }
     local pieces = { philox.blocks(lanes), template(ANYWHERE, holes) }
     if blocks > 0 then
       local steps, items = {}, {}
@@ -103,8 +104,10 @@ local function bits(type, share, pick)
         steps[block + 1] = ("%d"):format(block)
         items[block + 1] = render.lane("front", block, blocks) .. ", " .. render.lane("back", block, blocks)
       end
-      holes.steps, holes.items, holes.pairs = table.concat(steps, ", "), table.concat(items, ", "), 2 * blocks
-      pieces[3], pieces[4] = philox.blocks(blocks), template(IN_A_ROW, holes)
+      holes.steps = table.concat(steps, ", ")
+      holes.items = table.concat(items, ", ")
+      holes.pairs = 2 * blocks
+      pieces[3], pieces[4] = philox.blocks(blocks), template(CONSECUTIVE, holes)
     end
     return pieces
   end)
@@ -121,7 +124,7 @@ philox.bits = {
 }
 
 --- Box and Muller's transform, which gives two neighbours at once. The half keeps the logarithm finite.
-local POLAR = [[
+local BOX_MULLER = [[
 static __attribute__((always_inline)) $T$n polar_$T$n($U$n a, $U$n b, $T$n *odd) {
   const $T$n radius = sqrt(-2.0$f * log((convert_$T$n(a) + 0.5$f) * 0x1p-$bits$f));
   $T$n cosine;
@@ -136,7 +139,7 @@ static __attribute__((always_inline)) $T$n anywhere_$T$n(long$n place, ulong see
   return convert_$S$n(place & 1L) == ($S)0 ? even : odd;
 }]]
 
-local NORMAL_IN_A_ROW = [[
+local NORMAL_CONSECUTIVE = [[
 static __attribute__((always_inline)) $T$n in_a_row_$T$n(long first, ulong seed, ulong stream) {
   const $U$n bits = in_a_row_$U$n(first, seed, stream);
   $T$m odd;
@@ -150,18 +153,18 @@ static __attribute__((always_inline)) $T$n in_a_row_$T$n(long first, ulong seed,
 ---@param holes table<string, any>
 ---@return luacl.Primitive
 local function normal(size, holes)
-  local share = math.floor(16 / size)
+  local per_block = math.floor(16 / size)
   local function fill(text, lanes)
     holes.n, holes.m = suffix(lanes), suffix(math.floor(lanes / 2))
     return template(text, holes)
   end
-  return drawn(holes.T, share, function(lanes)
+  return sampler(holes.T, per_block, function(lanes)
     local pieces = philox.bits[size].preamble(lanes)
-    table.insert(pieces, fill(POLAR, lanes))
+    table.insert(pieces, fill(BOX_MULLER, lanes))
     table.insert(pieces, fill(NORMAL_ANYWHERE, lanes))
-    if lanes >= share then
-      table.insert(pieces, fill(POLAR, math.floor(lanes / 2)))
-      table.insert(pieces, fill(NORMAL_IN_A_ROW, lanes))
+    if lanes >= per_block then
+      table.insert(pieces, fill(BOX_MULLER, math.floor(lanes / 2)))
+      table.insert(pieces, fill(NORMAL_CONSECUTIVE, lanes))
     end
     return pieces
   end)
@@ -197,13 +200,13 @@ philox.uniform = {
   double = formula("uniform", 1, "convert_double$n(as_long$n($a >> 11)) * 0x1p-53"),
 }
 
-local NARROW = [[
+local SCALE_NARROW = [[
 static __attribute__((always_inline)) ulong$n scale_narrow$n(ulong$n bits, ulong$n span) {
   const ulong$n high = bits >> 32, low = bits & 0xFFFFFFFFul, factor = span & 0xFFFFFFFFul;
   return (high * factor + high + ((low * factor + low) >> 32)) >> 32;
 }]]
 
-local WIDE = [[
+local SCALE_WIDE = [[
 static __attribute__((always_inline)) ulong$n scale_wide$n(ulong$n high, ulong$n low, ulong$n span) {
   const ulong$n count = span + 1ul, middle = high * count;
   const ulong$n carry = middle + mul_hi(low, count) < middle ? (ulong$n)1 : (ulong$n)0;
@@ -211,7 +214,7 @@ static __attribute__((always_inline)) ulong$n scale_wide$n(ulong$n high, ulong$n
 }]]
 
 --- A fraction times `span + 1`, rounded down. The fraction has 64 bits for a span below 2^32, else 128.
-philox.narrow = formula("integers", 2, "scale_narrow$n($a, as_ulong$n($b))", NARROW)
-philox.wide = formula("integers", 3, "scale_wide$n($a, $b, as_ulong$n($c))", WIDE)
+philox.narrow = formula("integers", 2, "scale_narrow$n($a, as_ulong$n($b))", SCALE_NARROW)
+philox.wide = formula("integers", 3, "scale_wide$n($a, $b, as_ulong$n($c))", SCALE_WIDE)
 
 return philox

@@ -1,4 +1,4 @@
---- Turns a program into OpenCL C statements, for one element or a vector of them. Pure.
+--- Turns an expression into OpenCL C statements, for one element or a vector of them. Pure.
 
 local DType = require "luacl.graph.dtype"
 local template = require "luacl.base.template"
@@ -55,34 +55,30 @@ end
 ---@return string
 function render.load(dtype, lanes, place)
   local pointer, access, type = place.pointer, place.access, render.type(dtype, lanes)
-  local function one(lane)
+  local function load_lane(lane)
     local format = dtype.name == "half" and "vload_half(0, %s + (%s))" or "%s[%s]"
     return format:format(pointer, lane_offset(place, lane))
   end
   local loaded
   if lanes == 1 then
-    loaded = one(0)
+    loaded = load_lane(0)
   elseif access == "same" or access == "strided" then
     local parts = {}
     for lane = 0, access == "same" and 0 or lanes - 1 do
-      parts[lane + 1] = one(lane)
+      parts[lane + 1] = load_lane(lane)
     end
     loaded = ("(%s)(%s)"):format(type, table.concat(parts, ", "))
   elseif access == "aligned" and dtype.name ~= "half" then
     loaded = ("*(global const %s *)(%s + (%s))"):format(type, pointer, place.offset)
   else
-    loaded = ("vload%s%d(0, %s + (%s))"):format(
-      dtype.name == "half" and "_half" or "",
-      lanes,
-      pointer,
-      place.offset
-    )
+    local format = dtype.name == "half" and "vload_half%d(0, %s + (%s))" or "vload%d(0, %s + (%s))"
+    loaded = format:format(lanes, pointer, place.offset)
   end
   -- A user's kernel may have stored any byte for true.
   return dtype.kind == "bool" and ("min(%s, (%s)1)"):format(loaded, type) or loaded
 end
 
-local STREAM = [[
+local NONTEMPORAL_STORE = [[
 #if defined(__clang__) && defined(__x86_64__)
 __builtin_nontemporal_store($value, (global $type *)($pointer + ($at)));
 #else
@@ -96,24 +92,25 @@ __builtin_nontemporal_store($value, (global $type *)($pointer + ($at)));
 ---@param value string
 ---@return string
 function render.store(dtype, lanes, place, value)
-  local pointer, half = place.pointer, dtype.name == "half"
+  local pointer, is_half = place.pointer, dtype.name == "half"
   if lanes == 1 or place.access == "strided" then
     local parts = {}
     for lane = 0, lanes - 1 do
       local item, offset = render.lane(value, lane, lanes), lane_offset(place, lane)
-      parts[lane + 1] = half and ("vstore_half(%s, 0, %s + (%s));"):format(item, pointer, offset)
+      parts[lane + 1] = is_half and ("vstore_half(%s, 0, %s + (%s));"):format(item, pointer, offset)
         or ("%s[%s] = %s;"):format(pointer, offset, item)
     end
     return table.concat(parts, "\n")
-  elseif place.access == "streamed" and not half then
+  elseif place.access == "streamed" and not is_half then
     return template(
-      STREAM,
+      NONTEMPORAL_STORE,
       { type = render.type(dtype, lanes), pointer = pointer, at = place.offset, value = value }
     )
-  elseif place.access == "aligned" and not half then
+  elseif place.access == "aligned" and not is_half then
     return ("*(global %s *)(%s + (%s)) = %s;"):format(render.type(dtype, lanes), pointer, place.offset, value)
   end
-  return ("vstore%s%d(%s, 0, %s + (%s));"):format(half and "_half" or "", lanes, value, pointer, place.offset)
+  local format = is_half and "vstore_half%d(%s, 0, %s + (%s));" or "vstore%d(%s, 0, %s + (%s));"
+  return format:format(lanes, value, pointer, place.offset)
 end
 
 --- The offsets of the elements at `place`, which are a position's value.
@@ -132,7 +129,7 @@ end
 ---@param comparison string
 ---@param lanes integer
 ---@return string
-local function truth(comparison, lanes)
+local function as_bool(comparison, lanes)
   return ("convert_uchar%s(%s) & (uchar%s)1"):format(suffix(lanes), comparison, suffix(lanes))
 end
 
@@ -146,7 +143,7 @@ function render.cast(from, to, lanes, value)
   if from == to then
     return value
   elseif to.kind == "bool" then
-    return truth(("%s != (%s)0"):format(value, render.type(from, lanes)), lanes)
+    return as_bool(("%s != (%s)0"):format(value, render.type(from, lanes)), lanes)
   elseif to.name == "half" and from.name == "double" then
     return ("narrow_double%s(%s)"):format(suffix(lanes), value)
   end
@@ -179,7 +176,7 @@ function render.apply(op, dtype, lanes, a, b, c)
     bits = 8 * size,
   })
   if op.gives_bool then
-    return truth(code, lanes)
+    return as_bool(code, lanes)
   end
   return dtype.name == "half" and ("narrow_float%s(%s)"):format(suffix(lanes), code) or code
 end
@@ -203,7 +200,7 @@ local function operation(expression, step, lanes, accesses)
   return render.apply(op, dtype, lanes, names[1], names[2], names[3])
 end
 
---- Statements that compute `lanes` elements of the program, and the variable that then holds them.
+--- Statements that compute `lanes` elements of the expression, and the variable that then holds them.
 --- `place` says where each leaf's elements are, or gives an expression for them.
 ---@param expression luacl.Expression
 ---@param lanes integer
@@ -217,12 +214,12 @@ function render.values(expression, lanes, place)
     if step.constant then
       value = ("(%s)k%d"):format(render.type(step.dtype, lanes), step.constant)
     elseif step.leaf then
-      local offset = place(step.leaf)
-      if type(offset) == "string" then
-        value = offset
+      local source = place(step.leaf)
+      if type(source) == "string" then
+        value = source
       else
-        value = step.position and position(lanes, offset) or render.load(step.dtype, lanes, offset)
-        accesses[slot] = step.position and offset.access or nil
+        value = step.position and position(lanes, source) or render.load(step.dtype, lanes, source)
+        accesses[slot] = step.position and source.access or nil
       end
     else
       value = operation(expression, step, lanes, accesses)
@@ -232,7 +229,7 @@ function render.values(expression, lanes, place)
   return table.concat(lines, "\n"), "v" .. #lines
 end
 
---- The program's parameters: `inN` for each leaf with memory, then `kN` for each constant.
+--- The expression's parameters: `inN` for each leaf with memory, then `kN` for each constant.
 ---@param expression luacl.Expression
 ---@return string[]
 function render.parameters(expression)
@@ -255,14 +252,14 @@ function render.enable_extension(dtype)
   return dtype.extension and ("#pragma OPENCL EXTENSION %s : enable"):format(dtype.extension)
 end
 
-local NARROW = [[
+local ROUND_TO_HALF = [[
 float$n narrow_$from$n($from$n value) {
   ushort bits[$lanes];
   vstore_half$n(value, 0, (private half *)bits);
   return vload_half$n(0, (const private half *)bits);
 }]]
 
---- What must come before the kernel, for the program's types and any `others`, at 1 and `lanes` lanes.
+--- What must come before the kernel, for the expression's types and any `others`, at 1 and `lanes` lanes.
 ---@param expression luacl.Expression
 ---@param lanes integer
 ---@param others? luacl.DType[]
@@ -287,20 +284,21 @@ function render.preamble(expression, lanes, others)
   end
   for _, from in ipairs(used.half and { "float", used.double and "double" or nil } or {}) do
     for _, count in ipairs { 1, lanes > 1 and lanes or nil } do
-      lines[#lines + 1] = template(NARROW, { from = from, n = suffix(count), lanes = count })
+      lines[#lines + 1] = template(ROUND_TO_HALF, { from = from, n = suffix(count), lanes = count })
     end
   end
   for _, step in ipairs(expression.steps) do
     for _, count in ipairs(step.op and step.op.preamble and { 1, lanes } or {}) do
       for _, piece in ipairs(step.op.preamble(count)) do
-        lines[#lines + 1], used[piece] = not used[piece] and piece or nil, true
+        lines[#lines + 1] = not used[piece] and piece or nil
+        used[piece] = true
       end
     end
   end
   return table.concat(lines, "\n")
 end
 
---- How many elements of the program a step should take at once.
+--- How many elements of the expression a work-item should compute at once.
 ---@param expression luacl.Expression
 ---@param target luacl.Target
 ---@return integer

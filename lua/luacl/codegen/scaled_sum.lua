@@ -93,28 +93,25 @@ local function test_scale(dtype, lanes)
   end
   local lines = { ("%s = scale != (%s)1;"):format(mask(lanes), render.type(dtype, lanes)) }
   while lanes > 1 do
-    lines[#lines + 1] = ("%s = differs%d.lo | differs%d.hi;"):format(
-      mask(math.floor(lanes / 2)),
-      lanes,
-      lanes
-    )
-    lanes = math.floor(lanes / 2)
+    local half = math.floor(lanes / 2)
+    lines[#lines + 1] = ("%s = differs%d.lo | differs%d.hi;"):format(mask(half), lanes, lanes)
+    lanes = half
   end
   lines[#lines + 1] = "is_scaled = differs1 != 0;"
   return lines
 end
 
 --- The parts of a kernel that adds up `lanes` totals of the type `dtype` in the variable `total`.
----@param rules luacl.Scaling
+---@param scaling luacl.Scaling
 ---@param dtype luacl.DType
 ---@param lanes integer
 ---@param total string
 ---@return { open: string, close: string, finish: string }
-function scaled_sum.statements(rules, dtype, lanes, total)
+function scaled_sum.statements(scaling, dtype, lanes, total)
   local holes = { T = render.type(dtype, lanes), a = total, test = test_scale(dtype, lanes) }
   holes.partial = scaled_sum.PARTIAL
   for _, part in ipairs { "weigh", "rescale", "finish" } do
-    holes[part] = scaled_sum.fill(rules[part], dtype, lanes, total)
+    holes[part] = scaled_sum.fill(scaling[part], dtype, lanes, total)
   end
   return { open = template(OPEN, holes), close = template(CLOSE, holes), finish = template(FINISH, holes) }
 end

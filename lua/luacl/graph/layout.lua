@@ -1,13 +1,13 @@
---- Finds the fewest axes over which several operands can be walked together. Pure.
+--- Finds the fewest axes over which several operands can be iterated together. Pure.
 
---- One axis of a walk: its length, and each operand's stride along it.
+--- One axis of an iteration: its length, and each operand's stride along it.
 ---@class luacl.Axis: { [integer]: integer }
 ---@field count integer
 
 local layout = {}
 
 --- Offsets below this leave room for a kernel's own sums in 32 bits.
-local NARROW_LIMIT = 2 ^ 31 - 2 ^ 24
+layout.NARROW_LIMIT = 2 ^ 31 - 2 ^ 24
 
 --- The axes of `shape`, with the strides of each of `operands` broadcast to them.
 ---@param shape integer[]
@@ -18,60 +18,62 @@ function layout.axes(shape, operands)
   for number = 1, #shape do
     local axis = { count = shape[number] }
     for i, operand in ipairs(operands) do
-      local own = number - #shape + #operand.shape
-      axis[i] = own >= 1 and operand.shape[own] ~= 1 and operand.strides[own] or 0
+      local operand_axis = number - #shape + #operand.shape
+      axis[i] = operand_axis >= 1 and operand.shape[operand_axis] ~= 1 and operand.strides[operand_axis] or 0
     end
     axes[number] = axis
   end
   return axes
 end
 
---- Orders axes by the strides of one operand, largest first, so that the walk follows its memory.
+--- Orders axes by the strides of one operand, largest first, so that the iteration follows its memory.
 ---@param axes luacl.Axis[]
 ---@param operand integer
 ---@return luacl.Axis[]
 function layout.order(axes, operand)
-  for next = 2, #axes do
-    local axis, position = axes[next], next
+  for number = 2, #axes do
+    local axis, position = axes[number], number
     while position > 1 and math.abs(axes[position - 1][operand]) < math.abs(axis[operand]) do
-      axes[position], position = axes[position - 1], position - 1
+      axes[position] = axes[position - 1]
+      position = position - 1
     end
     axes[position] = axis
   end
   return axes
 end
 
---- Drops the axes of length 1, and joins neighbours that every operand walks as one. One is always left.
+--- Drops the axes of length 1, and joins neighbours that are contiguous in every operand. One is always left.
 ---@param axes luacl.Axis[]
 ---@return luacl.Axis[]
 function layout.collapse(axes)
-  local kept = {}
+  local collapsed = {}
   for _, axis in ipairs(axes) do
     if axis.count ~= 1 then
-      local outer = kept[#kept]
-      local joins = outer ~= nil
-      for operand = 1, joins and #axis or 0 do
-        joins = joins and outer[operand] == axis[operand] * axis.count
+      local outer = collapsed[#collapsed]
+      local merges = outer ~= nil
+      for operand = 1, merges and #axis or 0 do
+        merges = merges and outer[operand] == axis[operand] * axis.count
       end
-      if joins then
-        axis.count, kept[#kept] = axis.count * outer.count, axis
+      if merges then
+        axis.count = axis.count * outer.count
+        collapsed[#collapsed] = axis
       else
-        kept[#kept + 1] = axis
+        collapsed[#collapsed + 1] = axis
       end
     end
   end
-  if #kept == 0 then
-    kept[1] = axes[1]
-    for operand = 1, #kept[1] do
-      kept[1][operand] = 1
+  if #collapsed == 0 then
+    collapsed[1] = axes[1]
+    for operand = 1, #collapsed[1] do
+      collapsed[1][operand] = 1
     end
   end
-  return kept
+  return collapsed
 end
 
 --- How each operand lies along `inner`. Vectors are "aligned" for all or for none, so that a loop over
 --- slices needs at most two kernels.
----@param axes luacl.Axis[] all of the walk's
+---@param axes luacl.Axis[] all that are iterated over
 ---@param inner luacl.Axis
 ---@param operands { offset: integer }[]
 ---@param lanes? integer to look for alignment to so many elements
@@ -94,7 +96,7 @@ function layout.accesses(axes, inner, operands, lanes)
 end
 
 --- The C type of offsets: 32 bits where they suffice, as a GPU is much quicker with them.
----@param size integer the count of elements walked
+---@param size integer the count of elements iterated over
 ---@param operands { storage: luacl.Storage? }[]
 ---@return "int"|"long"
 function layout.index_type(size, operands)
@@ -102,9 +104,7 @@ function layout.index_type(size, operands)
     local storage = operands[i].storage
     size = math.max(size, storage and storage.size or 0)
   end
-  return size < NARROW_LIMIT and "int" or "long"
+  return size < layout.NARROW_LIMIT and "int" or "long"
 end
-
-layout.NARROW_LIMIT = NARROW_LIMIT
 
 return layout

@@ -12,12 +12,12 @@
 ---@field selects? boolean whether the first operand is a condition, which takes no part in the typing
 ---@field takes? luacl.DType[] the type of each operand, where they do not meet in one
 ---@field gives? luacl.DType the type of the result, with `takes`
----@field code? table<string, string> by kind of element; a conversion has none
+---@field code? table<string, string> by kind of dtype; a conversion has none
 ---@field render? fun(lanes: integer, names: string[], access?: luacl.Access): string in place of `code`;
 --- `access` is that of the first operand, if it is a position
 ---@field lane_bytes? integer it needs as many lanes as elements of this size get, even beside wider ones
 ---@field preamble? fun(lanes: integer): string[] the functions that its code calls
----@field plain? table<string, boolean> the kinds of element that it takes and gives unconverted
+---@field plain? table<string, boolean> the kinds of dtype that it takes and gives unconverted
 
 ---@type table<string, luacl.Primitive>
 local primitives = {}
@@ -47,10 +47,10 @@ local function define(name, arity, code, traits)
 end
 
 --- Signed overflow is undefined in C, so integers are computed unsigned.
----@param sign string
+---@param operator string
 ---@return string
-local function wrapping(sign)
-  return "convert_$T(convert_$W($a) " .. sign .. " convert_$W($b))"
+local function wrapping(operator)
+  return "convert_$T(convert_$W($a) " .. operator .. " convert_$W($b))"
 end
 
 define("add", 2, { float = "$a + $b", integer = wrapping "+", bool = "$a | $b" })
@@ -63,8 +63,8 @@ define("pow", 2, { float = "pow($a, $b)" }, { floats = true })
 -- Dividing by 0, or the least integer by -1, stops a CPU. So those divide by 1 instead.
 local SIGNED_DIVISOR = "((($b == ($T)0) | ($b == ($T)-1)) ? ($T)1 : $b)"
 local UNSIGNED_DIVISOR = "($b == ($T)0 ? ($T)1 : $b)"
-local REST = "($T)($a % " .. SIGNED_DIVISOR .. ")"
-local ROUNDED_UP = "((" .. REST .. " != ($T)0) & (($T)($a ^ $b) < ($T)0))"
+local REMAINDER = "($T)($a % " .. SIGNED_DIVISOR .. ")"
+local ROUNDED_UP = "((" .. REMAINDER .. " != ($T)0) & (($T)($a ^ $b) < ($T)0))"
 
 define("idiv", 2, {
   float = "floor($a / $b)",
@@ -76,7 +76,7 @@ define("mod", 2, {
   float = "((fmod($a, $b) != ($T)0) & ((fmod($a, $b) < ($T)0) != ($b < ($T)0)))"
     .. " ? fmod($a, $b) + $b : fmod($a, $b)",
   uint = "$a % " .. UNSIGNED_DIVISOR,
-  int = REST .. " + (" .. ROUNDED_UP .. " ? $b : ($T)0)",
+  int = REMAINDER .. " + (" .. ROUNDED_UP .. " ? $b : ($T)0)",
 })
 
 define("band", 2, { integer = "$a & $b", bool = "$a & $b" })
@@ -85,14 +85,15 @@ define("bxor", 2, { integer = "$a ^ $b", bool = "$a ^ $b" })
 define("bnot", 1, { integer = "~$a", bool = "$a ^ ($T)1" })
 
 --- As in Lua, a shift is logical, a long one gives 0, and a negative one goes the other way.
----@param forth string
----@param back string
+---@param usual string
+---@param reverse string
 ---@return table<string, string>
-local function shift(forth, back)
-  local function by(sign)
-    return "convert_$T(convert_$W(convert_$U($a)) " .. sign .. " convert_$W(abs($b)))"
+local function shift(usual, reverse)
+  local function by(operator)
+    return "convert_$T(convert_$W(convert_$U($a)) " .. operator .. " convert_$W(abs($b)))"
   end
-  return { integer = ("abs($b) >= ($U)$bits ? ($T)0 : $b < ($T)0 ? %s : %s"):format(by(back), by(forth)) }
+  local format = "abs($b) >= ($U)$bits ? ($T)0 : $b < ($T)0 ? %s : %s"
+  return { integer = format:format(by(reverse), by(usual)) }
 end
 
 define("shl", 2, shift("<<", ">>"))
@@ -100,8 +101,8 @@ define("shr", 2, shift(">>", "<<"))
 define("popcount", 1, { integer = "popcount($a)" })
 define("clz", 1, { integer = "clz($a)" })
 
-for name, sign in pairs { lt = "<", le = "<=", gt = ">", ge = ">=", eq = "==", ne = "!=" } do
-  define(name, 2, { any = "$a " .. sign .. " $b" }, { gives_bool = true })
+for name, operator in pairs { lt = "<", le = "<=", gt = ">", ge = ">=", eq = "==", ne = "!=" } do
+  define(name, 2, { any = "$a " .. operator .. " $b" }, { gives_bool = true })
 end
 for _, name in ipairs { "isnan", "isinf", "isfinite", "signbit" } do
   define(name, 1, { float = name .. "($a)" }, { floats = true, gives_bool = true })

@@ -22,13 +22,14 @@ function Shape.show(shape)
   return "{" .. table.concat(parts, ", ") .. "}"
 end
 
---- Makes a shape of `shape`, which it takes over.
+--- Makes a Shape of a list of lengths, which it takes over.
 ---@param shape integer[]
 ---@return luacl.Shape
 function Shape.unchecked(shape)
   local size, strides = 1, {}
   for axis = #shape, 1, -1 do
-    strides[axis], size = size, size * shape[axis]
+    strides[axis] = size
+    size = size * shape[axis]
   end
   ---@cast shape luacl.Shape
   shape.size, shape.strides = size, strides
@@ -54,7 +55,7 @@ function Shape.new(caller, shape)
   return Shape.unchecked(shape)
 end
 
---- The counts that a user gave, as one number or a list.
+--- The lengths that a user gave, as one number or a list.
 ---@param caller string
 ---@param value any
 ---@param least integer
@@ -65,13 +66,13 @@ function Shape.counts(caller, value, least)
   elseif not printable.is_plain(value) then
     check.mismatch(caller .. ": shape", "a count or a list of counts", value)
   end
-  local shape, keys = {}, 0
+  local shape, axes = {}, 0
   for _ in pairs(value) do
-    keys = keys + 1
-    if keys > Shape.MAX_AXES then
+    axes = axes + 1
+    if axes > Shape.MAX_AXES then
       check.fail(caller, "an Array has at most %d axes", Shape.MAX_AXES)
     end
-    shape[keys] = check.integer(caller, "shape", value[keys], least)
+    shape[axes] = check.integer(caller, "shape", value[axes], least)
   end
   return shape
 end
@@ -130,10 +131,10 @@ end
 ---@param value any
 ---@return integer
 function Shape.axis(caller, shape, value)
-  local given = check.integer(caller, "axis", value)
-  local axis = given < 0 and #shape + 1 + given or given
+  local signed = check.integer(caller, "axis", value)
+  local axis = signed < 0 and #shape + 1 + signed or signed
   if axis < 1 or axis > #shape then
-    check.fail(caller, "axis %d is out of range for shape %s", given, Shape.show(shape))
+    check.fail(caller, "axis %d is out of range for shape %s", signed, Shape.show(shape))
   end
   return axis
 end

@@ -55,7 +55,7 @@ function assign.set(caller, output, source)
       Shape.show(output.shape)
     )
   end
-  -- The target is computed first, since the source may be that very expression.
+  -- The output is computed first, since the source may be that very expression.
   eval.view(output)
   write.assign(output, lazy.operand(caller, output.stream, source, output.dtype))
 end
@@ -70,7 +70,8 @@ function assign.concat(list, axis)
   end
   local first = handle.view(caller .. ": item 1", list[1])
   axis = Shape.axis(caller, first.shape, axis == nil and 1 or axis)
-  local parts, dtype, shape, total = {}, first.dtype, Shape.copy(first.shape), 0
+  local dtype, shape = first.dtype, Shape.copy(first.shape)
+  local parts, total = {}, 0
   for number = 1, #list do
     local part = handle.view(caller .. ": item " .. number, list[number])
     shape[axis] = part.shape[axis]
@@ -80,14 +81,16 @@ function assign.concat(list, axis)
     end
     dtype = (dtype.kind == "opaque" or part.dtype.kind == "opaque") and dtype
       or DType.promote(dtype, part.dtype)
-    parts[number], total = part, total + part.shape[axis]
+    parts[number] = part
+    total = total + part.shape[axis]
   end
   shape[axis] = total
   first.stream:check_supports(caller, dtype)
-  local joined, done = eval.allocate(first.stream, dtype, Shape.new(caller, shape)), 0
+  local joined = eval.allocate(first.stream, dtype, Shape.new(caller, shape))
+  local filled = 0
   for _, part in ipairs(parts) do
-    assign.set(caller, View.narrow(joined, axis, done + 1, part.shape[axis]), part)
-    done = done + part.shape[axis]
+    assign.set(caller, View.narrow(joined, axis, filled + 1, part.shape[axis]), part)
+    filled = filled + part.shape[axis]
   end
   return joined
 end

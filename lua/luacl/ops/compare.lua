@@ -95,7 +95,7 @@ end
 ---@param other luacl.Operand
 ---@param dtype luacl.DType
 ---@return boolean
-local function survives(operand, other, dtype)
+local function converts_exactly(operand, other, dtype)
   if type(operand) == "table" then
     return exact.converts(operand.dtype, dtype)
   elseif type(operand) ~= "number" then
@@ -112,7 +112,7 @@ end
 function compare.step(caller, operands)
   local edge, x = operands[1], operands[2]
   local dtype = lazy.common_element(caller, primitives.step, operands)
-  if survives(edge, x, dtype) and survives(x, edge, dtype) then
+  if converts_exactly(edge, x, dtype) and converts_exactly(x, edge, dtype) then
     return lazy.apply(caller, primitives.step, operands)
   end
   local reached = lazy.apply(caller, primitives.bnot, { relation(caller, "gt", operands) })
@@ -125,15 +125,15 @@ end
 for _, name in ipairs { "minimum", "maximum" } do
   local op, sign = primitives[name], name == "minimum" and 1 or -1
   compare[name] = function(caller, operands)
-    local place = type(operands[1]) == "table" and 2 or 1
-    local bound, array = operands[place], operands[3 - place]
+    local bound_index = type(operands[1]) == "table" and 2 or 1
+    local bound, array = operands[bound_index], operands[3 - bound_index]
     if type(bound) ~= "table" and not is_plain(array.dtype, bound) then
       local dtype = lazy.common_element(caller, op, operands)
       local below, above, holds = exact.bracket(dtype, bound --[[@as luacl.Number]])
       if holds then
-        operands[place] = dtype.kind == "float" and tonumber(bound) or bound
+        operands[bound_index] = dtype.kind == "float" and tonumber(bound) or bound
       elseif sign * tonumber(bound) > 0 then
-        operands[place] = dtype.kind == "float" and sign * math.huge or below or above
+        operands[bound_index] = dtype.kind == "float" and sign * math.huge or below or above
       end
     end
     return lazy.apply(caller, op, operands)

@@ -18,13 +18,13 @@ local named = DType.named
 
 local create = {}
 
---- The default queue's home, and the element type that a user gave.
+--- The default stream, and the dtype that a user gave.
 ---@param caller string
----@param wanted any
+---@param type_arg any
 ---@return luacl.Stream
 ---@return luacl.DType
-local function setting(caller, wanted)
-  local dtype = DType.of(caller, wanted == nil and "float" or wanted)
+local function stream_and_dtype(caller, type_arg)
+  local dtype = DType.of(caller, type_arg == nil and "float" or type_arg)
   local stream = Stream.default(caller)
   stream:check_supports(caller, dtype)
   return stream, dtype
@@ -42,53 +42,53 @@ function create.from_list(caller, stream, data, dtype)
   dtype = dtype or type(first) == "boolean" and named.bool or named.float
   -- Lists that share their rows can be far larger than the memory that they take.
   local view = eval.allocate(stream, dtype, shape)
-  local host, done = core.host(dtype.type, shape.size), 0
+  local host, filled = core.host(dtype.type, shape.size), 0
   nested_list.rows(caller, data, shape, function(row, where)
-    local part = #shape == 1 and host or host:sub(done + 1, done + #row)
+    local part = #shape == 1 and host or host:sub(filled + 1, filled + #row)
     if not pcall(part.set, part, row) then
       check.within(#shape == 1 and caller or caller .. ": " .. where(), part.set, part, row)
     end
-    done = done + #row
+    filled = filled + #row
   end)
   return transfer.upload(view, host)
 end
 
 ---@param data table|userdata|luacl.Array
----@param wanted? any
+---@param type_arg? any
 ---@return luacl.View
-function create.array(data, wanted)
+function create.array(data, type_arg)
   local caller = "cl.array"
-  local stream, dtype = setting(caller, wanted)
+  local stream, dtype = stream_and_dtype(caller, type_arg)
   local view
   if handle.peek(data) ~= nil then
     view = handle.view(caller, data)
     view = view.stream == stream and view or transfer.to(caller, view, stream)
-    return lazy.convert(caller, view, wanted and dtype or view.dtype)
+    return lazy.convert(caller, view, type_arg and dtype or view.dtype)
   elseif check.is(data, "Host") then
     local host_dtype = DType.of(caller, data.type)
     stream:check_supports(caller, host_dtype)
     view = transfer.upload(eval.allocate(stream, host_dtype, Shape.new(caller, { #data })), data, caller)
-    return wanted and dtype ~= host_dtype and lazy.convert(caller, view, dtype) or view
+    return type_arg and dtype ~= host_dtype and lazy.convert(caller, view, dtype) or view
   elseif check.is(data, "Image") then
     view = import("luacl.ops.image").to_array(caller, data, stream)
-    return wanted and dtype ~= view.dtype and lazy.convert(caller, view, dtype) or view
+    return type_arg and dtype ~= view.dtype and lazy.convert(caller, view, dtype) or view
   elseif type(data) ~= "table" then
     check.mismatch(caller, "a list, a Host, an Image or an Array", data)
   end
   arity.not_in_list(caller, data, "type")
-  return create.from_list(caller, stream, data --[[@as table]], wanted and dtype)
+  return create.from_list(caller, stream, data --[[@as table]], type_arg and dtype)
 end
 
 ---@param caller string
 ---@param shape any
----@param wanted any
+---@param type_arg any
 ---@return luacl.View
-local function allocate(caller, shape, wanted)
+local function allocate(caller, shape, type_arg)
   local parsed = Shape.parse(caller, shape)
-  if type(shape) == "number" and type(wanted) == "number" then
+  if type(shape) == "number" and type(type_arg) == "number" then
     check.fail(caller, "expected a type after the shape, got a number; several axes go in a list, as {2, 3}")
   end
-  local stream, dtype = setting(caller, wanted)
+  local stream, dtype = stream_and_dtype(caller, type_arg)
   return eval.allocate(stream, dtype, parsed)
 end
 
@@ -101,35 +101,35 @@ local function fill(view, value)
 end
 
 ---@param shape integer|integer[]
----@param wanted? any
+---@param type_arg? any
 ---@return luacl.View
-function create.empty(shape, wanted)
-  return allocate("cl.empty", shape, wanted)
+function create.empty(shape, type_arg)
+  return allocate("cl.empty", shape, type_arg)
 end
 
 ---@param shape integer|integer[]
----@param wanted? any
+---@param type_arg? any
 ---@return luacl.View
-function create.zeros(shape, wanted)
-  local view = allocate("cl.zeros", shape, wanted)
+function create.zeros(shape, type_arg)
+  local view = allocate("cl.zeros", shape, type_arg)
   return fill(view, DType.unsigned[view.dtype.align].type(0))
 end
 
 ---@param shape integer|integer[]
----@param wanted? any
+---@param type_arg? any
 ---@return luacl.View
-function create.ones(shape, wanted)
-  local view = allocate("cl.ones", shape, wanted)
+function create.ones(shape, type_arg)
+  local view = allocate("cl.ones", shape, type_arg)
   return fill(view, check.within("cl.ones", view.dtype.type, 1))
 end
 
 ---@param shape integer|integer[]
 ---@param value any
----@param wanted? any
+---@param type_arg? any
 ---@return luacl.View
-function create.full(shape, value, wanted)
-  wanted = wanted or check.is(value, "Value") and value.type or type(value) == "boolean" and "bool" or nil
-  local view = allocate("cl.full", shape, wanted)
+function create.full(shape, value, type_arg)
+  type_arg = type_arg or check.is(value, "Value") and value.type or type(value) == "boolean" and "bool" or nil
+  local view = allocate("cl.full", shape, type_arg)
   return fill(view, check.within("cl.full", view.dtype.type, value))
 end
 
@@ -181,12 +181,12 @@ end
 ---@param first number
 ---@param last number
 ---@param step? number
----@param wanted? any
+---@param type_arg? any
 ---@return luacl.View
-function create.range(first, last, step, wanted)
+function create.range(first, last, step, type_arg)
   local caller = "cl.range"
-  if wanted == nil and type(step) ~= "number" then
-    step, wanted = nil, step
+  if type_arg == nil and type(step) ~= "number" then
+    step, type_arg = nil, step
   end
   step = step or 1
   check_finite(caller, "first", first)
@@ -195,7 +195,7 @@ function create.range(first, last, step, wanted)
   if step == 0 then
     check.fail(caller, "the step is 0")
   end
-  local stream, dtype = setting(caller, wanted)
+  local stream, dtype = stream_and_dtype(caller, type_arg)
   local scale = scale_for(stream, first, last)
   if scale > 1 then
     first, last, step = first / scale, last / scale, step / scale
@@ -205,8 +205,9 @@ function create.range(first, last, step, wanted)
   local count = math.max(0, math.floor(steps + (step % 1 == 0 and 0 or 1e-10)) + 1)
   if count <= 2 ^ 53 and check.is_integer(first) and check.is_integer(last) and check.is_integer(step) then
     -- The division rounds 64-bit integers, which can gain or lose the last value.
-    local rest = last - (first + step * (count - 1))
-    count = count > 0 and count + (rest / step < 0 and -1 or (rest - step) / step >= 0 and 1 or 0) or 0
+    local remainder = last - (first + step * (count - 1))
+    count = count > 0 and count + (remainder / step < 0 and -1 or (remainder - step) / step >= 0 and 1 or 0)
+      or 0
   end
   if count > 2 ^ 53 then
     check.fail(caller, "%.0f values are more than the limit of 2^53", count)
@@ -223,25 +224,25 @@ end
 ---@param first number
 ---@param last number
 ---@param count integer
----@param wanted? any
+---@param type_arg? any
 ---@return luacl.View
-function create.linspace(first, last, count, wanted)
+function create.linspace(first, last, count, type_arg)
   local caller = "cl.linspace"
   check_finite(caller, "first", first)
   check_finite(caller, "last", last)
   count = check.integer(caller, "count", count, 0)
-  local stream, dtype = setting(caller, wanted)
+  local stream, dtype = stream_and_dtype(caller, type_arg)
   if dtype.kind ~= "float" then
     check.fail(caller, "expected a float type, got %s", dtype.name)
   end
   DType.constant(caller, dtype, first)
   DType.constant(caller, dtype, last)
   -- Tiny ends are scaled up, or the step would lose its digits.
-  local reach, range = math.max(math.abs(first + 0.0), math.abs(last + 0.0)), RANGES[stream.has_double]
-  local scale = reach > 0 and reach < range.tiny and 2 ^ -60 or scale_for(stream, first, last)
+  local magnitude, range = math.max(math.abs(first + 0.0), math.abs(last + 0.0)), RANGES[stream.has_double]
+  local scale = magnitude > 0 and magnitude < range.tiny and 2 ^ -60 or scale_for(stream, first, last)
   local step = (last / scale - first / scale) / math.max(count - 1, 1)
   local values, positions = progression(caller, stream, dtype, count, first / scale, step, scale)
-  if reach > range.huge then
+  if magnitude > range.huge then
     -- Rounding could carry a value near the end past the type's limit.
     values =
       lazy.apply(caller, first < last and primitives.minimum or primitives.maximum, { values, last + 0.0 })
@@ -252,18 +253,18 @@ end
 
 ---@param rows integer
 ---@param columns? integer
----@param wanted? any
+---@param type_arg? any
 ---@return luacl.View
-function create.eye(rows, columns, wanted)
+function create.eye(rows, columns, type_arg)
   local caller = "cl.eye"
-  if wanted == nil and type(columns) ~= "number" then
-    columns, wanted = nil, columns
+  if type_arg == nil and type(columns) ~= "number" then
+    columns, type_arg = nil, columns
   end
   local shape = Shape.new(
     caller,
     { check.integer(caller, "rows", rows, 0), check.integer(caller, "columns", columns or rows, 0) }
   )
-  local stream, dtype = setting(caller, wanted)
+  local stream, dtype = stream_and_dtype(caller, type_arg)
   return lazy.convert(
     caller,
     lazy.apply(caller, primitives.eq, { lazy.positions(stream, shape, { 1, -1 }), 0 }),

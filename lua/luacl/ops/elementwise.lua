@@ -11,7 +11,7 @@ local primitives = require "luacl.graph.primitives"
 local peek, wrap, record_pair = handle.peek, handle.wrap, require("luacl.engine.binary_fast_path").record
 
 ---@type table<string, function>
-local arithmetic = {}
+local functions = {}
 
 ---@param caller string
 ---@param count integer
@@ -34,7 +34,7 @@ end
 
 for name, op in pairs(primitives) do
   local record_comparison = compare[name]
-  arithmetic[name] = function(...)
+  functions[name] = function(...)
     local operands = read_operands(name, op.arity, ...)
     return wrap(record_comparison and record_comparison(name, operands) or lazy.apply(name, op, operands))
   end
@@ -45,7 +45,7 @@ end
 ---@param high luacl.Array|number
 ---@param ... nil
 ---@return luacl.Array
-function arithmetic.clamp(x, low, high, ...)
+function functions.clamp(x, low, high, ...)
   local operands = read_operands("clamp", 3, x, low, high, ...)
   if
     tonumber(low)
@@ -72,7 +72,7 @@ end
 ---@type table<string, function>
 local operators = {}
 
-for name, sign in pairs {
+for name, symbol in pairs {
   add = "+",
   sub = "-",
   mul = "*",
@@ -86,7 +86,7 @@ for name, sign in pairs {
   shl = "<<",
   shr = ">>",
 } do
-  local op, caller = primitives[name], "operator " .. sign
+  local op, caller = primitives[name], "operator " .. symbol
   operators["__" .. name] = function(x, y)
     local a, b = peek(x), peek(y)
     if a and b then
@@ -102,10 +102,10 @@ for event, name in pairs { __unm = "neg", __bnot = "bnot" } do
   end
 end
 
-for event, advice in pairs { __lt = ":lt or :gt", __le = ":le or :ge" } do
+for event, methods in pairs { __lt = ":lt or :gt", __le = ":le or :ge" } do
   operators[event] = function()
-    check.fail("Array", "Lua's comparisons can only give true or false; use %s for an Array of bool", advice)
+    check.fail("Array", "Lua's comparisons can only give true or false; use %s for an Array of bool", methods)
   end
 end
 
-return { functions = arithmetic, operators = operators }
+return { functions = functions, operators = operators }

@@ -11,30 +11,30 @@ local transfer = require "luacl.engine.transfer"
 
 local internal = core.internal
 
-local file = {}
+local array_io = {}
 
 ---@param path string
 ---@param options? { type?: any, max_pixels?: number, orient?: boolean }
 ---@return luacl.Array
-function file.load(path, options)
-  local stored, arranged
+function array_io.load(path, options)
+  local stored, strided
   local function allocate(type, shape, offset, strides)
     local caller = ("cl.load: cannot load '%s'"):format(path)
     local stream, dtype = Stream.default "cl.load", DType.named[type]
     stream:check_supports(dtype.name == "double" and caller .. ' without {type = "float"}' or caller, dtype)
     stored = eval.allocate(stream, dtype, Shape.new(caller, shape))
-    arranged = View.of(stored, stored.shape, offset, strides)
+    strided = View.of(stored, stored.shape, offset, strides)
   end
   local host = internal.load(allocate, path, options)
   transfer.upload(stored, host)
   -- The upload keeps the memory for as long as it needs it.
   host:release()
-  if Shape.is_packed(stored.shape, arranged.strides) then
+  if Shape.is_packed(stored.shape, strided.strides) then
     return handle.wrap(stored)
   end
-  -- Fortran order and turned pictures are put in order by the device, which is quicker at it.
-  arranged.dtype = stored.dtype.bits
-  local packed = eval.packed(arranged)
+  -- Fortran order and rotated images are put in order by the device, which is quicker at it.
+  strided.dtype = stored.dtype.bits
+  local packed = eval.packed(strided)
   packed.dtype = stored.dtype
   return handle.wrap(packed)
 end
@@ -42,7 +42,7 @@ end
 ---@param array luacl.Array
 ---@param path string
 ---@param options? { format?: string, quality?: integer, depth?: integer }
-function file.save(array, path, options)
+function array_io.save(array, path, options)
   local view = handle.view("array:save", array)
   local host = core.host(view.dtype.type, view.shape.size)
   transfer.download(view, host)
@@ -50,4 +50,4 @@ function file.save(array, path, options)
   host:release()
 end
 
-return file
+return array_io

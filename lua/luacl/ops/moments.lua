@@ -25,27 +25,27 @@ local SQUARES = {
 }
 
 --- What a scaled sum gives: the sum over `divisor`, or the root of that.
----@class luacl.Goal
+---@class luacl.SumEnding
 ---@field divisor number
 ---@field finish integer
 ---@field unweighted? boolean whether partial results fit without weights, as they cannot exceed the result
 
---- The scaling of each pass of a sum towards `goal`.
----@param rules luacl.Scaling
----@param goal luacl.Goal
+--- The scaling of each pass of a sum.
+---@param scaling luacl.Scaling
+---@param ending luacl.SumEnding
 ---@return luacl.PassScaling
-local function scaling_for(rules, goal)
-  local divisor = goal.divisor
+local function scaling_for(scaling, ending)
+  local divisor = ending.divisor
   return function(terms, items, is_last)
     local weight = 1
-    if not goal.unweighted then
+    if not ending.unweighted then
       while weight * terms > 1 do
         weight = weight / 2
       end
       divisor = divisor * weight / items
-      weight = rules.averages and weight or weight / items
+      weight = scaling.averages and weight or weight / items
     end
-    return weight, divisor, is_last and goal.finish or scaled_sum.PARTIAL
+    return weight, divisor, is_last and ending.finish or scaled_sum.PARTIAL
   end
 end
 
@@ -53,12 +53,12 @@ end
 ---@param reducer luacl.Reducer
 ---@param root luacl.Node
 ---@param axis? integer
----@param goal luacl.Goal
+---@param ending luacl.SumEnding
 ---@return luacl.View
-local function reduce_to(stream, reducer, root, axis, goal)
-  local result = reduce.run(stream, reducer, root, axis, scaling_for(reducer.scaling, goal))
+local function sum(stream, reducer, root, axis, ending)
+  local result = reduce.run(stream, reducer, root, axis, scaling_for(reducer.scaling, ending))
   -- No pass has divided an empty sum, which gives NaN for a divisor of 0.
-  return root.shape.size > 0 and result or lazy.apply("mean", primitives.div, { result, goal.divisor })
+  return root.shape.size > 0 and result or lazy.apply("mean", primitives.div, { result, ending.divisor })
 end
 
 ---@param root luacl.Node
@@ -73,7 +73,7 @@ end
 ---@param axis? integer
 ---@return luacl.View
 function moments.mean(stream, root, axis)
-  return reduce_to(stream, MEAN, root, axis, { divisor = count(root, axis), finish = scaled_sum.QUOTIENT })
+  return sum(stream, MEAN, root, axis, { divisor = count(root, axis), finish = scaled_sum.QUOTIENT })
 end
 
 ---@param stream luacl.Stream
@@ -81,7 +81,7 @@ end
 ---@param axis? integer
 ---@return luacl.View
 function moments.norm(stream, root, axis)
-  return reduce_to(stream, SQUARES, root, axis, { divisor = 1, finish = scaled_sum.ROOT, unweighted = true })
+  return sum(stream, SQUARES, root, axis, { divisor = 1, finish = scaled_sum.ROOT, unweighted = true })
 end
 
 --- Beyond this, the square of a mean's rounding error could overflow, even among equal elements. So such
@@ -119,8 +119,8 @@ local MANY = 2 ^ 16
 ---@param mean number
 ---@return number
 function moments.refine(stream, root, mean)
-  local dtype, size = root.dtype, math.abs(mean)
-  if not (size > LARGE[dtype.name] and size < math.huge) then
+  local dtype, magnitude = root.dtype, math.abs(mean)
+  if not (magnitude > LARGE[dtype.name] and magnitude < math.huge) then
     return mean
   end
   local offsets =
@@ -144,9 +144,9 @@ local function deviations(stream, root, axis, fills_range)
     return lazy.step(stream, primitives.sub, dtype, shape, root, lazy.node(moments.mean(stream, root, axis))),
       1
   end
-  local steps, first = CENTRINGS[dtype.name], reduce.first(stream, root, axis)
-  local mean = moments.mean(stream, lazy.step(stream, steps.offset, dtype, shape, root, first), axis)
-  local centre = lazy.step(stream, steps.centre, dtype, first.shape, lazy.node(mean), first)
+  local ops, first = CENTRINGS[dtype.name], reduce.first(stream, root, axis)
+  local mean = moments.mean(stream, lazy.step(stream, ops.offset, dtype, shape, root, first), axis)
+  local centre = lazy.step(stream, ops.centre, dtype, first.shape, lazy.node(mean), first)
   if shape.size >= MANY then
     eval.node(stream, centre)
   end
@@ -160,11 +160,11 @@ end
 ---@param axis? integer
 ---@param options { ddof: number, root: boolean, fills_range: boolean }
 ---@return luacl.View
-function moments.spread(stream, root, axis, options)
+function moments.variance(stream, root, axis, options)
   local centred, factor = deviations(stream, root, axis, options.fills_range)
   local divisor = math.max(count(root, axis) - options.ddof, 0) / factor ^ 2
   local finish = options.root and scaled_sum.ROOT or scaled_sum.QUOTIENT
-  return reduce_to(stream, SQUARES, centred, axis, { divisor = divisor, finish = finish })
+  return sum(stream, SQUARES, centred, axis, { divisor = divisor, finish = finish })
 end
 
 return moments

@@ -32,7 +32,9 @@ function nested_list.shape(caller, data, inner)
     elseif #shape >= Shape.MAX_AXES + inner then
       check.fail(caller, "the list nests deeper than the limit of %d axes", Shape.MAX_AXES)
     end
-    shape[#shape + 1], seen[data], data = #data, true, data[1]
+    shape[#shape + 1] = #data
+    seen[data] = true
+    data = data[1]
   end
   if #shape == 0 then
     check.fail(caller, "expected a list, got a table whose items do not start at 1")
@@ -43,12 +45,12 @@ function nested_list.shape(caller, data, inner)
   return Shape.new(caller, shape), data
 end
 
---- Calls `take` with each innermost list of `data`, which must have the shape `shape`, and its path.
+--- Calls `visit` with each innermost list of `data`, which must match `shape`, and its path.
 ---@param caller string
 ---@param data table
 ---@param shape luacl.Shape
----@param take fun(row: any[], where: fun(): string)
-function nested_list.rows(caller, data, shape, take)
+---@param visit fun(row: any[], where: fun(): string)
+function nested_list.rows(caller, data, shape, visit)
   local path = {}
   local function where()
     return show_path(path, #shape - 1)
@@ -61,7 +63,7 @@ function nested_list.rows(caller, data, shape, take)
       local format = "the list is ragged: for shape %s, %s should be a list of %d, and is %s"
       check.fail(caller, format, Shape.show(shape), show_path(path, depth), shape[depth + 1], got)
     elseif depth + 1 == #shape then
-      return take(list, where)
+      return visit(list, where)
     end
     for index = 1, length do
       path[depth + 1] = index
@@ -71,12 +73,12 @@ function nested_list.rows(caller, data, shape, take)
   descend(data, 0)
 end
 
---- The elements of `host` as nested lists of the shape `shape`.
+--- The elements of `host` as nested lists that match `shape`.
 ---@param host any
 ---@param shape luacl.Shape
 ---@return table
 function nested_list.build(host, shape)
-  local flat, taken = host:totable(), 0
+  local flat, offset = host:totable(), 0
   if #shape == 1 then
     return flat
   end
@@ -84,9 +86,9 @@ function nested_list.build(host, shape)
     local list = {}
     if axis == #shape then
       for index = 1, shape[axis] do
-        list[index] = flat[taken + index]
+        list[index] = flat[offset + index]
       end
-      taken = taken + shape[axis]
+      offset = offset + shape[axis]
     else
       for index = 1, shape[axis] do
         list[index] = build(axis + 1)

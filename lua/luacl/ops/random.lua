@@ -1,4 +1,4 @@
---- Generators of random Arrays. Each element is a function of the seed, the draw and its place, so a draw
+--- Generators of random Arrays. Each element is a function of the seed, the draw and its index, so a draw
 --- is an expression like any other.
 
 local arity = require "luacl.base.arity"
@@ -20,7 +20,7 @@ local primitives = require "luacl.graph.primitives"
 ---@alias luacl.RandomState { seed: integer|string, draws: integer }
 
 local named = DType.named
-local UINT, LONG, ULONG = named.uint, named.long, named.ulong
+local LONG, ULONG = named.long, named.ulong
 local WORD = 4294967296
 
 ---@type table<luacl.Random, luacl.RandomState|false> false once released
@@ -46,14 +46,14 @@ end
 ---@param caller string
 ---@param state luacl.RandomState
 ---@param shape any
----@param wanted any
----@param floats boolean
+---@param type_arg any
+---@param is_float boolean
 ---@return luacl.Draw
-local function prepare(caller, state, shape, wanted, floats)
+local function prepare(caller, state, shape, type_arg, is_float)
   local parsed = Shape.parse(caller, shape)
-  local dtype = DType.of(caller, wanted == nil and (floats and "float" or "long") or wanted)
-  if dtype.kind == "opaque" or (dtype.kind == "float") ~= floats then
-    check.fail(caller, "expected %s type, got %s", floats and "a float" or "an integer", dtype.name)
+  local dtype = DType.of(caller, type_arg == nil and (is_float and "float" or "long") or type_arg)
+  if dtype.kind == "opaque" or (dtype.kind == "float") ~= is_float then
+    check.fail(caller, "expected %s type, got %s", is_float and "a float" or "an integer", dtype.name)
   end
   local stream = Stream.default(caller)
   stream:check_supports(caller, dtype)
@@ -69,18 +69,20 @@ local function step(draw, op, dtype, ...)
   return lazy.step(draw.stream, op, dtype, draw.shape, ...)
 end
 
---- Counts the draw, and gives what `op` makes of each of its two streams.
+--- Counts the draw, and gives what `op` makes of each of its two Philox streams.
 ---@param draw luacl.Draw
 ---@param op luacl.Primitive
 ---@param dtype luacl.DType
 ---@return luacl.Node
 ---@return luacl.Node
-local function streams(draw, op, dtype)
+local function sample(draw, op, dtype)
   local state = draw.state
-  local place, seed, first = Node.position(draw.shape), Node.constant(ULONG, state.seed), 2 * state.draws
+  local position = Node.position(draw.shape)
+  local seed = Node.constant(ULONG, state.seed)
+  local first = 2 * state.draws
   state.draws = state.draws + 1
-  return step(draw, op, dtype, place, seed, Node.constant(ULONG, first)),
-    step(draw, op, dtype, place, seed, Node.constant(ULONG, first + 1))
+  return step(draw, op, dtype, position, seed, Node.constant(ULONG, first)),
+    step(draw, op, dtype, position, seed, Node.constant(ULONG, first + 1))
 end
 
 ---@param caller string
@@ -92,7 +94,7 @@ local function finish(caller, draw, root)
   return handle.wrap(root.dtype == draw.dtype and view or lazy.convert(caller, view, draw.dtype))
 end
 
---- An integer as a multiple of 2^32 and a rest, both of which every Lua holds exactly.
+--- An integer as a multiple of 2^32 and a remainder, both of which every Lua holds exactly.
 ---@param value number|string
 ---@return number high
 ---@return number low
@@ -114,7 +116,7 @@ end
 ---@param dtype luacl.DType
 ---@param value any
 ---@return integer|string
-local function integer(caller, dtype, value)
+local function check_integer(caller, dtype, value)
   if type(value) ~= "number" and type(value) ~= "string" then
     check.mismatch(caller, "a whole number", value)
   end
@@ -126,52 +128,53 @@ local methods = {}
 
 ---@param generator luacl.Random
 ---@param shape integer|integer[]
----@param wanted? any
+---@param type_arg? any
 ---@return luacl.Array
-function methods.uniform(generator, shape, wanted)
+function methods.uniform(generator, shape, type_arg)
   local caller = "random:uniform"
-  local draw = prepare(caller, state_of(caller, generator), shape, wanted, true)
+  local draw = prepare(caller, state_of(caller, generator), shape, type_arg, true)
   local dtype = draw.dtype
-  local word = dtype == named.double and ULONG or UINT
-  local bits = streams(draw, philox.bits[word.size], word)
+  local word = named[dtype.computed].bits
+  local bits = sample(draw, philox.bits[word.size], word)
   return finish(caller, draw, step(draw, philox.uniform[dtype.name], dtype, bits))
 end
 
 ---@param generator luacl.Random
 ---@param shape integer|integer[]
----@param wanted? any
+---@param type_arg? any
 ---@return luacl.Array
-function methods.normal(generator, shape, wanted)
+function methods.normal(generator, shape, type_arg)
   local caller = "random:normal"
-  local draw = prepare(caller, state_of(caller, generator), shape, wanted, true)
+  local draw = prepare(caller, state_of(caller, generator), shape, type_arg, true)
   local dtype = named[draw.dtype.computed]
-  return finish(caller, draw, (streams(draw, philox.normal[dtype.name], dtype)))
+  return finish(caller, draw, (sample(draw, philox.normal[dtype.name], dtype)))
 end
 
 ---@param generator luacl.Random
 ---@param low integer|string
 ---@param high integer|string
 ---@param shape integer|integer[]
----@param wanted? any
+---@param type_arg? any
 ---@return luacl.Array
-function methods.integers(generator, low, high, shape, wanted)
+function methods.integers(generator, low, high, shape, type_arg)
   local caller = "random:integers"
-  local draw = prepare(caller, state_of(caller, generator), shape, wanted, false)
-  low, high = integer(caller .. ": low", draw.dtype, low), integer(caller .. ": high", draw.dtype, high)
-  local low_words, low_rest = split(low)
-  local high_words, high_rest = split(high)
+  local draw = prepare(caller, state_of(caller, generator), shape, type_arg, false)
+  low = check_integer(caller .. ": low", draw.dtype, low)
+  high = check_integer(caller .. ": high", draw.dtype, high)
+  local low_words, low_remainder = split(low)
+  local high_words, high_remainder = split(high)
   -- Rounding can change neither its sign nor its side of 2^32.
-  local distance = (high_words - low_words + 0.0) * WORD + (high_rest - low_rest)
+  local distance = (high_words - low_words + 0.0) * WORD + (high_remainder - low_remainder)
   if distance < 0 then
     check.fail(caller, "low (%s) is above high (%s)", check.describe(low), check.describe(high))
   end
   local dtype = draw.dtype == ULONG and ULONG or LONG
   local least = Node.constant(dtype, low)
   local span = step(draw, primitives.sub, dtype, Node.constant(dtype, high), least)
-  local first, second = streams(draw, philox.bits[8], ULONG)
-  local above = distance < WORD and step(draw, philox.narrow, ULONG, first, span)
+  local first, second = sample(draw, philox.bits[8], ULONG)
+  local offset = distance < WORD and step(draw, philox.narrow, ULONG, first, span)
     or step(draw, philox.wide, ULONG, first, second, span)
-  return finish(caller, draw, step(draw, primitives.add, dtype, above, least))
+  return finish(caller, draw, step(draw, primitives.add, dtype, offset, least))
 end
 
 ---@param generator luacl.Random
@@ -193,15 +196,15 @@ local metatable = { __name = "luacl.Random", __close = methods.release }
 arity.limit_all("random:", methods)
 
 function metatable.__index(generator, key)
-  local found = methods[key] or state_of("Random", generator)[key]
-  if not found and type(key) == "string" and key:sub(1, 1) ~= "_" then
+  local member = methods[key] or state_of("Random", generator)[key]
+  if not member and type(key) == "string" and key:sub(1, 1) ~= "_" then
     local known = methods.info(generator) --[[@as table]]
     for name in pairs(methods) do
       known[name] = true
     end
     check.fail("Random", "there is no property or method %s", core.internal.suggest(key, known))
   end
-  return found
+  return member
 end
 
 function metatable.__newindex(_, key)
@@ -239,7 +242,7 @@ local functions = {}
 function functions.random(seed)
   local generator = setmetatable({}, metatable)
   states[generator] =
-    { seed = seed == nil and fresh_seed() or integer("cl.random: seed", ULONG, seed), draws = 0 }
+    { seed = seed == nil and fresh_seed() or check_integer("cl.random: seed", ULONG, seed), draws = 0 }
   return generator
 end
 

@@ -24,11 +24,11 @@ local function accumulate(caller, reducer, array, axis, options)
   check.options(caller, options, {})
   local shape = axis == nil and Shape.unchecked { source.shape.size } or source.shape
   axis = axis == nil and 1 or Shape.axis(caller, shape, axis)
-  local function attempt(input)
+  local function try_scan(input)
     local root = lazy.operand(caller, stream, lazy.borrow(input), dtype.accumulator)
     return scan.run(stream, reducer, root, shape, axis)
   end
-  local result = attempt(source) or assert(attempt(eval.packed(source)))
+  local result = try_scan(source) or assert(try_scan(eval.packed(source)))
   return handle.wrap(dtype == DType.named.half and lazy.convert(caller, result, dtype) or result)
 end
 

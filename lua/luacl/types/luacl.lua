@@ -2019,9 +2019,9 @@ function Random:integers(low, high, shape, type) end
 
 --- For reductions.
 ---@class cl.ReduceOptions
----@field keep? boolean # gives an Array that keeps the folded axes, with length 1
+---@field keep? boolean # gives an Array that keeps the reduced axes, with length 1
 
---- A fold, from `cl.reduction`.
+--- A reduction, from `cl.reduction`.
 ---@class cl.Reduction
 ---@overload fun(...: any): any
 
@@ -3425,7 +3425,7 @@ function cl.index_add(a, indices, values) end
 ---@return cl.Elementwise
 function cl.elementwise(parameters, body, options) end
 
---- Builds a fold of the elements into a Lua value, from OpenCL C expressions.
+--- Builds a reduction of the elements to a Lua value, from OpenCL C expressions.
 ---
 --- See docs/arrays.md#your-own-kernels.
 ---@param options cl.ReductionOptions
