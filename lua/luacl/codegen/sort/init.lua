@@ -32,7 +32,9 @@ local ceil, floor, max, min = math.ceil, math.floor, math.max, math.min
 
 local sort = {}
 
-local DIGITS = 256
+--- How many values a digit has, and so how many counts a chunk.
+sort.DIGITS = 256
+
 --- The local memory that the GPU's `scatter` needs beside its tile, with room for the driver's own.
 local TABLE_BYTES = 17 * 1024
 
@@ -150,12 +152,33 @@ function sort.short(spec, target)
   return describe(spec, target, family.short, { sort_short = { group = family.group, geometry = geometry } })
 end
 
+--- How the radix passes of one sort run.
+---@class luacl.RadixPlan
+---@field chunk integer the elements of a row that one group takes
+---@field chunks integer in a row
+---@field counts boolean whether `count` runs. A lone work-item that has a whole row counts it by itself.
+---@field scans boolean whether `scan` runs
+
+---@class luacl.ScatterKernel: luacl.Kernel
+---@field plan fun(rows: integer, length: integer): luacl.RadixPlan
+
 --- The kernels of a radix pass: `count`, `scatter` and, in a family that scans, `scan`.
 ---@param spec luacl.SortSpec
 ---@param target luacl.Target
 ---@return luacl.Description
 function sort.radix(spec, target)
-  local family = choose_family(target)
+  local family, tile, tuning = choose_family(target), tile_size(spec, target), target.sort
+  local function plan(rows, length)
+    local even_chunk = ceil(length / ceil(target.compute_units * tuning.groups_per_unit / rows))
+    local chunk = min(ceil(even_chunk / tile), tuning.most_tiles) * tile
+    local chunks = ceil(length / chunk)
+    return {
+      chunk = chunk,
+      chunks = chunks,
+      counts = family.scans or chunks > 1,
+      scans = family.scans and chunks > 1,
+    }
+  end
   local function group_per_chunk(arguments)
     return arguments.rows * arguments.chunks * family.group
   end
@@ -170,35 +193,8 @@ function sort.radix(spec, target)
   return describe(spec, target, family.radix, {
     count = { group = family.group, geometry = group_per_chunk },
     scan = family.scans and { group = family.group, geometry = share_digits } or nil,
-    scatter = { group = family.group, geometry = group_per_chunk },
+    scatter = { group = family.group, geometry = group_per_chunk, plan = plan },
   })
-end
-
---- How the radix passes of one sort run.
----@class luacl.RadixPlan
----@field chunk integer the elements of a row that one group takes
----@field chunks integer in a row
----@field counts boolean whether `count` runs. A lone work-item that has a whole row counts it by itself.
----@field scans boolean whether `scan` runs
----@field histogram_bytes integer the size of one chunk's counts
-
----@param spec luacl.SortSpec
----@param target luacl.Target
----@param rows integer
----@param length integer of a row
----@return luacl.RadixPlan
-function sort.plan_radix(spec, target, rows, length)
-  local tuning, tile, scans = target.sort, tile_size(spec, target), choose_family(target).scans
-  local even_chunk = ceil(length / ceil(target.compute_units * tuning.groups_per_unit / rows))
-  local chunk = min(ceil(even_chunk / tile), tuning.most_tiles) * tile
-  local chunks = ceil(length / chunk)
-  return {
-    chunk = chunk,
-    chunks = chunks,
-    counts = scans or chunks > 1,
-    scans = scans and chunks > 1,
-    histogram_bytes = DIGITS * spec.index.size,
-  }
 end
 
 return sort

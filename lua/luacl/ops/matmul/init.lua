@@ -27,6 +27,15 @@ local function widen(dtype)
     or named.float
 end
 
+local NO_BATCH = Shape.unchecked {}
+
+--- The axes of a factor that count its matrices.
+---@param shape luacl.Shape
+---@return luacl.Shape
+local function batch_shape(shape)
+  return #shape > 2 and Shape.unchecked { check.unpack(shape, 1, #shape - 2) } or NO_BATCH
+end
+
 --- The shape of the product, in which a vector's axis is left out, and the part of it that counts matrices.
 ---@param a luacl.Shape
 ---@param b luacl.Shape
@@ -38,8 +47,7 @@ local function result_shape(a, b)
     local format = "shapes %s and %s do not match: rows of length %d meet columns of length %d"
     check.fail(CALLER, format, Shape.show(a), Shape.show(b), a[#a], depth)
   end
-  local a_batch, b_batch = { check.unpack(a, 1, #a - 2) }, { check.unpack(b, 1, #b - 2) }
-  local batch = Shape.broadcast(CALLER, Shape.unchecked(a_batch), Shape.unchecked(b_batch))
+  local batch = Shape.broadcast(CALLER, batch_shape(a), batch_shape(b))
   if not batch then
     local format = "shapes %s and %s do not broadcast before their last two axes"
     check.fail(CALLER, format, Shape.show(a), Shape.show(b))

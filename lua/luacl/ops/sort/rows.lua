@@ -4,7 +4,7 @@ local DType = require "luacl.graph.dtype"
 local eval = require "luacl.engine.eval"
 local generators = require "luacl.codegen.sort"
 
-local named = DType.named
+local floor, named = math.floor, DType.named
 
 --- Longer rows need 64-bit indices. The margin keeps an index plus a chunk from wrapping around.
 local LONGEST_NARROW = 2 ^ 31
@@ -20,54 +20,70 @@ end
 
 ---@param input luacl.View
 ---@param spec luacl.SortSpec
----@param arguments luacl.Arguments
+---@param length integer of a row
+---@param order integer
 ---@return luacl.View
-local function sort_short(input, spec, arguments)
+local function sort_short(input, spec, length, order)
   local kernel = input.stream:kernels(generators.short, spec).sort_short
   local result = allocate_result(input, spec.indexed)
-  arguments.to = result.storage.buffer
-  input.stream:launch(kernel, arguments)
+  input.stream:launch(kernel, {
+    from = input.storage.buffer,
+    offset = input.offset,
+    to = result.storage.buffer,
+    rows = floor(input.shape.size / length),
+    length = length,
+    order = order,
+  })
   return result
 end
 
---- Gives a function that launches one pass, which moves keys and indices into the order of a digit.
----@param stream luacl.Stream
+--- Gives a function that moves keys, and their indices, into the order of one of their bytes.
+---@param input luacl.View
 ---@param spec luacl.SortSpec
----@param arguments luacl.Arguments
+---@param length integer of a row
+---@param order integer
 ---@param scratch fun(bytes: integer): any
----@return fun()
-local function prepare_pass(stream, spec, arguments, scratch)
-  local kernels, rows = stream:kernels(generators.radix, spec), arguments.rows
-  local plan = generators.plan_radix(spec, stream.target, rows, arguments.length)
-  arguments.chunk, arguments.chunks = plan.chunk, plan.chunks
-  arguments.counts = scratch((plan.counts and rows * plan.chunks or 1) * plan.histogram_bytes)
-  arguments.totals = plan.scans and scratch(rows * plan.histogram_bytes) or arguments.counts
-  -- The CPU's `scatter` has this in place of `totals`.
-  arguments.unused = arguments.totals
-  return function()
+---@return fun(byte: integer, to: any, indices_from: any, indices_to: any)
+local function radix_pass(input, spec, length, order, scratch)
+  local stream, rows = input.stream, floor(input.shape.size / length)
+  local kernels = stream:kernels(generators.radix, spec)
+  local scatter = kernels.scatter ---@cast scatter luacl.ScatterKernel
+  local plan, histogram_bytes = scatter.plan(rows, length), generators.DIGITS * spec.index.size
+  local counts = scratch((plan.counts and rows * plan.chunks or 1) * histogram_bytes)
+  local totals = plan.scans and scratch(rows * histogram_bytes) or counts
+  -- stylua: ignore
+  local arguments = {
+    from = input.storage.buffer, offset = input.offset, rows = rows, length = length, order = order,
+    chunk = plan.chunk, chunks = plan.chunks, counts = counts, totals = totals, unused = totals,
+  }
+  return function(byte, to, indices_from, indices_to)
+    arguments.shift, arguments.to = 8 * (byte - 1), to
+    arguments.places_from, arguments.places_to = indices_from, indices_to
     if plan.counts then
       stream:launch(kernels.count, arguments)
     end
     if plan.scans then
       stream:launch(kernels.scan, arguments)
     end
-    stream:launch(kernels.scatter, arguments)
+    stream:launch(scatter, arguments)
+    arguments.from, arguments.offset = to, 0
   end
 end
 
 ---@param input luacl.View
 ---@param spec luacl.SortSpec
----@param arguments luacl.Arguments
+---@param length integer of a row
+---@param order integer
 ---@param owned boolean whether the input may be overwritten
 ---@return luacl.View
-local function sort_radix(input, spec, arguments, owned)
+local function sort_radix(input, spec, length, order, owned)
   local size, passes = input.shape.size, input.dtype.size
   local temporaries = {}
   local function scratch(bytes)
     temporaries[#temporaries + 1] = input.stream:allocate(bytes)
     return temporaries[#temporaries]
   end
-  local launch_pass = prepare_pass(input.stream, spec, arguments, scratch)
+  local pass = radix_pass(input, spec, length, order, scratch)
 
   -- Passes write to the two buffers of a pair in turn. There is one pass or an even number, so the last
   -- writes to the second, and a copy of the input can serve as that.
@@ -83,11 +99,7 @@ local function sort_radix(input, spec, arguments, owned)
   end
   for byte = 1, passes do
     local side = 2 - byte % 2
-    arguments.shift = 8 * (byte - 1)
-    arguments.to = keys[side]
-    arguments.places_from, arguments.places_to = indices[3 - side], indices[side]
-    launch_pass()
-    arguments.from, arguments.offset = keys[side], 0
+    pass(byte, keys[side], indices[3 - side], indices[side])
   end
 
   for _, buffer in ipairs(temporaries) do
@@ -109,15 +121,9 @@ return function(input, indexed, descending, owned)
   end
   local spec =
     { dtype = dtype, indexed = indexed, index = length > LONGEST_NARROW and named.ulong or named.uint }
-  local arguments = {
-    from = input.storage.buffer,
-    offset = input.offset,
-    rows = math.floor(size / length),
-    length = length,
-    order = (descending and DESCENDING or 0) + (dtype.kind == "int" and SIGNED or 0),
-  }
-  local is_short = length <= generators.longest_short(dtype, input.stream.target)
-  local result = is_short and sort_short(input, spec, arguments) or sort_radix(input, spec, arguments, owned)
+  local order = (descending and DESCENDING or 0) + (dtype.kind == "int" and SIGNED or 0)
+  local sort = length <= generators.longest_short(dtype, input.stream.target) and sort_short or sort_radix
+  local result = sort(input, spec, length, order, owned)
   if owned and result ~= input then
     input.storage.buffer:release()
   end
