@@ -21,8 +21,8 @@ describe("on a device without double precision #anylua", function()
     support.holds(cl.array { 1, 2 } * 0.5, { 0.5, 1 }, "float")
     support.holds(cl.range(0, 1, 0.5), { 0, 0.5, 1 })
     support.holds(cl.linspace(0, 1, 3), { 0, 0.5, 1 })
-    assert.is_not_nil(next(limited.kernels))
-    for source in pairs(limited.kernels) do
+    assert.is_not_nil(next(limited.cache.programs))
+    for source in pairs(limited.cache.programs) do
       assert.is_nil(source:find "double" or source:find "%d%.%d*[^%df]", source)
     end
   end)

@@ -260,7 +260,7 @@ float$n narrow_$from$n($from$n value) {
 }]]
 
 --- What must come before the kernel, for the expression's types and any `others`, at 1 and `lanes` lanes.
----@param expression luacl.Expression
+---@param expression { steps: luacl.Step[] }
 ---@param lanes integer
 ---@param others? luacl.DType[]
 ---@return string

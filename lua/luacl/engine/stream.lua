@@ -96,21 +96,6 @@ function Stream:element_host(dtype)
   return self.hosts[dtype]
 end
 
---- Builds a source that has no description yet.
----@param stream luacl.Stream
----@param source string
----@param name string
----@return table<string, any>
-function Stream.build(stream, source, name)
-  Cache.kernels(stream, Stream.undescribed, { source = source, name = name })
-  return stream.cache.programs[source]
-end
-
----@type luacl.Generator
-function Stream.undescribed(spec)
-  return { source = spec.source, name = spec.name, kernels = {} }
-end
-
 --- Frees the pools and the generated kernels.
 function Stream.trim()
   for _, stream in pairs(streams) do

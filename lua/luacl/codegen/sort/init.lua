@@ -87,8 +87,8 @@ local ORDERED_FLOAT = [[
 ---@param target luacl.Target
 ---@return luacl.SortFamily
 local function choose_family(target)
-  return target.kind == "gpu" and target.group >= gpu.group and target.local_memory >= 32 * 1024 and gpu
-    or cpu
+  local has_room = target.group >= gpu.group and target.local_memory >= 32 * 1024
+  return target.kind == "gpu" and has_room and gpu or cpu
 end
 
 --- How many elements a group scatters at once.
@@ -190,11 +190,12 @@ function sort.radix(spec, target)
     arguments.sharers = sharers
     return arguments.rows * sharers * family.group
   end
-  return describe(spec, target, family.radix, {
+  local kernels = {
     count = { group = family.group, geometry = group_per_chunk },
     scan = family.scans and { group = family.group, geometry = share_digits } or nil,
     scatter = { group = family.group, geometry = group_per_chunk, plan = plan },
-  })
+  }
+  return describe(spec, target, family.radix, kernels)
 end
 
 return sort
