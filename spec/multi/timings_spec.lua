@@ -1,19 +1,19 @@
 local helpers = require "spec.support.helpers"
-local history = require "luacl.multi.timings"
 local shell = require "spec.support.shell"
+local timings = require "luacl.multi.timings"
 
 local function start(folder, source, size)
   local env = { LUACL_CACHE_DIR = folder, LUACL_CACHE_SIZE = size or false }
-  return helpers.start_child('local history = require "luacl.multi.timings"; ' .. source, { env = env })
+  return helpers.start_child('local timings = require "luacl.multi.timings"; ' .. source, { env = env })
 end
 
-local SHOW = [[say(table.concat(history.get(history.key("sample", 1)) or { "nothing" }, " "))]]
-local PUT = [[history.put(history.key("sample", 1), { 64, 0.25, -1e-09 }) ]]
+local SHOW = [[say(table.concat(timings.get(timings.key("sample", 1)) or { "nothing" }, " "))]]
+local PUT = [[timings.put(timings.key("sample", 1), { 64, 0.25, -1e-09 }) ]]
 local NUMBERS = { "64 0.25 -1e-09" }
 local SAMPLE = shell.read "spec/multi/timings.v1"
-local FILE = ("/history/%s.v1"):format(history.key("sample", 1):sub(1, 2))
+local FILE = ("/history/%s.v1"):format(timings.key("sample", 1):sub(1, 2))
 
-describe("the history", function()
+describe("the stored timings", function()
   it("reads version 1", function()
     local folder = shell.folder()
     shell.write(folder .. FILE, SAMPLE)
@@ -39,17 +39,17 @@ describe("the history", function()
 
   it("works from memory where it cannot write, or the cache is off", function()
     local folder = shell.folder()
-    assert.same(NUMBERS, start(folder, PUT .. "history.flush() " .. SHOW, "0")())
+    assert.same(NUMBERS, start(folder, PUT .. "timings.flush() " .. SHOW, "0")())
     assert.same({}, shell.files(folder))
-    assert.same(NUMBERS, start(shell.write(folder .. "/file", ""), PUT .. "history.flush() " .. SHOW)())
+    assert.same(NUMBERS, start(shell.write(folder .. "/file", ""), PUT .. "timings.flush() " .. SHOW)())
   end)
 
   it("stays whole and bounded under concurrent writers, and keeps the newest", function()
     local folder, waits = shell.folder(), {}
     local source = [[
       for i = 1, 12 do
-        history.put(("00%%015x%%015x"):format(%d, i), { i, i })
-        history.flush()
+        timings.put(("00%%015x%%015x"):format(%d, i), { i, i })
+        timings.flush()
       end]]
     for writer = 1, 4 do
       waits[writer] = start(folder, source:format(writer))
@@ -62,12 +62,12 @@ describe("the history", function()
     start(folder, source:format(7))()
     assert.same({ folder .. "/history/00.v1" }, shell.files(folder))
     assert.equal(32 + 2, select(2, shell.read(folder .. "/history/00.v1"):gsub("\n", "")))
-    local last = [[say(history.get(("00%015x%015x"):format(6, 1))[2])]]
+    local last = [[say(timings.get(("00%015x%015x"):format(6, 1))[2])]]
     assert.same({ "1" }, start(folder, last)())
   end)
 
   it("makes keys that tell where their parts end", function()
-    assert.are_not.equal(history.key("ab", "c"), history.key("a", "bc"))
-    assert.equal(history.key(2), history.key(4 / 2))
+    assert.are_not.equal(timings.key("ab", "c"), timings.key("a", "bc"))
+    assert.equal(timings.key(2), timings.key(4 / 2))
   end)
 end)

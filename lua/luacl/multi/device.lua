@@ -5,121 +5,125 @@ local core = require "luacl.core"
 local printable = require "luacl.base.printable"
 local timings = require "luacl.multi.timings"
 
-local member = {}
+local Device = {}
 
-member.BUILD_OPTIONS =
+Device.BUILD_OPTIONS =
   { name = "string", defines = "any", headers = "any", include = "any", options = "any", cache = "boolean" }
 
 --- For how many seconds a server's answer shows that it is there.
-local FRESH = 0.1
+local LIVENESS_SECONDS = 0.1
 
----@class luacl.Member
----@field device any
----@field label string its name in messages, with its place if another has the same name
----@field key string its key in the history, which differs between equal devices
+---@class luacl.multi.Device
+---@field handle any the public Device
+---@field label string its name in messages, with its index if another has the same name
+---@field key string its key in the stored timings, which differs between equal devices
 ---@field on_cpu boolean
 ---@field remote boolean whether PoCL-Remote reaches it
----@field in_host boolean whether its buffers are in this process's memory
+---@field in_process boolean whether its buffers are in this process's memory
 ---@field unified boolean whether it shares the host's memory
 ---@field staged boolean whether its transfers gain from pinned memory
 ---@field compute_units integer
 ---@field max_bytes number the largest buffer
 ---@field context any nil until a build has opened it
 ---@field queue any in order; make more from `context`
----@field beacon any on a remote device, a Buffer whose reading shows that the server answers
----@field heard number when it was last seen to answer
----@field parts luacl.Part[]? the pinned memory that a team uploads through
----@field piece luacl.Piece? what a team's call last gave it, until that is seen to end
----@field slots table<integer, luacl.Slot>? the buffers that a team keeps between calls
+---@field ping_buffer any on a remote device, a Buffer whose reading shows that the server answers
+---@field last_seen number when it was last seen to answer
+---@field stages luacl.multi.Stage[]? the pinned memory that a team uploads through
+---@field chunk luacl.team.Chunk? what a team's call last gave it, until that is seen to end
+---@field buffers table<integer, luacl.team.CachedBuffer>? the buffers that a team keeps between calls
 
 ---@param caller string
----@param wanted any
+---@param selector any
 ---@return any[]
-local function matching(caller, wanted)
-  if check.is(wanted, "Device") then
-    return { wanted }
-  elseif wanted ~= nil and type(wanted) ~= "string" and type(wanted) ~= "number" then
-    check.mismatch(caller, "a Device, a selector or a list of them", wanted)
+local function matching(caller, selector)
+  if check.is(selector, "Device") then
+    return { selector }
+  elseif selector ~= nil and type(selector) ~= "string" and type(selector) ~= "number" then
+    check.mismatch(caller, "a Device, a selector or a list of them", selector)
   end
-  local devices = {}
-  for _, device in ipairs(check.within(caller, core.devices, wanted)) do
-    devices[#devices + 1] = not core.internal.traits(device).outdated and device or nil
+  local handles = {}
+  for _, handle in ipairs(check.within(caller, core.devices, selector)) do
+    handles[#handles + 1] = not core.internal.traits(handle).outdated and handle or nil
   end
   -- With no match, cl.device says what there is, or what to install.
-  return devices[1] and devices or { check.within(caller, core.device, wanted) }
+  return handles[1] and handles or { check.within(caller, core.device, selector) }
 end
 
---- The members for a Device, a selector or a list of either; for nil, all devices. A selector stands
+--- Wraps the devices that a Device, a selector or a list of either names; for nil, all. A selector stands
 --- for all its matches, and a device that is named twice joins once.
 ---@param caller string
----@param wanted any
----@return luacl.Member[]
-function member.choose(caller, wanted)
-  local list, length = { wanted }, 1
-  if printable.is_plain(wanted) then
-    list, length = wanted, 0
+---@param selector any
+---@return luacl.multi.Device[]
+function Device.select(caller, selector)
+  local list, length = { selector }, 1
+  if printable.is_plain(selector) then
+    list, length = selector, 0
     for _ in pairs(list) do
       length = length + 1
     end
     for i = 1, math.max(length, 1) do
       if list[i] == nil then
-        check.mismatch(caller, "a list of one or more Devices or selectors", wanted)
+        check.mismatch(caller, "a list of one or more Devices or selectors", selector)
       end
     end
   end
-  local members, seen, twins, namesakes = {}, {}, {}, {}
+  local devices, seen, key_counts, name_counts = {}, {}, {}, {}
   for i = 1, length do
-    for _, device in ipairs(matching(caller, list[i])) do
-      if not seen[device] then
-        local key, name, on_cpu = timings.device_key(device), device.name, device.type == "cpu"
-        seen[device], twins[key], namesakes[name] = true, (twins[key] or 0) + 1, (namesakes[name] or 0) + 1
-        local is_remote = (name .. device.version):lower():find("remote", 1, true) ~= nil
-        members[#members + 1] = {
-          device = device,
+    for _, handle in ipairs(matching(caller, list[i])) do
+      if not seen[handle] then
+        local key = timings.device_key(handle)
+        local name = handle.name
+        local on_cpu = handle.type == "cpu"
+        seen[handle] = true
+        key_counts[key] = (key_counts[key] or 0) + 1
+        name_counts[name] = (name_counts[name] or 0) + 1
+        local is_remote = (name .. handle.version):lower():find("remote", 1, true) ~= nil
+        devices[#devices + 1] = {
+          handle = handle,
           label = name,
-          key = timings.key(key, twins[key]),
+          key = timings.key(key, key_counts[key]),
           on_cpu = on_cpu,
           remote = is_remote,
-          in_host = on_cpu and device.host_unified_memory ~= false and not is_remote,
-          unified = device.host_unified_memory == true,
+          in_process = on_cpu and handle.host_unified_memory ~= false and not is_remote,
+          unified = handle.host_unified_memory == true,
           staged = not on_cpu and not is_remote,
-          heard = -math.huge,
-          compute_units = device.max_compute_units,
-          max_bytes = tonumber(device.max_mem_alloc_size),
+          last_seen = -math.huge,
+          compute_units = handle.max_compute_units,
+          max_bytes = tonumber(handle.max_mem_alloc_size),
         }
       end
     end
   end
-  for place, each in ipairs(members) do
-    if namesakes[each.label] > 1 then
-      each.label = ("%s #%d"):format(each.label, place)
+  for index, device in ipairs(devices) do
+    if name_counts[device.label] > 1 then
+      device.label = ("%s #%d"):format(device.label, index)
     end
   end
-  return members
+  return devices
 end
 
 --- An error's message without the file and line that start it. Ctrl-C is nobody's failure, and goes on up.
 ---@param err any
 ---@return string
-function member.cause(err)
+function Device.error_message(err)
   if tostring(err):find "interrupted!$" then
     error(err, 0)
   end
   return (tostring(err):gsub("^[^\n]-:%d+: ", "", 1))
 end
 
---- One text for the failures of several members. Those that say the same are given once.
----@param members luacl.Member[]
+--- One text for the failures of several devices. Those that say the same are given once.
+---@param devices luacl.multi.Device[]
 ---@param causes table<any, string> by Device
 ---@return string
-function member.report(members, causes)
+function Device.format_errors(devices, causes)
   local lines, labels = {}, {}
-  for _, each in ipairs(members) do
-    local cause = causes[each.device]
+  for _, device in ipairs(devices) do
+    local cause = causes[device.handle]
     if cause and labels[cause] then
-      labels[cause] = labels[cause] .. ", " .. each.label
+      labels[cause] = labels[cause] .. ", " .. device.label
     elseif cause then
-      lines[#lines + 1], labels[cause] = cause, each.label
+      lines[#lines + 1], labels[cause] = cause, device.label
     end
   end
   for i, cause in ipairs(lines) do
@@ -129,109 +133,110 @@ function member.report(members, causes)
 end
 
 --- A Program's `options` and one more. A value of the wrong kind is left for the core to refuse.
----@param given any
+---@param flags any
 ---@param option string
 ---@return any
-local function with_option(given, option)
-  if type(given) == "table" then
-    return { option, check.unpack(given) }
-  elseif type(given) == "string" then
-    return option .. " " .. given
+local function with_option(flags, option)
+  if type(flags) == "table" then
+    return { option, check.unpack(flags) }
+  elseif type(flags) == "string" then
+    return option .. " " .. flags
   end
-  return given == nil and option or given
+  return flags == nil and option or flags
 end
 
----@param self luacl.Member
+---@param self luacl.multi.Device
 local function open(self)
-  self.context = self.context or core.context(self.device)
-  self.queue = self.queue or self.context:queue { profiling = self.in_host }
-  if self.remote and not self.beacon then
-    local beacon = self.context:buffer "\0"
+  self.context = self.context or core.context(self.handle)
+  self.queue = self.queue or self.context:queue { profiling = self.in_process }
+  if self.remote and not self.ping_buffer then
+    local ping_buffer = self.context:buffer "\0"
     -- Its first use waits for the server, as a ping must not.
-    self.queue:read(beacon, core.host("uchar", 1), { event = false })
-    self.beacon = beacon
+    self.queue:read(ping_buffer, core.host("uchar", 1), { event = false })
+    self.ping_buffer = ping_buffer
   end
 end
 
----@param self luacl.Member
-function member.close(self)
-  for _, object in pairs { self.beacon, self.queue, self.context } do
+---@param self luacl.multi.Device
+function Device.close(self)
+  for _, object in pairs { self.ping_buffer, self.queue, self.context } do
     object:release()
   end
 end
 
 --- A new buffer waits inside the driver for a remote server, where no timeout reaches. So it is only
 --- asked of one that has just answered.
----@param self luacl.Member
+---@param self luacl.multi.Device
 ---@return boolean
-function member.may_allocate(self)
-  return not self.remote or core.clock() - self.heard < FRESH
+function Device.may_allocate(self)
+  return not self.remote or core.clock() - self.last_seen < LIVENESS_SECONDS
 end
 
 --- An Event that ends well once the device has caught up, and answers.
----@param self luacl.Member
+---@param self luacl.multi.Device
 ---@return any
-function member.ping(self)
-  return self.beacon and self.queue:read(self.beacon, core.host("uchar", 1), { async = true })
+function Device.ping(self)
+  return self.ping_buffer and self.queue:read(self.ping_buffer, core.host("uchar", 1), { async = true })
     or self.queue:marker()
 end
 
 --- Releases a Kernel that `build` gave, and its Program.
 ---@param kernel any
-function member.release_kernel(kernel)
+function Device.release_kernel(kernel)
   kernel.program:release()
   kernel:release()
 end
 
----@class luacl.Built
----@field member luacl.Member
+---@class luacl.multi.Build
+---@field device luacl.multi.Device
 ---@field kernel any
----@field key string for this kernel on this device, in the history
+---@field key string for this kernel on this device, in the stored timings
 
---- Builds a kernel on each member, and leaves out those where that fails. It is an error if all do.
+--- Builds a kernel on each device, and leaves out those where that fails. It is an error if all do.
 ---@param caller string
----@param members luacl.Member[]
+---@param devices luacl.multi.Device[]
 ---@param method "program"|"program_file"
 ---@param source any
 ---@param options any those of a Program but `devices`, and `name`
----@return luacl.Built[] built, table<any, string> errors by Device
-function member.build(caller, members, method, source, options)
-  local name, passed = check.options(caller, options, member.BUILD_OPTIONS).name, {}
+---@return luacl.multi.Build[] built, table<any, string> errors by Device
+function Device.build(caller, devices, method, source, options)
+  local name, program_options = check.options(caller, options, Device.BUILD_OPTIONS).name, {}
   for key, value in pairs(options or {}) do
     if key ~= "name" then
-      passed[key] = value
+      program_options[key] = value
     end
   end
-  local built, errors, given, racers = {}, {}, passed.options, 0
-  for _, each in ipairs(members) do
+  local builds, errors, flags, shared_builds = {}, {}, program_options.options, 0
+  for _, device in ipairs(devices) do
     local ok, err = pcall(function()
       -- PoCL aborts if two devices run one build at once, one of them over a small range and one over
       -- a large. An option of its own gives each device another build.
-      passed.options = given
-      if each.in_host and core.internal.traits(each.device).races_on_shared_builds then
-        racers = racers + 1
-        passed.options = racers > 1 and with_option(given, "-DLUACL_MEMBER=" .. racers) or given
+      program_options.options = flags
+      if device.in_process and core.internal.traits(device.handle).races_on_shared_builds then
+        shared_builds = shared_builds + 1
+        program_options.options = shared_builds > 1 and with_option(flags, "-DLUACL_MEMBER=" .. shared_builds)
+          or flags
       end
-      open(each)
-      local kernel = each.context[method](each.context, source, passed):kernel(name)
-      local key = timings.key(timings.kernel_key(kernel), each.key)
-      each.heard = core.clock()
-      built[#built + 1] = { member = each, kernel = kernel, key = key }
+      open(device)
+      local kernel = device.context[method](device.context, source, program_options):kernel(name)
+      local key = timings.key(timings.kernel_key(kernel), device.key)
+      device.last_seen = core.clock()
+      builds[#builds + 1] = { device = device, kernel = kernel, key = key }
     end)
     if not ok then
-      errors[each.device] = member.cause(err):gsub("^%a+:[%w_]+: ", "", 1)
+      errors[device.handle] = Device.error_message(err):gsub("^%a+:[%w_]+: ", "", 1)
     end
   end
-  if not built[1] then
-    check.fail(caller, "no device could build the kernel; %s", member.report(members, errors))
+  if not builds[1] then
+    check.fail(caller, "no device could build the kernel; %s", Device.format_errors(devices, errors))
   end
-  return built, errors
+  return builds, errors
 end
 
---- The default place for warnings.
+--- The default handler of warnings.
 ---@param message string
-function member.warn(message)
+function Device.warn(message)
   io.stderr:write("luacl: warning: ", message, "\n")
 end
 
-return member
+return Device

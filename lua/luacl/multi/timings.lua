@@ -13,15 +13,15 @@ local HEADER = "luacl history 1\n"
 local MAX_ENTRIES, MAX_NUMBERS = 32, 16
 local MAX_BYTES = 32 * 1024
 --- A write waits for the disk, so the pause between two doubles, up to this many seconds.
-local LONGEST_PAUSE = 120
+local MAX_SAVE_INTERVAL = 120
 
 --- By file, the entries that this Lua state knows.
 ---@type table<string, table<string, number[]>>
-local known = {}
+local loaded = {}
 --- By file, the entries that it has yet to write.
 ---@type table<string, table<string, number[]>>
 local unsaved = {}
-local pause, due = 2, 0
+local save_interval, next_save = 2, 0
 
 ---@param name string
 ---@return string?
@@ -52,10 +52,10 @@ local function read(name)
     return {}, {}
   end
   local entries, keys = {}, {}
-  for key, words in body:sub(#HEADER + 1):gmatch "(%x+)([^\n]*)\n" do
+  for key, fields in body:sub(#HEADER + 1):gmatch "(%x+)([^\n]*)\n" do
     local numbers = {}
-    for word in words:gmatch "%S+" do
-      local number = tonumber(word)
+    for field in fields:gmatch "%S+" do
+      local number = tonumber(field)
       if not is_finite(number) then
         return {}, {}
       end
@@ -66,24 +66,24 @@ local function read(name)
   return entries, keys
 end
 
---- Puts `fresh` ahead of what the file holds now, which another process may have added to.
+--- Puts `updates` ahead of what the file holds now, which another process may have added to.
 ---@param name string
----@param fresh table<string, number[]>
-local function write(name, fresh)
+---@param updates table<string, number[]>
+local function write(name, updates)
   local lines = {}
   local function add(key, numbers)
-    local words = { key }
+    local fields = { key }
     for i, number in ipairs(numbers) do
-      words[i + 1] = ("%.17g"):format(number):gsub(",", ".")
+      fields[i + 1] = ("%.17g"):format(number):gsub(",", ".")
     end
-    lines[#lines + 1] = table.concat(words, " ") .. "\n"
+    lines[#lines + 1] = table.concat(fields, " ") .. "\n"
   end
-  for key, numbers in pairs(fresh) do
+  for key, numbers in pairs(updates) do
     add(key, numbers)
   end
   local entries, keys = read(name)
   for _, key in ipairs(keys) do
-    if not fresh[key] then
+    if not updates[key] then
       add(key, entries[key])
     end
   end
@@ -99,10 +99,10 @@ end
 
 ---@param key string
 ---@return table<string, number[]>
-local function entries_beside(key)
+local function bucket_of(key)
   local name = key:sub(1, 2)
-  known[name] = known[name] or read(name)
-  return known[name]
+  loaded[name] = loaded[name] or read(name)
+  return loaded[name]
 end
 
 --- One key for a list of strings and numbers. Keep it: making one costs more than using it.
@@ -117,7 +117,7 @@ function timings.key(...)
   return internal.hash(table.concat(parts))
 end
 
---- Equal devices have equal keys. A team tells them apart by their places: see luacl.multi.device.
+--- Equal devices have equal keys. A team tells them apart by their order: see luacl.multi.device.
 ---@param device any
 ---@return string
 function timings.device_key(device)
@@ -137,15 +137,15 @@ end
 ---@param key string
 ---@return number[]?
 function timings.get(key)
-  return entries_beside(key)[key]
+  return bucket_of(key)[key]
 end
 
 --- Writes now what `put` has put off.
 function timings.flush()
   local files = unsaved
   unsaved = {}
-  for name, fresh in pairs(files) do
-    write(name, fresh)
+  for name, updates in pairs(files) do
+    write(name, updates)
   end
 end
 
@@ -160,21 +160,21 @@ function timings.put(key, numbers)
   end
   local name = key:sub(1, 2)
   unsaved[name] = unsaved[name] or {}
-  entries_beside(key)[key], unsaved[name][key] = numbers, numbers
+  bucket_of(key)[key], unsaved[name][key] = numbers, numbers
 end
 
 --- Flushes, ever more rarely. It is cheap enough to call after each launch.
 function timings.save_if_due()
-  if next(unsaved) and core.clock() >= due then
+  if next(unsaved) and core.clock() >= next_save then
     timings.flush()
-    due, pause = core.clock() + pause, math.min(pause * 2, LONGEST_PAUSE)
+    next_save, save_interval = core.clock() + save_interval, math.min(save_interval * 2, MAX_SAVE_INTERVAL)
   end
 end
 
 -- Lua 5.1 and LuaJIT finalize only userdata.
 local newproxy = rawget(_G, "newproxy")
-timings.closer = newproxy and newproxy(true) or setmetatable({}, { __gc = true })
-getmetatable(timings.closer).__gc = function()
+timings.finalizer = newproxy and newproxy(true) or setmetatable({}, { __gc = true })
+getmetatable(timings.finalizer).__gc = function()
   pcall(timings.flush)
 end
 

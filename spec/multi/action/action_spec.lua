@@ -180,7 +180,7 @@ describe("an Action", function()
 
   it("refuses a result that no device can hold", function()
     local own, workers = support.open()
-    workers[1].member.max_bytes = 1000
+    workers[1].device.max_bytes = 1000
     fails(function()
       own:start({ 1 }, 251)
     end, "result (int* out)", 1004, 1000)

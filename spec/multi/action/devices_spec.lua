@@ -98,7 +98,7 @@ describe("an Action on two devices", function()
       local gates = { support.hold(workers[1]), support.hold(workers[2]) }
       local first = start(action, 1)
       for i = 1, 2 do
-        local each = workers[1].flights[1] and workers[1] or workers[2]
+        local each = workers[1].in_flight[1] and workers[1] or workers[2]
         each.since = each.since - 60
         say(first.status)
       end
@@ -115,7 +115,7 @@ describe("an Action on two devices", function()
       local worker = require "luacl.multi.action.worker"
       local plain = worker.open
       function worker.open(built, data, group)
-        return plain(built, data, built.member.device == devices[1] and 2 ^ 30 or group)
+        return plain(built, data, built.device.handle == devices[1] and 2 ^ 30 or group)
       end
       local action = open()
       local tasks = batch(action, 3)

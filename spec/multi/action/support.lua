@@ -1,6 +1,6 @@
 -- What the specs of actions share. Children load it too, so it needs no part of busted.
+local Worker = require "luacl.multi.action.worker"
 local cl = require "luacl"
-local worker = require "luacl.multi.action.worker"
 
 -- busted loads modules afresh for each file, and `cl.action` may be an earlier file's.
 local make = require("luacl.multi.action").action
@@ -52,7 +52,7 @@ end
 --- An action, by default of the kernel above on the default device. Also gives its private workers, which
 --- have no timings yet, and the list that its warnings go to.
 function support.open(options, source)
-  local workers, warnings, open = {}, {}, worker.open
+  local workers, warnings, open = {}, {}, Worker.open
   local all = { devices = cl.device(), group = 8, data = not source and support.WEIGHTS or nil }
   function all.on_warning(message)
     warnings[#warnings + 1] = message
@@ -60,27 +60,27 @@ function support.open(options, source)
   for key, value in pairs(options or {}) do
     all[key] = value or nil
   end
-  worker.open = function(...)
+  Worker.open = function(...)
     workers[#workers + 1] = open(...)
     -- Nor need a remote one prove that it answers, which would make statuses depend on timing.
-    workers[#workers].model, workers[#workers].member.heard = nil, math.huge
+    workers[#workers].model, workers[#workers].device.last_seen = nil, math.huge
     return workers[#workers]
   end
   local ok, action = pcall(make, source or support.SOURCE, all)
-  worker.open = open
+  Worker.open = open
   return ok and action or error(action, 0), workers, warnings
 end
 
 --- Stalls a worker's device until the user event that this returns has ended.
-function support.hold(each)
-  local gate = each.queue.context:user_event()
-  each.queue:barrier { wait = gate, event = false }
+function support.hold(worker)
+  local gate = worker.queue.context:user_event()
+  worker.queue:barrier { wait = gate, event = false }
   return gate
 end
 
 --- Makes a worker expect `seconds` for a task of `start`.
-function support.rate(each, seconds)
-  each.model = require("luacl.multi.cost_model").add(nil, 40, seconds)
+function support.rate(worker, seconds)
+  worker.model = require("luacl.multi.cost_model").add(nil, 40, seconds)
 end
 
 function support.statuses(tasks)

@@ -198,7 +198,7 @@ describe("a Task", function()
       gate:complete()
       for i = 1, 3 do support.check(tasks[i]:wait(), i) end]]
     -- The data and one task, and on a remote device the beacon.
-    env.FAULTY_BUFFERS = worker.member.remote and "4" or "3"
+    env.FAULTY_BUFFERS = worker.device.remote and "4" or "3"
     local expected = { "failed", "CL_MEM_OBJECT_ALLOCATION_FAILURE", "running queued queued" }
     assert.same(expected, helpers.child(source, { env = env }))
   end)

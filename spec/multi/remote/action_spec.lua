@@ -24,7 +24,7 @@ local BUSY = [[
     for _, n in ipairs { ... } do signal(n, "STOP") end
     for _, each in ipairs(workers) do support.rate(each, 1000) end
     batch()
-    assert(workers[select(1, ...)].flights[1])
+    assert(workers[select(1, ...)].in_flight[1])
   end
 ]]
 
@@ -49,7 +49,7 @@ describe("#remote an Action", function()
     local said = support.with_servers [[
       local support = require "spec.multi.action.support"
       local action, workers = support.open { devices = devices[2], timeout = 0.5 }
-      workers[1].member.heard = -math.huge
+      workers[1].device.last_seen = -math.huge
       signal(2, "STOP")
       local task = support.start(action, 1)
       say(task.status, select(2, pcall(task.wait, task)):match "did not answer", #action.devices)

@@ -1,33 +1,34 @@
-local model = require "luacl.multi.cost_model"
-local plan = require "luacl.multi.team.partition"
+local CostModel = require "luacl.multi.cost_model"
+local partition = require "luacl.multi.team.partition"
 
 local COUNT = 2 ^ 20
 
 local function worker(fixed, rate)
-  local m = rate and model.add(model.add(nil, 256, fixed + 256 * rate), COUNT / 2, fixed + COUNT / 2 * rate)
-  return { model = m, granule = 256, member = { compute_units = 4 } }
+  local model = rate
+    and CostModel.add(CostModel.add(nil, 256, fixed + 256 * rate), COUNT / 2, fixed + COUNT / 2 * rate)
+  return { model = model, grain = 256, device = { compute_units = 4 } }
 end
 
 --- Makes calls that take `alone` or `together` seconds, and counts the latter.
 local function calls_together(workers, calls, alone, together)
-  local record, found = plan.record(), 0
+  local stats, found = partition.stats(), 0
   for _ = 1, calls do
-    local choice = plan.choose(workers, COUNT, record)
-    found = found + (choice.solo and 0 or 1)
-    record = plan.note(record, choice, choice.solo and alone or together, true)
+    local strategy = partition.choose(workers, COUNT, stats)
+    found = found + (strategy.solo and 0 or 1)
+    stats = partition.update_stats(stats, strategy, strategy.solo and alone or together, true)
   end
   return found
 end
 
 local function next_units(workers, job)
-  local run = { workers = workers, choice = {}, job = job or { count = COUNT }, left = COUNT, started = 0 }
-  return plan.next_units(run, workers[1], 0)
+  local run = { workers = workers, strategy = {}, job = job or { count = COUNT }, left = COUNT, started = 0 }
+  return partition.next_units(run, workers[1], 0)
 end
 
-describe("a team's plan #anylua", function()
+describe("a team's partition #anylua", function()
   it("keeps a small job on the device with the least fixed cost", function()
     local near, far = worker(1e-5, 1e-9), worker(1e-3, 1e-11)
-    assert.equal(near, plan.choose({ far, near }, 1000, plan.record()).solo)
+    assert.equal(near, partition.choose({ far, near }, 1000, partition.stats()).solo)
   end)
 
   it("never runs a long job alone where sharing clearly pays", function()
@@ -46,28 +47,29 @@ describe("a team's plan #anylua", function()
   end)
 
   it("soon gets over one slow call alone", function()
-    local workers, record, ways = { worker(0, 1e-8), worker(0, 4e-8) }, plan.record(), ""
+    local workers, stats, ways = { worker(0, 1e-8), worker(0, 4e-8) }, partition.stats(), ""
     for call = 1, 8 do
-      local choice = plan.choose(workers, COUNT, record)
-      ways = ways .. (choice.solo and "a" or "t")
-      record = plan.note(record, choice, call == 2 and 0.02 or choice.solo and 0.01 or 0.015, true)
+      local strategy = partition.choose(workers, COUNT, stats)
+      ways = ways .. (strategy.solo and "a" or "t")
+      stats =
+        partition.update_stats(stats, strategy, call == 2 and 0.02 or strategy.solo and 0.01 or 0.015, true)
     end
     assert.equal("taaaaaaa", ways)
   end)
 
   it("does not take a CPU's time to wake for its rate, and leaves it work to be measured on", function()
     local gpu = worker(2e-3, 8e-8)
-    local cpu = { model = model.add(nil, 256, 3e-3), granule = 256, member = { on_cpu = true } }
-    local choice = plan.choose({ gpu, cpu }, COUNT, plan.record())
-    assert.is_true(choice.exploring)
+    local cpu = { model = CostModel.add(nil, 256, 3e-3), grain = 256, device = { on_cpu = true } }
+    local strategy = partition.choose({ gpu, cpu }, COUNT, partition.stats())
+    assert.is_true(strategy.exploring)
     local run =
-      { workers = { gpu, cpu }, choice = choice, job = { count = COUNT }, left = COUNT, started = 0 }
-    assert.is_true(plan.next_units(run, gpu, 0) <= COUNT / 2)
+      { workers = { gpu, cpu }, strategy = strategy, job = { count = COUNT }, left = COUNT, started = 0 }
+    assert.is_true(partition.next_units(run, gpu, 0) <= COUNT / 2)
   end)
 
-  it("starts an unknown device on a small piece", function()
+  it("starts an unknown device on a small chunk", function()
     local workers = { worker(), worker(0, 1e-8) }
-    assert.is_true(plan.choose(workers, COUNT, plan.record()).exploring)
+    assert.is_true(partition.choose(workers, COUNT, partition.stats()).exploring)
     assert.equal(1024, next_units(workers))
   end)
 
@@ -77,10 +79,10 @@ describe("a team's plan #anylua", function()
     assert.near(1e5, next_units({ worker(0, 1e-6) }, { count = COUNT, progress = print }), 1)
   end)
 
-  it("overtakes a piece that is late, or on a much slower device", function()
+  it("redoes a chunk that is late, or on a much slower device", function()
     local idle, task = worker(0, 1e-6), { units = 1e5 }
-    assert.is_false(plan.overtakes({ task = task, started = 0, expected = 0.1 }, idle, 0.11))
-    assert.is_true(plan.overtakes({ task = task, started = 0, expected = 0.1 }, idle, 0.3))
-    assert.is_true(plan.overtakes({ task = task, started = 0, expected = 5 }, idle, 0.1))
+    assert.is_false(partition.should_speculate({ task = task, started = 0, expected = 0.1 }, idle, 0.11))
+    assert.is_true(partition.should_speculate({ task = task, started = 0, expected = 0.1 }, idle, 0.3))
+    assert.is_true(partition.should_speculate({ task = task, started = 0, expected = 5 }, idle, 0.1))
   end)
 end)

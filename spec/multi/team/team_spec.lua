@@ -109,19 +109,19 @@ describe("a team", function()
   end)
 
   it("uploads through pinned memory, as on a GPU, also when the device lags", function()
-    local upload = require "luacl.multi.staged_upload"
+    local staged_upload = require "luacl.multi.staged_upload"
     local context = cl.context(cl.device())
-    local member = { context = context, queue = context:queue(), staged = true }
+    local device = { context = context, queue = context:queue(), staged = true }
     local bytes = cl.host("uchar", ("0123456789abcdefg"):rep(2 ^ 22))
     local buffer, back = context:buffer(#bytes), cl.host("uchar", #bytes)
-    local p, gate = { events = {}, task = { job = { sent_bytes = #bytes } } }, context:user_event()
+    local chunk, gate = { events = {}, task = { job = { sent_bytes = #bytes } } }, context:user_event()
     -- A GPU's driver may block in a write from plain memory until the gate opens.
-    member.queue:barrier { wait = cl.device().type == "cpu" and gate or nil, event = false }
-    upload.send(member, p, buffer, bytes)
+    device.queue:barrier { wait = cl.device().type == "cpu" and gate or nil, event = false }
+    staged_upload.send(device, chunk, buffer, bytes)
     gate:complete()
-    upload.close(member)
-    member.queue:read(buffer, back)
-    assert.equal(5, #p.events)
+    staged_upload.close(device)
+    device.queue:read(buffer, back)
+    assert.equal(5, #chunk.events)
     assert.is_true(back:bytes() == bytes:bytes())
   end)
 

@@ -1,159 +1,166 @@
 --- What follows for a task and its device when the task is sent, ends, fails or runs out of time.
 
+local Device = require "luacl.multi.device"
+local Job = require "luacl.multi.action.job"
+local Worker = require "luacl.multi.action.worker"
 local core = require "luacl.core"
-local jobs = require "luacl.multi.action.job"
-local member = require "luacl.multi.device"
-local worker = require "luacl.multi.action.worker"
 
 local internal = core.internal
 
-local outcome = {}
+local completion = {}
 
---- Takes a device out of use, and puts its tasks back at the head of the line. A doubted one comes back
---- if its queue runs dry without an error.
----@param self luacl.action.Pool
----@param each luacl.action.Worker
----@param state "doubted"|"lost"
+--- Takes a device out of use, and puts its tasks back at the head of the waiting list. A suspect one comes
+--- back if its queue runs dry without an error.
+---@param scheduler luacl.action.Scheduler
+---@param worker luacl.action.Worker
+---@param state "suspect"|"lost"
 ---@param cause string
-local function suspend(self, each, state, cause)
-  local ok, probe = false, nil
-  if state == "doubted" then
-    ok, probe = pcall(member.ping, each.member)
+local function suspend(scheduler, worker, state, cause)
+  local ok, ping = false, nil
+  if state == "suspect" then
+    ok, ping = pcall(Device.ping, worker.device)
   end
-  each.state, each.probe, each.since = ok and "doubted" or "lost", ok and probe or nil, core.clock()
-  self.errors[each.member.device], self.changed = cause, true
+  worker.state = ok and "suspect" or "lost"
+  worker.ping = ok and ping or nil
+  worker.since = core.clock()
+  scheduler.errors[worker.device.handle], scheduler.changed = cause, true
   local message = ("%s: leaving out %s%s: %s"):format(
-    self.name,
-    each.member.label,
+    scheduler.name,
+    worker.device.label,
     ok and " for now" or "",
     cause
   )
-  if self.on_warning then
+  if scheduler.on_warning then
     internal.defer(function()
-      self.on_warning(message)
+      scheduler.on_warning(message)
     end)
   else
-    member.warn(message)
+    Device.warn(message)
   end
-  local flights = worker.abandon(each)
-  worker.trim(each)
-  for i = #flights, 1, -1 do
-    local job = flights[i].job
-    if job.flight == flights[i] then
-      job.flight, job.worker, job.device, job.label = nil, nil, nil, nil
-      jobs.link(job, self.waiting)
-      jobs.fail_if_hopeless(self, job)
+  local in_flight = Worker.abandon(worker)
+  Worker.trim(worker)
+  for i = #in_flight, 1, -1 do
+    local job = in_flight[i].job
+    if job.submission == in_flight[i] then
+      job.submission, job.worker, job.device_handle, job.label = nil, nil, nil, nil
+      Job.link(job, scheduler.waiting)
+      Job.fail_if_unrunnable(scheduler, job)
     end
   end
 end
 
 ---@param cause string
 ---@return boolean
-local function is_loss(cause)
+local function is_device_lost(cause)
   return (core.parse_error(cause) or {}).name == "CL_DEVICE_NOT_AVAILABLE"
 end
 
----@param self luacl.action.Pool
----@param each luacl.action.Worker
+---@param scheduler luacl.action.Scheduler
+---@param worker luacl.action.Worker
 ---@return boolean
-local function is_late(self, each)
-  return self.timeout ~= nil and core.clock() - each.since > self.timeout
+local function is_late(scheduler, worker)
+  return scheduler.timeout ~= nil and core.clock() - worker.since > scheduler.timeout
 end
 
----@param self luacl.action.Pool
----@param each luacl.action.Worker
-function outcome.check_probe(self, each)
-  local probe = each.probe
-  local status = probe.status
+---@param scheduler luacl.action.Scheduler
+---@param worker luacl.action.Worker
+function completion.check_ping(scheduler, worker)
+  local ping = worker.ping
+  local status = ping.status
   if status == "complete" then
-    each.state, each.member.heard, self.errors[each.member.device] = "ready", core.clock(), nil
+    worker.state = "ready"
+    worker.device.last_seen = core.clock()
+    scheduler.errors[worker.device.handle] = nil
   elseif status == "failed" then
-    each.state = "lost"
-    if not self.errors[each.member.device] then
-      suspend(self, each, "lost", probe.error)
+    worker.state = "lost"
+    if not scheduler.errors[worker.device.handle] then
+      suspend(scheduler, worker, "lost", ping.error)
     end
-  elseif each.state == "doubted" and is_late(self, each) then
-    if not self.errors[each.member.device] then
-      suspend(self, each, "doubted", ("it did not answer within the timeout of %g s"):format(self.timeout))
+  elseif worker.state == "suspect" and is_late(scheduler, worker) then
+    if not scheduler.errors[worker.device.handle] then
+      local cause = ("it did not answer within the timeout of %g s"):format(scheduler.timeout)
+      suspend(scheduler, worker, "suspect", cause)
     end
-    each.state, self.changed = each.probe and "silent" or "lost", true
+    worker.state, scheduler.changed = worker.ping and "unresponsive" or "lost", true
     return
   else
     return
   end
-  each.probe, self.changed = nil, true
-  probe:release()
+  worker.ping, scheduler.changed = nil, true
+  ping:release()
 end
 
---- Deals with a device's oldest flight, and says whether it has ended well.
----@param self luacl.action.Pool
----@param each luacl.action.Worker
+--- Deals with a device's oldest submission, and says whether it has ended well.
+---@param scheduler luacl.action.Scheduler
+---@param worker luacl.action.Worker
 ---@return boolean
-function outcome.check_flight(self, each)
-  local job, ended, cause = each.flights[1].job, worker.look(each)
-  if cause and is_loss(cause) then
-    suspend(self, each, "lost", cause)
+function completion.check_submission(scheduler, worker)
+  local job, ended, cause = worker.in_flight[1].job, Worker.poll(worker)
+  if cause and is_device_lost(cause) then
+    suspend(scheduler, worker, "lost", cause)
   elseif cause then
     -- Not tried elsewhere: a kernel that faults would do so on each device.
-    jobs.finish(job, "failed", nil, ("on %s: %s"):format(each.member.label, cause))
-    suspend(self, each, "doubted", cause)
+    Job.finish(job, "failed", nil, ("on %s: %s"):format(worker.device.label, cause))
+    suspend(scheduler, worker, "suspect", cause)
   elseif ended then
-    local ok, result = pcall(worker.result, each)
-    jobs.finish(
-      job,
-      ok and "complete" or "failed",
-      ok and result or nil,
-      not ok and member.cause(result) or nil
-    )
-    local seconds = worker.retire(each)
-    for _, other in ipairs(self.workers) do
-      other.passed = (other == each or other.flights[1]) and 0 or other.passed + seconds
+    local ok, result = pcall(Worker.result, worker)
+    if ok then
+      Job.finish(job, "complete", result)
+    else
+      Job.finish(job, "failed", nil, Device.error_message(result))
     end
-    self.changed = true
+    local seconds = Worker.retire(worker)
+    for _, other in ipairs(scheduler.workers) do
+      other.idle_seconds = (other == worker or other.in_flight[1]) and 0 or other.idle_seconds + seconds
+    end
+    scheduler.changed = true
     return true
-  elseif is_late(self, each) then
-    cause = ("a task did not end within the timeout of %g s"):format(self.timeout)
+  elseif is_late(scheduler, worker) then
+    cause = ("a task did not end within the timeout of %g s"):format(scheduler.timeout)
     job.timeouts = (job.timeouts or 0) + 1
-    jobs.refuse(job, each, cause)
-    suspend(self, each, "doubted", cause)
+    Job.refuse(job, worker, cause)
+    suspend(scheduler, worker, "suspect", cause)
   end
   return false
 end
 
 --- Sends a job, and says whether that worked.
----@param self luacl.action.Pool
----@param each luacl.action.Worker
+---@param scheduler luacl.action.Scheduler
+---@param worker luacl.action.Worker
 ---@param job luacl.action.Job
 ---@return boolean
-function outcome.send(self, each, job)
-  if worker.is_risky(each, job) and each.flights[1] then
-    each.cramped = true
+function completion.send(scheduler, worker, job)
+  if Worker.may_hang(worker, job) and worker.in_flight[1] then
+    worker.must_drain = true
     return false
-  elseif worker.is_risky(each, job) then
-    local ok, probe = pcall(member.ping, each.member)
+  elseif Worker.may_hang(worker, job) then
+    local ok, ping = pcall(Device.ping, worker.device)
     if ok then
-      each.state, each.probe, each.since = "doubted", probe, core.clock()
+      worker.state, worker.ping, worker.since = "suspect", ping, core.clock()
     else
-      suspend(self, each, "lost", member.cause(probe))
+      suspend(scheduler, worker, "lost", Device.error_message(ping))
     end
     return false
   end
-  local flight, err = worker.send(each, job)
-  if flight then
-    job.flight, job.worker, job.device, job.label = flight, each, each.member.device, each.member.label
-    jobs.unlink(job)
+  local submission, err = Worker.send(worker, job)
+  if submission then
+    job.submission = submission
+    job.worker = worker
+    job.device_handle = worker.device.handle
+    job.label = worker.device.label
+    Job.unlink(job)
     return true
   end
-  local cause = member.cause(err)
-  if is_loss(cause) or not each.member.device.available then
-    suspend(self, each, "lost", cause)
-  elseif worker.trim(each) or each.flights[1] then
+  local cause = Device.error_message(err)
+  if is_device_lost(cause) or not worker.device.handle.available then
+    suspend(scheduler, worker, "lost", cause)
+  elseif Worker.trim(worker) or worker.in_flight[1] then
     -- It may only lack the memory that other tasks have.
-    each.cramped = each.flights[1] ~= nil
+    worker.must_drain = worker.in_flight[1] ~= nil
   else
-    jobs.refuse(job, each, cause)
+    Job.refuse(job, worker, cause)
   end
   return false
 end
 
-return outcome
+return completion

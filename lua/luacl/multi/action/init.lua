@@ -3,12 +3,12 @@
 local check = require "luacl.base.check"
 local class = require "luacl.base.class"
 local counted = require("luacl.base.text").counted
-local form = require "luacl.multi.action.signature"
-local member = require "luacl.multi.device"
-local pool = require "luacl.multi.action.scheduler"
-local task = require "luacl.multi.action.task"
+local Device = require "luacl.multi.device"
+local Scheduler = require "luacl.multi.action.scheduler"
+local Signature = require "luacl.multi.action.signature"
+local Task = require "luacl.multi.action.task"
+local Worker = require "luacl.multi.action.worker"
 local wait = require "luacl.multi.action.wait"
-local worker = require "luacl.multi.action.worker"
 
 ---@class luacl.Action
 ---@field name string
@@ -22,48 +22,48 @@ local worker = require "luacl.multi.action.worker"
 ---@field release fun(self: luacl.Action)
 
 local OPTIONS = { data = "any", group = "any", devices = "any", timeout = "number", on_warning = "function" }
-for key, kind in pairs(member.BUILD_OPTIONS) do
+for key, kind in pairs(Device.BUILD_OPTIONS) do
   OPTIONS[key] = kind
 end
 
----@param self luacl.action.Pool
+---@param self luacl.action.Scheduler
 ---@return any[]
 local function devices_of(self)
   local devices = {}
-  for _, each in ipairs(self.workers) do
-    devices[#devices + 1] = not self.errors[each.member.device] and each.member.device or nil
+  for _, worker in ipairs(self.workers) do
+    devices[#devices + 1] = not self.errors[worker.device.handle] and worker.device.handle or nil
   end
   return devices
 end
 
----@param self luacl.action.Pool
+---@param self luacl.action.Scheduler
 ---@return boolean
 local function is_idle(self)
   return self.unfinished == 0
 end
 
----@param self luacl.action.Pool
----@param pair luacl.action.Pair
+---@param self luacl.action.Scheduler
+---@param param luacl.action.BufferParam
 ---@param count number
-local function check_size(self, pair, count)
-  local most = 0
-  for _, each in ipairs(self.workers) do
-    most = math.max(most, each.member.max_bytes)
+local function check_size(self, param, count)
+  local limit = 0
+  for _, worker in ipairs(self.workers) do
+    limit = math.max(limit, worker.device.max_bytes)
   end
-  local bytes = count * (pair.type.size + 0.0)
-  if bytes > most then
+  local bytes = count * (param.type.size + 0.0)
+  if bytes > limit then
     local format = "%s: %.0f elements take %.0f bytes, but the devices' largest buffer has %.0f"
-    check.fail("action:start", format, pair.label, count, bytes, most)
+    check.fail("action:start", format, param.label, count, bytes, limit)
   end
 end
 
----@type fun(self: luacl.action.Pool): luacl.Action
+---@type fun(self: luacl.action.Scheduler): luacl.Action
 local wrap = class {
   name = "Action",
 
   release = function(self)
     self.released = true
-    pool.step(self)
+    Scheduler.step(self)
   end,
 
   describe = function(self)
@@ -76,19 +76,19 @@ local wrap = class {
       return self.name
     end,
     devices = function(self)
-      pool.step(self)
+      Scheduler.step(self)
       return devices_of(self)
     end,
     errors = function(self)
-      pool.step(self)
+      Scheduler.step(self)
       local errors = {}
-      for device, cause in pairs(self.errors) do
-        errors[device] = cause
+      for handle, cause in pairs(self.errors) do
+        errors[handle] = cause
       end
       return errors
     end,
     unfinished = function(self)
-      pool.step(self)
+      Scheduler.step(self)
       return self.unfinished
     end,
   },
@@ -97,11 +97,11 @@ local wrap = class {
     start = function(self, _, input, result_count)
       local caller = "action:start"
       local count = check.integer(caller, "result_count", result_count, 0)
-      form.check_count(caller, self.form.result, count)
-      check_size(self, self.form.result, count)
-      local copy = form.copy(caller, self.form.input, input)
-      check_size(self, self.form.input, #copy)
-      return task.wrap(pool.add(self, copy, count))
+      Signature.check_count(caller, self.signature.result, count)
+      check_size(self, self.signature.result, count)
+      local copy = Signature.copy(caller, self.signature.input, input)
+      check_size(self, self.signature.input, #copy)
+      return Task.wrap(Scheduler.add(self, copy, count))
     end,
 
     finish = function(self, _, seconds)
@@ -113,16 +113,16 @@ local wrap = class {
 
     cancel = function(self)
       local count = 0
-      while self.waiting.after ~= self.waiting and task.cancel(self.waiting.after) do
+      while self.waiting.next ~= self.waiting and Task.cancel(self.waiting.next) do
         count = count + 1
       end
-      pool.step(self)
-      for _, each in ipairs(self.workers) do
-        for _, flight in ipairs(each.flights) do
-          count = count + (task.cancel(flight.job) and 1 or 0)
+      Scheduler.step(self)
+      for _, worker in ipairs(self.workers) do
+        for _, submission in ipairs(worker.in_flight) do
+          count = count + (Task.cancel(submission.job) and 1 or 0)
         end
       end
-      pool.step(self)
+      Scheduler.step(self)
       return count
     end,
   },
@@ -130,48 +130,44 @@ local wrap = class {
 
 --- Builds the kernel on each device, and gives each its copy of the data.
 ---@param caller string
----@param self luacl.action.Pool
+---@param self luacl.action.Scheduler
 ---@param source any
 ---@param options table<string, any>
 local function open(caller, self, source, options)
   local group = options.group ~= nil and check.integer(caller, "group", options.group, 1) or nil
-  local passed = {}
-  for key in pairs(member.BUILD_OPTIONS) do
-    passed[key] = options[key]
+  local build_options = {}
+  for key in pairs(Device.BUILD_OPTIONS) do
+    build_options[key] = options[key]
   end
-  local built
-  built, self.errors = member.build(caller, self.members, "program", source, passed)
-  for i, each in ipairs(built) do
-    self.kernels[i] = each.kernel
+  local builds
+  builds, self.errors = Device.build(caller, self.devices, "program", source, build_options)
+  for i, build in ipairs(builds) do
+    self.kernels[i] = build.kernel
   end
-  self.name, self.form = built[1].kernel.name, form.read(caller, built[1].kernel)
+  self.name, self.signature = builds[1].kernel.name, Signature.read(caller, builds[1].kernel)
 
-  if self.form.data and options.data == nil then
-    check.fail(
-      caller,
-      "the kernel %s takes %s, but the option data is missing",
-      self.name,
-      self.form.data.label
-    )
-  elseif options.data ~= nil and not self.form.data then
+  if self.signature.data and options.data == nil then
+    local message = "the kernel %s takes %s, but the option data is missing"
+    check.fail(caller, message, self.name, self.signature.data.label)
+  elseif options.data ~= nil and not self.signature.data then
     check.fail(caller, "the option data is given, but the kernel %s has no parameters for it", self.name)
   end
-  local data = self.form.data and form.copy(caller, self.form.data, options.data)
+  local data = self.signature.data and Signature.copy(caller, self.signature.data, options.data)
 
-  for _, each in ipairs(built) do
+  for _, build in ipairs(builds) do
     local ok, err = pcall(function()
-      if not form.same(self.form, form.read(caller, each.kernel)) then
-        error("the kernel's parameters differ from those on " .. built[1].member.label, 0)
+      if not Signature.same(self.signature, Signature.read(caller, build.kernel)) then
+        error("the kernel's parameters differ from those on " .. builds[1].device.label, 0)
       end
-      self.workers[#self.workers + 1] = worker.open(each, data, group)
+      self.workers[#self.workers + 1] = Worker.open(build, data, group)
     end)
-    self.errors[each.member.device] = not ok and member.cause(err) or nil
+    self.errors[build.device.handle] = not ok and Device.error_message(err) or nil
   end
   if data then
     data:release()
   end
   if not self.workers[1] then
-    check.fail(caller, "no device can run %s; %s", self.name, member.report(self.members, self.errors))
+    check.fail(caller, "no device can run %s; %s", self.name, Device.format_errors(self.devices, self.errors))
   end
 end
 
@@ -189,11 +185,11 @@ local function action(source, options)
   if timeout and (timeout <= 0 or timeout ~= timeout) then
     check.mismatch(caller .. ": timeout", "a number of seconds above 0", timeout)
   end
-  local self = pool.new(member.choose(caller .. ": devices", options.devices))
+  local self = Scheduler.new(Device.select(caller .. ": devices", options.devices))
   self.timeout, self.on_warning = timeout, options.on_warning
   local ok, err = pcall(open, caller, self, source, options)
   if not ok then
-    pool.close(self)
+    Scheduler.close(self)
     error(err, 0)
   end
   return wrap(self)

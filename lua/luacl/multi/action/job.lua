@@ -1,13 +1,13 @@
---- Jobs, the private side of Tasks: how they wait in line, and how they end.
+--- Jobs, the private side of Tasks: how they are queued, and how they end.
 
 local internal = require("luacl.core").internal
-local member = require "luacl.multi.device"
+local Device = require "luacl.multi.device"
 
-local jobs = {}
+local Job = {}
 
 --- The private side of a Task.
 ---@class luacl.action.Job
----@field pool luacl.action.Pool until it has ended
+---@field scheduler luacl.action.Scheduler until it has ended
 ---@field name string of the kernel
 ---@field number integer
 ---@field input any until it has ended
@@ -15,97 +15,101 @@ local jobs = {}
 ---@field result_type any
 ---@field units number its size, for the model
 ---@field bytes number
----@field outcome? "complete"|"failed"|"cancelled"
+---@field final_status? "complete"|"failed"|"cancelled"
 ---@field result? any
 ---@field error? string
 ---@field worker? luacl.action.Worker the one that has it
----@field device? any the one that has it, or ended it
+---@field device_handle? any the one that has it, or ended it
 ---@field label? string of that device
----@field flight? luacl.action.Flight
+---@field submission? luacl.action.Submission
 ---@field refusals? table<any, string> by Device, why it cannot run there
 ---@field timeouts? integer
----@field gate? any a user event for those who wait
+---@field done_event? any a user event for those who wait
 ---@field callbacks? function[]
----@field before? any
----@field after? any
+---@field previous? any
+---@field next? any
 
 --- A task that never ends would otherwise take every device in turn.
-local MOST_TIMEOUTS = 2
+local MAX_TIMEOUTS = 2
 
 ---@param job luacl.action.Job
----@param before any
-function jobs.link(job, before)
-  job.before, job.after = before, before.after
-  before.after.before, before.after = job, job
+---@param previous any
+function Job.link(job, previous)
+  job.previous, job.next = previous, previous.next
+  previous.next.previous, previous.next = job, job
 end
 
 ---@param job luacl.action.Job
-function jobs.unlink(job)
-  if job.after then
-    job.before.after, job.after.before = job.after, job.before
-    job.before, job.after = nil, nil
+function Job.unlink(job)
+  if job.next then
+    job.previous.next, job.next.previous = job.next, job.previous
+    job.previous, job.next = nil, nil
   end
 end
 
 ---@param owner { gate: any }
-local function open_gate(owner)
-  local gate = owner.gate
-  owner.gate = nil
-  if gate then
-    gate:complete()
-    gate:release()
+local function signal_done(owner)
+  local done_event = owner.done_event
+  owner.done_event = nil
+  if done_event then
+    done_event:complete()
+    done_event:release()
   end
 end
 
 --- Ends a job, unless it has ended.
 ---@param job luacl.action.Job
----@param outcome "complete"|"failed"|"cancelled"
+---@param final_status "complete"|"failed"|"cancelled"
 ---@param result? any
 ---@param message? string
-function jobs.finish(job, outcome, result, message)
-  if job.outcome then
+function Job.finish(job, final_status, result, message)
+  if job.final_status then
     return
   end
-  local self = job.pool
-  job.outcome, job.result, job.error, self.unfinished = outcome, result, message, self.unfinished - 1
-  job.input, job.flight, job.refusals, self.changed = nil, nil, nil, true
+  local scheduler = job.scheduler
+  job.final_status = final_status
+  job.result = result
+  job.error = message
+  scheduler.unfinished = scheduler.unfinished - 1
+  job.input, job.submission, job.refusals = nil, nil, nil
+  scheduler.changed = true
   -- A Task that the script keeps must not keep the devices' memory.
-  job.pool, job.worker = nil, nil
-  jobs.unlink(job)
+  job.scheduler, job.worker = nil, nil
+  Job.unlink(job)
   for _, callback in ipairs(job.callbacks or {}) do
     internal.defer(callback)
   end
   job.callbacks = nil
-  open_gate(job)
-  if self.unfinished == 0 then
-    open_gate(self)
+  signal_done(job)
+  if scheduler.unfinished == 0 then
+    signal_done(scheduler)
   end
 end
 
 --- Fails a waiting job if no device may yet run it.
----@param self luacl.action.Pool
+---@param scheduler luacl.action.Scheduler
 ---@param job luacl.action.Job
 ---@return boolean
-function jobs.fail_if_hopeless(self, job)
+function Job.fail_if_unrunnable(scheduler, job)
   local refusals, causes = job.refusals or {}, {}
-  for _, each in ipairs(self.workers) do
-    local device = each.member.device
-    local may_run = (each.state == "ready" or each.state == "doubted") and not refusals[device]
-    if may_run and (job.timeouts or 0) < MOST_TIMEOUTS then
+  for _, worker in ipairs(scheduler.workers) do
+    local handle = worker.device.handle
+    local may_run = (worker.state == "ready" or worker.state == "suspect") and not refusals[handle]
+    if may_run and (job.timeouts or 0) < MAX_TIMEOUTS then
       return false
     end
-    causes[device] = refusals[device] or self.errors[device]
+    causes[handle] = refusals[handle] or scheduler.errors[handle]
   end
-  jobs.finish(job, "failed", nil, member.report(self.members, causes))
+  Job.finish(job, "failed", nil, Device.format_errors(scheduler.devices, causes))
   return true
 end
 
 ---@param job luacl.action.Job
----@param each luacl.action.Worker
+---@param worker luacl.action.Worker
 ---@param cause string
-function jobs.refuse(job, each, cause)
+function Job.refuse(job, worker, cause)
   job.refusals = job.refusals or {}
-  job.refusals[each.member.device] = cause
+  job.refusals[worker.device.handle] = cause
 end
 
-return jobs
+return Job

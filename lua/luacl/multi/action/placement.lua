@@ -1,6 +1,6 @@
 --- Chooses the device that will finish a task first. Nothing here touches one.
 
-local model = require "luacl.multi.cost_model"
+local CostModel = require "luacl.multi.cost_model"
 
 --- A device that was passed over is timed again once others have worked this many times as long as it
 --- would need. So one bad sample does not shut it out, and a slow one costs little.
@@ -13,19 +13,19 @@ local RETRY = 20
 ---@return luacl.action.Worker?, number
 return function(workers, job, free)
   local best, soonest, untimed = nil, math.huge, nil
-  for _, each in ipairs(workers) do
-    if each.state == "ready" and not (job.refusals and job.refusals[each.member.device]) then
-      local seconds = each.model and model.predict(each.model, job.units)
-      if not each.flights[1] and (not seconds or each.passed > RETRY * seconds) then
+  for _, worker in ipairs(workers) do
+    if worker.state == "ready" and not (job.refusals and job.refusals[worker.device.handle]) then
+      local seconds = worker.model and CostModel.predict(worker.model, job.units)
+      if not worker.in_flight[1] and (not seconds or worker.idle_seconds > RETRY * seconds) then
         -- A GPU is the better guess.
-        untimed = untimed and (each.member.on_cpu or not untimed.member.on_cpu) and untimed or each
-      elseif seconds and free[each] + seconds < soonest then
-        best, soonest = each, free[each] + seconds
+        untimed = untimed and (worker.device.on_cpu or not untimed.device.on_cpu) and untimed or worker
+      elseif seconds and free[worker] + seconds < soonest then
+        best, soonest = worker, free[worker] + seconds
       end
     end
   end
   if untimed then
-    return untimed, untimed.model and model.predict(untimed.model, job.units) or 0
+    return untimed, untimed.model and CostModel.predict(untimed.model, job.units) or 0
   end
   return best, soonest
 end

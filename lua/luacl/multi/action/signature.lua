@@ -4,20 +4,20 @@ local check = require "luacl.base.check"
 local core = require "luacl.core"
 local printable = require "luacl.base.printable"
 
-local form = {}
+local Signature = {}
 
 --- A pointer parameter, with the count that follows it.
----@class luacl.action.Pair
+---@class luacl.action.BufferParam
 ---@field label string the pointer, as messages name it
 ---@field type any of the elements; `uchar` for a void pointer
 ---@field is_void boolean
 ---@field count_label string
 ---@field count_type any
 
----@class luacl.action.Form
----@field input luacl.action.Pair
----@field result luacl.action.Pair
----@field data? luacl.action.Pair
+---@class luacl.action.Signature
+---@field input luacl.action.BufferParam
+---@field result luacl.action.BufferParam
+---@field data? luacl.action.BufferParam
 
 local ROLES = { "input", "result", "data" }
 local WANTED = "(input, input_count, result, result_count [, data, data_count])"
@@ -32,29 +32,22 @@ end
 --- Raises unless the kernel has an action's parameters.
 ---@param caller string
 ---@param kernel any
----@return luacl.action.Form
-function form.read(caller, kernel)
+---@return luacl.action.Signature
+function Signature.read(caller, kernel)
   local args, name = kernel.args, kernel.name
   if #args ~= 4 and #args ~= 6 then
     check.fail(caller, "the kernel %s must take %s, but has %d parameters", name, WANTED, #args)
   end
 
-  local function demand(holds, position, rule)
-    if not holds then
+  local function demand(condition, position, rule)
+    if not condition then
       local role = ROLES[math.ceil(position / 2)] .. (position % 2 == 0 and "_count" or "")
-      check.fail(
-        caller,
-        "%s: parameter %d (%s) is the %s, and must %s",
-        name,
-        position,
-        label(args[position]),
-        role,
-        rule
-      )
+      local message = "%s: parameter %d (%s) is the %s, and must %s"
+      check.fail(caller, message, name, position, label(args[position]), role, rule)
     end
   end
 
-  local found = {}
+  local signature = {}
   for i = 1, #args, 2 do
     local role, pointer, count = ROLES[math.ceil(i / 2)], args[i], args[i + 1]
     if not (pointer.type and count.type) then
@@ -69,7 +62,7 @@ function form.read(caller, kernel)
     demand(role ~= "data" or is_const, i, "be const, since all tasks share it")
     local count_type = count.address_space == "private" and count.base_type
     demand(count_type and COUNTS[count_type.name], i + 1, "be an integer of 16 bits or more")
-    found[role] = {
+    signature[role] = {
       label = ("%s (%s)"):format(role, label(pointer)),
       type = pointer.base_type or core.type "uchar",
       is_void = is_void,
@@ -77,14 +70,14 @@ function form.read(caller, kernel)
       count_type = count_type,
     }
   end
-  return found
+  return signature
 end
 
 --- Whether two devices' kernels take the same bytes, which an #if may prevent.
----@param a luacl.action.Form
----@param b luacl.action.Form
+---@param a luacl.action.Signature
+---@param b luacl.action.Signature
 ---@return boolean
-function form.same(a, b)
+function Signature.same(a, b)
   for _, role in ipairs(ROLES) do
     local x, y = a[role], b[role]
     if x and y then
@@ -99,39 +92,39 @@ function form.same(a, b)
 end
 
 --- The name of a scalar, or of a vector's.
----@param element any
+---@param dtype any
 ---@return string?
-local function lane(element)
-  return not element.fields and element.name:match "^%a+" or nil
+local function scalar_name(dtype)
+  return not dtype.fields and dtype.name:match "^%a+" or nil
 end
 
 ---@param caller string
----@param pair luacl.action.Pair
+---@param param luacl.action.BufferParam
 ---@param count integer
-function form.check_count(caller, pair, count)
-  check.within(caller .. ": " .. pair.count_label, core.host, pair.count_type, { count })
+function Signature.check_count(caller, param, count)
+  check.within(caller .. ": " .. param.count_label, core.host, param.count_type, { count })
 end
 
 --- A new Host with the elements of `value`, so that the script may go on to change its own.
 ---@param caller string
----@param pair luacl.action.Pair
+---@param param luacl.action.BufferParam
 ---@param value any
 ---@return any
-function form.copy(caller, pair, value)
-  local where, element = caller .. ": " .. pair.label, pair.type
-  local is_text = type(value) == "string" and element.size == 1
+function Signature.copy(caller, param, value)
+  local where, dtype = caller .. ": " .. param.label, param.type
+  local is_text = type(value) == "string" and dtype.size == 1
   if check.is(value, "Host") then
     value = check.within(where, function()
-      local own = value.type
-      local mixes = pair.is_void or (lane(own) and lane(own) == lane(element))
-      return mixes and own ~= element and value:as(element) or value
+      local own_type = value.type
+      local mixes = param.is_void or (scalar_name(own_type) and scalar_name(own_type) == scalar_name(dtype))
+      return mixes and own_type ~= dtype and value:as(dtype) or value
     end)
   elseif not is_text and not printable.is_plain(value) then
-    check.mismatch(where, element.size == 1 and "a Host, a list or a string" or "a Host or a list", value)
+    check.mismatch(where, dtype.size == 1 and "a Host, a list or a string" or "a Host or a list", value)
   end
-  local host = check.within(where, core.host, element, value)
-  form.check_count(caller, pair, #host)
+  local host = check.within(where, core.host, dtype, value)
+  Signature.check_count(caller, param, #host)
   return host
 end
 
-return form
+return Signature

@@ -4,8 +4,8 @@ local can_yield = require "luacl.base.can_yield"
 local check = require "luacl.base.check"
 local class = require "luacl.base.class"
 local internal = require("luacl.core").internal
-local jobs = require "luacl.multi.action.job"
-local pool = require "luacl.multi.action.scheduler"
+local Job = require "luacl.multi.action.job"
+local Scheduler = require "luacl.multi.action.scheduler"
 local wait = require "luacl.multi.action.wait"
 
 ---@class luacl.action.Task
@@ -20,13 +20,13 @@ local wait = require "luacl.multi.action.wait"
 ---@field info fun(self: luacl.action.Task): table<string, any>
 ---@field release fun(self: luacl.action.Task)
 
-local task = {}
+local Task = {}
 
 ---@param job luacl.action.Job
 ---@return luacl.action.Job
 local function refreshed(job)
-  if not job.outcome then
-    pool.step(job.pool)
+  if not job.final_status then
+    Scheduler.step(job.scheduler)
   end
   return job
 end
@@ -34,42 +34,42 @@ end
 ---@param job luacl.action.Job
 ---@return string
 local function status_of(job)
-  if job.outcome or not job.worker then
-    return job.outcome or "queued"
+  if job.final_status or not job.worker then
+    return job.final_status or "queued"
   end
-  return job.worker.flights[1] == job.flight and "running" or "submitted"
+  return job.worker.in_flight[1] == job.submission and "running" or "submitted"
 end
 
 ---@param job luacl.action.Job
 ---@return boolean
 local function has_ended(job)
-  return job.outcome ~= nil
+  return job.final_status ~= nil
 end
 
---- Cancels a job that was not known to have started. The caller then steps its pool.
+--- Cancels a job that was not known to have started. The caller then steps its scheduler.
 --- A device that has been sent it will still run it, but that has no effect.
 ---@param job luacl.action.Job
 ---@return boolean
-function task.cancel(job)
+function Task.cancel(job)
   local status = status_of(job)
   if status ~= "queued" and status ~= "submitted" then
     return false
   end
-  job.device, job.label = nil, nil
-  jobs.finish(job, "cancelled")
+  job.device_handle, job.label = nil, nil
+  Job.finish(job, "cancelled")
   return true
 end
 
 ---@param job luacl.action.Job
 ---@return boolean
 local function cancel(job)
-  if job.outcome then
+  if job.final_status then
     return false
   end
   -- A step might send a queued job on its way.
-  local own = job.pool
-  local cancelled = task.cancel(job.worker and refreshed(job) or job)
-  pool.step(own)
+  local scheduler = job.scheduler
+  local cancelled = Task.cancel(job.worker and refreshed(job) or job)
+  Scheduler.step(scheduler)
   return cancelled
 end
 
@@ -78,18 +78,18 @@ end
 ---@param seconds any
 ---@return any, string?
 local function result_of(caller, job, seconds)
-  if not wait(caller, job.pool, job, has_ended, seconds) then
+  if not wait(caller, job.scheduler, job, has_ended, seconds) then
     return nil, "timeout"
-  elseif job.outcome == "cancelled" then
+  elseif job.final_status == "cancelled" then
     check.fail(caller, "task %d of %s was cancelled", job.number, job.name)
-  elseif job.outcome == "failed" then
+  elseif job.final_status == "failed" then
     check.fail(caller, "task %d of %s failed: %s", job.number, job.name, job.error)
   end
   return job.result
 end
 
 ---@type fun(job: luacl.action.Job): luacl.action.Task
-task.wrap = class {
+Task.wrap = class {
   name = "Task",
   release = cancel,
 
@@ -110,7 +110,7 @@ task.wrap = class {
       return refreshed(job).error
     end,
     device = function(job)
-      return refreshed(job).device
+      return refreshed(job).device_handle
     end,
   },
 
@@ -123,7 +123,7 @@ task.wrap = class {
 
     await = function(job)
       if can_yield() then
-        while not wait("task:await", job.pool, job, has_ended, 0) do
+        while not wait("task:await", job.scheduler, job, has_ended, 0) do
           coroutine.yield()
         end
       end
@@ -137,7 +137,7 @@ task.wrap = class {
       local function callback()
         fn(self)
       end
-      if job.outcome then
+      if job.final_status then
         internal.defer(callback)
       else
         job.callbacks = job.callbacks or {}
@@ -148,4 +148,4 @@ task.wrap = class {
   },
 }
 
-return task
+return Task

@@ -3,24 +3,24 @@
 local core = require "luacl.core"
 local timings = require "luacl.multi.timings"
 local may_allocate = require("luacl.multi.device").may_allocate
-local model = require "luacl.multi.cost_model"
-local slots = require "luacl.multi.action.buffers"
+local Buffers = require "luacl.multi.action.buffers"
+local CostModel = require "luacl.multi.cost_model"
 
-local worker = {}
+local Worker = {}
 
-local release_all = slots.release_all
+local release_all = Buffers.release_all
 
 --- A task's commands on a device.
----@class luacl.action.Flight
+---@class luacl.action.Submission
 ---@field job luacl.action.Job
----@field slot luacl.action.Slot
+---@field buffers luacl.action.Buffers
 ---@field events any[]
 ---@field result any the Host that the last command fills
 ---@field bytes number
 ---@field expected number seconds
 
 ---@class luacl.action.Worker
----@field member luacl.Member
+---@field device luacl.multi.Device
 ---@field kernel any
 ---@field queue any
 ---@field data? any
@@ -28,120 +28,123 @@ local release_all = slots.release_all
 ---@field group? integer
 ---@field staged boolean whether transfers go through pinned memory
 ---@field key string
----@field model? luacl.Model
+---@field model? luacl.CostModel
 ---@field warm boolean whether a task has ended, and so the driver has compiled what it will
----@field flights luacl.action.Flight[] oldest first
----@field spare luacl.action.Slot[]
----@field since number when the oldest flight, or the probe, began
----@field seen number when the oldest flight was last seen unfinished
----@field state "ready"|"doubted"|"silent"|"lost"
----@field probe? any the Event that will show that a doubted or silent device works
----@field armed? any the Event that has the action's callback
----@field cramped boolean whether its flights must end before it takes another
----@field passed number the seconds of work that others have done since it last had any
+---@field in_flight luacl.action.Submission[] oldest first
+---@field free_buffers luacl.action.Buffers[]
+---@field since number when the oldest submission, or the ping, began
+---@field seen number when the oldest submission was last seen unfinished
+---@field state "ready"|"suspect"|"unresponsive"|"lost"
+---@field ping? any the Event that will show that a suspect or unresponsive device works
+---@field watched? any the Event that has the action's callback
+---@field must_drain boolean whether its submissions must end before it takes another
+---@field idle_seconds number the seconds of work that others have done since it last had any
 
 --- A device holds two tasks, so that it has the next at hand. It takes more while they last less than
 --- a frame, so that a script that polls once in each keeps it busy.
-local LEAST_AHEAD, MOST_AHEAD, SECONDS_AHEAD, BYTES_AHEAD = 2, 32, 0.02, 64 * 2 ^ 20
+local MIN_AHEAD = 2
+local MAX_AHEAD = 32
+local SECONDS_AHEAD = 0.02
+local BYTES_AHEAD = 64 * 2 ^ 20
 
----@param built luacl.Built
+---@param build luacl.multi.Build
 ---@param data any
 ---@param group? integer
 ---@return luacl.action.Worker
-function worker.open(built, data, group)
-  local member, kernel = built.member, built.kernel
+function Worker.open(build, data, group)
+  local device, kernel = build.device, build.kernel
   local limits = kernel:work_group_info()
   local required = limits.compile_work_group_size and limits.compile_work_group_size[1] or 0
-  local most = math.min(limits.work_group_size, member.device.max_work_item_sizes[1])
+  local limit = math.min(limits.work_group_size, device.handle.max_work_item_sizes[1])
   if group and required > 0 and group ~= required then
     error(("the group is %d, but the kernel requires %d"):format(group, required), 0)
-  elseif group and required == 0 and group > most then
-    error(("the group is %d, but the kernel's limit is %d"):format(group, most), 0)
+  elseif group and required == 0 and group > limit then
+    error(("the group is %d, but the kernel's limit is %d"):format(group, limit), 0)
   end
-  member.queue:release()
-  member.queue = member.context:queue { profiling = true }
-  local key = timings.key("action", built.key, data and #data or 0, group or 0)
+  device.queue:release()
+  device.queue = device.context:queue { profiling = true }
+  local key = timings.key("action", build.key, data and #data or 0, group or 0)
   local buffer = data
-    and member.context:buffer(#data > 0 and data or 1, { access = "read_only", type = false })
+    and device.context:buffer(#data > 0 and data or 1, { access = "read_only", type = false })
   return {
-    member = member,
+    device = device,
     kernel = kernel,
-    queue = member.queue,
+    queue = device.queue,
     data = buffer,
     data_count = data and #data,
     group = group or (required > 0 and required or nil),
     -- With pageable memory, NVIDIA's asynchronous transfers block behind a running kernel.
-    staged = member.staged,
+    staged = device.staged,
     key = key,
-    model = model.valid(timings.get(key)),
+    model = CostModel.valid(timings.get(key)),
     warm = false,
-    flights = {},
-    spare = {},
+    in_flight = {},
+    free_buffers = {},
     since = 0,
     seen = 0,
     state = "ready",
-    cramped = false,
-    passed = 0,
+    must_drain = false,
+    idle_seconds = 0,
   }
 end
 
---- Lets go of the memory that no flight uses, and says whether there was any.
+--- Lets go of the memory that no submission uses, and says whether there was any.
 ---@param self luacl.action.Worker
 ---@return boolean
-function worker.trim(self)
-  local spare = self.spare
-  self.spare = {}
-  for _, slot in ipairs(spare) do
-    release_all(slot)
+function Worker.trim(self)
+  local free_buffers = self.free_buffers
+  self.free_buffers = {}
+  for _, buffers in ipairs(free_buffers) do
+    release_all(buffers)
   end
-  return #spare > 0
+  return #free_buffers > 0
 end
 
---- Gives up its flights, and returns them. The core keeps what their commands still use.
+--- Gives up its submissions, and returns them. The core keeps what their commands still use.
 ---@param self luacl.action.Worker
----@return luacl.action.Flight[]
-function worker.abandon(self)
-  local flights = self.flights
-  self.flights, self.cramped = {}, false
-  for _, flight in ipairs(flights) do
-    release_all(flight.slot)
-    release_all(flight.events)
-    release_all { self.staged and flight.result or nil }
+---@return luacl.action.Submission[]
+function Worker.abandon(self)
+  local in_flight = self.in_flight
+  self.in_flight, self.must_drain = {}, false
+  for _, submission in ipairs(in_flight) do
+    release_all(submission.buffers)
+    release_all(submission.events)
+    release_all { self.staged and submission.result or nil }
   end
-  return flights
+  return in_flight
 end
 
 ---@param self luacl.action.Worker
-function worker.close(self)
-  worker.abandon(self)
-  worker.trim(self)
-  release_all { self.data, self.probe }
-  self.state, self.probe, self.armed = "lost", nil, nil
+function Worker.close(self)
+  Worker.abandon(self)
+  Worker.trim(self)
+  release_all { self.data, self.ping }
+  self.state, self.ping, self.watched = "lost", nil, nil
 end
 
 --- Whether it may be sent one more task, of `bytes`. One that has not been timed takes one at a time.
 ---@param self luacl.action.Worker
 ---@param bytes number
 ---@return boolean
-function worker.has_room(self, bytes)
-  local count, seconds = #self.flights, 0
-  if self.state ~= "ready" or count >= MOST_AHEAD or (count > 0 and (self.cramped or not self.model)) then
+function Worker.has_room(self, bytes)
+  local count, seconds = #self.in_flight, 0
+  if self.state ~= "ready" or count >= MAX_AHEAD or (count > 0 and (self.must_drain or not self.model)) then
     return false
   end
-  for _, flight in ipairs(self.flights) do
-    seconds, bytes = seconds + flight.expected, bytes + flight.bytes
+  for _, submission in ipairs(self.in_flight) do
+    seconds, bytes = seconds + submission.expected, bytes + submission.bytes
   end
-  return count < LEAST_AHEAD or (seconds < SECONDS_AHEAD and bytes <= BYTES_AHEAD)
+  return count < MIN_AHEAD or (seconds < SECONDS_AHEAD and bytes <= BYTES_AHEAD)
 end
 
---- The seconds until its flights end. One that is late is taken to need as long again as it is late.
+--- The seconds until its submissions end. One that is late is taken to need as long again as it is late.
 ---@param self luacl.action.Worker
 ---@param now number
 ---@return number
-function worker.backlog(self, now)
+function Worker.backlog(self, now)
   local seconds = 0
-  for i, flight in ipairs(self.flights) do
-    seconds = seconds + (i == 1 and math.abs(flight.expected - (now - self.since)) or flight.expected)
+  for i, submission in ipairs(self.in_flight) do
+    seconds = seconds + (i == 1 and math.abs(submission.expected - (now - self.since)) or submission.expected)
   end
   return seconds
 end
@@ -150,49 +153,49 @@ end
 ---@param self luacl.action.Worker
 ---@param job luacl.action.Job
 ---@return boolean
-function worker.is_risky(self, job)
-  if may_allocate(self.member) then
+function Worker.may_hang(self, job)
+  if may_allocate(self.device) then
     return false
   end
-  local slot = self.spare[#self.spare]
-  return not slot or not slots.holds(self, job, slot)
+  local buffers = self.free_buffers[#self.free_buffers]
+  return not buffers or not Buffers.fits(self, job, buffers)
 end
 
---- Sends a task. Gives its flight, or nil and the error.
+--- Sends a task. Gives its submission, or nil and the error.
 ---@param self luacl.action.Worker
 ---@param job luacl.action.Job
----@return luacl.action.Flight?, any
-function worker.send(self, job)
-  local slot, events = table.remove(self.spare) or {}, {}
-  local ok, result = pcall(slots.enqueue, self, job, slot, events)
+---@return luacl.action.Submission?, any
+function Worker.send(self, job)
+  local buffers, events = table.remove(self.free_buffers) or {}, {}
+  local ok, result = pcall(Buffers.enqueue, self, job, buffers, events)
   if not ok then
-    release_all(slot)
+    release_all(buffers)
     release_all(events)
     return nil, result
   end
-  if not self.flights[1] then
+  if not self.in_flight[1] then
     self.since = core.clock()
   end
-  local expected = self.model and model.predict(self.model, job.units) or 0
-  local flight = { job = job, slot = slot, events = events, result = result, expected = expected }
-  flight.bytes = job.bytes
-  self.flights[#self.flights + 1], self.passed = flight, 0
-  return flight
+  local expected = self.model and CostModel.predict(self.model, job.units) or 0
+  local submission = { job = job, buffers = buffers, events = events, result = result, expected = expected }
+  submission.bytes = job.bytes
+  self.in_flight[#self.in_flight + 1], self.idle_seconds = submission, 0
+  return submission
 end
 
 --- The Event whose end it next needs attention for.
 ---@param self luacl.action.Worker
 ---@return any
-function worker.next_event(self)
-  local events = self.flights[1] and self.flights[1].events
-  return self.probe or events and events[#events]
+function Worker.next_event(self)
+  local events = self.in_flight[1] and self.in_flight[1].events
+  return self.ping or events and events[#events]
 end
 
---- Whether the oldest flight has ended, and its error if it failed.
+--- Whether the oldest submission has ended, and its error if it failed.
 ---@param self luacl.action.Worker
 ---@return boolean, string?
-function worker.look(self)
-  local events, now = self.flights[1].events, core.clock()
+function Worker.poll(self)
+  local events, now = self.in_flight[1].events, core.clock()
   local status = events[#events].status
   if status ~= "complete" and status ~= "failed" then
     self.seen = now
@@ -206,11 +209,11 @@ function worker.look(self)
   return true
 end
 
---- The result of the oldest flight, which has ended well.
+--- The result of the oldest submission, which has ended well.
 ---@param self luacl.action.Worker
 ---@return any
-function worker.result(self)
-  local result = self.flights[1].result
+function Worker.result(self)
+  local result = self.in_flight[1].result
   return self.staged and core.host(result.type, result) or result
 end
 
@@ -220,40 +223,43 @@ local function device_seconds(events)
   return events[1].duration + core.elapsed(events[1], events[#events])
 end
 
---- Takes off the oldest flight, which has ended well, and learns from it. Gives its seconds.
+--- Takes off the oldest submission, which has ended well, and learns from it. Gives its seconds.
 ---@param self luacl.action.Worker
 ---@return number
-function worker.retire(self)
-  local flight = table.remove(self.flights, 1)
-  local timed, seconds = pcall(device_seconds, flight.events)
+function Worker.retire(self)
+  local submission = table.remove(self.in_flight, 1)
+  local timed, seconds = pcall(device_seconds, submission.events)
   -- PoCL-Remote mixes its machines' clocks. Ours also counts the time until the script looked.
-  if not timed or self.member.remote then
+  if not timed or self.device.remote then
     seconds = core.clock() - self.since
   end
   -- A device's own clock misses other programs' work.
   seconds = math.max(seconds, self.seen - self.since)
-  self.model = (self.warm and model.add or model.at_most)(self.model, flight.job.units, seconds)
+  local update = self.warm and CostModel.add or CostModel.add_upper_bound
+  self.model = update(self.model, submission.job.units, seconds)
   if self.model then
     timings.put(self.key, self.model)
   end
-  self.warm, self.since, self.cramped = true, core.clock(), self.cramped and #self.flights > 0
-  self.member.heard = self.since
-  release_all { self.staged and flight.result or nil }
-  release_all(flight.events)
+  self.warm = true
+  self.since = core.clock()
+  self.must_drain = self.must_drain and #self.in_flight > 0
+  self.device.last_seen = self.since
+  release_all { self.staged and submission.result or nil }
+  release_all(submission.events)
 
-  local bytes = slots.bytes(flight.slot)
-  for _, slot in ipairs(self.spare) do
-    bytes = bytes + slots.bytes(slot)
+  local bytes = Buffers.bytes(submission.buffers)
+  for _, buffers in ipairs(self.free_buffers) do
+    bytes = bytes + Buffers.bytes(buffers)
   end
-  for _, other in ipairs(self.flights) do
-    bytes = bytes + slots.bytes(other.slot)
+  for _, other in ipairs(self.in_flight) do
+    bytes = bytes + Buffers.bytes(other.buffers)
   end
-  if #self.spare + #self.flights < LEAST_AHEAD or bytes <= 2 * BYTES_AHEAD then
-    self.spare[#self.spare + 1] = flight.slot
+  if #self.free_buffers + #self.in_flight < MIN_AHEAD or bytes <= 2 * BYTES_AHEAD then
+    self.free_buffers[#self.free_buffers + 1] = submission.buffers
   else
-    release_all(flight.slot)
+    release_all(submission.buffers)
   end
   return seconds
 end
 
-return worker
+return Worker

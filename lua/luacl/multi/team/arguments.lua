@@ -3,31 +3,28 @@
 local check = require "luacl.base.check"
 local printable = require "luacl.base.printable"
 
-local call = {}
+local arguments = {}
 
----@param name string
----@param describe fun(self: table): string
----@return table metatable
-local function class(name, describe)
-  return { __name = "luacl." .. name, __tostring = describe }
+local Share = { __name = "luacl.Share" }
+local Placeholder = { __name = "luacl.Placeholder" }
+
+function Share:__tostring()
+  return ("Share of %s, %d a unit"):format(tostring(self.host):match "^[^{]*[^{ ]", self.items_per_unit)
 end
 
-local Share = class("Share", function(self)
-  return ("Share of %s, %d a unit"):format(tostring(self.host):match "^[^{]*[^{ ]", self.items_per_unit)
-end)
-local Placeholder = class("Placeholder", function(self)
+function Placeholder:__tostring()
   return self.name
-end)
+end
 
-call.OFFSET = setmetatable({ name = "cl.share_offset" }, Placeholder)
-call.COUNT = setmetatable({ name = "cl.share_count" }, Placeholder)
+arguments.OFFSET = setmetatable({ name = "cl.share_offset" }, Placeholder)
+arguments.COUNT = setmetatable({ name = "cl.share_count" }, Placeholder)
 
 --- Marks a Host as one to cut: each device gets only the elements of its own units.
 ---@param host any
 ---@param items_per_unit? integer
 ---@param options? { access: "read_write"|"write_only" }
 ---@return table
-function call.share(host, items_per_unit, options)
+function arguments.share(host, items_per_unit, options)
   if not check.is(host, "Host") then
     check.mismatch("cl.share", "a Host (cl.host and array:host make one)", host)
   elseif type(items_per_unit) == "table" and options == nil then
@@ -42,8 +39,8 @@ function call.share(host, items_per_unit, options)
 end
 
 --- A Host among a call's arguments.
----@class luacl.Input
----@field index integer its place among them
+---@class luacl.team.Input
+---@field index integer its index among them
 ---@field host any
 ---@field type any
 ---@field bytes integer for a unit if it is shared, and otherwise in all
@@ -51,7 +48,7 @@ end
 ---@field sent boolean
 ---@field returned boolean
 
----@class luacl.Job
+---@class luacl.team.Job
 ---@field name string
 ---@field count integer
 ---@field group integer?
@@ -59,20 +56,20 @@ end
 ---@field progress fun(done: integer, count: integer)?
 ---@field values any[] the arguments as given
 ---@field arity integer
----@field inputs luacl.Input[]
+---@field inputs luacl.team.Input[]
 ---@field unit_bytes number of all the shares
----@field whole_bytes number of all the other Hosts
+---@field broadcast_bytes number of all the other Hosts
 ---@field sent_bytes number what one device would be sent for the whole job
 
----@class luacl.Signature
+---@class luacl.team.Signature
 ---@field name string
 ---@field params { label: string, is_pointer: boolean, is_const: boolean }[]
 ---@field group integer? what the kernel requires
 
 --- Reads once what each call needs to know of a Kernel.
 ---@param kernel any
----@return luacl.Signature
-function call.signature(kernel)
+---@return luacl.team.Signature
+function arguments.signature(kernel)
   local params = {}
   for i, arg in ipairs(kernel.args) do
     local is_const = arg.address_space == "constant"
@@ -95,9 +92,9 @@ end
 
 local RANGE = { "any", group = "any", timeout = "number", progress = "function" }
 
----@param signature luacl.Signature
+---@param signature luacl.team.Signature
 ---@param range any
----@return luacl.Job
+---@return luacl.team.Job
 local function read_range(signature, range)
   local name = signature.name
   if type(range) == "number" then
@@ -126,20 +123,20 @@ local function read_range(signature, range)
     arity = #signature.params,
     inputs = {},
     unit_bytes = 0,
-    whole_bytes = 0,
+    broadcast_bytes = 0,
     sent_bytes = 0,
   }
 end
 
----@param job luacl.Job
+---@param job luacl.team.Job
 ---@param param table
 ---@param index integer
 ---@param value any a Share or a Host
----@return luacl.Input
+---@return luacl.team.Input
 local function read_input(job, param, index, value)
   local share = getmetatable(value) == Share and value
   local host = share and share.host or value
-  local ok, element = pcall(function()
+  local ok, dtype = pcall(function()
     return host.pointer and host.type
   end)
   if not ok then
@@ -148,7 +145,7 @@ local function read_input(job, param, index, value)
     check.fail(param.label, "a Host needs a global or constant pointer")
   end
   local input =
-    { index = index, host = host, type = element, bytes = host.nbytes, sent = true, returned = false }
+    { index = index, host = host, type = dtype, bytes = host.nbytes, sent = true, returned = false }
   if not share then
     if not param.is_const then
       check.fail(
@@ -156,7 +153,7 @@ local function read_input(job, param, index, value)
         "a Host that is sent whole must be const; cl.share(host) cuts it and copies it back"
       )
     end
-    job.whole_bytes, job.sent_bytes = job.whole_bytes + input.bytes, job.sent_bytes + input.bytes
+    job.broadcast_bytes, job.sent_bytes = job.broadcast_bytes + input.bytes, job.sent_bytes + input.bytes
     return input
   end
   local items = share.items_per_unit
@@ -166,15 +163,15 @@ local function read_input(job, param, index, value)
   elseif param.is_const and share.access == "write_only" then
     check.fail(param.label, "the share is write_only, and the kernel can only read it")
   end
-  input.items, input.bytes = items, items * element.size
+  input.items, input.bytes = items, items * dtype.size
   input.sent, input.returned = share.access ~= "write_only", not param.is_const
   job.unit_bytes = job.unit_bytes + input.bytes
   job.sent_bytes = job.sent_bytes + (input.sent and input.bytes * job.count or 0)
   return input
 end
 
---- One piece's result must not become another's input, since pieces run in any order.
----@param job luacl.Job
+--- One chunk's result must not become another's input, since chunks run in any order.
+---@param job luacl.team.Job
 ---@param params table[]
 local function check_overlaps(job, params)
   local starts, ends = {}, {}
@@ -193,14 +190,14 @@ local function check_overlaps(job, params)
 end
 
 --- Checks all that concerns the team. The core checks the other values at the first launch.
----@param signature luacl.Signature
+---@param signature luacl.team.Signature
 ---@param range any
 ---@param ... any
----@return luacl.Job
-function call.job(signature, range, ...)
-  local job, given = read_range(signature, range), select("#", ...)
-  if given ~= job.arity then
-    check.fail(job.name, "expected %d arguments, got %d [CL_INVALID_KERNEL_ARGS]", job.arity, given)
+---@return luacl.team.Job
+function arguments.job(signature, range, ...)
+  local job, count = read_range(signature, range), select("#", ...)
+  if count ~= job.arity then
+    check.fail(job.name, "expected %d arguments, got %d [CL_INVALID_KERNEL_ARGS]", job.arity, count)
   end
   job.values = { ... }
   for index, param in ipairs(signature.params) do
@@ -221,4 +218,4 @@ function call.job(signature, range, ...)
   return job
 end
 
-return call
+return arguments

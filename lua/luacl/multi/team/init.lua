@@ -1,59 +1,59 @@
 --- Teams: one kernel on several devices, of any platforms.
 
-local call = require "luacl.multi.team.arguments"
+local Device = require "luacl.multi.device"
+local arguments = require "luacl.multi.team.arguments"
 local check = require "luacl.base.check"
 local class = require "luacl.base.class"
-local member = require "luacl.multi.device"
-local run = require "luacl.multi.team.dispatch"
+local dispatch = require "luacl.multi.team.dispatch"
+local staged_upload = require "luacl.multi.staged_upload"
 local timings = require "luacl.multi.timings"
-local upload = require "luacl.multi.staged_upload"
 
----@param members luacl.Member[]
+---@param devices luacl.multi.Device[]
 ---@param field string
 ---@return any[]
-local function each_of(members, field)
+local function pluck(devices, field)
   local list = {}
-  for i, each in ipairs(members) do
-    list[i] = each[field]
+  for i, device in ipairs(devices) do
+    list[i] = device[field]
   end
   return list
 end
 
 --- Counts a team's user out. The last one frees the devices' memory without waiting for the collector.
 ---@param team table
-local function leave(team)
+local function unref(team)
   team.users = team.users - 1
-  for _, each in ipairs(team.users == 0 and team.members or {}) do
-    for _, slot in pairs(each.slots or {}) do
-      slot.buffer:release()
-      if slot.stage then
-        slot.stage:release()
+  for _, device in ipairs(team.users == 0 and team.devices or {}) do
+    for _, cached in pairs(device.buffers or {}) do
+      cached.buffer:release()
+      if cached.stage then
+        cached.stage:release()
       end
     end
-    upload.close(each)
-    member.close(each)
-    each.slots, each.piece = nil, nil
+    staged_upload.close(device)
+    Device.close(device)
+    device.buffers, device.chunk = nil, nil
   end
 end
 
---- Sizes within a factor of two of each other share their history.
+--- Sizes within a factor of two of each other share their timings.
 ---@param size number
 ---@return integer
 local function magnitude(size)
   return math.floor(math.log(size + 1) / math.log(2) + 0.5)
 end
 
---- The history's keys for a job of this size: one for each device, and one for the team.
+--- The stored timings' keys for a job of this size: one for each device, and one for the team.
 ---@param state table
----@param job luacl.Job
+---@param job luacl.team.Job
 ---@return string[]
 local function keys_for(state, job)
-  local size = magnitude(job.count) * 10000 + magnitude(job.unit_bytes) * 100 + magnitude(job.whole_bytes)
+  local size = magnitude(job.count) * 10000 + magnitude(job.unit_bytes) * 100 + magnitude(job.broadcast_bytes)
   local keys = state.keys[size]
   if not keys then
     keys = {}
-    for i, entry in ipairs(state.entries) do
-      keys[i] = timings.key("team model", entry.key, size)
+    for i, build in ipairs(state.builds) do
+      keys[i] = timings.key("team model", build.key, size)
     end
     keys[#keys + 1] = timings.key("team record", check.unpack(keys))
     state.keys[size] = keys
@@ -64,13 +64,13 @@ end
 ---@param state table
 ---@return any[]
 local function devices_of(state)
-  return each_of(state.members, "device")
+  return pluck(state.devices, "handle")
 end
 
 ---@param state table
 ---@return string
 local function labels_of(state)
-  return table.concat(each_of(state.members, "label"), ", ")
+  return table.concat(pluck(state.devices, "label"), ", ")
 end
 
 local wrap_kernel = class {
@@ -78,18 +78,18 @@ local wrap_kernel = class {
   methods = {},
 
   call = function(state, range, ...)
-    local job = call.job(state.signature, range, ...)
+    local job = arguments.job(state.signature, range, ...)
     state.shares = {}
     if job.count > 0 then
-      state.shares = run(state.entries, job, keys_for(state, job), state.team.warn)
+      state.shares = dispatch(state.builds, job, keys_for(state, job), state.team.warn)
     end
   end,
 
   release = function(state)
-    for _, entry in ipairs(state.entries) do
-      member.release_kernel(entry.kernel)
+    for _, build in ipairs(state.builds) do
+      Device.release_kernel(build.kernel)
     end
-    leave(state.team)
+    unref(state.team)
   end,
 
   describe = function(state)
@@ -101,7 +101,7 @@ local wrap_kernel = class {
       return state.signature.name
     end,
     args = function(state)
-      return state.entries[1].kernel.args
+      return state.builds[1].kernel.args
     end,
     team = function(state)
       return state.owner
@@ -109,15 +109,15 @@ local wrap_kernel = class {
     devices = devices_of,
     errors = function(state)
       local errors = {}
-      for device, cause in pairs(state.errors) do
-        errors[device] = cause
+      for handle, cause in pairs(state.errors) do
+        errors[handle] = cause
       end
       return errors
     end,
     shares = function(state)
       local shares = {}
-      for _, each in ipairs(state.members) do
-        shares[each.device] = state.shares[each.device] or 0
+      for _, device in ipairs(state.devices) do
+        shares[device.handle] = state.shares[device.handle] or 0
       end
       return shares
     end,
@@ -129,18 +129,18 @@ local wrap_kernel = class {
 ---@return function
 local function builder(caller, method)
   return function(team, owner, source, options)
-    local entries, errors = member.build(caller, team.members, method, source, options)
-    for _, entry in ipairs(entries) do
-      ---@cast entry luacl.Entry
-      entry.max_group = entry.kernel:work_group_info().work_group_size
-      entry.launched, entry.failures, entry.rest = {}, 0, 0
+    local builds, errors = Device.build(caller, team.devices, method, source, options)
+    for _, build in ipairs(builds) do
+      ---@cast build luacl.team.Build
+      build.max_group = build.kernel:work_group_info().work_group_size
+      build.launched, build.failures, build.backoff = {}, 0, 0
     end
     local state = {
       owner = owner,
       team = team,
-      entries = entries,
-      members = each_of(entries, "member"),
-      signature = call.signature(entries[1].kernel),
+      builds = builds,
+      devices = pluck(builds, "device"),
+      signature = arguments.signature(builds[1].kernel),
       errors = errors,
       shares = {},
       keys = {},
@@ -152,7 +152,7 @@ end
 
 local wrap_team = class {
   name = "Team",
-  release = leave,
+  release = unref,
   properties = { devices = devices_of },
   methods = {
     kernel = builder("team:kernel", "program"),
@@ -168,8 +168,8 @@ local wrap_team = class {
 ---@param options? { on_warning: fun(message: string) }
 ---@return table
 local function new(devices, options)
-  local warn = check.options("cl.team", options, { on_warning = "function" }).on_warning or member.warn
-  return wrap_team { members = member.choose("cl.team", devices), warn = warn, users = 1 }
+  local warn = check.options("cl.team", options, { on_warning = "function" }).on_warning or Device.warn
+  return wrap_team { devices = Device.select("cl.team", devices), warn = warn, users = 1 }
 end
 
-return { team = new, share = call.share, share_offset = call.OFFSET, share_count = call.COUNT }
+return { team = new, share = arguments.share, share_offset = arguments.OFFSET, share_count = arguments.COUNT }
