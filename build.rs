@@ -12,7 +12,7 @@ fn main() {
         ),
         ("windows", _) => {}
         // `lua_close` unloads its modules, while drivers' threads may still call into this one. The linkers of
-        // macOS and Windows have no such flag, so src/driver/pin.rs does the same when OpenCL is loaded.
+        // macOS and Windows have no such flag, so src/driver/sys/pin_module.rs does the same when OpenCL is loaded.
         _ => println!("cargo::rustc-cdylib-link-arg=-Wl,-z,nodelete"),
     }
 }

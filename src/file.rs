@@ -37,16 +37,16 @@ pub fn open(path: &Path) -> Result<(File, u64), String> {
     Ok((file, length))
 }
 
-/// Lets `fill` write a draft in `folder`, and then renames it to `path`. A failure removes the draft.
-pub fn through_draft(
-    drafts: &Builder,
+/// Lets `fill` write a temporary file in `folder`, and then renames it to `path`. A failure removes that file.
+pub fn write_atomically(
+    builder: &Builder,
     folder: &Path,
     path: &Path,
     fill: &mut dyn FnMut(&mut File) -> io::Result<()>,
 ) -> io::Result<()> {
-    let mut draft = drafts.tempfile_in(folder)?;
-    fill(draft.as_file_mut())?;
-    draft.persist(path)?;
+    let mut temp = builder.tempfile_in(folder)?;
+    fill(temp.as_file_mut())?;
+    temp.persist(path)?;
     Ok(())
 }
 
@@ -96,14 +96,14 @@ pub fn write(path: &Path, parts: &[&[u8]], parents: bool) -> Result<(), String> 
     if parents {
         fs::create_dir_all(folder).map_err(cause)?;
     }
-    let mut drafts = Builder::new();
-    drafts.prefix(".luacl-").suffix(".draft");
+    let mut builder = Builder::new();
+    builder.prefix(".luacl-").suffix(".draft");
     #[cfg(unix)]
     if old.is_none() {
         // The umask then applies, as to any new file.
-        drafts.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
     }
-    let written = through_draft(&drafts, folder, &path, &mut |file| {
+    let written = write_atomically(&builder, folder, &path, &mut |file| {
         parts.iter().try_for_each(|part| file.write_all(part))?;
         old.iter().for_each(|old| inherit(file, old));
         // Otherwise a power cut could leave the new name on an empty file.
@@ -126,7 +126,7 @@ mod tests {
         let path = root.path().join("a");
         write(&path, &[b"o", b"ld"], false).unwrap();
         let fail = &mut |file: &mut File| file.write_all(b"n").and(Err(ErrorKind::StorageFull.into()));
-        assert!(through_draft(&Builder::new(), root.path(), &path, fail).is_err());
+        assert!(write_atomically(&Builder::new(), root.path(), &path, fail).is_err());
         assert_eq!(fs::read(&path).unwrap(), b"old");
         assert_eq!(fs::read_dir(root.path()).unwrap().count(), 1);
     }

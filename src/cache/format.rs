@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::wire::{Reader, Writer};
+use super::encoding::{Reader, Writer};
 use super::{Description, Entry, Key};
 use crate::types::{Field, MAX_DEPTH, Param, Shape, Signature, Type};
 

@@ -1,9 +1,9 @@
 //! The disk cache of built programs. It is only ever a shortcut: every failure is a miss.
 
+mod encoding;
 mod format;
-pub mod groups;
-mod shelf;
-mod wire;
+mod store;
+pub mod tuned_groups;
 
 use std::path::PathBuf;
 use std::{env, io};
@@ -12,8 +12,8 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::types::Signature;
 pub use format::describe;
-use shelf::Shelf;
-pub use shelf::{OwnFile, make_private};
+use store::DiskStore;
+pub use store::{OwnFile, make_private};
 
 const DEFAULT_LIMIT: u64 = 256 << 20;
 
@@ -60,40 +60,40 @@ pub fn program_limit() -> u64 {
     limit(env::var("LUACL_CACHE_SIZE").ok().as_deref())
 }
 
-fn shelf() -> Option<Shelf> {
-    Some(Shelf { folder: folder()?.join("programs"), limit: program_limit() })
+fn programs() -> Option<DiskStore> {
+    Some(DiskStore { folder: folder()?.join("programs"), limit: program_limit() })
 }
 
 /// The files that luacl wrote in `part`, which is "programs" or "groups".
 pub fn files(part: &str) -> Vec<OwnFile> {
-    folder().map(|folder| shelf::inventory(&folder.join(part))).unwrap_or_default()
+    folder().map(|folder| store::inventory(&folder.join(part))).unwrap_or_default()
 }
 
 pub fn check_writable() -> io::Result<()> {
-    shelf().ok_or_else(|| io::Error::other("the user has no cache folder"))?.check_writable()
+    programs().ok_or_else(|| io::Error::other("the user has no cache folder"))?.check_writable()
 }
 
 /// The entry under `key`, unless it is missing, damaged or of another version.
 pub fn load(key: &Key) -> Option<Entry> {
-    format::decode(key, &shelf()?.read(key).ok()?)
+    format::decode(key, &programs()?.read(key).ok()?)
 }
 
 /// Stores an entry whole or not at all.
 pub fn store(key: &Key, binaries: &[Vec<u8>], description: &Description) {
-    if let Some(shelf) = shelf() {
-        let _ = shelf.write(key, &format::encode(key, binaries, description));
+    if let Some(store) = programs() {
+        let _ = store.write(key, &format::encode(key, binaries, description));
     }
 }
 
 /// How many runs have tried to get the binaries for `key`, and run out of time.
 pub fn tries(key: &Key) -> u64 {
-    shelf().and_then(|shelf| format::decode_tries(&shelf.read(key).ok()?)).unwrap_or(0)
+    programs().and_then(|store| format::decode_tries(&store.read(key).ok()?)).unwrap_or(0)
 }
 
 /// The count takes the entry's place until there is one, which another process may have stored meanwhile.
 pub fn note_tries(key: &Key, count: u64) {
-    if let Some(shelf) = shelf().filter(|_| load(key).is_none()) {
-        let _ = shelf.write(key, &format::encode_tries(count));
+    if let Some(store) = programs().filter(|_| load(key).is_none()) {
+        let _ = store.write(key, &format::encode_tries(count));
     }
 }
 

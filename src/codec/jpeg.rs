@@ -10,7 +10,7 @@ use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
-use super::picture::{Picture, check_size};
+use super::raster::{Raster, check_size};
 use super::{CUT_SHORT, LoadOptions, Opened, Result, Source, exif, read_failed, scans};
 use crate::types::Scalar;
 
@@ -71,7 +71,7 @@ pub fn open(mut source: Source, length: u64, options: LoadOptions) -> Result<Ope
 
     let orientation = exif::orientation(decoder.exif().map(Vec::as_slice).filter(|_| options.orient));
     let picture =
-        Picture { height, width, channels: colours(&decoder).num_components(), sample: Scalar::Uchar };
+        Raster { height, width, channels: colours(&decoder).num_components(), sample: Scalar::Uchar };
     drop(decoder);
     let fill = move |out: &mut [u8]| match start(&bytes)?.decode_into(out) {
         Err(error) if error.is_recoverable_eof() && !bytes.ends_with(&END_OF_IMAGE) => {
@@ -83,7 +83,7 @@ pub fn open(mut source: Source, length: u64, options: LoadOptions) -> Result<Ope
 }
 
 /// The crate's own `encode` would compile the encoder once for each of its nine pixel layouts.
-struct Rows<'a>(Picture, &'a [u8]);
+struct Rows<'a>(Raster, &'a [u8]);
 
 impl ImageBuffer for Rows<'_> {
     fn get_jpeg_color_type(&self) -> JpegColorType {
@@ -113,7 +113,7 @@ impl ImageBuffer for Rows<'_> {
     }
 }
 
-pub fn encode(picture: Picture, samples: &[u8], quality: u8) -> Result<Vec<u8>> {
+pub fn encode(picture: Raster, samples: &[u8], quality: u8) -> Result<Vec<u8>> {
     picture.check_opaque("JPEG")?;
     picture.check_sides("JPEG", MAX_SIDE)?;
     let mut file = Vec::new();

@@ -5,9 +5,9 @@
 mod exif;
 mod jpeg;
 mod npy;
-mod picture;
 mod png;
 mod pnm;
+mod raster;
 mod scans;
 #[cfg(test)]
 mod tests;
@@ -15,7 +15,7 @@ mod tests;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek};
 
 use crate::types::Scalar;
-use picture::Picture;
+use raster::Raster;
 
 pub type Result<T> = std::result::Result<T, String>;
 
@@ -123,13 +123,13 @@ fn show_shape(shape: &[usize]) -> String {
 
 /// Checks that a file's elements can be converted to `to`.
 pub fn check_conversion(opened: &Opened, to: Scalar) -> Result<()> {
-    if opened.is_picture { picture::check_sample(to) } else { Ok(()) }
+    if opened.is_picture { raster::check_sample(to) } else { Ok(()) }
 }
 
 /// Converts loaded elements. A picture's keep their brightness, and others their value.
 pub fn convert(is_picture: bool, from: Scalar, bytes: &[u8], to: Scalar, out: &mut [u8]) -> Result<()> {
     if is_picture {
-        picture::rescale(from, bytes, to, out);
+        raster::rescale(from, bytes, to, out);
         return Ok(());
     }
     for (element, out) in bytes.chunks_exact(from.size()).zip(out.chunks_exact_mut(to.size())) {
@@ -193,15 +193,15 @@ pub fn encode(
         npy::tidy(scalar, bytes, false);
         return write(&[&npy::header(scalar, shape), bytes]);
     }
-    picture::check_sample(scalar)?;
+    raster::check_sample(scalar)?;
     let usual = if scalar == Scalar::Ushort && is_deep { Scalar::Ushort } else { Scalar::Uchar };
-    let picture = Picture::of_shape(shape, sample.unwrap_or(usual))?;
+    let picture = Raster::of_shape(shape, sample.unwrap_or(usual))?;
     let mut rescaled;
     let samples = if scalar == picture.sample {
         bytes
     } else {
         rescaled = vec![0; picture.count() * picture.sample.size()];
-        picture::rescale(scalar, bytes, picture.sample, &mut rescaled);
+        raster::rescale(scalar, bytes, picture.sample, &mut rescaled);
         &mut rescaled[..]
     };
     swap_order(samples, picture.sample.size(), true);

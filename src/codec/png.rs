@@ -4,7 +4,7 @@ use std::io::{self, Read, Seek};
 
 use png::{BitDepth, ColorType, Decoder, DecodingError, Encoder, EncodingError, Transformations};
 
-use super::picture::{Picture, check_size};
+use super::raster::{Raster, check_size};
 use super::{LoadOptions, Opened, Result, Source, exif, read_failed, swap_order};
 use crate::types::Scalar;
 
@@ -65,11 +65,11 @@ pub fn open(mut source: Source, length: u64, options: LoadOptions) -> Result<Ope
         swap_order(out, sample.size(), true);
         Ok(())
     };
-    Ok(Picture { height, width, channels: colour.samples(), sample }.opened(orientation, Box::new(fill)))
+    Ok(Raster { height, width, channels: colour.samples(), sample }.opened(orientation, Box::new(fill)))
 }
 
 /// `samples` are big-endian.
-pub fn encode(picture: Picture, samples: &[u8]) -> Result<Vec<u8>> {
+pub fn encode(picture: Raster, samples: &[u8]) -> Result<Vec<u8>> {
     picture.check_sides("PNG", i32::MAX as usize)?;
     let mut file = Vec::new();
     let mut encoder = Encoder::new(&mut file, picture.width as u32, picture.height as u32);

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::{BufRead, BufReader, Cursor, Read, Seek};
 
-use super::picture::{self, Picture, check_size};
+use super::raster::{self, Raster, check_size};
 use super::{CUT_SHORT, Format, LoadOptions, Opened, Result, Source, read_failed, swap_order, wrong_length};
 use crate::types::Scalar;
 
@@ -132,8 +132,8 @@ pub fn open(mut source: Source, length: u64, options: LoadOptions) -> Result<Ope
     };
     check_size(width, height, length, if magic[1] == b'4' { 8 } else { 1 }, options)?;
     let picture =
-        Picture { height, width, channels: if matches!(magic[1], b'3' | b'6') { 3 } else { 1 }, sample };
-    let (subject, size) = (picture::show(width, height), sample.size());
+        Raster { height, width, channels: if matches!(magic[1], b'3' | b'6') { 3 } else { 1 }, sample };
+    let (subject, size) = (raster::show(width, height), sample.size());
     if !is_text {
         let needed = if is_bitmap { width.div_ceil(8) * height } else { picture.count() * size };
         reader.end_header(&subject, needed as u64, length)?;
@@ -171,8 +171,8 @@ pub fn open(mut source: Source, length: u64, options: LoadOptions) -> Result<Ope
 }
 
 /// The header and the body of a binary file. `samples` are big-endian.
-pub fn encode(format: Format, picture: Picture, samples: &[u8]) -> Result<(String, Cow<'_, [u8]>)> {
-    let Picture { height, width, channels, sample } = picture;
+pub fn encode(format: Format, picture: Raster, samples: &[u8]) -> Result<(String, Cow<'_, [u8]>)> {
+    let Raster { height, width, channels, sample } = picture;
     let name = format!("{format:?}").to_uppercase();
     picture.check_opaque(&name)?;
     let pack = |pixels: &[u8]| (0..8).zip(pixels).map(|(x, grey)| u8::from(*grey < 128) << (7 - x)).sum();

@@ -1,6 +1,6 @@
 //! A build's `defines`, as `#define` lines that cannot affect the lines after them.
 
-use super::decode;
+use super::encoding;
 use super::lex::{self, Piece};
 use crate::error::{Error, Result, codes};
 use crate::types::is_identifier;
@@ -34,7 +34,7 @@ fn one_line(value: &str) -> Result<String, &'static str> {
     if value.contains('\0') {
         return Err("has a NUL byte in its value");
     }
-    let value = decode::unix_lines(value);
+    let value = encoding::unix_lines(value);
     for (piece, _) in lex::pieces(&value) {
         match piece {
             Piece::Comment { closed: false } => return Err("has a comment that is never closed"),

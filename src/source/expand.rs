@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
-use super::branches::Branches;
+use super::conditionals::Branches;
+use super::directives::Directive;
 use super::headers::{Headers, Source};
-use super::outline::Directive;
 use super::{MAX_DEPTH, MAX_INCLUDES, MAX_SIZE, lex};
 
 /// How many copies of an unguarded file may be open at once. Two let a file include itself as a template.

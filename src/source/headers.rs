@@ -5,8 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::outline::Outline;
-use super::{decode, log};
+use super::directives::Outline;
+use super::{encoding, log};
 use crate::error::quote;
 
 /// A file or a text, as reached by one name.
@@ -52,7 +52,7 @@ impl Headers {
     }
 
     pub fn text(&mut self, name: String, bytes: &[u8]) -> Result<Source, String> {
-        let text = decode::text(bytes).map_err(|cause| format!("cannot read {name}: {cause}"))?;
+        let text = encoding::text(bytes).map_err(|cause| format!("cannot read {name}: {cause}"))?;
         self.count += 1;
         Ok(Source { name, folder: None, id: self.count, outline: Rc::new(Outline::new(text)) })
     }
@@ -89,7 +89,7 @@ impl Headers {
         let (id, outline) = match self.by_real_path.get(&real) {
             Some(known) => known.clone(),
             None => {
-                let text = decode::read(path).map_err(|cause| format!("cannot read '{name}': {cause}"))?;
+                let text = encoding::read(path).map_err(|cause| format!("cannot read '{name}': {cause}"))?;
                 self.count += 1;
                 let entry = (self.count, Rc::new(Outline::new(text)));
                 self.by_real_path.insert(real, entry.clone());

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
+use super::directives::Outline;
 use super::lex;
-use super::outline::Outline;
 
 /// What NVIDIA's compiler and Oclgrind call the whole text. Their messages ignore `#line`.
 pub const WHOLE_TEXT: [&str; 2] = ["<kernel>", "input.cl"];

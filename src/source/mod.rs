@@ -1,16 +1,16 @@
 //! OpenCL C source, made ready for a compiler. docs/programs.md describes the rules.
 
-mod branches;
-mod decode;
+mod conditionals;
 mod defines;
+mod directives;
+mod encoding;
 mod expand;
 mod headers;
+mod include_dirs;
 mod lex;
-mod links;
 mod log;
 mod options;
-mod outline;
-pub mod probe;
+pub mod reflect;
 pub mod spirv;
 mod stray;
 #[cfg(test)]
@@ -23,7 +23,7 @@ use std::path::PathBuf;
 use crate::error::{Error, Result};
 use expand::Expander;
 use headers::Headers;
-use links::Links;
+use include_dirs::Links;
 pub use log::tidy_log;
 use options::Options;
 

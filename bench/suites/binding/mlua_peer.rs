@@ -13,8 +13,12 @@ use mlua::{UserDataFields, UserDataMethods, UserDataRef, ffi};
 use opencl_sys::{CL_MEM_READ_WRITE, CL_MEM_WRITE_ONLY};
 use smallvec::SmallVec;
 
-use crate::driver::{Buffer, Context, Kernel, NoErrands, Order, Platform, Queue, Range, Recipe, Span};
-use crate::driver::{Waiter, Way};
+use crate::driver::build::BuildRequest;
+use crate::driver::command::{Direction, Range};
+use crate::driver::device::{Context, Platform};
+use crate::driver::memory::{Buffer, HostSlice};
+use crate::driver::program::Kernel;
+use crate::driver::queue::{Dependencies, NoHooks, Queue, Waiter};
 use crate::error::{Error, Result};
 use crate::source::{Origin, Settings};
 use crate::types::{Number, Scalar, Shape, Takes, Type};
@@ -23,7 +27,7 @@ const HAS_INTEGERS: bool = cfg!(any(feature = "lua53", feature = "lua54", featur
 
 type Object<T> = Either<UserDataRef<Rc<T>>, Value>;
 
-struct Host(Span, Scalar, usize);
+struct Host(HostSlice, Scalar, usize);
 
 enum Argument {
     Number(Number),
@@ -82,13 +86,13 @@ fn size(value: &Value) -> Option<usize> {
 }
 
 #[inline(always)]
-fn read_range(given: &Value, range: &mut Range, order: &mut Order) -> Option<()> {
+fn read_range(given: &Value, range: &mut Range, deps: &mut Dependencies) -> Option<()> {
     let Value::Table(table) = given else { return size(given).map(|count| range.size[0] = count) };
     let mut axes = 0u32;
     let read = table.for_each(|key: Value, value: Value| {
         match (&key, &value, size(&key), size(&value)) {
             (Value::String(key), Value::Boolean(flag), ..) if *key.as_bytes() == *b"event" => {
-                order.event = *flag
+                deps.event = *flag
             }
             (.., Some(axis @ 1..=3), Some(count)) => {
                 (range.size[axis - 1], axes) = (count, axes | 1 << (axis - 1))
@@ -133,16 +137,16 @@ fn run(
     let (Either::Left(queue), Either::Left(kernel)) = (queue, kernel) else {
         return Err(Error::invalid("expected a Queue and a Kernel"));
     };
-    let (mut range, mut order) = (Range::of(1), Order { event: true, ..Order::default() });
-    read_range(given, &mut range, &mut order).ok_or_else(|| Error::invalid("expected a range"))?;
+    let (mut range, mut deps) = (Range::linear(1), Dependencies { event: true, ..Dependencies::default() });
+    read_range(given, &mut range, &mut deps).ok_or_else(|| Error::invalid("expected a range"))?;
     if count != kernel.takes.len() {
         return Err(Error::invalid("wrong number of arguments"));
     }
     set_all(kernel).inspect_err(|_| kernel.clear())?;
-    if queue.is_crowded() {
-        Waiter::new(&queue.context.session, &mut NoErrands, None).for_room(queue)?;
+    if queue.needs_throttle() {
+        Waiter::new(&queue.context.session, &mut NoHooks, None).throttle(queue)?;
     }
-    let event = queue.launch(kernel, &range, &order)?;
+    let event = queue.launch(kernel, &range, &deps)?;
     event
         .map(|event| lua.create_any_userdata(event))
         .transpose()
@@ -167,20 +171,20 @@ fn run_function(lua: &Lua, hidden_api: bool) -> mlua::Result<Function> {
 }
 
 #[inline(always)]
-fn element(Host(span, scalar, count): &Host, key: &Value) -> Result<Value> {
+fn element(Host(slice, scalar, count): &Host, key: &Value) -> Result<Value> {
     let index = size(key).map_or(usize::MAX, |index| index.wrapping_sub(1));
     if index >= *count {
         return if index == *count { Ok(Value::Nil) } else { Err(Error::invalid("index out of range")) };
     }
-    Ok(match span.read(|bytes| scalar.decode(&bytes[index * scalar.size()..]))? {
+    Ok(match slice.read(|bytes| scalar.decode(&bytes[index * scalar.size()..]))? {
         Number::Int(value) => Value::Integer(value),
         number => Value::Number(number.as_f64()),
     })
 }
 
-fn uints(queue: &Queue, values: &[u32]) -> Result<Span> {
+fn uints(queue: &Queue, values: &[u32]) -> Result<HostSlice> {
     let bytes: Vec<_> = values.iter().flat_map(|value| value.to_ne_bytes()).collect();
-    Span::copy_of(&queue.context.session, &bytes)
+    HostSlice::copy_of(&queue.context.session, &bytes)
 }
 
 /// Adds a method that is not measured, and whose errors may therefore be mlua's own.
@@ -199,9 +203,7 @@ fn register_queue(class: &mut mlua::UserDataRegistry<Rc<Queue>>, run: Function) 
     // With a property, as luacl's Queue has, methods are found by a function and not in a table.
     class.add_field_method_get("profiling", |_, queue| Ok(queue.profiling));
     class.add_method("finish", |_, queue, ()| {
-        Waiter::new(&queue.context.session, &mut NoErrands, None)
-            .for_queue(queue)
-            .map_err(mlua::Error::runtime)
+        Waiter::new(&queue.context.session, &mut NoHooks, None).for_queue(queue).map_err(mlua::Error::runtime)
     });
     add_setup(class, "host", |queue, values: Vec<u32>| {
         Ok(Host(uints(queue, &values)?, Scalar::Uint, values.len()))
@@ -211,21 +213,25 @@ fn register_queue(class: &mut mlua::UserDataRegistry<Rc<Queue>>, run: Function) 
         Buffer::new(&queue.context, data.size(), CL_MEM_READ_WRITE, Some(&data), Some(ty))
     });
     add_setup(class, "download", |queue, buffer: UserDataRef<Rc<Buffer>>| {
-        let span = Span::zeroed(&queue.context.session, buffer.size)?;
-        queue.transfer(queue.plan_bytes(Way::Read, &buffer, 0, span.clone())?, true, &Order::default())?;
-        Waiter::new(&queue.context.session, &mut NoErrands, None).for_queue(queue)?;
-        Ok(Host(span, Scalar::Uint, buffer.size / Scalar::Uint.size()))
+        let slice = HostSlice::zeroed(&queue.context.session, buffer.size)?;
+        queue.transfer(
+            queue.plan_bytes(Direction::Read, &buffer, 0, slice.clone())?,
+            true,
+            &Dependencies::default(),
+        )?;
+        Waiter::new(&queue.context.session, &mut NoHooks, None).for_queue(queue)?;
+        Ok(Host(slice, Scalar::Uint, buffer.size / Scalar::Uint.size()))
     });
     add_setup(class, "build", |queue, (path, name): (String, String)| {
         let (context, devices) = (queue.context.clone(), vec![queue.device.clone()]);
-        let recipe = Recipe {
+        let request = BuildRequest {
             context,
             devices,
             settings: Settings::default(),
             cache: true,
             interrupt: Box::new(|| Ok(())),
         };
-        Kernel::new(&recipe.build_source(&[Origin::File(path.into())])?, Some(&name))
+        Kernel::new(&request.build_source(&[Origin::File(path.into())])?, Some(&name))
     });
 }
 

@@ -1,6 +1,6 @@
 --- Refuses settings after a function's last argument, which Lua would drop without a word.
 ---
---- `src/bind/arity.rs` does the same for the core, and `spec/api/arity_spec.lua` holds both to the API's
+--- `src/bind/lua/arity.rs` does the same for the core, and `spec/api/arity_spec.lua` holds both to the API's
 --- description. A nil is never refused.
 
 local check = require "luacl.base.check"

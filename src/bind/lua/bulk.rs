@@ -54,9 +54,9 @@ unsafe fn store_scalars(state: *mut ffi::lua_State, first: usize, scalar: Scalar
     // SAFETY: the caller's promise.
     unsafe {
         let table = ffi::lua_gettop(state);
-        for_scalar!(scalar => for (at, bytes) in bytes.chunks_exact(scalar.size()).enumerate() {
+        for_scalar!(scalar => for (index, bytes) in bytes.chunks_exact(scalar.size()).enumerate() {
             push_scalar(state, scalar, bytes);
-            ffi::lua_rawseti(state, table, (first + at) as ffi::lua_Integer);
+            ffi::lua_rawseti(state, table, (first + index) as ffi::lua_Integer);
         });
     }
 }
@@ -68,9 +68,9 @@ unsafe fn store_values(state: *mut ffi::lua_State, first: usize, ty: &Type, byte
         if let Shape::Scalar(scalar) = ty.shape {
             return store_scalars(state, first, scalar, bytes);
         }
-        for (at, bytes) in bytes.chunks_exact(ty.size.max(1)).enumerate() {
+        for (index, bytes) in bytes.chunks_exact(ty.size.max(1)).enumerate() {
             push_value(state, ty, bytes);
-            ffi::lua_rawseti(state, -2, (first + at) as ffi::lua_Integer);
+            ffi::lua_rawseti(state, -2, (first + index) as ffi::lua_Integer);
         }
     }
 }
@@ -135,7 +135,7 @@ impl Lua {
             .map(drop)
     }
 
-    /// Pushes a table with room for a list of `length`, and returns its place.
+    /// Pushes a table with room for a list of `length`, and returns its index.
     pub fn push_sized_table(self, length: usize) -> Result<Index> {
         if length >= c_int::MAX as usize {
             return Err(Error::invalid(format!("{length} elements are too many for a Lua table")));
@@ -152,13 +152,13 @@ impl Lua {
         // A batch is gone before anything else needs the spare slots. LuaJIT wants one left over.
         self.reserve(BATCH + 1 - SPARE as usize).unwrap_or_else(|error| throw(error));
         let top = self.top();
-        let done = for_scalar!(scalar => out.chunks_exact_mut(scalar.size()).enumerate().position(|(at, out)| {
+        let done = for_scalar!(scalar => out.chunks_exact_mut(scalar.size()).enumerate().position(|(index, out)| {
             // SAFETY: the value is a table, and at most `BATCH` values are pushed.
             let number = unsafe {
-                if at % BATCH == 0 {
+                if index % BATCH == 0 {
                     ffi::lua_settop(self.0, top);
                 }
-                if ffi::lua_rawgeti(self.0, table, (first + at) as ffi::lua_Integer) != ffi::LUA_TNUMBER {
+                if ffi::lua_rawgeti(self.0, table, (first + index) as ffi::lua_Integer) != ffi::LUA_TNUMBER {
                     return true;
                 }
                 if scalar.is_float() || !HAS_INTEGERS {
@@ -178,12 +178,12 @@ impl Lua {
         done.unwrap_or(out.len() / scalar.size())
     }
 
-    /// The plain number at `at` as a `scalar` in the first bytes of a word, if it is one and fits.
+    /// The plain number at `idx` as a `scalar` in the first bytes of a word, if it is one and fits.
     #[inline(always)]
-    pub fn word(self, at: Index, scalar: Scalar) -> Option<u64> {
+    pub fn word(self, idx: Index, scalar: Scalar) -> Option<u64> {
         let mut word = [0; 8];
         for_scalar!(scalar => {
-            let number = if scalar.is_float() { Number::Float(self.float(at)?) } else { self.number(at)? };
+            let number = if scalar.is_float() { Number::Float(self.float(idx)?) } else { self.number(idx)? };
             scalar.encode(number, &mut word).then(|| u64::from_ne_bytes(word))
         })
     }

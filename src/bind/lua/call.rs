@@ -7,10 +7,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use mlua::ffi;
 
 use super::protect::run_body;
-use super::registry::{self, Kept, Key, MAIN_THREAD, NO_OP, key};
+use super::registry::{self, Key, MAIN_THREAD, NO_OP, key};
 use super::stack::IS_51;
-use super::{Index, Lua};
-use crate::bind::arity;
+use super::{Index, Lua, RegistryRef, arity};
 use crate::error::{Error, Result};
 
 /// A function that scripts can call. It returns how many results it pushed.
@@ -108,7 +107,7 @@ pub unsafe extern "C-unwind" fn luaopen_luacl_core(state: *mut ffi::lua_State) -
     // SAFETY: this frame owns nothing, so an error may pass over it.
     unsafe {
         registry::prepare(state);
-        make_function(state, "luacl.core", crate::bind::open);
+        make_function(state, "luacl.core", crate::bind::module::open);
         ffi::lua_call(state, 0, 1);
     }
     1
@@ -137,10 +136,10 @@ impl Lua {
 
     /// An error's text, also of one that a script threw. It never throws.
     pub fn explain(self, error: &Error) -> String {
-        let Some(kept) = Kept::of_error(error) else { return error.to_string() };
+        let Some(reference) = RegistryRef::from_error(error) else { return error.to_string() };
         let top = self.top();
         let text = self.catching(|| {
-            self.push_kept(kept);
+            self.push_ref(reference);
             Ok(self.text(-1).unwrap_or_else(|| format!("it threw {}", self.describe(-1))))
         });
         self.set_top(top);
@@ -152,10 +151,10 @@ impl Lua {
 
     /// Drops an error, and lets go of the value in it, if a script threw one.
     pub fn discard(self, error: Error) {
-        Kept::of_error(&error).into_iter().for_each(|kept| self.forget(kept));
+        RegistryRef::from_error(&error).into_iter().for_each(|reference| self.unref(reference));
     }
 
-    /// Pushes a global, and returns its place. A metatable on the globals is passed over.
+    /// Pushes a global, and returns its index. A metatable on the globals is passed over.
     pub fn push_global(self, name: &str) -> Index {
         // SAFETY: there is always a table of globals.
         unsafe {
@@ -179,9 +178,9 @@ impl Lua {
     #[cold]
     fn push_error(self, error: Error) {
         self.set_top(0);
-        if let Some(kept) = Kept::of_error(&error) {
-            self.push_kept(kept);
-            return self.forget(kept);
+        if let Some(reference) = RegistryRef::from_error(&error) {
+            self.push_ref(reference);
+            return self.unref(reference);
         }
         // SAFETY: every closure has this upvalue, and the body only reads `text`.
         unsafe {
@@ -193,8 +192,8 @@ impl Lua {
     }
 
     /// Names the start of the chunk names of luacl's own Lua files, whose lines errors pass over.
-    pub fn set_home(self, at: Index) {
-        self.register(key(&HOME), at);
+    pub fn set_home(self, idx: Index) {
+        self.register(key(&HOME), idx);
     }
 
     /// `file:line: ` of the innermost Lua function that is not luacl's own, or nothing.

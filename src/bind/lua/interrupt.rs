@@ -2,7 +2,8 @@
 
 use std::ffi::c_int;
 use std::ptr::null_mut;
-use std::sync::atomic::{AtomicPtr, AtomicU32, Ordering::SeqCst};
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicPtr, AtomicU32};
 
 use mlua::ffi;
 
@@ -99,12 +100,12 @@ impl Lua {
         PRESSES.load(SeqCst) > 0
     }
 
-    /// Has Ctrl-C also reach the coroutine at `at`, or none for another value.
-    pub fn note_resumed(self, at: Index) {
+    /// Has Ctrl-C also reach the coroutine at `idx`, or none for another value.
+    pub fn note_resumed(self, idx: Index) {
         // The signal handler must never see a coroutine that is not anchored.
         RESUMED.store(null_mut(), SeqCst);
-        self.register(key(&ANCHOR), at);
+        self.register(key(&ANCHOR), idx);
         // SAFETY: any value may be asked for its thread.
-        RESUMED.store(unsafe { ffi::lua_tothread(self.0, self.absolute(at)) }, SeqCst);
+        RESUMED.store(unsafe { ffi::lua_tothread(self.0, self.absolute(idx)) }, SeqCst);
     }
 }

@@ -5,23 +5,24 @@
 //!
 //! No Lua error jumps over a Rust value: whatever can raise one runs under `pcall` (see `protect`). So a
 //! function that pushes or stores a value may throw, by unwinding, and may run finalizers and hooks.
-//! Callers hold objects by `Rc`, never by borrow. Places and counts are checked, and a wrong one panics.
+//! Callers hold objects by `Rc`, never by borrow. Indices and counts are checked, and a wrong one panics.
 
-mod answer;
+mod arity;
 mod bulk;
 mod call;
-mod fresh;
+mod check;
 mod interrupt;
+mod isolated_state;
 mod object;
+mod printable;
 mod protect;
 mod registry;
 mod stack;
 mod table;
-mod terminal;
 
 pub use call::Function;
-pub use fresh::CFunction;
+pub use check::{Options, show_number, with_article};
+pub use isolated_state::CFunction;
 pub use object::{Class, Members, Object};
-pub use registry::Kept;
+pub use registry::RegistryRef;
 pub use stack::{Index, Kind, Lua};
-pub use terminal::terminal;

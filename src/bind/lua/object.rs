@@ -11,7 +11,7 @@ use super::call::{SUBJECT, enter, make_closure};
 use super::protect::{INPUT, push_address};
 use super::registry::{IDENTITIES, key};
 use super::{Function, Index, Kind, Lua};
-use crate::driver::{Raw, Reply};
+use crate::driver::sys::{Raw, Reply};
 use crate::error::{Error, Result};
 use crate::info::Query;
 
@@ -64,6 +64,9 @@ impl<T> Class<T> {
 
 pub trait Object: Sized + 'static {
     fn class() -> &'static Class<Self>;
+    fn push_metatable(lua: Lua);
+    /// The `__index` metamethod.
+    fn index(lua: Lua, members: Members) -> Result<c_int>;
 }
 
 /// A userdata's memory. The class's address is checked instead of the metatable, which is quicker and
@@ -97,13 +100,13 @@ impl<T: Object> Drop for Pending<T> {
 pub struct Members(Lua);
 
 impl Members {
-    /// Pushes the member under the key at `at`.
+    /// Pushes the member under the key at `idx`.
     #[inline(always)]
-    pub fn push(self, at: Index) -> Kind {
+    pub fn push(self, idx: Index) -> Kind {
         let lua = self.0;
         // SAFETY: `push_index` made the table the closure's subject, and the spare slot is replaced.
         unsafe {
-            ffi::lua_pushvalue(lua.0, lua.absolute(at));
+            ffi::lua_pushvalue(lua.0, lua.absolute(idx));
             ffi::lua_rawget(lua.0, SUBJECT);
         }
         lua.kind(lua.pushed())
@@ -142,29 +145,29 @@ fn singleton_key<T: Object>() -> *const c_void {
 
 impl Lua {
     /// # Safety
-    /// `at` must be absolute, or hold a value.
+    /// `idx` must be absolute, or hold a value.
     #[inline(always)]
-    unsafe fn slot<T: Object>(self, at: Index) -> Option<*mut Slot<T>> {
+    unsafe fn slot<T: Object>(self, idx: Index) -> Option<*mut Slot<T>> {
         // SAFETY: the memory is read only once it is known to be a full userdata of a slot's size.
         unsafe {
-            let slot = ffi::lua_touserdata(self.0, at).cast::<Slot<T>>();
-            let fits = !slot.is_null() && ffi::lua_rawlen(self.0, at) == size_of::<Slot<T>>();
+            let slot = ffi::lua_touserdata(self.0, idx).cast::<Slot<T>>();
+            let fits = !slot.is_null() && ffi::lua_rawlen(self.0, idx) == size_of::<Slot<T>>();
             (fits && (*slot).class == key(T::class())).then_some(slot)
         }
     }
 
-    /// The `T` at `at`: `None` if the value is no `T`, and an error if it was released.
+    /// The `T` at `idx`: `None` if the value is no `T`, and an error if it was released.
     #[inline(always)]
-    pub fn object<T: Object>(self, at: Index) -> Option<Result<Rc<T>>> {
+    pub fn object<T: Object>(self, idx: Index) -> Option<Result<Rc<T>>> {
         // SAFETY: `slot` checked the memory.
-        let value = unsafe { (*self.slot::<T>(self.absolute(at))?).value.clone() };
+        let value = unsafe { (*self.slot::<T>(self.absolute(idx))?).value.clone() };
         Some(value.ok_or_else(|| Error::invalid(format!("the {} was released", T::class().name))))
     }
 
-    /// Takes the `T` at `at` out of its userdata, unless that has been done.
-    pub fn take_object<T: Object>(self, at: Index) -> Option<Rc<T>> {
+    /// Takes the `T` at `idx` out of its userdata, unless that has been done.
+    pub fn take_object<T: Object>(self, idx: Index) -> Option<Rc<T>> {
         // SAFETY: `slot` checked the memory.
-        unsafe { (*self.slot::<T>(self.absolute(at))?).value.take() }
+        unsafe { (*self.slot::<T>(self.absolute(idx))?).value.take() }
     }
 
     /// Pushes the userdata of `value`: the one that the script already has, if there is one.
@@ -174,11 +177,11 @@ impl Lua {
         self.push_as(identity(&value), value);
     }
 
-    /// Gives the object at `at` an `identity`, for a class whose objects have none until they need one.
-    pub fn identify(self, at: Index, identity: Raw) {
+    /// Gives the object at `idx` an `identity`, for a class whose objects have none until they need one.
+    pub fn identify(self, idx: Index, identity: Raw) {
         // SAFETY: `prepare` made the table.
         unsafe {
-            self.protect([self.absolute(at)], &|state| {
+            self.protect([self.absolute(idx)], &|state| {
                 ffi::lua_rawgetp(state, ffi::LUA_REGISTRYINDEX, key(&IDENTITIES));
                 push_address(state, identity);
                 ffi::lua_pushvalue(state, INPUT);
@@ -240,7 +243,7 @@ impl Lua {
         unsafe {
             if self.get_registered(class) != ffi::LUA_TTABLE {
                 ffi::lua_pop(self.0, 1);
-                self.push_metatable::<T>();
+                T::push_metatable(self);
                 self.register(class, -1);
             }
             slot.write(Slot { class, value: Some(value.deliver()) });
@@ -297,18 +300,18 @@ impl Lua {
         self.set_top(top);
     }
 
-    /// Pops a table, and keeps it with the userdata at `at`.
-    pub fn attach(self, at: Index) {
-        assert!(self.kind(at) == Kind::Userdata && self.kind(-1) == Kind::Table);
+    /// Pops a table, and keeps it with the userdata at `idx`.
+    pub fn attach(self, idx: Index) {
+        assert!(self.kind(idx) == Kind::Userdata && self.kind(-1) == Kind::Table);
         // SAFETY: just checked.
-        unsafe { ffi::lua_setuservalue(self.0, at) };
+        unsafe { ffi::lua_setuservalue(self.0, idx) };
     }
 
-    /// Pushes the table that `attach` kept, and returns its place.
-    pub fn push_attached(self, at: Index) -> Index {
-        assert!(self.kind(at) == Kind::Userdata);
+    /// Pushes the table that `attach` kept, and returns its index.
+    pub fn push_attached(self, idx: Index) -> Index {
+        assert!(self.kind(idx) == Kind::Userdata);
         // SAFETY: just checked.
-        unsafe { ffi::lua_getuservalue(self.0, at) };
+        unsafe { ffi::lua_getuservalue(self.0, idx) };
         self.pushed()
     }
 
@@ -316,7 +319,7 @@ impl Lua {
     pub fn push_index<T: Object>(self, members: Index) {
         unsafe extern "C-unwind" fn index<T: Object>(state: *mut ffi::lua_State) -> c_int {
             // SAFETY: `make_closure` made this closure, and this frame owns nothing.
-            unsafe { enter(state, |lua| crate::bind::class::index::<T>(lua, Members(lua))) }
+            unsafe { enter(state, |lua| T::index(lua, Members(lua))) }
         }
         self.expect_table(members);
         // SAFETY: just checked, and the input is on top.

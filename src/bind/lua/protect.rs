@@ -89,7 +89,7 @@ impl Lua {
     /// A hook or a finalizer can fail it even after `body` has ended.
     ///
     /// # Safety
-    /// `body` must keep the rules of a `Body`, and be sound on these inputs, whose places are absolute.
+    /// `body` must keep the rules of a `Body`, and be sound on these inputs, whose indices are absolute.
     #[inline(always)]
     pub(super) unsafe fn run<const N: usize>(self, inputs: [Index; N], results: c_int, body: Body) -> c_int {
         const { assert!(N <= 2) };
@@ -118,7 +118,7 @@ impl Lua {
         self.outcome(unsafe { self.run(inputs, 0, body) }).unwrap_or_else(|error| throw(error));
     }
 
-    /// Pushes the value that `body` leaves on top and returns its place, or throws the error.
+    /// Pushes the value that `body` leaves on top and returns its index, or throws the error.
     ///
     /// # Safety
     /// As for `run`.
@@ -138,12 +138,12 @@ impl Lua {
     /// Takes the error of a failed `pcall`. If even keeping it fails, only its text is left.
     #[cold]
     pub(super) fn pop_error(self) -> Error {
-        let at = self.top();
-        let error = match self.try_keep(at) {
-            (Some(kept), _) => kept.into_error(),
-            (None, _) => Error::plain(self.text(at).unwrap_or_else(|| "not enough memory".into())),
+        let idx = self.top();
+        let error = match self.try_create_ref(idx) {
+            (Some(reference), _) => reference.into_error(),
+            (None, _) => Error::plain(self.text(idx).unwrap_or_else(|| "not enough memory".into())),
         };
-        self.set_top(at - 1);
+        self.set_top(idx - 1);
         error
     }
 

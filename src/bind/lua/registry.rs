@@ -17,25 +17,25 @@ pub(super) static IDENTITIES: Key = 0;
 pub(super) static MAIN_THREAD: Key = 1;
 /// A Lua function that does nothing, but lets hooks run.
 pub(super) static NO_OP: Key = 2;
-/// The list of `Kept` values. `luaL_unref` may allocate, but clearing an item of this does not.
-static KEPT: Key = 3;
+/// The list of `RegistryRef` values. `luaL_unref` may allocate, but clearing an item of this does not.
+static REFS: Key = 3;
 
-pub(super) fn key<T>(of: &'static T) -> *const c_void {
-    std::ptr::from_ref(of).cast()
+pub(super) fn key<T>(anchor: &'static T) -> *const c_void {
+    std::ptr::from_ref(anchor).cast()
 }
 
-/// A value that is held until `Lua::take` or `Lua::forget`: its position in the list, or 0 for nil.
+/// A value that is held until `Lua::take` or `Lua::unref`: its position in the list, or 0 for nil.
 #[derive(Clone, Copy)]
-pub struct Kept(c_int);
+pub struct RegistryRef(c_int);
 
-impl Kept {
+impl RegistryRef {
     pub(super) fn into_error(self) -> Error {
         Error::thrown(self.0)
     }
 
     /// The value that a script threw, if `error` is one.
-    pub(super) fn of_error(error: &Error) -> Option<Kept> {
-        error.as_thrown().map(Kept)
+    pub(super) fn from_error(error: &Error) -> Option<RegistryRef> {
+        error.as_thrown().map(RegistryRef)
     }
 }
 
@@ -48,7 +48,7 @@ pub(super) unsafe fn prepare(state: *mut ffi::lua_State) {
     // SAFETY: a C function has room for these few values, and each table is on the stack when it is used.
     unsafe {
         let top = ffi::lua_gettop(state);
-        if ffi::lua_rawgetp(state, REGISTRY, key(&KEPT)) != ffi::LUA_TTABLE {
+        if ffi::lua_rawgetp(state, REGISTRY, key(&REFS)) != ffi::LUA_TTABLE {
             ffi::lua_newtable(state);
             ffi::lua_newtable(state);
             ffi::lua_pushstring(state, c"v".as_ptr());
@@ -60,7 +60,7 @@ pub(super) unsafe fn prepare(state: *mut ffi::lua_State) {
             }
             ffi::lua_rawsetp(state, REGISTRY, key(&NO_OP));
             ffi::lua_newtable(state);
-            ffi::lua_rawsetp(state, REGISTRY, key(&KEPT));
+            ffi::lua_rawsetp(state, REGISTRY, key(&REFS));
         }
         // Lua 5.1 has no way to find the main thread from a coroutine.
         #[cfg(any(feature = "lua51", feature = "luajit"))]
@@ -93,11 +93,11 @@ impl Lua {
         self.pushed()
     }
 
-    /// Stores the value at `at` under `key`.
-    pub(super) fn register(self, key: *const c_void, at: Index) {
+    /// Stores the value at `idx` under `key`.
+    pub(super) fn register(self, key: *const c_void, idx: Index) {
         // SAFETY: the registry is a table, and the input is on top.
         unsafe {
-            self.protect([self.absolute(at)], &|state| ffi::lua_rawsetp(state, ffi::LUA_REGISTRYINDEX, key));
+            self.protect([self.absolute(idx)], &|state| ffi::lua_rawsetp(state, ffi::LUA_REGISTRYINDEX, key));
         }
     }
 
@@ -120,65 +120,65 @@ impl Lua {
         }
     }
 
-    /// Gives the `Kept`, if it came to that, and the status of the protected call. There may be both a
-    /// `Kept` and an error.
-    pub(super) fn try_keep(self, at: Index) -> (Option<Kept>, c_int) {
-        if self.is_nil(at) {
-            return (Some(Kept(0)), ffi::LUA_OK);
+    /// Gives the `RegistryRef`, if it came to that, and the status of the protected call. There may be both a
+    /// `RegistryRef` and an error.
+    pub(super) fn try_create_ref(self, idx: Index) -> (Option<RegistryRef>, c_int) {
+        if self.is_nil(idx) {
+            return (Some(RegistryRef(0)), ffi::LUA_OK);
         }
-        let kept = Cell::new(None);
+        let reference = Cell::new(None);
         // SAFETY: `prepare` made the list. Whatever holes it has, the item after its length is nil.
         let status = unsafe {
-            self.run([self.absolute(at)], 0, &|state| {
-                ffi::lua_rawgetp(state, ffi::LUA_REGISTRYINDEX, key(&KEPT));
+            self.run([self.absolute(idx)], 0, &|state| {
+                ffi::lua_rawgetp(state, ffi::LUA_REGISTRYINDEX, key(&REFS));
                 let position = ffi::lua_rawlen(state, -1) as c_int + 1;
                 ffi::lua_pushvalue(state, INPUT);
                 ffi::lua_rawseti(state, -2, position.into());
-                kept.set(Some(Kept(position)));
+                reference.set(Some(RegistryRef(position)));
             })
         };
-        (kept.get(), status)
+        (reference.get(), status)
     }
 
-    pub fn keep(self, at: Index) -> Kept {
-        match self.try_keep(at) {
-            (Some(kept), ffi::LUA_OK) => kept,
-            (kept, _) => {
-                kept.into_iter().for_each(|kept| self.forget(kept));
+    pub fn create_ref(self, idx: Index) -> RegistryRef {
+        match self.try_create_ref(idx) {
+            (Some(reference), ffi::LUA_OK) => reference,
+            (reference, _) => {
+                reference.into_iter().for_each(|reference| self.unref(reference));
                 throw(self.pop_error())
             }
         }
     }
 
     /// Pushes a kept value, which stays kept.
-    pub fn push_kept(self, kept: Kept) {
+    pub fn push_ref(self, reference: RegistryRef) {
         // SAFETY: `prepare` made the list, and the one slot that stays in use is replaced.
         unsafe {
-            self.get_registered(key(&KEPT));
-            ffi::lua_rawgeti(self.0, -1, kept.0.into());
+            self.get_registered(key(&REFS));
+            ffi::lua_rawgeti(self.0, -1, reference.0.into());
             ffi::lua_replace(self.0, -2);
         }
         self.pushed();
     }
 
     /// Pushes a kept value, and lets go of it even if that fails.
-    pub fn take(self, kept: Kept) {
+    pub fn take(self, reference: RegistryRef) {
         let pushed = self.catching(|| {
-            self.push_kept(kept);
+            self.push_ref(reference);
             Ok(())
         });
-        self.forget(kept);
+        self.unref(reference);
         pushed.unwrap_or_else(|error| throw(error));
     }
 
-    pub fn forget(self, kept: Kept) {
+    pub fn unref(self, reference: RegistryRef) {
         // SAFETY: `prepare` made the list, the slots are given back, and clearing an item that is there
         // allocates nothing.
         unsafe {
-            self.get_registered(key(&KEPT));
-            if ffi::lua_rawgeti(self.0, -1, kept.0.into()) != ffi::LUA_TNIL {
+            self.get_registered(key(&REFS));
+            if ffi::lua_rawgeti(self.0, -1, reference.0.into()) != ffi::LUA_TNIL {
                 ffi::lua_pushnil(self.0);
-                ffi::lua_rawseti(self.0, -3, kept.0.into());
+                ffi::lua_rawseti(self.0, -3, reference.0.into());
             }
             ffi::lua_pop(self.0, 2);
         }

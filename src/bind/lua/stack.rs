@@ -9,7 +9,7 @@ use super::protect::throw;
 use crate::error::{Error, Result};
 use crate::types::Number;
 
-/// A place on the stack, from 1 at the bottom or -1 at the top. Those past the top read as nil.
+/// An index on the stack, from 1 at the bottom or -1 at the top. Those past the top read as nil.
 pub type Index = c_int;
 
 /// Whether this Lua has integers, besides floats.
@@ -43,7 +43,7 @@ pub enum Kind {
     Cdata,
 }
 
-/// Runs a call of Lua's C API that raises no error, on a checked place, and pushes at most one value.
+/// Runs a call of Lua's C API that raises no error, on a checked index, and pushes at most one value.
 macro_rules! api {
     ($name:ident($($arg:expr),*)) => {
         // SAFETY: a `Lua` is the live state of the running function, and has spare slots.
@@ -87,8 +87,8 @@ pub(super) unsafe fn push_digits(state: *mut ffi::lua_State, number: Number) {
 
 #[cold]
 #[track_caller]
-fn out_of_stack(at: Index) -> ! {
-    panic!("the stack has no place {at}")
+fn out_of_stack(idx: Index) -> ! {
+    panic!("the stack has no place {idx}")
 }
 
 impl Lua {
@@ -97,18 +97,18 @@ impl Lua {
         api!(lua_gettop(self.0))
     }
 
-    /// `at` as a place from the bottom.
+    /// `idx` as an index from the bottom.
     #[inline(always)]
-    pub(super) fn absolute(self, at: Index) -> Index {
-        if at > 0 { at } else { self.occupied(at) }
+    pub(super) fn absolute(self, idx: Index) -> Index {
+        if idx > 0 { idx } else { self.occupied(idx) }
     }
 
-    /// As `absolute`, for a place that must hold a value.
+    /// As `absolute`, for an index that must hold a value.
     #[inline]
-    fn occupied(self, at: Index) -> Index {
+    fn occupied(self, idx: Index) -> Index {
         let top = self.top();
-        let place = if at < 0 { top + 1 + at } else { at };
-        if (1..=top).contains(&place) { place } else { out_of_stack(at) }
+        let absolute = if idx < 0 { top + 1 + idx } else { idx };
+        if (1..=top).contains(&absolute) { absolute } else { out_of_stack(idx) }
     }
 
     /// `count`, if there are that many values.
@@ -186,9 +186,9 @@ impl Lua {
     }
 
     #[inline(always)]
-    pub fn kind(self, at: Index) -> Kind {
-        let at = self.absolute(at);
-        match api!(lua_type(self.0, at)) {
+    pub fn kind(self, idx: Index) -> Kind {
+        let idx = self.absolute(idx);
+        match api!(lua_type(self.0, idx)) {
             ffi::LUA_TNONE | ffi::LUA_TNIL => Kind::Nil,
             ffi::LUA_TBOOLEAN => Kind::Boolean,
             ffi::LUA_TLIGHTUSERDATA => Kind::Pointer,
@@ -203,40 +203,40 @@ impl Lua {
     }
 
     #[inline(always)]
-    pub fn is_nil(self, at: Index) -> bool {
-        self.kind(at) == Kind::Nil
+    pub fn is_nil(self, idx: Index) -> bool {
+        self.kind(idx) == Kind::Nil
     }
 
     #[inline(always)]
-    pub fn truthy(self, at: Index) -> bool {
-        let at = self.absolute(at);
-        api!(lua_toboolean(self.0, at)) != 0
+    pub fn truthy(self, idx: Index) -> bool {
+        let idx = self.absolute(idx);
+        api!(lua_toboolean(self.0, idx)) != 0
     }
 
-    /// The number at `at`. A string that looks like one is not one.
+    /// The number at `idx`. A string that looks like one is not one.
     #[inline(always)]
-    pub fn number(self, at: Index) -> Option<Number> {
-        let at = self.absolute(at);
-        if HAS_INTEGERS && api!(lua_isinteger(self.0, at)) != 0 {
-            return Some(Number::Int(api!(lua_tointeger(self.0, at))));
+    pub fn number(self, idx: Index) -> Option<Number> {
+        let idx = self.absolute(idx);
+        if HAS_INTEGERS && api!(lua_isinteger(self.0, idx)) != 0 {
+            return Some(Number::Int(api!(lua_tointeger(self.0, idx))));
         }
-        self.float(at).map(Number::Float)
+        self.float(idx).map(Number::Float)
     }
 
     #[inline(always)]
-    pub fn float(self, at: Index) -> Option<f64> {
-        (self.kind(at) == Kind::Number).then(|| api!(lua_tonumber(self.0, at)))
+    pub fn float(self, idx: Index) -> Option<f64> {
+        (self.kind(idx) == Kind::Number).then(|| api!(lua_tonumber(self.0, idx)))
     }
 
-    /// Lets `look` see the string at `at`. It must leave that in its place, which builds with debug
+    /// Lets `look` see the string at `idx`. It must leave that in its place, which builds with debug
     /// assertions check.
     #[inline]
-    pub fn with_bytes<T>(self, at: Index, look: impl FnOnce(&[u8]) -> T) -> Option<T> {
-        let at = self.absolute(at);
+    pub fn with_bytes<T>(self, idx: Index, look: impl FnOnce(&[u8]) -> T) -> Option<T> {
+        let idx = self.absolute(idx);
         let bytes = || {
-            (self.kind(at) == Kind::String).then(|| {
+            (self.kind(idx) == Kind::String).then(|| {
                 let mut length = 0;
-                let start = api!(lua_tolstring(self.0, at, &raw mut length));
+                let start = api!(lua_tolstring(self.0, idx, &raw mut length));
                 std::ptr::slice_from_raw_parts(start.cast::<u8>(), length)
             })
         };
@@ -247,19 +247,19 @@ impl Lua {
         Some(seen)
     }
 
-    pub fn text(self, at: Index) -> Option<String> {
-        self.with_bytes(at, |bytes| String::from_utf8_lossy(bytes).into_owned())
+    pub fn text(self, idx: Index) -> Option<String> {
+        self.with_bytes(idx, |bytes| String::from_utf8_lossy(bytes).into_owned())
     }
 
-    pub fn pointer(self, at: Index) -> Option<*mut c_void> {
-        (self.kind(at) == Kind::Pointer).then(|| api!(lua_touserdata(self.0, at)))
+    pub fn pointer(self, idx: Index) -> Option<*mut c_void> {
+        (self.kind(idx) == Kind::Pointer).then(|| api!(lua_touserdata(self.0, idx)))
     }
 
     /// The length of a table or string, without metamethods. That of any other value is 0.
     #[inline]
-    pub fn length(self, at: Index) -> usize {
+    pub fn length(self, idx: Index) -> usize {
         // Lua 5.1 would turn a number into a string.
-        if matches!(self.kind(at), Kind::Table | Kind::String) { api!(lua_rawlen(self.0, at)) } else { 0 }
+        if matches!(self.kind(idx), Kind::Table | Kind::String) { api!(lua_rawlen(self.0, idx)) } else { 0 }
     }
 
     #[inline(always)]
@@ -323,22 +323,22 @@ impl Lua {
     }
 
     #[inline(always)]
-    pub fn push_copy(self, of: Index) {
-        let of = self.absolute(of);
-        api!(lua_pushvalue(self.0, of));
+    pub fn push_copy(self, idx: Index) {
+        let idx = self.absolute(idx);
+        api!(lua_pushvalue(self.0, idx));
         self.pushed();
     }
 
-    /// Moves the top value to `at`, pushing those from there upwards.
-    pub fn insert(self, at: Index) {
-        let at = self.occupied(at);
-        api!(lua_insert(self.0, at));
+    /// Moves the top value to `idx`, pushing those from there upwards.
+    pub fn insert(self, idx: Index) {
+        let idx = self.occupied(idx);
+        api!(lua_insert(self.0, idx));
     }
 
-    /// Moves the top value to `at`, in place of what is there.
+    /// Moves the top value to `idx`, in place of what is there.
     #[inline]
-    pub fn replace(self, at: Index) {
-        let at = self.occupied(at);
-        api!(lua_replace(self.0, at));
+    pub fn replace(self, idx: Index) {
+        let idx = self.occupied(idx);
+        api!(lua_replace(self.0, idx));
     }
 }

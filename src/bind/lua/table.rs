@@ -14,7 +14,7 @@ fn int(position: usize) -> ffi::lua_Integer {
 }
 
 impl Lua {
-    /// Pushes an empty table, and returns its place.
+    /// Pushes an empty table, and returns its index.
     pub fn push_table(self) -> Index {
         // SAFETY: the body owns nothing.
         unsafe { self.push_protected([], &|state| ffi::lua_newtable(state)) }
@@ -25,11 +25,11 @@ impl Lua {
         assert!(table > 0 && self.kind(table) == Kind::Table, "no table at stack place {table}");
     }
 
-    /// Pushes a field of the metatable of `at`, if there is one.
-    pub fn push_metafield(self, at: Index, name: &'static CStr) -> bool {
-        // SAFETY: the place is checked, and the metatable is a table, with the name above it.
+    /// Pushes a field of the metatable of `idx`, if there is one.
+    pub fn push_metafield(self, idx: Index, name: &'static CStr) -> bool {
+        // SAFETY: the index is checked, and the metatable is a table, with the name above it.
         unsafe {
-            if ffi::lua_getmetatable(self.0, self.absolute(at)) == 0 {
+            if ffi::lua_getmetatable(self.0, self.absolute(idx)) == 0 {
                 return false;
             }
             self.push_name(name);
@@ -43,7 +43,7 @@ impl Lua {
         }
     }
 
-    /// Pushes `table[position]`, and returns its place.
+    /// Pushes `table[position]`, and returns its index.
     pub fn push_item(self, table: Index, position: usize) -> Index {
         self.expect_table(table);
         // SAFETY: just checked.
@@ -51,7 +51,7 @@ impl Lua {
         self.pushed()
     }
 
-    /// Pushes `table[name]`, and returns its place.
+    /// Pushes `table[name]`, and returns its index.
     pub fn push_field(self, table: Index, name: &str) -> Index {
         self.expect_table(table);
         // SAFETY: just checked.
@@ -113,7 +113,7 @@ impl Lua {
         }
     }
 
-    /// Calls `visit` with the places of each key and value of the table at `table`. It must leave the
+    /// Calls `visit` with the indices of each key and value of the table at `table`. It must leave the
     /// table and the key in their places, which builds with debug assertions check.
     #[inline(always)]
     pub fn each(self, table: Index, mut visit: impl FnMut(Index, Index) -> Result<()>) -> Result<()> {

@@ -1,0 +1,76 @@
+//! The commands of Array operations, for `luacl.core.internal`.
+//!
+//! They are durable: an Array's operation has returned long before a failure ahead of it is known, so it runs
+//! all the same.
+
+use crate::bind::command::{Kernel, transfer};
+use crate::bind::lua::Lua;
+use crate::driver::command::{self, Direction, Range};
+use crate::driver::memory::Buffer;
+use crate::driver::queue::{Dependencies, Event, Queue};
+use crate::error::Result;
+
+/// `launch(queue, kernel, count, group, ...)`. A group of 0 names none. The kernel does not keep its buffers.
+pub fn launch(lua: Lua) -> Result<i32> {
+    let (queue, kernel) = (lua.this::<Queue>()?, lua.get::<Kernel>(2)?);
+    let group = Some([lua.size(4)?, 1, 1]).filter(|group| group[0] > 0);
+    let range = Range { group, pad: group.is_some(), ..Range::linear(lua.size(3)?) };
+    kernel.set_all(lua, 2, 5, lua.top() - 4)?;
+    let launched = lua.enqueue(&queue, || queue.launch(&kernel.inner, &range, &Dependencies::DURABLE));
+    kernel.inner.clear_buffers();
+    launched.map(|_| 0)
+}
+
+/// `copy(queue, from, from_offset, to, to_offset, size)`, in bytes.
+pub fn copy(lua: Lua) -> Result<i32> {
+    let (queue, from, to) = (lua.this::<Queue>()?, lua.get::<Buffer>(2)?, lua.get::<Buffer>(4)?);
+    let (from, to, size) = ((&from, lua.size(3)?), (&to, lua.size(5)?), lua.size(6)?);
+    lua.enqueue(&queue, || queue.copy(from, to, size, &Dependencies::DURABLE)).map(|_| 0)
+}
+
+/// `fill(queue, buffer, typed_value, offset, size)`, in bytes.
+pub fn fill(lua: Lua) -> Result<i32> {
+    let (queue, buffer) = (lua.this::<Queue>()?, lua.get::<Buffer>(2)?);
+    let (pattern, offset, size) = (transfer::pattern(lua, None)?, lua.size(4)?, lua.size(5)?);
+    lua.enqueue(&queue, || queue.fill(&buffer, &pattern, offset, size, &Dependencies::DURABLE)).map(|_| 0)
+}
+
+/// `fills_at_once(width, offset, size)` says whether such a fill is one command.
+pub fn fills_at_once(lua: Lua) -> Result<i32> {
+    lua.push_bool(command::fills_at_once(lua.size(1)?, lua.size(2)?, lua.size(3)?));
+    Ok(1)
+}
+
+/// `upload(queue, buffer, host)` does not wait, so nothing may change the Host afterwards.
+pub fn upload(lua: Lua) -> Result<i32> {
+    let (queue, buffer, (host, _)) = (lua.this::<Queue>()?, lua.get::<Buffer>(2)?, lua.data(3)?);
+    let plan = || queue.plan_bytes(Direction::Write, &buffer, 0, host.clone());
+    lua.enqueue(&queue, || queue.transfer(plan()?, false, &Dependencies::DURABLE)).map(|_| 0)
+}
+
+/// `marker(queue)` gives an Event that ends after the queue's commands so far.
+pub fn marker(lua: Lua) -> Result<i32> {
+    let queue = lua.this::<Queue>()?;
+    lua.push_event(
+        lua.enqueue(&queue, || queue.marker(&Dependencies { event: true, ..Dependencies::DURABLE }))?,
+    )
+}
+
+/// `barrier(queue, event)` makes the queue's later commands wait for the event.
+pub fn barrier(lua: Lua) -> Result<i32> {
+    let (queue, event) = (lua.this::<Queue>()?, lua.get::<Event>(2)?);
+    let deps = Dependencies::DURABLE.after_all(&[event]);
+    lua.enqueue(&queue, || queue.barrier(&deps)).map(|_| 0)
+}
+
+/// `is_lost(buffer)` says whether its values were never produced.
+pub fn is_lost(lua: Lua) -> Result<i32> {
+    lua.push_bool(lua.get::<Buffer>(1)?.check_contents().is_err());
+    Ok(1)
+}
+
+/// `share_loss(buffer, source)` makes a new buffer stand for a copy of a lost one.
+pub fn share_loss(lua: Lua) -> Result<i32> {
+    lua.get::<Buffer>(1)?.share_loss(&*lua.get::<Buffer>(2)?);
+    Ok(0)
+}

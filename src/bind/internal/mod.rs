@@ -1,0 +1,212 @@
+//! `luacl.core.internal`: what only luacl's Lua layer and its tests may use.
+
+mod array_commands;
+mod array_io;
+pub mod cli;
+mod line_editor;
+mod profile;
+mod terminal;
+mod tune;
+
+use std::rc::Rc;
+
+use crate::bind::command::{Kernel, transfer};
+use crate::bind::lua::{Function, Kind, Lua};
+use crate::bind::object::device;
+use crate::bind::runtime::Wait;
+use crate::bind::value::{Host, LocalMemory, Value, types};
+use crate::driver::command::Direction;
+use crate::driver::device::{Context, Device, DeviceQueue, Platform};
+use crate::driver::memory::{Buffer, Image, Pipe, Sampler};
+use crate::driver::program::Program;
+use crate::driver::queue::{Event, Queue};
+use crate::error::{Error, Result, quote, suggest_or_list};
+use crate::types::Type;
+
+pub const FUNCTIONS: &[(&str, Function)] = &[
+    ("set_home", set_home),
+    ("raise", |lua| Err(Error::plain(lua.string(1)?))),
+    ("describe", describe),
+    ("suggest", suggest_key),
+    ("type_caveat", types::caveat),
+    ("answer_metatable", answer_metatable),
+    ("terminal", terminal::terminal),
+    ("handles", handles),
+    ("classes", classes),
+    ("traits", device::traits),
+    ("leave_pool", |lua| lua.get::<Buffer>(1).map(|buffer| buffer.leave_pool()).map(|()| 0)),
+    ("trim", trim),
+    ("reset_peak", |lua| lua.state().map(|state| state.session.gc_pressure.reset_peak()).map(|()| 0)),
+    ("private", private),
+    ("public", public),
+    ("queue_for", |lua| {
+        lua.state()?.default_queue_of(&lua.device(1)?).map(|queue| lua.push(queue)).map(|()| 1)
+    }),
+    ("launch", array_commands::launch),
+    ("copy", array_commands::copy),
+    ("fill", array_commands::fill),
+    ("fills_at_once", array_commands::fills_at_once),
+    ("upload", array_commands::upload),
+    ("marker", array_commands::marker),
+    ("barrier", array_commands::barrier),
+    ("is_lost", array_commands::is_lost),
+    ("share_loss", array_commands::share_loss),
+    ("update", update),
+    ("forget_arguments", forget_arguments),
+    ("in_callback", in_callback),
+    ("defer", defer),
+    ("set_heartbeat", set_heartbeat),
+    ("read", |lua| transfer::read_or_write(lua, Direction::Read, Wait::Hidden)),
+    ("write", |lua| transfer::read_or_write(lua, Direction::Write, Wait::Hidden)),
+    ("label", profile::label),
+    ("start_profile", profile::start),
+    ("finish_profile", profile::finish),
+    ("trial", tune::trial),
+    ("check_group", tune::check_group),
+    ("time_group", tune::time_group),
+    ("remember_group", tune::remember_group),
+    ("write_file", array_io::write_file),
+    ("cache_dir", array_io::cache_dir),
+    ("hash", hash),
+    ("load", array_io::load),
+    ("save", array_io::save),
+];
+
+fn set_home(lua: Lua) -> Result<i32> {
+    lua.string(1)?;
+    lua.set_home(1);
+    Ok(0)
+}
+
+/// `update(table, fields)` replaces several fields of a table at once. No error can come between two of
+/// them, as one can between any two instructions of Lua.
+fn update(lua: Lua) -> Result<i32> {
+    lua.copy_fields(2, 1);
+    Ok(0)
+}
+
+/// How many OpenCL handles the Lua state holds.
+fn handles(lua: Lua) -> Result<i32> {
+    let session = &lua.state()?.session;
+    session.reclaim();
+    lua.push_size(session.gc_pressure.handles());
+    Ok(1)
+}
+
+/// The 128-bit XXH3 hash of a string, in hex.
+fn hash(lua: Lua) -> Result<i32> {
+    let hash = lua.with_bytes(1, xxhash_rust::xxh3::xxh3_128).ok_or_else(|| lua.mismatch(1, "a string"))?;
+    lua.push_text(&format!("{hash:032x}"));
+    Ok(1)
+}
+
+fn in_callback(lua: Lua) -> Result<i32> {
+    lua.push_bool(lua.state()?.callbacks.is_running());
+    Ok(1)
+}
+
+/// `defer(fn)` has the next explicit wait or poll call `fn`, as it would a callback.
+fn defer(lua: Lua) -> Result<i32> {
+    lua.state()?.callbacks.defer(lua, lua.function(1)?);
+    Ok(0)
+}
+
+/// `set_heartbeat([fn])` has explicit waits and polls call `fn` about 50 times a second, or no longer.
+fn set_heartbeat(lua: Lua) -> Result<i32> {
+    lua.state()?.callbacks.set_heartbeat(lua, lua.optional(1, "function", Lua::function)?);
+    Ok(0)
+}
+
+fn answer_metatable(lua: Lua) -> Result<i32> {
+    lua.push_printable_metatable();
+    Ok(1)
+}
+
+fn describe(lua: Lua) -> Result<i32> {
+    lua.push_text(&lua.describe(1));
+    Ok(1)
+}
+
+/// `lease(queue, bytes)` gives a Buffer that returns to the queue's pool when released or collected.
+pub fn lease(lua: Lua) -> Result<Rc<Buffer>> {
+    let (queue, size) = (lua.this::<Queue>()?, lua.size(2)?);
+    queue.reuse(size).map_or_else(|| lua.allocating(&queue.context.session, || queue.lease(size)), Ok)
+}
+
+fn trim(lua: Lua) -> Result<i32> {
+    let session = &lua.state()?.session;
+    session.trim();
+    session.reclaim();
+    Ok(0)
+}
+
+/// A userdata for a Queue that the script cannot release, and a key that tells that queue from others.
+fn private(lua: Lua) -> Result<i32> {
+    let queue = lua.get::<Queue>(1)?;
+    let key = queue.raw();
+    lua.push_new(queue);
+    lua.push_pointer(key);
+    Ok(2)
+}
+
+/// The script's own userdata for a private Queue or a leased Buffer, which leaves its pool.
+fn public(lua: Lua) -> Result<i32> {
+    match lua.object::<Buffer>(1).transpose()? {
+        Some(buffer) => {
+            buffer.check_contents()?;
+            buffer.leave_pool();
+            buffer.assume_written();
+            lua.push(buffer);
+        }
+        None => lua.push(lua.get::<Queue>(1)?),
+    }
+    Ok(1)
+}
+
+/// `suggest(key, known)` names a wrong key, and the key of the table `known` that it may stand for.
+fn suggest_key(lua: Lua) -> Result<i32> {
+    let mut known = Vec::new();
+    if lua.kind(2) == Kind::Table {
+        lua.each(2, |key, _| {
+            known.extend(lua.text(key));
+            Ok(())
+        })?;
+    }
+    known.sort_unstable();
+    let known: Vec<_> = known.iter().map(String::as_str).collect();
+    let named = lua.text(1).map(|key| quote(&key) + &suggest_or_list(&key, &known));
+    lua.push_text(&named.unwrap_or_else(|| lua.describe(1)));
+    Ok(1)
+}
+
+/// Lets a kernel that the Lua layer keeps let go of a script's values.
+fn forget_arguments(lua: Lua) -> Result<i32> {
+    lua.get::<Kernel>(1)?.clear(lua, 1);
+    Ok(0)
+}
+
+/// `classes()` gives the names of each class's members, for checking the docs against them.
+fn classes(lua: Lua) -> Result<i32> {
+    let table = lua.push_table();
+    for describe in [
+        Lua::describe_class::<Platform>,
+        Lua::describe_class::<Device>,
+        Lua::describe_class::<Context>,
+        Lua::describe_class::<Queue>,
+        Lua::describe_class::<DeviceQueue>,
+        Lua::describe_class::<Event>,
+        Lua::describe_class::<Buffer>,
+        Lua::describe_class::<Image>,
+        Lua::describe_class::<Sampler>,
+        Lua::describe_class::<Pipe>,
+        Lua::describe_class::<Program>,
+        Lua::describe_class::<Kernel>,
+        Lua::describe_class::<Host>,
+        Lua::describe_class::<Type>,
+        Lua::describe_class::<Value>,
+        Lua::describe_class::<LocalMemory>,
+    ] {
+        describe(lua, table);
+    }
+    Ok(1)
+}

@@ -1,0 +1,94 @@
+//! The table that `require "luacl.core"` gives.
+
+use std::time::Instant;
+
+use once_cell::sync::Lazy;
+
+use super::internal;
+use crate::bind::internal::cli;
+use crate::bind::lua::{Function, Lua};
+use crate::bind::object::{context, default_queue, device, event, program, wrap};
+use crate::bind::value::{host, types};
+use crate::error::{self, Result};
+use crate::types::Number;
+
+const FUNCTIONS: &[(&str, Function)] = &[
+    ("platforms", device::platforms),
+    ("devices", device::devices),
+    ("device", device::device),
+    ("context", context::new),
+    ("wrap", wrap::wrap),
+    ("host", host::new),
+    ("type", types::lookup),
+    ("struct", types::declare),
+    ("local_memory", types::local_memory),
+    ("wait", event::wait),
+    ("elapsed", event::elapsed),
+    ("poll", poll),
+    ("queue", default_queue::queue),
+    ("use", default_queue::choose),
+    ("finish", default_queue::finish),
+    ("kernel", program::default_kernel),
+    ("kernel_file", program::default_kernel_file),
+    ("memory", memory),
+    ("clock", clock),
+    ("parse_error", parse_error),
+];
+
+/// Pushes the module's table. Touches no driver.
+pub(super) fn open(lua: Lua) -> Result<i32> {
+    lua.start();
+    let module = lua.push_table();
+    for (name, function) in FUNCTIONS {
+        lua.push_function(&format!("cl.{name}"), *function);
+        lua.set_field(module, name);
+    }
+    lua.push_text(env!("CARGO_PKG_VERSION"));
+    lua.set_field(module, "version");
+    let table = lua.push_table();
+    for (name, function) in internal::FUNCTIONS.iter().chain(cli::FUNCTIONS) {
+        lua.push_function("", *function);
+        lua.set_field(table, name);
+    }
+    lua.push_constructor(internal::lease);
+    lua.set_field(table, "lease");
+    lua.set_field(module, "internal");
+    Ok(1)
+}
+
+fn poll(lua: Lua) -> Result<i32> {
+    lua.push_size(lua.poll()?);
+    Ok(1)
+}
+
+fn memory(lua: Lua) -> Result<i32> {
+    let session = &lua.state()?.session;
+    session.reclaim();
+    let table = lua.push_table();
+    for (name, bytes) in [
+        ("live", session.gc_pressure.device_bytes()),
+        ("cached", session.gc_pressure.cached_bytes()),
+        ("peak", session.gc_pressure.peak_bytes()),
+    ] {
+        lua.push_size(bytes);
+        lua.set_field(table, name);
+    }
+    lua.return_printable()
+}
+
+fn clock(lua: Lua) -> Result<i32> {
+    static START: Lazy<Instant> = Lazy::new(Instant::now);
+    lua.push_float(START.elapsed().as_secs_f64());
+    Ok(1)
+}
+
+fn parse_error(lua: Lua) -> Result<i32> {
+    let text = lua.text(1).unwrap_or_default();
+    let Some((name, code)) = error::parse(&text) else { return lua.push_none().map(|()| 1) };
+    let table = lua.push_table();
+    lua.push_text(name);
+    lua.set_field(table, "name");
+    lua.push_number(Number::Int(code.into()));
+    lua.set_field(table, "code");
+    lua.return_printable()
+}

@@ -1,0 +1,68 @@
+//! Buffer.
+
+use std::rc::Rc;
+
+use opencl_sys as cl;
+
+use crate::bind::lua::{Kind, Lua};
+use crate::bind::value::{Host, access_name, access_option, count_of, show_bytes};
+use crate::driver::device::Context;
+use crate::driver::memory::Buffer;
+use crate::error::Result;
+use crate::info;
+
+class!(Buffer, "Buffer", describe,
+    identity: Some(Buffer::raw),
+    handle: Some(|buffer| Ok(buffer.raw())),
+    properties: &[
+        property!("size", |buffer| push_size(buffer.size)),
+        property!("nbytes", |buffer| push_size(buffer.size)),
+        property!("context", |buffer| push(buffer.context.clone())),
+        property!("access", |buffer| push_text(access_name(buffer))),
+        ("type", |lua, buffer| buffer.element.as_ref().map_or_else(|| lua.push_none(), |ty| lua.push_type(ty))),
+        property!("parent", |buffer| push_optional(buffer.parent.as_ref().map(|(whole, _)| whole.clone()))),
+    ],
+    queries: &[(info::MEM, |buffer, id| buffer.query(id))],
+    methods: &[("sub", sub)],
+    on_release: Some(Buffer::return_to_pool),
+);
+
+fn describe(buffer: &Rc<Buffer>) -> String {
+    let typed = buffer
+        .element
+        .as_ref()
+        .map_or(String::new(), |ty| format!("{}[{}], ", ty.name, buffer.size / ty.size));
+    let rounded =
+        if buffer.size < 10_000 { String::new() } else { format!(" ({})", show_bytes(buffer.size)) };
+    format!("Buffer {typed}{} bytes{rounded}, {}", buffer.size, access_name(buffer))
+}
+
+pub fn new(lua: Lua) -> Result<i32> {
+    let context = lua.this::<Context>()?;
+    let options = lua.options(3, &["access", "type", "use_host"])?;
+    let access = access_option(&options)?.unwrap_or(cl::CL_MEM_READ_WRITE);
+    let over =
+        options.get("use_host", Lua::flag)?.unwrap_or(false).then(|| lua.get::<Host>(2)).transpose()?;
+    let (size, data, element) = match lua.kind(2) {
+        Kind::Number => (lua.arg(2, "size", Lua::size)?, None, None),
+        Kind::Nil => return Err(lua.mismatch(2, "a size in bytes, a Host or a string")),
+        _ => lua.data(2).map(|(data, element)| (data.size(), Some(data), element))?,
+    };
+    // `type = false` lets typed data pass as any pointer.
+    let untyped = |lua: Lua, idx| if lua.truthy(idx) { lua.ty(idx).map(Some) } else { Ok(None) };
+    let element = options.get("type", untyped)?.unwrap_or(element);
+    element.as_ref().map(|ty| count_of(ty, size)).transpose()?;
+    lua.push(lua.allocating(&context.session, || match &over {
+        Some(host) => Buffer::over(&context, &host.slice, access, element.clone()),
+        None => Buffer::new(&context, size, access, data.as_ref(), element.clone()),
+    })?);
+    Ok(1)
+}
+
+fn sub(lua: Lua) -> Result<i32> {
+    let buffer = lua.this::<Buffer>()?;
+    let offset = lua.arg(2, "offset", Lua::size)?;
+    let size = lua.optional(3, "size", Lua::size)?.unwrap_or(buffer.size.saturating_sub(offset));
+    lua.push(lua.allocating(&buffer.context.session, || buffer.sub(offset, size))?);
+    Ok(1)
+}

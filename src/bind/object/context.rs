@@ -1,0 +1,56 @@
+//! Context.
+
+use std::rc::Rc;
+
+use super::{buffer, device_queue, image, pipe, program, program_binary, queue, sampler, svm};
+use crate::bind::lua::Lua;
+use crate::driver::device::Context;
+use crate::driver::queue::Event;
+use crate::error::Result;
+use crate::info;
+
+class!(Context, "Context", describe,
+    identity: Some(Context::raw),
+    handle: Some(|context| Ok(context.raw())),
+    properties: &[
+        ("devices", |lua, context| lua.push_all(&context.devices)),
+        property!("platform", |context| push(context.devices[0].platform.clone())),
+    ],
+    queries: &[(info::CONTEXT, |context, id| context.query(id))],
+    methods: &[
+        ("queue", queue::new),
+        ("device_queue", device_queue::new),
+        ("buffer", buffer::new),
+        ("image", image::new),
+        ("image_formats", image::formats),
+        ("sampler", sampler::new),
+        ("svm", svm::new),
+        ("pipe", pipe::new),
+        ("program", program::from_source),
+        ("program_file", program::from_file),
+        ("program_binary", program_binary::from_binary),
+        ("program_il", program_binary::from_il),
+        ("program_builtin", program_binary::from_builtin),
+        ("compile", program::compile),
+        ("compile_file", program::compile_file),
+        ("link", program_binary::link),
+        ("user_event", user_event),
+    ],
+);
+
+fn describe(context: &Rc<Context>) -> String {
+    let names: Vec<_> = context.devices.iter().map(|device| device.name.as_str()).collect();
+    format!("Context on {}", names.join(", "))
+}
+
+pub fn new(lua: Lua) -> Result<i32> {
+    let devices = lua.one_or_list(1, Lua::device)?;
+    let session = lua.state()?.session.clone();
+    lua.push(lua.allocating(&session, || Context::new(&session, &devices))?);
+    Ok(1)
+}
+
+fn user_event(lua: Lua) -> Result<i32> {
+    lua.push(Event::user(&lua.this::<Context>()?));
+    Ok(1)
+}

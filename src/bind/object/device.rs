@@ -1,0 +1,138 @@
+//! Platform and Device, and the functions that find them.
+
+use std::rc::Rc;
+
+use crate::bind::lua::{Index, Kind, Lua};
+use crate::bind::value::show_bytes;
+use crate::driver::device::{Device, Partition, Platform, Quirk, Selector, select};
+use crate::error::{Error, Result, codes};
+use crate::info::{self, names};
+use crate::types::Number;
+
+class!(Platform, "Platform", |platform| format!("Platform {}", platform.name),
+    identity: Some(Platform::raw),
+    handle: Some(|platform| Ok(platform.raw())),
+    properties: &[("devices", |lua, platform| lua.push_all(&platform.devices()?))],
+    queries: &[(info::PLATFORM, |platform, id| platform.query(id))],
+    methods: &[("unload_compiler", unload_compiler), ("extension_function", extension_function)],
+);
+
+class!(Device, "Device", describe,
+    identity: Some(Device::raw),
+    handle: Some(|device| Ok(device.raw())),
+    properties: &[
+        property!("platform", |device| push(device.platform.clone())),
+        property!("parent_device", |device| push_optional(device.parent().cloned())),
+    ],
+    queries: &[(info::DEVICE, |device, id| device.query(id))],
+    methods: &[("has", has), ("partition", partition), ("timers", timers), ("host_timer", host_timer)],
+);
+
+fn describe(device: &Rc<Device>) -> String {
+    let (units, memory) = (device.number(opencl_sys::CL_DEVICE_MAX_COMPUTE_UNITS), show_bytes(device.memory));
+    format!(
+        "Device {} ({}, {units} compute units, {memory}, {})",
+        device.name,
+        device.kind_name(),
+        device.platform.name
+    )
+}
+
+fn unload_compiler(lua: Lua) -> Result<i32> {
+    lua.this::<Platform>()?.unload_compiler().map(|()| 0)
+}
+
+fn extension_function(lua: Lua) -> Result<i32> {
+    match lua.this::<Platform>()?.extension_function(&lua.arg(2, "name", Lua::string)?)? {
+        Some(address) => lua.push_pointer(address),
+        None => lua.push_nil(),
+    }
+    Ok(1)
+}
+
+fn timers(lua: Lua) -> Result<i32> {
+    let (device, host) = lua.this::<Device>()?.timers()?;
+    lua.push_number(Number::from(device));
+    lua.push_number(Number::from(host));
+    Ok(2)
+}
+
+fn host_timer(lua: Lua) -> Result<i32> {
+    lua.push_number(Number::from(lua.this::<Device>()?.host_timer()?));
+    Ok(1)
+}
+
+fn has(lua: Lua) -> Result<i32> {
+    lua.push_bool(lua.this::<Device>()?.has(&lua.arg(2, "extension", Lua::string)?)?);
+    Ok(1)
+}
+
+/// `traits(device)` gives what the Lua layer has to know of a device, and no core query tells.
+pub fn traits(lua: Lua) -> Result<i32> {
+    let device = lua.this::<Device>()?;
+    let table = lua.push_table();
+    lua.push_size(device.compute_capability().unwrap_or(0) as usize);
+    lua.set_field(table, "compute_capability");
+    lua.push_bool(device.outdated_version().is_some());
+    lua.set_field(table, "outdated");
+    lua.push_bool(device.has_quirk(Quirk::RacesOnSharedBuilds));
+    lua.set_field(table, "races_on_shared_builds");
+    Ok(1)
+}
+
+fn partition(lua: Lua) -> Result<i32> {
+    let device = lua.this::<Device>()?;
+    let options = lua.options(2, &["equally", "counts", "affinity"])?;
+    let schemes = [
+        options.get("equally", Lua::size)?.map(Partition::Equally),
+        options.get("counts", |lua, idx| lua.list(idx, Lua::size))?.map(Partition::Counts),
+        options
+            .get("affinity", |lua, idx| lua.choice(idx, names::AFFINITY_DOMAIN.0))?
+            .map(Partition::Affinity),
+    ];
+    let [scheme] = &schemes.iter().flatten().collect::<Vec<_>>()[..] else {
+        return Err(Error::invalid("expected exactly one of the options equally, counts and affinity"));
+    };
+    lua.push_all(&device.partition(&lua.state()?.session, scheme)?)?;
+    lua.return_printable()
+}
+
+fn selector(lua: Lua, idx: Index) -> Result<Option<Selector>> {
+    match lua.kind(idx) {
+        Kind::Nil => Ok(None),
+        Kind::Number => Ok(Some(Selector::Position(lua.integer(idx)?))),
+        Kind::String => Ok(lua.text(idx).map(Selector::Text)),
+        _ => Err(lua.mismatch(idx, "a Device, 'gpu', 'cpu', a place in cl.devices() or part of a name")),
+    }
+}
+
+impl Lua {
+    /// The Device at `idx`, or the best that the selector there allows.
+    pub fn device(self, idx: Index) -> Result<Rc<Device>> {
+        self.object(idx).unwrap_or_else(|| select::best(selector(self, idx)?))
+    }
+}
+
+/// A machine without a loader has no platforms, like one without a driver. `cl.device` says which.
+fn or_none<T>(found: Result<Vec<T>>) -> Result<Vec<T>> {
+    match found {
+        Err(error) if error.code() == Some(codes::CL_PLATFORM_NOT_FOUND_KHR) => Ok(Vec::new()),
+        found => found,
+    }
+}
+
+pub fn platforms(lua: Lua) -> Result<i32> {
+    lua.push_all(&or_none(Platform::all())?)?;
+    lua.return_printable()
+}
+
+pub fn devices(lua: Lua) -> Result<i32> {
+    let selector = selector(lua, 1)?.unwrap_or(Selector::Text(String::new()));
+    lua.push_all(&select::matching(&or_none(select::all())?, &selector))?;
+    lua.return_printable()
+}
+
+pub fn device(lua: Lua) -> Result<i32> {
+    lua.push(lua.device(1)?);
+    Ok(1)
+}

@@ -1,0 +1,137 @@
+//! Event, and the functions that wait for events.
+
+use std::rc::Rc;
+
+use opencl_sys as cl;
+
+use crate::bind::lua::{Index, Lua};
+use crate::bind::runtime::Wait;
+use crate::driver::queue::{Event, Status};
+use crate::error::{Error, Result};
+use crate::info;
+use crate::types::Number;
+
+class!(Event, "Event", |event| format!("Event {} ({})", event.command, status_name(event)),
+    handle: Some(Event::raw),
+    properties: &[
+        ("status", push_status),
+        ("error", push_error),
+        property!("command", |event| push_text(event.command)),
+        property!("command_type", |event| push_text(event.command)),
+        property!("context", |event| push(event.context.clone())),
+        property!("queue", |event| push_optional(event.queue.clone())),
+        ("profile", push_profile),
+        property!("duration", |event| push_float(seconds(event.timestamp(cl::CL_PROFILING_COMMAND_START)?, end_time(event)?))),
+    ],
+    queries: &[(info::EVENT, Event::query)],
+    methods: &[("wait", wait_for_this), ("on_complete", on_complete), ("complete", complete), ("fail", fail)],
+    scripted: &[("await", "luacl.base.await")],
+    on_release: Some(|event| event.abandon()),
+);
+
+fn status_name(event: &Event) -> &'static str {
+    event.context.session.progress();
+    match event.status() {
+        Status::Queued => "queued",
+        Status::Submitted => "submitted",
+        Status::Running => "running",
+        Status::Complete => "complete",
+        Status::Failed => "failed",
+    }
+}
+
+/// Reading a failed status counts as learning of the failure, so the queue will not raise it.
+fn push_status(lua: Lua, event: &Rc<Event>) -> Result<()> {
+    lua.push_text(status_name(event));
+    event.report().or(Ok(()))
+}
+
+fn push_error(lua: Lua, event: &Rc<Event>) -> Result<()> {
+    status_name(event);
+    event.report().map_or_else(|error| lua.push_bytes(error.to_string().as_bytes()), |()| lua.push_none())
+}
+
+fn end_time(event: &Event) -> Result<u64> {
+    event.timestamp(cl::CL_PROFILING_COMMAND_END)
+}
+
+fn seconds(from: u64, to: u64) -> f64 {
+    (i128::from(to) - i128::from(from)) as f64 / 1e9
+}
+
+fn push_profile(lua: Lua, event: &Rc<Event>) -> Result<()> {
+    end_time(event)?;
+    let table = lua.push_table();
+    for query in info::PROFILE {
+        if let Ok(time) = event.timestamp(query.id) {
+            lua.push_number(Number::from(time));
+            lua.set_field(table, query.name);
+        }
+    }
+    Ok(())
+}
+
+impl Lua {
+    /// Returns what a wait does: true, or nil and "timeout".
+    pub fn push_waited(self, ended: bool) -> Result<i32> {
+        if ended {
+            self.push_bool(true);
+            return Ok(1);
+        }
+        self.push_nil();
+        self.push_text("timeout");
+        Ok(2)
+    }
+}
+
+/// Waits for `events`, for at most the seconds at `idx`. Stops at the first that fails.
+fn wait_for(lua: Lua, events: &[Rc<Event>], idx: Index, mode: Wait) -> Result<i32> {
+    let timeout = lua.optional(idx, "seconds", Lua::seconds)?;
+    let session = lua.state()?.session.clone();
+    let ended = lua.wait(&session, mode, timeout, |waiter| waiter.for_events(events))?;
+    events.iter().map(|event| event.report()).fold(Ok(()), Result::and)?;
+    lua.push_waited(ended)
+}
+
+fn wait_for_this(lua: Lua) -> Result<i32> {
+    wait_for(lua, &[lua.this()?], 2, Wait::Explicit)
+}
+
+pub fn wait(lua: Lua) -> Result<i32> {
+    wait_for(lua, &lua.one_or_list(1, Lua::get::<Event>)?, 2, Wait::Explicit)
+}
+
+fn on_complete(lua: Lua) -> Result<i32> {
+    let (event, function) = (lua.this::<Event>()?, lua.function(2)?);
+    event.queue.as_ref().map_or(Ok(()), |queue| queue.flush())?;
+    lua.identify(1, Rc::as_ptr(&event).cast_mut().cast());
+    lua.state()?.callbacks.add_callback(lua, function, event);
+    lua.set_top(1);
+    Ok(1)
+}
+
+fn complete(lua: Lua) -> Result<i32> {
+    lua.this::<Event>()?.set_status(cl::CL_COMPLETE).map(|()| 0)
+}
+
+fn fail(lua: Lua) -> Result<i32> {
+    let event = lua.this::<Event>()?;
+    let code = lua
+        .optional(2, "code", Lua::integer)?
+        .unwrap_or(cl::CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST.into());
+    match i32::try_from(code) {
+        Ok(code @ ..0) => event.set_status(code).map(|()| 0),
+        _ => Err(lua.mismatch(2, "a negative status code")),
+    }
+}
+
+pub fn elapsed(lua: Lua) -> Result<i32> {
+    let (first, last) = (lua.arg(1, "first", Lua::get::<Event>)?, lua.arg(2, "last", Lua::get::<Event>)?);
+    let (from, to) = (end_time(&first)?, end_time(&last)?);
+    let device = |event: &Event| event.queue.as_ref().map(|queue| queue.device.raw());
+    if device(&first) != device(&last) {
+        return Err(Error::invalid("the events are of different devices, whose clocks do not agree"));
+    }
+    lua.push_float(seconds(from, to));
+    Ok(1)
+}

@@ -1,0 +1,168 @@
+//! Image.
+
+use std::rc::Rc;
+
+use opencl_sys as cl;
+
+use crate::bind::lua::{Index, Lua, Options};
+use crate::bind::value::{access_name, access_option, check_pixel_type, pitches};
+use crate::driver::device::Context;
+use crate::driver::memory::{Buffer, Format, Image, ImageDesc, Pixels, kind_name};
+use crate::error::{Error, Result};
+use crate::info::{self, names};
+use crate::types::{Type, numpy};
+
+const KEYS: &[&str] = &[
+    "width",
+    "height",
+    "depth",
+    "layers",
+    "order",
+    "type",
+    "access",
+    "data",
+    "buffer",
+    "row_pitch",
+    "slice_pitch",
+];
+
+class!(Image, "Image", describe,
+    identity: Some(Image::raw),
+    handle: Some(|image| Ok(image.raw())),
+    properties: &[
+        property!("kind", |image| push_text(kind_name(image.desc.kind))),
+        property!("width", |image| push_size(image.desc.size[0])),
+        ("height", |lua, image| push_extent(lua, image, 0)),
+        ("depth", |lua, image| push_extent(lua, image, 1)),
+        ("layers", |lua, image| push_extent(lua, image, 2)),
+        property!("order", |image| push_text(image.desc.format.order_name())),
+        property!("type", |image| push_text(image.desc.format.channel_name())),
+        property!("channels", |image| push_size(image.channels)),
+        ("host_type", |lua, image| lua.push_type(&lua.builtin_type(image.scalar.name())?)),
+        property!("nbytes", |image| push_size(image.bytes_of(image.desc.size.iter().product()))),
+        property!("access", |image| push_text(access_name(&image.memory))),
+        property!("context", |image| push(image.memory.context.clone())),
+        property!("buffer", |image| push_optional(image.buffer.clone())),
+    ],
+    queries: &[(info::IMAGE, |image, id| image.query(id)), (info::MEM, |image, id| image.memory.query(id))],
+    scripted: &[("array", "luacl.array.from_image")],
+);
+
+fn push_extent(lua: Lua, image: &Image, which: usize) -> Result<()> {
+    image.desc.extents()[which].map_or_else(|| lua.push_nil(), |size| lua.push_size(size));
+    Ok(())
+}
+
+fn describe(image: &Rc<Image>) -> String {
+    let desc = &image.desc;
+    format!(
+        "Image {} {}, {}, {}",
+        kind_name(desc.kind),
+        desc.show_size(),
+        desc.format,
+        access_name(&image.memory)
+    )
+}
+
+fn read_shape(options: &Options, shared: bool) -> Result<(u32, [usize; 3])> {
+    let size = |key| options.get(key, Lua::size);
+    let width = size("width")?.ok_or_else(|| Error::invalid("an image needs a width"))?;
+    Ok(match (size("height")?, size("depth")?, size("layers")?, shared) {
+        (None, None, None, true) => (cl::CL_MEM_OBJECT_IMAGE1D_BUFFER, [width, 1, 1]),
+        (None, None, None, false) => (cl::CL_MEM_OBJECT_IMAGE1D, [width, 1, 1]),
+        (Some(height), None, None, _) => (cl::CL_MEM_OBJECT_IMAGE2D, [width, height, 1]),
+        (.., true) => return Err(Error::invalid("an image made from a buffer has no depth or layers")),
+        (None, None, Some(layers), _) => (cl::CL_MEM_OBJECT_IMAGE1D_ARRAY, [width, layers, 1]),
+        (Some(height), None, Some(layers), _) => (cl::CL_MEM_OBJECT_IMAGE2D_ARRAY, [width, height, layers]),
+        (Some(height), Some(depth), None, _) => (cl::CL_MEM_OBJECT_IMAGE3D, [width, height, depth]),
+        _ => return Err(Error::invalid("an image with a depth needs a height, and has no layers")),
+    })
+}
+
+/// A channel type. An element type's name, NumPy's too, is answered with the channel type that it is stored in.
+fn channel_type(lua: Lua, idx: Index) -> Result<u32> {
+    lua.choice(idx, names::CHANNEL_TYPE.0).map(|channel| channel as u32).map_err(|error| {
+        let usual = lua.text(idx).and_then(|name| Format::channel_for(numpy::scalar(&name)?));
+        match usual.and_then(|channel| names::CHANNEL_TYPE.name(channel.into())) {
+            Some(name) => Error::invalid(format!("{}; did you mean '{name}'?", error.cause())),
+            None => error,
+        }
+    })
+}
+
+/// The format that the options name. What they leave out suits the data, of `bytes` for each pixel.
+fn read_format(options: &Options, ty: Option<&Type>, bytes: Option<usize>) -> Result<Format> {
+    let named = |key, names: &names::Names| {
+        options.get(key, |lua, idx| lua.choice(idx, names.0).map(|value| value as u32))
+    };
+    let channel = match (options.get("type", channel_type)?, ty) {
+        (Some(channel), _) => channel,
+        (None, None) => cl::CL_FLOAT,
+        (None, Some(ty)) => ty.lane().and_then(Format::channel_for).ok_or_else(|| {
+            Error::invalid(format!("no image has channels of {}; name a type to take the bytes as", ty.name))
+        })?,
+    };
+    let suits = |order: &u32| {
+        Format { order: *order, channel }.storage().map(|(scalar, count)| scalar.size() * count) == bytes
+    };
+    let usual = [cl::CL_RGBA, cl::CL_RG, cl::CL_R].into_iter().find(suits).unwrap_or(cl::CL_RGBA);
+    let format = Format { order: named("order", &names::CHANNEL_ORDER)?.unwrap_or(usual), channel };
+    check_pixel_type(format, ty).map(|()| format)
+}
+
+/// Whether the option `data` is a value that makes the image itself, as `__cl_image(value, context, options)`.
+fn delegate(lua: Lua, options: &Options) -> Result<bool> {
+    let asks = |lua: Lua, idx: Index| Ok(lua.push_metafield(idx, c"__cl_image").then_some(idx));
+    let Some(data) = options.get("data", asks)?.flatten() else { return Ok(false) };
+    [data, 1, 2].into_iter().for_each(|idx| lua.push_copy(idx));
+    lua.call(3, 1).map(|()| true)
+}
+
+pub fn new(lua: Lua) -> Result<i32> {
+    let context = lua.this::<Context>()?;
+    let options = lua.options(2, KEYS)?;
+    if delegate(lua, &options)? {
+        return Ok(1);
+    }
+    let (pixels, ty, bytes, access) =
+        match (options.get("data", Lua::data)?, options.get("buffer", Lua::get::<Buffer>)?) {
+            (Some(_), Some(_)) => return Err(Error::invalid("an image takes data or a buffer, not both")),
+            (Some((data, ty)), _) => (Pixels::Copied(data.clone()), ty, data.size(), None),
+            (_, Some(buffer)) => {
+                (Pixels::Shared(buffer.clone()), buffer.element.clone(), buffer.size, Some(buffer.access))
+            }
+            _ => (Pixels::Undefined, None, 0, None),
+        };
+    let (kind, size) = read_shape(&options, matches!(pixels, Pixels::Shared(_)))?;
+    let pitches = pitches(&options)?;
+    let count = size.iter().fold(1usize, |count, size| count.saturating_mul(*size));
+    let format = read_format(
+        &options,
+        ty.as_deref(),
+        bytes.checked_div(count).filter(|_| pitches.row_pitch.is_none()),
+    )?;
+    let access = access_option(&options)?.or(access).unwrap_or(cl::CL_MEM_READ_WRITE);
+    let desc = ImageDesc { kind, size, format };
+    lua.push(lua.allocating(&context.session, || Image::new(&context, desc, access, &pixels, &pitches))?);
+    Ok(1)
+}
+
+pub fn formats(lua: Lua) -> Result<i32> {
+    let context = lua.this::<Context>()?;
+    let options = lua.options(2, &["kind", "access"])?;
+    let kinds: Vec<_> =
+        names::MEM_TYPE.0.iter().copied().filter(|(_, name)| name.starts_with("image")).collect();
+    let kind = options
+        .get("kind", |lua, idx| lua.choice(idx, &kinds))?
+        .map_or(cl::CL_MEM_OBJECT_IMAGE2D, |kind| kind as u32);
+    let formats = context.formats(kind, access_option(&options)?.unwrap_or(cl::CL_MEM_READ_WRITE))?;
+    lua.push_list(formats, |format| {
+        let table = lua.push_table();
+        for (key, name) in [("order", format.order_name()), ("type", format.channel_name())] {
+            lua.push_text(name);
+            lua.set_field(table, key);
+        }
+        Ok(())
+    })?;
+    lua.return_printable()
+}

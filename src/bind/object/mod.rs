@@ -1,0 +1,19 @@
+//! The classes of OpenCL's objects: their properties, methods and constructors.
+
+mod buffer;
+pub mod context;
+pub mod default_queue;
+pub mod device;
+mod device_queue;
+pub mod event;
+mod image;
+mod kernel;
+mod pipe;
+pub mod program;
+mod program_binary;
+mod queue;
+mod sampler;
+mod svm;
+pub mod wrap;
+
+pub use kernel::{push_group, push_sizes};

@@ -1,0 +1,27 @@
+//! Pipe.
+
+use crate::bind::lua::Lua;
+use crate::driver::device::Context;
+use crate::driver::memory::Pipe;
+use crate::error::Result;
+use crate::info;
+
+class!(Pipe, "Pipe", |pipe| format!("Pipe {}[{}]", pipe.packet.name, pipe.count),
+    identity: Some(Pipe::raw),
+    handle: Some(|pipe| Ok(pipe.raw())),
+    properties: &[
+        ("type", |lua, pipe| lua.push_type(&pipe.packet)),
+        property!("size", |pipe| push_size(pipe.count)),
+        property!("nbytes", |pipe| push_size(pipe.memory.size)),
+        property!("context", |pipe| push(pipe.memory.context.clone())),
+    ],
+    queries: &[(info::PIPE, |pipe, id| pipe.query(id))],
+);
+
+pub fn new(lua: Lua) -> Result<i32> {
+    let context = lua.this::<Context>()?;
+    let (packet, count) = (lua.arg(2, "type", Lua::ty)?, lua.arg(3, "count", Lua::size)?);
+    lua.options(4, &[])?;
+    lua.push(lua.allocating(&context.session, || Pipe::new(&context, &packet, count))?);
+    Ok(1)
+}

@@ -1,0 +1,92 @@
+//! Queue.
+
+use std::rc::Rc;
+
+use crate::bind::command::{WAIT_KEYS, launch, native, rect, transfer};
+use crate::bind::lua::{Index, Lua};
+use crate::bind::runtime::Wait;
+use crate::driver::command::Direction;
+use crate::driver::device::{Context, Device};
+use crate::driver::queue::Queue;
+use crate::error::Result;
+use crate::info;
+
+class!(Queue, "Queue", describe,
+    identity: Some(Queue::raw),
+    handle: Some(|queue| Ok(queue.share())),
+    properties: &[
+        property!("context", |queue| push(queue.context.clone())),
+        property!("device", |queue| push(queue.device.clone())),
+        property!("profiling", |queue| push_bool(queue.profiling)),
+        property!("out_of_order", |queue| push_bool(!queue.in_order)),
+    ],
+    queries: &[(info::QUEUE, |queue, id| queue.query(id))],
+    methods: &[
+        ("run", launch::run),
+        ("read", |lua| transfer::read_or_write(lua, Direction::Read, Wait::Explicit)),
+        ("write", |lua| transfer::read_or_write(lua, Direction::Write, Wait::Explicit)),
+        ("copy", transfer::copy),
+        ("fill", transfer::fill),
+        ("map", transfer::map),
+        ("unmap", transfer::unmap),
+        ("read_rect", |lua| rect::read_or_write(lua, Direction::Read)),
+        ("write_rect", |lua| rect::read_or_write(lua, Direction::Write)),
+        ("copy_rect", rect::copy),
+        ("migrate", transfer::migrate),
+        ("marker", marker),
+        ("barrier", barrier),
+        ("call", call),
+        ("native", native::native),
+        ("flush", flush),
+        ("finish", finish),
+    ],
+);
+
+fn describe(queue: &Rc<Queue>) -> String {
+    let order = if queue.in_order { "in order" } else { "out of order" };
+    format!("Queue on {} ({order}{})", queue.device.name, if queue.profiling { ", profiling" } else { "" })
+}
+
+pub fn new(lua: Lua) -> Result<i32> {
+    let context = lua.this::<Context>()?;
+    let options = lua.options(2, &["device", "profiling", "out_of_order"])?;
+    let device = options.get("device", Lua::get::<Device>)?.unwrap_or_else(|| context.devices[0].clone());
+    let profiling = options.get("profiling", Lua::flag)?.unwrap_or(false);
+    let in_order = !options.get("out_of_order", Lua::flag)?.unwrap_or(false);
+    lua.push(lua.allocating(&context.session, || Queue::new(&context, &device, profiling, in_order))?);
+    Ok(1)
+}
+
+fn marker(lua: Lua) -> Result<i32> {
+    let queue = lua.this::<Queue>()?;
+    lua.command(&queue, &lua.options(2, WAIT_KEYS)?, |deps| queue.marker(deps))
+}
+
+fn barrier(lua: Lua) -> Result<i32> {
+    let queue = lua.this::<Queue>()?;
+    lua.command(&queue, &lua.options(2, WAIT_KEYS)?, |deps| queue.barrier(deps))
+}
+
+fn call(lua: Lua) -> Result<i32> {
+    let (queue, function) = (lua.this::<Queue>()?, lua.function(2)?);
+    let deps = lua.options(3, WAIT_KEYS)?.dependencies(&queue.context, true)?;
+    let enqueue = || lua.enqueue(&queue, || queue.fence("call", &deps));
+    let fence = lua.state()?.callbacks.add_call(lua, function, enqueue)?;
+    lua.push_event(deps.event.then_some(fence))
+}
+
+fn flush(lua: Lua) -> Result<i32> {
+    lua.this::<Queue>()?.flush().map(|()| 0)
+}
+
+/// Waits for `queue`, for at most the seconds at `idx`.
+pub fn finish_within(lua: Lua, queue: &Queue, idx: Index) -> Result<i32> {
+    let timeout = lua.optional(idx, "seconds", Lua::seconds)?;
+    let ended =
+        lua.wait(&queue.context.session, Wait::Explicit, timeout, |waiter| waiter.for_queue(queue))?;
+    queue.take_failure().map_or_else(|| lua.push_waited(ended), Err)
+}
+
+fn finish(lua: Lua) -> Result<i32> {
+    finish_within(lua, &*lua.this::<Queue>()?, 2)
+}

@@ -1,0 +1,45 @@
+//! Sampler.
+
+use std::rc::Rc;
+
+use opencl_sys as cl;
+
+use crate::bind::lua::Lua;
+use crate::driver::device::Context;
+use crate::driver::memory::Sampler;
+use crate::error::Result;
+use crate::info::names::{ADDRESSING, FILTER};
+use crate::info::{self, Names};
+
+class!(Sampler, "Sampler", describe,
+    identity: Some(Sampler::raw),
+    handle: Some(|sampler| Ok(sampler.raw())),
+    properties: &[
+        property!("normalized", |sampler| push_bool(sampler.normalized)),
+        property!("addressing", |sampler| push_text(name(&ADDRESSING, sampler.addressing))),
+        property!("filter", |sampler| push_text(name(&FILTER, sampler.filter))),
+        property!("context", |sampler| push(sampler.context.clone())),
+    ],
+    queries: &[(info::SAMPLER, |sampler, id| sampler.query(id))],
+);
+
+fn name(names: &Names, value: u32) -> &'static str {
+    names.name(value.into()).unwrap_or("?")
+}
+
+fn describe(sampler: &Rc<Sampler>) -> String {
+    let unit = if sampler.normalized { "normalized" } else { "in pixels" };
+    format!("Sampler {}, {}, {unit}", name(&FILTER, sampler.filter), name(&ADDRESSING, sampler.addressing))
+}
+
+pub fn new(lua: Lua) -> Result<i32> {
+    let context = lua.this::<Context>()?;
+    let options = lua.options(2, &["normalized", "addressing", "filter"])?;
+    let named =
+        |key, names: &Names| options.get(key, |lua, idx| lua.choice(idx, names.0).map(|value| value as u32));
+    let normalized = options.get("normalized", Lua::flag)?.unwrap_or(false);
+    let addressing = named("addressing", &ADDRESSING)?.unwrap_or(cl::CL_ADDRESS_CLAMP_TO_EDGE);
+    let filter = named("filter", &FILTER)?.unwrap_or(cl::CL_FILTER_NEAREST);
+    lua.push(lua.allocating(&context.session, || Sampler::new(&context, normalized, addressing, filter))?);
+    Ok(1)
+}

@@ -1,0 +1,75 @@
+//! How allocations and commands drive Lua's collector, and are tried again when memory runs out.
+
+use std::rc::Rc;
+
+use crate::bind::lua::Lua;
+use crate::driver::program::Program;
+use crate::driver::queue::Session;
+use crate::error::Result;
+
+impl Lua {
+    /// Collects if memory that Lua cannot see has grown enough.
+    #[inline]
+    pub fn collect_if_due(self, session: &Session) -> Result<()> {
+        if session.gc_pressure.wants_collection() {
+            // Finalizers that allocate must not start collections of their own.
+            session.gc_pressure.collected(usize::MAX / 4);
+            let heap = self.collect().inspect_err(|_| session.gc_pressure.collected(0))?;
+            session.reclaim();
+            session.gc_pressure.collected(heap);
+        }
+        Ok(())
+    }
+
+    /// Runs `make`, which allocates, after freeing what is due.
+    pub fn allocating<T>(self, session: &Session, make: impl Fn() -> Result<T>) -> Result<T> {
+        session.reclaim();
+        self.collect_if_due(session)?;
+        if session.has_release_backlog() {
+            self.wait_quietly(session, |waiter| session.drain(waiter))?;
+        }
+        self.retrying(session, make)
+    }
+
+    /// Runs `attempt`. If memory runs out, frees all that can be freed and runs it once more.
+    #[inline(always)]
+    pub fn retrying<T>(self, session: &Session, attempt: impl Fn() -> Result<T>) -> Result<T> {
+        let mut retried = false;
+        loop {
+            match attempt() {
+                Err(error) if error.is_out_of_memory() && !retried => self.free_all(session)?,
+                result => return result,
+            }
+            retried = true;
+        }
+    }
+
+    #[cold]
+    fn free_all(self, session: &Session) -> Result<()> {
+        // What a finalizer held is only freed by a second collection.
+        self.collect()?;
+        let heap = self.collect()?;
+        session.trim();
+        self.wait_quietly(session, |waiter| session.drain(waiter))?;
+        session.await_releases();
+        session.gc_pressure.collected(heap);
+        Ok(())
+    }
+
+    fn site(self) -> String {
+        self.user_line().trim_end_matches(": ").into()
+    }
+
+    /// As `retrying`, noting the script's line for the commands that `submit` gives.
+    #[cold]
+    #[inline(never)]
+    pub fn submit_traced<T>(self, session: &Session, submit: &dyn Fn() -> Result<T>) -> Result<T> {
+        session.tracer.with_site(&self.site(), || self.retrying(session, submit))
+    }
+
+    /// As `allocating`, for a build, which a profile shows.
+    pub fn building(self, session: &Session, build: impl Fn() -> Result<Rc<Program>>) -> Result<Rc<Program>> {
+        let tracer = &session.tracer;
+        self.allocating(session, || if tracer.is_on() { tracer.build(&self.site(), &build) } else { build() })
+    }
+}

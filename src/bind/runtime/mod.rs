@@ -1,0 +1,10 @@
+//! What all objects rest on: classes, the record of one Lua state, callbacks and allocation.
+
+#[macro_use]
+mod class;
+mod allocation;
+mod callbacks;
+mod exported;
+mod state;
+
+pub use callbacks::Wait;

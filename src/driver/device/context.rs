@@ -1,0 +1,141 @@
+//! Contexts.
+
+use std::cell::{Cell, RefCell};
+use std::ptr::without_provenance_mut;
+use std::rc::{Rc, Weak};
+
+use opencl_sys as cl;
+
+use super::Device;
+use crate::driver::queue::Session;
+use crate::driver::resource::{Handle, Kind};
+use crate::driver::sys::{self, Raw, Reply, error_callback};
+use crate::error::{Error, Result};
+
+pub struct Context {
+    /// For luacl's own commands, which must not wait behind the user's.
+    service: RefCell<Weak<Handle>>,
+    handle: Handle,
+    /// Never empty.
+    pub devices: Vec<Rc<Device>>,
+    pub session: Rc<Session>,
+    /// How many buffers are mapped, so that launches can skip looking for one.
+    pub(in crate::driver) mappings: Cell<usize>,
+    pub(in crate::driver) buffers_made: Cell<u64>,
+    /// What the driver's error callback knows it by.
+    number: usize,
+    /// The count of notices when the last command that is known to have succeeded was made.
+    pub(in crate::driver) notices_settled: Cell<usize>,
+}
+
+impl Context {
+    pub fn new(session: &Rc<Session>, wanted: &[Rc<Device>]) -> Result<Rc<Context>> {
+        if session.in_native_kernel.get() {
+            let message =
+                "a native kernel cannot use a device: it would wait for the threads that it runs on";
+            return Err(Error::cl(cl::CL_INVALID_OPERATION, message));
+        }
+        let mut devices: Vec<Rc<Device>> = Vec::new();
+        for device in wanted {
+            if !devices.iter().any(|known| known.raw() == device.raw()) {
+                devices.push(device.clone());
+            }
+        }
+        let first = devices.first().ok_or_else(|| Error::invalid("the list of devices is empty"))?;
+        if let Some(other) = devices.iter().find(|device| device.platform.raw() != first.platform.raw()) {
+            let message = format!(
+                "a context's devices must share a platform, but {} is on {} and {} on {}",
+                first.name, first.platform.name, other.name, other.platform.name
+            );
+            return Err(Error::cl(cl::CL_INVALID_DEVICE, message));
+        }
+        let properties = [cl::CL_CONTEXT_PLATFORM, first.platform.raw() as isize, 0];
+        let raws: Vec<_> = devices.iter().map(|device| device.raw()).collect();
+        let number = error_callback::new_context();
+        // SAFETY: the lists outlive the call, the callback owns nothing, and the new context comes with one reference.
+        let handle = unsafe {
+            let raw = create!(clCreateContext(
+                properties.as_ptr(),
+                raws.len() as u32,
+                raws.as_ptr(),
+                Some(error_callback::on_error),
+                without_provenance_mut(number)
+            ))?;
+            Handle::adopt(session, Kind::Context, raw)
+        };
+        Ok(Context::adopt(session, handle, devices, number))
+    }
+
+    pub(in crate::driver) fn adopt(
+        session: &Rc<Session>,
+        handle: Handle,
+        devices: Vec<Rc<Device>>,
+        number: usize,
+    ) -> Rc<Context> {
+        devices.iter().for_each(|device| session.add_device_limit(device));
+        session.contexts.add(Context {
+            service: RefCell::default(),
+            handle,
+            devices,
+            session: session.clone(),
+            mappings: Cell::new(0),
+            buffers_made: Cell::new(0),
+            number,
+            notices_settled: Cell::new(0),
+        })
+    }
+
+    #[inline]
+    pub fn raw(&self) -> Raw {
+        self.handle.raw()
+    }
+
+    pub fn query(&self, id: u32) -> Result<Reply> {
+        // SAFETY: the handle is live.
+        unsafe { fetch!(clGetContextInfo(self.raw(), id)) }
+    }
+
+    /// The error for a command that failed with `status`, with what the driver has said since the count
+    /// of notices was `since`: by default, since the last command that succeeded.
+    pub(in crate::driver) fn fault(&self, status: i32, since: Option<usize>) -> Error {
+        if status == sys::LOST {
+            return Error::cl(status, "the connection to the device was lost");
+        }
+        let since = since.unwrap_or(self.notices_settled.get());
+        Error::cl(status, error_callback::explain_fault(sys::DEVICE_FAULT, self.number, since))
+    }
+
+    pub fn check_device(&self, device: &Device) -> Result<()> {
+        if self.devices.iter().any(|own| own.raw() == device.raw()) {
+            return Ok(());
+        }
+        Err(Error::cl(cl::CL_INVALID_DEVICE, format!("the device {} is not in this context", device.name)))
+    }
+
+    /// Refuses `what`, which belongs to `owner`, unless that is this context.
+    #[inline]
+    pub fn check_owns(&self, owner: &Context, what: &str) -> Result<()> {
+        if self.raw() == owner.raw() {
+            return Ok(());
+        }
+        Err(Error::cl(cl::CL_INVALID_CONTEXT, format!("{what} belongs to another context")))
+    }
+
+    pub(in crate::driver) fn new_queue_handle(&self, device: &Device, properties: u64) -> Result<Handle> {
+        // SAFETY: both handles are live, and the new queue comes with one reference.
+        // The 1.2 function is the one that every driver has.
+        unsafe {
+            let raw = create!(clCreateCommandQueue(self.raw(), device.raw(), properties))?;
+            Ok(Handle::adopt(&self.session, Kind::Queue, raw))
+        }
+    }
+
+    pub(in crate::driver) fn service_queue(&self) -> Result<Rc<Handle>> {
+        if let Some(queue) = self.service.borrow().upgrade() {
+            return Ok(queue);
+        }
+        let queue = Rc::new(self.new_queue_handle(&self.devices[0], 0)?);
+        self.service.replace(Rc::downgrade(&queue));
+        Ok(queue)
+    }
+}

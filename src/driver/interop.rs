@@ -1,0 +1,202 @@
+//! Objects for handles that other code made. Each takes a reference of its own.
+//!
+//! Nothing can tell a live handle from a stray pointer: that is the script's promise, as with any raw pointer.
+
+use std::rc::Rc;
+
+use opencl_sys as cl;
+
+use super::sys;
+use crate::driver::device::{Context, Device, Platform};
+use crate::driver::memory::{Buffer, Format, Image, ImageDesc, Sampler, kind_name};
+use crate::driver::program::{Kernel, Program};
+use crate::driver::queue::{Event, Queue, Session};
+use crate::driver::resource::{Handle, Kind};
+use crate::driver::sys::{Raw, Reply, error_callback};
+use crate::error::{Error, Result};
+use crate::info::names;
+use crate::types::Type;
+
+/// Takes a new reference to `raw`, and gives the way to ask about it.
+fn retain(session: &Rc<Session>, kind: Kind, raw: Raw) -> Result<(Handle, impl Fn(u32) -> Result<Reply>)> {
+    // SAFETY: the script vouches for the handle, and after the retain there is a reference to give up.
+    unsafe {
+        match kind {
+            Kind::Device => call!(clRetainDevice(raw)),
+            Kind::Context => call!(clRetainContext(raw)),
+            Kind::Queue => call!(clRetainCommandQueue(raw)),
+            Kind::Program => call!(clRetainProgram(raw)),
+            Kind::Kernel => call!(clRetainKernel(raw)),
+            Kind::Memory => call!(clRetainMemObject(raw)),
+            Kind::Sampler => call!(clRetainSampler(raw)),
+            Kind::Event => call!(clRetainEvent(raw)),
+        }?;
+        let ask = move |id| match kind {
+            Kind::Device => fetch!(clGetDeviceInfo(raw, id)),
+            Kind::Context => fetch!(clGetContextInfo(raw, id)),
+            Kind::Queue => fetch!(clGetCommandQueueInfo(raw, id)),
+            Kind::Program => fetch!(clGetProgramInfo(raw, id)),
+            Kind::Kernel => fetch!(clGetKernelInfo(raw, id)),
+            Kind::Memory => fetch!(clGetMemObjectInfo(raw, id)),
+            Kind::Sampler => fetch!(clGetSamplerInfo(raw, id)),
+            Kind::Event => fetch!(clGetEventInfo(raw, id)),
+        };
+        Ok((Handle::adopt(session, kind, raw), ask))
+    }
+}
+
+fn number(reply: Result<Reply>) -> Result<u64> {
+    reply.map(|reply| sys::number(&reply))
+}
+
+fn pointers(reply: Result<Reply>) -> Result<Vec<Raw>> {
+    Ok(sys::sizes(&reply?).into_iter().map(std::ptr::with_exposed_provenance_mut).collect())
+}
+
+/// The handle in a reply, which is null if there is none.
+fn pointer(reply: Result<Reply>) -> Result<Raw> {
+    Ok(pointers(reply)?.first().copied().unwrap_or_default())
+}
+
+fn access(flags: u64) -> u64 {
+    [cl::CL_MEM_READ_ONLY, cl::CL_MEM_WRITE_ONLY]
+        .into_iter()
+        .find(|only| flags & only != 0)
+        .unwrap_or(cl::CL_MEM_READ_WRITE)
+}
+
+pub fn platform(raw: Raw) -> Result<Rc<Platform>> {
+    let found = Platform::all()?.into_iter().find(|platform| platform.raw() == raw);
+    found.ok_or_else(|| Error::cl(cl::CL_INVALID_PLATFORM, "the handle is not that of any platform"))
+}
+
+pub fn device(session: &Rc<Session>, raw: Raw) -> Result<Rc<Device>> {
+    let (handle, ask) = retain(session, Kind::Device, raw)?;
+    let parent = Some(pointer(ask(cl::CL_DEVICE_PARENT_DEVICE))?).filter(|parent| !parent.is_null());
+    let origin = parent.map(|parent| device(session, parent)).transpose()?.map(|parent| (handle, parent));
+    Device::new(raw, platform(pointer(ask(cl::CL_DEVICE_PLATFORM))?)?, origin)
+}
+
+pub fn context(session: &Rc<Session>, raw: Raw) -> Result<Rc<Context>> {
+    if let Some(known) = session.contexts.find(raw, Context::raw) {
+        return Ok(known);
+    }
+    let (handle, ask) = retain(session, Kind::Context, raw)?;
+    let devices = pointers(ask(cl::CL_CONTEXT_DEVICES))?.into_iter().map(|raw| device(session, raw));
+    let devices = devices.collect::<Result<Vec<_>>>()?;
+    if devices.is_empty() {
+        return Err(Error::cl(cl::CL_INVALID_CONTEXT, "the context has no devices"));
+    }
+    Ok(Context::adopt(session, handle, devices, error_callback::new_context()))
+}
+
+pub fn queue(session: &Rc<Session>, raw: Raw) -> Result<Rc<Queue>> {
+    let queue = match session.queues.find(raw, Queue::raw) {
+        Some(known) => known,
+        None => {
+            let (handle, ask) = retain(session, Kind::Queue, raw)?;
+            let flags = number(ask(cl::CL_QUEUE_PROPERTIES))?;
+            if flags & cl::CL_QUEUE_ON_DEVICE != 0 {
+                return Err(Error::cl(cl::CL_INVALID_COMMAND_QUEUE, "a queue on a device cannot be wrapped"));
+            }
+            let context = context(session, pointer(ask(cl::CL_QUEUE_CONTEXT))?)?;
+            let device = device(session, pointer(ask(cl::CL_QUEUE_DEVICE))?)?;
+            let in_order = flags & cl::CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE == 0;
+            Queue::adopt(&context, &device, handle, flags & cl::CL_QUEUE_PROFILING_ENABLE != 0, in_order)
+        }
+    };
+    queue.share();
+    Ok(queue)
+}
+
+pub fn buffer(session: &Rc<Session>, raw: Raw, element: Option<Rc<Type>>) -> Result<Rc<Buffer>> {
+    let (handle, ask) = retain(session, Kind::Memory, raw)?;
+    if number(ask(cl::CL_MEM_TYPE))? != u64::from(cl::CL_MEM_OBJECT_BUFFER) {
+        return Err(Error::cl(cl::CL_INVALID_MEM_OBJECT, "the memory object is not a buffer"));
+    }
+    let offset = number(ask(cl::CL_MEM_OFFSET))? as usize;
+    let parent = associated(session, ask(cl::CL_MEM_ASSOCIATED_MEMOBJECT))?.map(|whole| (whole, offset));
+    let (size, flags) = (number(ask(cl::CL_MEM_SIZE))? as usize, number(ask(cl::CL_MEM_FLAGS))?);
+    let context = context(session, pointer(ask(cl::CL_MEM_CONTEXT))?)?;
+    let mut buffer = Buffer::adopt(&context, handle, size, access(flags), parent);
+    buffer.element = element;
+    Ok(Rc::new(buffer))
+}
+
+/// The buffer that a reply names, if it names one.
+fn associated(session: &Rc<Session>, reply: Result<Reply>) -> Result<Option<Rc<Buffer>>> {
+    Some(pointer(reply)?).filter(|raw| !raw.is_null()).map(|raw| buffer(session, raw, None)).transpose()
+}
+
+pub fn image(session: &Rc<Session>, raw: Raw) -> Result<Rc<Image>> {
+    let (handle, ask) = retain(session, Kind::Memory, raw)?;
+    let kind = number(ask(cl::CL_MEM_TYPE))? as u32;
+    if !kind_name(kind).starts_with("image") {
+        return Err(Error::cl(cl::CL_INVALID_MEM_OBJECT, "the memory object is not an image"));
+    }
+    // SAFETY: the handle is a live image.
+    let ask_image = |id| unsafe { fetch!(clGetImageInfo(raw, id)) };
+    let size = |id| number(ask_image(id)).map(|size| size.max(1) as usize);
+    let (y, z) = match kind {
+        cl::CL_MEM_OBJECT_IMAGE1D_ARRAY => (cl::CL_IMAGE_ARRAY_SIZE, cl::CL_IMAGE_DEPTH),
+        cl::CL_MEM_OBJECT_IMAGE2D_ARRAY => (cl::CL_IMAGE_HEIGHT, cl::CL_IMAGE_ARRAY_SIZE),
+        _ => (cl::CL_IMAGE_HEIGHT, cl::CL_IMAGE_DEPTH),
+    };
+    let format = ask_image(cl::CL_IMAGE_FORMAT)?;
+    let (order, channel) = format.split_at(format.len() / 2);
+    let format = Format { order: sys::number(order) as u32, channel: sys::number(channel) as u32 };
+    let desc = ImageDesc { kind, size: [size(cl::CL_IMAGE_WIDTH)?, size(y)?, size(z)?], format };
+    let context = context(session, pointer(ask(cl::CL_MEM_CONTEXT))?)?;
+    let buffer = associated(session, ask_image(cl::CL_IMAGE_BUFFER))?;
+    Image::adopt(&context, handle, desc, access(number(ask(cl::CL_MEM_FLAGS))?), buffer)
+}
+
+pub fn sampler(session: &Rc<Session>, raw: Raw) -> Result<Rc<Sampler>> {
+    let (handle, ask) = retain(session, Kind::Sampler, raw)?;
+    Ok(Rc::new(Sampler {
+        handle,
+        context: context(session, pointer(ask(cl::CL_SAMPLER_CONTEXT))?)?,
+        normalized: number(ask(cl::CL_SAMPLER_NORMALIZED_COORDS))? != 0,
+        addressing: number(ask(cl::CL_SAMPLER_ADDRESSING_MODE))? as u32,
+        filter: number(ask(cl::CL_SAMPLER_FILTER_MODE))? as u32,
+    }))
+}
+
+pub fn event(session: &Rc<Session>, raw: Raw) -> Result<Rc<Event>> {
+    let (handle, ask) = retain(session, Kind::Event, raw)?;
+    let owner = pointer(ask(cl::CL_EVENT_COMMAND_QUEUE))?;
+    if owner.is_null() {
+        return Ok(Event::foreign_user(&context(session, pointer(ask(cl::CL_EVENT_CONTEXT))?)?, handle));
+    }
+    let command = names::COMMAND.name(number(ask(cl::CL_EVENT_COMMAND_TYPE))?).unwrap_or("unknown");
+    let event = queue(session, owner)?.new_event(command);
+    event.sent_as(Rc::new(handle));
+    Ok(event)
+}
+
+pub fn program(session: &Rc<Session>, raw: Raw) -> Result<Rc<Program>> {
+    let (handle, ask) = retain(session, Kind::Program, raw)?;
+    let context = context(session, pointer(ask(cl::CL_PROGRAM_CONTEXT))?)?;
+    let mut program = Program::from_handle(&context, &context.devices, handle);
+    let runs_on = |device: &Rc<Device>| {
+        number(program.build_query(device, cl::CL_PROGRAM_BINARY_TYPE))
+            .is_ok_and(|kind| kind == u64::from(cl::CL_PROGRAM_BINARY_TYPE_EXECUTABLE))
+            && number(program.build_query(device, cl::CL_PROGRAM_BUILD_STATUS))
+                .is_ok_and(|status| status == 0)
+    };
+    program.devices = context.devices.iter().filter(|device| runs_on(device)).cloned().collect();
+    if program.devices.is_empty() {
+        return Err(Error::cl(cl::CL_INVALID_PROGRAM_EXECUTABLE, "the program is not built for any device"));
+    }
+    program.signatures = program.read_signatures()?;
+    program.log = program.read_log(crate::source::tidy_log);
+    program.source =
+        ask(cl::CL_PROGRAM_SOURCE).ok().map(|text| sys::text(&text)).filter(|text| !text.is_empty());
+    Ok(Rc::new(program))
+}
+
+pub fn kernel(session: &Rc<Session>, raw: Raw) -> Result<Rc<Kernel>> {
+    let (handle, ask) = retain(session, Kind::Kernel, raw)?;
+    let program = program(session, pointer(ask(cl::CL_KERNEL_PROGRAM))?)?;
+    Kernel::with_handle(&program, &sys::text(&ask(cl::CL_KERNEL_FUNCTION_NAME)?), handle)
+}

@@ -1,0 +1,130 @@
+//! Whether an Array's memory holds what it should, so that data that was never produced cannot be read.
+//!
+//! A command returns before it runs, and the Lua layer goes on as if it had. When one turns out not to have
+//! run, only the buffers that it was to write can remember that.
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+use super::Buffer;
+use crate::driver::sys::FAILED;
+use crate::error::{Error, Result};
+
+/// Why the commands that a queue was sent between two idle moments failed, if they did. They make no events,
+/// so nothing tells one from another.
+pub type Batch = OnceCell<Error>;
+
+#[derive(Default)]
+enum State {
+    #[default]
+    Unwritten,
+    /// The command that was to give it its first values never ran. Any other may yet.
+    Skipped(Error),
+    /// Lost if the batch of its last write fails.
+    Written(Rc<Batch>),
+}
+
+impl State {
+    fn lost(cause: Error) -> State {
+        State::Written(Rc::new(cause.into()))
+    }
+}
+
+/// The state of a pooled buffer for the length of one lease.
+#[derive(Default)]
+pub struct Contents(RefCell<State>);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Use {
+    Read,
+    /// May read too.
+    Write,
+    /// Replaces every byte.
+    Overwrite,
+}
+
+/// A deferred command's use of an Array's memory.
+pub struct Access(pub Rc<Contents>, pub Use);
+
+impl Contents {
+    #[inline]
+    pub(in crate::driver) fn check(&self, usage: Use) -> Result<()> {
+        let cause = match (&*self.0.borrow(), usage) {
+            (State::Skipped(cause), Use::Read) => Some(never_produced(cause)),
+            (State::Written(batch), Use::Read | Use::Write) => batch.get().map(never_produced),
+            _ => None,
+        };
+        cause.map_or(Ok(()), Err)
+    }
+
+    #[inline]
+    pub(in crate::driver) fn note_sent(&self, usage: Use, batch: &Rc<Batch>) {
+        let mut state = self.0.borrow_mut();
+        if usage != Use::Read && !matches!(&*state, State::Written(known) if Rc::ptr_eq(known, batch)) {
+            *state = State::Written(batch.clone());
+        }
+    }
+}
+
+const NEVER_PRODUCED: &str = "the Array's values were never produced: ";
+
+#[cold]
+fn never_produced(cause: &Error) -> Error {
+    let reason = cause.cause();
+    // One lost Array can make another, and that a third.
+    let reason = reason.rsplit(NEVER_PRODUCED).next().unwrap_or_default();
+    Error::cl(FAILED, format!("{NEVER_PRODUCED}{reason}"))
+}
+
+impl Access {
+    pub fn check(&self) -> Result<()> {
+        self.0.check(self.1)
+    }
+
+    pub fn note_sent(&self, batch: &Rc<Batch>) {
+        self.0.note_sent(self.1, batch);
+    }
+
+    /// Notes that the command never ran. Memory keeps the values that it had, unless the command is a `step`
+    /// of an operation that others have begun, or will go on with.
+    pub fn note_dropped(&self, cause: &Error, step: bool) {
+        let Access(contents, Use::Write | Use::Overwrite) = self else { return };
+        let mut state = contents.0.borrow_mut();
+        if step {
+            *state = State::lost(cause.clone());
+        } else if matches!(*state, State::Unwritten) {
+            *state = State::Skipped(cause.clone());
+        }
+    }
+}
+
+impl Buffer {
+    /// Starts a lease, with nothing written.
+    #[inline]
+    pub(super) fn reset_contents(&self) {
+        let mut contents = self.contents.borrow_mut();
+        match contents.as_mut().and_then(Rc::get_mut) {
+            Some(unshared) => *unshared = Contents::default(),
+            None => *contents = Some(Rc::default()),
+        }
+    }
+
+    /// Fails if the values were never produced.
+    pub fn check_contents(&self) -> Result<()> {
+        self.contents.borrow().as_ref().map_or(Ok(()), |contents| contents.check(Use::Read))
+    }
+
+    /// Makes every use fail as a read of `source` does, if that does.
+    pub fn share_loss(&self, source: &Buffer) {
+        if let (Err(loss), Some(contents)) = (source.check_contents(), &*self.contents.borrow()) {
+            contents.0.replace(State::lost(loss));
+        }
+    }
+
+    /// Counts it as written, as a user who has the Buffer can write it in ways that luacl does not follow.
+    pub fn assume_written(&self) {
+        let contents = self.contents.borrow();
+        let unwritten = contents.iter().filter(|contents| matches!(*contents.0.borrow(), State::Unwritten));
+        unwritten.for_each(|contents| contents.note_sent(Use::Write, &Rc::default()));
+    }
+}

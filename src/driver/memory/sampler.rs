@@ -1,0 +1,43 @@
+//! Samplers.
+
+use std::rc::Rc;
+
+use opencl_sys as cl;
+
+use crate::driver::device::Context;
+use crate::driver::resource::{Handle, Kind};
+use crate::driver::sys::{Raw, Reply};
+use crate::error::{Error, Result};
+
+pub struct Sampler {
+    pub(in crate::driver) handle: Handle,
+    pub context: Rc<Context>,
+    pub normalized: bool,
+    pub addressing: u32,
+    pub filter: u32,
+}
+
+impl Sampler {
+    pub fn new(context: &Rc<Context>, normalized: bool, addressing: u32, filter: u32) -> Result<Rc<Sampler>> {
+        context.check_images()?;
+        if !normalized && [cl::CL_ADDRESS_REPEAT, cl::CL_ADDRESS_MIRRORED_REPEAT].contains(&addressing) {
+            return Err(Error::invalid("a sampler that repeats needs normalized = true"));
+        }
+        // SAFETY: the context is live, and the new sampler comes with one reference.
+        // The 1.2 function is the one that every driver has.
+        let handle = unsafe {
+            let raw = create!(clCreateSampler(context.raw(), normalized.into(), addressing, filter))?;
+            Handle::adopt(&context.session, Kind::Sampler, raw)
+        };
+        Ok(Rc::new(Sampler { handle, context: context.clone(), normalized, addressing, filter }))
+    }
+
+    pub fn raw(&self) -> Raw {
+        self.handle.raw()
+    }
+
+    pub fn query(&self, id: u32) -> Result<Reply> {
+        // SAFETY: the handle is live.
+        unsafe { fetch!(clGetSamplerInfo(self.raw(), id)) }
+    }
+}

@@ -1,0 +1,262 @@
+//! Events: of commands that a driver has, of commands deferred, and the user's own.
+
+use std::cell::{Cell, OnceCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use opencl_sys as cl;
+
+use super::Queue;
+use crate::driver::command::Job;
+use crate::driver::device::Context;
+use crate::driver::resource::{Handle, Kind};
+use crate::driver::sys::{self, FAILED, Raw, Reply, driver_status, error_callback};
+use crate::error::{Error, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Queued,
+    Submitted,
+    Running,
+    Complete,
+    Failed,
+}
+
+pub struct Event {
+    /// The driver's event, from when the command is sent.
+    sent: OnceCell<Rc<Handle>>,
+    /// A user event that stands in for this one, if a raw handle was needed while there was none.
+    proxy: OnceCell<Handle>,
+    /// Whether that user event is other code's, and so is not failed when the script lets go of it.
+    foreign: Cell<bool>,
+    /// Whether later commands must be deferred until it has ended, even though the driver has it.
+    pub(in crate::driver) ends_on_host: Cell<bool>,
+    outcome: OnceCell<Result<()>>,
+    pub(super) job: OnceCell<Arc<Job>>,
+    pub context: Rc<Context>,
+    /// `None` for a user event.
+    pub queue: Option<Rc<Queue>>,
+    pub command: &'static str,
+    /// Its sequence number among the commands of its queue.
+    pub(super) sequence: u64,
+    /// Names the failure that this event shares with others, so that a queue reports it once.
+    pub(super) cause: Cell<u64>,
+    /// How many notices drivers had given when it was made. Those are not about it.
+    notices: usize,
+}
+
+impl Event {
+    #[inline]
+    pub(super) fn new(
+        context: &Rc<Context>,
+        queue: Option<&Rc<Queue>>,
+        command: &'static str,
+        sequence: u64,
+    ) -> Rc<Event> {
+        Rc::new(Event {
+            sent: OnceCell::new(),
+            proxy: OnceCell::new(),
+            foreign: Cell::new(false),
+            ends_on_host: Cell::new(false),
+            outcome: OnceCell::new(),
+            job: OnceCell::new(),
+            context: context.clone(),
+            queue: queue.cloned(),
+            command,
+            sequence,
+            cause: Cell::new(0),
+            notices: error_callback::count(),
+        })
+    }
+
+    pub fn user(context: &Rc<Context>) -> Rc<Event> {
+        Event::new(context, None, "user", 0)
+    }
+
+    /// A user event that other code made, and will end.
+    pub(in crate::driver) fn foreign_user(context: &Rc<Context>, handle: Handle) -> Rc<Event> {
+        let event = Event::user(context);
+        let _ = event.proxy.set(handle);
+        event.foreign.set(true);
+        context.session.in_flight.add(event.clone(), None);
+        event
+    }
+
+    #[inline]
+    pub(super) fn sent(&self) -> Option<&Rc<Handle>> {
+        self.sent.get()
+    }
+
+    #[inline]
+    pub(in crate::driver) fn sent_as(&self, handle: Rc<Handle>) {
+        let _ = self.sent.set(handle);
+    }
+
+    /// A raw handle, the same for the event's whole life.
+    pub fn raw(self: &Rc<Self>) -> Result<Raw> {
+        if let Some(handle) = self.proxy.get().or(self.sent().map(Rc::as_ref)) {
+            return Ok(handle.raw());
+        }
+        // SAFETY: the context is live, and the new event comes with one reference.
+        let created = unsafe {
+            Handle::adopt(&self.context.session, Kind::Event, create!(clCreateUserEvent(self.context.raw()))?)
+        };
+        let raw = self.proxy.get_or_init(|| created).raw();
+        if self.outcome.get().is_some() {
+            self.end_proxy();
+        } else {
+            self.context.session.in_flight.add(self.clone(), None);
+        }
+        Ok(raw)
+    }
+
+    fn end_proxy(&self) {
+        if let Some(proxy) = self.proxy.get() {
+            let status = self.failure().map_or(cl::CL_COMPLETE, |error| error.code().unwrap_or(FAILED));
+            // SAFETY: the handle is a live user event. If other code ended it first, this does nothing.
+            let _ = unsafe { call!(clSetUserEventStatus(proxy.raw(), status)) };
+        }
+    }
+
+    pub fn query(self: &Rc<Self>, id: u32) -> Result<Reply> {
+        let raw = self.raw()?;
+        // SAFETY: the handle is live.
+        unsafe { fetch!(clGetEventInfo(raw, id)) }
+    }
+
+    /// One of the driver's timestamps, in nanoseconds.
+    pub fn timestamp(&self, id: u32) -> Result<u64> {
+        let unavailable = |why: &str| Err(Error::cl(cl::CL_PROFILING_INFO_NOT_AVAILABLE, why));
+        match (&self.queue, self.sent(), self.status()) {
+            (None, ..) => unavailable("a user event has no times"),
+            (Some(queue), ..) if !queue.profiling => {
+                unavailable("the queue does not record times; make it with ctx:queue{profiling = true}")
+            }
+            (_, _, Status::Failed) => unavailable("the command failed, so it has no times"),
+            (Some(queue), Some(sent), Status::Complete) => {
+                // SAFETY: the handle is live.
+                let reply = unsafe { fetch!(clGetEventProfilingInfo(sent.raw(), id)) }?;
+                Ok(queue.device.nanoseconds(sys::number(&reply)))
+            }
+            (_, None, Status::Complete) => {
+                unavailable("the command did not run on the device, so it has no times")
+            }
+            _ => unavailable("the command has not ended; wait for it first"),
+        }
+    }
+
+    /// Asks the driver, unless the end is known. Flushes, so that asking in a loop makes progress.
+    pub fn status(&self) -> Status {
+        if self.outcome.get().is_none() {
+            let status = match (self.sent(), &self.queue, self.proxy.get()) {
+                (Some(sent), Some(queue), _) => {
+                    let _ = queue.raw_queue.flush();
+                    queue.raw_queue.status(sent.raw())
+                }
+                (_, Some(_), _) => cl::CL_QUEUED,
+                // Other code may end a user event through its raw handle.
+                (_, None, Some(proxy)) => driver_status(proxy.raw()),
+                (_, None, None) => cl::CL_SUBMITTED,
+            };
+            match status {
+                cl::CL_RUNNING => return Status::Running,
+                cl::CL_SUBMITTED => return Status::Submitted,
+                cl::CL_QUEUED.. => return Status::Queued,
+                _ => self.end_with(status),
+            }
+        }
+        if self.has_failed() { Status::Failed } else { Status::Complete }
+    }
+
+    pub fn has_ended(&self) -> bool {
+        matches!(self.status(), Status::Complete | Status::Failed)
+    }
+
+    /// Whether the event is known to have failed, without asking the driver.
+    #[inline]
+    pub(super) fn has_failed(&self) -> bool {
+        self.failure().is_some()
+    }
+
+    #[inline]
+    pub(super) fn failure(&self) -> Option<&Error> {
+        self.outcome.get()?.as_ref().err()
+    }
+
+    /// The known failure, if any. Whoever calls this passes it on, so the queue need not.
+    pub fn report(&self) -> Result<()> {
+        let Some(error) = self.failure() else { return Ok(()) };
+        if let Some(queue) = &self.queue {
+            queue.mark_reported(self.cause.get());
+        }
+        Err(error.clone())
+    }
+
+    /// Records the last status that the driver gave.
+    pub(super) fn end_with(&self, status: i32) {
+        match status {
+            cl::CL_COMPLETE => {
+                self.context.notices_settled.update(|settled| settled.max(self.notices));
+                let outcome = self.job.get().and_then(|job| job.outcome.get().cloned()).unwrap_or(Ok(()));
+                self.end(
+                    outcome.map_err(|text| Error::cl(FAILED, format!("a native kernel failed: {text}"))),
+                    None,
+                );
+            }
+            _ if self.queue.is_none() => self.end(Err(Error::cl(status, USER_FAILURE)), None),
+            _ => self.end(Err(self.context.fault(status, Some(self.notices))), None),
+        }
+    }
+
+    /// Ends the event, unless it has ended. A failure is a new one unless it names a `cause`.
+    pub(super) fn end(&self, outcome: Result<()>, cause: Option<u64>) {
+        if self.outcome.set(outcome).is_err() {
+            return;
+        }
+        self.context.session.events_moved.set(true);
+        if let Some(error) = self.failure() {
+            let failures = &self.context.session.failures;
+            failures.update(|count| count + 1);
+            self.cause.set(cause.unwrap_or(failures.get()));
+            if let Some(queue) = &self.queue {
+                queue.note_failure(self.cause.get(), error);
+            }
+        }
+        self.end_proxy();
+    }
+
+    /// Ends a user event or a call's fence, and sends or fails the commands behind it.
+    pub fn settle(&self, outcome: Result<()>) {
+        self.end(outcome, None);
+        self.context.session.progress();
+    }
+
+    /// Completes a user event, or fails it with the negative `code`.
+    pub fn set_status(&self, code: i32) -> Result<()> {
+        if self.queue.is_some() {
+            return Err(Error::cl(
+                cl::CL_INVALID_EVENT,
+                format!("only a user event can be ended, and this is a {}", self.command),
+            ));
+        }
+        if self.has_ended() {
+            return Err(Error::cl(cl::CL_INVALID_OPERATION, "the user event has already ended"));
+        }
+        self.end_with(code);
+        self.context.session.progress();
+        Ok(())
+    }
+
+    /// Fails an open user event that nobody can complete any more, so that nothing waits for ever.
+    /// The commands behind it learn at the next `Session::progress`.
+    pub fn abandon(&self) {
+        if self.queue.is_none() && !self.foreign.get() && self.outcome.get().is_none() && !self.has_ended() {
+            self.end(
+                Err(Error::cl(FAILED, "a user event was released or collected before it was completed")),
+                None,
+            );
+        }
+    }
+}
+
+const USER_FAILURE: &str = "the user event failed";

@@ -1,0 +1,275 @@
+//! Queues, and the one path by which a command reaches a driver.
+
+mod command;
+mod deferred;
+mod event;
+mod event_set;
+mod profile;
+mod raw_queue;
+mod session;
+mod tracer;
+mod wait;
+mod watchdog;
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::VecDeque;
+use std::ptr::null_mut;
+use std::rc::Rc;
+use std::sync::mpsc::Sender;
+
+use opencl_sys as cl;
+
+use self::deferred::DeferredCommand;
+use self::raw_queue::RawQueue;
+use crate::driver::command::HostTask;
+use crate::driver::device::{Context, Device};
+use crate::driver::memory::Pool;
+use crate::driver::resource::{Handle, Kind};
+use crate::driver::sys::{self, Raw, Reply};
+use crate::error::{Error, Result};
+
+pub(super) use command::{Command, EnqueueArgs};
+pub use command::{Dependencies, Submitted};
+pub(super) use deferred::Role;
+pub use event::{Event, Status};
+pub use event_set::EventSet;
+pub use profile::{Log, Recording};
+pub use session::Session;
+pub use wait::{NoHooks, WaitHooks, Waiter};
+
+/// How many failures a queue remembers having reported, or having yet to report.
+const FAILURES_KEPT: usize = 64;
+
+pub struct Queue {
+    pub(super) raw_queue: Rc<RawQueue>,
+    pub(super) pool: Rc<Pool>,
+    pub context: Rc<Context>,
+    pub device: Rc<Device>,
+    pub profiling: bool,
+    pub in_order: bool,
+    pub(super) deferred: RefCell<VecDeque<DeferredCommand>>,
+    sequence: Cell<u64>,
+    /// The sequence number of the last barrier that was deferred.
+    pub(super) last_barrier: Cell<u64>,
+    /// Recent failures by cause, each with its error until someone has reported it.
+    failures: RefCell<VecDeque<(u64, Option<Error>)>>,
+    /// Whether a function given to `queue:call` is running now.
+    pub calling: Cell<bool>,
+    /// The thread that runs native kernels where the driver cannot.
+    pub(super) helper: OnceCell<Sender<HostTask>>,
+}
+
+impl Queue {
+    pub fn new(
+        context: &Rc<Context>,
+        device: &Rc<Device>,
+        profiling: bool,
+        in_order: bool,
+    ) -> Result<Rc<Queue>> {
+        context.check_device(device)?;
+        let unordered = if in_order { 0 } else { cl::CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE };
+        if device.number(cl::CL_DEVICE_QUEUE_ON_HOST_PROPERTIES) & unordered != unordered {
+            return Err(device.lacks("out-of-order queues").coded(cl::CL_INVALID_QUEUE_PROPERTIES));
+        }
+        let timed = if profiling { cl::CL_QUEUE_PROFILING_ENABLE } else { 0 };
+        let handle = context.new_queue_handle(device, unordered | timed)?;
+        Ok(Queue::adopt(context, device, handle, profiling, in_order))
+    }
+
+    pub(super) fn adopt(
+        context: &Rc<Context>,
+        device: &Rc<Device>,
+        handle: Handle,
+        profiling: bool,
+        in_order: bool,
+    ) -> Rc<Queue> {
+        context.session.queues.add(Queue {
+            raw_queue: RawQueue::new(handle, context, device, in_order),
+            context: context.clone(),
+            device: device.clone(),
+            profiling,
+            in_order,
+            deferred: RefCell::default(),
+            pool: Rc::default(),
+            sequence: Cell::new(0),
+            last_barrier: Cell::new(0),
+            failures: RefCell::default(),
+            calling: Cell::new(false),
+            helper: OnceCell::new(),
+        })
+    }
+
+    #[inline]
+    pub fn raw(&self) -> Raw {
+        self.raw_queue.raw()
+    }
+
+    /// The raw handle, for code that may send commands of its own.
+    pub fn share(&self) -> Raw {
+        self.raw_queue.leave_profiling();
+        self.raw_queue.shared.set(true);
+        self.raw()
+    }
+
+    pub fn query(&self, id: u32) -> Result<Reply> {
+        // SAFETY: the handle is live.
+        unsafe { fetch!(clGetCommandQueueInfo(self.raw(), id)) }
+    }
+
+    pub fn flush(&self) -> Result<()> {
+        sys::runtime()?;
+        self.context.session.progress();
+        self.raw_queue.flush()
+    }
+
+    /// Whether `Waiter::throttle` is due before the next command.
+    #[inline]
+    pub fn needs_throttle(&self) -> bool {
+        self.raw_queue.needs_checkpoint()
+    }
+
+    pub(super) fn last_sequence(&self) -> u64 {
+        self.sequence.get()
+    }
+
+    #[inline]
+    pub(super) fn new_event(self: &Rc<Self>, command: &'static str) -> Rc<Event> {
+        self.sequence.update(|sequence| sequence + 1);
+        Event::new(&self.context, Some(self), command, self.sequence.get())
+    }
+
+    /// Sends a command, or defers it if it has to wait for something that no driver has.
+    /// `enqueue` owns what it uses, since it may be called much later.
+    pub(super) fn submit(
+        self: &Rc<Self>,
+        command: Command,
+        deps: &Dependencies,
+        enqueue: impl Fn(EnqueueArgs) -> Result<()> + 'static,
+    ) -> Submitted {
+        self.context.session.progress();
+        if self.must_defer(command.role, &deps.after) {
+            self.defer(command, deps, Some(Box::new(enqueue)))
+        } else {
+            self.send_now(command, deps, enqueue)
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn send_now(
+        self: &Rc<Self>,
+        command: Command,
+        deps: &Dependencies,
+        enqueue: impl Fn(EnqueueArgs) -> Result<()>,
+    ) -> Submitted {
+        command.check_contents()?;
+        let needs_event = deps.event || command.memory.is_some();
+        let tracer = &self.context.session.tracer;
+        let sent = if tracer.is_on() {
+            self.send_timed(tracer.note(&command).as_ref(), &deps.after, needs_event, &enqueue)
+        } else {
+            self.send(&deps.after, needs_event, enqueue)
+        };
+        let sent = sent?;
+        command.note_sent(&self.raw_queue.batch.borrow());
+        let Some(handle) = sent.filter(|_| needs_event) else {
+            return Ok(None);
+        };
+        let event = self.new_event(command.name);
+        event.sent_as(handle);
+        command.follow(&event);
+        Ok(deps.event.then_some(event))
+    }
+
+    /// Calls the driver. Events in `after` that it does not have must be complete.
+    #[inline(always)]
+    pub(super) fn send(
+        &self,
+        after: &[Rc<Event>],
+        event: bool,
+        enqueue: impl Fn(EnqueueArgs) -> Result<()>,
+    ) -> Result<Option<Rc<Handle>>> {
+        let waits = if after.is_empty() { Vec::new() } else { self.raw_waits(after)? };
+        let mut created = null_mut();
+        let event = if event || self.raw_queue.expects_wait() { &raw mut created } else { null_mut() };
+        enqueue(EnqueueArgs {
+            queue: self.raw_queue.target(),
+            count: waits.len() as u32,
+            waits: sys::list(&waits),
+            event,
+        })?;
+        // SAFETY: the driver stored a new event, which comes with one reference.
+        let handle = (!created.is_null())
+            .then(|| Rc::new(unsafe { Handle::adopt(&self.context.session, Kind::Event, created) }));
+        self.raw_queue.record(handle.as_ref());
+        Ok(handle)
+    }
+
+    fn raw_waits(&self, after: &[Rc<Event>]) -> Result<Vec<Raw>> {
+        let mut waits = Vec::new();
+        for earlier in after {
+            if let (Some(sent), Some(queue)) = (earlier.sent(), &earlier.queue)
+                && queue.context.raw() == self.context.raw()
+            {
+                // OpenCL lets a command wait on another queue only once that queue is flushed.
+                if queue.raw() != self.raw() {
+                    queue.raw_queue.flush()?;
+                }
+                waits.push(sent.raw());
+            }
+        }
+        Ok(waits)
+    }
+
+    pub fn marker(self: &Rc<Self>, deps: &Dependencies) -> Submitted {
+        let role = if deps.after.is_empty() { Role::Marker } else { Role::Work };
+        // With a list whose events the driver never had, it would wait for all earlier commands, which
+        // is more than was asked but never less.
+        self.submit(Command::ordering("marker", role), deps, EnqueueArgs::marker)
+    }
+
+    pub fn barrier(self: &Rc<Self>, deps: &Dependencies) -> Submitted {
+        self.submit(Command::ordering("barrier", Role::Barrier), deps, |args| {
+            // SAFETY: the handles are live.
+            unsafe { enqueue!(args, clEnqueueBarrierWithWaitList()) }
+        })
+    }
+
+    /// A command with nothing to do, such as a copy of no bytes, which drivers refuse.
+    pub(super) fn nothing(self: &Rc<Self>, name: &'static str, deps: &Dependencies) -> Submitted {
+        self.submit(Command::ordering(name, Role::Work), deps, EnqueueArgs::marker)
+    }
+
+    /// Submits `command`, or one that does nothing if it is `empty`.
+    pub(super) fn submit_unless(
+        self: &Rc<Self>,
+        empty: bool,
+        command: Command,
+        deps: &Dependencies,
+        enqueue: impl Fn(EnqueueArgs) -> Result<()> + 'static,
+    ) -> Submitted {
+        if empty { self.nothing(command.name, deps) } else { self.submit(command, deps, enqueue) }
+    }
+
+    pub(super) fn note_failure(&self, cause: u64, error: &Error) {
+        let mut failures = self.failures.borrow_mut();
+        if failures.iter().all(|(known, _)| *known != cause) {
+            if failures.len() == FAILURES_KEPT {
+                failures.pop_front();
+            }
+            failures.push_back((cause, Some(error.clone())));
+        }
+    }
+
+    pub(super) fn mark_reported(&self, cause: u64) {
+        self.failures
+            .borrow_mut()
+            .iter_mut()
+            .filter(|(known, _)| *known == cause)
+            .for_each(|(_, error)| *error = None);
+    }
+
+    /// The first failure that has not been reported. It speaks for any after it.
+    pub fn take_failure(&self) -> Option<Error> {
+        self.failures.borrow_mut().iter_mut().filter_map(|(_, error)| error.take()).reduce(|first, _| first)
+    }
+}

@@ -1,0 +1,88 @@
+//! Ownership of one OpenCL handle.
+
+use std::rc::Rc;
+
+use crate::driver::queue::Session;
+use crate::driver::sys::{self, Raw, release_thread};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Device,
+    Context,
+    Queue,
+    Program,
+    Kernel,
+    Memory,
+    Sampler,
+    Event,
+}
+
+impl Kind {
+    /// Whether a build may use such an object, or hold a lock that its release needs.
+    fn involves_compiler(self) -> bool {
+        matches!(self, Kind::Device | Kind::Context | Kind::Program | Kind::Kernel)
+    }
+
+    /// About how many bytes a driver spends on such an object, out of the collector's sight.
+    fn weight(self) -> usize {
+        match self {
+            Kind::Context => 32 << 20,
+            Kind::Program | Kind::Queue => 1 << 20,
+            Kind::Device | Kind::Kernel | Kind::Memory => 8 << 10,
+            Kind::Event | Kind::Sampler => 2 << 10,
+        }
+    }
+}
+
+/// One reference to an OpenCL object, given back on drop.
+pub struct Handle {
+    raw: Raw,
+    kind: Kind,
+    session: Rc<Session>,
+}
+
+impl Handle {
+    /// # Safety
+    /// `raw` must be an object of `kind`, with a reference that the caller gives up.
+    #[inline]
+    pub(in crate::driver) unsafe fn adopt(session: &Rc<Session>, kind: Kind, raw: Raw) -> Handle {
+        session.gc_pressure.add_handle(kind.weight());
+        Handle { raw, kind, session: session.clone() }
+    }
+
+    #[inline]
+    pub fn raw(&self) -> Raw {
+        self.raw
+    }
+}
+
+impl Drop for Handle {
+    #[inline]
+    fn drop(&mut self) {
+        let (kind, address, remote) = (self.kind, self.raw.expose_provenance(), self.session.remote.get());
+        self.session.gc_pressure.remove_handle(kind.weight());
+        // SAFETY: this is the reference that `adopt` took over. A failure leaves nothing to do.
+        let release = move || unsafe {
+            let raw = std::ptr::with_exposed_provenance_mut(address);
+            let _ = match kind {
+                Kind::Device => call!(clReleaseDevice(raw)),
+                Kind::Context => call!(clReleaseContext(raw)),
+                Kind::Queue => call!(clReleaseCommandQueue(raw)),
+                Kind::Program => call!(clReleaseProgram(raw)),
+                Kind::Kernel => call!(clReleaseKernel(raw)),
+                Kind::Memory => call!(clReleaseMemObject(raw)),
+                Kind::Sampler => call!(clReleaseSampler(raw)),
+                Kind::Event => call!(clReleaseEvent(raw)),
+            };
+        };
+        let may_block = move || remote || (kind.involves_compiler() && release_thread::awaits_build());
+        let release = move || {
+            if may_block() && !sys::forked() { release_thread::hand_over(release) } else { release() }
+        };
+        match kind {
+            Kind::Event => release(),
+            Kind::Kernel if !self.session.gated.get() => release(),
+            _ => self.session.dispose(kind.weight(), release),
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! Runs a long call into a driver's compiler on a thread of its own, so that the caller can give it up.
+
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::thread;
+use std::time::Duration;
+
+use opencl_sys as cl;
+
+use super::progress_line::Progress;
+use super::{at_exit, release_thread};
+use crate::error::{Error, Result};
+
+/// Compilers recurse deeply, and expect a main thread's stack.
+const STACK_SIZE: usize = 16 << 20;
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
+
+/// Fails if the user wants a wait given up. Its errors have no OpenCL status.
+pub type Interrupt = dyn Fn() -> Result<()>;
+
+pub fn is_interruption(error: &Error) -> bool {
+    error.code().is_none()
+}
+
+/// What a step gave that may fail without harm. An interruption still ends the whole.
+pub fn optional<T>(outcome: Result<T>) -> Result<Option<T>> {
+    match outcome {
+        Err(error) if is_interruption(&error) => Err(error),
+        outcome => Ok(outcome.ok()),
+    }
+}
+
+/// Waits for `work`, which a terminal shows as `activity` if it takes long.
+///
+/// No driver can cancel a build, so after an interruption `work` goes on. The `release_thread` then waits for it,
+/// and so the programs, contexts and devices that it uses are released only once it has ended.
+pub fn run_compiler<T: Send + 'static>(
+    activity: &str,
+    interrupt: &Interrupt,
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    let (sender, outcome) = channel();
+    let builder = thread::Builder::new().name("luacl-build".into()).stack_size(STACK_SIZE);
+    let worker = builder
+        .spawn(move || drop(sender.send(work())))
+        .map_err(|cause| Error::cl(cl::CL_OUT_OF_HOST_MEMORY, format!("cannot start a thread: {cause}")))?;
+    let mut progress = Progress::new(activity);
+    loop {
+        match outcome.recv_timeout(POLL_INTERVAL) {
+            Err(RecvTimeoutError::Timeout) => progress.update(),
+            // The thread's destructors are the driver's too, and must not run into the process's exit.
+            ended => match (worker.join(), ended) {
+                (Ok(()), Ok(outcome)) => return outcome,
+                _ => return Err(Error::cl(cl::CL_OUT_OF_RESOURCES, "the build's thread failed")),
+            },
+        }
+        if let Err(error) = interrupt() {
+            at_exit::prepare();
+            release_thread::await_build(worker);
+            return Err(error);
+        }
+    }
+}
