@@ -268,7 +268,7 @@ describe("on a device without double precision, a comparison #kernels", function
     check_search("long", "ulong", "left")
     local ints = cl.array({ 16777215, 16777219, 16777220, 16777224, 16777225 }, "int")
     holds(ints:histogram(2, { min = 16777216, max = 16777224 }), { 1, 2 })
-    for source in pairs(limited.kernels) do
+    for source in pairs(limited.cache.programs) do
       assert.is_nil(source:find "double", source)
     end
   end)
