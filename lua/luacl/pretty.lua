@@ -7,7 +7,7 @@ local columns = require("luacl.base.text").width
 --- `depth` counts nested tables, `items` one table's entries, `total` all entries, `text` a string's bytes.
 local LIMITS = { width = 80, depth = 6, items = 200, total = 2000, text = 2000 }
 --- No more keys than this are visited in all, so a huge table prints as quickly as a small one.
-local MOST_KEYS = 100000
+local MAX_KEYS = 100000
 
 ---@class luacl.PrettyOptions
 ---@field width? integer
@@ -51,19 +51,19 @@ local function character(run)
 end
 
 ---@param text string
----@param most integer
+---@param max_bytes integer
 ---@return string
-local function quote(text, most)
+local function quote(text, max_bytes)
   -- Nobody reads far into binary data.
-  most = text:sub(1, most):find("\0", 1, true) and math.min(most, 32) or most
+  max_bytes = text:sub(1, max_bytes):find("\0", 1, true) and math.min(max_bytes, 32) or max_bytes
   local shown =
-    text:sub(1, most):gsub("[^ !#-Z%[%]^-~\128-\255]", escape):gsub("[\128-\255][\128-\191]*", character)
-  return ('"%s"%s'):format(shown, #text > most and ("... (%d bytes)"):format(#text) or "")
+    text:sub(1, max_bytes):gsub("[^ !#-Z%[%]^-~\128-\255]", escape):gsub("[\128-\255][\128-\191]*", character)
+  return ('"%s"%s'):format(shown, #text > max_bytes and ("... (%d bytes)"):format(#text) or "")
 end
 
 ---@param value any
 ---@return string
-local function written(value)
+local function safe_tostring(value)
   if type(value) == "number" and value ~= value then
     return "nan"
   end
@@ -74,7 +74,7 @@ local function written(value)
   return ("<%s whose __tostring failed%s>"):format(type(value), type(text) == "string" and ": " .. text or "")
 end
 
---- Whether a table has its own way to print. luacl's answers print through this file, so they do not count.
+--- Whether a table has its own way to print. luacl's printable tables use this file, and do not count.
 ---@param value table
 ---@return boolean
 local function prints_itself(value)
@@ -87,7 +87,7 @@ end
 ---@param a any
 ---@param b any
 ---@return boolean
-local function before(a, b)
+local function key_order(a, b)
   local kind, other = type(a), type(b)
   if kind ~= other then
     local rank, other_rank = RANKS[kind] or 4, RANKS[other] or 4
@@ -99,28 +99,28 @@ local function before(a, b)
 end
 
 --- The keys of a table: those of its list, then the others in order. Also whether these are all.
----@param of table
+---@param map table
 ---@param state luacl.PrettyState
 ---@return integer length, any[] others, boolean whole
-local function keys_of(of, state)
+local function keys_of(map, state)
   local length, others = 0, {}
-  while rawget(of, length + 1) ~= nil and (state.keys > 0 or length < state.limits.items) do
+  while rawget(map, length + 1) ~= nil and (state.keys > 0 or length < state.limits.items) do
     length, state.keys = length + 1, state.keys - 1
   end
-  local whole, seen = true, 0
-  for key in next, of do
+  local is_complete, seen = true, 0
+  for key in next, map do
     seen = seen + 1
     if type(key) ~= "number" or key < 1 or key > length or key % 1 ~= 0 then
       if state.keys <= 0 and seen > state.limits.items then
-        whole = false
+        is_complete = false
         break
       end
       -- A key that must be sorted costs far more than one of a list.
       others[#others + 1], state.keys = key, state.keys - 10
     end
   end
-  table.sort(others, before)
-  return length, others, whole
+  table.sort(others, key_order)
+  return length, others, is_complete
 end
 
 ---@param item luacl.PrettyItem
@@ -138,22 +138,23 @@ end
 ---@param state luacl.PrettyState
 ---@param raw? boolean
 ---@return luacl.PrettyItem
-local function gather(value, depth, state, raw)
+local function build_item(value, depth, state, raw)
   if type(value) == "string" then
     return { text = quote(value, state.limits.text) }
   elseif type(value) ~= "table" or (not raw and prints_itself(value)) then
-    return { text = written(value) }
+    return { text = safe_tostring(value) }
   elseif state.open[value] then
     return { text = "<cycle>" }
   elseif depth <= 0 or state.left <= 0 then
     return { text = next(value) == nil and "{}" or "{...}" }
   end
   state.open[value] = true
-  local item, length, others, whole = {}, keys_of(value, state)
+  local item, length, others, is_complete = {}, keys_of(value, state)
   local function add(count, entry)
     for i = 1, count do
       if i > state.limits.items or state.left <= 0 then
-        item[#item + 1] = { text = ("... %s%d more"):format(whole and "" or "at least ", count - i + 1) }
+        item[#item + 1] =
+          { text = ("... %s%d more"):format(is_complete and "" or "at least ", count - i + 1) }
         return
       end
       state.left = state.left - 1
@@ -161,16 +162,17 @@ local function gather(value, depth, state, raw)
     end
   end
   add(length, function(position)
-    return gather(rawget(value, position), depth - 1, state)
+    return build_item(rawget(value, position), depth - 1, state)
   end)
   add(#others, function(position)
     local key = others[position]
-    local child = gather(rawget(value, key), depth - 1, state)
+    local child = build_item(rawget(value, key), depth - 1, state)
     local bare = type(key) == "string"
       and #key < 80
       and key:find "^[A-Za-z_][A-Za-z0-9_]*$"
       and not KEYWORDS[key]
-    child.label = (bare and key or "[" .. flat(gather(key, math.min(depth - 1, 1), state)) .. "]") .. " = "
+    child.label = (bare and key or "[" .. flat(build_item(key, math.min(depth - 1, 1), state)) .. "]")
+      .. " = "
     return child
   end)
   state.open[value] = nil
@@ -214,6 +216,6 @@ return function(value, options)
   for name, default in pairs(LIMITS) do
     limits[name] = options and options[name] or default
   end
-  local state = { limits = limits, open = {}, left = limits.total, keys = MOST_KEYS }
-  return lay_out(gather(value, limits.depth, state, options and options.raw), "", limits.width)
+  local state = { limits = limits, open = {}, left = limits.total, keys = MAX_KEYS }
+  return lay_out(build_item(value, limits.depth, state, options and options.raw), "", limits.width)
 end

@@ -1,6 +1,6 @@
-local advice = require "luacl.cli.install_hints"
 local cl = require "luacl"
 local helpers = require "spec.support.helpers"
+local install_hints = require "luacl.cli.install_hints"
 local posing = require("spec.vendor.support").posing
 local shell = require "spec.support.shell"
 local support = require "spec.cli.support"
@@ -99,9 +99,9 @@ describe("luacl doctor", function()
   end)
 
   it("knows a system by its os-release file", function()
-    assert.equal("ubuntu", advice.system_of 'VERSION_ID="22"\nID=linuxmint\nID_LIKE="ubuntu debian"\n')
-    assert.equal("fedora", advice.system_of 'ID="rocky"\nID_LIKE="rhel centos fedora"')
-    assert.equal("arch", advice.system_of "ID=arch")
-    assert.is_nil(advice.system_of "ID=alpine")
+    assert.equal("ubuntu", install_hints.system_of 'VERSION_ID="22"\nID=linuxmint\nID_LIKE="ubuntu debian"\n')
+    assert.equal("fedora", install_hints.system_of 'ID="rocky"\nID_LIKE="rhel centos fedora"')
+    assert.equal("arch", install_hints.system_of "ID=arch")
+    assert.is_nil(install_hints.system_of "ID=alpine")
   end)
 end)

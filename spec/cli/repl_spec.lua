@@ -2,7 +2,7 @@ local cl = require "luacl"
 local complete = require "luacl.cli.complete"
 local helpers = require "spec.support.helpers"
 local lex = require "luacl.cli.lex"
-local recall = require "luacl.cli.history"
+local open_history = require "luacl.cli.history"
 local shell = require "spec.support.shell"
 local support = require "spec.cli.support"
 
@@ -150,12 +150,12 @@ describe("the history file", function()
 
   it("is bounded, and shared by sessions side by side", function()
     local path = shell.write(shell.folder() .. "/history", HEADER .. ("old\n"):rep(1000))
-    local _, first = recall(path)
-    local _, second = recall(path)
+    local _, first = open_history(path)
+    local _, second = open_history(path)
     first "a\\n\nb"
     second "c"
     second(("x"):rep(20000))
-    local entries = recall(path)
+    local entries = open_history(path)
     assert.same({ 1000, "a\\n\nb", "c" }, { #entries, entries[999], entries[1000] })
   end)
 

@@ -1,7 +1,7 @@
 local candidates = require "luacl.tune.candidates"
 local cl = require "luacl"
 local helpers = require "spec.support.helpers"
-local race = require "luacl.tune.search"
+local search = require "luacl.tune.search"
 local shell = require "spec.support.shell"
 
 -- Runs that share a cache folder must not share what they tune.
@@ -223,14 +223,14 @@ describe("the tuner's candidates #anylua", function()
   end)
 end)
 
-describe("the tuner's race #anylua", function()
+describe("the tuner's search #anylua", function()
   --- Races the untuned launch and the groups 1 to `count`, on a clock that only `cost(group, run)` moves.
   local function run(count, seconds, cost)
     local now, runs, entries = 0, {}, { {} }
     for group = 1, count do
       entries[group + 1] = { group = group }
     end
-    local group, timings = race(entries, seconds, function(group)
+    local group, timings = search(entries, seconds, function(group)
       runs[group or 0] = (runs[group or 0] or 0) + 1
       local time = cost(group, runs[group or 0])
       now = now + time

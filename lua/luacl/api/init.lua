@@ -15,8 +15,17 @@
 
 local classes = require("luacl.core").internal.classes()
 
-local AREAS =
-  { "devices", "arrays", "operations", "programs", "queues", "memory", "images", "profiling", "teams" }
+local AREAS = {
+  "luacl.api.devices",
+  "luacl.api.arrays",
+  "luacl.api.operations",
+  "luacl.api.programs",
+  "luacl.api.queues",
+  "luacl.api.memory",
+  "luacl.api.images",
+  "luacl.api.profiling",
+  "luacl.api.teams",
+}
 
 --- A parameter, or a field of a table.
 ---@class luacl.api.Field
@@ -190,6 +199,15 @@ local function declare(topic, given)
   return members[first]
 end
 
+--- The class of one of luacl's objects. No metamethod runs.
+---@param value any
+---@return luacl.api.Entry?
+function api.class_of(value)
+  local metatable = debug.getmetatable(value)
+  local name = metatable and rawget(metatable, "__name")
+  return type(name) == "string" and api.types[name:match "^luacl%.(%w+)$"] or nil
+end
+
 --- A table's keys, in order.
 ---@param map table<string, any>
 ---@return string[]
@@ -203,7 +221,7 @@ function api.sorted_keys(map)
 end
 
 for _, area in ipairs(AREAS) do
-  for _, topic in ipairs((require("luacl.api." .. area))) do
+  for _, topic in ipairs((require(area))) do
     local entries = {}
     for i, given in ipairs(topic) do
       entries[i] = declare(topic, given)

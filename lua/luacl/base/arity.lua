@@ -83,7 +83,7 @@ end
 ---@type table<function, function>
 local limited = {}
 
---- The function `caller`, made to refuse extra arguments if it has a most.
+--- The function `caller`, made to refuse extra arguments if it has a limit.
 ---@generic F: function
 ---@param caller string as in `cl.zeros` or `array:sum`
 ---@param fn F

@@ -19,7 +19,7 @@ end
 ---@type fun(list: any[], first?: integer, last?: integer): ...
 check.unpack = rawget(table, "unpack") or rawget(_G, "unpack")
 
---- Raises the error `what: message`. If it names a vector that NumPy has as a scalar, it says so.
+--- Raises the error `caller: message`. If it names a vector that NumPy has as a scalar, it says so.
 ---@param caller string
 ---@param format string
 ---@param ... any
@@ -36,6 +36,13 @@ end
 ---@param value any
 function check.mismatch(caller, expected, value)
   check.fail(caller, "expected %s, got %s", expected, check.describe(value))
+end
+
+--- Whether an error is the one that Ctrl-C raises.
+---@param err any
+---@return boolean
+function check.is_interrupt(err)
+  return type(err) == "string" and err:sub(-12) == "interrupted!"
 end
 
 --- Makes a function that calls another, and raises its error anew as `caller`'s if it matches `pattern`.

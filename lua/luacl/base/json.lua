@@ -33,8 +33,8 @@ function json.encode(value, indent)
     table.sort(items)
     brackets = "{}"
   else
-    for place, item in ipairs(value) do
-      items[place] = json.encode(item, inner)
+    for i, item in ipairs(value) do
+      items[i] = json.encode(item, inner)
     end
   end
   if #items == 0 then

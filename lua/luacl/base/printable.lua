@@ -1,10 +1,10 @@
---- Answers: the tables that luacl returns. They are plain, but print their contents.
+--- The tables that luacl returns are plain, but print their contents.
 
 local METATABLE = require("luacl.core").internal.answer_metatable()
 
 local printable = {}
 
---- Makes a new table of luacl's an answer, and passes any other value on.
+--- Makes a new table of luacl's printable, and passes any other value on.
 ---@generic T
 ---@param value T
 ---@return T

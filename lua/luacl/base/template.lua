@@ -1,13 +1,13 @@
---- Fills the named holes of a kernel's source.
+--- Fills the named placeholders of a kernel's source.
 
---- Replaces each `$name` with `holes[name]`. A list's items go on lines of their own.
---- What fills a hole is not searched for more.
+--- Replaces each `$name` with `values[name]`. A list's items go on lines of their own.
+--- A value is not searched for more placeholders.
 ---@param text string
----@param holes table<string, string|number|string[]>
+---@param values table<string, string|number|string[]>
 ---@return string
-return function(text, holes)
+return function(text, values)
   local filled = text:gsub("%$([%a_]+)", function(name)
-    local value = assert(holes[name], name)
+    local value = assert(values[name], name)
     if type(value) == "table" then
       return table.concat(value, "\n")
     end

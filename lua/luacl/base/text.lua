@@ -1,20 +1,20 @@
 --- Counts and widths in text for a person. Pure.
 
-local words = {}
+local text = {}
 
 --- As in "1 file" and "2 files".
 ---@param count integer
 ---@param noun string
 ---@return string
-function words.counted(count, noun)
+function text.counted(count, noun)
   return ("%d %s%s"):format(count, noun, count == 1 and "" or "s")
 end
 
---- The characters of UTF-8 text.
----@param text string
+--- The characters in a line of UTF-8.
+---@param line string
 ---@return integer
-function words.width(text)
-  return #text:gsub("[\128-\191]", "")
+function text.width(line)
+  return #line:gsub("[\128-\191]", "")
 end
 
-return words
+return text

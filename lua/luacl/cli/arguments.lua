@@ -9,7 +9,7 @@ local LONG_NAMES = { ["-d"] = "--device", ["-h"] = "--help" }
 --- Ends the command with status 2.
 ---@param format string
 ---@param ... any
-function arguments.misuse(format, ...)
+function arguments.usage_error(format, ...)
   error({ status = 2, message = format:format(...) .. "\nTry 'luacl --help'." }, 0)
 end
 
@@ -21,16 +21,16 @@ local function selector(text)
 end
 
 --- Gives the options by name, without dashes, and the other words.
----@param words string[]
+---@param argv string[]
 ---@param command luacl.Command
 ---@param in_order? boolean whether the first operand ends the options
 ---@return table<string, any>, string[]
-function arguments.parse(words, command, in_order)
+function arguments.parse(argv, command, in_order)
   ---@type table<string, any>
   local options = {}
   local operands, position, ended = {}, 1, false
-  while words[position] do
-    local word = words[position]
+  while argv[position] do
+    local word = argv[position]
     if ended or not word:find "^%-." then
       operands[#operands + 1], ended = word, ended or in_order or false
     elseif word == "--" then
@@ -43,12 +43,12 @@ function arguments.parse(words, command, in_order)
       name = LONG_NAMES[name or word] or name or word
       local kind, key = name == "--help" and "flag" or command.options[name], name:match "^%-*(.*)"
       if not kind then
-        arguments.misuse("unknown option %s", internal.suggest(name, command.options))
+        arguments.usage_error("unknown option %s", internal.suggest(name, command.options))
       elseif kind == "flag" and value then
-        arguments.misuse("%s takes no value", name)
+        arguments.usage_error("%s takes no value", name)
       elseif kind ~= "flag" and not value then
         position = position + 1
-        value = words[position] or arguments.misuse("%s needs a value", name)
+        value = argv[position] or arguments.usage_error("%s needs a value", name)
       end
       if kind == "list" then
         options[key] = options[key] or {}
@@ -61,7 +61,7 @@ function arguments.parse(words, command, in_order)
   end
   local extra = #operands > (command.operands or 0) and operands[(command.operands or 0) + 1]
   if extra then
-    arguments.misuse("unexpected argument '%s'", extra)
+    arguments.usage_error("unexpected argument '%s'", extra)
   end
   options.device = options.device and selector(options.device)
   return options, operands

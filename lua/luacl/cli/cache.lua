@@ -54,16 +54,16 @@ local actions = {}
 
 ---@param folder string
 function actions.path(folder)
-  console.say(folder)
+  console.print(folder)
 end
 
 ---@param folder string
 function actions.show(folder)
   local limit = internal.cache_limit()
-  console.say(("%-14s%s"):format("folder", folder))
+  console.print(("%-14s%s"):format("folder", folder))
   for _, part in ipairs(PARTS) do
     local bound = limit == 0 and " (off: LUACL_CACHE_SIZE is 0)" or " of " .. console.size(limit)
-    console.say(
+    console.print(
       ("%-14s%s%s"):format(part.title, total(files_in(folder, part.name)), part.measured and "" or bound)
     )
   end
@@ -82,9 +82,9 @@ function actions.clear(folder, all)
         removed[#removed + 1] = ok and file or nil
         fault = not ok and code ~= NO_SUCH_FILE and cause or fault
       end
-      console.say(("%-14sremoved %s"):format(part.title, total(removed)))
+      console.print(("%-14sremoved %s"):format(part.title, total(removed)))
       if fault then
-        console.complain("luacl: cannot remove " .. fault)
+        console.print_error("luacl: cannot remove " .. fault)
         status = 1
       end
     end
@@ -98,9 +98,9 @@ end
 local function run(options, operands)
   local name = operands[1] or "show"
   if not actions[name] then
-    arguments.misuse("unknown cache command %s", internal.suggest(name, actions))
+    arguments.usage_error("unknown cache command %s", internal.suggest(name, actions))
   elseif options.all and name ~= "clear" then
-    arguments.misuse "--all belongs to cache clear"
+    arguments.usage_error "--all belongs to cache clear"
   end
   local folder = internal.cache_dir() or error("the user has no cache folder: set LUACL_CACHE_DIR", 0)
   return actions[name](folder, options.all)

@@ -1,6 +1,7 @@
 --- `luacl check`: builds files, and prints their kernels or the compiler's diagnostics.
 
 local arguments = require "luacl.cli.arguments"
+local check = require "luacl.base.check"
 local cl = require "luacl"
 local console = require "luacl.cli.console"
 
@@ -17,15 +18,15 @@ its diagnostics, as FILE:LINE:COLUMN: error: MESSAGE.
 
 local COLOURS = { error = "red", ["fatal error"] = "red", warning = "yellow" }
 
---- A line of a log as editors read it. PoCL puts the severity first, and a macro's place in the middle.
+--- A line of a log as editors read it. PoCL puts the severity first, and a macro's location in the middle.
 ---@param line string
 ---@return string
 local function normalise(line)
-  local severity, place, rest = line:match "^([%l ]+): (.-:%d+:%d+)([: ].*)$"
+  local severity, location, rest = line:match "^([%l ]+): (.-:%d+:%d+)([: ].*)$"
   if COLOURS[severity] or severity == "note" then
     local spelling, message = rest:match "^ <Spelling=(.-:%d+:%d+)>: (.*)$"
     local note = spelling and "\n" .. spelling .. ": note: expanded from here" or ""
-    line = ("%s: %s: %s%s"):format(place, severity, message or rest:sub(3), note)
+    line = ("%s: %s: %s%s"):format(location, severity, message or rest:sub(3), note)
   end
   return (
     line:gsub("^(.-:%d+:%d+: )([%l ]+):", function(head, word)
@@ -37,7 +38,7 @@ end
 ---@param log string
 local function report(log)
   for line in log:gmatch "[^\n]+" do
-    console.complain(normalise(line))
+    console.print_error(normalise(line))
   end
 end
 
@@ -50,14 +51,14 @@ local function build(context, path, settings, label)
   local ok, program = pcall(context.program_file, context, path, settings)
   if not ok then
     local reason = console.reason(program)
-    if console.is_interrupt(reason) then
+    if check.is_interrupt(reason) then
       error(reason, 0)
     end
     local summary, log = reason:match "^([^\n]*)\n?(.*)$"
     report(log)
     if not log:find ":%d+:%d+" or not log:find "error: " then
-      local place, message = summary:match "^(.-:%d+): (.*)$"
-      console.complain(("%s: error: %s"):format(place and place .. ":1" or path, message or summary))
+      local location, message = summary:match "^(.-:%d+): (.*)$"
+      console.print_error(("%s: error: %s"):format(location and location .. ":1" or path, message or summary))
     end
     return false
   end
@@ -68,9 +69,9 @@ local function build(context, path, settings, label)
   end
   table.sort(signatures)
   if signatures[1] then
-    console.say(table.concat(signatures, "\n"))
+    console.print(table.concat(signatures, "\n"))
   else
-    console.complain(path .. ": note: it builds, but has no kernel")
+    console.print_error(path .. ": note: it builds, but has no kernel")
   end
   return true
 end
@@ -80,7 +81,7 @@ end
 ---@return integer
 local function run(options, paths)
   if not paths[1] then
-    arguments.misuse "check needs a file"
+    arguments.usage_error "check needs a file"
   end
   local settings = { defines = {}, include = options.I, options = table.concat(options.options or {}, " ") }
   settings.cache = false

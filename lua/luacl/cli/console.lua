@@ -1,5 +1,6 @@
 --- What the commands print, and how.
 
+local check = require "luacl.base.check"
 local internal = require("luacl.core").internal
 local terminal = require "luacl.base.terminal"
 
@@ -44,7 +45,7 @@ function console.flush()
 end
 
 ---@param line string
-function console.say(line)
+function console.print(line)
   check_written(io.stdout:write(line, "\n"))
   console.flush()
 end
@@ -52,11 +53,11 @@ end
 -- Compiled, a flush that fails is tried again, and then succeeds since its bytes were dropped.
 if jit then
   jit.off(console.flush)
-  jit.off(console.say)
+  jit.off(console.print)
 end
 
 ---@param line string
-function console.complain(line)
+function console.print_error(line)
   io.stdout:flush()
   io.stderr:write(line, "\n")
 end
@@ -66,16 +67,10 @@ end
 ---@return string
 function console.reason(err)
   local text = tostring(err)
-  if console.is_interrupt(text) then
+  if check.is_interrupt(text) then
     return "interrupted!"
   end
   return text:match "^cl%.[%l_]+: (.*)$" or text:match "^%l+:[%l_]+: (.*)$" or text
-end
-
----@param message any
----@return boolean
-function console.is_interrupt(message)
-  return type(message) == "string" and message:sub(-12) == "interrupted!"
 end
 
 ---@param bytes number

@@ -6,26 +6,26 @@ local internal = require("luacl.core").internal
 local interpreter = require "luacl.cli.interpreter"
 local samples = require "luacl.cli.doctor_samples"
 
-local probe = {}
+local checks = {}
 
 --- Starts the child's own lines, among whatever a driver prints.
-local MARK = "luacl-probe"
+local PREFIX = "luacl-probe"
 
 ---@param ... any
-local function tell(...)
-  local fields = { MARK, ... }
-  for place, field in ipairs(fields) do
-    fields[place] = tostring(field):gsub("[\t\r\n]", " ")
+local function emit(...)
+  local fields = { PREFIX, ... }
+  for i, field in ipairs(fields) do
+    fields[i] = tostring(field):gsub("[\t\r\n]", " ")
   end
-  console.say("\n" .. table.concat(fields, "\t") .. "\t")
+  console.print("\n" .. table.concat(fields, "\t") .. "\t")
 end
 
 local tests = {}
 
 ---@param library string
 function tests.library(library)
-  local found, cause, stage = package.loadlib(library, "clGetExtensionFunctionAddress")
-  if not found then
+  local symbol, cause, stage = package.loadlib(library, "clGetExtensionFunctionAddress")
+  if not symbol then
     error(stage == "init" and library .. " is no OpenCL driver" or cause, 0)
   end
 end
@@ -44,24 +44,24 @@ function tests.list(selector)
   for index, device in ipairs(cl.devices()) do
     has_device[device.platform] = true
     local kind = not chosen[device] and "other" or internal.traits(device).outdated and "outdated" or "device"
-    tell(kind, index, device.name, device.type, device.platform.name, device.version)
+    emit(kind, index, device.name, device.type, device.platform.name, device.version)
   end
   for _, platform in ipairs(cl.platforms()) do
-    tell(has_device[platform] and "platform" or "empty", platform.name)
+    emit(has_device[platform] and "platform" or "empty", platform.name)
   end
 end
 
 function tests.default()
-  tell("default", cl.device().name)
+  emit("default", cl.device().name)
 end
 
 --- Checks a sample on the device that LUACL_DEVICE picks.
 ---@param number integer
 function tests.sample(number)
   local actual, expected = samples[number].run()
-  for place, right in ipairs(expected) do
-    if actual[place] ~= right then
-      error(("element %d is %s where %s is right"):format(place, tostring(actual[place]), right), 0)
+  for i, value in ipairs(expected) do
+    if actual[i] ~= value then
+      error(("element %d is %s where %s is right"):format(i, tostring(actual[i]), value), 0)
     end
   end
 end
@@ -69,33 +69,33 @@ end
 --- The child's side.
 ---@param name string
 ---@param argument? string|integer
-function probe.serve(name, argument)
+function checks.serve(name, argument)
   local ok, err = pcall(tests[name], argument)
-  tell(ok and "passed" or "failed", ok and "" or console.reason(err))
+  emit(ok and "passed" or "failed", ok and "" or console.reason(err))
 end
 
----@class luacl.Finding
----@field rows string[][] what the child told
+---@class luacl.CheckResult
+---@field rows string[][] the lines that the child emitted
 ---@field fault? string
 ---@field died? boolean whether it crashed or hung
----@field chatter string what else it printed
+---@field output string what else it printed
 
 --- Runs a test in a child process.
 ---@param name "library"|"list"|"default"|"sample"
 ---@param argument string|integer|nil
 ---@param seconds number
 ---@param settings? string[] variables, as `NAME=VALUE`
----@return luacl.Finding
-function probe.run(name, argument, seconds, settings)
+---@return luacl.CheckResult
+function checks.run(name, argument, seconds, settings)
   local literal = type(argument) == "string" and ("%q"):format(argument) or tostring(argument)
   -- A tail call, so that no error names this line.
   local code = ("return require('luacl.cli.doctor_checks').serve(%q, %s)"):format(name, literal)
   local output, ending = internal.run_child(interpreter.command(code), settings or {}, seconds)
   local rows, others = {}, {}
   for line in output:gmatch "[^\r\n]+" do
-    if line:sub(1, #MARK) == MARK then
+    if line:sub(1, #PREFIX) == PREFIX then
       rows[#rows + 1] = {}
-      for field in line:sub(#MARK + 2):gmatch "(.-)\t" do
+      for field in line:sub(#PREFIX + 2):gmatch "(.-)\t" do
         table.insert(rows[#rows], field)
       end
     else
@@ -103,15 +103,15 @@ function probe.run(name, argument, seconds, settings)
     end
   end
   local last = rows[#rows] or {}
-  local finding = { rows = rows, chatter = table.concat(others, "\n", math.max(1, #others - 4)) }
+  local result = { rows = rows, output = table.concat(others, "\n", math.max(1, #others - 4)) }
   if last[1] == "failed" then
-    finding.fault = last[2]
+    result.fault = last[2]
   elseif not ending then
-    finding.fault, finding.died = ("it did not end in %g s"):format(seconds), true
+    result.fault, result.died = ("it did not end in %g s"):format(seconds), true
   elseif last[1] ~= "passed" or not ending:find ": 0$" then
-    finding.fault, finding.died = ("it crashed (%s)"):format(ending), true
+    result.fault, result.died = ("it crashed (%s)"):format(ending), true
   end
-  return finding
+  return result
 end
 
-return probe
+return checks

@@ -69,7 +69,9 @@ local function product()
   local found = cl.array(a):reshape(ROWS, DEPTH):matmul(cl.array(b):reshape(DEPTH, COLUMNS))
   return found:host():totable(),
     list(ROWS * COLUMNS, function(i)
-      local row, column, total = math.floor((i - 1) / COLUMNS), (i - 1) % COLUMNS + 1, 0
+      local row = math.floor((i - 1) / COLUMNS)
+      local column = (i - 1) % COLUMNS + 1
+      local total = 0
       for k = 1, DEPTH do
         total = total + a[row * DEPTH + k] * b[(k - 1) * COLUMNS + column]
       end

@@ -1,5 +1,6 @@
 --- Compiles and runs the user's Lua, and shows its values and errors.
 
+local check = require "luacl.base.check"
 local console = require "luacl.cli.console"
 local internal = require("luacl.core").internal
 local lex = require "luacl.cli.lex"
@@ -48,8 +49,8 @@ function evaluate.compile(source, name, lines_before)
   chunk, as_statement = try(text)
   if chunk then
     local rewritten, names = lex.without_locals(text)
-    for _, each in ipairs(names) do
-      scope.declare(each)
+    for _, variable in ipairs(names) do
+      scope.declare(variable)
     end
     return try(rewritten) or chunk
   end
@@ -62,20 +63,21 @@ end
 --- An error's text, and the calls in the user's own code that led to it, if there is more than one.
 ---@param err any
 ---@return string
-local function explain(err)
+local function traceback(err)
   local frames, level = {}, 2
   while #frames <= MAX_FRAMES do
     local frame = debug.getinfo(level, "Slnf")
     if not frame or frame.func == evaluate.call then
       break
     elseif frame.currentline > 0 and frame.source:sub(1, #ROOT) ~= ROOT then
-      local place = ("  at %s:%d"):format(frame.source:match "^@(.*)" or frame.short_src, frame.currentline)
+      local file = frame.source:match "^@(.*)" or frame.short_src
+      local location = ("  at %s:%d"):format(file, frame.currentline)
       local is_named = frame.what ~= "main" and frame.name and frame.name ~= "?"
-      frames[#frames + 1] = is_named and place .. " in " .. frame.name or place
+      frames[#frames + 1] = is_named and location .. " in " .. frame.name or location
     end
     level = level + 1
   end
-  if console.is_interrupt(err) then
+  if check.is_interrupt(err) then
     return "interrupted!"
   end
   frames[MAX_FRAMES + 1] = frames[MAX_FRAMES + 1] and "  ..."
@@ -89,20 +91,20 @@ end
 function evaluate.call(fn)
   local ok, result = xpcall(function()
     return pack(fn())
-  end, explain)
+  end, traceback)
   if ok then
     return 0, result
   elseif result == "error in error handling" and internal.was_interrupted() then
-    -- A Ctrl-C that ends a coroutine goes on to stop `explain` too.
+    -- A Ctrl-C that ends a coroutine goes on to stop `traceback` too.
     result = "interrupted!"
   end
-  console.complain(console.paint("red", tostring(result), true))
-  return console.is_interrupt(result) and 130 or 1
+  console.print_error(console.paint("red", tostring(result), true))
+  return check.is_interrupt(result) and 130 or 1
 end
 
 ---@param ... any
 ---@return ...
-local function pass(...)
+local function identity(...)
   return ...
 end
 
@@ -111,16 +113,16 @@ end
 ---@return integer status
 function evaluate.show(chunk)
   local status, values = evaluate.call(function()
-    return chunk(pass)
+    return chunk(identity)
   end)
   if values and values.n > 0 then
     rawset(scope.holder "_", "_", values[1])
     local texts, separator = {}, "\t"
-    for place = 1, values.n do
-      texts[place] = type(values[place]) == "string" and values[place] or pretty(values[place])
-      separator = texts[place]:find "\n" and "\n" or separator
+    for i = 1, values.n do
+      texts[i] = type(values[i]) == "string" and values[i] or pretty(values[i])
+      separator = texts[i]:find "\n" and "\n" or separator
     end
-    console.say(table.concat(texts, separator))
+    console.print(table.concat(texts, separator))
   end
   return status
 end

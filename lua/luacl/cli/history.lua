@@ -41,8 +41,8 @@ return function(path)
   local folder = not path and internal.state_dir()
   path = folder and folder .. "/history" or path ~= "" and path or nil
   local entries = path and read(path) or {}
-  for place, line in ipairs(entries) do
-    entries[place] = line:gsub("\\.", UNESCAPES)
+  for i, line in ipairs(entries) do
+    entries[i] = line:gsub("\\.", UNESCAPES)
   end
   return entries,
     function(entry)
@@ -56,7 +56,7 @@ return function(path)
       if path and #entry <= MAX_ENTRY_BYTES then
         local ok, err = pcall(append, path, entry)
         if not ok then
-          console.complain("luacl: the history will not be saved: " .. tostring(err))
+          console.print_error("luacl: the history will not be saved: " .. tostring(err))
           path = nil
         end
       end

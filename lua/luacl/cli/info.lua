@@ -12,6 +12,8 @@ Lists the platforms and their devices. A device's number selects it, and * marks
   --json                 every fact of each, as JSON
   -d, --device SELECTOR  only the devices that match]]
 
+local DOCTOR_HINT = "\nRun 'luacl doctor' to see what is missing."
+
 --- The facts of each platform, with those of its devices.
 ---@param selector? string|integer
 ---@return table[]
@@ -32,7 +34,9 @@ local function gather(selector)
     for _, device in ipairs(chosen) do
       if device.platform == platform then
         local info = device:info()
-        info.index, info.default, info.platform = indices[device], device == default, facts.name
+        info.index = indices[device]
+        info.default = device == default
+        info.platform = facts.name
         info.parent_device = nil
         table.insert(facts.devices, info)
       end
@@ -64,15 +68,15 @@ end
 ---@param device table
 local function describe(device)
   local function row(label, format, ...)
-    console.say(("       %-10s" .. format):format(label, ...))
+    console.print(("       %-10s" .. format):format(label, ...))
   end
-  local function size(bytes)
-    return console.size(tonumber(bytes) or 0)
+  local function size(name)
+    return console.size(tonumber(device[name]) or 0)
   end
   local function text(name)
     return tostring(device[name] or "?")
   end
-  console.say(
+  console.print(
     ("%s %2d  %s (%s)"):format(device.default and "*" or " ", device.index, device.name, text "type")
   )
   row("version", "%s; %s", text "version", text "opencl_c_version")
@@ -80,13 +84,7 @@ local function describe(device)
   local compute = "%s units at %s MHz; groups of up to %s"
   row("compute", compute, text "max_compute_units", text "max_clock_frequency", text "max_work_group_size")
   local memory = "%s global, %s in one buffer, %s local"
-  row(
-    "memory",
-    memory,
-    size(device.global_mem_size),
-    size(device.max_mem_alloc_size),
-    size(device.local_mem_size)
-  )
+  row("memory", memory, size "global_mem_size", size "max_mem_alloc_size", size "local_mem_size")
   row("features", "%s", features(device))
 end
 
@@ -96,18 +94,15 @@ local function run(options)
   local ok, platforms = pcall(gather, options.device)
   local count = 0
   if options.json then
-    console.say(json.encode { version = cl.version, platforms = ok and platforms or {} })
+    console.print(json.encode { version = cl.version, platforms = ok and platforms or {} })
   end
   if not ok then
-    error(
-      console.reason(platforms) .. (options.device and "" or "\nRun 'luacl doctor' to see what is missing."),
-      0
-    )
+    error(console.reason(platforms) .. (options.device and "" or DOCTOR_HINT), 0)
   end
   for _, platform in ipairs(platforms) do
     count = count + #platform.devices
     if not options.json then
-      console.say(
+      console.print(
         ("%s (%s)%s"):format(platform.name, platform.version, platform.devices[1] and "" or ": no device")
       )
       for _, device in ipairs(platform.devices) do
@@ -116,7 +111,7 @@ local function run(options)
     end
   end
   if count == 0 then
-    error("no OpenCL device was found\nRun 'luacl doctor' to see what is missing.", 0)
+    error("no OpenCL device was found" .. DOCTOR_HINT, 0)
   end
   return 0
 end

@@ -1,6 +1,7 @@
---- The `luacl` command: picks a subcommand, and turns its outcome into an exit status.
+--- The `luacl` command: picks a subcommand, and turns its result into an exit status.
 
 local arguments = require "luacl.cli.arguments"
+local check = require "luacl.base.check"
 local cl = require "luacl"
 local console = require "luacl.cli.console"
 local internal = require("luacl.core").internal
@@ -11,7 +12,15 @@ local internal = require("luacl.core").internal
 ---@field operands? number how many it takes at most
 ---@field run fun(options: table<string, any>, operands: string[]): integer?
 
-local COMMANDS = { repl = true, run = true, info = true, doctor = true, check = true, cache = true }
+--- Only the module of the command that runs is loaded.
+local COMMANDS = {
+  repl = "luacl.cli.repl",
+  run = "luacl.cli.run",
+  info = "luacl.cli.info",
+  doctor = "luacl.cli.doctor",
+  check = "luacl.cli.check",
+  cache = "luacl.cli.cache",
+}
 
 local USAGE = [[
 usage: luacl [COMMAND] [OPTION...]
@@ -36,65 +45,65 @@ Exit status: 0 for success, 1 for a failure, 2 for a wrong command line, 130 aft
 
 local HELP, VERSION = { ["-h"] = true, ["--help"] = true }, { ["-V"] = true, ["--version"] = true }
 
---- Takes the command's name out of `words`. Only `--device` may come before it.
----@param words string[]
+--- Takes the command's name out of `argv`. Only `--device` may come before it.
+---@param argv string[]
 ---@return string
-local function take_command(words)
+local function take_command(argv)
   local position = 1
-  if words[1] == "-d" or words[1] == "--device" then
+  if argv[1] == "-d" or argv[1] == "--device" then
     position = 3
-  elseif words[1] and (words[1]:find "^%-%-device=" or words[1]:find "^%-d.") then
+  elseif argv[1] and (argv[1]:find "^%-%-device=" or argv[1]:find "^%-d.") then
     position = 2
   end
-  local word = words[position]
+  local word = argv[position]
   if COMMANDS[word] then
-    return table.remove(words, position)
+    return table.remove(argv, position)
   elseif not word or word:find "^%-[^e]" then
     return "repl"
   elseif word:find "%.cl$" then
-    arguments.misuse("%s is OpenCL C: use luacl check %s", word, word)
+    arguments.usage_error("%s is OpenCL C: use luacl check %s", word, word)
   elseif not (word:find "^%-" or word:find "[./\\]") then
-    arguments.misuse("unknown command %s", internal.suggest(word, COMMANDS))
+    arguments.usage_error("unknown command %s", internal.suggest(word, COMMANDS))
   end
   return "run"
 end
 
----@param words string[]
+---@param argv string[]
 ---@return integer?
-local function dispatch(words)
-  if words[1] == "help" then
-    words = words[2] and { words[2], "--help" } or { "--help" }
+local function dispatch(argv)
+  if argv[1] == "help" then
+    argv = argv[2] and { argv[2], "--help" } or { "--help" }
   end
-  if HELP[words[1]] then
-    return console.say(USAGE)
-  elseif VERSION[words[1]] then
-    return console.say(("luacl %s (%s)"):format(cl.version, console.LUA))
+  if HELP[argv[1]] then
+    return console.print(USAGE)
+  elseif VERSION[argv[1]] then
+    return console.print(("luacl %s (%s)"):format(cl.version, console.LUA))
   end
-  local name = take_command(words)
+  local name = take_command(argv)
   ---@type luacl.Command
-  local command = require("luacl.cli." .. name)
-  local options, operands = arguments.parse(words, command, name == "run")
+  local command = require(COMMANDS[name])
+  local options, operands = arguments.parse(argv, command, name == "run")
   if options.help then
-    return console.say(command.usage)
+    return console.print(command.usage)
   end
   return command.run(options, operands)
 end
 
 ---@param arg string[] the interpreter's
 return function(arg)
-  local words = {}
-  for place, word in ipairs(arg) do
-    words[place] = word
+  local argv = {}
+  for i, word in ipairs(arg) do
+    argv[i] = word
   end
-  require("luacl.cli.interpreter").note(arg)
+  require("luacl.cli.interpreter").detect(arg)
   local ok, result = pcall(function()
-    local status = dispatch(words)
+    local status = dispatch(argv)
     console.flush()
     return status or 0
   end)
   if not ok then
     local failure = type(result) == "table" and result or { message = console.reason(result) }
-    result = failure.status or (console.is_interrupt(failure.message) and 130 or 1)
+    result = failure.status or (check.is_interrupt(failure.message) and 130 or 1)
     if failure.message then
       io.stderr:write("luacl: ", failure.message, "\n")
     end

@@ -2,10 +2,10 @@
 
 local console = require "luacl.cli.console"
 
-local advice = {}
+local install_hints = {}
 
 ---@type table<string, { title: string, loader: string, drivers: string[][] }>
-advice.SYSTEMS = {
+install_hints.SYSTEMS = {
   debian = {
     title = "Debian",
     loader = "sudo apt install ocl-icd-libopencl1",
@@ -68,7 +68,7 @@ advice.SYSTEMS = {
   },
 }
 
-advice.RUSTICL = "Mesa's driver Rusticl shows a GPU only if RUSTICL_ENABLE names it:\n"
+install_hints.RUSTICL = "Mesa's driver Rusticl shows a GPU only if RUSTICL_ENABLE names it:\n"
   .. "export RUSTICL_ENABLE=radeonsi for AMD (from Mesa 23.1), or iris for Intel."
 
 local ORDER = { "debian", "ubuntu", "fedora", "arch", "macos", "windows" }
@@ -76,12 +76,12 @@ local ORDER = { "debian", "ubuntu", "fedora", "arch", "macos", "windows" }
 --- The system that an os-release file names, or that it says it is like.
 ---@param release string
 ---@return string?
-function advice.system_of(release)
+function install_hints.system_of(release)
   local text = "\n" .. release
   for name in
     ((text:match "\nID=([^\n]*)" or "") .. " " .. (text:match "\nID_LIKE=([^\n]*)" or "")):gmatch "%l+"
   do
-    if advice.SYSTEMS[name] then
+    if install_hints.SYSTEMS[name] then
       return name
     end
   end
@@ -89,13 +89,13 @@ function advice.system_of(release)
 end
 
 ---@return string?
-function advice.this_system()
+function install_hints.this_system()
   if console.WINDOWS then
     return "windows"
   elseif console.read("/System/Library/CoreServices/SystemVersion.plist", 1) then
     return "macos"
   end
-  return advice.system_of(
+  return install_hints.system_of(
     console.read("/etc/os-release", 4096) or console.read("/usr/lib/os-release", 4096) or ""
   )
 end
@@ -104,10 +104,10 @@ end
 ---@param system? string
 ---@param with_loader boolean
 ---@return string
-function advice.text(system, with_loader)
+function install_hints.text(system, with_loader)
   local lines = {}
-  for _, name in ipairs(advice.SYSTEMS[system] and { system } or ORDER) do
-    local known = advice.SYSTEMS[name]
+  for _, name in ipairs(install_hints.SYSTEMS[system] and { system } or ORDER) do
+    local known = install_hints.SYSTEMS[name]
     lines[#lines + 1] = ("\nOn %s, install %s:"):format(
       known.title,
       with_loader and "the loader and a driver" or "a driver"
@@ -120,4 +120,4 @@ function advice.text(system, with_loader)
   return table.concat(lines, "\n")
 end
 
-return advice
+return install_hints

@@ -6,9 +6,9 @@ local WINDOWS = package.config:sub(1, 1) == "\\"
 
 local running = "lua"
 
---- Notes which program this is.
+--- Finds which Lua is running.
 ---@param arg table<integer, string>
-function interpreter.note(arg)
+function interpreter.detect(arg)
   local first = 0
   while arg[first - 1] do
     first = first - 1
@@ -46,22 +46,22 @@ function interpreter.insist(arg, program, name)
     io.stderr:write(("luacl: this rock was built for %s, but %s is another Lua\n"):format(name, program))
     os.exit(1)
   end
-  local words = interpreter.command("package.loaded['luacl.cli.handed_over']=true", program)
-  for place = 0, #arg do
-    words[#words + 1] = arg[place]
+  local argv = interpreter.command("package.loaded['luacl.cli.handed_over']=true", program)
+  for i = 0, #arg do
+    argv[#argv + 1] = arg[i]
   end
-  for place, word in ipairs(words) do
-    words[place] = quote(word)
+  for i, word in ipairs(argv) do
+    argv[i] = quote(word)
   end
-  local line = table.concat(words, " ")
+  local line = table.concat(argv, " ")
   ---@type any, string?, integer?
-  local result, how, status = os.execute(WINDOWS and '"' .. line .. '"' or "exec " .. line)
+  local result, ending, status = os.execute(WINDOWS and '"' .. line .. '"' or "exec " .. line)
   if type(result) == "number" then
     -- Lua 5.1 gives the status as the system packs it.
-    how = not WINDOWS and result % 128 ~= 0 and "signal" or "exit"
-    status = WINDOWS and result or how == "signal" and result % 128 or math.floor(result / 256)
+    ending = not WINDOWS and result % 128 ~= 0 and "signal" or "exit"
+    status = WINDOWS and result or ending == "signal" and result % 128 or math.floor(result / 256)
   end
-  os.exit(how == "signal" and 128 + status or status)
+  os.exit(ending == "signal" and 128 + status or status)
 end
 
 return interpreter

@@ -11,8 +11,10 @@ function interrupt.follow_coroutines()
   if jit then
     return
   end
-  local resume, wrap, running, note =
-    coroutine.resume, coroutine.wrap, coroutine.running, internal.note_resumed
+  local resume = coroutine.resume
+  local wrap = coroutine.wrap
+  local running = coroutine.running
+  local note = internal.note_resumed
   local function back(...)
     note((running()))
     return ...
@@ -54,7 +56,7 @@ function interrupt.during(run, chunk)
   if not ok and type(err) == "table" then
     error(err, 0)
   elseif not ok then
-    console.complain(console.reason(err))
+    console.print_error(console.reason(err))
   end
   return status
 end

@@ -52,7 +52,7 @@ end
 
 local NAME = "[%w_\128-\255]+"
 
---- The names that `local` declares from `position` on, and the place after them. None if one is to be closed.
+--- The names that `local` declares from `position` on, and where they end. None if one is to be closed.
 ---@param code string
 ---@param position integer
 ---@return string[]?, integer
@@ -77,8 +77,8 @@ end
 ---@return string, string[] names
 function lex.without_locals(source)
   local code, parts, all, from, depth = lex.blank(source), {}, {}, 1, 0
-  for place, word in code:gmatch("()(" .. NAME .. ")") do
-    local position = place --[[@as integer]]
+  for start, word in code:gmatch("()(" .. NAME .. ")") do
+    local position = start --[[@as integer]]
     depth = depth + (lex.KEYWORDS[word] or 0)
     if word == "local" and depth == 0 then
       local names, stop = declared(code, position + #word)

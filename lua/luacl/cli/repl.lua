@@ -28,7 +28,7 @@ local MAX_MARGIN = 10000
 ---@return ...
 local function help(...)
   if select("#", ...) == 0 then
-    return console.say(USAGE:match "\n(  EXP.*)$" .. "\n\n?cl lists what luacl offers.")
+    return console.print(USAGE:match "\n(  EXP.*)$" .. "\n\n?cl lists what luacl offers.")
   end
   return cl.help(...)
 end
@@ -47,7 +47,7 @@ local function name_to_explain(topic)
   return class ~= "" and class .. "." .. member or nil
 end
 
---- The Lua for one of the prompt's own forms, or else the source as it is.
+--- The Lua for one of the prompt's own commands, or else the source as it is.
 ---@param source string
 ---@return string
 local function translate(source)
@@ -63,7 +63,7 @@ end
 
 ---@param source string
 ---@return boolean
-local function is_farewell(source)
+local function is_exit(source)
   local word = source:match "^%s*(%l+)%s*$" or source:match "^%s*(%l+)%(%)%s*$"
   return (word == "exit" or word == "quit") and scope.peek(word) == nil
 end
@@ -91,7 +91,7 @@ local function read_piped()
     end
     lines[#lines + 1] = line
     local source = table.concat(lines, "\n")
-    if #lines == 0 or is_farewell(source) then
+    if #lines == 0 or is_exit(source) then
       return worst
     end
     local margin = count % MAX_MARGIN
@@ -100,7 +100,7 @@ local function read_piped()
     if chunk then
       worst = math.max(worst, evaluate.show(chunk))
     elseif not (unfinished and line) then
-      console.complain(tostring(err))
+      console.print_error(tostring(err))
       worst = math.max(worst, 1)
     end
     if not line or worst > 1 then
@@ -111,26 +111,26 @@ local function read_piped()
   end
 end
 
-local function greet()
-  console.say(("luacl %s on %s"):format(cl.version, console.LUA))
+local function print_banner()
+  console.print(("luacl %s on %s"):format(cl.version, console.LUA))
   local ok, queue = pcall(cl.queue)
   if ok then
-    console.say(
+    console.print(
       ("Device: %s (%s, %s)"):format(queue.device.name, queue.device.type, queue.device.platform.name)
     )
   else
-    console.say(console.paint("yellow", "No device: " .. console.reason(queue)))
-    console.say "Run 'luacl doctor' to see what is missing."
+    console.print(console.paint("yellow", "No device: " .. console.reason(queue)))
+    console.print "Run 'luacl doctor' to see what is missing."
   end
-  console.say "cl is loaded. Type ? for help, and Ctrl-D to leave."
+  console.print "cl is loaded. Type ? for help, and Ctrl-D to leave."
 end
 
---- Takes what was typed or pasted after `pending`. Gives what is left unfinished, and whether all went well.
+--- Runs what was typed or pasted after `pending`. Gives what is left unfinished, and whether all went well.
 ---@param pending string?
 ---@param text string
----@param remember fun(entry: string)
+---@param add_to_history fun(entry: string)
 ---@return string?, boolean
-local function take(pending, text, remember)
+local function evaluate_input(pending, text, add_to_history)
   local source = pending and pending .. "\n" .. text or text
   local chunk, err, unfinished = evaluate.compile(translate(source), "stdin")
   if unfinished then
@@ -138,27 +138,27 @@ local function take(pending, text, remember)
   elseif not chunk and text:find "\n" then
     -- A paste may mix statements with expressions. It stops at its first error.
     for line in (text .. "\n"):gmatch "(.-)\n" do
-      local going
-      pending, going = take(pending, line, remember)
-      if not going then
+      local ok
+      pending, ok = evaluate_input(pending, line, add_to_history)
+      if not ok then
         return nil, false
       end
     end
     return pending, true
   end
-  remember(source)
+  add_to_history(source)
   if not chunk then
-    console.complain(console.paint("red", tostring(err), true))
+    console.print_error(console.paint("red", tostring(err), true))
   end
   return nil, chunk ~= nil and interrupt.during(evaluate.show, chunk) == 0
 end
 
-local function converse()
-  greet()
+local function read_interactive()
+  print_banner()
   interrupt.follow_coroutines()
   -- From here on, a Ctrl-C between statements is harmless.
   internal.interruptible(function() end)
-  local entries, remember = require "luacl.cli.history"(os.getenv "LUACL_HISTORY")
+  local entries, add_to_history = require "luacl.cli.history"(os.getenv "LUACL_HISTORY")
   local complete, pending = require "luacl.cli.complete", nil
   while true do
     local prompt = pending and ">> " or "> "
@@ -172,12 +172,12 @@ local function converse()
       io.stderr:write(text and "" or "\n")
     end
     if reason == "garbled" then
-      console.complain "luacl: the input is not UTF-8"
+      console.print_error "luacl: the input is not UTF-8"
     end
-    if not pending and (reason == "ended" or text and is_farewell(text)) then
+    if not pending and (reason == "ended" or text and is_exit(text)) then
       return
     end
-    pending = text and take(pending, text:gsub("\r\n?", "\n"):gsub("\n$", ""), remember)
+    pending = text and evaluate_input(pending, text:gsub("\r\n?", "\n"):gsub("\n$", ""), add_to_history)
   end
 end
 
@@ -191,6 +191,6 @@ return {
     end
     rawset(_G, "cl", cl)
     rawset(_G, "help", help)
-    return (console.is_interactive and converse or read_piped)()
+    return (console.is_interactive and read_interactive or read_piped)()
   end,
 }

@@ -13,10 +13,8 @@ local MAX_METATABLES = 8
 ---@param value any
 ---@return string?
 local function type_of(value)
-  local metatable = debug.getmetatable(value)
-  local name = metatable and rawget(metatable, "__name")
-  name = rawequal(value, cl) and "cl" or type(name) == "string" and name:match "^luacl%.(%w+)$"
-  return api.types[name] and name or nil
+  local class = rawequal(value, cl) and api.types.cl or api.class_of(value)
+  return class and class.name
 end
 
 --- The members of a class, or the fields of a result, by name.
@@ -25,8 +23,8 @@ end
 function resolve.members(name)
   local members = {}
   for _, member in ipairs(api.types[name] and api.contents(name) or {}) do
-    for _, each in ipairs(member.name and { member.name } or member.names) do
-      members[each] = members[each] or member
+    for _, alias in ipairs(member.name and { member.name } or member.names) do
+      members[alias] = members[alias] or member
     end
   end
   return members
@@ -84,8 +82,8 @@ function resolve.path(path)
     end
     local tables = resolve.tables(value)
     value, rest = nil, after
-    for place = #tables, 1, -1 do
-      value = rawget(tables[place], key) or value
+    for i = #tables, 1, -1 do
+      value = rawget(tables[i], key) or value
     end
   end
   return nil, follow(type_of(value) or "", rest)

@@ -16,7 +16,7 @@ cl is loaded, and the program gets ARG... in arg and in ..., as from lua.]=]
 ---@return integer
 local function run(options, operands)
   if not (options.e or operands[1]) then
-    arguments.misuse "run needs a file, or -e CODE"
+    arguments.usage_error "run needs a file, or -e CODE"
   end
   if options.device then
     cl.use(options.device)

@@ -39,15 +39,15 @@ local function key_of(name)
 end
 
 ---@param name string
----@param found any
-local function add(name, found)
+---@param subject any
+local function add(name, subject)
   local list = index[key_of(name)] or {}
-  for _, each in ipairs(list) do
-    if each == found or each == found.twin then
+  for _, other in ipairs(list) do
+    if other == subject or other == subject.twin then
       return
     end
   end
-  index[key_of(name)], list[#list + 1] = list, found
+  index[key_of(name)], list[#list + 1] = list, subject
 end
 
 local names = api.sorted_keys(api.types)
@@ -114,12 +114,12 @@ function find.named(name)
     return index[key] or {}
   end
   -- The script's own variable, as in `a:sum`, says only that this is a member.
-  local found = {}
-  for _, each in ipairs(index[member] or {}) do
-    local own = each.owner == "cl" and each.twin or each
-    found[#found + 1] = own.owner and own.owner ~= "cl" and own.name == member and own or nil
+  local matches = {}
+  for _, entry in ipairs(index[member] or {}) do
+    local own = entry.owner == "cl" and entry.twin or entry
+    matches[#matches + 1] = own.owner and own.owner ~= "cl" and own.name == member and own or nil
   end
-  return found
+  return matches
 end
 
 local ROOT = require "luacl.base.source_root"
@@ -136,8 +136,8 @@ end
 ---@param cl table
 ---@return table<table, string>
 local function metatables(cl)
-  local found, seen, pending = {}, {}, {}
-  local function reach(value)
+  local classes, seen, pending = {}, {}, {}
+  local function visit(value)
     if (type(value) == "table" or type(value) == "function" and is_own(value)) and not seen[value] then
       seen[value], pending[#pending + 1] = true, value
     end
@@ -145,31 +145,31 @@ local function metatables(cl)
   local function note(value)
     local name = type(value) == "table" and rawget(value, "__name")
     if type(name) == "string" and rawget(value, "__index") then
-      found[value] = name:match "^luacl%.(%w+)$"
+      classes[value] = name:match "^luacl%.(%w+)$"
     end
   end
   for _, value in next, debug.getregistry() do
     note(value)
   end
   seen[_G] = true
-  reach(cl)
+  visit(cl)
   for name, module in pairs(package.loaded) do
-    reach(type(name) == "string" and name:find "^luacl%." and not name:find "^luacl%.help" and module)
+    visit(type(name) == "string" and name:find "^luacl%." and not name:find "^luacl%.help" and module)
   end
   while pending[1] do
     local value = table.remove(pending)
     if type(value) == "table" then
       note(value)
-      for key, each in next, value do
-        reach(type(key) == "string" and each)
+      for key, field in next, value do
+        visit(type(key) == "string" and field)
       end
     else
       for i = 1, debug.getinfo(value, "u").nups do
-        reach((select(2, debug.getupvalue(value, i))))
+        visit((select(2, debug.getupvalue(value, i))))
       end
     end
   end
-  return found
+  return classes
 end
 
 --- The entry of a function or a placeholder of the module, or of a method.

@@ -9,7 +9,7 @@ local page = require "luacl.help.page"
 local fill = page.fill
 
 --- The longest string that is taken for a name.
-local LONGEST = 64
+local MAX_NAME = 64
 
 --- For a name with no entry, which may be a type's, a misspelt one or another library's.
 ---@param name string
@@ -22,27 +22,27 @@ local function about_other_name(name)
     return paragraphs
   end
   local named = hints.member(name, find.names)
-  local advice = named:find "'; " and ""
+  local hint = named:find "'; " and ""
     or refusal:match "; did you mean '%w+'%?"
     or ". cl.help() lists its functions, classes and topics."
-  return { fill("luacl has nothing named " .. named .. advice) }
+  return { fill("luacl has nothing named " .. named .. hint) }
 end
 
 ---@param name string
 ---@return string[]
 local function about_name(name)
-  if #name > LONGEST or not name:find "%S" or name:find "[^ -~]" then
+  if #name > MAX_NAME or not name:find "%S" or name:find "[^ -~]" then
     return { fill "A string that is no name of luacl. cl.kernel(source) builds one that holds OpenCL C." }
   end
-  local found = find.named(name)
-  if not found[1] then
+  local matches = find.named(name)
+  if not matches[1] then
     return about_other_name(name)
   end
-  local paragraphs, others = page.of(found[1]), {}
-  for i = 2, #found do
-    local each = found[i]
-    others[i - 1] = each.title and each.title:lower()
-      or api.label(each) .. (each.name == "" and "(...)" or "")
+  local paragraphs, others = page.of(matches[1]), {}
+  for i = 2, #matches do
+    local match = matches[i]
+    others[i - 1] = match.title and match.title:lower()
+      or api.label(match) .. (match.name == "" and "(...)" or "")
   end
   paragraphs[#paragraphs + 1] = others[1] and fill("See also: " .. table.concat(others, ", "), "", "  ")
     or nil
@@ -72,11 +72,11 @@ local function takes(arg, shared)
   elseif arg.base_type.offsets then
     return "a table with the fields " .. table.concat(api.sorted_keys(arg.base_type.offsets), ", ")
   end
-  local scalar, lanes = base:match "^(%l+)(%d*)$"
+  local scalar, width = base:match "^(%l+)(%d*)$"
   if not (scalar and pcall(core.type, base)) then
     return "a typed value of " .. arg.base_type.size .. " bytes"
   end
-  return lanes ~= "" and ("a list of %s numbers, as %s"):format(lanes, scalar) or "a number, as " .. scalar
+  return width ~= "" and ("a list of %s numbers, as %s"):format(width, scalar) or "a number, as " .. scalar
 end
 
 --- A kernel's own signature, and how to call it.
@@ -128,10 +128,8 @@ end
 ---@return string[]
 local function about_function(fn)
   local info = debug.getinfo(fn, "S")
-  local place = info.what == "C" and "in C" or ("at %s:%d"):format(info.short_src, info.linedefined)
-  return {
-    fill(("A function that is not in luacl's API, defined %s."):format(place)),
-  }
+  local location = info.what == "C" and "in C" or ("at %s:%d"):format(info.short_src, info.linedefined)
+  return { fill(("A function that is not in luacl's API, defined %s."):format(location)) }
 end
 
 local HINTS = {
@@ -150,9 +148,7 @@ local function about(value)
     return about_name(value)
   end
   local member = find.member(value)
-  local metatable = debug.getmetatable(value)
-  local name = metatable and rawget(metatable, "__name")
-  local class = type(name) == "string" and api.types[name:match "^luacl%.(%w+)$"]
+  local class = api.class_of(value)
   if member then
     return page.of(member)
   elseif class then

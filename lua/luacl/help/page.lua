@@ -7,7 +7,7 @@ local page = {}
 
 local WIDTH, COLUMN = 80, 22
 --- Unions with more strings than this are not spelt out beside a parameter.
-local MOST_CHOICES = 10
+local MAX_CHOICES = 10
 
 ---@param text string
 ---@param indent? string
@@ -38,10 +38,10 @@ local item = page.item
 --- A type, with short lists of strings in place of their names.
 ---@param type string
 ---@return string
-local function spelt(type)
+local function expand_type(type)
   local text = type:gsub("%u%w*", function(name)
     local meant = api.types[name].type
-    return meant and meant:find "^[%l%d_'|]+'$" and select(2, meant:gsub("|", "")) < MOST_CHOICES and meant
+    return meant and meant:find "^[%l%d_'|]+'$" and select(2, meant:gsub("|", "")) < MAX_CHOICES and meant
   end)
   return (text:gsub("|", " | "))
 end
@@ -50,7 +50,7 @@ end
 ---@param text? string
 ---@return string
 local function typed(type, text)
-  return spelt(type) .. (text and " -- " .. text or "")
+  return expand_type(type) .. (text and " -- " .. text or "")
 end
 
 ---@param name string a table's
@@ -68,14 +68,14 @@ end
 ---@param lines string[]
 local function add_value(name, type, lines)
   local text, tables = nil, {}
-  for each in type:gmatch "%u%w*" do
-    local entry = api.types[each]
-    tables[#tables + 1] = entry.fields and each or nil
-    text = (entry.kind == "alias" or entry.fields and not each:find "Options$") and entry.text or text
+  for type_name in type:gmatch "%u%w*" do
+    local entry = api.types[type_name]
+    tables[#tables + 1] = entry.fields and type_name or nil
+    text = (entry.kind == "alias" or entry.fields and not type_name:find "Options$") and entry.text or text
   end
   lines[#lines + 1] = item(name, typed(type, text))
-  for _, each in ipairs(tables) do
-    add_fields(each, lines, "    ")
+  for _, type_name in ipairs(tables) do
+    add_fields(type_name, lines, "    ")
   end
 end
 
@@ -86,8 +86,8 @@ end
 ---@return string
 local function usage(entry, form, class)
   local names = {}
-  for i, each in ipairs(form.parameters) do
-    names[i] = each.optional and "[" .. each.names[1] .. "]" or each.names[1]
+  for i, parameter in ipairs(form.parameters) do
+    names[i] = parameter.optional and "[" .. parameter.names[1] .. "]" or parameter.names[1]
   end
   local results = form.results[1] and " -> " .. table.concat(form.results, ", ") or ""
   local indent = class and "  " or ""
@@ -101,10 +101,10 @@ end
 function page.parameters(entry)
   local lines, seen = {}, {}
   for _, form in ipairs(entry.forms) do
-    for _, each in ipairs(form.parameters) do
-      if not seen[each.names[1]] then
-        seen[each.names[1]] = true
-        add_value(each.names[1], each.type, lines)
+    for _, parameter in ipairs(form.parameters) do
+      if not seen[parameter.names[1]] then
+        seen[parameter.names[1]] = true
+        add_value(parameter.names[1], parameter.type, lines)
       end
     end
   end
@@ -134,9 +134,9 @@ local layouts = {}
 
 layouts["function"] = function(entry)
   local lines = {}
-  for _, each in ipairs { entry, entry.twin } do
-    for _, form in ipairs(each.forms) do
-      lines[#lines + 1] = usage(each, form)
+  for _, variant in ipairs { entry, entry.twin } do
+    for _, form in ipairs(variant.forms) do
+      lines[#lines + 1] = usage(variant, form)
     end
   end
   local family = #entry.names > 1 and fill("One of: " .. table.concat(entry.names, " ")) or ""
@@ -156,13 +156,13 @@ function layouts.property(entry)
       add_fields(name, lines, "  ")
     end
   end
-  local head = fill(api.label(entry) .. ": " .. spelt(entry.type), "", "    ")
+  local head = fill(api.label(entry) .. ": " .. expand_type(entry.type), "", "    ")
   return { head, fill(entry.text, "  "), table.concat(lines, "\n"), page.more(entry) }
 end
 
 function layouts.alias(entry)
   return {
-    fill(entry.name .. ": " .. spelt(entry.type), "", "    "),
+    fill(entry.name .. ": " .. expand_type(entry.type), "", "    "),
     fill(entry.text, "  "),
     page.more(entry),
   }
@@ -215,13 +215,13 @@ local function topic_page(topic)
 end
 
 --- The page of an entry or a topic.
----@param found any
+---@param subject any
 ---@return string[]
-function page.of(found)
-  if found == api.types.cl then
+function page.of(subject)
+  if subject == api.types.cl then
     return page.overview()
   end
-  return (found.kind and layouts[found.kind] or topic_page)(found)
+  return (subject.kind and layouts[subject.kind] or topic_page)(subject)
 end
 
 local SAMPLE = [=[

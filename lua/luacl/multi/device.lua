@@ -106,7 +106,7 @@ end
 ---@param err any
 ---@return string
 function Device.error_message(err)
-  if tostring(err):find "interrupted!$" then
+  if check.is_interrupt(tostring(err)) then
     error(err, 0)
   end
   return (tostring(err):gsub("^[^\n]-:%d+: ", "", 1))

@@ -2,6 +2,7 @@
 ---
 --- It is only ever a shortcut, so every failure is a miss. docs/teams.md gives the format.
 
+local check = require "luacl.base.check"
 local core = require "luacl.core"
 
 local internal = core.internal
@@ -91,7 +92,7 @@ local function write(name, updates)
   local path = path_of(name)
   if path then
     local ok, err = pcall(internal.write_file, path, body .. internal.hash(body) .. "\n", { parents = true })
-    if not ok and tostring(err):find "interrupted!$" then
+    if not ok and check.is_interrupt(tostring(err)) then
       error(err, 0)
     end
   end

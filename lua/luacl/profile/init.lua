@@ -10,11 +10,11 @@ local report = require "luacl.profile.report"
 ---@param ... any
 ---@return boolean ok
 ---@return any ...
-local function relay(thread, ok, ...)
+local function forward_yields(thread, ok, ...)
   if coroutine.status(thread) == "dead" then
     return ok, ...
   end
-  return relay(thread, coroutine.resume(thread, coroutine.yield(...)))
+  return forward_yields(thread, coroutine.resume(thread, coroutine.yield(...)))
 end
 
 --- As `pcall`, which on Lua 5.1 alone lets no yield through.
@@ -22,14 +22,14 @@ end
 ---@param ... any
 ---@return boolean ok
 ---@return any ...
-local function protect(fn, ...)
+local function yieldable_pcall(fn, ...)
   if _VERSION ~= "Lua 5.1" or rawget(_G, "jit") or not coroutine.running() or internal.in_callback() then
     return pcall(fn, ...)
   end
   local thread = coroutine.create(function(...)
     return fn(...)
   end)
-  return relay(thread, coroutine.resume(thread, ...))
+  return forward_yields(thread, coroutine.resume(thread, ...))
 end
 
 ---@param profiler any
@@ -37,7 +37,7 @@ end
 ---@param ... any
 ---@return luacl.Report
 ---@return any ...
-local function conclude(profiler, ok, ...)
+local function finish(profiler, ok, ...)
   if not ok then
     profiler:release()
     error((...), 0)
@@ -56,7 +56,7 @@ local function profile(fn, ...)
     check.mismatch("cl.profile", "a function", fn)
   end
   local profiler = internal.start_profile()
-  return conclude(profiler, protect(fn, ...))
+  return finish(profiler, yieldable_pcall(fn, ...))
 end
 
 return { profile = profile }

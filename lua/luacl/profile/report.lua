@@ -3,8 +3,8 @@
 local arity = require "luacl.base.arity"
 local check = require "luacl.base.check"
 local internal = require("luacl.core").internal
-local show = require "luacl.profile.table"
-local trace = require "luacl.profile.chrome_trace"
+local chrome_trace = require "luacl.profile.chrome_trace"
+local format_table = require "luacl.profile.table"
 
 --- The commands of one name on one device. Times are in seconds.
 ---@class luacl.ProfileRow
@@ -42,7 +42,7 @@ local trace = require "luacl.profile.chrome_trace"
 ---@field omitted integer timed commands that the trace has no room for
 local Report = {}
 
-local metatable = { __index = Report, __tostring = show, __name = "luacl.Report" }
+local metatable = { __index = Report, __tostring = format_table, __name = "luacl.Report" }
 
 local report = {}
 
@@ -53,9 +53,9 @@ local NANOSECONDS = 1e9
 ---@param tracks table[]
 local function name_devices(tracks)
   local seen = {}
-  for place, track in ipairs(tracks) do
+  for i, track in ipairs(tracks) do
     local name = track.device
-    if track.first < place then
+    if track.first < i then
       track.device = tracks[track.first].device
     else
       seen[name] = (seen[name] or 0) + 1
@@ -111,37 +111,38 @@ end
 ---@param spans integer[] for each command: its total, start, duration and bytes
 ---@return luacl.Report
 function report.new(seconds, tracks, totals, builds, spans)
-  local made = { rows = {}, builds = builds, count = 0, wall_time = seconds, device_time = 0 }
-  made.compile_time, made.omitted = 0, -math.floor(#spans / 4)
+  local result = { rows = {}, builds = builds, count = 0, wall_time = seconds, device_time = 0 }
+  result.compile_time, result.omitted = 0, -math.floor(#spans / 4)
   name_devices(tracks)
   for _, build in ipairs(builds) do
     build.start, build.time = build.start / NANOSECONDS, build.time / NANOSECONDS
-    made.compile_time = made.compile_time + build.time
+    result.compile_time = result.compile_time + build.time
   end
   local rows, sums, charged = {}, {}, {}
   for _, total in ipairs(totals) do
     total.kind = KERNELS[total.command] and "kernel" or "transfer"
     local device, build = tracks[total.track].device, builds[total.build]
-    -- One generated kernel serves every expression of its form, so only the line tells them apart.
+    -- One generated kernel serves every expression of its structure, so only the line tells them apart.
     local key =
       table.concat({ total.command, total.name, device, total.author and (total.line or "?") }, "\0")
     if not rows[key] then
       rows[key], sums[key] = new_row(total, device), { timed = 0, bytes = 0, lines = {} }
-      sums[rows[key]], made.rows[#made.rows + 1] = #made.rows, rows[key]
+      sums[rows[key]], result.rows[#result.rows + 1] = #result.rows, rows[key]
     end
     add(rows[key], sums[key], total)
     if build and not charged[build] then
       charged[build], rows[key].compile_time = true, rows[key].compile_time + build.time
       build.name = total.author and total.name or build.name
     end
-    made.count = made.count + total.timed + total.untimed + total.failed
-    made.device_time, made.omitted = made.device_time + total.time / NANOSECONDS, made.omitted + total.timed
+    result.count = result.count + total.timed + total.untimed + total.failed
+    result.device_time, result.omitted =
+      result.device_time + total.time / NANOSECONDS, result.omitted + total.timed
   end
-  table.sort(made.rows, function(a, b)
+  table.sort(result.rows, function(a, b)
     return a.time > b.time or a.time == b.time and sums[a] < sums[b]
   end)
-  made._recorded = { tracks = tracks, totals = totals, spans = spans }
-  return setmetatable(made, metatable)
+  result._recorded = { tracks = tracks, totals = totals, spans = spans }
+  return setmetatable(result, metatable)
 end
 
 ---@param caller string
@@ -151,7 +152,7 @@ local function render(caller, self)
   if getmetatable(self) ~= metatable then
     check.fail(caller, "expected a Report as self; call methods with ':', not '.'")
   end
-  return trace(self, self._recorded)
+  return chrome_trace(self, self._recorded)
 end
 
 --- The Chrome trace, as JSON.

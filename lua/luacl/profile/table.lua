@@ -1,8 +1,7 @@
 --- A report as an aligned table. Pure.
 
-local words = require "luacl.base.text"
-
-local counted, width = words.counted, words.width
+local counted = require("luacl.base.text").counted
+local width = require("luacl.base.text").width
 
 --- `value` to three digits, in the first of `units` that keeps it under 1,000.
 ---@param value number
@@ -23,7 +22,7 @@ local function time(seconds)
   return seconds and scaled(seconds * 1e9, { " ns", " us", " ms", " s" }) or ""
 end
 
-local HEADS = { "name", "count", "time", "share", "mean", "bytes", "GB/s", "compile", "line" }
+local HEADINGS = { "name", "count", "time", "share", "mean", "bytes", "GB/s", "compile", "line" }
 
 ---@param row luacl.ProfileRow
 ---@param device_time number
@@ -54,7 +53,7 @@ local function align(line, widths)
   local padded = {}
   for column, cell in ipairs(line) do
     local gap = (" "):rep(widths[column] - width(cell))
-    padded[column] = (column == 1 or column == #HEADS) and cell .. gap or gap .. cell
+    padded[column] = (column == 1 or column == #HEADINGS) and cell .. gap or gap .. cell
   end
   return (("  " .. table.concat(padded, "  ")):match "^(.*[^ ])")
 end
@@ -72,12 +71,8 @@ local function summary(report)
     cached = cached + (build.outcome == "cached" and 1 or 0)
   end
   if #report.builds > 0 then
-    text = ("%s, %s in %s (%d cached)"):format(
-      text,
-      time(report.compile_time),
-      counted(#report.builds, "build"),
-      cached
-    )
+    local builds = counted(#report.builds, "build")
+    text = ("%s, %s in %s (%d cached)"):format(text, time(report.compile_time), builds, cached)
   end
   return text
 end
@@ -86,12 +81,12 @@ end
 ---@return string
 return function(report)
   local widths, devices, lines, estimates = {}, {}, {}, false
-  for column, head in ipairs(HEADS) do
-    widths[column] = #head
+  for column, heading in ipairs(HEADINGS) do
+    widths[column] = #heading
   end
   for _, row in ipairs(report.rows) do
     if not lines[row.device] then
-      devices[#devices + 1], lines[row.device] = row.device, { HEADS }
+      devices[#devices + 1], lines[row.device] = row.device, { HEADINGS }
     end
     local line = cells(row, report.device_time)
     table.insert(lines[row.device], line)

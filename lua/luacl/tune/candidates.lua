@@ -1,9 +1,9 @@
 --- The groups that are worth trying for a range, the likeliest first. Pure.
 
 --- Each costs PoCL a compilation.
-local MOST = 24
+local MAX_CANDIDATES = 24
 --- A group is left out if its penalty is this much above the best one's.
-local WORST = 4
+local MAX_EXTRA_PENALTY = 4
 --- Groups of about this size, in whole warps and with rows this long, are good on most devices.
 local LIKELY_ITEMS, WARP, LIKELY_ROW = 256, 32, 32
 
@@ -19,14 +19,14 @@ end
 ---@param pad? boolean
 ---@return integer[]
 local function sides(length, limit, pad)
-  local found, side = {}, 1
+  local allowed, side = {}, 1
   while side <= limit and side < (pad and 2 * length or length + 1) do
     if pad or length % side == 0 then
-      found[#found + 1] = side
+      allowed[#allowed + 1] = side
     end
     side = pad and side * 2 or side + 1
   end
-  return found
+  return allowed
 end
 
 --- How unlikely `group` is to be the fastest, in doublings.
@@ -56,21 +56,21 @@ return function(sizes, max_items, max_sides, pad)
         end
         local group = { start.group[1], start.group[2] }
         group[axis] = side
-        longer[#longer + 1] = { group = group, items = start.items * side, place = #longer }
+        longer[#longer + 1] = { group = group, items = start.items * side, index = #longer }
       end
     end
     all = longer
   end
-  for _, each in ipairs(all) do
-    each.penalty = penalty(each.group, each.items)
+  for _, candidate in ipairs(all) do
+    candidate.penalty = penalty(candidate.group, candidate.items)
   end
   table.sort(all, function(a, b)
-    return a.penalty < b.penalty or a.penalty == b.penalty and a.place > b.place
+    return a.penalty < b.penalty or a.penalty == b.penalty and a.index > b.index
   end)
   local groups = {}
-  for place = 1, math.min(#all, MOST) do
-    if all[place].penalty <= all[1].penalty + WORST then
-      groups[place] = #sizes == 1 and all[place].items or all[place].group
+  for index = 1, math.min(#all, MAX_CANDIDATES) do
+    if all[index].penalty <= all[1].penalty + MAX_EXTRA_PENALTY then
+      groups[index] = #sizes == 1 and all[index].items or all[index].group
     end
   end
   return groups

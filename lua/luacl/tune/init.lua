@@ -4,31 +4,31 @@ local candidates = require "luacl.tune.candidates"
 local check = require "luacl.base.check"
 local core = require "luacl.core"
 local printable = require "luacl.base.printable"
-local race = require "luacl.tune.search"
+local search = require "luacl.tune.search"
 
 local internal = core.internal
 
-local WHAT = "kernel:tune"
+local CALLER = "kernel:tune"
 local DEFAULT_SECONDS = 3
 local OPTIONS = { groups = "table", seconds = "number", queue = "any", pad = "boolean", offset = "any" }
 
---- Parts the range that a launch takes from the options of tuning.
----@param given any
+--- Separates the range that a launch takes from the options of tuning.
+---@param request any
 ---@return any range
 ---@return table<string, any> options
-local function split(given)
-  if not printable.is_plain(given) then
-    return given, {}
+local function split(request)
+  if not printable.is_plain(request) then
+    return request, {}
   end
-  local range, options = { pad = given.pad, offset = given.offset }, {}
-  for key, value in pairs(given) do
+  local range, options = { pad = request.pad, offset = request.offset }, {}
+  for key, value in pairs(request) do
     (type(key) == "number" and range or options)[key] = value
   end
-  check.options(WHAT, options, OPTIONS)
+  check.options(CALLER, options, OPTIONS)
   if options.seconds and (options.seconds < 0 or options.seconds ~= options.seconds) then
-    check.mismatch(WHAT .. ": seconds", "a number, 0 or more", options.seconds)
+    check.mismatch(CALLER .. ": seconds", "a number, 0 or more", options.seconds)
   elseif options.groups and options.groups[1] == nil then
-    check.fail(WHAT, "groups: expected a list of at least one group")
+    check.fail(CALLER, "groups: expected a list of at least one group")
   end
   return range, options
 end
@@ -44,7 +44,7 @@ local function list_entries(name, trial, options)
     if trial.uses_local_memory then
       local format = "%s uses local memory, which may not suit every group; list those that it suits,"
         .. " as in {n, groups = {64, 128}}"
-      check.fail(WHAT, format, name)
+      check.fail(CALLER, format, name)
     end
     groups = candidates(trial.sizes, trial.max_group, trial.device.max_work_item_sizes, options.pad)
     entries[1] = {}
@@ -57,30 +57,26 @@ local function list_entries(name, trial, options)
 end
 
 ---@param kernel any
----@param given any a launch's range, which may also have `groups`, `seconds` and `queue`
+---@param request any a launch's range, which may also have `groups`, `seconds` and `queue`
 ---@param ... any the kernel's arguments
 ---@return integer|integer[]|nil group
 ---@return luacl.Timing[] timings
-return function(kernel, given, ...)
+return function(kernel, request, ...)
   if not check.is(kernel, "Kernel") then
-    check.fail(WHAT, "expected a Kernel as self; call methods with ':', not '.'")
+    check.fail(CALLER, "expected a Kernel as self; call methods with ':', not '.'")
   end
-  local name, range, options = kernel.name, split(given)
+  local name, range, options = kernel.name, split(request)
   local trial = internal.trial(options.queue, kernel, range, ...)
   local ok, best, timings = pcall(function()
-    local group, found = race(
-      list_entries(name, trial, options),
-      options.seconds or DEFAULT_SECONDS,
-      function(group)
-        return internal.time_group(trial, group)
-      end,
-      core.clock
-    )
+    local entries = list_entries(name, trial, options)
+    local group, results = search(entries, options.seconds or DEFAULT_SECONDS, function(group)
+      return internal.time_group(trial, group)
+    end, core.clock)
     -- A later launch may bring local memory of another size.
     if not (trial.uses_local_memory or trial.required_group) then
       internal.remember_group(trial, group)
     end
-    return group, found
+    return group, results
   end)
   trial:release()
   if not ok then
