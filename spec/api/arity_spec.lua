@@ -29,10 +29,9 @@ local function error_of(fn, first, count, last)
 end
 
 describe("an argument after a function's last", function()
-  local objects
+  local objects = support.objects()
 
   lazy_setup(function()
-    objects = support.open()
     local ctx = cl.queue().context
     objects.Queue, objects.Host, objects.Buffer = ctx:queue(), cl.host("int", 1), ctx:buffer(4)
     objects.Program, objects.Event = ctx:program(support.SOURCE), objects.Queue:marker()
@@ -46,10 +45,6 @@ describe("an argument after a function's last", function()
       local made, object = pcall(helpers.unpack(call))
       objects[class] = made and object or nil
     end
-  end)
-
-  lazy_teardown(function()
-    support.close(objects)
   end)
 
   it("is refused by every function and method", function()

@@ -23,15 +23,7 @@ local function kind_of(value)
 end
 
 describe("the API's description", function()
-  local objects
-
-  lazy_setup(function()
-    objects = support.open()
-  end)
-
-  lazy_teardown(function()
-    support.close(objects)
-  end)
+  local objects = support.objects()
 
   it("has the names of the module, the lazy ones too", function()
     local real = {}

@@ -9,15 +9,7 @@ local support = require "spec.api.support"
 local agree, each_entry = support.agree, support.each_entry
 
 describe("the API's description", function()
-  local objects
-
-  lazy_setup(function()
-    objects = support.open()
-  end)
-
-  lazy_teardown(function()
-    support.close(objects)
-  end)
+  local objects = support.objects()
 
   it("has the options of every function that takes some", function()
     local queue, a, kernel = cl.queue(), objects.Array, objects.Kernel

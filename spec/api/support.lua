@@ -1,6 +1,7 @@
 -- What the specs of the API's description share.
 local api = require "luacl.api"
 local assert = require "luassert"
+local busted = require "busted"
 local cl = require "luacl"
 local helpers = require "spec.support.helpers"
 
@@ -11,30 +12,30 @@ support.SOURCE = [[
     found[0] = keys[0];
   }]]
 
---- An object of each class that the Lua layer defines, and a Kernel. Release them with `close`.
-function support.open()
-  local objects = {
-    Array = cl.empty(4),
-    Random = cl.random(1),
-    Report = cl.profile(function() end),
-    Kernel = cl.kernel(support.SOURCE),
-    Team = cl.team(cl.device()),
-    Action = cl.action(support.SOURCE, { devices = cl.device() }),
-  }
-  objects.TeamKernel = objects.Team:kernel(support.SOURCE)
-  objects.Task = objects.Action:start({ 1 }, 1)
-  objects.Task:wait()
-  return objects
-end
-
-function support.close(objects)
-  for name, object in pairs(objects) do
-    if name ~= "Report" then
-      object:release()
+--- An object of each class that the Lua layer defines, and a Kernel, for the specs of the calling `describe`.
+function support.objects()
+  local objects = {}
+  busted.lazy_setup(function()
+    objects.Array = cl.empty(4)
+    objects.Random = cl.random(1)
+    objects.Report = cl.profile(function() end)
+    objects.Kernel = cl.kernel(support.SOURCE)
+    objects.Team = cl.team(cl.device())
+    objects.Action = cl.action(support.SOURCE, { devices = cl.device() })
+    objects.TeamKernel = objects.Team:kernel(support.SOURCE)
+    objects.Task = objects.Action:start({ 1 }, 1)
+    objects.Task:wait()
+  end)
+  busted.lazy_teardown(function()
+    for name, object in pairs(objects) do
+      if name ~= "Report" then
+        object:release()
+      end
+      objects[name] = nil
     end
-    objects[name] = nil
-  end
-  helpers.collect()
+    helpers.collect()
+  end)
+  return objects
 end
 
 --- Calls `fn` while `module[name]` also tells `watch` its arguments. Gives what `pcall` does.

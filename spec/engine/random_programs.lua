@@ -3,7 +3,7 @@ local cl = require "luacl"
 local helpers = require "spec.support.helpers"
 local model = require "spec.support.array_model"
 local operations = require "spec.ops.elementwise_cases"
-local random = require "spec.core.walk.random"
+local random = require "spec.support.random"
 local scalar = require "spec.support.scalar_model"
 local support = require "spec.support.arrays"
 

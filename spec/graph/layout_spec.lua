@@ -1,7 +1,7 @@
 local helpers = require "spec.support.helpers"
 local layout = require "luacl.graph.layout"
 local model = require "spec.support.array_model"
-local random = require "spec.core.walk.random"
+local random = require "spec.support.random"
 
 local function operand(shape, strides)
   return { shape = shape, strides = strides }

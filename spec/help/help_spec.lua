@@ -28,15 +28,7 @@ local function first_line(...)
 end
 
 describe("cl.help", function()
-  local objects
-
-  lazy_setup(function()
-    objects = support.open()
-  end)
-
-  lazy_teardown(function()
-    support.close(objects)
-  end)
+  local objects = support.objects()
 
   it("gives an overview, whose every topic and class has a page", function()
     local overview = help()

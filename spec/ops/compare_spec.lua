@@ -1,5 +1,4 @@
 -- Comparisons, against the order in which LADDER lists its numbers.
-local Stream = require "luacl.engine.stream"
 local cl = require "luacl"
 local helpers = require "spec.support.helpers"
 local support = require "spec.support.arrays"
@@ -251,24 +250,14 @@ describe("a histogram of large integers #kernels", function()
 end)
 
 describe("on a device without double precision, a comparison #kernels", function()
-  local usual, limited
-
-  before_each(function()
-    usual = cl.queue()
-    limited = Stream.of("spec", cl.use(usual.context:queue()))
-    limited.has_double = false
-  end)
-
-  after_each(function()
-    cl.use(usual)
-  end)
+  local programs = support.without_double()
 
   it("is as exact", function()
     check_arrays("long", "ulong", { "le" })
     check_search("long", "ulong", "left")
     local ints = cl.array({ 16777215, 16777219, 16777220, 16777224, 16777225 }, "int")
     holds(ints:histogram(2, { min = 16777216, max = 16777224 }), { 1, 2 })
-    for source in pairs(limited.cache.programs) do
+    for source in pairs(programs()) do
       assert.is_nil(source:find "double", source)
     end
   end)

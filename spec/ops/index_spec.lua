@@ -1,6 +1,6 @@
 local cl = require "luacl"
 local helpers = require "spec.support.helpers"
-local random = require "spec.core.walk.random"
+local random = require "spec.support.random"
 local scalar = require "spec.support.scalar_model"
 local support = require "spec.support.arrays"
 

@@ -1,6 +1,5 @@
 -- Means, deviations and norms near the limits of their types. The reference is plain Lua on small whole
 -- numbers, times the power of two by which the Array's elements are scaled.
-local Stream = require "luacl.engine.stream"
 local cl = require "luacl"
 local helpers = require "spec.support.helpers"
 local internal = require("luacl.core").internal
@@ -131,16 +130,7 @@ describe("a mean, a deviation or a norm that fits #kernels", function()
 end)
 
 describe("on a device without double precision #kernels", function()
-  local usual
-
-  before_each(function()
-    usual = cl.queue()
-    Stream.of("spec", cl.use(usual.context:queue())).has_double = false
-  end)
-
-  after_each(function()
-    cl.use(usual)
-  end)
+  support.without_double()
 
   it("the squares of longs do not overflow", function()
     local a = cl.array({ -2 ^ 63, 2 ^ 62, -2 ^ 63, 2 ^ 62, -2 ^ 63, 2 ^ 62, -2 ^ 63, 2 ^ 62 }, "long")

@@ -1,6 +1,6 @@
 local cl = require "luacl"
 local helpers = require "spec.support.helpers"
-local random = require "spec.core.walk.random"
+local random = require "spec.support.random"
 local support = require "spec.support.arrays"
 
 local fails, holds, list = helpers.fails, support.holds, helpers.list

@@ -24,6 +24,23 @@ function support.has_type(name)
   return name ~= "double" or cl.queue().device:has "cl_khr_fp64"
 end
 
+--- Runs each spec of the calling `describe` on a queue of its own, which looks like that of a device without
+--- double precision. Gives a function that returns the programs built there, by source.
+function support.without_double()
+  local busted, usual, stream = require "busted", nil, nil
+  busted.before_each(function()
+    usual = cl.queue()
+    stream = require("luacl.engine.stream").of("spec", cl.use(usual.context:queue()))
+    stream.has_double = false
+  end)
+  busted.after_each(function()
+    cl.use(usual)
+  end)
+  return function()
+    return stream.cache.programs
+  end
+end
+
 --- Marks the running spec as pending if the default device lacks the type.
 function support.need_type(name, pending)
   if not support.has_type(name) then

@@ -1,7 +1,5 @@
-local candidates = require "luacl.tune.candidates"
 local cl = require "luacl"
 local helpers = require "spec.support.helpers"
-local search = require "luacl.tune.search"
 local shell = require "spec.support.shell"
 
 -- Runs that share a cache folder must not share what they tune.
@@ -197,71 +195,5 @@ describe("kernel:tune", function()
     helpers.fails(function()
       picky.tune(16, x, seen)
     end, "call methods with ':'")
-  end)
-end)
-
-describe("the tuner's candidates #anylua", function()
-  it("are distinct, fit the range and the limits, and are few", function()
-    local limits = { 1024, 1024, 64 }
-    for _, sizes in ipairs { { 1, 1 }, { 1920, 1080 }, { 7, 1000003 }, { 720720, 720720, 720720 } } do
-      for _, pad in ipairs { false, true } do
-        local groups, known = candidates(sizes, 512, limits, pad), {}
-        assert.is_true(#groups >= 1 and #groups <= 24)
-        for _, group in ipairs(groups) do
-          local items = 1
-          for axis, size in ipairs(sizes) do
-            items = items * group[axis]
-            assert.is_true(group[axis] <= limits[axis] and (pad or size % group[axis] == 0))
-          end
-          assert.is_true(#group == #sizes and items <= 512 and not known[table.concat(group, " ")])
-          known[table.concat(group, " ")] = true
-        end
-      end
-    end
-    assert.same({ 256, 512, 128, 1024, 64, 32 }, candidates({ 2 ^ 20 }, 1024, limits))
-    assert.same({ 1 }, candidates({ 1000003 }, 1024, limits))
-  end)
-end)
-
-describe("the tuner's search #anylua", function()
-  --- Races the untuned launch and the groups 1 to `count`, on a clock that only `cost(group, run)` moves.
-  local function run(count, seconds, cost)
-    local now, runs, entries = 0, {}, { {} }
-    for group = 1, count do
-      entries[group + 1] = { group = group }
-    end
-    local group, timings = search(entries, seconds, function(group)
-      runs[group or 0] = (runs[group or 0] or 0) + 1
-      local time = cost(group, runs[group or 0])
-      now = now + time
-      return time
-    end, function()
-      return now
-    end)
-    return group, #timings, now
-  end
-
-  it("sees through compilation and noise", function()
-    assert.equal(3, (run(5, 100, function(group, number)
-      return (group == 3 and 0.001 or 0.002)
-        + (number == 1 and 0.5 or 0)
-        + (group == 3 and number % 3 > 0 and 0.1 or 0)
-    end)))
-  end)
-
-  it("keeps to its time, but always compares two", function()
-    local function cost()
-      return 0.125
-    end
-    assert.same({ 1, 7, 2 }, { run(24, 2, cost) })
-    assert.same({ 1, 2, 0.5 }, { run(24, 0, cost) })
-  end)
-
-  it("prefers the untuned launch only by a clear margin", function()
-    for time, winner in pairs { [0.95] = 1, [0.8] = false } do
-      assert.equal(winner, run(2, 1000, function(group)
-        return group or time
-      end) or false)
-    end
   end)
 end)

@@ -1,4 +1,4 @@
--- Park and Miller's generator. Its products fit a double, so one seed gives one walk on every Lua.
+-- Park and Miller's generator. Its products fit a double, so one seed gives one sequence on every Lua.
 local MODULUS = 2147483647
 
 local random = {}

@@ -4,7 +4,7 @@ describe("a random walk over the API", function()
   it("agrees with its model, and leaves nothing behind", function()
     -- A walk of a chosen length may take as long as it needs.
     local timeout = os.getenv "LUACL_WALK_STEPS" and 0 or nil
-    local result = shell.lua([[require "spec.core.walk.main"]], { timeout = timeout })
+    local result = shell.lua([[require "spec.core.random_walk.main"]], { timeout = timeout })
     assert.message(result.output).equal(0, result.status)
     assert.matches("ok: seed", result.output, 1, true)
   end)

@@ -1,28 +1,16 @@
-local Stream = require "luacl.engine.stream"
 local cl = require "luacl"
 local helpers = require "spec.support.helpers"
 local support = require "spec.support.arrays"
 
 describe("on a device without double precision #anylua", function()
-  local usual, limited
-
-  -- A queue of its own is made to look like one of such a device.
-  before_each(function()
-    usual = cl.queue()
-    limited = Stream.of("spec", cl.use(usual.context:queue()))
-    limited.has_double = false
-  end)
-
-  after_each(function()
-    cl.use(usual)
-  end)
+  local programs = support.without_double()
 
   it("floats stay floats, and no kernel holds a double", function()
     support.holds(cl.array { 1, 2 } * 0.5, { 0.5, 1 }, "float")
     support.holds(cl.range(0, 1, 0.5), { 0, 0.5, 1 })
     support.holds(cl.linspace(0, 1, 3), { 0, 0.5, 1 })
-    assert.is_not_nil(next(limited.cache.programs))
-    for source in pairs(limited.cache.programs) do
+    assert.is_not_nil(next(programs()))
+    for source in pairs(programs()) do
       assert.is_nil(source:find "double" or source:find "%d%.%d*[^%df]", source)
     end
   end)

@@ -1,9 +1,9 @@
 -- The step of a walk that makes a right call with one argument, or one option, swapped for any value.
 -- Such a call may succeed, so it gets objects of its own that the model knows nothing of.
-local World = require "spec.core.walk.world"
+local World = require "spec.core.random_walk.world"
 local cl = require "luacl"
-local errors = require "spec.core.walk.errors"
-local random = require "spec.core.walk.random"
+local errors = require "spec.core.random_walk.errors"
+local random = require "spec.support.random"
 
 local unpack = table.unpack or unpack
 

@@ -8,7 +8,7 @@
 --   gates      the set of gates that it may have to wait for
 --   may_fail   whether a gate that is to fail comes before it in any way
 --   must_fail  whether such a gate comes before it through wait lists alone
-local random = require "spec.core.walk.random"
+local random = require "spec.support.random"
 
 local model = {}
 

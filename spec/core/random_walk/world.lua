@@ -1,8 +1,8 @@
 -- The objects of a walk: one context with its queues, buffers and gates.
 local cl = require "luacl"
-local errors = require "spec.core.walk.errors"
-local model = require "spec.core.walk.model"
-local random = require "spec.core.walk.random"
+local errors = require "spec.core.random_walk.errors"
+local model = require "spec.core.random_walk.model"
+local random = require "spec.support.random"
 
 -- A fixed group keeps PoCL from compiling the kernels again for each range.
 local SOURCE = [[

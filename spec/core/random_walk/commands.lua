@@ -1,8 +1,8 @@
 -- The steps of a walk that give a queue a command. Each takes the World.
 local cl = require "luacl"
-local errors = require "spec.core.walk.errors"
-local model = require "spec.core.walk.model"
-local random = require "spec.core.walk.random"
+local errors = require "spec.core.random_walk.errors"
+local model = require "spec.core.random_walk.model"
+local random = require "spec.support.random"
 
 local commands = {}
 

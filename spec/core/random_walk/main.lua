@@ -1,13 +1,13 @@
 -- A seeded random walk over the API, checked against a model. It prints "ok" or raises.
--- usage: [LUACL_WALK_SEED=N] [LUACL_WALK_STEPS=N] scripts/lua INTERPRETER spec/core/walk/main.lua
+-- usage: [LUACL_WALK_SEED=N] [LUACL_WALK_STEPS=N] scripts/lua INTERPRETER spec/core/random_walk/main.lua
 -- LUACL_WALK_TRACE=1 prints each step before it runs.
-local World = require "spec.core.walk.world"
+local World = require "spec.core.random_walk.world"
 local cl = require "luacl"
-local commands = require "spec.core.walk.commands"
+local commands = require "spec.core.random_walk.commands"
 local internal = require("luacl.core").internal
-local misuse = require "spec.core.walk.misuse"
-local random = require "spec.core.walk.random"
-local steps = require "spec.core.walk.steps"
+local misuse = require "spec.core.random_walk.misuse"
+local random = require "spec.support.random"
+local steps = require "spec.core.random_walk.steps"
 
 local SEED = tonumber(os.getenv "LUACL_WALK_SEED" or 1)
 local STEPS = tonumber(os.getenv "LUACL_WALK_STEPS" or 25000)

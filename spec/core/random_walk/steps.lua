@@ -1,9 +1,9 @@
 -- The steps of a walk that make, lose, wait for and look at objects. Each takes the World.
-local World = require "spec.core.walk.world"
+local World = require "spec.core.random_walk.world"
 local cl = require "luacl"
-local errors = require "spec.core.walk.errors"
-local model = require "spec.core.walk.model"
-local random = require "spec.core.walk.random"
+local errors = require "spec.core.random_walk.errors"
+local model = require "spec.core.random_walk.model"
+local random = require "spec.support.random"
 
 local MOST = { queues = 4, buffers = 8, gates = 3 }
 

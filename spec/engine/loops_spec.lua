@@ -1,4 +1,4 @@
--- Each way in which a generated kernel walks its data, at sizes around its vectors, groups and tiles.
+-- Each way in which a generated kernel loops over its data, at sizes around its vectors, groups and tiles.
 local async = require "spec.support.async"
 local cl = require "luacl"
 local layout = require "luacl.graph.layout"
