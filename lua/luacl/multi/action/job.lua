@@ -47,7 +47,7 @@ function Job.unlink(job)
   end
 end
 
----@param owner { gate: any }
+---@param owner { done_event: any }
 local function signal_done(owner)
   local done_event = owner.done_event
   owner.done_event = nil

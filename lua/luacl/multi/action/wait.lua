@@ -31,7 +31,7 @@ end
 --- Waits until `is_done(owner)`, and says whether that came in time.
 ---@param caller string
 ---@param scheduler luacl.action.Scheduler
----@param owner { gate: any } the job or the scheduler, whose event completes then
+---@param owner { done_event: any } the job or the scheduler, whose event completes then
 ---@param is_done fun(owner: any): boolean
 ---@param seconds any
 ---@return boolean
