@@ -18,6 +18,19 @@ local LAYERS = {
     "api",
     "core",
   },
+  ["src"] = { "lib", "bind", "driver", "cache codec source", "file info types", "error" },
+  ["src/bind"] = { "mod", "module", "internal", "object", "command", "value", "runtime", "lua" },
+  ["src/driver"] = {
+    "mod",
+    "build interop",
+    "command",
+    "queue",
+    "program",
+    "memory",
+    "device",
+    "resource",
+    "sys",
+  },
 }
 
 --- Each gives the paths that a file imports, without their endings.
@@ -26,9 +39,67 @@ local IMPORTS = {}
 
 function IMPORTS.lua(text)
   local paths = {}
-  for name in text:gsub("%-%-[^\n]*", ""):gmatch '[ (]"(luacl%.[%w_.]+)"' do
+  for name in text:gsub("%-%-[^\n]*", ""):gmatch '[ (]"(luacl%.%l[%w_.]*)"' do
     paths[#paths + 1] = "lua/" .. name:gsub("%.", "/")
   end
+  return paths
+end
+
+--- Adds the paths that `tree`, such as `a::{b, c::{d, e}}`, stands for.
+---@param tree string
+---@param paths string[]
+local function expand(tree, paths)
+  local prefix, group = tree:match "^([%w_:]*)(%b{})"
+  if not group then
+    paths[#paths + 1] = tree:match "^[%w_:*]*"
+    return
+  end
+  local items = group:sub(2, -2):gsub("%b{}", function(inner)
+    return (inner:gsub(",", ";"))
+  end)
+  for item in items:gmatch "[^,%s][^,]*" do
+    expand(prefix .. item:gsub(";", ","), paths)
+  end
+end
+
+--- The file path of a Rust path, such as `super::a::B`, that stands in `module`.
+---@param name string
+---@param module string
+---@return string
+local function resolve(name, module)
+  for segment in name:gmatch "[^:]+" do
+    if segment == "crate" then
+      module = "src"
+    elseif segment == "super" then
+      module = module:gsub("/[^/]*$", "")
+    elseif segment ~= "self" then
+      module = module .. "/" .. segment
+    end
+  end
+  return module
+end
+
+function IMPORTS.rs(text, path)
+  local paths = {}
+  ---@param code string
+  ---@param module string
+  local function scan(code, module)
+    code = code:gsub("\nmod ([%w_]+) (%b{})", function(name, body)
+      scan(body, module .. "/" .. name)
+      return ""
+    end)
+    for start, root in code:gmatch "()%f[%w_:]([%w_]+)::" do
+      local names = {}
+      if root == "crate" or root == "super" then
+        expand(code:sub(start), names)
+      end
+      for _, name in ipairs(names) do
+        paths[#paths + 1] = resolve(name, module)
+      end
+    end
+  end
+  local code = text:gsub("//[^\n]*", ""):gsub("pub%(in [%w_:]+%)", "")
+  scan(code, (path:gsub("/mod%.rs$", ""):gsub("%.rs$", "")))
   return paths
 end
 
@@ -67,7 +138,10 @@ for _, path in ipairs(arg) do
     end
     for _, import in ipairs(layer and imports or {}) do
       local other, other_layer = locate(folder, import)
-      if other_layer and other ~= part and other_layer <= layer then
+      -- A re-export or a glob in `folder` itself would hide where an item comes from.
+      if not other_layer and (import .. "/"):sub(1, #folder + 1) == folder .. "/" then
+        report("%s imports %s, which names no layer of %s", path, import, folder)
+      elseif other_layer and other ~= part and other_layer <= layer then
         report("%s imports %s, but %s is not below %s", path, import, other, part)
       end
     end

@@ -79,7 +79,7 @@ stylua:
 	scripts/stage lint $@ stylua --check $(LUA_SOURCES)
 
 layers:
-	scripts/stage lint $@ lua5.4 scripts/layers.lua $$(find lua -name '*.lua' -not -path '*/types/*')
+	scripts/stage lint $@ lua5.4 scripts/layers.lua $$(find lua -name '*.lua' -not -path '*/types/*'; find src -name '*.rs')
 
 typecheck:
 	scripts/stage lint $@ scripts/typecheck

@@ -6,7 +6,7 @@ use once_cell::sync::Lazy;
 
 use super::internal;
 use crate::bind::internal::cli;
-use crate::bind::lua::{Function, Lua};
+use crate::bind::lua::{Function, Lua, open_module};
 use crate::bind::object::{context, default_queue, device, event, program, wrap};
 use crate::bind::value::{host, types};
 use crate::error::{self, Result};
@@ -35,8 +35,17 @@ const FUNCTIONS: &[(&str, Function)] = &[
     ("parse_error", parse_error),
 ];
 
+/// # Safety
+/// Only Lua may call it.
+#[expect(unsafe_code)]
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn luaopen_luacl_core(state: *mut mlua::ffi::lua_State) -> i32 {
+    // SAFETY: this frame owns nothing.
+    unsafe { open_module(state, "luacl.core", open) }
+}
+
 /// Pushes the module's table. Touches no driver.
-pub(super) fn open(lua: Lua) -> Result<i32> {
+fn open(lua: Lua) -> Result<i32> {
     lua.start();
     let module = lua.push_table();
     for (name, function) in FUNCTIONS {
@@ -66,9 +75,9 @@ fn memory(lua: Lua) -> Result<i32> {
     session.reclaim();
     let table = lua.push_table();
     for (name, bytes) in [
-        ("live", session.gc_pressure.device_bytes()),
-        ("cached", session.gc_pressure.cached_bytes()),
-        ("peak", session.gc_pressure.peak_bytes()),
+        ("live", session.resources.gc_pressure.device_bytes()),
+        ("cached", session.resources.gc_pressure.cached_bytes()),
+        ("peak", session.resources.gc_pressure.peak_bytes()),
     ] {
         lua.push_size(bytes);
         lua.set_field(table, name);

@@ -31,17 +31,8 @@ fn retain(session: &Rc<Session>, kind: Kind, raw: Raw) -> Result<(Handle, impl F
             Kind::Sampler => call!(clRetainSampler(raw)),
             Kind::Event => call!(clRetainEvent(raw)),
         }?;
-        let ask = move |id| match kind {
-            Kind::Device => fetch!(clGetDeviceInfo(raw, id)),
-            Kind::Context => fetch!(clGetContextInfo(raw, id)),
-            Kind::Queue => fetch!(clGetCommandQueueInfo(raw, id)),
-            Kind::Program => fetch!(clGetProgramInfo(raw, id)),
-            Kind::Kernel => fetch!(clGetKernelInfo(raw, id)),
-            Kind::Memory => fetch!(clGetMemObjectInfo(raw, id)),
-            Kind::Sampler => fetch!(clGetSamplerInfo(raw, id)),
-            Kind::Event => fetch!(clGetEventInfo(raw, id)),
-        };
-        Ok((Handle::adopt(session, kind, raw), ask))
+        let ask = move |id| kind.query(raw, id);
+        Ok((Handle::adopt(&session.resources, kind, raw), ask))
     }
 }
 
@@ -78,7 +69,9 @@ pub fn device(session: &Rc<Session>, raw: Raw) -> Result<Rc<Device>> {
 }
 
 pub fn context(session: &Rc<Session>, raw: Raw) -> Result<Rc<Context>> {
-    if let Some(known) = session.contexts.find(raw, Context::raw) {
+    if let Some(known) =
+        session.resources.registry.all::<Context>().into_iter().find(|known| known.raw() == raw)
+    {
         return Ok(known);
     }
     let (handle, ask) = retain(session, Kind::Context, raw)?;
@@ -87,11 +80,11 @@ pub fn context(session: &Rc<Session>, raw: Raw) -> Result<Rc<Context>> {
     if devices.is_empty() {
         return Err(Error::cl(cl::CL_INVALID_CONTEXT, "the context has no devices"));
     }
-    Ok(Context::adopt(session, handle, devices, error_callback::new_context()))
+    Ok(Context::adopt(&session.resources, handle, devices, error_callback::new_context()))
 }
 
 pub fn queue(session: &Rc<Session>, raw: Raw) -> Result<Rc<Queue>> {
-    let queue = match session.queues.find(raw, Queue::raw) {
+    let queue = match session.resources.registry.all::<Queue>().into_iter().find(|known| known.raw() == raw) {
         Some(known) => known,
         None => {
             let (handle, ask) = retain(session, Kind::Queue, raw)?;
@@ -102,7 +95,14 @@ pub fn queue(session: &Rc<Session>, raw: Raw) -> Result<Rc<Queue>> {
             let context = context(session, pointer(ask(cl::CL_QUEUE_CONTEXT))?)?;
             let device = device(session, pointer(ask(cl::CL_QUEUE_DEVICE))?)?;
             let in_order = flags & cl::CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE == 0;
-            Queue::adopt(&context, &device, handle, flags & cl::CL_QUEUE_PROFILING_ENABLE != 0, in_order)
+            Queue::adopt(
+                session,
+                &context,
+                &device,
+                handle,
+                flags & cl::CL_QUEUE_PROFILING_ENABLE != 0,
+                in_order,
+            )
         }
     };
     queue.share();
@@ -166,7 +166,11 @@ pub fn event(session: &Rc<Session>, raw: Raw) -> Result<Rc<Event>> {
     let (handle, ask) = retain(session, Kind::Event, raw)?;
     let owner = pointer(ask(cl::CL_EVENT_COMMAND_QUEUE))?;
     if owner.is_null() {
-        return Ok(Event::foreign_user(&context(session, pointer(ask(cl::CL_EVENT_CONTEXT))?)?, handle));
+        return Ok(Event::foreign_user(
+            session,
+            &context(session, pointer(ask(cl::CL_EVENT_CONTEXT))?)?,
+            handle,
+        ));
     }
     let command = names::COMMAND.name(number(ask(cl::CL_EVENT_COMMAND_TYPE))?).unwrap_or("unknown");
     let event = queue(session, owner)?.new_event(command);

@@ -18,7 +18,7 @@ use crate::driver::command::{Direction, Range};
 use crate::driver::device::{Context, Platform};
 use crate::driver::memory::{Buffer, HostSlice};
 use crate::driver::program::Kernel;
-use crate::driver::queue::{Dependencies, NoHooks, Queue, Waiter};
+use crate::driver::queue::{Dependencies, NoHooks, Queue, Session, Waiter};
 use crate::error::{Error, Result};
 use crate::source::{Origin, Settings};
 use crate::types::{Number, Scalar, Shape, Takes, Type};
@@ -144,7 +144,7 @@ fn run(
     }
     set_all(kernel).inspect_err(|_| kernel.clear())?;
     if queue.needs_throttle() {
-        Waiter::new(&queue.context.session, &mut NoHooks, None).throttle(queue)?;
+        Waiter::new(&queue.session, &mut NoHooks, None).throttle(queue)?;
     }
     let event = queue.launch(kernel, &range, &deps)?;
     event
@@ -184,7 +184,7 @@ fn element(Host(slice, scalar, count): &Host, key: &Value) -> Result<Value> {
 
 fn uints(queue: &Queue, values: &[u32]) -> Result<HostSlice> {
     let bytes: Vec<_> = values.iter().flat_map(|value| value.to_ne_bytes()).collect();
-    HostSlice::copy_of(&queue.context.session, &bytes)
+    HostSlice::copy_of(&queue.context.resources, &bytes)
 }
 
 /// Adds a method that is not measured, and whose errors may therefore be mlua's own.
@@ -203,7 +203,7 @@ fn register_queue(class: &mut mlua::UserDataRegistry<Rc<Queue>>, run: Function) 
     // With a property, as luacl's Queue has, methods are found by a function and not in a table.
     class.add_field_method_get("profiling", |_, queue| Ok(queue.profiling));
     class.add_method("finish", |_, queue, ()| {
-        Waiter::new(&queue.context.session, &mut NoHooks, None).for_queue(queue).map_err(mlua::Error::runtime)
+        Waiter::new(&queue.session, &mut NoHooks, None).for_queue(queue).map_err(mlua::Error::runtime)
     });
     add_setup(class, "host", |queue, values: Vec<u32>| {
         Ok(Host(uints(queue, &values)?, Scalar::Uint, values.len()))
@@ -213,18 +213,19 @@ fn register_queue(class: &mut mlua::UserDataRegistry<Rc<Queue>>, run: Function) 
         Buffer::new(&queue.context, data.size(), CL_MEM_READ_WRITE, Some(&data), Some(ty))
     });
     add_setup(class, "download", |queue, buffer: UserDataRef<Rc<Buffer>>| {
-        let slice = HostSlice::zeroed(&queue.context.session, buffer.size)?;
+        let slice = HostSlice::zeroed(&queue.context.resources, buffer.size)?;
         queue.transfer(
             queue.plan_bytes(Direction::Read, &buffer, 0, slice.clone())?,
             true,
             &Dependencies::default(),
         )?;
-        Waiter::new(&queue.context.session, &mut NoHooks, None).for_queue(queue)?;
+        Waiter::new(&queue.session, &mut NoHooks, None).for_queue(queue)?;
         Ok(Host(slice, Scalar::Uint, buffer.size / Scalar::Uint.size()))
     });
     add_setup(class, "build", |queue, (path, name): (String, String)| {
         let (context, devices) = (queue.context.clone(), vec![queue.device.clone()]);
         let request = BuildRequest {
+            session: queue.session.clone(),
             context,
             devices,
             settings: Settings::default(),
@@ -237,7 +238,14 @@ fn register_queue(class: &mut mlua::UserDataRegistry<Rc<Queue>>, run: Function) 
 
 fn open_queue(platform: usize, device: usize) -> Result<Rc<Queue>> {
     let device = Platform::all()?[platform].devices()?.swap_remove(device);
-    Queue::new(&Context::new(&Rc::default(), std::slice::from_ref(&device))?, &device, false, true)
+    let session = Rc::<Session>::default();
+    Queue::new(
+        &session,
+        &Context::new(&session.resources, std::slice::from_ref(&device))?,
+        &device,
+        false,
+        true,
+    )
 }
 
 /// Gives `open(platform, device, hidden_api, wrappers)`, which returns a queue and its device's name.

@@ -44,7 +44,7 @@ impl Lua {
     /// Runs `submit`, which gives `queue` a command, once the queue has room for it.
     #[inline(always)]
     pub fn enqueue<T>(self, queue: &Queue, submit: impl Fn() -> Result<T>) -> Result<T> {
-        let session = &queue.context.session;
+        let session = &queue.session;
         if queue.needs_throttle() {
             self.wait_quietly(session, |waiter| waiter.throttle(queue))?;
         }
@@ -71,7 +71,7 @@ impl Lua {
     #[inline(always)]
     pub fn push_event(self, event: Option<Rc<Event>>) -> Result<i32> {
         let Some(event) = event else { return Ok(0) };
-        self.collect_if_due(&event.context.session)?;
+        self.collect_if_due(&event.session)?;
         self.push(event);
         Ok(1)
     }

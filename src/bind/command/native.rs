@@ -75,7 +75,7 @@ fn run_lua(
     memory: &[HostSlice],
 ) -> Result<()> {
     lua.start();
-    lua.state()?.session.in_native_kernel.set(true);
+    lua.state()?.session.resources.in_native_kernel.set(true);
     let package = lua.push_global("package");
     for (name, path) in PATHS.iter().zip(paths) {
         if let Some(path) = path {

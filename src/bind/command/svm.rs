@@ -58,8 +58,8 @@ pub fn map(lua: Lua, queue: &Rc<Queue>, svm: &Host) -> Result<i32> {
     while !svm.slice.is_mapped()
         && let users @ [_, ..] = &queue.users_of(&svm.slice)[..]
     {
-        lua.wait(&queue.context.session, Wait::Explicit, None, |waiter| waiter.for_events(users))?;
-        queue.context.session.progress();
+        lua.wait(&queue.session, Wait::Explicit, None, |waiter| waiter.for_events(users))?;
+        queue.session.progress();
     }
     let mapped = |access| Ok((svm.slice.clone(), queue.map_svm(&svm.slice, access)?));
     let results = transfer::map_as(lua, queue, svm.ty.clone(), &options, mapped)?;

@@ -45,7 +45,7 @@ impl Lua {
 
     /// Waits until nothing stands before a command of `queue` that follows `after`.
     fn wait_for_turn(self, queue: &Queue, after: &[Rc<Event>], mode: Wait) -> Result<()> {
-        self.wait(&queue.context.session, mode, None, |waiter| {
+        self.wait(&queue.session, mode, None, |waiter| {
             waiter.for_events(after)?;
             waiter.for_turn(queue)
         })?;
@@ -56,7 +56,7 @@ impl Lua {
     /// Waits for a blocking command. Its data cannot be trusted after a failure earlier in the queue.
     fn wait_for_command(self, queue: &Queue, event: Option<&Rc<Event>>, mode: Wait) -> Result<()> {
         if let Some(event) = event {
-            self.wait(&queue.context.session, mode, None, |waiter| waiter.for_event(event))?;
+            self.wait(&queue.session, mode, None, |waiter| waiter.for_event(event))?;
             event.report()?;
         }
         queue.take_failure().map_or(Ok(()), Err)

@@ -87,9 +87,9 @@ fn load_file(lua: Lua) -> Result<i32> {
     push_integers(lua, &opened.strides);
     lua.call(4, 0)?;
 
-    let (session, count) = (lua.state()?.session.clone(), opened.count());
+    let (resources, count) = (lua.state()?.session.resources.clone(), opened.count());
     let allocate = |scalar: Scalar| {
-        lua.allocating(&session, || HostSlice::zeroed(&session, count.saturating_mul(scalar.size())))
+        lua.allocating(|| HostSlice::zeroed(&resources, count.saturating_mul(scalar.size())))
     };
     let Opened { scalar, is_picture, fill, .. } = opened;
     let mut slice = allocate(scalar)?;

@@ -36,7 +36,9 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("traits", device::traits),
     ("leave_pool", |lua| lua.get::<Buffer>(1).map(|buffer| buffer.leave_pool()).map(|()| 0)),
     ("trim", trim),
-    ("reset_peak", |lua| lua.state().map(|state| state.session.gc_pressure.reset_peak()).map(|()| 0)),
+    ("reset_peak", |lua| {
+        lua.state().map(|state| state.session.resources.gc_pressure.reset_peak()).map(|()| 0)
+    }),
     ("private", private),
     ("public", public),
     ("queue_for", |lua| {
@@ -89,7 +91,7 @@ fn update(lua: Lua) -> Result<i32> {
 fn handles(lua: Lua) -> Result<i32> {
     let session = &lua.state()?.session;
     session.reclaim();
-    lua.push_size(session.gc_pressure.handles());
+    lua.push_size(session.resources.gc_pressure.handles());
     Ok(1)
 }
 
@@ -130,12 +132,12 @@ fn describe(lua: Lua) -> Result<i32> {
 /// `lease(queue, bytes)` gives a Buffer that returns to the queue's pool when released or collected.
 pub fn lease(lua: Lua) -> Result<Rc<Buffer>> {
     let (queue, size) = (lua.this::<Queue>()?, lua.size(2)?);
-    queue.reuse(size).map_or_else(|| lua.allocating(&queue.context.session, || queue.lease(size)), Ok)
+    queue.pool.reuse(size).map_or_else(|| lua.allocating(|| queue.pool.allocate(size)), Ok)
 }
 
 fn trim(lua: Lua) -> Result<i32> {
     let session = &lua.state()?.session;
-    session.trim();
+    session.resources.trim();
     session.reclaim();
     Ok(0)
 }

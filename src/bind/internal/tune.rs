@@ -50,11 +50,11 @@ pub fn trial(lua: Lua) -> Result<i32> {
             launch::prepare(lua, &kernel, 2, queue, &mut range, &mut Dependencies::default())?;
         // The data will be as it is now, so what follows a launch may as well come first.
         launch::follow(lua, followers)?;
-        let (session, args) = (&queue.context.session, kernel.inner.args());
+        let (session, args) = (&queue.session, kernel.inner.args());
         lua.wait(session, Wait::Hidden, None, |waiter| waiter.for_queue(&queue))?;
         // That may have run a `queue:call` function, which may have launched this kernel.
         args.into_iter().enumerate().try_for_each(|(index, arg)| kernel.inner.set(index, arg))?;
-        lua.allocating(session, || TimedLaunch::new(&kernel.inner, range, &queue))
+        lua.allocating(|| TimedLaunch::new(&kernel.inner, range, &queue))
     };
     lua.push_new(Rc::new(make().map_err(|error| blame(&kernel.inner.signature.name, error))?));
     Ok(1)
@@ -66,7 +66,7 @@ pub fn check_group(lua: Lua) -> Result<i32> {
 
 pub fn time_group(lua: Lua) -> Result<i32> {
     with_group(lua, |trial, group| {
-        let session = &trial.queue.context.session;
+        let session = &trial.queue.session;
         let time = || lua.wait_quietly(session, |waiter| trial.time(group, waiter));
         lua.push_float(if session.tracer.is_on() { lua.submit_traced(session, &time) } else { time() }?);
         Ok(1)

@@ -98,16 +98,15 @@ pub(super) unsafe fn make_function(state: *mut ffi::lua_State, name: &str, funct
     }
 }
 
-/// The entry point that `require "luacl.core"` looks for.
+/// Runs `open`, which pushes a module.
 ///
 /// # Safety
-/// Only Lua may call it.
-#[unsafe(no_mangle)]
-pub unsafe extern "C-unwind" fn luaopen_luacl_core(state: *mut ffi::lua_State) -> c_int {
+/// Only a `luaopen` function may call it, from a frame that owns nothing.
+pub unsafe fn open_module(state: *mut ffi::lua_State, name: &str, open: Function) -> c_int {
     // SAFETY: this frame owns nothing, so an error may pass over it.
     unsafe {
         registry::prepare(state);
-        make_function(state, "luacl.core", crate::bind::module::open);
+        make_function(state, name, open);
         ffi::lua_call(state, 0, 1);
     }
     1

@@ -20,7 +20,7 @@ mod registry;
 mod stack;
 mod table;
 
-pub use call::Function;
+pub use call::{Function, open_module};
 pub use check::{Options, show_number, with_article};
 pub use isolated_state::CFunction;
 pub use object::{Class, Members, Object};

@@ -52,7 +52,7 @@ pub fn new(lua: Lua) -> Result<i32> {
     let untyped = |lua: Lua, idx| if lua.truthy(idx) { lua.ty(idx).map(Some) } else { Ok(None) };
     let element = options.get("type", untyped)?.unwrap_or(element);
     element.as_ref().map(|ty| count_of(ty, size)).transpose()?;
-    lua.push(lua.allocating(&context.session, || match &over {
+    lua.push(lua.allocating(|| match &over {
         Some(host) => Buffer::over(&context, &host.slice, access, element.clone()),
         None => Buffer::new(&context, size, access, data.as_ref(), element.clone()),
     })?);
@@ -63,6 +63,6 @@ fn sub(lua: Lua) -> Result<i32> {
     let buffer = lua.this::<Buffer>()?;
     let offset = lua.arg(2, "offset", Lua::size)?;
     let size = lua.optional(3, "size", Lua::size)?.unwrap_or(buffer.size.saturating_sub(offset));
-    lua.push(lua.allocating(&buffer.context.session, || buffer.sub(offset, size))?);
+    lua.push(lua.allocating(|| buffer.sub(offset, size))?);
     Ok(1)
 }

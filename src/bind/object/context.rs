@@ -45,12 +45,13 @@ fn describe(context: &Rc<Context>) -> String {
 
 pub fn new(lua: Lua) -> Result<i32> {
     let devices = lua.one_or_list(1, Lua::device)?;
-    let session = lua.state()?.session.clone();
-    lua.push(lua.allocating(&session, || Context::new(&session, &devices))?);
+    let resources = lua.state()?.session.resources.clone();
+    lua.push(lua.allocating(|| Context::new(&resources, &devices))?);
     Ok(1)
 }
 
 fn user_event(lua: Lua) -> Result<i32> {
-    lua.push(Event::user(&lua.this::<Context>()?));
+    let context = lua.this::<Context>()?;
+    lua.push(Event::user(&lua.state()?.session, &context));
     Ok(1)
 }

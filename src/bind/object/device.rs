@@ -93,7 +93,7 @@ fn partition(lua: Lua) -> Result<i32> {
     let [scheme] = &schemes.iter().flatten().collect::<Vec<_>>()[..] else {
         return Err(Error::invalid("expected exactly one of the options equally, counts and affinity"));
     };
-    lua.push_all(&device.partition(&lua.state()?.session, scheme)?)?;
+    lua.push_all(&device.partition(&lua.state()?.session.resources, scheme)?)?;
     lua.return_printable()
 }
 

@@ -22,6 +22,6 @@ pub fn new(lua: Lua) -> Result<i32> {
     let device = options.get("device", Lua::get::<Device>)?.unwrap_or_else(|| context.devices[0].clone());
     let (size, default) =
         (options.get("size", Lua::size)?, options.get("default", Lua::flag)?.unwrap_or(false));
-    lua.push(lua.allocating(&context.session, || DeviceQueue::new(&context, &device, size, default))?);
+    lua.push(lua.allocating(|| DeviceQueue::new(&context, &device, size, default))?);
     Ok(1)
 }

@@ -30,7 +30,7 @@ class!(Event, "Event", |event| format!("Event {} ({})", event.command, status_na
 );
 
 fn status_name(event: &Event) -> &'static str {
-    event.context.session.progress();
+    event.session.progress();
     match event.status() {
         Status::Queued => "queued",
         Status::Submitted => "submitted",

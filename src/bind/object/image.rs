@@ -143,7 +143,7 @@ pub fn new(lua: Lua) -> Result<i32> {
     )?;
     let access = access_option(&options)?.or(access).unwrap_or(cl::CL_MEM_READ_WRITE);
     let desc = ImageDesc { kind, size, format };
-    lua.push(lua.allocating(&context.session, || Image::new(&context, desc, access, &pixels, &pitches))?);
+    lua.push(lua.allocating(|| Image::new(&context, desc, access, &pixels, &pitches))?);
     Ok(1)
 }
 

@@ -47,7 +47,7 @@ pub fn push(lua: Lua, inner: Rc<program::Kernel>) {
 
 pub fn push_new(lua: Lua, program: &Rc<Program>, name: Option<&str>) -> Result<()> {
     program.check_executable()?;
-    push(lua, lua.allocating(&program.context.session, || program::Kernel::new(program, name))?);
+    push(lua, lua.allocating(|| program::Kernel::new(program, name))?);
     Ok(())
 }
 
@@ -110,7 +110,7 @@ fn set_args(lua: Lua) -> Result<i32> {
 
 fn clone(lua: Lua) -> Result<i32> {
     let kernel = lua.this::<Kernel>()?;
-    let inner = lua.allocating(&kernel.inner.program.context.session, || kernel.inner.duplicate())?;
+    let inner = lua.allocating(|| kernel.inner.duplicate())?;
     let copy =
         Rc::new(Kernel { inner, fast_paths: kernel.fast_paths.clone(), has_dynamic: Cell::new(false) });
     lua.set_top(1);

@@ -22,6 +22,6 @@ pub fn new(lua: Lua) -> Result<i32> {
     let context = lua.this::<Context>()?;
     let (packet, count) = (lua.arg(2, "type", Lua::ty)?, lua.arg(3, "count", Lua::size)?);
     lua.options(4, &[])?;
-    lua.push(lua.allocating(&context.session, || Pipe::new(&context, &packet, count))?);
+    lua.push(lua.allocating(|| Pipe::new(&context, &packet, count))?);
     Ok(1)
 }

@@ -108,7 +108,8 @@ pub fn request(
         .unwrap_or_else(|| context.devices.clone());
     let cache = options.get("cache", Lua::flag)?.unwrap_or(true);
     let interrupt = Box::new(move || lua.check_interrupt());
-    Ok((BuildRequest { context, devices, settings, cache, interrupt }, options))
+    let session = lua.state()?.session.clone();
+    Ok((BuildRequest { session, context, devices, settings, cache, interrupt }, options))
 }
 
 const KEYS: &[&str] = &["defines", "headers", "include", "options", "devices", "cache"];
@@ -133,7 +134,7 @@ fn sources(lua: Lua, idx: Index, read: Reader) -> Result<Vec<Origin>> {
 
 fn build(lua: Lua, request: &BuildRequest, idx: Index, read: Reader) -> Result<Rc<Program>> {
     let parts = sources(lua, idx, read)?;
-    lua.building(&request.context.session, || request.build_source(&parts))
+    lua.building(|| request.build_source(&parts))
 }
 
 fn push_program(lua: Lua, read: Reader) -> Result<i32> {
@@ -154,7 +155,7 @@ fn push_object(lua: Lua, read: Reader) -> Result<i32> {
     let (request, _) =
         request(lua, lua.this()?, 3, &["defines", "headers", "include", "options", "devices"])?;
     let parts = sources(lua, 2, read)?;
-    lua.push(lua.building(&request.context.session, || request.compile_source(&parts))?);
+    lua.push(lua.building(|| request.compile_source(&parts))?);
     Ok(1)
 }
 

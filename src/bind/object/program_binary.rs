@@ -11,7 +11,7 @@ pub fn from_binary(lua: Lua) -> Result<i32> {
     let (request, options) = request(lua, lua.this()?, 3, &["options", "devices", "link"])?;
     let link = options.get("link", Lua::flag)?.unwrap_or(true);
     let binaries = lua.one_or_list(2, Lua::bytes)?;
-    lua.push(lua.building(&request.context.session, || request.build_binaries(&binaries, link))?);
+    lua.push(lua.building(|| request.build_binaries(&binaries, link))?);
     Ok(1)
 }
 
@@ -53,7 +53,7 @@ pub fn from_il(lua: Lua) -> Result<i32> {
     let module = Module::parse(&lua.bytes(2)?)?;
     let constants = options.get("constants", |lua, idx| constants(lua, idx, &module))?.unwrap_or_default();
     let link = options.get("link", Lua::flag)?.unwrap_or(true);
-    lua.push(lua.building(&request.context.session, || request.build_il(&module, &constants, link))?);
+    lua.push(lua.building(|| request.build_il(&module, &constants, link))?);
     Ok(1)
 }
 
@@ -65,7 +65,7 @@ pub fn from_builtin(lua: Lua) -> Result<i32> {
     }
     names.sort_unstable();
     names.dedup();
-    lua.push(lua.building(&request.context.session, || request.build_builtin(&names))?);
+    lua.push(lua.building(|| request.build_builtin(&names))?);
     Ok(1)
 }
 
@@ -77,6 +77,6 @@ pub fn link(lua: Lua) -> Result<i32> {
         request.context.check_owns(&first.context, "program 1")?;
         request.devices = first.devices.clone();
     }
-    lua.push(lua.building(&request.context.session, || request.link(&inputs, library))?);
+    lua.push(lua.building(|| request.link(&inputs, library))?);
     Ok(1)
 }

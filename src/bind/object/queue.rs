@@ -53,7 +53,8 @@ pub fn new(lua: Lua) -> Result<i32> {
     let device = options.get("device", Lua::get::<Device>)?.unwrap_or_else(|| context.devices[0].clone());
     let profiling = options.get("profiling", Lua::flag)?.unwrap_or(false);
     let in_order = !options.get("out_of_order", Lua::flag)?.unwrap_or(false);
-    lua.push(lua.allocating(&context.session, || Queue::new(&context, &device, profiling, in_order))?);
+    let session = &lua.state()?.session;
+    lua.push(lua.allocating(|| Queue::new(session, &context, &device, profiling, in_order))?);
     Ok(1)
 }
 
@@ -82,8 +83,7 @@ fn flush(lua: Lua) -> Result<i32> {
 /// Waits for `queue`, for at most the seconds at `idx`.
 pub fn finish_within(lua: Lua, queue: &Queue, idx: Index) -> Result<i32> {
     let timeout = lua.optional(idx, "seconds", Lua::seconds)?;
-    let ended =
-        lua.wait(&queue.context.session, Wait::Explicit, timeout, |waiter| waiter.for_queue(queue))?;
+    let ended = lua.wait(&queue.session, Wait::Explicit, timeout, |waiter| waiter.for_queue(queue))?;
     queue.take_failure().map_or_else(|| lua.push_waited(ended), Err)
 }
 

@@ -40,6 +40,6 @@ pub fn new(lua: Lua) -> Result<i32> {
     let normalized = options.get("normalized", Lua::flag)?.unwrap_or(false);
     let addressing = named("addressing", &ADDRESSING)?.unwrap_or(cl::CL_ADDRESS_CLAMP_TO_EDGE);
     let filter = named("filter", &FILTER)?.unwrap_or(cl::CL_FILTER_NEAREST);
-    lua.push(lua.allocating(&context.session, || Sampler::new(&context, normalized, addressing, filter))?);
+    lua.push(lua.allocating(|| Sampler::new(&context, normalized, addressing, filter))?);
     Ok(1)
 }

@@ -18,9 +18,6 @@ pub fn new(lua: Lua) -> Result<i32> {
         None => host::size_of_many(&ty, lua.arg(3, "count", Lua::size)?)?,
     };
     let data = data.as_ref().map(|data| &data.slice);
-    lua.push(Host::new(
-        lua.allocating(&context.session, || HostSlice::shared(&context, size, grain, data))?,
-        ty,
-    )?);
+    lua.push(Host::new(lua.allocating(|| HostSlice::shared(&context, size, grain, data))?, ty)?);
     Ok(1)
 }

@@ -11,21 +11,22 @@ impl Lua {
     /// Collects if memory that Lua cannot see has grown enough.
     #[inline]
     pub fn collect_if_due(self, session: &Session) -> Result<()> {
-        if session.gc_pressure.wants_collection() {
+        if session.resources.gc_pressure.wants_collection() {
             // Finalizers that allocate must not start collections of their own.
-            session.gc_pressure.collected(usize::MAX / 4);
-            let heap = self.collect().inspect_err(|_| session.gc_pressure.collected(0))?;
+            session.resources.gc_pressure.collected(usize::MAX / 4);
+            let heap = self.collect().inspect_err(|_| session.resources.gc_pressure.collected(0))?;
             session.reclaim();
-            session.gc_pressure.collected(heap);
+            session.resources.gc_pressure.collected(heap);
         }
         Ok(())
     }
 
     /// Runs `make`, which allocates, after freeing what is due.
-    pub fn allocating<T>(self, session: &Session, make: impl Fn() -> Result<T>) -> Result<T> {
+    pub fn allocating<T>(self, make: impl Fn() -> Result<T>) -> Result<T> {
+        let session = &self.state()?.session;
         session.reclaim();
         self.collect_if_due(session)?;
-        if session.has_release_backlog() {
+        if session.resources.has_release_backlog() {
             self.wait_quietly(session, |waiter| session.drain(waiter))?;
         }
         self.retrying(session, make)
@@ -49,10 +50,10 @@ impl Lua {
         // What a finalizer held is only freed by a second collection.
         self.collect()?;
         let heap = self.collect()?;
-        session.trim();
+        session.resources.trim();
         self.wait_quietly(session, |waiter| session.drain(waiter))?;
         session.await_releases();
-        session.gc_pressure.collected(heap);
+        session.resources.gc_pressure.collected(heap);
         Ok(())
     }
 
@@ -68,8 +69,8 @@ impl Lua {
     }
 
     /// As `allocating`, for a build, which a profile shows.
-    pub fn building(self, session: &Session, build: impl Fn() -> Result<Rc<Program>>) -> Result<Rc<Program>> {
-        let tracer = &session.tracer;
-        self.allocating(session, || if tracer.is_on() { tracer.build(&self.site(), &build) } else { build() })
+    pub fn building(self, build: impl Fn() -> Result<Rc<Program>>) -> Result<Rc<Program>> {
+        let tracer = &self.state()?.session.tracer;
+        self.allocating(|| if tracer.is_on() { tracer.build(&self.site(), &build) } else { build() })
     }
 }

@@ -43,9 +43,9 @@ impl State {
             all.iter().position(|known| known.device == device.raw()).map(|index| all.swap_remove(index));
         let (context, queue) =
             known.map_or((None, None), |known| (known.context.upgrade(), known.queue.upgrade()));
-        let context =
-            context.map_or_else(|| Context::new(&self.session, std::slice::from_ref(device)), Ok)?;
-        let queue = queue.map_or_else(|| Queue::new(&context, device, false, true), Ok)?;
+        let context = context
+            .map_or_else(|| Context::new(&self.session.resources, std::slice::from_ref(device)), Ok)?;
+        let queue = queue.map_or_else(|| Queue::new(&self.session, &context, device, false, true), Ok)?;
         all.push(DeviceDefaults {
             device: device.raw(),
             context: Rc::downgrade(&context),

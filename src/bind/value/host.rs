@@ -169,7 +169,7 @@ fn element_count(lua: Lua, table: Index) -> Result<usize> {
 
 /// Makes a Host of `ty` from the count, list, string or Host at `idx`.
 pub fn make(lua: Lua, ty: Rc<Type>, idx: Index, pinned: Option<Rc<Context>>) -> Result<Rc<Host>> {
-    let session = lua.state()?.session.clone();
+    let resources = lua.state()?.session.resources.clone();
     let source = lua.object::<Host>(idx).transpose()?;
     let size = |count| size_of_many(&ty, count);
     let size = match (lua.kind(idx), &source) {
@@ -185,10 +185,10 @@ pub fn make(lua: Lua, ty: Rc<Type>, idx: Index, pinned: Option<Rc<Context>>) -> 
         }
         _ => return Err(lua.mismatch(idx, "a count, a list, a string or a Host")),
     };
-    let slice = lua.allocating(&session, || {
+    let slice = lua.allocating(|| {
         pinned
             .as_ref()
-            .map_or_else(|| HostSlice::zeroed(&session, size), |context| HostSlice::pinned(context, size))
+            .map_or_else(|| HostSlice::zeroed(&resources, size), |context| HostSlice::pinned(context, size))
     })?;
     let host = Host::new(slice, ty)?;
     host.slice.write(|out| match (lua.kind(idx), source) {
@@ -344,9 +344,8 @@ impl Lua {
         if let Some(host) = self.object::<Host>(idx) {
             return host.map(|host| (host.slice.clone(), Some(host.ty.clone())));
         }
-        let session = self.state()?.session.clone();
-        let copy =
-            self.with_bytes(idx, |bytes| self.allocating(&session, || HostSlice::copy_of(&session, bytes)));
+        let resources = self.state()?.session.resources.clone();
+        let copy = self.with_bytes(idx, |bytes| self.allocating(|| HostSlice::copy_of(&resources, bytes)));
         let hint = if self.kind(idx) == Kind::Table {
             "a Host or a string (cl.host(type, list) makes a Host)"
         } else {

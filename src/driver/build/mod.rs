@@ -14,7 +14,7 @@ use crate::driver::command::{Direction, Range};
 use crate::driver::device::{Context, Device, Quirk};
 use crate::driver::memory::{Buffer, HostSlice};
 use crate::driver::program::{Arg, Kernel, Pending, Program, write_back};
-use crate::driver::queue::{Dependencies, Queue, WaitHooks, Waiter};
+use crate::driver::queue::{Dependencies, Queue, Session, WaitHooks, Waiter};
 use crate::driver::sys::{self, Interrupt, is_interruption, optional};
 use crate::error::{Error, Result};
 use crate::source::{self, Origin, Settings, Unit, reflect};
@@ -30,6 +30,7 @@ const OPTION_VARIABLES: [&str; 4] = [
 
 /// How to build a program.
 pub struct BuildRequest {
+    pub session: Rc<Session>,
     pub context: Rc<Context>,
     pub devices: Vec<Rc<Device>>,
     pub settings: Settings,
@@ -248,17 +249,17 @@ impl BuildRequest {
         let (context, devices) = (&self.context, &self.devices);
         program.signatures = program.read_signatures()?;
         let kernel = Kernel::new(&Rc::new(program), Some(reflect::KERNEL))?;
-        let answer = HostSlice::zeroed(&context.session, plan.words.max(1) * size_of::<u64>())?;
+        let answer = HostSlice::zeroed(&context.resources, plan.words.max(1) * size_of::<u64>())?;
         let buffer = Buffer::new(context, answer.size(), cl::CL_MEM_READ_WRITE, Some(&answer), None)?;
         kernel.set(0, Arg::Buffer(buffer.clone()))?;
-        let queue = Queue::new(context, &devices[0], false, true)?;
+        let queue = Queue::new(&self.session, context, &devices[0], false, true)?;
         queue.launch(&kernel, &Range::linear(1), &Dependencies::default())?;
         queue.transfer(
             queue.plan_bytes(Direction::Read, &buffer, 0, answer.clone())?,
             false,
             &Dependencies::default(),
         )?;
-        Waiter::new(&context.session, &mut &*self, None).for_queue(&queue)?;
+        Waiter::new(&self.session, &mut &*self, None).for_queue(&queue)?;
         answer.read(|bytes| bytes.as_chunks().0.iter().map(|word| u64::from_ne_bytes(*word)).collect())
     }
 

@@ -118,7 +118,7 @@ impl Queue {
             return Vec::new();
         }
         let meets = |used: &Option<HostSlice>| used.as_ref().is_some_and(|used| used.overlaps(host));
-        let mut reads = self.context.session.in_flight.events(meets);
+        let mut reads = self.session.in_flight.events(meets);
         reads.retain(|event| !event.command.starts_with("write_"));
         reads.iter().for_each(|read| read.ends_on_host.set(true));
         reads
@@ -241,7 +241,7 @@ impl Queue {
         write: impl Fn(HostSlice) -> Result<Transfer>,
         copy: impl Fn(usize, usize, &Dependencies) -> Submitted,
     ) -> Submitted {
-        let seed = write(HostSlice::copy_of(&self.context.session, pattern)?)?;
+        let seed = write(HostSlice::copy_of(&self.context.resources, pattern)?)?;
         let written = self.transfer(seed, false, &deps.first())?;
         self.repeat((name, pattern.len(), size), written, deps, copy)
     }

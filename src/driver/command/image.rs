@@ -95,7 +95,7 @@ impl Queue {
         deps: &Dependencies,
         plan: impl Fn(Direction, &HostSlice) -> Result<Transfer>,
     ) -> Submitted {
-        let host = HostSlice::zeroed(&self.context.session, size)?;
+        let host = HostSlice::zeroed(&self.context.resources, size)?;
         let (read, write) = (plan(Direction::Read, &host)?, plan(Direction::Write, &host)?);
         let read = self.transfer(read, false, &deps.first())?;
         self.transfer(write, false, &deps.then(read))

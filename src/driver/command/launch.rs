@@ -227,7 +227,7 @@ impl Queue {
         if range.size.contains(&0) {
             return self.nothing(NAME, deps);
         }
-        self.context.session.progress();
+        self.session.progress();
         if !self.must_defer(Role::Work, &deps.after) {
             return self.send_now(Command { kernel: Some(kernel), ..Command::plain(NAME) }, deps, |args| {
                 range.enqueue(kernel, args)

@@ -7,20 +7,10 @@ use std::rc::Rc;
 use opencl_sys as cl;
 
 use super::image::ImageOrigin;
-use crate::driver::memory::{Buffer, HostSlice, Owner, Placement, Region, Triple};
+use crate::driver::memory::{Buffer, HostSlice, Mapping, Owner, Placement, Triple};
 use crate::driver::queue::{Command, Dependencies, EnqueueArgs, Event, Queue, Submitted};
 use crate::driver::sys::{self, Raw};
 use crate::error::{Error, Result};
-
-/// One mapping. It is unmapped when the last Host on it goes, if not before.
-pub struct Mapping {
-    queue: Rc<Queue>,
-    buffer: Rc<Buffer>,
-    address: Raw,
-    pub region: Region,
-    pub pitches: Option<[usize; 2]>,
-    open: Cell<bool>,
-}
 
 /// An unmap on its way to the driver. If a failure keeps it from there it goes by itself, since a
 /// driver never frees a buffer that stays mapped, nor sees what the host wrote to it.
@@ -74,22 +64,6 @@ impl Drop for Unmap {
         if !self.sent.get() && !sys::forked() {
             let users = std::mem::take(&mut self.users);
             let _ = Unmap::submit(&self.queue, self.target.clone(), users, &Dependencies::default());
-        }
-    }
-}
-
-impl Mapping {
-    fn unmap(&self, queue: &Rc<Queue>, users: Vec<Rc<Event>>, deps: &Dependencies) -> Submitted {
-        self.open.set(false);
-        self.buffer.note_unmapped(&self.region);
-        Unmap::submit(queue, Target::Buffer(self.buffer.clone(), self.address), users, deps)
-    }
-}
-
-impl Drop for Mapping {
-    fn drop(&mut self) {
-        if self.open.get() {
-            let _ = self.unmap(&self.queue, Vec::new(), &Dependencies::default());
         }
     }
 }
@@ -172,12 +146,15 @@ impl Queue {
             .send_now(Command::plain(name), &deps, |args| enqueue(args).map(|mapped| created.set(mapped)))?;
         let ((address, length, pitches), region) =
             (created.get(), buffer.note_mapped(offset, size, access != cl::CL_MAP_READ));
-        let (queue, buffer) = (self.clone(), buffer.clone());
-        let mapping = Mapping { queue, buffer, address, region, pitches, open: Cell::new(true) };
+        let (queue, target) = (self.clone(), Target::Buffer(buffer.clone(), address));
+        let unmap =
+            Box::new(move || _ = Unmap::submit(&queue, target.clone(), Vec::new(), &Dependencies::default()));
+        let mapping =
+            Mapping { unmap, buffer: buffer.clone(), address, region, pitches, open: Cell::new(true) };
         // SAFETY: the driver mapped `length` bytes, which stay until the slice is closed or dropped.
         let slice = unsafe { HostSlice::new(address.cast(), length, Owner::Mapped(mapping)) };
         if let Some(event) = &event {
-            self.context.session.in_flight.add(event.clone(), Some(slice.clone()));
+            self.session.in_flight.add(event.clone(), Some(slice.clone()));
         }
         Ok((slice, event))
     }
@@ -187,7 +164,7 @@ impl Queue {
         let uses_it = |used: &Option<HostSlice>| {
             used.as_ref().is_some_and(|used| Rc::ptr_eq(&used.allocation, &slice.allocation))
         };
-        self.context.session.in_flight.events(uses_it)
+        self.session.in_flight.events(uses_it)
     }
 
     /// Closes a mapping, for every view of it, after the transfers that still use its memory.
@@ -201,6 +178,12 @@ impl Queue {
         };
         self.context.check_owns(&mapping.buffer.context, "the mapped buffer")?;
         slice.close();
-        mapping.unmap(self, self.users_of(slice), deps)
+        mapping.close();
+        Unmap::submit(
+            self,
+            Target::Buffer(mapping.buffer.clone(), mapping.address),
+            self.users_of(slice),
+            deps,
+        )
     }
 }

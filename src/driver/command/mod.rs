@@ -14,6 +14,4 @@ mod tuned_groups;
 pub use buffer::{Direction, Transfer, fills_at_once};
 pub use launch::Range;
 pub use map::Mapped;
-pub(super) use map::Mapping;
-pub(super) use native::{HostTask, Job};
 pub use timed_launch::TimedLaunch;

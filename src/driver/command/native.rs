@@ -4,14 +4,14 @@ use std::ffi::c_void;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr::{null_mut, with_exposed_provenance_mut};
 use std::rc::Rc;
+use std::sync::Arc;
 use std::sync::mpsc::{Sender, channel};
-use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use opencl_sys as cl;
 
 use crate::driver::memory::{Buffer, HostSlice, Owner};
-use crate::driver::queue::{Command, Dependencies, EnqueueArgs, Queue, Submitted};
+use crate::driver::queue::{Command, Dependencies, EnqueueArgs, HostTask, NativeOutcome, Queue, Submitted};
 use crate::driver::resource::{Handle, Kind};
 use crate::driver::sys::{self, Raw};
 use crate::error::{Error, Result};
@@ -19,13 +19,12 @@ use crate::error::{Error, Result};
 /// Gets one slice for each buffer, which closes when it returns.
 pub type Work = dyn Fn(&[HostSlice]) -> Result<(), String> + Send + Sync;
 
-pub struct Job {
+struct Job {
     work: Arc<Work>,
     /// For each buffer: which whole buffer it lies in, its offset there, and its size.
     views: Vec<(usize, usize, usize)>,
     wholes: usize,
-    /// A driver cannot be told that a native kernel failed, so its event looks here.
-    pub outcome: OnceLock<Result<(), String>>,
+    outcome: NativeOutcome,
 }
 
 impl Job {
@@ -70,7 +69,7 @@ fn enqueue_native(job: &Arc<Job>, wholes: &[Rc<Buffer>], args: EnqueueArgs) -> R
 }
 
 /// A job for a queue's helper thread. Addresses are numbers, so that they can cross to it.
-pub struct HostTask {
+struct MappedJob {
     job: Arc<Job>,
     memory: Vec<usize>,
     /// The event that says the buffers are mapped, and the user event that lets them be unmapped.
@@ -79,7 +78,7 @@ pub struct HostTask {
     done: usize,
 }
 
-impl HostTask {
+impl MappedJob {
     fn run(self) {
         let [mapped, done] = [self.mapped, self.done].map(with_exposed_provenance_mut::<c_void>);
         let since = Instant::now();
@@ -105,7 +104,7 @@ impl Queue {
         }
         let (sender, tasks) = channel::<HostTask>();
         let thread = std::thread::Builder::new().name("luacl-native".into()).stack_size(8 << 20);
-        thread.spawn(move || tasks.into_iter().for_each(HostTask::run)).map_err(|cause| {
+        thread.spawn(move || tasks.into_iter().for_each(|task| task())).map_err(|cause| {
             Error::cl(cl::CL_OUT_OF_HOST_MEMORY, format!("cannot start a thread for native kernels: {cause}"))
         })?;
         Ok(self.helper.get_or_init(|| sender))
@@ -114,7 +113,7 @@ impl Queue {
     /// Maps the buffers, has the helper thread run the job, and unmaps them. This is the one user event
     /// that a driver sees open, and it always completes without the script's help.
     fn enqueue_mapped(&self, job: &Arc<Job>, wholes: &[Rc<Buffer>], args: EnqueueArgs) -> Result<()> {
-        let (helper, session) = (self.helper()?, &self.context.session);
+        let (helper, session) = (self.helper()?, &self.session);
         let access = cl::CL_MAP_READ | cl::CL_MAP_WRITE;
         // SAFETY: all handles are live, each new event comes with one reference, and each mapping is
         // undone once, after `done`.
@@ -125,13 +124,17 @@ impl Queue {
                 let (count, waits) =
                     wait.as_ref().map_or((args.count, args.waits), |wait| (1, std::ptr::from_ref(wait)));
                 enqueue(EnqueueArgs { count, waits, event: &raw mut created, ..args })
-                    .map(|()| Handle::adopt(session, Kind::Event, created))
+                    .map(|()| Handle::adopt(&session.resources, Kind::Event, created))
             };
             let mut last = step(None, &mut EnqueueArgs::marker)?;
             // Even if a later step fails, releases must wait for the earlier ones.
             self.raw_queue.record(None);
-            session.gated.set(true);
-            let done = Handle::adopt(session, Kind::Event, create!(clCreateUserEvent(self.context.raw()))?);
+            session.resources.gated.set(true);
+            let done = Handle::adopt(
+                &session.resources,
+                Kind::Event,
+                create!(clCreateUserEvent(self.context.raw()))?,
+            );
             let mut memory = Vec::new();
             let mapped = wholes.iter().try_for_each(|buffer| {
                 last = step(Some(&last), &mut |args| {
@@ -160,7 +163,8 @@ impl Queue {
                     event.raw().expose_provenance()
                 });
                 let memory = memory.iter().map(|address| address.expose_provenance()).collect();
-                let _ = helper.send(HostTask { job: job.clone(), memory, mapped: ready, done: finished });
+                let job = MappedJob { job: job.clone(), memory, mapped: ready, done: finished };
+                let _ = helper.send(Box::new(|| job.run()));
                 last = gate;
                 Ok(())
             });
@@ -186,12 +190,12 @@ impl Queue {
             (wholes.partition_point(|whole| whole.serial < buffer.serial), buffer.whole().1, buffer.size)
         };
         let views = buffers.iter().map(view).collect();
-        let job = Arc::new(Job { work, views, wholes: wholes.len(), outcome: OnceLock::new() });
+        let job = Arc::new(Job { work, views, wholes: wholes.len(), outcome: Arc::default() });
         let direct = self.device.number(cl::CL_DEVICE_EXECUTION_CAPABILITIES) & cl::CL_EXEC_NATIVE_KERNEL
             != 0
             && std::env::var_os("LUACL_NO_NATIVE_KERNELS").is_none_or(|value| value.is_empty());
         let (command, queue) =
-            (Command { job: Some(job.clone()), ..Command::plain("native_kernel") }, self.clone());
+            (Command { native: Some(job.outcome.clone()), ..Command::plain("native_kernel") }, self.clone());
         self.submit(command, &Dependencies::WITH_EVENT, move |args| {
             if direct {
                 enqueue_native(&job, &wholes, args)

@@ -92,7 +92,7 @@ impl TimedLaunch {
                 _ => {}
             }
         }
-        let timed = Queue::new(context, &queue.device, true, true)?;
+        let timed = Queue::new(&queue.session, context, &queue.device, true, true)?;
         let trial = TimedLaunch { kernel: kernel.clone(), range, queue: queue.clone(), timed, backups };
         trial.copy_all(Direction::Read)?;
         Ok(trial)

@@ -7,8 +7,7 @@ use std::rc::{Rc, Weak};
 use opencl_sys as cl;
 
 use super::Device;
-use crate::driver::queue::Session;
-use crate::driver::resource::{Handle, Kind};
+use crate::driver::resource::{Handle, Kind, Resources};
 use crate::driver::sys::{self, Raw, Reply, error_callback};
 use crate::error::{Error, Result};
 
@@ -18,7 +17,7 @@ pub struct Context {
     handle: Handle,
     /// Never empty.
     pub devices: Vec<Rc<Device>>,
-    pub session: Rc<Session>,
+    pub resources: Rc<Resources>,
     /// How many buffers are mapped, so that launches can skip looking for one.
     pub(in crate::driver) mappings: Cell<usize>,
     pub(in crate::driver) buffers_made: Cell<u64>,
@@ -29,8 +28,8 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn new(session: &Rc<Session>, wanted: &[Rc<Device>]) -> Result<Rc<Context>> {
-        if session.in_native_kernel.get() {
+    pub fn new(resources: &Rc<Resources>, wanted: &[Rc<Device>]) -> Result<Rc<Context>> {
+        if resources.in_native_kernel.get() {
             let message =
                 "a native kernel cannot use a device: it would wait for the threads that it runs on";
             return Err(Error::cl(cl::CL_INVALID_OPERATION, message));
@@ -61,23 +60,27 @@ impl Context {
                 Some(error_callback::on_error),
                 without_provenance_mut(number)
             ))?;
-            Handle::adopt(session, Kind::Context, raw)
+            Handle::adopt(resources, Kind::Context, raw)
         };
-        Ok(Context::adopt(session, handle, devices, number))
+        Ok(Context::adopt(resources, handle, devices, number))
     }
 
     pub(in crate::driver) fn adopt(
-        session: &Rc<Session>,
+        resources: &Rc<Resources>,
         handle: Handle,
         devices: Vec<Rc<Device>>,
         number: usize,
     ) -> Rc<Context> {
-        devices.iter().for_each(|device| session.add_device_limit(device));
-        session.contexts.add(Context {
+        for device in &devices {
+            resources.gc_pressure.add_device_limit(device.memory);
+            resources.remote.update(|remote| remote || device.is_remote());
+            resources.defer_releases.update(|defer| defer || !device.is_cpu());
+        }
+        resources.registry.add(Context {
             service: RefCell::default(),
             handle,
             devices,
-            session: session.clone(),
+            resources: resources.clone(),
             mappings: Cell::new(0),
             buffers_made: Cell::new(0),
             number,
@@ -91,8 +94,7 @@ impl Context {
     }
 
     pub fn query(&self, id: u32) -> Result<Reply> {
-        // SAFETY: the handle is live.
-        unsafe { fetch!(clGetContextInfo(self.raw(), id)) }
+        self.handle.query(id)
     }
 
     /// The error for a command that failed with `status`, with what the driver has said since the count
@@ -126,7 +128,7 @@ impl Context {
         // The 1.2 function is the one that every driver has.
         unsafe {
             let raw = create!(clCreateCommandQueue(self.raw(), device.raw(), properties))?;
-            Ok(Handle::adopt(&self.session, Kind::Queue, raw))
+            Ok(Handle::adopt(&self.resources, Kind::Queue, raw))
         }
     }
 

@@ -46,7 +46,7 @@ impl DeviceQueue {
                 device.raw(),
                 properties.as_ptr()
             ))?;
-            Handle::adopt(&context.session, Kind::Queue, raw)
+            Handle::adopt(&context.resources, Kind::Queue, raw)
         };
         Ok(Rc::new(DeviceQueue { handle, context: context.clone(), device: device.clone() }))
     }
@@ -56,8 +56,7 @@ impl DeviceQueue {
     }
 
     pub fn query(&self, id: u32) -> Result<Reply> {
-        // SAFETY: the handle is live.
-        unsafe { fetch!(clGetCommandQueueInfo(self.raw(), id)) }
+        self.handle.query(id)
     }
 
     pub fn make_default(&self) -> Result<()> {

@@ -10,8 +10,7 @@ use std::rc::Rc;
 
 use opencl_sys as cl;
 
-use crate::driver::queue::Session;
-use crate::driver::resource::{Handle, Kind};
+use crate::driver::resource::{Handle, Kind, Resources};
 use crate::driver::sys::{self, Raw, Reply};
 use crate::error::{Error, Result};
 
@@ -158,7 +157,11 @@ impl Device {
         Ok(host)
     }
 
-    pub fn partition(self: &Rc<Self>, session: &Rc<Session>, scheme: &Partition) -> Result<Vec<Rc<Device>>> {
+    pub fn partition(
+        self: &Rc<Self>,
+        resources: &Rc<Resources>,
+        scheme: &Partition,
+    ) -> Result<Vec<Rc<Device>>> {
         let (mode, feature, mut values) = match scheme {
             Partition::Equally(units) => (cl::CL_DEVICE_PARTITION_EQUALLY, "equal sub-devices", vec![*units]),
             Partition::Counts(counts) => {
@@ -193,7 +196,7 @@ impl Device {
             let make = |count, list, found| {
                 call!(clCreateSubDevices(self.raw, values.as_ptr().cast(), count, list, found))
             };
-            sys::handles(make)?.into_iter().map(|raw| Handle::adopt(session, Kind::Device, raw)).collect()
+            sys::handles(make)?.into_iter().map(|raw| Handle::adopt(resources, Kind::Device, raw)).collect()
         };
         let child =
             |handle: Handle| Device::new(handle.raw(), self.platform.clone(), Some((handle, self.clone())));

@@ -46,7 +46,7 @@ struct BackingMemory(HostSlice, Rc<Context>);
 impl Drop for BackingMemory {
     fn drop(&mut self) {
         let host = self.0.clone();
-        self.1.session.dispose_when_idle(0, move || drop(host));
+        self.1.resources.dispose_when_idle(0, move || drop(host));
     }
 }
 
@@ -87,7 +87,7 @@ pub fn allocate(context: &Context, flags: u64, size: usize, data: Option<&HostSl
     unsafe {
         let raw = create!(clCreateBuffer(context.raw(), flags | copy, size, source))
             .map_err(|error| error.within(format_args!("allocating {size} bytes")))?;
-        Ok(Handle::adopt(&context.session, Kind::Memory, raw))
+        Ok(Handle::adopt(&context.resources, Kind::Memory, raw))
     }
 }
 
@@ -126,7 +126,7 @@ impl Buffer {
         parent: Option<(Rc<Buffer>, usize)>,
     ) -> Buffer {
         let serial = parent.as_ref().map(|(whole, _)| whole.serial).unwrap_or_else(|| {
-            context.session.gc_pressure.add_device(size);
+            context.resources.gc_pressure.add_device(size);
             context.buffers_made.replace(context.buffers_made.get() + 1)
         });
         Buffer {
@@ -176,10 +176,10 @@ impl Buffer {
                 cl::CL_BUFFER_CREATE_TYPE_REGION,
                 region
             ))?;
-            Ok(Handle::adopt(&self.context.session, Kind::Memory, raw))
+            Ok(Handle::adopt(&self.context.resources, Kind::Memory, raw))
         };
         let sub_buffers = whole.sub_buffers.get_or_init(Rc::default);
-        let (handle, claim) = sub_buffers.claim(&self.context.session, (origin, size), create)?;
+        let (handle, claim) = sub_buffers.claim(&self.context.resources, (origin, size), create)?;
         let mut part = Buffer::adopt(&self.context, handle, size, self.access, Some((whole.clone(), origin)));
         part._claim = Some(claim);
         part.element = self.element.clone().filter(|ty| offset.is_multiple_of(ty.size));
@@ -211,8 +211,7 @@ impl Buffer {
     }
 
     pub fn query(&self, id: u32) -> Result<Reply> {
-        // SAFETY: the handle is live.
-        unsafe { fetch!(clGetMemObjectInfo(self.raw(), id)) }
+        self.handle.query(id)
     }
 
     pub fn check_range(&self, offset: usize, size: usize, what: &str) -> Result<()> {
@@ -275,8 +274,8 @@ impl Buffer {
 impl Drop for Buffer {
     fn drop(&mut self) {
         if self.parent.is_none() {
-            self.context.session.gc_pressure.remove_device(self.size);
-            self.context.session.note_released(self.size);
+            self.context.resources.gc_pressure.remove_device(self.size);
+            self.context.resources.note_released(self.size);
         }
     }
 }

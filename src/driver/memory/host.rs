@@ -7,11 +7,9 @@ use std::rc::Rc;
 use opencl_sys as cl;
 
 use super::svm::Svm;
-use super::{Grain, buffer};
-use crate::driver::command::Mapping;
+use super::{Grain, Mapping, buffer};
 use crate::driver::device::Context;
-use crate::driver::queue::Session;
-use crate::driver::resource::Handle;
+use crate::driver::resource::{Handle, Resources};
 use crate::driver::sys;
 use crate::error::{Error, Result};
 
@@ -29,7 +27,7 @@ pub struct Allocation {
 }
 
 pub enum Owner {
-    Heap(*mut libc::c_void, Rc<Session>),
+    Heap(*mut libc::c_void, Rc<Resources>),
     /// The memory object, the queue that mapped it, and their context.
     Pinned(Handle, Rc<Handle>, Rc<Context>),
     Mapped(Mapping),
@@ -63,7 +61,7 @@ impl HostSlice {
         }
     }
 
-    pub fn zeroed(session: &Rc<Session>, size: usize) -> Result<HostSlice> {
+    pub fn zeroed(resources: &Rc<Resources>, size: usize) -> Result<HostSlice> {
         // SAFETY: calloc takes any size. Unlike Rust's aligned allocation, it leaves fresh pages untouched.
         let start = unsafe { libc::calloc(size.saturating_add(ALIGNMENT), 1) };
         if start.is_null() {
@@ -72,14 +70,14 @@ impl HostSlice {
                 format!("cannot allocate {size} bytes of host memory"),
             ));
         }
-        session.gc_pressure.add(size);
+        resources.gc_pressure.add(size);
         let address = start.cast::<u8>().map_addr(|address| address.next_multiple_of(ALIGNMENT));
         // SAFETY: the allocation has room for the padding, and its owner frees it.
-        Ok(unsafe { HostSlice::new(address, size, Owner::Heap(start, session.clone())) })
+        Ok(unsafe { HostSlice::new(address, size, Owner::Heap(start, resources.clone())) })
     }
 
-    pub fn copy_of(session: &Rc<Session>, bytes: &[u8]) -> Result<HostSlice> {
-        let slice = HostSlice::zeroed(session, bytes.len())?;
+    pub fn copy_of(resources: &Rc<Resources>, bytes: &[u8]) -> Result<HostSlice> {
+        let slice = HostSlice::zeroed(resources, bytes.len())?;
         slice.write(|target| target.copy_from_slice(bytes))?;
         Ok(slice)
     }
@@ -88,7 +86,7 @@ impl HostSlice {
     pub fn pinned(context: &Rc<Context>, size: usize) -> Result<HostSlice> {
         // No remote device reaches this process's memory, and unmapping it can crash PoCL-Remote.
         if context.devices[0].is_remote() {
-            return HostSlice::zeroed(&context.session, size);
+            return HostSlice::zeroed(&context.resources, size);
         }
         let room = size.max(1);
         let memory = buffer::allocate(context, cl::CL_MEM_ALLOC_HOST_PTR, room, None)?;
@@ -107,7 +105,7 @@ impl HostSlice {
                 null_mut()
             ))?;
             ptr::write_bytes(address.cast::<u8>(), 0, size);
-            context.session.gc_pressure.add(size);
+            context.resources.gc_pressure.add(size);
             Ok(HostSlice::new(address.cast(), size, Owner::Pinned(memory, queue, context.clone())))
         }
     }
@@ -264,17 +262,17 @@ fn copy_in_parts(to: &mut [u8], from: &[u8]) {
 impl Drop for Allocation {
     fn drop(&mut self) {
         match &self.owner {
-            Owner::Heap(start, session) => {
-                session.gc_pressure.remove(self.size);
+            Owner::Heap(start, resources) => {
+                resources.gc_pressure.remove(self.size);
                 // SAFETY: `start` came from calloc, and commands in flight hold the allocation.
                 unsafe { libc::free(*start) }
             }
             Owner::Pinned(memory, queue, context) => {
-                context.session.gc_pressure.remove(self.size);
+                context.resources.gc_pressure.remove(self.size);
                 let (queue, memory, address) = (queue.raw(), memory.raw(), self.address.cast());
                 // SAFETY: nothing uses this mapping any more. Disposals keep their order, so the queue
                 // and the memory object are released after it.
-                context.session.dispose(self.size, move || unsafe {
+                context.resources.dispose(self.size, move || unsafe {
                     let _ = call!(clEnqueueUnmapMemObject(queue, memory, address, 0, null(), null_mut()));
                     let _ = call!(clFlush(queue));
                 });

@@ -103,7 +103,7 @@ impl Image {
                 source
             ))
             .map_err(explain)?;
-            Handle::adopt(&context.session, Kind::Memory, raw)
+            Handle::adopt(&context.resources, Kind::Memory, raw)
         };
         Image::adopt(context, handle, desc, access, buffer)
     }

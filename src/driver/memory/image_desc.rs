@@ -95,7 +95,7 @@ impl ImageDesc {
         if tight.size == extent.size {
             return Ok(data.clone());
         }
-        let packed = HostSlice::zeroed(&context.session, tight.size)?;
+        let packed = HostSlice::zeroed(&context.resources, tight.size)?;
         let copy = |from: &[u8], to: &mut [u8]| {
             let rows =
                 from.chunks(extent.slice).flat_map(|slice| slice.chunks(extent.row).take(self.size[1]));

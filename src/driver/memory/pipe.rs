@@ -43,7 +43,7 @@ impl Pipe {
         // SAFETY: the devices have pipes, and the new one comes with one reference.
         let handle = unsafe {
             let raw = create!(clCreatePipe(context.raw(), 0, packet.size as u32, count as u32, null()))?;
-            Handle::adopt(&context.session, Kind::Memory, raw)
+            Handle::adopt(&context.resources, Kind::Memory, raw)
         };
         let memory = Rc::new(Buffer::adopt(context, handle, size, cl::CL_MEM_READ_WRITE, None));
         Ok(Rc::new(Pipe { memory, packet: packet.clone(), count }))

@@ -11,7 +11,8 @@ use once_cell::sync::Lazy;
 use opencl_sys as cl;
 
 use super::Buffer;
-use crate::driver::queue::{Queue, Session};
+use crate::driver::device::Context;
+use crate::driver::resource::Resources;
 use crate::error::Result;
 
 const SMALLEST: usize = 256;
@@ -20,8 +21,9 @@ const SLACK: usize = 256 << 20;
 
 static DISABLED: Lazy<bool> = Lazy::new(|| std::env::var_os("LUACL_POOL").is_some_and(|value| value == "0"));
 
-#[derive(Default)]
 pub struct Pool {
+    context: Rc<Context>,
+    max_allocation: usize,
     free: RefCell<BTreeMap<usize, Vec<Rc<Buffer>>>>,
 }
 
@@ -31,27 +33,32 @@ fn size_class(size: usize, most: usize) -> usize {
     size.max(1).checked_next_multiple_of(step).filter(|class| *class <= most).unwrap_or(size)
 }
 
-impl Pool {
-    fn clear(&self) {
-        for buffer in self.free.take().into_values().flatten() {
-            buffer.context.session.gc_pressure.uncache(buffer.size);
-        }
-    }
-}
-
 impl Drop for Pool {
     fn drop(&mut self) {
         self.clear();
     }
 }
 
-impl Queue {
+impl Pool {
+    pub(in crate::driver) fn new(context: &Rc<Context>, max_allocation: usize) -> Rc<Pool> {
+        context.resources.registry.add(Pool {
+            context: context.clone(),
+            max_allocation,
+            free: RefCell::default(),
+        })
+    }
+
+    fn clear(&self) {
+        for buffer in self.free.take().into_values().flatten() {
+            buffer.context.resources.gc_pressure.uncache(buffer.size);
+        }
+    }
+
     /// A cached buffer of at least `size` bytes, if there is one.
     #[inline]
     pub fn reuse(&self, size: usize) -> Option<Rc<Buffer>> {
-        let buffer =
-            self.pool.free.borrow_mut().get_mut(&size_class(size, self.device.max_allocation))?.pop()?;
-        let gc_pressure = &self.context.session.gc_pressure;
+        let buffer = self.free.borrow_mut().get_mut(&size_class(size, self.max_allocation))?.pop()?;
+        let gc_pressure = &self.context.resources.gc_pressure;
         gc_pressure.uncache(buffer.size);
         gc_pressure.note_peak();
         buffer.used.set(size);
@@ -59,39 +66,36 @@ impl Queue {
         Some(buffer)
     }
 
-    fn allocate(&self, size: usize) -> Result<Rc<Buffer>> {
+    fn new_buffer(&self, size: usize) -> Result<Rc<Buffer>> {
         let created = Buffer::new(&self.context, size, cl::CL_MEM_READ_WRITE, None, None);
         created.inspect(|buffer| buffer.reset_contents())
     }
 
-    /// A buffer of at least `size` bytes, which `Buffer::return_to_pool` returns to this queue's pool.
-    pub fn lease(&self, size: usize) -> Result<Rc<Buffer>> {
+    /// A buffer of at least `size` bytes, which `Buffer::return_to_pool` returns to this pool.
+    pub fn allocate(self: &Rc<Self>, size: usize) -> Result<Rc<Buffer>> {
         if *DISABLED {
-            return self.allocate(size.max(1));
+            return self.new_buffer(size.max(1));
         }
         if let Some(buffer) = self.reuse(size) {
             return Ok(buffer);
         }
-        let session = &self.context.session;
-        if session.gc_pressure.cached_bytes()
-            > SLACK.max(session.gc_pressure.device_bytes().saturating_add(size).saturating_mul(2))
+        let resources = &self.context.resources;
+        if resources.gc_pressure.cached_bytes()
+            > SLACK.max(resources.gc_pressure.device_bytes().saturating_add(size).saturating_mul(2))
         {
-            session.trim();
+            resources.trim();
         }
-        let buffer = self.allocate(size_class(size, self.device.max_allocation))?;
+        let buffer = self.new_buffer(size_class(size, self.max_allocation))?;
         buffer.used.set(size);
-        buffer.pool.replace(Rc::downgrade(&self.pool));
-        let mut pools = session.pools.borrow_mut();
-        pools.retain(|pool| pool.strong_count() > 0 && pool.as_ptr() != Rc::as_ptr(&self.pool));
-        pools.push(Rc::downgrade(&self.pool));
+        buffer.pool.replace(Rc::downgrade(self));
         Ok(buffer)
     }
 }
 
 impl Buffer {
-    /// Called once by a lease's holder, when it is done.
+    /// Called once by the buffer's owner, when it is done.
     pub fn return_to_pool(self: &Rc<Self>) {
-        let gc_pressure = &self.context.session.gc_pressure;
+        let gc_pressure = &self.context.resources.gc_pressure;
         if let Some(pool) = self.pool.borrow().upgrade()
             && gc_pressure.cached_bytes() + self.size <= self.context.devices[0].memory / 4
         {
@@ -105,11 +109,10 @@ impl Buffer {
     }
 }
 
-impl Session {
+impl Resources {
     /// Gives every cached buffer back to its driver.
     pub fn trim(&self) {
-        let pools: Vec<_> = self.pools.borrow().iter().filter_map(Weak::upgrade).collect();
-        pools.iter().for_each(|pool| pool.clear());
+        self.registry.all::<Pool>().iter().for_each(|pool| pool.clear());
     }
 }
 

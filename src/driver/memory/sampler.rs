@@ -27,7 +27,7 @@ impl Sampler {
         // The 1.2 function is the one that every driver has.
         let handle = unsafe {
             let raw = create!(clCreateSampler(context.raw(), normalized.into(), addressing, filter))?;
-            Handle::adopt(&context.session, Kind::Sampler, raw)
+            Handle::adopt(&context.resources, Kind::Sampler, raw)
         };
         Ok(Rc::new(Sampler { handle, context: context.clone(), normalized, addressing, filter }))
     }
@@ -37,7 +37,6 @@ impl Sampler {
     }
 
     pub fn query(&self, id: u32) -> Result<Reply> {
-        // SAFETY: the handle is live.
-        unsafe { fetch!(clGetSamplerInfo(self.raw(), id)) }
+        self.handle.query(id)
     }
 }

@@ -8,8 +8,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use crate::driver::queue::Session;
-use crate::driver::resource::Handle;
+use crate::driver::resource::{Handle, Resources};
 use crate::error::Result;
 
 #[derive(Default)]
@@ -26,14 +25,14 @@ pub struct SubBuffers {
 pub struct Claim {
     sub_buffers: Rc<SubBuffers>,
     key: (usize, usize, usize),
-    session: Rc<Session>,
+    resources: Rc<Resources>,
 }
 
 impl SubBuffers {
     /// A handle for a region: a spare one, or else the one that `create` makes.
     pub fn claim(
         self: &Rc<Self>,
-        session: &Rc<Session>,
+        resources: &Rc<Resources>,
         (origin, size): (usize, usize),
         create: impl FnOnce() -> Result<Handle>,
     ) -> Result<(Rc<Handle>, Claim)> {
@@ -43,7 +42,7 @@ impl SubBuffers {
         if !spare.remove(&key) {
             handles.push(Rc::new(create()?));
         }
-        Ok((handles[key.2].clone(), Claim { sub_buffers: self.clone(), key, session: session.clone() }))
+        Ok((handles[key.2].clone(), Claim { sub_buffers: self.clone(), key, resources: resources.clone() }))
     }
 
     fn are_unused(&self) -> bool {
@@ -65,7 +64,7 @@ impl Drop for Claim {
         let sub_buffers = self.sub_buffers.clone();
         sub_buffers.spare.borrow_mut().insert(self.key);
         if sub_buffers.are_unused() && !sub_buffers.due.replace(true) {
-            self.session.dispose(0, move || sub_buffers.release());
+            self.resources.dispose(0, move || sub_buffers.release());
         }
     }
 }

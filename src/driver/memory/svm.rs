@@ -32,9 +32,9 @@ pub struct Svm {
 impl Drop for Svm {
     fn drop(&mut self) {
         let (context, start) = (self.context.clone(), self.start);
-        self.context.session.gc_pressure.remove_device(self.size);
+        self.context.resources.gc_pressure.remove_device(self.size);
         // SAFETY: no view is left, and no command: unlike a release, this free would not wait for one.
-        self.context.session.dispose_when_idle(self.size, move || unsafe {
+        self.context.resources.dispose_when_idle(self.size, move || unsafe {
             let _ = sys::table().map(|runtime| runtime.clSVMFree(context.raw(), start));
         });
     }
@@ -79,7 +79,7 @@ impl HostSlice {
                 format!("cannot allocate {size} bytes of shared memory"),
             )
         })?;
-        context.session.gc_pressure.add_device(room);
+        context.resources.gc_pressure.add_device(room);
         let svm = Svm { context: context.clone(), grain, start, size: room, writable: Cell::new(true) };
         let queue = (grain == Grain::Coarse).then(|| context.service_queue()).transpose()?;
         // SAFETY: the allocation has `room` bytes, which are the host's until the unmap, and `source` has `size`.

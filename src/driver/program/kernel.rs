@@ -53,7 +53,7 @@ pub fn create(program: &Program, name: &str) -> Result<Handle> {
     // SAFETY: the program is live, and the new kernel comes with one reference.
     unsafe {
         let raw = create!(clCreateKernel(program.raw(), name.as_ptr()))?;
-        Ok(Handle::adopt(&program.context.session, Kind::Kernel, raw))
+        Ok(Handle::adopt(&program.context.resources, Kind::Kernel, raw))
     }
 }
 
@@ -71,9 +71,7 @@ pub fn read_params(kernel: &Handle) -> Result<Vec<Param>> {
             ty: None,
         })
     };
-    // SAFETY: the kernel is live.
-    let count =
-        sys::number(&unsafe { fetch!(clGetKernelInfo(kernel.raw(), cl::CL_KERNEL_NUM_ARGS)) }?) as u32;
+    let count = sys::number(&kernel.query(cl::CL_KERNEL_NUM_ARGS)?) as u32;
     Ok((0..count).map(|index| describe(index).unwrap_or_default()).collect())
 }
 
@@ -135,7 +133,7 @@ impl Kernel {
         if self.shared.get() && program.devices[0].platform.version >= (2, 1) {
             // SAFETY: the kernel is live, the platform has the function, and the clone comes with one reference.
             let handle = unsafe {
-                Handle::adopt(&program.context.session, Kind::Kernel, create!(clCloneKernel(self.raw()))?)
+                Handle::adopt(&program.context.resources, Kind::Kernel, create!(clCloneKernel(self.raw()))?)
             };
             copy = Kernel::with_handle(program, name, handle)?;
             copy.args.replace(self.args());
@@ -160,8 +158,7 @@ impl Kernel {
     }
 
     pub fn query(&self, id: u32) -> Result<Reply> {
-        // SAFETY: the handle is live.
-        unsafe { fetch!(clGetKernelInfo(self.raw(), id)) }
+        self.handle.query(id)
     }
 
     pub fn group_query(&self, device: &Device, id: u32) -> Result<Reply> {

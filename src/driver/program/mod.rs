@@ -100,7 +100,9 @@ impl Program {
     /// As for `Handle::adopt`.
     pub(super) unsafe fn adopt(context: &Rc<Context>, devices: &[Rc<Device>], raw: Raw) -> Program {
         // SAFETY: passed on to the caller.
-        Program::from_handle(context, devices, unsafe { Handle::adopt(&context.session, Kind::Program, raw) })
+        Program::from_handle(context, devices, unsafe {
+            Handle::adopt(&context.resources, Kind::Program, raw)
+        })
     }
 
     pub(super) fn from_handle(context: &Rc<Context>, devices: &[Rc<Device>], handle: Handle) -> Program {
@@ -204,8 +206,7 @@ impl Program {
         if id == cl::CL_PROGRAM_BINARY_SIZES {
             self.check_has_binaries()?;
         }
-        // SAFETY: the handle is live.
-        unsafe { fetch!(clGetProgramInfo(self.raw(), id)) }
+        self.handle.query(id)
     }
 
     pub fn build_query(&self, device: &Device, id: u32) -> Result<Reply> {

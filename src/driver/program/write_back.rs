@@ -67,6 +67,7 @@ impl Drop for Ticket {
 
 /// Notes a program whose build began at `start`.
 pub fn add(pending: Pending, start: Instant) -> Ticket {
+    at_exit::FLUSH_CACHE.get_or_init(|| store_all);
     at_exit::prepare();
     let (ticket, mut write_back) = (Ticket(pending.binaries.program), lock());
     write_back.start.get_or_insert(start);
@@ -81,7 +82,7 @@ pub fn store_if_small(key: &Key) {
 }
 
 /// For a process that exits with programs unreleased.
-pub fn store_all() {
+fn store_all() {
     // The holder of the lock may be waiting for this very thread, if a compiler has called `exit`.
     if WRITE_BACK.try_lock().is_ok() {
         store_where(|_| true);

@@ -1,10 +1,9 @@
 //! What a queue knows of a command: what it waits for, and the memory that it uses.
 
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::{Event, Role};
-use crate::driver::command::Job;
 use crate::driver::memory::{Access, Batch, Buffer, Contents, HostSlice, Use};
 use crate::driver::program::{Arg, Kernel};
 use crate::driver::sys::Raw;
@@ -52,14 +51,16 @@ pub struct EnqueueArgs {
     pub event: *mut Raw,
 }
 
+/// How a native kernel ended. A driver cannot be told that one failed, so its event looks here.
+pub type NativeOutcome = Arc<OnceLock<Result<(), String>>>;
+
 /// A command, apart from what it does.
 pub struct Command<'a> {
     pub name: &'static str,
     pub role: Role,
     /// Host memory that the command uses until it ends.
     pub memory: Option<HostSlice>,
-    /// For a native kernel, what says whether it failed.
-    pub job: Option<Arc<Job>>,
+    pub native: Option<NativeOutcome>,
     /// For profiles: the kernel of a launch, and the bytes moved, or `None` if it only keeps order.
     pub kernel: Option<&'a Kernel>,
     pub bytes: Option<usize>,
@@ -75,7 +76,7 @@ impl Command<'_> {
             name,
             role: Role::Work,
             memory: None,
-            job: None,
+            native: None,
             kernel: None,
             bytes: Some(0),
             source: None,
@@ -97,9 +98,9 @@ impl Command<'_> {
     /// Watches `event`, if the command's end has to be noticed.
     #[inline]
     pub fn follow(self, event: &Rc<Event>) {
-        if self.memory.is_some() || self.job.is_some() {
-            let _ = self.job.map(|job| event.job.set(job));
-            event.context.session.in_flight.add(event.clone(), self.memory);
+        if self.memory.is_some() || self.native.is_some() {
+            let _ = self.native.map(|native| event.native.set(native));
+            event.session.in_flight.add(event.clone(), self.memory);
         }
     }
 

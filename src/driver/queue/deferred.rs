@@ -59,7 +59,7 @@ impl DeferredCommand {
         self.accesses.iter().for_each(|access| access.note_dropped(&error, self.durable));
         self.event.end(Err(error), Some(culprit.cause.get()));
         if let (Some(queue), Some(note)) = (&self.event.queue, &self.note) {
-            queue.context.session.tracer.each(|recording| recording.add(queue, note, None));
+            queue.session.tracer.each(|recording| recording.add(queue, note, None));
         }
     }
 }
@@ -92,7 +92,7 @@ impl Queue {
     fn can_follow(&self, event: &Event) -> bool {
         // Only luacl knows whether a native kernel failed.
         let driver_has_it = event.sent().is_some()
-            && event.job.get().is_none()
+            && event.native.get().is_none()
             && !event.ends_on_host.get()
             && event.context.raw() == self.context.raw();
         (driver_has_it || event.has_ended()) && !event.has_failed()
@@ -112,7 +112,7 @@ impl Queue {
         enqueue: Option<Enqueue>,
     ) -> Submitted {
         sys::runtime()?;
-        let session = &self.context.session;
+        let session = &self.session;
         let event = self.new_event(command.name);
         let (after, note) = (deps.after.clone(), session.tracer.note(&command));
         let (role, durable, accesses) = (command.role, deps.durable, command.accesses());
@@ -173,7 +173,7 @@ impl Queue {
             entry.accesses.iter().for_each(|access| access.note_dropped(&loss, entry.durable));
             return if entry.durable { Ok(None) } else { Err(loss) };
         }
-        let note = entry.note.as_ref().filter(|_| self.context.session.tracer.is_on());
+        let note = entry.note.as_ref().filter(|_| self.session.tracer.is_on());
         let sent = self.send_timed(note, &entry.after, true, enqueue)?;
         entry.accesses.iter().for_each(|access| access.note_sent(&self.raw_queue.batch.borrow()));
         Ok(sent)
@@ -181,10 +181,10 @@ impl Queue {
 
     /// Sends the deferred commands that may now go, and says whether there were any.
     fn advance(&self) -> bool {
-        let failures = self.context.session.failures.get();
+        let failures = self.session.failures.get();
         let (mut index, mut moved) = (0, false);
         // A new failure must be swept before anything behind it is sent.
-        while self.context.session.failures.get() == failures {
+        while self.session.failures.get() == failures {
             let mut deferred = self.deferred.borrow_mut();
             let Some(entry) = deferred.get(index) else { break };
             let ready = match entry.enqueue {
@@ -231,7 +231,7 @@ impl Queue {
 
     /// Refuses a wait that could only end after the `queue:call` function that is making it.
     pub fn check_not_behind_call(&self) -> Result<()> {
-        let stalled = self.context.session.stalled.borrow();
+        let stalled = self.session.stalled.borrow();
         let mut stuck: Vec<_> =
             stalled.iter().filter(|queue| queue.calling.get()).map(|queue| queue.raw()).collect();
         while !stuck.is_empty() {

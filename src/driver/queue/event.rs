@@ -2,12 +2,10 @@
 
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
-use std::sync::Arc;
 
 use opencl_sys as cl;
 
-use super::Queue;
-use crate::driver::command::Job;
+use super::{NativeOutcome, Queue, Session};
 use crate::driver::device::Context;
 use crate::driver::resource::{Handle, Kind};
 use crate::driver::sys::{self, FAILED, Raw, Reply, driver_status, error_callback};
@@ -32,8 +30,9 @@ pub struct Event {
     /// Whether later commands must be deferred until it has ended, even though the driver has it.
     pub(in crate::driver) ends_on_host: Cell<bool>,
     outcome: OnceCell<Result<()>>,
-    pub(super) job: OnceCell<Arc<Job>>,
+    pub(super) native: OnceCell<NativeOutcome>,
     pub context: Rc<Context>,
+    pub session: Rc<Session>,
     /// `None` for a user event.
     pub queue: Option<Rc<Queue>>,
     pub command: &'static str,
@@ -48,6 +47,7 @@ pub struct Event {
 impl Event {
     #[inline]
     pub(super) fn new(
+        session: &Rc<Session>,
         context: &Rc<Context>,
         queue: Option<&Rc<Queue>>,
         command: &'static str,
@@ -59,8 +59,9 @@ impl Event {
             foreign: Cell::new(false),
             ends_on_host: Cell::new(false),
             outcome: OnceCell::new(),
-            job: OnceCell::new(),
+            native: OnceCell::new(),
             context: context.clone(),
+            session: session.clone(),
             queue: queue.cloned(),
             command,
             sequence,
@@ -69,16 +70,20 @@ impl Event {
         })
     }
 
-    pub fn user(context: &Rc<Context>) -> Rc<Event> {
-        Event::new(context, None, "user", 0)
+    pub fn user(session: &Rc<Session>, context: &Rc<Context>) -> Rc<Event> {
+        Event::new(session, context, None, "user", 0)
     }
 
     /// A user event that other code made, and will end.
-    pub(in crate::driver) fn foreign_user(context: &Rc<Context>, handle: Handle) -> Rc<Event> {
-        let event = Event::user(context);
+    pub(in crate::driver) fn foreign_user(
+        session: &Rc<Session>,
+        context: &Rc<Context>,
+        handle: Handle,
+    ) -> Rc<Event> {
+        let event = Event::user(session, context);
         let _ = event.proxy.set(handle);
         event.foreign.set(true);
-        context.session.in_flight.add(event.clone(), None);
+        session.in_flight.add(event.clone(), None);
         event
     }
 
@@ -99,13 +104,17 @@ impl Event {
         }
         // SAFETY: the context is live, and the new event comes with one reference.
         let created = unsafe {
-            Handle::adopt(&self.context.session, Kind::Event, create!(clCreateUserEvent(self.context.raw()))?)
+            Handle::adopt(
+                &self.context.resources,
+                Kind::Event,
+                create!(clCreateUserEvent(self.context.raw()))?,
+            )
         };
         let raw = self.proxy.get_or_init(|| created).raw();
         if self.outcome.get().is_some() {
             self.end_proxy();
         } else {
-            self.context.session.in_flight.add(self.clone(), None);
+            self.session.in_flight.add(self.clone(), None);
         }
         Ok(raw)
     }
@@ -197,7 +206,7 @@ impl Event {
         match status {
             cl::CL_COMPLETE => {
                 self.context.notices_settled.update(|settled| settled.max(self.notices));
-                let outcome = self.job.get().and_then(|job| job.outcome.get().cloned()).unwrap_or(Ok(()));
+                let outcome = self.native.get().and_then(|native| native.get().cloned()).unwrap_or(Ok(()));
                 self.end(
                     outcome.map_err(|text| Error::cl(FAILED, format!("a native kernel failed: {text}"))),
                     None,
@@ -213,9 +222,9 @@ impl Event {
         if self.outcome.set(outcome).is_err() {
             return;
         }
-        self.context.session.events_moved.set(true);
+        self.session.events_moved.set(true);
         if let Some(error) = self.failure() {
-            let failures = &self.context.session.failures;
+            let failures = &self.session.failures;
             failures.update(|count| count + 1);
             self.cause.set(cause.unwrap_or(failures.get()));
             if let Some(queue) = &self.queue {
@@ -228,7 +237,7 @@ impl Event {
     /// Ends a user event or a call's fence, and sends or fails the commands behind it.
     pub fn settle(&self, outcome: Result<()>) {
         self.end(outcome, None);
-        self.context.session.progress();
+        self.session.progress();
     }
 
     /// Completes a user event, or fails it with the negative `code`.
@@ -243,7 +252,7 @@ impl Event {
             return Err(Error::cl(cl::CL_INVALID_OPERATION, "the user event has already ended"));
         }
         self.end_with(code);
-        self.context.session.progress();
+        self.session.progress();
         Ok(())
     }
 

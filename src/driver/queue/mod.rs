@@ -21,14 +21,13 @@ use opencl_sys as cl;
 
 use self::deferred::DeferredCommand;
 use self::raw_queue::RawQueue;
-use crate::driver::command::HostTask;
 use crate::driver::device::{Context, Device};
 use crate::driver::memory::Pool;
 use crate::driver::resource::{Handle, Kind};
 use crate::driver::sys::{self, Raw, Reply};
 use crate::error::{Error, Result};
 
-pub(super) use command::{Command, EnqueueArgs};
+pub(super) use command::{Command, EnqueueArgs, NativeOutcome};
 pub use command::{Dependencies, Submitted};
 pub(super) use deferred::Role;
 pub use event::{Event, Status};
@@ -40,10 +39,13 @@ pub use wait::{NoHooks, WaitHooks, Waiter};
 /// How many failures a queue remembers having reported, or having yet to report.
 const FAILURES_KEPT: usize = 64;
 
+pub type HostTask = Box<dyn FnOnce() + Send>;
+
 pub struct Queue {
     pub(super) raw_queue: Rc<RawQueue>,
-    pub(super) pool: Rc<Pool>,
+    pub pool: Rc<Pool>,
     pub context: Rc<Context>,
+    pub session: Rc<Session>,
     pub device: Rc<Device>,
     pub profiling: bool,
     pub in_order: bool,
@@ -61,6 +63,7 @@ pub struct Queue {
 
 impl Queue {
     pub fn new(
+        session: &Rc<Session>,
         context: &Rc<Context>,
         device: &Rc<Device>,
         profiling: bool,
@@ -73,24 +76,26 @@ impl Queue {
         }
         let timed = if profiling { cl::CL_QUEUE_PROFILING_ENABLE } else { 0 };
         let handle = context.new_queue_handle(device, unordered | timed)?;
-        Ok(Queue::adopt(context, device, handle, profiling, in_order))
+        Ok(Queue::adopt(session, context, device, handle, profiling, in_order))
     }
 
     pub(super) fn adopt(
+        session: &Rc<Session>,
         context: &Rc<Context>,
         device: &Rc<Device>,
         handle: Handle,
         profiling: bool,
         in_order: bool,
     ) -> Rc<Queue> {
-        context.session.queues.add(Queue {
-            raw_queue: RawQueue::new(handle, context, device, in_order),
+        context.resources.registry.add(Queue {
+            raw_queue: RawQueue::new(session, handle, context, device, in_order),
             context: context.clone(),
+            session: session.clone(),
             device: device.clone(),
             profiling,
             in_order,
             deferred: RefCell::default(),
-            pool: Rc::default(),
+            pool: Pool::new(context, device.max_allocation),
             sequence: Cell::new(0),
             last_barrier: Cell::new(0),
             failures: RefCell::default(),
@@ -118,7 +123,7 @@ impl Queue {
 
     pub fn flush(&self) -> Result<()> {
         sys::runtime()?;
-        self.context.session.progress();
+        self.session.progress();
         self.raw_queue.flush()
     }
 
@@ -135,7 +140,7 @@ impl Queue {
     #[inline]
     pub(super) fn new_event(self: &Rc<Self>, command: &'static str) -> Rc<Event> {
         self.sequence.update(|sequence| sequence + 1);
-        Event::new(&self.context, Some(self), command, self.sequence.get())
+        Event::new(&self.session, &self.context, Some(self), command, self.sequence.get())
     }
 
     /// Sends a command, or defers it if it has to wait for something that no driver has.
@@ -146,7 +151,7 @@ impl Queue {
         deps: &Dependencies,
         enqueue: impl Fn(EnqueueArgs) -> Result<()> + 'static,
     ) -> Submitted {
-        self.context.session.progress();
+        self.session.progress();
         if self.must_defer(command.role, &deps.after) {
             self.defer(command, deps, Some(Box::new(enqueue)))
         } else {
@@ -163,7 +168,7 @@ impl Queue {
     ) -> Submitted {
         command.check_contents()?;
         let needs_event = deps.event || command.memory.is_some();
-        let tracer = &self.context.session.tracer;
+        let tracer = &self.session.tracer;
         let sent = if tracer.is_on() {
             self.send_timed(tracer.note(&command).as_ref(), &deps.after, needs_event, &enqueue)
         } else {
@@ -199,7 +204,7 @@ impl Queue {
         })?;
         // SAFETY: the driver stored a new event, which comes with one reference.
         let handle = (!created.is_null())
-            .then(|| Rc::new(unsafe { Handle::adopt(&self.context.session, Kind::Event, created) }));
+            .then(|| Rc::new(unsafe { Handle::adopt(&self.context.resources, Kind::Event, created) }));
         self.raw_queue.record(handle.as_ref());
         Ok(handle)
     }

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use opencl_sys as cl;
 
+use super::Session;
 use super::watchdog::Watchdog;
 use crate::driver::device::{Context, Device, Quirk};
 use crate::driver::memory::Batch;
@@ -33,6 +34,7 @@ pub struct RawQueue {
     /// Its number in profiles, or 0 before the first.
     pub track: Cell<u64>,
     context: Rc<Context>,
+    session: Rc<Session>,
     in_order: bool,
     pub on_cpu: bool,
     starts_unflushed: bool,
@@ -51,7 +53,13 @@ pub struct RawQueue {
 }
 
 impl RawQueue {
-    pub fn new(handle: Handle, context: &Rc<Context>, device: &Rc<Device>, in_order: bool) -> Rc<RawQueue> {
+    pub fn new(
+        session: &Rc<Session>,
+        handle: Handle,
+        context: &Rc<Context>,
+        device: &Rc<Device>,
+        in_order: bool,
+    ) -> Rc<RawQueue> {
         at_exit::watch(handle.raw());
         let remote = device.is_remote().then(|| device.clone());
         let needs_watchdog = !device.is_cpu() && remote.is_none() && !device.has_quirk(Quirk::SpinsInWaits);
@@ -63,6 +71,7 @@ impl RawQueue {
             profiling_queue: RefCell::default(),
             track: Cell::new(0),
             context: context.clone(),
+            session: session.clone(),
             in_order,
             on_cpu: device.is_cpu(),
             starts_unflushed: device.has_quirk(Quirk::StartsUnflushed),
@@ -112,7 +121,7 @@ impl RawQueue {
         self.leave_profiling();
         if let Some(profiling_queue) = self.profiling_queue.take() {
             at_exit::unwatch(profiling_queue.raw());
-            self.context.session.dispose_when_idle(0, move || drop(profiling_queue));
+            self.context.resources.dispose_when_idle(0, move || drop(profiling_queue));
         }
     }
 
@@ -163,7 +172,7 @@ impl RawQueue {
     pub fn record(self: &Rc<Self>, event: Option<&Rc<Handle>>) {
         if !self.busy.replace(true) {
             self.checkpoint_at.set(self.checkpoint_interval());
-            self.context.session.note_busy(self.clone());
+            self.session.note_busy(self.clone());
         }
         self.flushed.set(false);
         self.sent.update(|sent| sent + 1);
@@ -192,7 +201,7 @@ impl RawQueue {
             // SAFETY: the handle is live, and the new event comes with one reference.
             let marker = unsafe {
                 call!(clEnqueueMarkerWithWaitList(self.target(), 0, null(), &raw mut raw))?;
-                Rc::new(Handle::adopt(&self.context.session, Kind::Event, raw))
+                Rc::new(Handle::adopt(&self.context.resources, Kind::Event, raw))
             };
             let sent = self.sent.get();
             self.record(None);
@@ -220,7 +229,7 @@ impl RawQueue {
         self.checkpoints.borrow_mut().clear();
         self.last_batch.set(self.sent.replace(0));
         if self.busy.replace(false) {
-            self.context.session.note_idle(self);
+            self.session.note_idle(self);
         }
     }
 

@@ -1,15 +1,14 @@
-//! What the objects of one script share: accounts, unfinished work and releases that must wait.
+//! The unfinished work of one script's queues.
 
 use std::cell::{Cell, RefCell};
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use super::raw_queue::RawQueue;
 use super::tracer::Tracer;
 use super::{EventSet, NoHooks, Queue, Waiter};
-use crate::driver::device::{Context, Device};
-use crate::driver::memory::{HostSlice, Pool};
-use crate::driver::resource::{GcPressure, Registry};
+use crate::driver::memory::HostSlice;
+use crate::driver::resource::Resources;
 use crate::driver::sys::{self, release_thread};
 use crate::error::Result;
 
@@ -18,14 +17,11 @@ const CLOSE_TIMEOUT: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
 pub struct Session {
-    pub gc_pressure: GcPressure,
+    pub resources: Rc<Resources>,
     pub tracer: Tracer,
-    pub(in crate::driver) contexts: Registry<Context>,
-    pub(in crate::driver) queues: Registry<Queue>,
-    pub(in crate::driver) pools: RefCell<Vec<Weak<Pool>>>,
     /// The queues whose commands may be unfinished.
     pub(super) busy: RefCell<Vec<Rc<RawQueue>>>,
-    /// The queues that hold commands back.
+    /// The queues that have deferred commands.
     pub(super) stalled: RefCell<Vec<Rc<Queue>>>,
     /// Events that need watching until they end, with the host memory that each uses.
     pub(in crate::driver) in_flight: EventSet<Option<HostSlice>>,
@@ -35,66 +31,20 @@ pub struct Session {
     /// Whether an event has ended since the deferred commands were last looked at.
     pub(super) events_moved: Cell<bool>,
     catching_up: Cell<bool>,
-    /// Whether this is the session of a native kernel's own script.
-    pub in_native_kernel: Cell<bool>,
-    /// Whether releases wait for idle queues. NVIDIA's block until the device has nothing to do.
-    defer_releases: Cell<bool>,
-    /// Whether a device is remote. Releases then go to the `release_thread`.
-    pub(in crate::driver) remote: Cell<bool>,
-    /// Whether a driver may have a command behind an open user event. OpenCL then lets only events go.
-    pub(in crate::driver) gated: Cell<bool>,
-    disposals: RefCell<Vec<Box<dyn FnOnce()>>>,
-    /// Bytes released since the queues were last idle, which the driver may still hold.
-    released: Cell<usize>,
 }
 
 impl Session {
-    pub(in crate::driver) fn add_device_limit(&self, device: &Device) {
-        self.gc_pressure.add_device_limit(device.memory);
-        self.remote.set(self.remote.get() || device.is_remote());
-        self.defer_releases.set(self.defer_releases.get() || !device.is_cpu());
-    }
-
-    pub(super) fn is_idle(&self) -> bool {
-        self.busy.borrow().is_empty()
-    }
-
     pub(super) fn note_busy(&self, raw_queue: Rc<RawQueue>) {
         self.busy.borrow_mut().push(raw_queue);
+        self.resources.is_busy.set(true);
     }
 
     pub(super) fn note_idle(&self, raw_queue: &RawQueue) {
         // The caller holds the queue, so none is dropped under the borrow.
         self.busy.borrow_mut().retain(|other| other.raw() != raw_queue.raw());
-        if self.is_idle() {
-            self.released.set(0);
-            self.gated.set(false);
-            self.disposals.take().into_iter().for_each(|release| release());
+        if self.busy.borrow().is_empty() {
+            self.resources.note_idle();
         }
-    }
-
-    pub(in crate::driver) fn note_released(&self, bytes: usize) {
-        if !self.is_idle() {
-            self.released.update(|released| released.saturating_add(bytes));
-        }
-    }
-
-    /// Runs `release` now, or when it can no longer block. It frees about `bytes`.
-    pub(in crate::driver) fn dispose(&self, bytes: usize, release: impl FnOnce() + 'static) {
-        if self.defer_releases.get() || self.gated.get() {
-            self.dispose_when_idle(bytes, release)
-        } else {
-            release()
-        }
-    }
-
-    /// Runs `release` once no driver has an unfinished command.
-    pub(in crate::driver) fn dispose_when_idle(&self, bytes: usize, release: impl FnOnce() + 'static) {
-        if self.is_idle() {
-            return release();
-        }
-        self.note_released(bytes);
-        self.disposals.borrow_mut().push(Box::new(release));
     }
 
     /// Sends the commands that may now go, and lets go of what ended commands used. Never waits.
@@ -130,19 +80,13 @@ impl Session {
     pub fn reclaim(&self) {
         self.progress();
         let abandoned = |raw_queue: &Rc<RawQueue>| Rc::strong_count(raw_queue) == 1;
-        let owed = !self.disposals.borrow().is_empty();
+        let owed = self.resources.has_deferred_releases();
         let raw_queues: Vec<_> =
             self.busy.borrow().iter().filter(|raw_queue| owed || abandoned(raw_queue)).cloned().collect();
         raw_queues.iter().for_each(RawQueue::refresh);
     }
 
-    /// Whether so much was released under unfinished commands that they should end before more is
-    /// allocated.
-    pub fn has_release_backlog(&self) -> bool {
-        self.released.get() > self.gc_pressure.release_backlog_limit()
-    }
-
-    /// Waits for every command that a driver has. Those deferred are left as they are.
+    /// Waits for every command that a driver has. Deferred ones are left as they are.
     pub fn drain(&self, waiter: &mut Waiter) -> Result<bool> {
         let raw_queues = self.busy.borrow().clone();
         for raw_queue in raw_queues {

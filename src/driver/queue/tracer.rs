@@ -114,7 +114,7 @@ impl Queue {
     /// The number that tells this queue from all others that the session has recorded.
     pub(super) fn track(&self) -> u64 {
         if self.raw_queue.track.get() == 0 {
-            let tracks = &self.context.session.tracer.tracks;
+            let tracks = &self.session.tracer.tracks;
             tracks.update(|count| count + 1);
             self.raw_queue.track.set(tracks.get());
         }
@@ -132,7 +132,7 @@ impl Queue {
         enqueue: &dyn Fn(EnqueueArgs) -> Result<()>,
     ) -> Result<Option<Rc<Handle>>> {
         let Some(note) = note else { return self.send(after, event, enqueue) };
-        let tracer = &self.context.session.tracer;
+        let tracer = &self.session.tracer;
         if !self.profiling {
             if !self.raw_queue.has_profiling_queue() {
                 let order = if self.in_order { 0 } else { cl::CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE };
@@ -165,7 +165,7 @@ impl Session {
 
     /// Whether some of `deferred` are still deferred, and the drivers have work that may let them go.
     pub fn may_release(&self, deferred: &[(Rc<Queue>, u64)]) -> bool {
-        !self.is_idle() && deferred.iter().any(|(queue, last)| queue.has_deferred_up_to(*last))
+        self.resources.is_busy.get() && deferred.iter().any(|(queue, last)| queue.has_deferred_up_to(*last))
     }
 
     /// As `drain`, but a device's fault is an error, since no later wait would see it.

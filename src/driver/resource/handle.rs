@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use crate::driver::queue::Session;
-use crate::driver::sys::{self, Raw, release_thread};
+use super::Resources;
+use crate::driver::sys::{self, Raw, Reply, release_thread};
+use crate::error::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -18,6 +19,24 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// # Safety
+    /// `raw` must be a live object of this kind.
+    pub unsafe fn query(self, raw: Raw, id: u32) -> Result<Reply> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            match self {
+                Kind::Device => fetch!(clGetDeviceInfo(raw, id)),
+                Kind::Context => fetch!(clGetContextInfo(raw, id)),
+                Kind::Queue => fetch!(clGetCommandQueueInfo(raw, id)),
+                Kind::Program => fetch!(clGetProgramInfo(raw, id)),
+                Kind::Kernel => fetch!(clGetKernelInfo(raw, id)),
+                Kind::Memory => fetch!(clGetMemObjectInfo(raw, id)),
+                Kind::Sampler => fetch!(clGetSamplerInfo(raw, id)),
+                Kind::Event => fetch!(clGetEventInfo(raw, id)),
+            }
+        }
+    }
+
     /// Whether a build may use such an object, or hold a lock that its release needs.
     fn involves_compiler(self) -> bool {
         matches!(self, Kind::Device | Kind::Context | Kind::Program | Kind::Kernel)
@@ -38,16 +57,21 @@ impl Kind {
 pub struct Handle {
     raw: Raw,
     kind: Kind,
-    session: Rc<Session>,
+    resources: Rc<Resources>,
 }
 
 impl Handle {
     /// # Safety
     /// `raw` must be an object of `kind`, with a reference that the caller gives up.
     #[inline]
-    pub(in crate::driver) unsafe fn adopt(session: &Rc<Session>, kind: Kind, raw: Raw) -> Handle {
-        session.gc_pressure.add_handle(kind.weight());
-        Handle { raw, kind, session: session.clone() }
+    pub(in crate::driver) unsafe fn adopt(resources: &Rc<Resources>, kind: Kind, raw: Raw) -> Handle {
+        resources.gc_pressure.add_handle(kind.weight());
+        Handle { raw, kind, resources: resources.clone() }
+    }
+
+    pub fn query(&self, id: u32) -> Result<Reply> {
+        // SAFETY: the handle is live.
+        unsafe { self.kind.query(self.raw, id) }
     }
 
     #[inline]
@@ -59,8 +83,8 @@ impl Handle {
 impl Drop for Handle {
     #[inline]
     fn drop(&mut self) {
-        let (kind, address, remote) = (self.kind, self.raw.expose_provenance(), self.session.remote.get());
-        self.session.gc_pressure.remove_handle(kind.weight());
+        let (kind, address, remote) = (self.kind, self.raw.expose_provenance(), self.resources.remote.get());
+        self.resources.gc_pressure.remove_handle(kind.weight());
         // SAFETY: this is the reference that `adopt` took over. A failure leaves nothing to do.
         let release = move || unsafe {
             let raw = std::ptr::with_exposed_provenance_mut(address);
@@ -81,8 +105,8 @@ impl Drop for Handle {
         };
         match kind {
             Kind::Event => release(),
-            Kind::Kernel if !self.session.gated.get() => release(),
-            _ => self.session.dispose(kind.weight(), release),
+            Kind::Kernel if !self.resources.gated.get() => release(),
+            _ => self.resources.dispose(kind.weight(), release),
         }
     }
 }

@@ -3,7 +3,7 @@
 mod gc_pressure;
 mod handle;
 mod registry;
+mod resources;
 
-pub(super) use gc_pressure::GcPressure;
 pub(super) use handle::{Handle, Kind};
-pub(super) use registry::Registry;
+pub(super) use resources::Resources;

@@ -1,29 +1,23 @@
-//! Finds the live objects that keep state for a handle.
+//! Finds the live objects of a type. Contexts and queues keep accounts, so a handle must have only one.
 
+use std::any::Any;
+use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
-use crate::driver::sys::Raw;
+#[derive(Default)]
+pub struct Registry(RefCell<Vec<Weak<dyn Any>>>);
 
-/// The live objects of one kind. Contexts and queues keep accounts, so a handle must have only one.
-pub struct Registry<T>(std::cell::RefCell<Vec<Weak<T>>>);
-
-impl<T> Default for Registry<T> {
-    fn default() -> Self {
-        Registry(Default::default())
-    }
-}
-
-impl<T> Registry<T> {
-    pub(in crate::driver) fn add(&self, object: T) -> Rc<T> {
+impl Registry {
+    pub fn add<T: Any>(&self, object: T) -> Rc<T> {
         let (object, mut all) = (Rc::new(object), self.0.borrow_mut());
         if all.len() == all.capacity() {
             all.retain(|other| other.strong_count() > 0);
         }
-        all.push(Rc::downgrade(&object));
+        all.push(Rc::<T>::downgrade(&object));
         object
     }
 
-    pub(in crate::driver) fn find(&self, raw: Raw, raw_of: fn(&T) -> Raw) -> Option<Rc<T>> {
-        self.0.borrow().iter().filter_map(Weak::upgrade).find(|object| raw_of(object) == raw)
+    pub fn all<T: Any>(&self) -> Vec<Rc<T>> {
+        self.0.borrow().iter().filter_map(|object| object.upgrade()?.downcast().ok()).collect()
     }
 }

@@ -6,14 +6,16 @@
 
 use std::ptr::{null, null_mut};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::{Raw, driver_status, forked, release_thread};
-use crate::driver::program::write_back;
 
 /// The raw queues of every session in the process.
 static QUEUES: Mutex<Vec<usize>> = Mutex::new(Vec::new());
+
+/// Stores the programs that are yet to be cached, once there have been any.
+pub static FLUSH_CACHE: OnceLock<fn()> = OnceLock::new();
 
 fn queues() -> MutexGuard<'static, Vec<usize>> {
     QUEUES.lock().unwrap_or_else(PoisonError::into_inner)
@@ -85,7 +87,7 @@ fn add_handler() {
         fn on_exit(handler: extern "C" fn(c_int, *mut c_void), data: *mut c_void) -> c_int;
     }
     extern "C" fn handler(status: c_int, _: *mut c_void) {
-        write_back::store_all();
+        FLUSH_CACHE.get().inspect(|flush| flush());
         // In a forked child, Intel's handlers would wait for threads that are not there.
         if forked() || !drained(Duration::from_millis(100)) {
             // SAFETY: the process is ending.
@@ -105,7 +107,7 @@ fn add_handler() {
     extern "C" fn handler() {
         // Windows has ended all other threads by now, and starts no more.
         if cfg!(unix) {
-            write_back::store_all();
+            FLUSH_CACHE.get().inspect(|flush| flush());
         }
         drained(Duration::from_secs(3));
     }
