@@ -161,10 +161,11 @@ impl Range {
 }
 
 impl Kernel {
+    /// Also says whether any of them is an Array's memory.
     #[inline(always)]
-    pub(super) fn check_args(&self, limits: &Limits, device: &Device) -> Result<()> {
+    pub(super) fn check_args(&self, limits: &Limits, device: &Device) -> Result<bool> {
         let any_mapped = self.program.context.mappings.get() > 0;
-        let mut local = 0usize;
+        let (mut local, mut has_arrays) = (0usize, false);
         for (index, arg) in self.args.borrow().iter().enumerate() {
             match arg {
                 Arg::Unset if !self.shared.get() => {
@@ -173,7 +174,9 @@ impl Kernel {
                         format!("{} is not set", self.describe(index)),
                     ));
                 }
-                Arg::Buffer(buffer) if any_mapped => {
+                Arg::Buffer(buffer) if !any_mapped => has_arrays |= buffer.is_array(),
+                Arg::Buffer(buffer) => {
+                    has_arrays |= buffer.is_array();
                     let writes = self.signature.params[index].may_write();
                     buffer
                         .check_unmapped(None, writes)
@@ -197,7 +200,7 @@ impl Kernel {
             );
             return Err(Error::cl(cl::CL_INVALID_ARG_SIZE, message));
         }
-        Ok(())
+        Ok(has_arrays)
     }
 
     pub(super) fn send_all(&self, args: &[Arg], indirect_svm: &[HostSlice]) -> Result<()> {
@@ -212,7 +215,7 @@ impl Queue {
     pub fn launch(self: &Rc<Self>, kernel: &Rc<Kernel>, range: &Range, deps: &Dependencies) -> Submitted {
         self.context.check_owns(&kernel.program.context, "the kernel")?;
         let limits = kernel.limits_on(&self.device)?;
-        kernel.check_args(limits, &self.device)?;
+        let has_arrays = kernel.check_args(limits, &self.device)?;
         let mut fitted;
         let mut range = range;
         if range.group.is_some() || range.pad || limits.may_have_group.get() {
@@ -228,17 +231,21 @@ impl Queue {
             return self.nothing(NAME, deps);
         }
         self.session.progress();
-        if !self.must_defer(Role::Work, &deps.after) {
-            return self.send_now(Command { kernel: Some(kernel), ..Command::plain(NAME) }, deps, |args| {
-                range.enqueue(kernel, args)
-            });
+        let command = || Command { kernel: Some(kernel), has_arrays, ..Command::plain(NAME) };
+        if self.must_defer(Role::Work, &deps.after) {
+            return self.defer_launch(command(), kernel, *range, deps);
         }
-        self.defer_launch(kernel, *range, deps)
+        self.send_now(command(), deps, |args| range.enqueue(kernel, args))
     }
 
     #[inline(never)]
-    fn defer_launch(self: &Rc<Self>, kernel: &Rc<Kernel>, range: Range, deps: &Dependencies) -> Submitted {
-        let command = Command { kernel: Some(kernel), ..Command::plain(NAME) };
+    fn defer_launch(
+        self: &Rc<Self>,
+        command: Command,
+        kernel: &Rc<Kernel>,
+        range: Range,
+        deps: &Dependencies,
+    ) -> Submitted {
         let (kernel, values, indirect_svm) =
             (kernel.clone(), kernel.args(), kernel.indirect_svm.borrow().clone());
         let later = move |args| {

@@ -30,7 +30,7 @@ impl State {
     }
 }
 
-/// The state of a pooled buffer for the length of one lease.
+/// The state of a pooled buffer for as long as one Array has it.
 #[derive(Default)]
 pub struct Contents(RefCell<State>);
 
@@ -99,7 +99,12 @@ impl Access {
 }
 
 impl Buffer {
-    /// Starts a lease, with nothing written.
+    #[inline(always)]
+    pub fn is_array(&self) -> bool {
+        self.contents.borrow().is_some()
+    }
+
+    /// Starts an Array's use of it, with nothing written.
     #[inline]
     pub(super) fn reset_contents(&self) {
         let mut contents = self.contents.borrow_mut();

@@ -64,6 +64,8 @@ pub struct Command<'a> {
     /// For profiles: the kernel of a launch, and the bytes moved, or `None` if it only keeps order.
     pub kernel: Option<&'a Kernel>,
     pub bytes: Option<usize>,
+    /// Whether an Array's memory is among the kernel's arguments.
+    pub has_arrays: bool,
     /// The buffers that a transfer reads and writes.
     pub source: Option<&'a Buffer>,
     pub target: Option<&'a Buffer>,
@@ -79,6 +81,7 @@ impl Command<'_> {
             native: None,
             kernel: None,
             bytes: Some(0),
+            has_arrays: false,
             source: None,
             target: None,
         }
@@ -106,15 +109,16 @@ impl Command<'_> {
 
     #[inline(always)]
     fn each_array(&self, mut visit: impl FnMut(&Rc<Contents>, Use)) {
-        let mut look =
-            |buffer: &Buffer, usage| buffer.contents.borrow().iter().for_each(|held| visit(held, usage));
+        let mut look = |buffer: &Buffer, usage| {
+            buffer.contents.borrow().iter().for_each(|contents| visit(contents, usage))
+        };
         if let Some(source) = self.source {
             look(source, Use::Read);
         }
         if let Some(target) = self.target {
             look(target, if self.bytes >= Some(target.used.get()) { Use::Overwrite } else { Use::Write });
         }
-        if let Some(kernel) = self.kernel {
+        if let Some(kernel) = self.kernel.filter(|_| self.has_arrays) {
             for (arg, param) in kernel.args.borrow().iter().zip(&kernel.signature.params) {
                 if let Arg::Buffer(buffer) = arg {
                     look(buffer, if param.may_write() { Use::Write } else { Use::Read });
@@ -124,7 +128,7 @@ impl Command<'_> {
     }
 
     /// Refuses a command on values that were never produced.
-    #[inline(always)]
+    #[inline]
     pub fn check_contents(&self) -> Result<()> {
         let mut refusal = None;
         self.each_array(|contents, usage| refusal = refusal.take().or(contents.check(usage).err()));
@@ -136,7 +140,7 @@ impl Command<'_> {
         self.each_array(|contents, usage| contents.note_sent(usage, batch));
     }
 
-    /// What a deferred command keeps, since its buffers may be leased again before it is sent.
+    /// What a deferred command keeps, since its buffers may be reused before it is sent.
     pub fn accesses(&self) -> Vec<Access> {
         let mut accesses = Vec::new();
         self.each_array(|contents, usage| accesses.push(Access(contents.clone(), usage)));

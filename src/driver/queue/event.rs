@@ -225,6 +225,7 @@ impl Event {
         self.session.events_moved.set(true);
         if let Some(error) = self.failure() {
             let failures = &self.session.failures;
+            self.session.has_failed.set(true);
             failures.update(|count| count + 1);
             self.cause.set(cause.unwrap_or(failures.get()));
             if let Some(queue) = &self.queue {

@@ -166,7 +166,9 @@ impl Queue {
         deps: &Dependencies,
         enqueue: impl Fn(EnqueueArgs) -> Result<()>,
     ) -> Submitted {
-        command.check_contents()?;
+        if self.session.has_failed.get() {
+            command.check_contents()?;
+        }
         let needs_event = deps.event || command.memory.is_some();
         let tracer = &self.session.tracer;
         let sent = if tracer.is_on() {

@@ -218,6 +218,7 @@ impl RawQueue {
             // A call that the driver refused says nothing of the commands.
             if status == sys::LOST || status < 0 && sys::reported_status(event.raw()).is_ok_and(|own| own < 0)
             {
+                self.session.has_failed.set(true);
                 let _ = batch.set(self.context.fault(status, None));
             }
             self.mark_idle();

@@ -31,6 +31,8 @@ pub struct Session {
     /// Whether an event has ended since the deferred commands were last looked at.
     pub(super) events_moved: Cell<bool>,
     catching_up: Cell<bool>,
+    /// Whether any command has failed. Until then, no Array's values can be lost.
+    pub(super) has_failed: Cell<bool>,
 }
 
 impl Session {
