@@ -9,7 +9,7 @@ elseif not loaded then
 end
 
 -- Errors pass over the lines of luacl's own files, and so start at the user's.
-core.internal.set_home((require "luacl.base.source_root"))
+core.internal.set_source_root((require "luacl.base.source_root"))
 
 local import = require "luacl.base.import"
 

@@ -81,7 +81,7 @@ local function prints_itself(value)
   local metatable = debug.getmetatable(value)
   return metatable ~= nil
     and rawget(metatable, "__tostring") ~= nil
-    and metatable ~= debug.getregistry()["luacl.answer"]
+    and metatable ~= debug.getregistry()["luacl.printable"]
 end
 
 ---@param a any

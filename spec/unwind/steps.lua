@@ -69,9 +69,9 @@ function steps.devices()
   assert(queue.context == context and queue.device.platform.name and #cl.devices() > 0)
 end
 
-function steps.leases()
-  assert(cl.internal.public(cl.internal.lease(queue, 256)).size == 256)
-  cl.internal.lease(queue, 256):release()
+function steps.pooled_buffers()
+  assert(cl.internal.public(cl.internal.pool_alloc(queue, 256)).size == 256)
+  cl.internal.pool_alloc(queue, 256):release()
 end
 
 function steps.launches()

@@ -59,8 +59,8 @@ fn open(lua: Lua) -> Result<i32> {
         lua.push_function("", *function);
         lua.set_field(table, name);
     }
-    lua.push_constructor(internal::lease);
-    lua.set_field(table, "lease");
+    lua.push_constructor(internal::pool_alloc);
+    lua.set_field(table, "pool_alloc");
     lua.set_field(module, "internal");
     Ok(1)
 }

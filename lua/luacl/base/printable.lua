@@ -1,6 +1,6 @@
 --- The tables that luacl returns are plain, but print their contents.
 
-local METATABLE = require("luacl.core").internal.answer_metatable()
+local METATABLE = require("luacl.core").internal.printable_metatable()
 
 local printable = {}
 

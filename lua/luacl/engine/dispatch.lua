@@ -92,7 +92,7 @@ end
 ---@param bytes integer
 ---@return any
 function Dispatch:allocate(bytes)
-  return internal.lease(self.queue, bytes)
+  return internal.pool_alloc(self.queue, bytes)
 end
 
 return Dispatch

@@ -24,12 +24,12 @@ use crate::error::{Error, Result, quote, suggest_or_list};
 use crate::types::Type;
 
 pub const FUNCTIONS: &[(&str, Function)] = &[
-    ("set_home", set_home),
+    ("set_source_root", set_source_root),
     ("raise", |lua| Err(Error::plain(lua.string(1)?))),
     ("describe", describe),
     ("suggest", suggest_key),
     ("type_caveat", types::caveat),
-    ("answer_metatable", answer_metatable),
+    ("printable_metatable", printable_metatable),
     ("terminal", terminal::terminal),
     ("handles", handles),
     ("classes", classes),
@@ -74,9 +74,9 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("save", array_io::save),
 ];
 
-fn set_home(lua: Lua) -> Result<i32> {
+fn set_source_root(lua: Lua) -> Result<i32> {
     lua.string(1)?;
-    lua.set_home(1);
+    lua.set_source_root(1);
     Ok(0)
 }
 
@@ -119,7 +119,7 @@ fn set_heartbeat(lua: Lua) -> Result<i32> {
     Ok(0)
 }
 
-fn answer_metatable(lua: Lua) -> Result<i32> {
+fn printable_metatable(lua: Lua) -> Result<i32> {
     lua.push_printable_metatable();
     Ok(1)
 }
@@ -129,8 +129,8 @@ fn describe(lua: Lua) -> Result<i32> {
     Ok(1)
 }
 
-/// `lease(queue, bytes)` gives a Buffer that returns to the queue's pool when released or collected.
-pub fn lease(lua: Lua) -> Result<Rc<Buffer>> {
+/// `pool_alloc(queue, bytes)` gives a Buffer that returns to the queue's pool when released or collected.
+pub fn pool_alloc(lua: Lua) -> Result<Rc<Buffer>> {
     let (queue, size) = (lua.this::<Queue>()?, lua.size(2)?);
     queue.pool.reuse(size).map_or_else(|| lua.allocating(|| queue.pool.allocate(size)), Ok)
 }
@@ -151,7 +151,7 @@ fn private(lua: Lua) -> Result<i32> {
     Ok(2)
 }
 
-/// The script's own userdata for a private Queue or a leased Buffer, which leaves its pool.
+/// The script's own userdata for a private Queue or a pooled Buffer, which leaves its pool.
 fn public(lua: Lua) -> Result<i32> {
     match lua.object::<Buffer>(1).transpose()? {
         Some(buffer) => {

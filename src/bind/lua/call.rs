@@ -9,13 +9,13 @@ use mlua::ffi;
 use super::protect::run_body;
 use super::registry::{self, Key, MAIN_THREAD, NO_OP, key};
 use super::stack::IS_51;
-use super::{Index, Lua, RegistryRef, arity};
+use super::{Index, Kind, Lua, RegistryRef, arity};
 use crate::error::{Error, Result};
 
 /// A function that scripts can call. It returns how many results it pushed.
 pub type Function = fn(Lua) -> Result<c_int>;
 
-static HOME: Key = 0;
+static SOURCE_ROOT: Key = 0;
 
 /// The upvalue that tells a closure what to do: its `Function`, or the members of a class.
 pub(super) const SUBJECT: Index = ffi::lua_upvalueindex(1);
@@ -172,6 +172,24 @@ impl Lua {
         self.call(1, 1)
     }
 
+    /// Pushes the function `name`, which is written in Lua.
+    pub fn push_scripted(self, name: &str) -> Result<()> {
+        const MODULE: &str = "luacl.scripted";
+        // Lua 5.1 and LuaJIT leave a mark for a module whose loading failed, and would refuse it for good.
+        let package = self.push_global("package");
+        if self.kind(package) == Kind::Table
+            && self.kind(self.push_field(package, "loaded")) == Kind::Table
+            && self.kind(self.push_field(package + 1, MODULE)) != Kind::Function
+        {
+            self.push_nil();
+            self.set_field(package + 1, MODULE);
+        }
+        self.set_top(package - 1);
+        self.require(MODULE)?;
+        self.push_text(name);
+        self.call(1, 1)
+    }
+
     /// Leaves `error` on top, or else the error that came of making its message. It never throws, as an
     /// empty stack has room.
     #[cold]
@@ -191,8 +209,8 @@ impl Lua {
     }
 
     /// Names the start of the chunk names of luacl's own Lua files, whose lines errors pass over.
-    pub fn set_home(self, idx: Index) {
-        self.register(key(&HOME), idx);
+    pub fn set_source_root(self, idx: Index) {
+        self.register(key(&SOURCE_ROOT), idx);
     }
 
     /// `file:line: ` of the innermost Lua function that is not luacl's own, or nothing.
@@ -200,8 +218,8 @@ impl Lua {
         // SAFETY: the slot is given back. Lua fills the record without allocating, and its strings last
         // while its function runs.
         unsafe {
-            self.get_registered(key(&HOME));
-            let home = self.text(-1);
+            self.get_registered(key(&SOURCE_ROOT));
+            let root = self.text(-1);
             ffi::lua_pop(self.0, 1);
             let mut frame: ffi::lua_Debug = std::mem::zeroed();
             let mut level = 1;
@@ -211,7 +229,7 @@ impl Lua {
                     continue;
                 }
                 let source = CStr::from_ptr(frame.source).to_string_lossy();
-                if !home.as_ref().is_some_and(|home| source.starts_with(home)) {
+                if !root.as_ref().is_some_and(|root| source.starts_with(root)) {
                     // Lua cuts long paths short, and editors cannot follow those.
                     let short = CStr::from_ptr(frame.short_src.as_ptr()).to_string_lossy();
                     return format!("{}:{}: ", source.strip_prefix('@').unwrap_or(&short), frame.currentline);

@@ -28,8 +28,8 @@ type GetHandle<T> = fn(&Rc<T>) -> Result<Raw>;
 pub struct Class<T: 'static> {
     pub name: &'static str,
     pub methods: &'static [(&'static str, Function)],
-    /// Methods written in Lua, each by the module that returns it.
-    pub scripted: &'static [(&'static str, &'static str)],
+    /// Methods written in Lua, which `luacl.scripted` finds.
+    pub scripted: &'static [&'static str],
     pub metamethods: &'static [(&'static str, Function)],
     pub properties: &'static [Property<T>],
     pub queries: &'static [Queries<T>],

@@ -10,10 +10,10 @@ use crate::error::Result;
 /// More levels than any such table has, but for a struct's value, whose deeper tables stay bare.
 const DEPTH: usize = 4;
 /// The registry's name for the metatable, by which `luacl.pretty` knows it.
-static NAME: &CStr = c"luacl.answer";
+static NAME: &CStr = c"luacl.printable";
 
 fn to_string(lua: Lua) -> Result<i32> {
-    lua.require("luacl.pretty")?;
+    lua.push_scripted("pretty")?;
     lua.push_copy(1);
     lua.call(1, 1).map(|()| 1)
 }

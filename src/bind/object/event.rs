@@ -25,7 +25,7 @@ class!(Event, "Event", |event| format!("Event {} ({})", event.command, status_na
     ],
     queries: &[(info::EVENT, Event::query)],
     methods: &[("wait", wait_for_this), ("on_complete", on_complete), ("complete", complete), ("fail", fail)],
-    scripted: &[("await", "luacl.base.await")],
+    scripted: &["await"],
     on_release: Some(|event| event.abandon()),
 );
 

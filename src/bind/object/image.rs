@@ -45,7 +45,7 @@ class!(Image, "Image", describe,
         property!("buffer", |image| push_optional(image.buffer.clone())),
     ],
     queries: &[(info::IMAGE, |image, id| image.query(id)), (info::MEM, |image, id| image.memory.query(id))],
-    scripted: &[("array", "luacl.array.from_image")],
+    scripted: &["array"],
 );
 
 fn push_extent(lua: Lua, image: &Image, which: usize) -> Result<()> {

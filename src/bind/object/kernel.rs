@@ -35,7 +35,7 @@ class!(Kernel, "Kernel", |kernel| format!("Kernel {}", kernel.inner.signature),
         ("tuned_group", tuned_group),
         ("forget_tuning", forget_tuning),
     ],
-    scripted: &[("tune", "luacl.tune")],
+    scripted: &["tune"],
     metamethods: &[("__call", launch::call)],
 );
 

@@ -38,7 +38,7 @@ fn property_names<T: Object>() -> impl Iterator<Item = &'static str> {
 
 fn method_names<T: Object>() -> impl Iterator<Item = &'static str> {
     let class = T::class();
-    let own = class.methods.iter().map(|(name, _)| *name).chain(class.scripted.iter().map(|(name, _)| *name));
+    let own = class.methods.iter().map(|(name, _)| *name).chain(class.scripted.iter().copied());
     own.chain(["info", "release"])
 }
 
@@ -118,7 +118,7 @@ impl Lua {
             Kind::Number => push_property(self, &self.this::<T>()?, self.size(-1)?)
                 .and_then(|()| self.mark_printable())?,
             Kind::String => {
-                self.require(&self.string(-1)?)?;
+                self.push_scripted(&self.string(-1)?)?;
                 members.set(&self.string(2)?);
             }
             _ => match (self.text(2), class.handle) {
@@ -152,8 +152,8 @@ impl Lua {
             self.push_size(number);
             self.set_field(members, name);
         }
-        for (name, module) in class.scripted {
-            self.push_text(module);
+        for name in class.scripted {
+            self.push_text(&format!("{variable}:{name}"));
             self.set_field(members, name);
         }
         let common: [(&str, Function); 2] = [("info", info::<T>), ("release", release::<T>)];

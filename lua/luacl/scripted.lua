@@ -1,0 +1,24 @@
+--- The one Lua module that the core names. It finds the core's functions that are written in Lua.
+
+-- As `import` does for the others: on Lua 5.1 and LuaJIT, an interrupted `require` leaves a mark.
+if type(package.loaded["luacl.base.import"]) ~= "function" then
+  package.loaded["luacl.base.import"] = nil
+end
+
+local import = require "luacl.base.import"
+
+local MODULES = {
+  ["event:await"] = "luacl.base.await",
+  ["kernel:tune"] = "luacl.tune",
+  pretty = "luacl.pretty",
+}
+
+---@param name string
+---@return function
+return function(name)
+  if name == "image:array" then
+    import "luacl.array"
+    return import("luacl.base.arity").limit(name, import("luacl.ops.image").array)
+  end
+  return import(MODULES[name])
+end
