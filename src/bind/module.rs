@@ -10,7 +10,6 @@ use crate::bind::lua::{Function, Lua, open_module};
 use crate::bind::object::{context, default_queue, device, event, program, wrap};
 use crate::bind::value::{host, types};
 use crate::error::{self, Result};
-use crate::types::Number;
 
 const FUNCTIONS: &[(&str, Function)] = &[
     ("platforms", device::platforms),
@@ -52,8 +51,7 @@ fn open(lua: Lua) -> Result<i32> {
         lua.push_function(&format!("cl.{name}"), *function);
         lua.set_field(module, name);
     }
-    lua.push_text(env!("CARGO_PKG_VERSION"));
-    lua.set_field(module, "version");
+    lua.set(module, "version", env!("CARGO_PKG_VERSION"));
     let table = lua.push_table();
     for (name, function) in internal::FUNCTIONS.iter().chain(cli::FUNCTIONS) {
         lua.push_function("", *function);
@@ -66,38 +64,29 @@ fn open(lua: Lua) -> Result<i32> {
 }
 
 fn poll(lua: Lua) -> Result<i32> {
-    lua.push_size(lua.poll()?);
-    Ok(1)
+    lua.returns(lua.poll()?)
 }
 
 fn memory(lua: Lua) -> Result<i32> {
     let session = &lua.state()?.session;
     session.reclaim();
-    let table = lua.push_table();
-    for (name, bytes) in [
-        ("live", session.resources.gc_pressure.device_bytes()),
-        ("cached", session.resources.gc_pressure.cached_bytes()),
-        ("peak", session.resources.gc_pressure.peak_bytes()),
-    ] {
-        lua.push_size(bytes);
-        lua.set_field(table, name);
-    }
+    let (table, counts) = (lua.push_table(), &session.resources.gc_pressure);
+    lua.set(table, "live", counts.device_bytes());
+    lua.set(table, "cached", counts.cached_bytes());
+    lua.set(table, "peak", counts.peak_bytes());
     lua.return_printable()
 }
 
 fn clock(lua: Lua) -> Result<i32> {
     static START: Lazy<Instant> = Lazy::new(Instant::now);
-    lua.push_float(START.elapsed().as_secs_f64());
-    Ok(1)
+    lua.returns(START.elapsed().as_secs_f64())
 }
 
 fn parse_error(lua: Lua) -> Result<i32> {
     let text = lua.text(1).unwrap_or_default();
-    let Some((name, code)) = error::parse(&text) else { return lua.push_none().map(|()| 1) };
+    let Some((name, code)) = error::parse(&text) else { return lua.returns(None::<bool>) };
     let table = lua.push_table();
-    lua.push_text(name);
-    lua.set_field(table, "name");
-    lua.push_number(Number::Int(code.into()));
-    lua.set_field(table, "code");
+    lua.set(table, "name", name);
+    lua.set(table, "code", i64::from(code));
     lua.return_printable()
 }

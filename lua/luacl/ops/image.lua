@@ -8,6 +8,7 @@ local assign = require "luacl.ops.assign"
 local check = require "luacl.base.check"
 local eval = require "luacl.engine.eval"
 local handle = require "luacl.engine.handle"
+local internal = require("luacl.core").internal
 
 local images = {}
 
@@ -23,16 +24,6 @@ local AXES = {
 }
 local USUAL_KINDS = { "image1d", "image2d", "image2d", "image3d" }
 local USUAL_ORDERS = { "r", "rg", "rgba", "rgba" }
-local USUAL_TYPES = {
-  char = "snorm_int8",
-  uchar = "unorm_int8",
-  short = "snorm_int16",
-  ushort = "unorm_int16",
-  int = "signed_int32",
-  uint = "unsigned_int32",
-  half = "half_float",
-  float = "float",
-}
 --- An alpha that kernels read as 1, where that is not 1 itself.
 local OPAQUE = { snorm_int8 = 127, unorm_int8 = 255, snorm_int16 = 32767, unorm_int16 = 65535 }
 local OPTIONS = { kind = "string", order = "string", type = "string", access = "string", into = "any" }
@@ -115,7 +106,7 @@ local function make(caller, source, context, kind, options)
     check.fail(caller, format, table.concat(axes, ", "), Shape.show(shape))
   end
   ---@type table<string, any>
-  local wanted = { order = order, type = USUAL_TYPES[source.dtype.name] }
+  local wanted = { order = order, type = internal.usual_channel_type(source.dtype.name) }
   if not wanted.type then
     check.fail(caller, "no image has channels of %s; convert the Array with :astype", source.dtype.name)
   end

@@ -30,7 +30,7 @@ pub fn read_or_write(
     let options =
         lua.options(4, &["origin", "region", "row_pitch", "slice_pitch", "async", "wait", "event"])?;
     let ((origin, region), pitches) = (part(&options, "origin", image)?, pitches(&options)?);
-    transfer::send(lua, queue, &options, mode, || {
+    transfer::send(lua, queue, &options, mode, &host, || {
         queue.plan_pixels(direction, (image, origin), (&host, &pitches), region)
     })
 }

@@ -276,7 +276,7 @@ fn ask(lua: Lua, value: Index, param: &Param, queue: &mut Option<Rc<Queue>>) -> 
     let answer = lua.top();
     lua.push_copy(value);
     lua.push_bool(param.may_write());
-    lua.push_optional(queue.clone());
+    lua.push(queue.clone())?;
     lua.call(3, 4)?;
     let buffer = lua.arg(answer, "the result of __cl_arg", Lua::get::<Buffer>)?;
     let element = lua.optional(answer + 1, "the type from __cl_arg", Lua::ty)?;

@@ -26,7 +26,7 @@ impl Options {
     pub fn dependencies(&self, context: &Context, event: bool) -> Result<Dependencies> {
         Ok(Dependencies {
             after: self.get("wait", |lua, idx| lua.wait_list(idx, context))?.unwrap_or_default(),
-            event: self.get("event", Lua::flag)?.unwrap_or(event),
+            event: self.flag("event", event)?,
             durable: false,
         })
     }
@@ -72,7 +72,6 @@ impl Lua {
     pub fn push_event(self, event: Option<Rc<Event>>) -> Result<i32> {
         let Some(event) = event else { return Ok(0) };
         self.collect_if_due(&event.session)?;
-        self.push(event);
-        Ok(1)
+        self.returns(event)
     }
 }

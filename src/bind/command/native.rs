@@ -92,7 +92,7 @@ fn run_lua(
             Portable::Bytes(bytes) => lua.push_bytes(bytes)?,
             Portable::Pointer(address) => lua.push_pointer(std::ptr::with_exposed_provenance_mut(*address)),
             Portable::Buffer(index) => {
-                lua.push(Host::new(memory[*index].clone(), lua.builtin_type("uchar")?)?)
+                lua.push_object(Host::new(memory[*index].clone(), lua.builtin_type("uchar")?)?)
             }
         }
     }

@@ -53,7 +53,7 @@ pub fn read_or_write(lua: Lua, direction: Direction) -> Result<i32> {
     check_types("Buffer", buffer.element.as_deref(), ty.as_deref(), false)?;
     let options = lua.options(4, KEYS)?;
     let (region, inside, outside) = boxes(&options, KEYS)?;
-    transfer::send(lua, &queue, &options, Wait::Explicit, || {
+    transfer::send(lua, &queue, &options, Wait::Explicit, &host, || {
         queue.plan_rect(direction, (&buffer, &inside), (&host, &outside), region)
     })
 }

@@ -29,7 +29,7 @@ pub fn read_or_write(
     let options = lua.options(4, transfer::KEYS)?;
     let host = host.first(options.get("size", Lua::size)?.unwrap_or(host.size()))?;
     let shared = part(&options, "offset", &svm.slice, Some(host.size()))?;
-    transfer::send(lua, queue, &options, mode, || queue.plan_svm(direction, &shared, host.clone()))
+    transfer::send(lua, queue, &options, mode, &host, || queue.plan_svm(direction, &shared, host.clone()))
 }
 
 /// A copy with an Svm on one side, which needs one on the other.

@@ -71,22 +71,25 @@ pub fn host_side(lua: Lua, direction: Direction, idx: Index) -> Result<(HostSlic
     lua.data(idx)
 }
 
-/// Sends the transfer that `plan` gives, as the options `async`, `wait` and `event` say.
+/// Sends the transfer of `host` that `plan` gives, as the options `async`, `wait` and `event` say.
 pub fn send(
     lua: Lua,
     queue: &Rc<Queue>,
     options: &Options,
     mode: Wait,
+    host: &HostSlice,
     plan: impl Fn() -> Result<Transfer>,
 ) -> Result<i32> {
     let mut deps = options.dependencies(&queue.context, true)?;
-    if options.get("async", Lua::flag)?.unwrap_or(false) {
+    if options.flag("async", false)? {
         return lua.push_event(lua.enqueue(queue, || queue.transfer(plan()?, false, &deps))?);
     }
     queue.check_not_behind_call()?;
     let wanted = std::mem::replace(&mut deps.event, true);
-    let blocking = queue.prefers_blocking(&plan()?);
+    let blocking = queue.prefers_blocking(host);
     if blocking {
+        // A mistake is refused before the wait, which runs scripts and so voids the plan.
+        plan()?;
         lua.wait_for_turn(queue, &deps.after, mode)?;
     }
     let event = lua.enqueue(queue, || queue.transfer(plan()?, blocking, &deps))?;
@@ -106,7 +109,7 @@ pub fn read_or_write(lua: Lua, direction: Direction, mode: Wait) -> Result<i32> 
     let options = lua.options(4, KEYS)?;
     let offset = options.get("offset", Lua::size)?.unwrap_or(0);
     let host = host.first(options.get("size", Lua::size)?.unwrap_or(host.size()))?;
-    send(lua, &queue, &options, mode, || queue.plan_bytes(direction, &buffer, offset, host.clone()))
+    send(lua, &queue, &options, mode, &host, || queue.plan_bytes(direction, &buffer, offset, host.clone()))
 }
 
 /// The options `size` and `offset_key`. The size defaults to the rest of `buffer`.
@@ -180,7 +183,7 @@ pub fn map_as(
     lua.wait_for_turn(queue, &deps.after, Wait::Explicit)?;
     let (slice, event) = lua.enqueue(queue, || map(access))?;
     lua.wait_for_command(queue, event.as_ref(), Wait::Explicit)?;
-    lua.push(Host::new(slice, ty)?);
+    lua.push_object(Host::new(slice, ty)?);
     Ok(1 + lua.push_event(event.filter(|_| deps.event))?)
 }
 
@@ -215,7 +218,7 @@ pub fn migrate(lua: Lua) -> Result<i32> {
         }
     }
     let options = lua.options(3, &["to_host", "discard", "wait", "event"])?;
-    let flag = |key, bit| options.get(key, Lua::flag).map(|given| if given == Some(true) { bit } else { 0 });
+    let flag = |key, bit| options.flag(key, false).map(|given| if given { bit } else { 0 });
     let flags = flag("to_host", cl::CL_MIGRATE_MEM_OBJECT_HOST)?
         | flag("discard", cl::CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED)?;
     lua.command(&queue, &options, |deps| queue.migrate(&objects, &shared, flags, deps))

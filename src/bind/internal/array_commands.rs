@@ -37,8 +37,7 @@ pub fn fill(lua: Lua) -> Result<i32> {
 
 /// `fills_at_once(width, offset, size)` says whether such a fill is one command.
 pub fn fills_at_once(lua: Lua) -> Result<i32> {
-    lua.push_bool(command::fills_at_once(lua.size(1)?, lua.size(2)?, lua.size(3)?));
-    Ok(1)
+    lua.returns(command::fills_at_once(lua.size(1)?, lua.size(2)?, lua.size(3)?))
 }
 
 /// `upload(queue, buffer, host)` does not wait, so nothing may change the Host afterwards.
@@ -65,8 +64,7 @@ pub fn barrier(lua: Lua) -> Result<i32> {
 
 /// `is_lost(buffer)` says whether its values were never produced.
 pub fn is_lost(lua: Lua) -> Result<i32> {
-    lua.push_bool(lua.get::<Buffer>(1)?.check_contents().is_err());
-    Ok(1)
+    lua.returns(lua.get::<Buffer>(1)?.check_contents().is_err())
 }
 
 /// `share_loss(buffer, source)` makes a new buffer stand for a copy of a lost one.

@@ -8,7 +8,7 @@ use crate::bind::value::Host;
 use crate::codec::{self, FORMATS, Format, LoadOptions, Opened, SaveOptions};
 use crate::driver::memory::HostSlice;
 use crate::error::{Error, Result};
-use crate::types::{Number, Scalar, Shape, Type, numpy};
+use crate::types::{Scalar, Shape, Type, numpy};
 use crate::{cache, file};
 
 /// The path is not cut short as other text is, since its end matters most.
@@ -20,7 +20,7 @@ fn cannot(verb: &str, path: &Path, cause: impl std::fmt::Display) -> Error {
 /// `write_file(path, text, {parents, what})` writes whole or not at all. `what` starts an error's message.
 pub fn write_file(lua: Lua) -> Result<i32> {
     let options = lua.options(3, &["parents", "what"])?;
-    let parents = options.get("parents", Lua::flag)?.unwrap_or(false);
+    let parents = options.flag("parents", false)?;
     let what = options.get("what", Lua::string)?;
     let written = lua.arg(1, "path", Lua::path).and_then(|path| {
         let written = lua.with_bytes(2, |bytes| file::write(&path, &[bytes], parents));
@@ -72,7 +72,7 @@ fn load_file(lua: Lua) -> Result<i32> {
     let wanted = options.get("type", scalar_type)?;
     let options = LoadOptions {
         max_pixels: options.get("max_pixels", pixel_limit)?.unwrap_or(codec::DEFAULT_MAX_PIXELS),
-        orient: options.get("orient", Lua::flag)?.unwrap_or(true),
+        orient: options.flag("orient", true)?,
     };
     let failed = |cause| cannot("load", &path, cause);
     let (file, length) = file::open(&path).map_err(failed)?;
@@ -82,9 +82,9 @@ fn load_file(lua: Lua) -> Result<i32> {
 
     lua.push_copy(1);
     lua.push_text(wanted.name());
-    push_integers(lua, &opened.shape.iter().map(|count| *count as i64).collect::<Vec<_>>());
+    lua.push_all(&opened.shape)?;
     lua.push_size(opened.offset);
-    push_integers(lua, &opened.strides);
+    lua.push_all(&opened.strides)?;
     lua.call(4, 0)?;
 
     let (resources, count) = (lua.state()?.session.resources.clone(), opened.count());
@@ -100,16 +100,7 @@ fn load_file(lua: Lua) -> Result<i32> {
             |bytes: &[u8]| slice.write(|out| codec::convert(is_picture, scalar, bytes, wanted, out));
         stored.read(convert)??.map_err(failed)?;
     }
-    lua.push(Host::new(slice, Rc::new(Type::scalar(wanted)))?);
-    Ok(1)
-}
-
-fn push_integers(lua: Lua, values: &[i64]) {
-    let table = lua.push_table();
-    for (position, value) in (1..).zip(values) {
-        lua.push_number(Number::Int(*value));
-        lua.set_item(table, position);
-    }
+    lua.returns(Host::new(slice, Rc::new(Type::scalar(wanted)))?)
 }
 
 fn format_named(name: &str) -> Option<Format> {

@@ -32,8 +32,7 @@ fn interruptible(lua: Lua) -> Result<i32> {
 }
 
 fn was_interrupted(lua: Lua) -> Result<i32> {
-    lua.push_bool(lua.was_interrupted());
-    Ok(1)
+    lua.returns(lua.was_interrupted())
 }
 
 fn note_resumed(lua: Lua) -> Result<i32> {
@@ -105,23 +104,19 @@ fn cache_files(lua: Lua) -> Result<i32> {
         let table = lua.push_table();
         lua.push_bytes(file.path.as_os_str().as_encoded_bytes())?;
         lua.set_field(table, "path");
-        lua.push_number(file.bytes.into());
-        lua.set_field(table, "bytes");
-        lua.push_bool(file.is_entry);
-        lua.set_field(table, "entry");
+        lua.set(table, "bytes", file.bytes);
+        lua.set(table, "entry", file.is_entry);
         Ok(())
     })?;
     Ok(1)
 }
 
 fn cache_limit(lua: Lua) -> Result<i32> {
-    lua.push_number(cache::program_limit().into());
-    Ok(1)
+    lua.returns(cache::program_limit())
 }
 
 /// Why programs cannot be cached, or nothing.
 fn cache_fault(lua: Lua) -> Result<i32> {
     let Err(error) = cache::check_writable() else { return Ok(0) };
-    lua.push_text(&file::cause(error));
-    Ok(1)
+    lua.returns(file::cause(error))
 }

@@ -12,7 +12,7 @@ use std::rc::Rc;
 
 use crate::bind::command::{Kernel, transfer};
 use crate::bind::lua::{Function, Kind, Lua};
-use crate::bind::object::device;
+use crate::bind::object::{device, image};
 use crate::bind::runtime::Wait;
 use crate::bind::value::{Host, LocalMemory, Value, types};
 use crate::driver::command::Direction;
@@ -34,6 +34,7 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("handles", handles),
     ("classes", classes),
     ("traits", device::traits),
+    ("usual_channel_type", image::usual_channel_type),
     ("leave_pool", |lua| lua.get::<Buffer>(1).map(|buffer| buffer.leave_pool()).map(|()| 0)),
     ("trim", trim),
     ("reset_peak", |lua| {
@@ -42,7 +43,7 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("private", private),
     ("public", public),
     ("queue_for", |lua| {
-        lua.state()?.default_queue_of(&lua.device(1)?).map(|queue| lua.push(queue)).map(|()| 1)
+        lua.state()?.default_queue_of(&lua.device(1)?).map(|queue| lua.push_object(queue)).map(|()| 1)
     }),
     ("launch", array_commands::launch),
     ("copy", array_commands::copy),
@@ -91,20 +92,17 @@ fn update(lua: Lua) -> Result<i32> {
 fn handles(lua: Lua) -> Result<i32> {
     let session = &lua.state()?.session;
     session.reclaim();
-    lua.push_size(session.resources.gc_pressure.handles());
-    Ok(1)
+    lua.returns(session.resources.gc_pressure.handles())
 }
 
 /// The 128-bit XXH3 hash of a string, in hex.
 fn hash(lua: Lua) -> Result<i32> {
     let hash = lua.with_bytes(1, xxhash_rust::xxh3::xxh3_128).ok_or_else(|| lua.mismatch(1, "a string"))?;
-    lua.push_text(&format!("{hash:032x}"));
-    Ok(1)
+    lua.returns(format!("{hash:032x}"))
 }
 
 fn in_callback(lua: Lua) -> Result<i32> {
-    lua.push_bool(lua.state()?.callbacks.is_running());
-    Ok(1)
+    lua.returns(lua.state()?.callbacks.is_running())
 }
 
 /// `defer(fn)` has the next explicit wait or poll call `fn`, as it would a callback.
@@ -125,8 +123,7 @@ fn printable_metatable(lua: Lua) -> Result<i32> {
 }
 
 fn describe(lua: Lua) -> Result<i32> {
-    lua.push_text(&lua.describe(1));
-    Ok(1)
+    lua.returns(lua.describe(1))
 }
 
 /// `pool_alloc(queue, bytes)` gives a Buffer that returns to the queue's pool when released or collected.
@@ -158,9 +155,9 @@ fn public(lua: Lua) -> Result<i32> {
             buffer.check_contents()?;
             buffer.leave_pool();
             buffer.assume_written();
-            lua.push(buffer);
+            lua.push_object(buffer);
         }
-        None => lua.push(lua.get::<Queue>(1)?),
+        None => lua.push_object(lua.get::<Queue>(1)?),
     }
     Ok(1)
 }
@@ -177,8 +174,7 @@ fn suggest_key(lua: Lua) -> Result<i32> {
     known.sort_unstable();
     let known: Vec<_> = known.iter().map(String::as_str).collect();
     let named = lua.text(1).map(|key| quote(&key) + &suggest_or_list(&key, &known));
-    lua.push_text(&named.unwrap_or_else(|| lua.describe(1)));
-    Ok(1)
+    lua.returns(named.unwrap_or_else(|| lua.describe(1)))
 }
 
 /// Lets a kernel that the Lua layer keeps let go of a script's values.

@@ -22,17 +22,13 @@ impl Lua {
     /// Pushes a table of `texts` and `numbers`, without those that are `None`.
     fn push_record(self, texts: &[(&str, Option<&str>)], numbers: &[(&str, Option<f64>)]) -> Result<()> {
         let table = self.push_table();
-        for (name, text) in texts.iter().filter_map(|(name, text)| Some((name, (*text)?))) {
-            self.push_text(text);
-            self.set_field(table, name);
-        }
+        texts.iter().for_each(|(name, text)| self.set(table, name, *text));
         for (name, number) in numbers.iter().filter_map(|(name, number)| Some((name, (*number)?))) {
             if number < (1u64 << 53) as f64 {
-                self.push_size(number as usize)
+                self.set(table, name, number as usize)
             } else {
-                self.push_float(number)
+                self.set(table, name, number)
             }
-            self.set_field(table, name);
         }
         Ok(())
     }
@@ -89,10 +85,7 @@ pub fn finish(lua: Lua) -> Result<i32> {
     let numbers = log.spans.iter().flat_map(|span| {
         [span.total + 1, log.start_of(span) as usize, span.nanoseconds as usize, span.bytes]
     });
-    lua.push_list(numbers, |number| {
-        lua.push_size(number);
-        Ok(())
-    })?;
+    lua.push_list(numbers, |number| lua.push(number))?;
     Ok(5)
 }
 

@@ -6,7 +6,7 @@ use opencl_sys as cl;
 
 use crate::bind::command::{Kernel, launch};
 use crate::bind::lua::{Index, Lua};
-use crate::bind::object::{push_group, push_sizes};
+use crate::bind::object::push_group;
 use crate::bind::runtime::Wait;
 use crate::driver::command::{Range, TimedLaunch};
 use crate::driver::queue::{Dependencies, Queue};
@@ -14,11 +14,11 @@ use crate::error::{Error, Result};
 
 class!(TimedLaunch, "Trial", |trial| format!("Trial of {}", trial.kernel.signature.name),
     properties: &[
-        property!("device", |trial| push(trial.queue.device.clone())),
-        ("sizes", |lua, trial| push_sizes(lua, &trial.range.size[..trial.range.dimensions])),
-        property!("max_group", |trial| push_size(trial.group_limits()?.0)),
+        ("device", |lua, trial| lua.push(trial.queue.device.clone())),
+        ("sizes", |lua, trial| lua.push_all(&trial.range.size[..trial.range.dimensions])),
+        ("max_group", |lua, trial| lua.push(trial.group_limits()?.0)),
         ("required_group", |lua, trial| push_group(lua, trial.group_limits()?.1, &trial.range)),
-        property!("uses_local_memory", |trial| push_bool(trial.uses_local_memory()?)),
+        ("uses_local_memory", |lua, trial| lua.push(trial.uses_local_memory()?)),
     ],
 );
 
@@ -68,8 +68,7 @@ pub fn time_group(lua: Lua) -> Result<i32> {
     with_group(lua, |trial, group| {
         let session = &trial.queue.session;
         let time = || lua.wait_quietly(session, |waiter| trial.time(group, waiter));
-        lua.push_float(if session.tracer.is_on() { lua.submit_traced(session, &time) } else { time() }?);
-        Ok(1)
+        lua.returns(if session.tracer.is_on() { lua.submit_traced(session, &time) } else { time() }?)
     })
 }
 

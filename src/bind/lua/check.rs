@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::{Index, Kind, Lua, Object};
 use crate::error::{Error, Result, quote, suggest_or_list};
+use crate::info::Names;
 use crate::types::Number;
 
 /// The most keys that any table of options may have.
@@ -234,6 +235,17 @@ pub struct Options {
 }
 
 impl Options {
+    /// An option that is the name of one of an OpenCL enum's values.
+    pub fn named(&self, key: &str, names: &Names) -> Result<Option<u32>> {
+        self.get(key, |lua, idx| lua.choice(idx, names.0).map(|value| value as u32))
+    }
+
+    /// An option that is true or false, and `default` unless it is given.
+    #[inline(always)]
+    pub fn flag(&self, key: &str, default: bool) -> Result<bool> {
+        Ok(self.get(key, Lua::flag)?.unwrap_or(default))
+    }
+
     #[inline(always)]
     pub fn get<T>(&self, key: &str, read: impl FnOnce(Lua, Index) -> Result<T>) -> Result<Option<T>> {
         let idx = self.keys.iter().position(|known| *known == key).and_then(|known| self.indices[known]);

@@ -16,6 +16,7 @@ mod isolated_state;
 mod object;
 mod printable;
 mod protect;
+mod push;
 mod registry;
 mod stack;
 mod table;

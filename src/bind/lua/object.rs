@@ -172,7 +172,7 @@ impl Lua {
 
     /// Pushes the userdata of `value`: the one that the script already has, if there is one.
     #[inline]
-    pub fn push<T: Object>(self, value: Rc<T>) {
+    pub fn push_object<T: Object>(self, value: Rc<T>) {
         let Some(identity) = T::class().identity else { return self.push_new(value) };
         self.push_as(identity(&value), value);
     }
@@ -205,20 +205,6 @@ impl Lua {
         }
         self.push_new(value);
         self.identify(-1, identity);
-    }
-
-    pub fn push_optional<T: Object>(self, value: Option<Rc<T>>) {
-        match value {
-            Some(value) => self.push(value),
-            None => self.push_nil(),
-        }
-    }
-
-    pub fn push_all<T: Object>(self, values: &[Rc<T>]) -> Result<()> {
-        self.push_list(values, |value| {
-            self.push(value.clone());
-            Ok(())
-        })
     }
 
     /// Pushes a userdata of its own for `value`, whatever others there are.

@@ -15,12 +15,12 @@ class!(Buffer, "Buffer", describe,
     identity: Some(Buffer::raw),
     handle: Some(|buffer| Ok(buffer.raw())),
     properties: &[
-        property!("size", |buffer| push_size(buffer.size)),
-        property!("nbytes", |buffer| push_size(buffer.size)),
-        property!("context", |buffer| push(buffer.context.clone())),
-        property!("access", |buffer| push_text(access_name(buffer))),
+        ("size", |lua, buffer| lua.push(buffer.size)),
+        ("nbytes", |lua, buffer| lua.push(buffer.size)),
+        ("context", |lua, buffer| lua.push(buffer.context.clone())),
+        ("access", |lua, buffer| lua.push(access_name(buffer))),
         ("type", |lua, buffer| buffer.element.as_ref().map_or_else(|| lua.push_none(), |ty| lua.push_type(ty))),
-        property!("parent", |buffer| push_optional(buffer.parent.as_ref().map(|(whole, _)| whole.clone()))),
+        ("parent", |lua, buffer| lua.push(buffer.parent.as_ref().map(|(whole, _)| whole.clone()))),
     ],
     queries: &[(info::MEM, |buffer, id| buffer.query(id))],
     methods: &[("sub", sub)],
@@ -41,8 +41,7 @@ pub fn new(lua: Lua) -> Result<i32> {
     let context = lua.this::<Context>()?;
     let options = lua.options(3, &["access", "type", "use_host"])?;
     let access = access_option(&options)?.unwrap_or(cl::CL_MEM_READ_WRITE);
-    let over =
-        options.get("use_host", Lua::flag)?.unwrap_or(false).then(|| lua.get::<Host>(2)).transpose()?;
+    let over = options.flag("use_host", false)?.then(|| lua.get::<Host>(2)).transpose()?;
     let (size, data, element) = match lua.kind(2) {
         Kind::Number => (lua.arg(2, "size", Lua::size)?, None, None),
         Kind::Nil => return Err(lua.mismatch(2, "a size in bytes, a Host or a string")),
@@ -52,17 +51,15 @@ pub fn new(lua: Lua) -> Result<i32> {
     let untyped = |lua: Lua, idx| if lua.truthy(idx) { lua.ty(idx).map(Some) } else { Ok(None) };
     let element = options.get("type", untyped)?.unwrap_or(element);
     element.as_ref().map(|ty| count_of(ty, size)).transpose()?;
-    lua.push(lua.allocating(|| match &over {
+    lua.returns(lua.allocating(|| match &over {
         Some(host) => Buffer::over(&context, &host.slice, access, element.clone()),
         None => Buffer::new(&context, size, access, data.as_ref(), element.clone()),
-    })?);
-    Ok(1)
+    })?)
 }
 
 fn sub(lua: Lua) -> Result<i32> {
     let buffer = lua.this::<Buffer>()?;
     let offset = lua.arg(2, "offset", Lua::size)?;
     let size = lua.optional(3, "size", Lua::size)?.unwrap_or(buffer.size.saturating_sub(offset));
-    lua.push(lua.allocating(|| buffer.sub(offset, size))?);
-    Ok(1)
+    lua.returns(lua.allocating(|| buffer.sub(offset, size))?)
 }

@@ -14,7 +14,7 @@ class!(Context, "Context", describe,
     handle: Some(|context| Ok(context.raw())),
     properties: &[
         ("devices", |lua, context| lua.push_all(&context.devices)),
-        property!("platform", |context| push(context.devices[0].platform.clone())),
+        ("platform", |lua, context| lua.push(context.devices[0].platform.clone())),
     ],
     queries: &[(info::CONTEXT, |context, id| context.query(id))],
     methods: &[
@@ -46,12 +46,10 @@ fn describe(context: &Rc<Context>) -> String {
 pub fn new(lua: Lua) -> Result<i32> {
     let devices = lua.one_or_list(1, Lua::device)?;
     let resources = lua.state()?.session.resources.clone();
-    lua.push(lua.allocating(|| Context::new(&resources, &devices))?);
-    Ok(1)
+    lua.returns(lua.allocating(|| Context::new(&resources, &devices))?)
 }
 
 fn user_event(lua: Lua) -> Result<i32> {
     let context = lua.this::<Context>()?;
-    lua.push(Event::user(&lua.state()?.session, &context));
-    Ok(1)
+    lua.returns(Event::user(&lua.state()?.session, &context))
 }

@@ -11,8 +11,7 @@ pub fn queue(lua: Lua) -> Result<i32> {
             lua.mismatch(1, "no arguments (cl.use picks the default queue, and ctx:queue makes another)")
         );
     }
-    lua.push(lua.default_queue()?);
-    Ok(1)
+    lua.returns(lua.default_queue()?)
 }
 
 pub fn choose(lua: Lua) -> Result<i32> {
@@ -22,8 +21,7 @@ pub fn choose(lua: Lua) -> Result<i32> {
         None => state.default_queue_of(&lua.device(1)?)?,
     };
     state.default_queue.replace(Some(queue.clone()));
-    lua.push(queue);
-    Ok(1)
+    lua.returns(queue)
 }
 
 pub fn finish(lua: Lua) -> Result<i32> {

@@ -21,8 +21,8 @@ class!(Device, "Device", describe,
     identity: Some(Device::raw),
     handle: Some(|device| Ok(device.raw())),
     properties: &[
-        property!("platform", |device| push(device.platform.clone())),
-        property!("parent_device", |device| push_optional(device.parent().cloned())),
+        ("platform", |lua, device| lua.push(device.platform.clone())),
+        ("parent_device", |lua, device| lua.push(device.parent().cloned())),
     ],
     queries: &[(info::DEVICE, |device, id| device.query(id))],
     methods: &[("has", has), ("partition", partition), ("timers", timers), ("host_timer", host_timer)],
@@ -58,25 +58,20 @@ fn timers(lua: Lua) -> Result<i32> {
 }
 
 fn host_timer(lua: Lua) -> Result<i32> {
-    lua.push_number(Number::from(lua.this::<Device>()?.host_timer()?));
-    Ok(1)
+    lua.returns(lua.this::<Device>()?.host_timer()?)
 }
 
 fn has(lua: Lua) -> Result<i32> {
-    lua.push_bool(lua.this::<Device>()?.has(&lua.arg(2, "extension", Lua::string)?)?);
-    Ok(1)
+    lua.returns(lua.this::<Device>()?.has(&lua.arg(2, "extension", Lua::string)?)?)
 }
 
 /// `traits(device)` gives what the Lua layer has to know of a device, and no core query tells.
 pub fn traits(lua: Lua) -> Result<i32> {
     let device = lua.this::<Device>()?;
     let table = lua.push_table();
-    lua.push_size(device.compute_capability().unwrap_or(0) as usize);
-    lua.set_field(table, "compute_capability");
-    lua.push_bool(device.outdated_version().is_some());
-    lua.set_field(table, "outdated");
-    lua.push_bool(device.has_quirk(Quirk::RacesOnSharedBuilds));
-    lua.set_field(table, "races_on_shared_builds");
+    lua.set(table, "compute_capability", device.compute_capability().unwrap_or(0) as usize);
+    lua.set(table, "outdated", device.outdated_version().is_some());
+    lua.set(table, "races_on_shared_builds", device.has_quirk(Quirk::RacesOnSharedBuilds));
     Ok(1)
 }
 
@@ -133,6 +128,5 @@ pub fn devices(lua: Lua) -> Result<i32> {
 }
 
 pub fn device(lua: Lua) -> Result<i32> {
-    lua.push(lua.device(1)?);
-    Ok(1)
+    lua.returns(lua.device(1)?)
 }

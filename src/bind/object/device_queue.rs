@@ -9,8 +9,8 @@ class!(DeviceQueue, "DeviceQueue", |queue| format!("DeviceQueue on {}", queue.de
     identity: Some(DeviceQueue::raw),
     handle: Some(|queue| Ok(queue.raw())),
     properties: &[
-        property!("context", |queue| push(queue.context.clone())),
-        property!("device", |queue| push(queue.device.clone())),
+        ("context", |lua, queue| lua.push(queue.context.clone())),
+        ("device", |lua, queue| lua.push(queue.device.clone())),
     ],
     queries: &[(info::QUEUE, |queue, id| queue.query(id))],
     methods: &[("make_default", |lua| lua.this::<DeviceQueue>()?.make_default().map(|()| 0))],
@@ -20,8 +20,6 @@ pub fn new(lua: Lua) -> Result<i32> {
     let context = lua.this::<Context>()?;
     let options = lua.options(2, &["device", "size", "default"])?;
     let device = options.get("device", Lua::get::<Device>)?.unwrap_or_else(|| context.devices[0].clone());
-    let (size, default) =
-        (options.get("size", Lua::size)?, options.get("default", Lua::flag)?.unwrap_or(false));
-    lua.push(lua.allocating(|| DeviceQueue::new(&context, &device, size, default))?);
-    Ok(1)
+    let (size, default) = (options.get("size", Lua::size)?, options.flag("default", false)?);
+    lua.returns(lua.allocating(|| DeviceQueue::new(&context, &device, size, default))?)
 }

@@ -9,19 +9,18 @@ use crate::bind::runtime::Wait;
 use crate::driver::queue::{Event, Status};
 use crate::error::{Error, Result};
 use crate::info;
-use crate::types::Number;
 
 class!(Event, "Event", |event| format!("Event {} ({})", event.command, status_name(event)),
     handle: Some(Event::raw),
     properties: &[
         ("status", push_status),
         ("error", push_error),
-        property!("command", |event| push_text(event.command)),
-        property!("command_type", |event| push_text(event.command)),
-        property!("context", |event| push(event.context.clone())),
-        property!("queue", |event| push_optional(event.queue.clone())),
+        ("command", |lua, event| lua.push(event.command)),
+        ("command_type", |lua, event| lua.push(event.command)),
+        ("context", |lua, event| lua.push(event.context.clone())),
+        ("queue", |lua, event| lua.push(event.queue.clone())),
         ("profile", push_profile),
-        property!("duration", |event| push_float(seconds(event.timestamp(cl::CL_PROFILING_COMMAND_START)?, end_time(event)?))),
+        ("duration", |lua, event| lua.push(seconds(event.timestamp(cl::CL_PROFILING_COMMAND_START)?, end_time(event)?))),
     ],
     queries: &[(info::EVENT, Event::query)],
     methods: &[("wait", wait_for_this), ("on_complete", on_complete), ("complete", complete), ("fail", fail)],
@@ -64,8 +63,7 @@ fn push_profile(lua: Lua, event: &Rc<Event>) -> Result<()> {
     let table = lua.push_table();
     for query in info::PROFILE {
         if let Ok(time) = event.timestamp(query.id) {
-            lua.push_number(Number::from(time));
-            lua.set_field(table, query.name);
+            lua.set(table, query.name, time);
         }
     }
     Ok(())
@@ -132,6 +130,5 @@ pub fn elapsed(lua: Lua) -> Result<i32> {
     if device(&first) != device(&last) {
         return Err(Error::invalid("the events are of different devices, whose clocks do not agree"));
     }
-    lua.push_float(seconds(from, to));
-    Ok(1)
+    lua.returns(seconds(from, to))
 }

@@ -10,7 +10,7 @@ use crate::driver::device::Context;
 use crate::driver::memory::{Buffer, Format, Image, ImageDesc, Pixels, kind_name};
 use crate::error::{Error, Result};
 use crate::info::{self, names};
-use crate::types::{Type, numpy};
+use crate::types::{Scalar, Type, numpy};
 
 const KEYS: &[&str] = &[
     "width",
@@ -30,28 +30,23 @@ class!(Image, "Image", describe,
     identity: Some(Image::raw),
     handle: Some(|image| Ok(image.raw())),
     properties: &[
-        property!("kind", |image| push_text(kind_name(image.desc.kind))),
-        property!("width", |image| push_size(image.desc.size[0])),
-        ("height", |lua, image| push_extent(lua, image, 0)),
-        ("depth", |lua, image| push_extent(lua, image, 1)),
-        ("layers", |lua, image| push_extent(lua, image, 2)),
-        property!("order", |image| push_text(image.desc.format.order_name())),
-        property!("type", |image| push_text(image.desc.format.channel_name())),
-        property!("channels", |image| push_size(image.channels)),
+        ("kind", |lua, image| lua.push(kind_name(image.desc.kind))),
+        ("width", |lua, image| lua.push(image.desc.size[0])),
+        ("height", |lua, image| lua.push(image.desc.extents()[0])),
+        ("depth", |lua, image| lua.push(image.desc.extents()[1])),
+        ("layers", |lua, image| lua.push(image.desc.extents()[2])),
+        ("order", |lua, image| lua.push(image.desc.format.order_name())),
+        ("type", |lua, image| lua.push(image.desc.format.channel_name())),
+        ("channels", |lua, image| lua.push(image.channels)),
         ("host_type", |lua, image| lua.push_type(&lua.builtin_type(image.scalar.name())?)),
-        property!("nbytes", |image| push_size(image.bytes_of(image.desc.size.iter().product()))),
-        property!("access", |image| push_text(access_name(&image.memory))),
-        property!("context", |image| push(image.memory.context.clone())),
-        property!("buffer", |image| push_optional(image.buffer.clone())),
+        ("nbytes", |lua, image| lua.push(image.bytes_of(image.desc.size.iter().product()))),
+        ("access", |lua, image| lua.push(access_name(&image.memory))),
+        ("context", |lua, image| lua.push(image.memory.context.clone())),
+        ("buffer", |lua, image| lua.push(image.buffer.clone())),
     ],
     queries: &[(info::IMAGE, |image, id| image.query(id)), (info::MEM, |image, id| image.memory.query(id))],
     scripted: &["array"],
 );
-
-fn push_extent(lua: Lua, image: &Image, which: usize) -> Result<()> {
-    image.desc.extents()[which].map_or_else(|| lua.push_nil(), |size| lua.push_size(size));
-    Ok(())
-}
 
 fn describe(image: &Rc<Image>) -> String {
     let desc = &image.desc;
@@ -79,11 +74,20 @@ fn read_shape(options: &Options, shared: bool) -> Result<(u32, [usize; 3])> {
     })
 }
 
+fn usual_channel_name(scalar: Scalar) -> Option<&'static str> {
+    names::CHANNEL_TYPE.name(Format::channel_for(scalar)?.into())
+}
+
+/// `usual_channel_type(name)` gives the channel type that stores elements of that type, or nil.
+pub fn usual_channel_type(lua: Lua) -> Result<i32> {
+    let name = lua.string(1)?;
+    lua.returns(Scalar::ALL.into_iter().find(|scalar| scalar.name() == name).and_then(usual_channel_name))
+}
+
 /// A channel type. An element type's name, NumPy's too, is answered with the channel type that it is stored in.
 fn channel_type(lua: Lua, idx: Index) -> Result<u32> {
     lua.choice(idx, names::CHANNEL_TYPE.0).map(|channel| channel as u32).map_err(|error| {
-        let usual = lua.text(idx).and_then(|name| Format::channel_for(numpy::scalar(&name)?));
-        match usual.and_then(|channel| names::CHANNEL_TYPE.name(channel.into())) {
+        match lua.text(idx).and_then(|name| usual_channel_name(numpy::scalar(&name)?)) {
             Some(name) => Error::invalid(format!("{}; did you mean '{name}'?", error.cause())),
             None => error,
         }
@@ -92,9 +96,6 @@ fn channel_type(lua: Lua, idx: Index) -> Result<u32> {
 
 /// The format that the options name. What they leave out suits the data, of `bytes` for each pixel.
 fn read_format(options: &Options, ty: Option<&Type>, bytes: Option<usize>) -> Result<Format> {
-    let named = |key, names: &names::Names| {
-        options.get(key, |lua, idx| lua.choice(idx, names.0).map(|value| value as u32))
-    };
     let channel = match (options.get("type", channel_type)?, ty) {
         (Some(channel), _) => channel,
         (None, None) => cl::CL_FLOAT,
@@ -106,7 +107,7 @@ fn read_format(options: &Options, ty: Option<&Type>, bytes: Option<usize>) -> Re
         Format { order: *order, channel }.storage().map(|(scalar, count)| scalar.size() * count) == bytes
     };
     let usual = [cl::CL_RGBA, cl::CL_RG, cl::CL_R].into_iter().find(suits).unwrap_or(cl::CL_RGBA);
-    let format = Format { order: named("order", &names::CHANNEL_ORDER)?.unwrap_or(usual), channel };
+    let format = Format { order: options.named("order", &names::CHANNEL_ORDER)?.unwrap_or(usual), channel };
     check_pixel_type(format, ty).map(|()| format)
 }
 
@@ -143,8 +144,7 @@ pub fn new(lua: Lua) -> Result<i32> {
     )?;
     let access = access_option(&options)?.or(access).unwrap_or(cl::CL_MEM_READ_WRITE);
     let desc = ImageDesc { kind, size, format };
-    lua.push(lua.allocating(|| Image::new(&context, desc, access, &pixels, &pitches))?);
-    Ok(1)
+    lua.returns(lua.allocating(|| Image::new(&context, desc, access, &pixels, &pitches))?)
 }
 
 pub fn formats(lua: Lua) -> Result<i32> {
@@ -158,10 +158,8 @@ pub fn formats(lua: Lua) -> Result<i32> {
     let formats = context.formats(kind, access_option(&options)?.unwrap_or(cl::CL_MEM_READ_WRITE))?;
     lua.push_list(formats, |format| {
         let table = lua.push_table();
-        for (key, name) in [("order", format.order_name()), ("type", format.channel_name())] {
-            lua.push_text(name);
-            lua.set_field(table, key);
-        }
+        lua.set(table, "order", format.order_name());
+        lua.set(table, "type", format.channel_name());
         Ok(())
     })?;
     lua.return_printable()

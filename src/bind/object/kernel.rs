@@ -19,9 +19,9 @@ class!(Kernel, "Kernel", |kernel| format!("Kernel {}", kernel.inner.signature),
     identity: Some(|kernel| kernel.inner.raw()),
     handle: Some(|kernel| Ok(kernel.inner.share())),
     properties: &[
-        property!("name", |kernel| push_text(&kernel.inner.signature.name)),
-        property!("program", |kernel| push(kernel.inner.program.clone())),
-        property!("context", |kernel| push(kernel.inner.program.context.clone())),
+        ("name", |lua, kernel| lua.push(kernel.inner.signature.name.as_str())),
+        ("program", |lua, kernel| lua.push(kernel.inner.program.clone())),
+        ("context", |lua, kernel| lua.push(kernel.inner.program.context.clone())),
         ("args", |lua, kernel| lua.push_list(&kernel.inner.signature.params, |param| push_param(lua, param))),
     ],
     queries: &[(info::KERNEL, |kernel, id| kernel.inner.query(id))],
@@ -42,7 +42,7 @@ class!(Kernel, "Kernel", |kernel| format!("Kernel {}", kernel.inner.signature),
 pub fn push(lua: Lua, inner: Rc<program::Kernel>) {
     let source = inner.program.source.as_deref();
     let fast_paths = inner.signature.params.iter().map(|param| FastPath::for_param(param, source)).collect();
-    lua.push(Rc::new(Kernel { inner, fast_paths, has_dynamic: Cell::new(false) }));
+    lua.push_object(Rc::new(Kernel { inner, fast_paths, has_dynamic: Cell::new(false) }));
 }
 
 pub fn push_new(lua: Lua, program: &Rc<Program>, name: Option<&str>) -> Result<()> {
@@ -57,18 +57,10 @@ fn push_param(lua: Lua, param: &Param) -> Result<()> {
     if param.takes() == Takes::Unknown {
         return Ok(());
     }
-    let texts = [
-        ("name", Some(param.name.as_str())),
-        ("type", Some(param.type_name.as_str())),
-        ("address_space", names::ADDRESS_SPACE.name(param.space.into())),
-        ("access", names::ACCESS_QUALIFIER.name(param.access.into())),
-    ];
-    for (key, text) in texts {
-        text.into_iter().for_each(|text| {
-            lua.push_text(text);
-            lua.set_field(table, key);
-        });
-    }
+    lua.set(table, "name", param.name.as_str());
+    lua.set(table, "type", param.type_name.as_str());
+    lua.set(table, "address_space", names::ADDRESS_SPACE.name(param.space.into()));
+    lua.set(table, "access", names::ACCESS_QUALIFIER.name(param.access.into()));
     lua.push_list(names::TYPE_QUALIFIER.flags(param.qualifiers), |name| lua.push_bytes(name.as_bytes()))?;
     lua.set_field(table, "qualifiers");
     if let Some(ty) = &param.ty {
@@ -114,7 +106,7 @@ fn clone(lua: Lua) -> Result<i32> {
     let copy =
         Rc::new(Kernel { inner, fast_paths: kernel.fast_paths.clone(), has_dynamic: Cell::new(false) });
     lua.set_top(1);
-    lua.push(copy.clone());
+    lua.push_object(copy.clone());
     if kernel.has_dynamic.get() {
         let (dynamic, table) = (lua.push_attached(1), lua.push_table());
         for position in 1..=copy.fast_paths.len() {
@@ -144,14 +136,10 @@ fn sub_group_info(lua: Lua) -> Result<i32> {
         ("max_sub_group_size", in_group.map(|found| found.0)),
         ("sub_group_count", in_group.map(|found| found.1)),
     ] {
-        number.map_or_else(|| lua.push_nil(), |number| lua.push_size(number));
-        lua.set_field(table, name);
+        lua.set(table, name, number);
     }
     if let Some(group) = count.map(|count| sub_groups.group_for(count)).transpose()?.flatten() {
-        lua.push_list(group, |size| {
-            lua.push_size(size);
-            Ok(())
-        })?;
+        lua.push_all(&group)?;
         lua.set_field(table, "group");
     }
     lua.return_printable()
@@ -185,19 +173,12 @@ fn forget_tuning(lua: Lua) -> Result<i32> {
     Ok(0)
 }
 
-pub fn push_sizes(lua: Lua, sizes: &[usize]) -> Result<()> {
-    lua.push_list(sizes, |size| {
-        lua.push_size(*size);
-        Ok(())
-    })
-}
-
 /// A group as launches of `range` take it: a number or a list, or nil for none.
 pub fn push_group(lua: Lua, group: Option<[usize; 3]>, range: &Range) -> Result<()> {
     match group {
         None => lua.push_nil(),
         Some([size, ..]) if range.dimensions == 1 => lua.push_size(size),
-        Some(group) => push_sizes(lua, &group[..range.dimensions])?,
+        Some(group) => lua.push_all(&group[..range.dimensions])?,
     }
     Ok(())
 }

@@ -6,7 +6,7 @@ pub mod default_queue;
 pub mod device;
 mod device_queue;
 pub mod event;
-mod image;
+pub mod image;
 mod kernel;
 mod pipe;
 pub mod program;
@@ -16,4 +16,4 @@ mod sampler;
 mod svm;
 pub mod wrap;
 
-pub use kernel::{push_group, push_sizes};
+pub use kernel::push_group;

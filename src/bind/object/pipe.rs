@@ -11,9 +11,9 @@ class!(Pipe, "Pipe", |pipe| format!("Pipe {}[{}]", pipe.packet.name, pipe.count)
     handle: Some(|pipe| Ok(pipe.raw())),
     properties: &[
         ("type", |lua, pipe| lua.push_type(&pipe.packet)),
-        property!("size", |pipe| push_size(pipe.count)),
-        property!("nbytes", |pipe| push_size(pipe.memory.size)),
-        property!("context", |pipe| push(pipe.memory.context.clone())),
+        ("size", |lua, pipe| lua.push(pipe.count)),
+        ("nbytes", |lua, pipe| lua.push(pipe.memory.size)),
+        ("context", |lua, pipe| lua.push(pipe.memory.context.clone())),
     ],
     queries: &[(info::PIPE, |pipe, id| pipe.query(id))],
 );
@@ -22,6 +22,5 @@ pub fn new(lua: Lua) -> Result<i32> {
     let context = lua.this::<Context>()?;
     let (packet, count) = (lua.arg(2, "type", Lua::ty)?, lua.arg(3, "count", Lua::size)?);
     lua.options(4, &[])?;
-    lua.push(lua.allocating(|| Pipe::new(&context, &packet, count))?);
-    Ok(1)
+    lua.returns(lua.allocating(|| Pipe::new(&context, &packet, count))?)
 }

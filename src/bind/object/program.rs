@@ -16,17 +16,17 @@ class!(Program, "Program", describe,
     identity: Some(Program::raw),
     handle: Some(|program| Ok(program.raw())),
     properties: &[
-        property!("context", |program| push(program.context.clone())),
+        ("context", |lua, program| lua.push(program.context.clone())),
         ("devices", |lua, program| lua.push_all(&program.devices)),
         ("log", |lua, program| lua.push_bytes(program.log.as_bytes())),
         ("source", |lua, program| program.source.as_ref().map_or_else(|| lua.push_none(), |text| lua.push_bytes(text.as_bytes()))),
         ("il", |lua, program| program.il.as_ref().map_or_else(|| lua.push_none(), |il| lua.push_bytes(il))),
-        property!("binary_type", |program| push_text(program.stage.name())),
+        ("binary_type", |lua, program| lua.push(program.stage.name())),
         ("binaries", |lua, program| lua.push_list(program.binaries()?, |binary| lua.push_bytes(&binary))),
         // NVIDIA crashes when asked this of a program without kernels.
         ("kernel_names", |lua, program| lua.push_list(&program.signatures, |kernel| lua.push_bytes(kernel.name.as_bytes()))),
-        property!("num_kernels", |program| push_size(program.signatures.len())),
-        property!("cached", |program| push_bool(program.cached)),
+        ("num_kernels", |lua, program| lua.push(program.signatures.len())),
+        ("cached", |lua, program| lua.push(program.cached)),
     ],
     queries: &[(info::PROGRAM, |program, id| program.query(id))],
     methods: &[("kernel", one_kernel), ("kernels", all_kernels), ("build_info", build_info)],
@@ -106,7 +106,7 @@ pub fn request(
     let devices = options
         .get("devices", |lua, idx| lua.one_or_list(idx, Lua::get::<Device>))?
         .unwrap_or_else(|| context.devices.clone());
-    let cache = options.get("cache", Lua::flag)?.unwrap_or(true);
+    let cache = options.flag("cache", true)?;
     let interrupt = Box::new(move || lua.check_interrupt());
     let session = lua.state()?.session.clone();
     Ok((BuildRequest { session, context, devices, settings, cache, interrupt }, options))
@@ -139,8 +139,7 @@ fn build(lua: Lua, request: &BuildRequest, idx: Index, read: Reader) -> Result<R
 
 fn push_program(lua: Lua, read: Reader) -> Result<i32> {
     let (request, _) = request(lua, lua.this()?, 3, KEYS)?;
-    lua.push(build(lua, &request, 2, read)?);
-    Ok(1)
+    lua.returns(build(lua, &request, 2, read)?)
 }
 
 pub fn from_source(lua: Lua) -> Result<i32> {
@@ -155,8 +154,7 @@ fn push_object(lua: Lua, read: Reader) -> Result<i32> {
     let (request, _) =
         request(lua, lua.this()?, 3, &["defines", "headers", "include", "options", "devices"])?;
     let parts = sources(lua, 2, read)?;
-    lua.push(lua.building(|| request.compile_source(&parts))?);
-    Ok(1)
+    lua.returns(lua.building(|| request.compile_source(&parts))?)
 }
 
 pub fn compile(lua: Lua) -> Result<i32> {

@@ -9,10 +9,9 @@ use crate::types::Scalar;
 
 pub fn from_binary(lua: Lua) -> Result<i32> {
     let (request, options) = request(lua, lua.this()?, 3, &["options", "devices", "link"])?;
-    let link = options.get("link", Lua::flag)?.unwrap_or(true);
+    let link = options.flag("link", true)?;
     let binaries = lua.one_or_list(2, Lua::bytes)?;
-    lua.push(lua.building(|| request.build_binaries(&binaries, link))?);
-    Ok(1)
+    lua.returns(lua.building(|| request.build_binaries(&binaries, link))?)
 }
 
 /// The bytes of a constant of type `scalar`. SPIR-V's integers have no sign, so either will do.
@@ -52,9 +51,8 @@ pub fn from_il(lua: Lua) -> Result<i32> {
     let (request, options) = request(lua, lua.this()?, 3, &["constants", "options", "devices", "link"])?;
     let module = Module::parse(&lua.bytes(2)?)?;
     let constants = options.get("constants", |lua, idx| constants(lua, idx, &module))?.unwrap_or_default();
-    let link = options.get("link", Lua::flag)?.unwrap_or(true);
-    lua.push(lua.building(|| request.build_il(&module, &constants, link))?);
-    Ok(1)
+    let link = options.flag("link", true)?;
+    lua.returns(lua.building(|| request.build_il(&module, &constants, link))?)
 }
 
 pub fn from_builtin(lua: Lua) -> Result<i32> {
@@ -65,18 +63,16 @@ pub fn from_builtin(lua: Lua) -> Result<i32> {
     }
     names.sort_unstable();
     names.dedup();
-    lua.push(lua.building(|| request.build_builtin(&names))?);
-    Ok(1)
+    lua.returns(lua.building(|| request.build_builtin(&names))?)
 }
 
 pub fn link(lua: Lua) -> Result<i32> {
     let (mut request, options) = request(lua, lua.this()?, 3, &["library", "options", "devices"])?;
     let inputs = lua.one_or_list(2, Lua::get::<Program>)?;
-    let library = options.get("library", Lua::flag)?.unwrap_or(false);
+    let library = options.flag("library", false)?;
     if let (Some(first), None) = (inputs.first(), options.get("devices", |_, _| Ok(()))?) {
         request.context.check_owns(&first.context, "program 1")?;
         request.devices = first.devices.clone();
     }
-    lua.push(lua.building(|| request.link(&inputs, library))?);
-    Ok(1)
+    lua.returns(lua.building(|| request.link(&inputs, library))?)
 }

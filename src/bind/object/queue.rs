@@ -15,10 +15,10 @@ class!(Queue, "Queue", describe,
     identity: Some(Queue::raw),
     handle: Some(|queue| Ok(queue.share())),
     properties: &[
-        property!("context", |queue| push(queue.context.clone())),
-        property!("device", |queue| push(queue.device.clone())),
-        property!("profiling", |queue| push_bool(queue.profiling)),
-        property!("out_of_order", |queue| push_bool(!queue.in_order)),
+        ("context", |lua, queue| lua.push(queue.context.clone())),
+        ("device", |lua, queue| lua.push(queue.device.clone())),
+        ("profiling", |lua, queue| lua.push(queue.profiling)),
+        ("out_of_order", |lua, queue| lua.push(!queue.in_order)),
     ],
     queries: &[(info::QUEUE, |queue, id| queue.query(id))],
     methods: &[
@@ -51,11 +51,10 @@ pub fn new(lua: Lua) -> Result<i32> {
     let context = lua.this::<Context>()?;
     let options = lua.options(2, &["device", "profiling", "out_of_order"])?;
     let device = options.get("device", Lua::get::<Device>)?.unwrap_or_else(|| context.devices[0].clone());
-    let profiling = options.get("profiling", Lua::flag)?.unwrap_or(false);
-    let in_order = !options.get("out_of_order", Lua::flag)?.unwrap_or(false);
+    let profiling = options.flag("profiling", false)?;
+    let in_order = !options.flag("out_of_order", false)?;
     let session = &lua.state()?.session;
-    lua.push(lua.allocating(|| Queue::new(session, &context, &device, profiling, in_order))?);
-    Ok(1)
+    lua.returns(lua.allocating(|| Queue::new(session, &context, &device, profiling, in_order))?)
 }
 
 fn marker(lua: Lua) -> Result<i32> {

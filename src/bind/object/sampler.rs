@@ -15,10 +15,10 @@ class!(Sampler, "Sampler", describe,
     identity: Some(Sampler::raw),
     handle: Some(|sampler| Ok(sampler.raw())),
     properties: &[
-        property!("normalized", |sampler| push_bool(sampler.normalized)),
-        property!("addressing", |sampler| push_text(name(&ADDRESSING, sampler.addressing))),
-        property!("filter", |sampler| push_text(name(&FILTER, sampler.filter))),
-        property!("context", |sampler| push(sampler.context.clone())),
+        ("normalized", |lua, sampler| lua.push(sampler.normalized)),
+        ("addressing", |lua, sampler| lua.push(name(&ADDRESSING, sampler.addressing))),
+        ("filter", |lua, sampler| lua.push(name(&FILTER, sampler.filter))),
+        ("context", |lua, sampler| lua.push(sampler.context.clone())),
     ],
     queries: &[(info::SAMPLER, |sampler, id| sampler.query(id))],
 );
@@ -35,11 +35,8 @@ fn describe(sampler: &Rc<Sampler>) -> String {
 pub fn new(lua: Lua) -> Result<i32> {
     let context = lua.this::<Context>()?;
     let options = lua.options(2, &["normalized", "addressing", "filter"])?;
-    let named =
-        |key, names: &Names| options.get(key, |lua, idx| lua.choice(idx, names.0).map(|value| value as u32));
-    let normalized = options.get("normalized", Lua::flag)?.unwrap_or(false);
-    let addressing = named("addressing", &ADDRESSING)?.unwrap_or(cl::CL_ADDRESS_CLAMP_TO_EDGE);
-    let filter = named("filter", &FILTER)?.unwrap_or(cl::CL_FILTER_NEAREST);
-    lua.push(lua.allocating(|| Sampler::new(&context, normalized, addressing, filter))?);
-    Ok(1)
+    let normalized = options.flag("normalized", false)?;
+    let addressing = options.named("addressing", &ADDRESSING)?.unwrap_or(cl::CL_ADDRESS_CLAMP_TO_EDGE);
+    let filter = options.named("filter", &FILTER)?.unwrap_or(cl::CL_FILTER_NEAREST);
+    lua.returns(lua.allocating(|| Sampler::new(&context, normalized, addressing, filter))?)
 }

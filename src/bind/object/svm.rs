@@ -18,6 +18,5 @@ pub fn new(lua: Lua) -> Result<i32> {
         None => host::size_of_many(&ty, lua.arg(3, "count", Lua::size)?)?,
     };
     let data = data.as_ref().map(|data| &data.slice);
-    lua.push(Host::new(lua.allocating(|| HostSlice::shared(&context, size, grain, data))?, ty)?);
-    Ok(1)
+    lua.returns(Host::new(lua.allocating(|| HostSlice::shared(&context, size, grain, data))?, ty)?)
 }

@@ -14,15 +14,15 @@ use crate::error::{Error, Result};
 type Wrap = fn(Lua, &Rc<Session>, Raw) -> Result<()>;
 
 const KINDS: &[(Wrap, &str)] = &[
-    (|lua, _, raw| interop::platform(raw).map(|created| lua.push(created)), "platform"),
-    (|lua, session, raw| interop::device(session, raw).map(|created| lua.push(created)), "device"),
-    (|lua, session, raw| interop::context(session, raw).map(|created| lua.push(created)), "context"),
-    (|lua, session, raw| interop::queue(session, raw).map(|created| lua.push(created)), "queue"),
+    (|lua, _, raw| interop::platform(raw).map(|object| lua.push_object(object)), "platform"),
+    (|lua, session, raw| interop::device(session, raw).map(|object| lua.push_object(object)), "device"),
+    (|lua, session, raw| interop::context(session, raw).map(|object| lua.push_object(object)), "context"),
+    (|lua, session, raw| interop::queue(session, raw).map(|object| lua.push_object(object)), "queue"),
     (buffer, "buffer"),
-    (|lua, session, raw| interop::image(session, raw).map(|created| lua.push(created)), "image"),
-    (|lua, session, raw| interop::sampler(session, raw).map(|created| lua.push(created)), "sampler"),
-    (|lua, session, raw| interop::event(session, raw).map(|created| lua.push(created)), "event"),
-    (|lua, session, raw| interop::program(session, raw).map(|created| lua.push(created)), "program"),
+    (|lua, session, raw| interop::image(session, raw).map(|object| lua.push_object(object)), "image"),
+    (|lua, session, raw| interop::sampler(session, raw).map(|object| lua.push_object(object)), "sampler"),
+    (|lua, session, raw| interop::event(session, raw).map(|object| lua.push_object(object)), "event"),
+    (|lua, session, raw| interop::program(session, raw).map(|object| lua.push_object(object)), "program"),
     (|lua, session, raw| interop::kernel(session, raw).map(|created| kernel::push(lua, created)), "kernel"),
 ];
 
@@ -30,7 +30,7 @@ fn buffer(lua: Lua, session: &Rc<Session>, raw: Raw) -> Result<()> {
     let element = lua.options(3, &["type"])?.get("type", Lua::ty)?;
     let buffer = interop::buffer(session, raw, element.clone())?;
     element.as_ref().map(|ty| count_of(ty, buffer.size)).transpose()?;
-    lua.push(buffer);
+    lua.push_object(buffer);
     match (element, &lua.get::<Buffer>(-1)?.element) {
         (Some(wanted), stored) if !stored.as_ref().is_some_and(|stored| stored.same_layout(&wanted)) => {
             let stored = stored.as_ref().map_or("no type", |stored| &stored.name);

@@ -97,11 +97,13 @@ fn release<T: Object>(lua: Lua) -> Result<i32> {
 }
 
 fn to_string<T: Object>(lua: Lua) -> Result<i32> {
-    lua.push_text(&match lua.object::<T>(1) {
-        Some(Err(_)) => format!("{} (released)", T::class().name),
-        _ => (T::class().describe)(&lua.this::<T>()?),
-    });
-    Ok(1)
+    lua.returns(
+        match lua.object::<T>(1) {
+            Some(Err(_)) => format!("{} (released)", T::class().name),
+            _ => (T::class().describe)(&lua.this::<T>()?),
+        }
+        .as_str(),
+    )
 }
 
 impl Lua {
@@ -149,12 +151,10 @@ impl Lua {
         let metatable = self.push_table();
         let members = self.push_table();
         for (number, name) in property_names::<T>().collect::<Vec<_>>().into_iter().enumerate().rev() {
-            self.push_size(number);
-            self.set_field(members, name);
+            self.set(members, name, number);
         }
         for name in class.scripted {
-            self.push_text(&format!("{variable}:{name}"));
-            self.set_field(members, name);
+            self.set(members, name, format!("{variable}:{name}"));
         }
         let common: [(&str, Function); 2] = [("info", info::<T>), ("release", release::<T>)];
         for (name, function) in common.iter().chain(class.methods) {
@@ -178,8 +178,7 @@ impl Lua {
             self.push_function(if *name == "__call" { "" } else { class.name }, *function);
             self.set_field(metatable, name);
         }
-        self.push_text(&format!("luacl.{}", class.name));
-        self.set_field(metatable, "__name");
+        self.set(metatable, "__name", format!("luacl.{}", class.name));
     }
 
     /// Puts the names of a `T`'s members into the table at `classes`, as sets under the class's name.
@@ -190,16 +189,14 @@ impl Lua {
         for (key, names) in [("properties", properties), ("methods", method_names::<T>().collect())] {
             let set = self.push_table();
             for name in names {
-                self.push_bool(true);
-                self.set_field(set, name);
+                self.set(set, name, true);
             }
             self.set_field(members, key);
         }
         let types = self.push_table();
         for query in class.queries.iter().flat_map(|(queries, _)| *queries).rev() {
             if class.properties.iter().all(|(name, _)| *name != query.name) {
-                self.push_text(&query.annotation());
-                self.set_field(types, query.name);
+                self.set(types, query.name, query.annotation());
             }
         }
         self.set_field(members, "queries");
@@ -243,14 +240,4 @@ impl Lua {
         }
         Ok(())
     }
-}
-
-/// Declares a property whose value is pushed by one call that returns no error.
-macro_rules! property {
-    ($name:literal, |$object:pat_param| $push:ident($($value:expr),+)) => {
-        ($name, |lua, $object| {
-            lua.$push($($value),+);
-            Ok(())
-        })
-    };
 }

@@ -28,15 +28,15 @@ pub const GRAINS: &[(Grain, &str)] =
 class!(Host, "Host", describe,
     properties: &[
         ("type", |lua, host| lua.push_type(&host.ty)),
-        property!("size", |host| push_size(host.count)),
-        property!("nbytes", |host| push_size(host.slice.size())),
-        property!("pointer", |host| push_pointer(host.address()?.cast())),
-        property!("address", |host| push_number((host.address()?.addr() as u64).into())),
-        property!("pinned", |host| push_bool(host.slice.is_pinned())),
-        property!("mapped", |host| push_bool(host.slice.is_mapped())),
-        ("grain", |lua, host| grain_name(host).map_or_else(|| lua.push_none(), |name| lua.push_bytes(name.as_bytes()))),
-        ("row_pitch", |lua, host| push_pitch(lua, host, 0)),
-        ("slice_pitch", |lua, host| push_pitch(lua, host, 1)),
+        ("size", |lua, host| lua.push(host.count)),
+        ("nbytes", |lua, host| lua.push(host.slice.size())),
+        ("pointer", |lua, host| host.address().map(|address| lua.push_pointer(address.cast()))),
+        ("address", |lua, host| lua.push(host.address()?.addr() as u64)),
+        ("pinned", |lua, host| lua.push(host.slice.is_pinned())),
+        ("mapped", |lua, host| lua.push(host.slice.is_mapped())),
+        ("grain", |lua, host| lua.push(grain_name(host))),
+        ("row_pitch", |lua, host| lua.push(host.slice.pitches().map(|pitches| pitches[0]))),
+        ("slice_pitch", |lua, host| lua.push(host.slice.pitches().map(|pitches| pitches[1]))),
     ],
     handle: Some(|host| Ok(host.address()?.cast())),
     element: Some(get),
@@ -55,11 +55,6 @@ class!(Host, "Host", describe,
 fn grain_name(host: &Host) -> Option<&'static str> {
     let svm = host.slice.svm()?;
     GRAINS.iter().find(|(grain, _)| *grain == svm.grain).map(|(_, name)| *name)
-}
-
-fn push_pitch(lua: Lua, host: &Host, which: usize) -> Result<()> {
-    host.slice.pitches().map_or_else(|| lua.push_nil(), |pitches| lua.push_size(pitches[which]));
-    Ok(())
 }
 
 fn describe(host: &Rc<Host>) -> String {
@@ -205,8 +200,7 @@ pub fn make(lua: Lua, ty: Rc<Type>, idx: Index, pinned: Option<Rc<Context>>) -> 
 pub fn new(lua: Lua) -> Result<i32> {
     let ty = lua.arg(1, "type", Lua::ty)?;
     let pinned = lua.options(3, &["pinned"])?.get("pinned", Lua::get::<Context>)?;
-    lua.push(make(lua, ty, 2, pinned)?);
-    Ok(1)
+    lua.returns(make(lua, ty, 2, pinned)?)
 }
 
 fn get(lua: Lua) -> Result<i32> {
@@ -239,8 +233,7 @@ fn set(lua: Lua) -> Result<i32> {
 }
 
 fn length(lua: Lua) -> Result<i32> {
-    lua.push_size(lua.this::<Host>()?.count);
-    Ok(1)
+    lua.returns(lua.this::<Host>()?.count)
 }
 
 fn to_table(lua: Lua) -> Result<i32> {
@@ -284,8 +277,7 @@ fn ipairs(lua: Lua) -> Result<i32> {
 }
 
 fn view_as(lua: Lua) -> Result<i32> {
-    lua.push(Host::new(lua.this::<Host>()?.slice.clone(), lua.arg(2, "type", Lua::ty)?)?);
-    Ok(1)
+    lua.returns(Host::new(lua.this::<Host>()?.slice.clone(), lua.arg(2, "type", Lua::ty)?)?)
 }
 
 fn sub(lua: Lua) -> Result<i32> {
@@ -299,8 +291,7 @@ fn sub(lua: Lua) -> Result<i32> {
     }
     let slice =
         host.slice.part((from - 1) as usize * host.ty.size, (to - from + 1) as usize * host.ty.size)?;
-    lua.push(Host::new(slice, host.ty.clone())?);
-    Ok(1)
+    lua.returns(Host::new(slice, host.ty.clone())?)
 }
 
 /// Replaces all elements, or none if one does not fit.

@@ -19,9 +19,9 @@ pub struct LocalMemory(pub usize);
 class!(Type, "Type", |ty| ty.name.clone(),
     identity: Some(|ty| std::ptr::from_ref(ty).cast_mut().cast()),
     properties: &[
-        property!("name", |ty| push_text(&ty.name)),
-        property!("size", |ty| push_size(ty.size)),
-        property!("align", |ty| push_size(ty.align)),
+        ("name", |lua, ty| lua.push(ty.name.as_str())),
+        ("size", |lua, ty| lua.push(ty.size)),
+        ("align", |lua, ty| lua.push(ty.align)),
         ("offsets", push_offsets),
         ("fields", push_fields),
         ("source", |lua, ty| ty.source().map_or_else(|| lua.push_none(), |source| lua.push_bytes(source.as_bytes()))),
@@ -34,21 +34,20 @@ class!(Type, "Type", |ty| ty.name.clone(),
 class!(Value, "Value", |value| format!("{}({})", value.ty.name, show(&value.ty, &value.bytes)),
     properties: &[
         ("type", |lua, value| lua.push_type(&value.ty)),
-        property!("value", |value| push_value(&value.ty, &value.bytes)),
+        ("value", |lua, value| { lua.push_value(&value.ty, &value.bytes); Ok(()) }),
     ],
     methods: &[("bytes", |lua| lua.push_bytes(&lua.this::<Value>()?.bytes).map(|()| 1))],
 );
 
 class!(LocalMemory, "LocalMemory", |memory| format!("LocalMemory of {} bytes", memory.0),
-    properties: &[property!("nbytes", |memory| push_size(memory.0))],
+    properties: &[("nbytes", |lua, memory| lua.push(memory.0))],
 );
 
 fn push_offsets(lua: Lua, ty: &Rc<Type>) -> Result<()> {
     let Shape::Struct(fields) = &ty.shape else { return lua.push_none() };
     let table = lua.push_table();
     for field in fields {
-        lua.push_size(field.offset);
-        lua.set_field(table, &field.name);
+        lua.set(table, &field.name, field.offset);
     }
     Ok(())
 }
@@ -76,8 +75,7 @@ fn make_value(lua: Lua) -> Result<i32> {
     }
     let mut bytes = vec![0; ty.size];
     lua.encode(2, &ty, &mut bytes).map_err(|error| error.within(&ty.name))?;
-    lua.push(Rc::new(Value { ty, bytes }));
-    Ok(1)
+    lua.returns(Rc::new(Value { ty, bytes }))
 }
 
 #[cold]
@@ -125,15 +123,14 @@ impl Lua {
     }
 
     pub fn push_type(self, ty: &Rc<Type>) -> Result<()> {
-        self.push(if ty.lane().is_some() { self.builtin_type(&ty.name)? } else { ty.clone() });
+        self.push_object(if ty.lane().is_some() { self.builtin_type(&ty.name)? } else { ty.clone() });
         Ok(())
     }
 }
 
 /// `internal.type_caveat(name)` ends a message about a type, which may be a vector with a name of NumPy's.
 pub fn caveat(lua: Lua) -> Result<i32> {
-    lua.push_text(&numpy::caveat(&[&lua.text(1).unwrap_or_default()]));
-    Ok(1)
+    lua.returns(numpy::caveat(&[&lua.text(1).unwrap_or_default()]))
 }
 
 pub fn lookup(lua: Lua) -> Result<i32> {
@@ -158,14 +155,13 @@ fn read_field(lua: Lua, idx: Index) -> Result<(String, Rc<Type>)> {
 pub fn declare(lua: Lua) -> Result<i32> {
     let name = lua.arg(1, "name", Lua::string)?;
     let fields = lua.arg(2, "fields", |lua, idx| lua.list(idx, read_field))?;
-    lua.push(Rc::new(Type::structure(&name, fields).map_err(Error::invalid)?));
-    Ok(1)
+    lua.returns(Rc::new(Type::structure(&name, fields).map_err(Error::invalid)?))
 }
 
 pub fn local_memory(lua: Lua) -> Result<i32> {
     match lua.arg(1, "bytes", Lua::size)? {
         0 => return Err(lua.mismatch(1, "at least 1 byte")),
-        bytes => lua.push(Rc::new(LocalMemory(bytes))),
+        bytes => lua.push_object(Rc::new(LocalMemory(bytes))),
     }
     Ok(1)
 }

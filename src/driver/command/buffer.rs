@@ -85,21 +85,23 @@ impl Queue {
         buffer.check_unmapped(Some((offset, size)), writes)
     }
 
-    /// Whether a blocking `transfer` should wait for the queue, and then block in the driver. With
+    /// Whether the driver has to stage a transfer of `host`, since the device cannot reach it.
+    fn is_pageable(&self, host: &HostSlice) -> bool {
+        !self.raw_queue.on_cpu && !host.is_pinned()
+    }
+
+    /// Whether a blocking transfer of `host` should wait for the queue, and then block in the driver. With
     /// pageable memory, NVIDIA's non-blocking calls take five times as long or block anyway.
-    pub fn prefers_blocking(&self, transfer: &Transfer) -> bool {
-        self.in_order && !self.raw_queue.on_cpu && !transfer.host.is_pinned()
+    pub fn prefers_blocking(&self, host: &HostSlice) -> bool {
+        self.in_order && self.is_pageable(host)
     }
 
     pub fn transfer(self: &Rc<Self>, transfer: Transfer, blocking: bool, deps: &Dependencies) -> Submitted {
         let Transfer { name, direction, host, bytes, buffer, enqueue } = transfer;
         let Some(enqueue) = enqueue else { return self.nothing(name, deps) };
         let address = host.address()?.cast();
-        let reads = if blocking || self.raw_queue.on_cpu || host.is_pinned() {
-            Vec::new()
-        } else {
-            self.reads_before(direction, &host)
-        };
+        let must_follow_reads = !blocking && self.is_pageable(&host);
+        let reads = if must_follow_reads { self.reads_before(direction, &host) } else { Vec::new() };
         let later = (!reads.is_empty()).then(|| deps.after_all(&reads));
         let (source, target) = direction.pick((buffer.as_deref(), None), (None, buffer.as_deref()));
         let command = Command { memory: Some(host), source, target, ..Command::moving(name, bytes) };
