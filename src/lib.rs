@@ -1,5 +1,7 @@
 //! luacl's core, the Lua module `luacl.core`. docs/architecture.md describes the layers.
 
+#![deny(unsafe_code)]
+
 #[cfg(feature = "bind")]
 mod bind;
 pub mod cache;
@@ -10,6 +12,7 @@ pub mod file;
 pub mod info;
 #[cfg(feature = "mlua-peer")]
 #[path = "../bench/suites/binding/mlua_peer.rs"]
+#[expect(unsafe_code)]
 mod mlua_peer;
 pub mod source;
 pub mod types;

@@ -8,6 +8,7 @@ pub mod sys;
 pub mod build;
 pub mod command;
 pub mod device;
+#[expect(unsafe_code)]
 pub mod interop;
 pub mod memory;
 pub mod program;

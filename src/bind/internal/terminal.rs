@@ -7,6 +7,7 @@ use crate::error::Result;
 
 /// Its columns and lines, or zeros.
 #[cfg(unix)]
+#[expect(unsafe_code)]
 fn size() -> [u16; 2] {
     let mut size = libc::winsize { ws_row: 0, ws_col: 0, ws_xpixel: 0, ws_ypixel: 0 };
     // SAFETY: this request writes one `winsize`, or fails and writes nothing.

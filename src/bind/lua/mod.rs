@@ -1,4 +1,4 @@
-//! A thin, safe layer on mlua's raw stack API, and the only `unsafe` code of the bindings.
+//! A thin, safe layer on mlua's raw stack API, and the checks of arguments.
 //!
 //! mlua's own userdata costs two to six times as much per call, raw functions cannot reach its payload,
 //! and its errors are not strings. Launches take every kind of object, so all objects are raw.
@@ -8,17 +8,27 @@
 //! Callers hold objects by `Rc`, never by borrow. Indices and counts are checked, and a wrong one panics.
 
 mod arity;
+#[expect(unsafe_code)]
 mod bulk;
+#[expect(unsafe_code)]
 mod call;
 mod check;
+#[expect(unsafe_code)]
 mod interrupt;
+#[expect(unsafe_code)]
 mod isolated_state;
+#[expect(unsafe_code)]
 mod object;
+#[expect(unsafe_code)]
 mod printable;
+#[expect(unsafe_code)]
 mod protect;
 mod push;
+#[expect(unsafe_code)]
 mod registry;
+#[expect(unsafe_code)]
 mod stack;
+#[expect(unsafe_code)]
 mod table;
 
 pub use call::{Function, open_module};

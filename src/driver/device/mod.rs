@@ -1,7 +1,10 @@
 //! Devices and sub-devices.
 
+#[expect(unsafe_code)]
 mod context;
+#[expect(unsafe_code)]
 mod device_queue;
+#[expect(unsafe_code)]
 mod platform;
 mod quirks;
 pub mod select;
@@ -42,11 +45,13 @@ pub enum Partition {
     Affinity(u64),
 }
 
+#[expect(unsafe_code)]
 fn query(raw: Raw, id: u32) -> Result<Reply> {
     // SAFETY: callers pass a live device.
     unsafe { fetch!(clGetDeviceInfo(raw, id)) }
 }
 
+#[expect(unsafe_code)]
 impl Device {
     pub(super) fn new(
         raw: Raw,

@@ -1,7 +1,9 @@
 //! Programs: the driver calls that make, build and describe one.
 
 mod argument;
+#[expect(unsafe_code)]
 mod kernel;
+#[expect(unsafe_code)]
 mod sub_groups;
 pub mod write_back;
 
@@ -95,6 +97,7 @@ pub fn addresses(devices: &[Rc<Device>]) -> Vec<usize> {
 /// A call of the compiler that is ready to be made, on any thread, while its program is unreleased.
 pub type Step = Box<dyn FnOnce() -> Result<()> + Send>;
 
+#[expect(unsafe_code)]
 impl Program {
     /// # Safety
     /// As for `Handle::adopt`.
@@ -330,6 +333,7 @@ pub struct Binaries {
     indices: Vec<Option<usize>>,
 }
 
+#[expect(unsafe_code)]
 impl Binaries {
     /// A call that asks for their sizes, which is what sets PoCL compiling. It passes over the check for a fork.
     #[cfg(target_os = "linux")]

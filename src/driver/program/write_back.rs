@@ -148,6 +148,7 @@ impl Pending {
 /// Only the end of a process stops a compiler, so a forked one makes the call. If the fork catches a driver's
 /// thread with a lock, the child hangs, and the slice is lost.
 #[cfg(target_os = "linux")]
+#[expect(unsafe_code)]
 fn compile_for(binaries: &Binaries, slice: Duration) -> bool {
     use std::io::{Read, Write};
     use std::os::fd::AsRawFd;

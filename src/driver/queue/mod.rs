@@ -1,14 +1,20 @@
 //! Queues, and the one path by which a command reaches a driver.
 
+#[expect(unsafe_code)]
 mod command;
 mod deferred;
+#[expect(unsafe_code)]
 mod event;
 mod event_set;
+#[expect(unsafe_code)]
 mod profile;
+#[expect(unsafe_code)]
 mod raw_queue;
 mod session;
 mod tracer;
+#[expect(unsafe_code)]
 mod wait;
+#[expect(unsafe_code)]
 mod watchdog;
 
 use std::cell::{Cell, OnceCell, RefCell};
@@ -61,6 +67,7 @@ pub struct Queue {
     pub(super) helper: OnceCell<Sender<HostTask>>,
 }
 
+#[expect(unsafe_code)]
 impl Queue {
     pub fn new(
         session: &Rc<Session>,
