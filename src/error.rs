@@ -2,6 +2,16 @@
 
 pub use opencl3::error_codes as codes;
 
+/// An `Err` with a formatted message. It is `Error::invalid`, unless an OpenCL status comes first.
+macro_rules! fail {
+    ($format:literal $($rest:tt)*) => {
+        Err($crate::error::Error::invalid(format!($format $($rest)*)))
+    };
+    ($status:expr, $($message:tt)+) => {
+        Err($crate::error::Error::cl($status, format!($($message)+)))
+    };
+}
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Boxed, so that a `Result` without an error fits a register.

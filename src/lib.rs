@@ -2,12 +2,14 @@
 
 #![deny(unsafe_code)]
 
+#[macro_use]
+pub mod error;
+
 #[cfg(feature = "bind")]
 mod bind;
 pub mod cache;
 pub mod codec;
 pub mod driver;
-pub mod error;
 pub mod file;
 pub mod info;
 #[cfg(feature = "mlua-peer")]

@@ -84,7 +84,7 @@ fn clock(lua: Lua) -> Result<i32> {
 
 fn parse_error(lua: Lua) -> Result<i32> {
     let text = lua.text(1).unwrap_or_default();
-    let Some((name, code)) = error::parse(&text) else { return lua.returns(None::<bool>) };
+    let Some((name, code)) = error::parse(&text) else { return lua.returns(()) };
     let table = lua.push_table();
     lua.set(table, "name", name);
     lua.set(table, "code", i64::from(code));

@@ -78,7 +78,7 @@ pub fn context(session: &Rc<Session>, raw: Raw) -> Result<Rc<Context>> {
     let devices = pointers(ask(cl::CL_CONTEXT_DEVICES))?.into_iter().map(|raw| device(session, raw));
     let devices = devices.collect::<Result<Vec<_>>>()?;
     if devices.is_empty() {
-        return Err(Error::cl(cl::CL_INVALID_CONTEXT, "the context has no devices"));
+        return fail!(cl::CL_INVALID_CONTEXT, "the context has no devices");
     }
     Ok(Context::adopt(&session.resources, handle, devices, error_callback::new_context()))
 }
@@ -90,7 +90,7 @@ pub fn queue(session: &Rc<Session>, raw: Raw) -> Result<Rc<Queue>> {
             let (handle, ask) = retain(session, Kind::Queue, raw)?;
             let flags = number(ask(cl::CL_QUEUE_PROPERTIES))?;
             if flags & cl::CL_QUEUE_ON_DEVICE != 0 {
-                return Err(Error::cl(cl::CL_INVALID_COMMAND_QUEUE, "a queue on a device cannot be wrapped"));
+                return fail!(cl::CL_INVALID_COMMAND_QUEUE, "a queue on a device cannot be wrapped");
             }
             let context = context(session, pointer(ask(cl::CL_QUEUE_CONTEXT))?)?;
             let device = device(session, pointer(ask(cl::CL_QUEUE_DEVICE))?)?;
@@ -112,7 +112,7 @@ pub fn queue(session: &Rc<Session>, raw: Raw) -> Result<Rc<Queue>> {
 pub fn buffer(session: &Rc<Session>, raw: Raw, element: Option<Rc<Type>>) -> Result<Rc<Buffer>> {
     let (handle, ask) = retain(session, Kind::Memory, raw)?;
     if number(ask(cl::CL_MEM_TYPE))? != u64::from(cl::CL_MEM_OBJECT_BUFFER) {
-        return Err(Error::cl(cl::CL_INVALID_MEM_OBJECT, "the memory object is not a buffer"));
+        return fail!(cl::CL_INVALID_MEM_OBJECT, "the memory object is not a buffer");
     }
     let offset = number(ask(cl::CL_MEM_OFFSET))? as usize;
     let parent = associated(session, ask(cl::CL_MEM_ASSOCIATED_MEMOBJECT))?.map(|whole| (whole, offset));
@@ -132,7 +132,7 @@ pub fn image(session: &Rc<Session>, raw: Raw) -> Result<Rc<Image>> {
     let (handle, ask) = retain(session, Kind::Memory, raw)?;
     let kind = number(ask(cl::CL_MEM_TYPE))? as u32;
     if !kind_name(kind).starts_with("image") {
-        return Err(Error::cl(cl::CL_INVALID_MEM_OBJECT, "the memory object is not an image"));
+        return fail!(cl::CL_INVALID_MEM_OBJECT, "the memory object is not an image");
     }
     // SAFETY: the handle is a live image.
     let ask_image = |id| unsafe { fetch!(clGetImageInfo(raw, id)) };
@@ -190,7 +190,7 @@ pub fn program(session: &Rc<Session>, raw: Raw) -> Result<Rc<Program>> {
     };
     program.devices = context.devices.iter().filter(|device| runs_on(device)).cloned().collect();
     if program.devices.is_empty() {
-        return Err(Error::cl(cl::CL_INVALID_PROGRAM_EXECUTABLE, "the program is not built for any device"));
+        return fail!(cl::CL_INVALID_PROGRAM_EXECUTABLE, "the program is not built for any device");
     }
     program.signatures = program.read_signatures()?;
     program.log = program.read_log(crate::source::tidy_log);

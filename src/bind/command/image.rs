@@ -10,7 +10,7 @@ use crate::bind::value::{check_pixel_type, pitches};
 use crate::driver::command::Direction;
 use crate::driver::memory::{Buffer, Image, Triple};
 use crate::driver::queue::Queue;
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 /// The origin under `key`, and the option `region`, which defaults to the rest of `image`.
 fn part(options: &Options, key: &str, image: &Image) -> Result<(Triple, Triple)> {
@@ -75,7 +75,7 @@ fn color(lua: Lua, idx: Index, image: &Image) -> Result<[u8; 16]> {
     let given =
         if lua.kind(idx) == Kind::Table { lua.list(idx, channel)? } else { vec![channel(lua, idx)?; 4] };
     if !(1..=4).contains(&given.len()) {
-        return Err(Error::invalid(format!("expected 1 to 4 channels, got {}", given.len())));
+        return fail!("expected 1 to 4 channels, got {}", given.len());
     }
     color[..4 * given.len()].copy_from_slice(given.as_flattened());
     Ok(color)

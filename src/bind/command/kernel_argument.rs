@@ -78,7 +78,7 @@ fn check_memory(buffer: &Buffer, param: &Param) -> Result<()> {
         check_aligned(host, param)?;
     }
     if buffer.access == cl::CL_MEM_WRITE_ONLY && !param.may_write() {
-        return Err(Error::invalid("the kernel only reads this argument, but the Buffer is write_only"));
+        return fail!("the kernel only reads this argument, but the Buffer is write_only");
     }
     Ok(())
 }
@@ -273,20 +273,20 @@ fn ask(lua: Lua, value: Index, param: &Param, queue: &mut Option<Rc<Queue>>) -> 
     if !lua.push_metafield(value, c"__cl_arg") {
         return Err(lua.mismatch(value, "a Buffer"));
     }
-    let answer = lua.top();
+    let results = lua.top();
     lua.push_copy(value);
     lua.push_bool(param.may_write());
     lua.push(queue.clone())?;
     lua.call(3, 4)?;
-    let buffer = lua.arg(answer, "the result of __cl_arg", Lua::get::<Buffer>)?;
-    let element = lua.optional(answer + 1, "the type from __cl_arg", Lua::ty)?;
+    let buffer = lua.arg(results, "the result of __cl_arg", Lua::get::<Buffer>)?;
+    let element = lua.optional(results + 1, "the type from __cl_arg", Lua::ty)?;
     let hint = || if lua.describe(value) == "an Array" { RETYPE_ARRAY } else { "" };
     check_element(element.as_deref().or(buffer.element.as_deref()), param, hint)?;
     check_memory(&buffer, param)?;
     if queue.is_none() {
-        *queue = lua.optional(answer + 2, "the queue from __cl_arg", Lua::get::<Queue>)?;
+        *queue = lua.optional(results + 2, "the queue from __cl_arg", Lua::get::<Queue>)?;
     }
     lua.replace(value);
-    lua.set_top(answer - 1);
+    lua.set_top(results - 1);
     Ok(buffer)
 }

@@ -159,8 +159,10 @@ fn launch(lua: Lua, kernel: &Kernel, this: Index, queue: Option<Rc<Queue>>) -> R
 fn default_queue_for(lua: Lua, kernel: &Kernel) -> Result<Rc<Queue>> {
     let queue = lua.default_queue()?;
     if queue.context.raw() != kernel.inner.program.context.raw() {
-        let message = "the kernel belongs to another context than the default queue; use queue:run or cl.use";
-        return Err(Error::cl(cl::CL_INVALID_CONTEXT, message));
+        return fail!(
+            cl::CL_INVALID_CONTEXT,
+            "the kernel belongs to another context than the default queue; use queue:run or cl.use"
+        );
     }
     Ok(queue)
 }

@@ -14,7 +14,7 @@ fn check_image(image: &Image, param: &Param) -> Result<()> {
     // A typedef hides the kind, and a depth image is one of the others.
     let wanted = param.type_name.strip_suffix("_t").filter(|name| name.starts_with("image"));
     if wanted.is_some_and(|wanted| wanted.trim_end_matches("_depth") != kind) {
-        return Err(Error::invalid(format!("expected an {}, got an {kind}_t", param.type_name)));
+        return fail!("expected an {}, got an {kind}_t", param.type_name);
     }
     let clash = match (param.access, image.memory.access) {
         (_, cl::CL_MEM_READ_WRITE) | (0, _) => return Ok(()),
@@ -23,16 +23,13 @@ fn check_image(image: &Image, param: &Param) -> Result<()> {
         (_, cl::CL_MEM_READ_ONLY) => "writes to",
         _ => "reads",
     };
-    Err(Error::invalid(format!(
-        "the kernel {clash} this argument, but the Image is {}",
-        access_name(&image.memory)
-    )))
+    fail!("the kernel {clash} this argument, but the Image is {}", access_name(&image.memory))
 }
 
 fn check_pipe(pipe: &Pipe, param: &Param) -> Result<()> {
     match param.ty.as_deref().cloned().or_else(|| Type::builtin(&param.type_name)) {
         Some(wanted) if !wanted.same_layout(&pipe.packet) => {
-            Err(Error::invalid(format!("expected packets of {}, got {}", wanted.name, pipe.packet.name)))
+            fail!("expected packets of {}, got {}", wanted.name, pipe.packet.name)
         }
         _ => Ok(()),
     }

@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 fn triple(options: &Options, key: &str, unused: usize) -> Result<Option<Triple>> {
     options.get(key, |lua, idx| match sizes(lua, idx, unused)? {
         (triple, 1..=3) => Ok(triple),
-        (_, count) => Err(Error::invalid(format!("expected 1 to 3 numbers, got {count}"))),
+        (_, count) => fail!("expected 1 to 3 numbers, got {count}"),
     })
 }
 

@@ -9,7 +9,7 @@ use crate::bind::value::{Host, check_types};
 use crate::driver::command::Direction;
 use crate::driver::memory::HostSlice;
 use crate::driver::queue::Queue;
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 /// The bytes of `svm` from the option `key` on: `size` of them, or else the rest.
 fn part(options: &Options, key: &str, svm: &HostSlice, size: Option<usize>) -> Result<HostSlice> {
@@ -35,9 +35,9 @@ pub fn read_or_write(
 /// A copy with an Svm on one side, which needs one on the other.
 pub fn copy(lua: Lua, queue: &Rc<Queue>) -> Result<i32> {
     let (Some(from), Some(to)) = (lua.svm(2)?, lua.svm(3)?) else {
-        return Err(Error::invalid(
-            "an Svm is copied only to or from another; queue:read and queue:write take it as a Host",
-        ));
+        return fail!(
+            "an Svm is copied only to or from another; queue:read and queue:write take it as a Host"
+        );
     };
     let options = lua.options(4, transfer::COPY_KEYS)?;
     let from = part(&options, "from_offset", &from.slice, options.get("size", Lua::size)?)?;

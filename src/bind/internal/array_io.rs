@@ -50,11 +50,7 @@ fn scalar_type(lua: Lua, idx: Index) -> Result<Scalar> {
     let ty = lua.ty(idx)?;
     match ty.shape {
         Shape::Scalar(scalar) => Ok(scalar),
-        _ => Err(Error::invalid(format!(
-            "expected a scalar type, got {}{}",
-            ty.name,
-            numpy::caveat(&[&ty.name])
-        ))),
+        _ => fail!("expected a scalar type, got {}{}", ty.name, numpy::caveat(&[&ty.name])),
     }
 }
 

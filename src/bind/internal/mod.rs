@@ -42,9 +42,7 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     }),
     ("private", private),
     ("public", public),
-    ("queue_for", |lua| {
-        lua.state()?.default_queue_of(&lua.device(1)?).map(|queue| lua.push_object(queue)).map(|()| 1)
-    }),
+    ("queue_for", |lua| lua.returns(lua.state()?.default_queue_of(&lua.device(1)?)?)),
     ("launch", array_commands::launch),
     ("copy", array_commands::copy),
     ("fill", array_commands::fill),

@@ -28,9 +28,11 @@ fn with_group(lua: Lua, act: impl FnOnce(&TimedLaunch, Option<[usize; 3]>) -> Re
     let read = |lua, idx: Index| match launch::sizes(lua, idx, 1)? {
         (group, length) if length == trial.range.dimensions => Ok(group),
         (_, length) => {
-            let message =
-                format!("expected {} sizes, as the range has, got {length}", trial.range.dimensions);
-            Err(Error::cl(cl::CL_INVALID_WORK_DIMENSION, message))
+            fail!(
+                cl::CL_INVALID_WORK_DIMENSION,
+                "expected {} sizes, as the range has, got {length}",
+                trial.range.dimensions
+            )
         }
     };
     let group = lua.optional(2, "groups", read);

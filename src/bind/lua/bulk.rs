@@ -7,7 +7,7 @@ use mlua::ffi;
 use super::protect::{Body, throw};
 use super::stack::{HAS_INTEGERS, SPARE, push_digits, push_exactly};
 use super::{Index, Lua};
-use crate::error::{Error, Result, codes};
+use crate::error::{Result, codes};
 use crate::types::{Field, Number, Scalar, Shape, Type};
 
 /// How many values are pushed between two pops.
@@ -122,10 +122,7 @@ impl Lua {
         let is_too_much = |cause: &String| status == ffi::LUA_ERRMEM || cause.ends_with(" overflow");
         let Some(cause) = self.text(-1).filter(is_too_much) else { throw(self.pop_error()) };
         self.pop(1);
-        Err(Error::cl(
-            codes::CL_OUT_OF_HOST_MEMORY,
-            format!("Lua cannot make a {what} of length {length}: {cause}"),
-        ))
+        fail!(codes::CL_OUT_OF_HOST_MEMORY, "Lua cannot make a {what} of length {length}: {cause}")
     }
 
     pub fn push_bytes(self, bytes: &[u8]) -> Result<()> {
@@ -138,7 +135,7 @@ impl Lua {
     /// Pushes a table with room for a list of `length`, and returns its index.
     pub fn push_sized_table(self, length: usize) -> Result<Index> {
         if length >= c_int::MAX as usize {
-            return Err(Error::invalid(format!("{length} elements are too many for a Lua table")));
+            return fail!("{length} elements are too many for a Lua table");
         }
         // SAFETY: the body owns nothing.
         unsafe { self.push_large("table", length, &|state| ffi::lua_createtable(state, length as c_int, 0)) }

@@ -61,7 +61,7 @@ impl Lua {
     pub fn this<T: Object>(self) -> Result<Rc<T>> {
         self.object(1).unwrap_or_else(|| {
             let (name, got) = (with_article(T::class().name), self.describe(1));
-            Err(Error::invalid(format!("expected {name} as self, got {got}; call methods with ':', not '.'")))
+            fail!("expected {name} as self, got {got}; call methods with ':', not '.'")
         })
     }
 
@@ -165,10 +165,7 @@ impl Lua {
         let length = self.length(idx);
         self.each(idx, |key, _| match self.size(key) {
             Ok(position) if (1..=length).contains(&position) => Ok(()),
-            _ => Err(Error::invalid(format!(
-                "expected a list, got a table with a hole or with {} as a key",
-                self.describe(key)
-            ))),
+            _ => fail!("expected a list, got a table with a hole or with {} as a key", self.describe(key)),
         })?;
         Ok(length)
     }
@@ -191,10 +188,7 @@ impl Lua {
     #[inline]
     pub fn options(self, idx: Index, keys: &'static [&'static str]) -> Result<Options> {
         if self.top() > idx && !self.is_nil(idx + 1) {
-            return Err(Error::invalid(format!(
-                "too many arguments: did not expect {}",
-                self.describe(idx + 1)
-            )));
+            return fail!("too many arguments: did not expect {}", self.describe(idx + 1));
         }
         let mut options = Options { lua: self, keys, indices: [None; MAX_KEYS] };
         match self.kind(idx) {

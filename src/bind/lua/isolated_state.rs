@@ -8,7 +8,7 @@ use mlua::ffi;
 use super::call::make_function;
 use super::{Index, Kind, Lua, registry};
 use crate::driver::sys::Raw;
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 type Task<'a> = &'a dyn Fn(Lua) -> Result<()>;
 
@@ -85,9 +85,7 @@ impl Lua {
                 let name = CStr::from_ptr(name).to_string_lossy();
                 if name != "_ENV" {
                     let advice = "it runs in a Lua state of its own, so pass values as arguments";
-                    return Err(Error::invalid(format!(
-                        "the function uses the upvalue '{name}', but {advice}"
-                    )));
+                    return fail!("the function uses the upvalue '{name}', but {advice}");
                 }
             }
             let output = (&raw mut code).cast();

@@ -22,6 +22,7 @@ macro_rules! pushed_by {
 }
 
 pushed_by! {
+    () => |lua, ()| lua.push_nil(),
     bool => Lua::push_bool,
     usize => Lua::push_size,
     u64 => |lua, number| lua.push_number(number.into()),

@@ -88,7 +88,7 @@ pub(super) unsafe fn push_digits(state: *mut ffi::lua_State, number: Number) {
 #[cold]
 #[track_caller]
 fn out_of_stack(idx: Index) -> ! {
-    panic!("the stack has no place {idx}")
+    panic!("the stack has no index {idx}")
 }
 
 impl Lua {

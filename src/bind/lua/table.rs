@@ -6,7 +6,7 @@ use mlua::ffi;
 
 use super::protect::{INPUT, protected_calls};
 use super::{Index, Kind, Lua};
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 /// Lua 5.1 takes a position as an `int`.
 fn int(position: usize) -> ffi::lua_Integer {
@@ -22,7 +22,7 @@ impl Lua {
 
     #[inline(always)]
     pub(super) fn expect_table(self, table: Index) {
-        assert!(table > 0 && self.kind(table) == Kind::Table, "no table at stack place {table}");
+        assert!(table > 0 && self.kind(table) == Kind::Table, "no table at stack index {table}");
     }
 
     /// Pushes a field of the metatable of `idx`, if there is one.
@@ -145,7 +145,7 @@ impl Lua {
             ffi::lua_pop(self.0, 1);
             found
         };
-        if found { Ok(()) } else { Err(Error::invalid("a table was changed while it was being read")) }
+        if found { Ok(()) } else { fail!("a table was changed while it was being read") }
     }
 
     /// Pushes a list with one value for each of `items`.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::bind::lua::{Index, Kind, Lua};
 use crate::bind::value::show_bytes;
 use crate::driver::device::{Device, Partition, Platform, Quirk, Selector, select};
-use crate::error::{Error, Result, codes};
+use crate::error::{Result, codes};
 use crate::info::{self, names};
 use crate::types::Number;
 
@@ -86,7 +86,7 @@ fn partition(lua: Lua) -> Result<i32> {
             .map(Partition::Affinity),
     ];
     let [scheme] = &schemes.iter().flatten().collect::<Vec<_>>()[..] else {
-        return Err(Error::invalid("expected exactly one of the options equally, counts and affinity"));
+        return fail!("expected exactly one of the options equally, counts and affinity");
     };
     lua.push_all(&device.partition(&lua.state()?.session.resources, scheme)?)?;
     lua.return_printable()

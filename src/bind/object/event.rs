@@ -7,7 +7,7 @@ use opencl_sys as cl;
 use crate::bind::lua::{Index, Lua};
 use crate::bind::runtime::Wait;
 use crate::driver::queue::{Event, Status};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::info;
 
 class!(Event, "Event", |event| format!("Event {} ({})", event.command, status_name(event)),
@@ -47,7 +47,7 @@ fn push_status(lua: Lua, event: &Rc<Event>) -> Result<()> {
 
 fn push_error(lua: Lua, event: &Rc<Event>) -> Result<()> {
     status_name(event);
-    event.report().map_or_else(|error| lua.push_bytes(error.to_string().as_bytes()), |()| lua.push_none())
+    event.report().map_or_else(|error| lua.push_bytes(error.to_string().as_bytes()), |()| lua.push(()))
 }
 
 fn end_time(event: &Event) -> Result<u64> {
@@ -128,7 +128,7 @@ pub fn elapsed(lua: Lua) -> Result<i32> {
     let (from, to) = (end_time(&first)?, end_time(&last)?);
     let device = |event: &Event| event.queue.as_ref().map(|queue| queue.device.raw());
     if device(&first) != device(&last) {
-        return Err(Error::invalid("the events are of different devices, whose clocks do not agree"));
+        return fail!("the events are of different devices, whose clocks do not agree");
     }
     lua.returns(seconds(from, to))
 }

@@ -66,11 +66,11 @@ fn read_shape(options: &Options, shared: bool) -> Result<(u32, [usize; 3])> {
         (None, None, None, true) => (cl::CL_MEM_OBJECT_IMAGE1D_BUFFER, [width, 1, 1]),
         (None, None, None, false) => (cl::CL_MEM_OBJECT_IMAGE1D, [width, 1, 1]),
         (Some(height), None, None, _) => (cl::CL_MEM_OBJECT_IMAGE2D, [width, height, 1]),
-        (.., true) => return Err(Error::invalid("an image made from a buffer has no depth or layers")),
+        (.., true) => return fail!("an image made from a buffer has no depth or layers"),
         (None, None, Some(layers), _) => (cl::CL_MEM_OBJECT_IMAGE1D_ARRAY, [width, layers, 1]),
         (Some(height), None, Some(layers), _) => (cl::CL_MEM_OBJECT_IMAGE2D_ARRAY, [width, height, layers]),
         (Some(height), Some(depth), None, _) => (cl::CL_MEM_OBJECT_IMAGE3D, [width, height, depth]),
-        _ => return Err(Error::invalid("an image with a depth needs a height, and has no layers")),
+        _ => return fail!("an image with a depth needs a height, and has no layers"),
     })
 }
 
@@ -127,7 +127,7 @@ pub fn new(lua: Lua) -> Result<i32> {
     }
     let (pixels, ty, bytes, access) =
         match (options.get("data", Lua::data)?, options.get("buffer", Lua::get::<Buffer>)?) {
-            (Some(_), Some(_)) => return Err(Error::invalid("an image takes data or a buffer, not both")),
+            (Some(_), Some(_)) => return fail!("an image takes data or a buffer, not both"),
             (Some((data, ty)), _) => (Pixels::Copied(data.clone()), ty, data.size(), None),
             (_, Some(buffer)) => {
                 (Pixels::Shared(buffer.clone()), buffer.element.clone(), buffer.size, Some(buffer.access))

@@ -7,7 +7,7 @@ use crate::bind::lua::{Index, Kind, Lua, Options, show_number};
 use crate::driver::build::BuildRequest;
 use crate::driver::device::{Context, Device};
 use crate::driver::program::Program;
-use crate::error::{Error, Result, quote};
+use crate::error::{Result, quote};
 use crate::info;
 use crate::source::{Origin, Settings};
 use crate::types::{Number, Type};
@@ -19,8 +19,8 @@ class!(Program, "Program", describe,
         ("context", |lua, program| lua.push(program.context.clone())),
         ("devices", |lua, program| lua.push_all(&program.devices)),
         ("log", |lua, program| lua.push_bytes(program.log.as_bytes())),
-        ("source", |lua, program| program.source.as_ref().map_or_else(|| lua.push_none(), |text| lua.push_bytes(text.as_bytes()))),
-        ("il", |lua, program| program.il.as_ref().map_or_else(|| lua.push_none(), |il| lua.push_bytes(il))),
+        ("source", |lua, program| program.source.as_ref().map_or_else(|| lua.push(()), |text| lua.push_bytes(text.as_bytes()))),
+        ("il", |lua, program| program.il.as_ref().map_or_else(|| lua.push(()), |il| lua.push_bytes(il))),
         ("binary_type", |lua, program| lua.push(program.stage.name())),
         ("binaries", |lua, program| lua.push_list(program.binaries()?, |binary| lua.push_bytes(&binary))),
         // NVIDIA crashes when asked this of a program without kernels.
@@ -127,7 +127,7 @@ type Reader = fn(Lua, Index) -> Result<Origin>;
 fn sources(lua: Lua, idx: Index, read: Reader) -> Result<Vec<Origin>> {
     let parts = lua.one_or_list(idx, read)?;
     if parts.is_empty() {
-        return Err(Error::invalid("the list of sources is empty"));
+        return fail!("the list of sources is empty");
     }
     Ok(parts)
 }

@@ -9,20 +9,20 @@ use crate::driver::interop;
 use crate::driver::memory::Buffer;
 use crate::driver::queue::Session;
 use crate::driver::sys::Raw;
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 type Wrap = fn(Lua, &Rc<Session>, Raw) -> Result<()>;
 
 const KINDS: &[(Wrap, &str)] = &[
-    (|lua, _, raw| interop::platform(raw).map(|object| lua.push_object(object)), "platform"),
-    (|lua, session, raw| interop::device(session, raw).map(|object| lua.push_object(object)), "device"),
-    (|lua, session, raw| interop::context(session, raw).map(|object| lua.push_object(object)), "context"),
-    (|lua, session, raw| interop::queue(session, raw).map(|object| lua.push_object(object)), "queue"),
+    (|lua, _, raw| lua.push(interop::platform(raw)?), "platform"),
+    (|lua, session, raw| lua.push(interop::device(session, raw)?), "device"),
+    (|lua, session, raw| lua.push(interop::context(session, raw)?), "context"),
+    (|lua, session, raw| lua.push(interop::queue(session, raw)?), "queue"),
     (buffer, "buffer"),
-    (|lua, session, raw| interop::image(session, raw).map(|object| lua.push_object(object)), "image"),
-    (|lua, session, raw| interop::sampler(session, raw).map(|object| lua.push_object(object)), "sampler"),
-    (|lua, session, raw| interop::event(session, raw).map(|object| lua.push_object(object)), "event"),
-    (|lua, session, raw| interop::program(session, raw).map(|object| lua.push_object(object)), "program"),
+    (|lua, session, raw| lua.push(interop::image(session, raw)?), "image"),
+    (|lua, session, raw| lua.push(interop::sampler(session, raw)?), "sampler"),
+    (|lua, session, raw| lua.push(interop::event(session, raw)?), "event"),
+    (|lua, session, raw| lua.push(interop::program(session, raw)?), "program"),
     (|lua, session, raw| interop::kernel(session, raw).map(|created| kernel::push(lua, created)), "kernel"),
 ];
 
@@ -34,10 +34,7 @@ fn buffer(lua: Lua, session: &Rc<Session>, raw: Raw) -> Result<()> {
     match (element, &lua.get::<Buffer>(-1)?.element) {
         (Some(wanted), stored) if !stored.as_ref().is_some_and(|stored| stored.same_layout(&wanted)) => {
             let stored = stored.as_ref().map_or("no type", |stored| &stored.name);
-            Err(Error::invalid(format!(
-                "type: the handle already has a Buffer, of {stored}, not {}",
-                wanted.name
-            )))
+            fail!("type: the handle already has a Buffer, of {stored}, not {}", wanted.name)
         }
         _ => Ok(()),
     }
@@ -53,7 +50,7 @@ fn handle(lua: Lua, idx: Index) -> Result<Raw> {
         lua.call(1, 1)?;
         // C functions give their handles in arrays of one, whose own address is no handle.
         if lua.text(-1).is_some_and(|text| text.contains("]>")) {
-            return Err(Error::invalid("expected a pointer, got an FFI array; pass its element [0]"));
+            return fail!("expected a pointer, got an FFI array; pass its element [0]");
         }
         lua.set_top(top);
         lua.require("ffi")?;

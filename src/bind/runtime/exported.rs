@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use crate::bind::lua::{Object, with_article};
 use crate::driver::sys::Raw;
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 /// The class of a handle's object, for as long as that object lives and has that handle.
 type LiveClass = Box<dyn Fn() -> Option<&'static str>>;
@@ -31,11 +31,9 @@ impl Exported {
 
     pub fn check(&self, raw: Raw, kind: &str) -> Result<()> {
         match self.0.borrow().get(&raw).and_then(|live_class| live_class()) {
-            Some(class) if !class.eq_ignore_ascii_case(kind) => Err(Error::invalid(format!(
-                "expected the handle of {}, got that of {}",
-                with_article(kind),
-                with_article(class)
-            ))),
+            Some(class) if !class.eq_ignore_ascii_case(kind) => {
+                fail!("expected the handle of {}, got that of {}", with_article(kind), with_article(class))
+            }
             _ => Ok(()),
         }
     }

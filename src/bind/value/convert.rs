@@ -52,11 +52,7 @@ impl Lua {
             Some((least, greatest)) => format!("whole numbers from {least} to {greatest}"),
             None => format!("magnitudes up to {}", if scalar == Scalar::Half { "65504" } else { "3.4e38" }),
         };
-        Err(Error::invalid(format!(
-            "{} does not fit {}, which holds {holds}",
-            show_number(number),
-            scalar.name()
-        )))
+        fail!("{} does not fit {}, which holds {holds}", show_number(number), scalar.name())
     }
 
     fn encode_typed(self, idx: Index, ty: &Type, out: &mut [u8]) -> Result<()> {
@@ -67,12 +63,12 @@ impl Lua {
             } else {
                 format!(" ({} and {} bytes)", ty.size, value.ty.size)
             };
-            return Err(Error::invalid(format!(
+            return fail!(
                 "expected {}, got a value of type {}{sizes}{}",
                 with_article(&ty.name),
                 value.ty.name,
                 numpy::caveat(&[&value.ty.name, &ty.name])
-            )));
+            );
         }
         out[..ty.size].copy_from_slice(&value.bytes);
         Ok(())
@@ -118,7 +114,7 @@ impl Lua {
         if !is_table || self.length(idx) != length {
             let got = if is_table { format!("one of {}", self.length(idx)) } else { self.describe(idx) };
             let (name, caveat) = (&ty.name, numpy::caveat(&[&ty.name]));
-            return Err(Error::invalid(format!("expected a list of {length} for {name}, got {got}{caveat}")));
+            return fail!("expected a list of {length} for {name}, got {got}{caveat}");
         }
         for (position, out) in (1..=length).zip(out.chunks_mut(stride.max(1))) {
             encode(self.push_item(idx, position), out)

@@ -62,7 +62,7 @@ fn describe(host: &Rc<Host>) -> String {
         .slice
         .read(|bytes| show_list(&host.ty, bytes))
         .unwrap_or_else(|error| format!("({})", error.cause()));
-    let place = if host.slice.is_pinned() {
+    let state = if host.slice.is_pinned() {
         " pinned"
     } else if host.slice.is_mapped() {
         " mapped"
@@ -71,7 +71,7 @@ fn describe(host: &Rc<Host>) -> String {
     };
     let (class, grain) =
         grain_name(host).map_or(("Host", String::new()), |grain| ("Svm", format!(" {grain}")));
-    format!("{class} {}[{}]{grain}{place} {values}", host.ty.name, host.count)
+    format!("{class} {}[{}]{grain}{state} {values}", host.ty.name, host.count)
 }
 
 /// How many elements of `ty` make `size` bytes.
@@ -79,10 +79,7 @@ pub fn count_of(ty: &Type, size: usize) -> Result<usize> {
     if size.is_multiple_of(ty.size) {
         return Ok(size / ty.size);
     }
-    Err(Error::invalid(format!(
-        "{size} bytes are not a whole number of {}, which takes {}",
-        ty.name, ty.size
-    )))
+    fail!("{size} bytes are not a whole number of {}, which takes {}", ty.name, ty.size)
 }
 
 pub fn size_of_many(ty: &Type, count: usize) -> Result<usize> {
@@ -152,13 +149,13 @@ fn encode_list(lua: Lua, table: Index, ty: &Type, out: &mut [u8]) -> Result<()> 
 /// the commonest mistakes are sought: an element at 0, and a table with no list in it.
 fn element_count(lua: Lua, table: Index) -> Result<usize> {
     if !lua.is_nil(lua.push_item(table, 0)) {
-        return Err(Error::invalid("the table has an element at 0, but lists start at 1"));
+        return fail!("the table has an element at 0, but lists start at 1");
     }
     lua.pop(1);
     match lua.length(table) {
         0 => lua.list_length(table),
         length if length < i32::MAX as usize => Ok(length),
-        length => Err(Error::invalid(format!("a list of {length} is too long"))),
+        length => fail!("a list of {length} is too long"),
     }
 }
 
@@ -173,10 +170,7 @@ pub fn make(lua: Lua, ty: Rc<Type>, idx: Index, pinned: Option<Rc<Context>>) -> 
         (Kind::String, _) => lua.length(idx),
         (_, Some(source)) if source.ty.same_layout(&ty) => source.slice.size(),
         (_, Some(source)) => {
-            return Err(Error::invalid(format!(
-                "expected a Host of {}, got one of {}",
-                ty.name, source.ty.name
-            )));
+            return fail!("expected a Host of {}, got one of {}", ty.name, source.ty.name);
         }
         _ => return Err(lua.mismatch(idx, "a count, a list, a string or a Host")),
     };
@@ -285,9 +279,9 @@ fn sub(lua: Lua) -> Result<i32> {
     let (first, last) =
         (lua.arg(2, "first", Lua::integer)?, lua.optional(3, "last", Lua::integer)?.unwrap_or(-1));
     let count = host.count as i64;
-    let [from, to] = [first, last].map(|place| if place < 0 { count + 1 + place } else { place });
+    let [from, to] = [first, last].map(|index| if index < 0 { count + 1 + index } else { index });
     if from < 1 || to > count || to < from - 1 {
-        return Err(Error::invalid(format!("elements {first} to {last} are out of range 1 to {count}")));
+        return fail!("elements {first} to {last} are out of range 1 to {count}");
     }
     let slice =
         host.slice.part((from - 1) as usize * host.ty.size, (to - from + 1) as usize * host.ty.size)?;
@@ -303,7 +297,7 @@ fn set_all(lua: Lua) -> Result<i32> {
     let ready = lua.object::<Host>(2).transpose()?.filter(|source| source.ty.same_layout(&host.ty));
     let source = ready.map_or_else(|| make(lua, host.ty.clone(), 2, None), Ok)?;
     if source.count != host.count {
-        return Err(Error::invalid(format!("expected {} elements, got {}", host.count, source.count)));
+        return fail!("expected {} elements, got {}", host.count, source.count);
     }
     host.slice.copy_from(&source.slice)?;
     lua.set_top(1);

@@ -4,7 +4,7 @@ use opencl_sys as cl;
 
 use crate::bind::lua::{Lua, Options};
 use crate::driver::memory::{Buffer, Format, Placement};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::types::Type;
 
 const ACCESS: &[(u64, &str)] = &[
@@ -29,9 +29,9 @@ pub fn check_types(what: &str, stored: Option<&Type>, given: Option<&Type>, exac
             if !stored.can_point_at(given) && (exact || stored.size > 1) && given.size > 1 =>
         {
             let (stored, given) = (&stored.name, &given.name);
-            Err(Error::invalid(format!(
+            fail!(
                 "the {what} holds {stored} and the Host {given}; bytes are never converted, and host:as views them as another type"
-            )))
+            )
         }
         _ => Ok(()),
     }

@@ -24,7 +24,7 @@ class!(Type, "Type", |ty| ty.name.clone(),
         ("align", |lua, ty| lua.push(ty.align)),
         ("offsets", push_offsets),
         ("fields", push_fields),
-        ("source", |lua, ty| ty.source().map_or_else(|| lua.push_none(), |source| lua.push_bytes(source.as_bytes()))),
+        ("source", |lua, ty| ty.source().map_or_else(|| lua.push(()), |source| lua.push_bytes(source.as_bytes()))),
     ],
     // Every user of a type shares its userdata, and there is nothing to free.
     methods: &[("release", |_| Ok(0))],
@@ -44,7 +44,7 @@ class!(LocalMemory, "LocalMemory", |memory| format!("LocalMemory of {} bytes", m
 );
 
 fn push_offsets(lua: Lua, ty: &Rc<Type>) -> Result<()> {
-    let Shape::Struct(fields) = &ty.shape else { return lua.push_none() };
+    let Shape::Struct(fields) = &ty.shape else { return lua.push(()) };
     let table = lua.push_table();
     for field in fields {
         lua.set(table, &field.name, field.offset);
@@ -53,7 +53,7 @@ fn push_offsets(lua: Lua, ty: &Rc<Type>) -> Result<()> {
 }
 
 fn push_fields(lua: Lua, ty: &Rc<Type>) -> Result<()> {
-    let Shape::Struct(fields) = &ty.shape else { return lua.push_none() };
+    let Shape::Struct(fields) = &ty.shape else { return lua.push(()) };
     lua.push_list(fields, |field| {
         let pair = lua.push_table();
         lua.push_text(&field.name);
@@ -67,11 +67,7 @@ fn push_fields(lua: Lua, ty: &Rc<Type>) -> Result<()> {
 fn make_value(lua: Lua) -> Result<i32> {
     let ty = lua.this::<Type>()?;
     if lua.top() > 2 {
-        return Err(Error::invalid(format!(
-            "{}: expected one value, got {}; a vector is a list",
-            ty.name,
-            lua.top() - 1
-        )));
+        return fail!("{}: expected one value, got {}; a vector is a list", ty.name, lua.top() - 1);
     }
     let mut bytes = vec![0; ty.size];
     lua.encode(2, &ty, &mut bytes).map_err(|error| error.within(&ty.name))?;
@@ -98,12 +94,6 @@ fn unknown_type(name: &str) -> Error {
 }
 
 impl Lua {
-    /// Pushes nil, for a property that does not apply.
-    pub fn push_none(self) -> Result<()> {
-        self.push_nil();
-        Ok(())
-    }
-
     pub fn builtin_type(self, name: &str) -> Result<Rc<Type>> {
         let state = self.state()?;
         let mut types = state.types.borrow_mut();

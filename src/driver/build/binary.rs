@@ -116,7 +116,7 @@ impl BuildRequest {
     pub fn build_builtin(&self, names: &[String]) -> Result<Rc<Program>> {
         self.check_devices()?;
         if names.is_empty() {
-            return Err(Error::invalid("the list of kernel names is empty"));
+            return fail!("the list of kernel names is empty");
         }
         for device in &self.devices {
             let offered = sys::text(&device.query(cl::CL_DEVICE_BUILT_IN_KERNELS)?);
@@ -125,13 +125,13 @@ impl BuildRequest {
                 return Err(device.lacks("built-in kernels"));
             }
             if let Some(name) = names.iter().find(|name| !offered.contains(&name.as_str())) {
-                return Err(Error::invalid(format!(
+                return fail!(
                     "{} has no built-in kernel {}; it has {}{}",
                     device.name,
                     quote(name),
                     offered.join(", "),
                     suggest(name, offered.iter().copied())
-                )));
+                );
             }
         }
         let mut program = Program::from_builtins(&self.context, &self.devices, &names.join(";"))?;

@@ -12,7 +12,7 @@ use super::{BuildRequest, breaks_on_empty_kernels, fill_types, unresolved_names}
 use crate::driver::device::Quirk;
 use crate::driver::program::{Program, Stage, address, addresses, c_options, pointer, raws};
 use crate::driver::sys::{self, optional};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::source::{self, Origin, Unit};
 use crate::types::{Signature, Takes};
 
@@ -56,7 +56,7 @@ fn link(context: usize, devices: &[usize], inputs: &[usize], options: &CStr) -> 
     let linked = sys::check(raw.map(|_| status), "clLinkProgram");
     match raw.filter(|raw| !raw.is_null()) {
         Some(raw) => Ok((Linked(address(raw)), linked)),
-        None => linked.and(Err(Error::cl(cl::CL_LINK_PROGRAM_FAILURE, "clLinkProgram gave no program"))),
+        None => linked.and(fail!(cl::CL_LINK_PROGRAM_FAILURE, "clLinkProgram gave no program")),
     }
 }
 
@@ -81,7 +81,7 @@ impl BuildRequest {
 
     fn check_inputs(&self, inputs: &[Rc<Program>]) -> Result<()> {
         if inputs.is_empty() {
-            return Err(Error::invalid("the list of programs is empty"));
+            return fail!("the list of programs is empty");
         }
         self.check_devices()?;
         if let Some(device) = self.devices.iter().find(|on| on.number(cl::CL_DEVICE_LINKER_AVAILABLE) == 0) {
@@ -104,7 +104,7 @@ impl BuildRequest {
             } else {
                 continue;
             };
-            return Err(Error::cl(cl::CL_INVALID_PROGRAM, format!("{what} {fault}")));
+            return fail!(cl::CL_INVALID_PROGRAM, "{what} {fault}");
         }
         Ok(())
     }

@@ -42,14 +42,6 @@ pub struct BuildRequest {
 
 /// A wait within a build can be interrupted, and runs nothing else.
 impl WaitHooks for &BuildRequest {
-    fn run(&mut self, _: bool) -> Result<bool> {
-        Ok(false)
-    }
-
-    fn pending(&self) -> bool {
-        false
-    }
-
     fn check_interrupt(&mut self) -> Result<()> {
         (self.interrupt)()
     }
@@ -77,7 +69,7 @@ pub fn fill_types(signatures: &mut [Signature], names: &[String], types: &[Optio
 impl BuildRequest {
     pub(super) fn check_devices(&self) -> Result<()> {
         if self.devices.is_empty() {
-            return Err(Error::invalid("the list of devices is empty"));
+            return fail!("the list of devices is empty");
         }
         self.devices.iter().try_for_each(|device| self.context.check_device(device))
     }
@@ -251,25 +243,25 @@ impl BuildRequest {
         let (context, devices) = (&self.context, &self.devices);
         program.signatures = program.read_signatures()?;
         let kernel = Kernel::new(&Rc::new(program), Some(reflect::KERNEL))?;
-        let answer = HostSlice::zeroed(&context.resources, plan.words.max(1) * size_of::<u64>())?;
-        let buffer = Buffer::new(context, answer.size(), cl::CL_MEM_READ_WRITE, Some(&answer), None)?;
+        let output = HostSlice::zeroed(&context.resources, plan.words.max(1) * size_of::<u64>())?;
+        let buffer = Buffer::new(context, output.size(), cl::CL_MEM_READ_WRITE, Some(&output), None)?;
         kernel.set(0, Arg::Buffer(buffer.clone()))?;
         let queue = Queue::new(&self.session, context, &devices[0], false, true)?;
         queue.launch(&kernel, &Range::linear(1), &Dependencies::default())?;
         queue.transfer(
-            queue.plan_bytes(Direction::Read, &buffer, 0, answer.clone())?,
+            queue.plan_bytes(Direction::Read, &buffer, 0, output.clone())?,
             false,
             &Dependencies::default(),
         )?;
         Waiter::new(&self.session, &mut &*self, None).for_queue(&queue)?;
-        answer.read(|bytes| bytes.as_chunks().0.iter().map(|word| u64::from_ne_bytes(*word)).collect())
+        output.read(|bytes| bytes.as_chunks().0.iter().map(|word| u64::from_ne_bytes(*word)).collect())
     }
 
     /// Everything that decides the binary.
     fn key(&self, unit: &Unit) -> Result<Key> {
-        let mut facts = Vec::new();
+        let mut properties = Vec::new();
         for device in &self.devices {
-            facts.push(device.platform.query(cl::CL_PLATFORM_VERSION)?);
+            properties.push(device.platform.query(cl::CL_PLATFORM_VERSION)?);
             for id in [
                 cl::CL_DEVICE_NAME,
                 cl::CL_DEVICE_VENDOR,
@@ -277,7 +269,7 @@ impl BuildRequest {
                 cl::CL_DRIVER_VERSION,
                 cl::CL_DEVICE_EXTENSIONS,
             ] {
-                facts.push(device.query(id)?);
+                properties.push(device.query(id)?);
             }
         }
         let variables =
@@ -285,7 +277,7 @@ impl BuildRequest {
         let ours = [env!("CARGO_PKG_VERSION"), &unit.text, &unit.options].map(str::as_bytes);
         Ok(Key::new(
             ours.into_iter()
-                .chain(facts.iter().map(|fact| &fact[..]))
+                .chain(properties.iter().map(|property| &property[..]))
                 .chain(variables.iter().map(Vec::as_slice)),
         ))
     }

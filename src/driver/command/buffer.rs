@@ -8,7 +8,7 @@ use crate::driver::device::Quirk;
 use crate::driver::memory::{Buffer, HostSlice};
 use crate::driver::queue::{Command, Dependencies, EnqueueArgs, Event, Queue, Submitted};
 use crate::driver::sys::Raw;
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 /// The widest pattern that `clEnqueueFillBuffer` takes.
 const MAX_PATTERN: usize = 128;
@@ -138,14 +138,11 @@ impl Queue {
         self.check_use(buffer, "the buffer", offset, size, direction == Direction::Write)?;
         // SAFETY: both ranges were checked, and the command holds the host memory until it ends.
         let transfer = Transfer::new(name, direction, host, move |args, address, blocking| unsafe {
-            match direction {
-                Direction::Read => {
-                    enqueue!(args, clEnqueueReadBuffer(kept.raw(), blocking, offset, size, address))
-                }
-                Direction::Write => {
-                    enqueue!(args, clEnqueueWriteBuffer(kept.raw(), blocking, offset, size, address))
-                }
-            }
+            enqueue_transfer!(
+                direction,
+                args,
+                clEnqueueReadBuffer | clEnqueueWriteBuffer(kept.raw(), blocking, offset, size, address)
+            )
         });
         Ok(Transfer { buffer: Some(buffer.clone()), ..transfer? })
     }
@@ -165,8 +162,10 @@ impl Queue {
         let ((from_whole, from_base), (to_whole, to_base)) = (from.whole(), to.whole());
         if Rc::ptr_eq(from_whole, to_whole) && (from_base + from_offset).abs_diff(to_base + to_offset) < size
         {
-            let message = format!("the {size} bytes at offsets {from_offset} and {to_offset} overlap");
-            return Err(Error::cl(cl::CL_MEM_COPY_OVERLAP, message));
+            return fail!(
+                cl::CL_MEM_COPY_OVERLAP,
+                "the {size} bytes at offsets {from_offset} and {to_offset} overlap"
+            );
         }
         let command =
             Command { source: Some(from), target: Some(to), ..Command::moving("copy_buffer", size) };
@@ -271,9 +270,7 @@ pub fn check_pattern(pattern: &[u8], offset: usize, size: usize) -> Result<usize
     if offset.is_multiple_of(width) && size.is_multiple_of(width) {
         return Ok(width);
     }
-    Err(Error::invalid(format!(
-        "offset {offset} and size {size} must be multiples of the value's {width} bytes"
-    )))
+    fail!("offset {offset} and size {size} must be multiples of the value's {width} bytes")
 }
 
 /// Whether drivers can fill with a pattern of `width` bytes up to byte `end`. They refuse sizes such as a

@@ -8,7 +8,7 @@ use super::{Direction, Transfer};
 use crate::driver::device::Quirk;
 use crate::driver::memory::{Buffer, HostSlice, Image, ImageDesc, Pixels, Placement, Triple, show};
 use crate::driver::queue::{Command, Dependencies, Queue, Submitted};
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 /// An image, and the origin of a region in it.
 pub type ImageOrigin<'a> = (&'a Rc<Image>, Triple);
@@ -48,39 +48,31 @@ impl Queue {
     ) -> Result<Transfer> {
         self.check_pixels((image, origin), region, "the image", direction == Direction::Write)?;
         let extent = image.desc.lay_out(region, pitches)?;
-        let bytes = image.desc.lay_out(region, &Placement::default())?.size;
+        let bytes = image.desc.packed_size(region)?;
         let (image, (row, slice)) = (image.clone(), image.desc.pitches(&extent));
-        Transfer::new(
-            direction.pick("read_image", "write_image"),
-            direction,
-            host.first(extent.size)?,
-            move |args, address, blocking| {
-                let (memory, origin, region) = (image.raw(), origin.as_ptr(), region.as_ptr());
-                // SAFETY: the region was checked on both sides, and the command holds the host memory.
-                unsafe {
-                    match direction {
-                        Direction::Read => enqueue!(
-                            args,
-                            clEnqueueReadImage(memory, blocking, origin, region, row, slice, address)
-                        ),
-                        Direction::Write => enqueue!(
-                            args,
-                            clEnqueueWriteImage(memory, blocking, origin, region, row, slice, address)
-                        ),
-                    }
-                }
-            },
-        )
+        let name = direction.pick("read_image", "write_image");
+        Transfer::new(name, direction, host.first(extent.size)?, move |args, address, blocking| {
+            let (memory, origin, region) = (image.raw(), origin.as_ptr(), region.as_ptr());
+            // SAFETY: the region was checked on both sides, and the command holds the host memory.
+            unsafe {
+                enqueue_transfer!(
+                    direction,
+                    args,
+                    clEnqueueReadImage
+                        | clEnqueueWriteImage(memory, blocking, origin, region, row, slice, address)
+                )
+            }
+        })
         .map(|transfer| transfer.moving(bytes))
     }
 
-    /// Whether a copy between `image` and another kind of memory has to go `copy_through_host`. NVIDIA's
+    /// Whether a copy between `image` and another kind of memory needs `copy_through_host`. NVIDIA's
     /// reaches only the first layer of a 1D array.
     fn copies_badly(&self, image: &Image) -> bool {
         image.desc.kind == cl::CL_MEM_OBJECT_IMAGE1D_ARRAY && self.device.has_quirk(Quirk::CopiesOneLayer)
     }
 
-    /// The buffer and offset to use in place of a corner of an `image1d_buffer`, which PoCL 3.1 cannot
+    /// The buffer and offset to use in place of a region of an `image1d_buffer`, which PoCL 3.1 cannot
     /// copy or fill.
     fn backing_buffer<'a>(&self, (image, origin): ImageOrigin<'a>) -> Option<(&'a Rc<Buffer>, usize)> {
         let needed = image.desc.kind == cl::CL_MEM_OBJECT_IMAGE1D_BUFFER
@@ -112,38 +104,38 @@ impl Queue {
         self.check_pixels(to, region, "the target image", true)?;
         let ((from, source), (to, target)) = ((from.0.clone(), from.1), (to.0.clone(), to.1));
         if from.desc.format != to.desc.format {
-            let message = format!("the formats differ: {} and {}", from.desc.format, to.desc.format);
-            return Err(Error::cl(cl::CL_IMAGE_FORMAT_MISMATCH, message));
+            return fail!(
+                cl::CL_IMAGE_FORMAT_MISMATCH,
+                "the formats differ: {} and {}",
+                from.desc.format,
+                to.desc.format
+            );
         } else if region.contains(&0) {
             return self.nothing("copy_image", deps);
         } else if overlap((&from, source), (&to, target), region)? {
-            let message = format!(
+            return fail!(
+                cl::CL_MEM_COPY_OVERLAP,
                 "the regions {} at origins {} and {} overlap",
                 show(region),
                 show(source),
                 show(target)
             );
-            return Err(Error::cl(cl::CL_MEM_COPY_OVERLAP, message));
         } else if let Some(bytes) = self.backing_buffer((&from, source)) {
             return self.copy_pixels(Direction::Write, (&to, target), bytes, region, deps);
         } else if let Some(bytes) = self.backing_buffer((&to, target)) {
             return self.copy_pixels(Direction::Read, (&from, source), bytes, region, deps);
         } else if self.copies_badly(&from) != self.copies_badly(&to) {
             let tight = Placement::default();
-            return self.copy_through_host(
-                from.desc.lay_out(region, &tight)?.size,
-                deps,
-                |direction, host| {
-                    self.plan_pixels(
-                        direction,
-                        direction.pick((&from, source), (&to, target)),
-                        (host, &tight),
-                        region,
-                    )
-                },
-            );
+            return self.copy_through_host(from.desc.packed_size(region)?, deps, |direction, host| {
+                self.plan_pixels(
+                    direction,
+                    direction.pick((&from, source), (&to, target)),
+                    (host, &tight),
+                    region,
+                )
+            });
         }
-        let bytes = from.desc.lay_out(region, &Placement::default())?.size;
+        let bytes = from.desc.packed_size(region)?;
         // SAFETY: the region was checked on both sides.
         self.submit(Command::moving("copy_image", bytes), deps, move |args| unsafe {
             enqueue!(
@@ -164,7 +156,7 @@ impl Queue {
     ) -> Submitted {
         let name = direction.pick("copy_image_to_buffer", "copy_buffer_to_image");
         self.check_pixels((image, origin), region, "the image", direction == Direction::Write)?;
-        let size = image.desc.lay_out(region, &Placement::default())?.size;
+        let size = image.desc.packed_size(region)?;
         self.check_use(buffer, "the buffer", offset, size, direction == Direction::Read)?;
         if size == 0 {
             return self.nothing(name, deps);
@@ -172,7 +164,7 @@ impl Queue {
             let (from, to) = direction.pick((pixels, (buffer, offset)), ((buffer, offset), pixels));
             return self.copy(from, to, size, deps);
         } else if Rc::ptr_eq(image.memory.whole().0, buffer.whole().0) {
-            return Err(Error::cl(cl::CL_MEM_COPY_OVERLAP, "the image was made from that buffer"));
+            return fail!(cl::CL_MEM_COPY_OVERLAP, "the image was made from that buffer");
         } else if self.copies_badly(image) {
             return self.copy_through_host(size, deps, |step, host| match step == direction {
                 true => self.plan_pixels(step, (image, origin), (host, &Placement::default()), region),
@@ -226,7 +218,7 @@ impl Queue {
                 self.copy((buffer, offset), (buffer, offset + to), size, deps)
             });
         }
-        let bytes = image.desc.lay_out(region, &Placement::default())?.size;
+        let bytes = image.desc.packed_size(region)?;
         let (image, color) = (image.clone(), u128::from_ne_bytes(color));
         // SAFETY: the region was checked, and the driver copies the colour before it returns.
         self.submit_fill(Command::moving("fill_image", bytes), deps, move |args| unsafe {

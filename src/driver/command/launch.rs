@@ -9,7 +9,7 @@ use crate::driver::device::Device;
 use crate::driver::memory::HostSlice;
 use crate::driver::program::{Arg, Kernel, Limits};
 use crate::driver::queue::{Command, Dependencies, EnqueueArgs, Queue, Role, Submitted};
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 const NAME: &str = "ndrange_kernel";
 /// The groups that a padded launch gets when it names none, by its number of dimensions.
@@ -82,9 +82,8 @@ impl Range {
     pub(super) fn fit_group(&mut self, limits: &Limits, device: &Device, uneven_allowed: bool) -> Result<()> {
         let group =
             self.group.or(limits.required_group).unwrap_or_else(|| self.default_group(limits, device));
-        let refuse = |rule: String| {
-            Err(Error::cl(cl::CL_INVALID_WORK_GROUP_SIZE, format!("group {} {rule}", self.show(group))))
-        };
+        let refuse =
+            |rule: String| fail!(cl::CL_INVALID_WORK_GROUP_SIZE, "group {} {rule}", self.show(group));
         if let Some(required) = limits.required_group.filter(|required| *required != group) {
             return refuse(format!("is not the {} that the kernel requires", self.show(required)));
         }
@@ -132,19 +131,21 @@ impl Range {
             offset.iter().zip(self.size).any(|(offset, size)| offset.saturating_add(size) > MOST)
         };
         if items > MOST || self.offset.is_some_and(past) {
-            let message =
-                format!("range {} has, or is offset past, more than {MOST} work-items", self.show(self.size));
-            return Err(Error::cl(cl::CL_INVALID_GLOBAL_WORK_SIZE, message));
+            return fail!(
+                cl::CL_INVALID_GLOBAL_WORK_SIZE,
+                "range {} has, or is offset past, more than {MOST} work-items",
+                self.show(self.size)
+            );
         }
         // PoCL counts groups in 32 bits, and dies of more. Left to itself, it picks a size that divides.
         let likely = self.size.map(|size| 1 << size.trailing_zeros().min(8));
         if items / self.group.unwrap_or(likely).iter().product::<usize>() > u32::MAX as usize {
-            let message = format!(
+            return fail!(
+                cl::CL_INVALID_GLOBAL_WORK_SIZE,
                 "range {} makes more than {} groups; pass a larger group",
                 self.show(self.size),
                 u32::MAX
             );
-            return Err(Error::cl(cl::CL_INVALID_GLOBAL_WORK_SIZE, message));
         }
         Ok(())
     }
@@ -169,10 +170,7 @@ impl Kernel {
         for (index, arg) in self.args.borrow().iter().enumerate() {
             match arg {
                 Arg::Unset if !self.shared.get() => {
-                    return Err(Error::cl(
-                        cl::CL_INVALID_KERNEL_ARGS,
-                        format!("{} is not set", self.describe(index)),
-                    ));
+                    return fail!(cl::CL_INVALID_KERNEL_ARGS, "{} is not set", self.describe(index));
                 }
                 Arg::Buffer(buffer) if !any_mapped => has_arrays |= buffer.is_array(),
                 Arg::Buffer(buffer) => {
@@ -194,11 +192,13 @@ impl Kernel {
         }
         // PoCL aborts where others return an error.
         if local > limits.free_local {
-            let message = format!(
+            return fail!(
+                cl::CL_INVALID_ARG_SIZE,
                 "the arguments take {local} bytes of local memory, and {} of the {} on {} are free",
-                limits.free_local, device.local_memory, device.name
+                limits.free_local,
+                device.local_memory,
+                device.name
             );
-            return Err(Error::cl(cl::CL_INVALID_ARG_SIZE, message));
         }
         Ok(has_arrays)
     }

@@ -10,7 +10,7 @@ use super::image::ImageOrigin;
 use crate::driver::memory::{Buffer, HostSlice, Mapping, Owner, Placement, Triple};
 use crate::driver::queue::{Command, Dependencies, EnqueueArgs, Event, Queue, Submitted};
 use crate::driver::sys::{self, Raw};
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 /// An unmap on its way to the driver. If a failure keeps it from there it goes by itself, since a
 /// driver never frees a buffer that stays mapped, nor sees what the host wrote to it.
@@ -77,23 +77,11 @@ impl Queue {
     pub fn map(self: &Rc<Self>, buffer: &Rc<Buffer>, access: u64, offset: usize, size: usize) -> Mapped {
         self.check_use(buffer, "the buffer", offset, size, access != cl::CL_MAP_READ)?;
         if size == 0 {
-            return Err(Error::invalid("cannot map 0 bytes"));
+            return fail!("cannot map 0 bytes");
         }
         self.open_mapping("map_buffer", (buffer, offset, size), access, |args| {
             // SAFETY: the range was checked.
-            let address = unsafe {
-                create!(clEnqueueMapBuffer(
-                    args.queue,
-                    buffer.raw(),
-                    0,
-                    access,
-                    offset,
-                    size,
-                    args.count,
-                    args.waits,
-                    args.event
-                ))
-            }?;
+            let address = unsafe { args.map(buffer, access, offset, size) }?;
             Ok((address, size, None))
         })
     }
@@ -102,7 +90,7 @@ impl Queue {
     pub fn map_image(self: &Rc<Self>, (image, origin): ImageOrigin, access: u64, region: Triple) -> Mapped {
         self.check_pixels((image, origin), region, "the image", access != cl::CL_MAP_READ)?;
         if region.contains(&0) {
-            return Err(Error::invalid("cannot map 0 pixels"));
+            return fail!("cannot map 0 pixels");
         }
         let tight = image.desc.lay_out(region, &Placement::default())?;
         self.open_mapping("map_image", (&image.memory, 0, image.memory.size), access, |args| {
@@ -174,7 +162,7 @@ impl Queue {
         }
         slice.address()?;
         let Owner::Mapped(mapping) = &slice.allocation.owner else {
-            return Err(Error::invalid("the Host is not a mapping made by queue:map"));
+            return fail!("the Host is not a mapping made by queue:map");
         };
         self.context.check_owns(&mapping.buffer.context, "the mapped buffer")?;
         slice.close();

@@ -138,19 +138,7 @@ impl Queue {
             let mut memory = Vec::new();
             let mapped = wholes.iter().try_for_each(|buffer| {
                 last = step(Some(&last), &mut |args| {
-                    let address = create!(clEnqueueMapBuffer(
-                        args.queue,
-                        buffer.raw(),
-                        0,
-                        access,
-                        0,
-                        buffer.size,
-                        args.count,
-                        args.waits,
-                        args.event
-                    ))?;
-                    memory.push(address);
-                    Ok(())
+                    args.map(buffer, access, 0, buffer.size).map(|address| memory.push(address))
                 })?;
                 Ok(())
             });

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Direction, Transfer};
 use crate::driver::memory::{Buffer, Extent, HostSlice, Placement, Triple, show};
 use crate::driver::queue::{Command, Dependencies, EnqueueArgs, Queue, Submitted};
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 /// Enqueues the move of a box. Unless it is `padded`, its last slice and that one's last row go apart.
 fn move_box(
@@ -21,12 +21,8 @@ fn move_box(
     let (y, z) = (height - 1, depth - 1);
     for (corner, part) in [([0, 0], [width, height, z]), ([0, z], [width, y, 1]), ([y, z], [width, 1, 1])] {
         if !part.contains(&0) {
-            enqueue(
-                EnqueueArgs { event: std::ptr::null_mut(), ..args },
-                part,
-                first.part(corner, part),
-                second.part(corner, part),
-            )?;
+            let args = EnqueueArgs { event: std::ptr::null_mut(), ..args };
+            enqueue(args, part, first.part(corner, part), second.part(corner, part))?;
         }
     }
     if args.event.is_null() {
@@ -46,10 +42,8 @@ impl Queue {
     ) -> Result<Transfer> {
         let (buffer, inside, outside) = (buffer.clone(), inside.fit(region)?, outside.fit(region)?);
         self.check_use(&buffer, "the buffer", inside.offset, inside.size, direction == Direction::Write)?;
-        let (name, host) = (
-            direction.pick("read_buffer_rect", "write_buffer_rect"),
-            host.part(outside.offset, outside.size)?,
-        );
+        let name = direction.pick("read_buffer_rect", "write_buffer_rect");
+        let host = host.part(outside.offset, outside.size)?;
         let (padded, outside) = (inside.is_padded_in(region, buffer.size), Extent { offset: 0, ..outside });
         Transfer::new(name, direction, host, move |args, address, blocking| {
             move_box(args, padded, (region, inside, outside), |args, region, inside, outside| {
@@ -60,22 +54,15 @@ impl Queue {
                     (inside.row, inside.slice, outside.row, outside.slice);
                 // SAFETY: both boxes were checked, and the command holds the host memory until it ends.
                 unsafe {
-                    match direction {
-                        Direction::Read => enqueue!(
-                            args,
-                            clEnqueueReadBufferRect(
+                    enqueue_transfer!(
+                        direction,
+                        args,
+                        clEnqueueReadBufferRect
+                            | clEnqueueWriteBufferRect(
                                 memory, blocking, origin, start, region, row, slice, host_row, host_slice,
                                 address
                             )
-                        ),
-                        Direction::Write => enqueue!(
-                            args,
-                            clEnqueueWriteBufferRect(
-                                memory, blocking, origin, start, region, row, slice, host_row, host_slice,
-                                address
-                            )
-                        ),
-                    }
+                    )
                 }
             })
         })
@@ -99,11 +86,14 @@ impl Queue {
         let ((from_whole, from_base), (to_whole, to_base)) = (from.whole(), to.whole());
         if Rc::ptr_eq(from_whole, to_whole) {
             if (source.row, source.slice) != (target.row, target.slice) {
-                return Err(Error::invalid("a copy within one buffer needs the same pitches on both sides"));
+                return fail!("a copy within one buffer needs the same pitches on both sides");
             } else if source.overlaps(region, (from_base + source.offset).abs_diff(to_base + target.offset)) {
                 let (from, to) = (show(source.origin), show(target.origin));
-                let message = format!("the regions {} at origins {from} and {to} overlap", show(region));
-                return Err(Error::cl(opencl_sys::CL_MEM_COPY_OVERLAP, message));
+                return fail!(
+                    opencl_sys::CL_MEM_COPY_OVERLAP,
+                    "the regions {} at origins {from} and {to} overlap",
+                    show(region)
+                );
             }
         }
         let ((from, from_base), (to, to_base)) = (from.for_copy(&self.device), to.for_copy(&self.device));

@@ -9,7 +9,7 @@ use super::map::{Target, Unmap};
 use super::{Direction, Transfer};
 use crate::driver::memory::{Grain, HostSlice};
 use crate::driver::queue::{Command, Dependencies, EnqueueArgs, Event, Queue, Submitted};
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 impl Queue {
     /// Starts to map all of the memory that `slice` views. The caller first waits for the queue.
@@ -18,7 +18,7 @@ impl Queue {
         if svm.grain != Grain::Coarse {
             return self.nothing("svm_map", &deps);
         } else if slice.is_mapped() {
-            return Err(Error::cl(cl::CL_INVALID_OPERATION, "the Svm is mapped already"));
+            return fail!(cl::CL_INVALID_OPERATION, "the Svm is mapped already");
         }
         // The rest of the allocation must survive a view's "discard".
         let access =

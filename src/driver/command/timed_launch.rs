@@ -60,10 +60,7 @@ impl TimedLaunch {
         context.check_owns(&kernel.program.context, "the kernel")?;
         kernel.check_args(kernel.limits_on(&queue.device)?, &queue.device)?;
         if range.size.contains(&0) {
-            return Err(Error::cl(
-                cl::CL_INVALID_GLOBAL_WORK_SIZE,
-                "the range is empty, so there is nothing to time",
-            ));
+            return fail!(cl::CL_INVALID_GLOBAL_WORK_SIZE, "the range is empty, so there is nothing to time");
         }
         let room = |size| Buffer::new(context, size, cl::CL_MEM_READ_WRITE, None, None);
         let shared = |slice: &HostSlice| {
@@ -72,9 +69,7 @@ impl TimedLaunch {
         };
         let mut backups = kernel.indirect_svm.borrow().iter().map(shared).collect::<Result<Vec<_>>>()?;
         for (index, arg) in kernel.args().iter().enumerate() {
-            let refuse = |why| {
-                Err(Error::invalid(format!("{} {why}, and so cannot be restored", kernel.describe(index))))
-            };
+            let refuse = |why| fail!("{} {why}, and so cannot be restored", kernel.describe(index));
             let writes = kernel.signature.params[index].may_write();
             match arg {
                 Arg::Unset => return refuse("was set through the raw handle"),

@@ -25,10 +25,10 @@ impl Kernel {
         let program = &self.program;
         let code = program.source.as_deref().map(str::as_bytes).or(program.il.as_deref());
         let code = code.filter(|_| self.label.get().is_none())?;
-        let facts = [cl::CL_DEVICE_NAME, cl::CL_DRIVER_VERSION, cl::CL_DEVICE_MAX_COMPUTE_UNITS]
+        let properties = [cl::CL_DEVICE_NAME, cl::CL_DRIVER_VERSION, cl::CL_DEVICE_MAX_COMPUTE_UNITS]
             .map(|id| device.query(id).unwrap_or_default());
         let ours = [code, program.options.as_bytes(), self.signature.name.as_bytes()];
-        Some(Key::new(ours.into_iter().chain(facts.iter().map(|fact| &fact[..]))))
+        Some(Key::new(ours.into_iter().chain(properties.iter().map(|property| &property[..]))))
     }
 
     /// Takes those of `choices` that the kernel can run.

@@ -30,9 +30,10 @@ pub struct Context {
 impl Context {
     pub fn new(resources: &Rc<Resources>, wanted: &[Rc<Device>]) -> Result<Rc<Context>> {
         if resources.in_native_kernel.get() {
-            let message =
-                "a native kernel cannot use a device: it would wait for the threads that it runs on";
-            return Err(Error::cl(cl::CL_INVALID_OPERATION, message));
+            return fail!(
+                cl::CL_INVALID_OPERATION,
+                "a native kernel cannot use a device: it would wait for the threads that it runs on"
+            );
         }
         let mut devices: Vec<Rc<Device>> = Vec::new();
         for device in wanted {
@@ -42,11 +43,14 @@ impl Context {
         }
         let first = devices.first().ok_or_else(|| Error::invalid("the list of devices is empty"))?;
         if let Some(other) = devices.iter().find(|device| device.platform.raw() != first.platform.raw()) {
-            let message = format!(
+            return fail!(
+                cl::CL_INVALID_DEVICE,
                 "a context's devices must share a platform, but {} is on {} and {} on {}",
-                first.name, first.platform.name, other.name, other.platform.name
+                first.name,
+                first.platform.name,
+                other.name,
+                other.platform.name
             );
-            return Err(Error::cl(cl::CL_INVALID_DEVICE, message));
         }
         let properties = [cl::CL_CONTEXT_PLATFORM, first.platform.raw() as isize, 0];
         let raws: Vec<_> = devices.iter().map(|device| device.raw()).collect();
@@ -111,7 +115,7 @@ impl Context {
         if self.devices.iter().any(|own| own.raw() == device.raw()) {
             return Ok(());
         }
-        Err(Error::cl(cl::CL_INVALID_DEVICE, format!("the device {} is not in this context", device.name)))
+        fail!(cl::CL_INVALID_DEVICE, "the device {} is not in this context", device.name)
     }
 
     /// Refuses `what`, which belongs to `owner`, unless that is this context.
@@ -120,7 +124,7 @@ impl Context {
         if self.raw() == owner.raw() {
             return Ok(());
         }
-        Err(Error::cl(cl::CL_INVALID_CONTEXT, format!("{what} belongs to another context")))
+        fail!(cl::CL_INVALID_CONTEXT, "{what} belongs to another context")
     }
 
     pub(in crate::driver) fn new_queue_handle(&self, device: &Device, properties: u64) -> Result<Handle> {

@@ -7,7 +7,7 @@ use opencl_sys as cl;
 use super::{Context, Device};
 use crate::driver::resource::{Handle, Kind};
 use crate::driver::sys::{Raw, Reply};
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 pub struct DeviceQueue {
     handle: Handle,
@@ -30,10 +30,7 @@ impl DeviceQueue {
         if most == 0 || device.number(cl::CL_DEVICE_MAX_ON_DEVICE_QUEUES) == 0 {
             return Err(device.lacks("queues on the device"));
         } else if !(1..=most).contains(&size) {
-            return Err(Error::invalid(format!(
-                "a queue on {} takes 1 to {most} bytes, not {size}",
-                device.name
-            )));
+            return fail!("a queue on {} takes 1 to {most} bytes, not {size}", device.name);
         }
         let flags = cl::CL_QUEUE_ON_DEVICE
             | cl::CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE

@@ -185,8 +185,11 @@ impl Device {
         let asked = values.iter().fold(0usize, |sum, count| sum.saturating_add(*count));
         if !matches!(scheme, Partition::Affinity(_)) && (values.contains(&0) || !(1..=units).contains(&asked))
         {
-            let message = format!("cannot make parts of {values:?} compute units: {} has {units}", self.name);
-            return Err(Error::cl(cl::CL_INVALID_DEVICE_PARTITION_COUNT, message));
+            return fail!(
+                cl::CL_INVALID_DEVICE_PARTITION_COUNT,
+                "cannot make parts of {values:?} compute units: {} has {units}",
+                self.name
+            );
         }
         if let Partition::Affinity(domain) = scheme
             && self.number(cl::CL_DEVICE_PARTITION_AFFINITY_DOMAIN) & domain == 0

@@ -17,7 +17,7 @@ pub enum Quirk {
     CrashesOnSubBufferBoxes,
     /// Copies and fills of an `image1d_buffer` are refused, or crash.
     CrashesOnBufferImages,
-    /// A link aborts unless each device has the same place in every program's list.
+    /// A link aborts unless each device has the same position in every program's list.
     LinksByPosition,
     /// Two devices that run one build at once abort, if one range is small and the other large.
     RacesOnSharedBuilds,

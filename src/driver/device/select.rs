@@ -1,4 +1,4 @@
-//! Picks devices by kind, place or name.
+//! Picks devices by kind, position or name.
 
 use std::rc::Rc;
 
@@ -8,7 +8,7 @@ use super::{Device, Platform};
 use crate::error::{Error, Result, quote};
 
 pub enum Selector {
-    /// A place in the list of all devices, from 1.
+    /// A position in the list of all devices, from 1.
     Position(i64),
     /// A kind of device, or part of a device's or platform's name.
     Text(String),
@@ -59,7 +59,7 @@ pub fn matching(devices: &[Rc<Device>], selector: &Selector) -> Vec<Rc<Device>> 
 }
 
 /// The best device that `selector`, or else `LUACL_DEVICE`, allows. An outdated one has to be asked for by its
-/// name or place.
+/// name or position.
 pub fn best(selector: Option<Selector>) -> Result<Rc<Device>> {
     let devices = all()?;
     if devices.is_empty() {
@@ -72,17 +72,18 @@ pub fn best(selector: Option<Selector>) -> Result<Rc<Device>> {
     else {
         let list: Vec<_> =
             (1..).zip(&devices).map(|(position, device)| format!("{position}: {}", title(device))).collect();
-        let message = format!("no device matches {selector}{from}; the devices are {}", list.join("; "));
-        return Err(Error::cl(cl::CL_DEVICE_NOT_FOUND, message));
+        return fail!(
+            cl::CL_DEVICE_NOT_FOUND,
+            "no device matches {selector}{from}; the devices are {}",
+            list.join("; ")
+        );
     };
     match best.outdated_version() {
-        Some((major, minor)) if selector.is_open() => Err(Error::cl(
+        Some((major, minor)) if selector.is_open() => fail!(
             cl::CL_DEVICE_NOT_FOUND,
-            format!(
-                "{} has only OpenCL {major}.{minor}, and luacl needs 1.2; install a newer driver. {MESA_ADVICE}",
-                title(&best)
-            ),
-        )),
+            "{} has only OpenCL {major}.{minor}, and luacl needs 1.2; install a newer driver. {MESA_ADVICE}",
+            title(&best)
+        ),
         _ => Ok(best),
     }
 }

@@ -12,7 +12,7 @@ use super::{Contents, HostSlice, Pool};
 use crate::driver::device::{Context, Device, Quirk};
 use crate::driver::resource::{Handle, Kind};
 use crate::driver::sys::{Raw, Reply};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::types::Type;
 
 pub struct Buffer {
@@ -21,7 +21,7 @@ pub struct Buffer {
     /// For a whole buffer, the handles of its sub-buffers.
     sub_buffers: OnceCell<Rc<SubBuffers>>,
     host: Option<BackingMemory>,
-    /// The whole buffer's place in the order in which its context made them.
+    /// The whole buffer's position in the order in which its context made them.
     pub(in crate::driver) serial: u64,
     pub context: Rc<Context>,
     pub size: usize,
@@ -59,16 +59,17 @@ pub struct Region {
 
 pub fn check_size(context: &Context, size: usize) -> Result<()> {
     if size == 0 {
-        return Err(Error::cl(cl::CL_INVALID_BUFFER_SIZE, "a buffer cannot have a size of 0 bytes"));
+        return fail!(cl::CL_INVALID_BUFFER_SIZE, "a buffer cannot have a size of 0 bytes");
     }
     if let Some(device) = context.devices.iter().max_by_key(|device| device.max_allocation)
         && size > device.max_allocation
     {
-        let message = format!(
+        return fail!(
+            cl::CL_INVALID_BUFFER_SIZE,
             "{size} bytes is more than the largest allocation of {}, {} bytes",
-            device.name, device.max_allocation
+            device.name,
+            device.max_allocation
         );
-        return Err(Error::cl(cl::CL_INVALID_BUFFER_SIZE, message));
     }
     Ok(())
 }
@@ -150,7 +151,7 @@ impl Buffer {
     pub fn sub(self: &Rc<Self>, offset: usize, size: usize) -> Result<Rc<Buffer>> {
         self.check_range(offset, size, "the buffer")?;
         if size == 0 {
-            return Err(Error::cl(cl::CL_INVALID_BUFFER_SIZE, "a sub-buffer cannot have a size of 0 bytes"));
+            return fail!(cl::CL_INVALID_BUFFER_SIZE, "a sub-buffer cannot have a size of 0 bytes");
         }
         // PoCL-Remote makes them, but its kernels then use the wrong memory.
         if let Some(device) = self.context.devices.iter().find(|device| device.is_remote()) {
@@ -162,9 +163,10 @@ impl Buffer {
         let bytes = |device: &Rc<Device>| device.number(cl::CL_DEVICE_MEM_BASE_ADDR_ALIGN) as usize / 8;
         let alignment = self.context.devices.iter().map(bytes).max().unwrap_or(1).max(1);
         if !origin.is_multiple_of(alignment) {
-            let message =
-                format!("offset {offset} is not a multiple of the device's alignment, {alignment} bytes");
-            return Err(Error::cl(cl::CL_MISALIGNED_SUB_BUFFER_OFFSET, message));
+            return fail!(
+                cl::CL_MISALIGNED_SUB_BUFFER_OFFSET,
+                "offset {offset} is not a multiple of the device's alignment, {alignment} bytes"
+            );
         }
         let region = cl::cl_buffer_region { origin, size };
         // SAFETY: the region lies inside the buffer, and the new object comes with one reference.
@@ -218,10 +220,7 @@ impl Buffer {
         if offset.checked_add(size).is_some_and(|end| end <= self.size) {
             return Ok(());
         }
-        Err(Error::invalid(format!(
-            "{size} bytes at offset {offset} pass the end of {what}, which has {} bytes",
-            self.size
-        )))
+        fail!("{size} bytes at offset {offset} pass the end of {what}, which has {} bytes", self.size)
     }
 
     fn in_whole(self: &Rc<Self>, offset: usize, size: usize) -> (&Buffer, Range<usize>) {
@@ -262,10 +261,7 @@ impl Buffer {
             None => bytes.start <= used.start && used.end <= bytes.end,
         };
         if whole.mapped.borrow().iter().any(|region| (writes || region.writes) && meets(&region.bytes)) {
-            return Err(Error::cl(
-                cl::CL_INVALID_OPERATION,
-                "the memory is still mapped; call queue:unmap first",
-            ));
+            return fail!(cl::CL_INVALID_OPERATION, "the memory is still mapped; call queue:unmap first");
         }
         Ok(())
     }

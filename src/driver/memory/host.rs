@@ -65,10 +65,7 @@ impl HostSlice {
         // SAFETY: calloc takes any size. Unlike Rust's aligned allocation, it leaves fresh pages untouched.
         let start = unsafe { libc::calloc(size.saturating_add(ALIGNMENT), 1) };
         if start.is_null() {
-            return Err(Error::cl(
-                cl::CL_OUT_OF_HOST_MEMORY,
-                format!("cannot allocate {size} bytes of host memory"),
-            ));
+            return fail!(cl::CL_OUT_OF_HOST_MEMORY, "cannot allocate {size} bytes of host memory");
         }
         resources.gc_pressure.add(size);
         let address = start.cast::<u8>().map_addr(|address| address.next_multiple_of(ALIGNMENT));
@@ -141,10 +138,10 @@ impl HostSlice {
     pub fn part(&self, offset: usize, size: usize) -> Result<HostSlice> {
         if offset.checked_add(size).is_none_or(|end| end > self.size) {
             let suffix = if offset > 0 { format!(" at offset {offset}") } else { String::new() };
-            return Err(Error::invalid(format!(
+            return fail!(
                 "{size} bytes{suffix} pass the end of the host data, which has {} bytes",
                 self.size
-            )));
+            );
         }
         Ok(HostSlice { allocation: self.allocation.clone(), offset: self.offset + offset, size })
     }
@@ -173,9 +170,9 @@ impl HostSlice {
     pub fn check_aligned(&self, alignment: usize, what: &str) -> Result<()> {
         match self.as_ptr().addr() % alignment.clamp(1, ALIGNMENT) {
             0 => Ok(()),
-            past => Err(Error::invalid(format!(
+            past => fail!(
                 "{what} must start at a multiple of {alignment} bytes, and this view of memory starts {past} past one"
-            ))),
+            ),
         }
     }
 
@@ -183,7 +180,7 @@ impl HostSlice {
     pub(super) fn lasting_address(&self) -> Result<*mut u8> {
         match self.allocation.owner {
             Owner::Mapped(_) | Owner::Borrowed => {
-                Err(Error::invalid("a mapped or lent Host cannot be a Buffer's memory"))
+                fail!("a mapped or lent Host cannot be a Buffer's memory")
             }
             _ => Ok(self.as_ptr()),
         }
@@ -235,10 +232,10 @@ impl HostSlice {
     pub(in crate::driver) fn check_writable(&self) -> Result<()> {
         match &self.allocation.owner {
             Owner::Mapped(mapping) if !mapping.region.writes => {
-                Err(Error::cl(cl::CL_INVALID_OPERATION, "the Host is mapped for reading only"))
+                fail!(cl::CL_INVALID_OPERATION, "the Host is mapped for reading only")
             }
             Owner::Svm(svm) if !svm.writable.get() && self.allocation.open.get() => {
-                Err(Error::cl(cl::CL_INVALID_OPERATION, "the Svm is mapped for reading only"))
+                fail!(cl::CL_INVALID_OPERATION, "the Svm is mapped for reading only")
             }
             _ => Ok(()),
         }

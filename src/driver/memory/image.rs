@@ -49,13 +49,13 @@ impl Image {
         match pixels {
             Pixels::Undefined => {}
             Pixels::Copied(data) if data.size() != extent.slice.saturating_mul(desc.size[2]) => {
-                return Err(Error::invalid(format!(
+                return fail!(
                     "{} pixels of {} take {} bytes, and the data has {}",
                     desc.show_size(),
                     desc.format,
                     extent.slice.saturating_mul(desc.size[2]),
                     data.size()
-                )));
+                );
             }
             Pixels::Copied(data) => {
                 packed = desc.pack(context, data, &extent)?;
@@ -64,7 +64,7 @@ impl Image {
             Pixels::Shared(shared) => {
                 desc.check_sharing(context, shared, &extent)?;
                 if ![cl::CL_MEM_READ_WRITE, access].contains(&shared.access) {
-                    return Err(Error::invalid("the image cannot have an access that its buffer lacks"));
+                    return fail!("the image cannot have an access that its buffer lacks");
                 }
                 buffer = Some(shared.clone());
             }
@@ -129,8 +129,11 @@ impl Image {
         let image = Image { memory, buffer, desc, scalar, channels, row_pitch };
         // Every bound on host memory rests on this size.
         if sys::number(&image.query(cl::CL_IMAGE_ELEMENT_SIZE)?) != (scalar.size() * channels) as u64 {
-            let message = format!("the driver's pixels of {} are not of the usual size", desc.format);
-            return Err(Error::cl(cl::CL_IMAGE_FORMAT_NOT_SUPPORTED, message));
+            return fail!(
+                cl::CL_IMAGE_FORMAT_NOT_SUPPORTED,
+                "the driver's pixels of {} are not of the usual size",
+                desc.format
+            );
         }
         Ok(Rc::new(image))
     }
@@ -167,11 +170,11 @@ impl Image {
         if (0..3).all(|axis| origin[axis].saturating_add(region[axis]) <= self.desc.size[axis]) {
             return Ok(());
         }
-        Err(Error::invalid(format!(
+        fail!(
             "region {} at origin {} passes the edge of {what}, which has {} pixels",
             show(region),
             show(origin),
             self.desc.show_size()
-        )))
+        )
     }
 }

@@ -73,11 +73,13 @@ impl ImageDesc {
         let (scalar, channels) = self.storage()?;
         let pixel = scalar.size() * channels;
         if let Some(pitch) = pitches.row_pitch.filter(|pitch| !pitch.is_multiple_of(pixel)) {
-            return Err(Error::invalid(format!(
-                "a row pitch of {pitch} is not a multiple of a pixel's {pixel} bytes"
-            )));
+            return fail!("a row pitch of {pitch} is not a multiple of a pixel's {pixel} bytes");
         }
         pitches.fit([x.saturating_mul(pixel), y, z])
+    }
+
+    pub(in crate::driver) fn packed_size(&self, region: Triple) -> Result<usize> {
+        Ok(self.lay_out(region, &Placement::default())?.size)
     }
 
     /// The row and slice pitches as OpenCL wants them. To it, each row of a 1D array is a slice.
@@ -107,10 +109,12 @@ impl ImageDesc {
 
     pub(super) fn check_size(&self, context: &Context) -> Result<()> {
         let refuse = |rule: String| {
-            Err(Error::cl(
+            fail!(
                 cl::CL_INVALID_IMAGE_SIZE,
-                format!("an {} of {} pixels {rule}", kind_name(self.kind), self.show_size()),
-            ))
+                "an {} of {} pixels {rule}",
+                kind_name(self.kind),
+                self.show_size()
+            )
         };
         if self.size.contains(&0) {
             return refuse("is empty".into());
@@ -151,10 +155,11 @@ impl ImageDesc {
             if alignment == 0 {
                 return Err(device.lacks("2D images made from buffers"));
             } else if !extent.row.is_multiple_of(alignment) {
-                return Err(Error::invalid(format!(
+                return fail!(
                     "a row pitch of {} is not a multiple of {alignment} bytes, as {} needs",
-                    extent.row, device.name
-                )));
+                    extent.row,
+                    device.name
+                );
             }
         }
         Ok(())

@@ -6,7 +6,7 @@ use std::ptr::null_mut;
 use opencl_sys as cl;
 
 use crate::driver::device::Context;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::info::names::{CHANNEL_ORDER, CHANNEL_TYPE, MEM_TYPE};
 use crate::types::Scalar;
 
@@ -132,11 +132,11 @@ impl Context {
         } else {
             format!("with that type it has the orders {}", orders.join(", "))
         };
-        let message = format!(
+        fail!(
+            cl::CL_IMAGE_FORMAT_NOT_SUPPORTED,
             "{} does not support an {} of format {format}; {hint}",
             self.devices[0].name,
             kind_name(kind)
-        );
-        Err(Error::cl(cl::CL_IMAGE_FORMAT_NOT_SUPPORTED, message))
+        )
     }
 }

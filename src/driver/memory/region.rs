@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 
-/// Sizes or places along x, y and z.
+/// Sizes or positions along x, y and z.
 pub type Triple = [usize; 3];
 
 pub fn show([x, y, z]: Triple) -> String {
@@ -38,11 +38,11 @@ impl Placement {
         let rows = row.checked_mul(height).ok_or_else(too_large)?;
         let slice = self.slice_pitch.unwrap_or(rows);
         if row < width {
-            return Err(Error::invalid(format!("a row pitch of {row} is less than a row's {width} bytes")));
+            return fail!("a row pitch of {row} is less than a row's {width} bytes");
         } else if slice < rows || !slice.is_multiple_of(row.max(1)) {
-            return Err(Error::invalid(format!(
+            return fail!(
                 "a slice pitch of {slice} must be a multiple of the row pitch, {row}, and hold {height} rows"
-            )));
+            );
         }
         let offset_of =
             |[x, y, z]: Triple| z.checked_mul(slice)?.checked_add(y.checked_mul(row)?)?.checked_add(x);

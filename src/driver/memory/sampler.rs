@@ -7,7 +7,7 @@ use opencl_sys as cl;
 use crate::driver::device::Context;
 use crate::driver::resource::{Handle, Kind};
 use crate::driver::sys::{Raw, Reply};
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 pub struct Sampler {
     pub(in crate::driver) handle: Handle,
@@ -21,7 +21,7 @@ impl Sampler {
     pub fn new(context: &Rc<Context>, normalized: bool, addressing: u32, filter: u32) -> Result<Rc<Sampler>> {
         context.check_images()?;
         if !normalized && [cl::CL_ADDRESS_REPEAT, cl::CL_ADDRESS_MIRRORED_REPEAT].contains(&addressing) {
-            return Err(Error::invalid("a sampler that repeats needs normalized = true"));
+            return fail!("a sampler that repeats needs normalized = true");
         }
         // SAFETY: the context is live, and the new sampler comes with one reference.
         // The 1.2 function is the one that every driver has.

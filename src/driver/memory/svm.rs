@@ -110,10 +110,7 @@ impl HostSlice {
     pub(in crate::driver) fn device_address(&self, context: &Context, writes: bool) -> Result<Raw> {
         let svm = self.owned_by(context)?;
         if self.is_mapped() && (writes || svm.writable.get()) {
-            return Err(Error::cl(
-                cl::CL_INVALID_OPERATION,
-                "the Svm is still mapped; call queue:unmap first",
-            ));
+            return fail!(cl::CL_INVALID_OPERATION, "the Svm is still mapped; call queue:unmap first");
         }
         Ok(self.as_ptr().cast())
     }
@@ -127,6 +124,6 @@ impl HostSlice {
         if !self.overlaps(other) {
             return Ok(());
         }
-        Err(Error::cl(cl::CL_MEM_COPY_OVERLAP, format!("the two ranges of {} bytes overlap", self.size())))
+        fail!(cl::CL_MEM_COPY_OVERLAP, "the two ranges of {} bytes overlap", self.size())
     }
 }

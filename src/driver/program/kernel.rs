@@ -277,7 +277,7 @@ impl Kernel {
     pub fn set_indirect_svm(&self, slices: Vec<HostSlice>) -> Result<()> {
         // A driver's list cannot be emptied, so it would go on naming freed memory.
         if slices.is_empty() {
-            return Err(Error::invalid("the list needs at least one Svm"));
+            return fail!("the list needs at least one Svm");
         }
         self.send_indirect_svm(&slices)?;
         self.indirect_svm.replace(slices);
@@ -319,19 +319,21 @@ impl Kernel {
 fn find<'a>(signatures: &'a [Signature], name: Option<&str>) -> Result<&'a Signature> {
     let names = || signatures.iter().map(|signature| signature.name.as_str());
     let list = || names().collect::<Vec<_>>().join(", ");
-    let message = match (name, signatures) {
-        (None, [only]) => return Ok(only),
-        (_, []) => "the program has no kernels; a kernel's declaration starts with 'kernel void'".into(),
-        (None, _) => format!("the program has several kernels, so name one of: {}", list()),
-        (Some(name), _) => match signatures.iter().find(|signature| signature.name == name) {
-            Some(found) => return Ok(found),
-            None => format!(
-                "no kernel is named {}; the program has {}{}",
-                quote(name),
-                list(),
-                suggest(name, names())
-            ),
+    Err(Error::cl(
+        cl::CL_INVALID_KERNEL_NAME,
+        match (name, signatures) {
+            (None, [only]) => return Ok(only),
+            (_, []) => "the program has no kernels; a kernel's declaration starts with 'kernel void'".into(),
+            (None, _) => format!("the program has several kernels, so name one of: {}", list()),
+            (Some(name), _) => match signatures.iter().find(|signature| signature.name == name) {
+                Some(found) => return Ok(found),
+                None => format!(
+                    "no kernel is named {}; the program has {}{}",
+                    quote(name),
+                    list(),
+                    suggest(name, names())
+                ),
+            },
         },
-    };
-    Err(Error::cl(cl::CL_INVALID_KERNEL_NAME, message))
+    ))
 }

@@ -147,14 +147,10 @@ impl Program {
         binaries: &[Vec<u8>],
     ) -> Result<Program> {
         if binaries.len() != devices.len() {
-            return Err(Error::invalid(format!(
-                "got {} binaries for {} devices",
-                binaries.len(),
-                devices.len()
-            )));
+            return fail!("got {} binaries for {} devices", binaries.len(), devices.len());
         }
         if binaries.iter().any(Vec::is_empty) {
-            return Err(Error::cl(cl::CL_INVALID_BINARY, "a binary is empty"));
+            return fail!(cl::CL_INVALID_BINARY, "a binary is empty");
         }
         let lengths: Vec<_> = binaries.iter().map(Vec::len).collect();
         let starts: Vec<_> = binaries.iter().map(Vec::as_ptr).collect();
@@ -188,9 +184,10 @@ impl Program {
             Stage::Object => "a compiled object",
             Stage::Library => "a library",
         };
-        let message =
-            format!("the program is {what}, which has no kernels until ctx:link makes an executable");
-        Err(Error::cl(cl::CL_INVALID_PROGRAM_EXECUTABLE, message))
+        fail!(
+            cl::CL_INVALID_PROGRAM_EXECUTABLE,
+            "the program is {what}, which has no kernels until ctx:link makes an executable"
+        )
     }
 
     #[inline]
@@ -200,7 +197,7 @@ impl Program {
 
     fn check_has_binaries(&self) -> Result<()> {
         if self.built_in {
-            return Err(Error::cl(cl::CL_INVALID_OPERATION, "a program of built-in kernels has no binaries"));
+            return fail!(cl::CL_INVALID_OPERATION, "a program of built-in kernels has no binaries");
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use opencl_sys as cl;
 use super::Kernel;
 use crate::driver::device::Device;
 use crate::driver::sys::{self, Raw};
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 type Extension =
     unsafe extern "system" fn(Raw, Raw, u32, usize, *const c_void, usize, Raw, *mut usize) -> i32;
@@ -41,9 +41,9 @@ impl Kernel {
 
 impl SubGroups<'_> {
     fn ask<const N: usize>(&self, id: u32, input: &[usize]) -> Result<[usize; N]> {
-        let (kernel, device, mut answer) = (self.kernel.raw(), self.device.raw(), [0usize; N]);
+        let (kernel, device, mut reply) = (self.kernel.raw(), self.device.raw(), [0usize; N]);
         let (size, input) = (size_of_val(input), sys::list(input).cast());
-        let (out_size, out) = (size_of_val(&answer), answer.as_mut_ptr().cast());
+        let (out_size, out) = (size_of_val(&reply), reply.as_mut_ptr().cast());
         // SAFETY: the handles are live, the platform has the function, and both lists have those sizes.
         unsafe {
             match self.extension {
@@ -56,7 +56,7 @@ impl SubGroups<'_> {
                 }
             }?;
         }
-        Ok(answer)
+        Ok(reply)
     }
 
     /// The answer to a query that takes no input, if the driver has one.
@@ -69,13 +69,13 @@ impl SubGroups<'_> {
         let limits = self.kernel.limits_on(self.device)?;
         let items = group.iter().fold(1usize, |items, size| items.saturating_mul(*size));
         if !(1..=3).contains(&group.len()) {
-            let message = format!("group: expected 1 to 3 sizes, got {}", group.len());
-            return Err(Error::cl(cl::CL_INVALID_WORK_DIMENSION, message));
+            return fail!(cl::CL_INVALID_WORK_DIMENSION, "group: expected 1 to 3 sizes, got {}", group.len());
         } else if !(1..=limits.max_group).contains(&items) {
             let (most, device) = (limits.max_group, &self.device.name);
-            let message =
-                format!("group has {items} work-items, and this kernel allows 1 to {most} on {device}");
-            return Err(Error::cl(cl::CL_INVALID_WORK_GROUP_SIZE, message));
+            return fail!(
+                cl::CL_INVALID_WORK_GROUP_SIZE,
+                "group has {items} work-items, and this kernel allows 1 to {most} on {device}"
+            );
         }
         let [size] = self.ask(cl::CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, group)?;
         let [count] = self.ask(cl::CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, group)?;
@@ -89,7 +89,7 @@ impl SubGroups<'_> {
                 .device
                 .lacks("finding a group by its count of sub-groups, which needs OpenCL 2.1"));
         } else if count == 0 {
-            return Err(Error::invalid("count: expected at least 1, got 0"));
+            return fail!("count: expected at least 1, got 0");
         } else if count > self.kernel.limits_on(self.device)?.max_group {
             return Ok(None);
         }

@@ -149,6 +149,14 @@ impl Command<'_> {
 }
 
 impl EnqueueArgs {
+    /// # Safety
+    /// The bytes must lie in the buffer.
+    pub unsafe fn map(self, buffer: &Buffer, access: u64, offset: usize, size: usize) -> Result<Raw> {
+        let (memory, EnqueueArgs { queue, count, waits, event }) = (buffer.raw(), self);
+        // SAFETY: the caller's promise, and the handles are live.
+        unsafe { create!(clEnqueueMapBuffer(queue, memory, 0, access, offset, size, count, waits, event)) }
+    }
+
     pub fn marker(self) -> Result<()> {
         // SAFETY: the handles are live.
         unsafe { call!(clEnqueueMarkerWithWaitList(self.queue, self.count, self.waits, self.event)) }

@@ -236,8 +236,10 @@ impl Queue {
             stalled.iter().filter(|queue| queue.calling.get()).map(|queue| queue.raw()).collect();
         while !stuck.is_empty() {
             if stuck.contains(&self.raw()) {
-                let message = "this would wait for ever: the queue is stopped until the running queue:call function returns";
-                return Err(Error::cl(cl::CL_INVALID_OPERATION, message));
+                return fail!(
+                    cl::CL_INVALID_OPERATION,
+                    "this would wait for ever: the queue is stopped until the running queue:call function returns"
+                );
             }
             let is_stuck = |event: &Rc<Event>| {
                 event.sent().is_none()
@@ -281,9 +283,7 @@ impl Session {
     pub(super) fn abandon_deferred(&self) {
         for queue in self.stalled.take() {
             for entry in queue.deferred.take() {
-                entry
-                    .event
-                    .end(Err(Error::cl(sys::FAILED, "the script ended before the command could run")), None);
+                entry.event.end(fail!(sys::FAILED, "the script ended before the command could run"), None);
             }
         }
     }

@@ -244,13 +244,14 @@ impl Event {
     /// Completes a user event, or fails it with the negative `code`.
     pub fn set_status(&self, code: i32) -> Result<()> {
         if self.queue.is_some() {
-            return Err(Error::cl(
+            return fail!(
                 cl::CL_INVALID_EVENT,
-                format!("only a user event can be ended, and this is a {}", self.command),
-            ));
+                "only a user event can be ended, and this is a {}",
+                self.command
+            );
         }
         if self.has_ended() {
-            return Err(Error::cl(cl::CL_INVALID_OPERATION, "the user event has already ended"));
+            return fail!(cl::CL_INVALID_OPERATION, "the user event has already ended");
         }
         self.end_with(code);
         self.session.progress();
@@ -261,10 +262,7 @@ impl Event {
     /// The commands behind it learn at the next `Session::progress`.
     pub fn abandon(&self) {
         if self.queue.is_none() && !self.foreign.get() && self.outcome.get().is_none() && !self.has_ended() {
-            self.end(
-                Err(Error::cl(FAILED, "a user event was released or collected before it was completed")),
-                None,
-            );
+            self.end(fail!(FAILED, "a user event was released or collected before it was completed"), None);
         }
     }
 }

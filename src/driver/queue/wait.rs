@@ -55,28 +55,22 @@ fn sleep(interval: Duration, wakeups: u64) -> u64 {
 pub trait WaitHooks {
     /// Runs what is due, and says whether there was anything. `needed` says that the wait is for
     /// something that no driver has, and so may depend on it.
-    fn run(&mut self, needed: bool) -> Result<bool>;
-    /// Whether something may fall due before the wait ends.
-    fn pending(&self) -> bool;
-    /// Fails if the user wants the wait given up.
-    fn check_interrupt(&mut self) -> Result<()>;
-}
-
-pub struct NoHooks;
-
-impl WaitHooks for NoHooks {
-    fn run(&mut self, _: bool) -> Result<bool> {
+    fn run(&mut self, _needed: bool) -> Result<bool> {
         Ok(false)
     }
-
+    /// Whether something may fall due before the wait ends.
     fn pending(&self) -> bool {
         false
     }
-
+    /// Fails if the user wants the wait given up.
     fn check_interrupt(&mut self) -> Result<()> {
         Ok(())
     }
 }
+
+pub struct NoHooks;
+
+impl WaitHooks for NoHooks {}
 
 pub struct Waiter<'a> {
     session: &'a Session,

@@ -50,7 +50,7 @@ pub fn run_compiler<T: Send + 'static>(
             // The thread's destructors are the driver's too, and must not run into the process's exit.
             ended => match (worker.join(), ended) {
                 (Ok(()), Ok(outcome)) => return outcome,
-                _ => return Err(Error::cl(cl::CL_OUT_OF_RESOURCES, "the build's thread failed")),
+                _ => return fail!(cl::CL_OUT_OF_RESOURCES, "the build's thread failed"),
             },
         }
         if let Err(error) = interrupt() {

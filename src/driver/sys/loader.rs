@@ -28,7 +28,7 @@ macro_rules! call {
     };
 }
 
-/// Calls an OpenCL function that returns a pointer and takes a place for its status last.
+/// Calls an OpenCL function that returns a pointer and takes a pointer for its status last.
 macro_rules! create {
     ($name:ident($($arg:expr),* $(,)?)) => {
         $crate::driver::sys::table().and_then(|runtime| {
@@ -44,6 +44,16 @@ macro_rules! create {
 macro_rules! enqueue {
     ($args:ident, $name:ident($($arg:expr),* $(,)?)) => {
         call!($name($args.queue, $($arg,)* $args.count, $args.waits, $args.event))
+    };
+}
+
+/// As `enqueue!`, for whichever of a read and a write goes in the `direction`.
+macro_rules! enqueue_transfer {
+    ($direction:ident, $args:ident, $read:ident | $write:ident $arguments:tt) => {
+        match $direction {
+            Direction::Read => enqueue!($args, $read $arguments),
+            Direction::Write => enqueue!($args, $write $arguments),
+        }
     };
 }
 

@@ -77,16 +77,16 @@ fn words(bytes: &[u8]) -> Result<Vec<u32>> {
         Some(MAGIC) => u32::from_le_bytes,
         Some(other) if other.swap_bytes() == MAGIC => u32::from_be_bytes,
         _ => {
-            return Err(Error::invalid(format!(
+            return fail!(
                 "expected the bytes of a SPIR-V module, which start with the number {MAGIC:#010x}; \
                  got {} bytes that do not",
                 bytes.len()
-            )));
+            );
         }
     };
     if bytes.len() > MAX_SIZE {
         let (size, limit) = (bytes.len(), MAX_SIZE >> 20);
-        return Err(Error::invalid(format!("the module has {size} bytes, past the limit of {limit} MiB")));
+        return fail!("the module has {size} bytes, past the limit of {limit} MiB");
     } else if !rest.is_empty() || chunks.len() < HEADER_WORDS {
         return Err(malformed(format_args!("its {} bytes are not a header and whole words", bytes.len())));
     }
@@ -128,9 +128,7 @@ impl Module {
                     types.pointer_size = 4 * addressing as usize;
                 }
                 (op::MEMORY_MODEL, _) => {
-                    return Err(Error::invalid(
-                        "the SPIR-V module is a shader, for Vulkan or OpenGL, not OpenCL",
-                    ));
+                    return fail!("the SPIR-V module is a shader, for Vulkan or OpenGL, not OpenCL");
                 }
                 (op::ENTRY_POINT, &[_, function, ref name @ ..]) => entries.push((function, string(name))),
                 (op::DECORATE, &[target, op::LINKAGE, ..]) | (op::CALL, &[_, _, target, ..]) => {
