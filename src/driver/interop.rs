@@ -94,15 +94,7 @@ pub fn queue(session: &Rc<Session>, raw: Raw) -> Result<Rc<Queue>> {
             }
             let context = context(session, pointer(ask(cl::CL_QUEUE_CONTEXT))?)?;
             let device = device(session, pointer(ask(cl::CL_QUEUE_DEVICE))?)?;
-            let in_order = flags & cl::CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE == 0;
-            Queue::adopt(
-                session,
-                &context,
-                &device,
-                handle,
-                flags & cl::CL_QUEUE_PROFILING_ENABLE != 0,
-                in_order,
-            )
+            Queue::adopt(session, &context, &device, handle, flags)
         }
     };
     queue.share();

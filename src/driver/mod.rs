@@ -5,6 +5,8 @@
 
 #[macro_use]
 pub mod sys;
+#[macro_use]
+pub mod resource;
 pub mod build;
 pub mod command;
 pub mod device;
@@ -13,4 +15,3 @@ pub mod interop;
 pub mod memory;
 pub mod program;
 pub mod queue;
-pub mod resource;

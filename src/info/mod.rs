@@ -73,10 +73,9 @@ mod tests {
     }
 
     #[test]
-    fn names_go_both_ways() {
+    fn values_have_names() {
         assert_eq!(names::COMMAND.name(0x11F0), Some("ndrange_kernel"));
-        assert_eq!(names::CHANNEL_ORDER.value("rgba"), Some(0x10B5));
-        assert_eq!(names::FILTER.value("cubic"), None);
+        assert_eq!(names::CHANNEL_ORDER.name(0x10B5), Some("rgba"));
         assert_eq!(names::FILTER.all().collect::<Vec<_>>(), ["nearest", "linear"]);
         assert_eq!(names::TYPE_QUALIFIER.flags(0b101 | 1 << 40), ["const", "volatile"]);
     }

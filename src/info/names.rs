@@ -9,10 +9,6 @@ impl Names {
         self.0.iter().find(|entry| entry.0 == value).map(|entry| entry.1)
     }
 
-    pub fn value(&self, name: &str) -> Option<u64> {
-        self.0.iter().find(|entry| entry.1 == name).map(|entry| entry.0)
-    }
-
     /// The names of the bits that are set. Bits without a name, such as a vendor's, are left out.
     pub fn flags(&self, bits: u64) -> Vec<&'static str> {
         self.0.iter().filter(|entry| bits & entry.0 != 0).map(|entry| entry.1).collect()

@@ -137,11 +137,8 @@ pub fn new(lua: Lua) -> Result<i32> {
     let (kind, size) = read_shape(&options, matches!(pixels, Pixels::Shared(_)))?;
     let pitches = pitches(&options)?;
     let count = size.iter().fold(1usize, |count, size| count.saturating_mul(*size));
-    let format = read_format(
-        &options,
-        ty.as_deref(),
-        bytes.checked_div(count).filter(|_| pitches.row_pitch.is_none()),
-    )?;
+    let pixel_size = bytes.checked_div(count).filter(|_| pitches.row_pitch.is_none());
+    let format = read_format(&options, ty.as_deref(), pixel_size)?;
     let access = access_option(&options)?.or(access).unwrap_or(cl::CL_MEM_READ_WRITE);
     let desc = ImageDesc { kind, size, format };
     lua.returns(lua.allocating(|| Image::new(&context, desc, access, &pixels, &pitches))?)

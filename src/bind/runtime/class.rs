@@ -97,13 +97,10 @@ fn release<T: Object>(lua: Lua) -> Result<i32> {
 }
 
 fn to_string<T: Object>(lua: Lua) -> Result<i32> {
-    lua.returns(
-        match lua.object::<T>(1) {
-            Some(Err(_)) => format!("{} (released)", T::class().name),
-            _ => (T::class().describe)(&lua.this::<T>()?),
-        }
-        .as_str(),
-    )
+    lua.returns(match lua.object::<T>(1) {
+        Some(Err(_)) => format!("{} (released)", T::class().name),
+        _ => (T::class().describe)(&lua.this::<T>()?),
+    })
 }
 
 impl Lua {

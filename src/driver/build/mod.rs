@@ -248,11 +248,8 @@ impl BuildRequest {
         kernel.set(0, Arg::Buffer(buffer.clone()))?;
         let queue = Queue::new(&self.session, context, &devices[0], false, true)?;
         queue.launch(&kernel, &Range::linear(1), &Dependencies::default())?;
-        queue.transfer(
-            queue.plan_bytes(Direction::Read, &buffer, 0, output.clone())?,
-            false,
-            &Dependencies::default(),
-        )?;
+        let read = queue.plan_bytes(Direction::Read, &buffer, 0, output.clone())?;
+        queue.transfer(read, false, &Dependencies::default())?;
         Waiter::new(&self.session, &mut &*self, None).for_queue(&queue)?;
         output.read(|bytes| bytes.as_chunks().0.iter().map(|word| u64::from_ne_bytes(*word)).collect())
     }

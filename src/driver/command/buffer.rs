@@ -27,6 +27,16 @@ pub enum Direction {
     Write,
 }
 
+/// As `enqueue!`, for whichever of a read and a write goes in the `direction`.
+macro_rules! enqueue_transfer {
+    ($direction:ident, $args:ident, $read:ident | $write:ident $arguments:tt) => {
+        match $direction {
+            Direction::Read => enqueue!($args, $read $arguments),
+            Direction::Write => enqueue!($args, $write $arguments),
+        }
+    };
+}
+
 /// Takes the host's address, and whether to block.
 type Move = Box<dyn Fn(EnqueueArgs, Raw, u32) -> Result<()>>;
 

@@ -1,6 +1,7 @@
 //! The commands that a queue takes. Each checks its bounds and limits, and then calls `Queue::submit`.
 
 #[expect(unsafe_code)]
+#[macro_use]
 mod buffer;
 #[expect(unsafe_code)]
 mod image;

@@ -130,11 +130,7 @@ impl Queue {
             // Even if a later step fails, releases must wait for the earlier ones.
             self.raw_queue.record(None);
             session.resources.gated.set(true);
-            let done = Handle::adopt(
-                &session.resources,
-                Kind::Event,
-                create!(clCreateUserEvent(self.context.raw()))?,
-            );
+            let done = create_handle!(session, Kind::Event, clCreateUserEvent(self.context.raw()))?;
             let mut memory = Vec::new();
             let mapped = wholes.iter().try_for_each(|buffer| {
                 last = step(Some(&last), &mut |args| {

@@ -61,15 +61,11 @@ impl Queue {
         from.device_address(&self.context, false)?;
         to.device_address(&self.context, true)?;
         from.check_apart(&to)?;
+        let command = Command::moving("svm_memcpy", from.size());
         // SAFETY: both sides have as many bytes, which are freed only when the queues are idle.
-        self.submit_unless(
-            from.size() == 0,
-            Command::moving("svm_memcpy", from.size()),
-            deps,
-            move |args| unsafe {
-                enqueue!(args, clEnqueueSVMMemcpy(0, to.as_ptr().cast(), from.as_ptr().cast(), from.size()))
-            },
-        )
+        self.submit_unless(from.size() == 0, command, deps, move |args| unsafe {
+            enqueue!(args, clEnqueueSVMMemcpy(0, to.as_ptr().cast(), from.as_ptr().cast(), from.size()))
+        })
     }
 
     pub fn fill_svm(self: &Rc<Self>, slice: &HostSlice, pattern: &[u8], deps: &Dependencies) -> Submitted {

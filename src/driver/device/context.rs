@@ -131,8 +131,7 @@ impl Context {
         // SAFETY: both handles are live, and the new queue comes with one reference.
         // The 1.2 function is the one that every driver has.
         unsafe {
-            let raw = create!(clCreateCommandQueue(self.raw(), device.raw(), properties))?;
-            Ok(Handle::adopt(&self.resources, Kind::Queue, raw))
+            create_handle!(self, Kind::Queue, clCreateCommandQueue(self.raw(), device.raw(), properties))
         }
     }
 

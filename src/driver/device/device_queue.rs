@@ -38,12 +38,11 @@ impl DeviceQueue {
         let properties = [cl::CL_QUEUE_PROPERTIES.into(), flags, cl::CL_QUEUE_SIZE.into(), size, 0];
         // SAFETY: the device has such queues, the list ends in 0, and the queue comes with one reference.
         let handle = unsafe {
-            let raw = create!(clCreateCommandQueueWithProperties(
-                context.raw(),
-                device.raw(),
-                properties.as_ptr()
-            ))?;
-            Handle::adopt(&context.resources, Kind::Queue, raw)
+            create_handle!(
+                context,
+                Kind::Queue,
+                clCreateCommandQueueWithProperties(context.raw(), device.raw(), properties.as_ptr())
+            )?
         };
         Ok(Rc::new(DeviceQueue { handle, context: context.clone(), device: device.clone() }))
     }

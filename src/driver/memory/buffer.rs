@@ -172,13 +172,11 @@ impl Buffer {
         // SAFETY: the region lies inside the buffer, and the new object comes with one reference.
         let create = || unsafe {
             let region = (&raw const region).cast();
-            let raw = create!(clCreateSubBuffer(
-                whole.raw(),
-                self.access,
-                cl::CL_BUFFER_CREATE_TYPE_REGION,
-                region
-            ))?;
-            Ok(Handle::adopt(&self.context.resources, Kind::Memory, raw))
+            create_handle!(
+                self.context,
+                Kind::Memory,
+                clCreateSubBuffer(whole.raw(), self.access, cl::CL_BUFFER_CREATE_TYPE_REGION, region)
+            )
         };
         let sub_buffers = whole.sub_buffers.get_or_init(Rc::default);
         let (handle, claim) = sub_buffers.claim(&self.context.resources, (origin, size), create)?;

@@ -7,7 +7,7 @@ use opencl_sys as cl;
 
 use super::Buffer;
 use crate::driver::device::Context;
-use crate::driver::resource::{Handle, Kind};
+use crate::driver::resource::Kind;
 use crate::driver::sys::{Raw, Reply};
 use crate::error::{Error, Result};
 use crate::types::Type;
@@ -42,8 +42,11 @@ impl Pipe {
         }
         // SAFETY: the devices have pipes, and the new one comes with one reference.
         let handle = unsafe {
-            let raw = create!(clCreatePipe(context.raw(), 0, packet.size as u32, count as u32, null()))?;
-            Handle::adopt(&context.resources, Kind::Memory, raw)
+            create_handle!(
+                context,
+                Kind::Memory,
+                clCreatePipe(context.raw(), 0, packet.size as u32, count as u32, null())
+            )?
         };
         let memory = Rc::new(Buffer::adopt(context, handle, size, cl::CL_MEM_READ_WRITE, None));
         Ok(Rc::new(Pipe { memory, packet: packet.clone(), count }))

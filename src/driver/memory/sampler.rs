@@ -26,8 +26,11 @@ impl Sampler {
         // SAFETY: the context is live, and the new sampler comes with one reference.
         // The 1.2 function is the one that every driver has.
         let handle = unsafe {
-            let raw = create!(clCreateSampler(context.raw(), normalized.into(), addressing, filter))?;
-            Handle::adopt(&context.resources, Kind::Sampler, raw)
+            create_handle!(
+                context,
+                Kind::Sampler,
+                clCreateSampler(context.raw(), normalized.into(), addressing, filter)
+            )?
         };
         Ok(Rc::new(Sampler { handle, context: context.clone(), normalized, addressing, filter }))
     }

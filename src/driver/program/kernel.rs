@@ -51,10 +51,7 @@ pub fn create(program: &Program, name: &str) -> Result<Handle> {
     let name =
         CString::new(name).map_err(|_| Error::cl(cl::CL_INVALID_KERNEL_NAME, "a kernel's name has a NUL"))?;
     // SAFETY: the program is live, and the new kernel comes with one reference.
-    unsafe {
-        let raw = create!(clCreateKernel(program.raw(), name.as_ptr()))?;
-        Ok(Handle::adopt(&program.context.resources, Kind::Kernel, raw))
-    }
+    unsafe { create_handle!(program.context, Kind::Kernel, clCreateKernel(program.raw(), name.as_ptr())) }
 }
 
 /// Asks the driver what `kernel` takes. Typedefs are left unresolved.
@@ -132,9 +129,7 @@ impl Kernel {
         // Only the driver knows what other code has set through the raw handle.
         if self.shared.get() && program.devices[0].platform.version >= (2, 1) {
             // SAFETY: the kernel is live, the platform has the function, and the clone comes with one reference.
-            let handle = unsafe {
-                Handle::adopt(&program.context.resources, Kind::Kernel, create!(clCloneKernel(self.raw()))?)
-            };
+            let handle = unsafe { create_handle!(program.context, Kind::Kernel, clCloneKernel(self.raw()))? };
             copy = Kernel::with_handle(program, name, handle)?;
             copy.args.replace(self.args());
         } else {
@@ -319,21 +314,19 @@ impl Kernel {
 fn find<'a>(signatures: &'a [Signature], name: Option<&str>) -> Result<&'a Signature> {
     let names = || signatures.iter().map(|signature| signature.name.as_str());
     let list = || names().collect::<Vec<_>>().join(", ");
-    Err(Error::cl(
-        cl::CL_INVALID_KERNEL_NAME,
-        match (name, signatures) {
-            (None, [only]) => return Ok(only),
-            (_, []) => "the program has no kernels; a kernel's declaration starts with 'kernel void'".into(),
-            (None, _) => format!("the program has several kernels, so name one of: {}", list()),
-            (Some(name), _) => match signatures.iter().find(|signature| signature.name == name) {
-                Some(found) => return Ok(found),
-                None => format!(
-                    "no kernel is named {}; the program has {}{}",
-                    quote(name),
-                    list(),
-                    suggest(name, names())
-                ),
-            },
+    let message = match (name, signatures) {
+        (None, [only]) => return Ok(only),
+        (_, []) => "the program has no kernels; a kernel's declaration starts with 'kernel void'".into(),
+        (None, _) => format!("the program has several kernels, so name one of: {}", list()),
+        (Some(name), _) => match signatures.iter().find(|signature| signature.name == name) {
+            Some(found) => return Ok(found),
+            None => format!(
+                "no kernel is named {}; the program has {}{}",
+                quote(name),
+                list(),
+                suggest(name, names())
+            ),
         },
-    ))
+    };
+    Err(Error::cl(cl::CL_INVALID_KERNEL_NAME, message))
 }

@@ -103,13 +103,8 @@ impl Event {
             return Ok(handle.raw());
         }
         // SAFETY: the context is live, and the new event comes with one reference.
-        let created = unsafe {
-            Handle::adopt(
-                &self.context.resources,
-                Kind::Event,
-                create!(clCreateUserEvent(self.context.raw()))?,
-            )
-        };
+        let created =
+            unsafe { create_handle!(self.context, Kind::Event, clCreateUserEvent(self.context.raw()))? };
         let raw = self.proxy.get_or_init(|| created).raw();
         if self.outcome.get().is_some() {
             self.end_proxy();

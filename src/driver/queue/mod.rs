@@ -83,7 +83,7 @@ impl Queue {
         }
         let timed = if profiling { cl::CL_QUEUE_PROFILING_ENABLE } else { 0 };
         let handle = context.new_queue_handle(device, unordered | timed)?;
-        Ok(Queue::adopt(session, context, device, handle, profiling, in_order))
+        Ok(Queue::adopt(session, context, device, handle, unordered | timed))
     }
 
     pub(super) fn adopt(
@@ -91,15 +91,15 @@ impl Queue {
         context: &Rc<Context>,
         device: &Rc<Device>,
         handle: Handle,
-        profiling: bool,
-        in_order: bool,
+        properties: u64,
     ) -> Rc<Queue> {
+        let in_order = properties & cl::CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE == 0;
         context.resources.registry.add(Queue {
             raw_queue: RawQueue::new(session, handle, context, device, in_order),
             context: context.clone(),
             session: session.clone(),
             device: device.clone(),
-            profiling,
+            profiling: properties & cl::CL_QUEUE_PROFILING_ENABLE != 0,
             in_order,
             deferred: RefCell::default(),
             pool: Pool::new(context, device.max_allocation),

@@ -6,6 +6,13 @@ use super::Resources;
 use crate::driver::sys::{self, Raw, Reply, release_thread};
 use crate::error::Result;
 
+/// As `create!`, for an object that `$owner.resources` is to count. Gives the `Handle` of its one reference.
+macro_rules! create_handle {
+    ($owner:expr, $kind:expr, $($call:tt)+) => {
+        create!($($call)+).map(|raw| $crate::driver::resource::Handle::adopt(&$owner.resources, $kind, raw))
+    };
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Device,

@@ -1,8 +1,9 @@
 //! Ownership of OpenCL's handles, and the accounts of what they cost.
 
-mod gc_pressure;
 #[expect(unsafe_code)]
+#[macro_use]
 mod handle;
+mod gc_pressure;
 mod registry;
 mod resources;
 

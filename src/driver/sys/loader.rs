@@ -47,16 +47,6 @@ macro_rules! enqueue {
     };
 }
 
-/// As `enqueue!`, for whichever of a read and a write goes in the `direction`.
-macro_rules! enqueue_transfer {
-    ($direction:ident, $args:ident, $read:ident | $write:ident $arguments:tt) => {
-        match $direction {
-            Direction::Read => enqueue!($args, $read $arguments),
-            Direction::Write => enqueue!($args, $write $arguments),
-        }
-    };
-}
-
 /// Reads the whole reply of a `clGet…Info` function, given its arguments up to the query's id.
 macro_rules! fetch {
     ($name:ident($($arg:expr),*)) => {
