@@ -104,11 +104,16 @@ impl Context {
     /// The error for a command that failed with `status`, with what the driver has said since the count
     /// of notices was `since`: by default, since the last command that succeeded.
     pub(in crate::driver) fn fault(&self, status: i32, since: Option<usize>) -> Error {
+        self.explain_fault(status, since, true)
+    }
+
+    /// As `fault`. Without `take`, the driver's words are left for the wait that reports it.
+    pub(in crate::driver) fn explain_fault(&self, status: i32, since: Option<usize>, take: bool) -> Error {
         if status == sys::LOST {
             return Error::cl(status, "the connection to the device was lost");
         }
         let since = since.unwrap_or(self.notices_settled.get());
-        Error::cl(status, error_callback::explain_fault(sys::DEVICE_FAULT, self.number, since))
+        Error::cl(status, error_callback::explain_fault(sys::DEVICE_FAULT, self.number, since, take))
     }
 
     pub fn check_device(&self, device: &Device) -> Result<()> {

@@ -219,7 +219,7 @@ impl RawQueue {
             if status == sys::LOST || status < 0 && sys::reported_status(event.raw()).is_ok_and(|own| own < 0)
             {
                 self.session.has_failed.set(true);
-                let _ = batch.set(self.context.fault(status, None));
+                let _ = batch.set(self.context.explain_fault(status, None, false));
             }
             self.mark_idle();
         }

@@ -107,14 +107,15 @@ pub fn explain_call(function: &str) -> String {
     with_notices(format!("{function} failed"), end_call(function))
 }
 
-/// `message`, with what was said about `context` since `count` gave `since`. No other error gets that.
-pub fn explain_fault(message: &str, context: usize, since: usize) -> String {
+/// `message`, with what was said about `context` since `count` gave `since`. With `take`, no other error
+/// gets that.
+pub fn explain_fault(message: &str, context: usize, since: usize, take: bool) -> String {
     let mut texts = Vec::new();
     if count() > since && !forked() {
         notices().retain(|notice| {
             let ours = notice.context == context && notice.number >= since;
             texts.extend(ours.then(|| notice.text.clone()));
-            !ours
+            !(ours && take)
         });
     }
     with_notices(message.into(), texts)
