@@ -13,7 +13,7 @@ use std::rc::Rc;
 use crate::bind::command::{Kernel, transfer};
 use crate::bind::lua::{Function, Kind, Lua};
 use crate::bind::object::{device, image};
-use crate::bind::runtime::Wait;
+use crate::bind::runtime::{State, Wait};
 use crate::bind::value::{Host, LocalMemory, Value, types};
 use crate::driver::command::Direction;
 use crate::driver::device::{Context, Device, DeviceQueue, Platform};
@@ -86,9 +86,10 @@ fn update(lua: Lua) -> Result<i32> {
     Ok(0)
 }
 
-/// How many OpenCL handles the Lua state holds.
+/// How many OpenCL handles the Lua state holds. It first frees all that it can, for the specs that seek leaks.
 fn handles(lua: Lua) -> Result<i32> {
-    let session = &lua.state()?.session;
+    let State { session, exported, .. } = &*lua.state()?;
+    exported.prune();
     session.reclaim();
     lua.returns(session.resources.gc_pressure.handles())
 }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use super::state::State;
+use super::State;
 use crate::bind::lua::{Index, Lua, RegistryRef};
 use crate::driver::queue::{Event, EventSet, Session, WaitHooks, Waiter};
 use crate::error::{Error, Result};

@@ -29,6 +29,11 @@ impl Exported {
         all.insert(raw, Box::new(live_class));
     }
 
+    /// Forgets the objects that are gone.
+    pub fn prune(&self) {
+        self.0.borrow_mut().retain(|_, live_class| live_class().is_some());
+    }
+
     pub fn check(&self, raw: Raw, kind: &str) -> Result<()> {
         match self.0.borrow().get(&raw).and_then(|live_class| live_class()) {
             Some(class) if !class.eq_ignore_ascii_case(kind) => {

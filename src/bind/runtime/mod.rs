@@ -8,3 +8,4 @@ mod exported;
 mod state;
 
 pub use callbacks::Wait;
+pub use state::State;

@@ -10,9 +10,7 @@ pub struct Registry(RefCell<Vec<Weak<dyn Any>>>);
 impl Registry {
     pub fn add<T: Any>(&self, object: T) -> Rc<T> {
         let (object, mut all) = (Rc::new(object), self.0.borrow_mut());
-        if all.len() == all.capacity() {
-            all.retain(|other| other.strong_count() > 0);
-        }
+        all.retain(|other| other.strong_count() > 0);
         all.push(Rc::<T>::downgrade(&object));
         object
     }
