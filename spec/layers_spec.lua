@@ -36,7 +36,7 @@ mod tests {
 
   for text, message in pairs {
     ["use crate::driver::queue::Queue;"] = "queue is not below memory",
-    ["use crate::{error::Error, driver::{sys::{Raw, Reply},\n    queue::Queue}};"] = "queue is not below memory",
+    ["use crate::{file, driver::{sys::{Raw, Reply},\n    queue::Queue}};"] = "queue is not below memory",
     ["use super::super::queue::Queue;"] = "queue is not below memory",
     ["fn a() { crate::bind::lua::b() }"] = "bind is not below driver",
     ["use crate::driver::Queue;"] = "names no layer of src/driver",

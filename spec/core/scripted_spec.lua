@@ -23,7 +23,8 @@ describe("the core's methods that are written in Lua", function()
         assert(ok or failure == "interrupted!", failure)
       until ok
       require = real_require
-      print(tries > 3, event:await(), type(core.kernel("kernel void k() {}").tune), tostring(core.memory()):sub(1, 1))
+      local kernel = core.kernel "kernel void k() {}"
+      print(tries > 3, event:await(), type(kernel.tune), tostring(core.memory()):sub(1, 1))
     ]]
     assert.equal("true\ttrue\tfunction\t{\n", result.output)
   end)
