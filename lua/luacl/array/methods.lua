@@ -73,9 +73,14 @@ function methods.info(self)
   return printable.mark(info)
 end
 
+--- It looks for a setting itself, since a wrapper would show in the time of a small step.
 ---@param self luacl.Array
+---@param extra nil
 ---@return luacl.Array
-function methods.eval(self)
+function methods.eval(self, extra)
+  if extra ~= nil then
+    arity.no_settings("array:eval", self, extra)
+  end
   eval.view(peek(self) or handle.view("array:eval", self))
   return self
 end

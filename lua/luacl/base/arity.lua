@@ -13,15 +13,15 @@ local arity = {}
 --- The functions of the Lua layer, by the most arguments that they take, `self` included. One without an
 --- owner is a method of every class.
 local BY_COUNT = {
-  [[info release action:cancel task:await task:cancel event:await report:trace array:eval array:explain
+  [[info release action:cancel task:await task:cancel event:await report:trace array:explain
   array:ipairs array:nonzero array:totable cl.help cl.random cl.reduction cl.scan]],
-  [[action:finish task:on_complete task:wait report:save image:array array:astype array:copy array:cumprod
-  array:cumsum array:dot array:host array:image array:matmul array:set array:show array:to array:unique
+  [[action:finish task:on_complete task:wait report:save image:array array:astype array:copy
+  array:dot array:host array:image array:matmul array:set array:show array:to array:unique
   cl.action cl.array cl.concat cl.empty cl.load cl.ones cl.team cl.zeros]],
   [[action:start team:kernel team:kernel_file random:normal random:uniform array:all array:any array:argmax
-  array:argmin array:argsort array:histogram array:index_add array:max array:mean array:min array:norm
-  array:prod array:save array:searchsorted array:sort array:std array:sum array:var cl.elementwise cl.eye
-  cl.full cl.share]],
+  array:argmin array:argsort array:cumprod array:cumsum array:histogram array:index_add array:max array:mean
+  array:min array:norm array:prod array:save array:searchsorted array:sort array:std array:sum array:var
+  cl.elementwise cl.eye cl.full cl.share]],
   "cl.linspace cl.range",
   "random:integers",
 }
@@ -56,17 +56,35 @@ function arity.not_in_list(caller, list, name)
   end
 end
 
---- Refuses the extra arguments after `last` that could be meant as settings. The others are what a call such
---- as `assert(x, "message")` or `text:gsub(...)` spills, and programs rely on Lua to drop them.
+---@param value any
+---@return boolean
+local function is_object(value)
+  return type(value) == "userdata" or type(value) == "table" and not printable.is_plain(value)
+end
+
+--- Whether `value`, after a function's `last` argument, could be meant as a setting. The others are the
+--- further results of a call such as `assert`, `gsub`, `math.modf` or `histogram`, which programs rely on Lua
+--- to drop.
+---@param last any
+---@param value any
+---@return boolean
+local function is_setting(last, value)
+  if type(value) == "number" then
+    return type(last) ~= "string" and type(last) ~= "number"
+  elseif is_object(value) then
+    return not is_object(last)
+  end
+  return type(value) == "boolean" or type(value) == "table" and next(value) ~= nil
+end
+
+--- Refuses the settings among the arguments after the `last`.
 ---@param caller string
 ---@param last any
 ---@param ... any
-local function refuse_settings(caller, last, ...)
+function arity.no_settings(caller, last, ...)
   for i = 1, select("#", ...) do
-    local value = select(i, ...)
-    local kind = type(value)
-    if kind == "boolean" or kind == "number" and type(last) ~= "string" or printable.is_plain(value) then
-      arity.no_more(caller, value)
+    if is_setting(last, (select(i, ...))) then
+      arity.no_more(caller, (select(i, ...)))
     end
   end
 end
@@ -91,7 +109,7 @@ local limited = {}
 function arity.limit(caller, fn)
   local count = COUNTS[caller] or COUNTS[caller:match ":(.*)"]
   if count and not limited[fn] then
-    local refuse = caller:find "^random:" and refuse_all or refuse_settings
+    local refuse = caller:find "^random:" and refuse_all or arity.no_settings
     local function checked(...)
       if select("#", ...) > count then
         refuse(caller, select(count, ...))

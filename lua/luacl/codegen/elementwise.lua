@@ -154,8 +154,7 @@ function elementwise.packed(spec, target)
   local span = holes.span
   holes.turns, holes.batch = turns, 1
   local function geometry(arguments)
-    local size = arguments.n
-    local units = (size + -size % span) / span
+    local units = ceil(arguments.n / span)
     arguments.units = units
     return turns and ceil(units / (turns * group)) * group or units
   end
@@ -164,7 +163,7 @@ function elementwise.packed(spec, target)
     index = "int",
     sizes = { "units", "n" },
     body = template(turns and TURNS or ROWS[target.kind], holes),
-    kernel = { group = group, geometry = geometry },
+    kernel = { group = group, geometry = geometry, span = span },
   })
 end
 

@@ -26,6 +26,7 @@ local template = require "luacl.base.template"
 ---@class luacl.Kernel
 ---@field group integer work-items in a group
 ---@field geometry luacl.Geometry
+---@field span? integer for a packed elementwise kernel, the elements in a unit
 ---@field parameters? string[] their names, which `Kernel.describe` reads from the source
 ---@field handle? any the core's Kernel, once it is built
 ---@field bind? fun(arguments: luacl.Arguments): ... gives the arguments in order, once it is built
@@ -52,6 +53,13 @@ function Kernel.describe(description)
     kernel.parameters = parameter_names(description.source, name)
   end
   return description
+end
+
+--- A table of arguments for one launch after another. It need not grow anew each time, and keeps no buffer
+--- alive.
+---@return luacl.Arguments
+function Kernel.reusable_arguments()
+  return setmetatable({}, { __mode = "v" })
 end
 
 --- A table that makes each value when it is first asked for.

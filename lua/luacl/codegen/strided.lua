@@ -11,14 +11,13 @@ local INPUT, CONSTANT = Kernel.numbered "in", Kernel.numbered "k"
 local OFFSET, COUNT, STRIDE =
   Kernel.numbered "offset", Kernel.numbered "count", Kernel.numbered_twice "stride"
 
---- The arguments for `render.parameters` of an expression, and its output.
+--- Sets the arguments for `render.parameters` of an expression, and its output.
+---@param arguments luacl.Arguments
 ---@param linear luacl.Linearized
 ---@param out any
----@return luacl.Arguments
-function strided.arguments(linear, out)
+function strided.bind_inputs(arguments, linear, out)
   local leaves, constants = linear.leaves, linear.constants
-  -- Most kernels take these, and a table that has room for them need not grow.
-  local arguments = { out = out, units = 0, n = 0, in1 = false, in2 = false, k1 = false }
+  arguments.out = out
   for leaf = 1, linear.leaf_count do
     local storage = leaves[leaf].storage
     arguments[INPUT[leaf]] = storage and storage.buffer
@@ -26,7 +25,6 @@ function strided.arguments(linear, out)
   for constant = 1, linear.constant_count do
     arguments[CONSTANT[constant]] = constants[constant]
   end
-  return arguments
 end
 
 --- The declarations of the `inputs`, the output, any `others`, and then the `sizes`.

@@ -69,9 +69,6 @@ function fast_path.learn(stream, step, kernel)
   end
 end
 
---- One table serves every launch, and keeps no buffer alive.
-local arguments = setmetatable({}, { __mode = "v" })
-
 --- Computes a view from `fast_path.record`, unless its kind is new.
 ---@param view luacl.View
 ---@return luacl.Storage?
@@ -85,10 +82,10 @@ function fast_path.run(view)
   ---@cast a luacl.Node
   ---@cast b luacl.Node
   local size = view.shape.size
-  local storage = { buffer = stream:allocate(size * dtype.size), size = size }
-  arguments.in1, arguments.in2, arguments.out, arguments.n =
-    a.storage.buffer, b.storage.buffer, storage.buffer, size
-  stream:launch(kernel, arguments)
+  local storage = {
+    buffer = stream:launch_binary(kernel, a.storage, a ~= b and b.storage or nil, size, dtype),
+    size = size,
+  }
   view.storage = storage
   view.op = nil
   view.a, view.b = nil, nil

@@ -67,6 +67,21 @@ local function build(stream, description)
   return description.kernels
 end
 
+--- As `trie.follow`, but a list is followed item by item.
+---@param node luacl.Trie
+---@param value any
+---@return luacl.Trie
+local function follow_value(node, value)
+  if type(value) ~= "table" or value[1] == nil then
+    return follow(node, value)
+  end
+  node = node[#value] or follow(node, #value)
+  for i = 1, #value do
+    node = node[value[i]] or follow(node, value[i])
+  end
+  return node
+end
+
 --- The kernels that `generator` describes for `spec`. Every field of the spec is part of the key.
 ---@param stream luacl.Stream
 ---@param generator luacl.Generator
@@ -74,20 +89,14 @@ end
 ---@return table<string, luacl.Kernel>
 function Cache.kernels(stream, generator, spec)
   local cache = stream.cache
-  local node = follow(cache.specs, generator)
+  local node = cache.specs[generator] or follow(cache.specs, generator)
   for name, value in pairs(spec) do
-    if not node[name] then
-      node[name] = setmetatable({}, WEAK_KEYS)
+    local by_value = node[name]
+    if not by_value then
+      by_value = setmetatable({}, WEAK_KEYS)
+      node[name] = by_value
     end
-    node = node[name]
-    if type(value) == "table" and value[1] ~= nil then
-      node = follow(node, #value)
-      for item = 1, #value do
-        node = follow(node, value[item])
-      end
-    else
-      node = node[value] or follow(node, value)
-    end
+    node = by_value[value] or follow_value(by_value, value)
   end
   if not node[Cache] then
     node[Cache] = build(stream, generator(spec, stream.target))

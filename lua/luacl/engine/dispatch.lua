@@ -5,7 +5,7 @@
 local check = require "luacl.base.check"
 local internal = require("luacl.core").internal
 
-local send = internal.launch
+local allocate, send = internal.pool_alloc, internal.launch
 
 ---@class luacl.Dispatch
 ---@field queue any a userdata of its own, so that Arrays outlive the script's `queue:release()`
@@ -16,6 +16,25 @@ local Dispatch = {}
 function Dispatch:launch(kernel, arguments)
   local items = kernel.geometry(arguments)
   send(self.queue, kernel.handle, items, kernel.group, kernel.bind(arguments))
+end
+
+--- Allocates the output for a packed kernel of one step on two inputs, or on one twice, and launches it.
+--- For small Arrays, binding by name would add a tenth to the time of such a step.
+---@param kernel luacl.Kernel
+---@param a luacl.Storage
+---@param b? luacl.Storage
+---@param size integer
+---@param dtype luacl.DType
+---@return any buffer
+function Dispatch:launch_binary(kernel, a, b, size, dtype)
+  local queue, span = self.queue, kernel.span
+  local out, units = allocate(queue, size * dtype.size), (size + -size % span) / span
+  if b then
+    send(queue, kernel.handle, units, kernel.group, a.buffer, b.buffer, out, units, size)
+  else
+    send(queue, kernel.handle, units, kernel.group, a.buffer, out, units, size)
+  end
+  return out
 end
 
 --- Launches a kernel around a user's snippet. It is a user's kernel in that it takes Arrays as arguments, and
@@ -92,7 +111,7 @@ end
 ---@param bytes integer
 ---@return any
 function Dispatch:allocate(bytes)
-  return internal.pool_alloc(self.queue, bytes)
+  return allocate(self.queue, bytes)
 end
 
 return Dispatch

@@ -1,5 +1,6 @@
 --- Picks the loop for an expression and its output, and launches its kernel.
 
+local Kernel = require "luacl.codegen.kernel"
 local fast_path = require "luacl.engine.binary_fast_path"
 local generators = require "luacl.codegen.elementwise"
 local layout = require "luacl.graph.layout"
@@ -9,6 +10,8 @@ local unpack = require("luacl.base.check").unpack
 
 --- Shorter axes than this gain nothing from tiles.
 local SHORTEST_TILED = 16
+
+local arguments = Kernel.reusable_arguments()
 
 --- Moves the axis along which some leaves are contiguous next to the last, if they are strided there.
 ---@param target luacl.Target
@@ -40,8 +43,7 @@ end
 ---@param stream luacl.Stream
 ---@param linear luacl.Linearized
 ---@param output luacl.View|luacl.Node
----@param arguments luacl.Arguments
-local function launch_strided(stream, linear, output, arguments)
+local function launch_strided(stream, linear, output)
   local target, operands = stream.target, { output, unpack(linear.leaves, 1, linear.leaf_count) }
   local axes = layout.collapse(layout.order(layout.axes(output.shape, operands), 1))
   local inner, index = axes[#axes], layout.index_type(output.shape.size, operands)
@@ -70,15 +72,20 @@ end
 ---@param packed boolean whether the output is all of its storage, and as large as the expression
 return function(stream, linear, output, packed)
   local expression, size = linear.expression, output.shape.size
-  local arguments = strided.arguments(linear, output.storage.buffer)
+  strided.bind_inputs(arguments, linear, output.storage.buffer)
   if not (packed and linear.flat and size < layout.NARROW_LIMIT) then
-    launch_strided(stream, linear, output, arguments)
+    launch_strided(stream, linear, output)
     return
   end
   local access = size * expression.dtype.size < stream.target.streamed_bytes and "aligned" or "streamed"
-  local kernel = stream:kernels(generators.packed, { expression = expression, output = access }).rows
-  if access == "aligned" then
-    fast_path.learn(stream, linear.nodes[linear.count], kernel)
+  -- This is the commonest launch, so the expression keeps its kernel at hand.
+  local kernel = expression[access]
+  if not kernel then
+    kernel = stream:kernels(generators.packed, { expression = expression, output = access }).rows
+    if access == "aligned" then
+      fast_path.learn(stream, linear.nodes[linear.count], kernel)
+    end
+    expression[access] = kernel
   end
   arguments.n = size
   stream:launch(kernel, arguments)

@@ -1,5 +1,6 @@
 --- Reduces an expression along an axis or as a whole, pass by pass.
 
+local Kernel = require "luacl.codegen.kernel"
 local Node = require "luacl.graph.node"
 local Shape = require "luacl.graph.shape"
 local View = require "luacl.engine.view"
@@ -22,6 +23,8 @@ local abs, ceil = math.abs, math.ceil
 
 --- A kept axis shorter than this is not worth laying vectors along.
 local SHORTEST_ACROSS = 16
+
+local arguments = Kernel.reusable_arguments()
 
 --- The operand whose memory the pass should follow: the first of the largest leaves.
 ---@param operands luacl.Node[]
@@ -107,7 +110,7 @@ local function launch_pass(stream, reducer, root, axis, scaling)
   local inner = across and table.remove(kept) or reduced
   operands[1], kept[#kept + 1] = partial, chunks
 
-  local arguments = strided.arguments(linear, partial.storage.buffer)
+  strided.bind_inputs(arguments, linear, partial.storage.buffer)
   arguments.neutral, arguments.n, arguments.chunk, arguments.batch =
     reducer.neutral(root.dtype), length, chunk, batch
   strided.bind_rows(arguments, operands, kept, #kept)
@@ -136,8 +139,8 @@ local function launch_pass(stream, reducer, root, axis, scaling)
       target.aligns and lanes or nil
     ),
   })
-  linearize.finish(true)
   stream:launch(kernels.fold, arguments)
+  linearize.finish(true)
   return partial
 end
 

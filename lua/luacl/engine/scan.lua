@@ -86,7 +86,8 @@ function scan.run(stream, reducer, root, shape, axis)
     return nil
   end
   local result = eval.allocate(stream, root.dtype, shape)
-  local arguments = strided.arguments(linear, result.storage.buffer)
+  local arguments = {}
+  strided.bind_inputs(arguments, linear, result.storage.buffer)
   for leaf = 1, linear.leaf_count do
     arguments[generator.OFFSET[leaf]] = linear.leaves[leaf].offset
   end

@@ -8,10 +8,11 @@ local Shape = require "luacl.graph.shape"
 ---@field buffer any
 ---@field size integer its count of elements
 ---@field readers? table<luacl.Node, true> the leaves of expressions that may still be wanted, weakly
----@field visits? table<lightuserdata, luacl.Visit> the last use by each other queue
+---@field misses? integer how often writes have looked at one of those, and passed it over
+---@field visits? table<lightuserdata, luacl.QueueVisit> the last use by each other queue
 ---@field escaped? boolean whether the user has the Buffer
 
----@class luacl.Visit
+---@class luacl.QueueVisit
 ---@field queue any
 ---@field wrote boolean
 ---@field event? any ends after the use; absent until its commands are known to be enqueued

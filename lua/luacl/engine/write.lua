@@ -14,9 +14,9 @@ local eval = require "luacl.engine.eval"
 
 local write = {}
 
---- A write looks at every leaf that reads its storage. Past this many it moves them all, even those that it
---- does not overlap, or writing row by row would take quadratic time.
-local MAX_READERS = 32
+--- A write looks at every leaf that reads its storage. Once writes have passed over so many that they did not
+--- overlap, those move too, or writing row by row would take quadratic time.
+local MAX_MISSES = 512
 --- A copy of several leaves starts at a multiple of this many elements, so that their vectors stay aligned.
 local ALIGNMENT = 16
 
@@ -60,14 +60,21 @@ function write.detach(view)
     return
   end
   local least, greatest = Node.extent(view)
-  local readers, overlapping, others = Node.readers(storage), {}, {}
-  for _, leaf in ipairs(readers) do
-    local first, last = Node.extent(leaf)
-    table.insert(first <= greatest and last >= least and overlapping or others, leaf)
+  local readers, overlapping = Node.readers(storage), {}
+  for i = 1, #readers do
+    local first, last = Node.extent(readers[i])
+    overlapping[#overlapping + 1] = first <= greatest and last >= least and readers[i] or nil
   end
-  local is_crowded = #others > MAX_READERS
-  evict(view.stream, storage, is_crowded and readers or overlapping)
-  Node.set_readers(storage, is_crowded and {} or others)
+  storage.misses = (storage.misses or 0) + #readers - #overlapping
+  if #overlapping == #readers or storage.misses > MAX_MISSES then
+    evict(view.stream, storage, readers)
+    storage.readers, storage.misses = nil, nil
+  elseif #overlapping > 0 then
+    evict(view.stream, storage, overlapping)
+    for _, leaf in ipairs(overlapping) do
+      storage.readers[leaf] = nil
+    end
+  end
 end
 
 --- Gives all of `view` a new buffer with the value of `root`, and leaves the old one to the expressions.

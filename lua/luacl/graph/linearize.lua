@@ -21,6 +21,8 @@ local follow = require("luacl.base.trie").follow
 ---@field leaves luacl.Step[]
 ---@field constants luacl.Step[]
 ---@field dtype luacl.DType the result's
+---@field aligned? luacl.Kernel its kernel for packed operands, once there is one
+---@field streamed? luacl.Kernel the same for a large output
 ---@field lane_bytes number the size of the elements that decide how many make a vector
 
 ---@class luacl.Step

@@ -77,17 +77,6 @@ function Node.readers(storage)
   return leaves
 end
 
---- Protects only `leaves` from now on. They get a new table, since an old one never shrinks.
----@param storage luacl.Storage
----@param leaves luacl.Node[]
-function Node.set_readers(storage, leaves)
-  local readers = {}
-  for _, leaf in ipairs(leaves) do
-    readers[leaf] = true
-  end
-  storage.readers = #leaves > 0 and setmetatable(readers, WEAK_KEYS) or nil
-end
-
 --- A leaf on what `view` sees, not yet protected.
 ---@param view luacl.View|luacl.Node
 ---@return luacl.Node
@@ -144,10 +133,15 @@ end
 ---@return integer
 ---@return integer
 function Node.extent(view)
-  local least, greatest = view.offset, view.offset
-  for axis, stride in ipairs(view.strides) do
-    local reach = (view.shape[axis] - 1) * stride
-    least, greatest = least + math.min(reach, 0), greatest + math.max(reach, 0)
+  local least, greatest, shape, strides = view.offset, view.offset, view.shape, view.strides
+  ---@cast strides integer[]
+  for axis = 1, #shape do
+    local reach = (shape[axis] - 1) * strides[axis]
+    if reach < 0 then
+      least = least + reach
+    else
+      greatest = greatest + reach
+    end
   end
   return least, greatest
 end
