@@ -66,8 +66,9 @@ describe("an argument after a function's last", function()
         if last then
           local first = class ~= "cl" and receiver or nil
           local message = error_of(receiver[entry.name], first, last + 1, { extra = true })
-          dropped[#dropped + 1] = not message:find "too many arguments: did not expect a table" and label
-            or nil
+          local is_refused = message:find "too many arguments: did not expect a table"
+            or message:find "unknown option 'extra'"
+          dropped[#dropped + 1] = not is_refused and label or nil
           count = count + 1
           -- A function that is given all that it takes fails, if at all, for another reason.
           if last > 1 then
@@ -99,6 +100,8 @@ describe("an argument after a function's last", function()
       "cl.share(cl.host('int', 1), {}, {})",
       "queue:map(buffer, {}, {})",
       "cl.type 'int'(1, 2)",
+      "a:set(0, a)",
+      "cl.host('int', 1):fill(0, a)",
       "cl.concat { a, a, axis = 2 }",
       "cl.array { 1, 2, type = 'int' }",
     } do
@@ -118,7 +121,9 @@ describe("an argument after a function's last", function()
     assert.equal(cl.type "int", cl.type(("uint"):gsub("u", "")))
     assert.same({ 2 }, cl.empty(2, ("uint"):gsub("u", "")).shape)
     assert.same({ 1, 2 }, a:set(cl.eval(cl.array { 1, 2 }, a)):totable())
-    assert.equal(queue, cl.use(queue, a))
+    assert.equal(queue, cl.use(queue, a, {}))
+    assert.same({ 3, 3 }, a:set(math.modf(3.5)):totable())
+    assert.same({ 3 }, cl.host("int", 1):fill(math.modf(3.5)):totable())
   end)
 
   it("is ignored if it is nil, by callbacks, and when an error closes an object", function()

@@ -70,11 +70,15 @@ end
 scenarios["a write that moves many leaves"] = function(given)
   local a = given.array(cl.range(1, 64))
   local parts = {}
-  for i = 1, 33 do
+  for i = 1, 32 do
     parts[i] = a[{ { 20 + i } }] + 1
   end
   given.expression(parts[1])
-  given.expression(parts[33])
+  given.expression(parts[32])
+  -- The next write has passed over too many.
+  for _ = 1, 16 do
+    a[2] = 0
+  end
   return function()
     a[1] = #parts
   end
