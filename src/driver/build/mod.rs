@@ -85,7 +85,7 @@ impl BuildRequest {
 
     fn build_through_cache(&self, unit: &Unit) -> Result<Program> {
         let (key, start) = (self.key(unit)?, Instant::now());
-        write_back::store_if_small(&key);
+        write_back::store_now(&key);
         if let Some(entry) = cache::load(&key)
             && let Some(program) = optional(self.restore(entry, unit))?
         {

@@ -18,6 +18,8 @@ const TIME_SHARE: u32 = 8;
 const FIRST_SLICE: Duration = Duration::from_millis(20);
 /// The least slice for one that has been built before. It grows with each try, as a kernel may take any time.
 const SECOND_SLICE: Duration = Duration::from_millis(150);
+/// The most time that is spared while the script may still be running. A finalizer cannot be interrupted.
+const LONGEST_PAUSE: Duration = Duration::from_millis(500);
 const SLICE_GROWTH: f64 = 1.2;
 const MAX_GROWTH_STEPS: u64 = 50;
 
@@ -61,7 +63,7 @@ impl Ticket {
 
 impl Drop for Ticket {
     fn drop(&mut self) {
-        store_where(|pending| pending.binaries.program == self.0);
+        store_where(|pending| pending.binaries.program == self.0, LONGEST_PAUSE);
     }
 }
 
@@ -76,20 +78,20 @@ pub fn add(pending: Pending, start: Instant) -> Ticket {
     ticket
 }
 
-/// Stores the program under `key` if that is no more work than building it again.
-pub fn store_if_small(key: &Key) {
-    store_where(|pending| pending.key == *key && pending.is_small());
+/// Works on storing the program under `key`, as it is wanted again.
+pub fn store_now(key: &Key) {
+    store_where(|pending| pending.key == *key, LONGEST_PAUSE);
 }
 
 /// For a process that exits with programs unreleased.
 fn store_all() {
     // The holder of the lock may be waiting for this very thread, if a compiler has called `exit`.
     if WRITE_BACK.try_lock().is_ok() {
-        store_where(|_| true);
+        store_where(|_| true, Duration::MAX);
     }
 }
 
-fn store_where(is_due: impl Fn(&Pending) -> bool) {
+fn store_where(is_due: impl Fn(&Pending) -> bool, most: Duration) {
     if sys::forked() {
         return;
     }
@@ -98,7 +100,7 @@ fn store_where(is_due: impl Fn(&Pending) -> bool) {
         let (pending, start) = (write_back.pending.remove(index), Instant::now());
         // An interrupted build may still hold the compiler.
         if !release_thread::awaits_build() && cache::check_writable().is_ok() {
-            let allowance = write_back.allowance(&pending);
+            let allowance = write_back.allowance(&pending).min(most);
             let _ = sys::run_compiler("caching kernels", &|| Ok(()), move || pending.store(allowance));
         }
         write_back.spent += start.elapsed();
