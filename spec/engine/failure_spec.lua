@@ -64,6 +64,44 @@ describe("behind a failed command", function()
     holds(sum, { 8, 8 })
   end)
 
+  it("so does one that the kernel was to fill through views", function()
+    local a = cl.empty { 2, 2 }
+    local function fill()
+      store()(2, a[1])
+      store()(2, a[2])
+    end
+    behind_failure(fill)
+    helpers.fails(function()
+      a:host()
+    end, "never produced")
+    fill()
+    holds(a, { { 7, 7 }, { 7, 7 } })
+  end)
+
+  it("a new Array keeps its first values if the kernel that follows does not run", function()
+    local a, sum = counting(2), nil
+    behind_failure(function()
+      sum = a + 1
+      store()(2, sum)
+    end)
+    holds(sum, { 2, 3 })
+  end)
+
+  it("the result of a user's scan is lost to every kernel and to a write of a part", function()
+    local running, sums = cl.scan { parameters = "const float *x", scan = "a + b", neutral = 0 }, nil
+    behind_failure(function()
+      sums = running(counting(2))
+    end)
+    -- stylua: ignore
+    for _, use in ipairs {
+      function() store()(2, sums) end,
+      function() sums[1] = 0 end,
+      function() sums:host() end,
+    } do
+      helpers.fails(use, "never produced")
+    end
+  end)
+
   it("the next owner of that Array's memory is not affected", function()
     local next_owner
     behind_failure(function()

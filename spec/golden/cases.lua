@@ -91,7 +91,7 @@ end)
 
 case("a user's kernel on a view", { types = "" }, function()
   local twice = cl.kernel "kernel void twice(global float *x) { x[get_global_id(0)] *= 2; }"
-  twice({ 50, group = 10 }, array("float", 100)[{ { 1, -1, 2 } }])
+  twice({ 50, group = 10 }, cl.zeros(100)[{ { 1, -1, 2 } }])
 end)
 
 -- Elementwise loops

@@ -17,8 +17,9 @@ local copies = setmetatable({}, { __mode = "k" })
 
 --- `source` as all of a buffer. Equal views share one copy, or writing back one would undo the other.
 ---@param source luacl.View
+---@param writes boolean
 ---@return luacl.View
-local function pack(source)
+local function pack(source, writes)
   for copy, other in pairs(copies) do
     if
       other.storage == source.storage
@@ -32,7 +33,14 @@ local function pack(source)
       return copy
     end
   end
-  local packed = eval.packed(source, true)
+  local packed
+  if writes and internal.is_undefined(eval.view(source).buffer) and not Node.is_whole(source) then
+    -- A copy would count as values, and hide that the kernel was cancelled.
+    packed = eval.allocate(source.stream, source.dtype, source.shape)
+    internal.leave_undefined(packed.storage.buffer)
+  else
+    packed = eval.packed(source, true)
+  end
   if packed ~= source then
     copies[packed] = source
   end
@@ -54,7 +62,7 @@ function kernel_argument.argument(source, writes, queue)
     local format = "the Array is in another context, on %s; move it with :to [CL_INVALID_CONTEXT]"
     check.fail("kernel argument", format, stream.device_name)
   end
-  local packed = pack(source)
+  local packed = pack(source, writes)
   local storage = packed.storage ---@cast storage luacl.Storage
   if writes and packed == source then
     write.detach(source)

@@ -176,7 +176,7 @@ function linearize.finish(ran)
     end
     nodes[slot], leaves[slot] = false, false
   end
-  count, overdue, exempt, linear.overdue = 0, nil, nil, nil
+  count, overdue, exempt, linear.overdue, linear.expression = 0, nil, nil, nil, nil
   active = false
 end
 

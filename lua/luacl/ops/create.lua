@@ -104,7 +104,9 @@ end
 ---@param type_arg? any
 ---@return luacl.View
 function create.empty(shape, type_arg)
-  return allocate("cl.empty", shape, type_arg)
+  local view = allocate("cl.empty", shape, type_arg)
+  core.internal.leave_undefined(view.storage.buffer)
+  return view
 end
 
 ---@param shape integer|integer[]

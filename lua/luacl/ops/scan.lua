@@ -18,10 +18,10 @@ local functions = {}
 ---@param options? table there are none
 ---@return luacl.Array
 local function accumulate(caller, reducer, array, axis, options)
+  check.options(caller, options, {})
   local source = handle.view(caller, array)
   local stream, dtype = source.stream, source.dtype
   DType.check_scalar(caller, dtype)
-  check.options(caller, options, {})
   local shape = axis == nil and Shape.unchecked { source.shape.size } or source.shape
   axis = axis == nil and 1 or Shape.axis(caller, shape, axis)
   local function try_scan(input)

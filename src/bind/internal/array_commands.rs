@@ -72,3 +72,13 @@ pub fn share_loss(lua: Lua) -> Result<i32> {
     lua.get::<Buffer>(1)?.share_loss(&*lua.get::<Buffer>(2)?);
     Ok(0)
 }
+
+/// `leave_undefined(buffer)` marks the new buffer of a `cl.empty`.
+pub fn leave_undefined(lua: Lua) -> Result<i32> {
+    lua.get::<Buffer>(1).map(|buffer| buffer.leave_undefined()).map(|()| 0)
+}
+
+/// `is_undefined(buffer)` says whether nothing has written such a buffer since.
+pub fn is_undefined(lua: Lua) -> Result<i32> {
+    lua.returns(lua.get::<Buffer>(1)?.is_undefined())
+}

@@ -50,6 +50,8 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("upload", array_commands::upload),
     ("marker", array_commands::marker),
     ("barrier", array_commands::barrier),
+    ("leave_undefined", array_commands::leave_undefined),
+    ("is_undefined", array_commands::is_undefined),
     ("is_lost", array_commands::is_lost),
     ("share_loss", array_commands::share_loss),
     ("update", update),

@@ -36,14 +36,20 @@ pub fn most(name: &str) -> Option<usize> {
 }
 
 impl Lua {
-    /// Whether the extra argument at `idx` could be meant as a setting. The others are what a call such as
-    /// `assert(x, "message")` or `text:gsub(...)` spills, and programs rely on Lua to drop them.
+    /// Whether the value at `idx` is a userdata or an Array.
+    fn is_object(self, idx: Index) -> bool {
+        self.kind(idx) == Kind::Userdata || self.push_metafield(idx, c"__cl_arg")
+    }
+
+    /// Whether the extra argument at `idx` could be meant as a setting. The others are the further results of a
+    /// call such as `assert`, `gsub` or `math.modf`, which programs rely on Lua to drop.
     #[cold]
     fn is_setting(self, idx: Index, last: Index) -> bool {
         match self.kind(idx) {
             Kind::Boolean => true,
-            Kind::Number => last == 0 || self.kind(last) != Kind::String,
-            Kind::Table => !self.push_metafield(idx, c"__cl_arg"),
+            Kind::Number => last == 0 || !matches!(self.kind(last), Kind::String | Kind::Number),
+            _ if self.is_object(idx) => last == 0 || !self.is_object(last),
+            Kind::Table => self.each(idx, |_, _| Err(Error::plain("a key"))).is_err(),
             _ => false,
         }
     }

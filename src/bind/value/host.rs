@@ -9,7 +9,7 @@ use crate::bind::lua::{Index, Kind, Lua};
 use crate::driver::device::Context;
 use crate::driver::memory::{Grain, HostSlice};
 use crate::error::{Error, Result};
-use crate::types::{Shape, Type};
+use crate::types::{Shape, Type, numpy};
 
 /// Bytes converted at a time. Converting may run finalizers, so it never works on shared memory.
 const CHUNK: usize = 16 << 10;
@@ -79,7 +79,12 @@ pub fn count_of(ty: &Type, size: usize) -> Result<usize> {
     if size.is_multiple_of(ty.size) {
         return Ok(size / ty.size);
     }
-    fail!("{size} bytes are not a whole number of {}, which takes {}", ty.name, ty.size)
+    fail!(
+        "{size} bytes are not a whole number of {}, which takes {}{}",
+        ty.name,
+        ty.size,
+        numpy::caveat(&[&ty.name])
+    )
 }
 
 pub fn size_of_many(ty: &Type, count: usize) -> Result<usize> {

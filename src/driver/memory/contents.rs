@@ -16,9 +16,12 @@ pub type Batch = OnceCell<Error>;
 
 #[derive(Default)]
 enum State {
+    /// The result of an operation whose commands are yet to come.
     #[default]
     Unwritten,
-    /// The command that was to give it its first values never ran. Any other may yet.
+    /// From `cl.empty`, and not written since.
+    Undefined,
+    /// The command that was to define it never ran. Any other may yet.
     Skipped(Error),
     /// Lost if the batch of its last write fails.
     Written(Rc<Batch>),
@@ -85,15 +88,24 @@ impl Access {
         self.0.note_sent(self.1, batch);
     }
 
+    /// Notes that the command is durable, and so will either run or lose what it writes. A later command that
+    /// is dropped then leaves values behind.
+    pub fn note_promised(&self) {
+        let is_unwritten = matches!(*self.0.0.borrow(), State::Unwritten);
+        if is_unwritten {
+            self.note_sent(&Rc::default());
+        }
+    }
+
     /// Notes that the command never ran. Memory keeps the values that it had, unless the command is a `step`
     /// of an operation that others have begun, or will go on with.
     pub fn note_dropped(&self, cause: &Error, step: bool) {
         let Access(contents, Use::Write | Use::Overwrite) = self else { return };
         let mut state = contents.0.borrow_mut();
-        if step {
-            *state = State::lost(cause.clone());
-        } else if matches!(*state, State::Unwritten) {
-            *state = State::Skipped(cause.clone());
+        match *state {
+            State::Undefined | State::Skipped(_) => *state = State::Skipped(cause.clone()),
+            State::Written(_) if !step => {}
+            _ => *state = State::lost(cause.clone()),
         }
     }
 }
@@ -126,10 +138,23 @@ impl Buffer {
         }
     }
 
+    /// Says that no command is due to give a new buffer its values.
+    pub fn leave_undefined(&self) {
+        self.contents.borrow().iter().for_each(|contents| _ = contents.0.replace(State::Undefined));
+    }
+
+    /// Whether it has no values, and no deferred command might give it some.
+    pub fn is_undefined(&self) -> bool {
+        self.contents.borrow().as_ref().is_some_and(|contents| {
+            Rc::strong_count(contents) == 1
+                && matches!(*contents.0.borrow(), State::Undefined | State::Skipped(_))
+        })
+    }
+
     /// Counts it as written, as a user who has the Buffer can write it in ways that luacl does not follow.
     pub fn assume_written(&self) {
         let contents = self.contents.borrow();
-        let unwritten = contents.iter().filter(|contents| matches!(*contents.0.borrow(), State::Unwritten));
-        unwritten.for_each(|contents| contents.note_sent(Use::Write, &Rc::default()));
+        let undefined = contents.iter().filter(|contents| matches!(*contents.0.borrow(), State::Undefined));
+        undefined.for_each(|contents| contents.note_sent(Use::Write, &Rc::default()));
     }
 }

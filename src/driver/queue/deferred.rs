@@ -124,6 +124,7 @@ impl Queue {
         if !self.has_deferred() && !session.stalled.borrow().iter().any(|queue| Rc::ptr_eq(queue, self)) {
             session.stalled.borrow_mut().push(self.clone());
         }
+        entry.accesses.iter().filter(|_| durable).for_each(Access::note_promised);
         self.append(entry);
         command.follow(&event);
         Ok(deps.event.then_some(event))
