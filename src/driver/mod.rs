@@ -1,6 +1,6 @@
 //! Safe OpenCL: handles, lifetimes, bounds and waits. Knows nothing of Lua.
 //!
-//! Objects belong to one `Session` and one thread. docs/architecture.md explains how commands are deferred,
+//! Objects belong to one `Session` and one thread. docs/internals.md explains how commands are deferred,
 //! kept alive and waited for.
 
 #[macro_use]
