@@ -133,8 +133,9 @@ end
 ---@return integer
 ---@return integer
 function Node.extent(view)
-  local least, greatest, shape, strides = view.offset, view.offset, view.shape, view.strides
+  local shape, strides, least = view.shape, view.strides, view.offset --[[@as integer]]
   ---@cast strides integer[]
+  local greatest = least
   for axis = 1, #shape do
     local reach = (shape[axis] - 1) * strides[axis]
     if reach < 0 then

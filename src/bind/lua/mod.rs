@@ -1,7 +1,6 @@
 //! A thin, safe layer on mlua's raw stack API, and the checks of arguments.
 //!
-//! mlua's own userdata costs two to six times as much per call, raw functions cannot reach its payload,
-//! and its errors are not strings. Launches take every kind of object, so all objects are raw.
+//! All objects are raw userdata. docs/architecture.md says why they are not mlua's own.
 //!
 //! No Lua error jumps over a Rust value: whatever can raise one runs under `pcall` (see `protect`). So a
 //! function that pushes or stores a value may throw, by unwinding, and may run finalizers and hooks.

@@ -1,7 +1,6 @@
 //! Loads OpenCL, and calls it through cl3's function table.
 //!
-//! opencl3's own wrappers are passed over: they make an event for every command, panic in `Drop` and
-//! crash on programs of several sources.
+//! opencl3's own wrappers are passed over: they make an event for every command, and panic in `Drop`.
 
 use std::ffi::c_void;
 use std::ptr::null_mut;

@@ -8,7 +8,8 @@ local internal = require("luacl.core").internal
 
 --- Gives the elements in a chunk of an axis, and the `batch` for such chunks. A GPU's work-item takes up to
 --- `most` elements of its chunk, and shares it once there are more than `least` for each.
----@alias luacl.Split fun(self, length: integer, lanes: integer, least: integer, most: integer): integer...
+---@alias luacl.Split
+---| fun(self: luacl.Target, length: integer, lanes: integer, least: integer, most: integer): integer, integer
 
 ---@class luacl.Target
 ---@field kind "cpu"|"gpu" which picks a kernel's template. Only generators read it.
