@@ -112,15 +112,15 @@ describe("an Array as a kernel's argument #kernels", function()
 end)
 
 describe("Arrays on several queues", function()
-  local home, other
+  local own, other
 
   before_each(function()
-    home = cl.queue()
-    other = home.context:queue()
+    own = cl.queue()
+    other = own.context:queue()
   end)
 
   after_each(function()
-    cl.use(home)
+    cl.use(own)
   end)
 
   --- Holds back what a queue is given next, until the returned gate is completed.
@@ -132,7 +132,7 @@ describe("Arrays on several queues", function()
 
   --- Opens the gate after whatever is free to run has had time to.
   local function open(gate)
-    home:finish(0.05)
+    own:finish(0.05)
     other:finish(0.05)
     gate:complete()
   end
@@ -141,13 +141,13 @@ describe("Arrays on several queues", function()
     local a = counting(2)
     cl.use(other)
     assert.equal(other, counting(2).queue)
-    assert.equal(home, (a + 1).queue)
+    assert.equal(own, (a + 1).queue)
   end)
 
   it("are moved by :to, which gives the Array itself if it is there", function()
     local a = counting(2)
-    assert.equal(a, a:to(home))
-    assert.equal(a, a:to(home.device))
+    assert.equal(a, a:to(own))
+    assert.equal(a, a:to(own.device))
     local moved = a:to(other)
     a[1] = 9
     assert.equal(other, moved.queue)
@@ -199,7 +199,7 @@ describe("Arrays on several queues", function()
 
   it("of two contexts do not mix, but move with :to", function()
     local a = counting { 2, 2 }
-    local far = a:transpose():to(cl.context(home.device):queue())
+    local far = a:transpose():to(cl.context(own.device):queue())
     holds(far, { { 1, 3 }, { 2, 4 } })
     fails(function()
       return nil, a + far
@@ -210,11 +210,11 @@ describe("Arrays on several queues", function()
     fails(function()
       kernels().number(4, far)
     end, "context")
-    holds(a + far:to(home), { { 2, 5 }, { 5, 8 } })
+    holds(a + far:to(own), { { 2, 5 }, { 5, 8 } })
   end)
 
   it("refuse a queue that is out of order", function()
-    local made, unordered = pcall(home.context.queue, home.context, { out_of_order = true })
+    local made, unordered = pcall(own.context.queue, own.context, { out_of_order = true })
     if not made then
       pending "needs a device with out-of-order queues"
     end

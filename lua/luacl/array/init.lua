@@ -2,11 +2,11 @@
 
 local Stream = require "luacl.engine.stream"
 local View = require "luacl.engine.view"
-local arithmetic = require "luacl.ops.elementwise"
 local arity = require "luacl.base.arity"
 local assign = require "luacl.ops.assign"
 local check = require "luacl.base.check"
 local create = require "luacl.ops.create"
+local elementwise = require "luacl.ops.elementwise"
 local eval = require "luacl.engine.eval"
 local handle = require "luacl.engine.handle"
 local import = require "luacl.base.import"
@@ -21,60 +21,46 @@ local metatable, methods, properties, wrap =
 ---@type table<string, function>
 local functions = { trim = Stream.trim }
 
-for _, group in ipairs { arithmetic.functions, reduce } do
+for _, group in ipairs { elementwise.functions, reduce } do
   for name, fn in pairs(group) do
     functions[name], methods[name] = fn, fn
   end
 end
---- The functions that are loaded on first use, by module.
----@type table<string, string[]>
+
+--- The functions that are loaded on first use, by module. Those that take an Array first are methods too.
+---@type table<string, { methods?: string, functions?: string }>
 local LAZY = {
-  ["luacl.ops.io"] = { "save" },
-  ["luacl.ops.histogram"] = { "histogram" },
-  ["luacl.ops.index.add"] = { "index_add" },
-  ["luacl.ops.searchsorted"] = { "searchsorted" },
-  ["luacl.ops.matmul"] = { "matmul" },
-  ["luacl.ops.sort"] = { "sort", "argsort" },
-  ["luacl.ops.scan"] = { "cumsum", "cumprod" },
-  ["luacl.ops.index"] = { "nonzero" },
-  ["luacl.ops.unique"] = { "unique" },
+  ["luacl.ops.histogram"] = { methods = "histogram" },
+  ["luacl.ops.index"] = { methods = "nonzero" },
+  ["luacl.ops.index.add"] = { methods = "index_add" },
+  ["luacl.ops.io"] = { methods = "save", functions = "load" },
+  ["luacl.ops.matmul"] = { methods = "matmul" },
+  ["luacl.ops.random"] = { functions = "random" },
+  ["luacl.ops.scan"] = { methods = "cumsum cumprod" },
+  ["luacl.ops.searchsorted"] = { methods = "searchsorted" },
+  ["luacl.ops.snippet"] = { functions = "elementwise reduction scan" },
+  ["luacl.ops.sort"] = { methods = "sort argsort" },
+  ["luacl.ops.unique"] = { methods = "unique" },
 }
 
-for _, name in ipairs { "elementwise", "reduction", "scan" } do
-  functions[name] = function(...)
-    return import("luacl.ops.snippet")[name](...)
-  end
-end
-
-for module, names in pairs(LAZY) do
-  for _, name in ipairs(names) do
-    functions[name] = function(...)
-      return import(module)[name](...)
+for module, groups in pairs(LAZY) do
+  for group, names in pairs(groups) do
+    for name in names:gmatch "%S+" do
+      functions[name] = function(...)
+        return import(module)[name](...)
+      end
+      methods[name] = group == "methods" and functions[name] or nil
     end
-    methods[name] = functions[name]
   end
 end
 
-for event, fn in pairs(arithmetic.operators) do
+for event, fn in pairs(elementwise.operators) do
   metatable[event] = fn
 end
 for _, name in ipairs { "array", "zeros", "ones", "empty", "full", "range", "linspace", "eye" } do
   functions[name] = function(...)
     return wrap(create[name](...))
   end
-end
-
----@param seed? integer|string
----@return luacl.Random
-function functions.random(seed)
-  return import("luacl.ops.random").random(seed)
-end
-
----@param path string
----@param options? table
----@return luacl.Array
-function functions.load(path, options)
-  return import("luacl.ops.io").load(path, options)
 end
 
 ---@param list luacl.Array[]
@@ -172,27 +158,6 @@ end
 ---@param queue any
 function metatable.__cl_arg(self, writes, queue)
   return kernel_argument.argument(handle.view("kernel argument", self), writes, queue)
-end
-
----@param self luacl.Array
----@param options? table
----@return any image
-function methods.image(self, options)
-  return (import("luacl.ops.image").image(self, options))
-end
-
----@param self luacl.Array
----@return string
-function methods.explain(self)
-  local view = handle.view("array:explain", self)
-  return (import "luacl.display.explain"(view))
-end
-
----@param self luacl.Array
----@param options? luacl.ShowOptions
-function methods.show(self, options)
-  local view = handle.view("array:show", self)
-  print((import "luacl.display.show"("array:show", view, options)))
 end
 
 ---@param self luacl.Array

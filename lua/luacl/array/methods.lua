@@ -1,4 +1,4 @@
---- The properties and methods of Arrays, apart from arithmetic and reductions.
+--- The properties of Arrays, and the methods that are not also functions of `cl`.
 
 local DType = require "luacl.graph.dtype"
 local Shape = require "luacl.graph.shape"
@@ -10,6 +10,7 @@ local check = require "luacl.base.check"
 local core = require "luacl.core"
 local eval = require "luacl.engine.eval"
 local handle = require "luacl.engine.handle"
+local import = require "luacl.base.import"
 local kernel_argument = require "luacl.array.kernel_argument"
 local lazy = require "luacl.engine.lazy"
 local nested_list = require "luacl.ops.nested_list"
@@ -19,7 +20,7 @@ local transfer = require "luacl.engine.transfer"
 local peek, wrap = handle.peek, handle.wrap
 
 --- What `info` gives. The other properties compute the Array.
----@type table<string, fun(of: luacl.View): any>
+---@type table<string, fun(view: luacl.View): any>
 local facts = {
   shape = function(view)
     return printable.mark(Shape.copy(view.shape))
@@ -41,7 +42,7 @@ local facts = {
   end,
 }
 
----@type table<string, fun(of: luacl.View): any>
+---@type table<string, fun(view: luacl.View): any>
 local properties = {
   buffer = kernel_argument.buffer,
   handle = function(view)
@@ -233,6 +234,27 @@ function methods.to(self, place)
   end
   local stream = Stream.of(caller, place)
   return stream == view.stream and self or wrap(transfer.to(caller, view, stream))
+end
+
+---@param self luacl.Array
+---@param options? table
+---@return any image
+function methods.image(self, options)
+  return (import("luacl.ops.image").image(self, options))
+end
+
+---@param self luacl.Array
+---@return string
+function methods.explain(self)
+  local view = handle.view("array:explain", self)
+  return (import "luacl.display.explain"(view))
+end
+
+---@param self luacl.Array
+---@param options? luacl.ShowOptions
+function methods.show(self, options)
+  local view = handle.view("array:show", self)
+  print((import "luacl.display.show"("array:show", view, options)))
 end
 
 return { properties = properties, methods = methods }

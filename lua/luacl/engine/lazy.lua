@@ -29,20 +29,20 @@ function lazy.node(view)
   if view.op then
     fast_path.expand(view)
   end
-  local found, storage = view.node, view.storage
-  if found and found.shared and (not storage or found.storage == storage) then
-    return found
+  local node, storage = view.node, view.storage
+  if node and node.shared and (not storage or node.storage == storage) then
+    return node
   elseif storage then
     Storage.sync(storage, view.stream, false)
-    found = Node.leaf(view)
-    view.node = not storage.escaped and found or nil
+    node = Node.leaf(view)
+    view.node = not storage.escaped and node or nil
   end
-  ---@cast found luacl.Node
-  if found.storage then
-    Node.protect(found, found.storage)
+  ---@cast node luacl.Node
+  if node.storage then
+    Node.protect(node, node.storage)
   end
-  found.shared = true
-  return found
+  node.shared = true
+  return node
 end
 
 --- `view` for expressions that are computed before anything else happens, and so need no protection.
@@ -139,22 +139,22 @@ function lazy.operand(caller, stream, operand, dtype)
   if type(operand) ~= "table" then
     return { dtype = dtype, value = DType.constant(caller, dtype, operand), visit = 0, slot = 0 }
   end
-  local found = lazy.node(transfer.near(caller, operand, stream))
-  if found.dtype == dtype then
-    return found
-  elseif dtype.kind == "opaque" or found.dtype.kind == "opaque" then
-    if dtype.name == found.dtype.name and dtype.size == found.dtype.size then
-      return lazy.step(stream, CAST, found.dtype, found.shape, found)
+  local node = lazy.node(transfer.near(caller, operand, stream))
+  if node.dtype == dtype then
+    return node
+  elseif dtype.kind == "opaque" or node.dtype.kind == "opaque" then
+    if dtype.name == node.dtype.name and dtype.size == node.dtype.size then
+      return lazy.step(stream, CAST, node.dtype, node.shape, node)
     end
-    check.fail(caller, "cannot convert %s to %s", found.dtype.name, dtype.name)
+    check.fail(caller, "cannot convert %s to %s", node.dtype.name, dtype.name)
   end
   stream:check_supports(caller, dtype)
-  return lazy.step(stream, CAST, dtype, found.shape, found)
+  return lazy.step(stream, CAST, dtype, node.shape, node)
 end
 
 ---@param operand? luacl.Operand
 ---@return boolean
-local function is_exposed(operand)
+local function has_escaped(operand)
   return type(operand) == "table" and operand.storage and operand.storage.escaped or false
 end
 
@@ -177,11 +177,11 @@ end
 ---@param dtype luacl.DType
 ---@return luacl.View
 function lazy.convert(caller, view, dtype)
-  local stream, found = view.stream, lazy.operand(caller, view.stream, view, dtype)
+  local stream, node = view.stream, lazy.operand(caller, view.stream, view, dtype)
   return lazy.view(
     stream,
-    view.dtype == dtype and lazy.step(stream, CAST, dtype, view.shape, found) or found,
-    is_exposed(view)
+    view.dtype == dtype and lazy.step(stream, CAST, dtype, view.shape, node) or node,
+    has_escaped(view)
   )
 end
 
@@ -199,7 +199,7 @@ end
 ---@param op luacl.Primitive
 ---@param operands luacl.Operand[]
 ---@return luacl.DType
-function lazy.common_element(caller, op, operands)
+function lazy.common_dtype(caller, op, operands)
   local first = op.selects and 2 or 1
   local dtype
   for i = first, op.arity do
@@ -235,19 +235,19 @@ function lazy.apply(caller, op, operands)
       if not both then
         check.fail(caller, "shapes %s and %s do not broadcast", Shape.show(shape), Shape.show(operand.shape))
       end
-      stream, shape, eager = stream or operand.stream, both, eager or is_exposed(operand)
+      stream, shape, eager = stream or operand.stream, both, eager or has_escaped(operand)
     end
   end
   ---@cast shape luacl.Shape
-  local dtype, nodes = op.gives or lazy.common_element(caller, op, operands), {}
+  local dtype, nodes = op.gives or lazy.common_dtype(caller, op, operands), {}
   stream:check_supports(caller, dtype)
   for number, operand in ipairs(operands) do
     local taken = op.takes and op.takes[number] or op.selects and number == 1 and BOOL or dtype
-    local found = lazy.operand(caller, stream, operand, taken)
-    if found.op and shape.size >= LARGE and found.shape.size * REPEATS <= shape.size then
-      eval.node(stream, found)
+    local node = lazy.operand(caller, stream, operand, taken)
+    if node.op and shape.size >= LARGE and node.shape.size * REPEATS <= shape.size then
+      eval.node(stream, node)
     end
-    nodes[number] = found
+    nodes[number] = node
   end
   -- `pow` is slow and, on some drivers, inexact even here.
   if op == primitives.pow and operands[2] == 2 then
@@ -268,14 +268,9 @@ end
 ---@return luacl.View
 function lazy.binary(caller, op, x, y)
   local stream, dtype, shape = x.stream, x.dtype, x.shape
-  local exposed = x.storage and x.storage.escaped or y.storage and y.storage.escaped
-  if
-    not exposed
-    and y.stream == stream
-    and y.dtype == dtype
-    and y.shape == shape
-    and op.plain[dtype.kind]
-  then
+  local escaped = x.storage and x.storage.escaped or y.storage and y.storage.escaped
+  local is_alike = y.stream == stream and y.dtype == dtype and y.shape == shape
+  if is_alike and not escaped and op.plain[dtype.kind] then
     local step = lazy.step(stream, op, dtype, shape, lazy.node(x), lazy.node(y))
     return { stream = stream, dtype = dtype, shape = shape, node = step }
   end

@@ -111,8 +111,8 @@ local function launch_pass(stream, reducer, root, axis, scaling)
   operands[1], kept[#kept + 1] = partial, chunks
 
   strided.bind_inputs(arguments, linear, partial.storage.buffer)
-  arguments.neutral, arguments.n, arguments.chunk, arguments.batch =
-    reducer.neutral(root.dtype), length, chunk, batch
+  arguments.neutral = reducer.neutral(root.dtype)
+  arguments.n, arguments.chunk, arguments.batch = length, chunk, batch
   strided.bind_rows(arguments, operands, kept, #kept)
   strided.bind_strides(arguments, generator.ALONG, reduced)
   if across then

@@ -165,7 +165,7 @@ function linearize.start(root, expressions, stores)
   return linear
 end
 
---- Lets go of the last walk's nodes and path, and counts a run for its steps if a kernel `ran`.
+--- Lets go of the nodes, and counts a run for the steps if a kernel `ran`.
 ---@param ran boolean
 function linearize.finish(ran)
   local linear = linearize.current

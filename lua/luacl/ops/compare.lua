@@ -111,7 +111,7 @@ end
 ---@return luacl.View
 function compare.step(caller, operands)
   local edge, x = operands[1], operands[2]
-  local dtype = lazy.common_element(caller, primitives.step, operands)
+  local dtype = lazy.common_dtype(caller, primitives.step, operands)
   if converts_exactly(edge, x, dtype) and converts_exactly(x, edge, dtype) then
     return lazy.apply(caller, primitives.step, operands)
   end
@@ -128,7 +128,7 @@ for _, name in ipairs { "minimum", "maximum" } do
     local bound_index = type(operands[1]) == "table" and 2 or 1
     local bound, array = operands[bound_index], operands[3 - bound_index]
     if type(bound) ~= "table" and not is_plain(array.dtype, bound) then
-      local dtype = lazy.common_element(caller, op, operands)
+      local dtype = lazy.common_dtype(caller, op, operands)
       local below, above, holds = exact.bracket(dtype, bound --[[@as luacl.Number]])
       if holds then
         operands[bound_index] = dtype.kind == "float" and tonumber(bound) or bound

@@ -1,4 +1,5 @@
---- Means, variances and norms of floats, which neither overflow nor underflow on the way to a result that fits.
+--- Means, variances and norms of floats, which neither overflow nor underflow on the way to a result that
+--- fits.
 
 local Node = require "luacl.graph.node"
 local eval = require "luacl.engine.eval"

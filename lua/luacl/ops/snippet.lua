@@ -154,11 +154,11 @@ local function evaluate_neutral(caller, spec)
   if neutrals[kernel] == nil then
     -- The Arrays' queue may be busy, or held back by a user event.
     local own = Stream.default(caller).queue
-    local queue, host = own.context:queue { device = own.device }, core.host(spec.dtype.type, 1)
-    local stream = Stream.of(caller, queue)
-    local result = eval.allocate(stream, spec.dtype, Shape.unchecked { 1 })
-    stream:launch(kernel, { luacl_out = result.storage.buffer })
-    transfer.download(result, host)
+    local aside = setmetatable({ queue = own.context:queue { device = own.device } }, Stream)
+    local result, host = { buffer = own.context:buffer(spec.dtype.size) }, core.host(spec.dtype.type, 1)
+    aside:launch(kernel, { luacl_out = result.buffer })
+    aside:download(result --[[@as luacl.Storage]], 0, host)
+    aside.queue:release()
     neutrals[kernel] = host[1]
   end
   return neutrals[kernel]
@@ -187,6 +187,9 @@ end
 ---@return luacl.Reducer
 ---@return luacl.ReduceBody
 local function read_options(caller, label, options)
+  local kinds = { parameters = "string", map = "string", neutral = "any", type = "any", preamble = "string" }
+  kinds[label], kinds.exclusive = "string", label == "scan" and "boolean" or nil
+  options = check.options(caller, options, kinds)
   local dtype = DType.of(caller, options.type or "float")
   if dtype.kind == "opaque" or dtype.name == "half" then
     check.fail(caller, "type: expected a scalar type other than half, got %s", dtype.name)
@@ -201,21 +204,11 @@ local function read_options(caller, label, options)
   return parameters, reducer, generators.reduce_body(dtype, reducer, parameters, options.map)
 end
 
-local REDUCTION_OPTIONS = {
-  parameters = "string",
-  map = "string",
-  reduce = "string",
-  neutral = "any",
-  type = "any",
-  preamble = "string",
-}
-
 ---@param options table<string, any>
 ---@return fun(...): any
 function functions.reduction(options)
   local caller, launch = "cl.reduction", launcher "reduction"
-  local parameters, reducer, body =
-    read_options(caller, "reduce", check.options(caller, options, REDUCTION_OPTIONS))
+  local parameters, reducer, body = read_options(caller, "reduce", options)
   local dtype, neutral = body.dtype, reducer.neutral(body.dtype)
   local function kernel_for(size, stream)
     local spec = { dtype = dtype, reducer = reducer, body = body, lanes = 1, axes = 1, across = false }
@@ -241,31 +234,15 @@ function functions.reduction(options)
   end)
 end
 
-local SCAN_OPTIONS = {
-  parameters = "string",
-  map = "string",
-  scan = "string",
-  neutral = "any",
-  type = "any",
-  exclusive = "boolean",
-  preamble = "string",
-}
-
 ---@param options table<string, any>
 ---@return fun(...): luacl.Array
 function functions.scan(options)
   local caller, launch = "cl.scan", launcher "scan"
-  options = check.options(caller, options, SCAN_OPTIONS)
-  local exclusive, parameters, reducer, body = options.exclusive, read_options(caller, "scan", options)
+  local parameters, reducer, body = read_options(caller, "scan", options)
+  local exclusive = options.exclusive
   local function spec_for(size, stream)
-    local spec = {
-      dtype = body.dtype,
-      reducer = reducer,
-      body = body,
-      index = layout.index_type(size, {}),
-      lanes = 1,
-      exclusive = exclusive,
-    }
+    local spec = { dtype = body.dtype, reducer = reducer, body = body, lanes = 1, exclusive = exclusive }
+    spec.index = layout.index_type(size, {})
     build(caller, scan_generator.generate, spec, stream)
     return spec
   end
