@@ -4,7 +4,7 @@ local Kernel = require "luacl.codegen.kernel"
 local render = require "luacl.codegen.render"
 local template = require "luacl.base.template"
 
----@class luacl.BinningTuning
+---@class luacl.BinningSizes
 ---@field search_span integer values that a work-item searches for
 ---@field search_ways integer how many of them at once
 ---@field tally_bytes integer the local memory in which a group counts or adds

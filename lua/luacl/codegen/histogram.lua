@@ -1,7 +1,7 @@
 --- The generator of histograms. Pure.
 
 local binning = require "luacl.codegen.binning"
-local difference = require "luacl.codegen.difference"
+local mixed_compare = require "luacl.codegen.mixed_compare"
 local template = require "luacl.base.template"
 
 ---@class luacl.HistogramSpec
@@ -80,7 +80,7 @@ end
 function histogram.generate(spec, target)
   local dtype, edge, privatized, group = spec.dtype, spec.edge, spec.privatized, target.group
   local tally = { A = "uint", capacity = histogram.tally_capacity(target), used = "bins", group = group }
-  local op = spec.bounded and select(2, difference.between(dtype, edge)) or nil
+  local op = spec.bounded and select(2, mixed_compare.between(dtype, edge)) or nil
   local holes = {
     S = dtype.stored,
     T = edge.stored,

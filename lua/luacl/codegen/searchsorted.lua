@@ -1,7 +1,7 @@
 --- The generator of binary searches. Pure.
 
 local binning = require "luacl.codegen.binning"
-local difference = require "luacl.codegen.difference"
+local mixed_compare = require "luacl.codegen.mixed_compare"
 local template = require "luacl.base.template"
 
 --- Every search takes the same steps, without a branch, so several can wait for memory together.
@@ -48,7 +48,7 @@ local BEFORE = {
 return function(spec, target)
   local sorted, values = spec.sorted, spec.values
   local group, span = target.group, target.binning.search_span
-  local common, op = difference.between(sorted, values)
+  local common, op = mixed_compare.between(sorted, values)
   local x, y = op and op.takes[1] or common, op and op.takes[2] or common
   ---@cast x luacl.DType
   ---@cast y luacl.DType

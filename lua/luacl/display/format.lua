@@ -1,5 +1,8 @@
 --- An Array as text. It knows no device: it asks for the few elements that it shows.
 
+local DType = require "luacl.graph.dtype"
+local Shape = require "luacl.graph.shape"
+
 ---@alias luacl.Picks integer[][] the `{first, last}` ranges that are shown of one axis
 
 ---@class luacl.FormatInfo
@@ -17,7 +20,6 @@ local EDGE = 3
 -- With more than two axes, as many matrices are shown as fit in so many lines, but at least MIN_MATRICES.
 local MAX_LINES, MIN_MATRICES = 50, 4
 
-local DIGITS = { half = 3, float = 6, double = 10 }
 local SMALLEST_FIXED, LARGEST_FIXED = 1e-4, 1e8
 local INTEGER = math.type and "%d" or "%.0f"
 
@@ -47,12 +49,6 @@ end
 ---@return string
 local function exact_text(value)
   return type(value) == "number" and INTEGER:format(value) or tostring(value)
-end
-
----@param counts integer[]
----@return string
-local function braced(counts)
-  return "{" .. table.concat(map(counts, exact_text), ", ") .. "}"
 end
 
 ---@param value number
@@ -112,10 +108,11 @@ end
 ---@param type_name? string unknown for a struct's field, where the values must tell
 ---@return string[]
 local function scalar_texts(values, type_name)
-  local digits = type_name and DIGITS[type_name:match "^%a+"]
+  local dtype = type_name and DType.named[type_name:match "^%a+"]
+  local digits = dtype and dtype.digits
   for _, value in ipairs(type_name and {} or values) do
     if type(value) == "number" and (value % 1 ~= 0 or value >= 2 ^ 63 or value < -2 ^ 63) then
-      digits = DIGITS.float
+      digits = DType.named.float.digits
     end
   end
   return digits and float_texts(values, digits) or map(values, exact_text)
@@ -285,7 +282,7 @@ local function lay_out(shape, picks, texts)
   local skipped = false
   local function matrices(axis)
     if axis == rank - 1 then
-      add("[" .. (#indices == 1 and exact_text(indices[1]) or braced(indices)) .. "]")
+      add("[" .. (#indices == 1 and exact_text(indices[1]) or Shape.show(indices)) .. "]")
       matrix()
       add ""
       skipped = false
@@ -324,6 +321,6 @@ return function(info)
     end
     lines = lay_out(shape, picks, element_texts(info.fetch(picks), info.type, info.fields))
   end
-  lines[#lines + 1] = ("[%s %s on %s]"):format(info.type, braced(shape), info.device)
+  lines[#lines + 1] = ("[%s %s on %s]"):format(info.type, Shape.show(shape), info.device)
   return table.concat(lines, "\n")
 end

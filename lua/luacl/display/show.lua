@@ -11,8 +11,6 @@ local screen_for = require "luacl.display.screen"
 
 local floor, max, min = math.floor, math.max, math.min
 
---- A picture's white, as in `a:save`.
-local WHITE = { uchar = 255, ushort = 65535, half = 1, float = 1, double = 1, bool = 1 }
 --- A small Array's elements are drawn up to this many pixels wide.
 local MAX_ZOOM = 4
 --- A colour map's short side keeps this many elements, however long the other is.
@@ -198,10 +196,13 @@ end
 ---@param raster luacl.Raster
 ---@param screen luacl.Screen
 local function set_picture_scale(caller, raster, screen)
-  local name = raster.dtype.name
-  raster.black, raster.white = screen.min or 0, screen.max or WHITE[name]
+  raster.black, raster.white = screen.min or 0, screen.max or raster.dtype.white
   if not raster.white then
-    check.fail(caller, "a picture of %s has no white; give it as max, or convert with :astype", name)
+    check.fail(
+      caller,
+      "a picture of %s has no white; give it as max, or convert with :astype",
+      raster.dtype.name
+    )
   elseif raster.black >= raster.white then
     local black, white = check.describe(raster.black), check.describe(raster.white)
     check.fail(caller, "min (%s) must be below max (%s)", black, white)

@@ -24,6 +24,9 @@ local core = require "luacl.core"
 ---@field precision integer the bits in a float's significand
 ---@field max_finite number a float's greatest finite value
 ---@field overflow number the least number that a float rounds to infinity
+---@field max_exponent integer a float's finite values are below 2 to this power
+---@field digits? integer the significant digits that are printed of a float
+---@field white? integer a picture's white, as in `a:save`, if the type has one
 ---@field infinity_bits string a float's infinity as an integer of OpenCL C
 
 local DType = {}
@@ -35,21 +38,22 @@ local HUGE = math.huge
 ---@type table<string, table<string, any>>
 -- stylua: ignore
 local SCALARS = {
-  bool = { kind = "bool", least = 0, greatest = 1, stored = "uchar" },
+  bool = { kind = "bool", least = 0, greatest = 1, white = 1, stored = "uchar" },
   char = { kind = "int", least = -128, greatest = 127 },
-  uchar = { kind = "uint", least = 0, greatest = 255 },
+  uchar = { kind = "uint", least = 0, greatest = 255, white = 255 },
   short = { kind = "int", least = -32768, greatest = 32767 },
-  ushort = { kind = "uint", least = 0, greatest = 65535 },
+  ushort = { kind = "uint", least = 0, greatest = 65535, white = 65535 },
   int = { kind = "int", least = -2147483648, greatest = 2147483647 },
   uint = { kind = "uint", least = 0, greatest = 4294967295 },
   long = { kind = "int", least = "-9223372036854775808", greatest = "9223372036854775807" },
   ulong = { kind = "uint", least = 0, greatest = "18446744073709551615" },
   half = { kind = "float", precision = 11, max_finite = 65504, overflow = 65520,
-    safe_greatest = -1, infinity_bits = "0x7c00", computed = "float" },
+    max_exponent = 16, digits = 3, safe_greatest = -1, infinity_bits = "0x7c00", computed = "float" },
   float = { kind = "float", precision = 24, max_finite = 2 ^ 128 - 2 ^ 104, overflow = 2 ^ 128 - 2 ^ 103,
-    safe_greatest = 3e38, infinity_bits = "0x7f800000" },
+    max_exponent = 128, digits = 6, safe_greatest = 3e38, infinity_bits = "0x7f800000" },
   double = { kind = "float", precision = 53, max_finite = 1.7976931348623157e308, overflow = HUGE,
-    safe_greatest = HUGE, infinity_bits = "0x7ff0000000000000", extension = "cl_khr_fp64" },
+    max_exponent = 1024, digits = 10, safe_greatest = HUGE, infinity_bits = "0x7ff0000000000000",
+    extension = "cl_khr_fp64" },
 }
 
 ---@type table<string, luacl.DType>
@@ -70,6 +74,7 @@ for name, dtype in pairs(named) do
     dtype.accumulator = named[dtype.computed]
     dtype.least, dtype.greatest = -HUGE, HUGE
     dtype.safe_least = -dtype.safe_greatest
+    dtype.white = 1
   else
     dtype.accumulator = dtype.kind == "uint" and named.ulong or named.long
     dtype.safe_least = math.max(tonumber(dtype.least) + 0.0, -2 ^ 53)

@@ -1,9 +1,9 @@
 --- Records the operations that compare, so that no integer is rounded on the way.
 
 local DType = require "luacl.graph.dtype"
-local difference = require "luacl.codegen.difference"
 local exact = require "luacl.graph.exact"
 local lazy = require "luacl.engine.lazy"
+local mixed_compare = require "luacl.codegen.mixed_compare"
 local primitives = require "luacl.graph.primitives"
 
 local compare = {}
@@ -24,7 +24,7 @@ local function compare_arrays(caller, name, a, b)
   if a.dtype == b.dtype or a.dtype.kind == "opaque" or b.dtype.kind == "opaque" then
     return lazy.apply(caller, primitives[name], { a, b })
   end
-  local common, op = difference.between(a.dtype, b.dtype)
+  local common, op = mixed_compare.between(a.dtype, b.dtype)
   if op then
     return lazy.apply(caller, primitives[name], { lazy.apply(caller, op, { a, b }), 0 })
   elseif common ~= DType.promote(a.dtype, b.dtype) then

@@ -1,6 +1,7 @@
 --- Means, variances and norms of floats, which neither overflow nor underflow on the way to a result that
 --- fits.
 
+local DType = require "luacl.graph.dtype"
 local Node = require "luacl.graph.node"
 local eval = require "luacl.engine.eval"
 local lazy = require "luacl.engine.lazy"
@@ -85,10 +86,6 @@ function moments.norm(stream, root, axis)
   return sum(stream, SQUARES, root, axis, { divisor = 1, finish = scaled_sum.ROOT, unweighted = true })
 end
 
---- Beyond this, the square of a mean's rounding error could overflow, even among equal elements. So such
---- elements are measured from one of them, their origin. All are halved, so that no difference overflows.
-local LARGE = { float = 2 ^ 64, double = 2 ^ 512 }
-
 ---@param name string
 ---@param code string
 ---@return luacl.Primitive
@@ -96,18 +93,24 @@ local function define(name, code)
   return { name = name, arity = 2, code = { float = code } }
 end
 
---- The offset of an element from the origin `$b`, and the centre that a mean offset stands for.
----@param large string `LARGE` in OpenCL C
----@return { offset: luacl.Primitive, centre: luacl.Primitive }
-local function centring(large)
-  local origin = ("(fabs($b) > ($T)%s ? $b * ($T)0.5f : ($T)0)"):format(large)
-  return {
-    offset = define("offset", "$a * ($T)0.5f - " .. origin),
-    centre = define("centre", "$a + " .. origin),
-  }
+--- Beyond `large`, the square of a mean's rounding error could overflow, even among equal elements. So such
+--- elements are measured from one of them, their origin `$b`. All are halved, so that no difference
+--- overflows. `offset` is that of an element from the origin, and `centre` what a mean offset stands for.
+---@type table<luacl.DType, { large: number, offset: luacl.Primitive, centre: luacl.Primitive }>
+local CENTRINGS = {}
+
+for name, dtype in pairs(DType.named) do
+  if dtype.kind == "float" then
+    local exponent, suffix = dtype.max_exponent / 2, name == "double" and "" or "f"
+    local origin = ("(fabs($b) > ($T)0x1p%d%s ? $b * ($T)0.5f : ($T)0)"):format(exponent, suffix)
+    CENTRINGS[dtype] = {
+      large = 2 ^ exponent,
+      offset = define("offset", "$a * ($T)0.5f - " .. origin),
+      centre = define("centre", "$a + " .. origin),
+    }
+  end
 end
 
-local CENTRINGS = { float = centring "0x1p64f", double = centring "0x1p512" }
 local DEVIATION = define("deviation", "$a * ($T)0.5f - $b")
 
 --- For this many elements, storing their centres costs less than working them out for each.
@@ -121,11 +124,11 @@ local MANY = 2 ^ 16
 ---@return number
 function moments.refine(stream, root, mean)
   local dtype, magnitude = root.dtype, math.abs(mean)
-  if not (magnitude > LARGE[dtype.name] and magnitude < math.huge) then
+  if not (magnitude > CENTRINGS[dtype].large and magnitude < math.huge) then
     return mean
   end
   local offsets =
-    lazy.step(stream, CENTRINGS[dtype.name].offset, dtype, root.shape, root, Node.constant(dtype, mean))
+    lazy.step(stream, CENTRINGS[dtype].offset, dtype, root.shape, root, Node.constant(dtype, mean))
   return transfer.read_element(
     lazy.apply("mean", primitives.fma, { moments.mean(stream, offsets), 2, mean }),
     0
@@ -145,7 +148,7 @@ local function deviations(stream, root, axis, fills_range)
     return lazy.step(stream, primitives.sub, dtype, shape, root, lazy.node(moments.mean(stream, root, axis))),
       1
   end
-  local ops, first = CENTRINGS[dtype.name], reduce.first(stream, root, axis)
+  local ops, first = CENTRINGS[dtype], reduce.first(stream, root, axis)
   local mean = moments.mean(stream, lazy.step(stream, ops.offset, dtype, shape, root, first), axis)
   local centre = lazy.step(stream, ops.centre, dtype, first.shape, lazy.node(mean), first)
   if shape.size >= MANY then

@@ -9,7 +9,7 @@ local tiled_body = require "luacl.codegen.matmul.tiled_gpu"
 local ceil, floor, max, min = math.ceil, math.floor, math.max, math.min
 
 --- The sizes that suit a device: `target.matmul`.
----@class luacl.MatmulTuning
+---@class luacl.MatmulSizes
 ---@field vector_bytes integer
 ---@field skinny integer a product with no more rows or columns than this is bound by memory
 ---@field small integer so is one with no more rows and columns than this
@@ -75,8 +75,8 @@ end
 ---@param dtype luacl.DType
 ---@return luacl.MatmulPlan
 local function plan_dots(dims, target, dtype)
-  local a, b, tuning = dims.a, dims.b, target.matmul
-  local lanes, width = floor(tuning.vector_bytes / dtype.size), skinny_width(dims, tuning.widths)
+  local a, b, sizes = dims.a, dims.b, target.matmul
+  local lanes, width = floor(sizes.vector_bytes / dtype.size), skinny_width(dims, sizes.widths)
   local alignment = target.aligns and lanes or 1
   local repacks = not dimensions.is_aligned(b, true, alignment)
   local copy_pays = a.lines >= 8 * b.lines and (dims.depth + 0.0) * a.lines >= SMALL
@@ -85,13 +85,13 @@ local function plan_dots(dims, target, dtype)
   end
   local steps = dims.depth / lanes
   local team = min(target.group, steps <= 8 and 1 or steps < 128 and 8 or steps < 2048 and 32 or math.huge)
-  local height = a.lines == 1 and 1 or min(team > 1 and 4 or tuning.solo_rows, floor(tuning.sums / width))
+  local height = a.lines == 1 and 1 or min(team > 1 and 4 or sizes.solo_rows, floor(sizes.sums / width))
   -- A team adds up its sums in local memory.
   while team > 1 and height > 1 and height * width * (target.group + 1) * dtype.size > target.local_memory do
     height = floor(height / 2)
   end
   local blocks = ceil(a.lines / height) * ceil(b.lines / width)
-  local chunk = split_depth(dims, blocks * team, target.compute_units * tuning.items, SHORTEST_RUN * team)
+  local chunk = split_depth(dims, blocks * team, target.compute_units * sizes.items, SHORTEST_RUN * team)
   -- Where vectors are aligned, they are only for loading, and each sum is a scalar.
   local sum_lanes = target.aligns and 1 or lanes
   local repeats = max(1, ceil(min(target.span / dims.depth, a.lines / target.compute_units) / height))
@@ -131,10 +131,10 @@ end
 ---@param dtype luacl.DType
 ---@return luacl.MatmulPlan
 local function plan_columns(dims, target, dtype)
-  local tuning = target.matmul
-  local lanes, width = floor(tuning.vector_bytes / dtype.size), skinny_width(dims, tuning.widths)
+  local sizes = target.matmul
+  local lanes, width = floor(sizes.vector_bytes / dtype.size), skinny_width(dims, sizes.widths)
   lanes = dimensions.is_aligned(dims.a, false, lanes) and lanes or 1
-  width = skinny.AHEAD * width * dtype.size > target.private_bytes and tuning.skinny or width
+  width = skinny.AHEAD * width * dtype.size > target.private_bytes and sizes.skinny or width
   local spec =
     { dtype = dtype, body = skinny.columns, lanes = lanes, aligned = true, height = lanes, width = width }
   return plan_solo(dims, target, spec)
@@ -146,12 +146,12 @@ end
 ---@param dtype luacl.DType
 ---@return luacl.MatmulPlan?
 local function plan_sweeps(dims, target, dtype)
-  local tuning = target.matmul
-  local lanes, width = floor(tuning.vector_bytes / dtype.size), skinny_width(dims, tuning.widths)
+  local sizes = target.matmul
+  local lanes, width = floor(sizes.vector_bytes / dtype.size), skinny_width(dims, sizes.widths)
   if dims.a.line_stride ~= 1 or dims.a.lines < lanes then
     return nil
   end
-  local height = floor(tuning.sweep_bytes / dtype.size / width)
+  local height = floor(sizes.sweep_bytes / dtype.size / width)
   local spec = { dtype = dtype, body = skinny.sweeps, lanes = lanes, height = height, width = width }
   return plan_solo(dims, target, spec)
 end
@@ -231,11 +231,11 @@ end
 ---@param dtype luacl.DType
 ---@return luacl.MatmulPlan
 local function plan_blocked(dims, target, dtype)
-  local tuning, rows, columns = target.matmul, dims.a.lines, dims.b.lines
-  local lanes, bytes = floor(target.register_bytes / dtype.size), min(target.local_memory, tuning.block_bytes)
-  local depth = min(tuning.depth, floor(bytes / dtype.size / 128))
-  local tallest = floor((bytes / dtype.size / depth - 2 * lanes) / tuning.rows) * tuning.rows
-  local down, across = ceil(rows / tallest), ceil(columns / tuning.width)
+  local sizes, rows, columns = target.matmul, dims.a.lines, dims.b.lines
+  local lanes, bytes = floor(target.register_bytes / dtype.size), min(target.local_memory, sizes.block_bytes)
+  local depth = min(sizes.depth, floor(bytes / dtype.size / 128))
+  local tallest = floor((bytes / dtype.size / depth - 2 * lanes) / sizes.rows) * sizes.rows
+  local down, across = ceil(rows / tallest), ceil(columns / sizes.width)
   local wanted = 4 * target.compute_units
   while down * across * dims.matrices < wanted and max(rows / down, columns / across) > 128 do
     if rows / down > columns / across then
@@ -253,9 +253,9 @@ local function plan_blocked(dims, target, dtype)
       lanes = lanes,
       height = tallest,
       depth = depth,
-      rows = tuning.rows,
+      rows = sizes.rows,
     },
-    height = round_up(rows / down, tuning.rows),
+    height = round_up(rows / down, sizes.rows),
     width = round_up(columns / across, 2 * lanes),
     chunk = min(split_depth(dims, down * across, 2 * target.compute_units, 4 * depth), LONGEST_RUN * depth),
   }
@@ -274,10 +274,10 @@ local FAMILIES = {
 ---@return luacl.MatmulPlan
 return function(dims, target, dtype)
   local rows, columns = dims.a.lines, dims.b.lines
-  local tuning, family = target.matmul, FAMILIES[target.kind]
-  if min(rows, columns) > tuning.skinny and max(rows, columns) > tuning.small then
+  local sizes, family = target.matmul, FAMILIES[target.kind]
+  if min(rows, columns) > sizes.skinny and max(rows, columns) > sizes.small then
     return family.large(dims, target, dtype) or plan_dots(dims, target, dtype)
-  elseif columns > rows and columns > tuning.small or rows == 1 then
+  elseif columns > rows and columns > sizes.small or rows == 1 then
     dims.a, dims.b = dims.b, dims.a
   end
   return not dimensions.runs_along(dims.a) and family.column_major(dims, target, dtype)

@@ -10,7 +10,7 @@ local cpu, gpu = require "luacl.codegen.sort.cpu", require "luacl.codegen.sort.g
 local ceil, floor, max, min = math.ceil, math.floor, math.max, math.min
 
 --- The sizes that suit a device: `target.sort`.
----@class luacl.SortTuning
+---@class luacl.SortSizes
 ---@field short integer the longest row that is sorted without radix passes
 ---@field short_shrinks? boolean whether that is less for keys under 4 bytes, which need fewer passes
 ---@field batch integer elements of short rows that a group takes
@@ -112,8 +112,8 @@ end
 ---@param target luacl.Target
 ---@return integer
 function sort.longest_short(dtype, target)
-  local tuning = target.sort
-  return tuning.short_shrinks and floor(tuning.short * min(dtype.size, 4) / 4) or tuning.short
+  local sizes = target.sort
+  return sizes.short_shrinks and floor(sizes.short * min(dtype.size, 4) / 4) or sizes.short
 end
 
 ---@param spec luacl.SortSpec
@@ -167,10 +167,10 @@ end
 ---@param target luacl.Target
 ---@return luacl.Description
 function sort.radix(spec, target)
-  local family, tile, tuning = choose_family(target), tile_size(spec, target), target.sort
+  local family, tile, sizes = choose_family(target), tile_size(spec, target), target.sort
   local function plan(rows, length)
-    local even_chunk = ceil(length / ceil(target.compute_units * tuning.groups_per_unit / rows))
-    local chunk = min(ceil(even_chunk / tile), tuning.most_tiles) * tile
+    local even_chunk = ceil(length / ceil(target.compute_units * sizes.groups_per_unit / rows))
+    local chunk = min(ceil(even_chunk / tile), sizes.most_tiles) * tile
     local chunks = ceil(length / chunk)
     return {
       chunk = chunk,

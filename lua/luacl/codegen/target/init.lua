@@ -37,12 +37,12 @@ local internal = require("luacl.core").internal
 ---@field reduce_streams integer how many parts of a chunk a reduction reads side by side
 ---@field streamed_bytes number a result this large is stored past the caches, which saves reading it first
 ---@field reduce_rows integer how many rows a reduction goes down in one pass
----@field binning luacl.BinningTuning
----@field sort luacl.SortTuning
+---@field binning luacl.BinningSizes
+---@field sort luacl.SortSizes
 ---@field scan_bytes integer how much of a scan a work-item takes in a row, at most 128
 ---@field register_bytes integer the size of a CPU's vector registers
 ---@field private_bytes integer how much data a work-item of a GPU can hold before its registers spill
----@field matmul luacl.MatmulTuning
+---@field matmul luacl.MatmulSizes
 
 local KINDS = { cpu = require "luacl.codegen.target.cpu", gpu = require "luacl.codegen.target.gpu" }
 

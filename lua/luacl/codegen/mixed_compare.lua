@@ -8,7 +8,7 @@ local exact = require "luacl.graph.exact"
 local render = require "luacl.codegen.render"
 local template = require "luacl.base.template"
 
-local difference = {}
+local mixed_compare = {}
 
 local FUNCTION = [[
 $result $name($A a, $B b) {
@@ -84,7 +84,7 @@ end
 ---@param b luacl.DType
 ---@return luacl.DType? common
 ---@return luacl.Primitive? op
-function difference.between(a, b)
+function mixed_compare.between(a, b)
   local promoted = DType.promote(a, b)
   for _, common in ipairs { promoted, promoted.name == "half" and DType.named.float or nil } do
     if exact.converts(a, common) and exact.converts(b, common) then
@@ -97,4 +97,4 @@ function difference.between(a, b)
   return nil, defined[key]
 end
 
-return difference
+return mixed_compare
