@@ -77,6 +77,12 @@ function check.is_integer(value)
   return value % 1 == 0
 end
 
+---@param value any
+---@return boolean
+function check.is_finite(value)
+  return type(value) == "number" and value - value == 0
+end
+
 --- The value as an integer, if it is a whole number that every Lua holds exactly.
 ---@param value any
 ---@return integer?
@@ -100,6 +106,15 @@ function check.integer(caller, name, value, least)
   end
   ---@cast whole integer
   return whole
+end
+
+---@param caller string
+---@param name string
+---@param value any
+function check.finite(caller, name, value)
+  if not check.is_finite(value) then
+    check.mismatch(caller .. ": " .. name, "a finite number", value)
+  end
 end
 
 --- Whether `value` is an object of the core's class `name`.

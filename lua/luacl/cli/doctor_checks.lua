@@ -77,7 +77,6 @@ end
 ---@class luacl.CheckResult
 ---@field rows string[][] the lines that the child emitted
 ---@field fault? string
----@field died? boolean whether it crashed or hung
 ---@field output string what else it printed
 
 --- Runs a test in a child process.
@@ -107,9 +106,9 @@ function checks.run(name, argument, seconds, settings)
   if last[1] == "failed" then
     result.fault = last[2]
   elseif not ending then
-    result.fault, result.died = ("it did not end in %g s"):format(seconds), true
+    result.fault = ("it did not end in %g s"):format(seconds)
   elseif last[1] ~= "passed" or not ending:find ": 0$" then
-    result.fault, result.died = ("it crashed (%s)"):format(ending), true
+    result.fault = ("it crashed (%s)"):format(ending)
   end
   return result
 end

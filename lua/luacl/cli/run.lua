@@ -35,12 +35,7 @@ local function run(options, operands)
   if not path then
     return 0
   end
-  local program, err
-  if path == "-" then
-    program, err = loadfile()
-  else
-    program, err = loadfile(path)
-  end
+  local program, err = loadfile(path ~= "-" and path or nil)
   if not program then
     error({ message = err }, 0)
   end

@@ -49,17 +49,11 @@ function binning.tally_capacity(target, bytes)
   return math.floor(math.min(target.binning.tally_bytes, target.local_memory / 2) / bytes)
 end
 
-local OPEN_TALLY = [[
+--- Declares the `tally`, and clears the items that are `$used`.
+binning.OPEN_TALLY = [[
   local $A tally[$capacity];
   for (int at = item; at < $used; at += $group) tally[at] = 0;
   barrier(CLK_LOCAL_MEM_FENCE);]]
-
---- Statements that declare the `tally`, and clear the items that are `used`.
----@param holes { A: string, capacity: integer, used: string, group: integer }
----@return string
-function binning.open_tally(holes)
-  return template(OPEN_TALLY, holes)
-end
 
 --- How many groups share `count` elements, if each should have at least `least`.
 ---@param target luacl.Target

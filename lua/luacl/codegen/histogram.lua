@@ -93,7 +93,7 @@ function histogram.generate(spec, target)
       or "x >= least && x <= greatest",
     below = against_edge(op, "<", "edges[bin]"),
     reaches = against_edge(op, ">=", "edges[bin + 1]"),
-    open = privatized and binning.open_tally(tally) or "",
+    open = privatized and template(binning.OPEN_TALLY, tally) or "",
     close = privatized and template(CLOSE_TALLY, tally) or "",
     count = not privatized and "add_count(counts + 2 * (long)bin, 1);"
       or group > 1 and "atomic_inc(tally + bin);"

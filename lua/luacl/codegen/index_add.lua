@@ -133,20 +133,6 @@ function index_add.plan(target, total, size, width, n)
   return "partitioned", ceil(n / chunk), chunk
 end
 
---- The rows are shared out too, where there are too few parts for the compute units.
----@param spec luacl.IndexAddSpec
----@param target luacl.Target
----@param holes table<string, any>
----@return luacl.Description
-local function generate_partitioned(spec, target, holes)
-  holes.group = 1
-  return binning.describe(PARTITIONED, holes, { spec.total, spec.values }, function(arguments)
-    local worthwhile = ceil(arguments.n * arguments.width / target.binning.chunk)
-    arguments.owners = math.min(ceil(target.compute_units / arguments.parts), worthwhile, arguments.rows)
-    return arguments.parts * arguments.owners
-  end)
-end
-
 --- A tally holds as many copies of the result as fit.
 ---@param spec luacl.IndexAddSpec
 ---@param target luacl.Target
@@ -158,7 +144,7 @@ local function generate_atomic(spec, target, holes)
   local tally = { A = holes.A, capacity = capacity, used = "rows * width * copies", group = group }
   local native = target.ptx and (total.size == 4 or target.compute_capability >= PASCAL)
   holes.group = group
-  holes.open = privatized and binning.open_tally(tally) or ""
+  holes.open = privatized and template(binning.OPEN_TALLY, tally) or ""
   holes.close = privatized and template(CLOSE_TALLY, tally) or ""
   holes.add = privatized and "add_local(tally + (int)place * copies + (item & (copies - 1)), sum);"
     or "add_global(total + place, sum);"
@@ -186,15 +172,24 @@ function index_add.generate(spec, target)
   local total = spec.total
   -- Signed overflow is undefined in C.
   local type = total.kind == "int" and "u" .. total.stored or total.stored
-  local generate = spec.strategy == "partitioned" and generate_partitioned or generate_atomic
-  return generate(spec, target, {
+  local holes = {
     A = type,
     I = spec.indices.stored,
     V = spec.values.stored,
     row = spec.indices.kind == "int" and "indices[i] < 0 ? indices[i] + rows : indices[i] - 1L"
       or "indices[i] - 1UL",
     value = ("(%s)%s"):format(type, binning.load(spec.values, total, "values", "at * step")),
-  })
+  }
+  if spec.strategy ~= "partitioned" then
+    return generate_atomic(spec, target, holes)
+  end
+  holes.group = 1
+  -- The rows are shared out too, where there are too few parts for the compute units.
+  return binning.describe(PARTITIONED, holes, { total, spec.values }, function(arguments)
+    local worthwhile = ceil(arguments.n * arguments.width / target.binning.chunk)
+    arguments.owners = math.min(ceil(target.compute_units / arguments.parts), worthwhile, arguments.rows)
+    return arguments.parts * arguments.owners
+  end)
 end
 
 return index_add

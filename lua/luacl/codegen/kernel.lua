@@ -62,35 +62,18 @@ function Kernel.reusable_arguments()
   return setmetatable({}, { __mode = "v" })
 end
 
---- A table that makes each value when it is first asked for.
----@generic T
----@param make fun(number: integer): T
----@return T[]
-local function memo(make)
+--- The names `prefix1`, `prefix2` and so on, each made when it is first asked for, so that a launch need not
+--- put them together.
+---@param prefix string
+---@param nested? boolean whether each item is itself such a list: `prefix1_1`, `prefix1_2` and so on
+---@return any[]
+function Kernel.numbered(prefix, nested)
   return setmetatable({}, {
-    __index = function(made, number)
-      made[number] = make(number)
-      return made[number]
+    __index = function(names, number)
+      names[number] = nested and Kernel.numbered(prefix .. number .. "_") or prefix .. number
+      return names[number]
     end,
   })
-end
-
---- The names `prefix1`, `prefix2` and so on, which a launch then need not put together.
----@param prefix string
----@return string[]
-function Kernel.numbered(prefix)
-  return memo(function(number)
-    return prefix .. number
-  end)
-end
-
---- As `numbered`, for the names `prefix1_1`, `prefix1_2` and so on.
----@param prefix string
----@return string[][]
-function Kernel.numbered_twice(prefix)
-  return memo(function(number)
-    return Kernel.numbered(prefix .. number .. "_")
-  end)
 end
 
 local DEFINITION = [[

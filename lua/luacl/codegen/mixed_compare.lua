@@ -26,19 +26,12 @@ local PIECES = {
     .. " + convert_$Y(convert_int$n($x % $unit))",
 }
 
---- Whether the formulas take `b` as their `x`: the integer beside a float, or the signed one of two integers.
----@param a luacl.DType
----@param b luacl.DType
----@return boolean
-local function is_swapped(a, b)
-  return a.kind == "float" or a.kind == "uint" and b.kind == "int"
-end
-
 ---@param a luacl.DType
 ---@param b luacl.DType
 ---@return luacl.Primitive
 local function define(a, b)
-  local swapped = is_swapped(a, b)
+  -- The formulas' `x` is the integer beside a float, or the signed one of two integers.
+  local swapped = a.kind == "float" or a.kind == "uint" and b.kind == "int"
   local x, y = swapped and b or a, swapped and a or b
   local result = y.kind == "float" and y or x
   local function name(lanes)

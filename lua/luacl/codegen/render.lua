@@ -16,8 +16,6 @@ local template = require "luacl.base.template"
 
 local render = {}
 
-local LANE_NAMES = "0123456789abcdef"
-
 ---@param lanes integer
 ---@return string
 local function suffix(lanes)
@@ -38,7 +36,7 @@ end
 ---@param lanes integer
 ---@return string
 function render.lane(value, lane, lanes)
-  return lanes > 1 and ("%s.s%s"):format(value, LANE_NAMES:sub(lane + 1, lane + 1)) or value
+  return lanes > 1 and ("%s.s%x"):format(value, lane) or value
 end
 
 ---@param place luacl.Place

@@ -3,13 +3,14 @@
 --- Operand 1 is the output, and operand `n + 1` is leaf `n` of the expression.
 
 local Kernel = require "luacl.codegen.kernel"
+local check = require "luacl.base.check"
 local template = require "luacl.base.template"
 
 local strided = {}
 
 local INPUT, CONSTANT = Kernel.numbered "in", Kernel.numbered "k"
 local OFFSET, COUNT, STRIDE =
-  Kernel.numbered "offset", Kernel.numbered "count", Kernel.numbered_twice "stride"
+  Kernel.numbered "offset", Kernel.numbered "count", Kernel.numbered("stride", true)
 
 --- Sets the arguments for `render.parameters` of an expression, and its output.
 ---@param arguments luacl.Arguments
@@ -35,10 +36,7 @@ end
 ---@param others? string
 ---@return string[]
 function strided.parameters(inputs, dtype, index, sizes, others)
-  local parameters = {}
-  for number, input in ipairs(inputs) do
-    parameters[number] = input
-  end
+  local parameters = { check.unpack(inputs) }
   parameters[#parameters + 1] = ("global %s *restrict out"):format(dtype.stored)
   parameters[#parameters + 1] = others
   for _, size in ipairs(sizes) do

@@ -9,26 +9,17 @@ local eval = require "luacl.engine.eval"
 local fast_path = require "luacl.engine.binary_fast_path"
 local infix = require "luacl.graph.infix"
 local linearize = require "luacl.graph.linearize"
+local merge = require "luacl.base.merge"
 
 --- A part of an expression that is longer than this gets a name and a line of its own.
 local LONGEST = 48
-
----@param original table
----@return table
-local function shallow_copy(original)
-  local copy = {}
-  for key, value in pairs(original) do
-    copy[key] = value
-  end
-  return copy
-end
 
 ---@param root luacl.Node?
 ---@param copies table<luacl.Node, luacl.Node>
 ---@return luacl.Node?
 local function copy_nodes(root, copies)
   if root and not copies[root] then
-    local copy = shallow_copy(root)
+    local copy = merge({}, root)
     copy.a = copy_nodes(root.a, copies)
     copy.b = copy_nodes(root.b, copies)
     copy.c = copy_nodes(root.c, copies)
@@ -99,7 +90,7 @@ end
 ---@return luacl.Node?
 local function pending_root(view)
   if view.op then
-    view = shallow_copy(view)
+    view = merge({}, view)
     fast_path.expand(view)
   end
   return not view.storage and view.node.op and copy_nodes(view.node, {}) or nil

@@ -2,6 +2,7 @@
 
 local DType = require "luacl.graph.dtype"
 local Shape = require "luacl.graph.shape"
+local check = require "luacl.base.check"
 
 ---@alias luacl.Picks integer[][] the `{first, last}` ranges that are shown of one axis
 
@@ -52,22 +53,16 @@ local function exact_text(value)
 end
 
 ---@param value number
----@return boolean
-local function is_finite(value)
-  return value - value == 0
-end
-
----@param value number
 ---@param decimals integer
 ---@param notation "f"|"e"
 ---@return string
 local function float_text(value, decimals, notation)
-  if not is_finite(value) then
+  if not check.is_finite(value) then
     return value ~= value and "nan" or value > 0 and "inf" or "-inf"
   end
   -- LuaJIT rounds a tie away from zero and C rounds it to even, so leave no ties.
   local nudged = value * (1 + 2 ^ -52)
-  return ("%." .. decimals .. notation):format(is_finite(nudged) and nudged or value)
+  return ("%." .. decimals .. notation):format(check.is_finite(nudged) and nudged or value)
 end
 
 ---@param values number[]
@@ -77,7 +72,7 @@ end
 local function choose_notation(values, digits)
   local smallest, largest = math.huge, 0
   for _, value in ipairs(values) do
-    if is_finite(value) and value ~= 0 then
+    if check.is_finite(value) and value ~= 0 then
       smallest, largest = math.min(smallest, math.abs(value)), math.max(largest, math.abs(value))
     end
   end

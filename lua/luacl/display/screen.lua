@@ -54,11 +54,8 @@ end
 ---@return luacl.Screen
 return function(caller, unchecked)
   local options = check.options(caller, unchecked, OPTIONS)
-  for _, name in ipairs { "min", "max" } do
-    if options[name] and options[name] - options[name] ~= 0 then
-      check.mismatch(caller .. ": " .. name, "a finite number", options[name])
-    end
-  end
+  check.finite(caller, "min", options.min or 0)
+  check.finite(caller, "max", options.max or 0)
   if options.min and options.max and options.min >= options.max then
     check.fail(
       caller,

@@ -2,6 +2,7 @@
 
 local check = require "luacl.base.check"
 local core = require "luacl.core"
+local merge = require "luacl.base.merge"
 local printable = require "luacl.base.printable"
 local timings = require "luacl.multi.timings"
 
@@ -200,12 +201,9 @@ end
 ---@param options any those of a Program but `devices`, and `name`
 ---@return luacl.multi.Build[] built, table<any, string> errors by Device
 function Device.build(caller, devices, method, source, options)
-  local name, program_options = check.options(caller, options, Device.BUILD_OPTIONS).name, {}
-  for key, value in pairs(options or {}) do
-    if key ~= "name" then
-      program_options[key] = value
-    end
-  end
+  local program_options = merge({}, check.options(caller, options, Device.BUILD_OPTIONS))
+  local name = program_options.name
+  program_options.name = nil
   local builds, errors, flags, shared_builds = {}, {}, program_options.options, 0
   for _, device in ipairs(devices) do
     local ok, err = pcall(function()

@@ -31,12 +31,6 @@ local function path_of(name)
   return folder and ("%s/history/%s.v1"):format(folder, name) or nil
 end
 
----@param value any
----@return boolean
-local function is_finite(value)
-  return type(value) == "number" and value - value == 0
-end
-
 --- The entries of a file by key, and their keys, newest first.
 ---@param name string
 ---@return table<string, number[]>, string[]
@@ -57,7 +51,7 @@ local function read(name)
     local numbers = {}
     for field in fields:gmatch "%S+" do
       local number = tonumber(field)
-      if not is_finite(number) then
+      if not check.is_finite(number) then
         return {}, {}
       end
       numbers[#numbers + 1] = number
@@ -157,7 +151,7 @@ end
 function timings.put(key, numbers)
   assert(#numbers <= MAX_NUMBERS, "too many numbers for the history")
   for _, number in ipairs(numbers) do
-    assert(is_finite(number), "the history holds only finite numbers")
+    assert(check.is_finite(number), "the history holds only finite numbers")
   end
   local name = key:sub(1, 2)
   unsaved[name] = unsaved[name] or {}

@@ -39,22 +39,26 @@ function assign.operand(caller, output, value)
   return create.from_list(caller, stream, value, dtype)
 end
 
+--- Refuses an Array that does not broadcast to `shape`.
+---@param caller string
+---@param source luacl.Operand
+---@param shape luacl.Shape
+---@param format? string the message, which takes the two shapes
+function assign.check_shape(caller, source, shape, format)
+  if
+    type(source) == "table" and not Shape.equal(Shape.broadcast(caller, shape, source.shape) or {}, shape)
+  then
+    format = format or "shape %s does not broadcast to shape %s"
+    check.fail(caller, format, Shape.show(source.shape), Shape.show(shape))
+  end
+end
+
 --- Overwrites `output` with an operand, broadcast to its shape.
 ---@param caller string
 ---@param output luacl.View
 ---@param source luacl.Operand
 function assign.set(caller, output, source)
-  if
-    type(source) == "table"
-    and not Shape.equal(Shape.broadcast(caller, output.shape, source.shape) or {}, output.shape)
-  then
-    check.fail(
-      caller,
-      "shape %s does not broadcast to shape %s",
-      Shape.show(source.shape),
-      Shape.show(output.shape)
-    )
-  end
+  assign.check_shape(caller, source, output.shape)
   -- The output is computed first, since the source may be that very expression.
   eval.view(output)
   write.assign(output, lazy.operand(caller, output.stream, source, output.dtype))

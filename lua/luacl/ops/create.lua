@@ -135,15 +135,6 @@ function create.full(shape, value, type_arg)
   return fill(view, check.within("cl.full", view.dtype.type, value))
 end
 
----@param caller string
----@param name string
----@param value any
-local function check_finite(caller, name, value)
-  if type(value) ~= "number" or value ~= value or math.abs(value) == math.huge then
-    check.mismatch(caller .. ": " .. name, "a finite number", value)
-  end
-end
-
 --- Near the limits of the type in which progressions are computed, by whether the device has double.
 local RANGES = { [true] = { tiny = 2 ^ -900, huge = 1e308 }, [false] = { tiny = 2 ^ -60, huge = 3e38 } }
 
@@ -191,9 +182,9 @@ function create.range(first, last, step, type_arg)
     step, type_arg = nil, step
   end
   step = step or 1
-  check_finite(caller, "first", first)
-  check_finite(caller, "last", last)
-  check_finite(caller, "step", step)
+  check.finite(caller, "first", first)
+  check.finite(caller, "last", last)
+  check.finite(caller, "step", step)
   if step == 0 then
     check.fail(caller, "the step is 0")
   end
@@ -230,8 +221,8 @@ end
 ---@return luacl.View
 function create.linspace(first, last, count, type_arg)
   local caller = "cl.linspace"
-  check_finite(caller, "first", first)
-  check_finite(caller, "last", last)
+  check.finite(caller, "first", first)
+  check.finite(caller, "last", last)
   count = check.integer(caller, "count", count, 0)
   local stream, dtype = stream_and_dtype(caller, type_arg)
   if dtype.kind ~= "float" then

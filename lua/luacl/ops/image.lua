@@ -8,6 +8,7 @@ local assign = require "luacl.ops.assign"
 local check = require "luacl.base.check"
 local eval = require "luacl.engine.eval"
 local handle = require "luacl.engine.handle"
+local merge = require "luacl.base.merge"
 local internal = require("luacl.core").internal
 
 local images = {}
@@ -113,9 +114,7 @@ local function make(caller, source, context, kind, options)
   for axis, name in ipairs(axes) do
     wanted[name] = shape[axis]
   end
-  for key, value in pairs(options) do
-    wanted[key] = value
-  end
+  merge(wanted, options)
   wanted.data = nil
   return copy_into(caller, source, check.within(caller, context.image, context, wanted))
 end

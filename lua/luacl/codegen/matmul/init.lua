@@ -63,13 +63,14 @@ $body
 }
 ]]
 
+--- The kernel `matmul`. A team takes a unit: one block of one matrix of the result, for a part of the depth.
 ---@param spec luacl.MatmulSpec
----@return string
-local function render_source(spec)
+---@return luacl.Description
+return function(spec)
   local lanes, is_scalar = spec.lanes, spec.lanes == 1
   -- Signed overflow is undefined, and unsigned arithmetic gives the same bits.
   local dtype = spec.dtype.kind == "int" and spec.dtype.bits or spec.dtype
-  return template(KERNEL, {
+  local source = template(KERNEL, {
     extension = render.enable_extension(dtype) or "",
     type = dtype.computed,
     vector = render.type(dtype, lanes),
@@ -83,17 +84,10 @@ local function render_source(spec)
       or ("(long)get_group_id(0) * (%d / TEAM) + get_local_id(0) / TEAM"):format(spec.group),
     body = spec.body(spec),
   })
-end
-
---- The kernel `matmul`. A team takes a unit: one block of one matrix of the result, for a part of the depth.
----@param spec luacl.MatmulSpec
----@return luacl.Description
-return function(spec)
-  local team, group = spec.team, spec.group
   local function geometry(arguments)
-    local items = arguments.down * arguments.across * arguments.parts * arguments.matrices * team
-    return items + -items % group
+    local items = arguments.down * arguments.across * arguments.parts * arguments.matrices * spec.team
+    return items + -items % spec.group
   end
-  local kernels = { matmul = { group = group, geometry = geometry } }
-  return Kernel.describe { name = "matmul", source = render_source(spec), kernels = kernels }
+  local kernels = { matmul = { group = spec.group, geometry = geometry } }
+  return Kernel.describe { name = "matmul", source = source, kernels = kernels }
 end

@@ -5,6 +5,7 @@
 --- one.
 
 local internal = require("luacl.core").internal
+local merge = require "luacl.base.merge"
 
 --- Gives the elements in a chunk of an axis, and the `batch` for such chunks. A GPU's work-item takes up to
 --- `most` elements of its chunk, and shares it once there are more than `least` for each.
@@ -85,9 +86,7 @@ return function(device)
     local_memory = device.local_mem_size,
     has_long_atomics = device:has "cl_khr_int64_base_atomics",
   }
-  for name, value in pairs(KINDS[forced] or device.type == "cpu" and KINDS.cpu or KINDS.gpu) do
-    target[name] = value
-  end
+  merge(target, KINDS[forced] or device.type == "cpu" and KINDS.cpu or KINDS.gpu)
   local is_exact = table.concat(device.single_fp_config, " "):find "correctly_rounded_divide_sqrt"
   target.options = (is_exact and "-w -cl-fp32-correctly-rounded-divide-sqrt" or "-w") .. target.defines
   target.compute_capability = device:has "cl_nv_device_attribute_query"

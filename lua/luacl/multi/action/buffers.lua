@@ -1,5 +1,6 @@
 --- A task's memory on a device, and the commands that take the task through it.
 
+local check = require "luacl.base.check"
 local core = require "luacl.core"
 
 local Buffers = {}
@@ -96,20 +97,8 @@ function Buffers.enqueue(worker, job, buffers, events)
     release_all { worker.staged and source or nil }
   end
   local range = { count, group = worker.group, pad = worker.group and true }
-  if worker.data then
-    events[#events + 1] = queue:run(
-      worker.kernel,
-      range,
-      buffers.input,
-      #input,
-      buffers.result,
-      count,
-      worker.data,
-      worker.data_count
-    )
-  else
-    events[#events + 1] = queue:run(worker.kernel, range, buffers.input, #input, buffers.result, count)
-  end
+  local arguments = { buffers.input, #input, buffers.result, count, worker.data, worker.data_count }
+  events[#events + 1] = queue:run(worker.kernel, range, check.unpack(arguments, 1, worker.data and 6 or 4))
   events[#events + 1] = queue:read(buffers.result, result, { async = true })
   queue:flush()
   return result

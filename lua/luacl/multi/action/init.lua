@@ -2,6 +2,7 @@
 
 local check = require "luacl.base.check"
 local class = require "luacl.base.class"
+local merge = require "luacl.base.merge"
 local counted = require("luacl.base.text").counted
 local Device = require "luacl.multi.device"
 local Scheduler = require "luacl.multi.action.scheduler"
@@ -10,21 +11,11 @@ local Task = require "luacl.multi.action.task"
 local Worker = require "luacl.multi.action.worker"
 local wait = require "luacl.multi.action.wait"
 
+--- luacl.api.teams describes its members.
 ---@class luacl.Action
----@field name string
----@field devices any[]
----@field errors table<any, string> by Device
----@field unfinished integer
----@field start fun(self: luacl.Action, input: any, result_count: integer): luacl.action.Task
----@field finish fun(self: luacl.Action, seconds?: number): true?, string?
----@field cancel fun(self: luacl.Action): integer
----@field info fun(self: luacl.Action): table<string, any>
----@field release fun(self: luacl.Action)
 
 local OPTIONS = { data = "any", group = "any", devices = "any", timeout = "number", on_warning = "function" }
-for key, kind in pairs(Device.BUILD_OPTIONS) do
-  OPTIONS[key] = kind
-end
+merge(OPTIONS, Device.BUILD_OPTIONS)
 
 ---@param self luacl.action.Scheduler
 ---@return any[]
@@ -81,11 +72,7 @@ local wrap = class {
     end,
     errors = function(self)
       Scheduler.step(self)
-      local errors = {}
-      for handle, cause in pairs(self.errors) do
-        errors[handle] = cause
-      end
-      return errors
+      return merge({}, self.errors)
     end,
     unfinished = function(self)
       Scheduler.step(self)

@@ -8,17 +8,8 @@ local Job = require "luacl.multi.action.job"
 local Scheduler = require "luacl.multi.action.scheduler"
 local wait = require "luacl.multi.action.wait"
 
+--- luacl.api.teams describes its members.
 ---@class luacl.action.Task
----@field status "queued"|"submitted"|"running"|"complete"|"failed"|"cancelled"
----@field result any a Host, once it is complete
----@field error? string
----@field device any
----@field wait fun(self: luacl.action.Task, seconds?: number): any, string?
----@field await fun(self: luacl.action.Task): any
----@field cancel fun(self: luacl.action.Task): boolean
----@field on_complete fun(self: luacl.action.Task, fn: fun(task: luacl.action.Task)): luacl.action.Task
----@field info fun(self: luacl.action.Task): table<string, any>
----@field release fun(self: luacl.action.Task)
 
 local Task = {}
 

@@ -72,10 +72,8 @@ end
 function arguments.signature(kernel)
   local params = {}
   for i, arg in ipairs(kernel.args) do
-    local is_const = arg.address_space == "constant"
-    for _, qualifier in ipairs(arg.qualifiers or {}) do
-      is_const = is_const or qualifier == "const"
-    end
+    local qualifiers = table.concat(arg.qualifiers or {}, " ")
+    local is_const = arg.address_space == "constant" or qualifiers:find "const" ~= nil
     local is_pointer = arg.address_space ~= "private" and arg.address_space ~= "local"
     local space = is_pointer and arg.address_space and arg.address_space .. " " or ""
     local constness = is_const and arg.address_space == "global" and "const " or ""

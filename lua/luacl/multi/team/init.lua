@@ -5,6 +5,7 @@ local arguments = require "luacl.multi.team.arguments"
 local check = require "luacl.base.check"
 local class = require "luacl.base.class"
 local dispatch = require "luacl.multi.team.dispatch"
+local merge = require "luacl.base.merge"
 local staged_upload = require "luacl.multi.staged_upload"
 local timings = require "luacl.multi.timings"
 
@@ -108,11 +109,7 @@ local wrap_kernel = class {
     end,
     devices = devices_of,
     errors = function(state)
-      local errors = {}
-      for handle, cause in pairs(state.errors) do
-        errors[handle] = cause
-      end
-      return errors
+      return merge({}, state.errors)
     end,
     shares = function(state)
       local shares = {}

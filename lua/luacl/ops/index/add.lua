@@ -25,11 +25,10 @@ local ONE = Shape.unchecked { 1 }
 ---@param shape luacl.Shape
 ---@return luacl.View
 local function pack_addends(caller, stream, operand, dtype, shape)
+  local format = "values of shape %s do not broadcast to shape %s, which is a row for each index"
+  assign.check_shape(caller, operand, shape, format)
   if type(operand) ~= "table" then
     return eval.aside(stream, Node.constant(dtype, DType.constant(caller, dtype, operand)), ONE)
-  elseif not Shape.equal(Shape.broadcast(caller, shape, operand.shape) or {}, shape) then
-    local format = "values of shape %s do not broadcast to shape %s, which is a row for each index"
-    check.fail(caller, format, Shape.show(operand.shape), Shape.show(shape))
   elseif operand.dtype == dtype and (operand.shape.size == shape.size or operand.shape.size == 1) then
     return eval.packed(transfer.near(caller, operand, stream))
   end

@@ -111,11 +111,7 @@ function indexing.set(caller, array, key, value)
   end
   local selection = select_rows(caller, array, index)
   local shape = selection.shape
-  if
-    type(source) == "table" and not Shape.equal(Shape.broadcast(caller, shape, source.shape) or {}, shape)
-  then
-    check.fail(caller, "shape %s does not broadcast to shape %s", Shape.show(source.shape), Shape.show(shape))
-  end
+  assign.check_shape(caller, source, shape)
   local root = lazy.operand(caller, stream, source, dtype)
   local storage = eval.view(array)
   if shape.size == 0 then

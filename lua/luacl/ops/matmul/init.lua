@@ -79,19 +79,13 @@ end
 ---@return luacl.View
 local function multiply(a, b, dtype, shape, batch)
   if shape.size == 0 or a.shape[#a.shape] == 0 then
-    local zeros = eval.allocate(a.stream, dtype, shape)
-    eval.into(a.stream, Node.constant(dtype, 0), zeros)
-    return zeros
+    return eval.aside(a.stream, Node.constant(dtype, 0), shape)
   end
   local wide = widen(dtype)
   local left, right = stored_as(a, wide), stored_as(b, wide)
   local result = launch_matmul(left, right, shape, batch)
-  if left ~= a then
-    left.storage.buffer:release()
-  end
-  if right ~= b then
-    right.storage.buffer:release()
-  end
+  eval.release_copy(left, a)
+  eval.release_copy(right, b)
   result = View.of(result, shape, 0, shape.strides)
   return wide == dtype and result or lazy.convert(CALLER, result, dtype)
 end

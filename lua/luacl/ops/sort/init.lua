@@ -42,8 +42,7 @@ local function sorter(caller, indexed)
     if axis == last then
       return handle.wrap(sorted)
     end
-    local result = eval.allocate(source.stream, sorted.dtype, source.shape)
-    eval.into(source.stream, Node.leaf(swap_with_last(caller, sorted, axis)), result)
+    local result = eval.aside(source.stream, Node.leaf(swap_with_last(caller, sorted, axis)), source.shape)
     sorted.storage.buffer:release()
     return handle.wrap(result)
   end
