@@ -117,7 +117,7 @@ impl Buffer {
     }
 
     /// Starts an Array's use of it, with nothing written.
-    #[inline]
+    #[inline(always)]
     pub(super) fn reset_contents(&self) {
         let mut contents = self.contents.borrow_mut();
         match contents.as_mut().and_then(Rc::get_mut) {

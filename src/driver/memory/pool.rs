@@ -55,7 +55,7 @@ impl Pool {
     }
 
     /// A cached buffer of at least `size` bytes, if there is one.
-    #[inline]
+    #[inline(always)]
     pub fn reuse(&self, size: usize) -> Option<Rc<Buffer>> {
         let buffer = self.free.borrow_mut().get_mut(&size_class(size, self.max_allocation))?.pop()?;
         let gc_pressure = &self.context.resources.gc_pressure;
