@@ -75,6 +75,11 @@ end
 
 --- A finalizer raises, while the collector makes a whole cycle whenever it runs.
 function sweep.finalizer(step, n)
+  -- LuaJIT itself crashes when a finalizer raises inside compiled code.
+  if jit then
+    jit.off()
+    jit.flush()
+  end
   local armed = true
   local function finalize()
     n = armed and n - 1 or n
