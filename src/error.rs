@@ -1,6 +1,6 @@
 //! The one error type. Scripts see its text, after their own file and line.
 
-pub use opencl3::error_codes as codes;
+use opencl3::error_codes::error_text;
 
 /// An `Err` with a formatted message. It is `Error::invalid`, unless an OpenCL status comes first.
 macro_rules! fail {
@@ -43,7 +43,7 @@ impl Error {
     /// A bad value that has no code of its own.
     #[cold]
     pub fn invalid(message: impl Into<String>) -> Error {
-        Error::cl(codes::CL_INVALID_VALUE, message)
+        Error::cl(cl::CL_INVALID_VALUE, message)
     }
 
     #[cold]
@@ -94,7 +94,7 @@ impl Error {
     /// Gives a general bad-value error the more exact code `exact`.
     #[cold]
     pub fn coded(mut self, exact: i32) -> Error {
-        if let Kind::Cl { code: code @ codes::CL_INVALID_VALUE, .. } = &mut *self.0 {
+        if let Kind::Cl { code: code @ cl::CL_INVALID_VALUE, .. } = &mut *self.0 {
             *code = exact;
         }
         self
@@ -104,17 +104,13 @@ impl Error {
     pub fn is_out_of_memory(&self) -> bool {
         matches!(
             self.code(),
-            Some(
-                codes::CL_MEM_OBJECT_ALLOCATION_FAILURE
-                    | codes::CL_OUT_OF_RESOURCES
-                    | codes::CL_OUT_OF_HOST_MEMORY
-            )
+            Some(cl::CL_MEM_OBJECT_ALLOCATION_FAILURE | cl::CL_OUT_OF_RESOURCES | cl::CL_OUT_OF_HOST_MEMORY)
         )
     }
 }
 
 fn known_name(code: i32) -> Option<&'static str> {
-    Some(codes::error_text(code)).filter(|name| name.starts_with("CL_"))
+    Some(error_text(code)).filter(|name| name.starts_with("CL_"))
 }
 
 /// The name of an OpenCL status. One without a name, such as a vendor's, becomes `CL_ERROR_9999`.

@@ -2,6 +2,9 @@
 
 #![deny(unsafe_code)]
 
+// Every module knows OpenCL's constants and types as `cl::…`.
+extern crate opencl_sys as cl;
+
 #[macro_use]
 pub mod error;
 
@@ -9,6 +12,7 @@ pub mod error;
 mod bind;
 pub mod cache;
 pub mod codec;
+#[expect(unsafe_code)]
 pub mod driver;
 pub mod file;
 pub mod info;

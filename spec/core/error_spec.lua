@@ -84,6 +84,12 @@ describe("an error", function()
     end, "Host")
   end)
 
+  it("names the conversion that a bare noun stands for", function()
+    fails(function()
+      cl.host("int", 1):table()
+    end, "did you mean 'totable'?")
+  end)
+
   it("that nothing catches is printed by the interpreter, with a traceback", function()
     local result = shell.lua 'local cl = require "luacl"\ncl.host("int", { 1.5 })'
     assert.equal(1, result.status)

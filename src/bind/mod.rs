@@ -4,6 +4,7 @@
 mod runtime;
 mod command;
 mod internal;
+#[expect(unsafe_code)]
 mod lua;
 mod module;
 mod object;

@@ -4,31 +4,31 @@ use std::time::Instant;
 
 use once_cell::sync::Lazy;
 
-use super::internal;
-use crate::bind::internal::cli;
+use super::internal::{self, cli};
 use crate::bind::lua::{Function, Lua, open_module};
-use crate::bind::object::{context, default_queue, device, event, program, wrap};
+use crate::bind::object::{context, device, event, program, queue, wrap};
+use crate::bind::runtime::State;
 use crate::bind::value::{host, types};
 use crate::error::{self, Result};
 
 const FUNCTIONS: &[(&str, Function)] = &[
     ("platforms", device::platforms),
     ("devices", device::devices),
-    ("device", device::device),
+    ("device", |lua| lua.returns(lua.device(1)?)),
     ("context", context::new),
     ("wrap", wrap::wrap),
     ("host", host::new),
-    ("type", types::lookup),
+    ("type", |lua| lua.push_type(&lua.ty(1)?).map(|()| 1)),
     ("struct", types::declare),
     ("local_memory", types::local_memory),
     ("wait", event::wait),
     ("elapsed", event::elapsed),
-    ("poll", poll),
-    ("queue", default_queue::queue),
-    ("use", default_queue::choose),
-    ("finish", default_queue::finish),
-    ("kernel", program::default_kernel),
-    ("kernel_file", program::default_kernel_file),
+    ("poll", |lua| lua.returns(lua.poll()?)),
+    ("queue", queue::default),
+    ("use", queue::set_default),
+    ("finish", queue::finish_default),
+    ("kernel", |lua| program::default_kernel(lua, program::text)),
+    ("kernel_file", |lua| program::default_kernel(lua, program::file)),
     ("memory", memory),
     ("clock", clock),
     ("parse_error", parse_error),
@@ -45,7 +45,7 @@ pub unsafe extern "C-unwind" fn luaopen_luacl_core(state: *mut mlua::ffi::lua_St
 
 /// Pushes the module's table. Touches no driver.
 fn open(lua: Lua) -> Result<i32> {
-    lua.start();
+    lua.start_singleton::<State>();
     let module = lua.push_table();
     for (name, function) in FUNCTIONS {
         lua.push_function(&format!("cl.{name}"), *function);
@@ -61,10 +61,6 @@ fn open(lua: Lua) -> Result<i32> {
     lua.set_field(table, "pool_alloc");
     lua.set_field(module, "internal");
     Ok(1)
-}
-
-fn poll(lua: Lua) -> Result<i32> {
-    lua.returns(lua.poll()?)
 }
 
 fn memory(lua: Lua) -> Result<i32> {

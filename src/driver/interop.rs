@@ -4,15 +4,12 @@
 
 use std::rc::Rc;
 
-use opencl_sys as cl;
-
-use super::sys;
 use crate::driver::device::{Context, Device, Platform};
 use crate::driver::memory::{Buffer, Format, Image, ImageDesc, Sampler, kind_name};
 use crate::driver::program::{Kernel, Program};
 use crate::driver::queue::{Event, Queue, Session};
 use crate::driver::resource::{Handle, Kind};
-use crate::driver::sys::{Raw, Reply, error_callback};
+use crate::driver::sys::{self, Raw, Reply, error_callback};
 use crate::error::{Error, Result};
 use crate::info::names;
 use crate::types::Type;
@@ -158,11 +155,8 @@ pub fn event(session: &Rc<Session>, raw: Raw) -> Result<Rc<Event>> {
     let (handle, ask) = retain(session, Kind::Event, raw)?;
     let owner = pointer(ask(cl::CL_EVENT_COMMAND_QUEUE))?;
     if owner.is_null() {
-        return Ok(Event::foreign_user(
-            session,
-            &context(session, pointer(ask(cl::CL_EVENT_CONTEXT))?)?,
-            handle,
-        ));
+        let context = context(session, pointer(ask(cl::CL_EVENT_CONTEXT))?)?;
+        return Ok(Event::foreign_user(session, &context, handle));
     }
     let command = names::COMMAND.name(number(ask(cl::CL_EVENT_COMMAND_TYPE))?).unwrap_or("unknown");
     let event = queue(session, owner)?.new_event(command);

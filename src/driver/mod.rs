@@ -10,7 +10,6 @@ pub mod resource;
 pub mod build;
 pub mod command;
 pub mod device;
-#[expect(unsafe_code)]
 pub mod interop;
 pub mod memory;
 pub mod program;

@@ -58,11 +58,12 @@ impl Kind {
         }
     }
 
+    /// Reads the driver's reply, or gives `None` if it has not this form.
     pub fn decode(self, reply: &[u8]) -> Option<Value> {
         Some(match self {
             Kind::Bool => Value::Bool(unsigned(reply)? != 0),
-            Kind::Number => number(unsigned(reply)?),
-            Kind::Sizes => list(words(reply)?.into_iter().map(number)),
+            Kind::Number => Value::Number(unsigned(reply)?),
+            Kind::Sizes => list(words(reply)?.into_iter().map(Value::Number)),
             Kind::Text => Value::Text(text(reply)),
             Kind::Split(separator) => {
                 texts(text(reply).split(separator).map(str::trim).filter(|item| !item.is_empty()))
@@ -109,13 +110,9 @@ fn until_zero(words: &[u64]) -> impl Iterator<Item = u64> {
     words.iter().copied().take_while(|word| *word != 0)
 }
 
-fn text(bytes: &[u8]) -> String {
+pub fn text(bytes: &[u8]) -> String {
     let bytes = bytes.split(|byte| *byte == 0).next().unwrap_or_default();
     String::from_utf8_lossy(bytes).trim().into()
-}
-
-fn number(value: u64) -> Value {
-    i64::try_from(value).map_or(Value::Big(value), Value::Int)
 }
 
 fn list(items: impl Iterator<Item = Value>) -> Value {
@@ -144,9 +141,9 @@ fn partition(words: &[u64]) -> Option<(&'static str, Value)> {
     let (way, rest) = words.split_first()?;
     let way = PARTITION.name(*way)?;
     let value = match way {
-        "by_counts" => list(until_zero(rest).map(number)),
+        "by_counts" => list(until_zero(rest).map(Value::Number)),
         "by_affinity_domain" => named(&AFFINITY_DOMAIN, *rest.first()?),
-        _ => number(*rest.first()?),
+        _ => Value::Number(*rest.first()?),
     };
     Some((way, value))
 }
@@ -158,7 +155,7 @@ fn properties(reply: &[u8], width: usize, keys: &[Query]) -> Value {
     });
     let known = pairs.filter_map(|(key, value)| {
         let query = keys.iter().find(|query| u64::from(query.id) == key)?;
-        Some((query.name, query.decode(value)?))
+        Some((query.name, query.kind.decode(value)?))
     });
     Value::Map(known.collect())
 }
@@ -169,7 +166,7 @@ mod tests {
     use super::*;
 
     fn read(table: &[Query], name: &str, reply: &[u8]) -> Option<Value> {
-        table.iter().find(|query| query.name == name).unwrap().decode(reply)
+        table.iter().find(|query| query.name == name).unwrap().kind.decode(reply)
     }
 
     fn sizes(values: &[usize]) -> Vec<u8> {
@@ -182,10 +179,10 @@ mod tests {
 
     #[test]
     fn numbers_of_either_width() {
-        assert_eq!(read(DEVICE, "max_compute_units", &7u32.to_ne_bytes()), Some(Value::Int(7)));
-        assert_eq!(read(DEVICE, "global_mem_size", &[0xFF; 8]), Some(Value::Big(u64::MAX)));
+        assert_eq!(read(DEVICE, "max_compute_units", &7u32.to_ne_bytes()), Some(Value::Number(7)));
+        assert_eq!(read(DEVICE, "global_mem_size", &[0xFF; 8]), Some(Value::Number(u64::MAX)));
         assert_eq!(read(DEVICE, "available", &1u32.to_ne_bytes()), Some(Value::Bool(true)));
-        let limits = Value::List(vec![Value::Int(1024), Value::Int(64)]);
+        let limits = Value::List(vec![Value::Number(1024), Value::Number(64)]);
         assert_eq!(read(DEVICE, "max_work_item_sizes", &sizes(&[1024, 64])), Some(limits));
     }
 
@@ -235,8 +232,11 @@ mod tests {
         for (reply, expected) in [
             (&[][..], vec![]),
             (&[0x1086], vec![]),
-            (&[0x1086, 2, 0], vec![("equally", Value::Int(2))]),
-            (&[0x1087, 1, 3, 0, 0], vec![("by_counts", Value::List(vec![Value::Int(1), Value::Int(3)]))]),
+            (&[0x1086, 2, 0], vec![("equally", Value::Number(2))]),
+            (
+                &[0x1087, 1, 3, 0, 0],
+                vec![("by_counts", Value::List(vec![Value::Number(1), Value::Number(3)]))],
+            ),
             (&[0x1088, 1, 0], vec![("by_affinity_domain", string("numa"))]),
         ] {
             assert_eq!(read(DEVICE, "partition_type", &sizes(reply)), Some(Value::Map(expected)));

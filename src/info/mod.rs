@@ -4,6 +4,7 @@ mod decode;
 pub mod names;
 mod queries;
 
+pub use decode::text;
 pub use names::Names;
 pub use queries::*;
 
@@ -11,9 +12,7 @@ pub use queries::*;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
     Bool(bool),
-    Int(i64),
-    /// Only for values above `i64::MAX`.
-    Big(u64),
+    Number(u64),
     Text(String),
     List(Vec<Value>),
     Map(Vec<(&'static str, Value)>),
@@ -23,19 +22,7 @@ pub enum Value {
 pub struct Query {
     pub name: &'static str,
     pub id: u32,
-    kind: decode::Kind,
-}
-
-impl Query {
-    /// Reads the driver's reply, or gives `None` if it has not the form that the query calls for.
-    pub fn decode(&self, reply: &[u8]) -> Option<Value> {
-        self.kind.decode(reply)
-    }
-
-    /// The LuaCATS type of the decoded reply.
-    pub fn annotation(&self) -> String {
-        self.kind.annotation()
-    }
+    pub kind: decode::Kind,
 }
 
 #[cfg(test)]
@@ -66,7 +53,7 @@ mod tests {
         for query in tables().into_iter().flatten() {
             for length in 0..140 {
                 for byte in [0, 1, b' ', 0x86, 0xFF] {
-                    query.decode(&vec![byte; length]);
+                    query.kind.decode(&vec![byte; length]);
                 }
             }
         }

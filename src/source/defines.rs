@@ -2,7 +2,7 @@
 
 use super::encoding;
 use super::lex::{self, Piece};
-use crate::error::{Error, Result, codes};
+use crate::error::{Error, Result};
 use crate::types::is_identifier;
 
 /// Sorted, so that the order in which a table happens to be walked does not change the cache key.
@@ -11,7 +11,7 @@ pub fn lines(defines: &[(String, String)]) -> Result<String> {
     sorted.sort();
     let mut text = String::new();
     for (name, value) in sorted {
-        let refuse = |why| Error::cl(codes::CL_INVALID_BUILD_OPTIONS, format!("defines: {name:?} {why}"));
+        let refuse = |why| Error::cl(cl::CL_INVALID_BUILD_OPTIONS, format!("defines: {name:?} {why}"));
         if !is_macro_name(name) {
             return Err(refuse("is not a macro name, such as N or F(x)"));
         }

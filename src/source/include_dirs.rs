@@ -8,9 +8,9 @@ use tempfile::TempDir;
 /// Temporary symbolic links, which last as long as this value.
 #[derive(Debug, Default)]
 pub struct Links {
-    home: Option<TempDir>,
+    root: Option<TempDir>,
     /// Each link, and the folder it stands for.
-    made: Vec<(String, PathBuf)>,
+    links: Vec<(String, PathBuf)>,
 }
 
 fn plain(path: &Path) -> Option<&str> {
@@ -36,16 +36,16 @@ impl Links {
             fs::create_dir_all(path.parent().unwrap_or(&folder))?;
             fs::write(path, text)?;
         }
-        self.made.push((folder.to_string_lossy().into(), PathBuf::new()));
+        self.links.push((folder.to_string_lossy().into(), PathBuf::new()));
         self.option(&folder).ok_or_else(|| io::Error::other("the temporary folder's name has a quote"))
     }
 
     fn next_name(&mut self) -> io::Result<PathBuf> {
-        let home = match &mut self.home {
-            Some(home) => home,
+        let root = match &mut self.root {
+            Some(root) => root,
             none => none.insert(tempfile::Builder::new().prefix("luacl-").tempdir()?),
         };
-        Ok(home.path().join(self.made.len().to_string()))
+        Ok(root.path().join(self.links.len().to_string()))
     }
 
     fn link(&mut self, real: &Path, shown: &Path) -> Option<String> {
@@ -55,13 +55,13 @@ impl Links {
         std::os::unix::fs::symlink(real, &link).ok()?;
         #[cfg(windows)]
         std::os::windows::fs::symlink_dir(real, &link).ok()?;
-        self.made.push((name.clone(), shown.into()));
+        self.links.push((name.clone(), shown.into()));
         Some(name)
     }
 
     /// `log` with the user's folders in place of the links.
     pub fn restore(&self, log: &str) -> String {
-        self.made.iter().fold(log.into(), |log, (link, folder)| {
+        self.links.iter().fold(log.into(), |log, (link, folder)| {
             log.replace(&format!("{link}/"), &folder.join("").to_string_lossy())
         })
     }

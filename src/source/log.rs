@@ -85,7 +85,16 @@ pub struct Places(Vec<Mark>);
 
 impl Places {
     pub fn new(text: &str) -> Places {
-        Places(marks(text))
+        let mut name = String::new();
+        let directives = Outline::new(text.into()).directives;
+        let marks = directives.iter().filter(|directive| directive.name == "line").filter_map(|directive| {
+            let (number, quoted) = lex::word(&directive.argument);
+            if let Some(inner) = quoted.trim().strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+                name = inner.split("\\\\").map(|part| part.replace('\\', "")).collect::<Vec<_>>().join("\\");
+            }
+            Some(Mark { from: directive.next_line, line: number.parse().ok()?, name: name.clone() })
+        });
+        Places(marks.collect())
     }
 
     /// The file and line, as `name:line`.
@@ -100,19 +109,6 @@ struct Mark {
     from: usize,
     line: usize,
     name: String,
-}
-
-fn marks(text: &str) -> Vec<Mark> {
-    let mut name = String::new();
-    let directives = Outline::new(text.into()).directives;
-    let marks = directives.iter().filter(|directive| directive.name == "line").filter_map(|directive| {
-        let (number, quoted) = lex::word(&directive.argument);
-        if let Some(inner) = quoted.trim().strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
-            name = inner.split("\\\\").map(|part| part.replace('\\', "")).collect::<Vec<_>>().join("\\");
-        }
-        Some(Mark { from: directive.next_line, line: number.parse().ok()?, name: name.clone() })
-    });
-    marks.collect()
 }
 
 #[cfg(test)]

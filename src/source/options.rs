@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::lex;
-use crate::error::{Error, Result, codes};
+use crate::error::{Error, Result};
 
 #[derive(Default)]
 pub struct Options {
@@ -18,7 +18,7 @@ pub struct Options {
 
 impl Options {
     pub fn parse(text: &str) -> Result<Options> {
-        let refuse = |why| Error::cl(codes::CL_INVALID_BUILD_OPTIONS, format!("options: {why}"));
+        let refuse = |why| Error::cl(cl::CL_INVALID_BUILD_OPTIONS, format!("options: {why}"));
         if text.contains('\0') {
             return Err(refuse("a NUL byte is not allowed"));
         }

@@ -122,13 +122,6 @@ impl Type {
     }
 }
 
-impl Scalar {
-    /// OpenCL C gives `bool` no fixed size, so kernels see ours as `uchar`.
-    fn stored_as(self) -> Scalar {
-        if self == Scalar::Bool { Scalar::Uchar } else { self }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

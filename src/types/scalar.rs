@@ -124,6 +124,11 @@ impl Scalar {
         matches!(self, Scalar::Half | Scalar::Float | Scalar::Double)
     }
 
+    /// OpenCL C gives `bool` no fixed size, so kernels see ours as `uchar`.
+    pub(super) fn stored_as(self) -> Scalar {
+        if self == Scalar::Bool { Scalar::Uchar } else { self }
+    }
+
     /// The least and greatest value of an integer type.
     pub const fn range(self) -> Option<(i128, i128)> {
         let bits = 8 * self.size();

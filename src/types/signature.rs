@@ -3,8 +3,6 @@
 use std::fmt;
 use std::rc::Rc;
 
-use opencl_sys as cl;
-
 use super::Type;
 
 #[derive(Clone, Debug, PartialEq)]

@@ -35,22 +35,22 @@ end
 
 --- What to time. An entry without a group is the untuned launch.
 ---@param name string the kernel's
----@param trial any
+---@param timed any
 ---@param options table<string, any>
 ---@return { group?: integer|integer[] }[]
-local function list_entries(name, trial, options)
-  local groups, entries = options.groups or trial.required_group and { trial.required_group }, {}
+local function list_entries(name, timed, options)
+  local groups, entries = options.groups or timed.required_group and { timed.required_group }, {}
   if not groups then
-    if trial.uses_local_memory then
+    if timed.uses_local_memory then
       local format = "%s uses local memory, which may not suit every group; list those that it suits,"
         .. " as in {n, groups = {64, 128}}"
       check.fail(CALLER, format, name)
     end
-    groups = candidates(trial.sizes, trial.max_group, trial.device.max_work_item_sizes, options.pad)
+    groups = candidates(timed.sizes, timed.max_group, timed.device.max_work_item_sizes, options.pad)
     entries[1] = {}
   end
   for _, group in ipairs(groups) do
-    internal.check_group(trial, group)
+    internal.check_group(timed, group)
     entries[#entries + 1] = { group = group }
   end
   return entries
@@ -66,19 +66,19 @@ return function(kernel, request, ...)
     check.fail(CALLER, "expected a Kernel as self; call methods with ':', not '.'")
   end
   local name, range, options = kernel.name, split(request)
-  local trial = internal.trial(options.queue, kernel, range, ...)
+  local timed = internal.timed_launch(options.queue, kernel, range, ...)
   local ok, best, timings = pcall(function()
-    local entries = list_entries(name, trial, options)
+    local entries = list_entries(name, timed, options)
     local group, results = search(entries, options.seconds or DEFAULT_SECONDS, function(group)
-      return internal.time_group(trial, group)
+      return internal.time_group(timed, group)
     end, core.clock)
     -- A later launch may bring local memory of another size.
-    if not (trial.uses_local_memory or trial.required_group) then
-      internal.remember_group(trial, group)
+    if not (timed.uses_local_memory or timed.required_group) then
+      internal.remember_group(timed, group)
     end
     return group, results
   end)
-  trial:release()
+  timed:release()
   if not ok then
     error(best, 0)
   end

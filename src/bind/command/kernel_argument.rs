@@ -4,8 +4,6 @@ use std::cell::Cell;
 use std::ops::Range;
 use std::rc::Rc;
 
-use opencl_sys as cl;
-
 use super::opaque_argument;
 use crate::bind::lua::{Index, Kind, Lua};
 use crate::bind::value::{Host, LocalMemory, Value};

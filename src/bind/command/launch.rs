@@ -3,8 +3,6 @@
 use std::ops;
 use std::rc::Rc;
 
-use opencl_sys as cl;
-
 use super::Kernel;
 use crate::bind::lua::{Index, Kind, Lua};
 use crate::driver::command::Range;

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use crate::bind::lua::{CFunction, Index, Kind, Lua};
+use crate::bind::runtime::State;
 use crate::bind::value::{Host, Value};
 use crate::driver::memory::{Buffer, HostSlice};
 use crate::driver::queue::Queue;
@@ -74,7 +75,7 @@ fn run_lua(
     arguments: &[Portable],
     memory: &[HostSlice],
 ) -> Result<()> {
-    lua.start();
+    lua.start_singleton::<State>();
     lua.state()?.session.resources.in_native_kernel.set(true);
     let package = lua.push_global("package");
     for (name, path) in PATHS.iter().zip(paths) {

@@ -1,7 +1,5 @@
 //! Kernel arguments of OpenCL C's opaque types: images, samplers, pipes and queues.
 
-use opencl_sys as cl;
-
 use crate::bind::lua::{Index, Lua};
 use crate::bind::value::access_name;
 use crate::driver::memory::{Image, Pipe, kind_name};

@@ -2,8 +2,6 @@
 
 use std::rc::Rc;
 
-use opencl_sys as cl;
-
 use super::{WAIT_KEYS, image, svm};
 use crate::bind::lua::{Index, Kind, Lua, Options};
 use crate::bind::runtime::Wait;

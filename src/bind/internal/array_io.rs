@@ -38,14 +38,6 @@ pub fn cache_dir(lua: Lua) -> Result<i32> {
     Ok(1)
 }
 
-pub fn load(lua: Lua) -> Result<i32> {
-    load_file(lua).map_err(|error| error.within("cl.load"))
-}
-
-pub fn save(lua: Lua) -> Result<i32> {
-    save_file(lua).map_err(|error| error.within("array:save"))
-}
-
 fn scalar_type(lua: Lua, idx: Index) -> Result<Scalar> {
     let ty = lua.ty(idx)?;
     match ty.shape {
@@ -62,7 +54,7 @@ fn pixel_limit(lua: Lua, idx: Index) -> Result<usize> {
 
 /// `load(allocate, path, options)` gives a Host of a file's elements. Before it reads them, it calls
 /// `allocate(type, shape, offset, strides)`, which may refuse an Array that the device cannot hold.
-fn load_file(lua: Lua) -> Result<i32> {
+pub fn load(lua: Lua) -> Result<i32> {
     let path = lua.arg(2, "path", Lua::path)?;
     let options = lua.options(3, &["type", "max_pixels", "orient"])?;
     let wanted = options.get("type", scalar_type)?;
@@ -139,27 +131,20 @@ fn without_padding(bytes: &mut [u8], size: usize, used: usize) -> &mut [u8] {
 }
 
 /// `save(host, shape, path, options)` may change the Host. A vector's lanes become a last axis.
-fn save_file(lua: Lua) -> Result<i32> {
+pub fn save(lua: Lua) -> Result<i32> {
     let (host, mut shape) = (lua.get::<Host>(1)?, lua.list(2, Lua::size)?);
     let path = lua.arg(3, "path", Lua::path)?;
     let options = save_options(lua, 4, &path)?;
+    let failed = |cause| cannot("save", &path, cause);
     let (scalar, lanes) = match host.ty.shape {
         Shape::Scalar(scalar) => (scalar, 1),
         Shape::Vector(scalar, lanes) => (scalar, lanes),
-        _ => {
-            return Err(cannot(
-                "save",
-                &path,
-                format!("{} is neither a scalar nor a vector type", host.ty.name),
-            ));
-        }
+        _ => return Err(failed(format!("{} is neither a scalar nor a vector type", host.ty.name))),
     };
     shape.extend((lanes > 1).then_some(lanes));
     let saved = host.slice.write(|bytes| {
         let bytes = without_padding(bytes, host.ty.size, lanes * scalar.size());
         codec::encode(scalar, &shape, bytes, options, &mut |parts| file::write(&path, parts, false))
     });
-    saved?
-        .map(|()| 0)
-        .map_err(|cause| cannot("save", &path, format!("{cause}{}", numpy::caveat(&[&host.ty.name]))))
+    saved?.map(|()| 0).map_err(|cause| failed(format!("{cause}{}", numpy::caveat(&[&host.ty.name]))))
 }

@@ -13,13 +13,13 @@ use crate::{cache, file};
 pub const FUNCTIONS: &[(&str, Function)] = &[
     ("read_line", line_editor::read_line),
     ("interruptible", interruptible),
-    ("was_interrupted", was_interrupted),
+    ("was_interrupted", |lua| lua.returns(lua.was_interrupted())),
     ("note_resumed", note_resumed),
     ("state_dir", state_dir),
     ("list_folder", list_folder),
     ("run_child", run_child),
     ("cache_files", cache_files),
-    ("cache_limit", cache_limit),
+    ("cache_limit", |lua| lua.returns(cache::program_limit())),
     ("cache_fault", cache_fault),
 ];
 
@@ -29,10 +29,6 @@ const MAX_OUTPUT: u64 = 1 << 20;
 fn interruptible(lua: Lua) -> Result<i32> {
     lua.push_copy(lua.function(1)?);
     lua.call_interruptibly().map(|()| 0)
-}
-
-fn was_interrupted(lua: Lua) -> Result<i32> {
-    lua.returns(lua.was_interrupted())
 }
 
 fn note_resumed(lua: Lua) -> Result<i32> {
@@ -109,10 +105,6 @@ fn cache_files(lua: Lua) -> Result<i32> {
         Ok(())
     })?;
     Ok(1)
-}
-
-fn cache_limit(lua: Lua) -> Result<i32> {
-    lua.returns(cache::program_limit())
 }
 
 /// Why programs cannot be cached, or nothing.

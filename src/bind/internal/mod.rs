@@ -26,7 +26,7 @@ use crate::types::Type;
 pub const FUNCTIONS: &[(&str, Function)] = &[
     ("set_source_root", set_source_root),
     ("raise", |lua| Err(Error::plain(lua.string(1)?))),
-    ("describe", describe),
+    ("describe", |lua| lua.returns(lua.describe(1))),
     ("suggest", suggest_key),
     ("type_caveat", types::caveat),
     ("printable_metatable", printable_metatable),
@@ -56,7 +56,7 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("share_loss", array_commands::share_loss),
     ("update", update),
     ("forget_arguments", forget_arguments),
-    ("in_callback", in_callback),
+    ("in_callback", |lua| lua.returns(lua.state()?.callbacks.is_running())),
     ("defer", defer),
     ("set_heartbeat", set_heartbeat),
     ("read", |lua| transfer::read_or_write(lua, Direction::Read, Wait::Hidden)),
@@ -64,15 +64,15 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("label", profile::label),
     ("start_profile", profile::start),
     ("finish_profile", profile::finish),
-    ("trial", tune::trial),
+    ("timed_launch", tune::timed_launch),
     ("check_group", tune::check_group),
     ("time_group", tune::time_group),
     ("remember_group", tune::remember_group),
     ("write_file", array_io::write_file),
     ("cache_dir", array_io::cache_dir),
     ("hash", hash),
-    ("load", array_io::load),
-    ("save", array_io::save),
+    ("load", |lua| array_io::load(lua).map_err(|error| error.within("cl.load"))),
+    ("save", |lua| array_io::save(lua).map_err(|error| error.within("array:save"))),
 ];
 
 fn set_source_root(lua: Lua) -> Result<i32> {
@@ -102,10 +102,6 @@ fn hash(lua: Lua) -> Result<i32> {
     lua.returns(format!("{hash:032x}"))
 }
 
-fn in_callback(lua: Lua) -> Result<i32> {
-    lua.returns(lua.state()?.callbacks.is_running())
-}
-
 /// `defer(fn)` has the next explicit wait or poll call `fn`, as it would a callback.
 fn defer(lua: Lua) -> Result<i32> {
     lua.state()?.callbacks.defer(lua, lua.function(1)?);
@@ -121,10 +117,6 @@ fn set_heartbeat(lua: Lua) -> Result<i32> {
 fn printable_metatable(lua: Lua) -> Result<i32> {
     lua.push_printable_metatable();
     Ok(1)
-}
-
-fn describe(lua: Lua) -> Result<i32> {
-    lua.returns(lua.describe(1))
 }
 
 /// `pool_alloc(queue, bytes)` gives a Buffer that returns to the queue's pool when released or collected.

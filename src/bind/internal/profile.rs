@@ -71,8 +71,8 @@ pub fn finish(lua: Lua) -> Result<i32> {
     let log = recording.take();
     settled?;
     lua.push_list(&log.tracks, |track| {
-        let first = log.tracks.iter().position(|other| other.device_key == track.device_key);
-        lua.push_record(&[("device", Some(&track.device))], &[("first", first.map(position))])
+        let first = log.tracks.iter().position(|other| other.device.raw() == track.device.raw());
+        lua.push_record(&[("device", Some(&track.device.name))], &[("first", first.map(position))])
     })?;
     push_totals(lua, &log)?;
     lua.push_list(&log.builds, |build| {

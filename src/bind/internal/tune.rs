@@ -2,8 +2,6 @@
 
 use std::rc::Rc;
 
-use opencl_sys as cl;
-
 use crate::bind::command::{Kernel, launch};
 use crate::bind::lua::{Index, Lua};
 use crate::bind::object::push_group;
@@ -12,39 +10,39 @@ use crate::driver::command::{Range, TimedLaunch};
 use crate::driver::queue::{Dependencies, Queue};
 use crate::error::{Error, Result};
 
-class!(TimedLaunch, "Trial", |trial| format!("Trial of {}", trial.kernel.signature.name),
+class!(TimedLaunch, "TimedLaunch", |timed| format!("TimedLaunch of {}", timed.kernel.signature.name),
     properties: &[
-        ("device", |lua, trial| lua.push(trial.queue.device.clone())),
-        ("sizes", |lua, trial| lua.push_all(&trial.range.size[..trial.range.dimensions])),
-        ("max_group", |lua, trial| lua.push(trial.group_limits()?.0)),
-        ("required_group", |lua, trial| push_group(lua, trial.group_limits()?.1, &trial.range)),
-        ("uses_local_memory", |lua, trial| lua.push(trial.uses_local_memory()?)),
+        ("device", |lua, timed| lua.push(timed.queue.device.clone())),
+        ("sizes", |lua, timed| lua.push_all(&timed.range.size[..timed.range.dimensions])),
+        ("max_group", |lua, timed| lua.push(timed.group_limits()?.0)),
+        ("required_group", |lua, timed| push_group(lua, timed.group_limits()?.1, &timed.range)),
+        ("uses_local_memory", |lua, timed| lua.push(timed.uses_local_memory()?)),
     ],
 );
 
-/// Runs `act` on the Trial and the group that a hook was given. Errors name the method and the kernel.
+/// Runs `act` on the TimedLaunch and the group that a hook was given. Errors name the method and the kernel.
 fn with_group(lua: Lua, act: impl FnOnce(&TimedLaunch, Option<[usize; 3]>) -> Result<i32>) -> Result<i32> {
-    let trial = lua.this::<TimedLaunch>()?;
+    let timed = lua.this::<TimedLaunch>()?;
     let read = |lua, idx: Index| match launch::sizes(lua, idx, 1)? {
-        (group, length) if length == trial.range.dimensions => Ok(group),
+        (group, length) if length == timed.range.dimensions => Ok(group),
         (_, length) => {
             fail!(
                 cl::CL_INVALID_WORK_DIMENSION,
                 "expected {} sizes, as the range has, got {length}",
-                trial.range.dimensions
+                timed.range.dimensions
             )
         }
     };
     let group = lua.optional(2, "groups", read);
-    group.and_then(|group| act(&trial, group)).map_err(|error| blame(&trial.kernel.signature.name, error))
+    group.and_then(|group| act(&timed, group)).map_err(|error| blame(&timed.kernel.signature.name, error))
 }
 
 fn blame(kernel: &str, error: Error) -> Error {
     error.within(kernel).within("kernel:tune")
 }
 
-/// `trial(queue or nil, kernel, range, ...)` sets the arguments as a launch would, and copies their data.
-pub fn trial(lua: Lua) -> Result<i32> {
+/// `timed_launch(queue or nil, kernel, range, ...)` sets the arguments as a launch would, and copies their data.
+pub fn timed_launch(lua: Lua) -> Result<i32> {
     let kernel = lua.get::<Kernel>(2)?;
     let make = || {
         let (queue, mut range) = (lua.optional(1, "queue", Lua::get::<Queue>)?, Range::linear(1));
@@ -63,19 +61,19 @@ pub fn trial(lua: Lua) -> Result<i32> {
 }
 
 pub fn check_group(lua: Lua) -> Result<i32> {
-    with_group(lua, |trial, group| group.map_or(Ok(()), |group| trial.check_group(group)).map(|()| 0))
+    with_group(lua, |timed, group| group.map_or(Ok(()), |group| timed.check_group(group)).map(|()| 0))
 }
 
 pub fn time_group(lua: Lua) -> Result<i32> {
-    with_group(lua, |trial, group| {
-        let session = &trial.queue.session;
-        let time = || lua.wait_quietly(session, |waiter| trial.time(group, waiter));
+    with_group(lua, |timed, group| {
+        let session = &timed.queue.session;
+        let time = || lua.wait_quietly(session, |waiter| timed.time(group, waiter));
         lua.returns(if session.tracer.is_on() { lua.submit_traced(session, &time) } else { time() }?)
     })
 }
 
 pub fn remember_group(lua: Lua) -> Result<i32> {
-    with_group(lua, |trial, group| {
-        trial.kernel.remember_group(&Range { group, ..trial.range }, &trial.queue.device).map(|()| 0)
+    with_group(lua, |timed, group| {
+        timed.kernel.remember_group(&Range { group, ..timed.range }, &timed.queue.device).map(|()| 0)
     })
 }

@@ -7,7 +7,7 @@ use mlua::ffi;
 use super::protect::{Body, throw};
 use super::stack::{HAS_INTEGERS, SPARE, push_digits, push_exactly};
 use super::{Index, Lua};
-use crate::error::{Result, codes};
+use crate::error::Result;
 use crate::types::{Field, Number, Scalar, Shape, Type};
 
 /// How many values are pushed between two pops.
@@ -122,7 +122,7 @@ impl Lua {
         let is_too_much = |cause: &String| status == ffi::LUA_ERRMEM || cause.ends_with(" overflow");
         let Some(cause) = self.text(-1).filter(is_too_much) else { throw(self.pop_error()) };
         self.pop(1);
-        fail!(codes::CL_OUT_OF_HOST_MEMORY, "Lua cannot make a {what} of length {length}: {cause}")
+        fail!(cl::CL_OUT_OF_HOST_MEMORY, "Lua cannot make a {what} of length {length}: {cause}")
     }
 
     pub fn push_bytes(self, bytes: &[u8]) -> Result<()> {

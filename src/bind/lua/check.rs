@@ -179,6 +179,21 @@ impl Lua {
         (1..=self.list_length(idx)?).map(item).collect()
     }
 
+    /// What `read` makes of each key and value of the table at `idx`. `what` says what that should be.
+    pub fn pairs<T>(
+        self,
+        idx: Index,
+        what: &str,
+        read: impl Fn(Index, Index) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        if self.kind(idx) != Kind::Table {
+            return Err(self.mismatch(idx, what));
+        }
+        let mut pairs = Vec::new();
+        self.each(idx, |key, value| read(key, value).map(|pair| pairs.push(pair)))?;
+        Ok(pairs)
+    }
+
     /// A list, or one value standing for a list of one.
     pub fn one_or_list<T>(self, idx: Index, mut read: impl FnMut(Lua, Index) -> Result<T>) -> Result<Vec<T>> {
         if self.kind(idx) == Kind::Table { self.list(idx, read) } else { Ok(vec![read(self, idx)?]) }

@@ -28,6 +28,7 @@ pushed_by! {
     u64 => |lua, number| lua.push_number(number.into()),
     i64 => |lua, number| lua.push_number(Number::Int(number)),
     f64 => Lua::push_float,
+    *mut std::ffi::c_void => Lua::push_pointer,
     &str => Lua::push_text,
     String => |lua, text| lua.push_text(&text),
     Rc<T> where T: Object => Lua::push_object,
@@ -46,6 +47,12 @@ impl Lua {
     #[inline(always)]
     pub fn returns(self, value: impl Push) -> Result<i32> {
         self.push(value).map(|()| 1)
+    }
+
+    /// Ends a method that returns its object.
+    pub fn return_self(self) -> Result<i32> {
+        self.set_top(1);
+        Ok(1)
     }
 
     pub fn set(self, table: Index, name: &str, value: impl Push) {

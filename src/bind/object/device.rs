@@ -5,16 +5,20 @@ use std::rc::Rc;
 use crate::bind::lua::{Index, Kind, Lua};
 use crate::bind::value::show_bytes;
 use crate::driver::device::{Device, Partition, Platform, Quirk, Selector, select};
-use crate::error::{Result, codes};
+use crate::error::Result;
 use crate::info::{self, names};
-use crate::types::Number;
 
 class!(Platform, "Platform", |platform| format!("Platform {}", platform.name),
     identity: Some(Platform::raw),
     handle: Some(|platform| Ok(platform.raw())),
     properties: &[("devices", |lua, platform| lua.push_all(&platform.devices()?))],
     queries: &[(info::PLATFORM, |platform, id| platform.query(id))],
-    methods: &[("unload_compiler", unload_compiler), ("extension_function", extension_function)],
+    methods: &[
+        ("unload_compiler", |lua| lua.this::<Platform>()?.unload_compiler().map(|()| 0)),
+        ("extension_function", |lua| {
+            lua.returns(lua.this::<Platform>()?.extension_function(&lua.arg(2, "name", Lua::string)?)?)
+        }),
+    ],
 );
 
 class!(Device, "Device", describe,
@@ -25,11 +29,16 @@ class!(Device, "Device", describe,
         ("parent_device", |lua, device| lua.push(device.parent().cloned())),
     ],
     queries: &[(info::DEVICE, |device, id| device.query(id))],
-    methods: &[("has", has), ("partition", partition), ("timers", timers), ("host_timer", host_timer)],
+    methods: &[
+        ("has", |lua| lua.returns(lua.this::<Device>()?.has(&lua.arg(2, "extension", Lua::string)?)?)),
+        ("partition", partition),
+        ("timers", timers),
+        ("host_timer", |lua| lua.returns(lua.this::<Device>()?.host_timer()?)),
+    ],
 );
 
 fn describe(device: &Rc<Device>) -> String {
-    let (units, memory) = (device.number(opencl_sys::CL_DEVICE_MAX_COMPUTE_UNITS), show_bytes(device.memory));
+    let (units, memory) = (device.number(cl::CL_DEVICE_MAX_COMPUTE_UNITS), show_bytes(device.memory));
     format!(
         "Device {} ({}, {units} compute units, {memory}, {})",
         device.name,
@@ -38,31 +47,11 @@ fn describe(device: &Rc<Device>) -> String {
     )
 }
 
-fn unload_compiler(lua: Lua) -> Result<i32> {
-    lua.this::<Platform>()?.unload_compiler().map(|()| 0)
-}
-
-fn extension_function(lua: Lua) -> Result<i32> {
-    match lua.this::<Platform>()?.extension_function(&lua.arg(2, "name", Lua::string)?)? {
-        Some(address) => lua.push_pointer(address),
-        None => lua.push_nil(),
-    }
-    Ok(1)
-}
-
 fn timers(lua: Lua) -> Result<i32> {
     let (device, host) = lua.this::<Device>()?.timers()?;
-    lua.push_number(Number::from(device));
-    lua.push_number(Number::from(host));
+    lua.push_number(device.into());
+    lua.push_number(host.into());
     Ok(2)
-}
-
-fn host_timer(lua: Lua) -> Result<i32> {
-    lua.returns(lua.this::<Device>()?.host_timer()?)
-}
-
-fn has(lua: Lua) -> Result<i32> {
-    lua.returns(lua.this::<Device>()?.has(&lua.arg(2, "extension", Lua::string)?)?)
 }
 
 /// `traits(device)` gives what the Lua layer has to know of a device, and no core query tells.
@@ -111,7 +100,7 @@ impl Lua {
 /// A machine without a loader has no platforms, like one without a driver. `cl.device` says which.
 fn or_none<T>(found: Result<Vec<T>>) -> Result<Vec<T>> {
     match found {
-        Err(error) if error.code() == Some(codes::CL_PLATFORM_NOT_FOUND_KHR) => Ok(Vec::new()),
+        Err(error) if error.code() == Some(cl::CL_PLATFORM_NOT_FOUND_KHR) => Ok(Vec::new()),
         found => found,
     }
 }
@@ -125,8 +114,4 @@ pub fn devices(lua: Lua) -> Result<i32> {
     let selector = selector(lua, 1)?.unwrap_or(Selector::Text(String::new()));
     lua.push_all(&select::matching(&or_none(select::all())?, &selector))?;
     lua.return_printable()
-}
-
-pub fn device(lua: Lua) -> Result<i32> {
-    lua.returns(lua.device(1)?)
 }

@@ -6,13 +6,13 @@ use crate::error::Result;
 use crate::info;
 
 class!(DeviceQueue, "DeviceQueue", |queue| format!("DeviceQueue on {}", queue.device.name),
-    identity: Some(DeviceQueue::raw),
-    handle: Some(|queue| Ok(queue.raw())),
+    identity: Some(|queue| queue.handle.raw()),
+    handle: Some(|queue| Ok(queue.handle.raw())),
     properties: &[
         ("context", |lua, queue| lua.push(queue.context.clone())),
         ("device", |lua, queue| lua.push(queue.device.clone())),
     ],
-    queries: &[(info::QUEUE, |queue, id| queue.query(id))],
+    queries: &[(info::QUEUE, |queue, id| queue.handle.query(id))],
     methods: &[("make_default", |lua| lua.this::<DeviceQueue>()?.make_default().map(|()| 0))],
 );
 

@@ -2,9 +2,7 @@
 
 use std::rc::Rc;
 
-use opencl_sys as cl;
-
-use crate::bind::lua::{Index, Lua};
+use crate::bind::lua::Lua;
 use crate::bind::runtime::Wait;
 use crate::driver::queue::{Event, Status};
 use crate::error::Result;
@@ -23,7 +21,12 @@ class!(Event, "Event", |event| format!("Event {} ({})", event.command, status_na
         ("duration", |lua, event| lua.push(seconds(event.timestamp(cl::CL_PROFILING_COMMAND_START)?, end_time(event)?))),
     ],
     queries: &[(info::EVENT, Event::query)],
-    methods: &[("wait", wait_for_this), ("on_complete", on_complete), ("complete", complete), ("fail", fail)],
+    methods: &[
+        ("wait", |lua| wait_for(lua, &[lua.this()?])),
+        ("on_complete", on_complete),
+        ("complete", |lua| lua.this::<Event>()?.set_status(cl::CL_COMPLETE).map(|()| 0)),
+        ("fail", fail),
+    ],
     scripted: &["await"],
     on_release: Some(|event| event.abandon()),
 );
@@ -73,8 +76,7 @@ impl Lua {
     /// Returns what a wait does: true, or nil and "timeout".
     pub fn push_waited(self, ended: bool) -> Result<i32> {
         if ended {
-            self.push_bool(true);
-            return Ok(1);
+            return self.returns(true);
         }
         self.push_nil();
         self.push_text("timeout");
@@ -82,21 +84,17 @@ impl Lua {
     }
 }
 
-/// Waits for `events`, for at most the seconds at `idx`. Stops at the first that fails.
-fn wait_for(lua: Lua, events: &[Rc<Event>], idx: Index, mode: Wait) -> Result<i32> {
-    let timeout = lua.optional(idx, "seconds", Lua::seconds)?;
+/// Waits for `events`, for at most the seconds in argument 2. Stops at the first that fails.
+fn wait_for(lua: Lua, events: &[Rc<Event>]) -> Result<i32> {
+    let timeout = lua.optional(2, "seconds", Lua::seconds)?;
     let session = lua.state()?.session.clone();
-    let ended = lua.wait(&session, mode, timeout, |waiter| waiter.for_events(events))?;
+    let ended = lua.wait(&session, Wait::Explicit, timeout, |waiter| waiter.for_events(events))?;
     events.iter().map(|event| event.report()).fold(Ok(()), Result::and)?;
     lua.push_waited(ended)
 }
 
-fn wait_for_this(lua: Lua) -> Result<i32> {
-    wait_for(lua, &[lua.this()?], 2, Wait::Explicit)
-}
-
 pub fn wait(lua: Lua) -> Result<i32> {
-    wait_for(lua, &lua.one_or_list(1, Lua::get::<Event>)?, 2, Wait::Explicit)
+    wait_for(lua, &lua.one_or_list(1, Lua::get::<Event>)?)
 }
 
 fn on_complete(lua: Lua) -> Result<i32> {
@@ -104,12 +102,7 @@ fn on_complete(lua: Lua) -> Result<i32> {
     event.queue.as_ref().map_or(Ok(()), |queue| queue.flush())?;
     lua.identify(1, Rc::as_ptr(&event).cast_mut().cast());
     lua.state()?.callbacks.add_callback(lua, function, event);
-    lua.set_top(1);
-    Ok(1)
-}
-
-fn complete(lua: Lua) -> Result<i32> {
-    lua.this::<Event>()?.set_status(cl::CL_COMPLETE).map(|()| 0)
+    lua.return_self()
 }
 
 fn fail(lua: Lua) -> Result<i32> {

@@ -2,8 +2,6 @@
 
 use std::rc::Rc;
 
-use opencl_sys as cl;
-
 use crate::bind::lua::{Index, Lua, Options};
 use crate::bind::value::{access_name, access_option, check_pixel_type, pitches};
 use crate::driver::device::Context;
@@ -44,7 +42,7 @@ class!(Image, "Image", describe,
         ("context", |lua, image| lua.push(image.memory.context.clone())),
         ("buffer", |lua, image| lua.push(image.buffer.clone())),
     ],
-    queries: &[(info::IMAGE, |image, id| image.query(id)), (info::MEM, |image, id| image.memory.query(id))],
+    queries: &[(info::IMAGE, |image, id| image.query(id)), (info::MEM, |image, id| image.memory.handle.query(id))],
     scripted: &["array"],
 );
 

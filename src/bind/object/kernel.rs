@@ -3,8 +3,6 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use opencl_sys as cl;
-
 use crate::bind::command::{FastPath, Kernel, launch};
 use crate::bind::lua::Lua;
 use crate::driver::command::Range;
@@ -24,7 +22,7 @@ class!(Kernel, "Kernel", |kernel| format!("Kernel {}", kernel.inner.signature),
         ("context", |lua, kernel| lua.push(kernel.inner.program.context.clone())),
         ("args", |lua, kernel| lua.push_list(&kernel.inner.signature.params, |param| push_param(lua, param))),
     ],
-    queries: &[(info::KERNEL, |kernel, id| kernel.inner.query(id))],
+    queries: &[(info::KERNEL, |kernel, id| kernel.inner.handle.query(id))],
     methods: &[
         ("set_arg", set_arg),
         ("set_args", set_args),
@@ -89,15 +87,13 @@ fn set_arg(lua: Lua) -> Result<i32> {
     };
     lua.set_top(3);
     kernel.set(lua, 1, index, 3).map_err(|error| error.within(&signature.name))?;
-    lua.set_top(1);
-    Ok(1)
+    lua.return_self()
 }
 
 fn set_args(lua: Lua) -> Result<i32> {
     let kernel = lua.this::<Kernel>()?;
     kernel.set_all(lua, 1, 2, lua.top() - 1).map_err(|error| error.within(&kernel.inner.signature.name))?;
-    lua.set_top(1);
-    Ok(1)
+    lua.return_self()
 }
 
 fn clone(lua: Lua) -> Result<i32> {
@@ -108,11 +104,7 @@ fn clone(lua: Lua) -> Result<i32> {
     lua.set_top(1);
     lua.push_object(copy.clone());
     if kernel.has_dynamic.get() {
-        let (dynamic, table) = (lua.push_attached(1), lua.push_table());
-        for position in 1..=copy.fast_paths.len() {
-            lua.push_item(dynamic, position);
-            lua.set_item(table, position);
-        }
+        lua.copy_fields(lua.push_attached(1), lua.push_table());
         lua.attach(2);
         copy.has_dynamic.set(true);
     }
@@ -147,8 +139,7 @@ fn sub_group_info(lua: Lua) -> Result<i32> {
 
 fn set_svm(lua: Lua) -> Result<i32> {
     lua.this::<Kernel>()?.inner.set_indirect_svm(lua.one_or_list(2, Lua::get_svm)?)?;
-    lua.set_top(1);
-    Ok(1)
+    lua.return_self()
 }
 
 fn work_group_info(lua: Lua) -> Result<i32> {
@@ -176,9 +167,8 @@ fn forget_tuning(lua: Lua) -> Result<i32> {
 /// A group as launches of `range` take it: a number or a list, or nil for none.
 pub fn push_group(lua: Lua, group: Option<[usize; 3]>, range: &Range) -> Result<()> {
     match group {
-        None => lua.push_nil(),
-        Some([size, ..]) if range.dimensions == 1 => lua.push_size(size),
-        Some(group) => lua.push_all(&group[..range.dimensions])?,
+        None => lua.push(()),
+        Some([size, ..]) if range.dimensions == 1 => lua.push(size),
+        Some(group) => lua.push_all(&group[..range.dimensions]),
     }
-    Ok(())
 }

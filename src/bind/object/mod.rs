@@ -2,7 +2,6 @@
 
 mod buffer;
 pub mod context;
-pub mod default_queue;
 pub mod device;
 mod device_queue;
 pub mod event;
@@ -11,7 +10,7 @@ mod kernel;
 mod pipe;
 pub mod program;
 mod program_binary;
-mod queue;
+pub mod queue;
 mod sampler;
 mod svm;
 pub mod wrap;

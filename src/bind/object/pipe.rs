@@ -7,8 +7,8 @@ use crate::error::Result;
 use crate::info;
 
 class!(Pipe, "Pipe", |pipe| format!("Pipe {}[{}]", pipe.packet.name, pipe.count),
-    identity: Some(Pipe::raw),
-    handle: Some(|pipe| Ok(pipe.raw())),
+    identity: Some(|pipe| pipe.memory.raw()),
+    handle: Some(|pipe| Ok(pipe.memory.raw())),
     properties: &[
         ("type", |lua, pipe| lua.push_type(&pipe.packet)),
         ("size", |lua, pipe| lua.push(pipe.count)),

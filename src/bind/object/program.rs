@@ -22,7 +22,7 @@ class!(Program, "Program", describe,
         ("source", |lua, program| program.source.as_ref().map_or_else(|| lua.push(()), |text| lua.push_bytes(text.as_bytes()))),
         ("il", |lua, program| program.il.as_ref().map_or_else(|| lua.push(()), |il| lua.push_bytes(il))),
         ("binary_type", |lua, program| lua.push(program.stage.name())),
-        ("binaries", |lua, program| lua.push_list(program.binaries()?, |binary| lua.push_bytes(&binary))),
+        ("binaries", |lua, program| lua.push_list(program.locate_binaries()?.read()?, |binary| lua.push_bytes(&binary))),
         // NVIDIA crashes when asked this of a program without kernels.
         ("kernel_names", |lua, program| lua.push_list(&program.signatures, |kernel| lua.push_bytes(kernel.name.as_bytes()))),
         ("num_kernels", |lua, program| lua.push(program.signatures.len())),
@@ -61,30 +61,18 @@ fn define_text(lua: Lua, idx: Index) -> Result<Option<String>> {
 }
 
 fn defines(lua: Lua, idx: Index) -> Result<Vec<(String, String)>> {
-    if lua.kind(idx) != Kind::Table {
-        return Err(lua.mismatch(idx, "a table of values by name"));
-    }
-    let mut defines = Vec::new();
-    lua.each(idx, |key, value| {
+    let defines = lua.pairs(idx, "a table of values by name", |key, value| {
         let name = lua.text(key).ok_or_else(|| lua.mismatch(key, "a macro's name as the key"))?;
-        defines.extend(lua.arg(value, &name, define_text)?.map(|text| (name, text)));
-        Ok(())
+        Ok(lua.arg(value, &name, define_text)?.map(|text| (name, text)))
     })?;
-    Ok(defines)
+    Ok(defines.into_iter().flatten().collect())
 }
 
 fn headers(lua: Lua, idx: Index) -> Result<Vec<(String, Vec<u8>)>> {
-    if lua.kind(idx) != Kind::Table {
-        return Err(lua.mismatch(idx, "a table of sources by name"));
-    }
-    let mut headers = Vec::new();
-    lua.each(idx, |key, value| {
+    lua.pairs(idx, "a table of sources by name", |key, value| {
         let name = lua.text(key).ok_or_else(|| lua.mismatch(key, "a header's name as the key"))?;
-        let text = lua.arg(value, &quote(&name), Lua::bytes)?;
-        headers.push((name, text));
-        Ok(())
-    })?;
-    Ok(headers)
+        lua.arg(value, &quote(&name), Lua::bytes).map(|text| (name, text))
+    })
 }
 
 pub fn request(
@@ -114,11 +102,11 @@ pub fn request(
 
 const KEYS: &[&str] = &["defines", "headers", "include", "options", "devices", "cache"];
 
-fn text(lua: Lua, idx: Index) -> Result<Origin> {
+pub fn text(lua: Lua, idx: Index) -> Result<Origin> {
     lua.bytes(idx).map(Origin::Text)
 }
 
-fn file(lua: Lua, idx: Index) -> Result<Origin> {
+pub fn file(lua: Lua, idx: Index) -> Result<Origin> {
     lua.path(idx).map(Origin::File)
 }
 
@@ -137,48 +125,24 @@ fn build(lua: Lua, request: &BuildRequest, idx: Index, read: Reader) -> Result<R
     lua.building(|| request.build_source(&parts))
 }
 
-fn push_program(lua: Lua, read: Reader) -> Result<i32> {
+pub fn new(lua: Lua, read: Reader) -> Result<i32> {
     let (request, _) = request(lua, lua.this()?, 3, KEYS)?;
     lua.returns(build(lua, &request, 2, read)?)
 }
 
-pub fn from_source(lua: Lua) -> Result<i32> {
-    push_program(lua, text)
-}
-
-pub fn from_file(lua: Lua) -> Result<i32> {
-    push_program(lua, file)
-}
-
-fn push_object(lua: Lua, read: Reader) -> Result<i32> {
+pub fn compile(lua: Lua, read: Reader) -> Result<i32> {
     let (request, _) =
         request(lua, lua.this()?, 3, &["defines", "headers", "include", "options", "devices"])?;
     let parts = sources(lua, 2, read)?;
     lua.returns(lua.building(|| request.compile_source(&parts))?)
 }
 
-pub fn compile(lua: Lua) -> Result<i32> {
-    push_object(lua, text)
-}
-
-pub fn compile_file(lua: Lua) -> Result<i32> {
-    push_object(lua, file)
-}
-
 /// Builds on the default queue's context, and pushes one kernel.
-fn push_default_kernel(lua: Lua, read: Reader) -> Result<i32> {
+pub fn default_kernel(lua: Lua, read: Reader) -> Result<i32> {
     const KEYS: &[&str] = &["name", "defines", "headers", "include", "options", "devices", "cache"];
     let (request, options) = request(lua, lua.default_queue()?.context.clone(), 2, KEYS)?;
     let name = options.get("name", Lua::string)?;
     kernel::push_new(lua, &build(lua, &request, 1, read)?, name.as_deref()).map(|()| 1)
-}
-
-pub fn default_kernel(lua: Lua) -> Result<i32> {
-    push_default_kernel(lua, text)
-}
-
-pub fn default_kernel_file(lua: Lua) -> Result<i32> {
-    push_default_kernel(lua, file)
 }
 
 fn one_kernel(lua: Lua) -> Result<i32> {

@@ -1,9 +1,9 @@
 //! The makers of programs that take no source: binaries, SPIR-V, built-in kernels and linking.
 
 use super::program::request;
-use crate::bind::lua::{Index, Kind, Lua};
+use crate::bind::lua::{Index, Lua};
 use crate::driver::program::Program;
-use crate::error::{Error, Result, codes};
+use crate::error::{Error, Result};
 use crate::source::spirv::Module;
 use crate::types::Scalar;
 
@@ -28,23 +28,17 @@ fn constant(lua: Lua, idx: Index, scalar: Scalar) -> Result<Vec<u8>> {
 }
 
 fn constants(lua: Lua, idx: Index, module: &Module) -> Result<Vec<(u32, Vec<u8>)>> {
-    if lua.kind(idx) != Kind::Table {
-        return Err(lua.mismatch(idx, "a table of values by id"));
-    }
-    let mut constants = Vec::new();
-    lua.each(idx, |key, value| {
+    lua.pairs(idx, "a table of values by id", |key, value| {
         let known = lua.index(key).and_then(|id| module.constants.get_key_value(&id.try_into().ok()?));
         let (id, scalar) = known.ok_or_else(|| {
             let ids: Vec<_> =
                 module.constants.iter().map(|(id, ty)| format!("{id} ({})", ty.name())).collect();
             let has = if ids.is_empty() { "none".into() } else { ids.join(", ") };
             let message = format!("no constant has {} as its id; the module has {has}", lua.describe(key));
-            Error::cl(codes::CL_INVALID_SPEC_ID, message)
+            Error::cl(cl::CL_INVALID_SPEC_ID, message)
         })?;
-        constants.push((*id, lua.arg(value, &format!("id {id}"), |lua, idx| constant(lua, idx, *scalar))?));
-        Ok(())
-    })?;
-    Ok(constants)
+        Ok((*id, lua.arg(value, &format!("id {id}"), |lua, idx| constant(lua, idx, *scalar))?))
+    })
 }
 
 pub fn from_il(lua: Lua) -> Result<i32> {

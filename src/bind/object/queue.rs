@@ -1,4 +1,4 @@
-//! Queue.
+//! Queue, and the default one, which calling a Kernel uses.
 
 use std::rc::Rc;
 
@@ -7,7 +7,7 @@ use crate::bind::lua::{Index, Lua};
 use crate::bind::runtime::Wait;
 use crate::driver::command::Direction;
 use crate::driver::device::{Context, Device};
-use crate::driver::queue::Queue;
+use crate::driver::queue::{Dependencies, Queue, Submitted};
 use crate::error::Result;
 use crate::info;
 
@@ -33,12 +33,12 @@ class!(Queue, "Queue", describe,
         ("write_rect", |lua| rect::read_or_write(lua, Direction::Write)),
         ("copy_rect", rect::copy),
         ("migrate", transfer::migrate),
-        ("marker", marker),
-        ("barrier", barrier),
+        ("marker", |lua| order(lua, Queue::marker)),
+        ("barrier", |lua| order(lua, Queue::barrier)),
         ("call", call),
         ("native", native::native),
-        ("flush", flush),
-        ("finish", finish),
+        ("flush", |lua| lua.this::<Queue>()?.flush().map(|()| 0)),
+        ("finish", |lua| finish_within(lua, &*lua.this::<Queue>()?, 2)),
     ],
 );
 
@@ -57,14 +57,10 @@ pub fn new(lua: Lua) -> Result<i32> {
     lua.returns(lua.allocating(|| Queue::new(session, &context, &device, profiling, in_order))?)
 }
 
-fn marker(lua: Lua) -> Result<i32> {
+/// Enqueues a command that only keeps order.
+fn order(lua: Lua, submit: impl Fn(&Rc<Queue>, &Dependencies) -> Submitted) -> Result<i32> {
     let queue = lua.this::<Queue>()?;
-    lua.command(&queue, &lua.options(2, WAIT_KEYS)?, |deps| queue.marker(deps))
-}
-
-fn barrier(lua: Lua) -> Result<i32> {
-    let queue = lua.this::<Queue>()?;
-    lua.command(&queue, &lua.options(2, WAIT_KEYS)?, |deps| queue.barrier(deps))
+    lua.command(&queue, &lua.options(2, WAIT_KEYS)?, |deps| submit(&queue, deps))
 }
 
 fn call(lua: Lua) -> Result<i32> {
@@ -75,17 +71,34 @@ fn call(lua: Lua) -> Result<i32> {
     lua.push_event(deps.event.then_some(fence))
 }
 
-fn flush(lua: Lua) -> Result<i32> {
-    lua.this::<Queue>()?.flush().map(|()| 0)
-}
-
 /// Waits for `queue`, for at most the seconds at `idx`.
-pub fn finish_within(lua: Lua, queue: &Queue, idx: Index) -> Result<i32> {
+fn finish_within(lua: Lua, queue: &Queue, idx: Index) -> Result<i32> {
     let timeout = lua.optional(idx, "seconds", Lua::seconds)?;
     let ended = lua.wait(&queue.session, Wait::Explicit, timeout, |waiter| waiter.for_queue(queue))?;
     queue.take_failure().map_or_else(|| lua.push_waited(ended), Err)
 }
 
-fn finish(lua: Lua) -> Result<i32> {
-    finish_within(lua, &*lua.this::<Queue>()?, 2)
+pub fn default(lua: Lua) -> Result<i32> {
+    if !lua.is_nil(1) {
+        return Err(
+            lua.mismatch(1, "no arguments (cl.use picks the default queue, and ctx:queue makes another)")
+        );
+    }
+    lua.returns(lua.default_queue()?)
+}
+
+pub fn set_default(lua: Lua) -> Result<i32> {
+    let state = lua.state()?;
+    let queue = match lua.object::<Queue>(1) {
+        Some(queue) => queue?,
+        None => state.default_queue_of(&lua.device(1)?)?,
+    };
+    state.default_queue.replace(Some(queue.clone()));
+    lua.returns(queue)
+}
+
+pub fn finish_default(lua: Lua) -> Result<i32> {
+    // With no default queue yet there is nothing to wait for, and no reason to start a driver.
+    let queue = lua.state()?.default_queue.borrow().clone();
+    queue.map_or_else(|| lua.push_waited(true), |queue| finish_within(lua, &queue, 1))
 }

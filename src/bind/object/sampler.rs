@@ -2,8 +2,6 @@
 
 use std::rc::Rc;
 
-use opencl_sys as cl;
-
 use crate::bind::lua::Lua;
 use crate::driver::device::Context;
 use crate::driver::memory::Sampler;
@@ -12,15 +10,15 @@ use crate::info::names::{ADDRESSING, FILTER};
 use crate::info::{self, Names};
 
 class!(Sampler, "Sampler", describe,
-    identity: Some(Sampler::raw),
-    handle: Some(|sampler| Ok(sampler.raw())),
+    identity: Some(|sampler| sampler.handle.raw()),
+    handle: Some(|sampler| Ok(sampler.handle.raw())),
     properties: &[
         ("normalized", |lua, sampler| lua.push(sampler.normalized)),
         ("addressing", |lua, sampler| lua.push(name(&ADDRESSING, sampler.addressing))),
         ("filter", |lua, sampler| lua.push(name(&FILTER, sampler.filter))),
         ("context", |lua, sampler| lua.push(sampler.context.clone())),
     ],
-    queries: &[(info::SAMPLER, |sampler, id| sampler.query(id))],
+    queries: &[(info::SAMPLER, |sampler, id| sampler.handle.query(id))],
 );
 
 fn name(names: &Names, value: u32) -> &'static str {

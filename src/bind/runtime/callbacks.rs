@@ -187,15 +187,10 @@ impl WaitHooks for LuaHooks {
     }
 
     fn pending(&self) -> bool {
-        let watching = |callbacks: &Callbacks| {
-            !callbacks.on_complete.is_empty()
-                || !callbacks.ready.borrow().is_empty()
-                || callbacks.heartbeat.get().is_some()
-        };
-        let due = |callbacks: &Callbacks| {
-            !callbacks.calls.is_empty() || (self.runs_callbacks && watching(callbacks))
-        };
-        self.state.as_ref().is_some_and(|state| due(&state.callbacks))
+        let Some(State { callbacks, .. }) = self.state.as_deref() else { return false };
+        let Callbacks { calls, on_complete, ready, heartbeat, .. } = callbacks;
+        let watching = || !on_complete.is_empty() || !ready.borrow().is_empty() || heartbeat.get().is_some();
+        !calls.is_empty() || (self.runs_callbacks && watching())
     }
 
     fn check_interrupt(&mut self) -> Result<()> {

@@ -2,9 +2,8 @@
 
 use crate::bind::lua::{Function, Index, Kind, Lua, Members, Object};
 use crate::driver::sys::{self, Reply};
-use crate::error::{Error, Result, codes, quote, suggest};
+use crate::error::{Error, Result, quote, suggest};
 use crate::info::{Query, Value};
-use crate::types::Number;
 
 /// Declares the `Class` of a type.
 macro_rules! class {
@@ -54,8 +53,7 @@ fn push_property<T: Object>(lua: Lua, object: &std::rc::Rc<T>, mut number: usize
             None => number -= queries.len(),
         }
     }
-    lua.push_nil();
-    Ok(())
+    lua.push(())
 }
 
 fn refuse_assignment(lua: Lua) -> Result<i32> {
@@ -70,7 +68,7 @@ fn info<T: Object>(lua: Lua) -> Result<i32> {
         // A property that does not apply, such as the duration of a running command, is left out.
         match push_property(lua, &object, number) {
             Ok(()) => lua.set_field(table, name),
-            Err(error) if error.code() == Some(codes::CL_OUT_OF_HOST_MEMORY) => return Err(error),
+            Err(error) if error.code() == Some(cl::CL_OUT_OF_HOST_MEMORY) => return Err(error),
             Err(_) => {}
         }
         lua.set_top(table);
@@ -129,7 +127,12 @@ impl Lua {
                 }
                 // Libraries probe for such names as `__name` and `_class`, and `ipairs` for 1.
                 (Some(name), _) if !name.starts_with('_') => {
-                    let hint = suggest(&name, property_names::<T>().chain(method_names::<T>()));
+                    let conversion =
+                        method_names::<T>().find(|known| known.strip_prefix("to") == Some(&name));
+                    let hint = suggest(
+                        conversion.unwrap_or(&name),
+                        property_names::<T>().chain(method_names::<T>()),
+                    );
                     return Err(Error::plain(format!(
                         "there is no property or method {}{hint}",
                         quote(&name)
@@ -193,7 +196,7 @@ impl Lua {
         let types = self.push_table();
         for query in class.queries.iter().flat_map(|(queries, _)| *queries).rev() {
             if class.properties.iter().all(|(name, _)| *name != query.name) {
-                self.set(types, query.name, query.annotation());
+                self.set(types, query.name, query.kind.annotation());
             }
         }
         self.set_field(members, "queries");
@@ -202,12 +205,11 @@ impl Lua {
 
     /// Pushes a decoded reply, or nil where the driver does not answer the query.
     pub fn push_reply(self, query: &Query, reply: Result<Reply>) -> Result<()> {
-        match reply.map(|reply| query.decode(&reply)) {
-            Ok(Some(value)) => return self.push_info(&value),
-            Err(error) if sys::forked() => return Err(error),
-            _ => self.push_nil(),
+        match reply.map(|reply| query.kind.decode(&reply)) {
+            Ok(Some(value)) => self.push_info(&value),
+            Err(error) if sys::forked() => Err(error),
+            _ => self.push(()),
         }
-        Ok(())
     }
 
     /// Pushes a table of every answer that `ask` gives to `queries`.
@@ -223,8 +225,7 @@ impl Lua {
     fn push_info(self, value: &Value) -> Result<()> {
         match value {
             Value::Bool(value) => self.push_bool(*value),
-            Value::Int(value) => self.push_number(Number::Int(*value)),
-            Value::Big(value) => self.push_number(Number::Big(*value)),
+            Value::Number(value) => self.push_number((*value).into()),
             Value::Text(text) => self.push_text(text),
             Value::List(items) => self.push_list(items, |item| self.push_info(item))?,
             Value::Map(fields) => {

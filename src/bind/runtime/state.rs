@@ -13,11 +13,7 @@ use crate::driver::sys::Raw;
 use crate::error::{Error, Result};
 use crate::types::Type;
 
-struct DeviceDefaults {
-    device: Raw,
-    context: Weak<Context>,
-    queue: Weak<Queue>,
-}
+type DeviceDefaults = (Weak<Context>, Weak<Queue>);
 
 #[derive(Default)]
 pub struct State {
@@ -26,7 +22,7 @@ pub struct State {
     pub exported: Exported,
     pub default_queue: RefCell<Option<Rc<Queue>>>,
     /// The queues that luacl made for devices, so that naming a device twice gives one context.
-    device_defaults: RefCell<Vec<DeviceDefaults>>,
+    device_defaults: RefCell<HashMap<Raw, DeviceDefaults>>,
     /// One `Type` for each built-in name, so that equal types are one userdata.
     pub types: RefCell<HashMap<String, Rc<Type>>>,
 }
@@ -38,19 +34,13 @@ impl State {
     /// The queue for work that names only `device`.
     pub fn default_queue_of(&self, device: &Rc<Device>) -> Result<Rc<Queue>> {
         let mut all = self.device_defaults.borrow_mut();
-        all.retain(|known| known.queue.strong_count() > 0 || known.context.strong_count() > 0);
-        let known =
-            all.iter().position(|known| known.device == device.raw()).map(|index| all.swap_remove(index));
-        let (context, queue) =
-            known.map_or((None, None), |known| (known.context.upgrade(), known.queue.upgrade()));
-        let context = context
-            .map_or_else(|| Context::new(&self.session.resources, std::slice::from_ref(device)), Ok)?;
-        let queue = queue.map_or_else(|| Queue::new(&self.session, &context, device, false, true), Ok)?;
-        all.push(DeviceDefaults {
-            device: device.raw(),
-            context: Rc::downgrade(&context),
-            queue: Rc::downgrade(&queue),
-        });
+        all.retain(|_, (context, queue)| queue.strong_count() > 0 || context.strong_count() > 0);
+        let (context, queue) = all.remove(&device.raw()).unwrap_or_default();
+        let new_context = || Context::new(&self.session.resources, std::slice::from_ref(device));
+        let context = context.upgrade().map_or_else(new_context, Ok)?;
+        let new_queue = || Queue::new(&self.session, &context, device, false, true);
+        let queue = queue.upgrade().map_or_else(new_queue, Ok)?;
+        all.insert(device.raw(), (Rc::downgrade(&context), Rc::downgrade(&queue)));
         Ok(queue)
     }
 
@@ -62,11 +52,6 @@ impl State {
 }
 
 impl Lua {
-    /// Makes the state's record, unless an earlier `require` has.
-    pub fn start(self) {
-        self.start_singleton::<State>();
-    }
-
     #[inline]
     pub fn state(self) -> Result<Rc<State>> {
         self.singleton().ok_or_else(|| Error::plain("luacl has shut down, as the Lua state is closing"))

@@ -1,7 +1,5 @@
 //! Converts between Lua values and the bytes of an OpenCL C type.
 
-use std::fmt::Write;
-
 use super::Value;
 use crate::bind::lua::{Index, Kind, Lua, show_number, with_article};
 use crate::error::{Error, Result, quote, suggest_or_list};
@@ -187,19 +185,13 @@ pub fn show(ty: &Type, bytes: &[u8]) -> String {
 pub fn show_list(element: &Type, bytes: &[u8]) -> String {
     let count = bytes.len() / element.size.max(1);
     let shown = if element.lane().is_some() { SHOWN } else { 1 };
-    let mut text = String::new();
-    let head = if count > 2 * shown + 1 { shown } else { count };
-    for index in (0..head).chain(head.max(count.saturating_sub(shown))..count) {
-        let gap = if index == 0 {
-            ""
-        } else if head < count && index == count - shown {
-            ", ..., "
-        } else {
-            ", "
-        };
-        let _ = write!(text, "{gap}{}", show(element, &bytes[index * element.size..][..element.size]));
-    }
-    format!("{{{text}}}")
+    let item = |index: usize| show(element, &bytes[index * element.size..][..element.size]);
+    let items: Vec<_> = if count > 2 * shown + 1 {
+        (0..shown).map(item).chain(["...".into()]).chain((count - shown..count).map(item)).collect()
+    } else {
+        (0..count).map(item).collect()
+    };
+    format!("{{{}}}", items.join(", "))
 }
 
 /// A size in bytes, in the largest unit that leaves at least 1.

@@ -44,7 +44,7 @@ class!(Host, "Host", describe,
         ("totable", to_table),
         ("bytes", bytes),
         ("ipairs", ipairs),
-        ("as", view_as),
+        ("as", |lua| lua.returns(Host::new(lua.this::<Host>()?.slice.clone(), lua.arg(2, "type", Lua::ty)?)?)),
         ("sub", sub),
         ("set", set_all),
         ("fill", fill),
@@ -275,10 +275,6 @@ fn ipairs(lua: Lua) -> Result<i32> {
     Ok(3)
 }
 
-fn view_as(lua: Lua) -> Result<i32> {
-    lua.returns(Host::new(lua.this::<Host>()?.slice.clone(), lua.arg(2, "type", Lua::ty)?)?)
-}
-
 fn sub(lua: Lua) -> Result<i32> {
     let host = lua.this::<Host>()?;
     let (first, last) =
@@ -305,8 +301,7 @@ fn set_all(lua: Lua) -> Result<i32> {
         return fail!("expected {} elements, got {}", host.count, source.count);
     }
     host.slice.copy_from(&source.slice)?;
-    lua.set_top(1);
-    Ok(1)
+    lua.return_self()
 }
 
 fn fill(lua: Lua) -> Result<i32> {
@@ -315,8 +310,7 @@ fn fill(lua: Lua) -> Result<i32> {
     lua.encode(2, &host.ty, &mut value)?;
     host.slice
         .write(|bytes| bytes.chunks_exact_mut(value.len()).for_each(|out| out.copy_from_slice(&value)))?;
-    lua.set_top(1);
-    Ok(1)
+    lua.return_self()
 }
 
 impl Lua {

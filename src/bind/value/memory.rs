@@ -1,7 +1,5 @@
 //! The options and checks that the kinds of memory share.
 
-use opencl_sys as cl;
-
 use crate::bind::lua::{Lua, Options};
 use crate::driver::memory::{Buffer, Format, Placement};
 use crate::error::Result;

@@ -123,10 +123,6 @@ pub fn caveat(lua: Lua) -> Result<i32> {
     lua.returns(numpy::caveat(&[&lua.text(1).unwrap_or_default()]))
 }
 
-pub fn lookup(lua: Lua) -> Result<i32> {
-    lua.push_type(&lua.ty(1)?).map(|()| 1)
-}
-
 /// A field is `{name, type}`, or `{name, type, length}` for an array.
 fn read_field(lua: Lua, idx: Index) -> Result<(String, Rc<Type>)> {
     if lua.kind(idx) != Kind::Table || !(2..=3).contains(&lua.list_length(idx)?) {
@@ -150,8 +146,7 @@ pub fn declare(lua: Lua) -> Result<i32> {
 
 pub fn local_memory(lua: Lua) -> Result<i32> {
     match lua.arg(1, "bytes", Lua::size)? {
-        0 => return Err(lua.mismatch(1, "at least 1 byte")),
-        bytes => lua.push_object(Rc::new(LocalMemory(bytes))),
+        0 => Err(lua.mismatch(1, "at least 1 byte")),
+        bytes => lua.returns(Rc::new(LocalMemory(bytes))),
     }
-    Ok(1)
 }

@@ -3,8 +3,6 @@
 use std::ffi::{CString, c_void};
 use std::rc::Rc;
 
-use opencl_sys as cl;
-
 use super::BuildRequest;
 use crate::driver::device::{Context, Device};
 use crate::driver::program::{Program, Stage, raws};

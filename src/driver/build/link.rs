@@ -6,8 +6,6 @@ use std::mem::ManuallyDrop;
 use std::ptr::null_mut;
 use std::rc::Rc;
 
-use opencl_sys as cl;
-
 use super::{BuildRequest, breaks_on_empty_kernels, fill_types, unresolved_names};
 use crate::driver::device::Quirk;
 use crate::driver::program::{Program, Stage, address, addresses, c_options, pointer, raws};
@@ -92,7 +90,7 @@ impl BuildRequest {
         for (index, input) in inputs.iter().enumerate() {
             let what = format!("program {}", index + 1);
             self.context.check_owns(&input.context, &what)?;
-            let lacking = self.devices.iter().find(|device| !input.is_for(device));
+            let lacking = self.devices.iter().find(|device| !raws(&input.devices).contains(&device.raw()));
             let fault = if input.stage == Stage::Executable {
                 "is already an executable; ctx:compile makes objects to link".into()
             } else if let Some(device) = lacking {

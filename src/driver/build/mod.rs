@@ -1,21 +1,17 @@
 //! Turns source into a built program with signatures, through the disk cache.
 
-#[expect(unsafe_code)]
 mod binary;
-#[expect(unsafe_code)]
 mod link;
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::time::Instant;
 
-use opencl_sys as cl;
-
 use crate::cache::{self, Entry, Key};
 use crate::driver::command::{Direction, Range};
 use crate::driver::device::{Context, Device, Quirk};
 use crate::driver::memory::{Buffer, HostSlice};
-use crate::driver::program::{Arg, Kernel, Pending, Program, write_back};
+use crate::driver::program::{Arg, Kernel, Program, write_back};
 use crate::driver::queue::{Dependencies, Queue, Session, WaitHooks, Waiter};
 use crate::driver::sys::{self, Interrupt, is_interruption, optional};
 use crate::error::{Error, Result};
@@ -107,7 +103,7 @@ impl BuildRequest {
             device.has_quirk(Quirk::CompilesForBinaries) && device.is_cpu() && !device.is_remote()
         };
         if self.context.devices.iter().all(defers) {
-            let pending = Pending {
+            let pending = write_back::Pending {
                 key,
                 description,
                 binaries,

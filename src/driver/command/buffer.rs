@@ -2,8 +2,6 @@
 
 use std::rc::Rc;
 
-use opencl_sys as cl;
-
 use crate::driver::device::Quirk;
 use crate::driver::memory::{Buffer, HostSlice};
 use crate::driver::queue::{Command, Dependencies, EnqueueArgs, Event, Queue, Submitted};

@@ -2,8 +2,6 @@
 
 use std::rc::Rc;
 
-use opencl_sys as cl;
-
 use super::{Direction, Transfer};
 use crate::driver::device::Quirk;
 use crate::driver::memory::{Buffer, HostSlice, Image, ImageDesc, Pixels, Placement, Triple, show};

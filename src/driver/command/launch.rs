@@ -3,8 +3,6 @@
 use std::ptr::null;
 use std::rc::Rc;
 
-use opencl_sys as cl;
-
 use crate::driver::device::Device;
 use crate::driver::memory::HostSlice;
 use crate::driver::program::{Arg, Kernel, Limits};

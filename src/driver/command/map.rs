@@ -4,8 +4,6 @@ use std::cell::Cell;
 use std::ptr::null_mut;
 use std::rc::Rc;
 
-use opencl_sys as cl;
-
 use super::image::ImageOrigin;
 use crate::driver::memory::{Buffer, HostSlice, Mapping, Owner, Placement, Triple};
 use crate::driver::queue::{Command, Dependencies, EnqueueArgs, Event, Queue, Submitted};

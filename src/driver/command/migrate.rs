@@ -26,25 +26,16 @@ impl Queue {
         let shared: Vec<_> = shared.iter().filter(|slice| able && slice.size() > 0).cloned().collect();
         let mut deps = Dependencies { after: deps.after.clone(), ..*deps };
         if !shared.is_empty() {
-            let first = deps.first();
-            let moved =
-                self.submit_unless(false, Command::plain("svm_migrate_mem"), &first, move |args| {
-                    let addresses: Vec<_> =
-                        shared.iter().map(|slice| slice.as_ptr().cast_const().cast()).collect();
-                    let sizes: Vec<_> = shared.iter().map(HostSlice::size).collect();
-                    // SAFETY: the lists are as long as each other, and name live shared memory.
-                    unsafe {
-                        enqueue!(
-                            args,
-                            clEnqueueSVMMigrateMem(
-                                addresses.len() as u32,
-                                addresses.as_ptr(),
-                                sizes.as_ptr(),
-                                flags
-                            )
-                        )
-                    }
-                })?;
+            let moved = self.submit(Command::plain("svm_migrate_mem"), &deps.first(), move |args| {
+                let addresses: Vec<_> =
+                    shared.iter().map(|slice| slice.as_ptr().cast_const().cast()).collect();
+                let sizes: Vec<_> = shared.iter().map(HostSlice::size).collect();
+                let count = shared.len() as u32;
+                // SAFETY: the lists are as long as each other, and name live shared memory.
+                unsafe {
+                    enqueue!(args, clEnqueueSVMMigrateMem(count, addresses.as_ptr(), sizes.as_ptr(), flags))
+                }
+            })?;
             deps.after = moved.into_iter().collect();
         }
         let objects = objects.to_vec();

@@ -8,8 +8,6 @@ use std::sync::Arc;
 use std::sync::mpsc::{Sender, channel};
 use std::time::{Duration, Instant};
 
-use opencl_sys as cl;
-
 use crate::driver::memory::{Buffer, HostSlice, Owner};
 use crate::driver::queue::{Command, Dependencies, EnqueueArgs, HostTask, NativeOutcome, Queue, Submitted};
 use crate::driver::resource::{Handle, Kind};

@@ -90,7 +90,7 @@ impl Queue {
             } else if source.overlaps(region, (from_base + source.offset).abs_diff(to_base + target.offset)) {
                 let (from, to) = (show(source.origin), show(target.origin));
                 return fail!(
-                    opencl_sys::CL_MEM_COPY_OVERLAP,
+                    cl::CL_MEM_COPY_OVERLAP,
                     "the regions {} at origins {from} and {to} overlap",
                     show(region)
                 );

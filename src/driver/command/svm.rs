@@ -2,8 +2,6 @@
 
 use std::rc::Rc;
 
-use opencl_sys as cl;
-
 use super::buffer::{check_pattern, is_native_pattern};
 use super::map::{Target, Unmap};
 use super::{Direction, Transfer};

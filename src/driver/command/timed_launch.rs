@@ -5,8 +5,6 @@
 use std::rc::Rc;
 use std::time::Instant;
 
-use opencl_sys as cl;
-
 use super::{Direction, Range};
 use crate::driver::memory::{Buffer, Grain, HostSlice, Image};
 use crate::driver::program::{Arg, Kernel, Object};
@@ -88,9 +86,9 @@ impl TimedLaunch {
             }
         }
         let timed = Queue::new(&queue.session, context, &queue.device, true, true)?;
-        let trial = TimedLaunch { kernel: kernel.clone(), range, queue: queue.clone(), timed, backups };
-        trial.copy_all(Direction::Read)?;
-        Ok(trial)
+        let launch = TimedLaunch { kernel: kernel.clone(), range, queue: queue.clone(), timed, backups };
+        launch.copy_all(Direction::Read)?;
+        Ok(launch)
     }
 
     /// The most work-items in a group, and the group that the kernel requires.

@@ -1,7 +1,5 @@
 //! The groups that a kernel has been tuned to, which launches use when they name none.
 
-use opencl_sys as cl;
-
 use super::Range;
 use crate::cache::Key;
 use crate::cache::tuned_groups::{self, Choice};

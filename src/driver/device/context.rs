@@ -4,17 +4,15 @@ use std::cell::{Cell, RefCell};
 use std::ptr::without_provenance_mut;
 use std::rc::{Rc, Weak};
 
-use opencl_sys as cl;
-
 use super::Device;
 use crate::driver::resource::{Handle, Kind, Resources};
-use crate::driver::sys::{self, Raw, Reply, error_callback};
+use crate::driver::sys::{self, Raw, error_callback};
 use crate::error::{Error, Result};
 
 pub struct Context {
     /// For luacl's own commands, which must not wait behind the user's.
     service: RefCell<Weak<Handle>>,
-    handle: Handle,
+    pub handle: Handle,
     /// Never empty.
     pub devices: Vec<Rc<Device>>,
     pub resources: Rc<Resources>,
@@ -95,10 +93,6 @@ impl Context {
     #[inline]
     pub fn raw(&self) -> Raw {
         self.handle.raw()
-    }
-
-    pub fn query(&self, id: u32) -> Result<Reply> {
-        self.handle.query(id)
     }
 
     /// The error for a command that failed with `status`, with what the driver has said since the count

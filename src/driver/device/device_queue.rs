@@ -2,15 +2,12 @@
 
 use std::rc::Rc;
 
-use opencl_sys as cl;
-
 use super::{Context, Device};
 use crate::driver::resource::{Handle, Kind};
-use crate::driver::sys::{Raw, Reply};
 use crate::error::Result;
 
 pub struct DeviceQueue {
-    handle: Handle,
+    pub handle: Handle,
     pub context: Rc<Context>,
     pub device: Rc<Device>,
 }
@@ -47,20 +44,13 @@ impl DeviceQueue {
         Ok(Rc::new(DeviceQueue { handle, context: context.clone(), device: device.clone() }))
     }
 
-    pub fn raw(&self) -> Raw {
-        self.handle.raw()
-    }
-
-    pub fn query(&self, id: u32) -> Result<Reply> {
-        self.handle.query(id)
-    }
-
     pub fn make_default(&self) -> Result<()> {
         let able = self.device.number(cl::CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES);
         if able & cl::CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT == 0 {
             return Err(self.device.lacks("replacing its default queue"));
         }
+        let queue = self.handle.raw();
         // SAFETY: the handles are live, and the device has the function.
-        unsafe { call!(clSetDefaultDeviceCommandQueue(self.context.raw(), self.device.raw(), self.raw())) }
+        unsafe { call!(clSetDefaultDeviceCommandQueue(self.context.raw(), self.device.raw(), queue)) }
     }
 }

@@ -1,17 +1,12 @@
 //! Devices and sub-devices.
 
-#[expect(unsafe_code)]
 mod context;
-#[expect(unsafe_code)]
 mod device_queue;
-#[expect(unsafe_code)]
 mod platform;
 mod quirks;
 pub mod select;
 
 use std::rc::Rc;
-
-use opencl_sys as cl;
 
 use crate::driver::resource::{Handle, Kind, Resources};
 use crate::driver::sys::{self, Raw, Reply};
@@ -45,13 +40,11 @@ pub enum Partition {
     Affinity(u64),
 }
 
-#[expect(unsafe_code)]
 fn query(raw: Raw, id: u32) -> Result<Reply> {
     // SAFETY: callers pass a live device.
     unsafe { fetch!(clGetDeviceInfo(raw, id)) }
 }
 
-#[expect(unsafe_code)]
 impl Device {
     pub(super) fn new(
         raw: Raw,
@@ -204,7 +197,10 @@ impl Device {
             let make = |count, list, found| {
                 call!(clCreateSubDevices(self.raw, values.as_ptr().cast(), count, list, found))
             };
-            sys::handles(make)?.into_iter().map(|raw| Handle::adopt(resources, Kind::Device, raw)).collect()
+            sys::fetch_list(make)?
+                .into_iter()
+                .map(|raw| Handle::adopt(resources, Kind::Device, raw))
+                .collect()
         };
         let child =
             |handle: Handle| Device::new(handle.raw(), self.platform.clone(), Some((handle, self.clone())));

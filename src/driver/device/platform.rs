@@ -2,9 +2,7 @@
 
 use std::ffi::CString;
 use std::rc::Rc;
-use std::sync::{Mutex, PoisonError};
-
-use opencl_sys as cl;
+use std::sync::Mutex;
 
 use super::Device;
 use crate::driver::sys::{self, Raw, Reply};
@@ -25,9 +23,9 @@ impl Platform {
     /// Every platform. With no driver the list is empty; with no loader this is an error.
     pub fn all() -> Result<Vec<Rc<Platform>>> {
         sys::runtime()?;
-        let _alone = DISCOVERY.lock().unwrap_or_else(PoisonError::into_inner);
-        // SAFETY: `handles` passes room for as many handles as it asks for.
-        match sys::handles(|count, list, found| unsafe { call!(clGetPlatformIDs(count, list, found)) }) {
+        let _alone = sys::lock(&DISCOVERY);
+        // SAFETY: `fetch_list` passes room for as many handles as it asks for.
+        match sys::fetch_list(|count, list, found| unsafe { call!(clGetPlatformIDs(count, list, found)) }) {
             Err(error) if error.code() == Some(cl::CL_PLATFORM_NOT_FOUND_KHR) => Ok(Vec::new()),
             found => found?.into_iter().map(Platform::new).collect(),
         }
@@ -67,9 +65,9 @@ impl Platform {
 
     pub fn devices(self: &Rc<Self>) -> Result<Vec<Rc<Device>>> {
         sys::runtime()?;
-        let _alone = DISCOVERY.lock().unwrap_or_else(PoisonError::into_inner);
+        let _alone = sys::lock(&DISCOVERY);
         // SAFETY: as in `all`.
-        let found = sys::handles(|count, list, found| unsafe {
+        let found = sys::fetch_list(|count, list, found| unsafe {
             call!(clGetDeviceIDs(self.raw, cl::CL_DEVICE_TYPE_ALL, count, list, found))
         });
         match found {

@@ -1,4 +1,4 @@
-//! The only place where luacl goes by who made a driver.
+//! The habits that luacl knows by who made a driver. Only `Device::is_remote` also goes by a name.
 //!
 //! No query reveals these habits. A probe for one would crash, hang, fail only now and then, or have to
 //! time the device, and each work-around would slow or restrict other drivers.

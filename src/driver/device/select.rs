@@ -2,8 +2,6 @@
 
 use std::rc::Rc;
 
-use opencl_sys as cl;
-
 use super::{Device, Platform};
 use crate::error::{Error, Result, quote};
 
@@ -12,15 +10,6 @@ pub enum Selector {
     Position(i64),
     /// A kind of device, or part of a device's or platform's name.
     Text(String),
-}
-
-impl std::fmt::Display for Selector {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match self {
-            Selector::Position(position) => write!(f, "{position}"),
-            Selector::Text(text) => f.write_str(&quote(text)),
-        }
-    }
 }
 
 impl Selector {
@@ -72,6 +61,10 @@ pub fn best(selector: Option<Selector>) -> Result<Rc<Device>> {
     else {
         let list: Vec<_> =
             (1..).zip(&devices).map(|(position, device)| format!("{position}: {}", title(device))).collect();
+        let selector = match selector {
+            Selector::Position(position) => position.to_string(),
+            Selector::Text(text) => quote(&text),
+        };
         return fail!(
             cl::CL_DEVICE_NOT_FOUND,
             "no device matches {selector}{from}; the devices are {}",

@@ -5,18 +5,16 @@ use std::ops::Range;
 use std::ptr::null_mut;
 use std::rc::{Rc, Weak};
 
-use opencl_sys as cl;
-
 use super::sub_buffers::{Claim, SubBuffers};
 use super::{Contents, HostSlice, Pool};
 use crate::driver::device::{Context, Device, Quirk};
 use crate::driver::resource::{Handle, Kind};
-use crate::driver::sys::{Raw, Reply};
+use crate::driver::sys::Raw;
 use crate::error::Result;
 use crate::types::Type;
 
 pub struct Buffer {
-    handle: Rc<Handle>,
+    pub handle: Rc<Handle>,
     _claim: Option<Claim>,
     /// For a whole buffer, the handles of its sub-buffers.
     sub_buffers: OnceCell<Rc<SubBuffers>>,
@@ -86,10 +84,9 @@ pub fn allocate(context: &Context, flags: u64, size: usize, data: Option<&HostSl
     };
     // SAFETY: `source` is null or holds `size` bytes, and the new object comes with one reference.
     unsafe {
-        let raw = create!(clCreateBuffer(context.raw(), flags | copy, size, source))
-            .map_err(|error| error.within(format_args!("allocating {size} bytes")))?;
-        Ok(Handle::adopt(&context.resources, Kind::Memory, raw))
+        create_handle!(context, Kind::Memory, clCreateBuffer(context.raw(), flags | copy, size, source))
     }
+    .map_err(|error| error.within(format_args!("allocating {size} bytes")))
 }
 
 impl Buffer {
@@ -208,10 +205,6 @@ impl Buffer {
     #[inline]
     pub fn raw(&self) -> Raw {
         self.handle.raw()
-    }
-
-    pub fn query(&self, id: u32) -> Result<Reply> {
-        self.handle.query(id)
     }
 
     pub fn check_range(&self, offset: usize, size: usize, what: &str) -> Result<()> {

@@ -4,13 +4,12 @@ use std::cell::Cell;
 use std::ptr::{self, null, null_mut};
 use std::rc::Rc;
 
-use opencl_sys as cl;
-
+use super::buffer::{self, Region};
 use super::svm::Svm;
-use super::{Grain, Mapping, buffer};
+use super::{Buffer, Grain};
 use crate::driver::device::Context;
 use crate::driver::resource::{Handle, Resources};
-use crate::driver::sys;
+use crate::driver::sys::{self, Raw};
 use crate::error::{Error, Result};
 
 /// The alignment of `double16`, the widest type.
@@ -33,6 +32,33 @@ pub enum Owner {
     Mapped(Mapping),
     Svm(Svm),
     Borrowed,
+}
+
+/// A buffer or an image that is mapped into host memory.
+pub struct Mapping {
+    pub buffer: Rc<Buffer>,
+    pub address: Raw,
+    pub region: Region,
+    pub pitches: Option<[usize; 2]>,
+    pub open: Cell<bool>,
+    /// Submits the unmap, if the mapping is still open when the last Host on it goes.
+    pub unmap: Box<dyn Fn()>,
+}
+
+impl Mapping {
+    pub fn close(&self) {
+        self.open.set(false);
+        self.buffer.note_unmapped(&self.region);
+    }
+}
+
+impl Drop for Mapping {
+    fn drop(&mut self) {
+        if self.open.get() {
+            self.close();
+            (self.unmap)();
+        }
+    }
 }
 
 /// A range of an allocation. The device may write to it at any time, so no reference to its bytes outlives

@@ -3,8 +3,6 @@
 use std::ptr::null_mut;
 use std::rc::Rc;
 
-use opencl_sys as cl;
-
 use super::{Buffer, HostSlice, ImageDesc, Placement, Triple, show};
 use crate::driver::device::Context;
 use crate::driver::resource::{Handle, Kind};
@@ -95,17 +93,13 @@ impl Image {
         };
         // SAFETY: the data or buffer holds every pixel, and the new image comes with one reference.
         let handle = unsafe {
-            let raw = create!(clCreateImage(
-                context.raw(),
-                flags,
-                &raw const format,
-                &raw const description,
-                source
-            ))
-            .map_err(explain)?;
-            Handle::adopt(&context.resources, Kind::Memory, raw)
+            create_handle!(
+                context,
+                Kind::Memory,
+                clCreateImage(context.raw(), flags, &format, &description, source)
+            )
         };
-        Image::adopt(context, handle, desc, access, buffer)
+        Image::adopt(context, handle.map_err(explain)?, desc, access, buffer)
     }
 
     pub(in crate::driver) fn adopt(

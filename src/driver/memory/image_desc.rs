@@ -1,10 +1,8 @@
 //! What an image is apart from its pixels, and whether a context can have it.
 
-use opencl_sys as cl;
-
 use super::{Buffer, Extent, Format, HostSlice, Placement, Triple, kind_name};
 use crate::driver::device::Context;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::types::Scalar;
 
 /// An image's kind, size and format.
@@ -59,13 +57,12 @@ impl ImageDesc {
     }
 
     pub(super) fn storage(&self) -> Result<(Scalar, usize)> {
-        let unknown = || {
-            Error::cl(
-                cl::CL_IMAGE_FORMAT_NOT_SUPPORTED,
-                format!("luacl does not know the format {}", self.format),
-            )
-        };
-        self.format.storage().ok_or_else(unknown)
+        match self.format.storage() {
+            Some(storage) => Ok(storage),
+            None => {
+                fail!(cl::CL_IMAGE_FORMAT_NOT_SUPPORTED, "luacl does not know the format {}", self.format)
+            }
+        }
     }
 
     /// Where `region` lies in host memory or a buffer.
@@ -123,10 +120,9 @@ impl ImageDesc {
         for device in context.devices.iter().filter(|device| device.number(cl::CL_DEVICE_IMAGE_SUPPORT) != 0)
         {
             let mut most = ImageDesc { size: [1; 3], ..*self };
-            most.size
-                .iter_mut()
-                .zip(self.limits())
-                .for_each(|(most, id)| *most = device.number(*id) as usize);
+            for (most, id) in most.size.iter_mut().zip(self.limits()) {
+                *most = device.number(*id) as usize;
+            }
             if self.size.iter().zip(most.size).any(|(size, most)| *size > most) {
                 return refuse(format!("is past the limit of {}, {}", device.name, most.show_size()));
             } else if bytes > device.max_allocation {

@@ -1,11 +1,9 @@
 //! The formats of pixels, and which of them a context has.
 
 use std::fmt;
-use std::ptr::null_mut;
-
-use opencl_sys as cl;
 
 use crate::driver::device::Context;
+use crate::driver::sys;
 use crate::error::Result;
 use crate::info::names::{CHANNEL_ORDER, CHANNEL_TYPE, MEM_TYPE};
 use crate::types::Scalar;
@@ -99,23 +97,10 @@ impl Context {
         if !self.has_images() {
             return Ok(Vec::new());
         }
-        let mut count = 0;
-        // SAFETY: the second call has room for as many formats as it asks for.
-        let found = unsafe {
-            call!(clGetSupportedImageFormats(self.raw(), access, kind, 0, null_mut(), &raw mut count))?;
-            let mut found = vec![[0u32; 2]; count as usize];
-            if count > 0 {
-                call!(clGetSupportedImageFormats(
-                    self.raw(),
-                    access,
-                    kind,
-                    count,
-                    found.as_mut_ptr().cast(),
-                    null_mut()
-                ))?;
-            }
-            found
-        };
+        // SAFETY: `fetch_list` passes room for as many formats as it asks for.
+        let found = sys::fetch_list(|count, list: *mut [u32; 2], found| unsafe {
+            call!(clGetSupportedImageFormats(self.raw(), access, kind, count, list.cast(), found))
+        })?;
         let formats = found.into_iter().map(|[order, channel]| Format { order, channel });
         Ok(formats.filter(|format| format.storage().is_some()).collect())
     }

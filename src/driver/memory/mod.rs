@@ -1,34 +1,25 @@
 //! Memory objects, and memory on the host.
 
-#[expect(unsafe_code)]
 mod buffer;
 mod contents;
-#[expect(unsafe_code)]
 mod host;
-#[expect(unsafe_code)]
 mod image;
 mod image_desc;
-#[expect(unsafe_code)]
 mod image_format;
-mod mapping;
-#[expect(unsafe_code)]
 mod pipe;
 mod pool;
 mod region;
-#[expect(unsafe_code)]
 mod sampler;
 mod sub_buffers;
-#[expect(unsafe_code)]
 mod svm;
 
 pub use buffer::Buffer;
 pub(super) use contents::{Access, Batch, Contents, Use};
 pub use host::HostSlice;
-pub(super) use host::Owner;
+pub(super) use host::{Mapping, Owner};
 pub use image::{Image, Pixels};
 pub use image_desc::ImageDesc;
 pub use image_format::{Format, kind_name};
-pub(super) use mapping::Mapping;
 pub use pipe::Pipe;
 pub(super) use pool::Pool;
 pub(super) use region::{Extent, show};

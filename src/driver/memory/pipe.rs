@@ -3,12 +3,10 @@
 use std::ptr::null;
 use std::rc::Rc;
 
-use opencl_sys as cl;
-
 use super::Buffer;
 use crate::driver::device::Context;
 use crate::driver::resource::Kind;
-use crate::driver::sys::{Raw, Reply};
+use crate::driver::sys::Reply;
 use crate::error::{Error, Result};
 use crate::types::Type;
 
@@ -52,12 +50,8 @@ impl Pipe {
         Ok(Rc::new(Pipe { memory, packet: packet.clone(), count }))
     }
 
-    pub fn raw(&self) -> Raw {
-        self.memory.raw()
-    }
-
     pub fn query(&self, id: u32) -> Result<Reply> {
         // SAFETY: the handle is live.
-        unsafe { fetch!(clGetPipeInfo(self.raw(), id)) }
+        unsafe { fetch!(clGetPipeInfo(self.memory.raw(), id)) }
     }
 }

@@ -8,7 +8,6 @@ use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 
 use once_cell::sync::Lazy;
-use opencl_sys as cl;
 
 use super::Buffer;
 use crate::driver::device::Context;

@@ -2,15 +2,12 @@
 
 use std::rc::Rc;
 
-use opencl_sys as cl;
-
 use crate::driver::device::Context;
 use crate::driver::resource::{Handle, Kind};
-use crate::driver::sys::{Raw, Reply};
 use crate::error::Result;
 
 pub struct Sampler {
-    pub(in crate::driver) handle: Handle,
+    pub handle: Handle,
     pub context: Rc<Context>,
     pub normalized: bool,
     pub addressing: u32,
@@ -33,13 +30,5 @@ impl Sampler {
             )?
         };
         Ok(Rc::new(Sampler { handle, context: context.clone(), normalized, addressing, filter }))
-    }
-
-    pub fn raw(&self) -> Raw {
-        self.handle.raw()
-    }
-
-    pub fn query(&self, id: u32) -> Result<Reply> {
-        self.handle.query(id)
     }
 }

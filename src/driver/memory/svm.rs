@@ -4,8 +4,6 @@ use std::cell::Cell;
 use std::ptr::{self, null, null_mut};
 use std::rc::Rc;
 
-use opencl_sys as cl;
-
 use super::{HostSlice, Owner, buffer};
 use crate::driver::device::Context;
 use crate::driver::sys::{self, Raw};
@@ -70,15 +68,13 @@ impl HostSlice {
         let room = size.max(1);
         buffer::check_size(context, room)?;
         let source = data.map(|data| data.first(size)?.address()).transpose()?;
-        let start = runtime
-            .clSVMAlloc(context.raw(), cl::CL_MEM_READ_WRITE | flags, room, 0)
-            .filter(|start| !start.is_null());
-        let start = start.ok_or_else(|| {
-            Error::cl(
+        let start = runtime.clSVMAlloc(context.raw(), cl::CL_MEM_READ_WRITE | flags, room, 0);
+        let Some(start) = start.filter(|start| !start.is_null()) else {
+            return fail!(
                 cl::CL_MEM_OBJECT_ALLOCATION_FAILURE,
-                format!("cannot allocate {size} bytes of shared memory"),
-            )
-        })?;
+                "cannot allocate {size} bytes of shared memory"
+            );
+        };
         context.resources.gc_pressure.add_device(room);
         let svm = Svm { context: context.clone(), grain, start, size: room, writable: Cell::new(true) };
         let queue = (grain == Grain::Coarse).then(|| context.service_queue()).transpose()?;

@@ -35,9 +35,9 @@ impl Object {
     pub(super) fn raw_in(&self, context: &Context) -> Result<Raw> {
         let (owner, what, raw) = match self {
             Object::Image(image) => (&image.memory.context, "the Image", image.raw()),
-            Object::Sampler(sampler) => (&sampler.context, "the Sampler", sampler.raw()),
-            Object::Pipe(pipe) => (&pipe.memory.context, "the Pipe", pipe.raw()),
-            Object::Queue(queue) => (&queue.context, "the DeviceQueue", queue.raw()),
+            Object::Sampler(sampler) => (&sampler.context, "the Sampler", sampler.handle.raw()),
+            Object::Pipe(pipe) => (&pipe.memory.context, "the Pipe", pipe.memory.raw()),
+            Object::Queue(queue) => (&queue.context, "the DeviceQueue", queue.handle.raw()),
             Object::Svm(slice) => return slice.owned_by(context).map(|_| slice.as_ptr().cast()),
         };
         context.check_owns(owner, what).map(|()| raw)

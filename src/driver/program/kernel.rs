@@ -5,8 +5,6 @@ use std::ffi::CString;
 use std::ptr::null;
 use std::rc::Rc;
 
-use opencl_sys as cl;
-
 use super::{Arg, Object, Program};
 use crate::cache::tuned_groups::Choice;
 use crate::driver::device::{Device, Quirk};
@@ -32,7 +30,7 @@ pub struct Limits {
 }
 
 pub struct Kernel {
-    pub(super) handle: Handle,
+    pub handle: Handle,
     pub(in crate::driver) args: RefCell<Vec<Arg>>,
     /// The shared memory that the kernel reaches through pointers, not arguments.
     pub(in crate::driver) indirect_svm: RefCell<Vec<HostSlice>>,
@@ -150,10 +148,6 @@ impl Kernel {
     pub fn share(&self) -> Raw {
         self.shared.set(true);
         self.raw()
-    }
-
-    pub fn query(&self, id: u32) -> Result<Reply> {
-        self.handle.query(id)
     }
 
     pub fn group_query(&self, device: &Device, id: u32) -> Result<Reply> {

@@ -1,17 +1,13 @@
 //! Programs: the driver calls that make, build and describe one.
 
 mod argument;
-#[expect(unsafe_code)]
 mod kernel;
-#[expect(unsafe_code)]
 mod sub_groups;
 pub mod write_back;
 
 use std::ffi::CString;
 use std::ptr::{null, null_mut};
 use std::rc::Rc;
-
-use opencl_sys as cl;
 
 use self::write_back::Ticket;
 use crate::driver::device::{Context, Device};
@@ -24,23 +20,18 @@ use crate::types::{Signature, Takes, Type};
 pub use argument::{Arg, Object};
 pub use kernel::Kernel;
 pub(super) use kernel::Limits;
-pub(super) use write_back::Pending;
 
-/// How far a program is on its way to running.
+/// How far a program is on its way to running, as `CL_PROGRAM_BINARY_TYPE` counts it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stage {
-    Object,
-    Library,
-    Executable,
+    Object = 1,
+    Library = 2,
+    Executable = 4,
 }
 
 impl Stage {
     pub fn name(self) -> &'static str {
-        match self {
-            Stage::Object => "compiled_object",
-            Stage::Library => "library",
-            Stage::Executable => "executable",
-        }
+        crate::info::names::BINARY_TYPE.name(self as u64).unwrap_or_default()
     }
 }
 
@@ -97,7 +88,6 @@ pub fn addresses(devices: &[Rc<Device>]) -> Vec<usize> {
 /// A call of the compiler that is ready to be made, on any thread, while its program is unreleased.
 pub type Step = Box<dyn FnOnce() -> Result<()> + Send>;
 
-#[expect(unsafe_code)]
 impl Program {
     /// # Safety
     /// As for `Handle::adopt`.
@@ -167,10 +157,6 @@ impl Program {
             ))?;
             Ok(Program::adopt(context, devices, raw))
         }
-    }
-
-    pub(super) fn is_for(&self, device: &Device) -> bool {
-        self.devices.iter().any(|own| own.raw() == device.raw())
     }
 
     /// Notes that luacl wrote the source.
@@ -304,12 +290,7 @@ impl Program {
         }
     }
 
-    /// One binary for each of `devices`.
-    pub fn binaries(&self) -> Result<Vec<Vec<u8>>> {
-        self.locate_binaries()?.read()
-    }
-
-    pub(super) fn locate_binaries(&self) -> Result<Binaries> {
+    pub fn locate_binaries(&self) -> Result<Binaries> {
         self.check_has_binaries()?;
         let order = sys::sizes(&self.query(cl::CL_PROGRAM_DEVICES)?);
         let index = |device: &Rc<Device>| {
@@ -330,7 +311,6 @@ pub struct Binaries {
     indices: Vec<Option<usize>>,
 }
 
-#[expect(unsafe_code)]
 impl Binaries {
     /// A call that asks for their sizes, which is what sets PoCL compiling. It passes over the check for a fork.
     #[cfg(target_os = "linux")]
@@ -344,6 +324,7 @@ impl Binaries {
         })
     }
 
+    /// One binary for each of the program's devices.
     pub fn read(&self) -> Result<Vec<Vec<u8>>> {
         let program = pointer(self.program);
         // SAFETY: the program is live.

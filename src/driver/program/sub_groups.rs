@@ -3,8 +3,6 @@
 use std::ffi::c_void;
 use std::ptr::null_mut;
 
-use opencl_sys as cl;
-
 use super::Kernel;
 use crate::driver::device::Device;
 use crate::driver::sys::{self, Raw};

@@ -4,12 +4,12 @@
 //! of one kernel is simply stored late. A larger one gets a slice of time in each run, and PoCL's own cache
 //! keeps the kernels that were finished, until some run finds none left. docs/programs.md has the figures.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use super::Binaries;
 use crate::cache::{self, Description, Key};
-use crate::driver::sys::{self, at_exit, release_thread};
+use crate::driver::sys::{self, at_exit, lock, release_thread};
 use crate::error::Result;
 
 /// A process may spend on the cache this share of the time that it spends on all else.
@@ -43,10 +43,6 @@ struct WriteBack {
 static WRITE_BACK: Mutex<WriteBack> =
     Mutex::new(WriteBack { pending: Vec::new(), start: None, spent: Duration::ZERO });
 
-fn lock() -> MutexGuard<'static, WriteBack> {
-    WRITE_BACK.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// Stores its program on drop. It must be dropped before the program's handle.
 pub struct Ticket(usize);
 
@@ -54,7 +50,7 @@ impl Ticket {
     pub fn mark_generated(&self) {
         if !sys::forked()
             && let Some(pending) =
-                lock().pending.iter_mut().find(|pending| pending.binaries.program == self.0)
+                lock(&WRITE_BACK).pending.iter_mut().find(|pending| pending.binaries.program == self.0)
         {
             pending.is_generated = true;
         }
@@ -71,7 +67,7 @@ impl Drop for Ticket {
 pub fn add(pending: Pending, start: Instant) -> Ticket {
     at_exit::FLUSH_CACHE.get_or_init(|| store_all);
     at_exit::prepare();
-    let (ticket, mut write_back) = (Ticket(pending.binaries.program), lock());
+    let (ticket, mut write_back) = (Ticket(pending.binaries.program), lock(&WRITE_BACK));
     write_back.start.get_or_insert(start);
     write_back.pending.retain(|older| older.key != pending.key);
     write_back.pending.push(pending);
@@ -95,7 +91,7 @@ fn store_where(is_due: impl Fn(&Pending) -> bool, most: Duration) {
     if sys::forked() {
         return;
     }
-    let mut write_back = lock();
+    let mut write_back = lock(&WRITE_BACK);
     while let Some(index) = write_back.pending.iter().position(&is_due) {
         let (pending, start) = (write_back.pending.remove(index), Instant::now());
         // An interrupted build may still hold the compiler.
@@ -150,7 +146,6 @@ impl Pending {
 /// Only the end of a process stops a compiler, so a forked one makes the call. If the fork catches a driver's
 /// thread with a lock, the child hangs, and the slice is lost.
 #[cfg(target_os = "linux")]
-#[expect(unsafe_code)]
 fn compile_for(binaries: &Binaries, slice: Duration) -> bool {
     use std::io::{Read, Write};
     use std::os::fd::AsRawFd;

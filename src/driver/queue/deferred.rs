@@ -6,8 +6,6 @@
 
 use std::rc::Rc;
 
-use opencl_sys as cl;
-
 use super::profile::CommandInfo;
 use super::{Command, Dependencies, EnqueueArgs, Event, Queue, Session, Submitted};
 use crate::driver::memory::Access;

@@ -3,8 +3,6 @@
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
-use opencl_sys as cl;
-
 use super::{NativeOutcome, Queue, Session};
 use crate::driver::device::Context;
 use crate::driver::resource::{Handle, Kind};

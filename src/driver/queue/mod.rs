@@ -1,20 +1,14 @@
 //! Queues, and the one path by which a command reaches a driver.
 
-#[expect(unsafe_code)]
 mod command;
 mod deferred;
-#[expect(unsafe_code)]
 mod event;
 mod event_set;
-#[expect(unsafe_code)]
 mod profile;
-#[expect(unsafe_code)]
 mod raw_queue;
 mod session;
 mod tracer;
-#[expect(unsafe_code)]
 mod wait;
-#[expect(unsafe_code)]
 mod watchdog;
 
 use std::cell::{Cell, OnceCell, RefCell};
@@ -22,8 +16,6 @@ use std::collections::VecDeque;
 use std::ptr::null_mut;
 use std::rc::Rc;
 use std::sync::mpsc::Sender;
-
-use opencl_sys as cl;
 
 use self::deferred::DeferredCommand;
 use self::raw_queue::RawQueue;
@@ -67,7 +59,6 @@ pub struct Queue {
     pub(super) helper: OnceCell<Sender<HostTask>>,
 }
 
-#[expect(unsafe_code)]
 impl Queue {
     pub fn new(
         session: &Rc<Session>,
@@ -124,8 +115,7 @@ impl Queue {
     }
 
     pub fn query(&self, id: u32) -> Result<Reply> {
-        // SAFETY: the handle is live.
-        unsafe { fetch!(clGetCommandQueueInfo(self.raw(), id)) }
+        self.raw_queue.handle.query(id)
     }
 
     pub fn flush(&self) -> Result<()> {
@@ -138,10 +128,6 @@ impl Queue {
     #[inline]
     pub fn needs_throttle(&self) -> bool {
         self.raw_queue.needs_checkpoint()
-    }
-
-    pub(super) fn last_sequence(&self) -> u64 {
-        self.sequence.get()
     }
 
     #[inline]
@@ -275,11 +261,9 @@ impl Queue {
     }
 
     pub(super) fn mark_reported(&self, cause: u64) {
-        self.failures
-            .borrow_mut()
-            .iter_mut()
-            .filter(|(known, _)| *known == cause)
-            .for_each(|(_, error)| *error = None);
+        for (_, error) in self.failures.borrow_mut().iter_mut().filter(|(known, _)| *known == cause) {
+            *error = None;
+        }
     }
 
     /// The first failure that has not been reported. It speaks for any after it.

@@ -6,8 +6,6 @@ use std::ptr::null_mut;
 use std::rc::Rc;
 use std::time::Instant;
 
-use opencl_sys as cl;
-
 use super::Queue;
 use crate::driver::device::Device;
 use crate::driver::program::Program;
@@ -22,7 +20,7 @@ const COLLECT_EVERY: usize = 256;
 const CLOCK_SLACK: i128 = 20_000_000;
 
 /// A command, as it was given.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct CommandInfo {
     pub name: Rc<str>,
     pub command: &'static str,
@@ -45,6 +43,7 @@ pub struct Build {
 }
 
 /// The commands of one name, line and queue.
+#[derive(Default)]
 pub struct Total {
     pub note: CommandInfo,
     pub track: usize,
@@ -78,10 +77,7 @@ struct Pending {
 }
 
 pub struct Track {
-    pub device: String,
-    /// The device's address, as two may have one name.
-    pub device_key: usize,
-    source: Rc<Device>,
+    pub device: Rc<Device>,
     pending: VecDeque<Pending>,
     clock: Clock,
 }
@@ -182,32 +178,14 @@ impl Recording {
     pub(super) fn add(&self, queue: &Queue, note: &CommandInfo, sent: Option<(&Rc<Handle>, Instant)>) {
         let log = &mut *self.log.borrow_mut();
         let track = *log.track_indices.entry(queue.track()).or_insert_with(|| {
-            let (device, device_key) = (queue.device.name.clone(), queue.device.raw().addr());
-            log.tracks.push(Track {
-                device,
-                device_key,
-                source: queue.device.clone(),
-                pending: VecDeque::new(),
-                clock: Clock::UNKNOWN,
-            });
+            let device = queue.device.clone();
+            log.tracks.push(Track { device, pending: VecDeque::new(), clock: Clock::UNKNOWN });
             log.tracks.len() - 1
         });
         let build = note.program.and_then(|program| log.build_indices.get(&program).copied());
         let key = (CommandInfo { bytes: 0, ..note.clone() }, track, build);
         let total = *log.total_indices.entry(key).or_insert_with(|| {
-            log.totals.push(Total {
-                note: note.clone(),
-                track,
-                build,
-                timed: 0,
-                untimed: 0,
-                failed: 0,
-                nanoseconds: 0,
-                least: u64::MAX,
-                most: 0,
-                timed_bytes: 0,
-                bytes: 0,
-            });
+            log.totals.push(Total { note: note.clone(), track, build, least: u64::MAX, ..Total::default() });
             log.totals.len() - 1
         });
         let Some((event, sent)) = sent else { return log.totals[total].failed += 1 };
@@ -222,7 +200,7 @@ impl Recording {
     fn collect_ended(&self, log: &mut Log) {
         const TIMES: [u32; 3] =
             [cl::CL_PROFILING_COMMAND_QUEUED, cl::CL_PROFILING_COMMAND_START, cl::CL_PROFILING_COMMAND_END];
-        for Track { source, pending, clock, .. } in &mut log.tracks {
+        for Track { device, pending, clock } in &mut log.tracks {
             while let Some(status @ ..=0) = pending.front().map(|first| sys::poll_status(first.event.raw()))
                 && let Some(Pending { event, total: index, bytes, sent }) = pending.pop_front()
             {
@@ -232,7 +210,7 @@ impl Recording {
                     continue;
                 }
                 total.bytes = total.bytes.saturating_add(bytes as u64);
-                let times = TIMES.map(|id| source.nanoseconds(timestamp(&event, id)));
+                let times = TIMES.map(|id| device.nanoseconds(timestamp(&event, id)));
                 let (sent, seen) = (self.since_start(sent), self.since_start(Instant::now()));
                 let Some(nanoseconds) = clock.observe(times, sent, seen) else {
                     total.untimed += 1;

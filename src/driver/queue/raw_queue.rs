@@ -5,8 +5,6 @@ use std::collections::VecDeque;
 use std::ptr::{null, null_mut};
 use std::rc::Rc;
 
-use opencl_sys as cl;
-
 use super::Session;
 use super::watchdog::Watchdog;
 use crate::driver::device::{Context, Device, Quirk};
@@ -26,7 +24,7 @@ pub struct RawQueue {
     tail: RefCell<Option<Rc<Handle>>>,
     checkpoints: RefCell<VecDeque<Rc<Handle>>>,
     watchdog: Option<Watchdog>,
-    handle: Handle,
+    pub handle: Handle,
     /// While a profile runs, a second queue of the driver's, which keeps times.
     profiling_queue: RefCell<Option<Handle>>,
     /// Which of the two gets the commands. It has been made to follow all that the other was sent.
@@ -97,16 +95,11 @@ impl RawQueue {
         self.target.get()
     }
 
-    pub fn has_profiling_queue(&self) -> bool {
-        self.profiling_queue.borrow().is_some()
-    }
-
-    pub fn set_profiling_queue(&self, profiling_queue: Handle) {
-        at_exit::watch(profiling_queue.raw());
-        self.profiling_queue.replace(Some(profiling_queue));
-    }
-
-    pub fn enter_profiling(self: &Rc<Self>) -> Result<()> {
+    /// Sends later commands to the queue that keeps times, which `create` makes if there is none yet.
+    pub fn enter_profiling(self: &Rc<Self>, create: impl FnOnce() -> Result<Handle>) -> Result<()> {
+        if self.profiling_queue.borrow().is_none() {
+            self.profiling_queue.replace(Some(create().inspect(|queue| at_exit::watch(queue.raw()))?));
+        }
         let profiling_queue = self.profiling_queue.borrow().as_ref().map(Handle::raw);
         profiling_queue.map_or(Ok(()), |profiling_queue| self.switch(profiling_queue))
     }
@@ -266,9 +259,8 @@ impl RawQueue {
 impl Drop for RawQueue {
     fn drop(&mut self) {
         at_exit::unwatch(self.raw());
-        self.profiling_queue
-            .take()
-            .into_iter()
-            .for_each(|profiling_queue| at_exit::unwatch(profiling_queue.raw()));
+        if let Some(profiling_queue) = self.profiling_queue.take() {
+            at_exit::unwatch(profiling_queue.raw());
+        }
     }
 }

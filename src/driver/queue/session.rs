@@ -111,9 +111,8 @@ impl Session {
     /// Ends the session, after its objects are gone. What running commands use is leaked, not freed.
     pub fn close(&self) {
         self.abandon_deferred();
-        let mut hooks = NoHooks;
-        let mut waiter = Waiter::new(self, &mut hooks, Some(CLOSE_TIMEOUT));
-        if sys::forked() || !matches!(self.drain(&mut waiter), Ok(true)) {
+        let drain = || self.drain(&mut Waiter::new(self, &mut NoHooks, Some(CLOSE_TIMEOUT)));
+        if sys::forked() || !matches!(drain(), Ok(true)) {
             self.in_flight.leak();
         }
         self.in_flight.clear();

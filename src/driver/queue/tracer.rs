@@ -4,8 +4,6 @@ use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 use std::time::Instant;
 
-use opencl_sys as cl;
-
 use super::profile::{Build, CommandInfo};
 use super::raw_queue::RawQueue;
 use super::{Command, EnqueueArgs, Event, Queue, Recording, Session, Waiter};
@@ -45,11 +43,9 @@ impl Tracer {
         self.recordings.borrow_mut().retain(|other| !Rc::ptr_eq(other, recording));
         if self.recordings.borrow().is_empty() {
             self.on.set(false);
-            self.profiled
-                .take()
-                .iter()
-                .filter_map(Weak::upgrade)
-                .for_each(|raw_queue| raw_queue.drop_profiling_queue());
+            for raw_queue in self.profiled.take().iter().filter_map(Weak::upgrade) {
+                raw_queue.drop_profiling_queue();
+            }
         }
     }
 
@@ -134,15 +130,15 @@ impl Queue {
         let Some(note) = note else { return self.send(after, event, enqueue) };
         let tracer = &self.session.tracer;
         if !self.profiling {
-            if !self.raw_queue.has_profiling_queue() {
+            self.raw_queue.enter_profiling(|| {
                 let order = if self.in_order { 0 } else { cl::CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE };
                 let properties = order | cl::CL_QUEUE_PROFILING_ENABLE;
-                self.raw_queue.set_profiling_queue(self.context.new_queue_handle(&self.device, properties)?);
+                let handle = self.context.new_queue_handle(&self.device, properties)?;
                 let mut profiled = tracer.profiled.borrow_mut();
                 profiled.retain(|raw_queue| raw_queue.strong_count() > 0);
                 profiled.push(Rc::downgrade(&self.raw_queue));
-            }
-            self.raw_queue.enter_profiling()?;
+                Ok(handle)
+            })?;
         }
         let before = Instant::now();
         let sent = self.send(after, true, enqueue);
@@ -160,7 +156,7 @@ impl Queue {
 impl Session {
     /// Each queue that has deferred commands, with the sequence number of its last.
     pub fn deferred_now(&self) -> Vec<(Rc<Queue>, u64)> {
-        self.stalled.borrow().iter().map(|queue| (queue.clone(), queue.last_sequence())).collect()
+        self.stalled.borrow().iter().map(|queue| (queue.clone(), queue.sequence.get())).collect()
     }
 
     /// Whether some of `deferred` are still deferred, and the drivers have work that may let them go.

@@ -7,8 +7,6 @@ use std::rc::Rc;
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use opencl_sys as cl;
-
 use super::raw_queue::RawQueue;
 use super::{Event, Queue, Role, Session};
 use crate::driver::resource::Handle;
@@ -33,7 +31,7 @@ const CONDVAR_TICK: Duration = Duration::from_millis(if cfg!(windows) { 16 } els
 static WAKEUPS: (Mutex<u64>, Condvar) = (Mutex::new(0), Condvar::new());
 
 extern "C" fn wake(_: Raw, _: i32, _: Raw) {
-    *WAKEUPS.0.lock().unwrap_or_else(PoisonError::into_inner) += 1;
+    *sys::lock(&WAKEUPS.0) += 1;
     WAKEUPS.1.notify_all();
 }
 
@@ -43,12 +41,8 @@ fn sleep(interval: Duration, wakeups: u64) -> u64 {
         std::thread::sleep(interval);
         return wakeups;
     }
-    let guard = WAKEUPS.0.lock().unwrap_or_else(PoisonError::into_inner);
-    *WAKEUPS
-        .1
-        .wait_timeout_while(guard, interval, |count| *count == wakeups)
-        .unwrap_or_else(PoisonError::into_inner)
-        .0
+    let woken = WAKEUPS.1.wait_timeout_while(sys::lock(&WAKEUPS.0), interval, |count| *count == wakeups);
+    *woken.unwrap_or_else(PoisonError::into_inner).0
 }
 
 /// What the waiting thread has to do meanwhile.
@@ -223,7 +217,7 @@ impl<'a> Waiter<'a> {
                 queue.check_not_behind_call()?;
             }
             // Hooks may defer more commands, and those are not this wait's concern.
-            let last = queue.last_sequence();
+            let last = queue.sequence.get();
             if !self.until(None, || !queue.has_deferred_up_to(last))? {
                 return Ok(false);
             }

@@ -31,13 +31,8 @@ impl BlockingWait {
         let address = event.expose_provenance();
         // The event's status will tell of a failure.
         let wait = move || drop(sys::block_on(std::ptr::with_exposed_provenance_mut(address)));
-        match std::thread::Builder::new().name("luacl-watchdog".into()).spawn(wait) {
-            Ok(thread) => Some(BlockingWait { event, thread }),
-            Err(_) => {
-                release(event);
-                None
-            }
-        }
+        let spawned = std::thread::Builder::new().name("luacl-watchdog".into()).spawn(wait);
+        Some(BlockingWait { event, thread: spawned.inspect_err(|_| release(event)).ok()? })
     }
 
     fn is_over(&self) -> bool {

@@ -6,20 +6,16 @@
 
 use std::ptr::{null, null_mut};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-use super::{Raw, driver_status, forked, release_thread};
+use super::{Raw, driver_status, forked, lock, release_thread};
 
 /// The raw queues of every session in the process.
 static QUEUES: Mutex<Vec<usize>> = Mutex::new(Vec::new());
 
 /// Stores the programs that are yet to be cached, once there have been any.
 pub static FLUSH_CACHE: OnceLock<fn()> = OnceLock::new();
-
-fn queues() -> MutexGuard<'static, Vec<usize>> {
-    QUEUES.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// Exit handlers run newest first, and drivers keep adding theirs. A thread's destructors run before
 /// them all, so that is the moment to add ours.
@@ -43,12 +39,12 @@ pub fn prepare() {
 
 pub fn watch(queue: Raw) {
     prepare();
-    queues().push(queue.expose_provenance());
+    lock(&QUEUES).push(queue.expose_provenance());
 }
 
 pub fn unwatch(queue: Raw) {
     if !forked() {
-        queues().retain(|known| *known != queue.addr());
+        lock(&QUEUES).retain(|known| *known != queue.addr());
     }
 }
 
@@ -63,7 +59,7 @@ fn drained(timeout: Duration) -> bool {
     if !release_thread::settles_by(deadline) {
         return false;
     }
-    queues().iter().all(|queue| {
+    lock(&QUEUES).iter().all(|queue| {
         let (queue, mut marker) = (std::ptr::with_exposed_provenance_mut(*queue), null_mut());
         // SAFETY: a queue leaves the list before it is released, and the list is locked.
         let marked = unsafe {

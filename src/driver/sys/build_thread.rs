@@ -4,8 +4,6 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::thread;
 use std::time::Duration;
 
-use opencl_sys as cl;
-
 use super::progress_line::Progress;
 use super::{at_exit, release_thread};
 use crate::error::{Error, Result};

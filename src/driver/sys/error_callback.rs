@@ -6,10 +6,10 @@
 use std::cell::Cell;
 use std::collections::VecDeque;
 use std::ffi::{c_char, c_void};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::forked;
+use super::{forked, lock};
 
 /// How many notices are kept, and how many bytes of each.
 const MAX_KEPT: usize = 32;
@@ -40,10 +40,6 @@ fn this_thread() -> Option<usize> {
     Some(FRESH.with(|fresh| std::ptr::from_ref(fresh).addr()))
 }
 
-fn notices() -> MutexGuard<'static, VecDeque<Notice>> {
-    NOTICES.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// A number for a new context, to be the user data of `on_error`.
 pub fn new_context() -> usize {
     CONTEXTS.fetch_add(1, Ordering::Relaxed) + 1
@@ -67,7 +63,7 @@ pub unsafe extern "C" fn on_error(text: *const c_char, _: *const c_void, _: usiz
     let bytes = unsafe { std::slice::from_raw_parts(text.cast(), libc::strnlen(text, MAX_LENGTH)) };
     // One line, since an error's status ends its first.
     let text = String::from_utf8_lossy(bytes).split_whitespace().collect::<Vec<_>>().join(" ");
-    let mut notices = notices();
+    let mut notices = lock(&NOTICES);
     if notices.len() == MAX_KEPT {
         notices.pop_front();
     }
@@ -93,7 +89,7 @@ pub fn end_call(function: &str) -> Vec<String> {
     let mut texts = Vec::new();
     if FRESH.replace(false) {
         let thread = this_thread();
-        notices().retain_mut(|notice| {
+        lock(&NOTICES).retain_mut(|notice| {
             let ours = notice.thread.take_if(|came_on| Some(*came_on) == thread).is_some();
             texts.extend(ours.then(|| notice.text.clone()));
             !ours || REPORTERS.contains(&function)
@@ -112,7 +108,7 @@ pub fn explain_call(function: &str) -> String {
 pub fn explain_fault(message: &str, context: usize, since: usize, take: bool) -> String {
     let mut texts = Vec::new();
     if count() > since && !forked() {
-        notices().retain(|notice| {
+        lock(&NOTICES).retain(|notice| {
             let ours = notice.context == context && notice.number >= since;
             texts.extend(ours.then(|| notice.text.clone()));
             !(ours && take)

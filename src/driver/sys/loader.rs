@@ -10,7 +10,7 @@ use cl3::OpenClRuntime;
 use once_cell::sync::OnceCell;
 
 use super::error_callback;
-use crate::error::{Error, Result, codes};
+use crate::error::{Error, Result};
 
 pub type Raw = *mut c_void;
 
@@ -87,14 +87,14 @@ fn first_runtime() -> Result<&'static OpenClRuntime> {
 
 pub fn fork_error() -> Error {
     Error::cl(
-        codes::CL_INVALID_OPERATION,
+        cl::CL_INVALID_OPERATION,
         "OpenCL cannot be used after a fork from a process that had already used it; fork first, or start a new program",
     )
 }
 
 fn load() -> Result<&'static OpenClRuntime> {
     super::pin_module::pin_module();
-    let missing = |message| Error::cl(codes::CL_PLATFORM_NOT_FOUND_KHR, message);
+    let missing = |message| Error::cl(cl::CL_PLATFORM_NOT_FOUND_KHR, message);
     // cl3 passes over a bad path in silence, and would run on some other driver.
     if let Ok(paths) = std::env::var("OPENCL_DYLIB_PATH")
         && !paths.is_empty()
@@ -155,7 +155,7 @@ pub fn check(status: Option<i32>, function: &'static str) -> Result<()> {
 fn failure(status: Option<i32>, function: &str) -> Error {
     match status {
         Some(code) => Error::cl(code, error_callback::explain_call(function)),
-        None => Error::cl(codes::CL_INVALID_OPERATION, format!("the OpenCL loader has no {function}")),
+        None => Error::cl(cl::CL_INVALID_OPERATION, format!("the OpenCL loader has no {function}")),
     }
 }
 

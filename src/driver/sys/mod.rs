@@ -1,20 +1,20 @@
 //! The OpenCL library, and what the whole process shares: threads, callbacks and handlers.
 
 #[macro_use]
-#[expect(unsafe_code)]
 mod loader;
-#[expect(unsafe_code)]
 pub(super) mod at_exit;
 mod build_thread;
-#[expect(unsafe_code)]
 pub(super) mod error_callback;
-#[expect(unsafe_code)]
 mod pin_module;
 mod progress_line;
 pub(super) mod release_thread;
 mod reply;
-#[expect(unsafe_code)]
 mod status;
 
 pub(super) use self::{build_thread::*, loader::*, reply::*, status::*};
 pub use self::{loader::Raw, loader::forked, reply::Reply};
+
+/// Locks `mutex`, even if a thread has panicked while it held it.
+pub(super) fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

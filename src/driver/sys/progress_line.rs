@@ -49,7 +49,6 @@ fn may_draw() -> bool {
 
 /// A background job must not write over the shell, nor a library over a full-screen program such as an editor.
 #[cfg(unix)]
-#[expect(unsafe_code)]
 fn is_scrolling_foreground() -> bool {
     // SAFETY: the modes are plain data, which the call fills in.
     unsafe {

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::Raw;
 use crate::error::Result;
+pub use crate::info::text;
 
 pub type Reply = SmallVec<[u8; 32]>;
 
@@ -33,11 +34,6 @@ pub fn sizes(reply: &[u8]) -> Vec<usize> {
     reply.as_chunks().0.iter().map(|bytes| usize::from_ne_bytes(*bytes)).collect()
 }
 
-pub fn text(reply: &[u8]) -> String {
-    let end = reply.iter().position(|byte| *byte == 0).unwrap_or(reply.len());
-    String::from_utf8_lossy(&reply[..end]).trim().to_string()
-}
-
 /// The major and minor number of a version such as `1.2`.
 pub fn version(text: &str) -> Option<(u32, u32)> {
     let mut numbers = text.split('.').map(str::parse);
@@ -49,11 +45,11 @@ pub fn opencl_version(reply: &[u8]) -> Option<(u32, u32)> {
     text(reply).split_whitespace().nth(1).and_then(version)
 }
 
-/// Runs a `clGet…IDs`-style function twice: for the count, then for the handles.
-pub fn handles(get: impl Fn(u32, *mut Raw, *mut u32) -> Result<()>) -> Result<Vec<Raw>> {
+/// Runs a `clGet…IDs`-style function twice: for the count, then for the items.
+pub fn fetch_list<T: Clone + Default>(get: impl Fn(u32, *mut T, *mut u32) -> Result<()>) -> Result<Vec<T>> {
     let mut count = 0;
     get(0, null_mut(), &raw mut count)?;
-    let mut found = vec![null_mut(); count as usize];
+    let mut found = vec![T::default(); count as usize];
     if count > 0 {
         get(count, found.as_mut_ptr(), null_mut())?;
     }

@@ -2,8 +2,6 @@
 
 use std::ptr::null_mut;
 
-use opencl_sys as cl;
-
 use super::Raw;
 use crate::error::Result;
 

@@ -3,8 +3,6 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use opencl_sys as cl;
-
 use super::{op, string};
 use crate::types::{Param, Scalar, Shape, Type};
 
