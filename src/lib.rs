@@ -12,7 +12,6 @@ pub mod error;
 mod bind;
 pub mod cache;
 pub mod codec;
-#[expect(unsafe_code)]
 pub mod driver;
 pub mod file;
 pub mod info;

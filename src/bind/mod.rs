@@ -4,7 +4,6 @@
 mod runtime;
 mod command;
 mod internal;
-#[expect(unsafe_code)]
 mod lua;
 mod module;
 mod object;

@@ -9,8 +9,12 @@ pub mod sys;
 pub mod resource;
 pub mod build;
 pub mod command;
+#[expect(unsafe_code)]
 pub mod device;
+#[expect(unsafe_code)]
 pub mod interop;
 pub mod memory;
+#[expect(unsafe_code)]
 pub mod program;
+#[expect(unsafe_code)]
 pub mod queue;

@@ -7,17 +7,27 @@
 //! Callers hold objects by `Rc`, never by borrow. Indices and counts are checked, and a wrong one panics.
 
 mod arity;
+#[expect(unsafe_code)]
 mod bulk;
+#[expect(unsafe_code)]
 mod call;
 mod check;
+#[expect(unsafe_code)]
 mod interrupt;
+#[expect(unsafe_code)]
 mod isolated_state;
+#[expect(unsafe_code)]
 mod object;
+#[expect(unsafe_code)]
 mod printable;
+#[expect(unsafe_code)]
 mod protect;
 mod push;
+#[expect(unsafe_code)]
 mod registry;
+#[expect(unsafe_code)]
 mod stack;
+#[expect(unsafe_code)]
 mod table;
 
 pub use call::{Function, open_module};

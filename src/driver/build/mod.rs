@@ -1,6 +1,8 @@
 //! Turns source into a built program with signatures, through the disk cache.
 
+#[expect(unsafe_code)]
 mod binary;
+#[expect(unsafe_code)]
 mod link;
 
 use std::collections::BTreeSet;

@@ -1,13 +1,21 @@
 //! The commands that a queue takes. Each checks its bounds and limits, and then calls `Queue::submit`.
 
+#[expect(unsafe_code)]
 #[macro_use]
 mod buffer;
+#[expect(unsafe_code)]
 mod image;
+#[expect(unsafe_code)]
 mod launch;
+#[expect(unsafe_code)]
 mod map;
+#[expect(unsafe_code)]
 mod migrate;
+#[expect(unsafe_code)]
 mod native;
+#[expect(unsafe_code)]
 mod rect;
+#[expect(unsafe_code)]
 mod svm;
 mod timed_launch;
 mod tuned_groups;

@@ -1,16 +1,23 @@
 //! Memory objects, and memory on the host.
 
+#[expect(unsafe_code)]
 mod buffer;
 mod contents;
+#[expect(unsafe_code)]
 mod host;
+#[expect(unsafe_code)]
 mod image;
 mod image_desc;
+#[expect(unsafe_code)]
 mod image_format;
+#[expect(unsafe_code)]
 mod pipe;
 mod pool;
 mod region;
+#[expect(unsafe_code)]
 mod sampler;
 mod sub_buffers;
+#[expect(unsafe_code)]
 mod svm;
 
 pub use buffer::Buffer;

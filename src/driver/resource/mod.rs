@@ -1,5 +1,6 @@
 //! Ownership of OpenCL's handles, and the accounts of what they cost.
 
+#[expect(unsafe_code)]
 #[macro_use]
 mod handle;
 mod gc_pressure;

@@ -1,14 +1,20 @@
 //! The OpenCL library, and what the whole process shares: threads, callbacks and handlers.
 
+#[expect(unsafe_code)]
 #[macro_use]
 mod loader;
+#[expect(unsafe_code)]
 pub(super) mod at_exit;
 mod build_thread;
+#[expect(unsafe_code)]
 pub(super) mod error_callback;
+#[expect(unsafe_code)]
 mod pin_module;
+#[expect(unsafe_code)]
 mod progress_line;
 pub(super) mod release_thread;
 mod reply;
+#[expect(unsafe_code)]
 mod status;
 
 pub(super) use self::{build_thread::*, loader::*, reply::*, status::*};
