@@ -1,5 +1,5 @@
 # make demo     install the rock under build/ and run an n-body simulation
-# make test     run the linters, the Rust tests and the specs on every Lua
+# make test     run the linters, the Rust tests and the specs
 # make test-drivers   test on other vendors' drivers and compilers; DRIVERS=... and SPECS=... pick some
 # make test-remote    run the specs of PoCL-Remote on two servers of its own
 # make lint     run only the linters
