@@ -15,11 +15,11 @@ local ROWS, DEPTH, COLUMNS = 37, 41, 35
 ---@param item fun(i: integer): number
 ---@return number[]
 local function list(count, item)
-  local made = {}
+  local values = {}
   for i = 1, count do
-    made[i] = item(i)
+    values[i] = item(i)
   end
-  return made
+  return values
 end
 
 --- Whole numbers in no order, small enough for a float to hold every sum exactly.
@@ -66,8 +66,8 @@ end
 
 local function product()
   local a, b = list(ROWS * DEPTH, scrambled), list(DEPTH * COLUMNS, scrambled)
-  local found = cl.array(a):reshape(ROWS, DEPTH):matmul(cl.array(b):reshape(DEPTH, COLUMNS))
-  return found:host():totable(),
+  local actual = cl.array(a):reshape(ROWS, DEPTH):matmul(cl.array(b):reshape(DEPTH, COLUMNS))
+  return actual:host():totable(),
     list(ROWS * COLUMNS, function(i)
       local row = math.floor((i - 1) / COLUMNS)
       local column = (i - 1) % COLUMNS + 1
