@@ -188,6 +188,35 @@ describe("the program cache", function()
     assert.same({ "cached 3", "fresh 6", "fresh 6" }, said)
   end)
 
+  it(
+    "lets a kernel that requires its group run while its program is released or asked for binaries",
+    function()
+      -- PoCL aborts if the request comes while it compiles for the launch, so each source must be new to it.
+      local said = child(("local SALT = %q"):format(cache) .. [=[
+      local host = cl.host("float", 8)
+      local out = queue.context:buffer(host)
+      for round = 1, 6 do
+        local program = queue.context:program(([[
+          constant char salt[] = "%s";
+          kernel __attribute__((reqd_work_group_size(8, 1, 1))) void k(global float *out, int n) {
+            float x = 0;
+            for (int i = 0; i < n; i++) x = cos(x);
+            out[get_global_id(0)] = round(x) * %d;
+          }]]):format(SALT, round))
+        local kernel = program:kernel()
+        queue:run(kernel, { 8, group = 8 }, out, 500000):wait(0.03 * round)
+        if round % 2 == 0 then
+          assert(#program.binaries[1] > 0)
+        end
+        kernel:release()
+        program:release()
+        queue:read(out, host)
+        say(("%g"):format(host[8]))
+      end]=])
+      assert.same({ "1", "2", "3", "4", "5", "6" }, said)
+    end
+  )
+
   it("is done without when its folder cannot be made", function()
     cache = shell.write(cache .. "/a file", "") .. "/cache"
     assert.same({ "fresh 3", "fresh 3" }, child "build() build()")

@@ -22,7 +22,7 @@ class!(Program, "Program", describe,
         ("source", |lua, program| program.source.as_ref().map_or_else(|| lua.push(()), |text| lua.push_bytes(text.as_bytes()))),
         ("il", |lua, program| program.il.as_ref().map_or_else(|| lua.push(()), |il| lua.push_bytes(il))),
         ("binary_type", |lua, program| lua.push(program.stage.name())),
-        ("binaries", |lua, program| lua.push_list(program.locate_binaries()?.read()?, |binary| lua.push_bytes(&binary))),
+        ("binaries", binaries),
         // NVIDIA crashes when asked this of a program without kernels.
         ("kernel_names", |lua, program| lua.push_list(&program.signatures, |kernel| lua.push_bytes(kernel.name.as_bytes()))),
         ("num_kernels", |lua, program| lua.push(program.signatures.len())),
@@ -169,4 +169,12 @@ fn build_info(lua: Lua) -> Result<i32> {
     lua.push_bytes(program.log.as_bytes())?;
     lua.set_field(lua.top() - 1, "log");
     lua.return_printable()
+}
+
+fn binaries(lua: Lua, program: &Rc<Program>) -> Result<()> {
+    if program.binaries_race_with_launches() {
+        let session = &lua.state()?.session;
+        lua.wait_quietly(session, |waiter| session.drain(waiter))?;
+    }
+    lua.push_list(program.locate_binaries()?.read()?, |binary| lua.push_bytes(&binary))
 }

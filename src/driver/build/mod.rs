@@ -90,6 +90,7 @@ impl BuildRequest {
             return Ok(program);
         }
         let mut program = self.build_unit(unit)?;
+        program.source = Some(unit.text.clone());
         if !program.signatures.is_empty() {
             // The cache is only a shortcut.
             let _ = self.store(key, &mut program, start);
@@ -110,6 +111,7 @@ impl BuildRequest {
                 description,
                 binaries,
                 kernel_count: program.signatures.len(),
+                races_with_launches: program.binaries_race_with_launches(),
                 is_generated: false,
             };
             program.cache_ticket = Some(write_back::add(pending, start));

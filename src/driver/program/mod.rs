@@ -10,7 +10,7 @@ use std::ptr::{null, null_mut};
 use std::rc::Rc;
 
 use self::write_back::Ticket;
-use crate::driver::device::{Context, Device};
+use crate::driver::device::{Context, Device, Quirk};
 use crate::driver::resource::{Handle, Kind};
 use crate::driver::sys::{self, Raw, Reply};
 use crate::error::{Error, Result};
@@ -288,6 +288,14 @@ impl Program {
                 *own = found.clone();
             }
         }
+    }
+
+    /// Whether asking for the binaries may abort the process while one of the kernels is launched. PoCL then loads
+    /// a second copy of a kernel that requires its group, and counts the launch's end against the wrong one.
+    pub fn binaries_race_with_launches(&self) -> bool {
+        let requires_group = |text: &str| text.contains("reqd_work_group_size");
+        self.devices.iter().any(|device| device.has_quirk(Quirk::CompilesForBinaries) && !device.is_remote())
+            && (self.source.as_deref().is_none_or(requires_group) || requires_group(&self.options))
     }
 
     pub fn locate_binaries(&self) -> Result<Binaries> {

@@ -28,6 +28,8 @@ pub struct Pending {
     pub description: Description,
     pub binaries: Binaries,
     pub kernel_count: usize,
+    /// See `Program::binaries_race_with_launches`.
+    pub races_with_launches: bool,
     /// Whether luacl wrote it. One short script of Arrays makes many such, so they may be left to its next run.
     pub is_generated: bool,
 }
@@ -132,7 +134,8 @@ impl Pending {
         } else {
             compile_for(&self.binaries, allowance.max(least_slice(tries)))
         };
-        if is_due {
+        let patience = allowance.max(least_slice(tries + 1));
+        if is_due && (!self.races_with_launches || at_exit::queues_idle_by(Instant::now() + patience)) {
             cache::store(&self.key, &self.binaries.read()?, &self.description);
         } else {
             cache::note_tries(&self.key, tries + 1);

@@ -56,9 +56,11 @@ fn drained(timeout: Duration) -> bool {
         return true;
     }
     let deadline = Instant::now() + timeout;
-    if !release_thread::settles_by(deadline) {
-        return false;
-    }
+    release_thread::settles_by(deadline) && queues_idle_by(deadline)
+}
+
+/// Whether every queue in the process ends by `deadline` what it has been sent.
+pub fn queues_idle_by(deadline: Instant) -> bool {
     lock(&QUEUES).iter().all(|queue| {
         let (queue, mut marker) = (std::ptr::with_exposed_provenance_mut(*queue), null_mut());
         // SAFETY: a queue leaves the list before it is released, and the list is locked.
@@ -72,6 +74,8 @@ fn drained(timeout: Duration) -> bool {
             }
             std::thread::sleep(Duration::from_micros(100));
         }
+        // SAFETY: the marker came with one reference.
+        let _ = marked.and_then(|()| unsafe { call!(clReleaseEvent(marker)) });
         true
     })
 }
