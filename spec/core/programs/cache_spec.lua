@@ -188,11 +188,9 @@ describe("the program cache", function()
     assert.same({ "cached 3", "fresh 6", "fresh 6" }, said)
   end)
 
-  it(
-    "lets a kernel that requires its group run while its program is released or asked for binaries",
-    function()
-      -- PoCL aborts if the request comes while it compiles for the launch, so each source must be new to it.
-      local said = child(("local SALT = %q"):format(cache) .. [=[
+  it("lets a kernel that requires its group run while its binary is read #anylua", function()
+    -- PoCL aborts if the request comes while it compiles for the launch, so each source must be new to it.
+    local said = child(("local SALT = %q"):format(cache) .. [=[
       local host = cl.host("float", 8)
       local out = queue.context:buffer(host)
       for round = 1, 6 do
@@ -213,9 +211,8 @@ describe("the program cache", function()
         queue:read(out, host)
         say(("%g"):format(host[8]))
       end]=])
-      assert.same({ "1", "2", "3", "4", "5", "6" }, said)
-    end
-  )
+    assert.same({ "1", "2", "3", "4", "5", "6" }, said)
+  end)
 
   it("is done without when its folder cannot be made", function()
     cache = shell.write(cache .. "/a file", "") .. "/cache"
