@@ -178,6 +178,16 @@ impl Queue {
         Ok(sent)
     }
 
+    /// Waits for what a refused marker or barrier was to follow, as the durable commands behind it go on.
+    #[cold]
+    fn order_on_host(&self, entry: &DeferredCommand) {
+        let others = entry.after.iter().filter_map(|event| event.queue.as_deref());
+        for queue in others.chain([self]) {
+            // SAFETY: the handle is live.
+            let _ = unsafe { call!(clFinish(queue.raw_queue.target())) };
+        }
+    }
+
     /// Sends the deferred commands that may now go, and says whether there were any.
     fn advance(&self) -> bool {
         let failures = self.session.failures.get();
@@ -216,6 +226,9 @@ impl Queue {
             {
                 Some(Ok(Some(handle))) => entry.event.sent_as(handle),
                 Some(Err(error)) => {
+                    if entry.durable && entry.role != Role::Work {
+                        self.order_on_host(&entry);
+                    }
                     entry.event.end(Err(error.within(entry.event.command)), None);
                     self.deferred.borrow_mut().insert(index, entry);
                 }
