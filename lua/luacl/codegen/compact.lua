@@ -113,7 +113,7 @@ function compact.generate(spec, target)
   local function geometry(arguments)
     return compact.chunk_count(target, arguments.n) * group
   end
-  local preamble = render.preamble({ steps = {} }, 1, { dtype })
+  local preamble = render.type_preamble({ dtype }, 1)
   return Kernel.describe {
     name = "compact",
     source = preamble .. "\n" .. render.indent(template(KERNELS, holes)),

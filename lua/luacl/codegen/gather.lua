@@ -161,7 +161,7 @@ function gather.moves(spec, target)
     arguments.span = arguments.serial and arguments.units or target:batch(1)
     return math.ceil(arguments.units / arguments.span)
   end
-  local preamble = render.preamble({ steps = {} }, 1, { spec.dtype })
+  local preamble = render.type_preamble({ spec.dtype }, 1)
   local text = table.concat({ OFFSET_OF[spec.indices.kind], HASH_TABLE, MOVES }, "\n")
   return Kernel.describe {
     name = "gather",

@@ -257,14 +257,13 @@ float$n narrow_$from$n($from$n value) {
   return vload_half$n(0, (const private half *)bits);
 }]]
 
---- What must come before the kernel, for the expression's types and any `others`, at 1 and `lanes` lanes.
----@param expression { steps: luacl.Step[] }
+--- What must come before a kernel that uses `dtypes`, at 1 and `lanes` lanes.
+---@param dtypes luacl.DType[]
 ---@param lanes integer
----@param others? luacl.DType[]
 ---@return string
-function render.preamble(expression, lanes, others)
+function render.type_preamble(dtypes, lanes)
   local used, lines = {}, { "#pragma OPENCL FP_CONTRACT OFF" }
-  local function use(dtype)
+  for _, dtype in ipairs(dtypes) do
     if dtype.kind == "opaque" and not used[dtype.stored] then
       local format = "typedef struct { %s words[%d]; } %s;"
       lines[#lines + 1] =
@@ -274,17 +273,24 @@ function render.preamble(expression, lanes, others)
     end
     used[dtype.stored] = true
   end
-  for _, step in ipairs(expression.steps) do
-    use(step.dtype)
-  end
-  for _, dtype in ipairs(others or {}) do
-    use(dtype)
-  end
   for _, from in ipairs(used.half and { "float", used.double and "double" or nil } or {}) do
     for _, count in ipairs { 1, lanes > 1 and lanes or nil } do
       lines[#lines + 1] = template(ROUND_TO_HALF, { from = from, n = suffix(count), lanes = count })
     end
   end
+  return table.concat(lines, "\n")
+end
+
+--- What must come before the kernel of an expression, for its types and its operations.
+---@param expression { steps: luacl.Step[] }
+---@param lanes integer
+---@return string
+function render.preamble(expression, lanes)
+  local dtypes = {}
+  for i, step in ipairs(expression.steps) do
+    dtypes[i] = step.dtype
+  end
+  local used, lines = {}, { render.type_preamble(dtypes, lanes) }
   for _, step in ipairs(expression.steps) do
     for _, count in ipairs(step.op and step.op.preamble and { 1, lanes } or {}) do
       for _, piece in ipairs(step.op.preamble(count)) do
