@@ -12,6 +12,7 @@ local LAYERS = {
     "display",
     "ops",
     "engine multi tune profile pretty",
+    "frontend",
     "codegen",
     "graph",
     "base",

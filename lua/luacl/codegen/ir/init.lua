@@ -1,0 +1,144 @@
+--- The kernel IR: small, typed and structured, with one operation in each statement. Pure.
+---
+--- Lua functions and Array expressions are both lowered to it. The files beside this one are passes over it,
+--- and the printer that turns it into OpenCL C.
+
+local DType = require "luacl.graph.dtype"
+local primitives = require "luacl.graph.primitives"
+
+--- One statement defines a variable, unless it is a parameter, and it is seen in the rest of that block.
+---@class luacl.ir.Variable
+---@field dtype luacl.DType
+---@field name? string the user's name for it, which may be any text and need not be unique
+---@field mutable? boolean whether it comes from `declare`, and so can be assigned
+---@field key? string for a parameter, its name among a launch's arguments
+
+---@class luacl.ir.Constant
+---@field dtype luacl.DType
+---@field value number|string 0 or 1 for a bool, and decimal digits for an integer past 2^53
+
+---@alias luacl.ir.Operand luacl.ir.Variable|luacl.ir.Constant
+
+--- Elements that loads and stores index from 0. They are loaded and stored as `dtype`.
+---@class luacl.ir.Memory
+---@field dtype luacl.DType
+---@field name string as for a variable
+---@field space "global"|"local"|"private" the last two start as zeros
+---@field key? string for global memory, its buffer's name among a launch's arguments
+---@field length? integer for local and private memory
+---@field base? luacl.ir.Memory the memory whose bytes this sees as another type, as a struct's field does
+
+--- What a failed check reports.
+---@class luacl.ir.Site
+---@field where string the file and line
+---@field message string in which `$1` and `$2` stand for the check's details
+
+--- All that a statement reads is in `operands`.
+---
+--- | kind    | operands              | does |
+--- |---------|-----------------------|------|
+--- | let     | those of `op`         | defines `variable`. The operands have one type, but for a condition. |
+--- | declare | none, or a value      | defines a mutable `variable`, which is zero without a value |
+--- | assign  | value                 | changes `variable` |
+--- | load    | index                 | defines `variable` from `memory` |
+--- | store   | index, value          | writes to `memory` |
+--- | atomic  | index, [old], value   | does `action` to `memory`, and defines `variable` as what was there |
+--- | if      | condition             | runs `body`, or else `otherwise` |
+--- | for     | first, last, step     | counts `variable` as Lua does with integers. The step is not 0. |
+--- | loop    |                       | repeats `body` |
+--- | break   |                       | leaves the innermost `for` or `loop` |
+--- | goto    |                       | jumps to `label`, which is in this block or in one around it |
+--- | label   |                       | places `label` |
+--- | check   | condition, [details]  | unless it holds, reports `site` and two integers, and stops the item |
+--- | id      |                       | defines `variable` as the `action` of the range's `axis`, from 0 |
+--- | barrier |                       | waits for the work-group |
+--- | reduce  | value                 | defines `variable` as `op` over the work-group's values |
+---@class luacl.ir.Statement
+---@field kind string
+---@field operands luacl.ir.Operand[]
+---@field variable? luacl.ir.Variable
+---@field op? luacl.Primitive
+---@field memory? luacl.ir.Memory
+---@field action? string add, min, max, exchange or compare_exchange; local_id, group_id or group_size
+---@field axis? integer
+---@field body? luacl.ir.Block
+---@field otherwise? luacl.ir.Block
+---@field label? luacl.ir.Label
+---@field site? luacl.ir.Site
+
+---@alias luacl.ir.Block luacl.ir.Statement[]
+---@alias luacl.ir.Label { name: string }
+
+--- One axis of a range. Its `index` runs from `origin + 1` to `origin + count`.
+---@class luacl.ir.Axis
+---@field index luacl.ir.Variable
+---@field count luacl.ir.Variable a parameter
+---@field origin? luacl.ir.Variable a parameter; 0 without it
+
+--- What one work-item does. A kernel has `axes`, of which the last runs along memory. A function of elements
+--- has `inputs` and `results` instead.
+---@class luacl.ir.Program
+---@field name string any text
+---@field body luacl.ir.Block
+---@field parameters luacl.ir.Variable[] the same for all work-items
+---@field memories luacl.ir.Memory[]
+---@field axes? luacl.ir.Axis[]
+---@field inputs? luacl.ir.Variable[]
+---@field results? luacl.ir.Operand[] which are seen at the end of `body`
+---@field aliased? boolean whether two global memories may overlap
+---@field contracts? boolean whether a product and a sum may be rounded once, together
+
+local ir = {}
+
+--- The operation that converts its operand to the variable's type as `astype` does, or just copies it.
+---@type luacl.Primitive
+ir.CAST = { name = "astype", arity = 1 }
+
+ir.BOOL, ir.LONG = DType.named.bool, DType.named.long
+
+---@param dtype luacl.DType
+---@param value number|string
+---@return luacl.ir.Constant
+function ir.constant(dtype, value)
+  return { dtype = dtype, value = value }
+end
+
+--- Appends a `let` to `block`.
+---@param block luacl.ir.Block
+---@param dtype luacl.DType
+---@param op luacl.Primitive
+---@param ... luacl.ir.Operand
+---@return luacl.ir.Variable
+function ir.let(block, dtype, op, ...)
+  local variable = { dtype = dtype }
+  block[#block + 1] = { kind = "let", variable = variable, op = op, operands = { ... } }
+  return variable
+end
+
+--- Appends a `let` of the primitive `name`, whose type follows from its last operand.
+---@param block luacl.ir.Block
+---@param name string
+---@param ... luacl.ir.Operand
+---@return luacl.ir.Variable
+function ir.apply(block, name, ...)
+  local op = primitives[name]
+  return ir.let(block, op.gives_bool and ir.BOOL or select(-1, ...).dtype, op, ...)
+end
+
+--- Calls `visit` on each statement of `block` and of the blocks within it, in order.
+---@param block luacl.ir.Block
+---@param visit fun(statement: luacl.ir.Statement)
+function ir.walk(block, visit)
+  for i = 1, #block do
+    local statement = block[i]
+    visit(statement)
+    if statement.body then
+      ir.walk(statement.body, visit)
+      if statement.otherwise then
+        ir.walk(statement.otherwise, visit)
+      end
+    end
+  end
+end
+
+return ir
