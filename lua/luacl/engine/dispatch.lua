@@ -18,6 +18,27 @@ function Dispatch:launch(kernel, arguments)
   send(self.queue, kernel.handle, items, kernel.group, kernel.bind(arguments))
 end
 
+--- Launches a kernel that has a `range` and may have checks.
+---@param kernel luacl.Kernel
+---@param arguments luacl.Arguments
+---@param options? table
+---@return any event
+function Dispatch:run(kernel, arguments, options)
+  options = options or {}
+  local queue = options.queue or self.queue
+  local x, y, z, group_x, group_y, group_z = kernel.range(arguments)
+  local range = { x, y, z, wait = options.wait, event = options.event or false }
+  if group_x then
+    range.group, range.pad = { group_x, y and (group_y or 1), z and (group_z or 1) }, true
+  end
+  local values, count = { kernel.bind(arguments) }, #kernel.parameters
+  if kernel.sites and kernel.sites[1] then
+    count = count + (kernel.parameters[count] == "luacl_launch" and 0 or 2)
+    values[count - 1], values[count] = queue.context:buffer("uint", 32), 0
+  end
+  return queue:run(kernel.handle, range, (rawget(_G, "unpack") or table.unpack)(values, 1, count))
+end
+
 --- Allocates the output for a packed kernel of one step on two inputs, or on one twice, and launches it.
 --- For small Arrays, binding by name would add a tenth to the time of such a step.
 ---@param kernel luacl.Kernel
