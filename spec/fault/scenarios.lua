@@ -1,4 +1,5 @@
 -- The Array API as scenarios, in the form that harness.lua describes.
+local checked = require "spec.support.checked"
 local cl = require "luacl"
 
 local scenarios = {}
@@ -187,6 +188,13 @@ scenarios["a:to(queue)"] = function(given)
   local a, queue = given.array(given.array(vector()) + 1), given.queue()
   return function()
     return a:to(queue)
+  end
+end
+
+scenarios["a launch with checks, and work on its result"] = function(given)
+  local a = given.array(cl.array({ 3, 1, 4 }, "int"))
+  return function()
+    return (checked.result(checked.result(a)) + a):host():totable()
   end
 end
 

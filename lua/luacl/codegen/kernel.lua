@@ -30,6 +30,13 @@ local template = require "luacl.base.template"
 ---@field parameters? string[] their names, which `Kernel.describe` reads from the source
 ---@field handle? any the core's Kernel, once it is built
 ---@field bind? fun(arguments: luacl.Arguments): ... gives the arguments in order, once it is built
+---@field range? luacl.RangeOf in place of `group` and `geometry`, for `stream:run`
+---@field sites? luacl.ir.Site[] its checks, by number
+---@field reporter? any the core's copy of those, or false if there are none, once it has run
+
+--- Gives three global sizes and then three local ones, in OpenCL's order. Those of unused dimensions are nil,
+--- as are all the local ones if the driver is to choose them.
+---@alias luacl.RangeOf fun(arguments: luacl.Arguments): integer, ...: integer?
 
 local Kernel = {}
 

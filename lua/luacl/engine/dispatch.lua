@@ -5,7 +5,7 @@
 local check = require "luacl.base.check"
 local internal = require("luacl.core").internal
 
-local allocate, send = internal.pool_alloc, internal.launch
+local allocate, send, run = internal.pool_alloc, internal.launch, internal.run
 
 ---@class luacl.Dispatch
 ---@field queue any a userdata of its own, so that Arrays outlive the script's `queue:release()`
@@ -18,25 +18,36 @@ function Dispatch:launch(kernel, arguments)
   send(self.queue, kernel.handle, items, kernel.group, kernel.bind(arguments))
 end
 
---- Launches a kernel that has a `range` and may have checks.
+---@class luacl.RunOptions
+---@field queue? any another queue of the stream's device and context, which the caller orders with its own
+---@field wait? any an Event or a list of them
+---@field event? boolean whether to return the launch's Event
+---@field results? luacl.Storage[] which are lost if a check fails. With these and no `wait` it is durable.
+---@field counts? integer[] the range, by which an error names the work-item; one axis without it
+---@field origins? integer[] what is added to the work-item's indices there
+
+local NO_OPTIONS = {}
+
+--- Launches a kernel that has a `range`. If one of its `sites` fails, the queue's next wait raises that.
 ---@param kernel luacl.Kernel
 ---@param arguments luacl.Arguments
----@param options? table
+---@param options? luacl.RunOptions
 ---@return any event
 function Dispatch:run(kernel, arguments, options)
-  options = options or {}
-  local queue = options.queue or self.queue
+  options = options or NO_OPTIONS
+  local reporter = kernel.reporter
+  if reporter == nil then
+    reporter = kernel.sites and kernel.sites[1] and internal.sites(kernel.sites) or false
+    kernel.reporter = reporter
+  end
   local x, y, z, group_x, group_y, group_z = kernel.range(arguments)
-  local range = { x, y, z, wait = options.wait, event = options.event or false }
-  if group_x then
-    range.group, range.pad = { group_x, y and (group_y or 1), z and (group_z or 1) }, true
-  end
-  local values, count = { kernel.bind(arguments) }, #kernel.parameters
-  if kernel.sites and kernel.sites[1] then
-    count = count + (kernel.parameters[count] == "luacl_launch" and 0 or 2)
-    values[count - 1], values[count] = queue.context:buffer("uint", 32), 0
-  end
-  return queue:run(kernel.handle, range, (rawget(_G, "unpack") or table.unpack)(values, 1, count))
+  -- stylua: ignore
+  return run(
+    options.queue or self.queue, kernel.handle, reporter,
+    options.wait, options.event, options.results, options.counts, options.origins,
+    x, y, z, group_x, group_y, group_z,
+    kernel.bind(arguments)
+  )
 end
 
 --- Allocates the output for a packed kernel of one step on two inputs, or on one twice, and launches it.

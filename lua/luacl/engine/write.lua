@@ -99,7 +99,7 @@ function write.assign(view, root)
   if is_whole and not storage.escaped and storage.readers and next(storage.readers) then
     replace(view, root)
     return
-  elseif is_whole and internal.is_lost(storage.buffer) then
+  elseif is_whole and (internal.is_lost(storage.buffer) or internal.is_in_doubt(storage.buffer)) then
     -- The core lets no kernel at lost values, as it cannot tell that this one replaces them all. A copy does.
     root = Node.leaf(eval.aside(view.stream, root, view.shape))
   end

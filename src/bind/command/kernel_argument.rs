@@ -210,6 +210,12 @@ impl Kernel {
         if count as usize != self.inner.takes.len() {
             return Err(self.wrong_count(count as usize));
         }
+        self.set_first(lua, this, first, count)
+    }
+
+    /// As `set_all`, for only the first `count` parameters.
+    #[inline(always)]
+    pub fn set_first(&self, lua: Lua, this: Index, first: Index, count: Index) -> Result<()> {
         for param_index in 0..count {
             self.set(lua, this, param_index as usize, first + param_index)
                 .inspect_err(|_| self.clear(lua, this))?;

@@ -165,10 +165,24 @@ fn default_queue_for(lua: Lua, kernel: &Kernel) -> Result<Rc<Queue>> {
     Ok(queue)
 }
 
+/// Leaves `queue:run(kernel, ...)` to the metamethod on top of the stack, as `__cl_run(kernel, queue, ...)`.
+fn delegate(lua: Lua) -> Result<i32> {
+    lua.insert(1);
+    lua.push_copy(2);
+    lua.push_copy(3);
+    lua.replace(2);
+    lua.replace(3);
+    lua.tail_call()
+}
+
 pub fn run(lua: Lua) -> Result<i32> {
     let within = |error: Error| error.within("queue:run");
     let queue = lua.this::<Queue>().map_err(within)?;
-    let kernel = lua.get::<Kernel>(2).map_err(within)?;
+    let kernel = match lua.object::<Kernel>(2) {
+        Some(kernel) => kernel.map_err(within)?,
+        None if lua.kind(2) == Kind::Table && lua.push_metafield(2, c"__cl_run") => return delegate(lua),
+        None => return Err(within(lua.mismatch(2, "a Kernel"))),
+    };
     launch(lua, &kernel, 2, Some(queue)).map_err(|error| error.within(&kernel.inner.signature.name))
 }
 

@@ -53,11 +53,20 @@ impl Lua {
 
     /// Waits for a blocking command. Its data cannot be trusted after a failure earlier in the queue.
     fn wait_for_command(self, queue: &Queue, event: Option<&Rc<Event>>, mode: Wait) -> Result<()> {
-        if let Some(event) = event {
-            self.wait(&queue.session, mode, None, |waiter| waiter.for_event(event))?;
-            event.report()?;
+        if let Some(events) = event.map(std::slice::from_ref) {
+            self.wait(&queue.session, mode, None, |waiter| waiter.for_events_and_checks(events))?;
+            Event::report_wait(events)?;
         }
         queue.take_failure().map_or(Ok(()), Err)
+    }
+
+    /// Fails if `buffer` has an Array's values and they are lost, for a use that luacl cannot follow. It waits
+    /// for the checks that they depend on.
+    pub fn check_values(self, buffer: &Buffer) -> Result<()> {
+        if buffer.is_in_doubt() {
+            self.wait_quietly(&self.state()?.session, |waiter| waiter.for_verdict(buffer))?;
+        }
+        buffer.check_contents()
     }
 }
 
@@ -197,7 +206,12 @@ pub fn map(lua: Lua) -> Result<i32> {
     let (offset, size) = region(&options, "offset", &buffer)?;
     buffer.check_range(offset, size, "the buffer")?;
     count_of(&ty, size)?;
-    map_as(lua, &queue, ty, &options, |access| queue.map(&buffer, access, offset, size))
+    map_as(lua, &queue, ty, &options, |access| {
+        if access & cl::CL_MAP_READ != 0 {
+            lua.check_values(&buffer)?;
+        }
+        queue.map(&buffer, access, offset, size)
+    })
 }
 
 pub fn unmap(lua: Lua) -> Result<i32> {

@@ -67,6 +67,11 @@ pub fn is_lost(lua: Lua) -> Result<i32> {
     lua.returns(lua.get::<Buffer>(1)?.check_contents().is_err())
 }
 
+/// `is_in_doubt(buffer)` says whether a failed check may yet turn out to have lost its values.
+pub fn is_in_doubt(lua: Lua) -> Result<i32> {
+    lua.returns(lua.get::<Buffer>(1)?.is_in_doubt())
+}
+
 /// `share_loss(buffer, source)` makes a new buffer stand for a copy of a lost one.
 pub fn share_loss(lua: Lua) -> Result<i32> {
     lua.get::<Buffer>(1)?.share_loss(&*lua.get::<Buffer>(2)?);

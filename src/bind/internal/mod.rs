@@ -3,6 +3,7 @@
 mod array_commands;
 mod array_io;
 pub mod cli;
+mod generated_launch;
 mod line_editor;
 mod profile;
 mod terminal;
@@ -44,6 +45,8 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("public", public),
     ("queue_for", |lua| lua.returns(lua.state()?.default_queue_of(&lua.device(1)?)?)),
     ("launch", array_commands::launch),
+    ("sites", generated_launch::sites),
+    ("run", generated_launch::run),
     ("copy", array_commands::copy),
     ("fill", array_commands::fill),
     ("fills_at_once", array_commands::fills_at_once),
@@ -53,6 +56,7 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("leave_undefined", array_commands::leave_undefined),
     ("is_undefined", array_commands::is_undefined),
     ("is_lost", array_commands::is_lost),
+    ("is_in_doubt", array_commands::is_in_doubt),
     ("share_loss", array_commands::share_loss),
     ("update", update),
     ("forget_arguments", forget_arguments),
@@ -92,6 +96,7 @@ fn update(lua: Lua) -> Result<i32> {
 fn handles(lua: Lua) -> Result<i32> {
     let State { session, exported, .. } = &*lua.state()?;
     exported.prune();
+    session.trim_records();
     session.reclaim();
     lua.returns(session.resources.gc_pressure.handles())
 }
@@ -128,6 +133,7 @@ pub fn pool_alloc(lua: Lua) -> Result<Rc<Buffer>> {
 fn trim(lua: Lua) -> Result<i32> {
     let session = &lua.state()?.session;
     session.resources.trim();
+    session.trim_records();
     session.reclaim();
     Ok(0)
 }
@@ -145,7 +151,7 @@ fn private(lua: Lua) -> Result<i32> {
 fn public(lua: Lua) -> Result<i32> {
     match lua.object::<Buffer>(1).transpose()? {
         Some(buffer) => {
-            buffer.check_contents()?;
+            lua.check_values(&buffer)?;
             buffer.leave_pool();
             buffer.assume_written();
             lua.push_object(buffer);

@@ -133,6 +133,15 @@ impl Lua {
         self.outcome(unsafe { self.pcall(arguments, results) })
     }
 
+    /// Calls the function at the bottom of the stack with all the values above it, and says how many results
+    /// have taken their place. They may fill the stack, so the caller must return them at once.
+    pub fn tail_call(self) -> Result<c_int> {
+        assert!(self.top() > 0, "no function to call");
+        // SAFETY: just checked, and Lua makes room for the results.
+        self.outcome(unsafe { self.pcall(self.top() - 1, ffi::LUA_MULTRET) })?;
+        Ok(self.top())
+    }
+
     /// An error's text, also of one that a script threw. It never throws.
     pub fn explain(self, error: &Error) -> String {
         let Some(reference) = RegistryRef::from_error(error) else { return error.to_string() };

@@ -88,8 +88,8 @@ impl Lua {
 fn wait_for(lua: Lua, events: &[Rc<Event>]) -> Result<i32> {
     let timeout = lua.optional(2, "seconds", Lua::seconds)?;
     let session = lua.state()?.session.clone();
-    let ended = lua.wait(&session, Wait::Explicit, timeout, |waiter| waiter.for_events(events))?;
-    events.iter().map(|event| event.report()).fold(Ok(()), Result::and)?;
+    let ended = lua.wait(&session, Wait::Explicit, timeout, |waiter| waiter.for_events_and_checks(events))?;
+    Event::report_wait(events)?;
     lua.push_waited(ended)
 }
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use crate::driver::device::Device;
 use crate::driver::memory::HostSlice;
 use crate::driver::program::{Arg, Kernel, Limits};
-use crate::driver::queue::{Command, Dependencies, EnqueueArgs, Queue, Role, Submitted};
+use crate::driver::queue::{Checks, Command, Dependencies, EnqueueArgs, Queue, Role, Submitted};
 use crate::error::Result;
 
 const NAME: &str = "ndrange_kernel";
@@ -211,6 +211,18 @@ impl Queue {
     /// Runs `kernel` with the arguments that it has now.
     #[inline(always)]
     pub fn launch(self: &Rc<Self>, kernel: &Rc<Kernel>, range: &Range, deps: &Dependencies) -> Submitted {
+        self.launch_checked(kernel, range, deps, None)
+    }
+
+    /// As `launch`. With `checks`, the kernel's last two arguments are left to `Kernel::reserve_record`.
+    #[inline(always)]
+    pub fn launch_checked(
+        self: &Rc<Self>,
+        kernel: &Rc<Kernel>,
+        range: &Range,
+        deps: &Dependencies,
+        checks: Option<&Checks>,
+    ) -> Submitted {
         self.context.check_owns(&kernel.program.context, "the kernel")?;
         let limits = kernel.limits_on(&self.device)?;
         let has_arrays = kernel.check_args(limits, &self.device)?;
@@ -231,9 +243,11 @@ impl Queue {
         self.session.progress();
         let command = || Command { kernel: Some(kernel), has_arrays, ..Command::plain(NAME) };
         if self.must_defer(Role::Work, &deps.after) {
-            return self.defer_launch(command(), kernel, *range, deps);
+            return self.defer_launch(command(), kernel, *range, deps, checks.cloned());
         }
-        self.send_now(command(), deps, |args| range.enqueue(kernel, args))
+        self.send_now(command(), deps, |args| {
+            self.raw_queue.launch(kernel, checks, || range.enqueue(kernel, args))
+        })
     }
 
     #[inline(never)]
@@ -243,11 +257,14 @@ impl Queue {
         kernel: &Rc<Kernel>,
         range: Range,
         deps: &Dependencies,
+        checks: Option<Checks>,
     ) -> Submitted {
+        let raw_queue = self.raw_queue.clone();
         let (kernel, values, indirect_svm) =
             (kernel.clone(), kernel.args(), kernel.indirect_svm.borrow().clone());
         let later = move |args| {
-            let sent = kernel.send_all(&values, &indirect_svm).and_then(|()| range.enqueue(&kernel, args));
+            let launch = |()| raw_queue.launch(&kernel, checks.as_ref(), || range.enqueue(&kernel, args));
+            let sent = kernel.send_all(&values, &indirect_svm).and_then(launch);
             let restored = kernel.send_all(&kernel.args.borrow(), &kernel.indirect_svm.borrow());
             sent.and(restored).map_err(|error| error.within(&kernel.signature.name))
         };

@@ -6,7 +6,7 @@
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use super::Buffer;
+use super::{Buffer, Doubt};
 use crate::driver::sys::FAILED;
 use crate::error::{Error, Result};
 
@@ -35,7 +35,11 @@ impl State {
 
 /// The state of a pooled buffer for as long as one Array has it.
 #[derive(Default)]
-pub struct Contents(RefCell<State>);
+pub struct Contents {
+    state: RefCell<State>,
+    /// Set if the values come from launches that have checks.
+    doubt: RefCell<Option<Rc<Doubt>>>,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Use {
@@ -46,13 +50,17 @@ pub enum Use {
     Overwrite,
 }
 
-/// A deferred command's use of an Array's memory.
+/// A command's use of an Array's memory.
+#[derive(Clone)]
 pub struct Access(pub Rc<Contents>, pub Use);
 
 impl Contents {
     #[inline]
     pub(in crate::driver) fn check(&self, usage: Use) -> Result<()> {
-        let cause = match (&*self.0.borrow(), usage) {
+        if let Some(doubt) = self.doubt.borrow().as_ref().filter(|_| usage != Use::Overwrite) {
+            doubt.check()?;
+        }
+        let cause = match (&*self.state.borrow(), usage) {
             (State::Skipped(cause), Use::Read) => Some(never_produced(cause)),
             (State::Written(batch), Use::Read | Use::Write) => batch.get().map(never_produced),
             _ => None,
@@ -62,10 +70,25 @@ impl Contents {
 
     #[inline]
     pub(in crate::driver) fn note_sent(&self, usage: Use, batch: &Rc<Batch>) {
-        let mut state = self.0.borrow_mut();
+        if usage == Use::Overwrite {
+            self.doubt.take();
+        }
+        let mut state = self.state.borrow_mut();
         if usage != Use::Read && !matches!(&*state, State::Written(known) if Rc::ptr_eq(known, batch)) {
             *state = State::Written(batch.clone());
         }
+    }
+
+    /// Makes the values stand or fall with `doubt` too.
+    pub(in crate::driver) fn add_doubt(&self, doubt: &Rc<Doubt>) {
+        self.doubt.replace(Doubt::join(self.doubt.take(), Some(doubt.clone())));
+    }
+}
+
+impl Doubt {
+    /// Fails if the values in doubt are known to be lost.
+    pub(in crate::driver) fn check(&self) -> Result<()> {
+        if let Some(Err(cause)) = self.verdict() { Err(never_produced(cause)) } else { Ok(()) }
     }
 }
 
@@ -88,10 +111,22 @@ impl Access {
         self.0.note_sent(self.1, batch);
     }
 
+    /// The doubt about the values that the command reads here.
+    pub fn doubt(&self) -> Option<Rc<Doubt>> {
+        self.0.doubt.borrow().clone().filter(|_| self.1 != Use::Overwrite)
+    }
+
+    /// Passes the `doubt` about what a command has read on to what it writes here.
+    pub fn inherit(&self, doubt: &Rc<Doubt>) {
+        if self.1 != Use::Read {
+            self.0.add_doubt(doubt);
+        }
+    }
+
     /// Notes that the command is durable, and so will either run or lose what it writes. A later command that
     /// is dropped then leaves values behind.
     pub fn note_promised(&self) {
-        let is_unwritten = matches!(*self.0.0.borrow(), State::Unwritten);
+        let is_unwritten = matches!(*self.0.state.borrow(), State::Unwritten);
         if is_unwritten {
             self.note_sent(&Rc::default());
         }
@@ -101,7 +136,7 @@ impl Access {
     /// of an operation that others have begun, or will go on with.
     pub fn note_dropped(&self, cause: &Error, step: bool) {
         let Access(contents, Use::Write | Use::Overwrite) = self else { return };
-        let mut state = contents.0.borrow_mut();
+        let mut state = contents.state.borrow_mut();
         match *state {
             State::Undefined | State::Skipped(_) => *state = State::Skipped(cause.clone()),
             State::Written(_) if !step => {}
@@ -131,30 +166,41 @@ impl Buffer {
         self.contents.borrow().as_ref().map_or(Ok(()), |contents| contents.check(Use::Read))
     }
 
+    /// The doubt about its values, if that is still open.
+    pub(in crate::driver) fn open_doubt(&self) -> Option<Rc<Doubt>> {
+        self.contents.borrow().as_ref()?.doubt.borrow().clone().filter(|doubt| doubt.verdict().is_none())
+    }
+
+    /// Whether its values may yet turn out to be lost, through a check that fails.
+    pub fn is_in_doubt(&self) -> bool {
+        self.open_doubt().is_some()
+    }
+
     /// Makes every use fail as a read of `source` does, if that does.
     pub fn share_loss(&self, source: &Buffer) {
         if let (Err(loss), Some(contents)) = (source.check_contents(), &*self.contents.borrow()) {
-            contents.0.replace(State::lost(loss));
+            contents.state.replace(State::lost(loss));
         }
     }
 
     /// Says that no command is due to give a new buffer its values.
     pub fn leave_undefined(&self) {
-        self.contents.borrow().iter().for_each(|contents| _ = contents.0.replace(State::Undefined));
+        self.contents.borrow().iter().for_each(|contents| _ = contents.state.replace(State::Undefined));
     }
 
     /// Whether it has no values, and no deferred command might give it some.
     pub fn is_undefined(&self) -> bool {
         self.contents.borrow().as_ref().is_some_and(|contents| {
             Rc::strong_count(contents) == 1
-                && matches!(*contents.0.borrow(), State::Undefined | State::Skipped(_))
+                && matches!(*contents.state.borrow(), State::Undefined | State::Skipped(_))
         })
     }
 
     /// Counts it as written, as a user who has the Buffer can write it in ways that luacl does not follow.
     pub fn assume_written(&self) {
         let contents = self.contents.borrow();
-        let undefined = contents.iter().filter(|contents| matches!(*contents.0.borrow(), State::Undefined));
+        let undefined =
+            contents.iter().filter(|contents| matches!(*contents.state.borrow(), State::Undefined));
         undefined.for_each(|contents| contents.note_sent(Use::Write, &Rc::default()));
     }
 }

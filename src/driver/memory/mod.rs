@@ -3,6 +3,7 @@
 #[expect(unsafe_code)]
 mod buffer;
 mod contents;
+mod doubt;
 #[expect(unsafe_code)]
 mod host;
 #[expect(unsafe_code)]
@@ -22,6 +23,7 @@ mod svm;
 
 pub use buffer::Buffer;
 pub(super) use contents::{Access, Batch, Contents, Use};
+pub(super) use doubt::Doubt;
 pub use host::HostSlice;
 pub(super) use host::{Mapping, Owner};
 pub use image::{Image, Pixels};

@@ -262,6 +262,26 @@ impl Kernel {
         }
     }
 
+    /// Counts the last two arguments as set, and says how many come before them. They name the record in which
+    /// a launch reports a failed check, and are known only when it is sent.
+    #[inline]
+    pub fn reserve_record(&self) -> Result<usize> {
+        let mut args = self.args.borrow_mut();
+        let [own @ .., page, index] = &mut **args else {
+            return fail!("a kernel with checks must end with the parameters for its record");
+        };
+        *page = Arg::Null;
+        *index = Arg::Word(0, size_of::<u32>());
+        Ok(own.len())
+    }
+
+    #[inline]
+    pub(in crate::driver) fn send_record(&self, page: &Buffer, index: u32) -> Result<()> {
+        let (memory, count) = (page.raw(), self.takes.len());
+        self.send_bytes(count - 2, size_of::<Raw>(), (&raw const memory).cast())?;
+        self.send_bytes(count - 1, size_of::<u32>(), (&raw const index).cast())
+    }
+
     /// Declares the shared memory that the kernel reaches through pointers.
     pub fn set_indirect_svm(&self, slices: Vec<HostSlice>) -> Result<()> {
         // A driver's list cannot be emptied, so it would go on naming freed memory.

@@ -6,6 +6,7 @@
 
 use std::rc::Rc;
 
+use super::checks::Inheritance;
 use super::profile::CommandInfo;
 use super::{Command, Dependencies, EnqueueArgs, Event, Queue, Session, Submitted};
 use crate::driver::memory::Access;
@@ -172,9 +173,11 @@ impl Queue {
             entry.accesses.iter().for_each(|access| access.note_dropped(&loss, entry.durable));
             return if entry.durable { Ok(None) } else { Err(loss) };
         }
+        let inherited = self.inheritance(entry.accesses.clone(), entry.event.command)?;
         let note = entry.note.as_ref().filter(|_| self.session.tracer.is_on());
         let sent = self.send_timed(note, &entry.after, true, enqueue)?;
         entry.accesses.iter().for_each(|access| access.note_sent(&self.raw_queue.batch.borrow()));
+        entry.event.follow_checks(inherited.and_then(Inheritance::pass_on));
         Ok(sent)
     }
 

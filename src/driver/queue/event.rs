@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::{NativeOutcome, Queue, Session};
 use crate::driver::device::Context;
+use crate::driver::memory::Doubt;
 use crate::driver::resource::{Handle, Kind};
 use crate::driver::sys::{self, FAILED, Raw, Reply, driver_status, error_callback};
 use crate::error::{Error, Result};
@@ -29,6 +30,10 @@ pub struct Event {
     pub(in crate::driver) ends_on_host: Cell<bool>,
     outcome: OnceCell<Result<()>>,
     pub(super) native: OnceCell<NativeOutcome>,
+    /// For a read, the doubt about its values. It does not end before that is settled.
+    doubt: OnceCell<Rc<Doubt>>,
+    /// How many launches with checks its queue had sent, up to its command.
+    pub(super) checked_launches: Cell<u64>,
     pub context: Rc<Context>,
     pub session: Rc<Session>,
     /// `None` for a user event.
@@ -58,6 +63,8 @@ impl Event {
             ends_on_host: Cell::new(false),
             outcome: OnceCell::new(),
             native: OnceCell::new(),
+            doubt: OnceCell::new(),
+            checked_launches: Cell::new(0),
             context: context.clone(),
             session: session.clone(),
             queue: queue.cloned(),
@@ -93,6 +100,21 @@ impl Event {
     #[inline]
     pub(in crate::driver) fn sent_as(&self, handle: Rc<Handle>) {
         let _ = self.sent.set(handle);
+    }
+
+    /// Notes that it ends after its queue's launches so far and, for a read, after the verdict on its values.
+    #[inline]
+    pub(super) fn follow_checks(&self, doubt: Option<Rc<Doubt>>) {
+        if let Some(queue) = &self.queue {
+            self.checked_launches.set(queue.raw_queue.ledger.launched.get());
+        }
+        let _ = doubt.map(|doubt| self.doubt.set(doubt));
+    }
+
+    /// Whether it is a read of values whose checks have yet to be judged.
+    #[inline]
+    pub(super) fn is_in_doubt(&self) -> bool {
+        self.doubt.get().is_some_and(|doubt| !self.session.is_settled(doubt))
     }
 
     /// A raw handle, the same for the event's whole life.
@@ -164,6 +186,7 @@ impl Event {
                 cl::CL_RUNNING => return Status::Running,
                 cl::CL_SUBMITTED => return Status::Submitted,
                 cl::CL_QUEUED.. => return Status::Queued,
+                cl::CL_COMPLETE if self.is_in_doubt() => return Status::Running,
                 _ => self.end_with(status),
             }
         }
@@ -194,16 +217,22 @@ impl Event {
         Err(error.clone())
     }
 
+    /// What a wait for `events` raises: a check that has failed on one of their queues, or else the first of
+    /// their own failures.
+    pub fn report_wait(events: &[Rc<Event>]) -> Result<()> {
+        let own = events.iter().map(|event| event.report()).fold(Ok(()), Result::and);
+        events.iter().find_map(|event| event.queue.as_ref()?.take_fault()).map_or(own, Err)
+    }
+
     /// Records the last status that the driver gave.
     pub(super) fn end_with(&self, status: i32) {
         match status {
             cl::CL_COMPLETE => {
                 self.context.notices_settled.update(|settled| settled.max(self.notices));
                 let outcome = self.native.get().and_then(|native| native.get().cloned()).unwrap_or(Ok(()));
-                self.end(
-                    outcome.map_err(|text| Error::cl(FAILED, format!("a native kernel failed: {text}"))),
-                    None,
-                );
+                let outcome =
+                    outcome.map_err(|text| Error::cl(FAILED, format!("a native kernel failed: {text}")));
+                self.end(self.doubt.get().map_or(outcome, |doubt| doubt.check()), None);
             }
             _ if self.queue.is_none() => self.end(Err(Error::cl(status, USER_FAILURE)), None),
             _ => self.end(Err(self.context.fault(status, Some(self.notices))), None),
@@ -230,6 +259,7 @@ impl Event {
 
     /// Ends a user event or a call's fence, and sends or fails the commands behind it.
     pub fn settle(&self, outcome: Result<()>) {
+        self.follow_checks(None);
         self.end(outcome, None);
         self.session.progress();
     }

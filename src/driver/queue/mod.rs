@@ -1,11 +1,14 @@
 //! Queues, and the one path by which a command reaches a driver.
 
+mod checks;
 mod command;
 mod deferred;
 mod event;
 mod event_set;
+mod fault;
 mod profile;
 mod raw_queue;
+mod records;
 mod session;
 mod tracer;
 mod wait;
@@ -17,6 +20,7 @@ use std::ptr::null_mut;
 use std::rc::Rc;
 use std::sync::mpsc::Sender;
 
+use self::checks::Inheritance;
 use self::deferred::DeferredCommand;
 use self::raw_queue::RawQueue;
 use crate::driver::device::{Context, Device};
@@ -25,11 +29,13 @@ use crate::driver::resource::{Handle, Kind};
 use crate::driver::sys::{self, Raw, Reply};
 use crate::error::{Error, Result};
 
+pub use checks::Checks;
 pub(super) use command::{Command, EnqueueArgs, NativeOutcome};
 pub use command::{Dependencies, Submitted};
 pub(super) use deferred::Role;
 pub use event::{Event, Status};
 pub use event_set::EventSet;
+pub use fault::{Axis, Site, Sites};
 pub use profile::{Log, Recording};
 pub use session::Session;
 pub use wait::{NoHooks, WaitHooks, Waiter};
@@ -160,7 +166,12 @@ impl Queue {
         enqueue: impl Fn(EnqueueArgs) -> Result<()>,
     ) -> Submitted {
         if self.session.has_failed.get() {
-            command.check_contents()?;
+            // A failed check is raised only once, and this may be a read in place of the wait that would.
+            command.check_contents().map_err(|loss| self.take_fault().unwrap_or(loss))?;
+        }
+        let mut inherited = None;
+        if self.session.doubts.get() > 0 {
+            inherited = self.inheritance(command.accesses(), command.name)?;
         }
         let needs_event = deps.event || command.memory.is_some();
         let tracer = &self.session.tracer;
@@ -171,10 +182,12 @@ impl Queue {
         };
         let sent = sent?;
         command.note_sent(&self.raw_queue.batch.borrow());
+        let awaited = inherited.and_then(Inheritance::pass_on);
         let Some(handle) = sent.filter(|_| needs_event) else {
             return Ok(None);
         };
         let event = self.new_event(command.name);
+        event.follow_checks(awaited);
         event.sent_as(handle);
         command.follow(&event);
         Ok(deps.event.then_some(event))
@@ -266,8 +279,10 @@ impl Queue {
         }
     }
 
-    /// The first failure that has not been reported. It speaks for any after it.
+    /// A failed check, or else the first failure that has not been reported. It speaks for the others.
     pub fn take_failure(&self) -> Option<Error> {
-        self.failures.borrow_mut().iter_mut().filter_map(|(_, error)| error.take()).reduce(|first, _| first)
+        let mut failures = self.failures.borrow_mut();
+        let unreported = failures.iter_mut().filter_map(|(_, error)| error.take());
+        self.take_fault().into_iter().chain(unreported).reduce(|first, _| first)
     }
 }

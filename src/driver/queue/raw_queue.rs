@@ -6,6 +6,7 @@ use std::ptr::{null, null_mut};
 use std::rc::Rc;
 
 use super::Session;
+use super::checks::Ledger;
 use super::watchdog::Watchdog;
 use crate::driver::device::{Context, Device, Quirk};
 use crate::driver::memory::Batch;
@@ -31,9 +32,10 @@ pub struct RawQueue {
     target: Cell<Raw>,
     /// Its number in profiles, or 0 before the first.
     pub track: Cell<u64>,
-    context: Rc<Context>,
-    session: Rc<Session>,
-    in_order: bool,
+    pub(super) ledger: Ledger,
+    pub(super) context: Rc<Context>,
+    pub(super) session: Rc<Session>,
+    pub(super) in_order: bool,
     pub on_cpu: bool,
     starts_unflushed: bool,
     /// The device, if it is at the end of a connection.
@@ -68,6 +70,7 @@ impl RawQueue {
             handle,
             profiling_queue: RefCell::default(),
             track: Cell::new(0),
+            ledger: Ledger::default(),
             context: context.clone(),
             session: session.clone(),
             in_order,
@@ -172,6 +175,20 @@ impl RawQueue {
         self.tail.replace(event.filter(|_| self.in_order).cloned());
     }
 
+    /// Notes a command of luacl's own, whose `event` ends after everything sent so far.
+    pub(super) fn record_end(self: &Rc<Self>, event: &Rc<Handle>) {
+        let sent = self.sent.get();
+        self.record(None);
+        self.sent.set(sent);
+        self.tail.replace(Some(event.clone()));
+    }
+
+    /// Whether `event` is known to end after everything sent so far.
+    #[inline]
+    pub(super) fn ends_with(&self, event: &Rc<Handle>) -> bool {
+        self.tail.borrow().as_ref().is_some_and(|tail| Rc::ptr_eq(tail, event))
+    }
+
     pub fn flush(&self) -> Result<()> {
         if self.flushed.get() && !self.shared.get() {
             return Ok(());
@@ -189,6 +206,8 @@ impl RawQueue {
         if !self.busy.get() && !self.shared.get() {
             return Ok(None);
         }
+        // Such a read does the work of a marker.
+        self.request_records()?;
         if self.shared.get() || self.tail.borrow().is_none() {
             let mut raw = null_mut();
             // SAFETY: the handle is live, and the new event comes with one reference.
@@ -196,17 +215,17 @@ impl RawQueue {
                 call!(clEnqueueMarkerWithWaitList(self.target(), 0, null(), &raw mut raw))?;
                 Rc::new(Handle::adopt(&self.context.resources, Kind::Event, raw))
             };
-            let sent = self.sent.get();
-            self.record(None);
-            self.sent.set(sent);
-            self.tail.replace(Some(marker));
+            self.record_end(&marker);
         }
         Ok(self.tail.borrow().clone())
     }
 
     /// Notes that `event` has ended with `status`. If it was the last, the queue is idle.
     pub fn reached(&self, event: &Rc<Handle>, status: i32) {
-        if self.tail.borrow().as_ref().is_some_and(|tail| Rc::ptr_eq(tail, event)) {
+        if self.ledger.is_pending() {
+            self.judge();
+        }
+        if self.ends_with(event) {
             let batch = self.batch.take();
             // A call that the driver refused says nothing of the commands.
             if status == sys::LOST || status < 0 && sys::reported_status(event.raw()).is_ok_and(|own| own < 0)
@@ -214,7 +233,9 @@ impl RawQueue {
                 self.session.has_failed.set(true);
                 let _ = batch.set(self.context.explain_fault(status, None, false));
             }
-            self.mark_idle();
+            if !self.ledger.is_pending() {
+                self.mark_idle();
+            }
         }
     }
 
@@ -229,14 +250,18 @@ impl RawQueue {
 
     /// Finds out, without waiting, whether the queue has become idle. A broken queue counts as idle.
     pub fn refresh(self: &Rc<Self>) {
-        let known = self.tail.borrow().clone();
+        let known = self.tail.borrow().clone().filter(|_| !self.ledger.is_pending());
         let end = if known.is_some() { Ok(known) } else { self.end() };
         match end.and_then(|end| self.flush().map(|()| end)) {
             Ok(Some(end)) => match self.status(end.raw()) {
                 1.. => {}
                 status => self.reached(&end, status),
             },
-            _ => self.mark_idle(),
+            Ok(None) => self.mark_idle(),
+            Err(cause) => {
+                self.abandon_checks(&cause);
+                self.mark_idle();
+            }
         }
     }
 
@@ -258,6 +283,7 @@ impl RawQueue {
 
 impl Drop for RawQueue {
     fn drop(&mut self) {
+        self.ledger.report_unraised();
         at_exit::unwatch(self.raw());
         if let Some(profiling_queue) = self.profiling_queue.take() {
             at_exit::unwatch(profiling_queue.raw());

@@ -33,6 +33,8 @@ pub struct Session {
     catching_up: Cell<bool>,
     /// Whether any command has failed. Until then, no Array's values can be lost.
     pub(super) has_failed: Cell<bool>,
+    /// How many launches have results, and checks that have yet to be judged.
+    pub(super) doubts: Cell<usize>,
 }
 
 impl Session {
@@ -114,6 +116,8 @@ impl Session {
         let drain = || self.drain(&mut Waiter::new(self, &mut NoHooks, Some(CLOSE_TIMEOUT)));
         if sys::forked() || !matches!(drain(), Ok(true)) {
             self.in_flight.leak();
+            self.judge();
+            self.busy.borrow().iter().for_each(|raw_queue| raw_queue.ledger.report_unraised());
         }
         self.in_flight.clear();
     }

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::raw_queue::RawQueue;
 use super::{Event, Queue, Role, Session};
+use crate::driver::memory::Buffer;
 use crate::driver::resource::Handle;
 use crate::driver::sys::{self, Raw};
 use crate::error::Result;
@@ -163,6 +164,9 @@ impl<'a> Waiter<'a> {
         }
         if let (Some(handle), Some(queue)) = (event.sent(), &event.queue) {
             let Some(status) = self.for_handle(&queue.raw_queue, handle)? else { return Ok(false) };
+            if event.is_in_doubt() && !self.until(None, || !event.is_in_doubt())? {
+                return Ok(false);
+            }
             event.end_with(status);
         }
         self.session.progress();
@@ -197,6 +201,48 @@ impl<'a> Waiter<'a> {
         Ok(ended)
     }
 
+    /// As `for_events`, and also waits for the verdicts of the launches that were sent up to each.
+    pub fn for_events_and_checks(&mut self, events: &[Rc<Event>]) -> Result<bool> {
+        events.iter().try_for_each(|event| event.prefetch_records())?;
+        if !self.for_events(events)? {
+            return Ok(false);
+        }
+        // The last of a list is usually the latest, whose read then serves the others.
+        for event in events.iter().rev() {
+            let launches = event.checked_launches.get();
+            if let Some(queue) = &event.queue
+                && queue.raw_queue.ledger.judged.get() < launches
+                && event.has_ended()
+            {
+                queue.request_records_of(launches)?;
+                if !self.for_checks(&queue.raw_queue, launches)? {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    /// Waits until the first `launches` that have checks are judged. Their records must have been requested.
+    #[inline]
+    fn for_checks(&mut self, raw_queue: &RawQueue, launches: u64) -> Result<bool> {
+        while raw_queue.ledger.judged.get() < launches
+            && let Some(read) = raw_queue.ledger.oldest_read()
+        {
+            if self.for_handle(raw_queue, &read)?.is_none() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Waits until it is known whether a failed check has lost the values of `buffer`.
+    pub fn for_verdict(&mut self, buffer: &Buffer) -> Result<bool> {
+        let (Some(doubt), session) = (buffer.open_doubt(), self.session) else { return Ok(true) };
+        session.request_records()?;
+        self.until(None, || session.is_settled(&doubt))
+    }
+
     fn saw_failure(&self) -> bool {
         self.failures.is_some_and(|count| count != self.session.failures.get())
     }
@@ -225,6 +271,7 @@ impl<'a> Waiter<'a> {
         if sys::forked() {
             return Err(sys::fork_error());
         }
+        let launches = queue.raw_queue.ledger.launched.get();
         if let Some(end) = queue.raw_queue.end()? {
             match self.for_handle(&queue.raw_queue, &end)? {
                 None => return Ok(false),
@@ -233,11 +280,16 @@ impl<'a> Waiter<'a> {
             }
         }
         self.session.progress();
-        Ok(true)
+        self.for_checks(&queue.raw_queue, launches)
     }
 
     /// Keeps the script from running too far ahead of `queue`'s device.
     pub fn throttle(&mut self, queue: &Queue) -> Result<()> {
+        // This queue may be heaping doubts on those of another, which nothing else would settle.
+        if self.session.doubts.get() > 0 {
+            self.session.request_records()?;
+            self.session.judge();
+        }
         match queue.raw_queue.checkpoint()? {
             Some(earlier) => self.for_handle(&queue.raw_queue, &earlier).map(drop),
             None => Ok(()),
