@@ -12,6 +12,7 @@ local primitives = require "luacl.graph.primitives"
 ---@field name? string the user's name for it, which may be any text and need not be unique
 ---@field mutable? boolean whether it comes from `declare`, and so can be assigned
 ---@field key? string for a parameter, its name among a launch's arguments
+---@field lanes? integer its width, if it is a vector. Scalar operands of a vector's `let` are broadcast.
 
 ---@class luacl.ir.Constant
 ---@field dtype luacl.DType
@@ -53,6 +54,10 @@ local primitives = require "luacl.graph.primitives"
 --- | id      |                       | defines `variable` as the `action` of the range's `axis`, from 0 |
 --- | barrier |                       | waits for the work-group |
 --- | reduce  | value                 | defines `variable` as `op` over the work-group's values |
+--- | return  |                       | ends the device's work-item, in a program that is mapped to a device |
+---
+--- A vector's load or store has an `access`, and then a stride as its last operand if that is "strided". A
+--- load whose index is a vector gathers.
 ---@class luacl.ir.Statement
 ---@field kind string
 ---@field operands luacl.ir.Operand[]
@@ -65,6 +70,13 @@ local primitives = require "luacl.graph.primitives"
 ---@field otherwise? luacl.ir.Block
 ---@field label? luacl.ir.Label
 ---@field site? luacl.ir.Site
+---@field dimension? integer once mapped, an `id` has OpenCL's dimension in place of an axis
+---@field continues? boolean whether a check only reports. Otherwise it jumps to `label`, or returns.
+---@field exact? boolean whether C's own operator is right: no wrap, and no negative in a division or shift
+---@field parallel? boolean whether the turns of a `for` are independent work-items
+---@field unroll? boolean|integer how often to unroll a `for`; true for wholly
+---@field access? luacl.Access
+---@field lanes? integer the width of a store that broadcasts its value
 
 ---@alias luacl.ir.Block luacl.ir.Statement[]
 ---@alias luacl.ir.Label { name: string }
@@ -93,6 +105,15 @@ local ir = {}
 --- The operation that converts its operand to the variable's type as `astype` does, or just copies it.
 ---@type luacl.Primitive
 ir.CAST = { name = "astype", arity = 1 }
+
+--- A vector of `first + lane * stride`, a vector of its operands, and the lane that a constant numbers from 0.
+---@type luacl.Primitive, luacl.Primitive, luacl.Primitive
+ir.RAMP, ir.PACK, ir.LANE =
+  { name = "ramp", arity = 2 }, { name = "pack", arity = 0 }, { name = "lane", arity = 2 }
+
+--- Whether any, or all, of the lanes of a vector of bool hold.
+---@type luacl.Primitive, luacl.Primitive
+ir.ANY, ir.ALL = { name = "any", arity = 1 }, { name = "all", arity = 1 }
 
 ir.BOOL, ir.LONG = DType.named.bool, DType.named.long
 
