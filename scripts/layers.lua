@@ -19,7 +19,7 @@ local LAYERS = {
     "api",
     "core",
   },
-  ["src"] = { "lib", "bind", "driver", "cache codec source", "file info types", "error" },
+  ["src"] = { "lib", "bind", "driver", "cache codec source syntax", "file info types", "error" },
   ["src/bind"] = { "mod", "module", "internal", "object", "command", "value", "runtime", "lua" },
   ["src/driver"] = {
     "mod",

@@ -20,4 +20,5 @@ pub mod info;
 #[expect(unsafe_code)]
 mod mlua_peer;
 pub mod source;
+pub mod syntax;
 pub mod types;

@@ -6,6 +6,7 @@ pub mod cli;
 mod generated_launch;
 mod line_editor;
 mod profile;
+mod syntax;
 mod terminal;
 mod tune;
 
@@ -75,6 +76,8 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("write_file", array_io::write_file),
     ("cache_dir", array_io::cache_dir),
     ("hash", hash),
+    ("read_lua", syntax::read),
+    ("parse_lua", syntax::parse),
     ("load", |lua| array_io::load(lua).map_err(|error| error.within("cl.load"))),
     ("save", |lua| array_io::save(lua).map_err(|error| error.within("array:save"))),
 ];

@@ -1,0 +1,85 @@
+--- The syntax tree of a Lua function, as `luacl.frontend.source` gives it. Readers never change a tree.
+---
+--- Expressions, by tag:
+---
+---     nil, true, false, vararg
+---     integer      value: a number if within 2^53, or else its decimal digits, wrapped to 64 signed bits
+---     float        value: `2.0`, `1e3` and `0x1p4` are floats on every Lua
+---     string       value
+---     name         name, declaration?, environment?
+---     index        object, key: `a.b` has a string as its key
+---     call         callee, arguments
+---     method       object, name, arguments
+---     function     parameters, vararg?, body, last_line, name?, chunk
+---     table        items
+---     binary       operator, left, right
+---     unary        operator, operand
+---     paren        inner
+---     unsupported  what
+---
+--- Statements are calls, methods, and these:
+---
+---     local           declarations, values
+---     local_function  declaration, value
+---     assign          targets, values: also `function a.b() end`, and Lua 5.5's `global x = 1`
+---     do              body
+---     if              clauses, otherwise?
+---     while, repeat   condition, body
+---     for             declaration, first, last, step?, body
+---     for_in          declarations, values, body
+---     return          values
+---     break
+---     goto            label
+---     label           name, backward?
+
+---@alias luacl.syntax.Block luacl.syntax.Node[]
+
+--- Which fields a node has depends on its tag.
+---@class luacl.syntax.Node
+---@field tag string
+---@field line integer the line that Lua would name in an error: for an operator, the operator's
+---@field value any
+---@field name string a function's is such as `Vec:dot`, or that of the variable or field that it is assigned to
+---@field declaration luacl.syntax.Declaration a name with none is a global
+---@field environment? luacl.syntax.Declaration the local `_ENV` that holds a global
+---@field object luacl.syntax.Node
+---@field key luacl.syntax.Node
+---@field callee luacl.syntax.Node
+---@field arguments luacl.syntax.Node[]
+---@field parameters luacl.syntax.Declaration[] a method's start with `self`
+---@field vararg? boolean
+---@field body luacl.syntax.Block
+---@field last_line integer
+---@field chunk luacl.syntax.Chunk
+---@field items { key?: luacl.syntax.Node, value: luacl.syntax.Node }[]
+---@field operator string as Lua spells it
+---@field left luacl.syntax.Node
+---@field right luacl.syntax.Node
+---@field operand luacl.syntax.Node
+---@field inner luacl.syntax.Node
+---@field what string such as "an imaginary number"
+---@field declarations luacl.syntax.Declaration[]
+---@field targets luacl.syntax.Node[]
+---@field values luacl.syntax.Node[]
+---@field clauses { condition: luacl.syntax.Node, body: luacl.syntax.Block }[]
+---@field otherwise? luacl.syntax.Block
+---@field condition luacl.syntax.Node
+---@field first luacl.syntax.Node
+---@field last luacl.syntax.Node
+---@field step? luacl.syntax.Node
+---@field label luacl.syntax.Node
+---@field backward? boolean whether a `goto` after the label leads to it
+
+--- A local, a parameter or a loop's variable. All its uses share one table, even those in other functions.
+---@class luacl.syntax.Declaration
+---@field name string
+---@field line integer
+---@field assigned? boolean whether any assignment in the chunk has it as a target
+---@field attribute? "const"|"close"
+---@field value? luacl.syntax.Node its initialiser, if it has one to itself. It is built when first read.
+
+---@class luacl.syntax.Chunk
+---@field name string as Lua's errors show it
+---@field lines string[] built when first read
+
+return {}
