@@ -57,12 +57,13 @@ end
 local function shortest(dtype, magnitude)
   -- A tie is no proof, since `tonumber` has rounded once already.
   local tie = dtype == FLOAT and spacing(dtype, magnitude) / 2
-  for places = 0, math.huge do
+  -- So many digits survive a round trip, unless the number is subnormal.
+  for places = dtype == FLOAT and 5 or 14, math.huge do
     local mantissa, power = ("%." .. ("%d"):format(places) .. "e"):format(magnitude):match "^(.*)e(.*)$"
     local digits, exponent = mantissa:gsub("[^0-9]", ""), tonumber(power) --[[@as integer]]
     local read = tonumber(("%se%d"):format(digits, exponent - places))
     if read and round(dtype, read) == magnitude and math.abs(read - magnitude) ~= tie then
-      return digits, exponent
+      return (digits:gsub("0+$", "")), exponent
     end
   end ---@diagnostic disable-line: missing-return
 end

@@ -1,6 +1,8 @@
 --- Declarations of memories, and their loads and stores. Pure.
 
 local DType = require "luacl.graph.dtype"
+local ir = require "luacl.codegen.ir"
+local lanewise = require "luacl.codegen.ir.print.lanewise"
 local render = require "luacl.codegen.render"
 local syntax = require "luacl.codegen.ir.print.syntax"
 local vector = require "luacl.codegen.ir.print.vector"
@@ -47,25 +49,39 @@ local function place_of(writer, statement, stride)
   }
 end
 
+--- The call that loads or stores a vector of work-items' elements.
 ---@param writer luacl.print.Writer
 ---@param statement luacl.ir.Statement
 ---@param lanes integer
 ---@return luacl.print.Term
-local function gather(writer, statement, lanes)
-  local dtype, indices = element(statement.memory), syntax.tight(writer:shared(statement.operands[1]))
-  local place, items = { pointer = writer.printer:pointer(statement.memory) }, {}
-  for lane = 1, lanes do
-    place.offset = render.lane(indices, lane - 1, lanes)
-    items[lane] = syntax.primary(render.load(dtype, 1, place))
+local function move_lanes(writer, statement, lanes)
+  local printer, operands = writer.printer, statement.operands
+  local subject = statement.memory --[[@as luacl.ir.Memory]]
+  local dtype, index, is_store = element(subject), operands[1], statement.kind == "store"
+  local mask, pointer = operands[is_store and 3 or 2], syntax.primary(printer:pointer(subject))
+  local action, arguments
+  if index.lanes then
+    action = is_store and "scatter" or "gather"
+    arguments = { pointer, writer:term(index) }
+    mask = mask or ir.constant(ir.BOOL, 1)
+  else
+    action = (mask and "masked_" or "") .. statement.kind
+    arguments = { syntax.binary(pointer, "+", writer:converted(index)) }
   end
-  return syntax.vector(render.type(dtype, lanes), items)
+  if is_store then
+    arguments[#arguments + 1] = vector.to_elements(dtype, lanes, vector.widen(writer, operands[2], lanes))
+  end
+  arguments[#arguments + 1] = mask and vector.widen(writer, mask, lanes)
+  printer:use(dtype, lanes)
+  local move = { dtype = dtype, space = subject.space, lanes = lanes, index = index.dtype }
+  return syntax.call(lanewise.move(printer, action, move), arguments)
 end
 
 ---@param writer luacl.print.Writer
 ---@param statement luacl.ir.Statement
 function memory.load(writer, statement)
   local dtype, lanes = element(statement.memory), statement.variable.lanes or 1
-  local term = (statement.operands[1].lanes or 1) > 1 and gather(writer, statement, lanes)
+  local term = statement.access == "lanes" and move_lanes(writer, statement, lanes)
     or syntax.opaque(render.load(dtype, lanes, place_of(writer, statement, statement.operands[2])))
   writer:define(statement, vector.from_elements(dtype, lanes, term))
 end
@@ -78,13 +94,16 @@ function memory.store(writer, statement)
     statement.operands[2],
     statement.operands[3]
   local dtype, lanes = element(subject), statement.lanes or value.lanes or 1
+  writer.printer.written[subject.base or subject] = true
+  if statement.access == "lanes" then
+    return writer:effect(move_lanes(writer, statement, lanes).text .. ";")
+  end
   local place = place_of(writer, statement, stride)
   local term = lanes == 1 and writer:converted(value)
     or vector.to_elements(dtype, lanes, vector.widen(writer, value, lanes))
   if lanes > 1 and stride then
     term = writer:temporary("const " .. render.type(dtype, lanes), term)
   end
-  writer.printer.written[subject.base or subject] = true
   for line in render.store(dtype, lanes, place, term.text):gmatch "[^\n]+" do
     writer:effect(line)
   end

@@ -1,6 +1,7 @@
 --- Broadcasts, masks, and the operations that move values between lanes and scalars. Pure.
 
 local ir = require "luacl.codegen.ir"
+local lanewise = require "luacl.codegen.ir.print.lanewise"
 local render = require "luacl.codegen.render"
 local syntax = require "luacl.codegen.ir.print.syntax"
 
@@ -103,11 +104,7 @@ vector.OPERATIONS[ir.RAMP] = function(writer, statement, lanes)
   if lanes == 1 then
     return writer:term(first)
   end
-  local steps = {}
-  for lane = 1, lanes do
-    steps[lane] = syntax.primary(("%d"):format(lane - 1))
-  end
-  local ramp = syntax.vector(writer:type(first.dtype, lanes), steps)
+  local ramp = lanewise.ramp(writer:type(first.dtype, lanes), lanes)
   local start = writer:term(first)
   return syntax.binary(
     start,
@@ -125,14 +122,21 @@ vector.OPERATIONS[ir.PACK] = function(writer, statement, lanes)
 end
 
 vector.OPERATIONS[ir.LANE] = function(writer, statement)
-  local source, lane = statement.operands[1], statement.operands[2].value
-  local item = syntax.primary(render.lane(syntax.tight(writer:term(source)), lane, source.lanes or 1))
+  local source, lane = statement.operands[1], statement.operands[2]
+  local term, lanes, item = writer:term(source), source.lanes or 1, nil
+  if lane.value then
+    item = syntax.primary(render.lane(syntax.tight(term), lane.value, lanes))
+  else
+    local type = source.dtype.kind == "bool" and "int" or source.dtype.computed
+    item = syntax.call(lanewise.extract(writer.printer, type, lanes), { term, writer:term(lane) })
+  end
   return source.dtype.kind == "bool" and syntax.binary(item, "!=", ZERO) or item
 end
 
 for _, op in ipairs { ir.ANY, ir.ALL } do
   vector.OPERATIONS[op] = function(writer, statement)
-    return syntax.call(op.name, { writer:term(statement.operands[1]) })
+    local mask = statement.operands[1]
+    return syntax.call(lanewise.test(writer.printer, op.name, mask.lanes), { writer:term(mask) })
   end
 end
 
