@@ -4,6 +4,7 @@
 --- and the printer that turns it into OpenCL C.
 
 local DType = require "luacl.graph.dtype"
+local merge = require "luacl.base.merge"
 local primitives = require "luacl.graph.primitives"
 
 --- One statement defines a variable, unless it is a parameter, and it is seen in the rest of that block.
@@ -12,6 +13,7 @@ local primitives = require "luacl.graph.primitives"
 ---@field name? string the user's name for it, which may be any text and need not be unique
 ---@field mutable? boolean whether it comes from `declare`, and so can be assigned
 ---@field key? string for a parameter, its name among a launch's arguments
+---@field is_late? boolean for a parameter, whether it is set only after the launch's kernel is chosen
 ---@field lanes? integer its width, if it is a vector. Scalar operands of a vector's `let` are broadcast.
 
 ---@class luacl.ir.Constant
@@ -56,8 +58,8 @@ local primitives = require "luacl.graph.primitives"
 --- | reduce  | value                 | defines `variable` as `op` over the work-group's values |
 --- | return  |                       | ends the device's work-item, in a program that is mapped to a device |
 ---
---- A vector's load or store has an `access`, and then a stride as its last operand if that is "strided". A
---- load whose index is a vector gathers.
+--- A vector's load or store has an `access`, and then a stride as its last operand if that is "strided". If
+--- it is "lanes", a last operand may mask the lanes, and the index is that of the first or a vector of all.
 ---@class luacl.ir.Statement
 ---@field kind string
 ---@field operands luacl.ir.Operand[]
@@ -74,8 +76,10 @@ local primitives = require "luacl.graph.primitives"
 ---@field continues? boolean whether a check only reports. Otherwise it jumps to `label`, or returns.
 ---@field exact? boolean whether C's own operator is right: no wrap, and no negative in a division or shift
 ---@field parallel? boolean whether the turns of a `for` are independent work-items
+---@field is_rare? boolean whether the body of an `if` hardly ever runs
+---@field diverges? boolean whether the lanes of a vector leave a loop at different times
 ---@field unroll? boolean|integer how often to unroll a `for`; true for wholly
----@field access? luacl.Access
+---@field access? luacl.Access|"lanes"
 ---@field lanes? integer the width of a store that broadcasts its value
 
 ---@alias luacl.ir.Block luacl.ir.Statement[]
@@ -106,7 +110,7 @@ local ir = {}
 ---@type luacl.Primitive
 ir.CAST = { name = "astype", arity = 1 }
 
---- A vector of `first + lane * stride`, a vector of its operands, and the lane that a constant numbers from 0.
+--- A vector of `first + lane * stride`, a vector of its operands, and the lane that a scalar numbers from 0.
 ---@type luacl.Primitive, luacl.Primitive, luacl.Primitive
 ir.RAMP, ir.PACK, ir.LANE =
   { name = "ramp", arity = 2 }, { name = "pack", arity = 0 }, { name = "lane", arity = 2 }
@@ -114,6 +118,11 @@ ir.RAMP, ir.PACK, ir.LANE =
 --- Whether any, or all, of the lanes of a vector of bool hold.
 ---@type luacl.Primitive, luacl.Primitive
 ir.ANY, ir.ALL = { name = "any", arity = 1 }, { name = "all", arity = 1 }
+
+--- Two operations that only the passes see. `WITHIN` copies its first operand, which is known to be from 0 to
+--- below its second. `BELOW` tells whether that is so.
+---@type luacl.Primitive, luacl.Primitive
+ir.WITHIN, ir.BELOW = { name = "within", arity = 2 }, { name = "below", arity = 2, gives_bool = true }
 
 ir.BOOL, ir.LONG = DType.named.bool, DType.named.long
 
@@ -160,6 +169,35 @@ function ir.walk(block, visit)
       end
     end
   end
+end
+
+--- Copies a block. `visit` appends what stands for each statement, whose own blocks are copies already.
+---@param block luacl.ir.Block
+---@param visit fun(statement: luacl.ir.Statement, copy: luacl.ir.Block)
+---@param copy? luacl.ir.Block to append to
+---@return luacl.ir.Block copy
+function ir.rewrite(block, visit, copy)
+  copy = copy or {}
+  for i = 1, #block do
+    local statement = block[i]
+    if statement.body then
+      statement = merge({}, statement)
+      statement.body = ir.rewrite(statement.body, visit)
+      statement.otherwise = statement.otherwise and ir.rewrite(statement.otherwise, visit)
+    end
+    visit(statement, copy)
+  end
+  return copy
+end
+
+--- A program like this one, but for its body.
+---@param program luacl.ir.Program
+---@param body luacl.ir.Block
+---@return luacl.ir.Program
+function ir.with_body(program, body)
+  local copy = merge({}, program)
+  copy.body = body
+  return copy
 end
 
 return ir

@@ -23,6 +23,10 @@ local merge = require "luacl.base.merge"
 ---@field split luacl.Split
 ---@field items fun(self: luacl.Target, units: integer, batch: integer): integer, integer in all, and a unit's
 ---@field local_memory integer
+---@field max_group integer the most work-items that the device allows in a group
+---@field max_group_sizes integer[] and along each dimension
+---@field max_parameter_bytes integer
+---@field has_double boolean
 ---@field has_long_atomics boolean
 ---@field ptx boolean whether kernels may hold NVIDIA's inline PTX
 ---@field compute_capability integer an NVIDIA GPU's, as 90 for 9.0; otherwise 0
@@ -84,6 +88,10 @@ return function(device)
   local target = {
     compute_units = device.max_compute_units,
     local_memory = device.local_mem_size,
+    max_group = device.max_work_group_size,
+    max_group_sizes = device.max_work_item_sizes,
+    max_parameter_bytes = device.max_parameter_size,
+    has_double = device:has "cl_khr_fp64",
     has_long_atomics = device:has "cl_khr_int64_base_atomics",
   }
   merge(target, KINDS[forced] or device.type == "cpu" and KINDS.cpu or KINDS.gpu)
