@@ -3,6 +3,7 @@ local elementwise = require "luacl.codegen.elementwise"
 local helpers = require "spec.support.helpers"
 local linearize = require "luacl.graph.linearize"
 local named = require("luacl.graph.dtype").named
+local Lowering = require "luacl.codegen.lowering"
 local Target = require "luacl.codegen.target"
 local primitives = require "luacl.graph.primitives"
 local render = require "luacl.codegen.render"
@@ -87,7 +88,7 @@ describe("rendering #anylua", function()
       local root = { op = primitives.lt, dtype = named.bool, shape = leaf.shape, a = leaf, b = leaf }
       local compared = linearize.start(root, {}).expression
       linearize.finish(false)
-      assert.equal(lanes, render.lanes(compared, shape))
+      assert.equal(lanes, Lowering.lanes(compared, shape))
     end
   end)
 
@@ -99,7 +100,11 @@ describe("rendering #anylua", function()
       tile = 16,
       turned = { false, true },
     }
-    contains(elementwise.tiles(spec, target "gpu").source, "local float tile2[16][17]", "barrier(")
+    contains(
+      elementwise.tiles(spec, target "gpu").source,
+      "local float tile_[272]",
+      "barrier(CLK_LOCAL_MEM_FENCE)"
+    )
   end)
 
   it("names a kernel's parameters, and shares out its work", function()

@@ -2,22 +2,23 @@
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void rows(global const float *restrict in1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1) {
-  const int first = get_global_id(0) * batch, last = min(first + batch, units);
-  for (int unit = first; unit < last; unit++) {
-    int row = unit / spans, i = (unit - row * spans) * 8192;
-    const int x1 = row;
-    const int at1 = offset1 + x1 * stride1_1;
-    const int at2 = offset2 + x1 * stride2_1;
-    const int end = min(i + 8192, n);
-    for (; i + 16 <= end; i += 16) {
-      const float16 v1 = vload16(0, in1 + (at2 + i));
-      vstore16(v1, 0, out + (at1 + i));
+void rows(const global float *restrict in1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1) {
+  const int first_ = (int)get_global_id(0) * batch;
+  const int last_ = min(first_ + batch, units) - 1;
+  for (int unit_ = first_; unit_ <= last_; unit_++) {
+    const int row_ = unit_ / spans;
+    const int from_ = (unit_ - row_ * spans) * 8192;
+    const int at_ = offset1 + row_ * stride1_1;
+    const int at2_ = offset2 + row_ * stride2_1;
+    const int limit_ = min(from_ + 8192, n);
+    const int t1 = limit_ - 16;
+    for (int i_ = from_; i_ <= t1; i_ += 16) {
+      vstore16(vload16(0, in1 + (at2_ + i_)), 0, out + (at_ + i_));
     }
+    const int t2 = limit_ - 1;
     #pragma unroll 1
-    for (; i < end; i++) {
-      const float v1 = in1[at2 + i];
-      out[at1 + i] = v1;
+    for (int j_ = limit_ & -16; j_ <= t2; j_++) {
+      out[at_ + j_] = in1[at2_ + j_];
     }
   }
 }
@@ -26,88 +27,79 @@ void rows(global const float *restrict in1, global float *restrict out, int unit
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void rows(global const float *restrict in1, float k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2) {
-  const int first = get_global_id(0) * batch, last = min(first + batch, units);
-  for (int unit = first; unit < last; unit++) {
-    int i = unit * 8192;
-    const int at1 = offset1;
-    const int at2 = offset2;
-    const int end = min(i + 8192, n);
-    for (; i + 16 <= end; i += 16) {
-      const float16 v1 = vload16(0, in1 + (at2 + i));
-      const float16 v2 = (float16)k1;
-      const float16 v3 = v1 + v2;
-      vstore16(v3, 0, out + (at1 + i));
-//= lines 15 to 18 of cpu concat: float #1
-      const float v2 = (float)k1;
-      const float v3 = v1 + v2;
-      out[at1 + i] = v3;
-//= lines 20 to 23 of cpu concat: float #1
+void rows(const global float *restrict in1, float k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2) {
+  const int first_ = (int)get_global_id(0) * batch;
+  const int last_ = min(first_ + batch, units) - 1;
+  for (int unit_ = first_; unit_ <= last_; unit_++) {
+    const int from_ = unit_ * 8192;
+    const int limit_ = min(from_ + 8192, n);
+    const int t1 = limit_ - 16;
+    for (int i_ = from_; i_ <= t1; i_ += 16) {
+      vstore16(vload16(0, in1 + (offset2 + i_)) + k1, 0, out + (offset1 + i_));
+//= lines 16 to 19 of cpu concat: float #1
+      out[offset1 + j_] = in1[offset2 + j_] + k1;
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu write under an expression: float #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void rows(global const float *restrict in1, float k1, global float *restrict out, int units, int n) {
-  const int first = get_global_id(0) * 1, last = min(first + 1, units);
-  for (int unit = first; unit < last; unit++) {
-    int i = unit * 8192;
-    const int end = min(i + 8192, n);
-    for (; i + 16 <= end; i += 16) {
-      const float16 v1 = *(global const float16 *)(in1 + (0 + i));
-      const float16 v2 = (float16)k1;
-      const float16 v3 = v1 + v2;
-      *(global float16 *)(out + (0 + i)) = v3;
+void rows(const global float *restrict in1, float k1, global float *restrict out, int units, int n) {
+  const int t1 = (int)get_global_id(0);
+  const int last_ = min(t1 + 1, units) - 1;
+  for (int unit_ = t1; unit_ <= last_; unit_++) {
+    const int from_ = unit_ * 8192;
+    const int limit_ = min(from_ + 8192, n);
+    const int t2 = limit_ - 16;
+    for (int i_ = from_; i_ <= t2; i_ += 16) {
+      *(global float16 *)(out + (i_)) = (*(global const float16 *)(in1 + (i_))) + k1;
     }
+    const int t3 = limit_ - 1;
     #pragma unroll 1
-    for (; i < end; i++) {
-      const float v1 = in1[0 + i];
-      const float v2 = (float)k1;
-      const float v3 = v1 + v2;
-      out[0 + i] = v3;
-//= lines 20 to 23 of cpu concat: float #1
+    for (int j_ = limit_ & -16; j_ <= t3; j_++) {
+      out[j_] = in1[j_] + k1;
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu structs #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 typedef struct { ulong words[4]; } blob32_8;
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void rows(global const blob32_8 *restrict in1, global blob32_8 *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int step1) {
-//= lines 5 to 10 of cpu write under an expression: float #1
-    for (; i + 1 <= end; i += 1) {
-      const blob32_8 v1 = in1[at2];
-      out[at1 + i * step1] = v1;
-    }
-    #pragma unroll 1
-    for (; i < end; i++) {
-//= lines 20 to 23 of cpu concat: float #1
+void rows(const global blob32_8 *restrict in1, global blob32_8 *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int step1) {
+//= lines 5 to 9 of cpu write under an expression: float #1
+    const int t1 = limit_ - 1;
+    for (int i_ = from_; i_ <= t1; i_++) {
+      out[offset1 + i_ * step1] = in1[offset2];
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu structs #2
 //= lines 1 to 4 of cpu structs #1
-void tiles(global const blob32_8 *restrict in1, global blob32_8 *restrict out, int units, int m, int n, int offset1, int offset2, int down1, int across1, int down2, int across2) {
-  local blob32_8 tile2[32][33];
-  const int unit = get_group_id(0);
-  const int column = get_local_id(0) % 1, line = get_local_id(0) / 1;
-  const int across = (n + 32 - 1) / 32, down = (m + 32 - 1) / 32;
-  const int left = unit % across * 32, top = unit / across % down * 32;
-  int row = unit / across / down;
-  const int at1 = offset1;
-  const int at2 = offset2;
-  for (int step = 0; step < 32; step += 1) {
-    for (int part = 0; part < 32; part += 1) {
-      const int x = line + step, y = column + part;
-      if (left + x < n && top + y < m) {
-        tile2[x][y] = in1[at2 + (top + y) * down2 + (left + x) * across2];
-      }
+void tiles(const global blob32_8 *restrict in1, global blob32_8 *restrict out, int units, int m, int n, int offset1, int offset2, int down1, int across1, int down2, int across2) {
+  local blob32_8 tile_[1056];
+  const int unit_ = (int)get_group_id(0);
+  const uint item_ = (uint)get_local_id(0);
+  const int column_ = (int)(item_ % 1u);
+  const int line_ = (int)item_;
+  const int wide_ = (n + 31) / 32;
+  const int high_ = (m + 31) / 32;
+  const int band_ = unit_ / wide_;
+  const int left_ = unit_ % wide_ * 32;
+  const int top_ = band_ % high_ * 32;
+  for (int step_ = 0; step_ <= 31; step_++) {
+    for (int part_ = 0; part_ <= 31; part_++) {
+      const int t1 = line_ + step_;
+      const int t2 = column_ + part_;
+      const int i_ = top_ + t2;
+      const int j_ = left_ + t1;
+      if (j_ < n && i_ < m) tile_[t1 * 33 + t2] = in1[offset2 + i_ * down2 + j_ * across2];
     }
   }
   barrier(CLK_LOCAL_MEM_FENCE);
-  for (int step = 0; step < 32; step += 1) {
-    for (int part = 0; part < 32; part += 1) {
-      const int y = line + step, x = column + part;
-      if (left + x < n && top + y < m) {
-        const blob32_8 v1 = tile2[x][y];
-        const blob32_8 v2 = v1;
-        out[at1 + (top + y) * down1 + (left + x) * across1] = v2;
-      }
-//= lines 20 to 23 of cpu concat: float #1
+  for (int step2_ = 0; step2_ <= 31; step2_++) {
+    for (int part2_ = 0; part2_ <= 31; part2_++) {
+      const int t3 = line_ + step2_;
+      const int t4 = column_ + part2_;
+      const int i2_ = top_ + t3;
+      const int j2_ = left_ + t4;
+      if (j2_ < n && i2_ < m) out[offset1 + i2_ * down1 + j2_ * across1] = tile_[t4 * 33 + t3];
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu a user's kernel on a view #1
 #line 1 "source"
 kernel void twice(global float *x) { x[get_global_id(0)] *= 2; }
@@ -116,53 +108,55 @@ kernel void twice(global float *x) { x[get_global_id(0)] *= 2; }
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void rows(global const float *restrict in1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int step2) {
+void rows(const global float *restrict in1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int step2) {
 //= lines 5 to 11 of cpu write under an expression: float #1
-      const float16 v1 = (float16)(in1[at2 + i * step2], in1[at2 + i * step2 + 1 * step2], in1[at2 + i * step2 + 2 * step2], in1[at2 + i * step2 + 3 * step2], in1[at2 + i * step2 + 4 * step2], in1[at2 + i * step2 + 5 * step2], in1[at2 + i * step2 + 6 * step2], in1[at2 + i * step2 + 7 * step2], in1[at2 + i * step2 + 8 * step2], in1[at2 + i * step2 + 9 * step2], in1[at2 + i * step2 + 10 * step2], in1[at2 + i * step2 + 11 * step2], in1[at2 + i * step2 + 12 * step2], in1[at2 + i * step2 + 13 * step2], in1[at2 + i * step2 + 14 * step2], in1[at2 + i * step2 + 15 * step2]);
-//= lines 14 to 17 of cpu concat: float #1
-      const float v1 = in1[at2 + i * step2];
-//= lines 19 to 23 of cpu concat: float #1
+      const int t2 = offset2 + i_ * step2;
+      const float16 t3 = (float16)(in1[t2], in1[t2 + 1 * step2], in1[t2 + 2 * step2], in1[t2 + 3 * step2], in1[t2 + 4 * step2], in1[t2 + 5 * step2], in1[t2 + 6 * step2], in1[t2 + 7 * step2], in1[t2 + 8 * step2], in1[t2 + 9 * step2], in1[t2 + 10 * step2], in1[t2 + 11 * step2], in1[t2 + 12 * step2], in1[t2 + 13 * step2], in1[t2 + 14 * step2], in1[t2 + 15 * step2]);
+      vstore16(t3, 0, out + (offset1 + i_));
+    }
+    const int t4 = limit_ - 1;
+    #pragma unroll 1
+    for (int j_ = limit_ & -16; j_ <= t4; j_++) {
+      out[offset1 + j_] = in1[offset2 + j_ * step2];
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu a user's kernel on a view #3
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void rows(global const float *restrict in1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int step1) {
-//= lines 5 to 12 of cpu write under an expression: float #1
-      out[at1 + i * step1] = v1.s0;
-      out[at1 + i * step1 + 1 * step1] = v1.s1;
-      out[at1 + i * step1 + 2 * step1] = v1.s2;
-      out[at1 + i * step1 + 3 * step1] = v1.s3;
-      out[at1 + i * step1 + 4 * step1] = v1.s4;
-      out[at1 + i * step1 + 5 * step1] = v1.s5;
-      out[at1 + i * step1 + 6 * step1] = v1.s6;
-      out[at1 + i * step1 + 7 * step1] = v1.s7;
-      out[at1 + i * step1 + 8 * step1] = v1.s8;
-      out[at1 + i * step1 + 9 * step1] = v1.s9;
-      out[at1 + i * step1 + 10 * step1] = v1.sa;
-      out[at1 + i * step1 + 11 * step1] = v1.sb;
-      out[at1 + i * step1 + 12 * step1] = v1.sc;
-      out[at1 + i * step1 + 13 * step1] = v1.sd;
-      out[at1 + i * step1 + 14 * step1] = v1.se;
-      out[at1 + i * step1 + 15 * step1] = v1.sf;
-//= lines 15 to 18 of cpu concat: float #1
-      out[at1 + i * step1] = v1;
-//= lines 20 to 23 of cpu concat: float #1
+void rows(const global float *restrict in1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int step1) {
+//= lines 5 to 11 of cpu write under an expression: float #1
+      const int t2 = offset1 + i_ * step1;
+      const float16 t3 = vload16(0, in1 + (offset2 + i_));
+      out[t2] = t3.s0;
+      out[t2 + 1 * step1] = t3.s1;
+      out[t2 + 2 * step1] = t3.s2;
+      out[t2 + 3 * step1] = t3.s3;
+      out[t2 + 4 * step1] = t3.s4;
+      out[t2 + 5 * step1] = t3.s5;
+      out[t2 + 6 * step1] = t3.s6;
+      out[t2 + 7 * step1] = t3.s7;
+      out[t2 + 8 * step1] = t3.s8;
+      out[t2 + 9 * step1] = t3.s9;
+      out[t2 + 10 * step1] = t3.sa;
+      out[t2 + 11 * step1] = t3.sb;
+      out[t2 + 12 * step1] = t3.sc;
+      out[t2 + 13 * step1] = t3.sd;
+      out[t2 + 14 * step1] = t3.se;
+      out[t2 + 15 * step1] = t3.sf;
+//= lines 15 to 18 of cpu a user's kernel on a view #2
+      out[offset1 + j_ * step1] = in1[offset2 + j_];
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu packed: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void rows(global const float *restrict in1, global const float *restrict in2, float k1, global float *restrict out, int units, int n) {
+void rows(const global float *restrict in1, const global float *restrict in2, float k1, global float *restrict out, int units, int n) {
 //= lines 5 to 11 of cpu write under an expression: float #2
-      const float16 v3 = v1 * v2;
-      const float16 v4 = *(global const float16 *)(in2 + (0 + i));
-      const float16 v5 = v3 + v4;
-      *(global float16 *)(out + (0 + i)) = v5;
-//= lines 14 to 18 of cpu write under an expression: float #2
-      const float v3 = v1 * v2;
-      const float v4 = in2[0 + i];
-      const float v5 = v3 + v4;
-      out[0 + i] = v5;
-//= lines 20 to 23 of cpu concat: float #1
+      const float16 t3 = (*(global const float16 *)(in1 + (i_))) * k1 + (*(global const float16 *)(in2 + (i_)));
+      *(global float16 *)(out + (i_)) = t3;
+//= lines 15 to 18 of cpu a user's kernel on a view #2
+      out[j_] = in1[j_] * k1 + in2[j_];
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu packed: half #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -176,105 +170,101 @@ float16 narrow_float16(float16 value) {
   vstore_half16(value, 0, (private half *)bits);
   return vload_half16(0, (const private half *)bits);
 }
+static __attribute__((always_inline)) float16 mul_half16(float16 a, float16 b) {
+  return narrow_float16(a * b);
+}
+static __attribute__((always_inline)) float16 add_half16(float16 a, float16 b) {
+  return narrow_float16(a + b);
+}
+static __attribute__((always_inline)) float mul_half(float a, float b) {
+  return narrow_float(a * b);
+}
+static __attribute__((always_inline)) float add_half(float a, float b) {
+  return narrow_float(a + b);
+}
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void rows(global const half *restrict in1, global const half *restrict in2, float k1, global half *restrict out, int units, int n) {
-//= lines 5 to 9 of cpu write under an expression: float #2
-      const float16 v1 = vload_half16(0, in1 + (0 + i));
-      const float16 v2 = (float16)k1;
-      const float16 v3 = narrow_float16(v1 * v2);
-      const float16 v4 = vload_half16(0, in2 + (0 + i));
-      const float16 v5 = narrow_float16(v3 + v4);
-      vstore_half16(v5, 0, out + (0 + i));
-    }
-    #pragma unroll 1
-    for (; i < end; i++) {
-      const float v1 = vload_half(0, in1 + (0 + i));
-      const float v2 = (float)k1;
-      const float v3 = narrow_float(v1 * v2);
-      const float v4 = vload_half(0, in2 + (0 + i));
-      const float v5 = narrow_float(v3 + v4);
-      vstore_half(v5, 0, out + (0 + i));
-//= lines 20 to 23 of cpu concat: float #1
+void rows(const global half *restrict in1, const global half *restrict in2, float k1, global half *restrict out, int units, int n) {
+//= lines 5 to 11 of cpu write under an expression: float #2
+      const float16 t3 = add_half16(mul_half16(vload_half16(0, in1 + (i_)), (float16)(k1)), vload_half16(0, in2 + (i_)));
+      vstore_half16(t3, 0, out + (i_));
+//= lines 15 to 18 of cpu a user's kernel on a view #2
+      vstore_half(add_half(mul_half(vload_half(0, in1 + (j_)), k1), vload_half(0, in2 + (j_))), 0, out + (j_));
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu packed: long #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
+static __attribute__((always_inline)) long8 mul_long8(long8 a, long8 b) {
+  return convert_long8(convert_ulong8(a) * convert_ulong8(b));
+}
+static __attribute__((always_inline)) long8 add_long8(long8 a, long8 b) {
+  return convert_long8(convert_ulong8(a) + convert_ulong8(b));
+}
+static __attribute__((always_inline)) long mul_long(long a, long b) {
+  return convert_long(convert_ulong(a) * convert_ulong(b));
+}
+static __attribute__((always_inline)) long add_long(long a, long b) {
+  return convert_long(convert_ulong(a) + convert_ulong(b));
+}
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void rows(global const long *restrict in1, global const long *restrict in2, long k1, global long *restrict out, int units, int n) {
-//= lines 5 to 8 of cpu write under an expression: float #2
-    for (; i + 8 <= end; i += 8) {
-      const long8 v1 = *(global const long8 *)(in1 + (0 + i));
-      const long8 v2 = (long8)k1;
-      const long8 v3 = convert_long8(convert_ulong8(v1) * convert_ulong8(v2));
-      const long8 v4 = *(global const long8 *)(in2 + (0 + i));
-      const long8 v5 = convert_long8(convert_ulong8(v3) + convert_ulong8(v4));
-      *(global long8 *)(out + (0 + i)) = v5;
+void rows(const global long *restrict in1, const global long *restrict in2, long k1, global long *restrict out, int units, int n) {
+//= lines 5 to 9 of cpu write under an expression: float #2
+    const int t2 = limit_ - 8;
+    for (int i_ = from_; i_ <= t2; i_ += 8) {
+      const long8 t3 = add_long8(mul_long8(*(global const long8 *)(in1 + (i_)), (long8)(k1)), *(global const long8 *)(in2 + (i_)));
+      *(global long8 *)(out + (i_)) = t3;
     }
+    const int t4 = limit_ - 1;
     #pragma unroll 1
-    for (; i < end; i++) {
-      const long v1 = in1[0 + i];
-      const long v2 = (long)k1;
-      const long v3 = convert_long(convert_ulong(v1) * convert_ulong(v2));
-      const long v4 = in2[0 + i];
-      const long v5 = convert_long(convert_ulong(v3) + convert_ulong(v4));
-//= lines 24 to 28 of cpu packed: float #1
+    for (int j_ = limit_ & -8; j_ <= t4; j_++) {
+      out[j_] = add_long(mul_long(in1[j_], k1), in2[j_]);
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu packed, of mixed types: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
+static __attribute__((always_inline)) short16 float_to_short16(float16 a) {
+  return convert_short16_sat(isnan(a) ? (float16)0 : a);
+}
+static __attribute__((always_inline)) short float_to_short(float a) {
+  return convert_short_sat(isnan(a) ? (float)0 : a);
+}
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void rows(global const int *restrict in1, global const float *restrict in2, global const uchar *restrict in3, int k1, global short *restrict out, int units, int n) {
-//= lines 5 to 9 of cpu write under an expression: float #2
-      const int16 v1 = *(global const int16 *)(in1 + (0 + i));
-      const int16 v2 = (int16)k1;
-      const uchar16 v3 = convert_uchar16(v1 < v2) & (uchar16)1;
-      const float16 v4 = *(global const float16 *)(in2 + (0 + i));
-      const float16 v5 = sqrt(v4);
-      const uchar16 v6 = *(global const uchar16 *)(in3 + (0 + i));
-      const float16 v7 = convert_float16(v6);
-      const float16 v8 = convert_uint16(v3) != (uint16)0 ? v5 : v7;
-      const short16 v9 = convert_short16_sat(isnan(v8) ? (float16)0 : v8);
-      *(global short16 *)(out + (0 + i)) = v9;
-    }
-    #pragma unroll 1
-    for (; i < end; i++) {
-      const int v1 = in1[0 + i];
-      const int v2 = (int)k1;
-      const uchar v3 = convert_uchar(v1 < v2) & (uchar)1;
-      const float v4 = in2[0 + i];
-      const float v5 = sqrt(v4);
-      const uchar v6 = in3[0 + i];
-      const float v7 = convert_float(v6);
-      const float v8 = convert_uint(v3) != (uint)0 ? v5 : v7;
-      const short v9 = convert_short_sat(isnan(v8) ? (float)0 : v8);
-      out[0 + i] = v9;
-//= lines 20 to 23 of cpu concat: float #1
+void rows(const global int *restrict in1, const global float *restrict in2, const global uchar *restrict in3, int k1, global short *restrict out, int units, int n) {
+//= lines 5 to 11 of cpu write under an expression: float #2
+      const float16 t3 = (*(global const int16 *)(in1 + (i_))) < k1 ? sqrt(*(global const float16 *)(in2 + (i_))) : convert_float16(*(global const uchar16 *)(in3 + (i_)));
+      *(global short16 *)(out + (i_)) = float_to_short16(t3);
+//= lines 15 to 18 of cpu a user's kernel on a view #2
+      const float t5 = sqrt(in2[j_]);
+      const float t6 = (float)in3[j_];
+      out[j_] = float_to_short(in1[j_] < k1 ? t5 : t6);
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu pair: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void rows(global const float *restrict in1, global const float *restrict in2, global float *restrict out, int units, int n) {
-//= lines 5 to 10 of cpu write under an expression: float #2
-      const float16 v2 = *(global const float16 *)(in2 + (0 + i));
-//= lines 12 to 17 of cpu write under an expression: float #2
-      const float v2 = in2[0 + i];
-//= lines 19 to 24 of cpu write under an expression: float #2
+void rows(const global float *restrict in1, const global float *restrict in2, global float *restrict out, int units, int n) {
+//= lines 5 to 11 of cpu write under an expression: float #2
+      const float16 t3 = (*(global const float16 *)(in1 + (i_))) + (*(global const float16 *)(in2 + (i_)));
+//= lines 13 to 17 of cpu packed: float #1
+      out[j_] = in1[j_] + in2[j_];
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu pair: float #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void rows(global const float *restrict in1, global float *restrict out, int units, int n) {
-//= lines 5 to 10 of cpu write under an expression: float #2
-      const float16 v2 = v1 * v1;
-      *(global float16 *)(out + (0 + i)) = v2;
-//= lines 14 to 17 of cpu write under an expression: float #2
-      const float v2 = v1 * v1;
-      out[0 + i] = v2;
-//= lines 20 to 23 of cpu concat: float #1
+void rows(const global float *restrict in1, global float *restrict out, int units, int n) {
+//= lines 5 to 11 of cpu write under an expression: float #2
+      const float16 t3 = *(global const float16 *)(in1 + (i_));
+      *(global float16 *)(out + (i_)) = t3 * t3;
+//= lines 15 to 18 of cpu a user's kernel on a view #2
+      const float t5 = in1[j_];
+      out[j_] = t5 * t5;
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu a step that is used again and again: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void fold(global const float *restrict in1, float k1, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
+void fold(const global float *restrict in1, float k1, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
   const int first = get_global_id(0) * batch, last = min(first + batch, units);
   for (int unit = first; unit < last; unit++) {
     int row = unit;
@@ -289,10 +279,8 @@ void fold(global const float *restrict in1, float k1, global float *restrict out
       float16 totals = (float16)neutral;
       for (const int end = min(start + 128, apart); start < end; start += 16) {
         for (int i = start; i < whole; i += apart) {
-          const float16 v1 = vload16(0, in1 + (at2 + i));
-          const float16 v2 = (float16)k1;
-          const float16 v3 = v1 + v2;
-          totals = totals + v3;
+          const float16 t1 = vload16(0, in1 + (at2 + i)) + k1;
+          totals = totals + t1;
         }
       }
       blocks = blocks + totals;
@@ -307,10 +295,8 @@ void fold(global const float *restrict in1, float k1, global float *restrict out
     total = totals1;
     #pragma unroll 1
     for (; i < length; i++) {
-      const float v1 = in1[at2 + i];
-      const float v2 = (float)k1;
-      const float v3 = v1 + v2;
-      total = total + v3;
+      const float t2 = in1[at2 + i] + k1;
+      total = total + t2;
     }
     out[at1] = total;
   }
@@ -318,242 +304,221 @@ void fold(global const float *restrict in1, float k1, global float *restrict out
 
 //== cpu a step that is used again and again: float #3
 //= lines 1 to 4 of cpu a step that is used again and again: float #1
-void fold(global const float *restrict in1, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
-//= lines 6 to 20 of cpu a step that is used again and again: float #1
-          totals = totals + v1;
-//= lines 24 to 38 of cpu a step that is used again and again: float #1
-      total = total + v1;
-//= lines 42 to 46 of cpu a step that is used again and again: float #1
+void fold(const global float *restrict in1, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
+//= lines 6 to 19 of cpu a step that is used again and again: float #1
+          const float16 t1 = vload16(0, in1 + (at2 + i));
+//= lines 21 to 35 of cpu a step that is used again and again: float #1
+      const float t2 = in1[at2 + i];
+//= lines 37 to 42 of cpu a step that is used again and again: float #1
 //== cpu streamed: float #1
-//= lines 1 to 12 of cpu write under an expression: float #2
+//= lines 1 to 11 of cpu write under an expression: float #2
       #if defined(__clang__) && defined(__x86_64__)
-      __builtin_nontemporal_store(v3, (global float16 *)(out + (0 + i)));
+      __builtin_nontemporal_store((*(global const float16 *)(in1 + (i_))) + k1, (global float16 *)(out + (i_)));
       #else
-      *(global float16 *)(out + (0 + i)) = v3;
+      *(global float16 *)(out + (i_)) = (*(global const float16 *)(in1 + (i_))) + k1;
       #endif
-//= lines 14 to 24 of cpu write under an expression: float #2
+//= lines 13 to 21 of cpu write under an expression: float #2
 //== cpu strided: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void rows(global const float *restrict in1, float k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int step2) {
-//= lines 5 to 12 of cpu concat: float #1
-      const float16 v1 = (float16)(in1[at2 + i * step2], in1[at2 + i * step2 + 1 * step2], in1[at2 + i * step2 + 2 * step2], in1[at2 + i * step2 + 3 * step2], in1[at2 + i * step2 + 4 * step2], in1[at2 + i * step2 + 5 * step2], in1[at2 + i * step2 + 6 * step2], in1[at2 + i * step2 + 7 * step2], in1[at2 + i * step2 + 8 * step2], in1[at2 + i * step2 + 9 * step2], in1[at2 + i * step2 + 10 * step2], in1[at2 + i * step2 + 11 * step2], in1[at2 + i * step2 + 12 * step2], in1[at2 + i * step2 + 13 * step2], in1[at2 + i * step2 + 14 * step2], in1[at2 + i * step2 + 15 * step2]);
-//= lines 13 to 18 of cpu write under an expression: float #1
-      const float v1 = in1[at2 + i * step2];
-//= lines 20 to 26 of cpu write under an expression: float #1
+void rows(const global float *restrict in1, float k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int step2) {
+//= lines 5 to 14 of cpu concat: float #1
+      const int t2 = at2_ + i_ * step2;
+      const float16 t3 = (float16)(in1[t2], in1[t2 + 1 * step2], in1[t2 + 2 * step2], in1[t2 + 3 * step2], in1[t2 + 4 * step2], in1[t2 + 5 * step2], in1[t2 + 6 * step2], in1[t2 + 7 * step2], in1[t2 + 8 * step2], in1[t2 + 9 * step2], in1[t2 + 10 * step2], in1[t2 + 11 * step2], in1[t2 + 12 * step2], in1[t2 + 13 * step2], in1[t2 + 14 * step2], in1[t2 + 15 * step2]);
+      vstore16(t3 + k1, 0, out + (at_ + i_));
+//= lines 15 to 18 of cpu a user's kernel on a view #2
+      out[at_ + j_] = in1[at2_ + j_ * step2] + k1;
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu slices: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void rows(global const float *restrict in1, float k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1) {
-//= lines 5 to 13 of cpu concat: float #1
-//= lines 13 to 26 of cpu write under an expression: float #1
+void rows(const global float *restrict in1, float k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1) {
+//= lines 5 to 14 of cpu concat: float #1
+      vstore16(vload16(0, in1 + (at2_ + i_)) + k1, 0, out + (at_ + i_));
+//= lines 16 to 19 of cpu concat: float #1
+      out[at_ + j_] = in1[at2_ + j_] + k1;
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu broadcast: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void rows(global const float *restrict in1, global const float *restrict in2, global const float *restrict in3, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3, int offset4, int count1, int stride1_1, int stride2_1, int stride3_1, int stride4_1, int count2, int stride1_2, int stride2_2, int stride3_2, int stride4_2) {
-  const int first = get_global_id(0) * batch, last = min(first + batch, units);
-  for (int unit = first; unit < last; unit++) {
-    int row = unit / spans, i = (unit - row * spans) * 8192;
-    const int x2 = row % count2; row /= count2;
-    const int x1 = row;
-    const int at1 = offset1 + x1 * stride1_1 + x2 * stride1_2;
-    const int at2 = offset2 + x1 * stride2_1 + x2 * stride2_2;
-    const int at3 = offset3 + x1 * stride3_1 + x2 * stride3_2;
-    const int at4 = offset4 + x1 * stride4_1 + x2 * stride4_2;
-    const int end = min(i + 8192, n);
-    for (; i + 16 <= end; i += 16) {
-      const float16 v1 = vload16(0, in1 + (at2 + i));
-      const float16 v2 = vload16(0, in2 + (at3 + i));
-      const float16 v3 = v1 * v2;
-      const float16 v4 = (float16)(in3[at4]);
-      const float16 v5 = v3 + v4;
-      vstore16(v5, 0, out + (at1 + i));
-//= lines 15 to 18 of cpu concat: float #1
-      const float v2 = in2[at3 + i];
-      const float v3 = v1 * v2;
-      const float v4 = in3[at4];
-      const float v5 = v3 + v4;
-      out[at1 + i] = v5;
-//= lines 20 to 23 of cpu concat: float #1
+void rows(const global float *restrict in1, const global float *restrict in2, const global float *restrict in3, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3, int offset4, int count1, int stride1_1, int stride2_1, int stride3_1, int stride4_1, int count2, int stride1_2, int stride2_2, int stride3_2, int stride4_2) {
+//= lines 5 to 9 of cpu concat: float #1
+    const int x_ = row_ % count2;
+    const int t1 = row_ / count2;
+    const int at_ = offset1 + t1 * stride1_1 + x_ * stride1_2;
+    const int at2_ = offset2 + t1 * stride2_1 + x_ * stride2_2;
+    const int at3_ = offset3 + t1 * stride3_1 + x_ * stride3_2;
+    const int at4_ = offset4 + t1 * stride4_1 + x_ * stride4_2;
+    const int limit_ = min(from_ + 8192, n);
+    const int t2 = limit_ - 16;
+    for (int i_ = from_; i_ <= t2; i_ += 16) {
+      const float16 t3 = vload16(0, in1 + (at2_ + i_)) * vload16(0, in2 + (at3_ + i_)) + ((float16)(in3[at4_]));
+      vstore16(t3, 0, out + (at_ + i_));
+//= lines 15 to 18 of cpu a user's kernel on a view #2
+      out[at_ + j_] = in1[at2_ + j_] * in2[at3_ + j_] + in3[at4_];
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu broadcast of a costly step: float #1
-//= lines 1 to 10 of cpu pair: float #2
-      const float16 v2 = exp(v1);
-//= lines 12 to 16 of cpu pair: float #2
-      const float v2 = exp(v1);
-//= lines 18 to 22 of cpu pair: float #2
+//= lines 1 to 11 of cpu pair: float #2
+      *(global float16 *)(out + (i_)) = exp(*(global const float16 *)(in1 + (i_)));
+//= lines 13 to 16 of cpu write under an expression: float #2
+      out[j_] = exp(in1[j_]);
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu broadcast of a costly step: float #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void rows(global const float *restrict in1, global const float *restrict in2, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1) {
-//= lines 5 to 10 of cpu concat: float #1
-    const int at3 = offset3 + x1 * stride3_1;
-//= lines 14 to 17 of cpu broadcast: float #1
-//= lines 14 to 19 of cpu write under an expression: float #1
-      const float v2 = in2[at3 + i];
-//= lines 21 to 26 of cpu write under an expression: float #1
+void rows(const global float *restrict in1, const global float *restrict in2, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1) {
+//= lines 5 to 11 of cpu concat: float #1
+    const int at3_ = offset3 + row_ * stride3_1;
+    const int limit_ = min(from_ + 8192, n);
+    const int t1 = limit_ - 16;
+    for (int i_ = from_; i_ <= t1; i_ += 16) {
+      vstore16(vload16(0, in1 + (at2_ + i_)) + vload16(0, in2 + (at3_ + i_)), 0, out + (at_ + i_));
+//= lines 16 to 19 of cpu concat: float #1
+      out[at_ + j_] = in1[at2_ + j_] + in2[at3_ + j_];
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu tiled: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void tiles(global const float *restrict in1, global const float *restrict in2, global float *restrict out, int units, int m, int n, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int down1, int across1, int down2, int across2, int down3, int across3) {
-  local float tile2[32][33];
-//= lines 7 to 11 of cpu structs #2
-  const int x1 = row;
-  const int at1 = offset1 + x1 * stride1_1;
-  const int at2 = offset2 + x1 * stride2_1;
-  const int at3 = offset3 + x1 * stride3_1;
-//= lines 14 to 26 of cpu structs #2
-        const float v1 = tile2[x][y];
-        const float v2 = in2[at3 + (top + y) * down3 + (left + x) * across3];
-        const float v3 = v1 + v2;
-        out[at1 + (top + y) * down1 + (left + x) * across1] = v3;
-//= lines 30 to 34 of cpu structs #2
+void tiles(const global float *restrict in1, const global float *restrict in2, global float *restrict out, int units, int m, int n, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int down1, int across1, int down2, int across2, int down3, int across3) {
+  local float tile_[1056];
+//= lines 7 to 15 of cpu structs #2
+  const int row_ = band_ / high_;
+  const int at_ = offset1 + row_ * stride1_1;
+  const int at2_ = offset2 + row_ * stride2_1;
+  const int at3_ = offset3 + row_ * stride3_1;
+//= lines 16 to 21 of cpu structs #2
+      if (j_ < n && i_ < m) tile_[t1 * 33 + t2] = in1[at2_ + i_ * down2 + j_ * across2];
+//= lines 23 to 31 of cpu structs #2
+      if (j2_ < n && i2_ < m) out[at_ + i2_ * down1 + j2_ * across1] = tile_[t4 * 33 + t3] + in2[at3_ + i2_ * down3 + j2_ * across3];
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu range: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
-kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+static __attribute__((always_inline)) long16 mul_long16(long16 a, long16 b) {
+  return convert_long16(convert_ulong16(a) * convert_ulong16(b));
+}
+static __attribute__((always_inline)) long16 add_long16(long16 a, long16 b) {
+  return convert_long16(convert_ulong16(a) + convert_ulong16(b));
+//= lines 8 to 15 of cpu packed: long #1
 void rows(long k1, long k2, global float *restrict out, int units, int n) {
-//= lines 5 to 9 of cpu write under an expression: float #2
-      const long16 v1 = (long16)((long)(0 + i), (long)(0 + i + 1 * 1), (long)(0 + i + 2 * 1), (long)(0 + i + 3 * 1), (long)(0 + i + 4 * 1), (long)(0 + i + 5 * 1), (long)(0 + i + 6 * 1), (long)(0 + i + 7 * 1), (long)(0 + i + 8 * 1), (long)(0 + i + 9 * 1), (long)(0 + i + 10 * 1), (long)(0 + i + 11 * 1), (long)(0 + i + 12 * 1), (long)(0 + i + 13 * 1), (long)(0 + i + 14 * 1), (long)(0 + i + 15 * 1));
-      const long16 v2 = v1;
-      const long16 v3 = (long16)k1;
-      const long16 v4 = convert_long16(convert_ulong16(v2) * convert_ulong16(v3));
-      const long16 v5 = (long16)k2;
-      const long16 v6 = convert_long16(convert_ulong16(v4) + convert_ulong16(v5));
-      const float16 v7 = convert_float16(v6);
-      *(global float16 *)(out + (0 + i)) = v7;
-    }
-    #pragma unroll 1
-    for (; i < end; i++) {
-      const long v1 = (long)((long)(0 + i));
-      const long v2 = v1;
-      const long v3 = (long)k1;
-      const long v4 = convert_long(convert_ulong(v2) * convert_ulong(v3));
-      const long v5 = (long)k2;
-      const long v6 = convert_long(convert_ulong(v4) + convert_ulong(v5));
-      const float v7 = convert_float(v6);
-      out[0 + i] = v7;
-//= lines 20 to 23 of cpu concat: float #1
+//= lines 5 to 11 of cpu write under an expression: float #2
+      const long16 t3 = convert_long16(i_ + (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15));
+      *(global float16 *)(out + (i_)) = convert_float16(add_long16(mul_long16(t3, (long16)(k1)), (long16)(k2)));
+//= lines 15 to 18 of cpu a user's kernel on a view #2
+      out[j_] = (float)add_long(mul_long((long)j_, k1), k2);
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu range: float #2
-//= lines 1 to 14 of cpu broadcast of a costly step: float #2
-      const float16 v2 = (float16)(in2[at3]);
-//= lines 14 to 19 of cpu write under an expression: float #1
-      const float v2 = in2[at3];
-//= lines 21 to 26 of cpu write under an expression: float #1
+//= lines 1 to 15 of cpu broadcast of a costly step: float #2
+      vstore16(vload16(0, in1 + (at2_ + i_)) + ((float16)(in2[at3_])), 0, out + (at_ + i_));
+//= lines 16 to 19 of cpu concat: float #1
+      out[at_ + j_] = in1[at2_ + j_] + in2[at3_];
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu positions: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void rows(long k1, float k2, double k3, double k4, global float *restrict out, int units, int n) {
-//= lines 5 to 12 of cpu range: float #1
-      const uchar16 v4 = convert_uchar16(v2 == v3) & (uchar16)1;
-      const float16 v5 = (float16)k2;
-      const double16 v6 = convert_double16(v2);
-      const double16 v7 = (double16)k3;
-      const double16 v8 = v6 * v7;
-      const double16 v9 = (double16)k4;
-      const double16 v10 = v8 + v9;
-      const float16 v11 = convert_float16(v10);
-      const float16 v12 = convert_uint16(v4) != (uint16)0 ? v5 : v11;
-      *(global float16 *)(out + (0 + i)) = v12;
-//= lines 18 to 23 of cpu range: float #1
-      const uchar v4 = convert_uchar(v2 == v3) & (uchar)1;
-      const float v5 = (float)k2;
-      const double v6 = convert_double(v2);
-      const double v7 = (double)k3;
-      const double v8 = v6 * v7;
-      const double v9 = (double)k4;
-      const double v10 = v8 + v9;
-      const float v11 = convert_float(v10);
-      const float v12 = convert_uint(v4) != (uint)0 ? v5 : v11;
-      out[0 + i] = v12;
-//= lines 20 to 23 of cpu concat: float #1
+//= lines 17 to 24 of cpu range: float #1
+      const long16 t4 = t3;
+      const float16 t5 = convert_int16(t4 == k1) ? (float16)(k2) : convert_float16(convert_double16(t4) * k3 + k4);
+      *(global float16 *)(out + (i_)) = t5;
+    }
+    const int t6 = limit_ - 1;
+    #pragma unroll 1
+    for (int j_ = limit_ & -16; j_ <= t6; j_++) {
+      const long t7 = (long)j_;
+      out[j_] = t7 == k1 ? k2 : (float)((double)t7 * k3 + k4);
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu positions: float #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void rows(long k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int step2) {
-//= lines 5 to 12 of cpu concat: float #1
-      const long16 v1 = (long16)((long)(at2 + i * step2), (long)(at2 + i * step2 + 1 * step2), (long)(at2 + i * step2 + 2 * step2), (long)(at2 + i * step2 + 3 * step2), (long)(at2 + i * step2 + 4 * step2), (long)(at2 + i * step2 + 5 * step2), (long)(at2 + i * step2 + 6 * step2), (long)(at2 + i * step2 + 7 * step2), (long)(at2 + i * step2 + 8 * step2), (long)(at2 + i * step2 + 9 * step2), (long)(at2 + i * step2 + 10 * step2), (long)(at2 + i * step2 + 11 * step2), (long)(at2 + i * step2 + 12 * step2), (long)(at2 + i * step2 + 13 * step2), (long)(at2 + i * step2 + 14 * step2), (long)(at2 + i * step2 + 15 * step2));
-      const long16 v2 = v1;
-      const long16 v3 = (long16)k1;
-      const uchar16 v4 = convert_uchar16(v2 == v3) & (uchar16)1;
-      const float16 v5 = convert_float16(v4);
-//= lines 21 to 24 of cpu broadcast: float #1
-      const long v1 = (long)((long)(at2 + i * step2));
-      const long v2 = v1;
-      const long v3 = (long)k1;
-      const uchar v4 = convert_uchar(v2 == v3) & (uchar)1;
-      const float v5 = convert_float(v4);
-//= lines 30 to 34 of cpu broadcast: float #1
+//= lines 5 to 14 of cpu concat: float #1
+      const int16 t2 = at2_ + i_ * step2 + step2 * (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+      vstore16(convert_float16(-convert_int16(convert_long16(t2) == k1)), 0, out + (at_ + i_));
+//= lines 13 to 16 of cpu write under an expression: float #2
+      out[at_ + j_] = (float)((long)(at2_ + j_ * step2) == k1);
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu 64-bit loops: uchar #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
+static __attribute__((always_inline)) uchar16 add_uchar16(uchar16 a, uchar16 b) {
+  return convert_uchar16(convert_uint16(a) + convert_uint16(b));
+}
+static __attribute__((always_inline)) uchar add_uchar(uchar a, uchar b) {
+  return convert_uchar(convert_uint(a) + convert_uint(b));
+}
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void rows(global const uchar *restrict in1, uchar k1, global uchar *restrict out, long units, long n, long spans, long batch, long offset1, long offset2) {
-  const long first = get_global_id(0) * batch, last = min(first + batch, units);
-  for (long unit = first; unit < last; unit++) {
-    long i = unit * 8192;
-    const long at1 = offset1;
-    const long at2 = offset2;
-    const long end = min(i + 8192, n);
-    for (; i + 16 <= end; i += 16) {
-      const uchar16 v1 = vload16(0, in1 + (at2 + i));
-      const uchar16 v2 = (uchar16)k1;
-      const uchar16 v3 = convert_uchar16(convert_uint16(v1) + convert_uint16(v2));
-//= lines 15 to 18 of cpu write under an expression: float #1
-      const uchar v1 = in1[at2 + i];
-      const uchar v2 = (uchar)k1;
-      const uchar v3 = convert_uchar(convert_uint(v1) + convert_uint(v2));
-//= lines 22 to 26 of cpu write under an expression: float #1
+void rows(const global uchar *restrict in1, uchar k1, global uchar *restrict out, long units, long n, long spans, long batch, long offset1, long offset2) {
+  const long first_ = (long)get_global_id(0) * batch;
+  const long last_ = min(first_ + batch, units) - 1;
+  for (long unit_ = first_; unit_ <= last_; unit_++) {
+    const long from_ = unit_ * 8192;
+    const long limit_ = min(from_ + 8192, n);
+    const long t1 = limit_ - 16;
+    for (long i_ = from_; i_ <= t1; i_ += 16) {
+      vstore16(add_uchar16(vload16(0, in1 + (offset2 + i_)), (uchar16)(k1)), 0, out + (offset1 + i_));
+    }
+    const long t2 = limit_ - 1;
+    #pragma unroll 1
+    for (long j_ = limit_ & -16; j_ <= t2; j_++) {
+      out[offset1 + j_] = add_uchar(in1[offset2 + j_], k1);
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu 64-bit loops: uchar #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void tiles(global const uchar *restrict in1, global uchar *restrict out, long units, long m, long n, long offset1, long offset2, long down1, long across1, long down2, long across2) {
-  local uchar tile2[32][33];
-  const long unit = get_group_id(0);
-  const int column = get_local_id(0) % 1, line = get_local_id(0) / 1;
-  const long across = (n + 32 - 1) / 32, down = (m + 32 - 1) / 32;
-  const long left = unit % across * 32, top = unit / across % down * 32;
-  long row = unit / across / down;
-  const long at1 = offset1;
-  const long at2 = offset2;
-//= lines 14 to 26 of cpu structs #2
-        const uchar v1 = tile2[x][y];
-        const uchar v2 = v1;
-//= lines 29 to 34 of cpu structs #2
+void tiles(const global uchar *restrict in1, global uchar *restrict out, long units, long m, long n, long offset1, long offset2, long down1, long across1, long down2, long across2) {
+  local uchar tile_[1056];
+  const long unit_ = (long)get_group_id(0);
+  const uint item_ = (uint)get_local_id(0);
+  const int column_ = (int)(item_ % 1u);
+  const int line_ = (int)item_;
+  const long wide_ = (n + 31) / 32;
+  const long high_ = (m + 31) / 32;
+  const long band_ = unit_ / wide_;
+  const long left_ = unit_ % wide_ * 32;
+  const long top_ = band_ % high_ * 32;
+//= lines 16 to 19 of cpu structs #2
+      const long i_ = top_ + (long)t2;
+      const long j_ = left_ + (long)t1;
+//= lines 22 to 29 of cpu structs #2
+      const long i2_ = top_ + (long)t3;
+      const long j2_ = left_ + (long)t4;
+//= lines 32 to 36 of cpu structs #2
 //== cpu exact comparison: long #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
-float compare_long_float(long a, float b) {
-  return convert_float(convert_int(a / (long)0x1000000 / (long)0x1000000)) * (float)0x1p48f - b + convert_float(convert_int(a / (long)0x1000000 % (long)0x1000000)) * (float)0x1p24f + convert_float(convert_int(a % (long)0x1000000));
-}
 float8 compare_long8_float8(long8 a, float8 b) {
   return convert_float8(convert_int8(a / (long)0x1000000 / (long)0x1000000)) * (float8)0x1p48f - b + convert_float8(convert_int8(a / (long)0x1000000 % (long)0x1000000)) * (float8)0x1p24f + convert_float8(convert_int8(a % (long)0x1000000));
 }
+float compare_long_float(long a, float b) {
+  return convert_float(convert_int(a / (long)0x1000000 / (long)0x1000000)) * (float)0x1p48f - b + convert_float(convert_int(a / (long)0x1000000 % (long)0x1000000)) * (float)0x1p24f + convert_float(convert_int(a % (long)0x1000000));
+}
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void rows(global const long *restrict in1, global const float *restrict in2, float k1, global uchar *restrict out, int units, int n) {
-//= lines 5 to 10 of cpu packed: long #1
-      const float8 v2 = *(global const float8 *)(in2 + (0 + i));
-      const float8 v3 = compare_long8_float8(v1, v2);
-      const float8 v4 = (float8)k1;
-      const uchar8 v5 = convert_uchar8(v3 < v4) & (uchar8)1;
-      *(global uchar8 *)(out + (0 + i)) = v5;
-//= lines 16 to 19 of cpu packed: long #1
-      const float v2 = in2[0 + i];
-      const float v3 = compare_long_float(v1, v2);
-      const float v4 = (float)k1;
-      const uchar v5 = convert_uchar(v3 < v4) & (uchar)1;
-//= lines 24 to 28 of cpu packed: float #1
+void rows(const global long *restrict in1, const global float *restrict in2, float k1, global uchar *restrict out, int units, int n) {
+//= lines 17 to 23 of cpu packed: long #1
+      const long8 t3 = *(global const long8 *)(in1 + (i_));
+      const float8 t4 = *(global const float8 *)(in2 + (i_));
+      *(global uchar8 *)(out + (i_)) = convert_uchar8(-(compare_long8_float8(t3, t4) < k1));
+    }
+    const int t5 = limit_ - 1;
+    #pragma unroll 1
+    for (int j_ = limit_ & -8; j_ <= t5; j_++) {
+      const long t6 = in1[j_];
+      const float t7 = in2[j_];
+      out[j_] = compare_long_float(t6, t7) < k1;
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu sum: short #1
 //= lines 1 to 4 of cpu a step that is used again and again: float #1
-void fold(global const short *restrict in1, global long *restrict out, long neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
+void fold(const global short *restrict in1, global long *restrict out, long neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
 //= lines 6 to 12 of cpu a step that is used again and again: float #1
     const int whole = length - length % 8;
     const int apart = (length / 8 + 4 - 1) / 4 * 8;
@@ -562,9 +527,8 @@ void fold(global const short *restrict in1, global long *restrict out, long neut
       long8 totals = (long8)neutral;
       for (const int end = min(start + 64, apart); start < end; start += 8) {
         for (int i = start; i < whole; i += apart) {
-          const short8 v1 = vload8(0, in1 + (at2 + i));
-          const long8 v2 = convert_long8(v1);
-          totals = convert_long8(convert_ulong8(totals) + convert_ulong8(v2));
+          const long8 t1 = convert_long8(vload8(0, in1 + (at2 + i)));
+          totals = convert_long8(convert_ulong8(totals) + convert_ulong8(t1));
         }
       }
       blocks = convert_long8(convert_ulong8(blocks) + convert_ulong8(totals));
@@ -578,32 +542,32 @@ void fold(global const short *restrict in1, global long *restrict out, long neut
     total = totals1;
     #pragma unroll 1
     for (; i < length; i++) {
-      const short v1 = in1[at2 + i];
-      const long v2 = convert_long(v1);
-      total = convert_long(convert_ulong(total) + convert_ulong(v2));
-//= lines 42 to 46 of cpu a step that is used again and again: float #1
+      const long t2 = (long)in1[at2 + i];
+      total = convert_long(convert_ulong(total) + convert_ulong(t2));
+//= lines 38 to 42 of cpu a step that is used again and again: float #1
 //== cpu sum: short #2
 //= lines 1 to 4 of cpu a step that is used again and again: float #1
-void fold(global const long *restrict in1, global long *restrict out, long neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
+void fold(const global long *restrict in1, global long *restrict out, long neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
 //= lines 6 to 19 of cpu sum: short #1
-          const long8 v1 = vload8(0, in1 + (at2 + i));
-          totals = convert_long8(convert_ulong8(totals) + convert_ulong8(v1));
-//= lines 23 to 35 of cpu sum: short #1
-      const long v1 = in1[at2 + i];
-      total = convert_long(convert_ulong(total) + convert_ulong(v1));
-//= lines 42 to 46 of cpu a step that is used again and again: float #1
+          const long8 t1 = vload8(0, in1 + (at2 + i));
+//= lines 21 to 34 of cpu sum: short #1
+      const long t2 = in1[at2 + i];
+//= lines 36 to 41 of cpu sum: short #1
 //== cpu sum along: float #1
 //= lines 1 to 4 of cpu a step that is used again and again: float #1
-void fold(global const float *restrict in1, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int count2, int stride1_2, int stride2_2, int along2) {
+void fold(const global float *restrict in1, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int count2, int stride1_2, int stride2_2, int along2) {
   const int first = get_global_id(0) * batch, last = min(first + batch, units);
   for (int unit = first; unit < last; unit++) {
     int row = unit;
-//= lines 8 to 11 of cpu broadcast: float #1
+    const int x2 = row % count2; row /= count2;
+    const int x1 = row;
+    const int at1 = offset1 + x1 * stride1_1 + x2 * stride1_2;
+    const int at2 = offset2 + x1 * stride2_1 + x2 * stride2_2;
     const int length = min(chunk, n - x2 * chunk);
 //= lines 13 to 42 of cpu a step that is used again and again: float #3
 //== cpu sum across: float #1
 //= lines 1 to 4 of cpu a step that is used again and again: float #1
-void fold(global const float *restrict in1, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2, int m, int spans, int across1, int across2) {
+void fold(const global float *restrict in1, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2, int m, int spans, int across1, int across2) {
   const int first = get_global_id(0) * batch, last = min(first + batch, units);
   for (int unit = first; unit < last; unit++) {
     int row = unit / spans, j = (unit - row * spans) * 16;
@@ -612,8 +576,8 @@ void fold(global const float *restrict in1, global float *restrict out, float ne
       float16 totals = (float16)neutral;
       #pragma unroll 4
       for (int i = 0; i < length; i++) {
-        const float16 v1 = vload16(0, in1 + (at2 + i * along2 + j));
-        totals = totals + v1;
+        const float16 t1 = vload16(0, in1 + (at2 + i * along2 + j));
+        totals = totals + t1;
       }
       vstore16(totals, 0, out + (at1 + j));
     } else {
@@ -621,14 +585,15 @@ void fold(global const float *restrict in1, global float *restrict out, float ne
       for (; j < m; j++) {
         float total = neutral;
         for (int i = 0; i < length; i++) {
-          const float v1 = in1[at2 + i * along2 + j];
-          total = total + v1;
+          const float t2 = in1[at2 + i * along2 + j];
+          total = total + t2;
         }
         out[at1 + j] = total;
-//= lines 30 to 34 of cpu structs #2
+      }
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu max of a strided expression: float #1
 //= lines 1 to 4 of cpu a step that is used again and again: float #1
-void fold(global const float *restrict in1, global const float *restrict in2, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int count3, int stride1_3, int stride2_3, int stride3_3, int along2, int along3) {
+void fold(const global float *restrict in1, const global float *restrict in2, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int count3, int stride1_3, int stride2_3, int stride3_3, int along2, int along3) {
   const int first = get_global_id(0) * batch, last = min(first + batch, units);
   for (int unit = first; unit < last; unit++) {
     int row = unit;
@@ -640,14 +605,13 @@ void fold(global const float *restrict in1, global const float *restrict in2, gl
     const int at3 = offset3 + x1 * stride3_1 + x2 * stride3_2 + x3 * stride3_3;
     const int length = min(chunk, n - x3 * chunk);
 //= lines 13 to 19 of cpu a step that is used again and again: float #1
-          const float16 v1 = (float16)(in1[at2 + i * along2], in1[at2 + i * along2 + 1 * along2], in1[at2 + i * along2 + 2 * along2], in1[at2 + i * along2 + 3 * along2], in1[at2 + i * along2 + 4 * along2], in1[at2 + i * along2 + 5 * along2], in1[at2 + i * along2 + 6 * along2], in1[at2 + i * along2 + 7 * along2], in1[at2 + i * along2 + 8 * along2], in1[at2 + i * along2 + 9 * along2], in1[at2 + i * along2 + 10 * along2], in1[at2 + i * along2 + 11 * along2], in1[at2 + i * along2 + 12 * along2], in1[at2 + i * along2 + 13 * along2], in1[at2 + i * along2 + 14 * along2], in1[at2 + i * along2 + 15 * along2]);
-          const float16 v2 = vload16(0, in2 + (at3 + i));
-          const float16 v3 = v1 * v2;
-          totals = ((totals > v3) | isnan(totals)) ? totals : v3;
+          const float16 t1 = (float16)(in1[(at2 + i * along2)], in1[(at2 + i * along2) + 1 * along2], in1[(at2 + i * along2) + 2 * along2], in1[(at2 + i * along2) + 3 * along2], in1[(at2 + i * along2) + 4 * along2], in1[(at2 + i * along2) + 5 * along2], in1[(at2 + i * along2) + 6 * along2], in1[(at2 + i * along2) + 7 * along2], in1[(at2 + i * along2) + 8 * along2], in1[(at2 + i * along2) + 9 * along2], in1[(at2 + i * along2) + 10 * along2], in1[(at2 + i * along2) + 11 * along2], in1[(at2 + i * along2) + 12 * along2], in1[(at2 + i * along2) + 13 * along2], in1[(at2 + i * along2) + 14 * along2], in1[(at2 + i * along2) + 15 * along2]);
+          const float16 t2 = t1 * vload16(0, in2 + (at3 + i));
+          totals = ((totals > t2) | isnan(totals)) ? totals : t2;
         }
       }
       blocks = ((blocks > totals) | isnan(blocks)) ? blocks : totals;
-//= lines 27 to 30 of cpu a step that is used again and again: float #1
+//= lines 25 to 28 of cpu a step that is used again and again: float #1
     const float8 totals8 = ((totals.lo > totals.hi) | isnan(totals.lo)) ? totals.lo : totals.hi;
     const float4 totals4 = ((totals8.lo > totals8.hi) | isnan(totals8.lo)) ? totals8.lo : totals8.hi;
     const float2 totals2 = ((totals4.lo > totals4.hi) | isnan(totals4.lo)) ? totals4.lo : totals4.hi;
@@ -655,86 +619,68 @@ void fold(global const float *restrict in1, global const float *restrict in2, gl
     total = totals1;
     #pragma unroll 1
     for (; i < length; i++) {
-      const float v1 = in1[at2 + i * along2];
-      const float v2 = in2[at3 + i];
-      const float v3 = v1 * v2;
-      total = ((total > v3) | isnan(total)) ? total : v3;
-//= lines 42 to 46 of cpu a step that is used again and again: float #1
+      const float t3 = in1[at2 + i * along2] * in2[at3 + i];
+      total = ((total > t3) | isnan(total)) ? total : t3;
+//= lines 38 to 42 of cpu a step that is used again and again: float #1
 //== cpu argmin: float #1
 //= lines 1 to 21 of cpu sum along: float #1
-          totals = ((totals < v1) | isnan(totals)) ? totals : v1;
+          totals = ((totals < t1) | isnan(totals)) ? totals : t1;
         }
       }
       blocks = ((blocks < totals) | isnan(blocks)) ? blocks : totals;
-//= lines 27 to 30 of cpu a step that is used again and again: float #1
+//= lines 25 to 28 of cpu a step that is used again and again: float #1
     const float8 totals8 = ((totals.lo < totals.hi) | isnan(totals.lo)) ? totals.lo : totals.hi;
     const float4 totals4 = ((totals8.lo < totals8.hi) | isnan(totals8.lo)) ? totals8.lo : totals8.hi;
     const float2 totals2 = ((totals4.lo < totals4.hi) | isnan(totals4.lo)) ? totals4.lo : totals4.hi;
     const float totals1 = ((totals2.lo < totals2.hi) | isnan(totals2.lo)) ? totals2.lo : totals2.hi;
-//= lines 35 to 38 of cpu a step that is used again and again: float #1
-      total = ((total < v1) | isnan(total)) ? total : v1;
-//= lines 42 to 46 of cpu a step that is used again and again: float #1
+//= lines 33 to 36 of cpu a step that is used again and again: float #3
+      total = ((total < t2) | isnan(total)) ? total : t2;
+//= lines 38 to 42 of cpu a step that is used again and again: float #1
 //== cpu argmin: float #2
-//= lines 1 to 4 of cpu a step that is used again and again: float #1
-void fold(global const float *restrict in1, global const float *restrict in2, long k1, long k2, global long *restrict out, long neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int offset4, int count1, int stride1_1, int stride2_1, int stride3_1, int stride4_1, int count2, int stride1_2, int stride2_2, int stride3_2, int stride4_2, int along2, int along3, int along4) {
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+static __attribute__((always_inline)) long8 add_long8(long8 a, long8 b) {
+  return convert_long8(convert_ulong8(a) + convert_ulong8(b));
+//= lines 11 to 14 of cpu packed: long #1
+
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void fold(const global float *restrict in1, const global float *restrict in2, long k1, long k2, global long *restrict out, long neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int offset4, int count1, int stride1_1, int stride2_1, int stride3_1, int stride4_1, int count2, int stride1_2, int stride2_2, int stride3_2, int stride4_2, int along2, int along3, int along4) {
 //= lines 6 to 12 of cpu sum along: float #1
     const int at3 = offset3 + x1 * stride3_1 + x2 * stride3_2;
     const int at4 = offset4 + x1 * stride4_1 + x2 * stride4_2;
     const int length = min(chunk, n - x2 * chunk);
 //= lines 13 to 19 of cpu sum: short #1
-          const float8 v1 = vload8(0, in1 + (at2 + i));
-          const float8 v2 = (float8)(in2[at3]);
-          const uchar8 v3 = convert_uchar8(v1 == v2) & (uchar8)1;
-          const uchar8 v4 = convert_uchar8(isnan(v1)) & (uchar8)1;
-          const uchar8 v5 = v3 | v4;
-          const long8 v6 = (long8)((long)(at4 + i), (long)(at4 + i + 1 * 1), (long)(at4 + i + 2 * 1), (long)(at4 + i + 3 * 1), (long)(at4 + i + 4 * 1), (long)(at4 + i + 5 * 1), (long)(at4 + i + 6 * 1), (long)(at4 + i + 7 * 1));
-          const long8 v7 = v6;
-          const long8 v8 = (long8)k1;
-          const long8 v9 = convert_long8(convert_ulong8(v7) + convert_ulong8(v8));
-          const long8 v10 = (long8)k2;
-          const long8 v11 = convert_ulong8(v5) != (ulong8)0 ? v9 : v10;
-          totals = min(totals, v11);
+          const float8 t1 = vload8(0, in1 + (at2 + i));
+          const long8 t2 = add_long8(convert_long8((at4 + i) + (int8)(0, 1, 2, 3, 4, 5, 6, 7)), (long8)(k1));
+          const long8 t3 = convert_long8((t1 == ((float8)(in2[at3]))) | isnan(t1)) ? t2 : (long8)(k2);
+          totals = min(totals, t3);
         }
       }
       blocks = min(blocks, totals);
-//= lines 26 to 29 of cpu sum: short #1
+//= lines 25 to 28 of cpu sum: short #1
     const long4 totals4 = min(totals.lo, totals.hi);
     const long2 totals2 = min(totals4.lo, totals4.hi);
     const long totals1 = min(totals2.lo, totals2.hi);
-//= lines 35 to 38 of cpu a step that is used again and again: float #1
-      const float v2 = in2[at3];
-      const uchar v3 = convert_uchar(v1 == v2) & (uchar)1;
-      const uchar v4 = convert_uchar(isnan(v1)) & (uchar)1;
-      const uchar v5 = v3 | v4;
-      const long v6 = (long)((long)(at4 + i));
-      const long v7 = v6;
-      const long v8 = (long)k1;
-      const long v9 = convert_long(convert_ulong(v7) + convert_ulong(v8));
-      const long v10 = (long)k2;
-      const long v11 = convert_ulong(v5) != (ulong)0 ? v9 : v10;
-      total = min(total, v11);
-//= lines 42 to 46 of cpu a step that is used again and again: float #1
+    total = totals1;
+    #pragma unroll 1
+    for (; i < length; i++) {
+      const float t4 = in1[at2 + i];
+      const long t5 = t4 == in2[at3] || isnan(t4) ? add_long((long)(at4 + i), k1) : k2;
+      total = min(total, t5);
+//= lines 38 to 42 of cpu a step that is used again and again: float #1
 //== cpu dot: float #1
 //= lines 1 to 4 of cpu a step that is used again and again: float #1
-void fold(global const float *restrict in1, global const float *restrict in2, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int along2, int along3) {
+void fold(const global float *restrict in1, const global float *restrict in2, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int along2, int along3) {
 //= lines 6 to 11 of cpu a step that is used again and again: float #1
     const int at3 = offset3 + x1 * stride3_1;
-//= lines 12 to 20 of cpu a step that is used again and again: float #1
-          const float16 v2 = v1;
-          const float16 v3 = vload16(0, in2 + (at3 + i));
-          const float16 v4 = v3;
-          const float16 v5 = v2 * v4;
-          totals = totals + v5;
-//= lines 24 to 38 of cpu a step that is used again and again: float #1
-      const float v2 = v1;
-      const float v3 = in2[at3 + i];
-      const float v4 = v3;
-      const float v5 = v2 * v4;
-      total = total + v5;
-//= lines 42 to 46 of cpu a step that is used again and again: float #1
+//= lines 12 to 19 of cpu a step that is used again and again: float #1
+          const float16 t1 = vload16(0, in1 + (at2 + i)) * vload16(0, in2 + (at3 + i));
+//= lines 21 to 35 of cpu a step that is used again and again: float #1
+      const float t2 = in1[at2 + i] * in2[at3 + i];
+//= lines 37 to 42 of cpu a step that is used again and again: float #1
 //== cpu 64-bit sum: float #1
 //= lines 1 to 4 of cpu a step that is used again and again: float #1
-void fold(global const float *restrict in1, global float *restrict out, float neutral, long units, long batch, long n, long chunk, long offset1, long offset2, long count1, long stride1_1, long stride2_1, long along2) {
+void fold(const global float *restrict in1, global float *restrict out, float neutral, long units, long batch, long n, long chunk, long offset1, long offset2, long count1, long stride1_1, long stride2_1, long along2) {
   const long first = get_global_id(0) * batch, last = min(first + batch, units);
   for (long unit = first; unit < last; unit++) {
     long row = unit;
@@ -754,15 +700,15 @@ void fold(global const float *restrict in1, global float *restrict out, float ne
 //= lines 27 to 42 of cpu a step that is used again and again: float #3
 //== cpu mean: float #1
 //= lines 1 to 4 of cpu a step that is used again and again: float #1
-void fold(global const float *restrict in1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
+void fold(const global float *restrict in1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
 //= lines 6 to 14 of cpu a step that is used again and again: float #1
     float scale = (float)1;
     bool is_scaled = false;
     retry_total:;
-//= lines 15 to 20 of cpu a step that is used again and again: float #1
-          totals = totals + v1 * scale;
-//= lines 24 to 38 of cpu a step that is used again and again: float #1
-      total = total + v1 * scale;
+//= lines 15 to 20 of cpu a step that is used again and again: float #3
+          totals = totals + t1 * scale;
+//= lines 22 to 36 of cpu a step that is used again and again: float #3
+      total = total + t2 * scale;
     }
     if (is_scaled) {
       total = scale == (float)1 ? total * weight : total;
@@ -775,60 +721,74 @@ void fold(global const float *restrict in1, global float *restrict out, float ne
     }
     if (finish != 0) {
       total /= divisor;
-//= lines 42 to 46 of cpu a step that is used again and again: float #1
+//= lines 38 to 42 of cpu a step that is used again and again: float #1
 //== cpu mean of large values: float #2
-//= lines 1 to 4 of cpu a step that is used again and again: float #1
-void fold(global const float *restrict in1, float k1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
-//= lines 6 to 23 of cpu mean: float #1
-          const float16 v2 = (float16)k1;
-          const float16 v3 = v1 * (float16)0.5f - (fabs(v2) > (float16)0x1p64f ? v2 * (float16)0.5f : (float16)0);
-          totals = totals + v3 * scale;
-//= lines 24 to 39 of cpu a step that is used again and again: float #1
-      const float v3 = v1 * (float)0.5f - (fabs(v2) > (float)0x1p64f ? v2 * (float)0.5f : (float)0);
-      total = total + v3 * scale;
-//= lines 41 to 57 of cpu mean: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+static __attribute__((always_inline)) float16 offset_of_float16(float16 a, float16 b) {
+  return a * (float16)0.5f - (fabs(b) > (float16)0x1p64f ? b * (float16)0.5f : (float16)0);
+}
+static __attribute__((always_inline)) float offset_of_float(float a, float b) {
+  return a * (float)0.5f - (fabs(b) > (float)0x1p64f ? b * (float)0.5f : (float)0);
+}
+
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void fold(const global float *restrict in1, float k1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
+//= lines 6 to 22 of cpu mean: float #1
+          const float16 t1 = offset_of_float16(vload16(0, in1 + (at2 + i)), (float16)(k1));
+//= lines 24 to 38 of cpu mean: float #1
+      const float t2 = offset_of_float(in1[at2 + i], k1);
+//= lines 40 to 57 of cpu mean: float #1
 //== cpu mean of large values: float #3
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void rows(global const float *restrict in1, float k1, float k2, global float *restrict out, int units, int n) {
+void rows(const global float *restrict in1, float k1, float k2, global float *restrict out, int units, int n) {
 //= lines 5 to 11 of cpu write under an expression: float #2
-      const float16 v3 = (float16)k2;
-      const float16 v4 = fma(v1, v2, v3);
-      *(global float16 *)(out + (0 + i)) = v4;
-//= lines 14 to 18 of cpu write under an expression: float #2
-      const float v3 = (float)k2;
-      const float v4 = fma(v1, v2, v3);
-      out[0 + i] = v4;
-//= lines 20 to 23 of cpu concat: float #1
+      *(global float16 *)(out + (i_)) = fma(*(global const float16 *)(in1 + (i_)), (float16)(k1), (float16)(k2));
+//= lines 13 to 16 of cpu write under an expression: float #2
+      out[j_] = fma(in1[j_], k1, k2);
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu var: float #1
-//= lines 1 to 4 of cpu a step that is used again and again: float #1
-void fold(global const float *restrict in1, global const float *restrict in2, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int along2, int along3) {
+//= lines 1 to 10 of cpu mean of large values: float #2
+void fold(const global float *restrict in1, const global float *restrict in2, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int along2, int along3) {
 //= lines 6 to 15 of cpu dot: float #1
-//= lines 15 to 23 of cpu mean: float #1
-          const float16 v2 = (float16)(in2[at3]);
-//= lines 25 to 41 of cpu mean of large values: float #2
-      const float v2 = in2[at3];
-//= lines 43 to 61 of cpu mean of large values: float #2
+//= lines 15 to 22 of cpu mean: float #1
+          const float16 t1 = offset_of_float16(vload16(0, in1 + (at2 + i)), (float16)(in2[at3]));
+//= lines 24 to 38 of cpu mean: float #1
+      const float t2 = offset_of_float(in1[at2 + i], in2[at3]);
+//= lines 40 to 57 of cpu mean: float #1
 //== cpu var: float #3
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
+static __attribute__((always_inline)) float16 centre_of_float16(float16 a, float16 b) {
+  return a + (fabs(b) > (float16)0x1p64f ? b * (float16)0.5f : (float16)0);
+}
+static __attribute__((always_inline)) float centre_of_float(float a, float b) {
+  return a + (fabs(b) > (float)0x1p64f ? b * (float)0.5f : (float)0);
+}
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void rows(global const float *restrict in1, global const float *restrict in2, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3) {
-//= lines 5 to 9 of cpu write under an expression: float #1
-    const int at3 = offset3;
-//= lines 14 to 17 of cpu broadcast: float #1
-      const float16 v3 = v1 + (fabs(v2) > (float16)0x1p64f ? v2 * (float16)0.5f : (float16)0);
-//= lines 17 to 22 of cpu broadcast of a costly step: float #2
-      const float v3 = v1 + (fabs(v2) > (float)0x1p64f ? v2 * (float)0.5f : (float)0);
-//= lines 22 to 26 of cpu write under an expression: float #1
+void rows(const global float *restrict in1, const global float *restrict in2, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3) {
+//= lines 5 to 11 of cpu write under an expression: float #1
+      const float16 t2 = centre_of_float16(vload16(0, in1 + (offset2 + i_)), vload16(0, in2 + (offset3 + i_)));
+      vstore16(t2, 0, out + (offset1 + i_));
+//= lines 13 to 16 of cpu write under an expression: float #2
+      out[offset1 + j_] = centre_of_float(in1[offset2 + j_], in2[offset3 + j_]);
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu var: float #4
-//= lines 1 to 25 of cpu var: float #1
-          const float16 v3 = v1 * (float16)0.5f - v2;
-          totals = totals + ((v3 * scale) * (v3 * scale));
-//= lines 28 to 43 of cpu var: float #1
-      const float v3 = v1 * (float)0.5f - v2;
-      total = total + ((v3 * scale) * (v3 * scale));
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+static __attribute__((always_inline)) float16 deviation_of_float16(float16 a, float16 b) {
+  return a * (float16)0.5f - b;
+}
+static __attribute__((always_inline)) float deviation_of_float(float a, float b) {
+  return a * (float)0.5f - b;
+//= lines 8 to 29 of cpu var: float #1
+          const float16 t1 = deviation_of_float16(vload16(0, in1 + (at2 + i)), (float16)(in2[at3]));
+          totals = totals + ((t1 * scale) * (t1 * scale));
+//= lines 22 to 35 of cpu a step that is used again and again: float #1
+      const float t2 = deviation_of_float(in1[at2 + i], in2[at3]);
+      total = total + ((t2 * scale) * (t2 * scale));
     }
     if (is_scaled) {
       total = scale == (float)1 ? total * weight : -sqrt(total * weight) / scale;
@@ -841,59 +801,55 @@ void rows(global const float *restrict in1, global const float *restrict in2, gl
       } else {
         total = total < (float)0 ? quotient * quotient : quotient;
       }
-//= lines 42 to 46 of cpu a step that is used again and again: float #1
+//= lines 38 to 42 of cpu a step that is used again and again: float #1
 //== cpu var: float #5
 //= lines 1 to 23 of cpu mean: float #1
-          totals = totals + (v1 < (float16)0 ? (v1 * scale) * (v1 * scale) : v1 * scale * scale);
-//= lines 24 to 38 of cpu a step that is used again and again: float #1
-      total = total + (v1 < (float)0 ? (v1 * scale) * (v1 * scale) : v1 * scale * scale);
-//= lines 46 to 67 of cpu var: float #4
+          totals = totals + (t1 < (float16)0 ? (t1 * scale) * (t1 * scale) : t1 * scale * scale);
+//= lines 22 to 36 of cpu a step that is used again and again: float #3
+      total = total + (t2 < (float)0 ? (t2 * scale) * (t2 * scale) : t2 * scale * scale);
+//= lines 48 to 69 of cpu var: float #4
 //== cpu std of an expression: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void rows(global const float *restrict in1, float k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int step2) {
-//= lines 5 to 12 of cpu a user's kernel on a view #2
-//= lines 14 to 27 of cpu strided: float #1
+void rows(const global float *restrict in1, float k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int step2) {
+//= lines 5 to 13 of cpu a user's kernel on a view #2
+      vstore16(t3 + k1, 0, out + (offset1 + i_));
+//= lines 15 to 18 of cpu a user's kernel on a view #2
+      out[offset1 + j_] = in1[offset2 + j_ * step2] + k1;
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu std of an expression: float #2
-//= lines 1 to 4 of cpu a step that is used again and again: float #1
-void fold(global const float *restrict in1, global const float *restrict in2, float k1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int along2, int along3) {
-//= lines 6 to 13 of cpu argmin: float #2
+//= lines 1 to 10 of cpu mean of large values: float #2
+void fold(const global float *restrict in1, const global float *restrict in2, float k1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int along2, int along3) {
+//= lines 12 to 19 of cpu argmin: float #2
     const int length = min(chunk, n - x2 * chunk);
-//= lines 13 to 24 of cpu mean of large values: float #2
-          const float16 v3 = v1 + v2;
-          const float16 v4 = (float16)(in2[at3]);
-          const float16 v5 = v3 * (float16)0.5f - (fabs(v4) > (float16)0x1p64f ? v4 * (float16)0.5f : (float16)0);
-          totals = totals + v5 * scale;
-//= lines 24 to 40 of cpu a step that is used again and again: float #1
-      const float v4 = in2[at3];
-      const float v5 = v3 * (float)0.5f - (fabs(v4) > (float)0x1p64f ? v4 * (float)0.5f : (float)0);
-      total = total + v5 * scale;
-//= lines 41 to 57 of cpu mean: float #1
+//= lines 13 to 22 of cpu mean: float #1
+          const float16 t1 = offset_of_float16(vload16(0, in1 + (at2 + i)) + k1, (float16)(in2[at3]));
+//= lines 24 to 38 of cpu mean: float #1
+      const float t2 = offset_of_float(in1[at2 + i] + k1, in2[at3]);
+//= lines 40 to 57 of cpu mean: float #1
 //== cpu std of an expression: float #3
-//= lines 1 to 4 of cpu a step that is used again and again: float #1
-void fold(global const float *restrict in1, global const float *restrict in2, global const float *restrict in3, float k1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int offset4, int count1, int stride1_1, int stride2_1, int stride3_1, int stride4_1, int count2, int stride1_2, int stride2_2, int stride3_2, int stride4_2, int along2, int along3, int along4) {
-//= lines 6 to 15 of cpu argmin: float #2
-//= lines 15 to 28 of cpu std of an expression: float #2
-          const float16 v5 = (float16)(in3[at4]);
-          const float16 v6 = v4 + (fabs(v5) > (float16)0x1p64f ? v5 * (float16)0.5f : (float16)0);
-          const float16 v7 = v3 * (float16)0.5f - v6;
-          totals = totals + ((v7 * scale) * (v7 * scale));
-//= lines 31 to 48 of cpu std of an expression: float #2
-      const float v5 = in3[at4];
-      const float v6 = v4 + (fabs(v5) > (float)0x1p64f ? v5 * (float)0.5f : (float)0);
-      const float v7 = v3 * (float)0.5f - v6;
-      total = total + ((v7 * scale) * (v7 * scale));
-//= lines 46 to 67 of cpu var: float #4
+//= lines 1 to 5 of cpu var: float #3
+static __attribute__((always_inline)) float16 deviation_of_float16(float16 a, float16 b) {
+  return a * (float16)0.5f - b;
+//= lines 5 to 8 of cpu var: float #3
+//= lines 6 to 10 of cpu var: float #4
+void fold(const global float *restrict in1, const global float *restrict in2, const global float *restrict in3, float k1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int offset4, int count1, int stride1_1, int stride2_1, int stride3_1, int stride4_1, int count2, int stride1_2, int stride2_2, int stride3_2, int stride4_2, int along2, int along3, int along4) {
+//= lines 12 to 21 of cpu argmin: float #2
+//= lines 13 to 22 of cpu mean: float #1
+          const float16 t1 = deviation_of_float16(vload16(0, in1 + (at2 + i)) + k1, centre_of_float16((float16)(in2[at3]), (float16)(in3[at4])));
+//= lines 31 to 45 of cpu var: float #4
+      const float t2 = deviation_of_float(in1[at2 + i] + k1, centre_of_float(in2[at3], in3[at4]));
+//= lines 47 to 69 of cpu var: float #4
 //== cpu norm across: float #1
 //= lines 1 to 4 of cpu a step that is used again and again: float #1
-void fold(global const float *restrict in1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2, int m, int spans, int across1, int across2) {
+void fold(const global float *restrict in1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2, int m, int spans, int across1, int across2) {
 //= lines 6 to 13 of cpu sum across: float #1
       float16 scale = (float16)1;
       bool is_scaled = false;
       retry_totals:;
 //= lines 14 to 17 of cpu sum across: float #1
-        totals = totals + ((v1 * scale) * (v1 * scale));
+        totals = totals + ((t1 * scale) * (t1 * scale));
       }
       if (is_scaled) {
         totals = scale == (float16)1 ? totals * weight : -sqrt(totals * weight) / scale;
@@ -921,8 +877,8 @@ void fold(global const float *restrict in1, global float *restrict out, float ne
         retry_total:;
         float total = neutral;
         for (int i = 0; i < length; i++) {
-          const float v1 = in1[at2 + i * along2 + j];
-          total = total + ((v1 * scale) * (v1 * scale));
+          const float t2 = in1[at2 + i * along2 + j];
+          total = total + ((t2 * scale) * (t2 * scale));
         }
         if (is_scaled) {
           total = scale == (float)1 ? total * weight : -sqrt(total * weight) / scale;
@@ -943,9 +899,9 @@ void fold(global const float *restrict in1, global float *restrict out, float ne
 //= lines 28 to 34 of cpu sum across: float #1
 //== cpu norm across: float #2
 //= lines 1 to 20 of cpu norm across: float #1
-        totals = totals + (v1 < (float16)0 ? (v1 * scale) * (v1 * scale) : v1 * scale * scale);
+        totals = totals + (t1 < (float16)0 ? (t1 * scale) * (t1 * scale) : t1 * scale * scale);
 //= lines 22 to 53 of cpu norm across: float #1
-          total = total + (v1 < (float)0 ? (v1 * scale) * (v1 * scale) : v1 * scale * scale);
+          total = total + (t2 < (float)0 ? (t2 * scale) * (t2 * scale) : t2 * scale * scale);
 //= lines 55 to 78 of cpu norm across: float #1
 //== cpu cumsum: float #1
 #line 1 "source"
@@ -954,7 +910,7 @@ void fold(global const float *restrict in1, global float *restrict out, float ne
 float luacl_join1(const float a, const float b) { return a + b; }
 float16 luacl_join16(const float16 a, const float16 b) { return a + b; }
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void luacl_totals(global const float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
+void luacl_totals(const global float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
   const int first = get_global_id(0) * batch, last = min(first + batch, units);
   for (int unit = first; unit < last; unit++) {
     const int row = unit / chunks, piece = unit - row * chunks, start = row * n + piece * chunk;
@@ -965,8 +921,8 @@ void luacl_totals(global const float *restrict in1, global float *restrict out, 
       float total = neutral;
       float16 totals = (float16)neutral;
       for (; i + 16 <= end; i += 16) {
-        const float16 v1 = vload16(0, in1 + (offset1 + start + i));
-        const float16 next = v1;
+        const float16 t1 = vload16(0, in1 + (offset1 + start + i));
+        const float16 next = t1;
         float16 sums = next;
         sums = luacl_join16((float16)(neutral, sums.s0, sums.s1, sums.s2, sums.s3, sums.s4, sums.s5, sums.s6, sums.s7, sums.s8, sums.s9, sums.sa, sums.sb, sums.sc, sums.sd, sums.se), sums);
         sums = luacl_join16((float16)(neutral, neutral, sums.s0, sums.s1, sums.s2, sums.s3, sums.s4, sums.s5, sums.s6, sums.s7, sums.s8, sums.s9, sums.sa, sums.sb, sums.sc, sums.sd), sums);
@@ -976,8 +932,8 @@ void luacl_totals(global const float *restrict in1, global float *restrict out, 
       }
       total = totals.s0;
       for (; i < end; i++) {
-        const float v1 = in1[offset1 + start + i];
-        const float next = v1;
+        const float t2 = in1[offset1 + start + i];
+        const float next = t2;
         const float earlier = total;
         total = luacl_join1(earlier, next);
       }
@@ -988,7 +944,7 @@ void luacl_totals(global const float *restrict in1, global float *restrict out, 
 }
 
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void luacl_scan(global const float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
+void luacl_scan(const global float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
   const int first = get_global_id(0) * batch, last = min(first + batch, units);
   for (int unit = first; unit < last; unit++) {
     const int row = unit / chunks, piece = unit - row * chunks, start = row * n + piece * chunk;
@@ -1001,8 +957,8 @@ void luacl_scan(global const float *restrict in1, global float *restrict out, gl
       const float before = luacl_join1(carry, blocks);
       float16 totals = (float16)neutral;
       for (; i + 16 <= end; i += 16) {
-        const float16 v1 = vload16(0, in1 + (offset1 + start + i));
-        const float16 next = v1;
+        const float16 t3 = vload16(0, in1 + (offset1 + start + i));
+        const float16 next = t3;
         float16 sums = next;
         sums = luacl_join16((float16)(neutral, sums.s0, sums.s1, sums.s2, sums.s3, sums.s4, sums.s5, sums.s6, sums.s7, sums.s8, sums.s9, sums.sa, sums.sb, sums.sc, sums.sd, sums.se), sums);
         sums = luacl_join16((float16)(neutral, neutral, sums.s0, sums.s1, sums.s2, sums.s3, sums.s4, sums.s5, sums.s6, sums.s7, sums.s8, sums.s9, sums.sa, sums.sb, sums.sc, sums.sd), sums);
@@ -1013,14 +969,14 @@ void luacl_scan(global const float *restrict in1, global float *restrict out, gl
       }
       total = totals.s0;
       for (; i < end; i++) {
-        const float v1 = in1[offset1 + start + i];
-        const float next = v1;
+        const float t4 = in1[offset1 + start + i];
+        const float next = t4;
         const float earlier = total;
         total = luacl_join1(earlier, next);
         out[start + i] = luacl_join1(before, total);
       }
       blocks = luacl_join1(blocks, total);
-//= lines 20 to 23 of cpu concat: float #1
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu cumprod across: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -1035,8 +991,8 @@ float16 luacl_join16(const float16 a, const float16 b) { return a * b; }
       float16 total = (float16)neutral;
       #pragma unroll 4
       for (int i = 0; i < length; i++) {
-        const float16 v1 = vload16(0, in1 + (offset1 + start + i * m + j));
-        const float16 next = v1;
+        const float16 t1 = vload16(0, in1 + (offset1 + start + i * m + j));
+        const float16 next = t1;
         total = luacl_join16(total, next);
       }
       vstore16(total, 0, out + (line * m + j));
@@ -1046,12 +1002,12 @@ float16 luacl_join16(const float16 a, const float16 b) { return a * b; }
         float total = (float)neutral;
         #pragma unroll 4
         for (int i = 0; i < length; i++) {
-          const float v1 = in1[offset1 + start + i * m + j];
-          const float next = v1;
+          const float t2 = in1[offset1 + start + i * m + j];
+          const float next = t2;
           total = luacl_join1(total, next);
         }
         out[line * m + j] = total;
-//= lines 30 to 34 of cpu structs #2
+//= lines 30 to 34 of cpu sum across: float #1
 //= lines 40 to 43 of cpu cumsum: float #1
     const int line = unit / spans, row = line / chunks, piece = line - row * chunks;
     const int start = (row * n + piece * chunk) * m, length = min(chunk, n - piece * chunk);
@@ -1062,8 +1018,8 @@ float16 luacl_join16(const float16 a, const float16 b) { return a * b; }
       float16 total = (float16)neutral;
       #pragma unroll 4
       for (int i = 0; i < length; i++) {
-        const float16 v1 = vload16(0, in1 + (offset1 + start + i * m + j));
-        const float16 next = v1;
+        const float16 t3 = vload16(0, in1 + (offset1 + start + i * m + j));
+        const float16 next = t3;
         total = luacl_join16(total, next);
         vstore16(luacl_join16(carry, total), 0, out + (start + i * m + j));
       }
@@ -1075,15 +1031,15 @@ float16 luacl_join16(const float16 a, const float16 b) { return a * b; }
         float total = (float)neutral;
         #pragma unroll 4
         for (int i = 0; i < length; i++) {
-          const float v1 = in1[offset1 + start + i * m + j];
-          const float next = v1;
+          const float t4 = in1[offset1 + start + i * m + j];
+          const float next = t4;
           total = luacl_join1(total, next);
           out[start + i * m + j] = luacl_join1(carry, total);
         }
-//= lines 30 to 34 of cpu structs #2
+//= lines 30 to 34 of cpu sum across: float #1
 //== cpu 64-bit, streamed cumsum: float #1
 //= lines 1 to 6 of cpu cumsum: float #1
-void luacl_totals(global const float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, long units, long batch, long n, long chunk, long chunks, long m, long spans, long offset1) {
+void luacl_totals(const global float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, long units, long batch, long n, long chunk, long chunks, long m, long spans, long offset1) {
   const long first = get_global_id(0) * batch, last = min(first + batch, units);
   for (long unit = first; unit < last; unit++) {
     const long row = unit / chunks, piece = unit - row * chunks, start = row * n + piece * chunk;
@@ -1092,7 +1048,7 @@ void luacl_totals(global const float *restrict in1, global float *restrict out, 
     for (long i = 0; i < length;) {
       const long end = min(i + 512, length);
 //= lines 15 to 40 of cpu cumsum: float #1
-void luacl_scan(global const float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, long units, long batch, long n, long chunk, long chunks, long m, long spans, long offset1) {
+void luacl_scan(const global float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, long units, long batch, long n, long chunk, long chunks, long m, long spans, long offset1) {
   const long first = get_global_id(0) * batch, last = min(first + batch, units);
   for (long unit = first; unit < last; unit++) {
     const long row = unit / chunks, piece = unit - row * chunks, start = row * n + piece * chunk;
@@ -1164,19 +1120,19 @@ void fold(global const float *luacl_arg_x, float luacl_arg_a, global float *rest
     #pragma unroll 1
     for (; i < length; i++) {
       total = luacl_combine(total, luacl_map(luacl_arg_x, luacl_arg_a, at2 + i, n));
-//= lines 42 to 46 of cpu a step that is used again and again: float #1
+//= lines 38 to 42 of cpu a step that is used again and again: float #1
 //== cpu cl.reduction: float #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 //= lines 2 to 8 of cpu cl.reduction: float #1
 //= lines 3 to 12 of cpu a step that is used again and again: float #3
 //= lines 26 to 32 of cpu cl.reduction: float #1
-          const float v1 = in1[at2 + i];
-          totals = luacl_combine(totals, v1);
+          const float t1 = in1[at2 + i];
+          totals = luacl_combine(totals, t1);
 //= lines 34 to 43 of cpu cl.reduction: float #1
-      const float v1 = in1[at2 + i];
-      total = luacl_combine(total, v1);
-//= lines 42 to 46 of cpu a step that is used again and again: float #1
+      const float t2 = in1[at2 + i];
+      total = luacl_combine(total, t2);
+//= lines 38 to 42 of cpu a step that is used again and again: float #1
 //== cpu cl.reduction with a neutral in C: float #1
 #line 1 "source"
 float luacl_value(
@@ -1220,9 +1176,13 @@ a + b
 //= lines 7 to 13 of cpu cumsum: float #1
       const int end = min(i + 32, length);
       float total = neutral;
-//= lines 28 to 48 of cpu cumsum: float #1
+      for (; i < end; i++) {
+        const float t1 = in1[offset1 + start + i];
+        const float next = t1;
+//= lines 31 to 48 of cpu cumsum: float #1
 //= lines 48 to 51 of cpu cl.scan: float #1
-//= lines 66 to 76 of cpu cumsum: float #1
+//= lines 29 to 32 of cpu cumsum: float #1
+//= lines 70 to 76 of cpu cumsum: float #1
 //== cpu mask: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -1250,7 +1210,7 @@ void pick(global const uchar *restrict mask, long n, global const long *restrict
 long luacl_join1(const long a, const long b) { return convert_long(convert_ulong(a) + convert_ulong(b)); }
 long8 luacl_join8(const long8 a, const long8 b) { return convert_long8(convert_ulong8(a) + convert_ulong8(b)); }
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void luacl_totals(global const long *restrict in1, global long *restrict out, global const long *restrict carries, long neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
+void luacl_totals(const global long *restrict in1, global long *restrict out, global const long *restrict carries, long neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
 //= lines 8 to 11 of cpu cumsum: float #1
     long blocks = neutral;
     for (int i = 0; i < length;) {
@@ -1258,8 +1218,8 @@ void luacl_totals(global const long *restrict in1, global long *restrict out, gl
       long total = neutral;
       long8 totals = (long8)neutral;
       for (; i + 8 <= end; i += 8) {
-        const long8 v1 = vload8(0, in1 + (offset1 + start + i));
-        const long8 next = v1;
+        const long8 t1 = vload8(0, in1 + (offset1 + start + i));
+        const long8 next = t1;
         long8 sums = next;
         sums = luacl_join8((long8)(neutral, sums.s0, sums.s1, sums.s2, sums.s3, sums.s4, sums.s5, sums.s6), sums);
         sums = luacl_join8((long8)(neutral, neutral, sums.s0, sums.s1, sums.s2, sums.s3, sums.s4, sums.s5), sums);
@@ -1268,11 +1228,11 @@ void luacl_totals(global const long *restrict in1, global long *restrict out, gl
       }
       total = totals.s0;
       for (; i < end; i++) {
-        const long v1 = in1[offset1 + start + i];
-        const long next = v1;
+        const long t2 = in1[offset1 + start + i];
+        const long next = t2;
         const long earlier = total;
 //= lines 32 to 40 of cpu cumsum: float #1
-void luacl_scan(global const long *restrict in1, global long *restrict out, global const long *restrict carries, long neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
+void luacl_scan(const global long *restrict in1, global long *restrict out, global const long *restrict carries, long neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
 //= lines 8 to 11 of cpu cumsum: float #1
     const long carry = piece > 0 && length > 0 ? carries[unit - 1] : neutral;
     long blocks = neutral;
@@ -1282,8 +1242,8 @@ void luacl_scan(global const long *restrict in1, global long *restrict out, glob
       const long before = luacl_join1(carry, blocks);
       long8 totals = (long8)neutral;
       for (; i + 8 <= end; i += 8) {
-        const long8 v1 = vload8(0, in1 + (offset1 + start + i));
-        const long8 next = v1;
+        const long8 t3 = vload8(0, in1 + (offset1 + start + i));
+        const long8 next = t3;
         long8 sums = next;
         sums = luacl_join8((long8)(neutral, sums.s0, sums.s1, sums.s2, sums.s3, sums.s4, sums.s5, sums.s6), sums);
         sums = luacl_join8((long8)(neutral, neutral, sums.s0, sums.s1, sums.s2, sums.s3, sums.s4, sums.s5), sums);
@@ -1293,8 +1253,8 @@ void luacl_scan(global const long *restrict in1, global long *restrict out, glob
       }
       total = totals.s0;
       for (; i < end; i++) {
-        const long v1 = in1[offset1 + start + i];
-        const long next = v1;
+        const long t4 = in1[offset1 + start + i];
+        const long next = t4;
         const long earlier = total;
 //= lines 69 to 76 of cpu cumsum: float #1
 //== cpu nonzero: float #1
@@ -1309,13 +1269,12 @@ void pick(global const uchar *restrict mask, long n, global const long *restrict
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void rows(global const float *restrict in1, global uchar *restrict out, int units, int n) {
-//= lines 5 to 10 of cpu write under an expression: float #2
-      const uchar16 v2 = convert_uchar16(v1 != (float16)0) & (uchar16)1;
-      *(global uchar16 *)(out + (0 + i)) = v2;
-//= lines 14 to 17 of cpu write under an expression: float #2
-      const uchar v2 = convert_uchar(v1 != (float)0) & (uchar)1;
-//= lines 18 to 22 of cpu pair: float #2
+void rows(const global float *restrict in1, global uchar *restrict out, int units, int n) {
+//= lines 5 to 11 of cpu write under an expression: float #2
+      *(global uchar16 *)(out + (i_)) = convert_uchar16(-((*(global const float16 *)(in1 + (i_))) != 0.0f));
+//= lines 13 to 16 of cpu write under an expression: float #2
+      out[j_] = in1[j_] != 0.0f;
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu rows by a mask: float #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -1356,27 +1315,19 @@ global uint *restrict array, global const long *indices, long length, int units,
       int column = 0, rest_column = j;
       column += rest_column * stride_column1;
       array[offset + row + column] = values[unit * step];
-//= lines 20 to 23 of cpu concat: float #1
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu rows by a mask: float #3
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void rows(global const uchar *restrict in1, global const float *restrict in2, float k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1) {
-//= lines 5 to 13 of cpu broadcast of a costly step: float #2
-      const uchar16 v1 = min((uchar16)(in1[at2]), (uchar16)1);
-      const float16 v2 = (float16)k1;
-      const float16 v3 = vload16(0, in2 + (at3 + i));
-      const float16 v4 = convert_uint16(v1) != (uint16)0 ? v2 : v3;
-      vstore16(v4, 0, out + (at1 + i));
-    }
-    #pragma unroll 1
-    for (; i < end; i++) {
-      const uchar v1 = min(in1[at2], (uchar)1);
-      const float v2 = (float)k1;
-      const float v3 = in2[at3 + i];
-      const float v4 = convert_uint(v1) != (uint)0 ? v2 : v3;
-      out[at1 + i] = v4;
-//= lines 20 to 23 of cpu concat: float #1
+void rows(const global uchar *restrict in1, const global float *restrict in2, float k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1) {
+//= lines 5 to 15 of cpu broadcast of a costly step: float #2
+      const float16 t2 = convert_int16(min((uchar16)(in1[at2_]), (uchar16)1)) != 0 ? (float16)(k1) : vload16(0, in2 + (at3_ + i_));
+      vstore16(t2, 0, out + (at_ + i_));
+//= lines 13 to 16 of cpu write under an expression: float #2
+      const float t4 = in2[at3_ + j_];
+      out[at_ + j_] = min(in1[at2_], (uchar)1) ? k1 : t4;
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu gather: float #1
 #line 1 "source"
 //= lines 3 to 6 of cpu rows by a mask: float #2
@@ -1400,7 +1351,7 @@ kernel void claim(global const int *indices, long count, long length, global uin
     if (is_same(indices, held, place, length, slots)) {
       if (held <= k) atomic_max(claims + slot, (uint)(k + 1));
       return;
-//= lines 20 to 23 of cpu concat: float #1
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu gather: float #2
 //= lines 1 to 6 of cpu rows by a mask: float #2
 bool is_same(global const int *indices, uint held, ulong place, long length, long slots) {
@@ -1505,14 +1456,16 @@ kernel void sort_short(global const word *restrict from, ulong offset, global re
       for (uint i = stop; i < length; i++) rank -= keys[i] < mine;
       vstore8(rank, 0, ranks);
       for (uint i = start; i < stop; i++) out[ranks[i - start]] = INDEXED ? i + 1 : in[i];
-//= lines 20 to 23 of cpu concat: float #1
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu short sort: float #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void rows(global const float *restrict in1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int step2) {
-//= lines 5 to 13 of cpu strided: float #1
-//= lines 13 to 22 of cpu a user's kernel on a view #2
+void rows(const global float *restrict in1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int step2) {
+//= lines 5 to 16 of cpu strided: float #1
+//= lines 20 to 24 of cpu broadcast: float #1
+      out[at_ + j_] = in1[at2_ + j_ * step2];
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu short argsort: short #1
 #line 1 "source"
 #define INDEXED 1
@@ -1633,26 +1586,22 @@ typedef ulong place;
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void rows(global const float *restrict in1, global const float *restrict in2, global uchar *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3) {
-//= lines 5 to 14 of cpu var: float #3
-      const uchar16 v3 = convert_uchar16(v1 != v2) & (uchar16)1;
-      const uchar16 v4 = convert_uchar16(v2 == v2) & (uchar16)1;
-      const uchar16 v5 = v3 & v4;
-//= lines 21 to 26 of cpu broadcast: float #1
-      const uchar v3 = convert_uchar(v1 != v2) & (uchar)1;
-      const uchar v4 = convert_uchar(v2 == v2) & (uchar)1;
-      const uchar v5 = v3 & v4;
-//= lines 30 to 34 of cpu broadcast: float #1
+void rows(const global float *restrict in1, const global float *restrict in2, global uchar *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3) {
+//= lines 5 to 11 of cpu write under an expression: float #1
+      const float16 t2 = vload16(0, in2 + (offset3 + i_));
+      vstore16(convert_uchar16(-((vload16(0, in1 + (offset2 + i_)) != t2) & (t2 == t2))), 0, out + (offset1 + i_));
+//= lines 13 to 16 of cpu write under an expression: float #2
+      const float t4 = in2[offset3 + j_];
+      out[offset1 + j_] = in1[offset2 + j_] != t4 && t4 == t4;
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu unique rows: short #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void rows(global const short *restrict in1, global short *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int step2) {
-//= lines 5 to 11 of cpu write under an expression: float #1
-      const short16 v1 = (short16)(in1[at2 + i * step2], in1[at2 + i * step2 + 1 * step2], in1[at2 + i * step2 + 2 * step2], in1[at2 + i * step2 + 3 * step2], in1[at2 + i * step2 + 4 * step2], in1[at2 + i * step2 + 5 * step2], in1[at2 + i * step2 + 6 * step2], in1[at2 + i * step2 + 7 * step2], in1[at2 + i * step2 + 8 * step2], in1[at2 + i * step2 + 9 * step2], in1[at2 + i * step2 + 10 * step2], in1[at2 + i * step2 + 11 * step2], in1[at2 + i * step2 + 12 * step2], in1[at2 + i * step2 + 13 * step2], in1[at2 + i * step2 + 14 * step2], in1[at2 + i * step2 + 15 * step2]);
-//= lines 14 to 17 of cpu concat: float #1
-      const short v1 = in1[at2 + i * step2];
-//= lines 19 to 23 of cpu concat: float #1
+void rows(const global short *restrict in1, global short *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int step2) {
+//= lines 5 to 12 of cpu a user's kernel on a view #2
+      const short16 t3 = (short16)(in1[t2], in1[t2 + 1 * step2], in1[t2 + 2 * step2], in1[t2 + 3 * step2], in1[t2 + 4 * step2], in1[t2 + 5 * step2], in1[t2 + 6 * step2], in1[t2 + 7 * step2], in1[t2 + 8 * step2], in1[t2 + 9 * step2], in1[t2 + 10 * step2], in1[t2 + 11 * step2], in1[t2 + 12 * step2], in1[t2 + 13 * step2], in1[t2 + 14 * step2], in1[t2 + 15 * step2]);
+//= lines 14 to 23 of cpu a user's kernel on a view #2
 //== cpu unique rows: short #3
 //= lines 1 to 17 of cpu rows by a mask: float #2
 kernel void gather(global ushort *restrict out, global const ushort *restrict array, global const long *indices, long length, int units, int width, int span, int offset, int count_row1, int stride_row1, int count_column1, int stride_column1) {
@@ -1669,17 +1618,16 @@ global ulong *restrict array, global const long *indices, long length, int units
 //= lines 32 to 43 of cpu rows by a mask: float #2
 //== cpu unique rows: short #5
 //= lines 1 to 4 of cpu a step that is used again and again: float #1
-void fold(global const short *restrict in1, global const short *restrict in2, global uchar *restrict out, uchar neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int along2, int along3) {
-//= lines 6 to 16 of cpu std of an expression: float #2
+void fold(const global short *restrict in1, const global short *restrict in2, global uchar *restrict out, uchar neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int along2, int along3) {
+//= lines 12 to 22 of cpu std of an expression: float #2
     uchar16 blocks = (uchar16)neutral;
     for (int start = 0; start < apart;) {
       uchar16 totals = (uchar16)neutral;
       for (const int end = min(start + 128, apart); start < end; start += 16) {
         for (int i = start; i < whole; i += apart) {
-          const short16 v1 = vload16(0, in1 + (at2 + i));
-          const short16 v2 = vload16(0, in2 + (at3 + i));
-          const uchar16 v3 = convert_uchar16(v1 != v2) & (uchar16)1;
-          totals = max(totals, v3);
+          const int16 t1 = convert_int16(vload16(0, in1 + (at2 + i)) != vload16(0, in2 + (at3 + i)));
+          const uchar16 t2 = convert_uchar16(-t1);
+          totals = max(totals, t2);
         }
       }
       blocks = max(blocks, totals);
@@ -1691,11 +1639,13 @@ void fold(global const short *restrict in1, global const short *restrict in2, gl
     const uchar4 totals4 = max(totals8.lo, totals8.hi);
     const uchar2 totals2 = max(totals4.lo, totals4.hi);
     const uchar totals1 = max(totals2.lo, totals2.hi);
-//= lines 33 to 36 of cpu sum: short #1
-      const short v2 = in2[at3 + i];
-      const uchar v3 = convert_uchar(v1 != v2) & (uchar)1;
-      total = max(total, v3);
-//= lines 42 to 46 of cpu a step that is used again and again: float #1
+    total = totals1;
+    #pragma unroll 1
+    for (; i < length; i++) {
+      const bool t3 = in1[at2 + i] != in2[at3 + i];
+      const uchar t4 = (uchar)t3;
+      total = max(total, t4);
+//= lines 38 to 42 of cpu a step that is used again and again: float #1
 //== cpu unique rows: short #6
 //= lines 1 to 10 of cpu mask: float #1
 void pick(global const uchar *restrict mask, long n, global const long *restrict ends, global ulong *restrict out, global const ulong *restrict in, long offset) {
@@ -1728,10 +1678,11 @@ global const float *restrict values, long start, long count, global long *restri
     #pragma unroll
     for (int way = 0; way < 8; way++) {
       if (i + way * 1 < last) out[i + way * 1] = place[way] + 1;
-//= lines 20 to 23 of cpu concat: float #1
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu 64-bit searchsorted of another type: long #1
-//= lines 1 to 5 of cpu exact comparison: long #1
-kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+//= lines 6 to 9 of cpu exact comparison: long #1
 void run(global const long *restrict sorted, long offset, long stride, long n,
 //= lines 5 to 10 of cpu searchsorted: float #1
     long place[8];
@@ -1809,17 +1760,17 @@ global const double *restrict edges, int bins, double scale, global uint *counts
       while (compare_long_double(in[i], edges[bin]) < 0) bin--;
       while (compare_long_double(in[i], edges[bin + 1]) >= 0 && bin < bins - 1) bin++;
       add_count(counts + 2 * (long)bin, 1);
-//= lines 20 to 23 of cpu concat: float #1
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu histogram over the data's ends: float #1
 //= lines 1 to 20 of cpu a step that is used again and again: float #3
 //= lines 22 to 43 of cpu argmin: float #1
 //== cpu histogram over the data's ends: float #2
 //= lines 1 to 20 of cpu a step that is used again and again: float #3
-          totals = ((totals > v1) | isnan(totals)) ? totals : v1;
-//= lines 27 to 40 of cpu max of a strided expression: float #1
-      const float v1 = in1[at2 + i];
-      total = ((total > v1) | isnan(total)) ? total : v1;
-//= lines 42 to 46 of cpu a step that is used again and again: float #1
+          totals = ((totals > t1) | isnan(totals)) ? totals : t1;
+//= lines 26 to 39 of cpu max of a strided expression: float #1
+      const float t2 = in1[at2 + i];
+      total = ((total > t2) | isnan(total)) ? total : t2;
+//= lines 38 to 42 of cpu a step that is used again and again: float #1
 //== cpu index_add: float #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -1842,7 +1793,7 @@ long n, global const float *restrict values, long offset, long step, global int 
     } else {
       for (long column = 0, at = i * width; column < width; column++, at++) {
         total[row * width + column] += (float)values[at * step];
-//= lines 30 to 34 of cpu structs #2
+//= lines 30 to 34 of cpu sum across: float #1
 //== cpu index_add into many rows: double #1
 //= lines 1 to 4 of cpu positions: float #1
 void run(global double *total, long rows, long width, global const long *restrict indices, long start,
@@ -1852,40 +1803,10 @@ long n, global const double *restrict values, long offset, long step, global int
     } else {
       for (long column = 0, at = i * width; column < width; column++, at++) {
         total[row * width + column] += (double)values[at * step];
-//= lines 30 to 34 of cpu structs #2
+//= lines 30 to 34 of cpu sum across: float #1
 //== cpu uniform: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
-static __attribute__((always_inline)) void philox(ulong block, ulong seed, ulong stream, uint *words) {
-#ifdef LUACL_GPU
-  uint a = convert_uint(block), b = convert_uint(block >> 32);
-  uint c = (uint)stream, d = (uint)(stream >> 32);
-#else
-  uint a = block, b = block >> 32, c = stream, d = stream >> 32;
-#endif
-  uint low = seed, high = seed >> 32;
-  #pragma unroll
-  for (int turn = 0; turn < 10; turn++, low += 0x9E3779B9u, high += 0xBB67AE85u) {
-#ifdef LUACL_GPU
-    const uint p = mul_hi(a, (uint)0xD2511F53u), q = mul_hi(c, (uint)0xCD9E8D57u);
-    const uint p_low = a * 0xD2511F53u, q_low = c * 0xCD9E8D57u;
-    a = q ^ b ^ low, b = q_low;
-    c = p ^ d ^ high, d = p_low;
-#else
-    const ulong p = (a & 0xFFFFFFFFu) * 0xD2511F53ul, q = (c & 0xFFFFFFFFu) * 0xCD9E8D57ul;
-    a = (uint)(q >> 32) ^ b ^ (uint)low, b = q;
-    c = (uint)(p >> 32) ^ d ^ (uint)high, d = p;
-#endif
-  }
-  words[0] = convert_uint(a), words[1] = convert_uint(b);
-  words[2] = convert_uint(c), words[3] = convert_uint(d);
-}
-static __attribute__((always_inline)) uint anywhere_uint(long place, ulong seed, ulong stream) {
-  uint words[4];
-  philox(as_ulong(place) / 4, seed, stream, words);
-  const uint part = convert_uint(place & (long)(4 - 1));
-  return part < 2u ? (part == 0u ? words[0] : words[1]) : (part == 2u ? words[2] : words[3]);
-}
 static __attribute__((always_inline)) void philox16(ulong16 block, ulong seed, ulong stream, uint16 *words) {
 #ifdef LUACL_GPU
   uint16 a = convert_uint16(block), b = convert_uint16(block >> 32);
@@ -1950,33 +1871,51 @@ static __attribute__((always_inline)) uint16 in_a_row_uint16(long first, ulong s
 #endif
   return as_uint16(pairs);
 }
+static __attribute__((always_inline)) void philox(ulong block, ulong seed, ulong stream, uint *words) {
+#ifdef LUACL_GPU
+  uint a = convert_uint(block), b = convert_uint(block >> 32);
+  uint c = (uint)stream, d = (uint)(stream >> 32);
+#else
+  uint a = block, b = block >> 32, c = stream, d = stream >> 32;
+#endif
+  uint low = seed, high = seed >> 32;
+  #pragma unroll
+  for (int turn = 0; turn < 10; turn++, low += 0x9E3779B9u, high += 0xBB67AE85u) {
+#ifdef LUACL_GPU
+    const uint p = mul_hi(a, (uint)0xD2511F53u), q = mul_hi(c, (uint)0xCD9E8D57u);
+    const uint p_low = a * 0xD2511F53u, q_low = c * 0xCD9E8D57u;
+    a = q ^ b ^ low, b = q_low;
+    c = p ^ d ^ high, d = p_low;
+#else
+    const ulong p = (a & 0xFFFFFFFFu) * 0xD2511F53ul, q = (c & 0xFFFFFFFFu) * 0xCD9E8D57ul;
+    a = (uint)(q >> 32) ^ b ^ (uint)low, b = q;
+    c = (uint)(p >> 32) ^ d ^ (uint)high, d = p;
+#endif
+  }
+  words[0] = convert_uint(a), words[1] = convert_uint(b);
+  words[2] = convert_uint(c), words[3] = convert_uint(d);
+}
+static __attribute__((always_inline)) uint anywhere_uint(long place, ulong seed, ulong stream) {
+  uint words[4];
+  philox(as_ulong(place) / 4, seed, stream, words);
+  const uint part = convert_uint(place & (long)(4 - 1));
+  return part < 2u ? (part == 0u ? words[0] : words[1]) : (part == 2u ? words[2] : words[3]);
+}
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void rows(ulong k1, ulong k2, global float *restrict out, int units, int n) {
-//= lines 5 to 10 of cpu range: float #1
-      const ulong16 v2 = (ulong16)k1;
-      const ulong16 v3 = (ulong16)k2;
-      const uint16 v4 = in_a_row_uint16(v1.s0, v2.s0, v3.s0);
-      const float16 v5 = convert_float16(as_int16(v4 >> 8)) * 0x1p-24f;
-//= lines 15 to 18 of cpu packed: float #1
-      const long v1 = (long)((long)(0 + i));
-      const ulong v2 = (ulong)k1;
-      const ulong v3 = (ulong)k2;
-      const uint v4 = anywhere_uint(v1, v2, v3);
-      const float v5 = convert_float(as_int(v4 >> 8)) * 0x1p-24f;
-//= lines 24 to 28 of cpu packed: float #1
+//= lines 17 to 24 of cpu range: float #1
+      const uint16 t4 = in_a_row_uint16(t3.s0, ((ulong16)(k1)).s0, ((ulong16)(k2)).s0);
+      *(global float16 *)(out + (i_)) = convert_float16(as_int16(t4 >> 8)) * 0x1p-24f;
+    }
+    const int t5 = limit_ - 1;
+    #pragma unroll 1
+    for (int j_ = limit_ & -16; j_ <= t5; j_++) {
+      const long t6 = (long)j_;
+      const uint t7 = anywhere_uint(t6, k1, k2);
+      out[j_] = convert_float(as_int(t7 >> 8)) * 0x1p-24f;
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu normal: float #1
-//= lines 1 to 32 of cpu uniform: float #1
-static __attribute__((always_inline)) float polar_float(uint a, uint b, float *odd) {
-  const float radius = sqrt(-2.0f * log((convert_float(a) + 0.5f) * 0x1p-32f));
-  float cosine;
-  *odd = radius * sincos(convert_float(as_int(b)) * (M_PI_F * 2.0f * 0x1p-32f), &cosine);
-  return radius * cosine;
-}
-static __attribute__((always_inline)) float anywhere_float(long place, ulong seed, ulong stream) {
-  const uint a = anywhere_uint(place & ~1L, seed, stream), b = anywhere_uint(place | 1L, seed, stream);
-  float odd, even = polar_float(a, b, &odd);
-  return convert_int(place & 1L) == (int)0 ? even : odd;
-//= lines 32 to 96 of cpu uniform: float #1
+//= lines 1 to 66 of cpu uniform: float #1
 static __attribute__((always_inline)) float16 polar_float16(uint16 a, uint16 b, float16 *odd) {
   const float16 radius = sqrt(-2.0f * log((convert_float16(a) + 0.5f) * 0x1p-32f));
   float16 cosine;
@@ -2001,22 +1940,25 @@ static __attribute__((always_inline)) float16 in_a_row_float16(long first, ulong
   both.even = polar_float8(bits.even, bits.odd, &odd);
   both.odd = odd;
   return both;
+//= lines 66 to 96 of cpu uniform: float #1
+static __attribute__((always_inline)) float polar_float(uint a, uint b, float *odd) {
+  const float radius = sqrt(-2.0f * log((convert_float(a) + 0.5f) * 0x1p-32f));
+  float cosine;
+  *odd = radius * sincos(convert_float(as_int(b)) * (M_PI_F * 2.0f * 0x1p-32f), &cosine);
+  return radius * cosine;
+}
+static __attribute__((always_inline)) float anywhere_float(long place, ulong seed, ulong stream) {
+  const uint a = anywhere_uint(place & ~1L, seed, stream), b = anywhere_uint(place | 1L, seed, stream);
+  float odd, even = polar_float(a, b, &odd);
+  return convert_int(place & 1L) == (int)0 ? even : odd;
 //= lines 96 to 106 of cpu uniform: float #1
-      const float16 v4 = in_a_row_float16(v1.s0, v2.s0, v3.s0);
-//= lines 14 to 17 of cpu mean of large values: float #3
-      const long v1 = (long)((long)(0 + i));
-      const ulong v2 = (ulong)k1;
-      const ulong v3 = (ulong)k2;
-      const float v4 = anywhere_float(v1, v2, v3);
-//= lines 22 to 26 of cpu mean of large values: float #3
+      *(global float16 *)(out + (i_)) = in_a_row_float16(t3.s0, ((ulong16)(k1)).s0, ((ulong16)(k2)).s0);
+//= lines 15 to 18 of cpu a user's kernel on a view #2
+      const long t5 = (long)j_;
+      out[j_] = anywhere_float(t5, k1, k2);
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu integers: int #1
 //= lines 1 to 26 of cpu uniform: float #1
-static __attribute__((always_inline)) ulong anywhere_ulong(long place, ulong seed, ulong stream) {
-  uint words[4];
-  philox(as_ulong(place) / 2, seed, stream, words);
-  const ulong part = convert_ulong(place & (long)(2 - 1));
-  return part == 0ul ? upsample(words[1], words[0]) : upsample(words[3], words[2]);
-//= lines 32 to 56 of cpu uniform: float #1
 static __attribute__((always_inline)) ulong16 anywhere_ulong16(long16 place, ulong seed, ulong stream) {
   uint16 words[4];
   philox16(as_ulong16(place) / 2, seed, stream, words);
@@ -2053,35 +1995,43 @@ static __attribute__((always_inline)) ulong16 in_a_row_ulong16(long first, ulong
 #endif
   return as_ulong16(pairs);
 }
-static __attribute__((always_inline)) ulong scale_narrow(ulong bits, ulong span) {
-  const ulong high = bits >> 32, low = bits & 0xFFFFFFFFul, factor = span & 0xFFFFFFFFul;
-  return (high * factor + high + ((low * factor + low) >> 32)) >> 32;
+static __attribute__((always_inline)) long16 sub_long16(long16 a, long16 b) {
+  return convert_long16(convert_ulong16(a) - convert_ulong16(b));
 }
 static __attribute__((always_inline)) ulong16 scale_narrow16(ulong16 bits, ulong16 span) {
   const ulong16 high = bits >> 32, low = bits & 0xFFFFFFFFul, factor = span & 0xFFFFFFFFul;
   return (high * factor + high + ((low * factor + low) >> 32)) >> 32;
 }
+static __attribute__((always_inline)) long16 add_long16(ulong16 a, long16 b) {
+  return convert_long16(convert_ulong16(a) + convert_ulong16(b));
+//= lines 66 to 90 of cpu uniform: float #1
+static __attribute__((always_inline)) ulong anywhere_ulong(long place, ulong seed, ulong stream) {
+  uint words[4];
+  philox(as_ulong(place) / 2, seed, stream, words);
+  const ulong part = convert_ulong(place & (long)(2 - 1));
+  return part == 0ul ? upsample(words[1], words[0]) : upsample(words[3], words[2]);
+}
+static __attribute__((always_inline)) long sub_long(long a, long b) {
+  return convert_long(convert_ulong(a) - convert_ulong(b));
+}
+static __attribute__((always_inline)) ulong scale_narrow(ulong bits, ulong span) {
+  const ulong high = bits >> 32, low = bits & 0xFFFFFFFFul, factor = span & 0xFFFFFFFFul;
+  return (high * factor + high + ((low * factor + low) >> 32)) >> 32;
+}
+static __attribute__((always_inline)) long add_long(ulong a, long b) {
+  return convert_long(convert_ulong(a) + convert_ulong(b));
+}
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void rows(ulong k1, ulong k2, long k3, long k4, global int *restrict out, int units, int n) {
-//= lines 99 to 106 of cpu uniform: float #1
-      const ulong16 v4 = in_a_row_ulong16(v1.s0, v2.s0, v3.s0);
-      const long16 v5 = (long16)k3;
-      const long16 v6 = (long16)k4;
-      const long16 v7 = convert_long16(convert_ulong16(v5) - convert_ulong16(v6));
-      const ulong16 v8 = scale_narrow16(v4, as_ulong16(v7));
-      const long16 v9 = convert_long16(convert_ulong16(v8) + convert_ulong16(v6));
-      const int16 v10 = convert_int16(v9);
-      *(global int16 *)(out + (0 + i)) = v10;
-//= lines 110 to 115 of cpu uniform: float #1
-      const ulong v4 = anywhere_ulong(v1, v2, v3);
-      const long v5 = (long)k3;
-      const long v6 = (long)k4;
-      const long v7 = convert_long(convert_ulong(v5) - convert_ulong(v6));
-      const ulong v8 = scale_narrow(v4, as_ulong(v7));
-      const long v9 = convert_long(convert_ulong(v8) + convert_ulong(v6));
-      const int v10 = convert_int(v9);
-      out[0 + i] = v10;
-//= lines 20 to 23 of cpu concat: float #1
+//= lines 17 to 24 of cpu range: float #1
+      const ulong16 t4 = in_a_row_ulong16(t3.s0, ((ulong16)(k1)).s0, ((ulong16)(k2)).s0);
+      const long16 t5 = sub_long16((long16)(k3), (long16)(k4));
+      *(global int16 *)(out + (i_)) = convert_int16(add_long16(scale_narrow16(t4, as_ulong16(t5)), (long16)(k4)));
+//= lines 17 to 21 of cpu positions: float #1
+      const ulong t8 = anywhere_ulong(t7, k1, k2);
+      const long t9 = sub_long(k3, k4);
+      out[j_] = (int)add_long(scale_narrow(t8, as_ulong(t9)), k4);
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu matmul, large: float #1
 #line 1 "source"
 
@@ -2256,10 +2206,10 @@ typedef float V;
 //= lines 62 to 75 of cpu matmul, dots: float #1
 //== cpu matmul, dots of split depth: float #2
 //= lines 1 to 20 of cpu sum along: float #1
-          const float16 v1 = (float16)(in1[at2 + i * along2], in1[at2 + i * along2 + 1 * along2], in1[at2 + i * along2 + 2 * along2], in1[at2 + i * along2 + 3 * along2], in1[at2 + i * along2 + 4 * along2], in1[at2 + i * along2 + 5 * along2], in1[at2 + i * along2 + 6 * along2], in1[at2 + i * along2 + 7 * along2], in1[at2 + i * along2 + 8 * along2], in1[at2 + i * along2 + 9 * along2], in1[at2 + i * along2 + 10 * along2], in1[at2 + i * along2 + 11 * along2], in1[at2 + i * along2 + 12 * along2], in1[at2 + i * along2 + 13 * along2], in1[at2 + i * along2 + 14 * along2], in1[at2 + i * along2 + 15 * along2]);
-//= lines 21 to 35 of cpu a step that is used again and again: float #3
-      const float v1 = in1[at2 + i * along2];
-//= lines 37 to 42 of cpu a step that is used again and again: float #3
+          const float16 t1 = (float16)(in1[(at2 + i * along2)], in1[(at2 + i * along2) + 1 * along2], in1[(at2 + i * along2) + 2 * along2], in1[(at2 + i * along2) + 3 * along2], in1[(at2 + i * along2) + 4 * along2], in1[(at2 + i * along2) + 5 * along2], in1[(at2 + i * along2) + 6 * along2], in1[(at2 + i * along2) + 7 * along2], in1[(at2 + i * along2) + 8 * along2], in1[(at2 + i * along2) + 9 * along2], in1[(at2 + i * along2) + 10 * along2], in1[(at2 + i * along2) + 11 * along2], in1[(at2 + i * along2) + 12 * along2], in1[(at2 + i * along2) + 13 * along2], in1[(at2 + i * along2) + 14 * along2], in1[(at2 + i * along2) + 15 * along2]);
+//= lines 21 to 35 of cpu a step that is used again and again: float #1
+      const float t2 = in1[at2 + i * along2];
+//= lines 37 to 42 of cpu a step that is used again and again: float #1
 //== cpu matmul, columns: float #1
 //= lines 1 to 38 of cpu matmul, large: float #1
   enum { HEIGHT = 1024, WIDTH = 4, AHEAD = 4 };
@@ -2299,7 +2249,7 @@ typedef float V;
       STORE(sums[i][j], cells);
       for (int n = i * LANES - start; n < LANES; n++) {
         out[(top + start + n) * a_out + (left + j) * b_out] = cells[n];
-//= lines 30 to 34 of cpu structs #2
+//= lines 30 to 34 of cpu sum across: float #1
 //== cpu matmul, dots repacked: float #1
 //= lines 1 to 39 of cpu matmul, dots: float #1
 //= lines 40 to 60 of cpu matmul, dots of split depth: float #1
@@ -2308,28 +2258,40 @@ typedef float V;
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void rows(global const float *restrict in1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int count2, int stride1_2, int stride2_2, int step2) {
-//= lines 5 to 11 of cpu broadcast: float #1
-//= lines 10 to 22 of cpu a user's kernel on a view #2
+void rows(const global float *restrict in1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int count2, int stride1_2, int stride2_2, int step2) {
+//= lines 5 to 13 of cpu broadcast: float #1
+    const int limit_ = min(from_ + 8192, n);
+    const int t2 = limit_ - 16;
+    for (int i_ = from_; i_ <= t2; i_ += 16) {
+      const int t3 = at2_ + i_ * step2;
+      const float16 t4 = (float16)(in1[t3], in1[t3 + 1 * step2], in1[t3 + 2 * step2], in1[t3 + 3 * step2], in1[t3 + 4 * step2], in1[t3 + 5 * step2], in1[t3 + 6 * step2], in1[t3 + 7 * step2], in1[t3 + 8 * step2], in1[t3 + 9 * step2], in1[t3 + 10 * step2], in1[t3 + 11 * step2], in1[t3 + 12 * step2], in1[t3 + 13 * step2], in1[t3 + 14 * step2], in1[t3 + 15 * step2]);
+      vstore16(t4, 0, out + (at_ + i_));
+//= lines 109 to 112 of cpu uniform: float #1
+//= lines 22 to 26 of cpu short sort: float #2
 //== cpu matmul, batched and widened: half #1
-//= lines 1 to 13 of cpu packed: half #1
-void rows(global const half *restrict in1, global float *restrict out, int units, int n) {
-//= lines 15 to 20 of cpu packed: half #1
-      const float16 v2 = convert_float16(v1);
-//= lines 12 to 15 of cpu pair: float #2
-      const float v1 = vload_half(0, in1 + (0 + i));
-      const float v2 = convert_float(v1);
-//= lines 18 to 22 of cpu pair: float #2
+//= lines 1 to 12 of cpu packed: half #1
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(const global half *restrict in1, global float *restrict out, int units, int n) {
+//= lines 5 to 11 of cpu write under an expression: float #2
+      *(global float16 *)(out + (i_)) = vload_half16(0, in1 + (i_));
+//= lines 13 to 16 of cpu write under an expression: float #2
+      out[j_] = vload_half(0, in1 + (j_));
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu matmul, batched and widened: half #3
-//= lines 1 to 13 of cpu packed: half #1
-void rows(global const float *restrict in1, global half *restrict out, int units, int n) {
-//= lines 5 to 10 of cpu write under an expression: float #2
-      const float16 v2 = narrow_float16(convert_float16(v1));
-      vstore_half16(v2, 0, out + (0 + i));
-//= lines 14 to 17 of cpu write under an expression: float #2
-      const float v2 = narrow_float(convert_float(v1));
-      vstore_half(v2, 0, out + (0 + i));
-//= lines 20 to 23 of cpu concat: float #1
+//= lines 1 to 12 of cpu packed: half #1
+static __attribute__((always_inline)) float16 float_to_half16(float16 a) {
+  return narrow_float16(convert_float16(a));
+}
+static __attribute__((always_inline)) float float_to_half(float a) {
+  return narrow_float(convert_float(a));
+}
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(const global float *restrict in1, global half *restrict out, int units, int n) {
+//= lines 5 to 11 of cpu write under an expression: float #2
+      vstore_half16(float_to_half16(*(global const float16 *)(in1 + (i_))), 0, out + (i_));
+//= lines 13 to 16 of cpu write under an expression: float #2
+      vstore_half(float_to_half(in1[j_]), 0, out + (j_));
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu show: float #1
 #line 1 "source"
 #ifdef cl_khr_fp64
@@ -2383,128 +2345,129 @@ kernel void shrink(global real *out, global const float *x, long offset, long4 c
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void rows(global const float *restrict in1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1) {
-  const int unit = get_global_id(0);
-  if (unit >= units) return;
-  int row = unit / spans, i = (unit - row * spans) * 4;
-  const int x1 = row;
-  const int at1 = offset1 + x1 * stride1_1;
-  const int at2 = offset2 + x1 * stride2_1;
-  if (i + 4 <= n) {
-    const float4 v1 = *(global const float4 *)(in1 + (at2 + i));
-    *(global float4 *)(out + (at1 + i)) = v1;
-  } else {
-    #pragma unroll 1
-    for (; i < n; i++) {
-//= lines 18 to 23 of cpu concat: float #1
+void rows(const global float *restrict in1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1) {
+  const int unit_ = (int)get_global_id(0);
+  if (unit_ < units) {
+    const int row_ = unit_ / spans;
+    const int from_ = (unit_ - row_ * spans) * 4;
+    const int at_ = offset1 + row_ * stride1_1;
+    const int at2_ = offset2 + row_ * stride2_1;
+    if (from_ + 4 <= n) {
+      *(global float4 *)(out + (at_ + from_)) = *(global const float4 *)(in1 + (at2_ + from_));
+    } else {
+      const int t1 = n - 1;
+      #pragma unroll 1
+      for (int j_ = from_; j_ <= t1; j_++) {
+        out[at_ + j_] = in1[at2_ + j_];
+//= lines 30 to 34 of cpu sum across: float #1
 //== gpu write under an expression: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void rows(global const float *restrict in1, float k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2) {
-  const int unit = get_global_id(0);
-  if (unit >= units) return;
-  int i = unit * 4;
-  const int at1 = offset1;
-  const int at2 = offset2;
-  if (i + 4 <= n) {
-    const float4 v1 = vload4(0, in1 + (at2 + i));
-    const float4 v2 = (float4)k1;
-    const float4 v3 = v1 + v2;
-    vstore4(v3, 0, out + (at1 + i));
-//= lines 14 to 17 of gpu concat: float #1
-//= lines 20 to 26 of cpu write under an expression: float #1
+void rows(const global float *restrict in1, float k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2) {
+  const int unit_ = (int)get_global_id(0);
+  if (unit_ < units) {
+    const int from_ = unit_ * 4;
+    if (from_ + 4 <= n) {
+      vstore4(vload4(0, in1 + (offset2 + from_)) + k1, 0, out + (offset1 + from_));
+//= lines 13 to 16 of gpu concat: float #1
+        out[offset1 + j_] = in1[offset2 + j_] + k1;
+//= lines 30 to 34 of cpu sum across: float #1
 //== gpu write under an expression: float #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void rows(global const float *restrict in1, float k1, global float *restrict out, int units, int n) {
-  const int unit = get_global_id(0);
-  if (unit >= units) return;
-  int i = unit * 4;
-  if (i + 4 <= n) {
-    const float4 v1 = *(global const float4 *)(in1 + (0 + i));
-    const float4 v2 = (float4)k1;
-    const float4 v3 = v1 + v2;
-    *(global float4 *)(out + (0 + i)) = v3;
-  } else {
-    #pragma unroll 1
-    for (; i < n; i++) {
-//= lines 17 to 24 of cpu write under an expression: float #2
+void rows(const global float *restrict in1, float k1, global float *restrict out, int units, int n) {
+//= lines 5 to 8 of gpu write under an expression: float #1
+      *(global float4 *)(out + (from_)) = (*(global const float4 *)(in1 + (from_))) + k1;
+//= lines 13 to 16 of gpu concat: float #1
+        out[j_] = in1[j_] + k1;
+//= lines 30 to 34 of cpu sum across: float #1
 //== gpu structs #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 typedef struct { ulong words[4]; } blob32_8;
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void rows(global const blob32_8 *restrict in1, global blob32_8 *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int step1) {
-  const int unit = get_global_id(0);
-  if (unit >= units) return;
-  int i = unit * 1;
-  const int at1 = offset1;
-  const int at2 = offset2;
-  if (i + 1 <= n) {
-    const blob32_8 v1 = in1[at2];
-    out[at1 + i * step1] = v1;
-  } else {
-    #pragma unroll 1
-    for (; i < n; i++) {
-//= lines 20 to 23 of cpu concat: float #1
+void rows(const global blob32_8 *restrict in1, global blob32_8 *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int step1) {
+  const int unit_ = (int)get_global_id(0);
+  if (unit_ < units) {
+    if (unit_ + 1 <= n) out[offset1 + unit_ * step1] = in1[offset2];
+  }
+}
+
 //== gpu structs #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 typedef struct { ulong words[4]; } blob32_8;
 kernel __attribute__((reqd_work_group_size(128, 1, 1)))
-void tiles(global const blob32_8 *restrict in1, global blob32_8 *restrict out, int units, int m, int n, int offset1, int offset2, int down1, int across1, int down2, int across2) {
-  local blob32_8 tile2[16][17];
-  const int unit = get_group_id(0);
-  const int column = get_local_id(0) % 16, line = get_local_id(0) / 16;
-  const int across = (n + 16 - 1) / 16, down = (m + 16 - 1) / 16;
-  const int left = unit % across * 16, top = unit / across % down * 16;
-  int row = unit / across / down;
-  const int at1 = offset1;
-  const int at2 = offset2;
+void tiles(const global blob32_8 *restrict in1, global blob32_8 *restrict out, int units, int m, int n, int offset1, int offset2, int down1, int across1, int down2, int across2) {
+  local blob32_8 tile_[272];
+  const int unit_ = (int)get_group_id(0);
+  const uint item_ = (uint)get_local_id(0);
+  const int column_ = (int)(item_ % 16u);
+  const int line_ = (int)(item_ / 16u);
+  const int wide_ = (n + 15) / 16;
+  const int high_ = (m + 15) / 16;
+  const int band_ = unit_ / wide_;
+  const int left_ = unit_ % wide_ * 16;
+  const int top_ = band_ % high_ * 16;
   #pragma unroll
-  for (int step = 0; step < 16; step += 8) {
-    for (int part = 0; part < 16; part += 16) {
-//= lines 16 to 22 of cpu structs #2
+  for (int step_ = 0; step_ <= 15; step_ += 8) {
+    for (int part_ = 0; part_ <= 15; part_ += 16) {
+//= lines 18 to 21 of cpu structs #2
+      if (j_ < n && i_ < m) tile_[t1 * 17 + t2] = in1[offset2 + i_ * down2 + j_ * across2];
+    }
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
   #pragma unroll
-  for (int step = 0; step < 16; step += 8) {
-    for (int part = 0; part < 16; part += 16) {
-//= lines 25 to 34 of cpu structs #2
+  for (int step2_ = 0; step2_ <= 15; step2_ += 8) {
+    for (int part2_ = 0; part2_ <= 15; part2_ += 16) {
+//= lines 28 to 31 of cpu structs #2
+      if (j2_ < n && i2_ < m) out[offset1 + i2_ * down1 + j2_ * across1] = tile_[t4 * 17 + t3];
+//= lines 21 to 24 of cpu concat: float #1
 //== gpu a user's kernel on a view #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void rows(global const float *restrict in1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int step2) {
-//= lines 5 to 10 of gpu write under an expression: float #1
-    const float4 v1 = (float4)(in1[at2 + i * step2], in1[at2 + i * step2 + 1 * step2], in1[at2 + i * step2 + 2 * step2], in1[at2 + i * step2 + 3 * step2]);
-//= lines 13 to 16 of gpu concat: float #1
-//= lines 17 to 22 of cpu a user's kernel on a view #2
+void rows(const global float *restrict in1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int step2) {
+//= lines 5 to 8 of gpu write under an expression: float #1
+      const int t1 = offset2 + from_ * step2;
+      *(global float4 *)(out + (offset1 + from_)) = (float4)(in1[t1], in1[t1 + 1 * step2], in1[t1 + 2 * step2], in1[t1 + 3 * step2]);
+    } else {
+      const int t2 = n - 1;
+      #pragma unroll 1
+      for (int j_ = from_; j_ <= t2; j_++) {
+        out[offset1 + j_] = in1[offset2 + j_ * step2];
+//= lines 30 to 34 of cpu sum across: float #1
 //== gpu a user's kernel on a view #3
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void rows(global const float *restrict in1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int step1) {
-//= lines 5 to 10 of gpu write under an expression: float #1
-    const float4 v1 = *(global const float4 *)(in1 + (at2 + i));
-    out[at1 + i * step1] = v1.s0;
-    out[at1 + i * step1 + 1 * step1] = v1.s1;
-    out[at1 + i * step1 + 2 * step1] = v1.s2;
-    out[at1 + i * step1 + 3 * step1] = v1.s3;
-//= lines 14 to 17 of gpu concat: float #1
-//= lines 33 to 37 of cpu a user's kernel on a view #3
+void rows(const global float *restrict in1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int step1) {
+//= lines 5 to 8 of gpu write under an expression: float #1
+      const int t1 = offset1 + from_ * step1;
+      const float4 t2 = *(global const float4 *)(in1 + (offset2 + from_));
+      out[t1] = t2.s0;
+      out[t1 + 1 * step1] = t2.s1;
+      out[t1 + 2 * step1] = t2.s2;
+      out[t1 + 3 * step1] = t2.s3;
+    } else {
+      const int t3 = n - 1;
+      #pragma unroll 1
+      for (int j_ = from_; j_ <= t3; j_++) {
+        out[offset1 + j_ * step1] = in1[offset2 + j_];
+//= lines 30 to 34 of cpu sum across: float #1
 //== gpu packed: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void rows(global const float *restrict in1, global const float *restrict in2, float k1, global float *restrict out, int units, int n) {
-//= lines 5 to 10 of gpu write under an expression: float #2
-    const float4 v3 = v1 * v2;
-    const float4 v4 = *(global const float4 *)(in2 + (0 + i));
-    const float4 v5 = v3 + v4;
-    *(global float4 *)(out + (0 + i)) = v5;
-//= lines 13 to 17 of gpu write under an expression: float #2
-//= lines 21 to 28 of cpu packed: float #1
+void rows(const global float *restrict in1, const global float *restrict in2, float k1, global float *restrict out, int units, int n) {
+//= lines 5 to 8 of gpu write under an expression: float #1
+      const float4 t1 = (*(global const float4 *)(in1 + (from_))) * k1 + (*(global const float4 *)(in2 + (from_)));
+      *(global float4 *)(out + (from_)) = t1;
+//= lines 11 to 14 of gpu a user's kernel on a view #2
+        out[j_] = in1[j_] * k1 + in2[j_];
+//= lines 30 to 34 of cpu sum across: float #1
 //== gpu packed: half #1
 //= lines 1 to 7 of cpu packed: half #1
 float8 narrow_float8(float8 value) {
@@ -2512,86 +2475,87 @@ float8 narrow_float8(float8 value) {
   vstore_half8(value, 0, (private half *)bits);
   return vload_half8(0, (const private half *)bits);
 }
+static __attribute__((always_inline)) float8 mul_half8(float8 a, float8 b) {
+  return narrow_float8(a * b);
+}
+static __attribute__((always_inline)) float8 add_half8(float8 a, float8 b) {
+  return narrow_float8(a + b);
+//= lines 18 to 24 of cpu packed: half #1
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void rows(global const half *restrict in1, global const half *restrict in2, float k1, global half *restrict out, int units, int n) {
-  const int unit = get_global_id(0);
-  if (unit >= units) return;
-  int i = unit * 8;
-  if (i + 8 <= n) {
-    const float8 v1 = vload_half8(0, in1 + (0 + i));
-    const float8 v2 = (float8)k1;
-    const float8 v3 = narrow_float8(v1 * v2);
-    const float8 v4 = vload_half8(0, in2 + (0 + i));
-    const float8 v5 = narrow_float8(v3 + v4);
-    vstore_half8(v5, 0, out + (0 + i));
-  } else {
-    #pragma unroll 1
-    for (; i < n; i++) {
-//= lines 29 to 38 of cpu packed: half #1
+void rows(const global half *restrict in1, const global half *restrict in2, float k1, global half *restrict out, int units, int n) {
+  const int unit_ = (int)get_global_id(0);
+  if (unit_ < units) {
+    const int from_ = unit_ * 8;
+    if (from_ + 8 <= n) {
+      const float8 t1 = add_half8(mul_half8(vload_half8(0, in1 + (from_)), (float8)(k1)), vload_half8(0, in2 + (from_)));
+      vstore_half8(t1, 0, out + (from_));
+//= lines 11 to 14 of gpu a user's kernel on a view #2
+        vstore_half(add_half(mul_half(vload_half(0, in1 + (j_)), k1), vload_half(0, in2 + (j_))), 0, out + (j_));
+//= lines 30 to 34 of cpu sum across: float #1
 //== gpu packed: long #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
+static __attribute__((always_inline)) long2 mul_long2(long2 a, long2 b) {
+  return convert_long2(convert_ulong2(a) * convert_ulong2(b));
+}
+static __attribute__((always_inline)) long2 add_long2(long2 a, long2 b) {
+  return convert_long2(convert_ulong2(a) + convert_ulong2(b));
+//= lines 8 to 14 of cpu packed: long #1
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void rows(global const long *restrict in1, global const long *restrict in2, long k1, global long *restrict out, int units, int n) {
-  const int unit = get_global_id(0);
-  if (unit >= units) return;
-  int i = unit * 2;
-  if (i + 2 <= n) {
-    const long2 v1 = *(global const long2 *)(in1 + (0 + i));
-    const long2 v2 = (long2)k1;
-    const long2 v3 = convert_long2(convert_ulong2(v1) * convert_ulong2(v2));
-    const long2 v4 = *(global const long2 *)(in2 + (0 + i));
-    const long2 v5 = convert_long2(convert_ulong2(v3) + convert_ulong2(v4));
-    *(global long2 *)(out + (0 + i)) = v5;
-  } else {
-    #pragma unroll 1
-    for (; i < n; i++) {
-//= lines 19 to 28 of cpu packed: long #1
+void rows(const global long *restrict in1, const global long *restrict in2, long k1, global long *restrict out, int units, int n) {
+  const int unit_ = (int)get_global_id(0);
+  if (unit_ < units) {
+    const int from_ = unit_ * 2;
+    if (from_ + 2 <= n) {
+      const long2 t1 = add_long2(mul_long2(*(global const long2 *)(in1 + (from_)), (long2)(k1)), *(global const long2 *)(in2 + (from_)));
+      *(global long2 *)(out + (from_)) = t1;
+//= lines 11 to 14 of gpu a user's kernel on a view #2
+        out[j_] = add_long(mul_long(in1[j_], k1), in2[j_]);
+//= lines 30 to 34 of cpu sum across: float #1
 //== gpu packed, of mixed types: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
+static __attribute__((always_inline)) short4 float_to_short4(float4 a) {
+  return convert_short4_sat(isnan(a) ? (float4)0 : a);
+//= lines 5 to 8 of cpu packed, of mixed types: float #1
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void rows(global const int *restrict in1, global const float *restrict in2, global const uchar *restrict in3, int k1, global short *restrict out, int units, int n) {
-//= lines 5 to 8 of gpu write under an expression: float #2
-    const int4 v1 = *(global const int4 *)(in1 + (0 + i));
-    const int4 v2 = (int4)k1;
-    const uchar4 v3 = convert_uchar4(v1 < v2) & (uchar4)1;
-    const float4 v4 = *(global const float4 *)(in2 + (0 + i));
-    const float4 v5 = sqrt(v4);
-    const uchar4 v6 = *(global const uchar4 *)(in3 + (0 + i));
-    const float4 v7 = convert_float4(v6);
-    const float4 v8 = convert_uint4(v3) != (uint4)0 ? v5 : v7;
-    const short4 v9 = convert_short4_sat(isnan(v8) ? (float4)0 : v8);
-    *(global short4 *)(out + (0 + i)) = v9;
-  } else {
-    #pragma unroll 1
-    for (; i < n; i++) {
-//= lines 23 to 36 of cpu packed, of mixed types: float #1
+void rows(const global int *restrict in1, const global float *restrict in2, const global uchar *restrict in3, int k1, global short *restrict out, int units, int n) {
+//= lines 5 to 8 of gpu write under an expression: float #1
+      const float4 t1 = (*(global const int4 *)(in1 + (from_))) < k1 ? sqrt(*(global const float4 *)(in2 + (from_))) : convert_float4(*(global const uchar4 *)(in3 + (from_)));
+      *(global short4 *)(out + (from_)) = float_to_short4(t1);
+//= lines 11 to 14 of gpu a user's kernel on a view #2
+        const float t3 = sqrt(in2[j_]);
+        const float t4 = (float)in3[j_];
+        out[j_] = float_to_short(in1[j_] < k1 ? t3 : t4);
+//= lines 30 to 34 of cpu sum across: float #1
 //== gpu pair: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void rows(global const float *restrict in1, global const float *restrict in2, global float *restrict out, int units, int n) {
-//= lines 5 to 9 of gpu write under an expression: float #2
-    const float4 v2 = *(global const float4 *)(in2 + (0 + i));
-//= lines 11 to 16 of gpu write under an expression: float #2
-//= lines 18 to 24 of cpu pair: float #1
+void rows(const global float *restrict in1, const global float *restrict in2, global float *restrict out, int units, int n) {
+//= lines 5 to 8 of gpu write under an expression: float #1
+      const float4 t1 = (*(global const float4 *)(in1 + (from_))) + (*(global const float4 *)(in2 + (from_)));
+//= lines 10 to 14 of gpu packed: float #1
+        out[j_] = in1[j_] + in2[j_];
+//= lines 30 to 34 of cpu sum across: float #1
 //== gpu pair: float #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void rows(global const float *restrict in1, global float *restrict out, int units, int n) {
-//= lines 5 to 9 of gpu write under an expression: float #2
-    const float4 v2 = v1 * v1;
-    *(global float4 *)(out + (0 + i)) = v2;
-//= lines 13 to 16 of gpu write under an expression: float #2
-//= lines 17 to 22 of cpu pair: float #2
+void rows(const global float *restrict in1, global float *restrict out, int units, int n) {
+//= lines 5 to 8 of gpu write under an expression: float #1
+      const float4 t1 = *(global const float4 *)(in1 + (from_));
+      *(global float4 *)(out + (from_)) = t1 * t1;
+//= lines 11 to 14 of gpu a user's kernel on a view #2
+        const float t3 = in1[j_];
+        out[j_] = t3 * t3;
+//= lines 30 to 34 of cpu sum across: float #1
 //== gpu a step that is used again and again: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void fold(global const float *restrict in1, float k1, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
+void fold(const global float *restrict in1, float k1, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
   local float shared[256];
   const int item = get_local_id(0), part = item & (batch - 1);
   const int unit = get_group_id(0) * (256 / batch) + item / batch;
@@ -2603,13 +2567,11 @@ void fold(global const float *restrict in1, float k1, global float *restrict out
     float4 totals = (float4)neutral;
     #pragma unroll 4
     for (; i + 4 <= length; i += batch * 4) {
-      const float4 v1 = *(global const float4 *)(in1 + (at2 + i));
-      const float4 v2 = (float4)k1;
-      const float4 v3 = v1 + v2;
-      totals = totals + v3;
+      const float4 t1 = (*(global const float4 *)(in1 + (at2 + i))) + k1;
+      totals = totals + t1;
     }
     const float2 totals2 = totals.lo + totals.hi;
-//= lines 34 to 42 of cpu a step that is used again and again: float #1
+//= lines 32 to 38 of cpu a step that is used again and again: float #1
     target = at1;
   }
   shared[item] = total;
@@ -2627,204 +2589,218 @@ void fold(global const float *restrict in1, float k1, global float *restrict out
 
 //== gpu a step that is used again and again: float #3
 //= lines 1 to 4 of gpu a step that is used again and again: float #1
-void fold(global const float *restrict in1, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
-//= lines 6 to 20 of gpu a step that is used again and again: float #1
-      totals = totals + v1;
-//= lines 24 to 30 of gpu a step that is used again and again: float #1
-      total = total + v1;
-//= lines 34 to 49 of gpu a step that is used again and again: float #1
+void fold(const global float *restrict in1, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
+//= lines 6 to 19 of gpu a step that is used again and again: float #1
+      const float4 t1 = *(global const float4 *)(in1 + (at2 + i));
+//= lines 21 to 27 of gpu a step that is used again and again: float #1
+      const float t2 = in1[at2 + i];
+//= lines 29 to 45 of gpu a step that is used again and again: float #1
 //== gpu strided: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void rows(global const float *restrict in1, float k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int step2) {
+void rows(const global float *restrict in1, float k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int step2) {
 //= lines 5 to 11 of gpu concat: float #1
-    const float4 v1 = (float4)(in1[at2 + i * step2], in1[at2 + i * step2 + 1 * step2], in1[at2 + i * step2 + 2 * step2], in1[at2 + i * step2 + 3 * step2]);
-//= lines 12 to 17 of gpu write under an expression: float #1
-//= lines 20 to 27 of cpu strided: float #1
+      const int t1 = at2_ + from_ * step2;
+      const float4 t2 = ((float4)(in1[t1], in1[t1 + 1 * step2], in1[t1 + 2 * step2], in1[t1 + 3 * step2])) + k1;
+      vstore4(t2, 0, out + (at_ + from_));
+//= lines 15 to 18 of gpu a user's kernel on a view #3
+        out[at_ + j_] = in1[at2_ + j_ * step2] + k1;
+//= lines 30 to 34 of cpu sum across: float #1
 //== gpu slices: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void rows(global const float *restrict in1, float k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1) {
-//= lines 5 to 12 of gpu concat: float #1
-    const float4 v2 = (float4)k1;
-    const float4 v3 = v1 + v2;
-    *(global float4 *)(out + (at1 + i)) = v3;
-//= lines 15 to 25 of gpu write under an expression: float #1
+void rows(const global float *restrict in1, float k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1) {
+//= lines 5 to 11 of gpu concat: float #1
+      *(global float4 *)(out + (at_ + from_)) = (*(global const float4 *)(in1 + (at2_ + from_))) + k1;
+//= lines 13 to 16 of gpu concat: float #1
+        out[at_ + j_] = in1[at2_ + j_] + k1;
+//= lines 30 to 34 of cpu sum across: float #1
 //== gpu slices: float #2
 //= lines 1 to 11 of gpu slices: float #1
-//= lines 11 to 25 of gpu write under an expression: float #1
+      vstore4(vload4(0, in1 + (at2_ + from_)) + k1, 0, out + (at_ + from_));
+//= lines 13 to 22 of gpu slices: float #1
 //== gpu broadcast: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void rows(global const float *restrict in1, global const float *restrict in2, global const float *restrict in3, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3, int offset4, int count1, int stride1_1, int stride2_1, int stride3_1, int stride4_1, int count2, int stride1_2, int stride2_2, int stride3_2, int stride4_2) {
-  const int unit = get_global_id(0);
-  if (unit >= units) return;
-  int row = unit / spans, i = (unit - row * spans) * 4;
-  const int x2 = row % count2; row /= count2;
-  const int x1 = row;
-  const int at1 = offset1 + x1 * stride1_1 + x2 * stride1_2;
-  const int at2 = offset2 + x1 * stride2_1 + x2 * stride2_2;
-  const int at3 = offset3 + x1 * stride3_1 + x2 * stride3_2;
-  const int at4 = offset4 + x1 * stride4_1 + x2 * stride4_2;
-  if (i + 4 <= n) {
-    const float4 v1 = *(global const float4 *)(in1 + (at2 + i));
-    const float4 v2 = *(global const float4 *)(in2 + (at3 + i));
-    const float4 v3 = v1 * v2;
-    const float4 v4 = (float4)(in3[at4]);
-    const float4 v5 = v3 + v4;
-    *(global float4 *)(out + (at1 + i)) = v5;
-//= lines 14 to 17 of gpu concat: float #1
-//= lines 26 to 34 of cpu broadcast: float #1
+void rows(const global float *restrict in1, const global float *restrict in2, const global float *restrict in3, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3, int offset4, int count1, int stride1_1, int stride2_1, int stride3_1, int stride4_1, int count2, int stride1_2, int stride2_2, int stride3_2, int stride4_2) {
+//= lines 5 to 8 of gpu concat: float #1
+//= lines 10 to 15 of cpu broadcast: float #1
+    if (from_ + 4 <= n) {
+      const float4 t2 = (*(global const float4 *)(in1 + (at2_ + from_))) * (*(global const float4 *)(in2 + (at3_ + from_)));
+      *(global float4 *)(out + (at_ + from_)) = t2 + ((float4)(in3[at4_]));
+//= lines 15 to 18 of gpu a user's kernel on a view #3
+        out[at_ + j_] = in1[at2_ + j_] * in2[at3_ + j_] + in3[at4_];
+//= lines 30 to 34 of cpu sum across: float #1
 //== gpu broadcast of a costly step: float #1
-//= lines 1 to 9 of gpu pair: float #2
-    const float4 v2 = exp(v1);
-//= lines 11 to 15 of gpu pair: float #2
-//= lines 17 to 22 of cpu broadcast of a costly step: float #1
+//= lines 1 to 8 of gpu pair: float #2
+      *(global float4 *)(out + (from_)) = exp(*(global const float4 *)(in1 + (from_)));
+//= lines 13 to 16 of gpu concat: float #1
+        out[j_] = exp(in1[j_]);
+//= lines 30 to 34 of cpu sum across: float #1
 //== gpu broadcast of a costly step: float #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void rows(global const float *restrict in1, global const float *restrict in2, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1) {
+void rows(const global float *restrict in1, const global float *restrict in2, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1) {
 //= lines 5 to 10 of gpu concat: float #1
-  const int at3 = offset3 + x1 * stride3_1;
-  if (i + 4 <= n) {
-    const float4 v1 = *(global const float4 *)(in1 + (at2 + i));
-    const float4 v2 = *(global const float4 *)(in2 + (at3 + i));
-//= lines 14 to 19 of gpu slices: float #1
-//= lines 22 to 28 of cpu broadcast of a costly step: float #2
+    const int at3_ = offset3 + row_ * stride3_1;
+    if (from_ + 4 <= n) {
+      const float4 t1 = (*(global const float4 *)(in1 + (at2_ + from_))) + (*(global const float4 *)(in2 + (at3_ + from_)));
+      *(global float4 *)(out + (at_ + from_)) = t1;
+//= lines 11 to 14 of gpu a user's kernel on a view #2
+        out[at_ + j_] = in1[at2_ + j_] + in2[at3_ + j_];
+//= lines 30 to 34 of cpu sum across: float #1
 //== gpu tiled: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(512, 1, 1)))
-void tiles(global const float *restrict in1, global const float *restrict in2, global float *restrict out, int units, int m, int n, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int down1, int across1, int down2, int across2, int down3, int across3) {
-  local float tile2[64][65];
-  const int unit = get_group_id(0);
-  const int column = get_local_id(0) % 64, line = get_local_id(0) / 64;
-  const int across = (n + 64 - 1) / 64, down = (m + 64 - 1) / 64;
-  const int left = unit % across * 64, top = unit / across % down * 64;
-//= lines 10 to 14 of cpu tiled: float #1
+void tiles(const global float *restrict in1, const global float *restrict in2, global float *restrict out, int units, int m, int n, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int down1, int across1, int down2, int across2, int down3, int across3) {
+  local float tile_[4160];
+  const int unit_ = (int)get_group_id(0);
+  const uint item_ = (uint)get_local_id(0);
+  const int column_ = (int)(item_ % 64u);
+  const int line_ = (int)(item_ / 64u);
+  const int wide_ = (n + 63) / 64;
+  const int high_ = (m + 63) / 64;
+  const int band_ = unit_ / wide_;
+  const int left_ = unit_ % wide_ * 64;
+  const int top_ = band_ % high_ * 64;
+//= lines 15 to 18 of cpu tiled: float #1
   #pragma unroll
-  for (int step = 0; step < 64; step += 8) {
-    for (int part = 0; part < 64; part += 64) {
-//= lines 17 to 24 of gpu structs #2
-  for (int step = 0; step < 64; step += 8) {
-    for (int part = 0; part < 64; part += 64) {
-//= lines 26 to 36 of cpu tiled: float #1
+  for (int step_ = 0; step_ <= 63; step_ += 8) {
+    for (int part_ = 0; part_ <= 63; part_ += 64) {
+//= lines 18 to 21 of cpu structs #2
+      if (j_ < n && i_ < m) tile_[t1 * 65 + t2] = in1[at2_ + i_ * down2 + j_ * across2];
+//= lines 24 to 27 of gpu structs #2
+  for (int step2_ = 0; step2_ <= 63; step2_ += 8) {
+    for (int part2_ = 0; part2_ <= 63; part2_ += 64) {
+//= lines 28 to 31 of cpu structs #2
+      if (j2_ < n && i2_ < m) out[at_ + i2_ * down1 + j2_ * across1] = tile_[t4 * 65 + t3] + in2[at3_ + i2_ * down3 + j2_ * across3];
+//= lines 21 to 24 of cpu concat: float #1
 //== gpu range: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
-kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+static __attribute__((always_inline)) long4 mul_long4(long4 a, long4 b) {
+  return convert_long4(convert_ulong4(a) * convert_ulong4(b));
+}
+static __attribute__((always_inline)) long4 add_long4(long4 a, long4 b) {
+  return convert_long4(convert_ulong4(a) + convert_ulong4(b));
+//= lines 8 to 15 of gpu packed: long #1
 void rows(long k1, long k2, global float *restrict out, int units, int n) {
-  int unit = (int)get_group_id(0) * 8 * 256 + (int)get_local_id(0);
-  const int end = unit + 8 * 256;
-  for (const int whole = min(end, n / 4); unit < whole; unit += 256) {
-    const int i = unit * 4;
-    const long4 v1 = (long4)((long)(0 + i), (long)(0 + i + 1 * 1), (long)(0 + i + 2 * 1), (long)(0 + i + 3 * 1));
-    const long4 v2 = v1;
-    const long4 v3 = (long4)k1;
-    const long4 v4 = convert_long4(convert_ulong4(v2) * convert_ulong4(v3));
-    const long4 v5 = (long4)k2;
-    const long4 v6 = convert_long4(convert_ulong4(v4) + convert_ulong4(v5));
-    const float4 v7 = convert_float4(v6);
-    *(global float4 *)(out + (0 + i)) = v7;
+  const int first_ = (int)get_group_id(0) * 2048 + (int)get_local_id(0);
+  const int whole_ = n / 4;
+  const int last_ = min(first_ + 2048, whole_) - 1;
+  for (int unit_ = first_; unit_ <= last_; unit_ += 256) {
+    const int i_ = unit_ * 4;
+    const long4 t1 = add_long4(mul_long4(convert_long4(i_ + (int4)(0, 1, 2, 3)), (long4)(k1)), (long4)(k2));
+    *(global float4 *)(out + (i_)) = convert_float4(t1);
   }
-  if (unit < min(end, units)) {
+  if ((int)get_global_id(0) + 1 == (int)get_global_size(0)) {
+    const int t2 = n - 1;
     #pragma unroll 1
-    for (int i = unit * 4; i < n; i++) {
-//= lines 21 to 32 of cpu range: float #1
+    for (int j_ = whole_ * 4; j_ <= t2; j_++) {
+//= lines 30 to 34 of cpu range: float #1
 //== gpu range: float #2
 //= lines 1 to 12 of gpu broadcast of a costly step: float #2
-    const float4 v1 = vload4(0, in1 + (at2 + i));
-    const float4 v2 = (float4)(in2[at3]);
-//= lines 13 to 18 of gpu write under an expression: float #1
-//= lines 22 to 28 of cpu range: float #2
+      vstore4(vload4(0, in1 + (at2_ + from_)) + ((float4)(in2[at3_])), 0, out + (at_ + from_));
+//= lines 13 to 16 of gpu concat: float #1
+        out[at_ + j_] = in1[at2_ + j_] + in2[at3_];
+//= lines 30 to 34 of cpu sum across: float #1
 //== gpu positions: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
 void rows(long k1, float k2, double k3, double k4, global float *restrict out, int units, int n) {
-//= lines 5 to 11 of gpu range: float #1
-    const uchar4 v4 = convert_uchar4(v2 == v3) & (uchar4)1;
-    const float4 v5 = (float4)k2;
-    const double4 v6 = convert_double4(v2);
-    const double4 v7 = (double4)k3;
-    const double4 v8 = v6 * v7;
-    const double4 v9 = (double4)k4;
-    const double4 v10 = v8 + v9;
-    const float4 v11 = convert_float4(v10);
-    const float4 v12 = convert_uint4(v4) != (uint4)0 ? v5 : v11;
-    *(global float4 *)(out + (0 + i)) = v12;
-//= lines 17 to 23 of gpu range: float #1
-//= lines 30 to 43 of cpu positions: float #1
+//= lines 17 to 21 of gpu range: float #1
+    const long4 t1 = convert_long4(i_ + (int4)(0, 1, 2, 3));
+    const float4 t2 = convert_int4(t1 == k1) ? (float4)(k2) : convert_float4(convert_double4(t1) * k3 + k4);
+    *(global float4 *)(out + (i_)) = t2;
+  }
+  if ((int)get_global_id(0) + 1 == (int)get_global_size(0)) {
+    const int t3 = n - 1;
+    #pragma unroll 1
+    for (int j_ = whole_ * 4; j_ <= t3; j_++) {
+      const long t4 = (long)j_;
+      out[j_] = t4 == k1 ? k2 : (float)((double)t4 * k3 + k4);
+//= lines 21 to 24 of cpu concat: float #1
 //== gpu positions: float #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
 void rows(long k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int step2) {
 //= lines 5 to 11 of gpu concat: float #1
-    const long4 v1 = (long4)((long)(at2 + i * step2), (long)(at2 + i * step2 + 1 * step2), (long)(at2 + i * step2 + 2 * step2), (long)(at2 + i * step2 + 3 * step2));
-    const long4 v2 = v1;
-    const long4 v3 = (long4)k1;
-    const uchar4 v4 = convert_uchar4(v2 == v3) & (uchar4)1;
-    const float4 v5 = convert_float4(v4);
-//= lines 20 to 23 of gpu broadcast: float #1
-//= lines 22 to 31 of cpu positions: float #2
+      const int4 t1 = convert_int4(convert_long4(at2_ + from_ * step2 + step2 * (int4)(0, 1, 2, 3)) == k1);
+      *(global float4 *)(out + (at_ + from_)) = convert_float4(-t1);
+//= lines 11 to 14 of gpu a user's kernel on a view #2
+        out[at_ + j_] = (float)((long)(at2_ + j_ * step2) == k1);
+//= lines 30 to 34 of cpu sum across: float #1
 //== gpu 64-bit loops: uchar #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
+static __attribute__((always_inline)) uchar8 add_uchar8(uchar8 a, uchar8 b) {
+  return convert_uchar8(convert_uint8(a) + convert_uint8(b));
+//= lines 5 to 8 of cpu 64-bit loops: uchar #1
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void rows(global const uchar *restrict in1, uchar k1, global uchar *restrict out, long units, long n, long spans, long batch, long offset1, long offset2) {
-  const long unit = get_global_id(0);
-  if (unit >= units) return;
-  long i = unit * 8;
-  const long at1 = offset1;
-  const long at2 = offset2;
-  if (i + 8 <= n) {
-    const uchar8 v1 = *(global const uchar8 *)(in1 + (at2 + i));
-    const uchar8 v2 = (uchar8)k1;
-    const uchar8 v3 = convert_uchar8(convert_uint8(v1) + convert_uint8(v2));
-    *(global uchar8 *)(out + (at1 + i)) = v3;
-  } else {
-    #pragma unroll 1
-    for (; i < n; i++) {
-//= lines 19 to 26 of cpu 64-bit loops: uchar #1
+void rows(const global uchar *restrict in1, uchar k1, global uchar *restrict out, long units, long n, long spans, long batch, long offset1, long offset2) {
+  const long unit_ = (long)get_global_id(0);
+  if (unit_ < units) {
+    const long from_ = unit_ * 8;
+    if (from_ + 8 <= n) {
+      *(global uchar8 *)(out + (offset1 + from_)) = add_uchar8(*(global const uchar8 *)(in1 + (offset2 + from_)), (uchar8)(k1));
+    } else {
+      const long t1 = n - 1;
+      #pragma unroll 1
+      for (long j_ = from_; j_ <= t1; j_++) {
+        out[offset1 + j_] = add_uchar(in1[offset2 + j_], k1);
+//= lines 30 to 34 of cpu sum across: float #1
 //== gpu 64-bit loops: uchar #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(512, 1, 1)))
-void tiles(global const uchar *restrict in1, global uchar *restrict out, long units, long m, long n, long offset1, long offset2, long down1, long across1, long down2, long across2) {
-  local uchar tile2[64][65];
-  const long unit = get_group_id(0);
-  const int column = get_local_id(0) % 64, line = get_local_id(0) / 64;
-  const long across = (n + 64 - 1) / 64, down = (m + 64 - 1) / 64;
-  const long left = unit % across * 64, top = unit / across % down * 64;
-  long row = unit / across / down;
-  const long at1 = offset1;
-  const long at2 = offset2;
-//= lines 15 to 29 of gpu tiled: float #1
-//= lines 26 to 33 of cpu 64-bit loops: uchar #2
+void tiles(const global uchar *restrict in1, global uchar *restrict out, long units, long m, long n, long offset1, long offset2, long down1, long across1, long down2, long across2) {
+  local uchar tile_[4160];
+  const long unit_ = (long)get_group_id(0);
+  const uint item_ = (uint)get_local_id(0);
+  const int column_ = (int)(item_ % 64u);
+  const int line_ = (int)(item_ / 64u);
+  const long wide_ = (n + 63) / 64;
+  const long high_ = (m + 63) / 64;
+  const long band_ = unit_ / wide_;
+  const long left_ = unit_ % wide_ * 64;
+  const long top_ = band_ % high_ * 64;
+//= lines 19 to 23 of gpu tiled: float #1
+      const long i_ = top_ + (long)t2;
+      const long j_ = left_ + (long)t1;
+      if (j_ < n && i_ < m) tile_[t1 * 65 + t2] = in1[offset2 + i_ * down2 + j_ * across2];
+//= lines 27 to 34 of gpu tiled: float #1
+      const long i2_ = top_ + (long)t3;
+      const long j2_ = left_ + (long)t4;
+      if (j2_ < n && i2_ < m) out[offset1 + i2_ * down1 + j2_ * across1] = tile_[t4 * 65 + t3];
+//= lines 21 to 24 of cpu concat: float #1
 //== gpu exact comparison: long #1
-//= lines 1 to 5 of cpu exact comparison: long #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
 float2 compare_long2_float2(long2 a, float2 b) {
   return convert_float2(convert_int2(a / (long)0x1000000 / (long)0x1000000)) * (float2)0x1p48f - b + convert_float2(convert_int2(a / (long)0x1000000 % (long)0x1000000)) * (float2)0x1p24f + convert_float2(convert_int2(a % (long)0x1000000));
-}
+//= lines 5 to 8 of cpu exact comparison: long #1
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void rows(global const long *restrict in1, global const float *restrict in2, float k1, global uchar *restrict out, int units, int n) {
-//= lines 5 to 9 of gpu packed: long #1
-    const float2 v2 = *(global const float2 *)(in2 + (0 + i));
-    const float2 v3 = compare_long2_float2(v1, v2);
-    const float2 v4 = (float2)k1;
-    const uchar2 v5 = convert_uchar2(v3 < v4) & (uchar2)1;
-    *(global uchar2 *)(out + (0 + i)) = v5;
-//= lines 15 to 18 of gpu packed: long #1
-//= lines 26 to 34 of cpu exact comparison: long #1
+void rows(const global long *restrict in1, const global float *restrict in2, float k1, global uchar *restrict out, int units, int n) {
+//= lines 17 to 20 of gpu packed: long #1
+      const long2 t1 = *(global const long2 *)(in1 + (from_));
+      const float2 t2 = *(global const float2 *)(in2 + (from_));
+      *(global uchar2 *)(out + (from_)) = convert_uchar2(-(compare_long2_float2(t1, t2) < k1));
+//= lines 15 to 18 of gpu a user's kernel on a view #3
+        const long t4 = in1[j_];
+        const float t5 = in2[j_];
+        out[j_] = compare_long_float(t4, t5) < k1;
+//= lines 30 to 34 of cpu sum across: float #1
 //== gpu sum: short #1
 //= lines 1 to 4 of gpu a step that is used again and again: float #1
-void fold(global const short *restrict in1, global long *restrict out, long neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
+void fold(const global short *restrict in1, global long *restrict out, long neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
   local long shared[256];
   const int item = get_local_id(0), part = item & (batch - 1);
   const int unit = get_group_id(0) * (256 / batch) + item / batch;
@@ -2833,39 +2809,36 @@ void fold(global const short *restrict in1, global long *restrict out, long neut
     long4 totals = (long4)neutral;
     #pragma unroll 4
     for (; i + 4 <= length; i += batch * 4) {
-      const short4 v1 = *(global const short4 *)(in1 + (at2 + i));
-      const long4 v2 = convert_long4(v1);
-      totals = convert_long4(convert_ulong4(totals) + convert_ulong4(v2));
+      const long4 t1 = convert_long4(*(global const short4 *)(in1 + (at2 + i)));
+      totals = convert_long4(convert_ulong4(totals) + convert_ulong4(t1));
     }
     const long2 totals2 = convert_long2(convert_ulong2(totals.lo) + convert_ulong2(totals.hi));
-//= lines 32 to 39 of cpu sum: short #1
-//= lines 35 to 40 of gpu a step that is used again and again: float #1
+//= lines 31 to 37 of cpu sum: short #1
+//= lines 31 to 36 of gpu a step that is used again and again: float #1
       const long other = shared[item + half_way];
       shared[item] = total = convert_long(convert_ulong(total) + convert_ulong(other));
-//= lines 43 to 49 of gpu a step that is used again and again: float #1
+//= lines 39 to 45 of gpu a step that is used again and again: float #1
 //== gpu sum: short #2
 //= lines 1 to 4 of gpu a step that is used again and again: float #1
-void fold(global const long *restrict in1, global long *restrict out, long neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
+void fold(const global long *restrict in1, global long *restrict out, long neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
 //= lines 6 to 19 of gpu sum: short #1
-      const long4 v1 = *(global const long4 *)(in1 + (at2 + i));
-      totals = convert_long4(convert_ulong4(totals) + convert_ulong4(v1));
-//= lines 23 to 28 of gpu sum: short #1
-      const long v1 = in1[at2 + i];
-      total = convert_long(convert_ulong(total) + convert_ulong(v1));
-//= lines 32 to 47 of gpu sum: short #1
+      const long4 t1 = *(global const long4 *)(in1 + (at2 + i));
+//= lines 21 to 27 of gpu sum: short #1
+      const long t2 = in1[at2 + i];
+//= lines 29 to 45 of gpu sum: short #1
 //== gpu sum along: float #1
 //= lines 1 to 4 of gpu a step that is used again and again: float #1
-void fold(global const float *restrict in1, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int count2, int stride1_2, int stride2_2, int along2) {
+void fold(const global float *restrict in1, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int count2, int stride1_2, int stride2_2, int along2) {
 //= lines 6 to 12 of gpu a step that is used again and again: float #1
 //= lines 9 to 13 of cpu sum along: float #1
 //= lines 17 to 45 of gpu a step that is used again and again: float #3
 //== gpu sum along: float #2
 //= lines 1 to 20 of gpu sum along: float #1
-      const float4 v1 = vload4(0, in1 + (at2 + i));
+      const float4 t1 = vload4(0, in1 + (at2 + i));
 //= lines 21 to 45 of gpu a step that is used again and again: float #3
 //== gpu sum across: float #1
 //= lines 1 to 4 of gpu a step that is used again and again: float #1
-void fold(global const float *restrict in1, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2, int m, int spans, int across1, int across2) {
+void fold(const global float *restrict in1, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2, int m, int spans, int across1, int across2) {
   const int unit = get_global_id(0);
   if (unit < units) {
     int row = unit / spans, j = (unit - row * spans) * 4;
@@ -2874,81 +2847,75 @@ void fold(global const float *restrict in1, global float *restrict out, float ne
       float4 totals = (float4)neutral;
       #pragma unroll 4
       for (int i = 0; i < length; i++) {
-        const float4 v1 = *(global const float4 *)(in1 + (at2 + i * along2 + j));
-        totals = totals + v1;
+        const float4 t1 = *(global const float4 *)(in1 + (at2 + i * along2 + j));
+        totals = totals + t1;
       }
       *(global float4 *)(out + (at1 + j)) = totals;
 //= lines 21 to 34 of cpu sum across: float #1
 //== gpu max of a strided expression: float #1
 //= lines 1 to 4 of gpu a step that is used again and again: float #1
-void fold(global const float *restrict in1, global const float *restrict in2, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int count3, int stride1_3, int stride2_3, int stride3_3, int along2, int along3) {
+void fold(const global float *restrict in1, const global float *restrict in2, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int count3, int stride1_3, int stride2_3, int stride3_3, int along2, int along3) {
 //= lines 6 to 12 of gpu a step that is used again and again: float #1
 //= lines 9 to 15 of cpu max of a strided expression: float #1
     float4 totals = (float4)neutral;
     #pragma unroll 4
     for (; i + 4 <= length; i += batch * 4) {
-      const float4 v1 = (float4)(in1[at2 + i * along2], in1[at2 + i * along2 + 1 * along2], in1[at2 + i * along2 + 2 * along2], in1[at2 + i * along2 + 3 * along2]);
-      const float4 v2 = *(global const float4 *)(in2 + (at3 + i));
-      const float4 v3 = v1 * v2;
-      totals = ((totals > v3) | isnan(totals)) ? totals : v3;
+      const float4 t1 = (float4)(in1[(at2 + i * along2)], in1[(at2 + i * along2) + 1 * along2], in1[(at2 + i * along2) + 2 * along2], in1[(at2 + i * along2) + 3 * along2]);
+      const float4 t2 = t1 * (*(global const float4 *)(in2 + (at3 + i)));
+      totals = ((totals > t2) | isnan(totals)) ? totals : t2;
     }
     const float2 totals2 = ((totals.lo > totals.hi) | isnan(totals.lo)) ? totals.lo : totals.hi;
-//= lines 37 to 45 of cpu max of a strided expression: float #1
-//= lines 35 to 41 of gpu a step that is used again and again: float #1
+//= lines 36 to 42 of cpu max of a strided expression: float #1
+//= lines 31 to 37 of gpu a step that is used again and again: float #1
       shared[item] = total = ((total > other) | isnan(total)) ? total : other;
-//= lines 43 to 49 of gpu a step that is used again and again: float #1
+//= lines 39 to 45 of gpu a step that is used again and again: float #1
 //== gpu argmin: float #1
 //= lines 1 to 21 of gpu sum along: float #1
-      totals = ((totals < v1) | isnan(totals)) ? totals : v1;
+      totals = ((totals < t1) | isnan(totals)) ? totals : t1;
     }
     const float2 totals2 = ((totals.lo < totals.hi) | isnan(totals.lo)) ? totals.lo : totals.hi;
 //= lines 33 to 39 of cpu argmin: float #1
-//= lines 35 to 41 of gpu a step that is used again and again: float #1
+//= lines 31 to 37 of gpu a step that is used again and again: float #1
       shared[item] = total = ((total < other) | isnan(total)) ? total : other;
-//= lines 43 to 49 of gpu a step that is used again and again: float #1
+//= lines 39 to 45 of gpu a step that is used again and again: float #1
 //== gpu argmin: float #2
-//= lines 1 to 4 of gpu a step that is used again and again: float #1
-void fold(global const float *restrict in1, global const float *restrict in2, long k1, long k2, global long *restrict out, long neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int offset4, int count1, int stride1_1, int stride2_1, int stride3_1, int stride4_1, int count2, int stride1_2, int stride2_2, int stride3_2, int stride4_2, int along2, int along3, int along4) {
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+static __attribute__((always_inline)) long4 add_long4(long4 a, long4 b) {
+  return convert_long4(convert_ulong4(a) + convert_ulong4(b));
+//= lines 5 to 9 of cpu argmin: float #2
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void fold(const global float *restrict in1, const global float *restrict in2, long k1, long k2, global long *restrict out, long neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int offset4, int count1, int stride1_1, int stride2_1, int stride3_1, int stride4_1, int count2, int stride1_2, int stride2_2, int stride3_2, int stride4_2, int along2, int along3, int along4) {
 //= lines 6 to 12 of gpu sum: short #1
-//= lines 9 to 15 of cpu argmin: float #2
+//= lines 15 to 21 of cpu argmin: float #2
     long4 totals = (long4)neutral;
     #pragma unroll 4
     for (; i + 4 <= length; i += batch * 4) {
-      const float4 v1 = *(global const float4 *)(in1 + (at2 + i));
-      const float4 v2 = (float4)(in2[at3]);
-      const uchar4 v3 = convert_uchar4(v1 == v2) & (uchar4)1;
-      const uchar4 v4 = convert_uchar4(isnan(v1)) & (uchar4)1;
-      const uchar4 v5 = v3 | v4;
-      const long4 v6 = (long4)((long)(at4 + i), (long)(at4 + i + 1 * 1), (long)(at4 + i + 2 * 1), (long)(at4 + i + 3 * 1));
-      const long4 v7 = v6;
-      const long4 v8 = (long4)k1;
-      const long4 v9 = convert_long4(convert_ulong4(v7) + convert_ulong4(v8));
-      const long4 v10 = (long4)k2;
-      const long4 v11 = convert_ulong4(v5) != (ulong4)0 ? v9 : v10;
-      totals = min(totals, v11);
+      const float4 t1 = *(global const float4 *)(in1 + (at2 + i));
+      const long4 t2 = convert_long4((t1 == ((float4)(in2[at3]))) | isnan(t1)) ? add_long4(convert_long4((at4 + i) + (int4)(0, 1, 2, 3)), (long4)(k1)) : (long4)(k2);
+      totals = min(totals, t2);
     }
     const long2 totals2 = min(totals.lo, totals.hi);
-//= lines 44 to 60 of cpu argmin: float #2
-//= lines 33 to 39 of gpu sum: short #1
+//= lines 42 to 45 of cpu argmin: float #2
+      const float t3 = in1[at2 + i];
+      const long t4 = t3 == in2[at3] || isnan(t3) ? add_long((long)(at4 + i), k1) : k2;
+      total = min(total, t4);
+//= lines 30 to 37 of gpu sum: short #1
       shared[item] = total = min(total, other);
-//= lines 43 to 49 of gpu a step that is used again and again: float #1
+//= lines 39 to 45 of gpu a step that is used again and again: float #1
 //== gpu dot: float #1
 //= lines 1 to 4 of gpu a step that is used again and again: float #1
-void fold(global const float *restrict in1, global const float *restrict in2, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int along2, int along3) {
+void fold(const global float *restrict in1, const global float *restrict in2, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int along2, int along3) {
 //= lines 6 to 15 of gpu a step that is used again and again: float #1
     const int at3 = offset3 + x1 * stride3_1;
-//= lines 16 to 20 of gpu a step that is used again and again: float #1
-      const float4 v2 = v1;
-      const float4 v3 = *(global const float4 *)(in2 + (at3 + i));
-      const float4 v4 = v3;
-      const float4 v5 = v2 * v4;
-      totals = totals + v5;
-//= lines 24 to 30 of gpu a step that is used again and again: float #1
-//= lines 42 to 47 of cpu dot: float #1
-//= lines 35 to 49 of gpu a step that is used again and again: float #1
+//= lines 16 to 19 of gpu a step that is used again and again: float #1
+      const float4 t1 = (*(global const float4 *)(in1 + (at2 + i))) * (*(global const float4 *)(in2 + (at3 + i)));
+//= lines 21 to 27 of gpu a step that is used again and again: float #1
+      const float t2 = in1[at2 + i] * in2[at3 + i];
+//= lines 29 to 45 of gpu a step that is used again and again: float #1
 //== gpu 64-bit sum: float #1
 //= lines 1 to 4 of gpu a step that is used again and again: float #1
-void fold(global const float *restrict in1, global float *restrict out, float neutral, long units, long batch, long n, long chunk, long offset1, long offset2, long count1, long stride1_1, long stride2_1, long along2) {
+void fold(const global float *restrict in1, global float *restrict out, float neutral, long units, long batch, long n, long chunk, long offset1, long offset2, long count1, long stride1_1, long stride2_1, long along2) {
   local float shared[256];
   const int item = get_local_id(0), part = item & (batch - 1);
   const long unit = get_group_id(0) * (256 / batch) + item / batch;
@@ -2960,16 +2927,16 @@ void fold(global const float *restrict in1, global float *restrict out, float ne
 //= lines 17 to 45 of gpu a step that is used again and again: float #3
 //== gpu mean: float #1
 //= lines 1 to 4 of gpu a step that is used again and again: float #1
-void fold(global const float *restrict in1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
+void fold(const global float *restrict in1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
 //= lines 6 to 11 of gpu a step that is used again and again: float #1
     float scale = (float)1;
     bool is_scaled = false;
     retry_total:;
-//= lines 12 to 20 of gpu a step that is used again and again: float #1
-      totals = totals + v1 * scale;
-//= lines 24 to 30 of gpu a step that is used again and again: float #1
+//= lines 12 to 20 of gpu a step that is used again and again: float #3
+      totals = totals + t1 * scale;
+//= lines 22 to 28 of gpu a step that is used again and again: float #3
 //= lines 40 to 50 of cpu mean: float #1
-//= lines 35 to 41 of gpu a step that is used again and again: float #1
+//= lines 31 to 37 of gpu a step that is used again and again: float #1
       shared[item] = total = total * (float)0.5f + other * (float)0.5f;
     }
   }
@@ -2977,109 +2944,121 @@ void fold(global const float *restrict in1, global float *restrict out, float ne
     if (finish != 0) {
       total /= divisor;
     }
-//= lines 46 to 49 of gpu a step that is used again and again: float #1
+//= lines 42 to 45 of gpu a step that is used again and again: float #1
 //== gpu mean of large values: float #2
-//= lines 1 to 4 of gpu a step that is used again and again: float #1
-void fold(global const float *restrict in1, float k1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
-//= lines 6 to 23 of gpu mean: float #1
-      const float4 v2 = (float4)k1;
-      const float4 v3 = v1 * (float4)0.5f - (fabs(v2) > (float4)0x1p64f ? v2 * (float4)0.5f : (float4)0);
-      totals = totals + v3 * scale;
-//= lines 24 to 31 of gpu a step that is used again and again: float #1
-//= lines 43 to 54 of cpu mean of large values: float #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+static __attribute__((always_inline)) float4 offset_of_float4(float4 a, float4 b) {
+  return a * (float4)0.5f - (fabs(b) > (float4)0x1p64f ? b * (float4)0.5f : (float4)0);
+//= lines 5 to 9 of cpu mean of large values: float #2
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void fold(const global float *restrict in1, float k1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
+//= lines 6 to 22 of gpu mean: float #1
+      const float4 t1 = offset_of_float4(*(global const float4 *)(in1 + (at2 + i)), (float4)(k1));
+//= lines 24 to 30 of gpu mean: float #1
+//= lines 45 to 56 of cpu mean of large values: float #2
 //= lines 43 to 60 of gpu mean: float #1
 //== gpu mean of large values: float #3
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void rows(global const float *restrict in1, float k1, float k2, global float *restrict out, int units, int n) {
-//= lines 5 to 10 of gpu write under an expression: float #2
-    const float4 v3 = (float4)k2;
-    const float4 v4 = fma(v1, v2, v3);
-    *(global float4 *)(out + (0 + i)) = v4;
-//= lines 13 to 17 of gpu write under an expression: float #2
-//= lines 20 to 26 of cpu mean of large values: float #3
+void rows(const global float *restrict in1, float k1, float k2, global float *restrict out, int units, int n) {
+//= lines 5 to 8 of gpu write under an expression: float #1
+      *(global float4 *)(out + (from_)) = fma(*(global const float4 *)(in1 + (from_)), (float4)(k1), (float4)(k2));
+//= lines 13 to 16 of gpu concat: float #1
+        out[j_] = fma(in1[j_], k1, k2);
+//= lines 30 to 34 of cpu sum across: float #1
 //== gpu var: float #1
-//= lines 1 to 4 of gpu a step that is used again and again: float #1
-void fold(global const float *restrict in1, global const float *restrict in2, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int along2, int along3) {
+//= lines 1 to 10 of gpu mean of large values: float #2
+void fold(const global float *restrict in1, const global float *restrict in2, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int along2, int along3) {
 //= lines 6 to 18 of gpu mean: float #1
-//= lines 16 to 21 of gpu dot: float #1
-      const float4 v2 = (float4)(in2[at3]);
-//= lines 25 to 33 of gpu mean of large values: float #2
-//= lines 43 to 55 of cpu var: float #1
+//= lines 16 to 20 of gpu dot: float #1
+      const float4 t1 = offset_of_float4(*(global const float4 *)(in1 + (at2 + i)), (float4)(in2[at3]));
+//= lines 24 to 30 of gpu mean: float #1
+//= lines 46 to 57 of cpu var: float #1
 //= lines 43 to 60 of gpu mean: float #1
 //== gpu var: float #3
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
+static __attribute__((always_inline)) float4 centre_of_float4(float4 a, float4 b) {
+  return a + (fabs(b) > (float4)0x1p64f ? b * (float4)0.5f : (float4)0);
+//= lines 5 to 8 of cpu var: float #3
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void rows(global const float *restrict in1, global const float *restrict in2, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3) {
-//= lines 5 to 9 of gpu write under an expression: float #1
-  const int at3 = offset3;
-  if (i + 4 <= n) {
-    const float4 v1 = *(global const float4 *)(in1 + (at2 + i));
-    const float4 v2 = *(global const float4 *)(in2 + (at3 + i));
-    const float4 v3 = v1 + (fabs(v2) > (float4)0x1p64f ? v2 * (float4)0.5f : (float4)0);
-//= lines 16 to 21 of gpu broadcast of a costly step: float #2
-//= lines 22 to 27 of cpu var: float #3
+void rows(const global float *restrict in1, const global float *restrict in2, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3) {
+//= lines 5 to 8 of gpu write under an expression: float #1
+      const float4 t1 = centre_of_float4(*(global const float4 *)(in1 + (offset2 + from_)), *(global const float4 *)(in2 + (offset3 + from_)));
+      *(global float4 *)(out + (offset1 + from_)) = t1;
+//= lines 11 to 14 of gpu a user's kernel on a view #2
+        out[offset1 + j_] = centre_of_float(in1[offset2 + j_], in2[offset3 + j_]);
+//= lines 30 to 34 of cpu sum across: float #1
 //== gpu var: float #4
-//= lines 1 to 25 of gpu var: float #1
-      const float4 v3 = v1 * (float4)0.5f - v2;
-      totals = totals + ((v3 * scale) * (v3 * scale));
-//= lines 28 to 35 of gpu var: float #1
-//= lines 44 to 55 of cpu var: float #4
-//= lines 35 to 41 of gpu a step that is used again and again: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+static __attribute__((always_inline)) float4 deviation_of_float4(float4 a, float4 b) {
+  return a * (float4)0.5f - b;
+//= lines 5 to 9 of cpu var: float #4
+//= lines 10 to 29 of gpu var: float #1
+      const float4 t1 = deviation_of_float4(*(global const float4 *)(in1 + (at2 + i)), (float4)(in2[at3]));
+      totals = totals + ((t1 * scale) * (t1 * scale));
+//= lines 22 to 27 of gpu a step that is used again and again: float #1
+//= lines 46 to 57 of cpu var: float #4
+//= lines 31 to 37 of gpu a step that is used again and again: float #1
       shared[item] = total = (total >= 0 && other >= 0) || isnan(total + other) ? total + other : -hypot(total < 0 ? total : sqrt(total), other < 0 ? other : sqrt(other));
 //= lines 51 to 54 of gpu mean: float #1
-//= lines 57 to 63 of cpu var: float #4
-//= lines 46 to 49 of gpu a step that is used again and again: float #1
+//= lines 59 to 65 of cpu var: float #4
+//= lines 42 to 45 of gpu a step that is used again and again: float #1
 //== gpu var: float #5
 //= lines 1 to 23 of gpu mean: float #1
-      totals = totals + (v1 < (float4)0 ? (v1 * scale) * (v1 * scale) : v1 * scale * scale);
-//= lines 24 to 30 of gpu a step that is used again and again: float #1
+      totals = totals + (t1 < (float4)0 ? (t1 * scale) * (t1 * scale) : t1 * scale * scale);
+//= lines 22 to 28 of gpu a step that is used again and again: float #3
 //= lines 40 to 50 of cpu var: float #5
-//= lines 48 to 70 of gpu var: float #4
+//= lines 50 to 72 of gpu var: float #4
 //== gpu std of an expression: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void rows(global const float *restrict in1, float k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int step2) {
-//= lines 5 to 11 of gpu a user's kernel on a view #2
-//= lines 13 to 18 of gpu slices: float #1
-//= lines 20 to 27 of cpu strided: float #1
+void rows(const global float *restrict in1, float k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int step2) {
+//= lines 5 to 9 of gpu a user's kernel on a view #2
+      const float4 t2 = ((float4)(in1[t1], in1[t1 + 1 * step2], in1[t1 + 2 * step2], in1[t1 + 3 * step2])) + k1;
+      *(global float4 *)(out + (offset1 + from_)) = t2;
+//= lines 15 to 18 of gpu a user's kernel on a view #3
+        out[offset1 + j_] = in1[offset2 + j_ * step2] + k1;
+//= lines 30 to 34 of cpu sum across: float #1
 //== gpu std of an expression: float #2
-//= lines 1 to 4 of gpu a step that is used again and again: float #1
-void fold(global const float *restrict in1, global const float *restrict in2, float k1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int along2, int along3) {
+//= lines 1 to 10 of gpu mean of large values: float #2
+void fold(const global float *restrict in1, const global float *restrict in2, float k1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int along2, int along3) {
 //= lines 6 to 15 of gpu mean: float #1
-//= lines 9 to 14 of cpu std of an expression: float #2
-//= lines 17 to 22 of gpu a step that is used again and again: float #1
-      const float4 v4 = (float4)(in2[at3]);
-      const float4 v5 = v3 * (float4)0.5f - (fabs(v4) > (float4)0x1p64f ? v4 * (float4)0.5f : (float4)0);
-      totals = totals + v5 * scale;
-//= lines 24 to 32 of gpu a step that is used again and again: float #1
-//= lines 48 to 60 of cpu std of an expression: float #2
+//= lines 15 to 20 of cpu std of an expression: float #2
+    float4 totals = (float4)neutral;
+    #pragma unroll 4
+    for (; i + 4 <= length; i += batch * 4) {
+      const float4 t1 = offset_of_float4((*(global const float4 *)(in1 + (at2 + i))) + k1, (float4)(in2[at3]));
+//= lines 24 to 30 of gpu mean: float #1
+//= lines 47 to 58 of cpu std of an expression: float #2
 //= lines 43 to 60 of gpu mean: float #1
 //== gpu std of an expression: float #3
-//= lines 1 to 4 of gpu a step that is used again and again: float #1
-void fold(global const float *restrict in1, global const float *restrict in2, global const float *restrict in3, float k1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int offset4, int count1, int stride1_1, int stride2_1, int stride3_1, int stride4_1, int count2, int stride1_2, int stride2_2, int stride3_2, int stride4_2, int along2, int along3, int along4) {
-//= lines 6 to 20 of gpu std of an expression: float #2
+//= lines 1 to 5 of gpu var: float #3
+static __attribute__((always_inline)) float4 deviation_of_float4(float4 a, float4 b) {
+  return a * (float4)0.5f - b;
+//= lines 8 to 15 of cpu std of an expression: float #3
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void fold(const global float *restrict in1, const global float *restrict in2, const global float *restrict in3, float k1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int offset4, int count1, int stride1_1, int stride2_1, int stride3_1, int stride4_1, int count2, int stride1_2, int stride2_2, int stride3_2, int stride4_2, int along2, int along3, int along4) {
+//= lines 12 to 26 of gpu std of an expression: float #2
     const int at4 = offset4 + x1 * stride4_1 + x2 * stride4_2;
-//= lines 21 to 28 of gpu std of an expression: float #2
-      const float4 v5 = (float4)(in3[at4]);
-      const float4 v6 = v4 + (fabs(v5) > (float4)0x1p64f ? v5 * (float4)0.5f : (float4)0);
-      const float4 v7 = v3 * (float4)0.5f - v6;
-      totals = totals + ((v7 * scale) * (v7 * scale));
-//= lines 31 to 40 of gpu std of an expression: float #2
-//= lines 52 to 65 of cpu std of an expression: float #3
-//= lines 48 to 70 of gpu var: float #4
+//= lines 17 to 20 of gpu sum along: float #1
+      const float4 t1 = deviation_of_float4((*(global const float4 *)(in1 + (at2 + i))) + k1, centre_of_float4((float4)(in2[at3]), (float4)(in3[at4])));
+//= lines 31 to 37 of gpu var: float #4
+//= lines 54 to 65 of cpu std of an expression: float #3
+//= lines 50 to 72 of gpu var: float #4
 //== gpu norm across: float #1
 //= lines 1 to 4 of gpu a step that is used again and again: float #1
-void fold(global const float *restrict in1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2, int m, int spans, int across1, int across2) {
+void fold(const global float *restrict in1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2, int m, int spans, int across1, int across2) {
 //= lines 6 to 13 of gpu sum across: float #1
       float4 scale = (float4)1;
       bool is_scaled = false;
       retry_totals:;
 //= lines 14 to 17 of gpu sum across: float #1
-        totals = totals + ((v1 * scale) * (v1 * scale));
+        totals = totals + ((t1 * scale) * (t1 * scale));
       }
       if (is_scaled) {
         totals = scale == (float4)1 ? totals * weight : -sqrt(totals * weight) / scale;
@@ -3097,14 +3076,14 @@ void fold(global const float *restrict in1, global float *restrict out, float ne
 //= lines 48 to 78 of cpu norm across: float #1
 //== gpu norm across: float #2
 //= lines 1 to 20 of gpu norm across: float #1
-        totals = totals + (v1 < (float4)0 ? (v1 * scale) * (v1 * scale) : v1 * scale * scale);
+        totals = totals + (t1 < (float4)0 ? (t1 * scale) * (t1 * scale) : t1 * scale * scale);
 //= lines 22 to 51 of gpu norm across: float #1
 //= lines 54 to 78 of cpu norm across: float #2
 //== gpu cumsum: float #1
 //= lines 1 to 4 of cpu cumsum: float #1
 float4 luacl_join4(const float4 a, const float4 b) { return a + b; }
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void luacl_totals(global const float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
+void luacl_totals(const global float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
   local float tile[256 * 16 + 256 * 16 / 32], sums[2][256];
   const int item = get_local_id(0), part = item & (batch - 1), base = (item - part) * 16;
   const int unit = get_global_id(0) >> (31 - clz((int)batch));
@@ -3114,8 +3093,8 @@ void luacl_totals(global const float *restrict in1, global float *restrict out, 
     #pragma unroll
     for (int k = 0; k < 16; k += 4) {
       const int i = k * batch + part * 4, slot = base + i + ((base + i) >> 5);
-      const float4 v1 = *(global const float4 *)(in1 + (offset1 + start + i));
-      const float4 next = v1;
+      const float4 t1 = *(global const float4 *)(in1 + (offset1 + start + i));
+      const float4 next = t1;
       tile[slot + 0] = next.s0;
       tile[slot + 1] = next.s1;
       tile[slot + 2] = next.s2;
@@ -3126,8 +3105,8 @@ void luacl_totals(global const float *restrict in1, global float *restrict out, 
     for (int i = part; i < chunk; i += batch) {
       float value = neutral;
       if (i < length) {
-        const float v1 = in1[offset1 + start + i];
-        const float next = v1;
+        const float t2 = in1[offset1 + start + i];
+        const float next = t2;
         value = next;
       }
       tile[base + i + ((base + i) >> 5)] = value;
@@ -3152,7 +3131,7 @@ void luacl_totals(global const float *restrict in1, global float *restrict out, 
 }
 
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void luacl_scan(global const float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
+void luacl_scan(const global float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
   local float tile[256 * 16 + 256 * 16 / 32], sums[2][256];
   const int item = get_local_id(0), part = item & (batch - 1), base = (item - part) * 16;
   const int unit = get_global_id(0) >> (31 - clz((int)batch));
@@ -3163,8 +3142,8 @@ void luacl_scan(global const float *restrict in1, global float *restrict out, gl
     #pragma unroll
     for (int k = 0; k < 16; k += 4) {
       const int i = k * batch + part * 4, slot = base + i + ((base + i) >> 5);
-      const float4 v1 = *(global const float4 *)(in1 + (offset1 + start + i));
-      const float4 next = v1;
+      const float4 t3 = *(global const float4 *)(in1 + (offset1 + start + i));
+      const float4 next = t3;
       tile[slot + 0] = next.s0;
       tile[slot + 1] = next.s1;
       tile[slot + 2] = next.s2;
@@ -3175,8 +3154,8 @@ void luacl_scan(global const float *restrict in1, global float *restrict out, gl
     for (int i = part; i < chunk; i += batch) {
       float value = neutral;
       if (i < length) {
-        const float v1 = in1[offset1 + start + i];
-        const float next = v1;
+        const float t4 = in1[offset1 + start + i];
+        const float next = t4;
         value = next;
       }
       tile[base + i + ((base + i) >> 5)] = value;
@@ -3219,14 +3198,14 @@ void luacl_scan(global const float *restrict in1, global float *restrict out, gl
 //= lines 6 to 14 of gpu cumsum: float #1
     for (int k = 0; k < 16; k += 1) {
       const int i = k * batch + part * 1, slot = base + i + ((base + i) >> 5);
-      const float v1 = in1[offset1 + start + i];
-      const float next = v1;
+      const float t1 = in1[offset1 + start + i];
+      const float next = t1;
       tile[slot + 0] = next;
 //= lines 23 to 63 of gpu cumsum: float #1
     for (int k = 0; k < 16; k += 1) {
       const int i = k * batch + part * 1, slot = base + i + ((base + i) >> 5);
-      const float v1 = in1[offset1 + start + i];
-      const float next = v1;
+      const float t3 = in1[offset1 + start + i];
+      const float next = t3;
       tile[slot + 0] = next;
 //= lines 72 to 106 of gpu cumsum: float #1
     for (int k = 0; k < 16; k += 1) {
@@ -3238,7 +3217,7 @@ void luacl_scan(global const float *restrict in1, global float *restrict out, gl
 //= lines 1 to 4 of cpu cumprod across: float #1
 float4 luacl_join4(const float4 a, const float4 b) { return a * b; }
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void luacl_totals(global const float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
+void luacl_totals(const global float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
   const int unit = get_global_id(0);
   if (unit < units) {
     const int line = unit / spans, row = line / chunks, piece = line - row * chunks;
@@ -3248,14 +3227,14 @@ void luacl_totals(global const float *restrict in1, global float *restrict out, 
       float4 total = (float4)neutral;
       #pragma unroll 4
       for (int i = 0; i < length; i++) {
-        const float4 v1 = *(global const float4 *)(in1 + (offset1 + start + i * m + j));
-        const float4 next = v1;
+        const float4 t1 = *(global const float4 *)(in1 + (offset1 + start + i * m + j));
+        const float4 next = t1;
         total = luacl_join4(total, next);
       }
       *(global float4 *)(out + (line * m + j)) = total;
 //= lines 22 to 37 of cpu cumprod across: float #1
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void luacl_scan(global const float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
+void luacl_scan(const global float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
   const int unit = get_global_id(0);
   if (unit < units) {
     const int line = unit / spans, row = line / chunks, piece = line - row * chunks;
@@ -3267,42 +3246,34 @@ void luacl_scan(global const float *restrict in1, global float *restrict out, gl
       float4 total = (float4)neutral;
       #pragma unroll 4
       for (int i = 0; i < length; i++) {
-        const float4 v1 = *(global const float4 *)(in1 + (offset1 + start + i * m + j));
-        const float4 next = v1;
+        const float4 t3 = *(global const float4 *)(in1 + (offset1 + start + i * m + j));
+        const float4 next = t3;
         total = luacl_join4(total, next);
         *(global float4 *)(out + (start + i * m + j)) = luacl_join4(carry, total);
 //= lines 55 to 73 of cpu cumprod across: float #1
 //== gpu cumsum of an unaligned expression: float #1
 //= lines 1 to 5 of gpu cumsum: float #2
-void luacl_totals(global const float *restrict in1, float k1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
-//= lines 7 to 16 of gpu cumsum: float #2
-      const float v2 = (float)k1;
-      const float v3 = v1 * v2;
-      const float next = v3;
-//= lines 18 to 25 of gpu cumsum: float #2
-        const float v2 = (float)k1;
-        const float v3 = v1 * v2;
-        const float next = v3;
-//= lines 31 to 54 of gpu cumsum: float #1
-void luacl_scan(global const float *restrict in1, float k1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
-//= lines 52 to 62 of gpu cumsum: float #2
-      const float v2 = (float)k1;
-      const float v3 = v1 * v2;
-      const float next = v3;
-//= lines 18 to 25 of gpu cumsum: float #2
-        const float v2 = (float)k1;
-        const float v3 = v1 * v2;
-        const float next = v3;
-//= lines 73 to 109 of gpu cumsum: float #2
+void luacl_totals(const global float *restrict in1, float k1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
+//= lines 7 to 15 of gpu cumsum: float #2
+      const float t1 = in1[offset1 + start + i] * k1;
+//= lines 17 to 24 of gpu cumsum: float #2
+        const float t2 = in1[offset1 + start + i] * k1;
+//= lines 30 to 54 of gpu cumsum: float #1
+void luacl_scan(const global float *restrict in1, float k1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
+//= lines 52 to 61 of gpu cumsum: float #2
+      const float t3 = in1[offset1 + start + i] * k1;
+//= lines 63 to 70 of gpu cumsum: float #2
+        const float t4 = in1[offset1 + start + i] * k1;
+//= lines 72 to 109 of gpu cumsum: float #2
 //== gpu 64-bit, streamed cumsum: float #1
 //= lines 1 to 6 of gpu cumsum: float #1
-void luacl_totals(global const float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, long units, long batch, long n, long chunk, long chunks, long m, long spans, long offset1) {
+void luacl_totals(const global float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, long units, long batch, long n, long chunk, long chunks, long m, long spans, long offset1) {
   local float tile[256 * 16 + 256 * 16 / 32], sums[2][256];
   const int item = get_local_id(0), part = item & (batch - 1), base = (item - part) * 16;
   const long unit = get_global_id(0) >> (31 - clz((int)batch));
   const long row = unit / chunks, piece = unit - row * chunks, start = row * n + piece * chunk;
 //= lines 12 to 54 of gpu cumsum: float #1
-void luacl_scan(global const float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, long units, long batch, long n, long chunk, long chunks, long m, long spans, long offset1) {
+void luacl_scan(const global float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, long units, long batch, long n, long chunk, long chunks, long m, long spans, long offset1) {
   local float tile[256 * 16 + 256 * 16 / 32], sums[2][256];
   const int item = get_local_id(0), part = item & (batch - 1), base = (item - part) * 16;
   const long unit = get_global_id(0) >> (31 - clz((int)batch));
@@ -3326,18 +3297,18 @@ void fold(global const float *luacl_arg_x, float luacl_arg_a, global float *rest
       totals = luacl_combine(totals, luacl_map(luacl_arg_x, luacl_arg_a, at2 + i, n));
     }
 //= lines 41 to 45 of cpu cl.reduction: float #1
-//= lines 35 to 41 of gpu a step that is used again and again: float #1
+//= lines 31 to 37 of gpu a step that is used again and again: float #1
       shared[item] = total = luacl_combine(total, other);
-//= lines 43 to 49 of gpu a step that is used again and again: float #1
+//= lines 39 to 45 of gpu a step that is used again and again: float #1
 //== gpu cl.reduction: float #2
 //= lines 1 to 10 of cpu cl.reduction: float #2
 //= lines 4 to 11 of gpu a step that is used again and again: float #3
 //= lines 25 to 32 of gpu cl.reduction: float #1
-      const float v1 = in1[at2 + i];
-      totals = luacl_combine(totals, v1);
+      const float t1 = in1[at2 + i];
+      totals = luacl_combine(totals, t1);
 //= lines 34 to 37 of gpu cl.reduction: float #1
-      const float v1 = in1[at2 + i];
-      total = luacl_combine(total, v1);
+      const float t2 = in1[at2 + i];
+      total = luacl_combine(total, t2);
 //= lines 39 to 54 of gpu cl.reduction: float #1
 //== gpu cl.scan: float #1
 //= lines 1 to 17 of cpu cl.scan: float #1
@@ -3453,21 +3424,21 @@ void pick(global const uchar *restrict mask, long n, global const long *restrict
 //= lines 1 to 4 of cpu mask: float #2
 long2 luacl_join2(const long2 a, const long2 b) { return convert_long2(convert_ulong2(a) + convert_ulong2(b)); }
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void luacl_totals(global const long *restrict in1, global long *restrict out, global const long *restrict carries, long neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
+void luacl_totals(const global long *restrict in1, global long *restrict out, global const long *restrict carries, long neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
   local long tile[256 * 8 + 256 * 8 / 32], sums[2][256];
   const int item = get_local_id(0), part = item & (batch - 1), base = (item - part) * 8;
 //= lines 10 to 14 of gpu cumsum: float #1
     for (int k = 0; k < 8; k += 2) {
       const int i = k * batch + part * 2, slot = base + i + ((base + i) >> 5);
-      const long2 v1 = *(global const long2 *)(in1 + (offset1 + start + i));
-      const long2 next = v1;
+      const long2 t1 = *(global const long2 *)(in1 + (offset1 + start + i));
+      const long2 next = t1;
       tile[slot + 0] = next.s0;
       tile[slot + 1] = next.s1;
 //= lines 23 to 26 of gpu cumsum: float #1
       long value = neutral;
       if (i < length) {
-        const long v1 = in1[offset1 + start + i];
-        const long next = v1;
+        const long t2 = in1[offset1 + start + i];
+        const long next = t2;
 //= lines 31 to 36 of gpu cumsum: float #1
   const int mine = item * 8 + ((item * 8) >> 5);
   long own[8 + 1];
@@ -3476,7 +3447,7 @@ void luacl_totals(global const long *restrict in1, global long *restrict out, gl
   for (int k = 0; k < 8; k++) own[k + 1] = luacl_join1(own[k], tile[mine + k]);
   long total = own[8];
 //= lines 43 to 54 of gpu cumsum: float #1
-void luacl_scan(global const long *restrict in1, global long *restrict out, global const long *restrict carries, long neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
+void luacl_scan(const global long *restrict in1, global long *restrict out, global const long *restrict carries, long neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
   local long tile[256 * 8 + 256 * 8 / 32], sums[2][256];
   const int item = get_local_id(0), part = item & (batch - 1), base = (item - part) * 8;
   const int unit = get_global_id(0) >> (31 - clz((int)batch));
@@ -3487,15 +3458,15 @@ void luacl_scan(global const long *restrict in1, global long *restrict out, glob
     #pragma unroll
     for (int k = 0; k < 8; k += 2) {
       const int i = k * batch + part * 2, slot = base + i + ((base + i) >> 5);
-      const long2 v1 = *(global const long2 *)(in1 + (offset1 + start + i));
-      const long2 next = v1;
+      const long2 t3 = *(global const long2 *)(in1 + (offset1 + start + i));
+      const long2 next = t3;
       tile[slot + 0] = next.s0;
       tile[slot + 1] = next.s1;
 //= lines 23 to 26 of gpu cumsum: float #1
       long value = neutral;
       if (i < length) {
-        const long v1 = in1[offset1 + start + i];
-        const long next = v1;
+        const long t4 = in1[offset1 + start + i];
+        const long next = t4;
 //= lines 31 to 36 of gpu cumsum: float #1
   const int mine = item * 8 + ((item * 8) >> 5);
   long own[8 + 1];
@@ -3527,12 +3498,12 @@ void pick(global const uchar *restrict mask, long n, global const long *restrict
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void rows(global const float *restrict in1, global uchar *restrict out, int units, int n) {
-//= lines 5 to 9 of gpu write under an expression: float #2
-    const uchar4 v2 = convert_uchar4(v1 != (float4)0) & (uchar4)1;
-    *(global uchar4 *)(out + (0 + i)) = v2;
-//= lines 13 to 16 of gpu write under an expression: float #2
-//= lines 17 to 22 of cpu nonzero: float #2
+void rows(const global float *restrict in1, global uchar *restrict out, int units, int n) {
+//= lines 5 to 8 of gpu write under an expression: float #1
+      *(global uchar4 *)(out + (from_)) = convert_uchar4(-((*(global const float4 *)(in1 + (from_))) != 0.0f));
+//= lines 13 to 16 of gpu concat: float #1
+        out[j_] = in1[j_] != 0.0f;
+//= lines 30 to 34 of cpu sum across: float #1
 //== gpu rows by a mask: float #2
 //= lines 1 to 18 of cpu rows by a mask: float #2
   const int unit = get_global_id(0);
@@ -3560,17 +3531,13 @@ global uint *restrict array, global const long *indices, long length, int units,
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void rows(global const uchar *restrict in1, global const float *restrict in2, float k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1) {
+void rows(const global uchar *restrict in1, const global float *restrict in2, float k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1) {
 //= lines 5 to 12 of gpu broadcast of a costly step: float #2
-    const uchar4 v1 = min((uchar4)(in1[at2]), (uchar4)1);
-    const float4 v2 = (float4)k1;
-    const float4 v3 = *(global const float4 *)(in2 + (at3 + i));
-    const float4 v4 = convert_uint4(v1) != (uint4)0 ? v2 : v3;
-    *(global float4 *)(out + (at1 + i)) = v4;
-  } else {
-    #pragma unroll 1
-    for (; i < n; i++) {
-//= lines 22 to 30 of cpu rows by a mask: float #3
+      const float4 t1 = convert_int4(min((uchar4)(in1[at2_]), (uchar4)1)) != 0 ? (float4)(k1) : (*(global const float4 *)(in2 + (at3_ + from_)));
+//= lines 14 to 18 of gpu broadcast of a costly step: float #2
+        const float t3 = in2[at3_ + j_];
+        out[at_ + j_] = min(in1[at2_], (uchar)1) ? k1 : t3;
+//= lines 30 to 34 of cpu sum across: float #1
 //== gpu gather: float #1
 //= lines 1 to 9 of cpu gather: float #1
   const long first = get_global_id(0) * 1, last = min(first + 1, count);
@@ -3672,13 +3639,16 @@ GROUPED void sort_short(global const word *restrict from, ulong offset, global r
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void rows(global const float *restrict in1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int step2) {
+void rows(const global float *restrict in1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int step2) {
 //= lines 5 to 12 of gpu strided: float #1
-//= lines 12 to 21 of gpu a user's kernel on a view #2
+      *(global float4 *)(out + (at_ + from_)) = (float4)(in1[t1], in1[t1 + 1 * step2], in1[t1 + 2 * step2], in1[t1 + 3 * step2]);
+//= lines 11 to 14 of gpu a user's kernel on a view #2
+        out[at_ + j_] = in1[at2_ + j_ * step2];
+//= lines 30 to 34 of cpu sum across: float #1
 //== gpu short sort: float #3
 //= lines 1 to 12 of gpu short sort: float #2
-    vstore4(v1, 0, out + (at1 + i));
-//= lines 13 to 21 of gpu a user's kernel on a view #2
+      vstore4((float4)(in1[t1], in1[t1 + 1 * step2], in1[t1 + 2 * step2], in1[t1 + 3 * step2]), 0, out + (at_ + from_));
+//= lines 14 to 23 of gpu short sort: float #2
 //== gpu short argsort: short #1
 #line 1 "source"
 #define INDEXED 1
@@ -3855,7 +3825,7 @@ GROUPED void scatter(global const word *from, ulong offset, global word *to,
       word bits = staged[at];
       place target = bases[digit_of(bits, shift, order)] + at;
       if (at < size) deliver(to, places_to, row, target, bits, INDEXED ? origins[at] : 0, shift);
-//= lines 20 to 23 of cpu concat: float #1
+//= lines 21 to 24 of cpu concat: float #1
 //== gpu radix argsort: int #1
 //= lines 1 to 8 of gpu short argsort: short #1
 //= lines 9 to 35 of cpu radix argsort: int #1
@@ -3873,33 +3843,25 @@ GROUPED void scatter(global const word *from, ulong offset, global word *to,
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void rows(global const float *restrict in1, global const float *restrict in2, global uchar *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3) {
-//= lines 5 to 11 of gpu var: float #3
-    const float4 v1 = vload4(0, in1 + (at2 + i));
-    const float4 v2 = vload4(0, in2 + (at3 + i));
-    const uchar4 v3 = convert_uchar4(v1 != v2) & (uchar4)1;
-    const uchar4 v4 = convert_uchar4(v2 == v2) & (uchar4)1;
-    const uchar4 v5 = v3 & v4;
-    vstore4(v5, 0, out + (at1 + i));
-//= lines 21 to 25 of gpu broadcast: float #1
-//= lines 24 to 31 of cpu unique: float #2
+void rows(const global float *restrict in1, const global float *restrict in2, global uchar *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3) {
+//= lines 5 to 8 of gpu write under an expression: float #1
+      const float4 t1 = vload4(0, in2 + (offset3 + from_));
+      vstore4(convert_uchar4(-((vload4(0, in1 + (offset2 + from_)) != t1) & (t1 == t1))), 0, out + (offset1 + from_));
+//= lines 11 to 14 of gpu a user's kernel on a view #2
+        const float t3 = in2[offset3 + j_];
+        out[offset1 + j_] = in1[offset2 + j_] != t3 && t3 == t3;
+//= lines 30 to 34 of cpu sum across: float #1
 //== gpu unique rows: short #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void rows(global const short *restrict in1, global short *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int step2) {
-  const int unit = get_global_id(0);
-  if (unit >= units) return;
-  int i = unit * 8;
-  const int at1 = offset1;
-  const int at2 = offset2;
-  if (i + 8 <= n) {
-    const short8 v1 = (short8)(in1[at2 + i * step2], in1[at2 + i * step2 + 1 * step2], in1[at2 + i * step2 + 2 * step2], in1[at2 + i * step2 + 3 * step2], in1[at2 + i * step2 + 4 * step2], in1[at2 + i * step2 + 5 * step2], in1[at2 + i * step2 + 6 * step2], in1[at2 + i * step2 + 7 * step2]);
-    *(global short8 *)(out + (at1 + i)) = v1;
-  } else {
-    #pragma unroll 1
-    for (; i < n; i++) {
-//= lines 17 to 22 of cpu unique rows: short #1
+void rows(const global short *restrict in1, global short *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int step2) {
+//= lines 27 to 30 of gpu packed: half #1
+      const int t1 = offset2 + from_ * step2;
+      const short8 t2 = (short8)(in1[t1], in1[t1 + 1 * step2], in1[t1 + 2 * step2], in1[t1 + 3 * step2], in1[t1 + 4 * step2], in1[t1 + 5 * step2], in1[t1 + 6 * step2], in1[t1 + 7 * step2]);
+      *(global short8 *)(out + (offset1 + from_)) = t2;
+//= lines 15 to 18 of gpu a user's kernel on a view #3
+//= lines 15 to 20 of gpu a user's kernel on a view #2
 //== gpu unique rows: short #3
 //= lines 1 to 18 of cpu unique rows: short #3
 //= lines 19 to 27 of gpu rows by a mask: float #2
@@ -3914,7 +3876,7 @@ global ulong *restrict array, global const long *indices, long length, int units
 //= lines 30 to 39 of gpu rows by a mask: float #2
 //== gpu unique rows: short #5
 //= lines 1 to 4 of gpu a step that is used again and again: float #1
-void fold(global const short *restrict in1, global const short *restrict in2, global uchar *restrict out, uchar neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int along2, int along3) {
+void fold(const global short *restrict in1, const global short *restrict in2, global uchar *restrict out, uchar neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int along2, int along3) {
   local uchar shared[256];
   const int item = get_local_id(0), part = item & (batch - 1);
   const int unit = get_group_id(0) * (256 / batch) + item / batch;
@@ -3922,21 +3884,20 @@ void fold(global const short *restrict in1, global const short *restrict in2, gl
   int target = 0;
   if (unit < units) {
     int row = unit, i = part * 8;
-//= lines 9 to 14 of cpu std of an expression: float #2
+//= lines 15 to 20 of cpu std of an expression: float #2
     uchar8 totals = (uchar8)neutral;
     #pragma unroll 4
     for (; i + 8 <= length; i += batch * 8) {
-      const short8 v1 = vload8(0, in1 + (at2 + i));
-      const short8 v2 = vload8(0, in2 + (at3 + i));
-      const uchar8 v3 = convert_uchar8(v1 != v2) & (uchar8)1;
-      totals = max(totals, v3);
+      const int8 t1 = convert_int8(vload8(0, in1 + (at2 + i)) != vload8(0, in2 + (at3 + i)));
+      const uchar8 t2 = convert_uchar8(-t1);
+      totals = max(totals, t2);
     }
     const uchar4 totals4 = max(totals.lo, totals.hi);
-//= lines 35 to 44 of cpu unique rows: short #5
-//= lines 35 to 40 of gpu a step that is used again and again: float #1
+//= lines 34 to 42 of cpu unique rows: short #5
+//= lines 31 to 36 of gpu a step that is used again and again: float #1
       const uchar other = shared[item + half_way];
       shared[item] = total = max(total, other);
-//= lines 43 to 49 of gpu a step that is used again and again: float #1
+//= lines 39 to 45 of gpu a step that is used again and again: float #1
 //== gpu unique rows: short #6
 //= lines 1 to 42 of gpu mask: float #1
 void pick(global const uchar *restrict mask, long n, global const long *restrict ends, global ulong *restrict out, global const ulong *restrict in, long offset) {
@@ -3961,9 +3922,9 @@ global const float *restrict values, long start, long count, global long *restri
 //= lines 20 to 25 of cpu searchsorted: float #1
     for (int way = 0; way < 4; way++) {
       if (i + way * 256 < last) out[i + way * 256] = place[way] + 1;
-//= lines 20 to 23 of cpu concat: float #1
+//= lines 21 to 24 of cpu concat: float #1
 //== gpu 64-bit searchsorted of another type: long #1
-//= lines 1 to 5 of cpu exact comparison: long #1
+//= lines 1 to 5 of cpu 64-bit searchsorted of another type: long #1
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
 void run(global const long *restrict sorted, long offset, long stride, long n,
 //= lines 5 to 10 of gpu searchsorted: float #1
@@ -4002,16 +3963,15 @@ kernel __attribute__((reqd_work_group_size(256, 1, 1)))
 //= lines 22 to 46 of gpu argmin: float #1
 //== gpu histogram over the data's ends: float #2
 //= lines 1 to 20 of gpu a step that is used again and again: float #3
-      totals = ((totals > v1) | isnan(totals)) ? totals : v1;
-//= lines 27 to 32 of gpu max of a strided expression: float #1
-      const float v1 = in1[at2 + i];
-      total = ((total > v1) | isnan(total)) ? total : v1;
-//= lines 37 to 52 of gpu max of a strided expression: float #1
+      totals = ((totals > t1) | isnan(totals)) ? totals : t1;
+//= lines 26 to 31 of gpu max of a strided expression: float #1
+      const float t2 = in1[at2 + i];
+      total = ((total > t2) | isnan(total)) ? total : t2;
+//= lines 34 to 49 of gpu max of a strided expression: float #1
 //== gpu index_add: float #1
 //= lines 1 to 11 of gpu concat: float #1
-    const float4 v1 = vload4(0, in1 + (at2 + i));
-//= lines 13 to 16 of gpu short sort: float #3
-//= lines 18 to 23 of cpu concat: float #1
+      vstore4(vload4(0, in1 + (at2_ + from_)), 0, out + (at_ + from_));
+//= lines 13 to 22 of gpu concat: float #1
 //== gpu index_add: float #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -4092,14 +4052,15 @@ long n, global const double *restrict values, long offset, long step, global int
 }
 
 //== gpu uniform: float #1
-//= lines 1 to 32 of cpu uniform: float #1
-//= lines 63 to 86 of cpu uniform: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+//= lines 33 to 56 of cpu uniform: float #1
 static __attribute__((always_inline)) uint4 anywhere_uint4(long4 place, ulong seed, ulong stream) {
   uint4 words[4];
   philox4(as_ulong4(place) / 4, seed, stream, words);
   const uint4 part = convert_uint4(place & (long)(4 - 1));
   return part < 2u ? (part == 0u ? words[0] : words[1]) : (part == 2u ? words[2] : words[3]);
-}
+//= lines 66 to 90 of cpu uniform: float #1
 static __attribute__((always_inline)) uint4 in_a_row_uint4(long first, ulong seed, ulong stream) {
   uint words[4];
   philox((ulong)first / 4 + (ulong)(0), seed, stream, words);
@@ -4109,20 +4070,18 @@ static __attribute__((always_inline)) uint4 in_a_row_uint4(long first, ulong see
   if (sizeof(uint) == 4) pairs = pairs << 32 | pairs >> 32;
 #endif
   return as_uint4(pairs);
-}
+//= lines 90 to 96 of cpu uniform: float #1
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
 void rows(ulong k1, ulong k2, global float *restrict out, int units, int n) {
-//= lines 5 to 9 of gpu range: float #1
-    const ulong4 v2 = (ulong4)k1;
-    const ulong4 v3 = (ulong4)k2;
-    const uint4 v4 = in_a_row_uint4(v1.s0, v2.s0, v3.s0);
-    const float4 v5 = convert_float4(as_int4(v4 >> 8)) * 0x1p-24f;
-    *(global float4 *)(out + (0 + i)) = v5;
-//= lines 17 to 21 of gpu range: float #1
-//= lines 114 to 122 of cpu uniform: float #1
+//= lines 6 to 11 of gpu positions: float #1
+    const uint4 t2 = in_a_row_uint4(t1.s0, ((ulong4)(k1)).s0, ((ulong4)(k2)).s0);
+    *(global float4 *)(out + (i_)) = convert_float4(as_int4(t2 >> 8)) * 0x1p-24f;
+//= lines 14 to 19 of gpu positions: float #1
+      const uint t5 = anywhere_uint(t4, k1, k2);
+      out[j_] = convert_float(as_int(t5 >> 8)) * 0x1p-24f;
+//= lines 21 to 24 of cpu concat: float #1
 //== gpu normal: float #1
-//= lines 1 to 43 of cpu normal: float #1
-//= lines 33 to 72 of gpu uniform: float #1
+//= lines 1 to 66 of gpu uniform: float #1
 static __attribute__((always_inline)) float4 polar_float4(uint4 a, uint4 b, float4 *odd) {
   const float4 radius = sqrt(-2.0f * log((convert_float4(a) + 0.5f) * 0x1p-32f));
   float4 cosine;
@@ -4147,14 +4106,15 @@ static __attribute__((always_inline)) float4 in_a_row_float4(long first, ulong s
   both.even = polar_float2(bits.even, bits.odd, &odd);
   both.odd = odd;
   return both;
-//= lines 72 to 81 of gpu uniform: float #1
-    const float4 v4 = in_a_row_float4(v1.s0, v2.s0, v3.s0);
-    *(global float4 *)(out + (0 + i)) = v4;
-//= lines 85 to 91 of gpu uniform: float #1
-//= lines 151 to 156 of cpu normal: float #1
+//= lines 115 to 132 of cpu normal: float #1
+//= lines 73 to 80 of gpu uniform: float #1
+    *(global float4 *)(out + (i_)) = in_a_row_float4(t1.s0, ((ulong4)(k1)).s0, ((ulong4)(k2)).s0);
+//= lines 24 to 28 of gpu range: float #1
+      const long t3 = (long)j_;
+      out[j_] = anywhere_float(t3, k1, k2);
+//= lines 21 to 24 of cpu concat: float #1
 //== gpu integers: int #1
-//= lines 1 to 32 of cpu integers: int #1
-//= lines 63 to 86 of cpu uniform: float #1
+//= lines 1 to 26 of gpu uniform: float #1
 static __attribute__((always_inline)) ulong4 anywhere_ulong4(long4 place, ulong seed, ulong stream) {
   uint4 words[4];
   philox4(as_ulong4(place) / 2, seed, stream, words);
@@ -4190,24 +4150,33 @@ static __attribute__((always_inline)) ulong4 in_a_row_ulong4(long first, ulong s
   if (sizeof(ulong) == 4) pairs = pairs << 32 | pairs >> 32;
 #endif
   return as_ulong4(pairs);
-//= lines 96 to 100 of cpu integers: int #1
+}
+static __attribute__((always_inline)) long4 sub_long4(long4 a, long4 b) {
+  return convert_long4(convert_ulong4(a) - convert_ulong4(b));
+}
 static __attribute__((always_inline)) ulong4 scale_narrow4(ulong4 bits, ulong4 span) {
   const ulong4 high = bits >> 32, low = bits & 0xFFFFFFFFul, factor = span & 0xFFFFFFFFul;
   return (high * factor + high + ((low * factor + low) >> 32)) >> 32;
 }
+static __attribute__((always_inline)) long4 add_long4(ulong4 a, long4 b) {
+  return convert_long4(convert_ulong4(a) + convert_ulong4(b));
+//= lines 76 to 116 of cpu integers: int #1
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
 void rows(ulong k1, ulong k2, long k3, long k4, global int *restrict out, int units, int n) {
-//= lines 75 to 81 of gpu uniform: float #1
-    const ulong4 v4 = in_a_row_ulong4(v1.s0, v2.s0, v3.s0);
-    const long4 v5 = (long4)k3;
-    const long4 v6 = (long4)k4;
-    const long4 v7 = convert_long4(convert_ulong4(v5) - convert_ulong4(v6));
-    const ulong4 v8 = scale_narrow4(v4, as_ulong4(v7));
-    const long4 v9 = convert_long4(convert_ulong4(v8) + convert_ulong4(v6));
-    const int4 v10 = convert_int4(v9);
-    *(global int4 *)(out + (0 + i)) = v10;
-//= lines 85 to 91 of gpu uniform: float #1
-//= lines 129 to 140 of cpu integers: int #1
+//= lines 6 to 11 of gpu positions: float #1
+    const ulong4 t2 = in_a_row_ulong4(t1.s0, ((ulong4)(k1)).s0, ((ulong4)(k2)).s0);
+    const long4 t3 = sub_long4((long4)(k3), (long4)(k4));
+    *(global int4 *)(out + (i_)) = convert_int4(add_long4(scale_narrow4(t2, as_ulong4(t3)), (long4)(k4)));
+  }
+  if ((int)get_global_id(0) + 1 == (int)get_global_size(0)) {
+    const int t4 = n - 1;
+    #pragma unroll 1
+    for (int j_ = whole_ * 4; j_ <= t4; j_++) {
+      const long t5 = (long)j_;
+      const ulong t6 = anywhere_ulong(t5, k1, k2);
+      const long t7 = sub_long(k3, k4);
+      out[j_] = (int)add_long(scale_narrow(t6, as_ulong(t7)), k4);
+//= lines 21 to 24 of cpu concat: float #1
 //== gpu matmul, large: float #1
 //= lines 1 to 4 of cpu matmul, large: float #1
 #define LANES 4
@@ -4341,7 +4310,7 @@ kernel __attribute__((reqd_work_group_size(128, 1, 1))) void matmul(
         if (column + 3 <= b_lines) to[1] = sums[i][j].s1;
         if (column + 2 <= b_lines) to[2] = sums[i][j].s2;
         to[3] = sums[i][j].s3;
-//= lines 30 to 34 of cpu structs #2
+//= lines 30 to 34 of cpu sum across: float #1
 //== gpu matmul, unaligned and turned: float #1
 //= lines 1 to 5 of gpu matmul, large: float #1
 #define TEAM 64
@@ -4498,10 +4467,10 @@ kernel __attribute__((reqd_work_group_size(256, 1, 1))) void matmul(
 //= lines 58 to 85 of gpu matmul, dots: float #1
 //== gpu matmul, dots of split depth: float #2
 //= lines 1 to 20 of gpu sum along: float #1
-      const float4 v1 = (float4)(in1[at2 + i * along2], in1[at2 + i * along2 + 1 * along2], in1[at2 + i * along2 + 2 * along2], in1[at2 + i * along2 + 3 * along2]);
-//= lines 21 to 27 of gpu a step that is used again and again: float #3
-      const float v1 = in1[at2 + i * along2];
-//= lines 29 to 45 of gpu a step that is used again and again: float #3
+      const float4 t1 = (float4)(in1[(at2 + i * along2)], in1[(at2 + i * along2) + 1 * along2], in1[(at2 + i * along2) + 2 * along2], in1[(at2 + i * along2) + 3 * along2]);
+//= lines 21 to 27 of gpu a step that is used again and again: float #1
+      const float t2 = in1[at2 + i * along2];
+//= lines 29 to 45 of gpu a step that is used again and again: float #1
 //== gpu matmul, columns: float #1
 //= lines 1 to 5 of gpu matmul, large: float #1
 #define TEAM 1
@@ -4532,7 +4501,7 @@ kernel __attribute__((reqd_work_group_size(256, 1, 1))) void matmul(
     STORE(sums[j], cells);
     UNROLLED for (int i = 0; i < LANES; i++) {
       if (live && left + j < b_lines) out[(top + i) * a_out + (left + j) * b_out] = cells[i];
-//= lines 20 to 23 of cpu concat: float #1
+//= lines 21 to 24 of cpu concat: float #1
 //== gpu matmul, dots repacked: float #1
 //= lines 1 to 38 of gpu matmul, dots: float #1
 //= lines 39 to 46 of gpu matmul, dots of split depth: float #1
@@ -4541,9 +4510,13 @@ kernel __attribute__((reqd_work_group_size(256, 1, 1))) void matmul(
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void rows(global const float *restrict in1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int count2, int stride1_2, int stride2_2, int step2) {
-//= lines 5 to 11 of gpu broadcast: float #1
-//= lines 10 to 21 of gpu a user's kernel on a view #2
+void rows(const global float *restrict in1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int count2, int stride1_2, int stride2_2, int step2) {
+//= lines 5 to 12 of gpu broadcast: float #1
+    if (from_ + 4 <= n) {
+      const int t2 = at2_ + from_ * step2;
+      *(global float4 *)(out + (at_ + from_)) = (float4)(in1[t2], in1[t2 + 1 * step2], in1[t2 + 2 * step2], in1[t2 + 3 * step2]);
+//= lines 15 to 18 of gpu a user's kernel on a view #3
+//= lines 18 to 23 of gpu short sort: float #2
 //== gpu matmul, batched and widened: half #1
 //= lines 1 to 7 of cpu packed: half #1
 float4 narrow_float4(float4 value) {
@@ -4552,36 +4525,40 @@ float4 narrow_float4(float4 value) {
   return vload_half4(0, (const private half *)bits);
 }
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void rows(global const half *restrict in1, global float *restrict out, int units, int n) {
-//= lines 5 to 8 of gpu write under an expression: float #2
-    const float4 v1 = vload_half4(0, in1 + (0 + i));
-    const float4 v2 = convert_float4(v1);
-//= lines 11 to 14 of gpu pair: float #2
-//= lines 26 to 32 of cpu matmul, batched and widened: half #1
+void rows(const global half *restrict in1, global float *restrict out, int units, int n) {
+//= lines 5 to 8 of gpu write under an expression: float #1
+      *(global float4 *)(out + (from_)) = vload_half4(0, in1 + (from_));
+//= lines 13 to 16 of gpu concat: float #1
+        out[j_] = vload_half(0, in1 + (j_));
+//= lines 30 to 34 of cpu sum across: float #1
 //== gpu matmul, batched and widened: half #3
-//= lines 1 to 13 of gpu matmul, batched and widened: half #1
-void rows(global const float *restrict in1, global half *restrict out, int units, int n) {
-//= lines 5 to 9 of gpu write under an expression: float #2
-    const float4 v2 = narrow_float4(convert_float4(v1));
-    vstore_half4(v2, 0, out + (0 + i));
-//= lines 13 to 16 of gpu write under an expression: float #2
-//= lines 27 to 32 of cpu matmul, batched and widened: half #3
+//= lines 1 to 12 of gpu matmul, batched and widened: half #1
+static __attribute__((always_inline)) float4 float_to_half4(float4 a) {
+  return narrow_float4(convert_float4(a));
+//= lines 15 to 18 of cpu matmul, batched and widened: half #3
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(const global float *restrict in1, global half *restrict out, int units, int n) {
+//= lines 5 to 8 of gpu write under an expression: float #1
+      vstore_half4(float_to_half4(*(global const float4 *)(in1 + (from_))), 0, out + (from_));
+//= lines 13 to 16 of gpu concat: float #1
+        vstore_half(float_to_half(in1[j_]), 0, out + (j_));
+//= lines 30 to 34 of cpu sum across: float #1
 //== small tiled: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void tiles(global const float *restrict in1, global const float *restrict in2, global float *restrict out, int units, int m, int n, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int down1, int across1, int down2, int across2, int down3, int across3) {
-  local float tile2[32][33];
-  const int unit = get_group_id(0);
-  const int column = get_local_id(0) % 32, line = get_local_id(0) / 32;
-//= lines 8 to 14 of cpu tiled: float #1
+//= lines 4 to 7 of cpu tiled: float #1
+  const int column_ = (int)(item_ % 32u);
+  const int line_ = (int)(item_ / 32u);
+//= lines 10 to 18 of cpu tiled: float #1
   #pragma unroll
-  for (int step = 0; step < 32; step += 8) {
-    for (int part = 0; part < 32; part += 32) {
-//= lines 17 to 24 of gpu structs #2
-  for (int step = 0; step < 32; step += 8) {
-    for (int part = 0; part < 32; part += 32) {
-//= lines 26 to 36 of cpu tiled: float #1
+  for (int step_ = 0; step_ <= 31; step_ += 8) {
+    for (int part_ = 0; part_ <= 31; part_ += 32) {
+//= lines 21 to 28 of cpu tiled: float #1
+  #pragma unroll
+  for (int step2_ = 0; step2_ <= 31; step2_ += 8) {
+    for (int part2_ = 0; part2_ <= 31; part2_ += 32) {
+//= lines 31 to 39 of cpu tiled: float #1
 //== small radix sort: float #1
 #line 1 "source"
 #define INDEXED 0

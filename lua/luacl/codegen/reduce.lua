@@ -223,7 +223,7 @@ end
 ---@param target luacl.Target
 ---@return luacl.Description
 function reduce.generate(spec, target)
-  local body = spec.body or reduce_body(assert(spec.expression), spec.reducer, spec.lanes)
+  local body = spec.body or reduce_body(spec, target)
   local sizes, lanes, across = { "units", "batch", "n", "chunk" }, spec.lanes, spec.across
   local text = statements(spec, body, target, sizes)
   if across or target.kind == "cpu" then
@@ -245,7 +245,7 @@ function reduce.generate(spec, target)
   return Kernel.describe {
     name = spec.expression and (NAMES[spec.reducer.op.name] or "reduce"),
     expression = spec.expression,
-    source = body.preamble .. "\n" .. Kernel.define("fold", target.group, parameters, text),
+    source = body.preamble() .. "\n" .. Kernel.define("fold", target.group, parameters, text),
     kernels = { fold = { group = target.group, geometry = geometry } },
   }
 end

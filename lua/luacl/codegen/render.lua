@@ -1,4 +1,5 @@
---- Turns an expression into OpenCL C statements, for one element or a vector of them. Pure.
+--- The OpenCL C of types, loads, stores, conversions and primitives, for one element or a vector of them. The
+--- IR's printer and the templates share it. Pure.
 
 local DType = require "luacl.graph.dtype"
 local template = require "luacl.base.template"
@@ -111,18 +112,6 @@ function render.store(dtype, lanes, place, value)
   return format:format(lanes, value, pointer, place.offset)
 end
 
---- The offsets of the elements at `place`, which are a position's value.
----@param lanes integer
----@param place luacl.Place
----@return string
-local function position(lanes, place)
-  local parts = {}
-  for lane = 0, place.access == "same" and 0 or lanes - 1 do
-    parts[lane + 1] = ("(long)(%s)"):format(lane_offset(place, lane))
-  end
-  return ("(long%s)(%s)"):format(suffix(lanes), table.concat(parts, ", "))
-end
-
 --- A comparison gives -1 in vectors and 1 in scalars.
 ---@param comparison string
 ---@param lanes integer
@@ -179,70 +168,6 @@ function render.apply(op, dtype, lanes, a, b, c)
   return dtype.name == "half" and ("narrow_float%s(%s)"):format(suffix(lanes), code) or code
 end
 
----@param expression luacl.Expression
----@param step luacl.Step
----@param lanes integer
----@param accesses table<integer, luacl.Access> of the positions, by slot
----@return string
-local function operation(expression, step, lanes, accesses)
-  local op, operands, names = assert(step.op), assert(step.operands), {}
-  for i, slot in ipairs(operands) do
-    names[i] = "v" .. slot
-  end
-  local dtype = expression.steps[operands[#operands]].dtype
-  if op.render then
-    return op.render(lanes, names, accesses[operands[1]])
-  elseif not op.code then
-    return render.cast(dtype, step.dtype, lanes, names[1])
-  end
-  return render.apply(op, dtype, lanes, names[1], names[2], names[3])
-end
-
---- Statements that compute `lanes` elements of the expression, and the variable that then holds them.
---- `place` says where each leaf's elements are, or gives an expression for them.
----@param expression luacl.Expression
----@param lanes integer
----@param place fun(leaf: integer): luacl.Place|string
----@return string statements
----@return string result
-function render.values(expression, lanes, place)
-  local lines, accesses = {}, {}
-  for slot, step in ipairs(expression.steps) do
-    local value
-    if step.constant then
-      value = ("(%s)k%d"):format(render.type(step.dtype, lanes), step.constant)
-    elseif step.leaf then
-      local source = place(step.leaf)
-      if type(source) == "string" then
-        value = source
-      else
-        value = step.position and position(lanes, source) or render.load(step.dtype, lanes, source)
-        accesses[slot] = step.position and source.access or nil
-      end
-    else
-      value = operation(expression, step, lanes, accesses)
-    end
-    lines[slot] = ("const %s v%d = %s;"):format(render.type(step.dtype, lanes), slot, value)
-  end
-  return table.concat(lines, "\n"), "v" .. #lines
-end
-
---- The expression's parameters: `inN` for each leaf with memory, then `kN` for each constant.
----@param expression luacl.Expression
----@return string[]
-function render.parameters(expression)
-  local parameters = {}
-  for leaf, step in ipairs(expression.leaves) do
-    if not step.position then
-      parameters[#parameters + 1] = ("global const %s *restrict in%d"):format(step.dtype.stored, leaf)
-    end
-  end
-  for constant, step in ipairs(expression.constants) do
-    parameters[#parameters + 1] = ("%s k%d"):format(step.dtype.computed, constant)
-  end
-  return parameters
-end
-
 --- The pragma that a kernel needs in order to use `dtype`, if there is one.
 ---@param dtype luacl.DType
 ---@return string?
@@ -279,35 +204,6 @@ function render.type_preamble(dtypes, lanes)
     end
   end
   return table.concat(lines, "\n")
-end
-
---- What must come before the kernel of an expression, for its types and its operations.
----@param expression { steps: luacl.Step[] }
----@param lanes integer
----@return string
-function render.preamble(expression, lanes)
-  local dtypes = {}
-  for i, step in ipairs(expression.steps) do
-    dtypes[i] = step.dtype
-  end
-  local used, lines = {}, { render.type_preamble(dtypes, lanes) }
-  for _, step in ipairs(expression.steps) do
-    for _, count in ipairs(step.op and step.op.preamble and { 1, lanes } or {}) do
-      for _, piece in ipairs(step.op.preamble(count)) do
-        lines[#lines + 1] = not used[piece] and piece or nil
-        used[piece] = true
-      end
-    end
-  end
-  return table.concat(lines, "\n")
-end
-
---- How many elements of the expression a work-item should compute at once.
----@param expression luacl.Expression
----@param target luacl.Target
----@return integer
-function render.lanes(expression, target)
-  return math.max(1, math.min(target.max_lanes, math.floor(target.vector_bytes / expression.lane_bytes)))
 end
 
 --- Indents source by its braces, since the holes of a template know nothing of their depth.

@@ -315,14 +315,14 @@ end
 ---@param target luacl.Target
 ---@return luacl.Description
 function scan.generate(spec, target)
-  local body, lanes = spec.body or reduce_body(assert(spec.expression), spec.reducer, spec.lanes), spec.lanes
+  local body, lanes = spec.body or reduce_body(spec, target), spec.lanes
   local sizes = { "units", "batch", "n", "chunk", "chunks", "m", "spans" }
   for leaf = 1, spec.expression and #spec.expression.leaves or 0 do
     sizes[#sizes + 1] = scan.OFFSET[leaf]
   end
   local access = target.aligns and "aligned" or "unit"
   local parts = { body = body, spec = spec, target = target, access = access, stores = false }
-  local source, kernels = body.preamble, {}
+  local source, kernels = "", {}
   for _, count in ipairs { 1, lanes > 1 and lanes or nil } do
     source = source .. "\n" .. fill(parts, count, JOIN, { joined = body.combine("a", "b", count) })
   end
@@ -339,6 +339,7 @@ function scan.generate(spec, target)
     kernels[name] = { group = target.group, geometry = geometry }
   end
   local name = spec.expression and "scan"
+  source = body.preamble() .. source
   return Kernel.describe { name = name, expression = spec.expression, source = source, kernels = kernels }
 end
 

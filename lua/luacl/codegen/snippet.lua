@@ -139,7 +139,9 @@ function snippet.reduce_body(dtype, reducer, parameters, map)
   return {
     dtype = dtype,
     parameters = declarations,
-    preamble = reducer.preamble .. define(dtype.computed, "luacl_map", with_index(parameters), "map", map),
+    preamble = function()
+      return reducer.preamble .. define(dtype.computed, "luacl_map", with_index(parameters), "map", map)
+    end,
     combine = function(a, b)
       return ("luacl_combine(%s, %s)"):format(a, b)
     end,

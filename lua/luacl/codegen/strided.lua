@@ -12,7 +12,11 @@ local INPUT, CONSTANT = Kernel.numbered "in", Kernel.numbered "k"
 local OFFSET, COUNT, STRIDE =
   Kernel.numbered "offset", Kernel.numbered "count", Kernel.numbered("stride", true)
 
---- Sets the arguments for `render.parameters` of an expression, and its output.
+--- The parameters for each result's memory.
+strided.OUTPUT = Kernel.numbered "out"
+strided.OUTPUT[1] = "out"
+
+--- Sets the arguments for `Lowering:parameters` of an expression, and its output.
 ---@param arguments luacl.Arguments
 ---@param linear luacl.Linearized
 ---@param out any
@@ -45,8 +49,40 @@ function strided.parameters(inputs, dtype, index, sizes, others)
   return parameters
 end
 
---- Statements that split `row` over the `outer` axes, and find each operand's offset there as `atN`.
---- Adds the names of their parameters to `sizes`.
+--- Splits `row` over the `outer` axes, and gives each operand's offset there.
+---@param builder luacl.Builder
+---@param row? luacl.ir.Operand if there are such axes
+---@param operands integer
+---@param outer integer
+---@return luacl.ir.Operand[]
+function strided.row_offsets(builder, row, operands, outer)
+  local offsets, counts, strides, indices = {}, {}, {}, {}
+  for operand = 1, operands do
+    offsets[operand] = builder:size(OFFSET[operand])
+    strides[operand] = {}
+  end
+  for axis = 1, outer do
+    counts[axis] = builder:size(COUNT[axis])
+    for operand = 1, operands do
+      strides[operand][axis] = builder:size(STRIDE[operand][axis])
+    end
+  end
+  for axis = outer, 2, -1 do
+    indices[axis] = builder:mod(row, counts[axis], "x")
+    row = builder:idiv(row, counts[axis])
+  end
+  indices[1] = row
+  for operand = 1, operands do
+    for axis = 1, outer do
+      local along = builder:mul(indices[axis], strides[operand][axis])
+      offsets[operand] = builder:add(offsets[operand], along, axis == outer and "at" or nil)
+    end
+  end
+  return offsets
+end
+
+--- As `row_offsets` for a template: statements that split `row`, and name the offsets `atN`. Adds the names
+--- of their parameters to `sizes`.
 ---@param index string
 ---@param operands integer
 ---@param outer integer
@@ -74,7 +110,7 @@ function strided.locate_row(index, operands, outer, sizes)
   return table.concat(lines, "\n")
 end
 
---- Sets the arguments of `locate_row` for the first `outer` axes, and `rows` to the count of rows in them.
+--- Sets the arguments of `row_offsets` for the first `outer` axes, and `rows` to the count of rows in them.
 ---@param arguments luacl.Arguments
 ---@param operands { offset: integer }[]
 ---@param axes luacl.Axis[]

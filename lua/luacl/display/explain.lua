@@ -4,6 +4,7 @@
 --- launches nothing. So the source cannot differ from the real one.
 
 local Cache = require "luacl.engine.cache"
+local OUTPUT = require("luacl.codegen.strided").OUTPUT
 local Shape = require "luacl.graph.shape"
 local eval = require "luacl.engine.eval"
 local fast_path = require "luacl.engine.binary_fast_path"
@@ -18,12 +19,21 @@ local LONGEST = 48
 ---@param copies table<luacl.Node, luacl.Node>
 ---@return luacl.Node?
 local function copy_nodes(root, copies)
+  local function copy_list(list)
+    local copy = {}
+    for number, node in ipairs(list) do
+      copy[number] = copy_nodes(node, copies)
+    end
+    return copy
+  end
   if root and not copies[root] then
     local copy = merge({}, root)
+    copies[root] = copy
     copy.a = copy_nodes(root.a, copies)
     copy.b = copy_nodes(root.b, copies)
     copy.c = copy_nodes(root.c, copies)
-    copies[root] = copy
+    copy.operands = root.operands and copy_list(root.operands)
+    copy.siblings = root.siblings and copy_list(root.siblings)
   end
   return root and copies[root]
 end
@@ -47,6 +57,14 @@ local function literal(value)
   return (value % 1 == 0 and math.abs(value) < 2 ^ 63 and "%d" or "%.9g"):format(value)
 end
 
+--- The nodes that the kernel of an expression stores.
+---@param linear luacl.Linearized
+---@return luacl.Node[]
+local function outputs_of(linear)
+  local root = linear.nodes[linear.count]
+  return root.siblings or { root }
+end
+
 --- An expression and its inputs, under the names that they have in its kernel.
 ---@param linear luacl.Linearized
 ---@param results table<luacl.Node, integer> the kernel that computed each earlier root
@@ -58,7 +76,7 @@ local function summarise(linear, results)
       uses[operand] = (uses[operand] or 0) + 1
     end
   end
-  local lines, inputs = {}, {}
+  local lines, inputs, outputs = {}, {}, outputs_of(linear)
   local function name_input(step, slot)
     local node = nodes[slot]
     local name = step.constant and "k" .. step.constant or (step.position and "index" or "in") .. step.leaf
@@ -69,11 +87,14 @@ local function summarise(linear, results)
   end
   local function abbreviate(term, slot, operands)
     local node = nodes[slot]
-    term = node.op.name == "astype" and node.a.dtype == node.dtype and operands[1] or term
+    term = node.a and node.op.name == "astype" and node.a.dtype == node.dtype and operands[1] or term
     if slot < linear.count and uses[slot] == 1 and #term.text <= LONGEST then
       return term
     end
-    local name = slot == linear.count and "out" or "v" .. slot
+    local name = slot < linear.count and "v" .. slot or "out"
+    for number = 2, slot == linear.count and #outputs or 0 do
+      name = name .. ", " .. OUTPUT[number]
+    end
     lines[#lines + 1] = name .. " = " .. term.text
     return { text = name }
   end
@@ -81,7 +102,9 @@ local function summarise(linear, results)
   for _, input in ipairs(inputs) do
     lines[#lines + 1] = "  " .. input
   end
-  lines[#lines + 1] = "  out: " .. describe(nodes[linear.count])
+  for number, result in ipairs(outputs) do
+    lines[#lines + 1] = ("  %s: %s"):format(OUTPUT[number], describe(result))
+  end
   return lines
 end
 
@@ -114,7 +137,9 @@ local function dry_run(stream, root)
   function stand_in.launch()
     local linear = linearize.current
     listings[#listings + 1] = "// " .. table.concat(summarise(linear, results), "\n// ") .. "\n\n" .. source
-    results[linear.nodes[linear.count]] = #listings
+    for _, output in ipairs(outputs_of(linear)) do
+      results[output] = #listings
+    end
   end
   eval.node(stand_in, root)
   return listings

@@ -10,6 +10,7 @@ local follow, load, pairs, type = trie.follow, rawget(_G, "loadstring") or load,
 ---@field specs luacl.Trie the kernels of each generator and spec
 ---@field programs table<string, table<string, any>> the core's Kernels, by source and name
 ---@field program_count integer
+---@field spec_count integer
 ---@field binary table<luacl.Primitive, table<luacl.DType, luacl.Kernel>>[] see luacl.engine.binary_fast_path
 
 local Cache = {}
@@ -19,6 +20,9 @@ Cache.builds = 0
 
 --- A script that keeps making new kinds of work starts afresh after this many programs.
 local MAX_PROGRAMS = 1024
+--- Expressions keep the functions that they call, and a script may make the same function again and again. So
+--- all but the programs are dropped after this many specs.
+local MAX_SPECS = 2 * MAX_PROGRAMS
 
 --- A script may make the same `cl.reduction` again and again, so the objects in specs are held weakly.
 local WEAK_KEYS = { __mode = "k" }
@@ -32,6 +36,7 @@ function Cache.new(earlier)
     specs = {},
     programs = earlier and earlier.programs or {},
     program_count = earlier and earlier.program_count or 0,
+    spec_count = 0,
     binary = { {}, {} },
   }
 end
@@ -100,7 +105,10 @@ function Cache.kernels(stream, generator, spec)
   end
   if not node[Cache] then
     node[Cache] = build(stream, generator(spec, stream.target))
-    stream.cache = cache.program_count > MAX_PROGRAMS and Cache.new() or cache
+    cache.spec_count = cache.spec_count + 1
+    if cache.program_count > MAX_PROGRAMS or cache.spec_count > MAX_SPECS then
+      stream.cache = Cache.new(cache.program_count <= MAX_PROGRAMS and cache or nil)
+    end
   end
   return node[Cache]
 end

@@ -1,10 +1,10 @@
 --- Picks the loop for an expression and its output, and launches its kernel.
 
 local Kernel = require "luacl.codegen.kernel"
+local Lowering = require "luacl.codegen.lowering"
 local fast_path = require "luacl.engine.binary_fast_path"
 local generators = require "luacl.codegen.elementwise"
 local layout = require "luacl.graph.layout"
-local render = require "luacl.codegen.render"
 local strided = require "luacl.codegen.strided"
 local unpack = require("luacl.base.check").unpack
 
@@ -57,7 +57,7 @@ local function launch_strided(stream, linear, output)
     strided.bind_strides(arguments, generators.ACROSS, inner)
     stream:launch(stream:kernels(generators.tiles, spec).tiles, arguments)
   else
-    local lanes = target.aligns and render.lanes(linear.expression, target) or nil
+    local lanes = target.aligns and Lowering.lanes(linear.expression, target) or nil
     spec.accesses = layout.accesses(axes, inner, operands, lanes)
     strided.bind_rows(arguments, operands, axes, #axes - 1)
     strided.bind_strides(arguments, generators.STEP, inner)
@@ -70,9 +70,13 @@ end
 ---@param linear luacl.Linearized
 ---@param output luacl.View|luacl.Node
 ---@param packed boolean whether the output is all of its storage, and as large as the expression
-return function(stream, linear, output, packed)
+---@param storages? luacl.Storage[] for each of several results, which all lie as `output` does
+return function(stream, linear, output, packed, storages)
   local expression, size = linear.expression, output.shape.size
   strided.bind_inputs(arguments, linear, output.storage.buffer)
+  for result = 2, storages and #storages or 0 do
+    arguments[strided.OUTPUT[result]] = storages[result].buffer
+  end
   if not (packed and linear.flat and size < layout.NARROW_LIMIT) then
     launch_strided(stream, linear, output)
     return

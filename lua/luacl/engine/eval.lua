@@ -59,10 +59,36 @@ end
 
 local fresh = { offset = 0 }
 
+--- Computes all the results of a call in one kernel, each into storage of its own.
+---@param stream luacl.Stream
+---@param call luacl.Node
+local function store_results(stream, call)
+  local shape, results, storages = call.shape, assert(call.siblings), {}
+  for number, result in ipairs(results) do
+    storages[number] = Storage.new(stream, result.dtype, shape)
+  end
+  if shape.size > 0 then
+    local linear = eval.linearize(stream, call, true)
+    local output = { storage = storages[1], shape = shape, offset = 0, strides = shape.strides }
+    launch_elementwise(stream, linear, output, true, storages)
+    linearize.finish(true)
+  end
+  for number, result in ipairs(results) do
+    -- An error may have stopped an earlier try in this loop.
+    if result.op then
+      Node.store(result, storages[number])
+    end
+  end
+end
+
 --- Computes a step into storage of its own.
 ---@param stream luacl.Stream
 ---@param root luacl.Node
 function eval.node(stream, root)
+  if root.siblings then
+    store_results(stream, root.a or root)
+    return
+  end
   local shape = root.shape
   local storage = Storage.new(stream, root.dtype, shape)
   if shape.size > 0 then

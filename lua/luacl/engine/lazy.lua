@@ -58,7 +58,7 @@ function lazy.borrow(view)
   return { stream = view.stream, dtype = view.dtype, shape = view.shape, node = leaf }
 end
 
---- Counts the distinct nodes and leaves under `root`.
+--- The weight of the distinct nodes under `root`, and the count of its leaves.
 ---@param root luacl.Node?
 ---@param seen table<luacl.Node, boolean>
 ---@return integer
@@ -71,10 +71,19 @@ local function measure(root, seen)
   if not root.op then
     return 1, root.strides and 1 or 0
   end
-  local a, a_leaves = measure(root.a, seen)
-  local b, b_leaves = measure(root.b, seen)
-  local c, c_leaves = measure(root.c, seen)
-  return 1 + a + b + c, a_leaves + b_leaves + c_leaves
+  if root.a then
+    local a, a_leaves = measure(root.a, seen)
+    local b, b_leaves = measure(root.b, seen)
+    local c, c_leaves = measure(root.c, seen)
+    return 1 + a + b + c, a_leaves + b_leaves + c_leaves
+  end
+  local weight, leaves = root.op.weight, 0
+  for _, operand in ipairs(root.operands) do
+    local operand_weight, operand_leaves = measure(operand, seen)
+    weight = weight + operand_weight
+    leaves = leaves + operand_leaves
+  end
+  return weight, leaves
 end
 
 --- Computes the largest operands of `step` until it fits one kernel.
@@ -84,7 +93,7 @@ local function bound(stream, step)
   step.weight, step.leaves = measure(step, {})
   if step.weight > MAX_NODES or step.leaves > MAX_LEAVES then
     local largest, most = nil, 0
-    for _, operand in ipairs { step.a, step.b, step.c } do
+    for _, operand in ipairs(Node.operands(step)) do
       local count = operand.op and measure(operand, {}) or 0
       if count > most then
         largest, most = operand, count
@@ -94,6 +103,7 @@ local function bound(stream, step)
     bound(stream, step)
   end
 end
+lazy.bound = bound
 
 --- A step on nodes that have the types that `op` needs.
 ---@param stream luacl.Stream
@@ -222,12 +232,13 @@ function lazy.common_dtype(caller, op, operands)
   return dtype
 end
 
---- Records `op` on any operands, of which at least one is a view.
+--- The stream and the shape of a step on `operands`, of which at least one is a view.
 ---@param caller string
----@param op luacl.Primitive
 ---@param operands luacl.Operand[]
----@return luacl.View
-function lazy.apply(caller, op, operands)
+---@return luacl.Stream
+---@return luacl.Shape
+---@return boolean eager as for `lazy.view`
+function lazy.broadcast(caller, operands)
   local stream, shape, eager
   for _, operand in ipairs(operands) do
     if type(operand) == "table" then
@@ -238,16 +249,33 @@ function lazy.apply(caller, op, operands)
       stream, shape, eager = stream or operand.stream, both, eager or has_escaped(operand)
     end
   end
-  ---@cast shape luacl.Shape
+  return stream, shape, eager
+end
+
+--- Computes `node` if broadcasting it to `shape` would repeat much work.
+---@param stream luacl.Stream
+---@param node luacl.Node
+---@param shape luacl.Shape
+---@return luacl.Node
+function lazy.hoist(stream, node, shape)
+  if node.op and shape.size >= LARGE and node.shape.size * REPEATS <= shape.size then
+    eval.node(stream, node)
+  end
+  return node
+end
+
+--- Records `op` on any operands, of which at least one is a view.
+---@param caller string
+---@param op luacl.Primitive
+---@param operands luacl.Operand[]
+---@return luacl.View
+function lazy.apply(caller, op, operands)
+  local stream, shape, eager = lazy.broadcast(caller, operands)
   local dtype, nodes = op.gives or lazy.common_dtype(caller, op, operands), {}
   stream:check_supports(caller, dtype)
   for number, operand in ipairs(operands) do
     local taken = op.takes and op.takes[number] or op.selects and number == 1 and BOOL or dtype
-    local node = lazy.operand(caller, stream, operand, taken)
-    if node.op and shape.size >= LARGE and node.shape.size * REPEATS <= shape.size then
-      eval.node(stream, node)
-    end
-    nodes[number] = node
+    nodes[number] = lazy.hoist(stream, lazy.operand(caller, stream, operand, taken), shape)
   end
   -- `pow` is slow and, on some drivers, inexact even here.
   if op == primitives.pow and operands[2] == 2 then

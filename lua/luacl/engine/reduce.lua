@@ -1,6 +1,7 @@
 --- Reduces an expression along an axis or as a whole, pass by pass.
 
 local Kernel = require "luacl.codegen.kernel"
+local Lowering = require "luacl.codegen.lowering"
 local Node = require "luacl.graph.node"
 local Shape = require "luacl.graph.shape"
 local View = require "luacl.engine.view"
@@ -9,7 +10,6 @@ local generator = require "luacl.codegen.reduce"
 local launch_elementwise = require "luacl.engine.elementwise"
 local layout = require "luacl.graph.layout"
 local linearize = require "luacl.graph.linearize"
-local render = require "luacl.codegen.render"
 local strided = require "luacl.codegen.strided"
 local unpack = require("luacl.base.check").unpack
 
@@ -101,7 +101,7 @@ local function launch_pass(stream, reducer, root, axis, scaling)
   axes = axis and axes or layout.collapse(layout.order(axes, main))
   local reduced = axes[axis or #axes]
   local across, length = goes_across(axes, reduced, main), reduced.count
-  local lanes = reducer.preamble and 1 or math.max(render.lanes(linear.expression, target), 4)
+  local lanes = reducer.preamble and 1 or Lowering.lanes(linear.expression, target, 4)
   local chunk, batch = generator.split(target, length, lanes, across)
   chunk = math.min(chunk, ceil(length / lanes) * lanes)
 

@@ -1,12 +1,12 @@
 --- Scans packed data along an axis: the totals of its chunks, their scan, and then the chunks themselves.
 
+local Lowering = require "luacl.codegen.lowering"
 local Node = require "luacl.graph.node"
 local Shape = require "luacl.graph.shape"
 local eval = require "luacl.engine.eval"
 local generator = require "luacl.codegen.scan"
 local layout = require "luacl.graph.layout"
 local linearize = require "luacl.graph.linearize"
-local render = require "luacl.codegen.render"
 local strided = require "luacl.codegen.strided"
 local unpack = require("luacl.base.check").unpack
 
@@ -49,7 +49,7 @@ end
 local function choose_spec(target, reducer, linear, shape, axis)
   local expression, length, columns = linear.expression, shape[axis], shape.strides[axis]
   local leaves = { unpack(linear.leaves, 1, linear.leaf_count) }
-  local lanes = reducer.preamble and 1 or render.lanes(expression, target)
+  local lanes = reducer.preamble and 1 or Lowering.lanes(expression, target)
   local is_even = columns % lanes == 0 or columns == 1 and (length == shape.size or length % lanes == 0)
   local is_aligned = is_even
   for _, leaf in ipairs(leaves) do

@@ -27,18 +27,22 @@ end
 ---@return luacl.Term
 local function apply(step, operands)
   local name, texts = step.op.name, {}
-  if INFIX[name] then
+  if step.op.program then
+    name = name:gsub("[^%w_.:]", "_")
+  elseif INFIX[name] then
     local sign, precedence = INFIX[name][1], INFIX[name][2]
     local left, right =
       bracket(operands[1], sign == "^" and ATOM or precedence), bracket(operands[2], precedence + 1)
     return { text = ("%s %s %s"):format(left, sign, right), precedence = precedence }
   elseif name == "neg" then
     return { text = "-" .. bracket(operands[1], ATOM), precedence = 2 }
+  elseif step.op.picks then
+    return { text = ("%s[%d]"):format(operands[1].text, step.op.picks) }
   end
   for number, operand in ipairs(operands) do
     texts[number] = operand.text
   end
-  name = name == "astype" and step.dtype.name or name:gsub(" ", "_")
+  name = name == "astype" and not step.op.program and step.dtype.name or name:gsub(" ", "_")
   return { text = ("%s(%s)"):format(name, table.concat(texts, ", ")) }
 end
 

@@ -1,5 +1,6 @@
 --- Lists the nodes of an expression in the order in which a kernel computes them.
 
+local Node = require "luacl.graph.node"
 local check = require "luacl.base.check"
 local follow = require("luacl.base.trie").follow
 
@@ -15,12 +16,15 @@ local follow = require("luacl.base.trie").follow
 ---@field flat boolean whether each leaf is packed, and as large as the root
 ---@field overdue? luacl.Node a step that has been computed often enough to be worth storing
 
---- An expression as plain data, which is all that rendering sees.
+--- An expression as plain data, which is all that generators see.
 ---@class luacl.Expression
 ---@field steps luacl.Step[] the last is the result
 ---@field leaves luacl.Step[]
 ---@field constants luacl.Step[]
----@field dtype luacl.DType the result's
+---@field dtype luacl.DType the result's, or the widest if the last step is a call that has several
+---@field calls? luacl.Primitive[] its operations that call a function, if there are any
+---@field costly? boolean whether one of those is
+---@field wasteful? integer the place of a costly call of which it uses only some results
 ---@field aligned? luacl.Kernel its kernel for packed operands, once there is one
 ---@field streamed? luacl.Kernel the same for a large output
 ---@field lane_bytes number the size of the elements that decide how many make a vector
@@ -60,11 +64,17 @@ local function visit(node, path)
     if not overdue and (node.runs or 0) >= MAX_RUNS and node ~= exempt then
       overdue = node
     end
-    path = visit(node.a, path)
-    if node.b then
-      path = visit(node.b, path)
-      if node.c then
-        path = visit(node.c, path)
+    if node.a then
+      path = visit(node.a, path)
+      if node.b then
+        path = visit(node.b, path)
+        if node.c then
+          path = visit(node.c, path)
+        end
+      end
+    else
+      for _, operand in ipairs(node.operands) do
+        path = visit(operand, path)
       end
     end
   elseif node.strides then
@@ -98,6 +108,27 @@ local function lane_bytes(steps)
   return math.min(widest, most)
 end
 
+--- The place of a costly call of which some results are not used, and would have to be computed again.
+---@param steps luacl.Step[]
+---@return integer?
+local function find_wasteful(steps)
+  local unused = {}
+  for slot, step in ipairs(steps) do
+    local op = step.op
+    if op and op.picks then
+      unused[step.operands[1]] = unused[step.operands[1]] - 1
+    elseif op and op.program then
+      unused[slot] = op.costly and #op.program.results > 1 and #op.program.results or 0
+    end
+  end
+  for slot = 1, #steps - 1 do
+    if (unused[slot] or 0) > 0 then
+      return slot
+    end
+  end
+  return nil
+end
+
 --- The nodes that were just listed, as plain data.
 ---@return luacl.Expression
 local function describe()
@@ -106,7 +137,15 @@ local function describe()
     local node = nodes[slot]
     local step = { dtype = node.dtype, op = node.op }
     if node.op then
-      step.operands = { node.a.slot, node.b and node.b.slot, node.c and node.c.slot }
+      step.operands = {}
+      for i, operand in ipairs(Node.operands(node)) do
+        step.operands[i] = operand.slot
+      end
+      if node.op.program then
+        expression.calls = expression.calls or {}
+        table.insert(expression.calls, node.op)
+        expression.costly = expression.costly or node.op.costly
+      end
     elseif node.strides then
       step.leaf, step.position = #expression.leaves + 1, not node.storage
       expression.leaves[step.leaf] = step
@@ -117,6 +156,7 @@ local function describe()
     expression.steps[slot] = step
   end
   expression.dtype, expression.lane_bytes = nodes[count].dtype, lane_bytes(expression.steps)
+  expression.wasteful = expression.costly and find_wasteful(expression.steps) or nil
   return expression
 end
 
@@ -160,6 +200,11 @@ function linearize.start(root, expressions, stores)
   local known = visit(root, expressions)
   known.expression = known.expression or describe()
   linear.expression = known.expression
+  local wasteful = known.expression.wasteful
+  -- A step that is too large to store has a negative count of runs.
+  if wasteful and not overdue and nodes[wasteful].runs >= 0 then
+    overdue = nodes[wasteful]
+  end
   linear.count, linear.leaf_count, linear.constant_count = count, leaf_count, constant_count
   linear.flat, linear.overdue = flat, overdue
   return linear

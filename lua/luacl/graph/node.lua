@@ -7,7 +7,7 @@ local DType = require "luacl.graph.dtype"
 local Shape = require "luacl.graph.shape"
 
 --- One of four things:
---- - a step, with an `op` and the operands `a`, `b` and `c`;
+--- - a step, with an `op` and the operands `a`, `b` and `c`, or for a call of a function the list `operands`;
 --- - a leaf, which reads `storage`;
 --- - a position, a leaf without storage, whose value is the place that it would read;
 --- - a constant, with a `value` and no shape.
@@ -18,7 +18,9 @@ local Shape = require "luacl.graph.shape"
 ---@field a? luacl.Node
 ---@field b? luacl.Node
 ---@field c? luacl.Node
----@field weight? integer for a step, at least its count of nodes
+---@field operands? luacl.Node[]
+---@field siblings? luacl.Node[] the steps that pick the results of a call, in the call and in each of them
+---@field weight? integer for a step, at least its count of nodes, with a call's weight for each call
 ---@field leaves? integer for a step, at least its count of leaves
 ---@field runs? integer how many kernels have computed this step without storing it
 ---@field shared? boolean whether it has been used as an operand
@@ -115,6 +117,12 @@ function Node.position(shape, strides)
   }
 end
 
+---@param step luacl.Node
+---@return luacl.Node[]
+function Node.operands(step)
+  return step.operands or { step.a, step.b, step.c }
+end
+
 --- Turns a step into a leaf on all of `storage`, which has its value.
 ---@param step luacl.Node
 ---@param storage luacl.Storage
@@ -126,6 +134,9 @@ function Node.store(step, storage)
   end
   step.op = nil
   step.a, step.b, step.c = nil, nil, nil
+  if step.operands or step.siblings then
+    step.operands, step.siblings = nil, nil
+  end
 end
 
 --- The least and greatest places of its storage that a view or leaf touches.

@@ -11,13 +11,19 @@
 ---@field gives_bool? boolean its code is then a comparison
 ---@field selects? boolean whether the first operand is a condition, which takes no part in the typing
 ---@field takes? luacl.DType[] the type of each operand, where they do not meet in one
----@field gives? luacl.DType the type of the result, with `takes`
+---@field gives? luacl.DType the type of the result, with `takes`; a call's widest
 ---@field code? table<string, string> by kind of dtype; a conversion has none
 ---@field render? fun(lanes: integer, names: string[], access?: luacl.Access): string in place of `code`;
 --- `access` is that of the first operand, if it is a position
 ---@field lane_bytes? integer it needs as many lanes as elements of this size get, even beside wider ones
 ---@field preamble? fun(lanes: integer): string[] the functions that its code calls
 ---@field plain? table<string, boolean> the kinds of dtype that it takes and gives unconverted
+---@field program? luacl.ir.Program the function of elements that it calls, on its inputs and parameters
+---@field dtypes? luacl.DType[] the types in which that computes
+---@field vectorized? table<string, luacl.ir.Program|false> that function for each width of vector so far
+---@field weight? integer how many nodes that call counts as
+---@field costly? boolean whether that call takes much longer than storing its results
+---@field picks? integer which result it takes of a call that has several
 
 ---@type table<string, luacl.Primitive>
 local primitives = {}

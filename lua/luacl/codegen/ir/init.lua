@@ -54,7 +54,7 @@ local primitives = require "luacl.graph.primitives"
 --- | label   |                       | places `label` |
 --- | check   | condition, [details]  | unless it holds, reports `site` and two integers, and stops the item |
 --- | id      |                       | defines `variable` as the `action` of the range's `axis`, from 0 |
---- | barrier |                       | waits for the work-group |
+--- | barrier |                       | waits for the work-group; the `action` local orders only that memory |
 --- | reduce  | value                 | defines `variable` as `op` over the work-group's values |
 --- | return  |                       | ends the device's work-item, in a program that is mapped to a device |
 ---

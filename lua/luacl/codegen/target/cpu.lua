@@ -14,6 +14,7 @@ local cpu = {
   max_lanes = 16,
   group = 1,
   span = 8192,
+  costly_span = 256,
   tile = 32,
   tile_rows = 1,
   reduce_block = 32,

@@ -11,6 +11,7 @@ local gpu = {
   max_lanes = 8,
   group = 256,
   span = 0,
+  costly_span = 0,
   turns = 8,
   tile = 64,
   tile_rows = 8,

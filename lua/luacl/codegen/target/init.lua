@@ -35,6 +35,7 @@ local merge = require "luacl.base.merge"
 ---@field max_lanes integer
 ---@field group integer work-items in a group of an elementwise kernel
 ---@field span integer elements that one work-item takes; 0 for one vector
+---@field costly_span integer the same for an expression that calls a costly function
 ---@field turns? integer vectors per work-item if no memory is read, as starting one then costs most
 ---@field tile integer the side of a transposed tile
 ---@field tile_rows integer how many of a tile's rows a group moves at once

@@ -124,6 +124,17 @@ function Printer:bind(subject, text)
   self.terms[subject] = vector.from_elements(subject.dtype, lanes, syntax.opaque(text))
 end
 
+--- A new variable, for which an expression of the template stands.
+---@param dtype luacl.DType
+---@param text string
+---@param lanes? integer
+---@return luacl.ir.Variable
+function Printer:external(dtype, text, lanes)
+  local variable = { dtype = dtype, lanes = lanes ~= 1 and lanes or nil }
+  self:bind(variable, text)
+  return variable
+end
+
 --- The declaration of a parameter, or the statement that declares a memory of the kernel's own. Only the
 --- blocks that have been printed tell whether a memory is written.
 ---@param subject luacl.ir.Variable|luacl.ir.Memory

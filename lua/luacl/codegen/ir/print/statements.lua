@@ -96,8 +96,9 @@ function PRINT.assign(writer, statement)
   writer:effect(writer:term(statement.variable).text .. " = " .. assigned(writer, statement).text .. ";")
 end
 
-function PRINT.barrier(writer)
-  writer:effect "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);"
+function PRINT.barrier(writer, statement)
+  local global = statement.action == "local" and "" or " | CLK_GLOBAL_MEM_FENCE"
+  writer:effect("barrier(CLK_LOCAL_MEM_FENCE" .. global .. ");")
 end
 
 PRINT["return"] = function(writer)

@@ -1,0 +1,141 @@
+--- Writes the loops and the index arithmetic of a generated kernel as IR. Pure.
+---
+--- Indices never overflow, and none that is divided is negative, so all of it is exact. A Lua number stands
+--- for a constant.
+
+local DType = require "luacl.graph.dtype"
+local ir = require "luacl.codegen.ir"
+local primitives = require "luacl.graph.primitives"
+
+---@alias luacl.Index luacl.ir.Operand|integer
+---@alias luacl.IndexOperation
+---| fun(self: luacl.Builder, a: luacl.Index, b: luacl.Index, name?: string): luacl.ir.Operand
+
+---@class luacl.Builder
+---@field printer luacl.Printer
+---@field dtype luacl.DType that of offsets
+---@field block luacl.ir.Block where statements go
+---@field sizes luacl.ir.Variable[] the parameters that it has made, in order
+---@field add luacl.IndexOperation
+---@field sub luacl.IndexOperation
+---@field mul luacl.IndexOperation
+---@field idiv luacl.IndexOperation
+---@field mod luacl.IndexOperation
+---@field minimum luacl.IndexOperation
+---@field band luacl.IndexOperation
+---@field lt luacl.IndexOperation
+---@field le luacl.IndexOperation
+---@field eq luacl.IndexOperation
+local Builder = {}
+Builder.__index = Builder
+
+---@param printer luacl.Printer
+---@param index "int"|"long"
+---@return luacl.Builder
+function Builder.new(printer, index)
+  return setmetatable({ printer = printer, dtype = DType.named[index], block = {}, sizes = {} }, Builder)
+end
+
+---@param statement table<string, any>
+---@return luacl.ir.Variable
+function Builder:emit(statement)
+  statement.operands = statement.operands or {}
+  self.block[#self.block + 1] = statement
+  return statement.variable
+end
+
+--- The kernel's next parameter.
+---@param name string
+---@return luacl.ir.Variable
+function Builder:size(name)
+  self.sizes[#self.sizes + 1] = self.printer:external(self.dtype, name)
+  return self.sizes[#self.sizes]
+end
+
+---@param action string
+---@param name? string
+---@param dtype? luacl.DType
+---@return luacl.ir.Variable
+function Builder:id(action, name, dtype)
+  local variable = { dtype = dtype or self.dtype, name = name }
+  return self:emit { kind = "id", action = action, dimension = 0, variable = variable }
+end
+
+---@param value luacl.Index
+---@param dtype luacl.DType
+---@param name? string
+---@return luacl.ir.Operand
+function Builder:cast(value, dtype, name)
+  if type(value) == "number" then
+    return ir.constant(dtype, value)
+  elseif value.dtype == dtype then
+    return value
+  end
+  local variable = { dtype = dtype, name = name }
+  return self:emit { kind = "let", op = ir.CAST, operands = { value }, variable = variable }
+end
+
+--- The type in which two indices meet.
+---@param a luacl.Index
+---@param b luacl.Index
+---@return luacl.DType
+local function common_dtype(a, b)
+  local first = type(a) == "table" and a.dtype or DType.named.int
+  return type(b) == "table" and (type(a) == "number" or b.dtype.size > first.size) and b.dtype or first
+end
+
+--- The second operand that leaves the first as it is.
+local IDENTITIES = { add = 0, sub = 0, mul = 1, idiv = 1 }
+
+for operation in ("add sub mul idiv mod minimum band lt le eq"):gmatch "%a+" do
+  local op = primitives[operation]
+  Builder[operation] = function(self, a, b, name)
+    local dtype = common_dtype(a, b)
+    if b == IDENTITIES[operation] then
+      return self:cast(a, dtype)
+    end
+    local operands = { self:cast(a, dtype), self:cast(b, dtype) }
+    local variable = { dtype = op.gives_bool and ir.BOOL or dtype, name = name }
+    return self:emit { kind = "let", op = op, operands = operands, variable = variable, exact = true }
+  end
+end
+
+--- The block of the statements that `write` emits.
+---@param write function
+---@param ... any for `write`
+---@return luacl.ir.Block
+function Builder:nest(write, ...)
+  local outer, inner = self.block, {}
+  self.block = inner
+  write(...)
+  self.block = outer
+  return inner
+end
+
+---@param condition luacl.ir.Operand
+---@param body fun()
+---@param otherwise? fun()
+function Builder:when(condition, body, otherwise)
+  local statement = { kind = "if", operands = { condition }, body = self:nest(body) }
+  statement.otherwise = otherwise and self:nest(otherwise)
+  self:emit(statement)
+end
+
+--- Counts from the first index of `range` to the second, by the third or else by 1.
+---@param name string
+---@param range { [integer]: luacl.Index, unroll?: boolean|integer }
+---@param body fun(counter: luacl.ir.Variable)
+function Builder:count(name, range, body)
+  local dtype = common_dtype(range[1], range[2])
+  local counter = { dtype = dtype, name = name }
+  self:emit {
+    kind = "for",
+    variable = counter,
+    operands = { self:cast(range[1], dtype), self:cast(range[2], dtype), self:cast(range[3] or 1, dtype) },
+    body = self:nest(body, counter),
+    unroll = range.unroll,
+    exact = true,
+  }
+end
+
+return Builder

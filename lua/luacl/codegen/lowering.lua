@@ -1,0 +1,142 @@
+--- Lowers an expression to IR, for one element or a vector of them. Pure.
+
+local Printer = require "luacl.codegen.ir.print"
+local import = require "luacl.base.import"
+local ir = require "luacl.codegen.ir"
+
+--- Where a vector's elements are, as a luacl.Place says in text.
+---@class luacl.ir.Place
+---@field index luacl.ir.Operand that of the first
+---@field access luacl.Access
+---@field stride? luacl.ir.Operand
+---@field memory? luacl.ir.Memory if it is not the leaf's own
+
+--- An expression in one source.
+---@class luacl.Lowering
+---@field expression luacl.Expression
+---@field target luacl.Target
+---@field printer luacl.Printer
+---@field memories table<integer, luacl.ir.Memory> by leaf
+---@field constants luacl.ir.Variable[]
+local Lowering = {}
+Lowering.__index = Lowering
+
+--- Only the call of a Lua function needs this module, and the passes that it loads.
+local CALL = "luacl.codegen.call"
+
+--- How many elements of the expression a work-item should compute at once.
+---@param expression luacl.Expression
+---@param target luacl.Target
+---@param least? integer how many pay even if they fill more than a vector
+---@return integer
+function Lowering.lanes(expression, target, least)
+  local fitting = math.min(target.max_lanes, math.floor(target.vector_bytes / expression.lane_bytes))
+  local lanes, calls = math.max(least or 1, fitting), expression.calls
+  for number = 1, calls and #calls or 0 do
+    if not import(CALL).takes_vectors(calls[number], lanes, target) then
+      return 1
+    end
+  end
+  return lanes
+end
+
+---@param expression luacl.Expression
+---@param target luacl.Target
+---@return luacl.Lowering
+function Lowering.new(expression, target)
+  local printer, memories, constants = Printer.new(target), {}, {}
+  for leaf, step in ipairs(expression.leaves) do
+    if not step.position then
+      memories[leaf] = { dtype = step.dtype, name = "in" .. leaf, space = "global" }
+      printer:bind(memories[leaf], "in" .. leaf)
+    end
+  end
+  for constant, step in ipairs(expression.constants) do
+    constants[constant] = { dtype = step.dtype }
+    printer:bind(constants[constant], "k" .. constant)
+  end
+  local lowering = {
+    expression = expression,
+    target = target,
+    printer = printer,
+    memories = memories,
+    constants = constants,
+  }
+  return setmetatable(lowering, Lowering)
+end
+
+--- The declarations of `inN` for each leaf with memory, and then of `kN` for each constant.
+---@return string[]
+function Lowering:parameters()
+  local declarations = {}
+  for leaf = 1, #self.expression.leaves do
+    declarations[#declarations + 1] = self.memories[leaf] and self.printer:declare(self.memories[leaf])
+  end
+  for _, constant in ipairs(self.constants) do
+    declarations[#declarations + 1] = self.printer:declare(constant)
+  end
+  return declarations
+end
+
+---@param block luacl.ir.Block
+---@param dtype luacl.DType
+---@param lanes integer
+---@param statement table<string, any> without its variable
+---@return luacl.ir.Variable
+local function define(block, dtype, lanes, statement)
+  statement.variable = { dtype = dtype, lanes = lanes > 1 and lanes or nil }
+  block[#block + 1] = statement
+  return statement.variable
+end
+
+--- The offsets of the elements at `place`, which are a position's value. They are counted in the type of
+--- offsets, so that a compiler sees when they are narrow.
+---@param block luacl.ir.Block
+---@param lanes integer
+---@param place luacl.ir.Place
+---@return luacl.ir.Variable
+local function position(block, lanes, place)
+  local offsets, dtype = place.index, place.index.dtype
+  if lanes > 1 and place.access ~= "same" then
+    local operands = { offsets, place.stride or ir.constant(dtype, 1) }
+    offsets = define(block, dtype, lanes, { kind = "let", op = ir.RAMP, operands = operands })
+  end
+  return define(block, ir.LONG, lanes, { kind = "let", op = ir.CAST, operands = { offsets } })
+end
+
+--- Appends to `block` the statements that compute `lanes` elements.
+---@param block luacl.ir.Block
+---@param lanes integer
+---@param locate fun(leaf: integer): luacl.ir.Place
+---@return luacl.ir.Operand[] results of which a constant stays a scalar
+function Lowering:compute(block, lanes, locate)
+  local steps, values, accesses = self.expression.steps, {}, {}
+  for slot, step in ipairs(steps) do
+    local op, operands = step.op, {}
+    for number = 1, op and #step.operands or 0 do
+      operands[number] = values[step.operands[number]][op.picks or 1]
+    end
+    if step.constant then
+      values[slot] = { self.constants[step.constant] }
+    elseif step.position then
+      local place = locate(step.leaf)
+      accesses[slot] = place.access
+      values[slot] = { position(block, lanes, place) }
+    elseif step.leaf then
+      local place = locate(step.leaf)
+      local load = { kind = "load", memory = place.memory or self.memories[step.leaf], access = place.access }
+      load.operands = { place.index, lanes > 1 and place.stride or nil }
+      values[slot] = { define(block, step.dtype, lanes, load) }
+    elseif op.program then
+      values[slot] = import(CALL).lower(block, op, operands, lanes, self.target)
+    elseif op.picks then
+      values[slot] = operands
+    else
+      local let = { kind = "let", op = op, operands = operands, access = accesses[step.operands[1]] }
+      values[slot] = { define(block, step.dtype, lanes, let) }
+    end
+  end
+  return values[#steps]
+end
+
+return Lowering
