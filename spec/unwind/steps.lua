@@ -51,6 +51,14 @@ function steps.structs()
   assert(body(host[1]).value.marks[1] == 3 and body.offsets.marks == 8 and body.fields[2][1] == "marks")
 end
 
+function steps.syntax_trees()
+  local chunk = cl.internal.parse_lua "local k = 2 return function(x) return x * k, 'text' end"
+  local candidate = chunk:functions(1, 1)[1]
+  assert(chunk:build(candidate.id, { [0] = {} })[candidate.id].body[1].values[2].value == "text")
+  assert(cl.internal.split_lua("a\r\nb")[2] == "b" and cl.internal.command_line()[1])
+  assert(select(2, cl.internal.read_lua "no such.lua") and select(2, cl.internal.parse_lua "("))
+end
+
 function steps.deep_structs()
   local type, value = "int", 7
   for level = 1, 12 do

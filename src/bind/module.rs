@@ -46,6 +46,7 @@ pub unsafe extern "C-unwind" fn luaopen_luacl_core(state: *mut mlua::ffi::lua_St
 /// Pushes the module's table. Touches no driver.
 fn open(lua: Lua) -> Result<i32> {
     lua.start_singleton::<State>();
+    crate::syntax::script::remember_folder();
     let module = lua.push_table();
     for (name, function) in FUNCTIONS {
         lua.push_function(&format!("cl.{name}"), *function);

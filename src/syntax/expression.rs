@@ -66,6 +66,7 @@ impl Lowering<'_> {
     }
 
     fn number(&mut self, numeral: Span) -> Id {
+        self.numerals.push(numeral);
         let (tag, value) = match literal::number(self.text.slice(numeral)) {
             None => return self.unsupported("an imaginary number", numeral.start),
             Some(Number::Int(value)) if value.unsigned_abs() > 1 << f64::MANTISSA_DIGITS => {

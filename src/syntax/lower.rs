@@ -15,7 +15,8 @@ pub struct Lowering<'a> {
     pub version: LuaVersion,
     pub tree: Tree,
     pub scopes: Scopes<'a>,
-    functions: Vec<Function>,
+    pub functions: Vec<Function>,
+    pub numerals: Vec<Span>,
 }
 
 /// What the text before a function's `(` says of it.
@@ -35,10 +36,12 @@ impl<'a> Lowering<'a> {
             tree: Tree::default(),
             scopes: Scopes::default(),
             functions: Vec::new(),
+            numerals: Vec::new(),
         }
     }
 
-    pub fn finish(mut self) -> (Tree, Vec<Function>, Vec<Declaration>) {
+    /// Comes last, since only then is it known which variables are assigned.
+    pub fn fill_declarations(&mut self) {
         for declaration in &self.scopes.declarations {
             let name = name_of(self.text, declaration.name);
             let fields = [
@@ -51,7 +54,6 @@ impl<'a> Lowering<'a> {
             ];
             self.tree.fill(declaration.table, fields);
         }
-        (self.tree, self.functions, self.scopes.declarations)
     }
 
     /// Makes a node on the line of the byte at `offset`.
@@ -67,8 +69,15 @@ impl<'a> Lowering<'a> {
     /// Brings a local into scope, and gives its index.
     pub fn declare(&mut self, name: Span) -> usize {
         let table = self.tree.reserve();
-        let declaration =
-            Declaration { table, name, attribute: None, value: None, is_assigned: false, constant: None };
+        let declaration = Declaration {
+            table,
+            name,
+            attribute: None,
+            value: None,
+            is_assigned: false,
+            is_control: false,
+            constant: None,
+        };
         self.scopes.declare(name_of(self.text, name), declaration)
     }
 
@@ -99,6 +108,7 @@ impl<'a> Lowering<'a> {
     pub fn function(&mut self, heading: Heading, function: &FunctionBody) -> Id {
         let mark = self.scopes.enter_block();
         self.scopes.enter_function();
+        let first_numeral = self.numerals.len();
         let receiver = heading.is_method.then_some(Span::new(function.span.start, function.span.start));
         let names = function.params.iter().map(|parameter| parameter.name.span);
         let parameters = self.declare_all(receiver.into_iter().chain(names));
@@ -124,6 +134,7 @@ impl<'a> Lowering<'a> {
             body: function.span,
             is_method: heading.is_method,
             captures,
+            numerals: first_numeral..self.numerals.len(),
         });
         table
     }

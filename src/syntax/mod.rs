@@ -5,6 +5,7 @@ mod literal;
 mod lower;
 mod scope;
 mod screen;
+pub mod script;
 mod standalone;
 mod statement;
 #[cfg(test)]
@@ -12,23 +13,24 @@ mod tests;
 mod text;
 mod tree;
 
+use std::ops::Range;
+
 pub use luck_token::LuaVersion;
 use luck_token::Span;
 
 use lower::Lowering;
-use scope::Declaration;
-use text::Text;
-pub use tree::{CHUNK, ITEM, Id, Tree, Value};
+use scope::{Declaration, Scopes};
+pub use text::Text;
+pub use tree::{ITEM, Id, Tree, Value};
 
 /// The length of the longest chunk.
-pub const MAX_BYTES: usize = 4 << 20;
+const MAX_BYTES: usize = 4 << 20;
 /// How many operators, suffixes, brackets and blocks may be on one path down the tree.
-pub const MAX_DEPTH: usize = 1000;
+const MAX_DEPTH: usize = 1000;
 
-/// A chunk that is deeper than this is parsed on a thread, since the caller's stack may be small.
-const SHALLOW: usize = 48;
-/// Enough for `MAX_DEPTH` in an unoptimised build.
-const DEEP_STACK: usize = 64 << 20;
+/// The parser has a thread, since the caller's stack may be small. This is enough for `MAX_DEPTH` in an
+/// unoptimised build.
+const STACK_BYTES: usize = 64 << 20;
 
 /// A function that a chunk defines.
 pub struct Function {
@@ -40,24 +42,40 @@ pub struct Function {
     is_method: bool,
     /// The outer declarations that it uses.
     captures: Vec<usize>,
+    /// Its part of `Chunk::numerals`.
+    numerals: Range<usize>,
 }
 
 pub struct Chunk {
-    pub text: Text,
+    text: Text,
     pub tree: Tree,
     /// The function that is the whole chunk.
     pub main: Id,
     /// The other functions, in the order in which they end.
     pub functions: Vec<Function>,
     declarations: Vec<Declaration>,
+    numerals: Vec<Span>,
     version: LuaVersion,
 }
 
-#[derive(Debug, PartialEq)]
+impl Chunk {
+    /// A function's numerals as they are written. Before Lua 5.3, bytecode does not tell `2` from `2.0`.
+    pub fn numerals(&self, function: &Function) -> String {
+        let spans = &self.numerals[function.numerals.clone()];
+        let numerals: Vec<_> = spans.iter().map(|span| self.text.slice(*span)).collect();
+        String::from_utf8_lossy(&numerals.join(&b' ')).into_owned()
+    }
+}
+
+#[derive(Debug, PartialEq, thiserror::Error)]
 pub enum Refusal {
+    #[error("it is longer than {} MiB", MAX_BYTES >> 20)]
     TooLong,
+    #[error("line {line} nests or chains more than {MAX_DEPTH} operations")]
     TooDeep { line: u32 },
+    #[error("line {line}: {message}")]
     Invalid { line: u32, message: String },
+    #[error("no thread could be started to parse it")]
     NoThread,
 }
 
@@ -75,10 +93,7 @@ pub fn parse(source: &[u8], version: LuaVersion) -> Result<Chunk, Refusal> {
     for offset in survey.keywords_as_names {
         masked.replace_range(offset as usize..=offset as usize, "_");
     }
-    if survey.depth <= SHALLOW {
-        return parse_screened(text, masked, version);
-    }
-    let builder = std::thread::Builder::new().stack_size(DEEP_STACK);
+    let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
     let thread = builder.spawn(move || parse_screened(text, masked, version)).or(Err(Refusal::NoThread))?;
     thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
@@ -90,6 +105,7 @@ fn parse_screened(text: Text, masked: String, version: LuaVersion) -> Result<Chu
     }
     let mut lowering = Lowering::new(&text, &parsed.source, version);
     let main = lowering.main(&parsed.block);
-    let (tree, functions, declarations) = lowering.finish();
-    Ok(Chunk { text, tree, main, functions, declarations, version })
+    lowering.fill_declarations();
+    let Lowering { tree, functions, numerals, scopes: Scopes { declarations, .. }, .. } = lowering;
+    Ok(Chunk { text, tree, main, functions, declarations, numerals, version })
 }

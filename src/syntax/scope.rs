@@ -11,6 +11,8 @@ pub struct Declaration {
     pub attribute: Option<&'static str>,
     pub value: Option<Id>,
     pub is_assigned: bool,
+    /// Whether it is the first variable of a `for`, which Lua 5.5 makes a constant.
+    pub is_control: bool,
     /// Its initialiser, if Lua may work that out while compiling.
     pub constant: Option<Constant>,
 }

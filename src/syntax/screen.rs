@@ -24,9 +24,7 @@ pub fn mask(text: &[u8]) -> String {
 /// What one pass over the tokens finds.
 #[derive(Default)]
 pub struct Survey {
-    /// No path down the syntax tree has more operators, suffixes, brackets and blocks than this.
-    pub depth: usize,
-    /// Where the tree passes the depth that was allowed.
+    /// Where a path down the syntax tree has more operators, suffixes, brackets and blocks than allowed.
     pub too_deep_at: Option<u32>,
     /// The offsets at which `goto` or `global` is a name, as LuaJIT and Lua 5.5 allow.
     pub keywords_as_names: Vec<u32>,
@@ -80,6 +78,9 @@ pub fn survey(masked: &str, version: LuaVersion, max_depth: usize) -> Survey {
         if matches!(token.kind, Goto | Global) && !is_keyword(&previous, &next.kind) {
             survey.keywords_as_names.push(token.span.start);
             token.kind = Identifier("".into());
+        } else if token.kind == Star && matches!(previous, Global | Greater) {
+            // This is no operator, but the end of `global *` or `global <const> *`.
+            token.kind = Semicolon;
         }
         let is_suffix = ends_expression(&previous);
         match &token.kind {
@@ -103,8 +104,7 @@ pub fn survey(masked: &str, version: LuaVersion, max_depth: usize) -> Survey {
                 level.chain += usize::from(is_operator || *other == Dot);
             }
         }
-        survey.depth = survey.depth.max(outer.len() + level.depth());
-        if survey.depth > max_depth {
+        if outer.len() + level.depth() > max_depth {
             survey.too_deep_at = Some(token.span.start);
             break;
         }

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::lower::name_of;
-use super::{Chunk, Function};
+use super::{Chunk, Function, LuaVersion};
 
 impl Chunk {
-    /// A chunk that returns `function`, defined at `line` among locals like those around it. It runs none
-    /// of the user's code but arithmetic on constants.
-    pub fn standalone(&self, function: &Function, line: u32) -> Vec<u8> {
+    /// A chunk that returns `function`, defined on its own line among locals like those around it. It runs
+    /// none of the user's code but arithmetic on constants.
+    pub fn standalone(&self, function: &Function) -> Vec<u8> {
         let mut code = Vec::new();
         if self.version.has_global() {
             code.extend(b"global * ");
@@ -21,7 +21,7 @@ impl Chunk {
         }
         code.extend(b"local __luacl = {} ");
         let breaks = code.iter().filter(|byte| **byte == b'\n').count();
-        code.extend(b"\n".repeat((line as usize).saturating_sub(1 + breaks)));
+        code.extend(b"\n".repeat((function.lines.0 as usize).saturating_sub(1 + breaks)));
         code.extend(if function.is_method { b"function __luacl:f" } else { b"function __luacl.f" });
         code.extend(b"\n".repeat((self.text.line_at(function.body.start) - function.lines.0) as usize));
         code.extend(self.text.slice(function.body));
@@ -45,7 +45,8 @@ impl Chunk {
         let declaration = &self.declarations[index];
         code.extend(b"local ");
         code.extend(name_of(&self.text, declaration.name));
-        if let Some(attribute) = declaration.attribute {
+        let implied = (declaration.is_control && self.version == LuaVersion::Lua55).then_some("const");
+        if let Some(attribute) = declaration.attribute.or(implied) {
             code.extend(format!(" <{attribute}>").bytes());
         }
         if let Some(constant) = &declaration.constant {

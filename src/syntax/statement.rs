@@ -236,6 +236,7 @@ impl Lowering<'_> {
         let step = numeric.step.as_ref().map_or(Value::Nil, |step| self.expression(step));
         let mark = self.scopes.enter_block();
         let declaration = self.declare(numeric.name.span);
+        self.scopes.declarations[declaration].is_control = true;
         let declaration = Value::Table(self.table_of(declaration));
         let body = self.block(&numeric.block);
         self.scopes.leave_block(mark);
@@ -247,7 +248,9 @@ impl Lowering<'_> {
     fn generic_for(&mut self, generic: &GenericFor) -> Id {
         let values = self.expressions(&generic.exprs.items);
         let mark = self.scopes.enter_block();
+        let control = self.scopes.declarations.len();
         let declarations = self.declare_all(generic.names.iter().map(|name| name.name.span));
+        self.scopes.declarations[control].is_control = true;
         let body = self.block(&generic.block);
         self.scopes.leave_block(mark);
         self.node(

@@ -11,7 +11,7 @@ pub struct Text {
 }
 
 impl Text {
-    pub(super) fn new(source: &[u8]) -> Self {
+    pub fn new(source: &[u8]) -> Self {
         let mut bytes = Vec::with_capacity(source.len());
         let mut line_starts = vec![0];
         let mut rest = source;

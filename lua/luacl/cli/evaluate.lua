@@ -2,6 +2,7 @@
 
 local check = require "luacl.base.check"
 local console = require "luacl.cli.console"
+local import = require "luacl.base.import"
 local internal = require("luacl.core").internal
 local lex = require "luacl.cli.lex"
 local pretty = require "luacl.pretty"
@@ -38,12 +39,19 @@ function evaluate.compile(source, name, lines_before)
     local chunk, err = load_text(margin .. text, "=" .. name, "t", scope.environment)
     return chunk and setfenv and setfenv(chunk, scope.environment) or chunk, err
   end
+  -- Lua forgets the text of a named chunk, and any function in it may become a kernel.
+  local function accept(text)
+    if source:find("function", 1, true) and try(text) then
+      name = import("luacl.frontend.entries").keep(name, lines_before or 0, " " .. text, source)
+    end
+    return (try(text))
+  end
   -- The newline makes a string that is left open an error, and not a wait for more.
   local text = select(2, lex.blank(source)) and source .. "\n" or source
   local chunk, as_expression = try("return " .. text)
   if chunk then
     -- A tail call would lose the line that errors start with.
-    return try("return (...)(" .. text:gsub(";%s*$", "") .. ")") or chunk
+    return accept("return (...)(" .. text:gsub(";%s*$", "") .. ")") or accept("return " .. text)
   end
   local as_statement
   chunk, as_statement = try(text)
@@ -52,7 +60,7 @@ function evaluate.compile(source, name, lines_before)
     for _, variable in ipairs(names) do
       scope.declare(variable)
     end
-    return try(rewritten) or chunk
+    return accept(rewritten) or accept(text)
   end
   local first = lex.blank(source):match "^%s*([%w_]*)"
   local is_statement = lex.KEYWORDS[first] or tostring(as_expression):find "<eof>'? expected"

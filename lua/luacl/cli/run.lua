@@ -11,6 +11,18 @@ usage: luacl [run] [--device SELECTOR] [-e CODE]... [FILE [ARG...]]
 Runs each CODE and prints its values, then runs FILE, or standard input for -.
 cl is loaded, and the program gets ARG... in arg and in ..., as from lua.]=]
 
+--- Loads standard input as `loadfile` would, and keeps its text for kernels.
+---@return function?, string?
+local function load_input()
+  local text, cause = io.stdin:read "*a"
+  if not text then
+    return nil, "cannot read stdin: " .. tostring(cause)
+  end
+  text = require("luacl.frontend.origin").without_preamble(text)
+  local name = require("luacl.frontend.entries").keep("stdin", 0, text, text)
+  return (rawget(_G, "loadstring") or load)(text, "=" .. name)
+end
+
 ---@param options table<string, any>
 ---@param operands string[]
 ---@return integer
@@ -35,7 +47,7 @@ local function run(options, operands)
   if not path then
     return 0
   end
-  local program, err = loadfile(path ~= "-" and path or nil)
+  local program, err = (path == "-" and load_input or loadfile)(path)
   if not program then
     error({ message = err }, 0)
   end

@@ -39,7 +39,7 @@
 ---@field tag string
 ---@field line integer the line that Lua would name in an error: for an operator, the operator's
 ---@field value any
----@field name string a function's is such as `Vec:dot`, or that of the variable or field that it is assigned to
+---@field name string a function's is such as `Vec:dot`, or that of what it is assigned to
 ---@field declaration luacl.syntax.Declaration a name with none is a global
 ---@field environment? luacl.syntax.Declaration the local `_ENV` that holds a global
 ---@field object luacl.syntax.Node
@@ -76,10 +76,13 @@
 ---@field line integer
 ---@field assigned? boolean whether any assignment in the chunk has it as a target
 ---@field attribute? "const"|"close"
----@field value? luacl.syntax.Node its initialiser, if it has one to itself. It is built when first read.
+--- Its initialiser, if it has one to itself, which is built when first read. Outside the function that was
+--- found, only that of a folded constant is sure to be what Lua ran: the file may have been edited.
+---@field value? luacl.syntax.Node
 
 ---@class luacl.syntax.Chunk
 ---@field name string as Lua's errors show it
+---@field size integer the length of its text
 ---@field lines string[] built when first read
 
 return {}

@@ -77,6 +77,8 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("cache_dir", array_io::cache_dir),
     ("hash", hash),
     ("read_lua", syntax::read),
+    ("command_line", syntax::command_line),
+    ("split_lua", syntax::split),
     ("parse_lua", syntax::parse),
     ("load", |lua| array_io::load(lua).map_err(|error| error.within("cl.load"))),
     ("save", |lua| array_io::save(lua).map_err(|error| error.within("array:save"))),

@@ -1,12 +1,10 @@
 //! The part of `luacl.core.internal` that parses Lua. Only lua/luacl/frontend uses it.
 
-use std::io::Read;
 use std::rc::Rc;
 
 use crate::bind::lua::{Index, Lua};
 use crate::error::Result;
-use crate::file;
-use crate::syntax::{self, Chunk, ITEM, Id, LuaVersion, MAX_BYTES, MAX_DEPTH, Refusal, Value};
+use crate::syntax::{self, Chunk, ITEM, Id, LuaVersion, Refusal, Text, Value, script};
 
 const VERSION: LuaVersion = if cfg!(feature = "lua51") {
     LuaVersion::Lua51
@@ -20,18 +18,28 @@ const VERSION: LuaVersion = if cfg!(feature = "lua51") {
 
 class!(Chunk, "Chunk", |_| "Chunk".into(),
     properties: &[("main", |lua, chunk| lua.push(chunk.main as usize))],
-    methods: &[("functions", functions), ("standalone", standalone), ("lines", lines), ("build", build)],
+    methods: &[("functions", functions), ("build", build)],
 );
 
-/// `read_lua(path)` gives a file's text, cut off once it is too long to parse, or nil and the cause.
+/// `read_lua(path)` lists the texts of the files that `path` may have named. If there is none, the cause follows.
 pub fn read(lua: Lua) -> Result<i32> {
-    let mut text = Vec::new();
-    let outcome = file::open(&lua.path(1)?)
-        .and_then(|(file, _)| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut text).map_err(file::cause));
-    match outcome {
-        Ok(_) => lua.push_bytes(&text).map(|()| 1),
-        Err(cause) => lua.push(()).and_then(|()| lua.push(cause)).map(|()| 2),
+    let outcomes = script::read(&lua.path(1)?);
+    lua.push_list(outcomes.iter().flatten(), |text| lua.push_bytes(text))?;
+    match &outcomes[0] {
+        Err(cause) if outcomes.iter().all(|outcome| outcome.is_err()) => lua.push(cause.clone()).map(|()| 2),
+        _ => Ok(1),
     }
+}
+
+/// `command_line()` lists the process's arguments, which Lua 5.1 and 5.2 do not show to the code of `-e`.
+pub fn command_line(lua: Lua) -> Result<i32> {
+    lua.push_list(std::env::args_os(), |word| lua.push_bytes(word.as_encoded_bytes())).map(|()| 1)
+}
+
+/// `split_lua(text)` lists the lines that Lua sees in a text.
+pub fn split(lua: Lua) -> Result<i32> {
+    let text = Text::new(&lua.bytes(1)?);
+    lua.push_list(text.lines(), |line| lua.push_bytes(line)).map(|()| 1)
 }
 
 /// `parse_lua(text)` gives a Chunk, or nil, what is wrong, and whether that is a limit of luacl's.
@@ -42,42 +50,26 @@ pub fn parse(lua: Lua) -> Result<i32> {
         Err(refusal) => refusal,
     };
     lua.push(())?;
-    lua.push(match &refusal {
-        Refusal::TooLong => format!("it is longer than {} MiB", MAX_BYTES >> 20),
-        Refusal::TooDeep { line } => format!("line {line} nests or chains more than {MAX_DEPTH} operations"),
-        Refusal::Invalid { line, message } => format!("line {line}: {message}"),
-        Refusal::NoThread => "it nests deeply, and no thread could be started to parse it".into(),
-    })?;
+    lua.push(refusal.to_string())?;
     lua.push(!matches!(refusal, Refusal::Invalid { .. })).map(|()| 3)
 }
 
-/// `chunk:functions(height)` lists the functions that end `height` lines below their start.
+/// `chunk:functions([first, last])` lists the functions that span just those lines, or else all.
 fn functions(lua: Lua) -> Result<i32> {
     let chunk = lua.this::<Chunk>()?;
-    let height = lua.size(2)?;
-    let fitting =
-        chunk.functions.iter().enumerate().filter(|(_, it)| (it.lines.1 - it.lines.0) as usize == height);
-    lua.push_list(fitting, |(index, function)| {
+    let wanted = if lua.is_nil(2) { None } else { Some((lua.size(2)?, lua.size(3)?)) };
+    let fitting = chunk.functions.iter().filter(|function| {
+        wanted.is_none_or(|lines| lines == (function.lines.0 as usize, function.lines.1 as usize))
+    });
+    lua.push_list(fitting, |function| {
         let table = lua.push_table();
-        lua.set(table, "index", index);
         lua.set(table, "id", function.table as usize);
-        lua.set(table, "line", function.lines.0 as usize);
+        lua.set(table, "numerals", chunk.numerals(function));
+        lua.push_bytes(&chunk.standalone(function))?;
+        lua.set_field(table, "standalone");
         Ok(())
     })?;
     Ok(1)
-}
-
-/// `chunk:standalone(index, line)` gives a chunk that defines one of `functions` at `line`, and returns it.
-fn standalone(lua: Lua) -> Result<i32> {
-    let chunk = lua.this::<Chunk>()?;
-    let Some(function) = chunk.functions.get(lua.size(2)?) else { return fail!("there is no such function") };
-    let line = lua.size(3)?.min(MAX_BYTES) as u32;
-    lua.push_bytes(&chunk.standalone(function, line)).map(|()| 1)
-}
-
-fn lines(lua: Lua) -> Result<i32> {
-    let chunk = lua.this::<Chunk>()?;
-    lua.push_list(chunk.text.lines(), |line| lua.push_bytes(line)).map(|()| 1)
 }
 
 /// `chunk:build(id, built)` makes the table `id` and all that it refers to, but for those that `built`
