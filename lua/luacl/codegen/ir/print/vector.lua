@@ -123,7 +123,8 @@ end
 
 vector.OPERATIONS[ir.LANE] = function(writer, statement)
   local source, lane = statement.operands[1], statement.operands[2]
-  local term, lanes, item = writer:term(source), source.lanes or 1, nil
+  local term, lanes = writer:term(source), source.lanes or 1
+  local item
   if lane.value then
     item = syntax.primary(render.lane(syntax.tight(term), lane.value, lanes))
   else
