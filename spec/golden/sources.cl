@@ -82,23 +82,21 @@ void tiles(const global blob32_8 *restrict in1, global blob32_8 *restrict out, i
   const int band_ = unit_ / wide_;
   const int left_ = unit_ % wide_ * 32;
   const int top_ = band_ % high_ * 32;
+  const int t1 = line_ * 33 + column_;
   for (int step_ = 0; step_ <= 31; step_++) {
     for (int part_ = 0; part_ <= 31; part_++) {
-      const int t1 = line_ + step_;
-      const int t2 = column_ + part_;
-      const int i_ = top_ + t2;
-      const int j_ = left_ + t1;
-      if (j_ < n && i_ < m) tile_[t1 * 33 + t2] = in1[offset2 + i_ * down2 + j_ * across2];
+      const int i_ = top_ + (column_ + part_);
+      const int j_ = left_ + (line_ + step_);
+      if (j_ < n && i_ < m) tile_[t1 + (step_ * 33 + part_)] = in1[offset2 + i_ * down2 + j_ * across2];
     }
   }
   barrier(CLK_LOCAL_MEM_FENCE);
+  const int t2 = column_ * 33 + line_;
   for (int step2_ = 0; step2_ <= 31; step2_++) {
     for (int part2_ = 0; part2_ <= 31; part2_++) {
-      const int t3 = line_ + step2_;
-      const int t4 = column_ + part2_;
-      const int i2_ = top_ + t3;
-      const int j2_ = left_ + t4;
-      if (j2_ < n && i2_ < m) out[offset1 + i2_ * down1 + j2_ * across1] = tile_[t4 * 33 + t3];
+      const int i2_ = top_ + (line_ + step2_);
+      const int j2_ = left_ + (column_ + part2_);
+      if (j2_ < n && i2_ < m) out[offset1 + i2_ * down1 + j2_ * across1] = tile_[t2 + (part2_ * 33 + step2_)];
 //= lines 21 to 24 of cpu concat: float #1
 //== cpu a user's kernel on a view #1
 #line 1 "source"
@@ -391,10 +389,10 @@ void tiles(const global float *restrict in1, const global float *restrict in2, g
   const int at_ = offset1 + row_ * stride1_1;
   const int at2_ = offset2 + row_ * stride2_1;
   const int at3_ = offset3 + row_ * stride3_1;
-//= lines 16 to 21 of cpu structs #2
-      if (j_ < n && i_ < m) tile_[t1 * 33 + t2] = in1[at2_ + i_ * down2 + j_ * across2];
-//= lines 23 to 31 of cpu structs #2
-      if (j2_ < n && i2_ < m) out[at_ + i2_ * down1 + j2_ * across1] = tile_[t4 * 33 + t3] + in2[at3_ + i2_ * down3 + j2_ * across3];
+//= lines 16 to 20 of cpu structs #2
+      if (j_ < n && i_ < m) tile_[t1 + (step_ * 33 + part_)] = in1[at2_ + i_ * down2 + j_ * across2];
+//= lines 22 to 29 of cpu structs #2
+      if (j2_ < n && i2_ < m) out[at_ + i2_ * down1 + j2_ * across1] = tile_[t2 + (part2_ * 33 + step2_)] + in2[at3_ + i2_ * down3 + j2_ * across3];
 //= lines 21 to 24 of cpu concat: float #1
 //== cpu range: float #1
 #line 1 "source"
@@ -486,13 +484,15 @@ void tiles(const global uchar *restrict in1, global uchar *restrict out, long un
   const long band_ = unit_ / wide_;
   const long left_ = unit_ % wide_ * 32;
   const long top_ = band_ % high_ * 32;
-//= lines 16 to 19 of cpu structs #2
-      const long i_ = top_ + (long)t2;
-      const long j_ = left_ + (long)t1;
-//= lines 22 to 29 of cpu structs #2
-      const long i2_ = top_ + (long)t3;
-      const long j2_ = left_ + (long)t4;
-//= lines 32 to 36 of cpu structs #2
+  const int t1 = line_ * 33 + column_;
+  for (int step_ = 0; step_ <= 31; step_++) {
+    for (int part_ = 0; part_ <= 31; part_++) {
+      const long i_ = top_ + (long)(column_ + part_);
+      const long j_ = left_ + (long)(line_ + step_);
+//= lines 21 to 27 of cpu structs #2
+      const long i2_ = top_ + (long)(line_ + step2_);
+      const long j2_ = left_ + (long)(column_ + part2_);
+//= lines 30 to 34 of cpu structs #2
 //== cpu exact comparison: long #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -507,7 +507,7 @@ void rows(const global long *restrict in1, const global float *restrict in2, flo
 //= lines 17 to 23 of cpu packed: long #1
       const long8 t3 = *(global const long8 *)(in1 + (i_));
       const float8 t4 = *(global const float8 *)(in2 + (i_));
-      *(global uchar8 *)(out + (i_)) = convert_uchar8(-(compare_long8_float8(t3, t4) < k1));
+      *(global uchar8 *)(out + (i_)) = convert_uchar8(compare_long8_float8(t3, t4) < k1) & (uchar)1;
     }
     const int t5 = limit_ - 1;
     #pragma unroll 1
@@ -1271,7 +1271,7 @@ void pick(global const uchar *restrict mask, long n, global const long *restrict
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void rows(const global float *restrict in1, global uchar *restrict out, int units, int n) {
 //= lines 5 to 11 of cpu write under an expression: float #2
-      *(global uchar16 *)(out + (i_)) = convert_uchar16(-((*(global const float16 *)(in1 + (i_))) != 0.0f));
+      *(global uchar16 *)(out + (i_)) = convert_uchar16((*(global const float16 *)(in1 + (i_))) != 0.0f) & (uchar)1;
 //= lines 13 to 16 of cpu write under an expression: float #2
       out[j_] = in1[j_] != 0.0f;
 //= lines 21 to 24 of cpu concat: float #1
@@ -1589,7 +1589,7 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void rows(const global float *restrict in1, const global float *restrict in2, global uchar *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3) {
 //= lines 5 to 11 of cpu write under an expression: float #1
       const float16 t2 = vload16(0, in2 + (offset3 + i_));
-      vstore16(convert_uchar16(-((vload16(0, in1 + (offset2 + i_)) != t2) & (t2 == t2))), 0, out + (offset1 + i_));
+      vstore16(convert_uchar16((vload16(0, in1 + (offset2 + i_)) != t2) & (t2 == t2)) & (uchar)1, 0, out + (offset1 + i_));
 //= lines 13 to 16 of cpu write under an expression: float #2
       const float t4 = in2[offset3 + j_];
       out[offset1 + j_] = in1[offset2 + j_] != t4 && t4 == t4;
@@ -1626,7 +1626,7 @@ void fold(const global short *restrict in1, const global short *restrict in2, gl
       for (const int end = min(start + 128, apart); start < end; start += 16) {
         for (int i = start; i < whole; i += apart) {
           const int16 t1 = convert_int16(vload16(0, in1 + (at2 + i)) != vload16(0, in2 + (at3 + i)));
-          const uchar16 t2 = convert_uchar16(-t1);
+          const uchar16 t2 = convert_uchar16(t1) & (uchar)1;
           totals = max(totals, t2);
         }
       }
@@ -2411,19 +2411,23 @@ void tiles(const global blob32_8 *restrict in1, global blob32_8 *restrict out, i
   const int band_ = unit_ / wide_;
   const int left_ = unit_ % wide_ * 16;
   const int top_ = band_ % high_ * 16;
+  const int t1 = line_ * 17 + column_;
   #pragma unroll
   for (int step_ = 0; step_ <= 15; step_ += 8) {
     for (int part_ = 0; part_ <= 15; part_ += 16) {
-//= lines 18 to 21 of cpu structs #2
-      if (j_ < n && i_ < m) tile_[t1 * 17 + t2] = in1[offset2 + i_ * down2 + j_ * across2];
+      const int i_ = top_ + (column_ + part_);
+      const int j_ = left_ + (line_ + step_);
+      if (j_ < n && i_ < m) tile_[t1 + (step_ * 17 + part_)] = in1[offset2 + i_ * down2 + j_ * across2];
     }
   }
   barrier(CLK_LOCAL_MEM_FENCE);
+  const int t2 = column_ * 17 + line_;
   #pragma unroll
   for (int step2_ = 0; step2_ <= 15; step2_ += 8) {
     for (int part2_ = 0; part2_ <= 15; part2_ += 16) {
-//= lines 28 to 31 of cpu structs #2
-      if (j2_ < n && i2_ < m) out[offset1 + i2_ * down1 + j2_ * across1] = tile_[t4 * 17 + t3];
+      const int i2_ = top_ + (line_ + step2_);
+      const int j2_ = left_ + (column_ + part2_);
+      if (j2_ < n && i2_ < m) out[offset1 + i2_ * down1 + j2_ * across1] = tile_[t2 + (part2_ * 17 + step2_)];
 //= lines 21 to 24 of cpu concat: float #1
 //== gpu a user's kernel on a view #2
 #line 1 "source"
@@ -2669,16 +2673,23 @@ void tiles(const global float *restrict in1, const global float *restrict in2, g
   const int left_ = unit_ % wide_ * 64;
   const int top_ = band_ % high_ * 64;
 //= lines 15 to 18 of cpu tiled: float #1
+  const int t1 = line_ * 65 + column_;
   #pragma unroll
   for (int step_ = 0; step_ <= 63; step_ += 8) {
     for (int part_ = 0; part_ <= 63; part_ += 64) {
-//= lines 18 to 21 of cpu structs #2
-      if (j_ < n && i_ < m) tile_[t1 * 65 + t2] = in1[at2_ + i_ * down2 + j_ * across2];
-//= lines 24 to 27 of gpu structs #2
+      const int i_ = top_ + (column_ + part_);
+      const int j_ = left_ + (line_ + step_);
+      if (j_ < n && i_ < m) tile_[t1 + (step_ * 65 + part_)] = in1[at2_ + i_ * down2 + j_ * across2];
+    }
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  const int t2 = column_ * 65 + line_;
+  #pragma unroll
   for (int step2_ = 0; step2_ <= 63; step2_ += 8) {
     for (int part2_ = 0; part2_ <= 63; part2_ += 64) {
-//= lines 28 to 31 of cpu structs #2
-      if (j2_ < n && i2_ < m) out[at_ + i2_ * down1 + j2_ * across1] = tile_[t4 * 65 + t3] + in2[at3_ + i2_ * down3 + j2_ * across3];
+      const int i2_ = top_ + (line_ + step2_);
+      const int j2_ = left_ + (column_ + part2_);
+      if (j2_ < n && i2_ < m) out[at_ + i2_ * down1 + j2_ * across1] = tile_[t2 + (part2_ * 65 + step2_)] + in2[at3_ + i2_ * down3 + j2_ * across3];
 //= lines 21 to 24 of cpu concat: float #1
 //== gpu range: float #1
 #line 1 "source"
@@ -2772,14 +2783,14 @@ void tiles(const global uchar *restrict in1, global uchar *restrict out, long un
   const long band_ = unit_ / wide_;
   const long left_ = unit_ % wide_ * 64;
   const long top_ = band_ % high_ * 64;
-//= lines 19 to 23 of gpu tiled: float #1
-      const long i_ = top_ + (long)t2;
-      const long j_ = left_ + (long)t1;
-      if (j_ < n && i_ < m) tile_[t1 * 65 + t2] = in1[offset2 + i_ * down2 + j_ * across2];
-//= lines 27 to 34 of gpu tiled: float #1
-      const long i2_ = top_ + (long)t3;
-      const long j2_ = left_ + (long)t4;
-      if (j2_ < n && i2_ < m) out[offset1 + i2_ * down1 + j2_ * across1] = tile_[t4 * 65 + t3];
+//= lines 19 to 22 of gpu tiled: float #1
+      const long i_ = top_ + (long)(column_ + part_);
+      const long j_ = left_ + (long)(line_ + step_);
+      if (j_ < n && i_ < m) tile_[t1 + (step_ * 65 + part_)] = in1[offset2 + i_ * down2 + j_ * across2];
+//= lines 26 to 32 of gpu tiled: float #1
+      const long i2_ = top_ + (long)(line_ + step2_);
+      const long j2_ = left_ + (long)(column_ + part2_);
+      if (j2_ < n && i2_ < m) out[offset1 + i2_ * down1 + j2_ * across1] = tile_[t2 + (part2_ * 65 + step2_)];
 //= lines 21 to 24 of cpu concat: float #1
 //== gpu exact comparison: long #1
 #line 1 "source"
@@ -2792,7 +2803,7 @@ void rows(const global long *restrict in1, const global float *restrict in2, flo
 //= lines 17 to 20 of gpu packed: long #1
       const long2 t1 = *(global const long2 *)(in1 + (from_));
       const float2 t2 = *(global const float2 *)(in2 + (from_));
-      *(global uchar2 *)(out + (from_)) = convert_uchar2(-(compare_long2_float2(t1, t2) < k1));
+      *(global uchar2 *)(out + (from_)) = convert_uchar2(compare_long2_float2(t1, t2) < k1) & (uchar)1;
 //= lines 15 to 18 of gpu a user's kernel on a view #3
         const long t4 = in1[j_];
         const float t5 = in2[j_];
@@ -3500,7 +3511,7 @@ void pick(global const uchar *restrict mask, long n, global const long *restrict
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
 void rows(const global float *restrict in1, global uchar *restrict out, int units, int n) {
 //= lines 5 to 8 of gpu write under an expression: float #1
-      *(global uchar4 *)(out + (from_)) = convert_uchar4(-((*(global const float4 *)(in1 + (from_))) != 0.0f));
+      *(global uchar4 *)(out + (from_)) = convert_uchar4((*(global const float4 *)(in1 + (from_))) != 0.0f) & (uchar)1;
 //= lines 13 to 16 of gpu concat: float #1
         out[j_] = in1[j_] != 0.0f;
 //= lines 30 to 34 of cpu sum across: float #1
@@ -3846,7 +3857,7 @@ kernel __attribute__((reqd_work_group_size(256, 1, 1)))
 void rows(const global float *restrict in1, const global float *restrict in2, global uchar *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3) {
 //= lines 5 to 8 of gpu write under an expression: float #1
       const float4 t1 = vload4(0, in2 + (offset3 + from_));
-      vstore4(convert_uchar4(-((vload4(0, in1 + (offset2 + from_)) != t1) & (t1 == t1))), 0, out + (offset1 + from_));
+      vstore4(convert_uchar4((vload4(0, in1 + (offset2 + from_)) != t1) & (t1 == t1)) & (uchar)1, 0, out + (offset1 + from_));
 //= lines 11 to 14 of gpu a user's kernel on a view #2
         const float t3 = in2[offset3 + j_];
         out[offset1 + j_] = in1[offset2 + j_] != t3 && t3 == t3;
@@ -3889,7 +3900,7 @@ void fold(const global short *restrict in1, const global short *restrict in2, gl
     #pragma unroll 4
     for (; i + 8 <= length; i += batch * 8) {
       const int8 t1 = convert_int8(vload8(0, in1 + (at2 + i)) != vload8(0, in2 + (at3 + i)));
-      const uchar8 t2 = convert_uchar8(-t1);
+      const uchar8 t2 = convert_uchar8(t1) & (uchar)1;
       totals = max(totals, t2);
     }
     const uchar4 totals4 = max(totals.lo, totals.hi);
@@ -4550,15 +4561,15 @@ kernel __attribute__((reqd_work_group_size(256, 1, 1)))
 //= lines 4 to 7 of cpu tiled: float #1
   const int column_ = (int)(item_ % 32u);
   const int line_ = (int)(item_ / 32u);
-//= lines 10 to 18 of cpu tiled: float #1
+//= lines 10 to 19 of cpu tiled: float #1
   #pragma unroll
   for (int step_ = 0; step_ <= 31; step_ += 8) {
     for (int part_ = 0; part_ <= 31; part_ += 32) {
-//= lines 21 to 28 of cpu tiled: float #1
+//= lines 22 to 28 of cpu tiled: float #1
   #pragma unroll
   for (int step2_ = 0; step2_ <= 31; step2_ += 8) {
     for (int part2_ = 0; part2_ <= 31; part2_ += 32) {
-//= lines 31 to 39 of cpu tiled: float #1
+//= lines 31 to 37 of cpu tiled: float #1
 //== small radix sort: float #1
 #line 1 "source"
 #define INDEXED 0

@@ -160,16 +160,13 @@ local function inline_lanes(block, program, arguments, lanes)
   return results
 end
 
---- The function of `op` on vectors, if the target gains from that. A GPU's lanes only serve its loads.
+--- The function of `op` on vectors, if the target gains from that.
 ---@param op luacl.Primitive
 ---@param lanes integer
 ---@param target luacl.Target
 ---@return luacl.ir.Program?
 local function on_vectors(op, lanes, target)
-  if target.kind ~= "cpu" then
-    return nil
-  end
-  local key = ("%d in %d"):format(lanes, target.register_bytes)
+  local key = ("%s %d %d"):format(target.kind, target.register_bytes, lanes)
   if op.vectorized[key] == nil then
     op.vectorized[key] = vectorize.elements(op.program, lanes, target) or false
   end

@@ -123,7 +123,7 @@ describe("vector code #kernels", function()
 
   it("does what scalar code does in random programs, and reports the same failures", function()
     local count, failures = 6, 0
-    for seed = 1, arrays.choose(arrays.SIMULATED and 1 or 2, 60) do
+    for seed = 1, arrays.choose(2, 60) do
       random.seed(7919 * seed)
       local program, values = random_lanes(count)
       local vectorized = vectorize.loops(program, cpu(2 ^ (4 + (seed + 1) % 3)), 0)

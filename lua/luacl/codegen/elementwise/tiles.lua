@@ -65,14 +65,21 @@ end
 ---@param body fun(slot: luacl.ir.Operand, offset: fun(operand: integer): luacl.ir.Operand)
 local function each_element(builder, square, turned, body)
   local side = square.side
+  --- The distances across and down the square, from those along its lines and columns.
+  local function orient(slow, fast)
+    return turned and slow or fast, turned and fast or slow
+  end
+  --- The spare column spreads a column's elements over the banks of local memory.
+  local function slot(x, y)
+    return builder:add(builder:mul(x, side + 1), y)
+  end
+  local first_slot = slot(orient(square.line, square.column))
   builder:count("step", { 0, side - 1, square.lines, unroll = square.columns > 1 or nil }, function(step)
     builder:count("part", { 0, side - 1, square.columns }, function(part)
-      local slow, fast = builder:add(square.line, step), builder:add(square.column, part)
-      local x, y = turned and slow or fast, turned and fast or slow
+      local x, y = orient(builder:add(square.line, step), builder:add(square.column, part))
       local i, j = builder:add(square.top, y, "i"), builder:add(square.left, x, "j")
       builder:when(builder:band(builder:lt(j, square.n), builder:lt(i, square.m)), function()
-        -- The spare column spreads a column's elements over the banks of local memory.
-        body(builder:add(builder:mul(x, side + 1), y), function(operand)
+        body(builder:add(first_slot, slot(orient(step, part))), function(operand)
           local row = builder:add(square.offsets[operand], builder:mul(i, square.down[operand]))
           return builder:add(row, builder:mul(j, square.across[operand]))
         end)

@@ -4,6 +4,7 @@
 ---@field text string
 ---@field precedence integer
 ---@field opposite? luacl.print.Term for a condition, its negation, where that is simpler than `!`
+---@field sized? table<integer, luacl.print.Term> for a mask, the same with lanes of another size in bytes
 
 local syntax = {}
 

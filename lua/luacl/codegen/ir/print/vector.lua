@@ -32,7 +32,12 @@ end
 ---@param comparison luacl.print.Term
 ---@return luacl.print.Term
 function vector.mask(dtype, lanes, comparison)
-  return (lanes == 1 or computed_size(dtype) == 4) and comparison or vector.convert("int", lanes, comparison)
+  if lanes == 1 or computed_size(dtype) == 4 then
+    return comparison
+  end
+  local mask = vector.convert("int", lanes, comparison)
+  mask.sized = { [computed_size(dtype)] = comparison }
+  return mask
 end
 
 --- A mask as the condition that chooses between vectors of `dtype`, whose lanes must have the same size.
@@ -42,7 +47,7 @@ end
 ---@return luacl.print.Term
 function vector.selector(dtype, lanes, mask)
   local size = dtype.kind == "bool" and 4 or computed_size(dtype)
-  return size == 4 and mask or vector.convert(SIGNED[size], lanes, mask)
+  return size == 4 and mask or mask.sized and mask.sized[size] or vector.convert(SIGNED[size], lanes, mask)
 end
 
 --- A variable's value in the type that `render.type` gives, where a bool is a `uchar` of 0 or 1.
@@ -53,8 +58,10 @@ end
 function vector.to_elements(dtype, lanes, term)
   if dtype.kind ~= "bool" then
     return term
+  elseif lanes == 1 then
+    return syntax.cast("uchar", term)
   end
-  return lanes == 1 and syntax.cast("uchar", term) or vector.convert("uchar", lanes, syntax.unary("-", term))
+  return syntax.binary(vector.convert("uchar", lanes, term), "&", syntax.cast("uchar", syntax.primary "1"))
 end
 
 --- The reverse of `to_elements`.
@@ -66,7 +73,9 @@ function vector.from_elements(dtype, lanes, term)
   if dtype.kind ~= "bool" or lanes == 1 then
     return term
   end
-  return syntax.binary(vector.convert("int", lanes, term), "!=", ZERO)
+  local mask = syntax.binary(vector.convert("int", lanes, term), "!=", ZERO)
+  mask.sized = { syntax.binary(term, "!=", syntax.cast("uchar", ZERO)) }
+  return mask
 end
 
 --- What a scalar puts in a lane.
