@@ -27,7 +27,8 @@ end
 --- The text of the vector loop, if there is one.
 local function vector_code(fill, least_gain)
   local source = Printer.kernel(vectorize.loops(parallel(fill), CPU, least_gain), CPU)
-  return source:match "\n    while %b() (%b{})"
+  return source:find "first_" and source:match "\nkernel .*":gsub("#pragma unroll 1\n%s*for %(long k.*", "")
+    or nil
 end
 
 local function check(b, condition, item, done)
@@ -40,7 +41,7 @@ describe("the vectoriser", function()
   it("moves consecutive elements as vectors, and leaves uniform work scalar", function()
     local code = vector_code(function(b, item, y, x)
       local sum = b:declare("float", 0, "sum")
-      b:count(1, 9, 1, function(k)
+      b:count(1, 5, 1, function(k)
         b:when(b:ne(k, 4), function()
           b:assign(sum, b:add(sum, b:mul(b:load(x, k), b:load(x, b:add(item, k)))))
         end)
@@ -49,11 +50,20 @@ describe("the vectoriser", function()
     end)
     helpers.contains(
       code,
-      "for (long k = 1; k <= 9; k++)",
+      "for (long k = 1; k <= 5; k++)",
       "if (k != 4) sum_ = sum_ + x[k] * load_float16(x + "
     )
     helpers.contains(code, "store_float16(y + first_, sum_);")
     assert.is_nil(code:find "int16")
+  end)
+
+  it("masks the last vector of heavy items, and then needs no scalar loop", function()
+    local function heavy(b, item, y, x)
+      b:store(y, item, b:sin(b:exp(b:log(b:load(x, item)))))
+    end
+    local source = Printer.kernel(vectorize.loops(parallel(heavy), CPU), CPU)
+    helpers.contains(source, "log(masked_load_float16(x + first_, active_))")
+    assert.is_nil(source:find "x%[")
   end)
 
   it("spares parked lanes only in the variables that they will read", function()

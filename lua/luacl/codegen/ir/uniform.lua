@@ -2,7 +2,7 @@
 ---
 --- A value is uniform if all lanes have the same, linear if it grows by a uniform stride from lane to lane,
 --- and otherwise varying. Lanes that take another way than the rest are parked until the rest catch up: at
---- the other branch of an `if`, after it, or at a label. Since all jumps go forward, lanes only ever wait ahead.
+--- the other branch of an `if`, after it, or at a label. All jumps go forward, so lanes only wait ahead.
 ---
 --- Each `break` must have a label that follows its loop, and no statement or variable may be defined twice.
 

@@ -114,12 +114,8 @@ vector.OPERATIONS[ir.RAMP] = function(writer, statement, lanes)
     return writer:term(first)
   end
   local ramp = lanewise.ramp(writer:type(first.dtype, lanes), lanes)
-  local start = writer:term(first)
-  return syntax.binary(
-    start,
-    "+",
-    stride.value == 1 and ramp or syntax.binary(writer:term(stride), "*", ramp)
-  )
+  ramp = stride.value == 1 and ramp or syntax.binary(writer:term(stride), "*", ramp)
+  return first.value == 0 and ramp or syntax.binary(writer:term(first), "+", ramp)
 end
 
 vector.OPERATIONS[ir.PACK] = function(writer, statement, lanes)

@@ -41,7 +41,7 @@ local function misfits(gang, statement)
     local test = gang:apply(name, operand, ir.constant(dtype, bound))
     found = found and gang:apply("bor", found, test) or test
   end
-  if not statement.exact then
+  if not (statement.exact or b.value) then
     add("le", b, 0)
   end
   if dtype.size == 8 then
@@ -54,16 +54,31 @@ local function misfits(gang, statement)
   return found and gang:restrict(found)
 end
 
+--- A compiler shifts or multiplies in place of dividing by a constant, but it multiplies `long`s lane by
+--- lane. Only the widest vectors convert those to doubles in one step.
+---@param target luacl.Target
+---@param dtype luacl.DType
+---@param divisor? number|string
+---@return boolean
+local function needs_doubles(target, dtype, divisor)
+  if not target.has_double or dtype.size < 4 then
+    return false
+  elseif type(divisor) ~= "number" then
+    return not divisor
+  end
+  local is_shift = divisor <= 0 or math.fmod(2 ^ 62, divisor) == 0
+  return not is_shift and dtype.size == 8 and target.register_bytes >= 64
+end
+
 --- Emits a vector's `idiv` or `mod`.
 ---@param gang luacl.vectorize.Gang
 ---@param statement luacl.ir.Statement
 return function(gang, statement)
   local result = assert(statement.variable)
-  -- A compiler multiplies in place of dividing by a constant.
-  local is_constant = statement.operands[2].value ~= nil
+  local divisor = statement.operands[2].value
   local guarded = merge({}, statement)
-  guarded.exact = is_constant and statement.exact
-  if is_constant or not gang.target.has_double or result.dtype.size < 4 then
+  guarded.exact = divisor and statement.exact
+  if not needs_doubles(gang.target, result.dtype, divisor) then
     gang:emit(guarded)
     return
   end

@@ -1,6 +1,7 @@
 --- A gang is the work-items that run in the lanes of one vector. This builds their statements, and knows what
 --- stands for each of their values. Pure.
 
+local DType = require "luacl.graph.dtype"
 local ir = require "luacl.codegen.ir"
 local primitives = require "luacl.graph.primitives"
 
@@ -22,6 +23,7 @@ local primitives = require "luacl.graph.primitives"
 local Gang = {}
 Gang.__index = Gang
 
+local INT = DType.named.int
 local ZERO = ir.constant(ir.LONG, 0)
 
 ---@param facts luacl.ir.Uniformity
@@ -163,6 +165,12 @@ end
 ---@return luacl.ir.Variable
 function Gang:ramp(dtype, line)
   return self:let(dtype, ir.RAMP, self:scalar(dtype, line.base), self:scalar(dtype, line.stride))
+end
+
+--- The vector of 0, 1, 2 and so on.
+---@return luacl.ir.Variable
+function Gang:lane_numbers()
+  return self:let(INT, ir.RAMP, ir.constant(INT, 0), ir.constant(INT, 1))
 end
 
 --- The vector for an operand, or the operand itself if it is uniform.

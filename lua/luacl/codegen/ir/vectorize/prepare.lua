@@ -12,6 +12,7 @@ local apply = ir.apply
 ---@field ahead table<luacl.ir.Label, boolean> the labels that are yet to be placed
 ---@field exit? luacl.ir.Label that of the innermost loop
 ---@field retry? luacl.ir.Label where the scalar code takes over, for as long as nothing has been written
+---@field retries? boolean whether any check goes there
 ---@field is_refused? boolean
 
 ---@param block luacl.ir.Block
@@ -63,7 +64,9 @@ end
 ---@param check luacl.ir.Statement
 local function copy_check(copy, block, check)
   local fails, failure, label = apply(block, "bnot", check.operands[1]), {}, copy.retry or check.label
-  if not copy.retry then
+  if copy.retry then
+    copy.retries = true
+  else
     check.operands[1] = ir.constant(ir.BOOL, 0)
     append(failure, "check", { operands = check.operands, site = check.site, continues = true })
   end
@@ -201,6 +204,7 @@ end
 ---@field block luacl.ir.Block in which a `check` only reports, and each `for` is uniform
 ---@field results luacl.ir.Operand[]
 ---@field facts luacl.ir.Uniformity
+---@field retries? boolean whether it may jump to `retry`
 
 --- Gives nothing if vectors cannot do what the body does.
 ---@param body luacl.ir.Block
@@ -219,5 +223,5 @@ return function(body, forms, results, retry)
     block = open_loops(block, facts.divergent_loops)
     facts = uniform.analyse(block, merge({}, forms), renamed)
   end
-  return facts and { block = block, results = renamed, facts = facts } or nil
+  return facts and { block = block, results = renamed, facts = facts, retries = copy.retries } or nil
 end

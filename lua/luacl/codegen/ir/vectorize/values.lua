@@ -94,7 +94,7 @@ local function interleave(gang, memory, index)
     return gang.memories[memory], { base = base, stride = ONE }
   end
   local row = gang:apply("mul", gang:let(INT, ir.CAST, gang:value(index)), ir.constant(INT, lanes))
-  return gang.memories[memory], gang:apply("add", row, gang:ramp(INT, { base = ZERO, stride = ONE }))
+  return gang.memories[memory], gang:apply("add", row, gang:lane_numbers())
 end
 
 --- Emits a load, or the store of a `value`.
@@ -162,7 +162,7 @@ local function serialize(gang, statement)
     end
     gang:emit(scalar)
     if result then
-      local is_own = gang:apply("eq", gang:ramp(INT, { base = ZERO, stride = ONE }), lane)
+      local is_own = gang:apply("eq", gang:lane_numbers(), lane)
       local merged = gang:apply("where", is_own, scalar.variable, result)
       gang:emit { kind = "assign", variable = result, operands = { merged } }
     end
