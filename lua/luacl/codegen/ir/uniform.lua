@@ -71,7 +71,7 @@ end
 
 --- Whether a `let` with a linear operand and no varying one is linear. A narrow type must not wrap.
 ---@param statement luacl.ir.Statement
----@param forms table<luacl.ir.Operand, luacl.ir.Form>
+---@param forms table<any, luacl.ir.Form>
 ---@return boolean
 local function is_linear(statement, forms)
   local op, dtype, a, b = statement.op, statement.variable.dtype, statement.operands[1], statement.operands[2]

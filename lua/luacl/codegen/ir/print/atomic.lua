@@ -120,10 +120,7 @@ end
 ---@param writer luacl.print.Writer
 ---@param statement luacl.ir.Statement
 function atomic.print(writer, statement)
-  local printer, memory, operands =
-    writer.printer,
-    statement.memory, --[[@as luacl.ir.Memory]]
-    statement.operands
+  local printer, memory, operands = writer.printer, assert(statement.memory), statement.operands
   check_support(printer.target, statement)
   printer.written[memory.base or memory] = true
   local address = ("&%s[%s]"):format(printer:pointer(memory), writer:converted(operands[1]).text)

@@ -89,10 +89,7 @@ end
 ---@param writer luacl.print.Writer
 ---@param statement luacl.ir.Statement
 function memory.store(writer, statement)
-  local subject, value, stride =
-    statement.memory, --[[@as luacl.ir.Memory]]
-    statement.operands[2],
-    statement.operands[3]
+  local subject, value, stride = assert(statement.memory), statement.operands[2], statement.operands[3]
   local dtype, lanes = element(subject), statement.lanes or value.lanes or 1
   writer.printer.written[subject.base or subject] = true
   if statement.access == "lanes" then

@@ -118,9 +118,7 @@ end
 
 ---@type luacl.print.Operation
 local function arithmetic(writer, statement, lanes)
-  local op, operands =
-    statement.op, --[[@as luacl.Primitive]]
-    statement.operands
+  local op, operands = assert(statement.op), statement.operands
   local dtype = operands[#operands].dtype
   local form = FORMS[code_of(statement, dtype)]
   local must_round = dtype.name == "half" and not op.gives_bool
@@ -196,15 +194,12 @@ end
 --- An operation that prints itself, from the names of its operands.
 ---@type luacl.print.Operation
 local function custom(writer, statement, lanes)
-  local op, names =
-    statement.op, --[[@as luacl.Primitive]]
-    {}
+  local op, names = assert(statement.op), {}
   for i, operand in ipairs(statement.operands) do
-    local width = op.scalar_operands and (operand.lanes or 1) or lanes
-    local term = vector.widen(writer, operand, width, writer:shared(operand))
-    names[i] = syntax.tight(vector.to_elements(operand.dtype, width, term))
+    local term = vector.widen(writer, operand, lanes, writer:shared(operand))
+    names[i] = syntax.tight(vector.to_elements(operand.dtype, lanes, term))
   end
-  local term = syntax.opaque(op.render(lanes, names, statement.access))
+  local term = syntax.opaque(op.render(lanes, names, statement.access --[[@as luacl.Access]]))
   return vector.from_elements(statement.variable.dtype, lanes, term)
 end
 
@@ -212,9 +207,7 @@ end
 ---@param statement luacl.ir.Statement
 ---@return luacl.print.Term
 return function(writer, statement)
-  local op, lanes =
-    statement.op, --[[@as luacl.Primitive]]
-    statement.variable.lanes or 1
+  local op, lanes = assert(statement.op), statement.variable.lanes or 1
   for _, piece in ipairs(op.preamble and op.preamble(lanes) or {}) do
     writer.printer:include(piece)
   end

@@ -224,7 +224,7 @@ local function print_if(writer, statement, condition)
     print_block(writer, otherwise, last.kind == "if" and #otherwise - 1 or nil)
     local test = last.kind == "if" and writer:term(last.operands[1])
     local is_chained = test and head == #writer.lines
-    if is_chained then
+    if test and is_chained then
       rewrite(writer, head, "} else if (" .. test.text .. ") {")
       body, otherwise = last.body, last.otherwise or {}
     elseif test then
@@ -292,9 +292,7 @@ end
 ---@param statement luacl.ir.Statement
 ---@return string
 local function counted_header(writer, statement)
-  local counter, operands =
-    statement.variable, --[[@as luacl.ir.Variable]]
-    statement.operands
+  local counter, operands = assert(statement.variable), statement.operands
   local first, last, step =
     fixed(writer, operands[1]), writer:converted(operands[2]), fixed(writer, operands[3])
   writer:flush()
@@ -311,20 +309,17 @@ local function counted_header(writer, statement)
 end
 
 PRINT["for"] = function(writer, statement)
-  local counter, operands =
-    statement.variable, --[[@as luacl.ir.Variable]]
-    statement.operands
+  local counter, operands = assert(statement.variable), statement.operands
   local stride = tonumber(operands[3].value or "")
-  if not (stride and has_room(statement)) then
+  if not ((stride or statement.rises) and has_room(statement)) then
     return print_loop(writer, statement, counted_header(writer, statement))
   end
-  local first, last = writer:converted(operands[1]), fixed(writer, operands[2])
+  local first, last, step =
+    writer:converted(operands[1]), fixed(writer, operands[2]), fixed(writer, operands[3])
   writer:flush()
   local name = writer:christen(counter)
-  local test = syntax.binary(syntax.primary(name), stride > 0 and "<=" or ">=", last)
-  local advance = stride == 1 and "++"
-    or stride == -1 and "--"
-    or " += " .. writer:converted(operands[3]).text
+  local test = syntax.binary(syntax.primary(name), (stride or 1) > 0 and "<=" or ">=", last)
+  local advance = stride == 1 and "++" or stride == -1 and "--" or " += " .. step.text
   local header = ("for (%s %s = %s; %s; %s%s)"):format(
     counter.dtype.name,
     name,

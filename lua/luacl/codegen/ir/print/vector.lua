@@ -131,7 +131,7 @@ vector.OPERATIONS[ir.LANE] = function(writer, statement)
   local term, lanes = writer:term(source), source.lanes or 1
   local item
   if lane.value then
-    item = syntax.primary(render.lane(syntax.tight(term), lane.value, lanes))
+    item = syntax.primary(render.lane(syntax.tight(term), lane.value --[[@as integer]], lanes))
   else
     local type = source.dtype.kind == "bool" and "int" or source.dtype.computed
     item = syntax.call(lanewise.extract(writer.printer, type, lanes), { term, writer:term(lane) })

@@ -31,10 +31,10 @@ local function without_parked(gang, entry, labels)
 end
 
 ---@param gang luacl.vectorize.Gang
----@param jump luacl.ir.Statement
-local function if_none(gang, jump)
+---@param label? luacl.ir.Label where to go if no lane is left. Without it, that is out of the loop.
+local function jump_if_none(gang, label)
   local is_empty = ir.apply(gang.block, "bnot", ir.let(gang.block, ir.BOOL, ir.ANY, gang.mask))
-  jump.operands = {}
+  local jump = { kind = label and "goto" or "break", label = label, operands = {} }
   gang:emit { kind = "if", operands = { is_empty }, body = { jump } }
 end
 
@@ -49,7 +49,7 @@ local function declare_parked(gang, block)
     for _, escape in ipairs(gang.facts.escapes[statement] or {}) do
       awaited[escape] = true
     end
-    if statement.kind == "label" and awaited[label] then
+    if label and statement.kind == "label" and awaited[label] then
       stops[#stops + 1] = i
       local variable =
         { dtype = ir.BOOL, lanes = gang.lanes, mutable = true, name = "at " .. (label.name or "label") }
@@ -73,12 +73,12 @@ function emit_block(gang, block, is_loop)
       gang.mask = without_parked(gang, entry, pending)
       local label = stops[stop] and block[stops[stop]].label
       if pending[1] and is_loop and not label then
-        if_none(gang, { kind = "break" })
+        jump_if_none(gang)
       elseif
         pending[1] and cost.is_worth_skipping(block, i + 1, (stops[stop] or #block + 1) - 1, gang.facts)
       then
         past = past or not label and { name = "skip" } or nil
-        if_none(gang, { kind = "goto", label = label or past })
+        jump_if_none(gang, label or past)
       end
     elseif statement.kind == "label" then
       -- A jump may have passed the definition of the mask.
@@ -109,11 +109,16 @@ local function emit_branch(gang, block, mask, is_rare)
 end
 
 EMIT["if"] = function(gang, statement)
-  local condition, body, otherwise = gang:value(statement.operands[1]), statement.body, statement.otherwise
+  local condition, body, otherwise =
+    gang:value(statement.operands[1]), assert(statement.body), assert(statement.otherwise)
   if condition.lanes then
+    ---@cast condition luacl.ir.Variable
     local others = otherwise[1] and gang:restrict(gang:apply("bnot", condition))
     emit_branch(gang, body, gang:restrict(condition), statement.is_rare)
-    return others and emit_branch(gang, otherwise, others)
+    if others then
+      emit_branch(gang, otherwise, others)
+    end
+    return
   end
   local copy = merge({}, statement)
   copy.body = gang:nested(function()

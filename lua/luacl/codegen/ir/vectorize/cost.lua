@@ -94,7 +94,7 @@ end
 ---@return number
 local function simple(statement, register_bytes)
   local kind, subject = statement.kind, statement.variable or statement.memory
-  local lanes = statement.lanes or subject and subject.lanes or 1
+  local lanes, size = statement.lanes or subject and subject.lanes or 1, subject and subject.dtype.size
   if kind == "atomic" then
     return ATOMIC
   elseif kind ~= "let" and kind ~= "load" and kind ~= "store" then
@@ -103,10 +103,10 @@ local function simple(statement, register_bytes)
     return lanes * STRIDED
   elseif kind ~= "let" and statement.operands[1].lanes then
     return lanes * GATHERED
-  elseif divides_integers(statement) and subject.dtype.size == 8 then
+  elseif divides_integers(statement) and size == 8 then
     return lanes * weight(statement)
   end
-  return math.ceil(lanes * subject.dtype.size / register_bytes) * (kind == "let" and weight(statement) or 1)
+  return math.ceil(lanes * size / register_bytes) * (kind == "let" and weight(statement) or 1)
 end
 
 --- The time of a block.
@@ -117,7 +117,7 @@ function cost.estimate(block, target)
   local total, tests = 0, {}
   for _, statement in ipairs(block) do
     local body = statement.body
-    if statement.kind == "if" then
+    if body and statement.kind == "if" then
       local odds = statement.is_rare and 0 or tests[statement.operands[1]] and GANG_ODDS or SCALAR_ODDS
       total = total
         + BRANCH

@@ -103,6 +103,7 @@ end
 ---@param value? luacl.ir.Operand
 local function move(gang, statement, value)
   local memory, index, access, last = assert(statement.memory), statement.operands[1], "lanes", gang.mask
+  ---@type any a line or a vector
   local place = gang.vectors[index]
   if gang.facts.forms[memory] then
     memory, place = interleave(gang, memory, index)
