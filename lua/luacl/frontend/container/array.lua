@@ -1,0 +1,250 @@
+--- Arrays, which act as nested lists do. An element that is a struct or a vector is one more level.
+---
+--- A value is an offset into the Array's memory, and its type says which level it is at.
+
+local DType = require "luacl.graph.dtype"
+local Key = require "luacl.frontend.container.key"
+local Table = require "luacl.frontend.container.table"
+local TypeSet = require "luacl.frontend.value.typeset"
+local Value = require "luacl.frontend.value"
+local branch = require "luacl.frontend.branch"
+local diagnostics = require "luacl.frontend.diagnostics"
+local ir = require "luacl.codegen.ir"
+local levels = require "luacl.frontend.container.levels"
+local number = require "luacl.frontend.number"
+local storage = require "luacl.frontend.value.storage"
+local union = require "luacl.frontend.value.union"
+
+local LONG, ONE = ir.LONG, Value.long(1)
+
+local Array = {}
+
+---@param compiler luacl.Compiler
+---@param value luacl.Value
+---@return luacl.Value
+function Array.length(compiler, value)
+  return Value.scalar(value.type.length and compiler:parameter(value.type.length) or Value.long(0))
+end
+
+---@return luacl.Value
+function Array.metatable()
+  return Value.NIL
+end
+
+--- Steps down to a field or an item, which may be a scalar. A struct gives nil for a key that it lacks.
+---@param compiler luacl.Compiler
+---@param value luacl.Value
+---@param key luacl.Value
+---@return luacl.Value?
+local function descend(compiler, value, key)
+  local level, name = value.type --[[@as luacl.Level]], Value.constant(key)
+  local inner = levels.inner(compiler, level, name)
+  if not inner then
+    return nil
+  end
+  local offset = compiler:apply("mul", value.operand, Value.long(inner.scale))
+  if level.length then
+    Key.check(compiler, key.operand, ONE, compiler:parameter(level.length))
+    local step = compiler:apply("mul", compiler:apply("sub", key.operand, ONE), compiler:parameter(level.stride))
+    return Value.of(inner, offset.value == 0 and step or compiler:apply("add", offset, step))
+  end
+  return Value.of(inner, compiler:apply("add", offset, Value.long(inner.offset)))
+end
+
+--- What a key leads to: an integer, a field's name, or a list of indices.
+---@param compiler luacl.Compiler
+---@param value luacl.Value
+---@param key luacl.Value
+---@return luacl.Value?
+local function follow(compiler, value, key)
+  if key.kind ~= "table" then
+    return descend(compiler, value, Key.normalize(compiler, key))
+  end
+  for position = 1, #Table.keys(compiler, key --[[@as luacl.Table]]) do
+    local index = storage.field(compiler, key --[[@as luacl.Table]], position)
+    if Value.may_be(index, "table") or index.kind == "nil" then
+      compiler:refuse "a kernel indexes an Array with numbers, and cannot take a range of it; write a loop"
+    elseif not value.type.length then
+      compiler:fail(("too many indices%s"):format(Key.subject(compiler, " for '%s'")))
+    end
+    value = descend(compiler, value, union.apply(compiler, Key.normalize, index)) --[[@as luacl.Value]]
+  end
+  return value
+end
+
+---@param compiler luacl.Compiler
+---@param dtype luacl.DType
+---@param operand luacl.ir.Operand
+---@return luacl.Value
+function Array.element(compiler, dtype, operand)
+  if dtype == DType.named.double and compiler.heap:meet_double() then
+    compiler:retry()
+  end
+  return Value.scalar(compiler:cast(operand, dtype.kind == "float" and compiler.real or dtype.kind == "bool" and dtype or LONG))
+end
+
+--- Calls `visit` with each key of a struct or a list, and with what it leads to.
+---@param compiler luacl.Compiler
+---@param part luacl.Value
+---@param visit fun(key: any, inner: luacl.Value)
+local function each_part(compiler, part, visit)
+  for _, key in ipairs(levels.keys(part.type --[[@as luacl.Level]])) do
+    local value = type(key) == "string" and Value.string(compiler, key) or Value.integer(key)
+    visit(key, descend(compiler, part, value) --[[@as luacl.Value]])
+  end
+end
+
+--- A scalar is loaded. So is a struct where whole ones are stored, as Lua's variable would keep the old table.
+---@param compiler luacl.Compiler
+---@param part luacl.Value
+---@param copies? boolean
+---@return luacl.Value
+local function load(compiler, part, copies)
+  local level = part.type --[[@as luacl.Level]]
+  if level.memory then
+    return Array.element(compiler, level.memory.dtype, compiler:load(level.memory, part.operand))
+  elseif not copies and not level.replaced then
+    level.referred = compiler
+    return part
+  end
+  local keys, fields = {}, {}
+  each_part(compiler, part, function(key, inner)
+    keys[#keys + 1] = key
+    fields[key] = load(compiler, inner, true)
+  end)
+  local copy = Table.new(compiler, keys, fields)
+  TypeSet.find(copy.form).frozen = true
+  return copy
+end
+
+--- The properties of an Array that a kernel can read, from the lengths of its axes.
+---@type table<string, fun(compiler: luacl.Compiler, lengths: luacl.Value[]): luacl.Value>
+local PROPERTIES = { shape = Table.list }
+
+function PROPERTIES.ndim(_, lengths)
+  return Value.integer(#lengths)
+end
+
+function PROPERTIES.size(compiler, lengths)
+  local size = lengths[1]
+  for axis = 2, #lengths do
+    size = number.arithmetic(compiler, "mul", size, lengths[axis])
+  end
+  return size
+end
+
+function PROPERTIES.ipairs(compiler)
+  return Value.of(compiler.heap:builtin "ipairs")
+end
+
+---@param compiler luacl.Compiler
+---@param level luacl.Level
+---@param name string
+---@return luacl.Value
+local function property(compiler, level, name)
+  local array, lengths = level.array, {}
+  if not level.axis then
+    compiler:fail(("a vector has no field '%s'; index it from 1"):format(diagnostics.escape(name)))
+  elseif not PROPERTIES[name] then
+    compiler:refuse("a kernel can index an Array, and read its shape, size and ndim, but not '%s'", name)
+  end
+  for axis = level.axis, #array.lengths do
+    lengths[#lengths + 1] = Value.scalar(compiler:parameter(array.lengths[axis]))
+  end
+  return PROPERTIES[name](compiler, lengths)
+end
+
+---@param compiler luacl.Compiler
+---@param value luacl.Value
+---@param key luacl.Value
+---@param lenient? boolean whether an index out of range gives nil
+---@return luacl.Value
+function Array.get(compiler, value, key, lenient)
+  local length = value.type.length
+  if length and key.kind == "string" then
+    return property(compiler, value.type --[[@as luacl.Level]], key.type.text)
+  end
+  local is_within = lenient and length and Value.scalar(Key.is_within(compiler, key.operand, ONE, compiler:parameter(length)))
+  return branch.choose(compiler, is_within or Value.TRUE, function()
+    local part = follow(compiler, value, key)
+    return part and load(compiler, part) or Value.NIL
+  end)
+end
+
+--- The operand that stores a value in an element of `dtype`.
+---@param compiler luacl.Compiler
+---@param value luacl.Value
+---@param dtype luacl.DType
+---@return luacl.ir.Operand
+function Array.operand(compiler, value, dtype)
+  if value.type ~= Value.NUMBER and value.kind ~= "boolean" then
+    local format = "attempt to store a %s value%s, which holds %s"
+    compiler:fail(format:format(Value.lua_type(value), Key.subject(compiler, " in '%s'"), dtype.name))
+  end
+  local operand = value.floored or value.operand
+  if value.floored and dtype.kind ~= "float" then
+    operand = compiler:cast(operand, LONG)
+  elseif value.kind == "float" and operand.value and dtype ~= compiler.real then
+    -- A constant has all of Lua's digits.
+    operand = ir.constant(dtype.name == "double" and dtype or compiler.real, operand.value)
+  end
+  return compiler:cast(operand, dtype)
+end
+
+---@param compiler luacl.Compiler
+---@param value luacl.Value
+---@param part luacl.Value
+local function store(compiler, value, part)
+  local level = part.type --[[@as luacl.Level]]
+  if level.memory then
+    compiler:store(level.memory, part.operand, Array.operand(compiler, value, level.memory.dtype))
+    return
+  elseif level.axis then
+    compiler:refuse "a kernel cannot store a whole row of an Array; store its elements in a loop"
+  elseif Value.lua_type(value) ~= "table" then
+    compiler:fail(("attempt to store a %s value as a %s"):format(Value.lua_type(value), level.name))
+  elseif value.kind == "table" then
+    Table.note_copy(compiler, value --[[@as luacl.Table]])
+  end
+  compiler.stale = compiler.stale or not level.replaced and level.referred == compiler
+  level.replaced = true
+  each_part(compiler, part, function(key, inner)
+    key = type(key) == "string" and Value.string(compiler, key) or Value.integer(key)
+    union.apply(compiler, store, compiler:index(value, key), inner)
+  end)
+end
+
+--- The part of an Array that is about to be written.
+---@param compiler luacl.Compiler
+---@param value luacl.Value
+---@param key luacl.Value
+---@return luacl.Value
+local function target(compiler, value, key)
+  local part = follow(compiler, value, key)
+  if not part then
+    local name = diagnostics.escape(tostring(Value.constant(key) or "[...]"))
+    compiler:fail(("a %s has no field '%s' to set"):format(value.type.name, name))
+  end
+  value.type.array.written = compiler
+  return part --[[@as luacl.Value]]
+end
+
+---@param compiler luacl.Compiler
+---@param value luacl.Value
+---@param key luacl.Value
+---@param element luacl.Value
+function Array.set(compiler, value, key, element)
+  union.apply(compiler, store, element, target(compiler, value, key))
+end
+
+--- The memory and the index of one number, for an atomic operation.
+---@param compiler luacl.Compiler
+---@param value luacl.Value
+---@param key luacl.Value
+---@return luacl.ir.Memory?, luacl.ir.Operand
+function Array.address(compiler, value, key)
+  local part = target(compiler, value, key)
+  return part.type.memory, part.operand
+end
+
+return Array

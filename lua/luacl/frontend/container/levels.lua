@@ -1,0 +1,130 @@
+--- The types of an Array's parts: its axes, then any structs and vectors, and last its scalars.
+
+local DType = require "luacl.graph.dtype"
+local Value = require "luacl.frontend.value"
+local core = require "luacl.core"
+
+--- An Array as a kernel sees it. Each number is a parameter or a constant.
+---@class luacl.ArrayLayout
+---@field dtype luacl.DType
+---@field memory luacl.ir.Memory
+---@field lengths luacl.Parameter[]
+---@field strides luacl.Parameter[]
+---@field offset luacl.Parameter
+---@field written? luacl.Compiler the last pass that did
+---@field aliases? table<luacl.DType, luacl.ir.Memory> its bytes as each type of its structs' fields
+
+--- An axis counts its offset in elements. Within an element, each part counts in units of its alignment.
+---@class luacl.Level: luacl.ValueType
+---@field array luacl.ArrayLayout
+---@field name string
+---@field axis? integer
+---@field length? luacl.Parameter for an axis or a list
+---@field stride luacl.Parameter in the units of the level below
+---@field ctype any the core's Type of a part of an element
+---@field memory? luacl.ir.Memory for a scalar
+---@field scale integer how many of its units one of the level above has
+---@field offset integer where a struct's field starts
+---@field inner table<any, luacl.Level>
+---@field replaced? boolean whether the kernel stores whole structs or lists here
+---@field referred? luacl.Compiler the last pass that kept a reference to one
+
+local levels = {}
+
+--- The key of a list's items among the inner levels.
+local ITEM = {}
+
+---@param heap luacl.Heap
+---@param array luacl.ArrayLayout
+---@param scale integer
+---@return luacl.Level
+local function new(heap, array, scale)
+  return heap:type { kind = "array", has_operand = true, array = array, scale = scale, inner = {} }
+end
+
+---@param heap luacl.Heap
+---@param array luacl.ArrayLayout
+---@param axis integer
+---@return luacl.Level
+function levels.axis(heap, array, axis)
+  local level = new(heap, array, 1)
+  level.name, level.axis = "list", axis
+  level.length, level.stride = array.lengths[axis], array.strides[axis]
+  return level
+end
+
+--- The type of the items of a vector or of a struct's array, and their count.
+---@param compiler luacl.Compiler
+---@param ctype any
+---@return any, integer
+local function items_of(compiler, ctype)
+  local name, count = ctype.name:match "^(.-)%[?(%d+)%]?$"
+  local is_known, item = pcall(core.type, name)
+  if not is_known then
+    compiler:refuse("a kernel cannot look into a field of the type %s", ctype.name)
+  end
+  return item, math.floor(tonumber(count) --[[@as number]])
+end
+
+---@param compiler luacl.Compiler
+---@param array luacl.ArrayLayout
+---@param ctype any
+---@param unit integer the bytes in a unit of the level above
+---@return luacl.Level
+local function part(compiler, array, ctype, unit)
+  local level, dtype = new(compiler.heap, array, math.floor(unit / ctype.align)), DType.of("", ctype)
+  level.name, level.ctype = ctype.name, ctype
+  if dtype == array.dtype and dtype.kind ~= "opaque" then
+    level.memory = array.memory
+  elseif dtype.kind ~= "opaque" then
+    local name = array.memory.name .. "_" .. dtype.name
+    array.aliases = array.aliases or {}
+    array.aliases[dtype] = array.aliases[dtype] or { dtype = dtype, name = name, space = array.memory.space, base = array.memory }
+    level.memory = array.aliases[dtype]
+  elseif not ctype.offsets then
+    local item, count = items_of(compiler, ctype)
+    level.length, level.stride = Value.long(count), Value.long(item.size / item.align)
+  end
+  return level
+end
+
+--- The level of a struct's field `name`, or of any item of an axis or a list.
+---@param compiler luacl.Compiler
+---@param level luacl.Level
+---@param name any
+---@return luacl.Level?
+function levels.inner(compiler, level, name)
+  local array, ctype, key = level.array, level.ctype, level.length and ITEM or name
+  if level.length and type(name) == "string" or key == nil then
+    return nil
+  elseif level.inner[key] then
+    return level.inner[key]
+  elseif level.axis and level.axis < #array.lengths then
+    level.inner[key] = levels.axis(compiler.heap, array, level.axis + 1)
+  elseif level.axis then
+    level.inner[key] = part(compiler, array, array.dtype.type, array.dtype.type.align)
+  elseif level.length then
+    level.inner[key] = part(compiler, array, items_of(compiler, ctype), ctype.align)
+  else
+    for _, field in ipairs(ctype.fields) do
+      if field[1] == name then
+        level.inner[key] = part(compiler, array, field[2], ctype.align)
+        level.inner[key].offset = math.floor(ctype.offsets[name] / field[2].align)
+      end
+    end
+  end
+  return level.inner[key]
+end
+
+--- The keys of a struct, or of a list within an element.
+---@param level luacl.Level
+---@return any[]
+function levels.keys(level)
+  local keys, fields = {}, level.ctype.fields
+  for i = 1, fields and #fields or level.length.value do
+    keys[i] = fields and fields[i][1] or i
+  end
+  return keys
+end
+
+return levels
