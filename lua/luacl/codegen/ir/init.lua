@@ -75,6 +75,8 @@ local primitives = require "luacl.graph.primitives"
 ---@field dimension? integer once mapped, an `id` has OpenCL's dimension in place of an axis
 ---@field continues? boolean whether a check only reports. Otherwise it jumps to `label`, or returns.
 ---@field exact? boolean whether C's own operator is right: no wrap, and no negative in a division or shift
+---@field rises? boolean whether the step of a `for` is known to be positive
+---@field is_revisited? boolean whether a later statement jumps back to a label, once `structure` has looked
 ---@field parallel? boolean whether the turns of a `for` are independent work-items
 ---@field is_rare? boolean whether the body of an `if` hardly ever runs
 ---@field diverges? boolean whether the lanes of a vector leave a loop at different times
@@ -133,6 +135,18 @@ function ir.constant(dtype, value)
   return { dtype = dtype, value = value }
 end
 
+--- Appends a statement that has these fields, and no operands unless they say so.
+---@param block luacl.ir.Block
+---@param kind string
+---@param fields table<string, any>
+---@return luacl.ir.Statement
+function ir.append(block, kind, fields)
+  fields.kind = kind
+  fields.operands = fields.operands or {}
+  block[#block + 1] = fields
+  return fields
+end
+
 --- Appends a `let` to `block`.
 ---@param block luacl.ir.Block
 ---@param dtype luacl.DType
@@ -169,6 +183,18 @@ function ir.walk(block, visit)
       end
     end
   end
+end
+
+--- The statements after which the next is not run.
+ir.JUMPS = { ["goto"] = true, ["break"] = true, ["return"] = true }
+
+--- Whether a block ends with a jump, or with a check that always fails.
+---@param block luacl.ir.Block
+---@return boolean
+function ir.ends_in_jump(block)
+  local last = block[#block]
+  return last ~= nil
+    and (ir.JUMPS[last.kind] or last.kind == "check" and last.operands[1].value == 0 and not last.continues)
 end
 
 --- Copies a block. `visit` appends what stands for each statement, whose own blocks are copies already.

@@ -43,13 +43,13 @@ end
 ---@param self luacl.ir.Mapping
 ---@param action string
 ---@param dimension integer
----@param limit luacl.ir.Operand what the id is less than
+---@param limit? luacl.ir.Operand what the id is less than
 ---@return luacl.ir.Variable
 local function id(self, action, dimension, limit)
   local variable = { dtype = ir.LONG }
   self.block[#self.block + 1] =
     { kind = "id", variable = variable, action = action, dimension = dimension, operands = {} }
-  return within(self, variable, limit)
+  return limit and within(self, variable, limit) or variable
 end
 
 --- Appends a statement, and goes on in its body.
@@ -206,8 +206,9 @@ local function each_position(self, dimension, name, count)
   local block, position = self.block, { dtype = ir.LONG, name = dimension == 0 and "item" or "row" }
   local parameter = { dtype = ir.LONG, name = name, key = "luacl_" .. name, is_late = true }
   self.parameters[#self.parameters + 1] = parameter
-  local length = within(self, parameter, apply(block, "add", count, ONE))
-  local first = within(self, apply(block, "mul", id(self, "global_id", dimension, count), length), count)
+  local start = apply(block, "mul", id(self, "global_id", dimension), parameter)
+  block[#block].exact = true
+  local first, length = within(self, start, count), within(self, parameter, apply(block, "add", count, ONE))
   local last = apply(block, "sub", apply(block, "minimum", apply(block, "add", first, length), count), ONE)
   enter(
     self,

@@ -310,7 +310,7 @@ end
 
 PRINT["for"] = function(writer, statement)
   local counter, operands = assert(statement.variable), statement.operands
-  local stride = tonumber(operands[3].value or "")
+  local stride = tonumber(operands[3].value or "") or statement.rises and math.huge
   if not ((stride or statement.rises) and has_room(statement)) then
     return print_loop(writer, statement, counted_header(writer, statement))
   end
