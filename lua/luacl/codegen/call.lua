@@ -9,14 +9,12 @@ local call = {}
 
 --- However large a function is, it leaves half of a kernel to the expression around it.
 local MAX_WEIGHT = math.floor(linearize.MAX_NODES / 2)
---- With these, a call alone is within the bounds of one kernel.
-local MAX_INPUTS, MAX_RESULTS, MAX_PARAMETERS = linearize.MAX_LEAVES, 12, 32
 --- A function without loops is costly from this many operations on.
 local COSTLY = 128
 
---- The statements that only compute.
+--- The statements that only compute, or check.
 local PURE = {}
-for kind in ("let declare assign if for loop break goto label"):gmatch "%a+" do
+for kind in ("let declare assign if for loop break goto label check"):gmatch "%a+" do
   PURE[kind] = true
 end
 
@@ -24,67 +22,47 @@ end
 local OPERATION = {}
 
 ---@param program luacl.ir.Program
----@return { is_pure: boolean, loops: boolean, count: integer, dtypes: luacl.DType[] }
-local function survey(program)
-  local facts, seen = { is_pure = true, loops = false, count = 0, dtypes = {} }, {}
+---@return luacl.Primitive
+local function new_operation(program)
+  local op = { name = program.name, arity = #program.inputs + #program.parameters, program = program }
+  op.dtypes = {}
+  op.vectorized = {}
+  local count, seen = 0, {}
   local function note(operand)
     if operand and not seen[operand.dtype] then
       seen[operand.dtype] = true
-      table.insert(facts.dtypes, operand.dtype)
+      table.insert(op.dtypes, operand.dtype)
     end
   end
   ir.walk(program.body, function(statement)
     local kind = statement.kind
-    facts.is_pure = facts.is_pure and PURE[kind] or false
-    facts.loops = facts.loops or kind == "for" or kind == "loop" or kind == "goto" and seen[statement.label]
-    facts.count = facts.count + (kind == "let" and 1 or 0)
+    op.impure = op.impure or not PURE[kind]
+    op.checks = op.checks or kind == "check"
+    op.costly = op.costly or kind == "for" or kind == "loop" or kind == "goto" and seen[statement.label]
+    count = count + (kind == "let" and 1 or 0)
     if kind == "label" then
       seen[statement.label] = true
     end
     note(statement.variable)
   end)
-  for _, operands in ipairs { program.parameters, program.results } do
-    for _, operand in ipairs(operands) do
-      note(operand)
-    end
+  for _, parameter in ipairs(program.parameters) do
+    note(parameter)
   end
-  return facts
-end
-
----@param program luacl.ir.Program
----@return luacl.Primitive?
-local function new_operation(program)
-  local facts, widest = survey(program), nil
   for _, result in ipairs(program.results) do
-    widest = widest and widest.size >= result.dtype.size and widest or result.dtype
+    note(result)
+    op.gives = op.gives and op.gives.size >= result.dtype.size and op.gives or result.dtype
   end
-  local fits = #program.inputs <= MAX_INPUTS
-    and #program.results <= MAX_RESULTS
-    and #program.parameters <= MAX_PARAMETERS
-  if not (facts.is_pure and fits and widest) then
-    return nil
-  end
-  return {
-    name = program.name,
-    arity = #program.inputs + #program.parameters,
-    gives = widest,
-    program = program,
-    dtypes = facts.dtypes,
-    weight = math.min(facts.count + 1, MAX_WEIGHT),
-    costly = facts.loops or facts.count >= COSTLY,
-    vectorized = {},
-  }
+  op.costly = op.costly or count >= COSTLY
+  op.weight = math.min(count + 1, MAX_WEIGHT)
+  return op
 end
 
---- The operation that calls `program`, which is the same each time. Nil if it does more than compute, or if
---- its arguments might be too many for a kernel.
+--- The operation that calls `program`, which is the same each time.
 ---@param program luacl.ir.Program
----@return luacl.Primitive?
+---@return luacl.Primitive
 function call.define(program)
-  if program[OPERATION] == nil then
-    program[OPERATION] = new_operation(program) or false
-  end
-  return program[OPERATION] or nil
+  program[OPERATION] = program[OPERATION] or new_operation(program)
+  return program[OPERATION]
 end
 
 --- Appends a copy of `source` to `block`, with variables and labels of its own.
@@ -180,7 +158,7 @@ end
 ---@param target luacl.Target
 ---@return boolean
 function call.takes_vectors(op, lanes, target)
-  return lanes == 1 or not op.costly or on_vectors(op, lanes, target) ~= nil
+  return not op.checks and (lanes == 1 or not op.costly or on_vectors(op, lanes, target) ~= nil)
 end
 
 --- Appends a call of `op` on so many elements to `block`.

@@ -52,12 +52,17 @@ local function parameter_names(source, name)
   return names
 end
 
---- Completes a description with its kernels' parameters.
+--- Completes a description with its kernels' parameters, and with a `range` for those that have checks.
 ---@param description luacl.Description
 ---@return luacl.Description
 function Kernel.describe(description)
   for name, kernel in pairs(description.kernels) do
     kernel.parameters = parameter_names(description.source, name)
+    if kernel.sites then
+      function kernel.range(arguments)
+        return kernel.geometry(arguments), nil, nil, kernel.group
+      end
+    end
   end
   return description
 end

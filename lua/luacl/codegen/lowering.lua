@@ -27,9 +27,10 @@ local CALL = "luacl.codegen.call"
 --- How many elements of the expression a work-item should compute at once.
 ---@param expression luacl.Expression
 ---@param target luacl.Target
+---@param reducer? luacl.Reducer which takes them
 ---@param least? integer how many pay even if they fill more than a vector
 ---@return integer
-function Lowering.lanes(expression, target, least)
+function Lowering.lanes(expression, target, reducer, least)
   local fitting = math.min(target.max_lanes, math.floor(target.vector_bytes / expression.lane_bytes))
   local lanes, calls = math.max(least or 1, fitting), expression.calls
   for number = 1, calls and #calls or 0 do
@@ -37,7 +38,10 @@ function Lowering.lanes(expression, target, least)
       return 1
     end
   end
-  return lanes
+  if reducer and reducer.op.program then
+    return import(CALL).takes_vectors(reducer.op, lanes, target) and lanes or 1
+  end
+  return reducer and reducer.preamble and 1 or lanes
 end
 
 ---@param expression luacl.Expression

@@ -230,23 +230,17 @@ function reduce.generate(spec, target)
     text = template(target.each_unit, { index = spec.index, body = text })
   end
   local scaling = spec.reducer.scaling and ", " .. scaled_sum.parameters(body.dtype) or ""
-  local parameters = strided.parameters(
-    body.parameters,
-    body.dtype,
-    spec.index,
-    sizes,
-    body.dtype.computed .. " neutral" .. scaling
-  )
+  local parameters = strided.parameters(body, spec.index, sizes, body.dtype.computed .. " neutral" .. scaling)
   local function geometry(arguments)
     arguments.spans = across and math.ceil(arguments.m / lanes) or 1
     arguments.units = arguments.rows * arguments.spans
     return (target:items(arguments.units, arguments.batch))
   end
   return Kernel.describe {
-    name = spec.expression and (NAMES[spec.reducer.op.name] or "reduce"),
+    name = spec.expression and (not spec.reducer.op.program and NAMES[spec.reducer.op.name] or "reduce"),
     expression = spec.expression,
     source = body.preamble() .. "\n" .. Kernel.define("fold", target.group, parameters, text),
-    kernels = { fold = { group = target.group, geometry = geometry } },
+    kernels = { fold = { group = target.group, geometry = geometry, sites = body.sites } },
   }
 end
 

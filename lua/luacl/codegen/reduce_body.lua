@@ -2,6 +2,7 @@
 
 local DType = require "luacl.graph.dtype"
 local Lowering = require "luacl.codegen.lowering"
+local import = require "luacl.base.import"
 local ir = require "luacl.codegen.ir"
 local render = require "luacl.codegen.render"
 
@@ -9,7 +10,9 @@ local render = require "luacl.codegen.render"
 ---@field dtype luacl.DType
 ---@field combine fun(a: string, b: string, lanes: integer): string
 ---@field values fun(lanes: integer, place: fun(leaf: integer): luacl.Place): string, string
----@field parameters string[] those that `values` and `combine` use
+---@field parameters string[] those that `values` uses
+---@field captures? string[] those that `combine` uses, which must be the kernel's last
+---@field sites? luacl.ir.Site[] the checks that `combine` has, once it is printed
 ---@field preamble fun(): string what must come before all that those have given
 
 --- The body for an expression. `luacl.codegen.snippet` makes those for users' OpenCL C.
@@ -41,8 +44,13 @@ return function(spec, target)
     return statements, values[1]
   end
 
+  local combiner = reducer.op.program and import "luacl.codegen.combiner"
+  body.captures = combiner and combiner.parameters(reducer.op)
+  body.sites = reducer.op.checks and printer.sites or nil
+
   function body.combine(a, b, lanes)
-    return render.apply(reducer.op, dtype, lanes, a, b)
+    return combiner and combiner.apply(lowering, reducer.op, lanes, a, b)
+      or render.apply(reducer.op, dtype, lanes, a, b)
   end
 
   function body.preamble()

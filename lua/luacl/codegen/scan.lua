@@ -27,6 +27,8 @@ local scan = {}
 scan.OFFSET = Kernel.numbered "offset"
 
 local JOIN = "$V luacl_join$lanes(const $V a, const $V b) { return $joined; }"
+--- For an operation that takes some of the kernel's parameters.
+local JOIN_IN_SCOPE = "#define luacl_join$lanes(a, b) $joined"
 
 --- On a GPU, `batch` work-items share a chunk. They move it through local memory, so that each can take a
 --- run of neighbours. A spare slot after every 32 spreads the runs over the banks.
@@ -324,10 +326,11 @@ function scan.generate(spec, target)
   local parts = { body = body, spec = spec, target = target, access = access, stores = false }
   local source, kernels = "", {}
   for _, count in ipairs { 1, lanes > 1 and lanes or nil } do
-    source = source .. "\n" .. fill(parts, count, JOIN, { joined = body.combine("a", "b", count) })
+    local join = body.captures and JOIN_IN_SCOPE or JOIN
+    source = source .. "\n" .. fill(parts, count, join, { joined = body.combine("a", "b", count) })
   end
   local carries = fill(parts, 1, "global const $T *restrict carries, $T neutral")
-  local parameters = strided.parameters(body.parameters, body.dtype, spec.index, sizes, carries)
+  local parameters = strided.parameters(body, spec.index, sizes, carries)
   local function geometry(arguments)
     arguments.spans = math.ceil(arguments.m / lanes)
     arguments.units = arguments.rows * arguments.chunks * arguments.spans
@@ -336,7 +339,7 @@ function scan.generate(spec, target)
   for _, name in ipairs { "luacl_totals", "luacl_scan" } do
     parts.stores = name == "luacl_scan"
     source = source .. "\n" .. Kernel.define(name, target.group, parameters, statements(parts))
-    kernels[name] = { group = target.group, geometry = geometry }
+    kernels[name] = { group = target.group, geometry = geometry, sites = body.sites }
   end
   local name = spec.expression and "scan"
   source = body.preamble() .. source

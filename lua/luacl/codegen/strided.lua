@@ -32,19 +32,22 @@ function strided.bind_inputs(arguments, linear, out)
   end
 end
 
---- The declarations of the `inputs`, the output, any `others`, and then the `sizes`.
----@param inputs string[]
----@param dtype luacl.DType the output's
+--- The declarations of a reduction's or a scan's inputs, its output, its `others`, its `sizes`, and then what
+--- its operation captures.
+---@param body luacl.ReduceBody
 ---@param index string the type of the sizes
 ---@param sizes string[] their names
----@param others? string
+---@param others string
 ---@return string[]
-function strided.parameters(inputs, dtype, index, sizes, others)
-  local parameters = { check.unpack(inputs) }
-  parameters[#parameters + 1] = ("global %s *restrict out"):format(dtype.stored)
+function strided.parameters(body, index, sizes, others)
+  local parameters = { check.unpack(body.parameters) }
+  parameters[#parameters + 1] = ("global %s *restrict out"):format(body.dtype.stored)
   parameters[#parameters + 1] = others
   for _, size in ipairs(sizes) do
     parameters[#parameters + 1] = index .. " " .. size
+  end
+  for _, declaration in ipairs(body.captures or {}) do
+    parameters[#parameters + 1] = declaration
   end
   return parameters
 end

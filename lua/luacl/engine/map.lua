@@ -4,8 +4,12 @@ local DType = require "luacl.graph.dtype"
 local Node = require "luacl.graph.node"
 local call = require "luacl.codegen.call"
 local lazy = require "luacl.engine.lazy"
+local linearize = require "luacl.graph.linearize"
 
 local map = {}
+
+--- With these, a call alone is within the bounds of one kernel.
+local MAX_INPUTS, MAX_PARAMETERS, MAX_RESULTS = linearize.MAX_LEAVES, 32, 12
 
 --- The operation that takes each result of a call that has several.
 ---@type luacl.Primitive[]
@@ -21,7 +25,12 @@ local PICKS = setmetatable({}, {
 ---@param program luacl.ir.Program
 ---@return boolean
 function map.fuses(program)
-  return call.define(program) ~= nil
+  local op = call.define(program)
+  return not (op.impure or op.checks)
+    and #program.inputs <= MAX_INPUTS
+    and #program.parameters <= MAX_PARAMETERS
+    and #program.results <= MAX_RESULTS
+    and #program.results > 0
 end
 
 --- The value of a parameter as a kernel's argument. A float that is too large is infinite, as in arithmetic.
@@ -67,7 +76,7 @@ end
 ---@param values table<string, number|boolean> those of its parameters, by key
 ---@return luacl.View[]
 function map.apply(caller, program, views, values)
-  local op = assert(call.define(program))
+  local op = call.define(program)
   local stream, shape, eager = lazy.broadcast(caller, views)
   for _, dtype in ipairs(op.dtypes) do
     stream:check_supports(caller, dtype)

@@ -101,7 +101,7 @@ local function launch_pass(stream, reducer, root, axis, scaling)
   axes = axis and axes or layout.collapse(layout.order(axes, main))
   local reduced = axes[axis or #axes]
   local across, length = goes_across(axes, reduced, main), reduced.count
-  local lanes = reducer.preamble and 1 or Lowering.lanes(linear.expression, target, 4)
+  local lanes = Lowering.lanes(linear.expression, target, reducer, 4)
   local chunk, batch = generator.split(target, length, lanes, across)
   chunk = math.min(chunk, ceil(length / lanes) * lanes)
 
@@ -139,7 +139,8 @@ local function launch_pass(stream, reducer, root, axis, scaling)
       target.aligns and lanes or nil
     ),
   })
-  stream:launch(kernels.fold, arguments)
+  local launch = reducer.launch or stream.launch
+  launch(stream, kernels.fold, arguments)
   linearize.finish(true)
   return partial
 end

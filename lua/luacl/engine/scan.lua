@@ -49,7 +49,7 @@ end
 local function choose_spec(target, reducer, linear, shape, axis)
   local expression, length, columns = linear.expression, shape[axis], shape.strides[axis]
   local leaves = { unpack(linear.leaves, 1, linear.leaf_count) }
-  local lanes = reducer.preamble and 1 or Lowering.lanes(expression, target)
+  local lanes = Lowering.lanes(expression, target, reducer)
   local is_even = columns % lanes == 0 or columns == 1 and (length == shape.size or length % lanes == 0)
   local is_aligned = is_even
   for _, leaf in ipairs(leaves) do
@@ -68,14 +68,15 @@ local function choose_spec(target, reducer, linear, shape, axis)
   }
 end
 
---- The inclusive scan of `root`, seen as having `shape`, along `axis`.
+--- The scan of `root`, seen as having `shape`, along `axis`.
 ---@param stream luacl.Stream
 ---@param reducer luacl.Reducer which need not be commutative
 ---@param root luacl.Node which is not half
 ---@param shape luacl.Shape
 ---@param axis integer
+---@param exclusive? boolean for a `shape` of one axis, whether each result leaves out its own element
 ---@return luacl.View? result nil if a leaf is not packed, or is broadcast
-function scan.run(stream, reducer, root, shape, axis)
+function scan.run(stream, reducer, root, shape, axis, exclusive)
   if shape.size == 0 then
     return eval.allocate(stream, root.dtype, shape)
   end
@@ -84,6 +85,9 @@ function scan.run(stream, reducer, root, shape, axis)
   if not spec then
     linearize.finish(false)
     return nil
+  elseif exclusive then
+    spec.exclusive = true
+    spec.lanes = 1
   end
   local result = eval.allocate(stream, root.dtype, shape)
   local arguments = {}
@@ -94,7 +98,7 @@ function scan.run(stream, reducer, root, shape, axis)
   linearize.finish(true)
   arguments.n, arguments.m = shape[axis], shape.strides[axis]
   arguments.rows = math.floor(shape.size / (arguments.n * arguments.m))
-  scan.launch_passes(spec, arguments, result, stream.launch)
+  scan.launch_passes(spec, arguments, result, reducer.launch or stream.launch)
   return result
 end
 

@@ -21,6 +21,8 @@
 ---@field program? luacl.ir.Program the function of elements that it calls, on its inputs and parameters
 ---@field dtypes? luacl.DType[] the types in which that computes
 ---@field vectorized? table<string, luacl.ir.Program|false> that function for each width of vector so far
+---@field checks? boolean whether that has checks
+---@field impure? boolean whether it does more than compute and check, as by using memory
 ---@field weight? integer how many nodes that call counts as
 ---@field costly? boolean whether that call takes much longer than storing its results
 ---@field picks? integer which result it takes of a call that has several

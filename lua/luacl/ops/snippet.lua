@@ -1,4 +1,5 @@
---- `cl.elementwise`, `cl.reduction` and `cl.scan`: loops around users' OpenCL C snippets.
+--- `cl.elementwise`, `cl.reduction` and `cl.scan`: loops around users' OpenCL C snippets. The last two also
+--- take Lua functions, which go to luacl.ops.fold.
 
 local DType = require "luacl.graph.dtype"
 local Shape = require "luacl.graph.shape"
@@ -8,6 +9,7 @@ local core = require "luacl.core"
 local eval = require "luacl.engine.eval"
 local generators = require "luacl.codegen.snippet"
 local handle = require "luacl.engine.handle"
+local import = require "luacl.base.import"
 local layout = require "luacl.graph.layout"
 local reduce = require "luacl.engine.reduce"
 local reduce_generator = require "luacl.codegen.reduce"
@@ -106,7 +108,7 @@ end
 
 --- `call` as an object that is called like it, and prints as its `kind` and parameters.
 ---@param kind string
----@param parameters luacl.Parameters
+---@param parameters? luacl.Parameters none for Lua functions
 ---@param call function
 ---@return any
 local function callable(kind, parameters, call)
@@ -116,7 +118,7 @@ local function callable(kind, parameters, call)
       return call(...)
     end,
     __tostring = function()
-      return ("%s (%s)"):format(kind, table.concat(parameters.declarations, ", "))
+      return ("%s (%s)"):format(kind, parameters and table.concat(parameters.declarations, ", ") or "Lua")
     end,
   })
 end
@@ -179,37 +181,100 @@ local function read_neutral(caller, dtype, options)
   return DType.constant(caller .. ": neutral", dtype, value)
 end
 
---- Reads the options of a reduction or a scan, whose operation is the one called `label`.
+--- Checks the options of a reduction or a scan, whose operation is the one called `label`.
 ---@param caller string
 ---@param label string
 ---@param options table<string, any>
----@return luacl.Parameters
----@return luacl.Reducer
----@return luacl.ReduceBody
-local function read_options(caller, label, options)
-  local kinds = { parameters = "string", map = "string", neutral = "any", type = "any", preamble = "string" }
-  kinds[label], kinds.exclusive = "string", label == "scan" and "boolean" or nil
+---@return table<string, any> options
+---@return luacl.DType? dtype the option `type`
+---@return boolean in_lua whether they have functions in place of snippets
+local function check_options(caller, label, options)
+  local kinds = { parameters = "string", map = "any", neutral = "any", type = "any", preamble = "string" }
+  kinds[label], kinds.exclusive = "any", label == "scan" and "boolean" or nil
   options = check.options(caller, options, kinds)
-  local dtype = DType.of(caller, options.type or "float")
-  if dtype.kind == "opaque" or dtype.name == "half" then
+  local in_lua = type(options[label]) == "function" or type(options.map) == "function"
+  for _, name in ipairs { "map", label } do
+    local value = options[name]
+    if value ~= nil and type(value) ~= (in_lua and "function" or "string") then
+      local other = name == "map" and label or "map"
+      check.mismatch(caller .. ": " .. name, in_lua and ("a function, as %s is"):format(other) or "a string or a function", value)
+    end
+  end
+  local dtype = options.type and DType.of(caller, options.type) or nil
+  if dtype and (dtype.kind == "opaque" or dtype.name == "half") then
     check.fail(caller, "type: expected a scalar type other than half, got %s", dtype.name)
   end
-  for _, name in ipairs { "parameters", label, "neutral" } do
+  for _, name in ipairs(in_lua and { "parameters", "preamble" } or {}) do
+    if options[name] ~= nil then
+      check.fail(caller, "the option %s is for OpenCL C, and Lua functions need none", name)
+    end
+  end
+  for _, name in ipairs(in_lua and { label, "neutral" } or { "parameters", label, "neutral" }) do
     if options[name] == nil then
       check.fail(caller, "the option %s is missing", name)
     end
   end
+  return options, dtype, in_lua
+end
+
+--- The parts of a reduction or a scan of snippets.
+---@param caller string
+---@param label string
+---@param options table<string, any>
+---@param dtype luacl.DType
+---@return luacl.Parameters
+---@return luacl.Reducer
+---@return luacl.ReduceBody
+local function read_snippets(caller, label, options, dtype)
   local reducer = generators.reducer(dtype, label, options, read_neutral(caller, dtype, options))
   local parameters = parse_parameters(caller, options.parameters)
   return parameters, reducer, generators.reduce_body(dtype, reducer, parameters, options.map)
 end
 
+--- A reduction or a scan of Lua functions. They are compiled when it is called, for the types that it gets.
+---@param kind "Reduction"|"Scan"
+---@param label "reduce"|"scan"
 ---@param options table<string, any>
+---@param dtype? luacl.DType
+---@return any
+local function of_functions(kind, label, options, dtype)
+  local caller, neutral = "cl." .. kind:lower(), options.neutral
+  if dtype then
+    read_neutral(caller, dtype, options)
+  elseif type(neutral) ~= "number" and type(neutral) ~= "boolean" and type(neutral) ~= "string" then
+    check.mismatch(caller .. ": neutral", "a number or a boolean", neutral)
+  end
+  local run = import("luacl.ops.fold")[label]
+  ---@type luacl.Fold
+  local fold = {
+    caller = kind:lower(),
+    label = label,
+    combiner = options[label],
+    map = options.map,
+    dtype = dtype,
+    neutral = neutral,
+    exclusive = options.exclusive,
+    reducers = {},
+    read_neutral = function(inferred)
+      return read_neutral(caller, inferred, { neutral = neutral })
+    end,
+  }
+  return callable(kind, nil, function(...)
+    return run(fold, ...)
+  end)
+end
+
+---@param given table<string, any>
 ---@return fun(...): any
-function functions.reduction(options)
+function functions.reduction(given)
   local caller, launch = "cl.reduction", launcher "reduction"
-  local parameters, reducer, body = read_options(caller, "reduce", options)
-  local dtype, neutral = body.dtype, reducer.neutral(body.dtype)
+  local options, dtype, in_lua = check_options(caller, "reduce", given)
+  if in_lua then
+    return of_functions("Reduction", "reduce", options, dtype)
+  end
+  dtype = dtype or DType.named.float
+  local parameters, reducer, body = read_snippets(caller, "reduce", options, dtype)
+  local neutral = reducer.neutral(dtype)
   local function kernel_for(size, stream)
     local spec = { dtype = dtype, reducer = reducer, body = body, lanes = 1, axes = 1, across = false }
     spec.index, spec.accesses = layout.index_type(size, {}), { "same", "unit" }
@@ -234,11 +299,15 @@ function functions.reduction(options)
   end)
 end
 
----@param options table<string, any>
+---@param given table<string, any>
 ---@return fun(...): luacl.Array
-function functions.scan(options)
+function functions.scan(given)
   local caller, launch = "cl.scan", launcher "scan"
-  local parameters, reducer, body = read_options(caller, "scan", options)
+  local options, dtype, in_lua = check_options(caller, "scan", given)
+  if in_lua then
+    return of_functions("Scan", "scan", options, dtype)
+  end
+  local parameters, reducer, body = read_snippets(caller, "scan", options, dtype or DType.named.float)
   local exclusive = options.exclusive
   local function spec_for(size, stream)
     local spec = { dtype = body.dtype, reducer = reducer, body = body, lanes = 1, exclusive = exclusive }
