@@ -1,0 +1,118 @@
+--- Sorts the host's values into the kinds that need different code in a kernel.
+---
+--- The species of nil, a boolean or a number is its type, that of a string is itself, and that of a Lua
+--- function is its syntax tree. The rest have the tokens that are made here.
+
+local DType = require "luacl.graph.dtype"
+local Value = require "luacl.frontend.value"
+local check = require "luacl.base.check"
+local eval = require "luacl.engine.eval"
+local handle = require "luacl.engine.handle"
+local library = require "luacl.frontend.library"
+local source = require "luacl.frontend.source"
+
+local getmetatable, peek, type = getmetatable, handle.peek, type
+
+local species = {}
+
+species.TABLE, species.ARRAY = { kind = "object" }, { kind = "array" }
+
+--- "integer" or "float" for a number. Before Lua 5.3, a whole number is an integer if it is held exactly.
+---@type fun(value: any): string?
+species.number_kind = rawget(math, "type")
+  or function(value)
+    if type(value) ~= "number" then
+      return nil
+    end
+    return value % 1 == 0 and -2 ^ 53 <= value and value <= 2 ^ 53 and "integer" or "float"
+  end
+
+--- Device memory as a kernel indexes it: an Array's view, or its like for a Buffer.
+---@class luacl.Indexed
+---@field dtype luacl.DType
+---@field shape integer[]
+---@field strides integer[]
+---@field offset integer
+---@field storage { buffer: any }
+---@field stream? luacl.Stream for an Array
+---@field window? integer[] the first and the last index that are in this memory, if it has only a part
+
+--- The metatable of a `luacl.Indexed` that is itself passed to a kernel.
+species.INDEXED = {}
+
+---@param value any
+---@return luacl.Indexed?
+function species.view(value)
+  local view = peek(value)
+  if view then
+    eval.view(view)
+    return view --[[@as luacl.Indexed]]
+  elseif getmetatable(value) == species.INDEXED then
+    return value
+  elseif check.is(value, "Buffer") and value.type then
+    local dtype = DType.of("kernel argument", value.type)
+    local shape = { math.floor(value.size / dtype.size) }
+    return { dtype = dtype, shape = shape, strides = { 1 }, offset = 0, storage = { buffer = value } }
+  end
+  return nil
+end
+
+local tokens = setmetatable({}, { __mode = "v" })
+
+--- The species of what a kernel can pass on, but not use.
+---@param lua_type string
+---@param reason string
+---@return table
+local function foreign(lua_type, reason)
+  local token = tokens[lua_type .. reason] or { kind = "foreign", lua_type = lua_type, reason = reason }
+  tokens[lua_type .. reason] = token
+  return token
+end
+
+--- Why a kernel cannot use an object of luacl's, by its class.
+local REASONS = {
+  Array = "the Array was released",
+  Buffer = "the Buffer has no type; make it from a Host, or give it the option type",
+  Host = "a Host is not on the device; cl.array(host) copies it there",
+  LuaKernel = "a kernel cannot launch another; call the Lua function itself",
+  Random = "call math.random, and give the generator as the kernel's option random",
+}
+
+---@type table<function, table>
+local builtins = setmetatable({}, { __mode = "k" })
+
+---@param fn function
+---@return table
+local function of_function(fn)
+  local name = library.name_of(fn)
+  if name then
+    builtins[fn] = { kind = "builtin", name = name }
+    return builtins[fn]
+  end
+  local node, reason = source.find(fn)
+  return node or foreign("function", reason --[[@as string]])
+end
+
+local PLAIN = { ["nil"] = Value.NIL_TYPE, boolean = Value.BOOLEAN, number = Value.NUMBER }
+
+---@param value any
+---@return any
+function species.of(value)
+  local kind = type(value)
+  if kind == "function" then
+    return builtins[value] or source.known[value] or of_function(value)
+  elseif kind == "string" or PLAIN[kind] then
+    return PLAIN[kind] or value
+  end
+  local metatable = getmetatable(value)
+  local name = type(metatable) == "table" and rawget(metatable, "__name")
+  local class = type(name) == "string" and name:match "^luacl%.(%u%a*)$"
+  if metatable and species.view(value) then
+    return species.ARRAY
+  elseif kind == "table" and not class then
+    return species.TABLE
+  end
+  return foreign(class or kind, REASONS[class] or "it has no form on the device")
+end
+
+return species
