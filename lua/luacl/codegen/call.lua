@@ -25,6 +25,7 @@ local OPERATION = {}
 ---@return luacl.Primitive
 local function new_operation(program)
   local op = { name = program.name, arity = #program.inputs + #program.parameters, program = program }
+  op.impure = program.draws
   op.dtypes = {}
   op.vectorized = {}
   local count, seen = 0, {}

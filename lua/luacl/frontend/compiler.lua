@@ -24,6 +24,8 @@ local BOOL, LONG, follow = ir.BOOL, ir.LONG, trie.follow
 ---@field node luacl.syntax.Node what errors point at
 ---@field context luacl.Trie the states of this copy of the code, which last from pass to pass
 ---@field holders luacl.Holder[] the variables that may hold a table
+---@field pins luacl.Parameter[] the numbers that have been compiled in
+---@field builtin string the name of the library's function that was called last
 ---@field stale? boolean whether something has changed that earlier statements relied on
 ---@field refusal? string the first
 ---@field failure? luacl.ir.Site the last error that is certain once it is reached
@@ -52,7 +54,11 @@ local UNREACHABLE = {}
 function Compiler.new(heap, options, states)
   local prologue = {}
   local body = { { kind = "splice", body = prologue } }
-  return setmetatable({
+  local root = { fn = options.node }
+  heap.compiler = setmetatable({
+    frame = root,
+    node = options.node,
+    pins = {},
     heap = heap,
     options = options,
     real = heap.real,
@@ -68,6 +74,7 @@ function Compiler.new(heap, options, states)
     size = 0,
     depth = 0,
   }, Compiler)
+  return heap.compiler
 end
 
 --- What earlier passes found out about `node`, in this copy of its function.
@@ -236,10 +243,34 @@ end
 ---@return luacl.ir.Operand
 function Compiler:parameter(parameter)
   if parameter.pinned then
-    self.heap.pins[parameter.key] = parameter.sample
+    self.pins[#self.pins + 1] = not self.shared[parameter] and parameter or nil
+    self.shared[parameter] = true
     return parameter.constant
   end
   return parameter.key and self:use(parameter) or parameter
+end
+
+--- The work-item's number in row-major order, from 0.
+---@return luacl.ir.Operand
+function Compiler:item()
+  return self:once("item", function()
+    local item
+    for _, axis in ipairs(self.program.axes) do
+      local position = self:apply("sub", axis.index, ir.constant(LONG, 1))
+      item = item and self:apply("add", self:apply("mul", item, axis.count), position) or position
+    end
+    return item
+  end)
+end
+
+--- A side of the work-group, which is compiled in.
+---@param axis integer
+---@return luacl.ir.Operand
+function Compiler:group_size(axis)
+  return self:parameter(self:once("group " .. axis, function()
+    local size = self.heap.policy.group_size(axis)
+    return { pinned = true, axis = axis, sample = size, constant = ir.constant(LONG, size) }
+  end))
 end
 
 ---@param memory luacl.ir.Memory

@@ -17,7 +17,7 @@ local LONGEST_LINE = 160
 ---@param node luacl.syntax.Node
 ---@return string
 local function where(frame, node)
-  return ("%s:%d"):format(frame.fn.chunk.name, node.line)
+  return node.line and ("%s:%d"):format(frame.fn.chunk.name, node.line) or frame.fn.chunk.name
 end
 
 --- The chain of calls, from the innermost.
@@ -25,7 +25,7 @@ end
 ---@return string[]
 local function trace(frame)
   local caller = frame.caller
-  if caller and not frame.trace then
+  if caller and caller.caller and not frame.trace then
     local name = frame.fn.name and "'" .. frame.fn.name .. "'" or "a function"
     frame.trace = { ("  in %s, called from %s"):format(name, where(caller, frame.call)) }
     for i, line in ipairs(trace(caller)) do
@@ -54,6 +54,9 @@ end
 ---@param reason? string by default, the site's message
 ---@return string
 function diagnostics.report(site, reason)
+  if not site.line then
+    return site.where .. ": " .. (reason or site.message)
+  end
   local text = (site.chunk.lines[site.line] or ""):match "%S.*" or ""
   local shown = #text > LONGEST_LINE and text:sub(1, LONGEST_LINE):gsub("[\128-\255]*$", "") .. "..." or text
   local lines = { site.where .. ": " .. (reason or site.message), ("  %d | %s"):format(site.line, shown) }

@@ -31,15 +31,41 @@ end
 
 local real = number.real
 
---- Converts a whole float, once it is checked to be in range.
+--- The integer that a whole float stands for.
+---@param operand luacl.ir.Operand
+---@return luacl.Value
+function number.floored(operand)
+  return { kind = "integer", type = Value.NUMBER, floored = operand }
+end
+
+--- An integer as a float that remembers it.
+---@param compiler luacl.Compiler
+---@param integer luacl.Value
+---@return luacl.Value
+function number.as_float(compiler, integer)
+  local result = scalar(real(compiler, integer))
+  result.whole = integer
+  return result
+end
+
+--- Whether a float equals an integer of 64 bits.
+---@param compiler luacl.Compiler
+---@param operand luacl.ir.Operand
+---@param is_whole? boolean whether it is known to have no fraction
+---@return luacl.ir.Operand
+function number.is_integral(compiler, operand, is_whole)
+  local fits = compiler:apply("lt", compiler:apply("abs", operand), ir.constant(operand.dtype, 2 ^ 63))
+  return is_whole and fits or compiler:apply("band", compiler:apply("eq", compiler:apply("floor", operand), operand), fits)
+end
+
+--- Converts a float, once it is checked to equal an integer.
 ---@param compiler luacl.Compiler
 ---@param operand luacl.ir.Operand
 ---@param message string
----@param is_whole? luacl.ir.Operand
+---@param is_whole? boolean
 ---@return luacl.ir.Operand
 local function convert(compiler, operand, message, is_whole)
-  local fits = compiler:apply("lt", compiler:apply("abs", operand), ir.constant(operand.dtype, 2 ^ 63))
-  compiler:check(is_whole and compiler:apply("band", is_whole, fits) or fits, message)
+  compiler:check(number.is_integral(compiler, operand, is_whole), message)
   return compiler:emit { kind = "let", variable = { dtype = LONG }, op = ir.CAST, operands = { operand }, exact = true }
 end
 
@@ -50,7 +76,7 @@ local NO_INTEGER = "number has no integer representation"
 ---@param value luacl.Value
 ---@return luacl.ir.Operand
 function number.long(compiler, value)
-  return value.operand or convert(compiler, value.floored, NO_INTEGER)
+  return value.operand or convert(compiler, value.floored, NO_INTEGER, true)
 end
 
 local long = number.long
@@ -58,13 +84,15 @@ local long = number.long
 --- The integer that a number is known to be: itself, or a whole constant.
 ---@param value luacl.Value
 ---@return luacl.Value?
-local function as_integer(value)
+function number.as_integer(value)
   local known = constant(value)
   if value.kind == "integer" then
     return value
   end
   return known and known % 1 == 0 and math.abs(known) < 2 ^ 63 and Value.integer(known) or nil
 end
+
+local as_integer = number.as_integer
 
 --- Any number as an integer, which it must equal.
 ---@param compiler luacl.Compiler
@@ -78,7 +106,7 @@ function number.exact(compiler, value, message)
   elseif operand.value then
     compiler:fail(message or NO_INTEGER)
   end
-  return convert(compiler, operand, message or NO_INTEGER, compiler:apply("eq", compiler:apply("floor", operand), operand))
+  return convert(compiler, operand, message or NO_INTEGER)
 end
 
 ---@param a number
@@ -91,14 +119,21 @@ end
 
 --- Each operation on two doubles.
 ---@type table<string, fun(a: number, b: number): any>
-local FOLDS = { mod = modulo }
-for name, operator in pairs { add = "+", sub = "-", mul = "*", div = "/", pow = "^", lt = "<", le = "<=", gt = ">", ge = ">=", eq = "==" } do
-  FOLDS[name] = assert((rawget(_G, "loadstring") or load)("local a, b = ... return a " .. operator .. " b"))
-end
-
-function FOLDS.idiv(a, b)
-  return math.floor(a / b)
-end
+-- stylua: ignore
+local FOLDS = {
+  add = function(a, b) return a + b end,
+  sub = function(a, b) return a - b end,
+  mul = function(a, b) return a * b end,
+  div = function(a, b) return a / b end,
+  pow = function(a, b) return a ^ b end,
+  idiv = function(a, b) return math.floor(a / b) end,
+  mod = modulo,
+  lt = function(a, b) return a < b end,
+  le = function(a, b) return a <= b end,
+  gt = function(a, b) return a > b end,
+  ge = function(a, b) return a >= b end,
+  eq = function(a, b) return a == b end,
+}
 
 ---@param compiler luacl.Compiler
 ---@param name string
@@ -185,9 +220,7 @@ function ON_FLOATS.mod(compiler, a, b)
     if a.kind == "integer" or math.abs(known) > FLOAT_EXACT then
       return remainder
     end
-    local result = scalar(real(compiler, remainder))
-    result.whole = remainder
-    return result
+    return number.as_float(compiler, remainder)
   elseif known == 1 then
     local operand = real(compiler, a)
     return scalar(compiler:apply("sub", operand, compiler:apply("floor", operand)))
@@ -248,12 +281,11 @@ function number.round(compiler, name, value)
   elseif known then
     return math.abs(known) < 2 ^ 63 and Value.integer(math[name](known)) or value
   elseif not quotient then
-    return { kind = "integer", type = Value.NUMBER, floored = compiler:apply(name, value.operand) }
+    return number.floored(compiler:apply(name, value.operand))
   end
   local a, b = as_integer(quotient[1]), as_integer(quotient[2])
   if not a or not b then
-    local floored = round_quotient(compiler, name, real(compiler, quotient[1]), real(compiler, quotient[2]))
-    return { kind = "integer", type = Value.NUMBER, floored = floored }
+    return number.floored(round_quotient(compiler, name, real(compiler, quotient[1]), real(compiler, quotient[2])))
   elseif name == "floor" then
     return on_integers(compiler, "idiv", a, b)
   end

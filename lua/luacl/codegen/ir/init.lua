@@ -103,6 +103,7 @@ local primitives = require "luacl.graph.primitives"
 ---@field axes? luacl.ir.Axis[]
 ---@field inputs? luacl.ir.Variable[]
 ---@field results? luacl.ir.Operand[] which are seen at the end of `body`
+---@field draws? boolean whether it draws random numbers, which depend on the work-item
 ---@field aliased? boolean whether two global memories may overlap
 ---@field contracts? boolean whether a product and a sum may be rounded once, together
 

@@ -44,7 +44,8 @@ local function descend(compiler, value, key)
   end
   local offset = compiler:apply("mul", value.operand, Value.long(inner.scale))
   if level.length then
-    Key.check(compiler, key.operand, ONE, compiler:parameter(level.length))
+    local window = level.axis == 1 and level.array.window or { ONE, level.length }
+    Key.check(compiler, key.operand, compiler:parameter(window[1]), compiler:parameter(window[2]))
     local step = compiler:apply("mul", compiler:apply("sub", key.operand, ONE), compiler:parameter(level.stride))
     return Value.of(inner, offset.value == 0 and step or compiler:apply("add", offset, step))
   end
@@ -121,10 +122,6 @@ end
 ---@type table<string, fun(compiler: luacl.Compiler, lengths: luacl.Value[]): luacl.Value>
 local PROPERTIES = { shape = Table.list }
 
-function PROPERTIES.ndim(_, lengths)
-  return Value.integer(#lengths)
-end
-
 function PROPERTIES.size(compiler, lengths)
   local size = lengths[1]
   for axis = 2, #lengths do
@@ -146,7 +143,7 @@ local function property(compiler, level, name)
   if not level.axis then
     compiler:fail(("a vector has no field '%s'; index it from 1"):format(diagnostics.escape(name)))
   elseif not PROPERTIES[name] then
-    compiler:refuse("a kernel can index an Array, and read its shape, size and ndim, but not '%s'", name)
+    compiler:refuse("a kernel can index an Array, and read its shape and size, but not '%s'", name)
   end
   for axis = level.axis, #array.lengths do
     lengths[#lengths + 1] = Value.scalar(compiler:parameter(array.lengths[axis]))

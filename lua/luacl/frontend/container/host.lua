@@ -76,7 +76,9 @@ function Cell:prepare(compiler, value)
     compiler.stale = compiler.stale or column.types.used == compiler
   end
   TypeSet.widen(compiler, column.types, value)
-  self:set(compiler, "written", Value.TRUE.operand)
+  if not column.class.spawned then
+    self:set(compiler, "written", Value.TRUE.operand)
+  end
 end
 
 --- A raw field, an upvalue or a fact of an object, by a key of `luacl.frontend.heap.keys` or a constant.

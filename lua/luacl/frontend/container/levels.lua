@@ -11,7 +11,9 @@ local core = require "luacl.core"
 ---@field lengths luacl.Parameter[]
 ---@field strides luacl.Parameter[]
 ---@field offset luacl.Parameter
+---@field window? luacl.Parameter[] the first and the last index that are in its memory, if that has only a part
 ---@field written? luacl.Compiler the last pass that did
+---@field is_written? boolean whether the finished kernel does
 ---@field aliases? table<luacl.DType, luacl.ir.Memory> its bytes as each type of its structs' fields
 
 --- An axis counts its offset in elements. Within an element, each part counts in units of its alignment.

@@ -17,6 +17,7 @@ local BOOL, DOUBLE, LONG = ir.BOOL, DType.named.double, ir.LONG
 --- A number that the host passes. One that is pinned is compiled in, and each launch checks that it is the same.
 ---@class luacl.Parameter: luacl.ir.Variable
 ---@field path? string
+---@field axis? integer in place of a path, for a side of the work-group
 ---@field sample? number
 ---@field pinned? boolean
 ---@field constant luacl.ir.Constant
@@ -65,7 +66,7 @@ Column.__index = Column
 ---@class luacl.Heap
 ---@field real luacl.DType
 ---@field lessons luacl.Lessons
----@field should_pin fun(path: string, is_steady?: boolean): boolean
+---@field policy luacl.PinPolicy
 ---@field compiler luacl.Compiler
 ---@field snapshot luacl.Snapshot
 ---@field root luacl.HostClass whose one member lists the function and then its arguments
@@ -74,7 +75,7 @@ Column.__index = Column
 ---@field singles table<any, luacl.HostClass>
 ---@field types table<any, any> those that are made once, by what they stand for
 ---@field apart luacl.HostClass[][] pairs that the kernel takes to have no member in common
----@field pins table<luacl.Parameter, true> those that this pass has compiled in
+---@field log? luacl.Log
 ---@field is_outdated? boolean whether there is a new lesson
 ---@field private count integer of tags, slots and keys
 ---@field private slots integer
@@ -91,13 +92,13 @@ end
 
 ---@param values any[] the function, and then its arguments
 ---@param lessons luacl.Lessons
----@param should_pin fun(path: string, is_steady?: boolean): boolean
+---@param policy luacl.PinPolicy
 ---@return luacl.Heap
-function Heap.new(values, lessons, should_pin)
+function Heap.new(values, lessons, policy)
   return setmetatable({
     real = lessons.real or DType.named.float,
     lessons = lessons,
-    should_pin = should_pin,
+    policy = policy,
     snapshot = { values },
     root = { kind = "object", slot = 1, name = "", path = "", columns = {} },
     classes = {},
@@ -166,7 +167,7 @@ end
 ---@return luacl.Parameter
 function Heap:parameter(subject, dtype, sample, is_steady)
   local parameter = { dtype = dtype, name = subject.name, key = self:next_key(), path = subject.path, sample = sample }
-  if sample and subject.path and self.should_pin(subject.path, is_steady) then
+  if sample and subject.path and self.policy.should_pin(subject.path, is_steady, sample) then
     parameter.pinned = true
     parameter.constant = dtype == LONG and Value.long(sample) or ir.constant(dtype, sample)
   end

@@ -2,6 +2,7 @@
 
 local check = require "luacl.base.check"
 local ir = require "luacl.codegen.ir"
+local keys = require "luacl.frontend.heap.keys"
 
 local BOOL, LONG = ir.BOOL, ir.LONG
 
@@ -55,7 +56,7 @@ Value.NIL_TYPE, Value.BOOLEAN, Value.NUMBER, Value.TABLE =
 Value.LAST_TAG = 3
 
 --- The key under which a table's metatable is one of its fields.
-Value.METATABLE = {}
+Value.METATABLE = keys.METATABLE
 
 ---@param type luacl.ValueType
 ---@param operand? luacl.ir.Operand
@@ -111,6 +112,17 @@ end
 ---@return luacl.Value
 function Value.string(compiler, text)
   return Value.of(compiler.heap:string(text))
+end
+
+--- A number or a string that the host has worked out.
+---@param compiler luacl.Compiler
+---@param value number|string
+---@return luacl.Value
+function Value.from_host(compiler, value)
+  if type(value) == "string" then
+    return Value.string(compiler, value)
+  end
+  return check.is_integer(value) and Value.integer(value) or Value.float(compiler, value)
 end
 
 --- The boolean, number or string that a value is known to be. An integer past 2^53 is not known.

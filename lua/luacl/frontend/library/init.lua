@@ -1,0 +1,89 @@
+--- The functions of Lua's library and of luacl's that a kernel can call, by name, and why it cannot call others.
+
+local check = require "luacl.base.check"
+local merge = require "luacl.base.merge"
+
+--- Compiles one call. It takes and gives values as the function does.
+---@alias luacl.Builtin fun(compiler: luacl.Compiler, ...: luacl.Value): ...
+
+local library = {}
+
+---@type table<string, luacl.Builtin>
+local BUILTINS = {}
+merge(BUILTINS, require "luacl.frontend.library.base")
+merge(BUILTINS, require "luacl.frontend.library.bits")
+merge(BUILTINS, require "luacl.frontend.library.elementwise")
+merge(BUILTINS, require "luacl.frontend.library.groups")
+merge(BUILTINS, require "luacl.frontend.library.math")
+merge(BUILTINS, require "luacl.frontend.library.random")
+merge(BUILTINS, require "luacl.frontend.library.strings")
+
+local ONLY_LISTS = "it cannot go through a table's keys; use ipairs or a numeric for, or name the fields"
+local NO_CATCHING = "an error stops the work-item; test for the cause beforehand"
+
+--- What to do in place of a function, or of any of a module's.
+local ADVICE = {
+  pairs = ONLY_LISTS,
+  next = ONLY_LISTS,
+  pcall = NO_CATCHING,
+  xpcall = NO_CATCHING,
+  require = "require the module outside the kernel, and capture it",
+  coroutine = "a kernel has no coroutines; write a loop",
+  io = "a kernel has no files; use print, or store the values in an Array",
+  table = "a table has a fixed form in a kernel; write a loop that moves its items",
+  string = "the only strings in a kernel are constants; work with numbers",
+  cl = "a kernel computes with numbers, and cannot make Arrays or launch other work; do that outside it",
+  ["math.randomseed"] = "call it before the launch, or give the kernel the option random",
+}
+local IN_C = "it is written in C; call it outside the kernel and pass its result, or write it in Lua"
+
+--- The name of each of luacl's own functions that has been loaded.
+---@type table<function, string>
+local own = {}
+
+local cl = package.loaded.luacl
+for name, value in pairs(cl.zeros and cl.barrier and cl) do
+  if type(value) == "function" and not BUILTINS[own[value]] then
+    own[value] = "cl." .. name
+  end
+end
+
+--- The name of a C function among the loaded modules. Of several names, it prefers one that kernels know.
+---@param fn function
+---@return string?
+local function search(fn)
+  local found
+  for module, members in pairs(package.loaded) do
+    for key, value in next, type(members) == "table" and members or {} do
+      if rawequal(value, fn) and type(key) == "string" and type(module) == "string" then
+        local name = module == "_G" and key or module .. "." .. key
+        if not found or not BUILTINS[found] and (BUILTINS[name] or #name < #found) then
+          found = name
+        end
+      end
+    end
+  end
+  return found
+end
+
+--- The name of a function that is not to be compiled from its text.
+---@param fn function
+---@return string?
+function library.name_of(fn)
+  local info = debug.getinfo(fn, "S")
+  return own[fn] or (info.what == "C" or info.linedefined < 0) and search(fn) or nil
+end
+
+---@param compiler luacl.Compiler
+---@param name string
+---@param arguments luacl.Value[]
+---@return luacl.Value[]
+function library.call(compiler, name, arguments)
+  if not BUILTINS[name] then
+    compiler:refuse("a kernel cannot call %s: %s", name, ADVICE[name] or ADVICE[name:match "^%w*"] or IN_C)
+  end
+  compiler.builtin = name
+  return { BUILTINS[name](compiler, check.unpack(arguments)) }
+end
+
+return library
