@@ -34,6 +34,13 @@ local MODULES = {
   help = "luacl.help",
 }
 
+for name in ("local_id group_id group_size local_array barrier group_sum group_min group_max"):gmatch "%S+" do
+  MODULES[name] = "luacl.ops.kernel.intrinsics"
+end
+for action in ("add min max exchange compare_exchange"):gmatch "%S+" do
+  MODULES["atomic_" .. action] = "luacl.ops.kernel.intrinsics"
+end
+
 --- A module is loaded when a script first names something of it.
 return setmetatable(cl, {
   __tostring = function()

@@ -34,6 +34,7 @@ local LAZY = {
   ["luacl.ops.index"] = { methods = "nonzero" },
   ["luacl.ops.index.add"] = { methods = "index_add" },
   ["luacl.ops.io"] = { methods = "save", functions = "load" },
+  ["luacl.ops.kernel"] = { functions = "generate map" },
   ["luacl.ops.matmul"] = { methods = "matmul" },
   ["luacl.ops.random"] = { functions = "random" },
   ["luacl.ops.scan"] = { methods = "cumsum cumprod" },

@@ -12,6 +12,7 @@ local internal = require("luacl.core").internal
 ---@field describe fun(state: any): string
 ---@field release fun(state: any)
 ---@field call? fun(state: any, ...: any): ... for an object that is called as a function is
+---@field run? fun(state: any, queue: any, ...: any): ... for an object that `queue:run` takes
 
 --- Gives the function that wraps a private state in an object of the class.
 ---@param class luacl.Class
@@ -85,10 +86,11 @@ return function(class)
 
   metatable.__close = methods.release
   arity.limit_all(name:lower() .. ":", methods)
-  metatable.__call = class.call
-    and function(object, ...)
-      return class.call(state_of(name, object), ...)
+  for event, handler in pairs { __call = class.call, __cl_run = class.run } do
+    metatable[event] = function(object, ...)
+      return handler(rawget(object, STATE) or state_of(name, object), ...)
     end
+  end
 
   return function(state)
     return setmetatable({ [STATE] = state }, metatable)

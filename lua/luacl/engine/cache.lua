@@ -9,6 +9,7 @@ local follow, load, pairs, type = trie.follow, rawget(_G, "loadstring") or load,
 ---@field expressions luacl.Trie each kind of expression that has been met: see luacl.graph.linearize
 ---@field specs luacl.Trie the kernels of each generator and spec
 ---@field programs table<string, table<string, any>> the core's Kernels, by source and name
+---@field forms table<table, any> what is kept of each compiled Lua function: see luacl.ops.kernel.launch
 ---@field program_count integer
 ---@field spec_count integer
 ---@field binary table<luacl.Primitive, table<luacl.DType, luacl.Kernel>>[] see luacl.engine.binary_fast_path
@@ -38,6 +39,7 @@ function Cache.new(earlier)
     program_count = earlier and earlier.program_count or 0,
     spec_count = 0,
     binary = { {}, {} },
+    forms = setmetatable({}, WEAK_KEYS),
   }
 end
 

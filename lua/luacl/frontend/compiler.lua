@@ -268,7 +268,7 @@ end
 ---@return luacl.ir.Operand
 function Compiler:group_size(axis)
   return self:parameter(self:once("group " .. axis, function()
-    local size = self.heap.policy.group_size(axis)
+    local size = self.heap.policy.range:side(axis)
     return { pinned = true, axis = axis, sample = size, constant = ir.constant(LONG, size) }
   end))
 end

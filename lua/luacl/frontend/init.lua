@@ -33,6 +33,7 @@ Compiler.index = require("luacl.frontend.index").get
 ---@field bind luacl.Binder
 ---@field pins luacl.Parameter[]
 ---@field arrays luacl.HostClass[]
+---@field memories luacl.HostMemory[] those for plain tables
 ---@field columns luacl.Column[] those that it writes
 ---@field spawned luacl.HostClass[]
 ---@field log? luacl.Log
@@ -157,6 +158,13 @@ local function finish(compiler, rivals)
     if class.array then
       class.array.is_written = class.array.written == compiler
     end
+  end
+  compiled.memories = {}
+  for _, memory in ipairs(program.memories) do
+    compiled.memories[#compiled.memories + 1] = memory.column and memory or nil
+  end
+  for _, class in ipairs(compiled.spawned) do
+    table.insert(compiled.memories, class.spawned.counter)
   end
   for _, column in ipairs(heap.columns) do
     compiled.columns[#compiled.columns + 1] = column.written and column or nil

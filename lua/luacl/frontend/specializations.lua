@@ -12,7 +12,9 @@ local trie = require "luacl.base.trie"
 --- What compiling asks of a launch.
 ---@class luacl.PinPolicy
 ---@field should_pin fun(path: string, is_steady: boolean?, value: number): boolean
----@field group_size fun(axis: integer): integer
+---@field range? luacl.Sides
+
+---@alias luacl.Sides { side: fun(self: any, axis: integer): integer } what gives the sides of a launch's work-group
 
 ---@class luacl.Specializations
 ---@field options luacl.CompileOptions
@@ -24,6 +26,7 @@ local Specializations = {}
 Specializations.__index = Specializations
 
 ---@class luacl.Specialization: luacl.Compiled
+---@field step? luacl.ir.Program the program as a step of an expression
 ---@field arguments luacl.Arguments those of the call that it was last chosen for
 
 --- After pinned numbers have changed this often, no more are pinned.
@@ -66,28 +69,28 @@ end
 
 ---@private
 ---@param values any[]
----@param group_size fun(axis: integer): integer
+---@param range? luacl.Sides
 ---@param extra table<string, boolean>|true the paths to pin besides the usual ones, or all
 ---@return luacl.Compiled?, string?
-function Specializations:attempt(values, group_size, extra)
+function Specializations:attempt(values, range, extra)
   local function should_pin(path, is_steady, value)
     local is_kept = self.changes < MAX_CHANGES and not self.changed[path] or value % 1 ~= 0 or is_large_power(value)
     return extra == true or extra[path] or is_steady and is_kept or false
   end
-  return compile(values, self.options, { should_pin = should_pin, group_size = group_size })
+  return compile(values, self.options, { should_pin = should_pin, range = range })
 end
 
 --- Compiles the function, with no more pins than it needs.
 ---@private
 ---@param values any[]
----@param group_size fun(axis: integer): integer
+---@param range? luacl.Sides
 ---@return luacl.Compiled
-function Specializations:compile(values, group_size)
-  local compiled = self:attempt(values, group_size, self.needed)
+function Specializations:compile(values, range)
+  local compiled = self:attempt(values, range, self.needed)
   if compiled then
     return compiled
   end
-  local pinned, refusal = self:attempt(values, group_size, true)
+  local pinned, refusal = self:attempt(values, range, true)
   compiled = pinned or error(refusal, 0)
   local needed, pins = {}, compiled.pins
   for _, pin in ipairs(pins) do
@@ -96,7 +99,7 @@ function Specializations:compile(values, group_size)
   for number = 1, math.min(#pins, MAX_TRIALS) do
     local path = pins[number].path or pins[number]
     needed[path] = nil
-    local fewer = self:attempt(values, group_size, needed)
+    local fewer = self:attempt(values, range, needed)
     needed[path], compiled = not fewer or nil, fewer or compiled
   end
   merge(self.needed, needed)
@@ -106,14 +109,14 @@ end
 --- Whether a form's pins have their values. If only its guesses were wrong, it is dropped.
 ---@private
 ---@param position integer
----@param group_size fun(axis: integer): integer
+---@param range? luacl.Sides
 ---@return boolean
-function Specializations:holds(position, group_size)
+function Specializations:holds(position, range)
   local form, changed = self.list[position], nil
   local pins, arguments = form.pins, form.arguments
   for i = 1, #pins do
     local pin = pins[i]
-    if (pin.axis and group_size(pin.axis) or arguments[pin.key]) ~= pin.sample then
+    if (pin.axis and range:side(pin.axis) or arguments[pin.key]) ~= pin.sample then
       if pin.axis or self.needed[pin.path] then
         return false
       end
@@ -131,15 +134,15 @@ end
 
 --- The form for a call, with its `arguments` set, and the call's objects. A refusal is raised.
 ---@param values any[] the function, and then its arguments
----@param group_size fun(axis: integer): integer
+---@param range? luacl.Sides
 ---@return luacl.Specialization
 ---@return luacl.Snapshot
-function Specializations:choose(values, group_size)
+function Specializations:choose(values, range)
   local list, position = self.list, 1
   while list[position] do
     local form = list[position]
     local snapshot = form.bind(values, form.arguments)
-    if snapshot and (not form.pins[1] or self:holds(position, group_size)) then
+    if snapshot and (not form.pins[1] or self:holds(position, range)) then
       if position > 1 then
         table.insert(list, 1, (table.remove(list, position)))
       end
@@ -147,7 +150,7 @@ function Specializations:choose(values, group_size)
     end
     position = list[position] == form and position + 1 or position
   end
-  local form = self:compile(values, group_size) --[[@as luacl.Specialization]]
+  local form = self:compile(values, range) --[[@as luacl.Specialization]]
   form.arguments = Kernel.reusable_arguments()
   local snapshot = assert(form.bind(values, form.arguments), "the values changed while the kernel was compiled")
   table.insert(list, 1, form)

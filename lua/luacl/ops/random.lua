@@ -69,6 +69,14 @@ local function step(draw, op, dtype, ...)
   return lazy.step(draw.stream, op, dtype, draw.shape, ...)
 end
 
+--- Counts a draw, and gives the first of its two Philox streams.
+---@param state luacl.RandomState
+---@return integer
+local function count_draw(state)
+  state.draws = state.draws + 1
+  return 2 * (state.draws - 1)
+end
+
 --- Counts the draw, and gives what `op` makes of each of its two Philox streams.
 ---@param draw luacl.Draw
 ---@param op luacl.Primitive
@@ -78,9 +86,7 @@ end
 local function sample(draw, op, dtype)
   local state = draw.state
   local position = Node.position(draw.shape)
-  local seed = Node.constant(ULONG, state.seed)
-  local first = 2 * state.draws
-  state.draws = state.draws + 1
+  local seed, first = Node.constant(ULONG, state.seed), count_draw(state)
   return step(draw, op, dtype, position, seed, Node.constant(ULONG, first)),
     step(draw, op, dtype, position, seed, Node.constant(ULONG, first + 1))
 end
@@ -235,7 +241,17 @@ local function fresh_seed()
   return high * WORD + low
 end
 
-local functions = {}
+local functions = { check = state_of }
+
+--- The seed and the stream for a kernel's launch, which counts as one draw.
+---@param caller string
+---@param generator luacl.Random
+---@return integer|string seed
+---@return integer stream
+function functions.next_stream(caller, generator)
+  local state = state_of(caller, generator)
+  return state.seed, count_draw(state)
+end
 
 ---@param seed? integer|string
 ---@return luacl.Random

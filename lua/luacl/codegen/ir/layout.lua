@@ -86,6 +86,14 @@ local function default_shape(survey, counts, must_divide, target)
   return #counts == 1 and { size } or grow(counts, size, falls_short)
 end
 
+--- The group of a kernel that must know it before its device is known.
+---@param counts integer[]
+---@param pad? boolean
+---@return integer[]
+function layout.default_group(counts, pad)
+  return default_shape({ uses_groups = true }, counts, not pad, { max_group = DEFAULT_SIZE })
+end
+
 ---@param shape integer[]
 ---@return string
 local function show(shape)

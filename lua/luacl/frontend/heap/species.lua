@@ -35,6 +35,7 @@ species.number_kind = rawget(math, "type")
 ---@field offset integer
 ---@field storage { buffer: any }
 ---@field stream? luacl.Stream for an Array
+---@field root? any for a Buffer, the one that owns its memory
 ---@field window? integer[] the first and the last index that are in this memory, if it has only a part
 
 --- The metatable of a `luacl.Indexed` that is itself passed to a kernel.
@@ -52,7 +53,7 @@ function species.view(value)
   elseif check.is(value, "Buffer") and value.type then
     local dtype = DType.of("kernel argument", value.type)
     local shape = { math.floor(value.size / dtype.size) }
-    return { dtype = dtype, shape = shape, strides = { 1 }, offset = 0, storage = { buffer = value } }
+    return { dtype = dtype, shape = shape, strides = { 1 }, offset = 0, storage = { buffer = value }, root = value.parent or value }
   end
   return nil
 end

@@ -1,0 +1,115 @@
+--- Kernels written in Lua: `cl.kernel` of a function, `cl.generate` and `cl.map`.
+
+local Range = require "luacl.ops.kernel.range"
+local check = require "luacl.base.check"
+local class = require "luacl.base.class"
+local elements = require "luacl.ops.kernel.elements"
+local handle = require "luacl.engine.handle"
+local launch = require "luacl.ops.kernel.launch"
+local merge = require "luacl.base.merge"
+local settings = require "luacl.ops.kernel.settings"
+
+---@class luacl.LuaKernel: luacl.Settings
+---@field ways table<integer, luacl.Specializations> by a number for each way of calling it
+
+local functions = {}
+
+--- Chooses the form for a call.
+---@param self luacl.LuaKernel
+---@param range luacl.Range
+---@param ... any
+---@return luacl.Call
+function functions.prepare(self, range, ...)
+  local rank, count, has_origins = #range.counts, select("#", ...), range.origins ~= nil
+  local way = count * 32 + rank * 2 + (has_origins and 1 or 0)
+  local forms = self.ways[way]
+  if not forms then
+    forms = settings.specializations(self, { rank = rank, count = count, has_origins = has_origins })
+    self.ways[way] = forms
+  end
+  local form, snapshot = forms:choose({ self.fn, ... }, range)
+  return { caller = self.name, form = form, snapshot = snapshot, range = range, random = self.random }
+end
+
+local prepare = functions.prepare
+
+local wrap = class {
+  name = "LuaKernel",
+
+  call = function(self, range, ...)
+    local event = launch.run(prepare(self, Range.read(self.name, range, Range.OPTIONS), ...))
+    if event then
+      return event
+    end
+  end,
+
+  run = function(self, queue, range, ...)
+    range = Range.read(self.name, range, Range.OPTIONS)
+    range.on, range.event = queue, range.event ~= false
+    return (launch.run(prepare(self, range, ...)))
+  end,
+
+  methods = {
+    explain = function(self, _, range, ...)
+      return launch.explain(prepare(self, Range.read(self.name, range, Range.OPTIONS), ...))
+    end,
+  },
+
+  properties = {
+    name = function(self)
+      return self.name
+    end,
+  },
+
+  describe = function(self)
+    return self.name
+  end,
+
+  release = function(self)
+    self.fn, self.ways = nil, nil
+  end,
+}
+
+---@param fn function
+---@param options? table<string, any>
+---@return any
+function functions.kernel(fn, options)
+  local self = settings.read("cl.kernel", fn, check.options("cl.kernel", options, settings.OPTIONS)) --[[@as luacl.LuaKernel]]
+  local kernel = wrap(self)
+  self.ways, settings.of_kernel[kernel] = {}, self
+  return kernel
+end
+
+---@param views luacl.View[]
+---@return luacl.Array ...
+local function wrap_all(views)
+  for number, view in ipairs(views) do
+    views[number] = handle.wrap(view)
+  end
+  return check.unpack(views)
+end
+
+local GENERATE_OPTIONS = merge({ group = "any" }, settings.OPTIONS)
+
+---@param shape integer|table
+---@param fn function
+---@param ... any
+---@return luacl.Array ...
+function functions.generate(shape, fn, ...)
+  local caller = "cl.generate"
+  local range, options = Range.read(caller, shape, GENERATE_OPTIONS)
+  local given = settings.read(caller, fn, options)
+  local forms = settings.specializations(given, { rank = #range.counts, count = select("#", ...), returns = true })
+  local form, snapshot = forms:choose({ given.fn, ... }, range)
+  local _, results = launch.run { caller = caller, form = form, snapshot = snapshot, range = range, random = given.random }
+  return wrap_all(results)
+end
+
+---@param fn function
+---@param ... any
+---@return luacl.Array ...
+function functions.map(fn, ...)
+  return wrap_all(elements.map("cl.map", fn, { n = select("#", ...), ... }))
+end
+
+return functions

@@ -1,0 +1,228 @@
+--- Launches a compiled Lua function: readies its Arrays and tables, finds its kernel, and runs that.
+
+local Kernel = require "luacl.codegen.kernel"
+local Node = require "luacl.graph.node"
+local Shape = require "luacl.graph.shape"
+local Storage = require "luacl.engine.storage"
+local Stream = require "luacl.engine.stream"
+local Variants = require "luacl.engine.variants"
+local check = require "luacl.base.check"
+local diagnostics = require "luacl.frontend.diagnostics"
+local elements = require "luacl.codegen.ir.elements"
+local eval = require "luacl.engine.eval"
+local import = require "luacl.base.import"
+local tables = require "luacl.ops.kernel.tables"
+local write = require "luacl.engine.write"
+
+--- One call of a function, for which a form has been chosen.
+---@class luacl.Call
+---@field caller string
+---@field form luacl.Specialization
+---@field snapshot luacl.Snapshot
+---@field range luacl.Range
+---@field random? luacl.Random
+---@field inputs? luacl.View[] packed, for a function of elements
+
+--- What a stream keeps of a form: its kernels for Arrays that may overlap, at true, and for others.
+---@alias luacl.Resident { [boolean]: luacl.Variants, buffers: luacl.Buffers }
+
+local COUNT, ORIGIN = Kernel.numbered "count", Kernel.numbered "origin"
+local NONE = {}
+
+local launch = {}
+
+--- The queue that the call names, or else that of its first Array, or else the default one.
+---@param call luacl.Call
+---@return luacl.Stream
+local function stream_of(call)
+  local queue, arrays = call.range.on, call.form.arrays
+  if queue and queue.out_of_order then
+    check.fail(call.caller, "a Lua kernel runs on an in-order queue, and this one is out of order")
+  elseif queue or call.inputs then
+    return queue and Stream.of(call.caller, queue) or call.inputs[1].stream
+  end
+  for i = 1, #arrays do
+    local stream = call.snapshot[arrays[i].slot + 1].stream
+    if stream then
+      return stream
+    end
+  end
+  return Stream.default(call.caller)
+end
+
+---@param a luacl.Indexed
+---@param b luacl.Indexed
+---@return boolean
+local function may_overlap(a, b)
+  if a.storage ~= b.storage then
+    return (a.root or a.storage.escaped) and (b.root or b.storage.escaped) and (a.root or b.root) == (b.root or a.root)
+  end
+  local least, greatest = Node.extent(a)
+  local first, last = Node.extent(b)
+  return first <= greatest and least <= last
+end
+
+--- Whether the call writes an Array that may share memory with another.
+---@param call luacl.Call
+---@return boolean
+local function is_aliased(call)
+  local arrays, snapshot = call.form.arrays, call.snapshot
+  for i = 1, #arrays do
+    local view = arrays[i].array.is_written and snapshot[arrays[i].slot + 1]
+    for j = 1, view and #arrays or 0 do
+      if i ~= j and may_overlap(view, snapshot[arrays[j].slot + 1]) then
+        return true
+      end
+    end
+    for _, input in ipairs(view and call.inputs or NONE) do
+      if may_overlap(view, input) then
+        return true
+      end
+    end
+  end
+  return false
+end
+
+--- Raises what the passes or the driver have refused, without a build log.
+---@param caller string
+---@param problem any
+local function raise(caller, problem)
+  if type(problem) == "table" and problem.site then
+    error(diagnostics.report(problem.site, problem.reason), 0)
+  elseif type(problem) == "table" then
+    check.fail(caller, "%s", problem.reason)
+  elseif tostring(problem):find("[CL_BUILD_PROGRAM_FAILURE]", 1, true) then
+    check.fail(caller, "the driver could not build the code that luacl made of this function, which is a fault in one of the two; "
+      .. "please report it with the text of kernel:explain [CL_BUILD_PROGRAM_FAILURE]")
+  end
+  error(problem, 0)
+end
+
+--- Sets the numbers of a launch, and asks the variants for its kernel or its source.
+---@param call luacl.Call
+---@param stream luacl.Stream
+---@param method function
+---@return any
+---@return luacl.Resident
+local function find(call, stream, method)
+  local form, range = call.form, call.range
+  local arguments, counts, origins, inputs = form.arguments, range.counts, range.origins, call.inputs
+  for axis = 1, #form.program.axes do
+    arguments[COUNT[axis]] = inputs and range.size or counts[axis]
+    arguments[ORIGIN[axis]] = origins and origins[axis]
+  end
+  for number = 1, inputs and #inputs or 0 do
+    arguments[elements.OFFSET[number]] = inputs[number].offset
+  end
+  if form.spawned[1] then
+    tables.set_capacities(form, call.snapshot, range.size)
+  end
+  local forms, aliased = stream.cache.forms, is_aliased(call)
+  local resident = forms[form] or { buffers = {} }
+  forms[form] = resident
+  resident[aliased] = resident[aliased] or Variants.new(stream, elements.as_kernel(form.program, aliased))
+  local ok, found = pcall(method, resident[aliased], arguments, range.group, range.pad)
+  return ok and found or raise(call.caller, found), resident
+end
+
+--- Without a generator, Lua's own gives the seed, so that `math.randomseed` makes a launch repeatable.
+---@param call luacl.Call
+local function seed(call)
+  local arguments, range = call.form.arguments, call.range
+  arguments.items = range.whole or range.size
+  if call.random then
+    arguments.seed, arguments.stream = import("luacl.ops.random").next_stream(call.caller, call.random)
+  else
+    arguments.seed, arguments.stream = math.random(0, 0x3ffffff) * 0x4000000 + math.random(0, 0x3ffffff), 0
+  end
+end
+
+--- Orders the launch with the other uses of an Array. For one of another queue, gives what to call afterwards.
+---@param caller string
+---@param view luacl.View
+---@param stream luacl.Stream
+---@param writes? boolean
+---@return fun()?
+local function ready(caller, view, stream, writes)
+  if writes then
+    write.detach(view)
+  end
+  if view.stream == stream then
+    return Storage.sync(view.storage, stream, writes)
+  elseif view.stream.queue.context ~= stream.queue.context then
+    check.fail(caller, "an Array is in another context, on %s; move it with :to [CL_INVALID_CONTEXT]", view.stream.device_name)
+  end
+  return Storage.lend(view.storage, view.stream, stream.queue, writes)
+end
+
+--- Gives the launch the buffers of its Arrays.
+---@param call luacl.Call
+---@param stream luacl.Stream
+---@return fun()[]? afterwards
+local function bind_arrays(call, stream)
+  local arguments, arrays, inputs, afterwards = call.form.arguments, call.form.arrays, call.inputs or NONE, nil
+  for i = 1, #arrays + #inputs do
+    local array = arrays[i] and arrays[i].array
+    local view = array and call.snapshot[arrays[i].slot + 1] or inputs[i - #arrays]
+    local done = view.stream and ready(call.caller, view, stream, array and array.is_written)
+    if done then
+      afterwards = afterwards or {}
+      afterwards[#afterwards + 1] = done
+    end
+    arguments[array and array.memory.key or elements.INPUT[i - #arrays]] = view.storage.buffer
+  end
+  return afterwards
+end
+
+--- New Arrays for the function's results, which are lost if a check fails.
+---@param call luacl.Call
+---@param stream luacl.Stream
+---@return luacl.View[]
+local function allocate_results(call, stream)
+  local range, views = call.range, {}
+  local shape = Shape.unchecked(range.counts)
+  range.results = {}
+  for number, result in ipairs(call.form.program.results) do
+    stream:check_supports(call.caller, result.dtype)
+    views[number] = eval.allocate(stream, result.dtype, shape)
+    range.results[number] = views[number].storage
+    call.form.arguments[elements.RESULT[number]] = views[number].storage.buffer
+  end
+  return views
+end
+
+--- Runs a call. It waits only if it has tables to copy back, or lines to print.
+---@param call luacl.Call
+---@return any event if the range asks for one
+---@return luacl.View[]? results
+function launch.run(call)
+  local form, range, stream = call.form, call.range, stream_of(call)
+  local results = form.program.results[1] and allocate_results(call, stream)
+  if form.program.draws or call.random then
+    seed(call)
+  end
+  if range.size == 0 then
+    return (range.event or range.wait) and stream.queue:marker { wait = range.wait, event = range.event or false } or nil, results
+  end
+  local kernel, resident = find(call, stream, Variants.kernel)
+  local buffers = form.memories[1] and tables.upload(form, call.snapshot, stream, resident.buffers)
+  local afterwards = bind_arrays(call, stream)
+  local event = stream:run(kernel, form.arguments, range)
+  for _, done in ipairs(afterwards or NONE) do
+    done()
+  end
+  if form.columns[1] or form.log then
+    tables.download(form, call.snapshot, stream, buffers)
+  end
+  return event, results
+end
+
+--- The OpenCL C that a call would run.
+---@param call luacl.Call
+---@return string
+function launch.explain(call)
+  call.form.arguments.items, call.form.arguments.stream = call.range.size, 0
+  return (find(call, stream_of(call), Variants.source))
+end
+
+return launch
