@@ -22,6 +22,18 @@ for name, value in pairs(core) do
   end
 end
 
+--- The core builds OpenCL C, and the Lua layer compiles a function.
+---@param source any
+---@param ... any
+---@return any
+function cl.kernel(source, ...)
+  if type(source) == "function" then
+    import("luacl.base.arity").no_settings("cl.kernel", ...)
+    return import("luacl.ops.kernel").kernel(source, ...)
+  end
+  return core.kernel(source, ...)
+end
+
 --- The module that has each of the other names. Any name that is not here may be the Arrays'.
 ---@type table<string, string>
 local MODULES = {
