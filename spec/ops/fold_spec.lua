@@ -105,7 +105,9 @@ describe("cl.reduction of Lua functions #kernels", function()
   it("raises a check that fails in the combiner, and works afterwards", function()
     local reduction = cl.reduction {
       reduce = function(a, b)
-        assert(b >= 0, "a negative element")
+        if b < 0 then
+          error "a negative element"
+        end
         return a + b
       end,
       neutral = 0,
@@ -168,7 +170,7 @@ describe("cl.scan of Lua functions #kernels", function()
     it("keeps the order of the elements" .. (exclusive and ", without each one's own" or ""), function()
       local options = { map = keep_large, scan = fill_gaps, neutral = 0, exclusive = exclusive }
       local result = cl.scan(options)(cl.array(numbers, "int"), 480)
-      assert.equal("long", result.type.name)
+      assert.equal("long", result.type)
       assert.same(plain(options, numbers, 480), result:totable())
     end)
   end

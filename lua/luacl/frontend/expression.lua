@@ -196,7 +196,7 @@ function SINGLE.name(compiler, node)
   if node.declaration then
     return scope.read(compiler, node.declaration) or evaluate(compiler, node.declaration.value)
   end
-  return index.get(compiler, scope.environment(compiler, node), Value.string(compiler, node.name))
+  return scope.read_global(compiler, node)
 end
 
 function SINGLE.index(compiler, node)

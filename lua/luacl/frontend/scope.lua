@@ -98,14 +98,15 @@ function scope.read(compiler, declaration)
   return value
 end
 
---- The table that holds the globals.
 ---@param compiler luacl.Compiler
----@param node luacl.syntax.Node
+---@param node luacl.syntax.Node a name
 ---@return luacl.Value
-function scope.environment(compiler, node)
+function scope.read_global(compiler, node)
   local owner = compiler.scope.owner
-  return node.environment and scope.read(compiler, node.environment)
+  local globals = node.environment and scope.read(compiler, node.environment)
     or Host.field(compiler, owner, owner.type.upvalues._ENV or keys.ENVIRONMENT)
+  local inherited = globals.kind == "object" and compiler.heap:inherited(globals.type --[[@as luacl.HostClass]], node.name)
+  return inherited and Host.field(compiler, globals, inherited) or compiler:index(globals, Value.string(compiler, node.name))
 end
 
 ---@param compiler luacl.Compiler

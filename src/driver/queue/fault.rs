@@ -10,7 +10,8 @@ pub const RECORD_SIZE: usize = 128;
 
 /// What one check reports.
 pub struct Site {
-    /// `$1` and `$2` stand for its details, and `$$` for a dollar.
+    /// `$1` and `$2` stand for its details, and `$$` for a dollar. `$f1` and `$d1` read one as the bits of a
+    /// `float` or a `double`.
     pub message: String,
     /// The file and line.
     pub place: String,
@@ -61,8 +62,13 @@ impl CheckedLaunch {
 }
 
 fn fill(message: &str, details: [i64; 2]) -> String {
-    let fill_part =
-        |part: &str| part.replace("$1", &details[0].to_string()).replace("$2", &details[1].to_string());
+    let fill_part = |part: &str| {
+        (1..).zip(details).fold(part.to_owned(), |text, (hole, bits)| {
+            text.replace(&format!("${hole}"), &bits.to_string())
+                .replace(&format!("$f{hole}"), &format!("{:?}", f32::from_bits(bits as u32)))
+                .replace(&format!("$d{hole}"), &format!("{:?}", f64::from_bits(bits.cast_unsigned())))
+        })
+    };
     message.split("$$").map(fill_part).collect::<Vec<_>>().join("$")
 }
 

@@ -226,6 +226,19 @@ function Heap:column(class, key, name)
   return column
 end
 
+--- The key for a global that a table of globals lacks, but may inherit.
+---@param class luacl.HostClass
+---@param name string
+---@return luacl.Key?
+function Heap:inherited(class, name)
+  local environment = not class.is_many and self.snapshot[class.slot]
+  if not environment or rawget(environment, name) ~= nil or not getmetatable(environment) then
+    return nil
+  end
+  self.types["_G." .. name] = self.types["_G." .. name] or keys.inherited(name)
+  return self.types["_G." .. name]
+end
+
 --- Whether each member of a class has an item at this index.
 ---@param class luacl.HostClass
 ---@param index integer

@@ -82,11 +82,31 @@ end
 ---@return table<string, luacl.Key>
 function keys.upvalues(fn)
   local upvalues = {}
-  for index = 1, debug.getinfo(fn, "u").nups do
-    local name = getupvalue(fn, index)
-    upvalues[name] = { name = name, read = read_upvalue, index = index }
+  for number = 1, debug.getinfo(fn, "u").nups do
+    local name = getupvalue(fn, number)
+    upvalues[name] = { name = name, read = read_upvalue, index = number }
   end
   return upvalues
+end
+
+---@param environment table
+---@param name string
+---@return any
+local function index(environment, name)
+  return environment[name]
+end
+
+--- A global that its environment inherits, as in a sandbox. The host looks it up, and an error there means nil.
+---@param name string
+---@return luacl.Key
+function keys.inherited(name)
+  local function read(environment)
+    local found, value = pcall(index, environment, name)
+    if found then
+      return value
+    end
+  end
+  return { name = name, read = read }
 end
 
 --- The function that reads a key, which may also be that of a field.

@@ -16,7 +16,14 @@ local NIL, ONE = Value.NIL, Value.integer(1)
 ---@type table<string, luacl.Builtin>
 local base = {}
 
-function base.error(compiler, message)
+function base.error(compiler, message, level)
+  -- The error is placed where its level says. Nothing after it is compiled in this frame.
+  for _ = 2, level and tonumber(Value.constant(level) or 1) or 1 do
+    local frame = compiler.frame
+    if frame.caller and frame.caller.caller then
+      compiler.frame, compiler.node = frame.caller, frame.call
+    end
+  end
   union.apply(compiler, function(_, value)
     local kind = Value.lua_type(value)
     local is_shown = kind == "string" or kind == "number"
