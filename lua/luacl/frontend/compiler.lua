@@ -32,7 +32,7 @@ local BOOL, LONG, follow = ir.BOOL, ir.LONG, trie.follow
 ---@field raises? boolean whether the function may fail on purpose
 ---@field call fun(compiler: luacl.Compiler, callee: luacl.Value, arguments: luacl.Value[]): luacl.Value[]
 ---@field index fun(compiler: luacl.Compiler, object: luacl.Value, key: luacl.Value): luacl.Value
----@field private prologue luacl.ir.Block
+---@field prologue luacl.ir.Block the start of the kernel
 ---@field private shared table<any, any>
 ---@field private visits table<luacl.Trie, integer>
 ---@field private size integer
@@ -285,6 +285,32 @@ end
 ---@param operand luacl.ir.Operand
 function Compiler:store(memory, index, operand)
   self:emit { kind = "store", memory = self:use(memory), operands = { index, self:cast(operand, memory.dtype) } }
+end
+
+--- Notes where a reference to a record in memory is made. From there on, its fields are safe to load.
+---@param reference luacl.Value
+---@return luacl.Value
+function Compiler:note_birth(reference)
+  reference.birth = { block = self:reserve(), loops = self.region.loops, value = reference }
+  return reference
+end
+
+--- Reads a field of a record. In a loop, it is also read where the reference was made. Later passes use that
+--- first load unless a store may have come between, and otherwise drop it.
+---@param reference luacl.Value
+---@param read fun(reference: luacl.Value): luacl.Value
+---@return luacl.Value
+function Compiler:read_field(reference, read)
+  local value, birth, block = read(reference), reference.birth, self.block
+  if birth and birth.loops < self.region.loops then
+    self.block = birth.block
+    local early = read(birth.value)
+    self.block = block
+    if value.birth then
+      value.birth = { block = birth.block, loops = birth.loops, value = early }
+    end
+  end
+  return value
 end
 
 --- Stops the work-item here with an error.

@@ -6,6 +6,7 @@ local Slot = require "luacl.frontend.value.slot"
 local Value = require "luacl.frontend.value"
 local keys = require "luacl.frontend.heap.keys"
 local number = require "luacl.frontend.number"
+local trie = require "luacl.base.trie"
 local union = require "luacl.frontend.value.union"
 
 --- The locals of one call by their declarations, and its labels by their nodes.
@@ -14,9 +15,12 @@ local union = require "luacl.frontend.value.union"
 ---@field owner luacl.Value the function of the host's whose text this is
 ---@field varargs? luacl.Value[]
 
----@alias luacl.Binding { value: luacl.Value, region: luacl.Region }
+---@alias luacl.Binding { value: luacl.Value, region: luacl.Region, context: luacl.Trie }
 
 local scope = {}
+
+--- The key, in a context, of the locals that a closure uses after their branch or call has ended.
+local ESCAPES = {}
 
 --- A scope within `parent`.
 ---@param parent luacl.Scope
@@ -45,15 +49,17 @@ end
 ---@param value luacl.Value
 ---@param region? luacl.Region where the value is seen, if that is further out than here
 function scope.bind(compiler, declaration, value, region)
+  local context, binding = compiler.context, nil
+  local escapes = context[ESCAPES] and context[ESCAPES][declaration]
   if declaration.attribute == "close" then
     compiler:refuse "a kernel cannot have a <close> variable"
-  elseif declaration.assigned then
-    compiler.scope[declaration] = Slot.new(compiler, declaration, value)
-    return
-  elseif not region then
-    christen(value, declaration.name)
+  elseif declaration.assigned or escapes then
+    binding = Slot.new(compiler, declaration, value, escapes)
+  else
+    binding = { value = value, region = region or compiler.region }
+    christen(region and Value.NIL or value, declaration.name)
   end
-  compiler.scope[declaration] = { value = value, region = region or compiler.region }
+  compiler.scope[declaration], binding.context = binding, context
 end
 
 --- The binding of a local, or the label of a `goto`. It is nil for an upvalue of the host's.
@@ -67,8 +73,8 @@ function scope.find(compiler, declaration)
     current = current.parent
     binding = current[declaration]
     if binding and binding.region and not Region.is_open(binding.region) then
-      local format = "this function uses '%s' after the branch or call that declared it has ended; declare it further out"
-      compiler:refuse(format, declaration.name)
+      trie.follow(binding.context, ESCAPES)[declaration] = true
+      compiler:retry()
     end
   end
   return binding

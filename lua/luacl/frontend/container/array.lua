@@ -42,14 +42,16 @@ local function descend(compiler, value, key)
   if not inner then
     return nil
   end
-  local offset = compiler:apply("mul", value.operand, Value.long(inner.scale))
+  local scale, step = Value.long(inner.scale), nil
   if level.length then
     local window = level.axis == 1 and level.array.window or { ONE, level.length }
     Key.check(compiler, key.operand, compiler:parameter(window[1]), compiler:parameter(window[2]))
-    local step = compiler:apply("mul", compiler:apply("sub", key.operand, ONE), compiler:parameter(level.stride))
-    return Value.of(inner, offset.value == 0 and step or compiler:apply("add", offset, step))
+    step = compiler:apply("mul", compiler:apply("sub", key.operand, ONE), compiler:parameter(level.stride))
   end
-  return Value.of(inner, compiler:apply("add", offset, Value.long(inner.offset)))
+  if level.axis then
+    return Value.of(inner, compiler:apply("mul", compiler:apply("add", value.operand, step), scale))
+  end
+  return Value.of(inner, compiler:apply("add", compiler:apply("mul", value.operand, scale), step or Value.long(inner.offset)))
 end
 
 --- What a key leads to: an integer, a field's name, or a list of indices.
@@ -106,7 +108,7 @@ local function load(compiler, part, copies)
     return Array.element(compiler, level.memory.dtype, compiler:load(level.memory, part.operand))
   elseif not copies and not level.replaced then
     level.referred = compiler
-    return part
+    return level.axis and part or compiler:note_birth(part)
   end
   local keys, fields = {}, {}
   each_part(compiler, part, function(key, inner)
@@ -162,9 +164,15 @@ function Array.get(compiler, value, key, lenient)
     return property(compiler, value.type --[[@as luacl.Level]], key.type.text)
   end
   local is_within = lenient and length and Value.scalar(Key.is_within(compiler, key.operand, ONE, compiler:parameter(length)))
-  return branch.choose(compiler, is_within or Value.TRUE, function()
-    local part = follow(compiler, value, key)
+  local function read(object)
+    local part = follow(compiler, object, key)
     return part and load(compiler, part) or Value.NIL
+  end
+  if key.kind == "string" and not value.type.replaced then
+    return compiler:read_field(value, read)
+  end
+  return branch.choose(compiler, is_within or Value.TRUE, function()
+    return read(value)
   end)
 end
 

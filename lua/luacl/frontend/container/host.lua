@@ -63,7 +63,8 @@ function Cell:read(compiler)
     self.column.types.used, compiler.raises = compiler, true
     compiler:fail(("the list%s is empty"):format(Key.subject(compiler, " '%s'")))
   end
-  return storage.read(compiler, self.column.types, self)
+  local value = storage.read(compiler, self.column.types, self)
+  return value.kind == "object" and value.operand and compiler:note_birth(value) or value
 end
 
 --- Readies the column for a write of `value`, and marks the place to be copied back.
@@ -91,8 +92,10 @@ function Host.field(compiler, object, key)
   if column.reader == compiler and not column.written then
     return column.value
   end
-  local value = cell(column, object.operand):read(compiler)
-  if column:is_parameter() then
+  local value = compiler:read_field(object, function(each)
+    return cell(column, each.operand):read(compiler)
+  end)
+  if column:is_parameter() and not value.birth then
     column.reader, column.value = compiler, value
   end
   return value

@@ -22,7 +22,7 @@ local core = require "luacl.core"
 ---@field name string
 ---@field axis? integer
 ---@field length? luacl.Parameter for an axis or a list
----@field stride luacl.Parameter in the units of the level below
+---@field stride luacl.Parameter in elements for an axis, and else in the units of the level below
 ---@field ctype any the core's Type of a part of an element
 ---@field memory? luacl.ir.Memory for a scalar
 ---@field scale integer how many of its units one of the level above has
@@ -104,7 +104,7 @@ function levels.inner(compiler, level, name)
   elseif level.axis and level.axis < #array.lengths then
     level.inner[key] = levels.axis(compiler.heap, array, level.axis + 1)
   elseif level.axis then
-    level.inner[key] = part(compiler, array, array.dtype.type, array.dtype.type.align)
+    level.inner[key] = part(compiler, array, array.dtype.type, array.dtype.size)
   elseif level.length then
     level.inner[key] = part(compiler, array, items_of(compiler, ctype), ctype.align)
   else

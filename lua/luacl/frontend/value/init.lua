@@ -37,6 +37,7 @@ local BOOL, LONG = ir.BOOL, ir.LONG
 ---@field floored? luacl.ir.Operand a whole float, which is converted only where an integer is needed
 ---@field quotient? luacl.Value[] the two numbers that a float is the quotient of
 ---@field whole? luacl.Value the same number as a float, but computed with integers
+---@field birth? { block: luacl.ir.Block, loops: integer, value: luacl.Value } where a reference was made
 ---@field greatest? integer a bound that is known now
 ---@field facts? luacl.Facts what a boolean says of unions
 ---@field parts (string|luacl.TextPart)[]

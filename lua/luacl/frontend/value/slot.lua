@@ -18,11 +18,12 @@ Slot.__index = Slot
 ---@param compiler luacl.Compiler
 ---@param subject table what the slot is for, as a node or a declaration
 ---@param value luacl.Value
+---@param lasts? boolean whether it must last to the end of the kernel
 ---@return luacl.Slot
-function Slot.new(compiler, subject, value)
+function Slot.new(compiler, subject, value, lasts)
   local set = compiler:state(subject)
-  local place = storage.variables(compiler:reserve(), subject.name)
-  local slot = setmetatable({ set = set, place = place, region = compiler.region }, Slot)
+  local place = storage.variables(lasts and compiler.prologue or compiler:reserve(), subject.name)
+  local slot = setmetatable({ set = set, place = place, region = lasts and Region.new() or compiler.region }, Slot)
   set.loops = compiler.region.loops
   slot:write(compiler, value)
   compiler.holders[#compiler.holders + 1] = set[Value.TABLE] and slot
