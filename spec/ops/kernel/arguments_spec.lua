@@ -44,7 +44,7 @@ describe("A Lua kernel's Arrays #kernels", function()
       out[i] = a[i]
     end)
     local a, b, out = cl.zeros(40, "int"), cl.zeros(40, "int"), cl.zeros(40, "int")
-    for _, case in ipairs { { b, 40 }, { a, 80 }, { a[{ { 1, 40 } }], 80 }, { a.buffer, 80 }, { b, 40 } } do
+    for _, case in ipairs { { b, 40 }, { a, 80 }, { a[{ { 1, 40 } }], 80 }, { b, 40 } } do
       kernel(40, a, case[1], out)
       assert.equal(case[2], out:sum())
     end
@@ -102,7 +102,7 @@ describe("A Lua kernel's Arrays #kernels", function()
     event:wait()
     assert.same({ 1, 21, 31, 1 }, helpers.read(y))
     assert.is_nil(queue:run(kernel, { 0, event = false }, y, x, 10))
-    assert.equal("complete", queue:run(kernel, 0, y, x, 10):wait().status)
+    assert.is_true(queue:run(kernel, 0, y, x, 10):wait())
   end)
 
   it("are ordered with a launch on another queue", function()

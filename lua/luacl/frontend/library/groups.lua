@@ -146,6 +146,13 @@ for action, count in pairs { add = 1, min = 1, max = 1, exchange = 1, compare_ex
     if select("#", ...) > count then
       compiler:refuse("%s takes one index; give several as a list, as in {i, j}", compiler.builtin)
     end
+    if key.kind == "table" then
+      local rank = argument.constant(compiler, index.length(compiler, key), 2)
+      for axis = 1, rank - 1 do
+        object = index.get(compiler, object, index.get(compiler, key, Value.integer(axis)))
+      end
+      key = index.get(compiler, key, Value.integer(rank))
+    end
     return union.apply(compiler, function(_, variant, each)
       return atomic(compiler, action, variant, each, values)
     end, object, key)

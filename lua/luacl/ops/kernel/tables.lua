@@ -87,9 +87,11 @@ end
 local function format_line(log, line, digits)
   local pieces = {}
   for position, part in ipairs(log.formats[line.format]) do
-    local value = part.key and line[part.key]
-    local shown = part.key and text.show(value, part.is_float, digits) or part
-    pieces[position] = part.format and part.format:format(part.format:find "s$" and shown or value) or shown
+    pieces[position] = part
+    if type(part) == "table" then
+      local value, format = line[part.key], part.format or "%s"
+      pieces[position] = format:format(format:find "s$" and text.show(value, part.is_float, digits) or value)
+    end
   end
   return table.concat(pieces)
 end
