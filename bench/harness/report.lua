@@ -58,6 +58,7 @@ end
 ---@param entries bench.Entry[]
 ---@return "met"|"missed"|"unjudged" verdict
 ---@return string text
+---@return number? ratio
 local function judge(row, target, entry, entries)
   if not target.peers then
     local met = median(entry.samples) <= target.at_most
@@ -91,7 +92,7 @@ local function judge(row, target, entry, entries)
     text = text .. ", within the noise"
   end
   local met = target.at_least and ratio >= bound or not target.at_least and ratio <= bound
-  return met and "met" or "missed", text
+  return met and "met" or "missed", text, ratio
 end
 
 ---@param row bench.Row
@@ -121,6 +122,36 @@ local function print_entry(row, entry, entries, tally)
   print(figures .. table.concat(verdicts, "\n" .. (" "):rep(#figures)))
 end
 
+--- Prints a mean for each interpreter, over those of its rows that were run.
+---@param suite bench.Suite
+---@param mean { name: string, at_most: number }
+---@param results table<bench.Row, bench.Entry[]>
+---@param tally bench.Tally
+local function print_mean(suite, mean, results, tally)
+  local labels, logs = {}, {}
+  for _, row in ipairs(suite.rows) do
+    for _, entry in ipairs(row.mean == mean.name and results[row] or {}) do
+      local label = entry.contestant.name == "luacl" and not entry.error and entry.contestant.label
+      local ratio = label and select(3, judge(row, row.targets[1], entry, results[row]))
+      if ratio then
+        labels[#labels + 1] = not logs[label] and label or nil
+        logs[label] = logs[label] or { sum = 0, count = 0 }
+        logs[label].sum, logs[label].count = logs[label].sum + math.log(ratio), logs[label].count + 1
+      end
+    end
+  end
+  for position, label in ipairs(labels) do
+    local value = math.exp(logs[label].sum / logs[label].count)
+    local verdict = value <= mean.at_most and "met" or "missed"
+    if position == 1 then
+      tally[verdict] = tally[verdict] + 1
+      print(("\n%s: the geometric mean of %d rows, %s"):format(suite.name, logs[label].count, mean.name))
+    end
+    local shown = position > 1 and "(" .. verdict .. ")" or verdict == "missed" and "MISSED" or verdict
+    print(("  %-20s %11.3f  %-8s  target <= %g"):format(label, value, shown, mean.at_most))
+  end
+end
+
 ---@param suite bench.Suite
 ---@param results table<bench.Row, bench.Entry[]>
 ---@param tally bench.Tally updated
@@ -131,6 +162,9 @@ function report.suite(suite, results, tally)
     for _, entry in ipairs(results[row]) do
       print_entry(row, entry, results[row], tally)
     end
+  end
+  for _, mean in ipairs(suite.means or {}) do
+    print_mean(suite, mean, results, tally)
   end
 end
 

@@ -7,6 +7,7 @@ local shell = require "bench.harness.shell"
 ---@field title string
 ---@field peers bench.Peer[]
 ---@field rows bench.Row[]
+---@field means? { name: string, at_most: number }[] targets for the geometric mean of some rows' first ratios
 
 ---@class bench.Peer
 ---@field name string
@@ -26,6 +27,7 @@ local shell = require "bench.harness.shell"
 ---@field peers string[]
 ---@field targets bench.Target[]
 ---@field unit "time"|"time per element"|"bandwidth"|"share"
+---@field mean? string the name of the mean that it counts towards
 ---@field only? "gpu"|"cpu"
 ---@field size? integer handed to the case
 ---@field repeats? integer how often one sample does the work
@@ -84,7 +86,7 @@ function suites.select(filters, kind)
       end
     end
     if #rows > 0 then
-      selected[#selected + 1] = { name = name, title = suite.title, peers = suite.peers, rows = rows }
+      selected[#selected + 1] = { name = name, title = suite.title, peers = suite.peers, rows = rows, means = suite.means }
     end
   end
   if #selected == 0 then

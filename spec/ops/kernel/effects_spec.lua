@@ -65,7 +65,7 @@ describe("cl.map #kernels", function()
     local report = cl.profile(function()
       total = cl.eval(cl.map(elu, x * 2) + 1)
     end)
-    assert.equal(1, #report.commands)
+    assert.equal(1, report.count)
     for i, value in ipairs(x:totable()) do
       assert.near(elu(value * 2) + 1, total[i], 1e-6)
     end

@@ -102,7 +102,7 @@ end
 function storage.make_mutable(compiler, value)
   find(value.form).mutable = true
   if value.origin then
-    value.origin.static_updates = value.updates
+    value.origin.static_updates = math.min(value.origin.static_updates or value.updates, value.updates)
   end
   compiler.stale = true
 end
