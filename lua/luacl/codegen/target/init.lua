@@ -27,7 +27,6 @@ local merge = require "luacl.base.merge"
 ---@field max_group_sizes integer[] and along each dimension
 ---@field max_parameter_bytes integer
 ---@field has_double boolean
----@field has_double boolean
 ---@field has_long_atomics boolean
 ---@field ptx boolean whether kernels may hold NVIDIA's inline PTX
 ---@field compute_capability integer an NVIDIA GPU's, as 90 for 9.0; otherwise 0
@@ -93,7 +92,6 @@ return function(device)
     max_group = device.max_work_group_size,
     max_group_sizes = device.max_work_item_sizes,
     max_parameter_bytes = device.max_parameter_size,
-    has_double = device:has "cl_khr_fp64",
     has_double = device:has "cl_khr_fp64",
     has_long_atomics = device:has "cl_khr_int64_base_atomics",
   }
