@@ -10,6 +10,7 @@ local Shape = require "luacl.graph.shape"
 ---@field readers? table<luacl.Node, true> the leaves of expressions that may still be wanted, weakly
 ---@field misses? integer how often writes have looked at one of those, and passed it over
 ---@field visits? table<lightuserdata, luacl.QueueVisit> the last use by each other queue
+---@field turn? integer the last launch of a Lua kernel that met it
 ---@field escaped? boolean whether the user has the Buffer
 
 ---@class luacl.QueueVisit

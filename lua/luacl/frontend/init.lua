@@ -170,7 +170,7 @@ local function finish(compiler, rivals)
     compiled.columns[#compiled.columns + 1] = column.written and column or nil
   end
   compiled.log = heap.log and heap.log.class.spawned.pass == compiler and heap.log or nil
-  compiled.bind = binder(heap, compiled.arrays, rivals)
+  compiled.bind = binder(heap, rivals)
   heap.snapshot, heap.singles, heap.lessons, heap.policy = nil, nil, nil, nil
   return compiled
 end

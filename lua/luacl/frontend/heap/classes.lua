@@ -19,6 +19,8 @@ local species = require "luacl.frontend.heap.species"
 ---@field grows? boolean whether it may gain members after its columns have been read
 ---@field is_list? boolean whether even the items at constant indices are read from its column of items
 ---@field array? luacl.ArrayLayout
+---@field shape? integer[] that of the Array that was bound last
+---@field strides? integer[]|false likewise
 ---@field node? luacl.syntax.Node
 ---@field upvalues? table<string, luacl.Key>
 ---@field spawned? luacl.Spawned
@@ -52,7 +54,9 @@ local function new_array(heap, column, view)
   if view.dtype == DType.named.double then
     heap:meet_double()
   end
-  return levels.axis(heap, array, 1)
+  local level = levels.axis(heap, array, 1)
+  level.strides = false
+  return level
 end
 
 ---@param heap luacl.Heap

@@ -78,7 +78,7 @@ Column.__index = Column
 ---@field log? luacl.Log
 ---@field is_outdated? boolean whether there is a new lesson
 ---@field private count integer of tags, slots and keys
----@field private slots integer
+---@field slots integer how many a snapshot has
 local Heap = {}
 Heap.__index = Heap
 

@@ -10,6 +10,7 @@ local merge = require "luacl.base.merge"
 local settings = require "luacl.ops.kernel.settings"
 
 ---@class luacl.LuaKernel: luacl.Settings
+---@field range? luacl.Range the last that was only a count
 ---@field ways table<integer, luacl.Specializations> by a number for each way of calling it
 
 local functions = {}
@@ -36,8 +37,13 @@ local prepare = functions.prepare
 local wrap = class {
   name = "LuaKernel",
 
-  call = function(self, range, ...)
-    local event = launch.run(prepare(self, Range.read(self.name, range, Range.OPTIONS), ...))
+  call = function(self, given, ...)
+    local range = self.range
+    if not range or given ~= range.size then
+      range = Range.read(self.name, given, Range.OPTIONS)
+      self.range = type(given) == "number" and range or nil
+    end
+    local event = launch.run(prepare(self, range, ...))
     if event then
       return event
     end

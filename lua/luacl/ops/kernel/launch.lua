@@ -21,6 +21,7 @@ local write = require "luacl.engine.write"
 ---@field snapshot luacl.Snapshot
 ---@field range luacl.Range
 ---@field random? luacl.Random
+---@field loans? fun()[] what to call after the launch, for the Arrays of other queues
 ---@field inputs? luacl.View[] packed, for a function of elements
 
 --- What a stream keeps of a form: its kernels for Arrays that may overlap, at true, and for others.
@@ -101,15 +102,18 @@ end
 --- Sets the numbers of a launch, and asks the variants for its kernel or its source.
 ---@param call luacl.Call
 ---@param stream luacl.Stream
+---@param aliased boolean
 ---@param method function
 ---@return any
 ---@return luacl.Resident
-local function find(call, stream, method)
+local function find(call, stream, aliased, method)
   local form, range = call.form, call.range
   local arguments, counts, origins, inputs = form.arguments, range.counts, range.origins, call.inputs
   for axis = 1, #form.program.axes do
     arguments[COUNT[axis]] = inputs and range.size or counts[axis]
-    arguments[ORIGIN[axis]] = origins and origins[axis]
+    if origins then
+      arguments[ORIGIN[axis]] = origins[axis]
+    end
   end
   for number = 1, inputs and #inputs or 0 do
     arguments[elements.OFFSET[number]] = inputs[number].offset
@@ -117,10 +121,12 @@ local function find(call, stream, method)
   if form.spawned[1] then
     tables.set_capacities(form, call.snapshot, range.size)
   end
-  local forms, aliased = stream.cache.forms, is_aliased(call)
-  local resident = forms[form] or { buffers = {} }
-  forms[form] = resident
-  resident[aliased] = resident[aliased] or Variants.new(stream, elements.as_kernel(form.program, aliased))
+  local resident = stream.cache.forms[form]
+  if not resident or not resident[aliased] then
+    resident = resident or { buffers = {} }
+    resident[aliased] = Variants.new(stream, elements.as_kernel(form.program, aliased))
+    stream.cache.forms[form] = resident
+  end
   local ok, found = pcall(method, resident[aliased], arguments, range.group, range.pad)
   return ok and found or raise(call.caller, found), resident
 end
@@ -137,41 +143,51 @@ local function seed(call)
   end
 end
 
---- Orders the launch with the other uses of an Array. For one of another queue, gives what to call afterwards.
----@param caller string
+--- Orders the launch with the other uses of an Array.
+---@param call luacl.Call
 ---@param view luacl.View
 ---@param stream luacl.Stream
 ---@param writes? boolean
----@return fun()?
-local function ready(caller, view, stream, writes)
-  if writes then
+local function ready(call, view, stream, writes)
+  if not view.stream then
+    return
+  elseif view.stream ~= stream and view.stream.queue.context ~= stream.queue.context then
+    check.fail(call.caller, "an Array is in another context, on %s; move it with :to [CL_INVALID_CONTEXT]", view.stream.device_name)
+  elseif writes then
     write.detach(view)
   end
   if view.stream == stream then
-    return Storage.sync(view.storage, stream, writes)
-  elseif view.stream.queue.context ~= stream.queue.context then
-    check.fail(caller, "an Array is in another context, on %s; move it with :to [CL_INVALID_CONTEXT]", view.stream.device_name)
+    Storage.sync(view.storage, stream, writes)
+  else
+    call.loans = call.loans or {}
+    table.insert(call.loans, Storage.lend(view.storage, view.stream, stream.queue, writes))
   end
-  return Storage.lend(view.storage, view.stream, stream.queue, writes)
 end
+
+--- Counts launches, so that each can mark the storage that it has met.
+local turn = 0
 
 --- Gives the launch the buffers of its Arrays.
 ---@param call luacl.Call
 ---@param stream luacl.Stream
----@return fun()[]? afterwards
+---@return boolean may_share whether some of them may share memory
 local function bind_arrays(call, stream)
-  local arguments, arrays, inputs, afterwards = call.form.arguments, call.form.arrays, call.inputs or NONE, nil
-  for i = 1, #arrays + #inputs do
-    local array = arrays[i] and arrays[i].array
-    local view = array and call.snapshot[arrays[i].slot + 1] or inputs[i - #arrays]
-    local done = view.stream and ready(call.caller, view, stream, array and array.is_written)
-    if done then
-      afterwards = afterwards or {}
-      afterwards[#afterwards + 1] = done
+  local arguments, arrays, snapshot, may_share = call.form.arguments, call.form.arrays, call.snapshot, false
+  turn = turn + 1
+  for i = 1, #arrays do
+    local class = arrays[i]
+    local array, view = class.array, snapshot[class.slot + 1]
+    local storage = view.storage
+    if view.stream ~= stream or storage.visits or array.is_written and (storage.readers or view.node) then
+      ready(call, view, stream, array.is_written)
     end
-    arguments[array and array.memory.key or elements.INPUT[i - #arrays]] = view.storage.buffer
+    may_share = may_share or storage.turn == turn or view.root ~= nil
+    storage.turn, arguments[array.memory.key] = turn, storage.buffer
   end
-  return afterwards
+  for number = 1, call.inputs and #call.inputs or 0 do
+    arguments[elements.INPUT[number]], may_share = call.inputs[number].storage.buffer, true
+  end
+  return may_share
 end
 
 --- New Arrays for the function's results, which are lost if a check fails.
@@ -204,12 +220,11 @@ function launch.run(call)
   if range.size == 0 then
     return (range.event or range.wait) and stream.queue:marker { wait = range.wait, event = range.event or false } or nil, results
   end
-  local kernel, resident = find(call, stream, Variants.kernel)
+  local kernel, resident = find(call, stream, bind_arrays(call, stream) and is_aliased(call), Variants.kernel)
   local buffers = form.memories[1] and tables.upload(form, call.snapshot, stream, resident.buffers)
-  local afterwards = bind_arrays(call, stream)
   local event = stream:run(kernel, form.arguments, range)
-  for _, done in ipairs(afterwards or NONE) do
-    done()
+  for i = 1, call.loans and #call.loans or 0 do
+    call.loans[i]()
   end
   if form.columns[1] or form.log then
     tables.download(form, call.snapshot, stream, buffers)
@@ -222,7 +237,7 @@ end
 ---@return string
 function launch.explain(call)
   call.form.arguments.items, call.form.arguments.stream = call.range.size, 0
-  return (find(call, stream_of(call), Variants.source))
+  return (find(call, stream_of(call), is_aliased(call), Variants.source))
 end
 
 return launch
