@@ -108,10 +108,27 @@ end
 local function afford(block, budget)
   for _, statement in ipairs(block) do
     local op = statement.op
-    local is_cheap = statement.kind == "let" and (not op.floats or op == primitives.div)
+    local is_cheap = statement.kind == "let" and op.code and (not op.floats or op == primitives.div)
+      or op == ir.CAST
+      or statement.kind == "check" and not statement.operands[1].value
     budget = statement.kind == "splice" and afford(statement.body, budget) or is_cheap and budget - 1 or -1
   end
   return budget
+end
+
+--- Has the checks of a branch hold wherever it would not have run.
+---@param block luacl.ir.Block
+---@param is_skipped luacl.ir.Operand
+local function excuse_checks(block, is_skipped)
+  for position, statement in ipairs(block) do
+    if statement.kind == "splice" then
+      excuse_checks(statement.body, is_skipped)
+    elseif statement.kind == "check" then
+      local body = {}
+      statement.operands[1] = ir.apply(body, "bor", is_skipped, statement.operands[1])
+      block[position], body[2] = { kind = "splice", body = body }, statement
+    end
+  end
 end
 
 --- Turns `a and b` or `a or b` of cheap conditions into one operation, in which later passes can see both.
@@ -128,8 +145,11 @@ local function merge_conditions(compiler, statement, yes, no)
   if not name or afford(statement.otherwise, afford(statement.body, MAX_EAGER)) < 0 then
     return nil
   end
-  table.insert(statement.body, { kind = "splice", body = statement.otherwise })
-  statement.kind, statement.otherwise = "splice", nil
+  local body = {}
+  excuse_checks(statement.body, ir.apply(body, "bnot", statement.operands[1]))
+  excuse_checks(statement.otherwise, statement.operands[1])
+  body[2], body[3] = { kind = "splice", body = statement.body }, { kind = "splice", body = statement.otherwise }
+  statement.kind, statement.body, statement.otherwise = "splice", body, nil
   return { Value.scalar(compiler:apply(name, statement.operands[1], (name == "band" and yes or no)[1].operand)) }
 end
 

@@ -184,6 +184,19 @@ local function multiply_out(compiler, base, exponent)
   return exponent % 2 == 1 and number.arithmetic(compiler, "mul", square, base) or square
 end
 
+--- A square root. That of an integer is correctly rounded, so that a perfect square's is whole.
+---@param compiler luacl.Compiler
+---@param value luacl.Value
+---@return luacl.Value
+function number.root(compiler, value)
+  if constant(value) then
+    return Value.float(compiler, math.sqrt(constant(value)))
+  end
+  local root = compiler:apply("sqrt", real(compiler, value))
+  compiler.block[#compiler.block].exact = (value.kind == "integer" or value.whole) and true or nil
+  return scalar(root)
+end
+
 --- The operations on floats that are not simply a primitive.
 ---@type table<string, fun(compiler: luacl.Compiler, a: luacl.Value, b: luacl.Value): luacl.Value?>
 local ON_FLOATS = {}
@@ -192,7 +205,7 @@ function ON_FLOATS.pow(compiler, a, b)
   local exponent, base = constant(b), scalar(real(compiler, a))
   base.whole = as_integer(a) or a.whole
   if exponent == 0.5 then
-    return scalar(compiler:apply("sqrt", base.operand))
+    return number.root(compiler, a)
   elseif exponent and exponent % 1 == 0 and exponent ~= 0 and math.abs(exponent) <= MAX_PRODUCT_POWER then
     local product = multiply_out(compiler, base, math.abs(exponent))
     return exponent > 0 and product or number.arithmetic(compiler, "div", Value.integer(1), product)

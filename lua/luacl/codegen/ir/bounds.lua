@@ -167,7 +167,13 @@ local function prove(self, condition, truth, depth)
     return prove(self, a, not truth, depth - 1)
   elseif op == BAND or op == BOR then
     local needs_both = op == (truth and BAND or BOR)
-    return { prove(self, a, truth, depth - 1), prove(self, b, truth, depth - 1), needs_both = needs_both }
+    local first, mark = prove(self, a, truth, depth - 1), self.flow.top
+    if not needs_both then
+      self:assume(a, not truth)
+    end
+    local second = prove(self, b, truth, depth - 1)
+    self.flow:undo(mark)
+    return { first, second, needs_both = needs_both }
   elseif not name then
     return false
   elseif not ALWAYS[name] then

@@ -74,7 +74,8 @@ local primitives = require "luacl.graph.primitives"
 ---@field site? luacl.ir.Site
 ---@field dimension? integer once mapped, an `id` has OpenCL's dimension in place of an axis
 ---@field continues? boolean whether a check only reports. Otherwise it jumps to `label`, or returns.
----@field exact? boolean whether C's own operator is right: no wrap, and no negative in a division or shift
+---@field exact? boolean whether C's own operator is right: no wrap, and no negative in a division or shift.
+--- For a square root, whether it must be correctly rounded.
 ---@field rises? boolean whether the step of a `for` is known to be positive
 ---@field is_revisited? boolean whether a later statement jumps back to a label, once `structure` has looked
 ---@field parallel? boolean whether the turns of a `for` are independent work-items

@@ -50,8 +50,16 @@ function kernel.lower(plan, verdict, target)
   local program = narrow(plan.program, plan.ranges, verdict)
   if plan.survey.synchronises then
     program = import "luacl.codegen.ir.inert"(program, layout.size(plan.group))
+  elseif plan.survey.has_loops then
+    program = import "luacl.codegen.ir.sink"(program, target)
   end
-  program = version(program)
+  if plan.survey.has_loops then
+    program = version(program)
+    program = target.kind == "gpu" and import "luacl.codegen.ir.defer"(program) or program
+  end
+  if target.ptx and program.contracts then
+    program = import "luacl.codegen.ir.roots"(program)
+  end
   if plan.survey.uses_groups then
     program = import "luacl.codegen.ir.collectives"(program, plan.group, target)
   end

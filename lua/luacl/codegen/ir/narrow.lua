@@ -203,6 +203,12 @@ end
 VISIT["for"] = function(self, block, statement)
   local ranges, verdict = self.ranges, self.verdict
   local dtype = holds(ranges.fits[statement], verdict) and INT or LONG
+  local first, last, step = statement.operands[1], statement.operands[2], statement.operands[3]
+  if dtype == INT and step.value and not are_narrow(self, statement.operands) then
+    -- Its bounds are known to fit only if it takes a turn.
+    local runs = apply(block, tonumber(step.value) > 0 and "le" or "ge", convert(self, block, first, LONG), convert(self, block, last, LONG))
+    block = ir.append(block, "if", { operands = { runs }, body = {} }).body
+  end
   local loop = append(self, block, statement, dtype, 1)
   loop.variable = retype(self, statement.variable, dtype)
   loop.exact = holds(ranges.exact[statement], verdict) or statement.exact

@@ -244,12 +244,10 @@ local function count(self, statement)
   local ends, stride = tape:derive(interval.join, first, last), tonumber(operands[3].value or "")
   local beyond = tape:derive(interval.add, stride and last or ends, step)
   self.exact[statement] = tape:claim(never_wraps, beyond)
-  self.fits[statement] = tape:claim(fit, ends, beyond, step)
+  local counter = not stride and ends or tape:derive(interval.span, stride > 0 and first or last, stride > 0 and last or first)
+  self.fits[statement] = tape:claim(fit, counter, stride and tape:derive(interval.add, counter, step) or beyond, step)
   self.near[statement] = not stride and tape:claim(is_positive, step)
-  if not stride then
-    return ends
-  end
-  return stride > 0 and tape:derive(interval.span, first, last) or tape:derive(interval.span, last, first)
+  return counter
 end
 
 --- A variable that only counts keeps an interval in the loop. After it, any has one of the values it was given.

@@ -27,7 +27,7 @@ local function on_floats(compiler, primitive, fold, a, b)
   return scalar(compiler:apply(primitive, real(compiler, a), b and real(compiler, b)))
 end
 
-for name in ("sqrt exp sin cos tan asin acos sinh cosh tanh log10 deg rad"):gmatch "%w+" do
+for name in ("exp sin cos tan asin acos sinh cosh tanh log10 deg rad"):gmatch "%w+" do
   local primitive = ({ deg = "degrees", rad = "radians" })[name] or name
   functions[name] = function(compiler, x)
     return on_floats(compiler, primitive, math[name], argument.number(compiler, x, 1))
@@ -38,6 +38,10 @@ for _, name in ipairs { "floor", "ceil" } do
   functions[name] = function(compiler, x)
     return number.round(compiler, name, argument.number(compiler, x, 1))
   end
+end
+
+function functions.sqrt(compiler, x)
+  return number.root(compiler, argument.number(compiler, x, 1))
 end
 
 function functions.atan(compiler, y, x)
