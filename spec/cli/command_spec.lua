@@ -121,7 +121,7 @@ describe("luacl cache", function()
     shell.write(folder .. "/groups/" .. key .. ".program", "luacl groups")
     shell.write(folder .. "/programs/drafts/" .. key .. "-x1.draft", "cut short")
     local fill = [[cl.kernel "kernel void k(global int *x) { x[0] = 1; }"
-      local timings = require "luacl.multi.timings" timings.put(("c"):rep(32), { 1 }) timings.flush()]]
+      local timings = require "luacl.base.timings" timings.put(("c"):rep(32), { 1 }) timings.flush()]]
     assert.equal(0, luacl({ "-e", fill }, { env = env }).status)
     local function cache(...)
       return luacl({ "cache", ... }, { env = env }).out

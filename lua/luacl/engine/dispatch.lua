@@ -23,10 +23,23 @@ end
 ---@field wait? any an Event or a list of them
 ---@field event? boolean whether to return the launch's Event
 ---@field results? luacl.Storage[] which are lost if a check fails. With these and no `wait` it is durable.
+---@field record? any a Buffer of zeros in which a check reports, for `internal.verdict` in place of a wait
 ---@field counts? integer[] the range, by which an error names the work-item; one axis without it
 ---@field origins? integer[] what is added to the work-item's indices there
 
 local NO_OPTIONS = {}
+
+--- As a kernel's `bind`, but with the last two arguments too, which the core would otherwise give.
+---@param kernel luacl.Kernel
+---@param record any
+---@return fun(arguments: luacl.Arguments): ...
+local function with_record(kernel, record)
+  return function(arguments)
+    local values = { kernel.bind(arguments) }
+    values[#values + 1], values[#values + 2] = record, 0
+    return check.unpack(values)
+  end
+end
 
 --- Launches a kernel that has a `range`. If one of its `sites` fails, the queue's next wait raises that.
 ---@param kernel luacl.Kernel
@@ -41,12 +54,16 @@ function Dispatch:run(kernel, arguments, options)
     kernel.reporter = reporter
   end
   local x, y, z, group_x, group_y, group_z = kernel.range(arguments)
+  local bind = kernel.bind
+  if options.record and reporter then
+    reporter, bind = false, with_record(kernel, options.record)
+  end
   -- stylua: ignore
   return run(
     options.queue or self.queue, kernel.handle, reporter,
     options.wait, options.event, options.results, options.counts, options.origins,
     x, y, z, group_x, group_y, group_z,
-    kernel.bind(arguments)
+    bind(arguments)
   )
 end
 

@@ -5,7 +5,7 @@
 
 local CostModel = {}
 
---- A list of numbers, so that luacl.multi.timings can keep it.
+--- A list of numbers, so that luacl.base.timings can keep it.
 ---@alias luacl.CostModel number[]
 
 local SMALL_UNITS = 1

@@ -4,7 +4,7 @@ local check = require "luacl.base.check"
 local core = require "luacl.core"
 local merge = require "luacl.base.merge"
 local printable = require "luacl.base.printable"
-local timings = require "luacl.multi.timings"
+local timings = require "luacl.base.timings"
 
 local Device = {}
 
@@ -190,36 +190,33 @@ end
 
 ---@class luacl.multi.Build
 ---@field device luacl.multi.Device
----@field kernel any
+---@field kernel any that of OpenCL C
 ---@field key string for this kernel on this device, in the stored timings
+---@field option? string a build option that this device needs
+---@field stream? luacl.Stream which has the kernels of a Lua function
+---@field records table[] where those report their checks, while no launch has them
 
---- Builds a kernel on each device, and leaves out those where that fails. It is an error if all do.
+--- Opens each device and calls `make` with its build, and leaves out those where that fails. It is an error if
+--- all do.
 ---@param caller string
 ---@param devices luacl.multi.Device[]
----@param method "program"|"program_file"
----@param source any
----@param options any those of a Program but `devices`, and `name`
+---@param make fun(build: luacl.multi.Build): string which gives what tells the kernel from others
 ---@return luacl.multi.Build[] built, table<any, string> errors by Device
-function Device.build(caller, devices, method, source, options)
-  local program_options = merge({}, check.options(caller, options, Device.BUILD_OPTIONS))
-  local name = program_options.name
-  program_options.name = nil
-  local builds, errors, flags, shared_builds = {}, {}, program_options.options, 0
+function Device.each(caller, devices, make)
+  local builds, errors, shared_builds = {}, {}, 0
   for _, device in ipairs(devices) do
     local ok, err = pcall(function()
+      local build = { device = device }
       -- PoCL aborts if two devices run one build at once, one of them over a small range and one over
       -- a large. An option of its own gives each device another build.
-      program_options.options = flags
       if device.in_process and core.internal.traits(device.handle).races_on_shared_builds then
         shared_builds = shared_builds + 1
-        program_options.options = shared_builds > 1 and with_option(flags, "-DLUACL_MEMBER=" .. shared_builds)
-          or flags
+        build.option = shared_builds > 1 and "-DLUACL_MEMBER=" .. shared_builds or nil
       end
       open(device)
-      local kernel = device.context[method](device.context, source, program_options):kernel(name)
-      local key = timings.key(timings.kernel_key(kernel), device.key)
+      build.key = timings.key(make(build), device.key)
       device.last_seen = core.clock()
-      builds[#builds + 1] = { device = device, kernel = kernel, key = key }
+      builds[#builds + 1] = build
     end)
     if not ok then
       errors[device.handle] = Device.error_message(err):gsub("^%a+:[%w_]+: ", "", 1)
@@ -229,6 +226,25 @@ function Device.build(caller, devices, method, source, options)
     check.fail(caller, "no device could build the kernel; %s", Device.format_errors(devices, errors))
   end
   return builds, errors
+end
+
+--- Builds OpenCL C on each device.
+---@param caller string
+---@param devices luacl.multi.Device[]
+---@param method "program"|"program_file"
+---@param source any
+---@param options any those of a Program but `devices`, and `name`
+---@return luacl.multi.Build[] built, table<any, string> errors by Device
+function Device.build(caller, devices, method, source, options)
+  local program_options = merge({}, check.options(caller, options, Device.BUILD_OPTIONS))
+  local name, flags = program_options.name, program_options.options
+  program_options.name = nil
+  return Device.each(caller, devices, function(build)
+    local context = build.device.context
+    program_options.options = build.option and with_option(flags, build.option) or flags
+    build.kernel = context[method](context, source, program_options):kernel(name)
+    return timings.kernel_key(build.kernel)
+  end)
 end
 
 --- The default handler of warnings.

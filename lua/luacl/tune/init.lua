@@ -4,34 +4,12 @@ local candidates = require "luacl.tune.candidates"
 local check = require "luacl.base.check"
 local core = require "luacl.core"
 local printable = require "luacl.base.printable"
+local request = require "luacl.tune.request"
 local search = require "luacl.tune.search"
 
 local internal = core.internal
 
-local CALLER = "kernel:tune"
-local DEFAULT_SECONDS = 3
-local OPTIONS = { groups = "table", seconds = "number", queue = "any", pad = "boolean", offset = "any" }
-
---- Separates the range that a launch takes from the options of tuning.
----@param request any
----@return any range
----@return table<string, any> options
-local function split(request)
-  if not printable.is_plain(request) then
-    return request, {}
-  end
-  local range, options = { pad = request.pad, offset = request.offset }, {}
-  for key, value in pairs(request) do
-    (type(key) == "number" and range or options)[key] = value
-  end
-  check.options(CALLER, options, OPTIONS)
-  if options.seconds and (options.seconds < 0 or options.seconds ~= options.seconds) then
-    check.mismatch(CALLER .. ": seconds", "a number, 0 or more", options.seconds)
-  elseif options.groups and options.groups[1] == nil then
-    check.fail(CALLER, "groups: expected a list of at least one group")
-  end
-  return range, options
-end
+local CALLER = request.CALLER
 
 --- What to time. An entry without a group is the untuned launch.
 ---@param name string the kernel's
@@ -57,19 +35,19 @@ local function list_entries(name, timed, options)
 end
 
 ---@param kernel any
----@param request any a launch's range, which may also have `groups`, `seconds` and `queue`
+---@param given any a launch's range, which may also have `groups`, `seconds` and `queue`
 ---@param ... any the kernel's arguments
 ---@return integer|integer[]|nil group
 ---@return luacl.Timing[] timings
-return function(kernel, request, ...)
+return function(kernel, given, ...)
   if not check.is(kernel, "Kernel") then
     check.fail(CALLER, "expected a Kernel as self; call methods with ':', not '.'")
   end
-  local name, range, options = kernel.name, split(request)
+  local name, range, options = kernel.name, request.split(given)
   local timed = internal.timed_launch(options.queue, kernel, range, ...)
   local ok, best, timings = pcall(function()
     local entries = list_entries(name, timed, options)
-    local group, results = search(entries, options.seconds or DEFAULT_SECONDS, function(group)
+    local group, results = search(entries, options.seconds, function(group)
       return internal.time_group(timed, group)
     end, core.clock)
     -- A later launch may bring local memory of another size.

@@ -6,7 +6,7 @@ use crate::bind::command::Kernel;
 use crate::bind::lua::{Index, Kind, Lua};
 use crate::driver::command::Range;
 use crate::driver::memory::Buffer;
-use crate::driver::queue::{Axis, Checks, Dependencies, Queue, Site, Sites};
+use crate::driver::queue::{Axis, CheckedLaunch, Checks, Dependencies, Queue, RECORD_SIZE, Site, Sites};
 use crate::error::Result;
 
 class!(Sites, "Sites", |sites| format!("the sites of {} checks", sites.0.len()));
@@ -47,6 +47,15 @@ fn site(lua: Lua, idx: Index) -> Result<Site> {
 pub fn sites(lua: Lua) -> Result<i32> {
     lua.push_new(Rc::new(Sites(lua.list(1, site)?)));
     Ok(1)
+}
+
+/// `verdict(sites, bytes, origin)` gives the error in the record of a launch over one axis, or nil.
+pub fn verdict(lua: Lua) -> Result<i32> {
+    let axes = Some(Rc::from([Axis { count: 0, origin: lua.integer(3)? }]));
+    let launch = CheckedLaunch { sites: lua.get(1)?, axes, doubt: None };
+    let mut record = lua.bytes(2)?;
+    record.resize(RECORD_SIZE, 0);
+    lua.returns(launch.verdict(&record).err().map(|error| error.to_string()))
 }
 
 #[inline(always)]

@@ -47,6 +47,7 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("queue_for", |lua| lua.returns(lua.state()?.default_queue_of(&lua.device(1)?)?)),
     ("launch", array_commands::launch),
     ("sites", generated_launch::sites),
+    ("verdict", generated_launch::verdict),
     ("run", generated_launch::run),
     ("copy", array_commands::copy),
     ("fill", array_commands::fill),

@@ -35,7 +35,7 @@ pub use command::{Dependencies, Submitted};
 pub(super) use deferred::Role;
 pub use event::{Event, Status};
 pub use event_set::EventSet;
-pub use fault::{Axis, Site, Sites};
+pub use fault::{Axis, CheckedLaunch, RECORD_SIZE, Site, Sites};
 pub use profile::{Log, Recording};
 pub use session::Session;
 pub use wait::{NoHooks, WaitHooks, Waiter};

@@ -54,7 +54,8 @@ function Values:define(statement)
   block[#block + 1] = statement
   self.count = count
   self.ages[variable] = count
-  self.definitions[variable] = statement
+  -- A reduction has an operation too, but no rule about that holds for it.
+  self.definitions[variable] = statement.kind == "reduce" and { operands = {} } or statement
   return variable
 end
 

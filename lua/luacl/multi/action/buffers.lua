@@ -96,9 +96,13 @@ function Buffers.enqueue(worker, job, buffers, events)
     events[2] = queue:write(buffers.input, source, { async = true })
     release_all { worker.staged and source or nil }
   end
-  local range = { count, group = worker.group, pad = worker.group and true }
-  local arguments = { buffers.input, #input, buffers.result, count, worker.data, worker.data_count }
-  events[#events + 1] = queue:run(worker.kernel, range, check.unpack(arguments, 1, worker.data and 6 or 4))
+  if job.enqueue then
+    job.verdict = job:enqueue(worker, buffers, events)
+  else
+    local range = { count, group = worker.group, pad = worker.group and true }
+    local arguments = { buffers.input, #input, buffers.result, count, worker.data, worker.data_count }
+    events[#events + 1] = queue:run(worker.build.kernel, range, check.unpack(arguments, 1, worker.data and 6 or 4))
+  end
   events[#events + 1] = queue:read(buffers.result, result, { async = true })
   queue:flush()
   return result

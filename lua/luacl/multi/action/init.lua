@@ -2,6 +2,8 @@
 
 local check = require "luacl.base.check"
 local class = require "luacl.base.class"
+local core = require "luacl.core"
+local import = require "luacl.base.import"
 local merge = require "luacl.base.merge"
 local counted = require("luacl.base.text").counted
 local Device = require "luacl.multi.device"
@@ -15,7 +17,6 @@ local wait = require "luacl.multi.action.wait"
 ---@class luacl.Action
 
 local OPTIONS = { data = "any", group = "any", devices = "any", timeout = "number", on_warning = "function" }
-merge(OPTIONS, Device.BUILD_OPTIONS)
 
 ---@param self luacl.action.Scheduler
 ---@return any[]
@@ -34,7 +35,7 @@ local function is_idle(self)
 end
 
 ---@param self luacl.action.Scheduler
----@param param luacl.action.BufferParam
+---@param param { label: string, type: any }
 ---@param count number
 local function check_size(self, param, count)
   local limit = 0
@@ -84,11 +85,19 @@ local wrap = class {
     start = function(self, _, input, result_count)
       local caller = "action:start"
       local count = check.integer(caller, "result_count", result_count, 0)
+      if self.settings then
+        local lua_task = import "luacl.multi.action.lua_task"
+        local copy = lua_task.copy(caller, self.settings, "input", input)
+        local job = lua_task.bind(self, copy, count)
+        check_size(self, { label = "result", type = job.result_type }, count)
+        check_size(self, { label = "input", type = copy.type }, #copy)
+        return Task.wrap(Scheduler.add(self, copy, count, job))
+      end
       Signature.check_count(caller, self.signature.result, count)
       check_size(self, self.signature.result, count)
       local copy = Signature.copy(caller, self.signature.input, input)
       check_size(self, self.signature.input, #copy)
-      return Task.wrap(Scheduler.add(self, copy, count))
+      return Task.wrap(Scheduler.add(self, copy, count, { result_type = self.signature.result.type }))
     end,
 
     finish = function(self, _, seconds)
@@ -115,13 +124,14 @@ local wrap = class {
   },
 }
 
---- Builds the kernel on each device, and gives each its copy of the data.
+--- Builds OpenCL C on each device.
 ---@param caller string
 ---@param self luacl.action.Scheduler
 ---@param source any
 ---@param options table<string, any>
-local function open(caller, self, source, options)
-  local group = options.group ~= nil and check.integer(caller, "group", options.group, 1) or nil
+---@return luacl.multi.Build[]
+---@return any data a copy, as a Host
+local function build_source(caller, self, source, options)
   local build_options = {}
   for key in pairs(Device.BUILD_OPTIONS) do
     build_options[key] = options[key]
@@ -139,14 +149,39 @@ local function open(caller, self, source, options)
   elseif options.data ~= nil and not self.signature.data then
     check.fail(caller, "the option data is given, but the kernel %s has no parameters for it", self.name)
   end
-  local data = self.signature.data and Signature.copy(caller, self.signature.data, options.data)
+  return builds, self.signature.data and Signature.copy(caller, self.signature.data, options.data)
+end
 
+--- As `build_source`, for a Lua function.
+---@param caller string
+---@param self luacl.action.Scheduler
+---@param fn function
+---@param options table<string, any>
+---@return luacl.multi.Build[]
+---@return any data
+local function build_function(caller, self, fn, options)
+  local portable, builds = import "luacl.multi.portable", nil
+  builds, self.errors, self.settings = portable.open(caller, self.devices, fn, options)
+  local data = options.data ~= nil and import("luacl.multi.action.lua_task").copy(caller, self.settings, "data", options.data) or nil
+  self.name, self.data = self.settings.name, data and portable.stand_in(data.type, #data)
+  self.result_type = options.type ~= nil and check.within(caller .. ": type", core.type, options.type) or nil
+  return builds, data
+end
+
+--- Builds the kernel on each device, and gives each its copy of the data.
+---@param caller string
+---@param self luacl.action.Scheduler
+---@param source any
+---@param options table<string, any>
+local function open(caller, self, source, options)
+  self.group = options.group ~= nil and check.integer(caller, "group", options.group, 1) or nil
+  local builds, data = (type(source) == "function" and build_function or build_source)(caller, self, source, options)
   for _, build in ipairs(builds) do
     local ok, err = pcall(function()
-      if not Signature.same(self.signature, Signature.read(caller, build.kernel)) then
+      if build.kernel and not Signature.same(self.signature, Signature.read(caller, build.kernel)) then
         error("the kernel's parameters differ from those on " .. builds[1].device.label, 0)
       end
-      self.workers[#self.workers + 1] = Worker.open(build, data, group)
+      self.workers[#self.workers + 1] = Worker.open(build, data, self.group)
     end)
     self.errors[build.device.handle] = not ok and Device.error_message(err) or nil
   end
@@ -158,16 +193,18 @@ local function open(caller, self, source, options)
   end
 end
 
---- Binds a kernel `(input, input_count, result, result_count [, data, data_count])` to constant data.
----@param source string|string[]
+--- Binds a kernel to constant data.
+---@param source string|string[]|function
 ---@param options? table<string, any>
 ---@return luacl.Action
 local function action(source, options)
   local caller = "cl.action"
-  if type(source) ~= "string" and type(source) ~= "table" then
-    check.mismatch(caller, "OpenCL C source, as a string or a list", source)
+  local in_lua = type(source) == "function"
+  if not in_lua and type(source) ~= "string" and type(source) ~= "table" then
+    check.mismatch(caller, "a Lua function, or OpenCL C source, as a string or a list", source)
   end
-  options = check.options(caller, options, OPTIONS)
+  local own = in_lua and merge({ type = "any" }, import("luacl.multi.portable").OPTIONS) or Device.BUILD_OPTIONS
+  options = check.options(caller, options, merge(merge({}, own), OPTIONS))
   local timeout = options.timeout
   if timeout and (timeout <= 0 or timeout ~= timeout) then
     check.mismatch(caller .. ": timeout", "a number of seconds above 0", timeout)

@@ -13,6 +13,10 @@ local Job = {}
 ---@field input any until it has ended
 ---@field count integer of the result
 ---@field result_type any
+---@field enqueue? fun(job: luacl.action.Job, worker: luacl.action.Worker, buffers: luacl.action.Buffers, events: any[]): function for a Lua function
+---@field call luacl.multi.Call likewise, until it has ended
+---@field stand_ins luacl.Indexed[] likewise
+---@field verdict? fun(): string? that of its last submission
 ---@field units number its size, for the model
 ---@field bytes number
 ---@field final_status? "complete"|"failed"|"cancelled"
@@ -74,7 +78,7 @@ function Job.finish(job, final_status, result, message)
   job.input, job.submission, job.refusals = nil, nil, nil
   scheduler.changed = true
   -- A Task that the script keeps must not keep the devices' memory.
-  job.scheduler, job.worker = nil, nil
+  job.scheduler, job.worker, job.call, job.stand_ins, job.verdict = nil, nil, nil, nil, nil
   Job.unlink(job)
   for _, callback in ipairs(job.callbacks or {}) do
     internal.defer(callback)

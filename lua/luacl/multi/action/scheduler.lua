@@ -6,7 +6,7 @@ local Worker = require "luacl.multi.action.worker"
 local choose_worker = require "luacl.multi.action.placement"
 local completion = require "luacl.multi.action.completion"
 local core = require "luacl.core"
-local timings = require "luacl.multi.timings"
+local timings = require "luacl.base.timings"
 
 local internal = core.internal
 
@@ -17,6 +17,10 @@ local Scheduler = {}
 ---@field signature luacl.action.Signature
 ---@field devices luacl.multi.Device[] also those that were left out
 ---@field kernels any[]
+---@field group? integer
+---@field settings? luacl.Settings in place of a signature, for a Lua function
+---@field data? luacl.Indexed what stands for its data
+---@field result_type? any its option `type`
 ---@field workers luacl.action.Worker[]
 ---@field errors table<any, string> by Device
 ---@field timeout? number
@@ -175,11 +179,12 @@ end
 ---@param self luacl.action.Scheduler
 ---@param input any
 ---@param count integer
+---@param job table which has its `result_type`, and what a Lua function needs
 ---@return luacl.action.Job
-function Scheduler.add(self, input, count)
-  local dtype = self.signature.result.type
+function Scheduler.add(self, input, count, job)
+  local dtype = job.result_type
   self.started = self.started + 1
-  local job = { name = self.name, number = self.started, count = count, result_type = dtype }
+  job.name, job.number, job.count = self.name, self.started, count
   if count == 0 then
     job.final_status, job.result = "complete", core.host(dtype, 0)
     return job

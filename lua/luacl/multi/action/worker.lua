@@ -1,7 +1,7 @@
 --- One device of an action: its kernel, its copy of the data, and the tasks that it has been sent.
 
 local core = require "luacl.core"
-local timings = require "luacl.multi.timings"
+local timings = require "luacl.base.timings"
 local may_allocate = require("luacl.multi.device").may_allocate
 local Buffers = require "luacl.multi.action.buffers"
 local CostModel = require "luacl.multi.cost_model"
@@ -18,10 +18,11 @@ local release_all = Buffers.release_all
 ---@field result any the Host that the last command fills
 ---@field bytes number
 ---@field expected number seconds
+---@field verdict? fun(): string? gives the check that failed in a Lua kernel
 
 ---@class luacl.action.Worker
 ---@field device luacl.multi.Device
----@field kernel any
+---@field build luacl.multi.Build
 ---@field queue any
 ---@field data? any
 ---@field data_count? integer
@@ -53,7 +54,7 @@ local BYTES_AHEAD = 64 * 2 ^ 20
 ---@return luacl.action.Worker
 function Worker.open(build, data, group)
   local device, kernel = build.device, build.kernel
-  local limits = kernel:work_group_info()
+  local limits = kernel and kernel:work_group_info() or { work_group_size = math.huge }
   local required = limits.compile_work_group_size and limits.compile_work_group_size[1] or 0
   local limit = math.min(limits.work_group_size, device.handle.max_work_item_sizes[1])
   if group and required > 0 and group ~= required then
@@ -68,7 +69,7 @@ function Worker.open(build, data, group)
     and device.context:buffer(#data > 0 and data or 1, { access = "read_only", type = false })
   return {
     device = device,
-    kernel = kernel,
+    build = build,
     queue = device.queue,
     data = buffer,
     data_count = data and #data,
@@ -178,7 +179,7 @@ function Worker.send(self, job)
   end
   local expected = self.model and CostModel.predict(self.model, job.units) or 0
   local submission = { job = job, buffers = buffers, events = events, result = result, expected = expected }
-  submission.bytes = job.bytes
+  submission.bytes, submission.verdict = job.bytes, job.verdict
   self.in_flight[#self.in_flight + 1], self.idle_seconds = submission, 0
   return submission
 end
@@ -209,11 +210,16 @@ function Worker.poll(self)
   return true
 end
 
---- The result of the oldest submission, which has ended well.
+--- The result of the oldest submission, whose commands have ended well. A failed check is raised.
 ---@param self luacl.action.Worker
 ---@return any
 function Worker.result(self)
-  local result = self.in_flight[1].result
+  local result, verdict = self.in_flight[1].result, self.in_flight[1].verdict
+  local failure = verdict and verdict()
+  if failure then
+    -- The first place in a message is dropped, as it is usually one of luacl's.
+    error(failure)
+  end
   return self.staged and core.host(result.type, result) or result
 end
 

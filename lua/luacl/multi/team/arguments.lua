@@ -60,6 +60,9 @@ end
 ---@field unit_bytes number of all the shares
 ---@field broadcast_bytes number of all the other Hosts
 ---@field sent_bytes number what one device would be sent for the whole job
+---@field enqueue? fun(job: luacl.team.Job, build: luacl.multi.Build, chunk: luacl.team.Chunk, values: any[]) for a Lua function
+---@field call luacl.multi.Call likewise
+---@field stand_ins table<integer, luacl.Indexed> likewise
 
 ---@class luacl.team.Signature
 ---@field name string
@@ -93,7 +96,7 @@ local RANGE = { "any", group = "any", timeout = "number", progress = "function" 
 ---@param signature luacl.team.Signature
 ---@param range any
 ---@return luacl.team.Job
-local function read_range(signature, range)
+function arguments.read_range(signature, range)
   local name = signature.name
   if type(range) == "number" then
     range = { range }
@@ -126,20 +129,32 @@ local function read_range(signature, range)
   }
 end
 
+--- The Host that a value is, or that it shares.
+---@param label string
+---@param value any
+---@return any host
+---@return boolean is_share
+function arguments.host_of(label, value)
+  local is_share = getmetatable(value) == Share
+  local host = is_share and value.host or check.is(value, "Host") and value or nil
+  local is_live = pcall(function()
+    return host and host.pointer
+  end)
+  if not is_live then
+    check.fail(label, "the Host was released or unmapped")
+  end
+  return host, is_share
+end
+
 ---@param job luacl.team.Job
 ---@param param table
 ---@param index integer
 ---@param value any a Share or a Host
 ---@return luacl.team.Input
 local function read_input(job, param, index, value)
-  local share = getmetatable(value) == Share and value
-  local host = share and share.host or value
-  local ok, dtype = pcall(function()
-    return host.pointer and host.type
-  end)
-  if not ok then
-    check.fail(param.label, "the Host was released or unmapped")
-  elseif not param.is_pointer then
+  local host, is_share = arguments.host_of(param.label, value)
+  local share, dtype = is_share and value, host.type
+  if not param.is_pointer then
     check.fail(param.label, "a Host needs a global or constant pointer")
   end
   local input =
@@ -193,7 +208,7 @@ end
 ---@param ... any
 ---@return luacl.team.Job
 function arguments.job(signature, range, ...)
-  local job, count = read_range(signature, range), select("#", ...)
+  local job, count = arguments.read_range(signature, range), select("#", ...)
   if count ~= job.arity then
     check.fail(job.name, "expected %d arguments, got %d [CL_INVALID_KERNEL_ARGS]", job.arity, count)
   end

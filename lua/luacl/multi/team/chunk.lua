@@ -45,6 +45,7 @@ local CachedBuffer = {
 ---@field is_zero_copy boolean? whether it reads the user's own memory, so that the call should see it end
 ---@field fills any[]? the Events that bring in fresh pages, which are no part of its time
 ---@field is_ping boolean? whether it only asks if a server answers, before the task is sent
+---@field verdict? fun(): string? gives the check that failed in a Lua kernel
 ---@field warned boolean?
 
 --- The bytes that a worker's buffer for `input` must have, if it lacks them.
@@ -126,7 +127,7 @@ end
 ---@param units integer
 ---@return integer?
 local function group_for(worker, job, units)
-  if job.group or not worker.device.on_cpu then
+  if job.group or job.enqueue or not worker.device.on_cpu then
     return job.group
   elseif units % worker.grain == 0 then
     return worker.grain <= worker.build.max_group and worker.grain or 1
@@ -184,9 +185,13 @@ function Chunk.start(worker, job, task)
     values[input.index] = worker.broadcasts[input] or send(worker, chunk, input)
     worker.broadcasts[input] = not input.items and values[input.index] or nil
   end
-  local range = { task.units, group = group }
-  chunk.events[#chunk.events + 1] = queue:run(build.kernel, range, check.unpack(values, 1, job.arity))
-  internal.forget_arguments(build.kernel)
+  if job.enqueue then
+    job:enqueue(build, chunk, values)
+  else
+    local range = { task.units, group = group }
+    chunk.events[#chunk.events + 1] = queue:run(build.kernel, range, check.unpack(values, 1, job.arity))
+    internal.forget_arguments(build.kernel)
+  end
   for _, input in ipairs(job.inputs) do
     if input.returned and not worker.device.in_process then
       local cached = worker.buffers[input.index]

@@ -7,7 +7,7 @@ local check = require "luacl.base.check"
 local core = require "luacl.core"
 local eligible_workers = require "luacl.multi.team.eligible"
 local partition = require "luacl.multi.team.partition"
-local timings = require "luacl.multi.timings"
+local timings = require "luacl.base.timings"
 
 local clock = core.clock
 
@@ -216,6 +216,10 @@ local function collect(run, worker)
     end
     return true
   elseif needed then
+    local failure = chunk.verdict and chunk.verdict()
+    if failure then
+      error(failure, 0)
+    end
     local results = attempt(run, worker, task, Chunk.results, chunk)
     if not results then
       return true

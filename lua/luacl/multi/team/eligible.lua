@@ -3,7 +3,7 @@
 local CostModel = require "luacl.multi.cost_model"
 local check = require "luacl.base.check"
 local partition = require "luacl.multi.team.partition"
-local timings = require "luacl.multi.timings"
+local timings = require "luacl.base.timings"
 
 --- The most that a chunk's shares take together.
 local MAX_CHUNK_BYTES = 256 * 1024 * 1024

@@ -5,9 +5,10 @@ local arguments = require "luacl.multi.team.arguments"
 local check = require "luacl.base.check"
 local class = require "luacl.base.class"
 local dispatch = require "luacl.multi.team.dispatch"
+local import = require "luacl.base.import"
 local merge = require "luacl.base.merge"
 local staged_upload = require "luacl.multi.staged_upload"
-local timings = require "luacl.multi.timings"
+local timings = require "luacl.base.timings"
 
 ---@param devices luacl.multi.Device[]
 ---@param field string
@@ -79,7 +80,7 @@ local wrap_kernel = class {
   methods = {},
 
   call = function(state, range, ...)
-    local job = arguments.job(state.signature, range, ...)
+    local job = state.job_of(range, ...)
     state.shares = {}
     if job.count > 0 then
       state.shares = dispatch(state.builds, job, keys_for(state, job), state.team.warn)
@@ -88,21 +89,23 @@ local wrap_kernel = class {
 
   release = function(state)
     for _, build in ipairs(state.builds) do
-      Device.release_kernel(build.kernel)
+      if build.kernel then
+        Device.release_kernel(build.kernel)
+      end
     end
     unref(state.team)
   end,
 
   describe = function(state)
-    return ("%s on %s"):format(state.signature.name, labels_of(state))
+    return ("%s on %s"):format(state.name, labels_of(state))
   end,
 
   properties = {
     name = function(state)
-      return state.signature.name
+      return state.name
     end,
     args = function(state)
-      return state.builds[1].kernel.args
+      return state.builds[1].kernel and state.builds[1].kernel.args
     end,
     team = function(state)
       return state.owner
@@ -121,29 +124,42 @@ local wrap_kernel = class {
   },
 }
 
+--- Readies a kernel on each device, and gives its name and what makes a Job of a call.
+---@param caller string
+---@param devices luacl.multi.Device[]
+---@param method "program"|"program_file"
+---@param source any
+---@param options any
+---@return table state
+local function open_kernel(caller, devices, method, source, options)
+  local state, subject, job_of = {}, nil, arguments.job
+  if type(source) == "function" and method == "program" then
+    local portable = import "luacl.multi.portable"
+    state.builds, state.errors, subject = portable.open(caller, devices, source, check.options(caller, options, portable.OPTIONS))
+    job_of = import "luacl.multi.team.lua_job"
+  else
+    state.builds, state.errors = Device.build(caller, devices, method, source, options)
+    subject = arguments.signature(state.builds[1].kernel)
+  end
+  state.name = subject.name
+  function state.job_of(...)
+    return job_of(subject, ...)
+  end
+  return state
+end
+
 ---@param caller string
 ---@param method "program"|"program_file"
 ---@return function
 local function builder(caller, method)
   return function(team, owner, source, options)
-    local builds, errors = Device.build(caller, team.devices, method, source, options)
-    for _, build in ipairs(builds) do
-      ---@cast build luacl.team.Build
-      build.max_group = build.kernel:work_group_info().work_group_size
+    local state = open_kernel(caller, team.devices, method, source, options)
+    for _, build in ipairs(state.builds) do
+      build.max_group = build.kernel and build.kernel:work_group_info().work_group_size
       build.launched, build.failures, build.backoff = {}, 0, 0
     end
-    local state = {
-      owner = owner,
-      team = team,
-      builds = builds,
-      devices = pluck(builds, "device"),
-      signature = arguments.signature(builds[1].kernel),
-      errors = errors,
-      shares = {},
-      keys = {},
-    }
     team.users = team.users + 1
-    return wrap_kernel(state)
+    return wrap_kernel(merge(state, { owner = owner, team = team, devices = pluck(state.builds, "device"), shares = {}, keys = {} }))
   end
 end
 

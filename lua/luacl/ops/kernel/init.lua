@@ -1,16 +1,22 @@
 --- Kernels written in Lua: `cl.kernel` of a function, `cl.generate` and `cl.map`.
 
 local Range = require "luacl.ops.kernel.range"
+local Stream = require "luacl.engine.stream"
 local check = require "luacl.base.check"
 local class = require "luacl.base.class"
+local core = require "luacl.core"
 local elements = require "luacl.ops.kernel.elements"
 local handle = require "luacl.engine.handle"
+local import = require "luacl.base.import"
 local launch = require "luacl.ops.kernel.launch"
 local merge = require "luacl.base.merge"
+local printable = require "luacl.base.printable"
 local settings = require "luacl.ops.kernel.settings"
+local tuned = require "luacl.ops.kernel.tuned"
 
 ---@class luacl.LuaKernel: luacl.Settings
 ---@field range? luacl.Range the last that was only a count
+---@field tuning_keys table<luacl.Stream, string[]> by rank
 ---@field ways table<integer, luacl.Specializations> by a number for each way of calling it
 
 local functions = {}
@@ -20,7 +26,7 @@ local functions = {}
 ---@param range luacl.Range
 ---@param ... any
 ---@return luacl.Call
-function functions.prepare(self, range, ...)
+local function prepare(self, range, ...)
   local rank, count, has_origins = #range.counts, select("#", ...), range.origins ~= nil
   local way = count * 32 + rank * 2 + (has_origins and 1 or 0)
   local forms = self.ways[way]
@@ -29,10 +35,8 @@ function functions.prepare(self, range, ...)
     self.ways[way] = forms
   end
   local form, snapshot = forms:choose({ self.fn, ... }, range)
-  return { caller = self.name, form = form, snapshot = snapshot, range = range, random = self.random }
+  return { caller = self.name, form = form, snapshot = snapshot, range = range, random = self.random, kernel = self }
 end
-
-local prepare = functions.prepare
 
 local wrap = class {
   name = "LuaKernel",
@@ -59,6 +63,24 @@ local wrap = class {
     explain = function(self, _, range, ...)
       return launch.explain(prepare(self, Range.read(self.name, range, Range.OPTIONS), ...))
     end,
+
+    tune = function(self, _, range, ...)
+      return import "luacl.ops.kernel.tune"(self, prepare, range, ...)
+    end,
+
+    tuned_group = function(self, _, range, device)
+      local caller = "kernel:tuned_group"
+      if device ~= nil and not check.is(device, "Device") then
+        check.mismatch(caller .. ": device", "a Device", device)
+      end
+      local stream = device and Stream.of(caller, core.context(device):queue()) or Stream.default(caller)
+      local group = tuned.find(self, stream, (Range.read(caller, range, Range.OPTIONS)))
+      return group and not group[2] and group[1] or printable.mark(group)
+    end,
+
+    forget_tuning = function(self)
+      tuned.forget(self, Stream.default "kernel:forget_tuning")
+    end,
   },
 
   properties = {
@@ -82,7 +104,8 @@ local wrap = class {
 function functions.kernel(fn, options)
   local self = settings.read("cl.kernel", fn, check.options("cl.kernel", options, settings.OPTIONS)) --[[@as luacl.LuaKernel]]
   local kernel = wrap(self)
-  self.ways, settings.of_kernel[kernel] = {}, self
+  self.ways, self.tuning_keys = {}, setmetatable({}, { __mode = "k" })
+  settings.of_kernel[kernel] = self
   return kernel
 end
 

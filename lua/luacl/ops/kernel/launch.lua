@@ -12,6 +12,7 @@ local elements = require "luacl.codegen.ir.elements"
 local eval = require "luacl.engine.eval"
 local import = require "luacl.base.import"
 local tables = require "luacl.ops.kernel.tables"
+local tuned = require "luacl.ops.kernel.tuned"
 local write = require "luacl.engine.write"
 
 --- One call of a function, for which a form has been chosen.
@@ -21,6 +22,9 @@ local write = require "luacl.engine.write"
 ---@field snapshot luacl.Snapshot
 ---@field range luacl.Range
 ---@field random? luacl.Random
+---@field kernel? luacl.LuaKernel whose tuned groups it may use
+---@field is_seeded? boolean whether its random numbers are chosen already
+---@field is_trial? boolean whether it is only timed, so that it copies nothing back
 ---@field loans? fun()[] what to call after the launch, for the Arrays of other queues
 ---@field inputs? luacl.View[] packed, for a function of elements
 
@@ -35,7 +39,7 @@ local launch = {}
 --- The queue that the call names, or else that of its first Array, or else the default one.
 ---@param call luacl.Call
 ---@return luacl.Stream
-local function stream_of(call)
+function launch.stream_of(call)
   local queue, arrays = call.range.on, call.form.arrays
   if queue and queue.out_of_order then
     check.fail(call.caller, "a Lua kernel runs on an in-order queue, and this one is out of order")
@@ -50,6 +54,8 @@ local function stream_of(call)
   end
   return Stream.default(call.caller)
 end
+
+local stream_of = launch.stream_of
 
 ---@param a luacl.Indexed
 ---@param b luacl.Indexed
@@ -127,18 +133,22 @@ local function find(call, stream, aliased, method)
     resident[aliased] = Variants.new(stream, elements.as_kernel(form.program, aliased))
     stream.cache.forms[form] = resident
   end
-  local ok, found = pcall(method, resident[aliased], arguments, range.group, range.pad)
+  local variants, group = resident[aliased], range.group
+  if not group and call.kernel and stream.target.kind == "gpu" and not variants.survey.uses_groups then
+    group = tuned.find(call.kernel, stream, range)
+  end
+  local ok, found = pcall(method, variants, arguments, group, range.pad)
   return ok and found or raise(call.caller, found), resident
 end
 
 --- Without a generator, Lua's own gives the seed, so that `math.randomseed` makes a launch repeatable.
 ---@param call luacl.Call
-local function seed(call)
-  local arguments, range = call.form.arguments, call.range
-  arguments.items = range.whole or range.size
+function launch.seed(call)
+  local arguments = call.form.arguments
+  arguments.items = call.range.size
   if call.random then
     arguments.seed, arguments.stream = import("luacl.ops.random").next_stream(call.caller, call.random)
-  else
+  elseif call.form.program.draws then
     arguments.seed, arguments.stream = math.random(0, 0x3ffffff) * 0x4000000 + math.random(0, 0x3ffffff), 0
   end
 end
@@ -190,6 +200,23 @@ local function bind_arrays(call, stream)
   return may_share
 end
 
+---@param call luacl.Call
+local function return_loans(call)
+  for _, done in ipairs(call.loans or NONE) do
+    done()
+  end
+  call.loans = nil
+end
+
+--- Calls `enqueue` when commands of the call's queue may use its Arrays as the kernel does.
+---@param call luacl.Call
+---@param enqueue fun()
+function launch.lend(call, enqueue)
+  bind_arrays(call, stream_of(call))
+  enqueue()
+  return_loans(call)
+end
+
 --- New Arrays for the function's results, which are lost if a check fails.
 ---@param call luacl.Call
 ---@param stream luacl.Stream
@@ -211,11 +238,12 @@ end
 ---@param call luacl.Call
 ---@return any event if the range asks for one
 ---@return luacl.View[]? results
+---@return any sites the core's, if the kernel has checks
 function launch.run(call)
   local form, range, stream = call.form, call.range, stream_of(call)
   local results = form.program.results[1] and allocate_results(call, stream)
-  if form.program.draws or call.random then
-    seed(call)
+  if (form.program.draws or call.random) and not call.is_seeded then
+    launch.seed(call)
   end
   if range.size == 0 then
     return (range.event or range.wait) and stream.queue:marker { wait = range.wait, event = range.event or false } or nil, results
@@ -223,13 +251,13 @@ function launch.run(call)
   local kernel, resident = find(call, stream, bind_arrays(call, stream) and is_aliased(call), Variants.kernel)
   local buffers = form.memories[1] and tables.upload(form, call.snapshot, stream, resident.buffers)
   local event = stream:run(kernel, form.arguments, range)
-  for i = 1, call.loans and #call.loans or 0 do
-    call.loans[i]()
+  if call.loans then
+    return_loans(call)
   end
-  if form.columns[1] or form.log then
+  if (form.columns[1] or form.log) and not call.is_trial then
     tables.download(form, call.snapshot, stream, buffers)
   end
-  return event, results
+  return event, results, kernel.reporter
 end
 
 --- The OpenCL C that a call would run.

@@ -11,7 +11,6 @@ local printable = require "luacl.base.printable"
 ---@field size integer
 ---@field group? integer[]
 ---@field pad? boolean
----@field whole? integer the work-items of the whole job, if this is a part
 ---@field on? any the Queue, if the launch names one
 local Range = {}
 Range.__index = Range

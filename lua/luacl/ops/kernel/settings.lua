@@ -4,7 +4,6 @@ local DType = require "luacl.graph.dtype"
 local Specializations = require "luacl.frontend.specializations"
 local check = require "luacl.base.check"
 local import = require "luacl.base.import"
-local merge = require "luacl.base.merge"
 local species = require "luacl.frontend.heap.species"
 
 ---@class luacl.Settings
@@ -29,7 +28,8 @@ settings.of_kernel = setmetatable({}, { __mode = "k" })
 ---@param options? table<string, any>
 ---@return luacl.Settings
 function settings.read(caller, fn, options)
-  local self = merge({ fn = fn }, settings.of_kernel[fn] or {})
+  local base = settings.of_kernel[fn] or { fn = fn }
+  local self = { fn = base.fn, name = base.name, checked = base.checked, real = base.real, random = base.random }
   local kind = type(self.fn) == "function" and species.of(self.fn) or check.mismatch(caller, "a function", fn)
   if kind.kind == "foreign" then
     check.fail(caller, "%s", kind.reason)
@@ -48,6 +48,15 @@ function settings.read(caller, fn, options)
   end
   self.name = self.name or kind.name or ("%s:%d"):format(kind.chunk.name, kind.line)
   return self
+end
+
+--- What tells the function from others in what is stored between runs.
+---@param self luacl.Settings
+---@return string
+function settings.text(self)
+  local node = species.of(self.fn)
+  local lines = node.chunk and table.concat(node.chunk.lines, "\n", node.line, math.min(node.last_line, #node.chunk.lines))
+  return ("%s %s %s\n%s"):format(self.name, tostring(self.checked), self.real and self.real.name or "", lines or "")
 end
 
 --- The function's compiled forms for one way of calling it.

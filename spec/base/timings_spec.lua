@@ -1,16 +1,16 @@
 local helpers = require "spec.support.helpers"
 local shell = require "spec.support.shell"
-local timings = require "luacl.multi.timings"
+local timings = require "luacl.base.timings"
 
 local function start(folder, source, size)
   local env = { LUACL_CACHE_DIR = folder, LUACL_CACHE_SIZE = size or false }
-  return helpers.start_child('local timings = require "luacl.multi.timings"; ' .. source, { env = env })
+  return helpers.start_child('local timings = require "luacl.base.timings"; ' .. source, { env = env })
 end
 
 local SHOW = [[say(table.concat(timings.get(timings.key("sample", 1)) or { "nothing" }, " "))]]
 local PUT = [[timings.put(timings.key("sample", 1), { 64, 0.25, -1e-09 }) ]]
 local NUMBERS = { "64 0.25 -1e-09" }
-local SAMPLE = shell.read "spec/multi/timings.v1"
+local SAMPLE = shell.read "spec/base/timings.v1"
 local FILE = ("/history/%s.v1"):format(timings.key("sample", 1):sub(1, 2))
 
 describe("the stored timings", function()
