@@ -19,6 +19,7 @@ local AREAS = {
   "luacl.api.devices",
   "luacl.api.arrays",
   "luacl.api.operations",
+  "luacl.api.lua_kernels",
   "luacl.api.programs",
   "luacl.api.queues",
   "luacl.api.memory",

@@ -97,7 +97,9 @@ return {
     see = "core.md#kernel",
     {
       "cl.kernel(source: Strings, options?: KernelOptions): Kernel",
-      "Builds OpenCL C source for the default queue, and gives its kernel. Call that to launch it.",
+      [[Makes a kernel of a Lua function, or builds OpenCL C source for the default queue. Call the kernel to
+      launch it.]],
+      also = { "(fn: function, options?: LuaKernelOptions): LuaKernel" },
       see = "core.md#the-default-queue",
     },
     {
@@ -115,7 +117,7 @@ return {
       see = "core.md#launching",
     },
     {
-      "Queue:run(kernel: Kernel, range: integer|Range, ...: any): Event",
+      "Queue:run(kernel: Kernel|LuaKernel, range: integer|Range, ...: any): Event",
       "Launches a kernel over `range` work-items. Give all its arguments, or none to reuse the last.",
       see = "core.md#launching",
     },

@@ -17,7 +17,8 @@ return {
     { "Team.devices: Device[]", "Its devices." },
     {
       "Team:kernel(source: Strings, options?: TeamKernelOptions): TeamKernel",
-      "Builds on each device, and leaves out those where that fails.",
+      "Builds OpenCL C on each device, and leaves out those where that fails. It also takes a Lua function.",
+      also = { "(fn: function, options?: LuaKernelOptions): TeamKernel" },
     },
     {
       "Team:kernel_file(path: Strings, options?: TeamKernelOptions): TeamKernel",
@@ -27,8 +28,8 @@ return {
     { "class TeamKernel: Object", "A kernel on each device of a team, from `team:kernel`." },
     {
       "TeamKernel(range: integer|TeamRange, ...: any)",
-      [[Cuts the units into pieces for the devices, and waits. The kernel sees each piece as a whole problem.
-      A Host is cut if it comes from `cl.share`; any other is sent whole, and must be `const`.]],
+      [[Cuts the units into pieces for the devices, and waits. OpenCL C sees each piece as a whole problem, and a
+      Lua function sees the whole job. A Host is cut if it comes from `cl.share`; any other is only read.]],
       see = "teams.md#calling-a-kernel",
     },
     {
@@ -40,7 +41,7 @@ return {
       items = "integer",
     },
     { "TeamKernel.name: string", "As in the source." },
-    { "TeamKernel.args: Parameter[]", "Its parameters." },
+    { "TeamKernel.args: Parameter[]", "Its parameters, if it is in OpenCL C." },
     { "TeamKernel.team: Team", "Its team." },
     { "TeamKernel.devices: Device[]", "Those that built it." },
     { "TeamKernel.errors: table<Device, string>", "Why each other device did not." },
@@ -75,15 +76,22 @@ return {
     {
       "cl.action(source: Strings, options?: ActionOptions): Action",
       [[Builds a kernel `(input, input_count, result, result_count [, data, data_count])` on each device, and
-      uploads its constant data once.]],
+      uploads its constant data once. A Lua function takes `(i, input, result, data)`.]],
+      also = { "(fn: function, options?: LuaActionOptions): Action" },
     },
     {
-      "table ActionOptions: TeamKernelOptions, WarningOptions",
-      "For `cl.action`.",
+      "table TaskOptions: WarningOptions",
+      "What every action takes.",
       "data?: Host|any[]|string # the constant data",
       "devices?: DeviceLike|DeviceLike[] # by default all",
       "group?: integer # the work-group; the kernel must then check its bounds",
       "timeout?: number # the seconds that one task may run on a device",
+    },
+    { "table ActionOptions: TeamKernelOptions, TaskOptions", "For `cl.action` of OpenCL C." },
+    {
+      "table LuaActionOptions: LuaKernelOptions, TaskOptions",
+      "For `cl.action` of a Lua function.",
+      "type?: TypeLike # of the result's elements; by default that of what the function stores",
     },
     { "class Action: Object", "A kernel and its constant data on several devices, from `cl.action`." },
     { "Action.name: string", "The kernel's." },

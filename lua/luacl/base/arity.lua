@@ -14,11 +14,11 @@ local arity = {}
 --- owner is a method of every class.
 local BY_COUNT = {
   [[info release action:cancel task:await task:cancel event:await report:trace array:explain
-  array:ipairs array:nonzero array:totable cl.help cl.random cl.reduction cl.scan]],
+  luakernel:forget_tuning array:ipairs array:nonzero array:totable cl.help cl.random cl.reduction cl.scan]],
   [[action:finish task:on_complete task:wait report:save image:array array:astype array:copy
   array:dot array:host array:image array:matmul array:set array:show array:to array:unique
   cl.action cl.array cl.concat cl.empty cl.load cl.ones cl.team cl.zeros]],
-  [[action:start team:kernel team:kernel_file random:normal random:uniform array:all array:any array:argmax
+  [[action:start luakernel:tuned_group team:kernel team:kernel_file random:normal random:uniform array:all array:any array:argmax
   array:argmin array:argsort array:cumprod array:cumsum array:histogram array:index_add array:max array:mean
   array:min array:norm array:prod array:save array:searchsorted array:sort array:std array:sum array:var
   cl.elementwise cl.eye cl.full cl.share]],

@@ -3,6 +3,7 @@
 local arguments = require "luacl.multi.team.arguments"
 local check = require "luacl.base.check"
 local portable = require "luacl.multi.portable"
+local species = require "luacl.frontend.heap.species"
 
 --- Enqueues a task, for which `values` has the buffers.
 ---@param job luacl.team.Job
@@ -33,7 +34,7 @@ return function(given, range, ...)
       check.fail(label, "a Lua kernel has the whole job's indices, and so takes no %s", value.name)
     end
     stand_ins[index] = host and portable.stand_in(host.type, #host, is_share)
-    values[index], signature.params[index] = stand_ins[index] or value, { label = label, is_pointer = host ~= nil }
+    values[index], signature.params[index] = stand_ins[index] or value, { label = label, is_pointer = (host or species.view(value)) ~= nil }
   end
   local call = portable.bind(given, { whole.count, group = whole.group }, values)
   for index, stand_in in pairs(stand_ins) do

@@ -46,7 +46,7 @@ function settings.read(caller, fn, options)
   if self.random ~= nil then
     import("luacl.ops.random").check(caller .. ": random", self.random)
   end
-  self.name = self.name or kind.name or ("%s:%d"):format(kind.chunk.name, kind.line)
+  self.name = self.name or kind.name or ("function at %s:%d"):format(kind.chunk.name, kind.line)
   return self
 end
 
