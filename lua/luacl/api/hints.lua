@@ -89,7 +89,8 @@ hints.FORMS = {
   ["randint"] = "cl.random():integers(least, greatest, shape)",
   ["default_rng manual_seed manualSeed"] = "cl.random(seed)",
   ["synchronize"] = "cl.finish()",
-  ["apply"] = "cl.elementwise(parameters, body)",
+  ["apply vectorize"] = "cl.map(fn, a)",
+  ["fromfunction"] = "cl.generate(shape, fn)",
 }
 
 --- Names that luacl has nothing for, and that look like slips for names that it has.

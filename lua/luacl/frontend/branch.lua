@@ -218,7 +218,7 @@ function branch.choose(compiler, condition, yes, no)
   return branch.chain(compiler, 2, test, function(case)
     local side = case == 1 and yes or no
     return { side and side() }
-  end)[1]
+  end)[1] or Value.NIL
 end
 
 --- Runs `body`, which may jump to its end with `branch.leave`, and gives its values.

@@ -144,7 +144,7 @@ describe("A refusal", function()
     { "local t = {} for j = 1, i do t[#t + 1] = j end return #t", "cannot grow" },
     { "local t = {} for j = 1, i do t[j] = j end return t[1]", "cannot grow" },
     { "return #('a' .. i)", "string" },
-    { "return ('abc'):byte(i)", "only on constants" },
+    { "return #('abc'):sub(i)", "only on constants" },
     { "return ('a'):rep(i)", "string.rep" },
     { "return coroutine.wrap(print)", "coroutine.wrap", "write a loop" },
     { "return os.clock()", "os.clock", "written in C" },

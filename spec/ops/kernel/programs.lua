@@ -332,6 +332,59 @@ program("tables of functions, and defaults", function(i, options)
   return operations[i % #operations + 1](i), by_name[direction], i * defaults.scale + defaults.shift, options.bias or 7
 end, { other = 1 })
 
+local Matrix = {}
+Matrix.__index = Matrix
+
+function Matrix.identity(n)
+  local self = setmetatable({ n = n }, Matrix)
+  for row = 1, n do
+    self[row] = {}
+    for column = 1, n do
+      self[row][column] = row == column and 1 or 0
+    end
+  end
+  return self
+end
+
+function Matrix.__mul(a, b)
+  local product = Matrix.identity(a.n)
+  for row = 1, a.n do
+    for column = 1, a.n do
+      local total = 0
+      for k = 1, a.n do
+        total = total + a[row][k] * b[k][column]
+      end
+      product[row][column] = total
+    end
+  end
+  return product
+end
+
+program("a class of matrices", function(i)
+  local step, power = Matrix.identity(2), Matrix.identity(2)
+  step[1][2], step[2][1], step[2][2] = 1, 1, 0
+  while i > 0 do
+    power = i % 2 == 1 and power * step or power
+    step, i = step * step, math.floor(i / 2)
+  end
+  return power[1][2]
+end)
+
+program("an edit distance over two rows", function(i, target)
+  local word, above, row = "kitten sitting", {}, {}
+  for j = 0, #target do
+    above[j], row[j] = j, 0
+  end
+  for x = 1, i % #word do
+    row[0] = x
+    for y = 1, #target do
+      row[y] = math.min(above[y] + 1, row[y - 1] + 1, above[y - 1] + (word:byte(x) == target[y] and 0 or 1))
+    end
+    above, row = row, above
+  end
+  return above[#target]
+end, { ("mitt"):byte(1, -1) })
+
 program("names and strings that mean something in C", function(kernel)
   local half, int, float4, __global, M_PI = kernel / 2, kernel + 1, { x = 1, ["*/ y"] = 2 }, "*/ \n#error", 3
   local get_global_id, t1, _ = float4["*/ y"], 5, 6

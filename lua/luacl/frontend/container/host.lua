@@ -141,8 +141,11 @@ function Host.get(compiler, object, key, lenient)
   if is_field(compiler, object, Value.constant(key)) then
     return Host.field(compiler, object, Value.constant(key))
   end
-  local is_sparse = compiler.heap:column(object.type --[[@as luacl.HostClass]], keys.ITEMS).sparse
-  local place, is_within = locate(compiler, object, key.operand, lenient or is_sparse)
+  local items = compiler.heap:column(object.type --[[@as luacl.HostClass]], keys.ITEMS)
+  if lenient and items.count == 0 then
+    return Value.NIL
+  end
+  local place, is_within = locate(compiler, object, key.operand, lenient or items.sparse)
   return branch.choose(compiler, is_within, function()
     return place:read(compiler)
   end)

@@ -91,6 +91,11 @@ function Table.keys(compiler, value)
   return find(value.form).keys
 end
 
+---@param compiler luacl.Compiler
+local function refuse_length(compiler)
+  compiler:refuse("a list that a kernel makes is limited to %d items; pass a longer one as an argument, with a row for each work-item", Table.MAX_ITEMS)
+end
+
 --- The least and the greatest integer key, and whether they are those of a list, from 0 or 1.
 ---@param compiler luacl.Compiler
 ---@param value luacl.Table
@@ -103,8 +108,7 @@ local function span(compiler, value)
     end
   end
   if last - first >= Table.MAX_ITEMS then
-    local format = "a list that a kernel makes is limited to %d items; make a longer one outside, and capture it"
-    compiler:refuse(format, Table.MAX_ITEMS)
+    refuse_length(compiler)
   end
   return first, last, first >= 0 and count == last - first + 1
 end
@@ -124,7 +128,9 @@ end
 ---@param value luacl.Table
 local function try_unrolling(compiler, value)
   local region, turns, states = compiler.region, 1, {}
-  while value.region and region.loops > value.region.loops do
+  -- Where a table has come through a variable, the innermost loop is the likeliest to be filling it.
+  local outer = value.region and value.region.loops or math.max(region.loops - 1, 0)
+  while region.loops > outer do
     local loop = region.loop.breaks
     turns = turns * (loop and loop.turns or math.huge)
     states[#states + 1] = loop and loop.state
@@ -135,6 +141,8 @@ local function try_unrolling(compiler, value)
       state.unrolled = true
     end
     compiler:retry()
+  elseif turns < math.huge and turns > Table.MAX_ITEMS and #Table.keys(compiler, value) < 2 then
+    refuse_length(compiler)
   end
 end
 
@@ -238,10 +246,10 @@ function Table.set(compiler, value, key, field)
     return Table.set_field(compiler, value, Value.constant(key), field)
   end
   local first, last = span(compiler, value)
-  if last < first or (key.greatest or last) > last then
+  if last <= first or (key.greatest or last) > last then
     try_unrolling(compiler, value)
   end
-  if last < first then
+  if last <= first then
     refuse_growth(compiler)
   end
   require_cell(compiler, value)

@@ -1,6 +1,7 @@
 --- `print`, `tostring` and `string`. A kernel computes only with constant strings, and the host formats the rest.
 
 local Host = require "luacl.frontend.container.host"
+local Table = require "luacl.frontend.container.table"
 local Value = require "luacl.frontend.value"
 local argument = require "luacl.frontend.library.argument"
 local branch = require "luacl.frontend.branch"
@@ -110,6 +111,23 @@ for name in ("byte char len lower reverse sub upper"):gmatch "%a+" do
     end
     return unpack(results)
   end
+end
+
+local constant_bytes = strings["string.byte"]
+
+--- One byte of a constant string may be taken at any index.
+strings["string.byte"] = function(compiler, subject, position, ...)
+  local known = subject and Value.constant(subject)
+  if type(known) ~= "string" or not position or Value.constant(position) or ... then
+    return constant_bytes(compiler, subject, position, ...)
+  end
+  local bytes, place = {}, argument.integer(compiler, position, 2)
+  for i = 1, #known do
+    bytes[i] = Value.integer(known:byte(i))
+  end
+  local from_end = compiler:apply("add", place, Value.long(#known + 1))
+  place = compiler:apply("where", compiler:apply("lt", place, Value.long(0)), from_end, place)
+  return Table.get(compiler, Table.list(compiler, bytes), Value.scalar(place), true)
 end
 
 return strings

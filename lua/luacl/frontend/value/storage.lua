@@ -166,6 +166,8 @@ local function read_variant(compiler, variant, place, depth)
   local type, kind = variant.type, variant.kind
   if kind == "table" then
     return read_table(compiler, find(variant.form), place --[[@as luacl.Variables]], depth)
+  elseif variant.constant then
+    return Value.integer(variant.constant)
   end
   local dtype = kind == "integer" and LONG or kind == "float" and compiler.real or kind == "boolean" and BOOL
   if dtype then

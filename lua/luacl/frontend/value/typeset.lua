@@ -13,6 +13,7 @@ local Value = require "luacl.frontend.value"
 ---@field type luacl.ValueType
 ---@field kind string
 ---@field form luacl.Form for a table
+---@field constant? integer for a field that has only ever had this integer, as the size of a matrix may
 
 ---@class luacl.Form
 ---@field keys any[]
@@ -58,16 +59,17 @@ end
 ---@param set luacl.TypeSet
 ---@param type luacl.ValueType
 ---@param kind string
+---@param constant? integer
 ---@return luacl.Variant
-function TypeSet.add(compiler, set, type, kind)
+function TypeSet.add(compiler, set, type, kind, constant)
   local variant = set[type]
   if not variant then
-    variant = { type = type, kind = kind }
+    variant = { type = type, kind = kind, constant = constant }
     set[#set + 1] = variant
     set[type] = variant
     touch(compiler, set)
-  elseif kind == "float" and variant.kind == "integer" then
-    variant.kind = "float"
+  elseif kind == "float" and variant.kind == "integer" or variant.constant and variant.constant ~= constant then
+    variant.kind, variant.constant = kind == "float" and kind or variant.kind, nil
     touch(compiler, set)
   end
   return variant
@@ -120,7 +122,7 @@ local unify
 ---@param other luacl.TypeSet
 local function include(compiler, set, other)
   for _, variant in ipairs(other) do
-    local own = add(compiler, set, variant.type, variant.kind)
+    local own = add(compiler, set, variant.type, variant.kind, variant.constant)
     if variant.form then
       unify(compiler, own, variant.form)
     end
@@ -192,7 +194,7 @@ function TypeSet.widen(compiler, set, value, depth)
     compiler:refuse "a function that is made in a loop cannot be kept beyond that turn; make it before the loop"
   end
   local is_new = not set[value.type]
-  local variant = add(compiler, set, value.type, kind)
+  local variant = add(compiler, set, value.type, kind, (depth or 1) > 1 and kind == "integer" and Value.constant(value) or nil)
   if kind == "table" then
     TypeSet.check_nesting(compiler, depth or 1)
     unify(compiler, variant, value.form)
