@@ -86,7 +86,8 @@ function suites.select(filters, kind)
       end
     end
     if #rows > 0 then
-      selected[#selected + 1] = { name = name, title = suite.title, peers = suite.peers, rows = rows, means = suite.means }
+      selected[#selected + 1] =
+        { name = name, title = suite.title, peers = suite.peers, rows = rows, means = suite.means }
     end
   end
   if #selected == 0 then

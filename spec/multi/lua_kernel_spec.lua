@@ -13,7 +13,8 @@ describe("A team's Lua kernel", function()
   it("has the whole job's indices, in every piece", function()
     local count, shift, weights = 40000, 3, { 10, 100 }
     local function blend(i, pairs_out, x, all, scale)
-      pairs_out[2 * i - 1], pairs_out[2 * i] = x[i] * scale + shift + #x, all[#all + 1 - i] * weights[i % 2 + 1]
+      pairs_out[2 * i - 1], pairs_out[2 * i] =
+        x[i] * scale + shift + #x, all[#all + 1 - i] * weights[i % 2 + 1]
     end
     local x = list(count, function(i)
       return i % 1000

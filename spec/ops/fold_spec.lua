@@ -134,28 +134,31 @@ describe("cl.reduction of Lua functions #kernels", function()
     assert.equal(221, cl.reduction(options)(cl.array({ 3, 2, 1, 2, 3 }, "int")))
   end)
 
-  it("gives floats if the combiner does, booleans for booleans, and else the type that is asked for", function()
-    local norm = cl.reduction {
-      reduce = function(a, b)
-        return math.sqrt(a * a + b * b)
-      end,
-      neutral = 0,
-    }
-    assert.near(math.sqrt(14), norm(cl.array({ 1, 2, 3 }, "int")), 1e-5)
-    local all = cl.reduction {
-      map = function(v, least)
-        return v >= least
-      end,
-      reduce = function(a, b)
-        return a and b
-      end,
-      neutral = true,
-    }
-    local x = cl.array(numbers, "int")
-    assert.is_true(all(x, -500))
-    assert.is_false(all(x, -499))
-    assert.equal(300 % 256, cl.reduction { reduce = add, neutral = 0, type = "uchar" }(cl.ones(300, "int")))
-  end)
+  it(
+    "gives floats if the combiner does, booleans for booleans, and else the type that is asked for",
+    function()
+      local norm = cl.reduction {
+        reduce = function(a, b)
+          return math.sqrt(a * a + b * b)
+        end,
+        neutral = 0,
+      }
+      assert.near(math.sqrt(14), norm(cl.array({ 1, 2, 3 }, "int")), 1e-5)
+      local all = cl.reduction {
+        map = function(v, least)
+          return v >= least
+        end,
+        reduce = function(a, b)
+          return a and b
+        end,
+        neutral = true,
+      }
+      local x = cl.array(numbers, "int")
+      assert.is_true(all(x, -500))
+      assert.is_false(all(x, -499))
+      assert.equal(300 % 256, cl.reduction { reduce = add, neutral = 0, type = "uchar" }(cl.ones(300, "int")))
+    end
+  )
 end)
 
 describe("cl.scan of Lua functions #kernels", function()
@@ -209,7 +212,11 @@ describe("cl.reduction and cl.scan refuse", function()
   end
 
   it("a mix of Lua and OpenCL C", function()
-    refused("reduce: expected a function, as map is", cl.reduction, { map = add, reduce = "a + b", neutral = 0 })
+    refused(
+      "reduce: expected a function, as map is",
+      cl.reduction,
+      { map = add, reduce = "a + b", neutral = 0 }
+    )
     refused("map: expected a function, as scan is", cl.scan, { map = "x[i]", scan = add, neutral = 0 })
     refused("parameters is for OpenCL C", cl.reduction, { parameters = "int *x", reduce = add, neutral = 0 })
     refused("preamble is for OpenCL C", cl.scan, { preamble = "", scan = add, neutral = 0 })
@@ -239,8 +246,17 @@ describe("cl.reduction and cl.scan refuse", function()
     local function lookup(a, b)
       return a + b + x[1]
     end
-    refused("map: expected a function that returns 1 value", cl.scan { map = both, scan = add, neutral = 0 }, x, x)
-    refused("reduce: expected a function that returns 1 value", cl.reduction { reduce = both, neutral = 0 }, x)
+    refused(
+      "map: expected a function that returns 1 value",
+      cl.scan { map = both, scan = add, neutral = 0 },
+      x,
+      x
+    )
+    refused(
+      "reduce: expected a function that returns 1 value",
+      cl.reduction { reduce = both, neutral = 0 },
+      x
+    )
     refused("takes numbers but returns booleans", cl.reduction { reduce = less, neutral = 0 }, x)
     refused("must only compute with a, b", cl.reduction { reduce = lookup, neutral = 0 }, x)
   end)

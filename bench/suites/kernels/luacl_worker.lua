@@ -31,7 +31,8 @@ local function compiling(names, body)
       parts[i] = ("local %s = (function()\n%s\nend)()\n"):format(name, programs.text(name))
     end
     local text = table.concat(parts) .. "return function(i, out, grid, flock)\n" .. body .. "\nend --"
-    local Boid = cl.struct("Boid", { { "x", "float" }, { "y", "float" }, { "vx", "float" }, { "vy", "float" } })
+    local Boid =
+      cl.struct("Boid", { { "x", "float" }, { "y", "float" }, { "vx", "float" }, { "vy", "float" } })
     local out, grid, flock = cl.eval(cl.zeros(65536), cl.zeros(65536, "uchar"), cl.zeros(65536, Boid))
     local function run(repeats)
       for _ = 1, repeats do

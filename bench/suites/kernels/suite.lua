@@ -48,11 +48,23 @@ rows[#rows + 1] = {
 }
 
 for _, row in ipairs {
-  { "compile", "from the text of Mandelbrot, Life and boids, 108 lines, to OpenCL C", { { at_most = 0.02 } } },
+  {
+    "compile",
+    "from the text of Mandelbrot, Life and boids, 108 lines, to OpenCL C",
+    { { at_most = 0.02 } },
+  },
   { "compile-raymarch", "the same for the ray marcher, whose 64 lines inline 130 calls", {} },
 } do
-  rows[#rows + 1] =
-    { name = row[1], title = row[2], case = row[1], unit = "time", size = 1, repeats = 3, peers = {}, targets = row[3] }
+  rows[#rows + 1] = {
+    name = row[1],
+    title = row[2],
+    case = row[1],
+    unit = "time",
+    size = 1,
+    repeats = 3,
+    peers = {},
+    targets = row[3],
+  }
 end
 
 for _, name in ipairs { "mandelbrot", "raymarch", "life", "boids" } do

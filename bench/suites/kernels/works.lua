@@ -141,7 +141,12 @@ function works.histogram(size)
     local launches = counts:sum() / size
     return launches % 1 == 0 and counts[BINS] == launches * values:ge(1 - 1 / BINS):sum()
   end
-  return { fn = count_bins, range = { size / EACH, group = BINS }, arguments = { counts, values }, check = check }
+  return {
+    fn = count_bins,
+    range = { size / EACH, group = BINS },
+    arguments = { counts, values },
+    check = check,
+  }
 end
 
 local function multiply_sparse(i, y, starts, columns, entries, x)
@@ -183,7 +188,14 @@ local function picture(name, width, time)
     return near(red[i], pixel(i, time), 0.05)
   end)
   local arguments = { red, cl.empty(count), cl.empty(count), time }
-  return { fn = draw, range = count, arguments = arguments, defines = { W = program.W, H = program.H }, check = check }, program
+  return {
+    fn = draw,
+    range = count,
+    arguments = arguments,
+    defines = { W = program.W, H = program.H },
+    check = check,
+  },
+    program
 end
 
 function works.mandelbrot(width)
@@ -214,7 +226,13 @@ function works.life(side)
       return out[i] == cell(i, grid)
     end)
   end
-  return { fn = advance, range = count, arguments = { out, grid }, defines = { W = side, H = side }, check = check }
+  return {
+    fn = advance,
+    range = count,
+    arguments = { out, grid },
+    defines = { W = side, H = side },
+    check = check,
+  }
 end
 
 function works.boids(count)

@@ -43,7 +43,8 @@ local function define(lowering, op, lanes)
     arguments[number + 2] = printer:external(parameter.dtype, combiner.CAPTURED[number])
   end
   local joined = { dtype = dtype, name = "joined", lanes = arguments[1].lanes, mutable = true }
-  local block, failed = { { kind = "declare", variable = joined, operands = { arguments[1] } } }, { name = "failed" }
+  local block, failed =
+    { { kind = "declare", variable = joined, operands = { arguments[1] } } }, { name = "failed" }
   local result = ir.let(block, dtype, ir.CAST, call.lower(block, op, arguments, lanes, lowering.target)[1])
   result.lanes = joined.lanes
   ir.walk(block, function(statement)

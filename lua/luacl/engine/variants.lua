@@ -120,7 +120,8 @@ local function choose_variant(family)
   local verdict, is_outgrown = {}, false
   for number, claim in ipairs(tape.claims) do
     local latest = variants[#variants]
-    is_outgrown = is_outgrown or latest and latest.verdict[number] and not (tape.verdict[number] or claim.is_vital)
+    is_outgrown = is_outgrown
+      or latest and latest.verdict[number] and not (tape.verdict[number] or claim.is_vital)
   end
   if is_outgrown then
     distrust_changed(family)

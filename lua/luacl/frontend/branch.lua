@@ -148,9 +148,12 @@ local function merge_conditions(compiler, statement, yes, no)
   local body = {}
   excuse_checks(statement.body, ir.apply(body, "bnot", statement.operands[1]))
   excuse_checks(statement.otherwise, statement.operands[1])
-  body[2], body[3] = { kind = "splice", body = statement.body }, { kind = "splice", body = statement.otherwise }
+  body[2], body[3] =
+    { kind = "splice", body = statement.body }, { kind = "splice", body = statement.otherwise }
   statement.kind, statement.body, statement.otherwise = "splice", body, nil
-  return { Value.scalar(compiler:apply(name, statement.operands[1], (name == "band" and yes or no)[1].operand)) }
+  return {
+    Value.scalar(compiler:apply(name, statement.operands[1], (name == "band" and yes or no)[1].operand)),
+  }
 end
 
 --- Runs the first of `count` cases whose test holds, or else the last, and gives its values.
@@ -177,7 +180,8 @@ function branch.chain(compiler, count, test, body)
         return run(case)
       elseif known == nil then
         local parent = compiler.region
-        local link = { statement = { kind = "if", operands = { condition.operand }, body = {}, otherwise = {} } }
+        local link =
+          { statement = { kind = "if", operands = { condition.operand }, body = {}, otherwise = {} } }
         links[#links + 1] = link
         compiler:emit(link.statement)
         enter(compiler, link, true, parent, condition.facts)
@@ -193,7 +197,8 @@ function branch.chain(compiler, count, test, body)
   if #arrivals == 0 then
     compiler.unreachable()
   elseif #arrivals > 1 then
-    return #links == 1 and merge_conditions(compiler, links[1].statement, arrivals[1].values, arrivals[2].values)
+    return #links == 1
+        and merge_conditions(compiler, links[1].statement, arrivals[1].values, arrivals[2].values)
       or join(compiler, arrivals, position)
   end
   for _, link in ipairs(links) do

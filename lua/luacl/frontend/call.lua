@@ -19,7 +19,11 @@ local follow = trie.follow
 local function refuse_recursion(compiler, callee)
   local frame = compiler.frame
   while frame do
-    if frame.call == compiler.node and frame.fn == callee.node and (frame.callee == callee or callee.scope) then
+    if
+      frame.call == compiler.node
+      and frame.fn == callee.node
+      and (frame.callee == callee or callee.scope)
+    then
       local name = callee.node.name and "'" .. callee.node.name .. "'" or "this function"
       compiler:refuse("a kernel cannot use recursion, and %s calls itself; write a loop", name)
     end

@@ -143,7 +143,8 @@ end
 function Compiler:spend()
   self.size = self.size + 1
   if self.size > Compiler.MAX_SIZE then
-    local format = "with every call inlined, the kernel is past the limit of %d operations; use loops, or split it"
+    local format =
+      "with every call inlined, the kernel is past the limit of %d operations; use loops, or split it"
     self:exceed(format, Compiler.MAX_SIZE)
   end
 end
@@ -216,10 +217,18 @@ end
 ---@return luacl.ir.Operand
 function Compiler:count(name)
   local counter = self:once(name, function()
-    return self:emit { kind = "declare", variable = { dtype = LONG, name = name, mutable = true }, operands = {} }
+    return self:emit {
+      kind = "declare",
+      variable = { dtype = LONG, name = name, mutable = true },
+      operands = {},
+    }
   end)
   local before = self:let(LONG, ir.CAST, counter)
-  self:emit { kind = "assign", variable = counter, operands = { self:apply("add", before, ir.constant(LONG, 1)) } }
+  self:emit {
+    kind = "assign",
+    variable = counter,
+    operands = { self:apply("add", before, ir.constant(LONG, 1)) },
+  }
   return before
 end
 
@@ -277,14 +286,23 @@ end
 ---@param index luacl.ir.Operand
 ---@return luacl.ir.Operand
 function Compiler:load(memory, index)
-  return self:emit { kind = "load", variable = { dtype = memory.dtype }, memory = self:use(memory), operands = { index } }
+  return self:emit {
+    kind = "load",
+    variable = { dtype = memory.dtype },
+    memory = self:use(memory),
+    operands = { index },
+  }
 end
 
 ---@param memory luacl.ir.Memory
 ---@param index luacl.ir.Operand
 ---@param operand luacl.ir.Operand
 function Compiler:store(memory, index, operand)
-  self:emit { kind = "store", memory = self:use(memory), operands = { index, self:cast(operand, memory.dtype) } }
+  self:emit {
+    kind = "store",
+    memory = self:use(memory),
+    operands = { index, self:cast(operand, memory.dtype) },
+  }
 end
 
 --- Notes where a reference to a record in memory is made. From there on, its fields are safe to load.

@@ -34,7 +34,8 @@ end
 ---@return table
 function index.container(compiler, value)
   local node = compiler.node
-  return CONTAINERS[value.kind] or index.fail(compiler, "index", value, node.object or node.arguments and node.arguments[1])
+  return CONTAINERS[value.kind]
+    or index.fail(compiler, "index", value, node.object or node.arguments and node.arguments[1])
 end
 
 ---@param compiler luacl.Compiler
@@ -49,7 +50,8 @@ end
 ---@param event luacl.Value
 ---@return luacl.Value
 local function raw_handler(compiler, metatable, event)
-  return CONTAINERS[metatable.kind] and CONTAINERS[metatable.kind].get(compiler, metatable, event) or Value.NIL
+  return CONTAINERS[metatable.kind] and CONTAINERS[metatable.kind].get(compiler, metatable, event)
+    or Value.NIL
 end
 
 ---@param compiler luacl.Compiler
@@ -58,13 +60,16 @@ end
 ---@return luacl.Value
 function index.metamethod(compiler, value, event)
   local metatable = index.metatable(compiler, value)
-  return metatable.kind == "nil" and metatable or union.apply(compiler, raw_handler, metatable, Value.string(compiler, event))
+  return metatable.kind == "nil" and metatable
+    or union.apply(compiler, raw_handler, metatable, Value.string(compiler, event))
 end
 
 ---@param handler luacl.Value
 ---@return boolean
 local function may_be_function(handler)
-  return Value.may_be(handler, "function") or Value.may_be(handler, "closure") or Value.may_be(handler, "builtin")
+  return Value.may_be(handler, "function")
+    or Value.may_be(handler, "closure")
+    or Value.may_be(handler, "builtin")
 end
 
 ---@param compiler luacl.Compiler
@@ -126,7 +131,8 @@ local function set(compiler, object, key, how)
   local container = index.container(compiler, object)
   check_chain(compiler, how.depth)
   union.dispatch(compiler, index.metamethod(compiler, object, "__newindex"), function(handler)
-    local is_absent = handler.kind == "nil" and Value.FALSE or union.is_nil(compiler, container.get(compiler, object, key, true))
+    local is_absent = handler.kind == "nil" and Value.FALSE
+      or union.is_nil(compiler, container.get(compiler, object, key, true))
     branch.choose(compiler, is_absent, function()
       if may_be_function(handler) then
         compiler:call(handler, { object, key, how.value })

@@ -68,7 +68,8 @@ local function new_axes(options)
     axes[axis] = {
       index = { dtype = ir.LONG },
       count = { dtype = ir.LONG, name = "count" .. suffix, key = "count" .. axis },
-      origin = options.has_origins and { dtype = ir.LONG, name = "origin" .. suffix, key = "origin" .. axis } or nil,
+      origin = options.has_origins and { dtype = ir.LONG, name = "origin" .. suffix, key = "origin" .. axis }
+        or nil,
     }
   end
   return axes
@@ -105,13 +106,17 @@ local function result_operand(compiler, value, position)
     if variant.kind == "nil" then
       compiler:fail(("result %d of the function is nil, which an Array cannot hold"):format(position))
     elseif variant.type ~= Value.NUMBER and variant.kind ~= "boolean" then
-      local format = "result %d is a %s, and an Array holds numbers or booleans; return those, as several results if need be"
+      local format =
+        "result %d is a %s, and an Array holds numbers or booleans; return those, as several results if need be"
       compiler:refuse(format, position, Value.lua_type(variant))
     end
     return variant
   end, value)
   if result.kind == "union" then
-    compiler:refuse("result %d may be a number or a boolean, and an Array holds only one of the two", position)
+    compiler:refuse(
+      "result %d may be a number or a boolean, and an Array holds only one of the two",
+      position
+    )
   end
   return result.kind == "integer" and number.long(compiler, result) or result.operand
 end
@@ -140,7 +145,10 @@ local function explain_dead_end(compiler)
   if not compiler.failure then
     return diagnostics.report(compiler:site "the function never returns")
   elseif compiler.options.returns or not compiler.raises then
-    return diagnostics.report(compiler.failure, (compiler.failure.message:gsub("%$[fd]?(.)", { ["$"] = "$", ["1"] = "?", ["2"] = "?" })))
+    return diagnostics.report(
+      compiler.failure,
+      (compiler.failure.message:gsub("%$[fd]?(.)", { ["$"] = "$", ["1"] = "?", ["2"] = "?" }))
+    )
   end
   return nil
 end
@@ -150,11 +158,13 @@ end
 ---@return luacl.Compiled
 local function finish(compiler, rivals)
   local heap, program = compiler.heap, compiler.program
-  local compiled = { program = program, pins = compiler.pins, arrays = {}, columns = {}, spawned = {}, real = heap.real }
+  local compiled =
+    { program = program, pins = compiler.pins, arrays = {}, columns = {}, spawned = {}, real = heap.real }
   program.body, program.contracts = flatten(program.body, {}), true
   for _, class in ipairs(heap.classes) do
     compiled.arrays[#compiled.arrays + 1] = class.array and class or nil
-    compiled.spawned[#compiled.spawned + 1] = class.spawned and class.spawned.pass == compiler and class or nil
+    compiled.spawned[#compiled.spawned + 1] = class.spawned and class.spawned.pass == compiler and class
+      or nil
     if class.array then
       class.array.is_written = class.array.written == compiler
     end
@@ -194,7 +204,10 @@ return function(values, options, policy)
       local refusal = compiler.refusal or not completed and explain_dead_end(compiler) or nil
       return not refusal and finish(compiler, rivals) or nil, refusal
     elseif pass == MAX_PASSES then
-      compiler:exceed("the types of this function's values have not settled after the limit of %d passes", MAX_PASSES)
+      compiler:exceed(
+        "the types of this function's values have not settled after the limit of %d passes",
+        MAX_PASSES
+      )
     end
   end
 end

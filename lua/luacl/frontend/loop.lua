@@ -243,9 +243,14 @@ function KINDS.for_in(compiler, node)
     end
     statement.block(compiler, node.body)
   end
-  if iterator.type == compiler.heap:builtin "ipairs iterator" and constant(start) == 0 and is_bounded(compiler, subject) then
+  if
+    iterator.type == compiler.heap:builtin "ipairs iterator"
+    and constant(start) == 0
+    and is_bounded(compiler, subject)
+  then
     local length = index.raw_length(compiler, subject)
-    local unrolls = subject.kind == "table" and #Table.keys(compiler, subject --[[@as luacl.Table]]) <= MAX_UNROLLED_ITEMS
+    local unrolls = subject.kind == "table"
+      and #Table.keys(compiler, subject --[[@as luacl.Table]]) <= MAX_UNROLLED_ITEMS
     return count(compiler, ONE, length, ONE, function(position)
       compiler.node = node
       local item = index.container(compiler, subject).get(compiler, subject, position)

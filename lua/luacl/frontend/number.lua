@@ -55,7 +55,8 @@ end
 ---@return luacl.ir.Operand
 function number.is_integral(compiler, operand, is_whole)
   local fits = compiler:apply("lt", compiler:apply("abs", operand), ir.constant(operand.dtype, 2 ^ 63))
-  return is_whole and fits or compiler:apply("band", compiler:apply("eq", compiler:apply("floor", operand), operand), fits)
+  return is_whole and fits
+    or compiler:apply("band", compiler:apply("eq", compiler:apply("floor", operand), operand), fits)
 end
 
 --- Converts a float, once it is checked to equal an integer.
@@ -66,7 +67,13 @@ end
 ---@return luacl.ir.Operand
 local function convert(compiler, operand, message, is_whole)
   compiler:check(number.is_integral(compiler, operand, is_whole), message)
-  return compiler:emit { kind = "let", variable = { dtype = LONG }, op = ir.CAST, operands = { operand }, exact = true }
+  return compiler:emit {
+    kind = "let",
+    variable = { dtype = LONG },
+    op = ir.CAST,
+    operands = { operand },
+    exact = true,
+  }
 end
 
 local NO_INTEGER = "number has no integer representation"
@@ -298,7 +305,9 @@ function number.round(compiler, name, value)
   end
   local a, b = as_integer(quotient[1]), as_integer(quotient[2])
   if not a or not b then
-    return number.floored(round_quotient(compiler, name, real(compiler, quotient[1]), real(compiler, quotient[2])))
+    return number.floored(
+      round_quotient(compiler, name, real(compiler, quotient[1]), real(compiler, quotient[2]))
+    )
   elseif name == "floor" then
     return on_integers(compiler, "idiv", a, b)
   end

@@ -199,7 +199,8 @@ function operator.unary(compiler, symbol, operand)
     return index.length(compiler, operand)
   end
   return union.apply(compiler, function(_, value)
-    return symbol == "-" and arithmetic(compiler, value, value, "unm") or bitwise(compiler, value, value, "bnot")
+    return symbol == "-" and arithmetic(compiler, value, value, "unm")
+      or bitwise(compiler, value, value, "bnot")
   end, operand)
 end
 

@@ -111,8 +111,10 @@ function scope.read_global(compiler, node)
   local owner = compiler.scope.owner
   local globals = node.environment and scope.read(compiler, node.environment)
     or Host.field(compiler, owner, owner.type.upvalues._ENV or keys.ENVIRONMENT)
-  local inherited = globals.kind == "object" and compiler.heap:inherited(globals.type --[[@as luacl.HostClass]], node.name)
-  return inherited and Host.field(compiler, globals, inherited) or compiler:index(globals, Value.string(compiler, node.name))
+  local inherited = globals.kind == "object"
+    and compiler.heap:inherited(globals.type --[[@as luacl.HostClass]], node.name)
+  return inherited and Host.field(compiler, globals, inherited)
+    or compiler:index(globals, Value.string(compiler, node.name))
 end
 
 ---@param compiler luacl.Compiler

@@ -49,13 +49,18 @@ function Specializations.of(fn, options)
     words[#words + 1] = tostring(options[name])
   end
   for position = 0, options.count do
-    words[#words + 1] = (position == 0 and options.real or options.elements and options.elements[position] or {}).name or ""
+    words[#words + 1] = (
+      position == 0 and options.real
+      or options.elements and options.elements[position]
+      or {}
+    ).name or ""
   end
   local kept, key = trie.follow(kind, KEPT), table.concat(words, ",")
   if not kept[key] then
     options = merge({}, options)
     options.node = kind.tag and kind or { parameters = {}, chunk = { name = options.name } }
-    kept[key] = setmetatable({ options = options, list = {}, changed = {}, needed = {}, changes = 0 }, Specializations)
+    kept[key] =
+      setmetatable({ options = options, list = {}, changed = {}, needed = {}, changes = 0 }, Specializations)
   end
   return kept[key]
 end
@@ -74,7 +79,9 @@ end
 ---@return luacl.Compiled?, string?
 function Specializations:attempt(values, range, extra)
   local function should_pin(path, is_steady, value)
-    local is_kept = self.changes < MAX_CHANGES and not self.changed[path] or value % 1 ~= 0 or is_large_power(value)
+    local is_kept = self.changes < MAX_CHANGES and not self.changed[path]
+      or value % 1 ~= 0
+      or is_large_power(value)
     return extra == true or extra[path] or is_steady and is_kept or false
   end
   return compile(values, self.options, { should_pin = should_pin, range = range })
@@ -152,7 +159,8 @@ function Specializations:choose(values, range)
   end
   local form = self:compile(values, range) --[[@as luacl.Specialization]]
   form.arguments = Kernel.reusable_arguments()
-  local snapshot = assert(form.bind(values, form.arguments), "the values changed while the kernel was compiled")
+  local snapshot =
+    assert(form.bind(values, form.arguments), "the values changed while the kernel was compiled")
   table.insert(list, 1, form)
   list[MAX_FORMS + 1] = nil
   return form, snapshot

@@ -43,7 +43,8 @@ end
 ---@param is_part? boolean whether a device gets only a part of it
 ---@return luacl.Indexed
 function portable.stand_in(type, length, is_part)
-  local view = { dtype = DType.of("", type), shape = { length }, strides = { 1 }, offset = 0, storage = {}, root = {} }
+  local view =
+    { dtype = DType.of("", type), shape = { length }, strides = { 1 }, offset = 0, storage = {}, root = {} }
   view.window = is_part and { 1, length } or nil
   return setmetatable(view, species.INDEXED)
 end
@@ -72,7 +73,11 @@ end
 function portable.check(call, advice)
   for _, class in ipairs(call.form.arrays) do
     if getmetatable(call.snapshot[class.slot]) ~= species.INDEXED then
-      check.fail(call.caller, "'%s' is an Array or a Buffer, which lives on one device; use a list or a Host", class.name)
+      check.fail(
+        call.caller,
+        "'%s' is an Array or a Buffer, which lives on one device; use a list or a Host",
+        class.name
+      )
     end
   end
   if call.form.columns[1] then
@@ -132,7 +137,13 @@ function portable.enqueue(build, call, first, count, parts, events)
   range.group, range.pad, range.origins = call.range.group, call.range.pad, { first }
   range.on, range.event, range.record = queue, true, record.buffer
   queue:fill(record.buffer, core.type "uint"(0), { event = false })
-  local event, _, sites = launch.run { caller = call.caller, form = call.form, snapshot = call.snapshot, range = range, is_seeded = true }
+  local event, _, sites = launch.run {
+    caller = call.caller,
+    form = call.form,
+    snapshot = call.snapshot,
+    range = range,
+    is_seeded = true,
+  }
   events[#events + 1] = event
   events[#events + 1] = sites and queue:read(record.buffer, record.host, { async = true }) or nil
   return function()

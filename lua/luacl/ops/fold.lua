@@ -59,7 +59,12 @@ local function compile(self, dtype)
   local caller, label = self.caller, self.label
   local program, values = elements.compile(caller, self.combiner, { dtype, dtype })
   if #program.results ~= 1 then
-    check.fail(caller, "%s: expected a function that returns 1 value, and it returns %d", label, #program.results)
+    check.fail(
+      caller,
+      "%s: expected a function that returns 1 value, and it returns %d",
+      label,
+      #program.results
+    )
   end
   local op = call.define(program)
   if op.impure then

@@ -197,7 +197,11 @@ local function check_options(caller, label, options)
     local value = options[name]
     if value ~= nil and type(value) ~= (in_lua and "function" or "string") then
       local other = name == "map" and label or "map"
-      check.mismatch(caller .. ": " .. name, in_lua and ("a function, as %s is"):format(other) or "a string or a function", value)
+      check.mismatch(
+        caller .. ": " .. name,
+        in_lua and ("a function, as %s is"):format(other) or "a string or a function",
+        value
+      )
     end
   end
   local dtype = options.type and DType.of(caller, options.type) or nil

@@ -35,12 +35,8 @@ function Action:finish(seconds) end
 ---@return integer
 function Action:cancel() end
 
---- For `cl.action`.
----@class cl.ActionOptions: cl.TeamKernelOptions, cl.WarningOptions
----@field data? cl.Host|any[]|string # the constant data
----@field devices? cl.DeviceLike|cl.DeviceLike[] # by default all
----@field group? integer # the work-group; the kernel must then check its bounds
----@field timeout? number # the seconds that one task may run on a device
+--- For `cl.action` of OpenCL C.
+---@class cl.ActionOptions: cl.TeamKernelOptions, cl.TaskOptions
 
 --- What lies past an Image's edge.
 ---@alias cl.Addressing "clamp_to_edge"|"clamp"|"repeat"|"mirrored_repeat"|"none"
@@ -1407,15 +1403,20 @@ function Event:fail(code) end
 
 --- What a reduction and a scan share.
 ---@class cl.FoldOptions: cl.SnippetOptions
----@field parameters string # as in `'const float *x, float a'`
----@field map? string # an expression for element `i`; by default the first parameter's
+---@field parameters? string # as in `'const float *x, float a'`; OpenCL C needs them, and functions take none
+---@field map? string|function # an expression for element `i`, or a function of elements; by default the first's
 ---@field neutral any # the value that joining ignores, or OpenCL C for it, such as `'INT_MAX'`
----@field type? cl.TypeLike # of `a`, `b` and the result; by default `'float'`
+---@field type? cl.TypeLike # of `a`, `b` and the result; by default `'float'`, or what the functions give
 
 --- For `ctx:image_formats`.
 ---@class cl.FormatOptions
 ---@field kind? cl.ImageKind # by default `'image2d'`
 ---@field access? cl.Access # what kernels would do
+
+--- A shape, with options by name.
+---@class cl.GenerateShape: cl.LuaKernelOptions
+---@field [integer] integer
+---@field group? cl.Sizes # the work-group, with as many sizes as the shape
 
 --- When the host may touch an Svm.
 ---@alias cl.Grain "coarse"|"fine"|"atomic"
@@ -1659,6 +1660,60 @@ function Kernel:forget_tuning() end
 ---@class cl.LocalMemory: cl.Object
 ---@field nbytes integer # Its size for each work-group.
 
+--- For `cl.action` of a Lua function.
+---@class cl.LuaActionOptions: cl.LuaKernelOptions, cl.TaskOptions
+---@field type? cl.TypeLike # of the result's elements; by default that of what the function stores
+
+--- A Lua function that runs on a device, from `cl.kernel`.
+---@class cl.LuaKernel: cl.Object
+---@overload fun(range: integer|cl.LuaRange, ...: any): cl.Event
+---@field name string # The option `name`, or else the function's own.
+local LuaKernel = {}
+
+--- The OpenCL C that such a launch would run.
+---
+--- See docs/kernels.md#speed.
+---@param range integer|cl.LuaRange
+---@param ... any
+---@return string
+function LuaKernel:explain(range, ...) end
+
+--- Times it with different groups, and remembers the fastest. The data stays as it was.
+---
+--- See docs/profiling.md#tune-a-kernel.
+---@param range integer|cl.TuneRange
+---@param ... any
+---@return cl.Sizes?
+---@return cl.Timing[]
+function LuaKernel:tune(range, ...) end
+
+--- The group that such a launch would get from tuning, or nil.
+---
+--- See docs/profiling.md#tune-a-kernel.
+---@param range integer|cl.LuaRange
+---@param device? cl.Device
+---@return cl.Sizes?
+function LuaKernel:tuned_group(range, device) end
+
+--- Forgets its tuned groups, on the default device and on those where it has run.
+---
+--- See docs/profiling.md#tune-a-kernel.
+function LuaKernel:forget_tuning() end
+
+--- How a Lua function is compiled.
+---@class cl.LuaKernelOptions
+---@field checked? boolean # false leaves out the checks of indices and integers
+---@field real? "float"|"double" # the type of floats; by default `'float'`, unless an Array is `'double'`
+---@field name? string # for errors and profiles; by default the function's own
+---@field random? cl.Random # the generator behind `math.random`, which advances at each call
+
+--- A count for each axis, of which the last runs along memory, with options by name.
+---@class cl.LuaRange: cl.CommandOptions
+---@field [integer] integer
+---@field group? cl.Sizes # the work-group, with as many sizes as the range
+---@field offset? cl.Sizes # what is added to each index
+---@field pad? boolean # rounds the range up to whole groups, if the function uses its work-group
+
 --- For `queue:map`.
 ---@class cl.MapOptions: cl.PartOptions
 ---@field access? cl.Access|"discard" # what the host will do; `'discard'` loses the old contents
@@ -1823,7 +1878,7 @@ local Queue = {}
 --- Launches a kernel over `range` work-items. Give all its arguments, or none to reuse the last.
 ---
 --- See docs/core.md#launching.
----@param kernel cl.Kernel
+---@param kernel cl.Kernel|cl.LuaKernel
 ---@param range integer|cl.Range
 ---@param ... any
 ---@return cl.Event
@@ -2027,7 +2082,7 @@ function Random:integers(low, high, shape, type) end
 
 --- For `cl.reduction`.
 ---@class cl.ReductionOptions: cl.FoldOptions
----@field reduce string # an associative and commutative expression that joins `a` and `b`
+---@field reduce string|function # joins `a` and `b`; it must be associative and commutative
 
 --- Where the devices' time went, from `cl.profile`. Print it for a table.
 ---@class cl.Report
@@ -2113,7 +2168,7 @@ function Report:save(path) end
 
 --- For `cl.scan`.
 ---@class cl.ScanOptions: cl.FoldOptions
----@field scan string # an associative expression that joins `a` and the later `b`
+---@field scan string|function # joins `a` and the later `b`; it must be associative
 ---@field exclusive? boolean # leaves each element out of its own result
 
 --- For `cl.searchsorted`.
@@ -2226,17 +2281,25 @@ function Task:on_complete(fn) end
 ---@return boolean
 function Task:cancel() end
 
+--- What every action takes.
+---@class cl.TaskOptions: cl.WarningOptions
+---@field data? cl.Host|any[]|string # the constant data
+---@field devices? cl.DeviceLike|cl.DeviceLike[] # by default all
+---@field group? integer # the work-group; the kernel must then check its bounds
+---@field timeout? number # the seconds that one task may run on a device
+
 --- Devices that share each job by their measured speed, from `cl.team`.
 ---@class cl.Team: cl.Object
 ---@field devices cl.Device[] # Its devices.
 local Team = {}
 
---- Builds on each device, and leaves out those where that fails.
+--- Builds OpenCL C on each device, and leaves out those where that fails. It also takes a Lua function.
 ---
 --- See docs/teams.md#making-a-team.
 ---@param source cl.Strings
 ---@param options? cl.TeamKernelOptions
 ---@return cl.TeamKernel
+---@overload fun(self: cl.Team, fn: function, options?: cl.LuaKernelOptions): cl.TeamKernel
 function Team:kernel(source, options) end
 
 --- As `team:kernel`, from files.
@@ -2251,7 +2314,7 @@ function Team:kernel_file(path, options) end
 ---@class cl.TeamKernel: cl.Object
 ---@overload fun(range: integer|cl.TeamRange, ...: any)
 ---@field name string # As in the source.
----@field args cl.Parameter[] # Its parameters.
+---@field args cl.Parameter[] # Its parameters, if it is in OpenCL C.
 ---@field team cl.Team # Its team.
 ---@field devices cl.Device[] # Those that built it.
 ---@field errors table<cl.Device, string> # Why each other device did not.
@@ -3425,14 +3488,14 @@ function cl.index_add(a, indices, values) end
 ---@return cl.Elementwise
 function cl.elementwise(parameters, body, options) end
 
---- Builds a reduction of the elements to a Lua value, from OpenCL C expressions.
+--- Builds a reduction of the elements to a Lua value, from Lua functions or OpenCL C expressions.
 ---
 --- See docs/arrays.md#your-own-kernels.
 ---@param options cl.ReductionOptions
 ---@return cl.Reduction
 function cl.reduction(options) end
 
---- Builds a scan, which gives each running result, from OpenCL C expressions.
+--- Builds a scan, which gives each running result, from Lua functions or OpenCL C expressions.
 ---
 --- See docs/scanning.md#your-own-scans.
 ---@param options cl.ScanOptions
@@ -3446,12 +3509,144 @@ function cl.scan(options) end
 ---@return cl.Random
 function cl.random(seed) end
 
---- Builds OpenCL C source for the default queue, and gives its kernel. Call that to launch it.
+--- Calls `fn(i, ...)` on the device for each index, or `fn(i, j, ...)` for a shape of two axes, and so on. It
+--- gives an Array for each of the function's results.
+---
+--- See docs/kernels.md#the-four-forms.
+---@param shape integer|cl.GenerateShape
+---@param fn function|cl.LuaKernel
+---@param ... any
+---@return cl.Array
+---@return cl.Array
+---@return cl.Array
+---@return cl.Array
+function cl.generate(shape, fn, ...) end
+
+--- Calls `fn` on the device with one element of each Array, broadcast, and with the other arguments as they
+--- are. It gives an Array for each of the function's results, and fuses with the expression around it.
+---
+--- See docs/kernels.md#the-four-forms.
+---@param fn function|cl.LuaKernel
+---@param ... any
+---@return cl.Array
+---@return cl.Array
+---@return cl.Array
+---@return cl.Array
+function cl.map(fn, ...) end
+
+--- In a kernel, the work-item's index in its group, from 1.
+---
+--- See docs/kernels.md#work-groups.
+---@param axis? integer
+---@return integer
+function cl.local_id(axis) end
+
+--- In a kernel, the index of the work-item's group, from 1.
+---
+--- See docs/kernels.md#work-groups.
+---@param axis? integer
+---@return integer
+function cl.group_id(axis) end
+
+--- In a kernel, the length of a group along an axis.
+---
+--- See docs/kernels.md#work-groups.
+---@param axis? integer
+---@return integer
+function cl.group_size(axis) end
+
+--- In a kernel, an array that all the work-items of a group share. It starts as zeros.
+---
+--- See docs/kernels.md#work-groups.
+---@param shape cl.Sizes
+---@param type? string
+---@return any[]
+function cl.local_array(shape, type) end
+
+--- In a kernel, waits until all the work-items of the group have come here.
+---
+--- See docs/kernels.md#work-groups.
+function cl.barrier() end
+
+--- In a kernel, the sum, the least or the greatest of the values that the group's work-items give.
+---
+--- See docs/kernels.md#work-groups.
+---@param x number
+---@return number
+function cl.group_sum(x) end
+
+--- In a kernel, the sum, the least or the greatest of the values that the group's work-items give.
+---
+--- See docs/kernels.md#work-groups.
+---@param x number
+---@return number
+function cl.group_min(x) end
+
+--- In a kernel, the sum, the least or the greatest of the values that the group's work-items give.
+---
+--- See docs/kernels.md#work-groups.
+---@param x number
+---@return number
+function cl.group_max(x) end
+
+--- Changes `list[index]` in one step that no other work-item can interrupt, and gives its old value. It also
+--- works in plain Lua.
+---
+--- See docs/kernels.md#atomic-operations.
+---@param list any
+---@param index any
+---@param value number
+---@return number
+function cl.atomic_add(list, index, value) end
+
+--- Changes `list[index]` in one step that no other work-item can interrupt, and gives its old value. It also
+--- works in plain Lua.
+---
+--- See docs/kernels.md#atomic-operations.
+---@param list any
+---@param index any
+---@param value number
+---@return number
+function cl.atomic_min(list, index, value) end
+
+--- Changes `list[index]` in one step that no other work-item can interrupt, and gives its old value. It also
+--- works in plain Lua.
+---
+--- See docs/kernels.md#atomic-operations.
+---@param list any
+---@param index any
+---@param value number
+---@return number
+function cl.atomic_max(list, index, value) end
+
+--- Changes `list[index]` in one step that no other work-item can interrupt, and gives its old value. It also
+--- works in plain Lua.
+---
+--- See docs/kernels.md#atomic-operations.
+---@param list any
+---@param index any
+---@param value number
+---@return number
+function cl.atomic_exchange(list, index, value) end
+
+--- Likewise stores `value`, but only if the old value is `expected`.
+---
+--- See docs/kernels.md#atomic-operations.
+---@param list any
+---@param index any
+---@param expected number
+---@param value number
+---@return number
+function cl.atomic_compare_exchange(list, index, expected, value) end
+
+--- Makes a kernel of a Lua function, or builds OpenCL C source for the default queue. Call the kernel to
+--- launch it.
 ---
 --- See docs/core.md#the-default-queue.
 ---@param source cl.Strings
 ---@param options? cl.KernelOptions
 ---@return cl.Kernel
+---@overload fun(fn: function, options?: cl.LuaKernelOptions): cl.LuaKernel
 function cl.kernel(source, options) end
 
 --- As `cl.kernel`, from files.
@@ -3544,12 +3739,13 @@ function cl.team(devices, options) end
 function cl.share(host, items_per_unit, options) end
 
 --- Builds a kernel `(input, input_count, result, result_count [, data, data_count])` on each device, and
---- uploads its constant data once.
+--- uploads its constant data once. A Lua function takes `(i, input, result, data)`.
 ---
 --- See docs/actions.md#action.
 ---@param source cl.Strings
 ---@param options? cl.ActionOptions
 ---@return cl.Action
+---@overload fun(fn: function, options?: cl.LuaActionOptions): cl.Action
 function cl.action(source, options) end
 
 return cl

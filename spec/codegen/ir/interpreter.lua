@@ -61,7 +61,10 @@ end
 local function compute(statement, a, b, c)
   local name, dtype, operands = statement.op.name, statement.variable.dtype, statement.operands
   assert(name == "astype" or operands[#operands].dtype == (operands[name == "where" and 2 or 1]).dtype, name)
-  assert(name == "astype" or dtype == (statement.op.gives_bool and ir.BOOL or operands[#operands].dtype), name)
+  assert(
+    name == "astype" or dtype == (statement.op.gives_bool and ir.BOOL or operands[#operands].dtype),
+    name
+  )
   if name == "where" and a ~= POISON then
     return a ~= 0 and b or c
   elseif a == POISON or b == POISON then
@@ -222,14 +225,16 @@ local function launch(program, arguments, counts, shape)
     local items, shared = {}, {}
     each_position(shape, function(local_id)
       local ids = { group_id = group_id, local_id = local_id, group_size = shape, global_id = {} }
-      local item = { launch = state, arguments = arguments, shared = shared, ids = ids, values = {}, number = 0 }
+      local item =
+        { launch = state, arguments = arguments, shared = shared, ids = ids, values = {}, number = 0 }
       item.is_mapped = not program.axes
       for _, parameter in ipairs(program.parameters) do
         item.values[parameter] = math.tointeger(arguments[parameter.key])
         assert(wrap(parameter.dtype, item.values[parameter]) == item.values[parameter], "a parameter is cut")
       end
       for number, count in ipairs(counts) do
-        local position, axis = group_id[number] * shape[number] + local_id[number], (program.axes or {})[number]
+        local position, axis =
+          group_id[number] * shape[number] + local_id[number], (program.axes or {})[number]
         ids.global_id[number] = position
         item.number = item.number * count + position
         if axis then

@@ -8,7 +8,8 @@ local random_kernels = {}
 local CELLS = 4
 
 local SMALL = { -2, -1, 0, 1, 1, 1, 2, 3, 4, 5, 8 }
-local LARGE = { 31, 32, 63, 64, 65536, 2147483647, -2147483648, 2147483648, 9007199254740992, "9223372036854775807" }
+local LARGE =
+  { 31, 32, 63, 64, 65536, 2147483647, -2147483648, 2147483648, 9007199254740992, "9223372036854775807" }
 local COMMON = { "add", "add", "add", "sub", "sub", "mul", "minimum", "maximum", "mod", "idiv" }
 local RARE = { "band", "bor", "bxor", "shl", "shr" }
 local COMPARISONS = { "lt", "le", "gt", "ge", "eq", "ne" }
@@ -216,7 +217,10 @@ end
 function Writer:statement(depth)
   local choice = self.random(10)
   if self.is_uniform and choice > 7 then
-    SHARED[self:pick { "exchange", "reduce", depth > 0 and "rounds" or nil, depth > 0 and "branch" or nil }](self, depth)
+    SHARED[self:pick { "exchange", "reduce", depth > 0 and "rounds" or nil, depth > 0 and "branch" or nil }](
+      self,
+      depth
+    )
   elseif choice <= 3 and depth > 0 then
     COMPOUND[self:pick { "branch", "branch", "call", "count", "count", "repeats" }](self, depth)
   else
@@ -230,7 +234,8 @@ function random_kernels.program(random, rank, shares)
   local self = setmetatable({ b = b, random = random, labels = { finish }, is_uniform = shares }, Writer)
   self.n, self.t = b:parameter "n", b:parameter "t"
   self.input, self.output = b:memory("input", "int"), b:memory("output", "long")
-  self.item, self.member, self.counters, self.scope = b:cast("long", 0), b:cast("long", 0), {}, { self.n, self.t }
+  self.item, self.member, self.counters, self.scope =
+    b:cast("long", 0), b:cast("long", 0), {}, { self.n, self.t }
   for axis = 1, rank do
     local index = b:axis("i", axis == 2)
     local count, origin = b.program.axes[axis].count, b.program.axes[axis].origin or 0
@@ -258,7 +263,8 @@ end
 --- Arguments for whole groups of this shape. Its memories are lists.
 function random_kernels.arguments(random, shape)
   local t = random(3) == 1 and tonumber(LARGE[random(#LARGE)]) or SMALL[random(#SMALL)]
-  local arguments, size = { n = 3 * random(6), t = t, origin2 = random(3) - 1, input = {}, output = {} }, CELLS
+  local arguments, size =
+    { n = 3 * random(6), t = t, origin2 = random(3) - 1, input = {}, output = {} }, CELLS
   for axis, side in ipairs(shape) do
     arguments["count" .. axis] = side * random(#shape > 2 and 2 or side > 1 and 2 or 4)
     size = size * arguments["count" .. axis]

@@ -64,7 +64,8 @@ describe("A Lua kernel's Arrays #kernels", function()
 
   it("may hold structs and vectors, whose elements are references", function()
     local Body = cl.struct("LuaBody", { { "id", "uchar" }, { "pos", "float3" }, { "mass", "long" } })
-    local bodies = cl.array({ { id = 1, pos = { 1, 2, 3 }, mass = 5 }, { id = 2, pos = { 4, 5, 6 }, mass = 7 } }, Body)
+    local bodies =
+      cl.array({ { id = 1, pos = { 1, 2, 3 }, mass = 5 }, { id = 2, pos = { 4, 5, 6 }, mass = 7 } }, Body)
     local copies = cl.zeros(2, Body)
     cl.kernel(function(i, from, to)
       local me = from[i]
@@ -73,7 +74,10 @@ describe("A Lua kernel's Arrays #kernels", function()
       end
       to[3 - i] = { id = me.id + 1, pos = me.pos, mass = from[i].pos[3] }
     end)(2, bodies, copies)
-    assert.same({ id = 2, pos = { 20, 25, 30 }, mass = 7 }, { id = copies[2].id, pos = { 20, 25, 30 }, mass = bodies[2].mass })
+    assert.same(
+      { id = 2, pos = { 20, 25, 30 }, mass = 7 },
+      { id = copies[2].id, pos = { 20, 25, 30 }, mass = bodies[2].mass }
+    )
     assert.same({ id = 3, pos = { 28, 35, 42 }, mass = 42 }, copies[1])
     assert.same({ 5, 10, 15 }, bodies[1].pos)
   end)

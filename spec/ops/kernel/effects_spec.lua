@@ -20,7 +20,9 @@ describe("math.random in a Lua kernel #kernels", function()
     for face = 1, 6 do
       assert.near(1000, dice:eq(face):sum(), 120)
     end
-    assert.is_true(wide:min() >= -2 ^ 40 and wide:min() < -2 ^ 39 and wide:max() > 2 ^ 39 and wide:max() <= 2 ^ 40)
+    assert.is_true(
+      wide:min() >= -2 ^ 40 and wide:min() < -2 ^ 39 and wide:max() > 2 ^ 39 and wide:max() <= 2 ^ 40
+    )
   end)
 
   it("follows math.randomseed without a generator", function()

@@ -11,11 +11,15 @@ describe("A failed check in a Lua kernel #kernels", function()
     local function left(list, i)
       return list[i - 1]
     end
-    raises(function()
-      cl.kernel(function(i, to, from)
-        to[i] = left(from, i)
-      end)(100, y, x)
-    end, ("errors_spec.lua:%d: index 0 is out of range for 'list' (1 to 100), in work-item 1"):format(line), "in 'left', called from")
+    raises(
+      function()
+        cl.kernel(function(i, to, from)
+          to[i] = left(from, i)
+        end)(100, y, x)
+      end,
+      ("errors_spec.lua:%d: index 0 is out of range for 'list' (1 to 100), in work-item 1"):format(line),
+      "in 'left', called from"
+    )
     assert.equal(99 * 100 / 2, y:sum())
   end)
 
@@ -129,7 +133,8 @@ describe("A refusal", function()
     end)
     local chunk = problem:match "^(.-):3: "
     assert.same({
-      chunk .. ":3: a kernel cannot call pairs: it cannot go through a table's keys; use ipairs or a numeric for, or name the fields",
+      chunk
+        .. ":3: a kernel cannot call pairs: it cannot go through a table's keys; use ipairs or a numeric for, or name the fields",
       "  3 | for _ in pairs(t) do n = n + 1 end",
       "  in 'count', called from " .. chunk .. ":6",
       "  in 'outer', called from " .. chunk .. ":7",
@@ -167,9 +172,13 @@ describe("A refusal", function()
   } do
     it("meets " .. case[1], function()
       local problem = raises(function()
-        run([[local total, list, array, host, scattered = 0, { 1 }, cl.ones(2), cl.host("int", 1), { [1e9] = 1 }
+        run(
+          [[local total, list, array, host, scattered = 0, { 1 }, cl.ones(2), cl.host("int", 1), { [1e9] = 1 }
           local function fib(n) if n < 2 then return n end return fib(n - 1) + fib(n - 2) end
-          cl.generate(4, function(i) ]] .. case[1] .. " end)")
+          cl.generate(4, function(i) ]]
+            .. case[1]
+            .. " end)"
+        )
       end, helpers.unpack(case, 2))
       assert.truthy(problem:find ":3: " or case[1]:find "fib", problem)
     end)

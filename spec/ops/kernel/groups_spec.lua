@@ -7,7 +7,9 @@ local list, raises = helpers.list, support.raises
 describe("The work-groups of a Lua kernel #kernels", function()
   it("number their items from 1, in the range's order", function()
     local ids = cl.generate({ 4, 6, group = { 2, 3 } }, function()
-      return ((cl.group_id(1) * 10 + cl.group_id(2)) * 10 + cl.local_id()) * 10 + cl.local_id(2) + cl.group_size(2) * 10000
+      return ((cl.group_id(1) * 10 + cl.group_id(2)) * 10 + cl.local_id()) * 10
+        + cl.local_id(2)
+        + cl.group_size(2) * 10000
     end)
     assert.same({ 31111, 31112, 31113, 31211, 31212, 31213 }, ids[1]:totable())
     assert.same({ 32121, 32122, 32123, 32221, 32222, 32223 }, ids[4]:totable())
@@ -43,7 +45,10 @@ describe("The work-groups of a Lua kernel #kernels", function()
       end
       c[i][j] = sum
     end)
-    local a, b, c = cl.range(1, 96, 1, "float"):reshape { 8, 12 } % 7, cl.range(1, 48, 1, "float"):reshape { 12, 4 } % 5, cl.zeros { 8, 4 }
+    local a, b, c =
+      cl.range(1, 96, 1, "float"):reshape { 8, 12 } % 7,
+      cl.range(1, 48, 1, "float"):reshape { 12, 4 } % 5,
+      cl.zeros { 8, 4 }
     multiply({ 8, 4, group = { TILE, TILE } }, c, a, b)
     assert.same(a:matmul(b):totable(), c:totable())
   end)

@@ -59,7 +59,8 @@ describe("Programs that were written for plain Lua run as they are #kernels", fu
     local step = cl.kernel(boids.step)
     step(#flock, flock, found, 0.1)
     assert.is_true(support.agree(expected, found, 1e-2))
-    local Boid = cl.struct("Boid", { { "x", "float" }, { "y", "float" }, { "vx", "float" }, { "vy", "float" } })
+    local Boid =
+      cl.struct("Boid", { { "x", "float" }, { "y", "float" }, { "vx", "float" }, { "vy", "float" } })
     local out = cl.zeros(#flock, Boid)
     step(#flock, cl.array(flock, Boid), out, 0.1)
     for i, boid in ipairs(out:totable()) do

@@ -46,7 +46,7 @@ program("integer idioms of Lua 5.1", function(i)
     state = (state * 16807 + 12345) % 2 ^ 31
   end
   local big = i * 100000007
-  return state, math.floor(big / 7), math.ceil(-big / 9), -big % 1000, math.fmod(-big, 1000), i % -3, (-i) % 2.5
+  return state, math.floor(big / 7), math.ceil(-big / 9), -big % 1000, math.fmod(-big, 1000), i % -3, -i % 2.5
 end)
 
 program("math", function(i)
@@ -86,7 +86,15 @@ program("nil, several results and varargs", function(i)
   a, b = b, a
   local flag = i > 5 and i < 20 or i == 30
   local kind = i % 2 == 0 and "even" or "odd"
-  return quotient or -1, reason == "zero", a - b, c == nil, flag, not flag, sum(i, swap(1, 2.5)), kind == "odd", #kind
+  return quotient or -1,
+    reason == "zero",
+    a - b,
+    c == nil,
+    flag,
+    not flag,
+    sum(i, swap(1, 2.5)),
+    kind == "odd",
+    #kind
 end)
 
 local function compose(f, g)
@@ -272,10 +280,14 @@ program("short lists", function(i)
   list[#list + 1] = i
   table.insert(list, 2 * i)
   local first, second = (table.unpack or unpack)(list)
-  return window[4], window[i % 7 + 1], matrix[1][1] * matrix[2][2] - matrix[1][2] * matrix[2][1], first + second
+  return window[4],
+    window[i % 7 + 1],
+    matrix[1][1] * matrix[2][2] - matrix[1][2] * matrix[2][1],
+    first + second
 end)
 
-local grid, permutation, weights, primes = {}, {}, { [-1] = 0.25, [0] = 0.5, 0.25 }, { [2] = true, [3] = true, [7] = true }
+local grid, permutation, weights, primes =
+  {}, {}, { [-1] = 0.25, [0] = 0.5, 0.25 }, { [2] = true, [3] = true, [7] = true }
 for row = 1, 6 do
   grid[row] = {}
   for column = 1, row + 2 do
@@ -298,7 +310,13 @@ program("captured tables of every form", function(i)
 end)
 
 local function tree(depth, key)
-  return depth > 0 and { key = key, left = tree(depth - 1, key - 2 ^ (depth - 2)), right = tree(depth - 1, key + 2 ^ (depth - 2)) } or nil
+  return depth > 0
+      and {
+        key = key,
+        left = tree(depth - 1, key - 2 ^ (depth - 2)),
+        right = tree(depth - 1, key + 2 ^ (depth - 2)),
+      }
+    or nil
 end
 
 local root, chain = tree(5, 16), nil
@@ -329,7 +347,10 @@ local defaults = setmetatable({ scale = 2 }, { __index = { shift = 0.5 } })
 
 program("tables of functions, and defaults", function(i, options)
   local direction = i % 3 == 0 and "up" or "down"
-  return operations[i % #operations + 1](i), by_name[direction], i * defaults.scale + defaults.shift, options.bias or 7
+  return operations[i % #operations + 1](i),
+    by_name[direction],
+    i * defaults.scale + defaults.shift,
+    options.bias or 7
 end, { other = 1 })
 
 local Matrix = {}
@@ -437,22 +458,16 @@ newer(
   return function(i) local K <const> = M * N return i * SCALE + K end]]
 )
 
-newer(
-  "bit",
-  [[return function(i)
+newer("bit", [[return function(i)
     local x = bit.tobit(i * 2654435761)
     return x, bit.band(x, 0xff00ff, -2), bit.bor(x, 1), bit.bxor(x, bit.lshift(x, 13)), bit.rshift(x, i),
       bit.arshift(x, i), bit.rol(x, i), bit.ror(x, 5), bit.bswap(x), bit.bnot(x)
-  end]] .. (rawget(_G, "bit") and "" or "?")
-)
+  end]] .. (rawget(_G, "bit") and "" or "?"))
 
-newer(
-  "bit32",
-  [[return function(i)
+newer("bit32", [[return function(i)
     local x = bit32.band(i * 2654435761)
     return x, bit32.bxor(x, bit32.lshift(x, i - 5)), bit32.rshift(x, i - 5), bit32.arshift(x, i - 5), bit32.bnot(x),
       bit32.lrotate(x, i), bit32.rrotate(x, -i), bit32.btest(x, 4), bit32.extract(x, 3, 9), bit32.replace(x, i, 4, 3)
-  end]] .. (rawget(_G, "bit32") and "" or "?")
-)
+  end]] .. (rawget(_G, "bit32") and "" or "?"))
 
 return programs

@@ -62,7 +62,12 @@ local FORMS = {
     "(@record == @record)",
   },
   maybe = { "($bool and $int or nil)", "nil", "$int", "(select(2, @helper($int, $int)))", "($bool and $int)" },
-  record = { "{ a = $int % 50, b = $float % 32 }", "($bool and $record or $record)", "@record", "Pair($int, $float)" },
+  record = {
+    "{ a = $int % 50, b = $float % 32 }",
+    "($bool and $record or $record)",
+    "@record",
+    "Pair($int, $float)",
+  },
 }
 
 --- What may fail: the oracle's lists raise outside their range, as the kernel's do.
@@ -153,7 +158,8 @@ local SIMPLE = {
 
 local function declare_any(self)
   local kind = pick { "int", "int", "float", "bool", "maybe", "record", "list" }
-  local value = kind == "list" and "{ $int % 9, $int % 9, 3 }" or "$" .. kind .. (kind == "int" and " % 100" or kind == "float" and " % 64" or "")
+  local value = kind == "list" and "{ $int % 9, $int % 9, 3 }"
+    or "$" .. kind .. (kind == "int" and " % 100" or kind == "float" and " % 64" or "")
   local name = self:declare(kind, "local NAME = " .. value)
   self.scope.var[#self.scope.var + 1] = kind == "int" and name or nil
 end
@@ -245,7 +251,9 @@ return function(seed)
   end
   for _, kind in ipairs { "var", "record", "list" } do
     for _, name in ipairs(scope[kind]) do
-      self:line(("total = (total * 3 + %s%s) %% 1009"):format(name, ({ record = ".a", list = "[2]" })[kind] or ""))
+      self:line(
+        ("total = (total * 3 + %s%s) %% 1009"):format(name, ({ record = ".a", list = "[2]" })[kind] or "")
+      )
     end
   end
   self:line "return total, $float, $bool end"

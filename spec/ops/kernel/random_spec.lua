@@ -19,7 +19,8 @@ local STRICT = {
 
 --- What plain Lua gives for each index, and the first at which it fails.
 local function interpret(chunk, flag)
-  local fn, results, failed = chunk(setmetatable({ helpers.unpack(DATA) }, STRICT), ROWS, ITEMS), { {}, {}, {} }, nil
+  local fn, results, failed =
+    chunk(setmetatable({ helpers.unpack(DATA) }, STRICT), ROWS, ITEMS), { {}, {}, {} }, nil
   for i = 1, COUNT do
     local ok, whole, fraction, truth = pcall(fn, i, flag)
     failed = failed or not ok and i or nil
@@ -45,8 +46,10 @@ describe("Random programs #kernels", function()
       local text = write_program(seed)
       local chunk = assert(helpers.load(text))
       local expected, failed = interpret(chunk, seed % 2 == 0)
-      local found, problem = launch(chunk(seed % 3 == 0 and cl.array(DATA, "int") or DATA, ROWS, ITEMS), seed % 2 == 0)
-      local item = problem and tonumber(problem:match ", in work%-item (%d+)" or problem:find "^[^\n]*attempt" and 1 or "")
+      local found, problem =
+        launch(chunk(seed % 3 == 0 and cl.array(DATA, "int") or DATA, ROWS, ITEMS), seed % 2 == 0)
+      local item = problem
+        and tonumber(problem:match ", in work%-item (%d+)" or problem:find "^[^\n]*attempt" and 1 or "")
       assert.equal(failed, item or problem, text)
       assert.same(expected, found, text)
     end)

@@ -25,7 +25,8 @@ function support.agree(expected, found, tolerance)
   end
   local is_exact = math.type and math.type(expected) == "integer" and math.type(found) == "integer"
   return expected ~= expected and found ~= found
-    or not is_exact and math.abs(expected - found) <= (tolerance or support.tolerance) * math.max(1, math.abs(expected))
+    or not is_exact
+      and math.abs(expected - found) <= (tolerance or support.tolerance) * math.max(1, math.abs(expected))
 end
 
 --- Asserts that `cl.generate` gives what `fn` gives for each index up to `count`.
@@ -39,7 +40,12 @@ function support.same_as_lua(count, fn, ...)
     assert.equal(#expected, #results)
     for position, value in ipairs(expected) do
       local found = results[position][i]
-      local message = ("result %d at %d is %s, and in Lua %s"):format(position, i, tostring(found), tostring(value))
+      local message = ("result %d at %d is %s, and in Lua %s"):format(
+        position,
+        i,
+        tostring(found),
+        tostring(value)
+      )
       assert(support.agree(value, found), message)
     end
   end

@@ -165,7 +165,9 @@ local function as_below(values, a, b)
 end
 
 function bool.band(values, a, b)
-  return (a == b or a.value == 0 or b.value == 1) and a or (a.value or b.value) and b or as_below(values, a, b)
+  return (a == b or a.value == 0 or b.value == 1) and a
+    or (a.value or b.value) and b
+    or as_below(values, a, b)
 end
 
 function bool.bor(_, a, b)
@@ -187,7 +189,12 @@ function bool.where(values, condition, yes, no)
   elseif yes.value == 1 or yes == condition then
     return values:let(BOOL, BOR, condition, no)
   elseif yes.value or no.value then
-    return values:let(BOOL, yes.value and BAND or BOR, values:let(BOOL, BNOT, condition), yes.value and no or yes)
+    return values:let(
+      BOOL,
+      yes.value and BAND or BOR,
+      values:let(BOOL, BNOT, condition),
+      yes.value and no or yes
+    )
   end
 end
 

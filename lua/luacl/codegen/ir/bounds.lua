@@ -57,7 +57,10 @@ function Bounds.new(varying)
   local function join(a, b)
     return a == b and a or tape:derive(interval.join, a, b)
   end
-  return setmetatable({ tape = tape, flow = Flow.new(join), definitions = {}, own = {}, varying = varying }, Bounds)
+  return setmetatable(
+    { tape = tape, flow = Flow.new(join), definitions = {}, own = {}, varying = varying },
+    Bounds
+  )
 end
 
 ---@param operand luacl.ir.Operand
@@ -96,7 +99,12 @@ end
 local function narrow(self, variable, step)
   self.flow:set(variable, step)
   local definition = self.definitions[variable]
-  if definition and definition.op == ADD and definition.operands[2].value and not definition.operands[1].value then
+  if
+    definition
+    and definition.op == ADD
+    and definition.operands[2].value
+    and not definition.operands[1].value
+  then
     local base = definition.operands[1]
     local shifted = self.tape:derive(interval.sub, step, self:of(definition.operands[2]))
     self.flow:set(base, self.tape:derive(interval.eq, self:of(base), shifted))
@@ -126,7 +134,8 @@ local function assume(self, condition, truth, only, depth)
   if not definition then
     return
   end
-  local op, a, b, name = definition.op, definition.operands[1], definition.operands[2], relation(definition, truth)
+  local op, a, b, name =
+    definition.op, definition.operands[1], definition.operands[2], relation(definition, truth)
   if op == BNOT then
     assume(self, a, not truth, only, depth - 1)
   elseif op == (truth and BAND or BOR) then
@@ -162,7 +171,8 @@ local function prove(self, condition, truth, depth)
   if not definition then
     return false
   end
-  local op, a, b, name = definition.op, definition.operands[1], definition.operands[2], relation(definition, truth)
+  local op, a, b, name =
+    definition.op, definition.operands[1], definition.operands[2], relation(definition, truth)
   if op == BNOT then
     return prove(self, a, not truth, depth - 1)
   elseif op == BAND or op == BOR then
@@ -179,7 +189,8 @@ local function prove(self, condition, truth, depth)
   elseif not ALWAYS[name] then
     a, b, name = b, a, MIRRORED[name]
   end
-  local claim = self.tape:claim(ALWAYS[name], self:revised(a, REVISION_DEPTH), self:revised(b, REVISION_DEPTH))
+  local claim =
+    self.tape:claim(ALWAYS[name], self:revised(a, REVISION_DEPTH), self:revised(b, REVISION_DEPTH))
   if type(claim) == "table" then
     claim.is_vital = true
   end

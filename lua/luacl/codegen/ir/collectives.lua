@@ -36,8 +36,10 @@ end
 local function find_member(block, shape)
   local member
   for dimension = #shape - 1, 0, -1 do
-    local id = append(block, "id", { variable = { dtype = INT }, action = "local_id", dimension = dimension }).variable
-    member = member and exactly(block, "add", exactly(block, "mul", member, int(shape[dimension + 1])), id) or id
+    local id =
+      append(block, "id", { variable = { dtype = INT }, action = "local_id", dimension = dimension }).variable
+    member = member and exactly(block, "add", exactly(block, "mul", member, int(shape[dimension + 1])), id)
+      or id
   end
   member.name = "member"
   return member
@@ -98,7 +100,11 @@ local function reduce(block, statement, scratch, group)
       append(block, "barrier", {})
     end
     local own, other = load(body, scratch, index), load(body, scratch, exactly(body, "add", index, int(half)))
-    append(body, "store", { memory = scratch, operands = { index, ir.let(body, scratch.dtype, statement.op, own, other) } })
+    append(
+      body,
+      "store",
+      { memory = scratch, operands = { index, ir.let(body, scratch.dtype, statement.op, own, other) } }
+    )
     count = half
   end
   if leader then
@@ -114,7 +120,8 @@ end
 ---@return luacl.ir.Program
 return function(program, shape, target)
   local result, body, scratches = ir.with_body(program, {}), {}, {}
-  local group = { size = layout.size(shape), member = find_member(body, shape), is_serial = target.kind == "cpu" }
+  local group =
+    { size = layout.size(shape), member = find_member(body, shape), is_serial = target.kind == "cpu" }
   local start, memories = #body, merge({}, program.memories)
   for _, memory in ipairs(program.memories) do
     if memory.space == "local" and not memory.base then

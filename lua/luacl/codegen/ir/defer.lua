@@ -20,7 +20,12 @@ local DIVISIONS = { [primitives.idiv] = true, [primitives.mod] = true }
 ---@param loop luacl.ir.Statement
 ---@return boolean
 local function suits(loop)
-  if loop.kind ~= "for" or loop.unroll or not (loop.exact and loop.operands[3].value) or #loop.body > LONGEST then
+  if
+    loop.kind ~= "for"
+    or loop.unroll
+    or not (loop.exact and loop.operands[3].value)
+    or #loop.body > LONGEST
+  then
     return false
   end
   local has_check, has_effect, results = false, false, {}
@@ -35,7 +40,10 @@ local function suits(loop)
       has_check = true
     elseif EFFECTS[kind] then
       has_effect, results[kind == "atomic" and statement.variable or results] = true, true
-    elseif kind ~= "load" and kind ~= "let" and kind ~= "declare" or DIVISIONS[statement.op] and not operands[2].value then
+    elseif
+      kind ~= "load" and kind ~= "let" and kind ~= "declare"
+      or DIVISIONS[statement.op] and not operands[2].value
+    then
       return false
     end
   end
@@ -50,7 +58,8 @@ end
 local function without_exits(loop, counter, resume)
   local body, renamed, holds, goes_on = {}, { [loop.variable] = counter }, nil, nil
   local function proceeds()
-    goes_on = goes_on or apply(body, "band", holds, apply(body, "eq", ir.let(body, counter.dtype, ir.CAST, resume), counter))
+    goes_on = goes_on
+      or apply(body, "band", holds, apply(body, "eq", ir.let(body, counter.dtype, ir.CAST, resume), counter))
     return goes_on
   end
   local function assign(variable, value)
@@ -74,7 +83,10 @@ local function without_exits(loop, counter, resume)
       append(body, "if", { operands = { proceeds() }, body = { statement } })
     else
       -- Every memory has a first element.
-      operands[1] = kind == "load" and holds and apply(body, "where", holds, operands[1], ir.constant(operands[1].dtype, 0)) or operands[1]
+      operands[1] = kind == "load"
+          and holds
+          and apply(body, "where", holds, operands[1], ir.constant(operands[1].dtype, 0))
+        or operands[1]
       body[#body + 1] = statement
     end
   end
@@ -92,7 +104,8 @@ return function(program)
       local counter, bounds = merge({}, loop.variable), loop.operands
       local resume = { dtype = counter.dtype, name = "resume", mutable = true }
       append(block, "declare", { variable = resume, operands = { bounds[1] } })
-      block[#block + 1] = merge(merge({}, loop), { variable = counter, body = without_exits(loop, counter, resume) })
+      block[#block + 1] =
+        merge(merge({}, loop), { variable = counter, body = without_exits(loop, counter, resume) })
       loop.operands, loop.unroll = { ir.let(block, counter.dtype, ir.CAST, resume), bounds[2], bounds[3] }, 1
     end
     block[#block + 1] = loop

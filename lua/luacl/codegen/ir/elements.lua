@@ -10,7 +10,8 @@ local sweep = require "luacl.codegen.ir.sweep"
 local elements = {}
 
 --- The keys of the buffers for the inputs, of their offsets, and of the buffers for the results.
-elements.INPUT, elements.OFFSET, elements.RESULT = Kernel.numbered "input", Kernel.numbered "offset", Kernel.numbered "result"
+elements.INPUT, elements.OFFSET, elements.RESULT =
+  Kernel.numbered "input", Kernel.numbered "offset", Kernel.numbered "result"
 
 --- A kernel that loads each input from packed memory, and stores each result likewise.
 ---@param program luacl.ir.Program
@@ -34,13 +35,18 @@ function elements.as_kernel(program, aliased)
     local offset = { dtype = ir.LONG, name = input.name .. "_offset", key = elements.OFFSET[number] }
     local memory = global(elements.INPUT[number], input.name .. "_array", input.dtype)
     table.insert(kernel.parameters, offset)
-    ir.append(body, "load", { variable = input, memory = memory, operands = { ir.apply(body, "add", offset, item) } })
+    ir.append(
+      body,
+      "load",
+      { variable = input, memory = memory, operands = { ir.apply(body, "add", offset, item) } }
+    )
   end
   for _, statement in ipairs(program.body) do
     body[#body + 1] = statement
   end
   for number, result in ipairs(program.results) do
-    local memory = global(elements.RESULT[number], program.results[2] and "result" .. number or "result", result.dtype)
+    local memory =
+      global(elements.RESULT[number], program.results[2] and "result" .. number or "result", result.dtype)
     ir.append(body, "store", { memory = memory, operands = { item, result } })
   end
   return kernel

@@ -52,7 +52,8 @@ end
 local function is_shared(self, loop)
   local own = {}
   ir.walk(loop.body, function(statement)
-    local subject = statement.kind == "declare" and statement.variable or statement.kind == "label" and statement.label
+    local subject = statement.kind == "declare" and statement.variable
+      or statement.kind == "label" and statement.label
     own[subject or own] = true
   end)
   return contains(loop.body, function(statement)
@@ -77,7 +78,8 @@ end
 ---@param weight luacl.ir.Constant
 local function stop(self, block, weight)
   append(block, "assign", { variable = self.alive, operands = { FALSE } })
-  self.counts[append(block, "atomic", { action = "add", memory = self.gone, operands = { ZERO, weight } })] = true
+  self.counts[append(block, "atomic", { action = "add", memory = self.gone, operands = { ZERO, weight } })] =
+    true
 end
 
 --- Ends the whole group if it must not go on.
@@ -88,7 +90,11 @@ local function poll(self, block)
   append(block, "barrier", {})
   append(block, "load", { variable = gone, memory = self.gone, operands = { ZERO } })
   append(block, "barrier", {})
-  append(block, "if", { operands = { apply(block, "ge", gone, self.size) }, body = { append({}, "return", {}) } })
+  append(
+    block,
+    "if",
+    { operands = { apply(block, "ge", gone, self.size) }, body = { append({}, "return", {}) } }
+  )
   self.polls = true
 end
 
@@ -205,7 +211,8 @@ return function(program, size)
     stops_some = stops_some
       or contains({ program.body[i] }, function(statement)
         local kind = statement.kind
-        return (kind == "check" or kind == "return") and (varying[statement] or varying[statement.operands[1]])
+        return (kind == "check" or kind == "return")
+          and (varying[statement] or varying[statement.operands[1]])
       end)
   end
   if not stops_some then

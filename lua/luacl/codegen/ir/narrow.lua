@@ -40,7 +40,10 @@ end
 local function are_narrow(self, operands)
   for i = 1, #operands do
     local operand = self.renamed[operands[i]] or operands[i]
-    if operand.dtype ~= INT and not (type(operand.value) == "number" and math.abs(operand.value + 0.0) < 2 ^ 31) then
+    if
+      operand.dtype ~= INT
+      and not (type(operand.value) == "number" and math.abs(operand.value + 0.0) < 2 ^ 31)
+    then
       return false
     end
   end
@@ -87,7 +90,8 @@ local function test_below(block, a, limit, is_natural)
   if is_natural then
     local unsigned = DType.unsigned[a.dtype.size]
     local function without_sign(value)
-      return tonumber(value.value or -1) >= 0 and ir.constant(unsigned, value.value) or ir.let(block, unsigned, CAST, value)
+      return tonumber(value.value or -1) >= 0 and ir.constant(unsigned, value.value)
+        or ir.let(block, unsigned, CAST, value)
     end
     apply(block, "lt", without_sign(a), without_sign(limit))
   else
@@ -206,7 +210,12 @@ VISIT["for"] = function(self, block, statement)
   local first, last, step = statement.operands[1], statement.operands[2], statement.operands[3]
   if dtype == INT and step.value and not are_narrow(self, statement.operands) then
     -- Its bounds are known to fit only if it takes a turn.
-    local runs = apply(block, tonumber(step.value) > 0 and "le" or "ge", convert(self, block, first, LONG), convert(self, block, last, LONG))
+    local runs = apply(
+      block,
+      tonumber(step.value) > 0 and "le" or "ge",
+      convert(self, block, first, LONG),
+      convert(self, block, last, LONG)
+    )
     block = ir.append(block, "if", { operands = { runs }, body = {} }).body
   end
   local loop = append(self, block, statement, dtype, 1)

@@ -220,12 +220,15 @@ local function find_counters(body)
     if kind == "let" then
       definitions[variable] = variable.dtype == LONG and statement or nil
     elseif kind == "assign" and variable.dtype == LONG then
-      local sum, least, most = increments[variable], increment(statement.operands[1], variable, definitions, 6)
+      local sum, least, most =
+        increments[variable], increment(statement.operands[1], variable, definitions, 6)
       if sum == nil then
         variables[#variables + 1] = variable
         sum = { low = 0, high = 0 }
       end
-      increments[variable] = sum and least and Tape.fixed(sum.low + math.min(least, 0), sum.high + math.max(most, 0))
+      increments[variable] = sum
+          and least
+          and Tape.fixed(sum.low + math.min(least, 0), sum.high + math.max(most, 0))
         or false
     elseif kind == "for" or kind == "loop" or statement.is_revisited then
       is_flat = false
@@ -244,8 +247,10 @@ local function count(self, statement)
   local ends, stride = tape:derive(interval.join, first, last), tonumber(operands[3].value or "")
   local beyond = tape:derive(interval.add, stride and last or ends, step)
   self.exact[statement] = tape:claim(never_wraps, beyond)
-  local counter = not stride and ends or tape:derive(interval.span, stride > 0 and first or last, stride > 0 and last or first)
-  self.fits[statement] = tape:claim(fit, counter, stride and tape:derive(interval.add, counter, step) or beyond, step)
+  local counter = not stride and ends
+    or tape:derive(interval.span, stride > 0 and first or last, stride > 0 and last or first)
+  self.fits[statement] =
+    tape:claim(fit, counter, stride and tape:derive(interval.add, counter, step) or beyond, step)
   self.near[statement] = not stride and tape:claim(is_positive, step)
   return counter
 end

@@ -296,7 +296,9 @@ return function(program)
       flow:set(regions[statement.memory], false)
     elseif kind == "atomic" or kind == "barrier" or kind == "reduce" then
       for _, memory in ipairs(program.memories) do
-        if flow.facts[regions[memory]] and (kind ~= "atomic" or regions[memory] == regions[statement.memory]) then
+        if
+          flow.facts[regions[memory]] and (kind ~= "atomic" or regions[memory] == regions[statement.memory])
+        then
           flow:set(regions[memory], false)
         end
       end

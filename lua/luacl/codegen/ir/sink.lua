@@ -48,7 +48,8 @@ local function is_long_exit(side, inner)
   local own, work = defined_in(side), 0
   ir.walk(side, function(statement)
     local op, label = statement.op, statement.label
-    work = work + (statement.body and LEAST_WORK / 2 or op and op.floats and 4 or op and op ~= ir.CAST and 1 or 0)
+    work = work
+      + (statement.body and LEAST_WORK / 2 or op and op.floats and 4 or op and op ~= ir.CAST and 1 or 0)
     work = inner[label] and not own[label] and -math.huge or work
   end)
   return work >= LEAST_WORK
@@ -74,9 +75,11 @@ local function copy_exit(block, source, rename, done)
       statement.operands[i] = rename(operand)
     end
     statement.variable = original.variable and rename(original.variable)
-    statement.body = original.body and copy_exit({}, original.body, rename, original.kind == "if" and done or nil)
+    statement.body = original.body
+      and copy_exit({}, original.body, rename, original.kind == "if" and done or nil)
     statement.otherwise = original.otherwise and copy_exit({}, original.otherwise, rename, done)
-    block[#block + 1] = done and original.kind == "break" and { kind = "goto", label = done, operands = {} } or statement
+    block[#block + 1] = done and original.kind == "break" and { kind = "goto", label = done, operands = {} }
+      or statement
   end
   return block
 end
@@ -90,8 +93,19 @@ local function take(self, side)
   local function rename(operand)
     if self.inner[operand] and not own[operand] and not renamed[operand] then
       local dtype = operand.dtype
-      local saved = append(self.before, "declare", { variable = { dtype = dtype, name = operand.name, mutable = true } }).variable
-      append(stub, "assign", { variable = saved, operands = { operand.mutable and ir.let(stub, dtype, ir.CAST, operand) or operand } })
+      local saved = append(
+        self.before,
+        "declare",
+        { variable = { dtype = dtype, name = operand.name, mutable = true } }
+      ).variable
+      append(
+        stub,
+        "assign",
+        {
+          variable = saved,
+          operands = { operand.mutable and ir.let(stub, dtype, ir.CAST, operand) or operand },
+        }
+      )
       renamed[operand] = operand.mutable and saved or ir.let(moved, dtype, ir.CAST, saved)
     end
     return renamed[operand] or operand
@@ -129,13 +143,23 @@ return function(program, target)
       return
     end
     local taken = { dtype = INT, name = "exit", mutable = true }
-    local self = { inner = defined_in { statement }, before = block, taken = taken, done = { name = "done" }, exits = {} }
+    local self = {
+      inner = defined_in { statement },
+      before = block,
+      taken = taken,
+      done = { name = "done" },
+      exits = {},
+    }
     visit(self, statement.body)
     block[#block + 1] = self.exits[1] and { kind = "declare", variable = taken, operands = {} }
     block[#block + 1] = statement
     local number = self.exits[1] and ir.let(block, INT, target.ptx and HIDE or ir.CAST, taken)
     for exit, moved in ipairs(self.exits) do
-      append(block, "if", { operands = { ir.apply(block, "eq", number, ir.constant(INT, exit)) }, body = moved })
+      append(
+        block,
+        "if",
+        { operands = { ir.apply(block, "eq", number, ir.constant(INT, exit)) }, body = moved }
+      )
     end
     block[#block + 1] = number and { kind = "label", label = self.done, operands = {} }
   end)

@@ -1,8 +1,8 @@
 --- Turns forward jumps back into branches and breaks where that needs no copy, and marks the labels that are
 --- jumped back to. Pure.
 
-local merge = require "luacl.base.merge"
 local ir = require "luacl.codegen.ir"
+local merge = require "luacl.base.merge"
 
 local NONE = {}
 
@@ -33,7 +33,8 @@ local function places_after(block, i, last, tail)
     return tail
   end
   local following = block[i + 1]
-  return following.kind == "label" and { label = following.label, next = places_after(block, i + 1, last, tail) }
+  return following.kind == "label"
+      and { label = following.label, next = places_after(block, i + 1, last, tail) }
     or nil
 end
 
@@ -93,7 +94,14 @@ return function(program)
         statement = { kind = "if", operands = statement.operands, body = {}, otherwise = {} }
         local takes_rest = stop > i and (final_jump(body) and statement.otherwise or statement.body)
         visit(statement.body, body, 1, #body, takes_rest ~= statement.body and after or nil, exits)
-        visit(statement.otherwise, otherwise, 1, #otherwise, takes_rest ~= statement.otherwise and after or nil, exits)
+        visit(
+          statement.otherwise,
+          otherwise,
+          1,
+          #otherwise,
+          takes_rest ~= statement.otherwise and after or nil,
+          exits
+        )
         visit(takes_rest, block, i + 1, stop, after, exits)
       elseif statement.body then
         local body = statement.body

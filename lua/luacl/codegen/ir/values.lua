@@ -40,7 +40,9 @@ end
 function Values:constant(dtype, value)
   local pool = self.constants[dtype] or {}
   self.constants[dtype] = pool
-  local key = value ~= value and "nan" or value == 0 and 1 / value < 0 and dtype.kind == "float" and "-0" or value
+  local key = value ~= value and "nan"
+    or value == 0 and 1 / value < 0 and dtype.kind == "float" and "-0"
+    or value
   pool[key] = pool[key] or ir.constant(dtype, value)
   return pool[key]
 end
@@ -65,7 +67,8 @@ end
 function Values:read(variable)
   local value = self.flow.facts[variable]
   if not value then
-    value = self:define { kind = "let", variable = { dtype = variable.dtype }, op = CAST, operands = { variable } }
+    value =
+      self:define { kind = "let", variable = { dtype = variable.dtype }, op = CAST, operands = { variable } }
     self.flow:set(variable, value)
   end
   return value
@@ -97,14 +100,21 @@ function Values:let(dtype, op, a, b, c, exact)
   while use and left > 0 do
     local statement = use[1]
     local operands, variable = statement.operands, statement.variable
-    if statement.op == op and operands[1] == a and operands[2] == b and operands[3] == c and variable.dtype == dtype then
+    if
+      statement.op == op
+      and operands[1] == a
+      and operands[2] == b
+      and operands[3] == c
+      and variable.dtype == dtype
+    then
       return flow.facts[variable] or variable
     end
     use = use[2]
     left = left - 1
   end
   local operands = c and { a, b, c } or { a, b }
-  local statement = { kind = "let", variable = { dtype = dtype }, op = op, operands = operands, exact = exact }
+  local statement =
+    { kind = "let", variable = { dtype = dtype }, op = op, operands = operands, exact = exact }
   flow:set(key, { statement, uses })
   return self:define(statement)
 end
@@ -132,7 +142,8 @@ function Values:load(memory, region, index)
     use = use[2]
     left = left - 1
   end
-  local statement = { kind = "load", variable = { dtype = memory.dtype }, memory = memory, operands = { index } }
+  local statement =
+    { kind = "load", variable = { dtype = memory.dtype }, memory = memory, operands = { index } }
   flow:set(key, { statement, uses, version })
   return self:define(statement)
 end

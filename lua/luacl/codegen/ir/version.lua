@@ -23,7 +23,8 @@ local LONGEST = 200
 --- The ends are computed in `long`, from operands of 32 bits, in few enough steps that nothing wraps.
 local LEAF_BITS, MOST_BITS, DEEPEST = 32, 63, 8
 
-local ORDERS = { [primitives.lt] = true, [primitives.le] = true, [primitives.gt] = true, [primitives.ge] = true }
+local ORDERS =
+  { [primitives.lt] = true, [primitives.le] = true, [primitives.gt] = true, [primitives.ge] = true }
 local SUMS = { [primitives.add] = true, [primitives.sub] = true }
 
 local ZERO = ir.constant(LONG, 0)
@@ -159,7 +160,8 @@ local function survey(loop)
   end
   ir.walk(has_checks and loop.body or {}, function(statement)
     local kind = statement.kind
-    size = size + ((kind == "for" or kind == "loop" or kind == "barrier" or kind == "reduce") and LONGEST or 1)
+    size = size
+      + ((kind == "for" or kind == "loop" or kind == "barrier" or kind == "reduce") and LONGEST or 1)
     local subject = statement.variable or kind == "label" and statement.label
     if subject then
       inner[subject] = inner[subject] or statement
@@ -196,7 +198,12 @@ local function split(loop, block)
   end
   local checked = merge({}, loop)
   checked.unroll = 1
-  return { kind = "if", operands = { condition }, body = clone({ loop }, dropped, renamed), otherwise = { checked } }
+  return {
+    kind = "if",
+    operands = { condition },
+    body = clone({ loop }, dropped, renamed),
+    otherwise = { checked },
+  }
 end
 
 ---@param program luacl.ir.Program

@@ -37,7 +37,9 @@ end
 ---@param key luacl.Value
 ---@return luacl.Value?
 local function descend(compiler, value, key)
-  local level, name = value.type --[[@as luacl.Level]], Value.constant(key)
+  local level, name =
+    value.type, --[[@as luacl.Level]]
+    Value.constant(key)
   local inner = levels.inner(compiler, level, name)
   if not inner then
     return nil
@@ -51,7 +53,10 @@ local function descend(compiler, value, key)
   if level.axis then
     return Value.of(inner, compiler:apply("mul", compiler:apply("add", value.operand, step), scale))
   end
-  return Value.of(inner, compiler:apply("add", compiler:apply("mul", value.operand, scale), step or Value.long(inner.offset)))
+  return Value.of(
+    inner,
+    compiler:apply("add", compiler:apply("mul", value.operand, scale), step or Value.long(inner.offset))
+  )
 end
 
 --- What a key leads to: an integer, a field's name, or a list of indices.
@@ -83,7 +88,9 @@ function Array.element(compiler, dtype, operand)
   if dtype == DType.named.double and compiler.heap:meet_double() then
     compiler:retry()
   end
-  return Value.scalar(compiler:cast(operand, dtype.kind == "float" and compiler.real or dtype.kind == "bool" and dtype or LONG))
+  return Value.scalar(
+    compiler:cast(operand, dtype.kind == "float" and compiler.real or dtype.kind == "bool" and dtype or LONG)
+  )
 end
 
 --- Calls `visit` with each key of a struct or a list, and with what it leads to.
@@ -91,7 +98,9 @@ end
 ---@param part luacl.Value
 ---@param visit fun(key: any, inner: luacl.Value)
 local function each_part(compiler, part, visit)
-  for _, key in ipairs(levels.keys(part.type --[[@as luacl.Level]])) do
+  for _, key in
+    ipairs(levels.keys(part.type --[[@as luacl.Level]]))
+  do
     local value = type(key) == "string" and Value.string(compiler, key) or Value.integer(key)
     visit(key, descend(compiler, part, value) --[[@as luacl.Value]])
   end
@@ -163,7 +172,9 @@ function Array.get(compiler, value, key, lenient)
   if length and key.kind == "string" then
     return property(compiler, value.type --[[@as luacl.Level]], key.type.text)
   end
-  local is_within = lenient and length and Value.scalar(Key.is_within(compiler, key.operand, ONE, compiler:parameter(length)))
+  local is_within = lenient
+    and length
+    and Value.scalar(Key.is_within(compiler, key.operand, ONE, compiler:parameter(length)))
   local function read(object)
     local part = follow(compiler, object, key)
     return part and load(compiler, part) or Value.NIL

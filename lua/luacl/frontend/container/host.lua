@@ -118,7 +118,8 @@ local function locate(compiler, object, index, lenient)
   if object.operand then
     place = compiler:apply("add", cell(column, object.operand):get(compiler, "start", LONG), place)
   end
-  return cell(column, place), lenient and Value.scalar(Key.is_within(compiler, index, first, last)) or Value.TRUE
+  return cell(column, place),
+    lenient and Value.scalar(Key.is_within(compiler, index, first, last)) or Value.TRUE
 end
 
 --- Whether a key has a column of its own. An integer has one where it is like the name of a field.
@@ -158,7 +159,9 @@ end
 ---@return luacl.Cell
 local function target(compiler, object, key)
   key = Key.normalize(compiler, key)
-  local class, name = object.type --[[@as luacl.HostClass]], Value.constant(key)
+  local class, name =
+    object.type, --[[@as luacl.HostClass]]
+    Value.constant(key)
   if is_field(compiler, object, name) then
     return cell(compiler.heap:column(class, name), object.operand)
   elseif class.spawned then
@@ -200,7 +203,13 @@ end
 ---@param key any
 ---@param value luacl.Value
 function Host.initialize(compiler, object, key, value)
-  union.apply(compiler, store, value, nil, cell(compiler.heap:column(object.type --[[@as luacl.HostClass]], key), object.operand))
+  union.apply(
+    compiler,
+    store,
+    value,
+    nil,
+    cell(compiler.heap:column(object.type --[[@as luacl.HostClass]], key), object.operand)
+  )
 end
 
 --- The table of the host's that one of the kernel's becomes when it is stored in a column.
@@ -226,7 +235,8 @@ local function spawn(compiler, value, column)
   return object
 end
 
-local STORABLE = { ["nil"] = true, boolean = true, integer = true, float = true, string = true, object = true }
+local STORABLE =
+  { ["nil"] = true, boolean = true, integer = true, float = true, string = true, object = true }
 
 ---@param compiler luacl.Compiler
 ---@param value luacl.Value
@@ -237,9 +247,15 @@ function store(compiler, value, _, place)
   if value.kind == "table" then
     value = spawn(compiler, value --[[@as luacl.Table]], column)
   elseif value.kind == "nil" and column.key == keys.ITEMS and not column.sparse then
-    compiler:fail(("attempt to store nil%s, which would leave a hole in that list"):format(Key.subject(compiler, " in '%s'")))
+    compiler:fail(
+      ("attempt to store nil%s, which would leave a hole in that list"):format(
+        Key.subject(compiler, " in '%s'")
+      )
+    )
   elseif not STORABLE[value.kind] then
-    local what = value.kind == "array" and "part of an Array" or value.kind == "text" and "new string" or Value.lua_type(value)
+    local what = value.kind == "array" and "part of an Array"
+      or value.kind == "text" and "new string"
+      or Value.lua_type(value)
     compiler:refuse("a kernel cannot store a %s in a table of the host's", what)
   end
   place:prepare(compiler, value)
@@ -265,7 +281,12 @@ function Host.address(compiler, object, key, operand)
   local types = place.column.types
   place:prepare(compiler, operand)
   types.used = compiler
-  return #types == 1 and place:memory(compiler, Value.NUMBER, types[1].kind == "float" and compiler.real or LONG) or nil, place.index
+  return #types == 1 and place:memory(
+    compiler,
+    Value.NUMBER,
+    types[1].kind == "float" and compiler.real or LONG
+  ) or nil,
+    place.index
 end
 
 ---@param compiler luacl.Compiler

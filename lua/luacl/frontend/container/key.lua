@@ -22,7 +22,8 @@ end
 function key.normalize(compiler, value)
   if value.type == Value.NUMBER then
     local message = ("the index%s is not a whole number"):format(key.subject(compiler, " of '%s'"))
-    return value.kind == "integer" and value.operand and value or Value.scalar(number.exact(compiler, value, message))
+    return value.kind == "integer" and value.operand and value
+      or Value.scalar(number.exact(compiler, value, message))
   elseif value.kind == "nil" then
     compiler:fail(("the index%s is nil"):format(key.subject(compiler, " of '%s'")))
   elseif value.kind ~= "string" then

@@ -81,7 +81,8 @@ local function part(compiler, array, ctype, unit)
   elseif dtype.kind ~= "opaque" then
     local name = array.memory.name .. "_" .. dtype.name
     array.aliases = array.aliases or {}
-    array.aliases[dtype] = array.aliases[dtype] or { dtype = dtype, name = name, space = array.memory.space, base = array.memory }
+    array.aliases[dtype] = array.aliases[dtype]
+      or { dtype = dtype, name = name, space = array.memory.space, base = array.memory }
     level.memory = array.aliases[dtype]
   elseif not ctype.offsets then
     local item, count = items_of(compiler, ctype)

@@ -93,7 +93,10 @@ end
 
 ---@param compiler luacl.Compiler
 local function refuse_length(compiler)
-  compiler:refuse("a list that a kernel makes is limited to %d items; pass a longer one as an argument, with a row for each work-item", Table.MAX_ITEMS)
+  compiler:refuse(
+    "a list that a kernel makes is limited to %d items; pass a longer one as an argument, with a row for each work-item",
+    Table.MAX_ITEMS
+  )
 end
 
 --- The least and the greatest integer key, and whether they are those of a list, from 0 or 1.
@@ -181,7 +184,9 @@ local function store(compiler, value, key, field)
   TypeSet.widen(compiler, set, field)
   local function visit(place)
     local is_same = place == value.cell and Value.TRUE
-      or Value.scalar(compiler:apply("eq", place:get(compiler, "id", LONG), value.cell:get(compiler, "id", LONG)))
+      or Value.scalar(
+        compiler:apply("eq", place:get(compiler, "id", LONG), value.cell:get(compiler, "id", LONG))
+      )
     branch.choose(compiler, is_same, function()
       storage.write(compiler, set, place:field(key), field)
     end)
@@ -328,7 +333,9 @@ function Table.equal(compiler, a, b)
   end
   require_cell(compiler, a)
   require_cell(compiler, b)
-  return Value.scalar(compiler:apply("eq", a.cell:get(compiler, "id", LONG), b.cell:get(compiler, "id", LONG)))
+  return Value.scalar(
+    compiler:apply("eq", a.cell:get(compiler, "id", LONG), b.cell:get(compiler, "id", LONG))
+  )
 end
 
 --- Notes that a table is being copied to memory, where later changes to it would not arrive.

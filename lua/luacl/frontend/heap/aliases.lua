@@ -57,7 +57,11 @@ function aliases.resolve(heap)
   end
   local pair = aliases.find(rivals, heap.snapshot)
   if pair and pair[1].kind ~= "object" then
-    heap.compiler:exceed("a kernel cannot compare '%s' with '%s'; compare numbers that stand for them", pair[1].name, pair[2].name)
+    heap.compiler:exceed(
+      "a kernel cannot compare '%s' with '%s'; compare numbers that stand for them",
+      pair[1].name,
+      pair[2].name
+    )
   elseif pair then
     heap:merge(pair)
   end

@@ -123,16 +123,19 @@ local function write_step(heap, column, guard, constant)
     or keys.reader(key) == rawget and ("value = rawget(%s, %s)"):format(object, constant(key))
     or key.index and ("_, value = getupvalue(%s, %d)"):format(object, key.index)
     or ("value = %s(%s)"):format(constant(key.read), object)
-  return read .. "\n" .. template(guard, {
-    number_kind = column.number_kind,
-    parameter = parameter and parameter.key or UNUSED,
-    overflow = parameter and parameter.dtype.name == "float" and ("%.17g"):format(parameter.dtype.overflow) or "(1 / 0)",
-    sample = type.kind == "builtin" and constant(heap.snapshot[column][1]),
-    expected = constant((next(column.by_species))),
-    type = constant(type),
-    slot = type.slot,
-    offset = type.array and type.array.offset.key,
-  })
+  return read
+    .. "\n"
+    .. template(guard, {
+      number_kind = column.number_kind,
+      parameter = parameter and parameter.key or UNUSED,
+      overflow = parameter and parameter.dtype.name == "float" and ("%.17g"):format(parameter.dtype.overflow)
+        or "(1 / 0)",
+      sample = type.kind == "builtin" and constant(heap.snapshot[column][1]),
+      expected = constant((next(column.by_species))),
+      type = constant(type),
+      slot = type.slot,
+      offset = type.array and type.array.offset.key,
+    })
 end
 
 ---@param heap luacl.Heap
@@ -149,10 +152,13 @@ return function(heap, rivals)
     if column.class.grows then
       linked[#linked + 1] = column
     elseif type and not type.is_many then
-      steps[#steps + 1] = write_step(heap, column, GUARDS[is_bound[type] and "known" or type.kind] or GUARDS.other, constant)
+      steps[#steps + 1] =
+        write_step(heap, column, GUARDS[is_bound[type] and "known" or type.kind] or GUARDS.other, constant)
       is_bound[type] = type.slot and (is_bound[type] or "alone")
     else
-      steps[#steps + 1] = ("if not bind_column(%s, snapshot, arguments) then return end"):format(constant(column))
+      steps[#steps + 1] = ("if not bind_column(%s, snapshot, arguments) then return end"):format(
+        constant(column)
+      )
       for _, candidates in pairs(column.by_species) do
         for _, class in ipairs(candidates) do
           is_bound[class] = class.slot and (is_bound[class] or "listed")
@@ -176,5 +182,16 @@ return function(heap, rivals)
     finished = (linked[1] or rivals[1] or listed[1]) and "finish(snapshot, arguments)" or "true",
   })
   local make = assert(load(source, "=luacl's binder"))
-  return make(constants, debug.getupvalue, rawget, rawequal, species.number_kind, species.of, peek, bind_array, bind_column, finish)
+  return make(
+    constants,
+    debug.getupvalue,
+    rawget,
+    rawequal,
+    species.number_kind,
+    species.of,
+    peek,
+    bind_array,
+    bind_column,
+    finish
+  )
 end

@@ -72,7 +72,8 @@ local function new_class(heap, column, kind, sample, is_many)
   elseif kind == species.TABLE then
     class = heap:type { kind = "object", has_operand = is_many }
   else
-    class = heap:type { kind = "function", has_operand = is_many, node = kind, upvalues = keys.upvalues(sample) }
+    class =
+      heap:type { kind = "function", has_operand = is_many, node = kind, upvalues = keys.upvalues(sample) }
   end
   class.is_many, class.grows = is_many, column.class.grows
   return heap:add_class(class, column)
@@ -106,7 +107,8 @@ local function class_for(heap, column, kind, objects)
     end
     is_single = is_single and rawequal(object, objects[1])
   end
-  return is_single and single(heap, column, kind, objects[1]) or new_class(heap, column, kind, objects[1], true)
+  return is_single and single(heap, column, kind, objects[1])
+    or new_class(heap, column, kind, objects[1], true)
 end
 
 ---@param heap luacl.Heap
@@ -122,7 +124,8 @@ local function type_for(heap, column, kind, objects)
   elseif kind.kind == "builtin" then
     return heap:builtin(kind.name)
   elseif kind.kind == "foreign" then
-    heap.types[kind] = heap.types[kind] or heap:type { kind = "foreign", lua_type = kind.lua_type, reason = kind.reason }
+    heap.types[kind] = heap.types[kind]
+      or heap:type { kind = "foreign", lua_type = kind.lua_type, reason = kind.reason }
     return heap.types[kind]
   end
   return kind
@@ -176,7 +179,12 @@ function classes.learn(heap, column, rows, first)
   column.count, column.number_kind = rows.count, rows.number_kind
   column.irregular, column.sparse = rows.irregular, rows.sparse
   local only = #column.types == 1 and column.types[1].type --[[@as luacl.HostClass]]
-  column.direct = only and only.is_many and not only.grows and scan.is_direct(rows, only, heap.snapshot) and only or nil
+  column.direct = only
+      and only.is_many
+      and not only.grows
+      and scan.is_direct(rows, only, heap.snapshot)
+      and only
+    or nil
 end
 
 return classes

@@ -139,7 +139,8 @@ end
 ---@return luacl.HostClass
 function Heap:add_class(class, source)
   class.slot, class.name, class.path, class.columns = self.slots + 1, source.name, source.path, {}
-  class.is_argument = source.class and (source.class.is_argument or source.class == self.root and source.key ~= 1)
+  class.is_argument = source.class
+    and (source.class.is_argument or source.class == self.root and source.key ~= 1)
   class.is_list = self.lessons.lists[class.path]
   self.slots = self.slots + (class.array and 2 or 1)
   self.classes[#self.classes + 1] = class
@@ -166,7 +167,8 @@ end
 ---@param is_steady? boolean whether it is likely to keep its value
 ---@return luacl.Parameter
 function Heap:parameter(subject, dtype, sample, is_steady)
-  local parameter = { dtype = dtype, name = subject.name, key = self:next_key(), path = subject.path, sample = sample }
+  local parameter =
+    { dtype = dtype, name = subject.name, key = self:next_key(), path = subject.path, sample = sample }
   if sample and subject.path and self.policy.should_pin(subject.path, is_steady, sample) then
     parameter.pinned = true
     parameter.constant = dtype == LONG and Value.long(sample) or ir.constant(dtype, sample)
@@ -277,8 +279,12 @@ function Heap:column_parameter(column, dtype)
   if not column.parameter then
     local class, value = column.class, self.snapshot[column][1]
     local is_whole = type(value) == "number" and value % 1 == 0 and (value ~= 0 or dtype == LONG)
-    local sample = dtype == BOOL and (value and 1 or 0) or (is_whole or self.singles[math] == class) and value or nil
-    local is_steady = class ~= self.root and not class.is_argument and (column.key ~= keys.LENGTH or value <= SHORT_LIST)
+    local sample = dtype == BOOL and (value and 1 or 0)
+      or (is_whole or self.singles[math] == class) and value
+      or nil
+    local is_steady = class ~= self.root
+      and not class.is_argument
+      and (column.key ~= keys.LENGTH or value <= SHORT_LIST)
     column.parameter = self:parameter(column, dtype, sample, is_steady)
   end
   return column.parameter

@@ -23,7 +23,9 @@ function marshal.encode(memory, snapshot)
     local overflow = memory.dtype.overflow or math.huge
     for row = 1, rows.count do
       local value = rows[row]
-      list[row] = type(value) ~= "number" and 0 or (value >= overflow or value <= -overflow) and value * math.huge or value
+      list[row] = type(value) ~= "number" and 0
+        or (value >= overflow or value <= -overflow) and value * math.huge
+        or value
     end
     return list
   end

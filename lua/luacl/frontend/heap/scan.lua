@@ -136,7 +136,9 @@ function scan.type_of(column, value, snapshot)
   local candidates = column.by_species[species.of(value)]
   for i = 1, candidates and #candidates or 0 do
     local candidate = candidates[i]
-    if not candidate.slot or enrol(candidate --[[@as luacl.HostClass]], value, snapshot) then
+    if
+      not candidate.slot or enrol(candidate --[[@as luacl.HostClass]], value, snapshot)
+    then
       return candidate
     end
   end

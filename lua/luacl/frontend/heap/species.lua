@@ -53,7 +53,14 @@ function species.view(value)
   elseif check.is(value, "Buffer") and value.type then
     local dtype = DType.of("kernel argument", value.type)
     local shape = { math.floor(value.size / dtype.size) }
-    return { dtype = dtype, shape = shape, strides = { 1 }, offset = 0, storage = { buffer = value }, root = value.parent or value }
+    return {
+      dtype = dtype,
+      shape = shape,
+      strides = { 1 },
+      offset = 0,
+      storage = { buffer = value },
+      root = value.parent or value,
+    }
   end
   return nil
 end

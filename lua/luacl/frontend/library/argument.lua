@@ -27,7 +27,13 @@ function argument.of_type(compiler, value, position, expected)
     if found == "string" and expected == "number" then
       compiler:refuse "a kernel does no arithmetic on strings; convert them with tonumber beforehand"
     elseif found ~= expected then
-      compiler:fail(argument.message(compiler, position, ("%s expected, got %s"):format(expected, value and found or "no value")))
+      compiler:fail(
+        argument.message(
+          compiler,
+          position,
+          ("%s expected, got %s"):format(expected, value and found or "no value")
+        )
+      )
     end
     return variant
   end, value or Value.NIL)
@@ -71,7 +77,11 @@ end
 function argument.constant(compiler, value, position)
   local known = argument.integer(compiler, value, position).value
   if type(known) ~= "number" then
-    compiler:refuse("argument #%d to %s must be the same for all work-items, and known before they start", position, compiler.builtin)
+    compiler:refuse(
+      "argument #%d to %s must be the same for all work-items, and known before they start",
+      position,
+      compiler.builtin
+    )
   end
   return known --[[@as integer]]
 end

@@ -27,7 +27,10 @@ function base.error(compiler, message, level)
   union.apply(compiler, function(_, value)
     local kind = Value.lua_type(value)
     local is_shown = kind == "string" or kind == "number"
-    text.fail(compiler, is_shown and value or Value.string(compiler, ("(error object is a %s value)"):format(kind)))
+    text.fail(
+      compiler,
+      is_shown and value or Value.string(compiler, ("(error object is a %s value)"):format(kind))
+    )
   end, message or NIL)
 end
 
@@ -68,7 +71,8 @@ function base.select(compiler, which, ...)
   end
   -- Only the first result can be had, as the count of the others is not known.
   local is_negative = compiler:apply("lt", position, Value.long(0))
-  position = compiler:apply("where", is_negative, compiler:apply("add", position, Value.long(#values + 1)), position)
+  position =
+    compiler:apply("where", is_negative, compiler:apply("add", position, Value.long(#values + 1)), position)
   compiler:check(compiler:apply("ge", position, ONE.operand), message)
   return Table.get(compiler, Table.list(compiler, values), Value.scalar(position), true)
 end
@@ -136,7 +140,10 @@ base["table.unpack"] = function(compiler, list, first, last)
   local from = argument.is_given(first) and argument.constant(compiler, first, 2) or 1
   local to = Value.constant(argument.is_given(last) and last or index.length(compiler, list))
   if type(to) ~= "number" or to - from >= Table.MAX_ITEMS then
-    compiler:refuse("a kernel can unpack only a list of a fixed length, up to %d; give the first and the last index", Table.MAX_ITEMS)
+    compiler:refuse(
+      "a kernel can unpack only a list of a fixed length, up to %d; give the first and the last index",
+      Table.MAX_ITEMS
+    )
   end
   local values = {}
   for position = from, to do

@@ -24,7 +24,13 @@ end
 ---@return luacl.Word
 local function shift(compiler, name, x, count)
   count = count.value and word(count.value % 32) or compiler:apply("band", count, word(31))
-  return compiler:emit { kind = "let", variable = { dtype = UINT }, op = primitives[name], operands = { x, count }, exact = true }
+  return compiler:emit {
+    kind = "let",
+    variable = { dtype = UINT },
+    op = primitives[name],
+    operands = { x, count },
+    exact = true,
+  }
 end
 
 --- What both libraries have, and then what only `bit` has, on words.
@@ -62,7 +68,11 @@ function BIT.arshift(compiler, x, count)
 end
 
 function BIT.rol(compiler, x, count)
-  return compiler:apply("bor", shift(compiler, "shl", x, count), shift(compiler, "shr", x, compiler:apply("neg", count)))
+  return compiler:apply(
+    "bor",
+    shift(compiler, "shl", x, count),
+    shift(compiler, "shr", x, compiler:apply("neg", count))
+  )
 end
 
 function BIT.ror(compiler, x, count)
@@ -71,7 +81,11 @@ end
 
 function BIT.bswap(compiler, x)
   local even, odd = BIT.rol(compiler, x, word(8)), BIT.rol(compiler, x, word(24))
-  return compiler:apply("bor", compiler:apply("band", even, word(0x00ff00ff)), compiler:apply("band", odd, word(0xff00ff00)))
+  return compiler:apply(
+    "bor",
+    compiler:apply("band", even, word(0x00ff00ff)),
+    compiler:apply("band", odd, word(0xff00ff00))
+  )
 end
 
 ---@type table<string, luacl.Builtin>
@@ -89,7 +103,8 @@ local function define(name, fn, dtype)
     local words = { ... }
     for position = 1, math.max(least, #words) do
       local operand = argument.integer(compiler, words[position], position)
-      words[position] = type(operand.value) == "number" and word(operand.value % 0x100000000) or compiler:cast(operand, UINT)
+      words[position] = type(operand.value) == "number" and word(operand.value % 0x100000000)
+        or compiler:cast(operand, UINT)
     end
     return Value.scalar(compiler:cast(compiler:cast(fn(compiler, unpack(words)), dtype), LONG))
   end
@@ -111,13 +126,19 @@ local ALL, ONE = Value.long(0xffffffff), Value.long(1)
 for name, primitive in pairs { lshift = "shl", rshift = "shr" } do
   bits["bit32." .. name] = function(compiler, x, count)
     local low = compiler:apply("band", argument.integer(compiler, x, 1), ALL)
-    return Value.scalar(compiler:apply("band", compiler:apply(primitive, low, argument.integer(compiler, count, 2)), ALL))
+    return Value.scalar(
+      compiler:apply("band", compiler:apply(primitive, low, argument.integer(compiler, count, 2)), ALL)
+    )
   end
 end
 
 bits["bit32.arshift"] = function(compiler, x, count)
   local signed = compiler:cast(compiler:cast(argument.integer(compiler, x, 1), INT), LONG)
-  local shifted = compiler:apply("shr", signed, compiler:apply("minimum", argument.integer(compiler, count, 2), Value.long(31)))
+  local shifted = compiler:apply(
+    "shr",
+    signed,
+    compiler:apply("minimum", argument.integer(compiler, count, 2), Value.long(31))
+  )
   return Value.scalar(compiler:apply("band", shifted, ALL))
 end
 
@@ -134,7 +155,8 @@ end
 local function field(compiler, position, first, width)
   local from = argument.integer(compiler, first, position)
   local count = argument.is_given(width) and argument.integer(compiler, width, position + 1) or ONE
-  local is_within = compiler:apply("band", compiler:apply("ge", from, Value.long(0)), compiler:apply("ge", count, ONE))
+  local is_within =
+    compiler:apply("band", compiler:apply("ge", from, Value.long(0)), compiler:apply("ge", count, ONE))
   local fits = compiler:apply("le", compiler:apply("add", from, count), Value.long(32))
   compiler:check(compiler:apply("band", is_within, fits), "trying to access non-existent bits")
   return from, compiler:apply("sub", compiler:apply("shl", ONE, count), ONE)
@@ -142,12 +164,15 @@ end
 
 bits["bit32.extract"] = function(compiler, x, first, width)
   local from, mask = field(compiler, 2, first, width)
-  return Value.scalar(compiler:apply("band", compiler:apply("shr", argument.integer(compiler, x, 1), from), mask))
+  return Value.scalar(
+    compiler:apply("band", compiler:apply("shr", argument.integer(compiler, x, 1), from), mask)
+  )
 end
 
 bits["bit32.replace"] = function(compiler, x, value, first, width)
   local from, mask = field(compiler, 3, first, width)
-  local old, new = argument.integer(compiler, x, 1), compiler:apply("shl", argument.integer(compiler, value, 2), from)
+  local old, new =
+    argument.integer(compiler, x, 1), compiler:apply("shl", argument.integer(compiler, value, 2), from)
   local changes = compiler:apply("band", compiler:apply("bxor", old, new), compiler:apply("shl", mask, from))
   return Value.scalar(compiler:apply("band", compiler:apply("bxor", old, changes), ALL))
 end

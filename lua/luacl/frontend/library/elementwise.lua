@@ -18,14 +18,17 @@ local function apply(compiler, op, ...)
   local values, operands, kind = { ... }, {}, op.floats and "float" or "bool"
   for position = 1, op.arity do
     local value = values[position]
-    values[position] = value and value.kind == "boolean" and value or argument.number(compiler, value, position)
+    values[position] = value and value.kind == "boolean" and value
+      or argument.number(compiler, value, position)
     if not (op.selects and position == 1) then
       local own = values[position].kind
       kind = (kind == "float" or own == "float") and "float" or own == "integer" and "int" or kind
     end
   end
   if not op.code[kind] then
-    compiler:fail(("%s is not defined for %s"):format(compiler.builtin, kind == "bool" and "booleans" or "floats"))
+    compiler:fail(
+      ("%s is not defined for %s"):format(compiler.builtin, kind == "bool" and "booleans" or "floats")
+    )
   end
   for position = 1, op.arity do
     local value = values[position]

@@ -23,7 +23,10 @@ local MAX_LOCAL = 2 ^ 24
 ---@param compiler luacl.Compiler
 local function require_groups(compiler)
   if compiler.options.rank == 0 then
-    compiler:refuse("a function of elements has no work-groups, so it cannot call %s; use cl.kernel", compiler.builtin)
+    compiler:refuse(
+      "a function of elements has no work-groups, so it cannot call %s; use cl.kernel",
+      compiler.builtin
+    )
   end
 end
 
@@ -32,7 +35,8 @@ end
 ---@return integer
 local function read_axis(compiler, axis)
   require_groups(compiler)
-  local chosen, rank = argument.is_given(axis) and argument.constant(compiler, axis, 1) or 1, compiler.options.rank
+  local chosen, rank =
+    argument.is_given(axis) and argument.constant(compiler, axis, 1) or 1, compiler.options.rank
   if chosen < 1 or chosen > rank then
     compiler:fail(argument.message(compiler, 1, ("the range has no axis %d"):format(chosen)))
   end
@@ -41,11 +45,18 @@ end
 
 for _, action in ipairs { "local_id", "group_id" } do
   groups["cl." .. action] = function(compiler, axis)
-    local id = { kind = "id", action = action, axis = read_axis(compiler, axis), variable = { dtype = LONG }, operands = {} }
+    local id = {
+      kind = "id",
+      action = action,
+      axis = read_axis(compiler, axis),
+      variable = { dtype = LONG },
+      operands = {},
+    }
     local from_zero = compiler:emit(id)
     if action == "group_id" and compiler.options.has_origins then
       local origin, size = compiler.program.axes[id.axis].origin, compiler:group_size(id.axis)
-      from_zero = compiler:apply("add", from_zero, compiler:apply("idiv", origin --[[@as luacl.ir.Variable]], size))
+      from_zero =
+        compiler:apply("add", from_zero, compiler:apply("idiv", origin --[[@as luacl.ir.Variable]], size))
     end
     return Value.scalar(compiler:apply("add", from_zero, Value.long(1)))
   end
@@ -66,7 +77,15 @@ for name, op in pairs { sum = primitives.add, min = primitives.minimum, max = pr
     x = argument.number(compiler, x, 1)
     local operand = (x.kind == "float" and number.real or number.long)(compiler, x)
     local variable = { dtype = operand.dtype }
-    return Value.scalar(compiler:emit { kind = "reduce", op = op, variable = variable, operands = { operand }, site = compiler:site "" })
+    return Value.scalar(
+      compiler:emit {
+        kind = "reduce",
+        op = op,
+        variable = variable,
+        operands = { operand },
+        site = compiler:site "",
+      }
+    )
   end
 end
 
@@ -77,11 +96,15 @@ local function read_shape(compiler, shape)
   local is_list = shape and shape.kind ~= "union" and Value.lua_type(shape) == "table"
   local lengths, size = {}, 1.0
   for axis = 1, is_list and argument.constant(compiler, index.length(compiler, shape), 1) or 1 do
-    lengths[axis] = argument.constant(compiler, is_list and index.get(compiler, shape, Value.integer(axis)) or shape, 1)
+    lengths[axis] =
+      argument.constant(compiler, is_list and index.get(compiler, shape, Value.integer(axis)) or shape, 1)
     size = size * math.max(lengths[axis], 0)
   end
   if #lengths == 0 or #lengths > Shape.MAX_AXES or size < 1 or size > MAX_LOCAL then
-    compiler:refuse("a local array cannot have the shape %s; it needs at least one element, and must fit local memory", Shape.show(lengths))
+    compiler:refuse(
+      "a local array cannot have the shape %s; it needs at least one element, and must fit local memory",
+      Shape.show(lengths)
+    )
   end
   return Shape.unchecked(lengths)
 end
@@ -120,7 +143,10 @@ local function atomic(compiler, action, object, key, values)
   end
   local memory, place = address(compiler, object, key, values[#values])
   if not memory or memory.dtype.size < 4 then
-    compiler:refuse("%s needs an element that is an int, a uint, a long, a ulong, a float or a double", compiler.builtin)
+    compiler:refuse(
+      "%s needs an element that is an int, a uint, a long, a ulong, a float or a double",
+      compiler.builtin
+    )
   end
   local operands = { place }
   for position, value in ipairs(values) do

@@ -73,7 +73,8 @@ end
 function functions.abs(compiler, x)
   x = argument.number(compiler, x, 1)
   if constant(x) then
-    return x.kind == "float" and Value.float(compiler, math.abs(constant(x))) or Value.integer(math.abs(constant(x)))
+    return x.kind == "float" and Value.float(compiler, math.abs(constant(x)))
+      or Value.integer(math.abs(constant(x)))
   end
   local magnitude = compiler:apply("abs", x.floored or x.operand)
   return x.floored and number.floored(magnitude) or scalar(magnitude)
@@ -98,7 +99,8 @@ local function better(compiler, comparison, best, other)
   end
   local are_integers = best.kind == "integer" and other.kind == "integer"
   if are_integers and not (suits_float(best) and suits_float(other)) then
-    local a, b = compiler:cast(best.floored or best.operand, LONG), compiler:cast(other.floored or other.operand, LONG)
+    local a, b =
+      compiler:cast(best.floored or best.operand, LONG), compiler:cast(other.floored or other.operand, LONG)
     return scalar(compiler:apply(comparison == "lt" and "minimum" or "maximum", a, b))
   end
   local a, b = real(compiler, best), real(compiler, other)
@@ -125,7 +127,11 @@ function functions.fmod(compiler, x, y)
   local a, b = number.long(compiler, dividend), number.long(compiler, divisor)
   compiler:check(compiler:apply("ne", b, ZERO), argument.message(compiler, 2, "zero"))
   local modulo = compiler:apply("mod", a, b)
-  local is_off = compiler:apply("band", compiler:apply("ne", modulo, ZERO), compiler:apply("lt", compiler:apply("bxor", a, b), ZERO))
+  local is_off = compiler:apply(
+    "band",
+    compiler:apply("ne", modulo, ZERO),
+    compiler:apply("lt", compiler:apply("bxor", a, b), ZERO)
+  )
   local remainder = scalar(compiler:apply("where", is_off, compiler:apply("sub", modulo, b), modulo))
   return x.kind == "integer" and remainder or number.as_float(compiler, remainder)
 end
@@ -138,7 +144,8 @@ function functions.modf(compiler, x)
   end
   local whole = compiler:apply("trunc", x.operand)
   local fraction = compiler:apply("sub", x.operand, whole)
-  return number.floored(whole), scalar(compiler:apply("where", compiler:apply("eq", x.operand, whole), zero.operand, fraction))
+  return number.floored(whole),
+    scalar(compiler:apply("where", compiler:apply("eq", x.operand, whole), zero.operand, fraction))
 end
 
 --- `x * 2^exponent`, in two halves so that neither power overflows alone.

@@ -18,7 +18,8 @@ local ITEMS = { dtype = LONG, name = "items", key = "items" }
 ---@param stream integer 0 or 1
 ---@return luacl.ir.Operand
 local function draw(compiler, dtype, stream)
-  local place = compiler:apply("add", compiler:item(), compiler:apply("mul", compiler:count "draws", compiler:use(ITEMS)))
+  local place =
+    compiler:apply("add", compiler:item(), compiler:apply("mul", compiler:count "draws", compiler:use(ITEMS)))
   local number = compiler:cast(compiler:apply("add", compiler:use(STREAM), Value.long(stream)), ULONG)
   compiler.program.draws = true
   return compiler:let(dtype, philox.bits[dtype.size], place, compiler:use(SEED), number)

@@ -35,7 +35,9 @@ local function show(compiler, value, format)
   end
   return text.parts(
     union.apply(compiler, function(_, variant)
-      local is_shown = variant.operand and not variant.type.has_operand or variant.floored or variant.kind == "string"
+      local is_shown = variant.operand and not variant.type.has_operand
+        or variant.floored
+        or variant.kind == "string"
       return is_shown and variant or Value.string(compiler, Value.lua_type(variant))
     end, value),
     format
@@ -64,7 +66,8 @@ function strings.print(compiler, ...)
       if type(part) == "table" then
         -- Integers and floats have columns of their own, since one column would make floats of both.
         local is_float = Value.may_be(part.value, "float")
-        format[position] = { key = (is_float and "float" or "value") .. position, format = part.format, is_float = is_float }
+        format[position] =
+          { key = (is_float and "float" or "value") .. position, format = part.format, is_float = is_float }
         Host.initialize(compiler, line, format[position].key, part.value)
       end
     end
@@ -100,7 +103,11 @@ for name in ("byte char len lower reverse sub upper"):gmatch "%a+" do
   strings["string." .. name] = function(compiler, ...)
     local known = {}
     for position, value in ipairs { ... } do
-      known[position] = Value.constant(value) or compiler:refuse("a kernel can call string.%s only on constants; pass a list of numbers instead", name)
+      known[position] = Value.constant(value)
+        or compiler:refuse(
+          "a kernel can call string.%s only on constants; pass a list of numbers instead",
+          name
+        )
     end
     local results = { pcall(string[name], unpack(known)) }
     if not table.remove(results, 1) then

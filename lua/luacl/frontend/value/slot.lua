@@ -23,7 +23,8 @@ Slot.__index = Slot
 function Slot.new(compiler, subject, value, lasts)
   local set = compiler:state(subject)
   local place = storage.variables(lasts and compiler.prologue or compiler:reserve(), subject.name)
-  local slot = setmetatable({ set = set, place = place, region = lasts and Region.new() or compiler.region }, Slot)
+  local slot =
+    setmetatable({ set = set, place = place, region = lasts and Region.new() or compiler.region }, Slot)
   set.loops = compiler.region.loops
   slot:write(compiler, value)
   compiler.holders[#compiler.holders + 1] = set[Value.TABLE] and slot

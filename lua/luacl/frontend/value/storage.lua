@@ -93,7 +93,8 @@ function storage.field(compiler, value, key, depth)
   end
   local form = find(value.form)
   form.used = compiler
-  return form.fields[key] and storage.read(compiler, form.fields[key], value.cell:field(key), depth) or Value.NIL
+  return form.fields[key] and storage.read(compiler, form.fields[key], value.cell:field(key), depth)
+    or Value.NIL
 end
 
 --- Has the next pass keep a table in variables, from the last change that was known at compile time.

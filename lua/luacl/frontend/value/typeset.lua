@@ -68,7 +68,9 @@ function TypeSet.add(compiler, set, type, kind, constant)
     set[#set + 1] = variant
     set[type] = variant
     touch(compiler, set)
-  elseif kind == "float" and variant.kind == "integer" or variant.constant and variant.constant ~= constant then
+  elseif
+    kind == "float" and variant.kind == "integer" or variant.constant and variant.constant ~= constant
+  then
     variant.kind, variant.constant = kind == "float" and kind or variant.kind, nil
     touch(compiler, set)
   end
@@ -194,7 +196,13 @@ function TypeSet.widen(compiler, set, value, depth)
     compiler:refuse "a function that is made in a loop cannot be kept beyond that turn; make it before the loop"
   end
   local is_new = not set[value.type]
-  local variant = add(compiler, set, value.type, kind, (depth or 1) > 1 and kind == "integer" and Value.constant(value) or nil)
+  local variant = add(
+    compiler,
+    set,
+    value.type,
+    kind,
+    (depth or 1) > 1 and kind == "integer" and Value.constant(value) or nil
+  )
   if kind == "table" then
     TypeSet.check_nesting(compiler, depth or 1)
     unify(compiler, variant, value.form)

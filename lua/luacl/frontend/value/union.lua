@@ -88,7 +88,12 @@ function union.is_nil(compiler, value)
   if value.kind ~= "union" or not Value.may_be(value, "nil") then
     return Value.boolean(value.kind == "nil")
   end
-  return condition(union.has_type(compiler, value, Value.NIL_TYPE), value, Value.NIL, filter(value, keep_present))
+  return condition(
+    union.has_type(compiler, value, Value.NIL_TYPE),
+    value,
+    Value.NIL,
+    filter(value, keep_present)
+  )
 end
 
 --- Whether a value is neither nil nor false.

@@ -101,7 +101,8 @@ function Buffers.enqueue(worker, job, buffers, events)
   else
     local range = { count, group = worker.group, pad = worker.group and true }
     local arguments = { buffers.input, #input, buffers.result, count, worker.data, worker.data_count }
-    events[#events + 1] = queue:run(worker.build.kernel, range, check.unpack(arguments, 1, worker.data and 6 or 4))
+    events[#events + 1] =
+      queue:run(worker.build.kernel, range, check.unpack(arguments, 1, worker.data and 6 or 4))
   end
   events[#events + 1] = queue:read(buffers.result, result, { async = true })
   queue:flush()

@@ -162,7 +162,9 @@ end
 local function build_function(caller, self, fn, options)
   local portable, builds = import "luacl.multi.portable", nil
   builds, self.errors, self.settings = portable.open(caller, self.devices, fn, options)
-  local data = options.data ~= nil and import("luacl.multi.action.lua_task").copy(caller, self.settings, "data", options.data) or nil
+  local data = options.data ~= nil
+      and import("luacl.multi.action.lua_task").copy(caller, self.settings, "data", options.data)
+    or nil
   self.name, self.data = self.settings.name, data and portable.stand_in(data.type, #data)
   self.result_type = options.type ~= nil and check.within(caller .. ": type", core.type, options.type) or nil
   return builds, data
@@ -175,7 +177,12 @@ end
 ---@param options table<string, any>
 local function open(caller, self, source, options)
   self.group = options.group ~= nil and check.integer(caller, "group", options.group, 1) or nil
-  local builds, data = (type(source) == "function" and build_function or build_source)(caller, self, source, options)
+  local builds, data = (type(source) == "function" and build_function or build_source)(
+    caller,
+    self,
+    source,
+    options
+  )
   for _, build in ipairs(builds) do
     local ok, err = pcall(function()
       if build.kernel and not Signature.same(self.signature, Signature.read(caller, build.kernel)) then
@@ -203,7 +210,8 @@ local function action(source, options)
   if not in_lua and type(source) ~= "string" and type(source) ~= "table" then
     check.mismatch(caller, "a Lua function, or OpenCL C source, as a string or a list", source)
   end
-  local own = in_lua and merge({ type = "any" }, import("luacl.multi.portable").OPTIONS) or Device.BUILD_OPTIONS
+  local own = in_lua and merge({ type = "any" }, import("luacl.multi.portable").OPTIONS)
+    or Device.BUILD_OPTIONS
   options = check.options(caller, options, merge(merge({}, own), OPTIONS))
   local timeout = options.timeout
   if timeout and (timeout <= 0 or timeout ~= timeout) then

@@ -22,9 +22,12 @@ end
 ---@return any
 local function type_of(given, value)
   if not printable.is_plain(value) then
-    return check.is(value, "Host") and select(2, pcall(function()
-      return value.type
-    end)) or "uchar"
+    return check.is(value, "Host") and select(
+      2,
+      pcall(function()
+        return value.type
+      end)
+    ) or "uchar"
   end
   for _, item in ipairs(value) do
     if type(item) ~= "number" or not check.is_integer(item) then
@@ -51,7 +54,11 @@ end
 ---@return any
 local function infer_result(given, range, values)
   local result = { 0 }
-  local call = portable.bind({ fn = given.fn, name = given.name, real = given.real }, range, { n = 3, values[1], result, values[3] })
+  local call = portable.bind(
+    { fn = given.fn, name = given.name, real = given.real },
+    range,
+    { n = 3, values[1], result, values[3] }
+  )
   local kind = "float"
   for _, column in ipairs(call.form.columns) do
     if call.snapshot[column.class.slot] == result then
@@ -80,7 +87,8 @@ end
 ---@param count integer
 ---@return table
 function lua_task.bind(scheduler, input, count)
-  local given, range = assert(scheduler.settings), { count, group = scheduler.group, pad = scheduler.group and true }
+  local given, range =
+    assert(scheduler.settings), { count, group = scheduler.group, pad = scheduler.group and true }
   local values = { n = 3, portable.stand_in(input.type, #input), nil, scheduler.data }
   local result_type = scheduler.result_type or infer_result(given, range, values)
   values[2] = portable.stand_in(result_type, count)

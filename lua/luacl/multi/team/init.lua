@@ -135,7 +135,8 @@ local function open_kernel(caller, devices, method, source, options)
   local state, subject, job_of = {}, nil, arguments.job
   if type(source) == "function" and method == "program" then
     local portable = import "luacl.multi.portable"
-    state.builds, state.errors, subject = portable.open(caller, devices, source, check.options(caller, options, portable.OPTIONS))
+    state.builds, state.errors, subject =
+      portable.open(caller, devices, source, check.options(caller, options, portable.OPTIONS))
     job_of = import "luacl.multi.team.lua_job"
   else
     state.builds, state.errors = Device.build(caller, devices, method, source, options)
@@ -159,7 +160,12 @@ local function builder(caller, method)
       build.launched, build.failures, build.backoff = {}, 0, 0
     end
     team.users = team.users + 1
-    return wrap_kernel(merge(state, { owner = owner, team = team, devices = pluck(state.builds, "device"), shares = {}, keys = {} }))
+    return wrap_kernel(
+      merge(
+        state,
+        { owner = owner, team = team, devices = pluck(state.builds, "device"), shares = {}, keys = {} }
+      )
+    )
   end
 end
 

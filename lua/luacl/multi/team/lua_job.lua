@@ -14,8 +14,11 @@ local function enqueue(job, build, chunk, values)
   local task, parts = chunk.task, {}
   for _, input in ipairs(job.inputs) do
     local value, items = values[input.index], input.items
-    parts[job.stand_ins[input.index]] =
-      { buffer = type(value) == "table" and value.buffer or value, first = items and task.first * items, count = items and task.units * items }
+    parts[job.stand_ins[input.index]] = {
+      buffer = type(value) == "table" and value.buffer or value,
+      first = items and task.first * items,
+      count = items and task.units * items,
+    }
   end
   chunk.verdict = portable.enqueue(build, job.call, task.first, task.units, parts, chunk.events)
 end
@@ -34,7 +37,8 @@ return function(given, range, ...)
       check.fail(label, "a Lua kernel has the whole job's indices, and so takes no %s", value.name)
     end
     stand_ins[index] = host and portable.stand_in(host.type, #host, is_share)
-    values[index], signature.params[index] = stand_ins[index] or value, { label = label, is_pointer = (host or species.view(value)) ~= nil }
+    values[index], signature.params[index] =
+      stand_ins[index] or value, { label = label, is_pointer = (host or species.view(value)) ~= nil }
   end
   local call = portable.bind(given, { whole.count, group = whole.group }, values)
   for index, stand_in in pairs(stand_ins) do

@@ -49,7 +49,8 @@ local function run_alone(call, views)
   call.range, call.inputs = Range.read(call.caller, Shape.copy(shape), {}), {}
   for number, view in ipairs(views) do
     view = transfer.near(call.caller, view, stream)
-    call.inputs[number] = view.shape.size == shape.size and eval.packed(view) or eval.aside(stream, Node.leaf(eval.packed(view)), shape)
+    call.inputs[number] = view.shape.size == shape.size and eval.packed(view)
+      or eval.aside(stream, Node.leaf(eval.packed(view)), shape)
   end
   return (select(2, launch.run(call)))
 end

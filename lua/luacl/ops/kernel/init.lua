@@ -35,7 +35,14 @@ local function prepare(self, range, ...)
     self.ways[way] = forms
   end
   local form, snapshot = forms:choose({ self.fn, ... }, range)
-  return { caller = self.name, form = form, snapshot = snapshot, range = range, random = self.random, kernel = self }
+  return {
+    caller = self.name,
+    form = form,
+    snapshot = snapshot,
+    range = range,
+    random = self.random,
+    kernel = self,
+  }
 end
 
 local wrap = class {
@@ -128,9 +135,11 @@ function functions.generate(shape, fn, ...)
   local caller = "cl.generate"
   local range, options = Range.read(caller, shape, GENERATE_OPTIONS)
   local given = settings.read(caller, fn, options)
-  local forms = settings.specializations(given, { rank = #range.counts, count = select("#", ...), returns = true })
+  local forms =
+    settings.specializations(given, { rank = #range.counts, count = select("#", ...), returns = true })
   local form, snapshot = forms:choose({ given.fn, ... }, range)
-  local _, results = launch.run { caller = caller, form = form, snapshot = snapshot, range = range, random = given.random }
+  local _, results =
+    launch.run { caller = caller, form = form, snapshot = snapshot, range = range, random = given.random }
   return wrap_all(results)
 end
 

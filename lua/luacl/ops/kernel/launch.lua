@@ -62,7 +62,9 @@ local stream_of = launch.stream_of
 ---@return boolean
 local function may_overlap(a, b)
   if a.storage ~= b.storage then
-    return (a.root or a.storage.escaped) and (b.root or b.storage.escaped) and (a.root or b.root) == (b.root or a.root)
+    return (a.root or a.storage.escaped)
+      and (b.root or b.storage.escaped)
+      and (a.root or b.root) == (b.root or a.root)
   end
   local least, greatest = Node.extent(a)
   local first, last = Node.extent(b)
@@ -99,8 +101,11 @@ local function raise(caller, problem)
   elseif type(problem) == "table" then
     check.fail(caller, "%s", problem.reason)
   elseif tostring(problem):find("[CL_BUILD_PROGRAM_FAILURE]", 1, true) then
-    check.fail(caller, "the driver could not build the code that luacl made of this function, which is a fault in one of the two; "
-      .. "please report it with the text of kernel:explain [CL_BUILD_PROGRAM_FAILURE]")
+    check.fail(
+      caller,
+      "the driver could not build the code that luacl made of this function, which is a fault in one of the two; "
+        .. "please report it with the text of kernel:explain [CL_BUILD_PROGRAM_FAILURE]"
+    )
   end
   error(problem, 0)
 end
@@ -162,7 +167,11 @@ local function ready(call, view, stream, writes)
   if not view.stream then
     return
   elseif view.stream ~= stream and view.stream.queue.context ~= stream.queue.context then
-    check.fail(call.caller, "an Array is in another context, on %s; move it with :to [CL_INVALID_CONTEXT]", view.stream.device_name)
+    check.fail(
+      call.caller,
+      "an Array is in another context, on %s; move it with :to [CL_INVALID_CONTEXT]",
+      view.stream.device_name
+    )
   elseif writes then
     write.detach(view)
   end
@@ -246,7 +255,11 @@ function launch.run(call)
     launch.seed(call)
   end
   if range.size == 0 then
-    return (range.event or range.wait) and stream.queue:marker { wait = range.wait, event = range.event or false } or nil, results
+    return (range.event or range.wait) and stream.queue:marker {
+      wait = range.wait,
+      event = range.event or false,
+    } or nil,
+      results
   end
   local kernel, resident = find(call, stream, bind_arrays(call, stream) and is_aliased(call), Variants.kernel)
   local buffers = form.memories[1] and tables.upload(form, call.snapshot, stream, resident.buffers)

@@ -28,7 +28,11 @@ Range.OPTIONS = { group = "any", offset = "any", pad = "boolean", wait = "any", 
 local function read_sizes(caller, name, value, rank, least)
   local given, sizes = type(value) == "number" and { value } or value, {}
   if not printable.is_plain(given) or #given ~= rank then
-    check.mismatch(caller .. ": " .. name, rank == 1 and "a size" or ("%d sizes, as the range has"):format(rank), value)
+    check.mismatch(
+      caller .. ": " .. name,
+      rank == 1 and "a size" or ("%d sizes, as the range has"):format(rank),
+      value
+    )
   end
   for axis = 1, rank do
     sizes[axis] = check.integer(caller, name, given[axis], least)
@@ -58,7 +62,13 @@ function Range.read(caller, value, kinds)
     end
   end
   check.options(caller, options, kinds)
-  local range = { counts = counts, size = Shape.new(caller, counts).size, pad = options.pad, wait = options.wait, event = options.event }
+  local range = {
+    counts = counts,
+    size = Shape.new(caller, counts).size,
+    pad = options.pad,
+    wait = options.wait,
+    event = options.event,
+  }
   range.group = options.group ~= nil and read_sizes(caller, "group", options.group, #counts, 1) or nil
   range.origins = options.offset ~= nil and read_sizes(caller, "offset", options.offset, #counts, 0) or nil
   return setmetatable(range, Range), options

@@ -29,7 +29,8 @@ settings.of_kernel = setmetatable({}, { __mode = "k" })
 ---@return luacl.Settings
 function settings.read(caller, fn, options)
   local base = settings.of_kernel[fn] or { fn = fn }
-  local self = { fn = base.fn, name = base.name, checked = base.checked, real = base.real, random = base.random }
+  local self =
+    { fn = base.fn, name = base.name, checked = base.checked, real = base.real, random = base.random }
   local kind = type(self.fn) == "function" and species.of(self.fn) or check.mismatch(caller, "a function", fn)
   if kind.kind == "foreign" then
     check.fail(caller, "%s", kind.reason)
@@ -41,7 +42,8 @@ function settings.read(caller, fn, options)
   end
   if options and options.real then
     local is_real = options.real == "float" or options.real == "double"
-    self.real = is_real and DType.named[options.real] or check.mismatch(caller .. ": real", "'float' or 'double'", options.real)
+    self.real = is_real and DType.named[options.real]
+      or check.mismatch(caller .. ": real", "'float' or 'double'", options.real)
   end
   if self.random ~= nil then
     import("luacl.ops.random").check(caller .. ": random", self.random)
@@ -55,8 +57,14 @@ end
 ---@return string
 function settings.text(self)
   local node = species.of(self.fn)
-  local lines = node.chunk and table.concat(node.chunk.lines, "\n", node.line, math.min(node.last_line, #node.chunk.lines))
-  return ("%s %s %s\n%s"):format(self.name, tostring(self.checked), self.real and self.real.name or "", lines or "")
+  local lines = node.chunk
+    and table.concat(node.chunk.lines, "\n", node.line, math.min(node.last_line, #node.chunk.lines))
+  return ("%s %s %s\n%s"):format(
+    self.name,
+    tostring(self.checked),
+    self.real and self.real.name or "",
+    lines or ""
+  )
 end
 
 --- The function's compiled forms for one way of calling it.

@@ -33,7 +33,8 @@ function tables.set_capacities(form, snapshot, items)
   for _, class in ipairs(form.spawned) do
     local spawned = class.spawned ---@cast spawned -?
     local wanted = spawned.sites * (spawned.repeats and SPAWNS_IN_LOOP * items + places or items)
-    form.arguments[spawned.capacity.key] = form.log and class == form.log.class and tables.MAX_LINES or math.min(wanted, 2 ^ 30)
+    form.arguments[spawned.capacity.key] = form.log and class == form.log.class and tables.MAX_LINES
+      or math.min(wanted, 2 ^ 30)
   end
 end
 
@@ -52,11 +53,15 @@ local function send(stream, memory, list, count, kept)
     return kept[memory]
   end
   count = math.max(count, 1)
-  local sent = { storage = { buffer = stream:allocate(count * dtype.size), size = count }, count = count, bytes = bytes }
+  local sent =
+    { storage = { buffer = stream:allocate(count * dtype.size), size = count }, count = count, bytes = bytes }
   if host then
     stream:upload(sent.storage, host)
   else
-    stream:fill({ storage = sent.storage, dtype = dtype, offset = 0, shape = { size = count } }, core.type(dtype.stored)(0))
+    stream:fill(
+      { storage = sent.storage, dtype = dtype, offset = 0, shape = { size = count } },
+      core.type(dtype.stored)(0)
+    )
   end
   kept[memory] = bytes and sent
   return sent
@@ -73,7 +78,10 @@ function tables.upload(form, snapshot, stream, kept)
   for _, memory in ipairs(form.memories) do
     local column = memory.column
     local spawned, list = column and column.class.spawned, column and marshal.encode(memory, snapshot)
-    local count = list and #list or spawned and arguments[spawned.capacity.key] or column and snapshot[column].count or 1
+    local count = list and #list
+      or spawned and arguments[spawned.capacity.key]
+      or column and snapshot[column].count
+      or 1
     buffers[memory] = send(stream, memory, list, math.floor(count), kept)
     arguments[memory.key] = buffers[memory].storage.buffer
   end
@@ -113,7 +121,13 @@ local function print_lines(form, decoder)
     print(format_line(log, line, form.real.name == "float" and 7 or 14))
   end
   if count > tables.MAX_LINES then
-    print(("(%s printed %d more lines, past the limit of %d)"):format(form.program.name, count - tables.MAX_LINES, tables.MAX_LINES))
+    print(
+      ("(%s printed %d more lines, past the limit of %d)"):format(
+        form.program.name,
+        count - tables.MAX_LINES,
+        tables.MAX_LINES
+      )
+    )
   end
 end
 

@@ -47,7 +47,11 @@ end
 local function list_entries(call, stream, groups, uses_groups)
   local entries, counts, target = { not groups and {} or nil }, call.range.counts, stream.target
   if not groups and (uses_groups or #counts > tuned.MAX_RANK) then
-    check.fail(CALLER, "%s may not suit every group; list those that it suits, as in {n, groups = {64, 128}}", call.caller)
+    check.fail(
+      CALLER,
+      "%s may not suit every group; list those that it suits, as in {n, groups = {64, 128}}",
+      call.caller
+    )
   elseif not groups and target.kind == "gpu" then
     -- The candidates are in OpenCL's order, in which the first axis runs along memory.
     local function reversed(list)
@@ -84,8 +88,11 @@ return function(kernel, prepare, given, ...)
     return call
   end
   local first = trial(options.groups and options.groups[1])
-  local stream, uses_groups = launch.stream_of(first), survey(first.form.program).uses_groups or first.range.group ~= nil and not options.groups
-  local entries, restore = list_entries(first, stream, options.groups, uses_groups), save_memory(first, stream)
+  local stream, uses_groups =
+    launch.stream_of(first),
+    survey(first.form.program).uses_groups or first.range.group ~= nil and not options.groups
+  local entries, restore =
+    list_entries(first, stream, options.groups, uses_groups), save_memory(first, stream)
   local ok, best, timings = pcall(search, entries, options.seconds, function(group)
     local call = trial(group)
     restore()

@@ -20,7 +20,8 @@ tuned.MAX_RANK = 3
 local function key_of(kernel, stream, rank)
   local keys = kernel.tuning_keys[stream] or {}
   kernel.tuning_keys[stream] = keys
-  keys[rank] = keys[rank] or timings.key("group", settings.text(kernel), timings.device_key(stream.queue.device), rank)
+  keys[rank] = keys[rank]
+    or timings.key("group", settings.text(kernel), timings.device_key(stream.queue.device), rank)
   return keys[rank]
 end
 
