@@ -9,11 +9,11 @@ local CELLS, STEPS = 72, 20 -- steps between pictures
 local FRAME_SECONDS = 1 / 60
 local SHADES = " .:-=+*#%@"
 
-local diffuse = cl.kernel [[
-  kernel void diffuse(global float *after, global const float *before) {
-    int i = get_global_id(0), n = get_global_size(0);
-    after[i] = (before[(i + n - 1) % n] + 2 * before[i] + before[(i + 1) % n]) / 4;
-  }]]
+local function spread(i, after, before)
+  after[i] = (before[(i - 2) % CELLS + 1] + 2 * before[i] + before[i % CELLS + 1]) / 4
+end
+
+local diffuse = cl.kernel(spread)
 
 local function hot_spots()
   local heat = {}
@@ -76,7 +76,7 @@ for _ = 1, PICTURES * STEPS do
   local before = expected
   expected = {}
   for i = 1, CELLS do
-    expected[i] = (before[(i - 2) % CELLS + 1] + 2 * before[i] + before[i % CELLS + 1]) / 4
+    spread(i, expected, before)
   end
 end
 for i = 1, CELLS do

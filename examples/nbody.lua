@@ -1,4 +1,4 @@
--- Gravity between every pair of bodies, on an OpenCL device and again in plain Lua.
+-- Gravity between every pair of bodies. The same two functions run in plain Lua, and then on a device.
 -- usage: lua nbody.lua [BODIES [STEPS]]       LUACL_DEVICE=cpu picks another device
 
 local cl = require "luacl"
@@ -7,97 +7,80 @@ local COUNT = tonumber(arg[1]) or 2048
 local STEPS = tonumber(arg[2]) or 5
 local DT, SOFTENING = 0.01, 0.01
 
-local folder = arg[0]:match "^.*[/\\]" or ""
-local context = cl.context()
-local queue = context:queue()
-local program = context:program_file(folder .. "nbody.cl")
-local accelerate, drift = program:kernel "accelerate", program:kernel "drift"
+---Adds the pull of all the bodies to one's velocity. Softening keeps the pull finite at close range.
+local function accelerate(i, bodies, velocities)
+  local me, ax, ay, az = bodies[i], 0, 0, 0
+  for _, other in ipairs(bodies) do
+    local dx, dy, dz = other.x - me.x, other.y - me.y, other.z - me.z
+    local inverse = 1 / math.sqrt(dx * dx + dy * dy + dz * dz + SOFTENING)
+    local pull = other.mass * inverse * inverse * inverse
+    ax, ay, az = ax + dx * pull, ay + dy * pull, az + dz * pull
+  end
+  local v = velocities[i]
+  v.x, v.y, v.z = v.x + ax * DT, v.y + ay * DT, v.z + az * DT
+end
 
----@alias Vectors number[][]
+---A step of its own, so that no body moves while another still reads its position.
+local function drift(i, bodies, velocities)
+  local body, v = bodies[i], velocities[i]
+  body.x, body.y, body.z = body.x + v.x * DT, body.y + v.y * DT, body.z + v.z * DT
+end
 
 ---A spiral disc of bodies at rest.
----@return Vectors bodies each {x, y, z, mass}
----@return Vectors velocities each {x, y, z}
 local function galaxy()
   local bodies, velocities = {}, {}
   for i = 1, COUNT do
     local radius, angle = math.sqrt(i / COUNT), i * 2.4
-    bodies[i] = { radius * math.cos(angle), radius * math.sin(angle), 0.1 * math.sin(i), 1 / COUNT }
-    velocities[i] = { 0, 0, 0 }
+    bodies[i] = { x = radius * math.cos(angle), y = radius * math.sin(angle), z = 0.1 * math.sin(i), mass = 1 / COUNT }
+    velocities[i] = { x = 0, y = 0, z = 0 }
   end
   return bodies, velocities
 end
 
----@param bodies Vectors
----@param velocities Vectors
----@return Vectors velocities after the last step
-local function simulate_on_device(bodies, velocities)
-  local host_velocities = cl.host("float3", velocities)
-  local body_buffer = context:buffer(cl.host("float4", bodies))
-  local velocity_buffer = context:buffer(host_velocities)
-
-  for _ = 1, STEPS do
-    -- Each argument is checked and converted by the kernel's own signature.
-    queue:run(accelerate, COUNT, body_buffer, velocity_buffer, COUNT, SOFTENING, DT)
-    queue:run(drift, COUNT, body_buffer, velocity_buffer, DT)
-  end
-
-  queue:read(velocity_buffer, host_velocities) -- waits for the kernels
-  return host_velocities:totable()
-end
-
----@param bodies Vectors
----@param velocities Vectors
----@return Vectors velocities after the last step
 local function simulate_in_lua(bodies, velocities)
-  local sqrt = math.sqrt
   for _ = 1, STEPS do
-    for i, v in ipairs(velocities) do
-      local x, y, z = bodies[i][1], bodies[i][2], bodies[i][3]
-      local ax, ay, az = 0, 0, 0
-      for j = 1, COUNT do
-        local other = bodies[j]
-        local dx, dy, dz = other[1] - x, other[2] - y, other[3] - z
-        local squared = dx * dx + dy * dy + dz * dz + SOFTENING
-        local pull = other[4] / (squared * sqrt(squared))
-        ax, ay, az = ax + dx * pull, ay + dy * pull, az + dz * pull
-      end
-      v[1], v[2], v[3] = v[1] + ax * DT, v[2] + ay * DT, v[3] + az * DT
-    end
-    for i, body in ipairs(bodies) do
-      for axis = 1, 3 do
-        body[axis] = body[axis] + velocities[i][axis] * DT
+    for _, step in ipairs { accelerate, drift } do
+      for i = 1, COUNT do
+        step(i, bodies, velocities)
       end
     end
   end
   return velocities
 end
 
----@param simulate fun(bodies: Vectors, velocities: Vectors): Vectors
----@return Vectors velocities
----@return number seconds
+local Body = cl.struct("Body", { { "x", "float" }, { "y", "float" }, { "z", "float" }, { "mass", "float" } })
+local Velocity = cl.struct("Velocity", { { "x", "float" }, { "y", "float" }, { "z", "float" } })
+local kernels = { cl.kernel(accelerate), cl.kernel(drift) }
+
+---The kernels would take the plain lists too, but Arrays stay on the device from one step to the next.
+local function simulate_on_device(bodies, velocities)
+  bodies, velocities = cl.array(bodies, Body), cl.array(velocities, Velocity)
+  for _ = 1, STEPS do
+    for _, step in ipairs(kernels) do
+      step(COUNT, bodies, velocities)
+    end
+  end
+  return velocities:totable() -- waits for the kernels
+end
+
 local function timed(simulate)
   local bodies, velocities = galaxy()
   local start = cl.clock()
   return simulate(bodies, velocities), cl.clock() - start
 end
 
----@param actual Vectors
----@param expected Vectors
----@return number difference root mean square
+---The root mean square of the differences between two lists of velocities.
 local function difference(actual, expected)
   local sum = 0
-  for i = 1, COUNT do
-    for axis = 1, 3 do
-      sum = sum + (actual[i][axis] - expected[i][axis]) ^ 2
-    end
+  for i, v in ipairs(actual) do
+    sum = sum + (v.x - expected[i].x) ^ 2 + (v.y - expected[i].y) ^ 2 + (v.z - expected[i].z) ^ 2
   end
   return math.sqrt(sum / COUNT)
 end
 
-print(("%d bodies, %d steps, on %s"):format(COUNT, STEPS, queue.device.name))
+print(("%d bodies, %d steps, on %s"):format(COUNT, STEPS, cl.queue().device.name))
 
-timed(simulate_on_device) -- a driver may finish compiling a kernel at its first launch
+timed(simulate_on_device) -- the first call compiles the kernels
 local actual, device_seconds = timed(simulate_on_device)
 local expected, lua_seconds = timed(simulate_in_lua)
 

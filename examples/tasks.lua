@@ -20,21 +20,19 @@ end
 
 local text = phrase(30000)
 
-local count = cl.action(
-  [[
-  // Each work-item counts the matches that start in its part of the text.
-  kernel void count(global const uchar *phrase, uint length, global uint *matches, uint parts,
-                    global const uchar *text, uint size) {
-    ulong part = get_global_id(0);
-    if (part >= parts) return;
-    for (uint at = part * size / parts; at < (part + 1) * size / parts && at + length <= size; at++) {
-      uint same = 0;
-      while (same < length && text[at + same] == phrase[same]) same++;
-      matches[part] += same == length;
-    }
-  }]],
-  { data = text, group = 8, timeout = 60 }
-)
+---Counts the matches that start in one part of the text. A string arrives as a list of its bytes.
+local function count_part(part, wanted, matches, bytes)
+  local first, last = math.floor((part - 1) * #bytes / #matches), math.floor(part * #bytes / #matches) - 1
+  for at = first, math.min(last, #bytes - #wanted) do
+    local same = 0
+    while same < #wanted and bytes[at + same + 1] == wanted[same + 1] do
+      same = same + 1
+    end
+    matches[part] = matches[part] + (same == #wanted and 1 or 0)
+  end
+end
+
+local count = cl.action(count_part, { data = text, timeout = 60 })
 
 local phrases, tasks = {}, {}
 for i = 1, TASKS do
