@@ -7,7 +7,7 @@ read_globals = {
   "rawlen",
   "setfenv",
   "unpack",
-  math = { fields = { "maxinteger", "mininteger", "tointeger", "type" } },
+  math = { fields = { "maxinteger", "mininteger", "tointeger", "type", "ult" } },
   package = { fields = { "loaders", "searchers", "searchpath" } },
   string = { fields = { "pack", "unpack" } },
   table = { fields = { "move", "pack", "unpack" } },
@@ -15,3 +15,5 @@ read_globals = {
 max_line_length = 110
 
 files["spec"] = { std = "+busted" }
+-- These programs stand for what users have written, so their layout stays as it is.
+files["bench/plain"] = { max_line_length = false }

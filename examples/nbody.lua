@@ -31,7 +31,8 @@ local function galaxy()
   local bodies, velocities = {}, {}
   for i = 1, COUNT do
     local radius, angle = math.sqrt(i / COUNT), i * 2.4
-    bodies[i] = { x = radius * math.cos(angle), y = radius * math.sin(angle), z = 0.1 * math.sin(i), mass = 1 / COUNT }
+    bodies[i] =
+      { x = radius * math.cos(angle), y = radius * math.sin(angle), z = 0.1 * math.sin(i), mass = 1 / COUNT }
     velocities[i] = { x = 0, y = 0, z = 0 }
   end
   return bodies, velocities

@@ -40,9 +40,12 @@ local function run(name, source)
   local program = ([[
     require "spec.support.collector"
     %s
-    assert((loadstring or load)(%q, %q))()
-  ]]):format(GIVEN[name] or "", source, "@" .. name)
-  local result = shell.lua(program, { cwd = shell.folder() })
+    dofile(%q)
+  ]]):format(GIVEN[name] or "", name)
+  -- A kernel needs its text, so the program is a file.
+  local folder = shell.folder()
+  shell.write(folder .. "/" .. name, source)
+  local result = shell.lua(program, { cwd = folder })
   if result.status ~= 0 then
     return nil, result.output
   end

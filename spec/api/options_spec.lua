@@ -21,7 +21,9 @@ describe("the API's description", function()
     local BEFORE = {
       ["cl.wrap"] = { { "buffer", buffer.handle } },
       ["cl.host"] = { { "int", 1 } },
-      ["cl.kernel cl.kernel_file cl.action cl.load team:kernel team:kernel_file"] = { { "x" } },
+      ["cl.kernel_file cl.load team:kernel_file"] = { { "x" } },
+      ["cl.kernel cl.action team:kernel"] = { { "x" }, { math.abs } },
+      ["cl.generate luakernel luakernel:explain luakernel:tune luakernel:tuned_group"] = { {} },
       ["ctx:program ctx:program_file ctx:program_binary ctx:program_il ctx:program_builtin"] = { { "x" } },
       ["ctx:compile ctx:compile_file ctx:link ctx:buffer"] = { { "x" } },
       ["cl.elementwise"] = { { "int *x", "" } },
@@ -58,6 +60,8 @@ describe("the API's description", function()
       local function call(options)
         local list = { helpers.unpack(before) }
         list[#list + 1] = options
+        -- A Lua kernel's range must have a count.
+        options[1] = (entry.owner == "LuaKernel" or entry.name == "generate") and 1 or nil
         if entry.name == "" then
           return receiver(helpers.unpack(list))
         elseif receiver then

@@ -69,7 +69,9 @@ describe("A team's Lua kernel", function()
       ["cl.share(host) cuts it and copies it back"] = function() fill(4, host) end,
       ["it writes to the plain table 'out'"] = function() fill(4, { 0, 0, 0, 0 }) end,
       ["takes no cl.share_offset"] = function() fill(4, cl.share(host), cl.share_offset) end,
-      ["'array' is an Array or a Buffer"] = function() team():kernel(function(i, out) out[i] = array[i] end)(4, cl.share(host)) end,
+      ["'array' is an Array or a Buffer"] = function()
+        team():kernel(function(i, out) out[i] = array[i] end)(4, cl.share(host))
+      end,
     } do
       raises(call, message)
     end

@@ -11,7 +11,7 @@ local function collect(count, fn, argument)
   for i = 1, count do
     first[i], second[i], third[i] = fn(i, argument)
   end
-  return first
+  return first, second, third
 end
 
 require("bench.worker.worker").serve(require("bench.suites.kernels.programs").plain_cases(each, collect))

@@ -27,8 +27,8 @@ function programs.resized(name, width, height)
   return programs.run((programs.text(name):gsub("(\nlocal W, H[^=]*= )%d+, %d+", sizes)))
 end
 
---- The cases on plain tables. `each(count, fn, ...)` calls a function for each index, and `collect` also gives
---- a list of each of its results.
+--- The cases on plain tables. `each(count, fn, ...)` calls a function for each index, and `collect` also
+--- gives a list of each of its results.
 ---@param each fun(count: integer, fn: function, ...: any)
 ---@param collect fun(count: integer, fn: function, ...: any): number[]
 ---@return table<string, fun(size: integer): bench.Case>

@@ -57,7 +57,13 @@ function works.stencil(side)
       return arrays.close(out[i][i], row[i][i])
     end, 8)
   end
-  return { fn = relax, range = { side, side }, arguments = { out, u }, extras = { side, side }, check = check }
+  return {
+    fn = relax,
+    range = { side, side },
+    arguments = { out, u },
+    extras = { side, side },
+    check = check,
+  }
 end
 
 local function attract(i, forces, bodies)

@@ -5,9 +5,9 @@ return {
     title = "Kernels written in Lua",
     see = "kernels.md#the-four-forms",
     {
-      "cl.generate(shape: integer|GenerateShape, fn: function|LuaKernel, ...: any): Array, Array, Array, Array",
-      [[Calls `fn(i, ...)` on the device for each index, or `fn(i, j, ...)` for a shape of two axes, and so on.
-      It gives an Array for each of the function's results.]],
+      "cl.generate(shape: integer|GenerateShape, fn: function|LuaKernel, ...: any): ...: Array",
+      [[Calls `fn(i, ...)` on the device for each index, or `fn(i, j, ...)` for a shape of two axes, and so
+      on. It gives an Array for each of the function's results.]],
     },
     {
       "table GenerateShape: LuaKernelOptions",
@@ -16,9 +16,9 @@ return {
       items = "integer",
     },
     {
-      "cl.map(fn: function|LuaKernel, ...: any): Array, Array, Array, Array",
-      [[Calls `fn` on the device with one element of each Array, broadcast, and with the other arguments as they
-      are. It gives an Array for each of the function's results, and fuses with the expression around it.]],
+      "cl.map(fn: function|LuaKernel, ...: any): ...: Array",
+      [[Calls `fn` on the device with one element of each Array, broadcast, and with the other arguments as
+      they are. It gives an Array for each result, and fuses with the expression around it.]],
     },
     {
       "table LuaKernelOptions",

@@ -187,7 +187,7 @@ return {
       "table FoldOptions: SnippetOptions",
       "What a reduction and a scan share.",
       "parameters?: string # as in `'const float *x, float a'`; OpenCL C needs them, and functions take none",
-      "map?: string|function # an expression for element `i`, or a function of elements; by default the first's",
+      "map?: string|function # an expression for element `i`, or a function; by default the first Array's",
       "neutral: any # the value that joining ignores, or OpenCL C for it, such as `'INT_MAX'`",
       "type?: TypeLike # of `a`, `b` and the result; by default `'float'`, or what the functions give",
     },

@@ -28,8 +28,8 @@ return {
     { "class TeamKernel: Object", "A kernel on each device of a team, from `team:kernel`." },
     {
       "TeamKernel(range: integer|TeamRange, ...: any)",
-      [[Cuts the units into pieces for the devices, and waits. OpenCL C sees each piece as a whole problem, and a
-      Lua function sees the whole job. A Host is cut if it comes from `cl.share`; any other is only read.]],
+      [[Cuts the units into pieces for the devices, and waits. OpenCL C sees each piece as a whole problem,
+      and a Lua function sees the whole job. A Host from `cl.share` is cut, and any other is only read.]],
       see = "teams.md#calling-a-kernel",
     },
     {

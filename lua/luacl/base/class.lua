@@ -19,6 +19,7 @@ local internal = require("luacl.core").internal
 ---@return fun(state: any): any
 return function(class)
   local STATE, name = {}, class.name
+  ---@type table<string, any>
   local metatable = { __name = "luacl." .. name }
   local methods, known = {}, {}
 

@@ -69,7 +69,7 @@ function Builder:cast(value, dtype, name)
   if type(value) == "number" then
     return ir.constant(dtype, value)
   elseif value.dtype == dtype then
-    return value
+    return value --[[@as luacl.ir.Operand]]
   end
   local variable = { dtype = dtype, name = name }
   return self:emit { kind = "let", op = ir.CAST, operands = { value }, variable = variable }

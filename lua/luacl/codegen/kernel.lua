@@ -36,7 +36,7 @@ local template = require "luacl.base.template"
 
 --- Gives three global sizes and then three local ones, in OpenCL's order. Those of unused dimensions are nil,
 --- as are all the local ones if the driver is to choose them.
----@alias luacl.RangeOf fun(arguments: luacl.Arguments): integer, ...: integer?
+---@alias luacl.RangeOf fun(arguments: luacl.Arguments): ...
 
 local Kernel = {}
 
@@ -58,7 +58,7 @@ end
 function Kernel.describe(description)
   for name, kernel in pairs(description.kernels) do
     kernel.parameters = parameter_names(description.source, name)
-    if kernel.sites then
+    if kernel.sites and not kernel.range then
       function kernel.range(arguments)
         return kernel.geometry(arguments), nil, nil, kernel.group
       end

@@ -33,8 +33,8 @@ local CALL = "luacl.codegen.call"
 function Lowering.lanes(expression, target, reducer, least)
   local fitting = math.min(target.max_lanes, math.floor(target.vector_bytes / expression.lane_bytes))
   local lanes, calls = math.max(least or 1, fitting), expression.calls
-  for number = 1, calls and #calls or 0 do
-    if not import(CALL).takes_vectors(calls[number], lanes, target) then
+  for _, op in ipairs(calls or {}) do
+    if not import(CALL).takes_vectors(op, lanes, target) then
       return 1
     end
   end
@@ -116,7 +116,8 @@ end
 function Lowering:compute(block, lanes, locate)
   local steps, values, accesses = self.expression.steps, {}, {}
   for slot, step in ipairs(steps) do
-    local op, operands = step.op, {}
+    local op = step.op --[[@as luacl.Primitive]]
+    local operands = {}
     for number = 1, op and #step.operands or 0 do
       operands[number] = values[step.operands[number]][op.picks or 1]
     end

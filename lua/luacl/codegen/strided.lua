@@ -71,6 +71,7 @@ function strided.row_offsets(builder, row, operands, outer)
     end
   end
   for axis = outer, 2, -1 do
+    ---@cast row -?
     indices[axis] = builder:mod(row, counts[axis], "x")
     row = builder:idiv(row, counts[axis])
   end

@@ -54,7 +54,7 @@ function Dispatch:run(kernel, arguments, options)
     kernel.reporter = reporter
   end
   local x, y, z, group_x, group_y, group_z = kernel.range(arguments)
-  local bind = kernel.bind
+  local bind = kernel.bind --[[@as function]]
   if options.record and reporter then
     reporter, bind = false, with_record(kernel, options.record)
   end

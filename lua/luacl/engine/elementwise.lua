@@ -75,7 +75,7 @@ return function(stream, linear, output, packed, storages)
   local expression, size = linear.expression, output.shape.size
   strided.bind_inputs(arguments, linear, output.storage.buffer)
   for result = 2, storages and #storages or 0 do
-    arguments[strided.OUTPUT[result]] = storages[result].buffer
+    arguments[strided.OUTPUT[result]] = assert(storages)[result].buffer
   end
   if not (packed and linear.flat and size < layout.NARROW_LIMIT) then
     launch_strided(stream, linear, output)

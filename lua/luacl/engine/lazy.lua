@@ -249,6 +249,7 @@ function lazy.broadcast(caller, operands)
       stream, shape, eager = stream or operand.stream, both, eager or has_escaped(operand)
     end
   end
+  ---@cast shape luacl.Shape
   return stream, shape, eager
 end
 

@@ -1,8 +1,8 @@
 --- The kernels of one program of the IR on one stream: a plan for each layout, and in that a variant for each
 --- set of things that launches have proved.
 ---
---- A launch's `arguments` have a Lua number for each parameter's key, with 0 or 1 for a bool, and a buffer for
---- each global memory's. Its `group` is in the range's order. A refusal is raised as `{ site?, reason }`.
+--- A launch's `arguments` have a Lua number for each parameter's key, with 0 or 1 for a bool, and a buffer
+--- for each global memory's. Its `group` is in the range's order. A refusal is raised as `{ site?, reason }`.
 
 local kernel = require "luacl.codegen.ir.kernel"
 local layout = require "luacl.codegen.ir.layout"
@@ -23,16 +23,16 @@ local survey = require "luacl.codegen.ir.survey"
 ---@field distrusted table<integer, boolean> the claims that new variants do without, by number
 
 --- A launch's counts and options, and the family that they lead to.
----@alias luacl.Choice { counts: integer[], group: integer[]?, pad: boolean?, family: luacl.Family }
+---@alias luacl.Choice { counts: integer[], group: integer[], pad: boolean?, family: luacl.Family }
 
 ---@class luacl.Variants
 ---@field stream luacl.Stream
 ---@field program luacl.ir.Program
 ---@field survey luacl.ir.Survey
----@field private keys string[] those of the counts
----@field private families table<string, luacl.Family> by their layouts' keys
----@field private family_count integer
----@field private last? luacl.Choice
+---@field keys string[] those of the counts
+---@field families table<string, luacl.Family> by their layouts' keys
+---@field family_count integer
+---@field last? luacl.Choice
 local Variants = {}
 Variants.__index = Variants
 
@@ -92,7 +92,8 @@ local function compare(variant, tape)
   return true, is_best
 end
 
---- One number that has outgrown an `int`, as a seed or a clock does, would otherwise cost a build at each size.
+--- One number that has outgrown an `int`, as a seed or a clock does, would otherwise cost a build at each
+--- size.
 ---@param family luacl.Family
 local function distrust_changed(family)
   local tape = family.tape
@@ -139,7 +140,8 @@ end
 ---@param pad? boolean
 ---@return luacl.Variant
 local function find(self, arguments, group, pad)
-  local last, keys = self.last, self.keys
+  local last = self.last --[[@as luacl.Choice]]
+  local keys = self.keys
   local is_same = last and last.pad == pad and (last.group and #last.group) == (group and #group)
   for i = 1, is_same and #keys or 0 do
     is_same = is_same and last.counts[i] == arguments[keys[i]] and (not group or last.group[i] == group[i])

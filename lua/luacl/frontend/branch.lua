@@ -107,7 +107,7 @@ end
 ---@return integer left what is negative if the block has effects, or is costly
 local function afford(block, budget)
   for _, statement in ipairs(block) do
-    local op = statement.op
+    local op = statement.op --[[@as luacl.Primitive]]
     local is_cheap = statement.kind == "let" and op.code and (not op.floats or op == primitives.div)
       or op == ir.CAST
       or statement.kind == "check" and not statement.operands[1].value
@@ -126,7 +126,7 @@ local function excuse_checks(block, is_skipped)
     elseif statement.kind == "check" then
       local body = {}
       statement.operands[1] = ir.apply(body, "bor", is_skipped, statement.operands[1])
-      block[position], body[2] = { kind = "splice", body = body }, statement
+      block[position], body[2] = { kind = "splice", body = body, operands = NONE }, statement
     end
   end
 end

@@ -28,7 +28,7 @@ local BOOL, LONG, follow = ir.BOOL, ir.LONG, trie.follow
 ---@field builtin string the name of the library's function that was called last
 ---@field stale? boolean whether something has changed that earlier statements relied on
 ---@field refusal? string the first
----@field failure? luacl.ir.Site the last error that is certain once it is reached
+---@field failure? luacl.Site the last error that is certain once it is reached
 ---@field raises? boolean whether the function may fail on purpose
 ---@field call fun(compiler: luacl.Compiler, callee: luacl.Value, arguments: luacl.Value[]): luacl.Value[]
 ---@field index fun(compiler: luacl.Compiler, object: luacl.Value, key: luacl.Value): luacl.Value
@@ -88,7 +88,7 @@ function Compiler:state(node)
 end
 
 ---@param message string
----@return luacl.ir.Site
+---@return luacl.Site
 function Compiler:site(message)
   return diagnostics.site(self.frame, self.node, message)
 end
@@ -107,6 +107,7 @@ end
 --- Refuses the function, unless a later pass no longer comes here.
 ---@param format string
 ---@param ... any
+---@return any never
 function Compiler:refuse(format, ...)
   self.refusal = self.refusal or diagnostics.report(self:site(format:format(...)))
   error(UNREACHABLE)
@@ -233,9 +234,8 @@ function Compiler:count(name)
 end
 
 --- Lists a parameter or a memory in the program.
----@generic T
----@param subject T
----@return T
+---@param subject table
+---@return any subject
 function Compiler:use(subject)
   if not self.shared[subject] then
     self.shared[subject] = true
@@ -248,7 +248,7 @@ function Compiler:use(subject)
 end
 
 --- What the kernel sees of a number that the host passes, or of a constant.
----@param parameter luacl.Parameter|luacl.ir.Constant
+---@param parameter luacl.Extent
 ---@return luacl.ir.Operand
 function Compiler:parameter(parameter)
   if parameter.pinned then
@@ -334,6 +334,7 @@ end
 --- Stops the work-item here with an error.
 ---@param message string
 ---@param ... luacl.ir.Operand what `$1` and `$2` stand for
+---@return any never
 function Compiler:fail(message, ...)
   self.failure = self:site(message)
   self:emit { kind = "check", site = self.failure, operands = { ir.constant(BOOL, 0), ... } }

@@ -11,6 +11,11 @@ local diagnostics = {}
 ---@field exit luacl.Exit
 ---@field trace? string[]
 
+---@class luacl.Site: luacl.ir.Site
+---@field trace string[]
+---@field chunk luacl.syntax.Chunk
+---@field line? integer none for a function without text
+
 local LONGEST_LINE = 160
 
 ---@param frame luacl.Frame
@@ -38,7 +43,7 @@ end
 ---@param frame luacl.Frame
 ---@param node luacl.syntax.Node
 ---@param message string
----@return luacl.ir.Site
+---@return luacl.Site
 function diagnostics.site(frame, node, message)
   return {
     where = where(frame, node),
@@ -50,7 +55,7 @@ function diagnostics.site(frame, node, message)
 end
 
 --- The error for what cannot be compiled: its place and reason, the line's text, and the chain of calls.
----@param site luacl.ir.Site
+---@param site luacl.Site
 ---@param reason? string by default, the site's message
 ---@return string
 function diagnostics.report(site, reason)

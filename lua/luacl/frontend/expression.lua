@@ -115,7 +115,7 @@ end
 ---@return boolean
 local function is_condition(node)
   local symbol = unwrap(node).operator or ""
-  return symbol == "not" or symbol:find "^[<>]$" or symbol:find "=" and true or false
+  return symbol == "not" or symbol == "<" or symbol == ">" or symbol:find "=" ~= nil
 end
 
 --- `c and x or y` is compiled as an `if`, unless it turns out that `x` may be false.

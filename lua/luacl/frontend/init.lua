@@ -27,7 +27,8 @@ Compiler.index = require("luacl.frontend.index").get
 ---@field checked? boolean
 ---@field real? luacl.DType
 
---- A compiled function, with what a launch needs to know of the host's side. It holds none of the user's data.
+--- A compiled function, with what a launch needs to know of the host's side. It holds none of the user's
+--- data.
 ---@class luacl.Compiled
 ---@field program luacl.ir.Program which has `axes`, but does not list their parameters
 ---@field bind luacl.Binder
@@ -85,7 +86,7 @@ local function read_arguments(compiler)
   end
   for position = 1, options.count do
     local dtype = options.elements and options.elements[position]
-    local name = (options.node.parameters[#values + 1] or {}).name or "argument" .. position
+    local name = (options.node.parameters[#values + 1] or {}).name or ("argument" .. position)
     if dtype then
       table.insert(program.inputs, { dtype = dtype, name = name })
       values[#values + 1] = Array.element(compiler, dtype, program.inputs[#program.inputs])
@@ -106,8 +107,8 @@ local function result_operand(compiler, value, position)
     if variant.kind == "nil" then
       compiler:fail(("result %d of the function is nil, which an Array cannot hold"):format(position))
     elseif variant.type ~= Value.NUMBER and variant.kind ~= "boolean" then
-      local format =
-        "result %d is a %s, and an Array holds numbers or booleans; return those, as several results if need be"
+      local format = "result %d is a %s, and an Array holds numbers or booleans; "
+        .. "return those, as several results if need be"
       compiler:refuse(format, position, Value.lua_type(variant))
     end
     return variant
@@ -171,7 +172,7 @@ local function finish(compiler, rivals)
   end
   compiled.memories = {}
   for _, memory in ipairs(program.memories) do
-    compiled.memories[#compiled.memories + 1] = memory.column and memory or nil
+    compiled.memories[#compiled.memories + 1] = (memory --[[@as luacl.HostMemory]]).column and memory or nil
   end
   for _, class in ipairs(compiled.spawned) do
     table.insert(compiled.memories, class.spawned.counter)
@@ -192,7 +193,7 @@ end
 ---@return luacl.Compiled?
 ---@return string? refusal
 return function(values, options, policy)
-  local lessons, heap, states = { real = options.real, groups = {}, lists = {} }, nil, nil
+  local lessons, heap, states = { real = options.real, groups = {}, lists = {} }, nil, {}
   for pass = 1, math.huge do
     if not heap or heap.is_outdated then
       heap, states = Heap.new(values, lessons, policy), {}

@@ -272,8 +272,9 @@ function number.arithmetic(compiler, name, a, b)
   end
   local result = ON_FLOATS[name] and ON_FLOATS[name](compiler, a, b)
     or scalar(compiler:apply(name, real(compiler, a), real(compiler, b)))
-  if KEEPS_WHOLE[name] and twin(a) and twin(b) then
-    result.whole = on_integers(compiler, name, twin(a), twin(b))
+  local left, right = twin(a), twin(b)
+  if KEEPS_WHOLE[name] and left and right then
+    result.whole = on_integers(compiler, name, left, right)
   end
   return result
 end

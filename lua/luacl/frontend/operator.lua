@@ -54,7 +54,8 @@ local function overloaded(compiler, name, verb, a, b)
   end)
 end
 
----@alias luacl.Operator fun(compiler: luacl.Compiler, a: luacl.Value, b: luacl.Value, name: string): luacl.Value
+---@alias luacl.Operator
+---| fun(compiler: luacl.Compiler, a: luacl.Value, b: luacl.Value, name: string): luacl.Value
 
 ---@type luacl.Operator
 local function arithmetic(compiler, a, b, name)
@@ -70,8 +71,9 @@ local function bitwise(compiler, a, b, name)
     return overloaded(compiler, name, "perform bitwise operation on", a, b)
   end
   local x, y = number.exact(compiler, a), name ~= "bnot" and number.exact(compiler, b) or nil
-  if name == "shl" and x.value and type(y.value) == "number" and 0 <= y.value and y.value < 52 then
-    return number.arithmetic(compiler, "mul", Value.scalar(x), Value.integer(2 ^ y.value))
+  local count = name == "shl" and x.value and Value.constant(Value.scalar(y or x))
+  if count and 0 <= count and count < 52 then
+    return number.arithmetic(compiler, "mul", Value.scalar(x), Value.integer(2 ^ count))
   end
   return Value.scalar(compiler:apply(name, x, y))
 end
@@ -119,7 +121,9 @@ function operator.raw_equal(compiler, a, b)
   elseif a.kind == "table" and b.kind == "table" then
     return Table.equal(compiler, a --[[@as luacl.Table]], b --[[@as luacl.Table]])
   elseif a.kind == "table" and b.type.spawned or b.kind == "table" and a.type.spawned then
-    compiler:refuse "a table that a kernel has stored is a copy, and cannot be compared with one that it has made"
+    compiler:refuse(
+      "a table that a kernel has stored is a copy, " .. "and cannot be compared with one that it has made"
+    )
   elseif a.type ~= b.type then
     compiler.heap:keep_apart(a.type, b.type)
     return Value.FALSE

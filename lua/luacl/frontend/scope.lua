@@ -49,7 +49,8 @@ end
 ---@param value luacl.Value
 ---@param region? luacl.Region where the value is seen, if that is further out than here
 function scope.bind(compiler, declaration, value, region)
-  local context, binding = compiler.context, nil
+  local context = compiler.context
+  local binding ---@type table
   local escapes = context[ESCAPES] and context[ESCAPES][declaration]
   if declaration.attribute == "close" then
     compiler:refuse "a kernel cannot have a <close> variable"
@@ -70,7 +71,7 @@ function scope.find(compiler, declaration)
   local current = compiler.scope
   local binding = current[declaration]
   while not binding and current.parent do
-    current = current.parent
+    current = current.parent --[[@as luacl.Scope]]
     binding = current[declaration]
     if binding and binding.region and not Region.is_open(binding.region) then
       trie.follow(binding.context, ESCAPES)[declaration] = true
@@ -123,8 +124,8 @@ end
 function scope.assign(compiler, node, value)
   local slot = node.declaration and scope.find(compiler, node.declaration)
   if not slot then
-    local format = "a kernel cannot assign to the %s '%s', which all work-items share; make it a local of the "
-      .. "kernel, or use cl.atomic_add or cl.reduction to combine their results"
+    local format = "a kernel cannot assign to the %s '%s', which all work-items share; "
+      .. "make it a local of the kernel, or use cl.atomic_add or cl.reduction to combine their results"
     compiler:refuse(format, node.declaration and "upvalue" or "global", node.name)
   end
   slot:write(compiler, value)

@@ -1,7 +1,8 @@
 --- The compiled forms of one function for one way of calling it, and the choice of one for a call's values.
 ---
 --- A captured integer is likely to be a constant of the program, so it is pinned until it first changes. Any
---- other whole number is pinned only if the function is refused without that, as for the size of a local array.
+--- other whole number is pinned only if the function is refused without that, as for the size of a local
+--- array.
 
 local Kernel = require "luacl.codegen.kernel"
 local compile = require "luacl.frontend"
@@ -14,7 +15,8 @@ local trie = require "luacl.base.trie"
 ---@field should_pin fun(path: string, is_steady: boolean?, value: number): boolean
 ---@field range? luacl.Sides
 
----@alias luacl.Sides { side: fun(self: any, axis: integer): integer } what gives the sides of a launch's work-group
+--- What gives the sides of a launch's work-group.
+---@alias luacl.Sides { side: fun(self: any, axis: integer): integer }
 
 ---@class luacl.Specializations
 ---@field options luacl.CompileOptions
@@ -123,7 +125,7 @@ function Specializations:holds(position, range)
   local pins, arguments = form.pins, form.arguments
   for i = 1, #pins do
     local pin = pins[i]
-    if (pin.axis and range:side(pin.axis) or arguments[pin.key]) ~= pin.sample then
+    if (range and pin.axis and range:side(pin.axis) or arguments[pin.key]) ~= pin.sample then
       if pin.axis or self.needed[pin.path] then
         return false
       end

@@ -7,7 +7,7 @@ local primitives = require "luacl.graph.primitives"
 ---@field op luacl.Primitive
 ---@field neutral fun(dtype: luacl.DType): number|string the identity of `op`
 ---@field preamble? string the OpenCL C of a user's operation, which takes no vectors
----@field launch? fun(stream: any, kernel: any, arguments: table) for a Lua function, what launches its kernels
+---@field launch? fun(stream: any, kernel: any, arguments: table) what launches a Lua function's kernels
 ---@field captured? (number|string)[] the values of that function's parameters, for the next launches
 ---@field scaling? luacl.Scaling for a sum that must stay in range
 ---@field rest? luacl.Reducer what reduces its partial results, if not itself

@@ -196,8 +196,8 @@ end
 ---@field stream? luacl.Stream which has the kernels of a Lua function
 ---@field records table[] where those report their checks, while no launch has them
 
---- Opens each device and calls `make` with its build, and leaves out those where that fails. It is an error if
---- all do.
+--- Opens each device and calls `make` with its build, and leaves out those where that fails. It is an error
+--- if all do.
 ---@param caller string
 ---@param devices luacl.multi.Device[]
 ---@param make fun(build: luacl.multi.Build): string which gives what tells the kernel from others

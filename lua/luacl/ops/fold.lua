@@ -75,8 +75,8 @@ local function compile(self, dtype)
   return op, values
 end
 
---- As `compile` for the type of `a`, `b` and the result. Unless that is given, it is the type of a Lua variable
---- that gets the elements, the neutral value and the combiner's results.
+--- As `compile` for the type of `a`, `b` and the result. Unless that is given, it is the type of a Lua
+--- variable that gets the elements, the neutral value and the combiner's results.
 ---@param self luacl.Fold
 ---@param element luacl.DType
 ---@return luacl.DType

@@ -1404,7 +1404,7 @@ function Event:fail(code) end
 --- What a reduction and a scan share.
 ---@class cl.FoldOptions: cl.SnippetOptions
 ---@field parameters? string # as in `'const float *x, float a'`; OpenCL C needs them, and functions take none
----@field map? string|function # an expression for element `i`, or a function of elements; by default the first's
+---@field map? string|function # an expression for element `i`, or a function; by default the first Array's
 ---@field neutral any # the value that joining ignores, or OpenCL C for it, such as `'INT_MAX'`
 ---@field type? cl.TypeLike # of `a`, `b` and the result; by default `'float'`, or what the functions give
 
@@ -3516,22 +3516,16 @@ function cl.random(seed) end
 ---@param shape integer|cl.GenerateShape
 ---@param fn function|cl.LuaKernel
 ---@param ... any
----@return cl.Array
----@return cl.Array
----@return cl.Array
----@return cl.Array
+---@return cl.Array ...
 function cl.generate(shape, fn, ...) end
 
 --- Calls `fn` on the device with one element of each Array, broadcast, and with the other arguments as they
---- are. It gives an Array for each of the function's results, and fuses with the expression around it.
+--- are. It gives an Array for each result, and fuses with the expression around it.
 ---
 --- See docs/kernels.md#the-four-forms.
 ---@param fn function|cl.LuaKernel
 ---@param ... any
----@return cl.Array
----@return cl.Array
----@return cl.Array
----@return cl.Array
+---@return cl.Array ...
 function cl.map(fn, ...) end
 
 --- In a kernel, the work-item's index in its group, from 1.

@@ -1,7 +1,7 @@
 --- Runs programs of the kernel IR, as they are written or once they are mapped. It needs Lua 5.3's integers.
 ---
---- It raises an error for whatever a device would not forgive: a variable out of scope, an index out of range,
---- a barrier that a group does not reach together, or a value that an untrue `exact` has spoilt.
+--- It raises an error for whatever a device would not forgive: a variable out of scope, an index out of
+--- range, a barrier that a group does not reach together, or a value that an untrue `exact` has spoilt.
 
 local ir = require "luacl.codegen.ir"
 

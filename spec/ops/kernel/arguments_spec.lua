@@ -212,7 +212,9 @@ describe("A Lua kernel's captured values #kernels", function()
       local count, rate, on, view, palette = 1, 0.5, true, { zoom = 1 }, { 1, 2 }
       local function shade(i) return i * rate end
       local M = {}
-      function M.pixel(i) return (on and count or -count) + shade(i) * view.zoom + palette[#palette] + luacl_spec_global end
+      function M.pixel(i)
+        return (on and count or -count) + shade(i) * view.zoom + palette[#palette] + luacl_spec_global
+      end
       function M.change(turn)
         count, rate, on, view, luacl_spec_global = turn, turn + 0.25, turn % 2 == 0, { zoom = turn }, turn
         palette[turn] = turn
@@ -233,7 +235,7 @@ describe("A Lua kernel's captured values #kernels", function()
     local function read(i)
       return value and f(value / i) or -1
     end
-    for _, case in ipairs { { 7, math.floor }, { 7.5, math.floor }, { false, math.floor }, { 7, math.ceil } } do
+    for _, case in ipairs { { 7, f }, { 7.5, f }, { false, f }, { 7, math.ceil } } do
       value, f = case[1], case[2]
       assert.same({ read(1), read(2) }, cl.generate(2, read):totable())
     end

@@ -134,7 +134,8 @@ describe("A refusal", function()
     local chunk = problem:match "^(.-):3: "
     assert.same({
       chunk
-        .. ":3: a kernel cannot call pairs: it cannot go through a table's keys; use ipairs or a numeric for, or name the fields",
+        .. ":3: a kernel cannot call pairs: it cannot go through a table's keys; "
+        .. "use ipairs or a numeric for, or name the fields",
       "  3 | for _ in pairs(t) do n = n + 1 end",
       "  in 'count', called from " .. chunk .. ":6",
       "  in 'outer', called from " .. chunk .. ":7",

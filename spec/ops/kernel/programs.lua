@@ -446,8 +446,9 @@ newer(
   [[return function(i)
     local hash = 0xcbf29ce484222325
     for shift = 0, 24, 8 do hash = (hash ~ (i * 2654435761 >> shift & 0xff)) * 0x100000001b3 end
-    return hash, hash >> 33, ~hash << 3, hash // 7, hash % -9, -i // 2, i // 2.5, math.maxinteger + i, i << -1,
-      math.ult(hash, i), math.tointeger(i / 2) or -1, math.type(i / 1) == "float", math.log(i, 2) + math.atan(i, -2)
+    return hash, hash >> 33, ~hash << 3, hash // 7, hash % -9, -i // 2, i // 2.5, math.maxinteger + i,
+      i << -1, math.ult(hash, i), math.tointeger(i / 2) or -1, math.type(i / 1) == "float",
+      math.log(i, 2) + math.atan(i, -2)
   end]]
 )
 
@@ -466,8 +467,9 @@ newer("bit", [[return function(i)
 
 newer("bit32", [[return function(i)
     local x = bit32.band(i * 2654435761)
-    return x, bit32.bxor(x, bit32.lshift(x, i - 5)), bit32.rshift(x, i - 5), bit32.arshift(x, i - 5), bit32.bnot(x),
-      bit32.lrotate(x, i), bit32.rrotate(x, -i), bit32.btest(x, 4), bit32.extract(x, 3, 9), bit32.replace(x, i, 4, 3)
+    return x, bit32.bxor(x, bit32.lshift(x, i - 5)), bit32.rshift(x, i - 5), bit32.arshift(x, i - 5),
+      bit32.bnot(x), bit32.lrotate(x, i), bit32.rrotate(x, -i), bit32.btest(x, 4),
+      bit32.extract(x, 3, 9), bit32.replace(x, i, 4, 3)
   end]] .. (rawget(_G, "bit32") and "" or "?"))
 
 return programs

@@ -61,7 +61,13 @@ local FORMS = {
     "(not $maybe)",
     "(@record == @record)",
   },
-  maybe = { "($bool and $int or nil)", "nil", "$int", "(select(2, @helper($int, $int)))", "($bool and $int)" },
+  maybe = {
+    "($bool and $int or nil)",
+    "nil",
+    "$int",
+    "(select(2, @helper($int, $int)))",
+    "($bool and $int)",
+  },
   record = {
     "{ a = $int % 50, b = $float % 32 }",
     "($bool and $record or $record)",

@@ -131,7 +131,7 @@ impl Records {
         let Some(Read { page, first, launches, .. }) = self.reads.pop_front() else { return };
         for (index, launch) in (first..).zip(launches) {
             let record = page.copy.part(index * RECORD_SIZE, RECORD_SIZE);
-            let verdict = record.and_then(|record| record.read(|bytes| launch.verdict(bytes))).flatten();
+            let verdict = record.and_then(|record| record.read(|bytes| launch.verdict(bytes))?);
             judge(launch, verdict);
         }
     }

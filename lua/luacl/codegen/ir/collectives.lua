@@ -77,7 +77,9 @@ end
 ---@param index luacl.ir.Operand
 ---@return luacl.ir.Variable
 local function load(block, memory, index)
-  return append(block, "load", { variable = { dtype = memory.dtype }, memory = memory, operands = { index } }).variable
+  local variable = { dtype = memory.dtype }
+  append(block, "load", { variable = variable, memory = memory, operands = { index } })
+  return variable
 end
 
 --- Folds the upper half of the values onto the lower until one is left, in the same order on every device.
@@ -90,7 +92,8 @@ local function reduce(block, statement, scratch, group)
   append(block, "barrier", {})
   local count, leader = group.size, group.is_serial and first_members(block, group, 1)
   while count > 1 do
-    local half, index, body = math.ceil(count / 2), group.member, nil
+    local half, index = math.ceil(count / 2), group.member
+    local body
     if leader then
       index = { dtype = INT, name = "k" }
       local operands = { int(0), int(count - half - 1), int(1) }

@@ -1,8 +1,9 @@
---- Takes the exits out of a GPU's short inner loops that still have checks, as of an index that is loaded. Pure.
+--- Takes the exits out of a GPU's short inner loops that still have checks, as of an index that is loaded.
+--- Pure.
 ---
---- A loop that may leave at each turn cannot load ahead, and so waits for memory at each. So a copy runs first
---- that has no branches, and in which nothing changes from the first turn that fails. The loop itself then
---- starts at that turn, if there is one, and reports it.
+--- A loop that may leave at each turn cannot load ahead, and so waits for memory at each. So a copy runs
+--- first that has no branches, and in which nothing changes from the first turn that fails. The loop itself
+--- then starts at that turn, if there is one, and reports it.
 
 local ir = require "luacl.codegen.ir"
 local merge = require "luacl.base.merge"

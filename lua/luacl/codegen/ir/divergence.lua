@@ -1,6 +1,8 @@
---- Finds what may differ among the work-items of a group, and refuses a barrier that only some may reach. Pure.
+--- Finds what may differ among the work-items of a group, and refuses a barrier that only some may reach.
+--- Pure.
 ---
---- A work-item that returns, or fails a check, is not counted as leaving the rest: `inert` keeps it with them.
+--- A work-item that returns, or fails a check, is not counted as leaving the rest: `inert` keeps it with
+--- them.
 
 --- The variables whose values may differ, and the statements that only some of the work-items may run.
 ---@alias luacl.ir.Varying table<luacl.ir.Operand|luacl.ir.Statement, boolean>

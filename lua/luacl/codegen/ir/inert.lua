@@ -1,8 +1,8 @@
 --- Keeps a work-item that has returned or failed with its group, until the last barrier. Pure.
 ---
 --- Such an item still does what all of its group do, so that it takes the same way to each barrier, and skips
---- whatever else could touch memory. The others' work might never end without it, so where a loop has no count,
---- the whole group stops if one item has failed or all have returned.
+--- whatever else could touch memory. The others' work might never end without it, so where a loop has no
+--- count, the whole group stops if one item has failed or all have returned.
 
 local DType = require "luacl.graph.dtype"
 local divergence = require "luacl.codegen.ir.divergence"
@@ -106,7 +106,7 @@ local function predicate(self, block, statement)
   local failed, done, result, can_fail = { name = "failed" }, { name = "done" }, nil, false
   if statement.variable and not statement.body then
     result = statement.variable
-    statement = merge(merge({}, statement), { variable = { dtype = result.dtype } })
+    statement = merge(merge({}, statement), { variable = { dtype = statement.variable.dtype } })
   end
   local body = ir.rewrite({ statement }, function(inner, copy)
     if inner.kind == "return" then

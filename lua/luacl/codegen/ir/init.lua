@@ -34,6 +34,7 @@ local primitives = require "luacl.graph.primitives"
 --- What a failed check reports.
 ---@class luacl.ir.Site
 ---@field where string the file and line
+---@field trace? string[] the lines that follow the message
 ---@field message string in which `$1` and `$2` stand for the check's details
 
 --- All that a statement reads is in `operands`.
@@ -141,7 +142,7 @@ end
 ---@param block luacl.ir.Block
 ---@param kind string
 ---@param fields table<string, any>
----@return luacl.ir.Statement
+---@return any statement
 function ir.append(block, kind, fields)
   fields.kind = kind
   fields.operands = fields.operands or {}

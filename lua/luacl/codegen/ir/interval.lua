@@ -1,8 +1,8 @@
 --- Arithmetic on the least and greatest values of a `long`. Pure.
 ---
---- Bounds are floats. One past 2^52 becomes infinite, which stands for the type's own limit, so a finite bound
---- is exact. An operation that may wrap gives the whole type. An interval may be empty, in code that is not
---- reached, and whatever follows from that is then true.
+--- Bounds are floats. One past 2^52 becomes infinite, which stands for the type's own limit, so a finite
+--- bound is exact. An operation that may wrap gives the whole type. An interval may be empty, in code that is
+--- not reached, and whatever follows from that is then true.
 
 ---@alias luacl.ir.Interval { low: number, high: number }
 
@@ -14,7 +14,7 @@ local HUGE, LIMIT = math.huge, 2 ^ 52
 local MOST_TURNS = 2 ^ 48
 
 --- Each gives the two bounds of its result.
----@type table<string, fun(a: luacl.ir.Interval, b: luacl.ir.Interval): number, number>
+---@type table<string, fun(a: luacl.ir.Interval, ...: luacl.ir.Interval): number, number>
 local interval = {}
 
 ---@param low number

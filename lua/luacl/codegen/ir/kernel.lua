@@ -1,7 +1,7 @@
 --- Makes the kernel of a program of the IR, in two halves. docs/compiler.md describes the passes. Pure.
 ---
---- The first half depends only on the layout. The second also depends on a verdict, which says what a launch's
---- values prove, and never on the values themselves.
+--- The first half depends only on the layout. The second also depends on a verdict, which says what a
+--- launch's values prove, and never on the values themselves.
 
 local Printer = require "luacl.codegen.ir.print"
 local coalesce = require "luacl.codegen.ir.coalesce"

@@ -91,7 +91,8 @@ end
 ---@param pad? boolean
 ---@return integer[]
 function layout.default_group(counts, pad)
-  return default_shape({ uses_groups = true }, counts, not pad, { max_group = DEFAULT_SIZE })
+  return pad and #counts == 1 and { DEFAULT_SIZE }
+    or grow(counts, DEFAULT_SIZE, pad and falls_short or twice_divides)
 end
 
 ---@param shape integer[]

@@ -32,7 +32,7 @@ end
 local function check_at_most(what, needed, most)
   if needed > most then
     error {
-      reason = ("it needs %.0f %s, and at most %.0f are possible on this device [CL_OUT_OF_RESOURCES]"):format(
+      reason = ("it needs %.0f %s, and at most %.0f fit this device [CL_OUT_OF_RESOURCES]"):format(
         needed,
         what,
         most
@@ -47,7 +47,7 @@ end
 return function(program, group_size, target)
   if target.has_double == false and uses_double(program) then
     error {
-      reason = "it computes in double, which this device does not support (cl_khr_fp64) [CL_INVALID_OPERATION]",
+      reason = "this device does not support its doubles (cl_khr_fp64) [CL_INVALID_OPERATION]",
     }
   end
   local bytes, count = { global = FAULT_BYTES, ["local"] = 0, private = 0 }, #program.parameters

@@ -149,6 +149,7 @@ end
 ---@type table<string, fun(self: luacl.ir.Mapping)>
 local MAP = {}
 
+---@param self luacl.ir.Mapping
 function MAP.direct(self)
   local block, ids, rank, keys, group = self.block, self.ids, #self.counts, {}, {}
   local is_whole = self.survey.uses_groups and not self.layout.pads
@@ -172,6 +173,7 @@ function MAP.direct(self)
   end
 end
 
+---@param self luacl.ir.Mapping
 function MAP.flat(self)
   local block, rank, size = self.block, #self.counts, ir.constant(ir.LONG, layout.size(self.layout.shape))
   local item = id(self, "global_id", 0, apply(block, "add", volume(block, self.counts, rank), size))
@@ -180,6 +182,7 @@ function MAP.flat(self)
   line_up(self)
 end
 
+---@param self luacl.ir.Mapping
 function MAP.tiled(self)
   local block, ids, rank, tiles = self.block, self.ids, #self.counts, {}
   for axis, count in ipairs(self.counts) do
@@ -231,6 +234,7 @@ local function share(items, units, is_heavy)
 end
 
 --- Where the last axis is short, a work-item takes a batch of rows.
+---@param self luacl.ir.Mapping
 function MAP.runs(self)
   local counts, rank, units, is_heavy =
     self.counts, #self.counts, self.target.compute_units, self.survey.has_loops

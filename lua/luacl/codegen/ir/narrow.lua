@@ -103,7 +103,7 @@ end
 ---@param block luacl.ir.Block
 ---@param a luacl.ir.Operand
 ---@param b luacl.ir.Operand
----@param is_natural boolean
+---@param is_natural? boolean
 local function wrap_once(block, a, b, is_natural)
   local zero = ir.constant(a.dtype, 0)
   local excess = apply(block, "where", apply(block, "ge", a, b), b, zero)
@@ -145,14 +145,16 @@ local function visit_cast(self, block, statement, fits)
   end
 end
 
+---@param self luacl.ir.Narrower
 function VISIT.let(self, block, statement)
   local ranges, verdict, op, operands = self.ranges, self.verdict, statement.op, statement.operands
   local variable, fits = statement.variable, holds(ranges.fits[statement], verdict)
   ---@cast variable luacl.ir.Variable
+  ---@cast op luacl.Primitive
   if op == CAST or op == ir.WITHIN then
     return visit_cast(self, block, statement, fits)
   end
-  fits = fits or ranges.fits[statement] ~= nil and op.gives_bool and are_narrow(self, operands)
+  fits = fits or ranges.fits[statement] ~= nil and op.gives_bool == true and are_narrow(self, operands)
   local dtype, exact = fits and INT or LONG, holds(ranges.exact[statement], verdict) or statement.exact
   local converted = {}
   for i = 1, #operands do
@@ -168,17 +170,20 @@ function VISIT.let(self, block, statement)
   block[#block].variable = retype(self, variable, dtype)
 end
 
+---@param self luacl.ir.Narrower
 function VISIT.declare(self, block, statement)
   local variable = statement.variable --[[@as luacl.ir.Variable]]
   retype(self, variable, holds(self.ranges.fits[variable], self.verdict) and INT or LONG)
   VISIT.assign(self, block, statement)
 end
 
+---@param self luacl.ir.Narrower
 function VISIT.assign(self, block, statement)
-  local variable = self.renamed[statement.variable] or statement.variable
+  local variable = self.renamed[statement.variable] or statement.variable --[[@as luacl.ir.Variable]]
   append(self, block, statement, variable.dtype, 1).variable = variable
 end
 
+---@param self luacl.ir.Narrower
 function VISIT.check(self, block, statement)
   if not holds(self.ranges.proved[statement], self.verdict) then
     append(self, block, statement, LONG, math.huge)

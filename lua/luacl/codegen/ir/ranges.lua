@@ -1,5 +1,5 @@
---- Interval analysis of a simplified program. It states what would make each statement cheaper, as claims that
---- a tape judges for each launch. Pure.
+--- Interval analysis of a simplified program. It states what would make each statement cheaper, as claims
+--- that a tape judges for each launch. Pure.
 
 local Bounds = require "luacl.codegen.ir.bounds"
 local Tape = require "luacl.codegen.ir.tape"
@@ -15,7 +15,7 @@ local ANY, CAST, LONG = Bounds.ANY, ir.CAST, ir.LONG
 ---@field proved table<any, luacl.ir.Proof> a check holds, or a comparison's limit is not negative
 ---@field exact table<any, luacl.ir.Claim> C's operator is right, or a counter can go a step past its end
 ---@field near table<any, luacl.ir.Claim> a `mod` is at most one divisor off, or a step is positive
----@field fits table<any, luacl.ir.Claim> all its `long`s fit an `int`; also for parameters and mutable variables
+---@field fits table<any, luacl.ir.Claim> all its `long`s fit an `int`; also for variables and parameters
 
 ---@class luacl.ir.RangeWalk: luacl.ir.Ranges
 ---@field bounds luacl.ir.Bounds
@@ -136,6 +136,7 @@ local function visit(self, block)
   end
 end
 
+---@param self luacl.ir.RangeWalk
 function VISIT.let(self, statement)
   local bounds, variable, a = self.bounds, statement.variable, statement.operands[1]
   ---@cast variable luacl.ir.Variable
@@ -153,6 +154,7 @@ function VISIT.let(self, statement)
   end
 end
 
+---@param self luacl.ir.RangeWalk
 function VISIT.assign(self, statement)
   local variable = statement.variable --[[@as luacl.ir.Variable]]
   if variable.dtype == LONG then
@@ -163,6 +165,7 @@ function VISIT.assign(self, statement)
 end
 VISIT.declare = VISIT.assign
 
+---@param self luacl.ir.RangeWalk
 function VISIT.check(self, statement)
   local condition = statement.operands[1]
   self.proved[statement] = self.bounds:prove(condition)
@@ -185,7 +188,8 @@ VISIT["if"] = function(self, statement)
   flow:arrive(statement)
 end
 
---- The least and the most that `value` adds to some value that `variable` has in a loop, if that is all it does.
+--- The least and the most that `value` adds to some value that `variable` has in a loop, if that is all it
+--- does.
 ---@param value luacl.ir.Operand
 ---@param variable luacl.ir.Variable
 ---@param definitions table<luacl.ir.Operand, luacl.ir.Statement> those in the loop
@@ -202,7 +206,7 @@ local function increment(value, variable, definitions, depth)
   elseif op == primitives.where then
     local least, most = increment(operands[2], variable, definitions, depth - 1)
     local other_least, other_most = increment(operands[3], variable, definitions, depth - 1)
-    if least and other_least then
+    if least and most and other_least and other_most then
       return math.min(least, other_least), math.max(most, other_most)
     end
   end
@@ -216,7 +220,8 @@ end
 local function find_counters(body)
   local variables, increments, definitions, is_flat = {}, {}, {}, true
   ir.walk(body, function(statement)
-    local kind, variable = statement.kind, statement.variable
+    local kind = statement.kind
+    local variable = statement.variable --[[@as luacl.ir.Variable]]
     if kind == "let" then
       definitions[variable] = variable.dtype == LONG and statement or nil
     elseif kind == "assign" and variable.dtype == LONG then
@@ -228,6 +233,7 @@ local function find_counters(body)
       end
       increments[variable] = sum
           and least
+          and most
           and Tape.fixed(sum.low + math.min(least, 0), sum.high + math.max(most, 0))
         or false
     elseif kind == "for" or kind == "loop" or statement.is_revisited then
@@ -255,7 +261,9 @@ local function count(self, statement)
   return counter
 end
 
---- A variable that only counts keeps an interval in the loop. After it, any has one of the values it was given.
+--- A variable that only counts keeps an interval in the loop. After it, any has one of the values it was
+--- given.
+---@param self luacl.ir.RangeWalk
 function VISIT.loop(self, statement)
   local bounds, tape, counter = self.bounds, self.tape, ANY
   local flow = bounds.flow

@@ -1,7 +1,8 @@
 --- Folds constants, propagates copies, reuses values and loads, drops what cannot be reached, and turns small
 --- branches into selections. It takes the result of `structure`, and leaves unused values to `sweep`. Pure.
 ---
---- Afterwards only a copy reads a mutable variable, and an `if` whose body ends in a jump has no other branch.
+--- Afterwards only a copy reads a mutable variable, and an `if` whose body ends in a jump has no other
+--- branch.
 
 local Values = require "luacl.codegen.ir.values"
 local ir = require "luacl.codegen.ir"
@@ -124,6 +125,7 @@ local function nested(self, source)
   return block
 end
 
+---@param self luacl.ir.Simplifier
 function VISIT.let(self, statement)
   local operands, variable = statement.operands, statement.variable --[[@as luacl.ir.Variable]]
   local a, b, c = operands[1], operands[2], operands[3]
@@ -136,8 +138,9 @@ function VISIT.let(self, statement)
   rename(self, variable, self.values:let(variable.dtype, statement.op, a, b, c, statement.exact))
 end
 
+---@param self luacl.ir.Simplifier
 function VISIT.load(self, statement)
-  local memory, index = statement.memory, resolve(self, statement.operands[1])
+  local memory, index = assert(statement.memory), resolve(self, statement.operands[1])
   rename(self, statement.variable, self.values:load(memory, self.regions[memory], index))
 end
 
@@ -152,8 +155,9 @@ local function assign(self, kind, variable, value)
   end
 end
 
+---@param self luacl.ir.Simplifier
 function VISIT.assign(self, statement)
-  local variable, value = statement.variable, statement.operands[1]
+  local variable, value = assert(statement.variable), statement.operands[1]
   assign(self, statement.kind, variable, resolve(self, value or ir.constant(variable.dtype, 0)))
 end
 VISIT.declare = VISIT.assign
@@ -173,6 +177,7 @@ local function emit_check(self, check)
 end
 
 --- A check's label ends the item, so nothing needs to be known there.
+---@param self luacl.ir.Simplifier
 function VISIT.check(self, statement)
   emit_check(self, resolved(self, statement))
 end
@@ -184,6 +189,7 @@ end
 VISIT["break"] = VISIT["goto"]
 VISIT["return"] = VISIT["goto"]
 
+---@param self luacl.ir.Simplifier
 function VISIT.loop(self, statement)
   local flow, loop = self.flow, resolved(self, statement)
   flow:forget(statement.body, self.clobber)
@@ -254,7 +260,7 @@ end
 
 VISIT["if"] = function(self, statement)
   local flow, condition = self.flow, resolve(self, statement.operands[1])
-  local first, second = statement.body, statement.otherwise or NONE
+  local first, second = assert(statement.body), statement.otherwise or NONE
   if condition.value then
     return visit(self, condition.value == 0 and second or first)
   elseif ir.ends_in_jump(second) and not ir.ends_in_jump(first) then

@@ -98,14 +98,10 @@ local function take(self, side)
         "declare",
         { variable = { dtype = dtype, name = operand.name, mutable = true } }
       ).variable
-      append(
-        stub,
-        "assign",
-        {
-          variable = saved,
-          operands = { operand.mutable and ir.let(stub, dtype, ir.CAST, operand) or operand },
-        }
-      )
+      append(stub, "assign", {
+        variable = saved,
+        operands = { operand.mutable and ir.let(stub, dtype, ir.CAST, operand) or operand },
+      })
       renamed[operand] = operand.mutable and saved or ir.let(moved, dtype, ir.CAST, saved)
     end
     return renamed[operand] or operand
@@ -123,7 +119,8 @@ end
 ---@param block luacl.ir.Block whose statements with blocks are copies
 local function visit(self, block)
   for _, statement in ipairs(block) do
-    for _, field in ipairs(statement.kind == "if" and { "body", statement.otherwise and "otherwise" } or {}) do
+    local sides = statement.kind == "if" and { "body", statement.otherwise and "otherwise" } or {}
+    for _, field in ipairs(sides) do
       if is_long_exit(statement[field], self.inner) then
         statement[field] = take(self, statement[field])
       else

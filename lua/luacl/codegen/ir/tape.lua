@@ -137,7 +137,7 @@ function Tape:update(arguments, owner)
     local argument = arguments[input.key]
     if argument ~= input.argument then
       self.is_whole = false
-      local value = math.max(tonumber(argument), input.least)
+      local value = math.max(tonumber(argument) --[[@as number]], input.least)
       input.low = value
       input.high = value
       input.low, input.high = interval.given(input)

@@ -1,6 +1,6 @@
---- Takes checks out of inner loops. A check of an index that is affine in the counter holds at every turn if it
---- holds at the first and the last. So a copy of the loop without it runs where that is so, and elsewhere the
---- loop runs as it was, and fails at the right turn. It takes the result of `narrow`. Pure.
+--- Takes checks out of inner loops. A check of an index that is affine in the counter holds at every turn if
+--- it holds at the first and the last. So a copy of the loop without it runs where that is so, and elsewhere
+--- the loop runs as it was, and fails at the right turn. It takes the result of `narrow`. Pure.
 
 local ir = require "luacl.codegen.ir"
 local merge = require "luacl.base.merge"
@@ -52,7 +52,7 @@ local function measure(entry, operand, depth)
   elseif SUMS[op] or op == primitives.mul then
     local bits, degree = measure(entry, a, depth + 1)
     local other_bits, other_degree = measure(entry, b, depth + 1)
-    if bits and other_bits then
+    if bits and degree and other_bits and other_degree then
       bits = SUMS[op] and math.log(2 ^ bits + 2 ^ other_bits) / math.log(2) or bits + other_bits
       degree = SUMS[op] and math.max(degree, other_degree) or degree + other_degree
       return bits < MOST_BITS - 0.1 and degree <= 1 and bits or nil, degree
@@ -118,6 +118,7 @@ local function comparisons(entry, condition, list, depth)
   if not definition or definition.kind ~= "let" or depth > DEEPEST then
     return false
   end
+  ---@type luacl.Primitive, any, any
   local op, a, b = definition.op, definition.operands[1], definition.operands[2]
   if op == primitives.band then
     return comparisons(entry, a, list, depth + 1) and comparisons(entry, b, list, depth + 1)
@@ -193,7 +194,7 @@ local function split(loop, block)
   for i = 2, #entry.tests do
     condition = apply(block, "band", condition, entry.tests[i])
   end
-  for subject, statement in pairs(inner) do
+  for subject, statement in pairs(entry.inner) do
     renamed[subject] = statement.kind ~= "assign" and merge({}, subject) or nil
   end
   local checked = merge({}, loop)

@@ -37,9 +37,8 @@ end
 ---@param key luacl.Value
 ---@return luacl.Value?
 local function descend(compiler, value, key)
-  local level, name =
-    value.type, --[[@as luacl.Level]]
-    Value.constant(key)
+  local level = value.type --[[@as luacl.Level]]
+  local name = Value.constant(key)
   local inner = levels.inner(compiler, level, name)
   if not inner then
     return nil
@@ -106,7 +105,8 @@ local function each_part(compiler, part, visit)
   end
 end
 
---- A scalar is loaded. So is a struct where whole ones are stored, as Lua's variable would keep the old table.
+--- A scalar is loaded. So is a struct where whole ones are stored, as Lua's variable would keep the old
+--- table.
 ---@param compiler luacl.Compiler
 ---@param part luacl.Value
 ---@param copies? boolean

@@ -17,7 +17,7 @@ local INT, LONG, ZERO, ONE = DType.named.int, ir.LONG, Value.long(0), Value.long
 local Host = {}
 
 --- A place in the memories of a column.
----@class luacl.Cell: luacl.Place
+---@class luacl.Cell: luacl.value.Place
 ---@field column luacl.Column
 ---@field index luacl.ir.Operand
 local Cell = {}
@@ -159,9 +159,8 @@ end
 ---@return luacl.Cell
 local function target(compiler, object, key)
   key = Key.normalize(compiler, key)
-  local class, name =
-    object.type, --[[@as luacl.HostClass]]
-    Value.constant(key)
+  local class = object.type --[[@as luacl.HostClass]]
+  local name = Value.constant(key)
   if is_field(compiler, object, name) then
     return cell(compiler.heap:column(class, name), object.operand)
   elseif class.spawned then
@@ -226,7 +225,9 @@ local function spawn(compiler, value, column)
   Table.note_copy(compiler, value)
   local object, has_room = Host.allocate(compiler, class)
   branch.choose(compiler, union.negate(compiler, Value.scalar(has_room)), function()
-    compiler:fail "the kernel stores too many new tables; keep the table in a local, and store it after the loop"
+    compiler:fail(
+      "the kernel stores too many new tables; " .. "keep the table in a local, and store it after the loop"
+    )
   end)
   for _, key in ipairs(Table.keys(compiler, value)) do
     Host.initialize(compiler, object, key, storage.field(compiler, value, key))

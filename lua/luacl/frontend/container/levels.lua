@@ -4,14 +4,16 @@ local DType = require "luacl.graph.dtype"
 local Value = require "luacl.frontend.value"
 local core = require "luacl.core"
 
---- An Array as a kernel sees it. Each number is a parameter or a constant.
+---@alias luacl.Extent luacl.Parameter|luacl.ir.Constant
+
+--- An Array as a kernel sees it.
 ---@class luacl.ArrayLayout
 ---@field dtype luacl.DType
 ---@field memory luacl.ir.Memory
----@field lengths luacl.Parameter[]
----@field strides luacl.Parameter[]
----@field offset luacl.Parameter
----@field window? luacl.Parameter[] the first and the last index that are in its memory, if that has only a part
+---@field lengths luacl.Extent[]
+---@field strides luacl.Extent[]
+---@field offset luacl.Extent
+---@field window? luacl.Parameter[] the first and the last index in its memory, if that has only a part
 ---@field written? luacl.Compiler the last pass that did
 ---@field is_written? boolean whether the finished kernel does
 ---@field aliases? table<luacl.DType, luacl.ir.Memory> its bytes as each type of its structs' fields
@@ -21,8 +23,8 @@ local core = require "luacl.core"
 ---@field array luacl.ArrayLayout
 ---@field name string
 ---@field axis? integer
----@field length? luacl.Parameter for an axis or a list
----@field stride luacl.Parameter in elements for an axis, and else in the units of the level below
+---@field length? luacl.Extent for an axis or a list
+---@field stride luacl.Extent in elements for an axis, and else in the units of the level below
 ---@field ctype any the core's Type of a part of an element
 ---@field memory? luacl.ir.Memory for a scalar
 ---@field scale integer how many of its units one of the level above has

@@ -26,7 +26,7 @@ local LONG, find = ir.LONG, TypeSet.find
 ---@field updates integer how often it has been changed at compile time
 ---@field region luacl.Region where it was made
 ---@field epoch integer
----@field stored? { object: luacl.Value, region: luacl.Region, epoch: integer } the table of the host's that it has become
+---@field stored? { object: luacl.Value, region: luacl.Region, epoch: integer } its twin among the host's
 
 local Table = {}
 
@@ -94,7 +94,8 @@ end
 ---@param compiler luacl.Compiler
 local function refuse_length(compiler)
   compiler:refuse(
-    "a list that a kernel makes is limited to %d items; pass a longer one as an argument, with a row for each work-item",
+    "a list that a kernel makes is limited to %d items; "
+      .. "pass a longer one as an argument, with a row for each work-item",
     Table.MAX_ITEMS
   )
 end
@@ -244,9 +245,13 @@ function Table.set(compiler, value, key, field)
   key = Key.normalize(compiler, key)
   local form = find(value.form)
   if form.frozen then
-    compiler:refuse "this is a copy of an element, since the kernel stores whole ones; store a new table instead"
+    compiler:refuse(
+      "this is a copy of an element, since the kernel stores whole ones; " .. "store a new table instead"
+    )
   elseif form.copied == compiler then
-    compiler:refuse "this table has been copied to where it was stored; change it before that, or change it there"
+    compiler:refuse(
+      "this table has been copied to where it was stored; " .. "change it before that, or change it there"
+    )
   elseif Value.constant(key) then
     return Table.set_field(compiler, value, Value.constant(key), field)
   end

@@ -1,6 +1,7 @@
 --- Reads a call's values for a compiled kernel, and finds out whether they are what it was compiled for.
 ---
---- Every launch does this, so it is a function that is written for the kernel, with a few lines for each column.
+--- Every launch does this, so it is a function that is written for the kernel, with a few lines for each
+--- column.
 
 local aliases = require "luacl.frontend.heap.aliases"
 local keys = require "luacl.frontend.heap.keys"
@@ -35,7 +36,8 @@ local GUARDS = {
   -- An Array that lies as the last one did needs only its offset.
   array = [[
     view, snapshot[$slot] = peek(value), value
-    if view and view.strides == $type.strides and view.shape == $type.shape and view.dtype == $type.array.dtype then
+    if view and view.strides == $type.strides and view.shape == $type.shape
+      and view.dtype == $type.array.dtype then
       snapshot[$slot + 1], arguments.$offset = view, view.offset
     elseif not bind_array($type, snapshot, arguments) then return end]],
   object = "if species_of(value) ~= $expected then return end snapshot[$slot] = value",
@@ -130,7 +132,7 @@ local function write_step(heap, column, guard, constant)
       parameter = parameter and parameter.key or UNUSED,
       overflow = parameter and parameter.dtype.name == "float" and ("%.17g"):format(parameter.dtype.overflow)
         or "(1 / 0)",
-      sample = type.kind == "builtin" and constant(heap.snapshot[column][1]),
+      sample = type.kind == "builtin" and constant(heap.snapshot[column][1]) or "",
       expected = constant((next(column.by_species))),
       type = constant(type),
       slot = type.slot,

@@ -18,7 +18,7 @@ local species = require "luacl.frontend.heap.species"
 ---@field is_argument? boolean whether it is reached from an argument, rather than from the function
 ---@field grows? boolean whether it may gain members after its columns have been read
 ---@field is_list? boolean whether even the items at constant indices are read from its column of items
----@field array? luacl.ArrayLayout
+---@field array luacl.ArrayLayout for an Array
 ---@field shape? integer[] that of the Array that was bound last
 ---@field strides? integer[]|false likewise
 ---@field node? luacl.syntax.Node
@@ -136,7 +136,7 @@ end
 ---@param kind any
 ---@param type luacl.ValueType
 local function add(heap, column, kind, type)
-  local candidates = column.by_species[kind] or {}
+  local candidates = column.by_species[kind] or {} --[[@as table]]
   column.by_species[kind] = candidates
   if not candidates[type] then
     candidates[#candidates + 1], candidates[type] = type, true

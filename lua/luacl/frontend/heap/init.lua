@@ -14,7 +14,8 @@ local scan = require "luacl.frontend.heap.scan"
 
 local BOOL, DOUBLE, LONG = ir.BOOL, DType.named.double, ir.LONG
 
---- A number that the host passes. One that is pinned is compiled in, and each launch checks that it is the same.
+--- A number that the host passes. One that is pinned is compiled in, and each launch checks that it is the
+--- same.
 ---@class luacl.Parameter: luacl.ir.Variable
 ---@field path? string
 ---@field axis? integer in place of a path, for a side of the work-group
@@ -135,7 +136,7 @@ function Heap:builtin(name)
 end
 
 ---@param class table
----@param source { name: string, path: string, class?: luacl.HostClass, key?: any } the column that leads to it
+---@param source { name: string, path: string, class?: luacl.HostClass, key?: any } what leads to it
 ---@return luacl.HostClass
 function Heap:add_class(class, source)
   class.slot, class.name, class.path, class.columns = self.slots + 1, source.name, source.path, {}
@@ -264,14 +265,16 @@ end
 function Heap:memory(column, part, dtype)
   local memory = column.memories[part]
   if not memory or memory.dtype ~= dtype then
-    memory = self:global(type(part) == "string" and column.name .. "_" .. part or column.name, dtype) --[[@as luacl.HostMemory]]
+    local name = type(part) == "string" and column.name .. "_" .. part or column.name
+    memory = self:global(name, dtype) --[[@as luacl.HostMemory]]
     memory.column, memory.part = column, part
     column.memories[part] = memory
   end
   return memory
 end
 
---- The parameter for a column of one row. A float is pinned only if it is whole, as in `x % M`, or is `math`'s.
+--- The parameter for a column of one row. A float is pinned only if it is whole, as in `x % M`, or is
+--- `math`'s.
 ---@param column luacl.Column
 ---@param dtype luacl.DType
 ---@return luacl.Parameter
@@ -327,8 +330,8 @@ function Heap:merge(list)
 end
 
 --- Notes that the kernel takes values of these two types to differ.
----@param a luacl.ValueType
----@param b luacl.ValueType
+---@param a table a type
+---@param b table
 function Heap:keep_apart(a, b)
   if a.slot and b.slot and a.kind == b.kind and not (a.spawned or b.spawned) then
     self.apart[#self.apart + 1] = { a, b }

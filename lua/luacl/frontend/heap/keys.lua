@@ -96,7 +96,8 @@ local function index(environment, name)
   return environment[name]
 end
 
---- A global that its environment inherits, as in a sandbox. The host looks it up, and an error there means nil.
+--- A global that its environment inherits, as in a sandbox. The host looks it up, and an error there means
+--- nil.
 ---@param name string
 ---@return luacl.Key
 function keys.inherited(name)

@@ -38,8 +38,8 @@ function marshal.encode(memory, snapshot)
   return list
 end
 
---- Gives the contents of a memory after the launch, if the kernel has it.
----@alias luacl.Fetch fun(memory: luacl.ir.Memory?): any[]?
+--- Gives the list of a memory's contents after the launch, or nil if the kernel has no such memory.
+---@alias luacl.Fetch fun(memory: luacl.ir.Memory?): any
 
 --- What is needed to rebuild the values that a launch has stored.
 ---@class luacl.Decoder

@@ -33,8 +33,9 @@ species.number_kind = rawget(math, "type")
 ---@field shape integer[]
 ---@field strides integer[]
 ---@field offset integer
----@field storage { buffer: any }
+---@field storage { buffer: any, escaped?: boolean, [string]: any }
 ---@field stream? luacl.Stream for an Array
+---@field node? luacl.Node
 ---@field root? any for a Buffer, the one that owns its memory
 ---@field window? integer[] the first and the last index that are in this memory, if it has only a part
 

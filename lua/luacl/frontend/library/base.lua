@@ -64,7 +64,8 @@ function base.select(compiler, which, ...)
     return Value.integer(#values)
   end
   local position = argument.integer(compiler, which, 1)
-  local message, known = argument.message(compiler, 1, "index out of range"), position.value
+  local message, known =
+    argument.message(compiler, 1, "index out of range"), Value.constant(Value.scalar(position))
   if known then
     known = known < 0 and #values + 1 + known or known
     return unpack(values, known < 1 and compiler:fail(message) or known)
@@ -161,7 +162,10 @@ end
 
 base["table.insert"] = function(compiler, list, value, ...)
   if ... or not value or argument.of_type(compiler, list, 1, "table").kind ~= "table" then
-    compiler:refuse "a kernel can use table.insert only to append to a short list that it has made; index the list instead"
+    compiler:refuse(
+      "a kernel can use table.insert only to append to a short list that it has made; "
+        .. "index the list instead"
+    )
   end
   index.set(compiler, list, number.arithmetic(compiler, "add", index.length(compiler, list), ONE), value)
 end

@@ -10,6 +10,7 @@ local unpack = require("luacl.base.check").unpack
 local INT, LONG, UINT = DType.named.int, ir.LONG, DType.named.uint
 
 ---@alias luacl.Word luacl.ir.Operand a `uint`
+---@alias luacl.OnWords fun(compiler: luacl.Compiler, ...: luacl.Word): luacl.Word
 
 ---@param value integer
 ---@return luacl.Word
@@ -34,7 +35,7 @@ local function shift(compiler, name, x, count)
 end
 
 --- What both libraries have, and then what only `bit` has, on words.
----@type table<string, fun(compiler: luacl.Compiler, ...: luacl.Word): luacl.Word>, table<string, fun(compiler: luacl.Compiler, ...: luacl.Word): luacl.Word>
+---@type table<string, luacl.OnWords>, table<string, luacl.OnWords>
 local BOTH, BIT = {}, {}
 
 for name, identity in pairs { band = 0xffffffff, bor = 0, bxor = 0 } do

@@ -52,7 +52,7 @@ for _, action in ipairs { "local_id", "group_id" } do
       variable = { dtype = LONG },
       operands = {},
     }
-    local from_zero = compiler:emit(id)
+    local from_zero = compiler:emit(id) --[[@as luacl.ir.Operand]]
     if action == "group_id" and compiler.options.has_origins then
       local origin, size = compiler.program.axes[id.axis].origin, compiler:group_size(id.axis)
       from_zero =
@@ -77,23 +77,21 @@ for name, op in pairs { sum = primitives.add, min = primitives.minimum, max = pr
     x = argument.number(compiler, x, 1)
     local operand = (x.kind == "float" and number.real or number.long)(compiler, x)
     local variable = { dtype = operand.dtype }
-    return Value.scalar(
-      compiler:emit {
-        kind = "reduce",
-        op = op,
-        variable = variable,
-        operands = { operand },
-        site = compiler:site "",
-      }
-    )
+    return Value.scalar(compiler:emit {
+      kind = "reduce",
+      op = op,
+      variable = variable,
+      operands = { operand },
+      site = compiler:site "",
+    })
   end
 end
 
 ---@param compiler luacl.Compiler
----@param shape? luacl.Value
+---@param shape luacl.Value
 ---@return luacl.Shape
 local function read_shape(compiler, shape)
-  local is_list = shape and shape.kind ~= "union" and Value.lua_type(shape) == "table"
+  local is_list = shape.kind ~= "union" and Value.lua_type(shape) == "table"
   local lengths, size = {}, 1.0
   for axis = 1, is_list and argument.constant(compiler, index.length(compiler, shape), 1) or 1 do
     lengths[axis] =
@@ -114,7 +112,7 @@ groups["cl.local_array"] = function(compiler, shape, type)
   if compiler.region.loops > 0 then
     compiler:refuse "a kernel cannot make a local array in a loop; make it before the loop"
   end
-  local state, lengths = compiler:state(compiler.node), read_shape(compiler, shape)
+  local state, lengths = compiler:state(compiler.node), read_shape(compiler, shape or Value.NIL)
   local dtype = not argument.is_given(type) and compiler.real or DType.named[Value.constant(type)]
   if not dtype then
     compiler:refuse 'the type of a local array must be the name of a scalar type, such as "int"'
@@ -139,7 +137,9 @@ end
 local function atomic(compiler, action, object, key, values)
   local address = index.container(compiler, object).address
   if not address then
-    compiler:refuse "a table that a kernel makes is its work-item's own, and needs no atomic operation; assign to it"
+    compiler:refuse(
+      "a table that a kernel makes is its work-item's own, and needs no atomic operation; " .. "assign to it"
+    )
   end
   local memory, place = address(compiler, object, key, values[#values])
   if not memory or memory.dtype.size < 4 then

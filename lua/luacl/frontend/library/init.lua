@@ -1,4 +1,5 @@
---- The functions of Lua's library and of luacl's that a kernel can call, by name, and why it cannot call others.
+--- The functions of Lua's library and of luacl's that a kernel can call, by name, and why it cannot call
+--- others.
 
 local check = require "luacl.base.check"
 local merge = require "luacl.base.merge"

@@ -160,12 +160,12 @@ local function scale(compiler, x, exponent)
 end
 
 function functions.ldexp(compiler, x, exponent)
-  x = real(compiler, argument.number(compiler, x, 1))
-  return scale(compiler, x, real(compiler, scalar(argument.integer(compiler, exponent, 2))))
+  local operand = real(compiler, argument.number(compiler, x, 1))
+  return scale(compiler, operand, real(compiler, scalar(argument.integer(compiler, exponent, 2))))
 end
 
-function functions.frexp(compiler, x)
-  x = real(compiler, argument.number(compiler, x, 1))
+function functions.frexp(compiler, value)
+  local x = real(compiler, argument.number(compiler, value, 1))
   local exponent = compiler:apply("add", compiler:apply("logb", x), ir.constant(x.dtype, 1))
   exponent = compiler:apply("where", compiler:apply("isfinite", exponent), exponent, ir.constant(x.dtype, 0))
   return scale(compiler, x, compiler:apply("neg", exponent)), number.floored(exponent)

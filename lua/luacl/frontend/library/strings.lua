@@ -1,4 +1,5 @@
---- `print`, `tostring` and `string`. A kernel computes only with constant strings, and the host formats the rest.
+--- `print`, `tostring` and `string`. A kernel computes only with constant strings, and the host formats the
+--- rest.
 
 local Host = require "luacl.frontend.container.host"
 local Table = require "luacl.frontend.container.table"
@@ -13,7 +14,10 @@ local unpack = require("luacl.base.check").unpack
 --- The lines that a launch prints. Each is a row, with the number of its `format` and its `item`.
 ---@class luacl.Log
 ---@field class luacl.HostClass
----@field formats (string|{ key: string, format?: string })[][] in which a key is that of the column with a value
+---@field formats (string|luacl.Hole)[][]
+
+--- A value in a line, which is in the column that has this key.
+---@alias luacl.Hole { key: string, format?: string, is_float: boolean }
 
 ---@type table<string, luacl.Builtin>
 local strings = {}
@@ -54,7 +58,7 @@ function strings.print(compiler, ...)
     lists[2 * position - 1], lists[2 * position] = { position > 1 and "\t" or "" }, show(compiler, value)
   end
   heap.log = heap.log or { class = heap:new_spawned({ name = "printed", path = "print" }, 1) }
-  local log, format = heap.log, {}
+  local log, format = assert(heap.log), {}
   log.formats = log.class.spawned.pass == compiler and log.formats or {}
   table.insert(log.formats, format)
   local line, has_room = Host.allocate(compiler, log.class)
@@ -109,6 +113,7 @@ for name in ("byte char len lower reverse sub upper"):gmatch "%a+" do
           name
         )
     end
+    ---@type any[]
     local results = { pcall(string[name], unpack(known)) }
     if not table.remove(results, 1) then
       compiler:refuse("%s", results[1])

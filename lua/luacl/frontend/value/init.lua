@@ -1,4 +1,5 @@
---- A Lua value as the compiler knows it: a type, which is known now, and operands, which are known at run time.
+--- A Lua value as the compiler knows it: a type, which is known now, and operands, which are known at run
+--- time.
 
 local check = require "luacl.base.check"
 local ir = require "luacl.codegen.ir"
@@ -90,7 +91,10 @@ end
 ---@param number number|string a whole number, or its digits
 ---@return luacl.ir.Constant
 function Value.long(number)
-  local format = type(number) == "string" and "%s" or check.is_integer(number) and "%d" or "%.0f"
+  if type(number) == "string" then
+    return ir.constant(LONG, number)
+  end
+  local format = check.is_integer(number) and "%d" or "%.0f"
   return ir.constant(LONG, check.whole(number) or format:format(number))
 end
 

@@ -12,19 +12,22 @@ local number = require "luacl.frontend.number"
 local BOOL, LONG, find = ir.BOOL, ir.LONG, TypeSet.find
 
 --- Where the parts are kept. A part is named by its type, or else by a string.
----@class luacl.Place
+---@class luacl.value.Place
 ---@field get fun(self: any, compiler: luacl.Compiler, part: any, dtype: luacl.DType): luacl.ir.Operand
 ---@field set fun(self: any, compiler: luacl.Compiler, part: any, operand: luacl.ir.Operand)
 
 --- Variables that may hold a copy of a mutable table.
----@alias luacl.Holder { set: luacl.TypeSet, place: luacl.Variables, region: luacl.Region }
+---@class luacl.Holder
+---@field set luacl.TypeSet
+---@field place luacl.Variables
+---@field region luacl.Region
 
 local storage = {}
 
 storage.TAG = DType.named.int
 
 --- A place in variables, each of which is declared when it is first needed.
----@class luacl.Variables: luacl.Place
+---@class luacl.Variables: luacl.value.Place
 ---@field declarations luacl.ir.Block
 ---@field name? string
 ---@field parts table<any, luacl.ir.Variable>
@@ -159,8 +162,8 @@ local function read_table(compiler, form, place, depth)
 end
 
 ---@param compiler luacl.Compiler
----@param variant luacl.Variant
----@param place luacl.Place
+---@param variant luacl.value.Variant
+---@param place luacl.value.Place
 ---@param depth integer
 ---@return luacl.Value
 local function read_variant(compiler, variant, place, depth)
@@ -180,7 +183,7 @@ end
 --- The value that is in a place now.
 ---@param compiler luacl.Compiler
 ---@param set luacl.TypeSet
----@param place luacl.Place
+---@param place luacl.value.Place
 ---@param depth? integer
 ---@return luacl.Value
 function storage.read(compiler, set, place, depth)
@@ -197,7 +200,7 @@ end
 
 ---@param compiler luacl.Compiler
 ---@param set luacl.TypeSet
----@param place luacl.Place
+---@param place luacl.value.Place
 ---@param value luacl.Value
 ---@param depth integer
 local function write_variant(compiler, set, place, value, depth)
@@ -216,7 +219,7 @@ end
 --- Puts a value into a place whose set has been widened to it.
 ---@param compiler luacl.Compiler
 ---@param set luacl.TypeSet
----@param place luacl.Place
+---@param place luacl.value.Place
 ---@param value luacl.Value
 ---@param depth? integer
 function storage.write(compiler, set, place, value, depth)

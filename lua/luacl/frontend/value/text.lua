@@ -45,7 +45,7 @@ end
 ---@param ... (string|luacl.TextPart)[]
 ---@return luacl.Value
 function text.join(compiler, ...)
-  local parts = { "" }
+  local parts = { "" } ---@type any[]
   for _, list in ipairs { ... } do
     for _, part in ipairs(list) do
       compiler:spend()

@@ -5,14 +5,14 @@
 
 local Value = require "luacl.frontend.value"
 
----@class luacl.TypeSet: { [integer]: luacl.Variant, [luacl.ValueType]: luacl.Variant }
+---@class luacl.TypeSet: { [integer]: luacl.value.Variant, [luacl.ValueType]: luacl.value.Variant }
 ---@field loops? integer how many loops are around its variable
 ---@field used? luacl.Compiler the last pass whose code depends on it
 
----@class luacl.Variant
+---@class luacl.value.Variant
 ---@field type luacl.ValueType
 ---@field kind string
----@field form luacl.Form for a table
+---@field form? luacl.Form for a table
 ---@field constant? integer for a field that has only ever had this integer, as the size of a matrix may
 
 ---@class luacl.Form
@@ -38,7 +38,7 @@ local MAX_OBJECTS = 4
 ---@return luacl.Form
 function TypeSet.find(form)
   while form.merged do
-    form = form.merged
+    form = form.merged --[[@as luacl.Form]]
   end
   return form
 end
@@ -60,7 +60,7 @@ end
 ---@param type luacl.ValueType
 ---@param kind string
 ---@param constant? integer
----@return luacl.Variant
+---@return luacl.value.Variant
 function TypeSet.add(compiler, set, type, kind, constant)
   local variant = set[type]
   if not variant then
@@ -133,7 +133,7 @@ end
 
 --- Gives a variant and a form's tables one form.
 ---@param compiler luacl.Compiler
----@param variant luacl.Variant
+---@param variant luacl.value.Variant
 ---@param form luacl.Form
 function unify(compiler, variant, form)
   local kept, lost = find(variant.form or form), find(form)
@@ -193,7 +193,9 @@ function TypeSet.widen(compiler, set, value, depth)
   elseif kind == "text" then
     compiler:refuse "a string that is put together at run time can only go to print, error or assert"
   elseif kind == "closure" and value.type.loops > (set.loops or 0) then
-    compiler:refuse "a function that is made in a loop cannot be kept beyond that turn; make it before the loop"
+    compiler:refuse(
+      "a function that is made in a loop cannot be kept beyond that turn; " .. "make it before the loop"
+    )
   end
   local is_new = not set[value.type]
   local variant = add(

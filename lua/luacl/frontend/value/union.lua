@@ -9,6 +9,8 @@ local trie = require "luacl.base.trie"
 
 local union = {}
 
+local NONE = {}
+
 --- What is left of a union once `keep` has replaced or dropped each variant.
 ---@param value luacl.Value
 ---@param keep fun(variant: luacl.Value): luacl.Value?
@@ -52,8 +54,8 @@ end
 ---@param value luacl.Value
 ---@return luacl.Value
 function union.narrow(compiler, value)
-  local narrowings = value.narrowings
-  for i = narrowings and #narrowings or 0, 1, -1 do
+  local narrowings = value.narrowings or NONE
+  for i = #narrowings, 1, -1 do
     if narrowings[i].epoch == compiler.epoch and Region.is_open(narrowings[i].region) then
       return union.narrow(compiler, narrowings[i].value)
     end

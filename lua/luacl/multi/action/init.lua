@@ -160,8 +160,9 @@ end
 ---@return luacl.multi.Build[]
 ---@return any data
 local function build_function(caller, self, fn, options)
-  local portable, builds = import "luacl.multi.portable", nil
-  builds, self.errors, self.settings = portable.open(caller, self.devices, fn, options)
+  local portable = import "luacl.multi.portable"
+  local builds, errors, settings = portable.open(caller, self.devices, fn, options)
+  self.errors, self.settings = errors, settings
   local data = options.data ~= nil
       and import("luacl.multi.action.lua_task").copy(caller, self.settings, "data", options.data)
     or nil

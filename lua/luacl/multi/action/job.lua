@@ -13,7 +13,7 @@ local Job = {}
 ---@field input any until it has ended
 ---@field count integer of the result
 ---@field result_type any
----@field enqueue? fun(job: luacl.action.Job, worker: luacl.action.Worker, buffers: luacl.action.Buffers, events: any[]): function for a Lua function
+---@field enqueue? function for a Lua function
 ---@field call luacl.multi.Call likewise, until it has ended
 ---@field stand_ins luacl.Indexed[] likewise
 ---@field verdict? fun(): string? that of its last submission

@@ -22,12 +22,14 @@ end
 ---@return any
 local function type_of(given, value)
   if not printable.is_plain(value) then
-    return check.is(value, "Host") and select(
-      2,
-      pcall(function()
-        return value.type
-      end)
-    ) or "uchar"
+    return check.is(value, "Host")
+        and select(
+          2,
+          pcall(function()
+            return value.type
+          end)
+        )
+      or "uchar"
   end
   for _, item in ipairs(value) do
     if type(item) ~= "number" or not check.is_integer(item) then

@@ -60,7 +60,7 @@ end
 ---@field unit_bytes number of all the shares
 ---@field broadcast_bytes number of all the other Hosts
 ---@field sent_bytes number what one device would be sent for the whole job
----@field enqueue? fun(job: luacl.team.Job, build: luacl.multi.Build, chunk: luacl.team.Chunk, values: any[]) for a Lua function
+---@field enqueue? function for a Lua function
 ---@field call luacl.multi.Call likewise
 ---@field stand_ins table<integer, luacl.Indexed> likewise
 

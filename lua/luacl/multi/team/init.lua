@@ -132,7 +132,8 @@ local wrap_kernel = class {
 ---@param options any
 ---@return table state
 local function open_kernel(caller, devices, method, source, options)
-  local state, subject, job_of = {}, nil, arguments.job
+  local state, job_of = {}, arguments.job
+  local subject
   if type(source) == "function" and method == "program" then
     local portable = import "luacl.multi.portable"
     state.builds, state.errors, subject =

@@ -1,4 +1,5 @@
---- The job of a team's kernel that is written in Lua. Its indices, and those of its shares, are the whole job's.
+--- The job of a team's kernel that is written in Lua. Its indices, and those of its shares, are the whole
+--- job's.
 
 local arguments = require "luacl.multi.team.arguments"
 local check = require "luacl.base.check"

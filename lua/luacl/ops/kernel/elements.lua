@@ -41,7 +41,7 @@ function elements.compile(caller, fn, dtypes)
 end
 
 --- Runs a function that cannot be part of an expression, as one with checks or lists, in a kernel of its own.
----@param call luacl.Call
+---@param call table a `luacl.Call` that lacks its range and its inputs
 ---@param views luacl.View[]
 ---@return luacl.View[]
 local function run_alone(call, views)

@@ -109,14 +109,15 @@ local wrap = class {
 ---@param options? table<string, any>
 ---@return any
 function functions.kernel(fn, options)
-  local self = settings.read("cl.kernel", fn, check.options("cl.kernel", options, settings.OPTIONS)) --[[@as luacl.LuaKernel]]
+  options = check.options("cl.kernel", options, settings.OPTIONS)
+  local self = settings.read("cl.kernel", fn, options) --[[@as luacl.LuaKernel]]
   local kernel = wrap(self)
   self.ways, self.tuning_keys = {}, setmetatable({}, { __mode = "k" })
   settings.of_kernel[kernel] = self
   return kernel
 end
 
----@param views luacl.View[]
+---@param views any a list of views, which it takes over
 ---@return luacl.Array ...
 local function wrap_all(views)
   for number, view in ipairs(views) do

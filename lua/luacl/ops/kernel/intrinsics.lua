@@ -1,11 +1,16 @@
 --- The functions for kernels, as plain Lua has them. The atomics work on its tables, and the rest raise.
 
+local arity = require "luacl.base.arity"
 local check = require "luacl.base.check"
 
 local intrinsics = {}
 
 for name in ("local_id group_id group_size local_array barrier group_sum group_min group_max"):gmatch "%S+" do
-  intrinsics[name] = function()
+  intrinsics[name] = function(...)
+    -- The others' arguments are counted where they go into `cl`.
+    if name == "barrier" then
+      arity.no_more("cl.barrier", ...)
+    end
     check.fail("cl." .. name, "only a kernel has work-groups; call this from a function that cl.kernel runs")
   end
 end

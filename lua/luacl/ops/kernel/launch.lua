@@ -57,8 +57,8 @@ end
 
 local stream_of = launch.stream_of
 
----@param a luacl.Indexed
----@param b luacl.Indexed
+---@param a table a `luacl.Indexed` or a view
+---@param b table
 ---@return boolean
 local function may_overlap(a, b)
   if a.storage ~= b.storage then
@@ -103,8 +103,8 @@ local function raise(caller, problem)
   elseif tostring(problem):find("[CL_BUILD_PROGRAM_FAILURE]", 1, true) then
     check.fail(
       caller,
-      "the driver could not build the code that luacl made of this function, which is a fault in one of the two; "
-        .. "please report it with the text of kernel:explain [CL_BUILD_PROGRAM_FAILURE]"
+      "the driver could not build the code that luacl made of this function; "
+        .. "please report this fault with the text of kernel:explain [CL_BUILD_PROGRAM_FAILURE]"
     )
   end
   error(problem, 0)
@@ -127,6 +127,7 @@ local function find(call, stream, aliased, method)
     end
   end
   for number = 1, inputs and #inputs or 0 do
+    ---@cast inputs -?
     arguments[elements.OFFSET[number]] = inputs[number].offset
   end
   if form.spawned[1] then
@@ -162,7 +163,7 @@ end
 ---@param call luacl.Call
 ---@param view luacl.View
 ---@param stream luacl.Stream
----@param writes? boolean
+---@param writes boolean
 local function ready(call, view, stream, writes)
   if not view.stream then
     return
@@ -198,7 +199,7 @@ local function bind_arrays(call, stream)
     local array, view = class.array, snapshot[class.slot + 1]
     local storage = view.storage
     if view.stream ~= stream or storage.visits or array.is_written and (storage.readers or view.node) then
-      ready(call, view, stream, array.is_written)
+      ready(call, view, stream, array.is_written == true)
     end
     may_share = may_share or storage.turn == turn or view.root ~= nil
     storage.turn, arguments[array.memory.key] = turn, storage.buffer

@@ -47,8 +47,8 @@ end
 local function send(stream, memory, list, count, kept)
   local dtype = memory.dtype
   local host = list and list[1] and core.host(dtype.stored, list)
-  local is_kept = host and not memory.column.written and count * dtype.size <= MAX_KEPT_BYTES
-  local bytes = is_kept and host:bytes() or nil
+  local is_kept = list and not memory.column.written and count * dtype.size <= MAX_KEPT_BYTES
+  local bytes = host and is_kept and host:bytes() or nil
   if bytes and kept[memory] and kept[memory].bytes == bytes then
     return kept[memory]
   end

@@ -105,7 +105,12 @@ return function(kernel, prepare, given, ...)
   if not ok then
     error(best, 0)
   elseif not uses_groups and #first.range.counts <= tuned.MAX_RANK then
-    tuned.remember(kernel, stream, first.range, type(best) == "number" and { best } or best)
+    tuned.remember(
+      kernel,
+      stream,
+      first.range,
+      type(best) == "number" and { best } or best --[[@as integer[] ]]
+    )
   end
   return printable.mark(best), printable.mark(timings)
 end

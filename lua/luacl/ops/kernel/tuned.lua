@@ -9,6 +9,9 @@ local tuned = {}
 local REACH = 2
 --- As many as the store takes under one key.
 local MAX_NUMBERS = 16
+
+local NONE = {}
+
 --- The tuner tries groups for ranges of up to this many axes.
 tuned.MAX_RANK = 3
 
@@ -38,8 +41,8 @@ end
 ---@return integer[]?
 function tuned.find(kernel, stream, range)
   local rank = #range.counts
-  local stored, best, distance = timings.get(key_of(kernel, stream, rank)), nil, REACH + 1
-  for first = 1, stored and #stored - rank or 0, rank + 1 do
+  local stored, best, distance = timings.get(key_of(kernel, stream, rank)) or NONE, nil, REACH + 1
+  for first = 1, #stored - rank, rank + 1 do
     local group, size, gap = {}, 1, math.abs(stored[first] - class_of(range))
     for axis = 1, rank do
       group[axis] = math.floor(stored[first + axis])

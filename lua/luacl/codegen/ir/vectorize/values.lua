@@ -113,7 +113,7 @@ local function move(gang, statement, value)
     if gang.mask then
       place = gang:ramp(index.dtype, place)
     else
-      access, last = "strided", place.stride
+      access, last = "strided", place.stride --[[@as luacl.ir.Variable]]
     end
   end
   local operands = { place.base or place, value }
