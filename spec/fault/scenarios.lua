@@ -17,6 +17,13 @@ local function indices()
 end
 
 local negate = cl.kernel "kernel void negate(global float *x) { x[get_global_id(0)] *= -1; }"
+local SIGNS = { -1, 1 }
+local function flipped(i, x)
+  return x[i] * SIGNS[i % 2 + 1]
+end
+local flip = cl.kernel(function(i, x)
+  x[i] = flipped(i, x)
+end)
 local SNIPPETS = { parameters = "const float *x", neutral = 0, reduce = "a + b" }
 local total = cl.reduction(SNIPPETS)
 local running = cl.scan { parameters = SNIPPETS.parameters, neutral = 0, scan = "a + b" }
@@ -45,6 +52,7 @@ local WRITES = {
     local queue = given.queue()
     return function() queue:run(negate, 4, a) end
   end,
+  ["a Lua kernel"] = function(a, given) given.not_atomic() return function() flip(4, a) end end,
   ["cl.elementwise"] = function(a, given) given.not_atomic() return function() twice(a) end end,
 }
 
@@ -90,6 +98,13 @@ scenarios["a write to an expression"] = function(given)
   given.expression(a + 1)
   return function()
     a[1] = 0
+  end
+end
+
+scenarios["cl.generate"] = function(given)
+  local a = given.array(vector())
+  return function()
+    return cl.generate(4, flipped, a)
   end
 end
 

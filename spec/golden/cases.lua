@@ -499,6 +499,26 @@ case("matmul, of no depth", function(T)
   return array(T, 3, 0):matmul(array(T, 0, 4))
 end)
 
+-- Kernels written in Lua
+
+case("a Lua kernel, with checks that are proved, hoisted and deferred", function(T)
+  local function weigh(i, y, x, indices)
+    local sum = 0
+    for k = indices[i], indices[i] + 3 do
+      sum = sum + x[k] * x[indices[k]]
+    end
+    y[i] = math.sqrt(sum)
+  end
+  cl.kernel(weigh)(1000, array(T, 1000), array(T, 1000), array("int", 1000))
+end)
+
+case("cl.map within an expression", function(T)
+  local function elu(v)
+    return v > 0 and v or math.exp(v) - 1
+  end
+  return cl.map(elu, array(T, 1000) * 2) + 1
+end)
+
 -- Drawing
 
 case("show", function(T)

@@ -2001,10 +2001,8 @@ static __attribute__((always_inline)) long16 sub_long16(long16 a, long16 b) {
 static __attribute__((always_inline)) ulong16 scale_narrow16(ulong16 bits, ulong16 span) {
   const ulong16 high = bits >> 32, low = bits & 0xFFFFFFFFul, factor = span & 0xFFFFFFFFul;
   return (high * factor + high + ((low * factor + low) >> 32)) >> 32;
-}
-static __attribute__((always_inline)) long16 add_long16(ulong16 a, long16 b) {
-  return convert_long16(convert_ulong16(a) + convert_ulong16(b));
-//= lines 66 to 90 of cpu uniform: float #1
+//= lines 5 to 8 of cpu range: float #1
+//= lines 67 to 90 of cpu uniform: float #1
 static __attribute__((always_inline)) ulong anywhere_ulong(long place, ulong seed, ulong stream) {
   uint words[4];
   philox(as_ulong(place) / 2, seed, stream, words);
@@ -2017,20 +2015,21 @@ static __attribute__((always_inline)) long sub_long(long a, long b) {
 static __attribute__((always_inline)) ulong scale_narrow(ulong bits, ulong span) {
   const ulong high = bits >> 32, low = bits & 0xFFFFFFFFul, factor = span & 0xFFFFFFFFul;
   return (high * factor + high + ((low * factor + low) >> 32)) >> 32;
-}
-static __attribute__((always_inline)) long add_long(ulong a, long b) {
-  return convert_long(convert_ulong(a) + convert_ulong(b));
-}
-kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+//= lines 11 to 15 of cpu packed: long #1
 void rows(ulong k1, ulong k2, long k3, long k4, global int *restrict out, int units, int n) {
 //= lines 17 to 24 of cpu range: float #1
       const ulong16 t4 = in_a_row_ulong16(t3.s0, ((ulong16)(k1)).s0, ((ulong16)(k2)).s0);
       const long16 t5 = sub_long16((long16)(k3), (long16)(k4));
-      *(global int16 *)(out + (i_)) = convert_int16(add_long16(scale_narrow16(t4, as_ulong16(t5)), (long16)(k4)));
-//= lines 17 to 21 of cpu positions: float #1
-      const ulong t8 = anywhere_ulong(t7, k1, k2);
-      const long t9 = sub_long(k3, k4);
-      out[j_] = (int)add_long(scale_narrow(t8, as_ulong(t9)), k4);
+      const int16 t6 = convert_int16(add_long16(convert_long16(scale_narrow16(t4, as_ulong16(t5))), (long16)(k4)));
+      *(global int16 *)(out + (i_)) = t6;
+    }
+    const int t7 = limit_ - 1;
+    #pragma unroll 1
+    for (int j_ = limit_ & -16; j_ <= t7; j_++) {
+      const long t8 = (long)j_;
+      const ulong t9 = anywhere_ulong(t8, k1, k2);
+      const long t10 = sub_long(k3, k4);
+      out[j_] = (int)add_long((long)scale_narrow(t9, as_ulong(t10)), k4);
 //= lines 21 to 24 of cpu concat: float #1
 //== cpu matmul, large: float #1
 #line 1 "source"
@@ -2291,6 +2290,115 @@ void rows(const global float *restrict in1, global half *restrict out, int units
       vstore_half16(float_to_half16(*(global const float16 *)(in1 + (i_))), 0, out + (i_));
 //= lines 13 to 16 of cpu write under an expression: float #2
       vstore_half(float_to_half(in1[j_]), 0, out + (j_));
+//= lines 21 to 24 of cpu concat: float #1
+//== cpu a Lua kernel, with checks that are proved, hoisted and deferred: float #1
+#line 1 "source"
+// weigh
+#pragma OPENCL FP_CONTRACT OFF
+static __attribute__((always_inline)) long add_long(long a, long b) {
+  return convert_long(convert_ulong(a) + convert_ulong(b));
+}
+void luacl_fail(volatile global uint *faults, uint launch, uint site, long detail1, long detail2, long item) {
+  volatile global uint *record = faults + 32 * launch;
+  const uint rank = ~(uint)min((ulong)item, (ulong)0xfffffffeu);
+#ifndef __NO_INLINE__
+  if (record[0] >= rank) return;
+#endif
+  if (atomic_max(record, rank) >= rank) return;
+  const uint ticket = atomic_inc(record + 1) + 1;
+  if (ticket > 0xffffffu || atomic_max(record, rank) != rank) return;
+  for (uint i = 0; i < 28; i++) {
+    const ulong field = i < 8 ? item : i < 16 ? detail1 : i < 24 ? detail2 : (long)site;
+    atomic_max(record + 2 + i, ticket << 8 | (uint)(field >> i % 8 * 8 & 0xff));
+  }
+}
+#pragma OPENCL FP_CONTRACT ON
+
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void lua_kernel(
+    const global int *restrict indices_,
+    const global float *restrict x,
+    global float *restrict y,
+    int y_offset_,
+    int x_offset_,
+    int indices_offset_,
+    int x_length_,
+    int count_,
+    long run_,
+    volatile global uint *luacl_faults,
+    uint luacl_launch) {
+  const int t1 = (int)((long)get_global_id(0) * run_);
+  const int t2 = min(t1 + (int)run_, count_) - 1;
+  for (int item_ = t1; item_ <= t2; item_++) {
+    float sum_ = 0.0f;
+    const int t3 = indices_[indices_offset_ + item_];
+    const long t4 = (long)t3 + 3;
+    const long t5 = (long)t3;
+    const long t6 = (long)x_length_;
+    const bool t7 = t5 >= -2147483648L && t5 < 2147483648L && add_long(t5, -1) >= 0 && t4 >= -2147483648L;
+    const bool t8 = t7 && t4 < 2147483648L && add_long(t4, -1) >= 0 && add_long(t5, -1) < t6 && add_long(t4, -1) < t6;
+    if (t8) {
+      for (long k = t5; k <= t4; k++) {
+        const long t9 = k - 1;
+        const int t10 = indices_[indices_offset_ + (int)t9];
+        const long t11 = (long)t10 - 1;
+        const float t12 = x[x_offset_ + (int)t9];
+        if ((ulong)t11 >= (ulong)(long)x_length_) {
+          luacl_fail(luacl_faults, luacl_launch, 1, t10, x_length_, item_);
+          goto next_;
+        }
+        sum_ = sum_ + t12 * x[x_offset_ + (int)t11];
+      }
+    } else {
+      #pragma unroll 1
+      for (long k2 = t5; k2 <= t4; k2++) {
+        const long t13 = k2 - 1;
+        if ((ulong)t13 >= (ulong)(long)x_length_) {
+          luacl_fail(luacl_faults, luacl_launch, 2, k2, x_length_, item_);
+          goto next_;
+        }
+        const int t14 = indices_[indices_offset_ + (int)t13];
+        const long t15 = (long)t14 - 1;
+        const float t16 = x[x_offset_ + (int)t13];
+        if ((ulong)t15 >= (ulong)(long)x_length_) {
+          luacl_fail(luacl_faults, luacl_launch, 1, t14, x_length_, item_);
+          goto next_;
+        }
+        sum_ = sum_ + t16 * x[x_offset_ + (int)t15];
+      }
+    }
+    y[y_offset_ + item_] = sqrt(sum_);
+    next_:;
+  }
+}
+
+//== cpu cl.map within an expression: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+static __attribute__((always_inline)) bool any_of16(int16 mask) {
+  #if __clang_major__ >= 14 && (defined(__x86_64__) || defined(__aarch64__))
+  return __builtin_reduce_or(mask) < 0;
+  #else
+  return any(mask);
+  #endif
+}
+//= lines 3 to 11 of cpu mean of large values: float #3
+      const float16 t3 = (*(global const float16 *)(in1 + (i_))) * k1;
+      float16 t4 = (float16)(0.0f);
+      const int16 t5 = t3 > 0.0f;
+      const int16 t6 = ~t5;
+      t4 = t5 ? t3 : t4;
+      if (any_of16(t6)) t4 = t6 ? exp(t3) - 1.0f : t4;
+      *(global float16 *)(out + (i_)) = t4 + k2;
+//= lines 131 to 134 of cpu integers: int #1
+      const float t8 = in1[j_] * k1;
+      float t9 = 0.0f;
+      if (t8 > 0.0f) {
+        t9 = t8;
+      } else {
+        t9 = exp(t8) - 1.0f;
+      }
+      out[j_] = t9 + k2;
 //= lines 21 to 24 of cpu concat: float #1
 //== cpu show: float #1
 #line 1 "source"
@@ -4168,25 +4276,24 @@ static __attribute__((always_inline)) long4 sub_long4(long4 a, long4 b) {
 static __attribute__((always_inline)) ulong4 scale_narrow4(ulong4 bits, ulong4 span) {
   const ulong4 high = bits >> 32, low = bits & 0xFFFFFFFFul, factor = span & 0xFFFFFFFFul;
   return (high * factor + high + ((low * factor + low) >> 32)) >> 32;
-}
-static __attribute__((always_inline)) long4 add_long4(ulong4 a, long4 b) {
-  return convert_long4(convert_ulong4(a) + convert_ulong4(b));
-//= lines 76 to 116 of cpu integers: int #1
+//= lines 5 to 8 of gpu range: float #1
+//= lines 77 to 116 of cpu integers: int #1
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
 void rows(ulong k1, ulong k2, long k3, long k4, global int *restrict out, int units, int n) {
 //= lines 6 to 11 of gpu positions: float #1
     const ulong4 t2 = in_a_row_ulong4(t1.s0, ((ulong4)(k1)).s0, ((ulong4)(k2)).s0);
     const long4 t3 = sub_long4((long4)(k3), (long4)(k4));
-    *(global int4 *)(out + (i_)) = convert_int4(add_long4(scale_narrow4(t2, as_ulong4(t3)), (long4)(k4)));
+    const int4 t4 = convert_int4(add_long4(convert_long4(scale_narrow4(t2, as_ulong4(t3))), (long4)(k4)));
+    *(global int4 *)(out + (i_)) = t4;
   }
   if ((int)get_global_id(0) + 1 == (int)get_global_size(0)) {
-    const int t4 = n - 1;
+    const int t5 = n - 1;
     #pragma unroll 1
-    for (int j_ = whole_ * 4; j_ <= t4; j_++) {
-      const long t5 = (long)j_;
-      const ulong t6 = anywhere_ulong(t5, k1, k2);
-      const long t7 = sub_long(k3, k4);
-      out[j_] = (int)add_long(scale_narrow(t6, as_ulong(t7)), k4);
+    for (int j_ = whole_ * 4; j_ <= t5; j_++) {
+      const long t6 = (long)j_;
+      const ulong t7 = anywhere_ulong(t6, k1, k2);
+      const long t8 = sub_long(k3, k4);
+      out[j_] = (int)add_long((long)scale_narrow(t7, as_ulong(t8)), k4);
 //= lines 21 to 24 of cpu concat: float #1
 //== gpu matmul, large: float #1
 //= lines 1 to 4 of cpu matmul, large: float #1
@@ -4553,6 +4660,113 @@ void rows(const global float *restrict in1, global half *restrict out, int units
       vstore_half4(float_to_half4(*(global const float4 *)(in1 + (from_))), 0, out + (from_));
 //= lines 13 to 16 of gpu concat: float #1
         vstore_half(float_to_half(in1[j_]), 0, out + (j_));
+//= lines 30 to 34 of cpu sum across: float #1
+//== gpu a Lua kernel, with checks that are proved, hoisted and deferred: float #1
+//= lines 1 to 22 of cpu a Lua kernel, with checks that are proved, hoisted and deferred: float #1
+kernel __attribute__((reqd_work_group_size(64, 1, 1)))
+//= lines 24 to 32 of cpu a Lua kernel, with checks that are proved, hoisted and deferred: float #1
+    volatile global uint *luacl_faults,
+    uint luacl_launch) {
+  const int t1 = (int)get_global_id(0);
+  if (t1 >= count_) return;
+  float sum_ = 0.0f;
+  const int t2 = indices_[indices_offset_ + t1];
+  const long t3 = (long)t2 + 3;
+  const long t4 = (long)t2;
+  const long t5 = (long)x_length_;
+  const bool t6 = t4 >= -2147483648L && t4 < 2147483648L && add_long(t4, -1) >= 0 && t3 >= -2147483648L;
+  const bool t7 = t6 && t3 < 2147483648L && add_long(t3, -1) >= 0 && add_long(t4, -1) < t5 && add_long(t3, -1) < t5;
+  if (t7) {
+    long resume_ = t4;
+    for (long k = resume_; k <= t3; k++) {
+      const long t8 = k - 1;
+      const long t9 = (long)indices_[indices_offset_ + (int)t8] - 1;
+      const bool t10 = (ulong)t9 < (ulong)(long)x_length_;
+      const bool t11 = t10 && resume_ == k;
+      const float t12 = sum_ + x[x_offset_ + (int)t8] * x[t10 ? x_offset_ + (int)t9 : 0];
+      sum_ = t11 ? t12 : sum_;
+      resume_ = t11 ? k + 1 : resume_;
+    }
+    #pragma unroll 1
+    for (long k2 = resume_; k2 <= t3; k2++) {
+      const long t13 = k2 - 1;
+      const int t14 = indices_[indices_offset_ + (int)t13];
+      const long t15 = (long)t14 - 1;
+      const float t16 = x[x_offset_ + (int)t13];
+      if ((ulong)t15 >= (ulong)(long)x_length_) {
+        luacl_fail(luacl_faults, luacl_launch, 1, t14, x_length_, t1);
+        return;
+      }
+      sum_ = sum_ + t16 * x[x_offset_ + (int)t15];
+    }
+  } else {
+    #pragma unroll 1
+    for (long k3 = t4; k3 <= t3; k3++) {
+      const long t17 = k3 - 1;
+      if ((ulong)t17 >= (ulong)(long)x_length_) {
+        luacl_fail(luacl_faults, luacl_launch, 2, k3, x_length_, t1);
+        return;
+      }
+      const int t18 = indices_[indices_offset_ + (int)t17];
+      const long t19 = (long)t18 - 1;
+      const float t20 = x[x_offset_ + (int)t17];
+      if ((ulong)t19 >= (ulong)(long)x_length_) {
+        luacl_fail(luacl_faults, luacl_launch, 1, t18, x_length_, t1);
+        return;
+      }
+      sum_ = sum_ + t20 * x[x_offset_ + (int)t19];
+    }
+  }
+  y[y_offset_ + t1] = native_sqrt(sum_);
+}
+
+//== gpu cl.map within an expression: float #1
+//= lines 1 to 8 of gpu mean of large values: float #3
+      const float4 t1 = (*(global const float4 *)(in1 + (from_))) * k1;
+      const float t2 = t1.s0;
+      float t3 = 0.0f;
+      if (t2 > 0.0f) {
+        t3 = t2;
+      } else {
+        t3 = exp(t2) - 1.0f;
+      }
+      const float t4 = t1.s1;
+      float t5 = 0.0f;
+      const float t6 = t3;
+      if (t4 > 0.0f) {
+        t5 = t4;
+      } else {
+        t5 = exp(t4) - 1.0f;
+      }
+      const float t7 = t1.s2;
+      float t8 = 0.0f;
+      const float t9 = t5;
+      if (t7 > 0.0f) {
+        t8 = t7;
+      } else {
+        t8 = exp(t7) - 1.0f;
+      }
+      const float t10 = t1.s3;
+      float t11 = 0.0f;
+      const float t12 = t8;
+      if (t10 > 0.0f) {
+        t11 = t10;
+      } else {
+        t11 = exp(t10) - 1.0f;
+      }
+      *(global float4 *)(out + (from_)) = (float4)(t6, t9, t12, t11) + k2;
+    } else {
+      const int t13 = n - 1;
+      #pragma unroll 1
+      for (int j_ = from_; j_ <= t13; j_++) {
+        const float t14 = in1[j_] * k1;
+        float t15 = 0.0f;
+        if (t14 > 0.0f) {
+          t15 = t14;
+        } else {
+          t15 = exp(t14) - 1.0f;
+        }
+        out[j_] = t15 + k2;
 //= lines 30 to 34 of cpu sum across: float #1
 //== small tiled: float #1
 #line 1 "source"

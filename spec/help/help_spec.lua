@@ -96,7 +96,7 @@ describe("cl.help", function()
   end)
 
   it("gives no hint rather than a wrong one, and luacl's form of another library's name", function()
-    for _, name in ipairs { "loop", "guide", "softmax", "tutorial", "install", "real", "tril" } do
+    for _, name in ipairs { "loop", "guide", "softmax", "tutorial", "install", "hamming", "tril" } do
       assert.is_nil(help(name):find "did you mean")
       helpers.contains(help(name), "nothing named", "cl.help()")
     end

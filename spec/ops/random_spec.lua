@@ -35,6 +35,16 @@ local function uniforms(draw, count, type)
   end)
 end
 
+describe("random integers #kernels", function()
+  it("keep their values in an expression that is long enough for wide vectors", function()
+    local offsets = cl.random(1):integers(-2000, 2000, 1000)
+    local expected = offsets:copy():totable()
+    local found = ((cl.range(1, 1000, 1, "long") / 2):astype "long" * 0 + cl.random(1)
+      :integers(-2000, 2000, 1000)):astype "int"
+    assert.same(expected, found:totable())
+  end)
+end)
+
 describe("cl.random #kernels", function()
   it("gives Philox's published answers", function()
     local blocks = require("luacl.codegen.philox").blocks

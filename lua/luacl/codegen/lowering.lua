@@ -119,7 +119,17 @@ function Lowering:compute(block, lanes, locate)
     local op = step.op --[[@as luacl.Primitive]]
     local operands = {}
     for number = 1, op and #step.operands or 0 do
-      operands[number] = values[step.operands[number]][op.picks or 1]
+      local operand = values[step.operands[number]][op.picks or 1]
+      -- A step may take an integer of the other sign, but the IR's operands have one type.
+      if op.plain and op.plain[operand.dtype.kind] and not op.selects and operand.dtype ~= step.dtype then
+        operand = define(
+          block,
+          step.dtype,
+          operand.lanes or 1,
+          { kind = "let", op = ir.CAST, operands = { operand } }
+        )
+      end
+      operands[number] = operand
     end
     if step.constant then
       values[slot] = { self.constants[step.constant] }

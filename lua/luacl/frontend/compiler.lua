@@ -305,6 +305,17 @@ function Compiler:store(memory, index, operand)
   }
 end
 
+--- Does an atomic operation, and gives the old value.
+---@param action string
+---@param memory luacl.ir.Memory
+---@param operands luacl.ir.Operand[] the index, and then the values
+---@return luacl.ir.Operand
+function Compiler:atomic(action, memory, operands)
+  local statement = { kind = "atomic", action = action, memory = self:use(memory), operands = operands }
+  statement.variable, statement.site = { dtype = memory.dtype }, self:site ""
+  return self:emit(statement)
+end
+
 --- Notes where a reference to a record in memory is made. From there on, its fields are safe to load.
 ---@param reference luacl.Value
 ---@return luacl.Value

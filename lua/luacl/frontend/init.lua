@@ -21,7 +21,8 @@ Compiler.index = require("luacl.frontend.index").get
 ---@field node luacl.syntax.Node that of the function, or one that stands for a function without text
 ---@field rank integer how many indices it gets before its arguments. A function of elements gets none.
 ---@field count integer of its arguments
----@field elements? table<integer, luacl.DType> the arguments for which it gets one element
+---@field elements? table<integer, luacl.DType> the arguments for which it gets one element. For structs
+--- and vectors, the call's value is a flat Array.
 ---@field returns? boolean whether its results are wanted
 ---@field has_origins? boolean whether its indices may start elsewhere than at 1
 ---@field checked? boolean
@@ -87,12 +88,13 @@ local function read_arguments(compiler)
   for position = 1, options.count do
     local dtype = options.elements and options.elements[position]
     local name = (options.node.parameters[#values + 1] or {}).name or ("argument" .. position)
-    if dtype then
+    if dtype and dtype.kind ~= "opaque" then
       table.insert(program.inputs, { dtype = dtype, name = name })
       values[#values + 1] = Array.element(compiler, dtype, program.inputs[#program.inputs])
     else
       compiler.heap:column(root, position + 1, name)
-      values[#values + 1] = Host.field(compiler, Value.of(root), position + 1)
+      local value = Host.field(compiler, Value.of(root), position + 1)
+      values[#values + 1] = dtype and compiler:index(value, Value.scalar(program.axes[1].index)) or value
     end
   end
   return values

@@ -5,6 +5,7 @@ local Value = require "luacl.frontend.value"
 local branch = require "luacl.frontend.branch"
 local expression = require "luacl.frontend.expression"
 local index = require "luacl.frontend.index"
+local race = require "luacl.frontend.race"
 local scope = require "luacl.frontend.scope"
 
 local statement = {}
@@ -94,6 +95,7 @@ function KINDS.assign(compiler, node)
   for i = #node.targets, 1, -1 do
     compiler.node = node.targets[i]
     if objects[i] then
+      race.guard(compiler, node.targets[i], node.values[i], objects[i], keys[i])
       index.set(compiler, objects[i], keys[i], values[i] or Value.NIL)
     else
       scope.assign(compiler, node.targets[i], values[i] or Value.NIL)

@@ -180,7 +180,6 @@ function methods.integers(generator, low, high, shape, type_arg)
   local first, second = sample(draw, philox.bits[8], ULONG)
   local offset = distance < WORD and step(draw, philox.narrow, ULONG, first, span)
     or step(draw, philox.wide, ULONG, first, second, span)
-  offset = lazy.operand(caller, draw.stream, lazy.view(draw.stream, offset), dtype)
   return finish(caller, draw, step(draw, primitives.add, dtype, offset, least))
 end
 

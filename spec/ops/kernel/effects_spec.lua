@@ -86,6 +86,21 @@ describe("cl.map #kernels", function()
     assert.same({ { 20, 30, 40 }, { 30, 40, 50 } }, looked_up:totable())
   end)
 
+  it("takes structs and vectors", function()
+    local Point = cl.struct("MapPoint", { { "x", "int" }, { "weight", "float" } })
+    local points = cl.array({ { x = 1, weight = 0.5 }, { x = 3, weight = 2 } }, Point)
+    local found = cl.map(function(point, scale, pair)
+      return point.x * point.weight * scale + pair[2]
+    end, points, cl.array { { 1 }, { 10 } }, cl.array({ { 0, 100 } }, "int2"))
+    assert.same({ { 100.5, 106 }, { 105, 160 } }, found:totable())
+    helpers.fails(function()
+      cl.map(function(point)
+        point.x = 0
+        return 0
+      end, points)
+    end, "it must only return values")
+  end)
+
   it("keeps the captured values of the moment that it was called", function()
     local scale, x = 0.5, cl.array { 2, 4 }
     local function scaled(v)

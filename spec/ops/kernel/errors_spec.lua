@@ -106,6 +106,36 @@ describe("A failed check in a Lua kernel #kernels", function()
     end
   end)
 
+  it("catches work-items that update one place, but not one that does so alone", function()
+    local stats = { total = 0 }
+    local function tally(i, bins, first, last)
+      if i >= first and i <= last then
+        stats.total = stats.total + i
+      elseif bins and i > last then
+        bins[i % 2 + 1] = bins[i % 2 + 1] + 1
+      end
+    end
+    local bins = { 0, 0 }
+    cl.kernel(tally)(5, bins, 3, 3)
+    assert.same({ 3, 1, 1 }, { stats.total, bins[1], bins[2] })
+    raises(function()
+      cl.kernel(tally)(5, bins, 3, 4)
+    end, "several work-items update 'stats.total'", "cl.atomic_add")
+    raises(function()
+      cl.kernel(tally)(6, bins, 3, 3)
+    end, "several work-items update 'bins[...]'")
+    local highest = cl.kernel(function(i, best)
+      best[1] = math.max(best[1], i)
+    end)
+    local best = cl.zeros(1)
+    highest(1, best)
+    highest({ 1, offset = 6 }, best)
+    assert.equal(7, best[1])
+    raises(function()
+      highest(2, best)
+    end, "several work-items update 'best[1]'")
+  end)
+
   it("is absent from an unchecked kernel, and from one whose indices are proved", function()
     local function gather(i, y, x, indices)
       y[i] = x[indices[i]]

@@ -184,14 +184,7 @@ function Host.allocate(compiler, class)
   spawned.sites = (spawned.pass == compiler and spawned.sites or 0) + 1
   spawned.repeats = spawned.pass == compiler and spawned.repeats or compiler.region.loops > 0
   spawned.pass = compiler
-  local taken = compiler:emit {
-    kind = "atomic",
-    action = "add",
-    variable = { dtype = spawned.counter.dtype },
-    memory = compiler:use(spawned.counter),
-    operands = { ZERO, ir.constant(spawned.counter.dtype, 1) },
-    site = compiler:site "",
-  }
+  local taken = compiler:atomic("add", spawned.counter, { ZERO, ir.constant(spawned.counter.dtype, 1) })
   local number = compiler:cast(taken, LONG)
   return Value.of(class, number), compiler:apply("lt", number, compiler:parameter(spawned.capacity))
 end
@@ -288,6 +281,18 @@ function Host.address(compiler, object, key, operand)
     types[1].kind == "float" and compiler.real or LONG
   ) or nil,
     place.index
+end
+
+--- A word that goes with a place, and starts as 0 in each launch.
+---@param compiler luacl.Compiler
+---@param object luacl.Value
+---@param key luacl.Value
+---@param part string
+---@param dtype luacl.DType
+---@return luacl.ir.Memory, luacl.ir.Operand
+function Host.word(compiler, object, key, part, dtype)
+  local place = target(compiler, object, key)
+  return place:memory(compiler, part, dtype), place.index
 end
 
 ---@param compiler luacl.Compiler

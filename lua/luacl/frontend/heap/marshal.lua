@@ -15,7 +15,7 @@ local marshal = {}
 function marshal.encode(memory, snapshot)
   local column, part, list = memory.column, memory.part, {}
   local rows = snapshot[column]
-  if not rows or part == "written" then
+  if not rows or part == "written" or part == "owner" then
     return nil
   elseif part == "start" then
     return rows.starts

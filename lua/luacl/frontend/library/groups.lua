@@ -152,15 +152,7 @@ local function atomic(compiler, action, object, key, values)
   for position, value in ipairs(values) do
     operands[position + 1] = Array.operand(compiler, value, memory.dtype)
   end
-  local old = compiler:emit {
-    kind = "atomic",
-    action = action,
-    variable = { dtype = memory.dtype },
-    memory = compiler:use(memory),
-    operands = operands,
-    site = compiler:site "",
-  }
-  return Array.element(compiler, memory.dtype, old)
+  return Array.element(compiler, memory.dtype, compiler:atomic(action, memory, operands))
 end
 
 for action, count in pairs { add = 1, min = 1, max = 1, exchange = 1, compare_exchange = 2 } do

@@ -3,6 +3,7 @@
 local Node = require "luacl.graph.node"
 local Range = require "luacl.ops.kernel.range"
 local Shape = require "luacl.graph.shape"
+local View = require "luacl.engine.view"
 local as_step = require("luacl.codegen.ir.elements").as_step
 local check = require "luacl.base.check"
 local eval = require "luacl.engine.eval"
@@ -16,7 +17,7 @@ local transfer = require "luacl.engine.transfer"
 local elements = {}
 
 ---@param given luacl.Settings
----@param values any[] the function, and then the arguments that are not elements
+---@param values any[] the function, and then the arguments
 ---@param count integer
 ---@param dtypes table<integer, luacl.DType>
 ---@return luacl.Specialization
@@ -40,22 +41,20 @@ function elements.compile(caller, fn, dtypes)
   return form.step, form.arguments
 end
 
---- Runs a function that cannot be part of an expression, as one with checks or lists, in a kernel of its own.
----@param call table a `luacl.Call` that lacks its range and its inputs
----@param views luacl.View[]
----@return luacl.View[]
-local function run_alone(call, views)
-  local stream, shape = lazy.broadcast(call.caller, views)
-  call.range, call.inputs = Range.read(call.caller, Shape.copy(shape), {}), {}
-  for number, view in ipairs(views) do
-    view = transfer.near(call.caller, view, stream)
-    call.inputs[number] = view.shape.size == shape.size and eval.packed(view)
-      or eval.aside(stream, Node.leaf(eval.packed(view)), shape)
-  end
-  return (select(2, launch.run(call)))
+--- A view's elements as a flat list with one for each place of `shape`.
+---@param caller string
+---@param view luacl.View
+---@param stream luacl.Stream
+---@param shape luacl.Shape
+---@return luacl.View
+local function flatten(caller, view, stream, shape)
+  view = eval.packed(transfer.near(caller, view, stream))
+  view = view.shape.size == shape.size and view or eval.aside(stream, Node.leaf(view), shape)
+  return View.of(view, Shape.unchecked { shape.size }, view.offset --[[@as integer]], { 1 })
 end
 
 --- Applies a function to the elements of the Arrays among `arguments`. It gets the others as they are.
+--- One that cannot be part of an expression, as if it has checks or lists, runs in a kernel of its own.
 ---@param caller string
 ---@param fn any
 ---@param arguments { n: integer }
@@ -63,23 +62,53 @@ end
 ---@return luacl.View[]
 function elements.map(caller, fn, arguments, options)
   local given = settings.read(caller, fn, options)
-  local values, views, dtypes = { given.fn }, {}, {}
+  local values, views, dtypes = { given.fn, check.unpack(arguments, 1, arguments.n) }, {}, {}
   for position = 1, arguments.n do
     if handle.peek(arguments[position]) ~= nil then
-      views[#views + 1] = handle.scalars(caller, arguments[position])
+      views[#views + 1] = handle.view(caller, arguments[position])
       dtypes[position] = views[#views].dtype
-    else
-      values[position + 1] = arguments[position]
     end
   end
   if #views == 0 then
     check.fail(caller, "expected an Array among the arguments; cl.array makes one of a list")
   end
+  local stream, shape = lazy.broadcast(caller, views)
+  local scalars = {}
+  for position = 1, arguments.n do
+    local view = dtypes[position] and handle.view(caller, arguments[position])
+    if view and view.dtype.kind == "opaque" then
+      values[position + 1] = handle.wrap(flatten(caller, view, stream, shape))
+    else
+      scalars[#scalars + 1] = view
+    end
+  end
   local form, snapshot = choose(given, values, arguments.n, dtypes)
-  if map.fuses(form.step) and not given.random then
+  if #scalars == #views and map.fuses(form.step) and not given.random then
     return map.apply(caller, form.step, views, form.arguments)
   end
-  return run_alone({ caller = caller, form = form, snapshot = snapshot, random = given.random }, views)
+  for _, class in ipairs(form.arrays) do
+    if class.array.is_written and class.is_argument and class.array.dtype.kind == "opaque" then
+      check.fail(
+        caller,
+        "the function changes '%s', and it must only return values; use cl.kernel to write",
+        class.name
+      )
+    end
+  end
+  local range = Range.read(caller, Shape.copy(shape), {})
+  for number, view in ipairs(scalars) do
+    scalars[number] = flatten(caller, view, stream, shape)
+  end
+  range.on = stream.queue
+  local _, results = launch.run {
+    caller = caller,
+    form = form,
+    snapshot = snapshot,
+    range = range,
+    random = given.random,
+    inputs = scalars,
+  }
+  return results --[[@as luacl.View[] ]]
 end
 
 return elements

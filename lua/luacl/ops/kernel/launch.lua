@@ -43,8 +43,8 @@ function launch.stream_of(call)
   local queue, arrays = call.range.on, call.form.arrays
   if queue and queue.out_of_order then
     check.fail(call.caller, "a Lua kernel runs on an in-order queue, and this one is out of order")
-  elseif queue or call.inputs then
-    return queue and Stream.of(call.caller, queue) or call.inputs[1].stream
+  elseif queue then
+    return Stream.of(call.caller, queue)
   end
   for i = 1, #arrays do
     local stream = call.snapshot[arrays[i].slot + 1].stream
