@@ -35,8 +35,9 @@ specs-lua5.4: core-lua5.3 install-specs $(OCLGRINDS)
 $(CORES): core-%:
 	scripts/stage build $@ env LUACL_PROFILE=$(PROFILE) scripts/core $*
 
-# What does not depend on the Lua runs on two: one with integers, and one without.
-specs-luajit specs-lua5.4: RUN = default
+# What does not depend on the Lua runs on one. Kernels are tried on two: one with integers, and one without.
+specs-lua5.4: RUN = default
+specs-luajit: RUN = second
 specs-lua5.1 specs-lua5.2 specs-lua5.3: RUN = binding
 
 $(SPECS): specs-%: core-%
@@ -47,7 +48,7 @@ examples-lua5.5: core-lua5.4 specs-luajit
 
 # The examples, docs and help are mostly plain Lua, which takes minutes under this collector.
 collector-specs: core-lua5.4 specs-luajit
-	scripts/stage tests $@ env LUACL_TEST_GC=aggressive scripts/spec lua5.4 --output=gtest \
+	scripts/stage tests $@ env LUACL_TEST_GC=aggressive scripts/spec lua5.4 --output=gtest --run=binding \
 		--exclude-pattern=examples_spec --exclude-pattern=docs_spec --exclude-pattern=help_spec
 
 # Oclgrind compiles quickly, so every type and operation is tried there, with each shape of kernel.

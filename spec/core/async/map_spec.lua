@@ -106,7 +106,7 @@ describe("a mapping", function()
     assert.equal(0, buffer.map_count)
   end)
 
-  it("may go at the same moment as very many others", function()
+  it("may go at the same moment as very many others #anylua", function()
     local said = helpers.child(async.SETUP .. [[
       local large, other, gate = context:buffer(2 ^ 17), context:queue(), context:user_event()
       other:marker { wait = gate }

@@ -40,7 +40,7 @@ local function child(source, env)
   return helpers.child(SETUP .. source, { env = env, timeout = 60 })
 end
 
-describe("a driver that compiles every kernel to give a binary", function()
+describe("a driver that compiles every kernel to give a binary #anylua", function()
   local function watched_pocl(pending, settings)
     local device = cl.queue().device
     if device.platform.vendor ~= "The pocl project" or device.type ~= "cpu" then

@@ -23,7 +23,7 @@ local function build(options, more)
 end
 ]=]
 
-describe("the program cache", function()
+describe("the program cache #anylua", function()
   local cache
 
   before_each(function()

@@ -32,7 +32,7 @@ local function flaky(source)
   return helpers.child(PRELUDE .. source, { env = env })
 end
 
-describe("a team with a faulty device", function()
+describe("a team with a faulty device #anylua", function()
   it("leaves it out if it cannot build, and keeps the reason", function()
     local said = flaky [[
       fault "build 2"

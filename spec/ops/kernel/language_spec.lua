@@ -5,7 +5,7 @@ local support = require "spec.ops.kernel.support"
 describe("A kernel does what plain Lua does with", function()
   for _, program in ipairs(dofile "spec/ops/kernel/programs.lua") do
     if program[2] then
-      it(program[1] .. " #lua", function()
+      it(program[1], function()
         support.same_as_lua(40, helpers.unpack(program, 2, program.n))
       end)
     else

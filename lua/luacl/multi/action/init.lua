@@ -209,7 +209,7 @@ local function action(source, options)
   local caller = "cl.action"
   local in_lua = type(source) == "function"
   if not in_lua and type(source) ~= "string" and type(source) ~= "table" then
-    check.mismatch(caller, "a Lua function, or OpenCL C source, as a string or a list", source)
+    check.mismatch(caller, "OpenCL C source, as a string or a list, or a Lua function", source)
   end
   local own = in_lua and merge({ type = "any" }, import("luacl.multi.portable").OPTIONS)
     or Device.BUILD_OPTIONS
