@@ -11,6 +11,11 @@ describe("A team's Lua kernel", function()
   end)
 
   it("has the whole job's indices, in every piece", function()
+    -- With no history, a job starts with small pieces.
+    local forgetful = stub(require "luacl.base.timings", "get")
+    finally(function()
+      forgetful:revert()
+    end)
     local count, shift, weights = 40000, 3, { 10, 100 }
     local function blend(i, pairs_out, x, all, scale)
       pairs_out[2 * i - 1], pairs_out[2 * i] =

@@ -8,7 +8,7 @@ local primitives = require "luacl.graph.primitives"
 local storage = require "luacl.frontend.value.storage"
 
 --- Values that come to a join, and the block at whose end they are stored.
----@alias luacl.Arrival { values: luacl.Value[], block: luacl.ir.Block, region: luacl.Region }
+---@alias luacl.Arrival { values: luacl.Values, block: luacl.ir.Block, region: luacl.Region }
 
 --- The end of a stretch of code, to which that code may jump.
 ---@class luacl.Exit
@@ -46,6 +46,7 @@ local function join(compiler, arrivals, position)
   local block, region, width, declarations, results = compiler.block, compiler.region, 0, {}, {}
   for _, each in ipairs(arrivals) do
     width = math.max(width, #each.values)
+    results.is_ragged = results.is_ragged or each.values.is_ragged or #each.values ~= #arrivals[1].values
   end
   for i = 1, width do
     local set, place = { loops = region.loops }, storage.variables(declarations)
@@ -71,6 +72,7 @@ end
 ---@param facts? luacl.Facts
 local function enter(compiler, link, side, parent, facts)
   link[side] = Region.new(parent)
+  link[side].rival = not side and link[true] or nil
   compiler.block, compiler.region = side and link.statement.body or link.statement.otherwise, link[side]
   for _, fact in ipairs(facts and facts[side] or NONE) do
     local union = fact[1]

@@ -33,7 +33,7 @@ end
 
 ---@param compiler luacl.Compiler
 ---@param callee luacl.Value
----@param arguments luacl.Value[]
+---@param arguments luacl.Values
 ---@return luacl.Value[]
 local function inline(compiler, callee, arguments)
   local type, outer = callee.type, compiler.region
@@ -49,7 +49,7 @@ local function inline(compiler, callee, arguments)
       scope.bind(compiler, parameter, arguments[i] or Value.NIL, outer)
     end
     if fn.vararg then
-      compiler.scope.varargs = {}
+      compiler.scope.varargs = { is_ragged = arguments.is_ragged }
       for i = #fn.parameters + 1, #arguments do
         table.insert(compiler.scope.varargs, arguments[i])
       end
@@ -60,7 +60,7 @@ end
 
 ---@param compiler luacl.Compiler
 ---@param callee luacl.Value
----@param arguments luacl.Value[]
+---@param arguments luacl.Values
 ---@return luacl.Value[]
 local function call(compiler, callee, arguments)
   local kind, node = callee.kind, compiler.node
@@ -82,7 +82,7 @@ local function call(compiler, callee, arguments)
     elseif Value.lua_type(handler) ~= "function" then
       index.fail(compiler, "call", callee, node.callee)
     end
-    local shifted = { callee }
+    local shifted = { callee, is_ragged = arguments.is_ragged }
     for i, argument in ipairs(arguments) do
       shifted[i + 1] = argument
     end

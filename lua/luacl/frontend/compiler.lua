@@ -32,10 +32,11 @@ local BOOL, LONG, follow = ir.BOOL, ir.LONG, trie.follow
 ---@field raises? boolean whether the function may fail on purpose
 ---@field call fun(compiler: luacl.Compiler, callee: luacl.Value, arguments: luacl.Value[]): luacl.Value[]
 ---@field index fun(compiler: luacl.Compiler, object: luacl.Value, key: luacl.Value): luacl.Value
+---@field spawn fun(compiler: luacl.Compiler, value: luacl.Table, class: luacl.HostClass): luacl.Value
 ---@field prologue luacl.ir.Block the start of the kernel
 ---@field private shared table<any, any>
 ---@field private visits table<luacl.Trie, integer>
----@field private size integer
+---@field size integer
 ---@field private depth integer
 local Compiler = {}
 Compiler.__index = Compiler
@@ -320,7 +321,7 @@ end
 ---@param reference luacl.Value
 ---@return luacl.Value
 function Compiler:note_birth(reference)
-  reference.birth = { block = self:reserve(), loops = self.region.loops, value = reference }
+  reference.birth = { block = self:reserve(), loops = self.region.loops, value = reference, time = self.size }
   return reference
 end
 
@@ -336,7 +337,7 @@ function Compiler:read_field(reference, read)
     local early = read(birth.value)
     self.block = block
     if value.birth then
-      value.birth = { block = birth.block, loops = birth.loops, value = early }
+      value.birth = { block = birth.block, loops = birth.loops, value = early, time = value.birth.time }
     end
   end
   return value

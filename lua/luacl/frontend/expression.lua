@@ -14,7 +14,7 @@ local expression = {}
 --- The expressions with one value, and those with any number, by tag.
 ---@type table<string, fun(compiler: luacl.Compiler, node: luacl.syntax.Node): luacl.Value>
 local SINGLE = {}
----@type table<string, fun(compiler: luacl.Compiler, node: luacl.syntax.Node): luacl.Value[]>
+---@type table<string, fun(compiler: luacl.Compiler, node: luacl.syntax.Node): luacl.Values>
 local MULTIPLE = {}
 
 --- The first value of an expression.
@@ -31,15 +31,17 @@ local evaluate = expression.value
 --- Appends the values of a list of expressions, of which the last may have any number.
 ---@param compiler luacl.Compiler
 ---@param nodes luacl.syntax.Node[]
----@param values? luacl.Value[]
----@return luacl.Value[]
+---@param values? luacl.Values
+---@return luacl.Values
 function expression.values(compiler, nodes, values)
   values = values or {}
   for i, node in ipairs(nodes) do
     if i == #nodes and MULTIPLE[node.tag] then
-      for _, value in ipairs(MULTIPLE[node.tag](compiler, node)) do
+      local last = MULTIPLE[node.tag](compiler, node)
+      for _, value in ipairs(last) do
         values[#values + 1] = value
       end
+      values.is_ragged = last.is_ragged
     else
       values[#values + 1] = evaluate(compiler, node)
     end

@@ -13,6 +13,7 @@ local number = require "luacl.frontend.number"
 local union = require "luacl.frontend.value.union"
 
 Compiler.call = require "luacl.frontend.call"
+Compiler.spawn = require("luacl.frontend.container.spawn").copy
 Compiler.index = require("luacl.frontend.index").get
 
 --- How a function is called, apart from the values.

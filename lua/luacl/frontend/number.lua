@@ -204,6 +204,40 @@ function number.root(compiler, value)
   return scalar(root)
 end
 
+--- The integer that a divisor equals, if that is known and is not 0. A power of two below 1 counts as 1, and
+--- the second result then says what to multiply the dividend by.
+---@param compiler luacl.Compiler
+---@param value luacl.Value
+---@return luacl.Value?
+---@return luacl.Value? factor
+local function as_divisor(compiler, value)
+  local function power(exponent)
+    local least = compiler:apply("maximum", exponent, Value.long(0))
+    return scalar(compiler:apply("shl", Value.long(1), compiler:apply("minimum", least, Value.long(62))))
+  end
+  if value.exponent then
+    return power(value.exponent), power(compiler:apply("neg", value.exponent))
+  elseif value.kind == "float" and value.operand.key then
+    local whole = compiler.heap:as_integer(value.operand --[[@as luacl.Parameter]])
+    return whole and scalar(compiler:parameter(whole)) or nil
+  end
+  return (value.kind == "integer" or constant(value) ~= 0) and as_integer(value) or nil
+end
+
+--- `floor(a / b)`, if both are integers.
+---@param compiler luacl.Compiler
+---@param a? luacl.Value
+---@param b luacl.Value
+---@return luacl.Value?
+local function floor_divide(compiler, a, b)
+  if not a then
+    return nil
+  end
+  local divisor, factor = as_divisor(compiler, b)
+  return divisor
+    and on_integers(compiler, "idiv", factor and on_integers(compiler, "mul", a, factor) or a, divisor)
+end
+
 --- The operations on floats that are not simply a primitive.
 ---@type table<string, fun(compiler: luacl.Compiler, a: luacl.Value, b: luacl.Value): luacl.Value?>
 local ON_FLOATS = {}
@@ -216,6 +250,10 @@ function ON_FLOATS.pow(compiler, a, b)
   elseif exponent and exponent % 1 == 0 and exponent ~= 0 and math.abs(exponent) <= MAX_PRODUCT_POWER then
     local product = multiply_out(compiler, base, math.abs(exponent))
     return exponent > 0 and product or number.arithmetic(compiler, "div", Value.integer(1), product)
+  elseif constant(a) == 2 then
+    local power = scalar(compiler:apply("exp2", real(compiler, b)))
+    power.exponent = b.kind == "integer" and b.operand or nil
+    return power
   end
   return nil
 end
@@ -227,17 +265,16 @@ function ON_FLOATS.div(compiler, a, b)
 end
 
 function ON_FLOATS.idiv(compiler, a, b)
-  if a.kind == "integer" and as_integer(b) and constant(b) ~= 0 then
-    return on_integers(compiler, "idiv", a, as_integer(b) --[[@as luacl.Value]])
-  end
-  return scalar(round_quotient(compiler, "floor", real(compiler, a), real(compiler, b)))
+  return floor_divide(compiler, a.kind == "integer" and a or nil, b)
+    or scalar(round_quotient(compiler, "floor", real(compiler, a), real(compiler, b)))
 end
 
 function ON_FLOATS.mod(compiler, a, b)
-  local dividend, divisor, known = as_integer(a) or a.whole, as_integer(b), constant(b)
-  if dividend and divisor and known and known ~= 0 then
+  local dividend, known = as_integer(a) or a.whole, constant(b)
+  local divisor = dividend and (known or b.kind == "float") and known ~= 0 and as_divisor(compiler, b)
+  if dividend and divisor then
     local remainder = on_integers(compiler, "mod", dividend, divisor)
-    if a.kind == "integer" or math.abs(known) > FLOAT_EXACT then
+    if a.kind == "integer" or math.abs(known or math.huge) > FLOAT_EXACT then
       return remainder
     end
     return number.as_float(compiler, remainder)
@@ -269,6 +306,13 @@ function number.arithmetic(compiler, name, a, b)
   local x, y = constant(a), constant(b)
   if x and y and not (a.kind == "integer" and (name == "mod" or name == "idiv")) then
     return Value.float(compiler, FOLDS[name](x * 1.0, y * 1.0))
+  end
+  local is_offset = (name == "add" or name == "sub")
+    and math.abs(x or y or 0) > FLOAT_EXACT
+    and math.abs(x or y or 0) <= EXACT
+  if is_offset and (x and b or a).kind == "integer" and twin(a) and twin(b) then
+    -- As in `x + 2^32`, by which Lua 5.1 makes an integer unsigned.
+    return on_integers(compiler, name, assert(twin(a)), assert(twin(b)))
   end
   local result = ON_FLOATS[name] and ON_FLOATS[name](compiler, a, b)
     or scalar(compiler:apply(name, real(compiler, a), real(compiler, b)))
@@ -304,15 +348,11 @@ function number.round(compiler, name, value)
   elseif not quotient then
     return number.floored(compiler:apply(name, value.operand))
   end
-  local a, b = as_integer(quotient[1]), as_integer(quotient[2])
-  if not a or not b then
-    return number.floored(
-      round_quotient(compiler, name, real(compiler, quotient[1]), real(compiler, quotient[2]))
-    )
-  elseif name == "floor" then
-    return on_integers(compiler, "idiv", a, b)
-  end
-  return number.negate(compiler, on_integers(compiler, "idiv", number.negate(compiler, a), b))
+  -- A ceiling is the opposite of the floor of the opposite.
+  local a, b, is_floor = as_integer(quotient[1]), quotient[2], name == "floor"
+  local floor = floor_divide(compiler, a and (is_floor and a or number.negate(compiler, a)), b)
+  return floor and (is_floor and floor or number.negate(compiler, floor))
+    or number.floored(round_quotient(compiler, name, real(compiler, quotient[1]), real(compiler, b)))
 end
 
 --- How a constant is rounded so that an integer on its left compares with it as before.

@@ -1,6 +1,7 @@
 --- Lua's operators on values of any type, with their metamethods.
 
 local Table = require "luacl.frontend.container.table"
+local TypeSet = require "luacl.frontend.value.typeset"
 local Value = require "luacl.frontend.value"
 local branch = require "luacl.frontend.branch"
 local index = require "luacl.frontend.index"
@@ -121,9 +122,12 @@ function operator.raw_equal(compiler, a, b)
   elseif a.kind == "table" and b.kind == "table" then
     return Table.equal(compiler, a --[[@as luacl.Table]], b --[[@as luacl.Table]])
   elseif a.kind == "table" and b.type.spawned or b.kind == "table" and a.type.spawned then
-    compiler:refuse(
-      "a table that a kernel has stored is a copy, " .. "and cannot be compared with one that it has made"
-    )
+    local form = TypeSet.find((a.kind == "table" and a or b) --[[@as luacl.Table]].form)
+    form.is_compared = true
+    if form.class then
+      Table.publish(compiler, form)
+    end
+    return Value.FALSE
   elseif a.type ~= b.type then
     compiler.heap:keep_apart(a.type, b.type)
     return Value.FALSE

@@ -8,6 +8,7 @@
 ---@field loop? luacl.Region the body of the innermost loop around it, which may be itself
 ---@field loops integer how many loops are around it
 ---@field transparent? boolean
+---@field rival? luacl.Region for the `else` of a branch, the side that runs in its place
 ---@field closed? boolean
 ---@field breaks? luacl.Loop the loop that a `break` leaves, if this is its body
 
@@ -39,6 +40,21 @@ end
 ---@return boolean
 function Region.is_open(region)
   return not Region.resolve(region).closed
+end
+
+--- Whether `region` runs only where the earlier `other` has not, within one turn of any loop.
+---@param region? luacl.Region
+---@param other? luacl.Region
+---@return boolean
+function Region.excludes(region, other)
+  local around = {}
+  while other do
+    around[other], other = true, other.parent
+  end
+  while region and not around[region.rival] do
+    region = region.parent
+  end
+  return region ~= nil
 end
 
 return Region

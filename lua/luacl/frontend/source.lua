@@ -2,6 +2,7 @@
 
 local Chunk = require "luacl.frontend.chunk"
 local bytecode = require "luacl.frontend.bytecode"
+local interpreted = require "luacl.base.interpreted"
 local origin = require "luacl.frontend.origin"
 
 local source = {}
@@ -97,7 +98,7 @@ function source.find(fn)
   end
   node = by_prototype[prototype]
   if not node then
-    local found, reason = search(fn)
+    local found, reason = interpreted(search)(fn)
     if not found then
       return nil, reason
     end

@@ -5,7 +5,7 @@
 --- array.
 
 local Kernel = require "luacl.codegen.kernel"
-local compile = require "luacl.frontend"
+local compile = require "luacl.base.interpreted"(require "luacl.frontend")
 local merge = require "luacl.base.merge"
 local species = require "luacl.frontend.heap.species"
 local trie = require "luacl.base.trie"
@@ -67,13 +67,6 @@ function Specializations.of(fn, options)
   return kept[key]
 end
 
---- Such a modulus must stay exact, and there are too few to be a burden.
----@param value number
----@return boolean
-local function is_large_power(value)
-  return value >= 2 ^ 24 and value == 2 ^ math.floor(math.log(value) / math.log(2) + 0.5)
-end
-
 ---@private
 ---@param values any[]
 ---@param range? luacl.Sides
@@ -81,9 +74,7 @@ end
 ---@return luacl.Compiled?, string?
 function Specializations:attempt(values, range, extra)
   local function should_pin(path, is_steady, value)
-    local is_kept = self.changes < MAX_CHANGES and not self.changed[path]
-      or value % 1 ~= 0
-      or is_large_power(value)
+    local is_kept = self.changes < MAX_CHANGES and not self.changed[path] or value % 1 ~= 0
     return extra == true or extra[path] or is_steady and is_kept or false
   end
   return compile(values, self.options, { should_pin = should_pin, range = range })

@@ -95,7 +95,7 @@ function KINDS.assign(compiler, node)
   for i = #node.targets, 1, -1 do
     compiler.node = node.targets[i]
     if objects[i] then
-      race.guard(compiler, node.targets[i], node.values[i], objects[i], keys[i])
+      race.guard_element(compiler, node.targets[i], node.values[i], objects[i], keys[i])
       index.set(compiler, objects[i], keys[i], values[i] or Value.NIL)
     else
       scope.assign(compiler, node.targets[i], values[i] or Value.NIL)

@@ -82,6 +82,37 @@ describe("A Lua kernel's Arrays #kernels", function()
     assert.same({ 5, 10, 15 }, bodies[1].pos)
   end)
 
+  it("may have a struct replaced, while a reference keeps the old one", function()
+    local Cell = cl.struct("LuaCell", { { "x", "int" }, { "y", "int" } })
+    for _, step in ipairs {
+      function(i, cells)
+        local me = cells[i]
+        if me.x > 2 then
+          cells[i] = { x = 0, y = me.x }
+        else
+          me.x = me.x + 1
+        end
+        cells[i].y = cells[i].y * 2
+      end,
+      function(i, cells)
+        local old = cells[i]
+        cells[i], cells[i + 2] = cells[i + 2], cells[i]
+        for _ = 1, 2 do
+          cells[i] = { x = cells[i].x + old.x, y = old.y }
+        end
+      end,
+    } do
+      local expected = list(4, function(i)
+        return { x = 2 * i, y = -i }
+      end)
+      local cells = cl.array(expected, Cell)
+      cl.kernel(step)(2, cells)
+      step(1, expected)
+      step(2, expected)
+      assert.same(expected, cells:totable())
+    end
+  end)
+
   it("may be captured, or be in tables", function()
     local layers, scale = { cl.array { 1, 2 }, cl.array({ 10, 20, 30 }, "int") }, cl.array { 0.5 }
     local function total(i, state)
@@ -197,6 +228,46 @@ describe("A Lua kernel's plain tables #kernels", function()
     assert.same({ 2, 2 }, { points[2].x, points[2].dimensions })
   end)
 
+  it("keep a new table that is stored and then changed, stored twice, or compared, as one table", function()
+    local Vector = {}
+    function Vector.__eq(a, b)
+      return a.x == b.x
+    end
+    local function step(i, items)
+      local item = items[i]
+      local state = item.state
+      if not state then
+        state = { visits = 0 }
+        item.state = state
+      end
+      item.state.visits = item.state.visits + 1
+      local shared, late = { x = i }, { x = 0 }
+      for k = 1, 2 do
+        item.pair[k] = shared
+      end
+      item.late, item.position = late, setmetatable({ x = item.position.x + 1 }, Vector)
+      late.x, item.pair[1].x = state.visits, 9
+      item.seen = shared.x + item.pair[2].x + item.late.x
+      item.hit = item.position == setmetatable({ x = 2 }, Vector) and item.late == late
+    end
+    local function records()
+      return list(3, function(i)
+        return {
+          state = i == 2 and { visits = 5 } or nil,
+          pair = { false, false },
+          position = setmetatable({ x = i }, Vector),
+        }
+      end)
+    end
+    local expected, found = records(), records()
+    for i = 1, 3 do
+      step(i, expected)
+    end
+    cl.kernel(step)(3, found)
+    assert.is_true(support.agree(expected, found))
+    assert.equal(found[3].pair[1], found[3].pair[2])
+  end)
+
   it("are refused as an output when empty", function()
     raises(function()
       cl.kernel(function(i, out)
@@ -254,6 +325,20 @@ describe("A Lua kernel's captured values #kernels", function()
     local builds = Cache.builds
     assert.same({ 6, 9 }, cl.generate(2, squares, 3, 2):totable())
     assert.equal(builds, Cache.builds)
+  end)
+
+  it("keep a whole divisor exact, however it changes", function()
+    local modulus
+    local function hash(i, other)
+      return i * 123456789 % modulus, i * 123456789 % other
+    end
+    for _, value in ipairs { 2 ^ 31, 2 ^ 16, 1e9 + 7, 2 ^ 31 } do
+      modulus = value
+      local captured, passed = cl.generate(1, hash, value)
+      assert.is_true(123456789 % value == captured[1] and captured[1] == passed[1])
+    end
+    modulus = 2.5
+    assert.equal("float", cl.generate(1, hash, 7).type)
   end)
 
   it("are not kept alive", function()

@@ -69,8 +69,8 @@ describe("A failed check in a Lua kernel #kernels", function()
     local kernel = run [[
       local records = { { size = 1 }, {} }
       local function need(ok) if not ok then error("needed", 2) end end
-      return cl.kernel(function(i, which, out)
-        local zero, maybe = out[1], records[i].size
+      return cl.kernel(function(i, which, out, zeros)
+        local zero, maybe = zeros[1], records[i].size
         if which == 1 then out[i] = maybe + 1
         elseif which == 2 then out[i] = i % zero
         elseif which == 3 then assert(i < 2, "too far: " .. i .. " and " .. i / 4)
@@ -101,39 +101,9 @@ describe("A failed check in a Lua kernel #kernels", function()
       ":17: needed, in work-item 1",
     } do
       raises(function()
-        kernel(2, which, cl.zeros(2, "long"))
+        kernel(2, which, cl.zeros(2, "long"), cl.zeros(1, "long"))
       end, message)
     end
-  end)
-
-  it("catches work-items that update one place, but not one that does so alone", function()
-    local stats = { total = 0 }
-    local function tally(i, bins, first, last)
-      if i >= first and i <= last then
-        stats.total = stats.total + i
-      elseif bins and i > last then
-        bins[i % 2 + 1] = bins[i % 2 + 1] + 1
-      end
-    end
-    local bins = { 0, 0 }
-    cl.kernel(tally)(5, bins, 3, 3)
-    assert.same({ 3, 1, 1 }, { stats.total, bins[1], bins[2] })
-    raises(function()
-      cl.kernel(tally)(5, bins, 3, 4)
-    end, "several work-items update 'stats.total'", "cl.atomic_add")
-    raises(function()
-      cl.kernel(tally)(6, bins, 3, 3)
-    end, "several work-items update 'bins[...]'")
-    local highest = cl.kernel(function(i, best)
-      best[1] = math.max(best[1], i)
-    end)
-    local best = cl.zeros(1)
-    highest(1, best)
-    highest({ 1, offset = 6 }, best)
-    assert.equal(7, best[1])
-    raises(function()
-      highest(2, best)
-    end, "several work-items update 'best[1]'")
   end)
 
   it("is absent from an unchecked kernel, and from one whose indices are proved", function()
@@ -190,6 +160,11 @@ describe("A refusal", function()
     { "return host[i]", "cl.array(host)" },
     { "return array:sum()", "shape and size", "'sum'" },
     { "return array * 2", "index it" },
+    {
+      "local function f() if i > 1 then return 1, 2 end return 3 end return math.max(f())",
+      "their number varies",
+    },
+    { "return select('#', select(i, 1, 2))", "their number varies" },
     { "return { i }", "result 1 is a table" },
     { "return i > 1 and i", "a number or a boolean" },
     { "local x = i", "returns nothing" },
@@ -256,5 +231,45 @@ describe("A refusal", function()
     helpers.fails(function()
       kernel(4, x)
     end, "the LuaKernel has been released")
+  end)
+end)
+
+-- These race on purpose, so Oclgrind, which runs what is tagged "kernels", must not see them.
+describe("A checked Lua kernel", function()
+  it("catches work-items that update one place, but not one that does so alone", function()
+    local stats = { total = 0 }
+    local function tally(i, bins, first, last)
+      if i >= first and i <= last then
+        stats.total = stats.total + i
+      elseif bins and i > last then
+        bins[i % 2 + 1] = bins[i % 2 + 1] + 1
+      end
+    end
+    local bins = { 0, 0 }
+    cl.kernel(tally)(5, bins, 3, 3)
+    assert.same({ 3, 1, 1 }, { stats.total, bins[1], bins[2] })
+    raises(function()
+      cl.kernel(tally)(5, bins, 3, 4)
+    end, "several work-items update 'stats.total'", "cl.atomic_add")
+    raises(function()
+      cl.kernel(tally)(6, bins, 3, 3)
+    end, "several work-items update 'bins[...]'")
+    local scratch = { x = 0 }
+    raises(function()
+      cl.generate(2, function(i)
+        scratch.x = i
+        return scratch.x
+      end)
+    end, "several work-items update 'scratch.x'")
+    local highest = cl.kernel(function(i, best)
+      best[1] = math.max(best[1], i)
+    end)
+    local best = cl.zeros(1)
+    highest(1, best)
+    highest({ 1, offset = 6 }, best)
+    assert.equal(7, best[1])
+    raises(function()
+      highest(2, best)
+    end, "several work-items update 'best[1]'")
   end)
 end)

@@ -49,6 +49,15 @@ program("integer idioms of Lua 5.1", function(i)
   return state, math.floor(big / 7), math.ceil(-big / 9), -big % 1000, math.fmod(-big, 1000), i % -3, -i % 2.5
 end)
 
+program("bits as Lua 5.1 takes them", function(i, rows)
+  local word, signed = 123456789 + i, -12345 * i
+  if signed < 0 then
+    signed = signed + 2 ^ 32
+  end
+  local r, g, b = (table.unpack or unpack)(rows[i % 2 + 1])
+  return math.floor(word / 2 ^ (i - 3)) % 2, word % 2 ^ (i - 3), signed % 1000, r + g * b
+end, { { 1, 2, 3 }, { 4, 5, 6 } })
+
 program("math", function(i)
   local x = i / 7 - 2
   local whole, part = math.modf(x)
@@ -462,7 +471,8 @@ newer(
 newer("bit", [[return function(i)
     local x = bit.tobit(i * 2654435761)
     return x, bit.band(x, 0xff00ff, -2), bit.bor(x, 1), bit.bxor(x, bit.lshift(x, 13)), bit.rshift(x, i),
-      bit.arshift(x, i), bit.rol(x, i), bit.ror(x, 5), bit.bswap(x), bit.bnot(x)
+      bit.arshift(x, i), bit.rol(x, i), bit.ror(x, 5), bit.bswap(x), bit.bnot(x),
+      bit.band(i * 1.25, 255)
   end]] .. (rawget(_G, "bit") and "" or "?"))
 
 newer("bit32", [[return function(i)

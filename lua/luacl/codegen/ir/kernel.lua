@@ -7,6 +7,7 @@ local Printer = require "luacl.codegen.ir.print"
 local coalesce = require "luacl.codegen.ir.coalesce"
 local find_ranges = require "luacl.codegen.ir.ranges"
 local import = require "luacl.base.import"
+local interpreted = require "luacl.base.interpreted"
 local layout = require "luacl.codegen.ir.layout"
 local limits = require "luacl.codegen.ir.limits"
 local map = require "luacl.codegen.ir.mapping"
@@ -83,5 +84,7 @@ function kernel.generate(spec, target)
   local kernels = { [Printer.ENTRY] = { parameters = parameters, sites = sites, range = plan.range } }
   return { source = source, kernels = kernels, name = program.name }
 end
+
+kernel.plan, kernel.generate = interpreted(kernel.plan), interpreted(kernel.generate)
 
 return kernel

@@ -4,6 +4,7 @@
 
 local DType = require "luacl.graph.dtype"
 local Key = require "luacl.frontend.container.key"
+local Region = require "luacl.frontend.region"
 local Table = require "luacl.frontend.container.table"
 local TypeSet = require "luacl.frontend.value.typeset"
 local Value = require "luacl.frontend.value"
@@ -29,6 +30,39 @@ end
 ---@return luacl.Value
 function Array.metatable()
   return Value.NIL
+end
+
+---@param compiler luacl.Compiler
+---@param level luacl.Level
+---@return luacl.Uses
+local function uses_of(compiler, level)
+  level.uses = level.uses and level.uses.pass == compiler and level.uses or { pass = compiler, stores = {} }
+  return level.uses
+end
+
+--- In Lua, a reference keeps the old table when its place gets a new one. Where that may happen, the next
+--- pass takes copies in place of references.
+---@param compiler luacl.Compiler
+---@param level luacl.Level
+local function take_copies(compiler, level)
+  compiler.stale, level.replaced = compiler.stale or not level.replaced, true
+end
+
+--- Notes the use of a reference to a struct or a list.
+---@param compiler luacl.Compiler
+---@param value luacl.Value
+local function note_use(compiler, value)
+  local level = value.type --[[@as luacl.Level]]
+  local uses, birth = uses_of(compiler, level), value.birth or { loops = 0, time = 0 }
+  uses.is_carried = uses.is_carried or birth.loops < compiler.region.loops
+  for _, store in ipairs(uses.stores) do
+    if
+      store.time > birth.time
+      and (birth.loops < store.region.loops or not Region.excludes(compiler.region, store.region))
+    then
+      take_copies(compiler, level)
+    end
+  end
 end
 
 --- Steps down to a field or an item, which may be a scalar. A struct gives nil for a key that it lacks.
@@ -64,6 +98,9 @@ end
 ---@param key luacl.Value
 ---@return luacl.Value?
 local function follow(compiler, value, key)
+  if not value.type.axis then
+    note_use(compiler, value)
+  end
   if key.kind ~= "table" then
     return descend(compiler, value, Key.normalize(compiler, key))
   end
@@ -105,8 +142,7 @@ local function each_part(compiler, part, visit)
   end
 end
 
---- A scalar is loaded. So is a struct where whole ones are stored, as Lua's variable would keep the old
---- table.
+--- A scalar is loaded, and so is a struct where copies are taken.
 ---@param compiler luacl.Compiler
 ---@param part luacl.Value
 ---@param copies? boolean
@@ -116,7 +152,6 @@ local function load(compiler, part, copies)
   if level.memory then
     return Array.element(compiler, level.memory.dtype, compiler:load(level.memory, part.operand))
   elseif not copies and not level.replaced then
-    level.referred = compiler
     return level.axis and part or compiler:note_birth(part)
   end
   local keys, fields = {}, {}
@@ -125,7 +160,9 @@ local function load(compiler, part, copies)
     fields[key] = load(compiler, inner, true)
   end)
   local copy = Table.new(compiler, keys, fields)
-  TypeSet.find(copy.form).frozen = true
+  if copy.form then
+    TypeSet.find(copy.form).frozen = true
+  end
   return copy
 end
 
@@ -222,12 +259,15 @@ local function store(compiler, value, part)
   elseif value.kind == "table" then
     Table.note_copy(compiler, value --[[@as luacl.Table]])
   end
-  compiler.stale = compiler.stale or not level.replaced and level.referred == compiler
-  level.replaced = true
   each_part(compiler, part, function(key, inner)
     key = type(key) == "string" and Value.string(compiler, key) or Value.integer(key)
     union.apply(compiler, store, compiler:index(value, key), inner)
   end)
+  local uses = uses_of(compiler, level)
+  table.insert(uses.stores, { time = compiler.size, region = compiler.region })
+  if uses.is_carried and compiler.region.loops > 0 then
+    take_copies(compiler, level)
+  end
 end
 
 --- The part of an Array that is about to be written.

@@ -30,8 +30,14 @@ local core = require "luacl.core"
 ---@field scale integer how many of its units one of the level above has
 ---@field offset integer where a struct's field starts
 ---@field inner table<any, luacl.Level>
----@field replaced? boolean whether the kernel stores whole structs or lists here
----@field referred? luacl.Compiler the last pass that kept a reference to one
+---@field replaced? boolean whether a struct or a list may be replaced here while a reference to it is in use
+---@field uses? luacl.Uses
+
+--- What one pass has done at a level.
+---@class luacl.Uses
+---@field pass luacl.Compiler
+---@field stores { time: integer, region: luacl.Region }[] those of whole structs or lists
+---@field is_carried? boolean whether a reference has been used in a loop that it was made before
 
 local levels = {}
 

@@ -65,7 +65,18 @@ function Table.new(compiler, keys, fields)
     epoch = compiler.epoch,
   }
   settle(compiler, value)
-  return value
+  local form = find(value.form)
+  return form.is_published and compiler:spawn(value, form.class) --[[@as luacl.Table]] or value
+end
+
+--- Has the next pass make a form's tables as the host's. Once that is so, none reaches the code that asks.
+---@param compiler luacl.Compiler
+---@param form luacl.Form
+function Table.publish(compiler, form)
+  if not form.is_published then
+    form.is_published = true
+    compiler:retry()
+  end
 end
 
 --- A new list of values.
@@ -244,14 +255,16 @@ end
 function Table.set(compiler, value, key, field)
   key = Key.normalize(compiler, key)
   local form = find(value.form)
+  if form.spawned_by == compiler then
+    Table.publish(compiler, form)
+  end
   if form.frozen then
     compiler:refuse(
-      "this is a copy of an element, since the kernel stores whole ones; " .. "store a new table instead"
+      "this element may be replaced by a whole new one while it is in use; "
+        .. "store the new one's fields one by one"
     )
   elseif form.copied == compiler then
-    compiler:refuse(
-      "this table has been copied to where it was stored; " .. "change it before that, or change it there"
-    )
+    compiler:refuse("this table has been copied into an Array; change it before that")
   elseif Value.constant(key) then
     return Table.set_field(compiler, value, Value.constant(key), field)
   end
@@ -343,7 +356,7 @@ function Table.equal(compiler, a, b)
   )
 end
 
---- Notes that a table is being copied to memory, where later changes to it would not arrive.
+--- Notes that a table is being copied to an Array, where later changes to it would not arrive.
 ---@param compiler luacl.Compiler
 ---@param value luacl.Table
 function Table.note_copy(compiler, value)

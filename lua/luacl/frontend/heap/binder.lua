@@ -28,6 +28,9 @@ local GUARDS = {
   number = [[
     if number_kind(value) ~= "$number_kind" then return end
     arguments.$parameter = (value >= $overflow or value <= -$overflow) and value * (1 / 0) or value]],
+  divisor = [[
+    if (value % 1 == 0 and value ~= 0 and value < 2 ^ 63 and value > -2 ^ 63) ~= $is_whole then return end
+    arguments.$whole = value]],
   boolean = [[
     if value ~= true and value ~= false then return end
     arguments.$parameter = value and 1 or 0]],
@@ -120,6 +123,9 @@ end
 ---@return string
 local function write_step(heap, column, guard, constant)
   local type, key, parameter = column.types[1].type, column.key, column.parameter
+  if parameter and parameter.whole ~= nil then
+    guard = guard .. "\n" .. GUARDS.divisor
+  end
   local object = ("snapshot[%d]"):format(column.class.slot)
   local read = column.class == heap.root and ("value = values[%d]"):format(key)
     or keys.reader(key) == rawget and ("value = rawget(%s, %s)"):format(object, constant(key))
@@ -129,6 +135,8 @@ local function write_step(heap, column, guard, constant)
     .. "\n"
     .. template(guard, {
       number_kind = column.number_kind,
+      is_whole = tostring(parameter and parameter.whole ~= false),
+      whole = parameter and parameter.whole and parameter.whole.key or UNUSED,
       parameter = parameter and parameter.key or UNUSED,
       overflow = parameter and parameter.dtype.name == "float" and ("%.17g"):format(parameter.dtype.overflow)
         or "(1 / 0)",

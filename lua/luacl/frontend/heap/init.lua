@@ -20,6 +20,7 @@ local BOOL, DOUBLE, LONG = ir.BOOL, DType.named.double, ir.LONG
 ---@field path? string
 ---@field axis? integer in place of a path, for a side of the work-group
 ---@field sample? number
+---@field whole? luacl.Parameter|false for a float that is a divisor, its value as an integer, if it is whole
 ---@field pinned? boolean
 ---@field constant luacl.ir.Constant
 
@@ -37,6 +38,8 @@ local BOOL, DOUBLE, LONG = ir.BOOL, DType.named.double, ir.LONG
 ---@field sparse? boolean
 ---@field direct? luacl.HostClass the class whose members are the rows, in order
 ---@field written? boolean
+---@field is_read? boolean
+---@field common? any the value that every row is taken to have
 ---@field parameter? luacl.Parameter
 ---@field spawns? luacl.HostClass that of the new tables that the kernel stores here
 ---@field reader? luacl.Compiler the pass for which `value` holds
@@ -55,6 +58,7 @@ Column.__index = Column
 ---@field capacity luacl.Parameter
 ---@field depth integer
 ---@field sites integer how many places in the kernel make one
+---@field is_changed? boolean whether the kernel changes one after it is made
 ---@field repeats? boolean whether any is in a loop
 ---@field pass? luacl.Compiler
 
@@ -76,6 +80,7 @@ Column.__index = Column
 ---@field singles table<any, luacl.HostClass>
 ---@field types table<any, any> those that are made once, by what they stand for
 ---@field apart luacl.HostClass[][] pairs that the kernel takes to have no member in common
+---@field has_barriers? boolean
 ---@field log? luacl.Log
 ---@field is_outdated? boolean whether there is a new lesson
 ---@field private count integer of tags, slots and keys
@@ -291,6 +296,30 @@ function Heap:column_parameter(column, dtype)
     column.parameter = self:parameter(column, dtype, sample, is_steady)
   end
   return column.parameter
+end
+
+--- The integer that a float from the host equals, if it does. The kernel then serves only floats that are
+--- alike in that.
+---@param parameter luacl.Parameter
+---@return luacl.Parameter|false
+function Heap:as_integer(parameter)
+  if parameter.whole == nil then
+    local sample = parameter.sample
+    parameter.whole = sample ~= nil
+      and math.abs(sample) < 2 ^ 63
+      and self:parameter({ name = parameter.name or "" }, LONG)
+  end
+  return parameter.whole
+end
+
+--- The length that all the members of a class have, if there is one. Each launch then tests that.
+---@param class luacl.HostClass
+---@return integer?
+function Heap:common_length(class)
+  local column = self:column(class, keys.LENGTH)
+  local rows = self.snapshot[column]
+  column.common = rows and scan.all_are(rows, rows[1]) and rows[1] or nil
+  return column.common
 end
 
 --- A class for tables that the kernel makes.

@@ -174,6 +174,18 @@ function scan.is_direct(rows, class, snapshot)
   return #scan.members(snapshot, class) == rows.count
 end
 
+---@param rows luacl.Rows
+---@param value any
+---@return boolean
+function scan.all_are(rows, value)
+  for row = 1, rows.count do
+    if rows[row] ~= value then
+      return false
+    end
+  end
+  return true
+end
+
 --- Whether all of a column's rows together are as the kernel was compiled for.
 ---@param column luacl.Column
 ---@param snapshot luacl.Snapshot
@@ -193,6 +205,7 @@ function scan.fits(column, snapshot)
     and rows.sparse == column.sparse
     and (rows.count == 0) == (column.count == 0)
     and not rows.scattered
+    and (not column.common or scan.all_are(rows, column.common))
     and (not column.direct or scan.is_direct(rows, column.direct, snapshot))
 end
 

@@ -1,5 +1,6 @@
 --- Lua's basic functions, and those of `table` that keep a table's form fixed.
 
+local Spawn = require "luacl.frontend.container.spawn"
 local Table = require "luacl.frontend.container.table"
 local Value = require "luacl.frontend.value"
 local argument = require "luacl.frontend.library.argument"
@@ -70,12 +71,16 @@ function base.select(compiler, which, ...)
     known = known < 0 and #values + 1 + known or known
     return unpack(values, known < 1 and compiler:fail(message) or known)
   end
-  -- Only the first result can be had, as the count of the others is not known.
   local is_negative = compiler:apply("lt", position, Value.long(0))
   position =
     compiler:apply("where", is_negative, compiler:apply("add", position, Value.long(#values + 1)), position)
   compiler:check(compiler:apply("ge", position, ONE.operand), message)
-  return Table.get(compiler, Table.list(compiler, values), Value.scalar(position), true)
+  local list, results = Table.list(compiler, values), {}
+  for offset = 0, #values - 1 do
+    results[offset + 1] =
+      Table.get(compiler, list, Value.scalar(compiler:apply("add", position, Value.long(offset))), true)
+  end
+  return unpack(results)
 end
 
 function base.ipairs(compiler, list)
@@ -128,7 +133,9 @@ end
 
 function base.setmetatable(compiler, object, metatable)
   union.apply(compiler, function(_, variant)
-    if argument.of_type(compiler, variant, 1, "table").kind ~= "table" then
+    if argument.of_type(compiler, variant, 1, "table").type.spawned then
+      return Spawn.initialize(compiler, variant, Value.METATABLE, metatable or NIL)
+    elseif variant.kind ~= "table" then
       compiler:refuse "a kernel can set the metatable only of a table that it has made"
     end
     Table.set_field(compiler, variant --[[@as luacl.Table]], Value.METATABLE, metatable or NIL)
@@ -140,6 +147,9 @@ base["table.unpack"] = function(compiler, list, first, last)
   argument.of_type(compiler, list, 1, "table")
   local from = argument.is_given(first) and argument.constant(compiler, first, 2) or 1
   local to = Value.constant(argument.is_given(last) and last or index.length(compiler, list))
+  if not to and list.kind == "object" and not argument.is_given(last) then
+    to = compiler.heap:common_length(list.type --[[@as luacl.HostClass]])
+  end
   if type(to) ~= "number" or to - from >= Table.MAX_ITEMS then
     compiler:refuse(
       "a kernel can unpack only a list of a fixed length, up to %d; give the first and the last index",
@@ -152,6 +162,7 @@ base["table.unpack"] = function(compiler, list, first, last)
   end
   return unpack(values)
 end
+base["table.getn"] = base.rawlen
 base.unpack = base["table.unpack"]
 
 base["table.pack"] = function(compiler, ...)

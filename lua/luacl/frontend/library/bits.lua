@@ -4,6 +4,7 @@ local DType = require "luacl.graph.dtype"
 local Value = require "luacl.frontend.value"
 local argument = require "luacl.frontend.library.argument"
 local ir = require "luacl.codegen.ir"
+local number = require "luacl.frontend.number"
 local primitives = require "luacl.graph.primitives"
 local unpack = require("luacl.base.check").unpack
 
@@ -103,7 +104,12 @@ local function define(name, fn, dtype)
   bits[name] = function(compiler, ...)
     local words = { ... }
     for position = 1, math.max(least, #words) do
-      local operand = argument.integer(compiler, words[position], position)
+      local value = argument.number(compiler, words[position], position)
+      if value.kind == "float" and not (value.whole or number.as_integer(value)) then
+        -- Both libraries round a fraction.
+        value = number.floored(compiler:apply("rint", value.operand))
+      end
+      local operand = argument.integer(compiler, value, position)
       words[position] = type(operand.value) == "number" and word(operand.value % 0x100000000)
         or compiler:cast(operand, UINT)
     end

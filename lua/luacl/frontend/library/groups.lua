@@ -68,6 +68,7 @@ end
 
 groups["cl.barrier"] = function(compiler)
   require_groups(compiler)
+  compiler.stale, compiler.heap.has_barriers = compiler.stale or not compiler.heap.has_barriers, true
   compiler:emit { kind = "barrier", operands = {}, site = compiler:site "" }
 end
 

@@ -1,6 +1,7 @@
 --- The functions of Lua's library and of luacl's that a kernel can call, by name, and why it cannot call
 --- others.
 
+local Value = require "luacl.frontend.value"
 local check = require "luacl.base.check"
 local merge = require "luacl.base.merge"
 
@@ -37,6 +38,12 @@ local ADVICE = {
   ["math.randomseed"] = "call it before the launch, or give the kernel the option random",
 }
 local IN_C = "it is written in C; call it outside the kernel and pass its result, or write it in Lua"
+
+--- The functions that tell an argument that is nil from one that is absent.
+local COUNTING = {}
+for name in ("select print table.pack table.insert math.min math.max math.random"):gmatch "%S+" do
+  COUNTING[name] = true
+end
 
 --- The name of each of luacl's own functions that has been loaded.
 ---@type table<function, string>
@@ -77,14 +84,24 @@ end
 
 ---@param compiler luacl.Compiler
 ---@param name string
----@param arguments luacl.Value[]
+---@param arguments luacl.Values
 ---@return luacl.Value[]
 function library.call(compiler, name, arguments)
   if not BUILTINS[name] then
     compiler:refuse("a kernel cannot call %s: %s", name, ADVICE[name] or ADVICE[name:match "^%w*"] or IN_C)
   end
+  local first = arguments[1] and Value.constant(arguments[1])
+  local skips = name == "select" and type(first) == "number" and first > 0
+  if arguments.is_ragged and (COUNTING[name] or name:find "^bit") and not skips then
+    compiler:refuse(
+      "%s counts its arguments, and their number varies here; assign them to locals first",
+      name
+    )
+  end
   compiler.builtin = name
-  return { BUILTINS[name](compiler, check.unpack(arguments)) }
+  local results = { BUILTINS[name](compiler, check.unpack(arguments)) } --[[@as luacl.Values]]
+  results.is_ragged = (skips or name == "assert") and arguments.is_ragged or name == "select" and not first
+  return results
 end
 
 return library

@@ -1,7 +1,7 @@
 --- `print`, `tostring` and `string`. A kernel computes only with constant strings, and the host formats the
 --- rest.
 
-local Host = require "luacl.frontend.container.host"
+local Spawn = require "luacl.frontend.container.spawn"
 local Table = require "luacl.frontend.container.table"
 local Value = require "luacl.frontend.value"
 local argument = require "luacl.frontend.library.argument"
@@ -61,10 +61,10 @@ function strings.print(compiler, ...)
   local log, format = assert(heap.log), {}
   log.formats = log.class.spawned.pass == compiler and log.formats or {}
   table.insert(log.formats, format)
-  local line, has_room = Host.allocate(compiler, log.class)
+  local line, has_room = Spawn.allocate(compiler, log.class)
   branch.choose(compiler, Value.scalar(has_room), function()
-    Host.initialize(compiler, line, "format", Value.integer(#log.formats))
-    Host.initialize(compiler, line, "item", Value.scalar(compiler:item()))
+    Spawn.initialize(compiler, line, "format", Value.integer(#log.formats))
+    Spawn.initialize(compiler, line, "item", Value.scalar(compiler:item()))
     for position, part in ipairs(text.parts(text.join(compiler, unpack(lists)))) do
       format[position] = part
       if type(part) == "table" then
@@ -72,7 +72,7 @@ function strings.print(compiler, ...)
         local is_float = Value.may_be(part.value, "float")
         format[position] =
           { key = (is_float and "float" or "value") .. position, format = part.format, is_float = is_float }
-        Host.initialize(compiler, line, format[position].key, part.value)
+        Spawn.initialize(compiler, line, format[position].key, part.value)
       end
     end
   end)

@@ -37,14 +37,18 @@ local BOOL, LONG = ir.BOOL, ir.LONG
 ---@field operand luacl.ir.Operand
 ---@field floored? luacl.ir.Operand a whole float, which is converted only where an integer is needed
 ---@field quotient? luacl.Value[] the two numbers that a float is the quotient of
+---@field exponent? luacl.ir.Operand the integer that a float is 2 to the power of
 ---@field whole? luacl.Value the same number as a float, but computed with integers
----@field birth? { block: luacl.ir.Block, loops: integer, value: luacl.Value } where a reference was made
+---@field birth? { block: luacl.ir.Block, loops: integer, value: luacl.Value, time: integer } of a reference
 ---@field greatest? integer a bound that is known now
 ---@field facts? luacl.Facts what a boolean says of unions
 ---@field parts (string|luacl.TextPart)[]
 ---@field tag luacl.ir.Operand
 ---@field variants luacl.Value[]
 ---@field narrowings? luacl.Narrowing[]
+
+--- Several values. If they are ragged, the last of them may be absent rather than nil.
+---@alias luacl.Values { [integer]: luacl.Value, is_ragged?: boolean }
 
 local Value = {}
 

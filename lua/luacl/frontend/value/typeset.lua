@@ -23,7 +23,11 @@ local Value = require "luacl.frontend.value"
 ---@field mutable? boolean whether its tables change at run time, and so have identities
 ---@field measured? boolean whether the length of one is taken
 ---@field frozen? boolean whether one is a copy of an Array's element, which a store would not reach
----@field copied? luacl.Compiler the last pass that stored one in an Array or a table of the host's
+---@field copied? luacl.Compiler the last pass that stored one in an Array
+---@field spawned_by? luacl.Compiler the last pass that stored one in a table of the host's
+---@field class? luacl.HostClass that of the copies there
+---@field is_compared? boolean whether one is compared with such a copy
+---@field is_published? boolean whether its tables are made as the host's are: see `container.spawn`
 ---@field used? luacl.Compiler
 ---@field merged? luacl.Form the form that it has become
 
@@ -33,6 +37,10 @@ local TypeSet = {}
 TypeSet.MAX_NESTING = 8
 --- A variable that may be more of the host's tables than this is probably walking a linked structure.
 local MAX_OBJECTS = 4
+
+--- What holds of a form if it holds of either of two that it was made of.
+local SHARED_FACTS =
+  { "mutable", "frozen", "measured", "copied", "spawned_by", "class", "is_compared", "is_published" }
 
 ---@param form luacl.Form
 ---@return luacl.Form
@@ -145,9 +153,10 @@ function unify(compiler, variant, form)
     lost.merged = kept
     touch(compiler, lost)
     compiler.stale = compiler.stale or kept.mutable or lost.mutable
-    kept.mutable = kept.mutable or lost.mutable
-    kept.frozen = kept.frozen or lost.frozen
-    kept.measured = kept.measured or lost.measured
+    compiler.stale = compiler.stale or kept.is_published ~= lost.is_published
+    for _, fact in ipairs(SHARED_FACTS) do
+      kept[fact] = kept[fact] or lost[fact]
+    end
     kept.loops = math.min(kept.loops, lost.loops)
     if lost.filled then
       fill(compiler, kept, lost, include, 0)

@@ -19,8 +19,14 @@ local ACTIONS = {
   compare_exchange = { builtin = "cmpxchg", changes = "old == expected", new = "value" },
 }
 
+--- The first guess may be stale, as the swap corrects it. An unoptimised build, such as a race detector's,
+--- reads it atomically.
 local SWAP_LOOP = [[
+#ifdef __NO_INLINE__
+$T old = as_$T($swap((volatile $space $U *)target, 0, 0));
+#else
 $T old = *target;
+#endif
 while ($changes) {
   const $U seen = $swap((volatile $space $U *)target, as_$U(old), as_$U($new));
   if (seen == as_$U(old)) break;
