@@ -53,7 +53,7 @@ for _, row in ipairs {
     "from the text of Mandelbrot, Life and boids, 108 lines, to OpenCL C",
     { { at_most = 0.02 } },
   },
-  { "compile-raymarch", "the same for the ray marcher, whose 64 lines inline 130 calls", {} },
+  { "compile-raymarch", "the same for the ray marcher, whose 64 lines inline a vector class", {} },
 } do
   rows[#rows + 1] = {
     name = row[1],

@@ -81,7 +81,7 @@ describe("The work-groups of a Lua kernel #kernels", function()
   end)
 end)
 
-describe("The atomic operations #kernels", function()
+describe("The atomic operations", function()
   local function tally(i, counts, extremes, state)
     cl.atomic_add(counts, { i % 2 + 1, i % 3 + 1 }, 1)
     cl.atomic_add(extremes, 1, i / 4)
@@ -102,19 +102,20 @@ describe("The atomic operations #kernels", function()
     assert.same(expected, found)
   end)
 
-  it("work on Arrays", function()
+  it("work on Arrays #kernels", function()
     local counts, extremes, state = cl.zeros({ 2, 3 }, "int"), cl.zeros(3), cl.zeros(4, "uint")
     cl.kernel(tally)(600, counts, extremes, state)
     assert.same(expected, { counts:totable(), extremes:totable(), state:totable() })
   end)
 
+  -- Each work-item stores the same mark for the places to copy back, which Oclgrind would report as a race.
   it("work on plain tables", function()
     local found = { { { 0, 0, 0 }, { 0, 0, 0 } }, { 0, 0, 0 }, { 0, 0, 0, 0 } }
     cl.kernel(tally)(600, helpers.unpack(found))
     assert.same(expected, found)
   end)
 
-  it("work on local arrays", function()
+  it("work on local arrays #kernels", function()
     local counts = cl.generate({ 8, group = 8 }, function(i)
       local bins = cl.local_array(2, "int")
       cl.atomic_add(bins, i > 3 and 2 or 1, 1)
