@@ -12,6 +12,7 @@ local LAYERS = {
     "display",
     "multi",
     "ops",
+    "compiler",
     "frontend",
     "engine tune profile pretty",
     "codegen",

@@ -65,7 +65,7 @@ local function contest(row, entries, processes, device, rounds)
   -- Setting up is not timed, so all do it at once.
   in_turn(function(process, entry)
     if not process then
-      process = Process.start(entry.contestant, device)
+      process = Process.start(entry.contestant, device, row.empty_caches)
       processes[entry.contestant] = process
     end
     process:send(("open %s %d"):format(row.case, row.size or 0))

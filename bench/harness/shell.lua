@@ -36,4 +36,17 @@ function shell.words(template, ...)
   return words
 end
 
+--- Where luacl, the drivers and the peers keep what they have compiled.
+local CACHES = "LUACL_CACHE_DIR POCL_CACHE_DIR CUDA_CACHE_PATH TORCHINDUCTOR_CACHE_DIR TRITON_CACHE_DIR"
+
+---@return string assignments to put before a command, which then finds every cache empty
+function shell.empty_caches()
+  local folder = shell.words("mktemp -d %s", os.getenv "BENCH_SCRATCH" .. "/caches.XXXXXX")[1]
+  return (
+    CACHES:gsub("%S+", function(name)
+      return name .. shell.format("=%s", folder .. "/" .. name)
+    end)
+  ) .. " "
+end
+
 return shell

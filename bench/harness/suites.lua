@@ -34,6 +34,7 @@ local shell = require "bench.harness.shell"
 ---@field rounds? integer samples from each process
 ---@field processes? integer how many times the workers are started afresh
 ---@field first_run? boolean the one sample is the first run in a process that has done nothing else
+---@field empty_caches? boolean a `first_run` row's processes find nothing that was compiled before
 ---@field primed? boolean a `first_run` row is preceded by a process that does not count
 
 ---@class bench.Target
@@ -86,8 +87,9 @@ function suites.select(filters, kind)
       end
     end
     if #rows > 0 then
+      local means = kind and resolve(suite.means, kind)
       selected[#selected + 1] =
-        { name = name, title = suite.title, peers = suite.peers, rows = rows, means = suite.means }
+        { name = name, title = suite.title, peers = suite.peers, rows = rows, means = means }
     end
   end
   if #selected == 0 then

@@ -42,6 +42,7 @@ local MODULES = {
   share_offset = "luacl.multi.team",
   share_count = "luacl.multi.team",
   action = "luacl.multi.action",
+  compile = "luacl.compiler",
   profile = "luacl.profile",
   help = "luacl.help",
 }

@@ -10,6 +10,7 @@ local import = require "luacl.base.import"
 local MODULES = {
   ["event:await"] = "luacl.base.await",
   ["kernel:tune"] = "luacl.tune",
+  ["traced launch"] = "luacl.array.traced_launch",
   pretty = "luacl.pretty",
 }
 

@@ -1,5 +1,6 @@
 --- Arrays: puts the class together, and gives the functions that go into `cl`.
 
+local Shape = require "luacl.graph.shape"
 local Stream = require "luacl.engine.stream"
 local View = require "luacl.engine.view"
 local arity = require "luacl.base.arity"
@@ -13,13 +14,14 @@ local import = require "luacl.base.import"
 local kernel_argument = require "luacl.array.kernel_argument"
 local members = require "luacl.array.methods"
 local reduce = require "luacl.ops.reduce"
+local scalar = require "luacl.engine.scalar"
 local transfer = require "luacl.engine.transfer"
 
 local metatable, methods, properties, wrap =
   handle.metatable, members.methods, members.properties, handle.wrap
 
 ---@type table<string, function>
-local functions = { trim = Stream.trim }
+local functions = { scalar = scalar.new, trim = Stream.trim }
 
 for _, group in ipairs { elementwise.functions, reduce } do
   for name, fn in pairs(group) do
@@ -110,14 +112,14 @@ function metatable.__index(self, key)
     return get_property(self, key)
   end
   local whole = handle.view("Array", self)
-  if key == whole.shape[1] + 1 then
+  if scalar.unwrap(key) == whole.shape[1] + 1 then
     return nil
   elseif handle.peek(key) ~= nil then
     return wrap(import("luacl.ops.index").get("Array", whole, key))
   end
   local part, single = View.slice("Array", whole, key)
   if single then
-    return transfer.read_element(part, part.offset)
+    return transfer.element(part, part.offset)
   end
   return wrap(part)
 end
@@ -151,6 +153,9 @@ end
 ---@return string
 function metatable.__tostring(self)
   local view = handle.peek(self)
+  if view and view.stream.is_trace then
+    return ("Array of %s, shape %s (traced)"):format(view.dtype.name, Shape.show(view.shape))
+  end
   return view and import "luacl.display.tostring"(view) or "Array (released)"
 end
 

@@ -34,7 +34,12 @@ local function pack(source, writes)
     end
   end
   local packed
-  if writes and internal.is_undefined(eval.view(source).buffer) and not Node.is_whole(source) then
+  if
+    writes
+    and not source.stream.is_trace
+    and internal.is_undefined(eval.view(source).buffer)
+    and not Node.is_whole(source)
+  then
     -- A copy would count as values, and hide that the kernel was cancelled.
     packed = eval.allocate(source.stream, source.dtype, source.shape)
     internal.leave_undefined(packed.storage.buffer)
@@ -90,6 +95,12 @@ end
 ---@param source luacl.View
 ---@return any
 function kernel_argument.buffer(source)
+  if source.stream.is_trace then
+    check.fail(
+      "cl.compile",
+      "an Array has no Buffer while a function is traced; pass the Array itself to a kernel"
+    )
+  end
   local storage = eval.view(source)
   local buffer = internal.public(storage.buffer)
   if not storage.escaped then

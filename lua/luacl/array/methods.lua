@@ -49,7 +49,10 @@ local properties = {
     return kernel_argument.buffer(view).handle
   end,
   offset = function(view)
-    eval.view(view)
+    local storage = eval.view(view)
+    if view.stream.is_trace and storage.buffer.base then
+      check.fail("cl.compile", "this view's offset is known only when the function runs")
+    end
     return view.offset
   end,
   strides = function(view)

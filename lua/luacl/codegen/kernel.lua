@@ -26,6 +26,7 @@ local template = require "luacl.base.template"
 ---@class luacl.Kernel
 ---@field group integer work-items in a group
 ---@field geometry luacl.Geometry
+---@field label? string what profiles call it, if its description does not tell
 ---@field span? integer for a packed elementwise kernel, the elements in a unit
 ---@field parameters? string[] their names, which `Kernel.describe` reads from the source
 ---@field handle? any the core's Kernel, once it is built
@@ -43,7 +44,7 @@ local Kernel = {}
 ---@param source string
 ---@param name string
 ---@return string[]
-local function parameter_names(source, name)
+function Kernel.parameter_names(source, name)
   local names = {}
   -- The last match, since a user's preamble may have anything in it.
   for declaration in (source:match("^.*void " .. name .. "(%b())"):sub(2, -2) .. ","):gmatch "(.-)," do
@@ -57,7 +58,7 @@ end
 ---@return luacl.Description
 function Kernel.describe(description)
   for name, kernel in pairs(description.kernels) do
-    kernel.parameters = parameter_names(description.source, name)
+    kernel.parameters = Kernel.parameter_names(description.source, name)
     if kernel.sites and not kernel.range then
       function kernel.range(arguments)
         return kernel.geometry(arguments), nil, nil, kernel.group

@@ -16,7 +16,7 @@ local LARGEST = 2 ^ 20
 function fast_path.record(op, x, y)
   local a, b, stream, dtype, shape = x.node, y.node, x.stream, x.dtype, x.shape
   -- Each leaf must be protected, and still on its view's storage.
-  if not (a and b and a.packed and b.packed and a.shared and b.shared) then
+  if not (a and b and a.packed and b.packed and a.shared and b.shared) or stream.is_trace then
     return nil
   elseif a.storage ~= x.storage or b.storage ~= y.storage or y.stream ~= stream or y.dtype ~= dtype then
     return nil

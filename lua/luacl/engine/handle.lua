@@ -4,6 +4,8 @@
 
 local DType = require "luacl.graph.dtype"
 local check = require "luacl.base.check"
+local scalar = require "luacl.engine.scalar"
+local tracing = require "luacl.engine.tracing"
 
 ---@class luacl.Array
 
@@ -36,13 +38,13 @@ if newproxy then
     return set_environment(newproxy(prototype), view)
   end
 
-  --- The view of an Array: nil for any other value, and false once it is released.
+  --- The view of an Array: nil for any other value, and false once it is released. In a trace it is a twin.
   ---@param value any
   ---@return luacl.View|false|nil
   function handle.peek(value)
     if getmetatable(value) == metatable then
       local view = get_environment(value)
-      return view ~= RELEASED and view
+      return view ~= RELEASED and (tracing.trace and tracing.trace:twin(view) or view)
     end
     return nil
   end
@@ -59,7 +61,8 @@ else
 
   function handle.peek(value)
     if getmetatable(value) == metatable then
-      return value[VIEW]
+      local view = value[VIEW]
+      return tracing.trace and view and tracing.trace:twin(view) or view
     end
     return nil
   end
@@ -111,6 +114,10 @@ function handle.operand(caller, value)
     -- Only a 64-bit integer that Lua may not hold comes as a string.
     return value
   elseif peek(value) == nil then
+    local state = scalar.peek(value)
+    if state then
+      return state.value or state.trace:number_view(caller, state)
+    end
     check.mismatch(
       caller,
       kind == "table" and "an Array (cl.array makes one) or a number" or "an Array or a number",

@@ -34,7 +34,10 @@ return function(handles, description)
   for identifier, handle in pairs(handles) do
     internal.label(
       handle,
-      text and several and text .. ": " .. identifier:gsub("^luacl_", "") or text or identifier
+      (description.kernels[identifier] or {}).label
+        or text and several and text .. ": " .. identifier:gsub("^luacl_", "")
+        or text
+        or identifier
     )
   end
 end

@@ -115,6 +115,9 @@ lazy.bound = bound
 ---@param c? luacl.Node
 ---@return luacl.Node
 function lazy.step(stream, op, dtype, shape, a, b, c)
+  if stream.is_trace then
+    return stream:step(op, dtype, shape, { a, b, c })
+  end
   -- Shared operands count twice here, so `bound` looks closer before it cuts.
   local weight = 1 + (a.op and a.weight or 1) + (b and (b.op and b.weight or 1) or 0)
   local leaves = (a.op and a.leaves or 1) + (b and (b.op and b.leaves or b.value and 0 or 1) or 0)
@@ -152,6 +155,8 @@ function lazy.operand(caller, stream, operand, dtype)
   local node = lazy.node(transfer.near(caller, operand, stream))
   if node.dtype == dtype then
     return node
+  elseif operand.number then
+    return stream:number_leaf(caller, operand.number, dtype)
   elseif dtype.kind == "opaque" or node.dtype.kind == "opaque" then
     if dtype.name == node.dtype.name and dtype.size == node.dtype.size then
       return lazy.step(stream, CAST, node.dtype, node.shape, node)
@@ -214,7 +219,7 @@ function lazy.common_dtype(caller, op, operands)
   local dtype
   for i = first, op.arity do
     local operand = operands[i]
-    if type(operand) == "table" then
+    if type(operand) == "table" and not operand.number then
       DType.check_scalar(caller, operand.dtype)
       dtype = dtype and DType.promote(dtype, operand.dtype) or operand.dtype
     end
@@ -223,6 +228,8 @@ function lazy.common_dtype(caller, op, operands)
     local operand = operands[i]
     if type(operand) ~= "table" then
       dtype = DType.with_value(dtype, operand --[[@as number|boolean|string]])
+    elseif operand.number then
+      dtype = DType.with_value(dtype, operand.number.is_integer and 1 or 0.5)
     end
   end
   dtype = op.floats and DType.floating(dtype) or dtype

@@ -88,9 +88,15 @@ function map.apply(caller, program, views, values)
   for _, parameter in ipairs(op.program.parameters) do
     operands[#operands + 1] = Node.constant(parameter.dtype, map.argument(caller, parameter, values))
   end
+  local results = {}
+  if stream.is_trace then
+    for number, result in ipairs(op.program.results) do
+      results[number] = stream:step(op, result.dtype, shape, operands, number)
+    end
+    return results
+  end
   local step = { op = op, dtype = op.gives, shape = shape, operands = operands, runs = 0 }
   lazy.bound(stream, step)
-  local results = {}
   for number, node in ipairs(#op.program.results > 1 and pick_results(step) or { step }) do
     results[number] = lazy.view(stream, node, eager)
   end

@@ -11,6 +11,7 @@ local Shape = require "luacl.graph.shape"
 ---@field misses? integer how often writes have looked at one of those, and passed it over
 ---@field visits? table<lightuserdata, luacl.QueueVisit> the last use by each other queue
 ---@field turn? integer the last launch of a Lua kernel that met it
+---@field call? integer the same for a compiled function
 ---@field escaped? boolean whether the user has the Buffer
 
 ---@class luacl.QueueVisit

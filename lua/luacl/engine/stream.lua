@@ -5,6 +5,7 @@ local Dispatch = require "luacl.engine.dispatch"
 local Target = require "luacl.codegen.target"
 local check = require "luacl.base.check"
 local core = require "luacl.core"
+local tracing = require "luacl.engine.tracing"
 
 local internal = core.internal
 
@@ -15,6 +16,7 @@ local internal = core.internal
 ---@field max_allocation integer
 ---@field target luacl.Target
 ---@field cache luacl.Cache
+---@field is_trace? boolean whether it only records: see luacl.compiler.trace
 ---@field hosts table<luacl.DType, any> for reading one element of each type
 local Stream = { kernels = Cache.kernels }
 Stream.__index = Stream
@@ -59,21 +61,20 @@ end
 ---@param queue any
 ---@return luacl.Stream
 function Stream.of(caller, queue)
-  if last and queue == last.queue then
-    return last.stream
+  if not (last and queue == last.queue) then
+    local private, key = internal.private(queue)
+    local stream = queues[key] and streams[key] or new(caller, private, key)
+    streams[key] = stream
+    queues[key] = stream.queue
+    last = { queue = queue, stream = stream }
   end
-  local private, key = internal.private(queue)
-  local stream = queues[key] and streams[key] or new(caller, private, key)
-  streams[key] = stream
-  queues[key] = stream.queue
-  last = { queue = queue, stream = stream }
-  return stream
+  return tracing.trace and tracing.trace:on(last.stream) or last.stream
 end
 
 ---@param caller string
 ---@return luacl.Stream
 function Stream.default(caller)
-  return Stream.of(caller, check.within(caller, core.queue))
+  return tracing.trace or Stream.of(caller, check.within(caller, core.queue))
 end
 
 ---@param caller string

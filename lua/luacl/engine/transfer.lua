@@ -41,6 +41,14 @@ function transfer.read_element(view, offset)
   return host[1]
 end
 
+--- As `read_element`, for the user. In a trace it is a traced number.
+---@param view luacl.View
+---@param offset integer
+---@return any
+function transfer.element(view, offset)
+  return view.stream.is_trace and view.stream:element(view, offset) or transfer.read_element(view, offset)
+end
+
 ---@param a luacl.Stream
 ---@param b luacl.Stream
 ---@return boolean
@@ -55,6 +63,11 @@ end
 ---@return luacl.View
 function transfer.to(caller, view, stream)
   stream:check_supports(caller, view.dtype)
+  for _, each in ipairs { view.stream, stream } do
+    if each.is_trace then
+      each:check_open()
+    end
+  end
   if not share_context(view.stream, stream) then
     local host = core.host(view.dtype.type, view.shape.size)
     transfer.download(view, host)

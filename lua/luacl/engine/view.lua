@@ -4,6 +4,7 @@ local Shape = require "luacl.graph.shape"
 local check = require "luacl.base.check"
 local eval = require "luacl.engine.eval"
 local printable = require "luacl.base.printable"
+local scalar = require "luacl.engine.scalar"
 
 local View = {}
 
@@ -33,6 +34,21 @@ local function out_of_range(caller, base, axis, given)
   check.fail(caller, format, given, base.shape[axis], axis, Shape.show(base.shape))
 end
 
+--- The place that an index names, from 1.
+---@param caller string
+---@param base luacl.View
+---@param axis integer
+---@param item any
+---@return integer
+function View.read_index(caller, base, axis, item)
+  local given, length = check.integer(caller, "index", scalar.unwrap(item)), base.shape[axis]
+  local index = given < 0 and length + 1 + given or given
+  if index < 1 or index > length then
+    out_of_range(caller, base, axis, given)
+  end
+  return index
+end
+
 --- The first place, the count and the step of the range `{first, last, step}`.
 ---@param caller string
 ---@param base luacl.View
@@ -41,7 +57,7 @@ end
 ---@return integer
 ---@return integer
 ---@return integer
-local function read_range(caller, base, axis, range)
+function View.read_range(caller, base, axis, range)
   local length = base.shape[axis]
   if next(range) == nil then
     return 1, length, 1
@@ -51,9 +67,9 @@ local function read_range(caller, base, axis, range)
       check.fail(caller, "a range is {first, last, step}, but one has %s as a key", check.describe(key))
     end
   end
-  local given_first = check.integer(caller, "first", range[1])
-  local given_last = check.integer(caller, "last", range[2] == nil and given_first or range[2])
-  local step = check.integer(caller, "step", range[3] == nil and 1 or range[3])
+  local given_first = check.integer(caller, "first", scalar.unwrap(range[1]))
+  local given_last = check.integer(caller, "last", range[2] == nil and given_first or scalar.unwrap(range[2]))
+  local step = check.integer(caller, "step", range[3] == nil and 1 or scalar.unwrap(range[3]))
   if step == 0 then
     check.fail(caller, "the step is 0")
   end
@@ -70,6 +86,13 @@ local function read_range(caller, base, axis, range)
   return count > 0 and first or 1, count, count > 1 and step or 1
 end
 
+---@param value any
+---@return luacl.Trace?
+local function trace_of(value)
+  local state = type(value) == "table" and scalar.peek(value)
+  return state and state.trace or nil
+end
+
 --- The part of `base` that `key` picks, and whether that is one element. Then its shape is {1}.
 ---@param caller string
 ---@param base luacl.View
@@ -77,7 +100,7 @@ end
 ---@return luacl.View
 ---@return boolean
 function View.slice(caller, base, key)
-  if type(key) == "number" then
+  if type(key) == "number" or scalar.peek(key) then
     key = { key }
   elseif not printable.is_plain(key) then
     check.mismatch(caller, "an index, or a list of indices and ranges", key)
@@ -95,26 +118,34 @@ function View.slice(caller, base, key)
     check.fail(caller, "%d indices are too many for shape %s", #key, Shape.show(base.shape))
   end
   eval.view(base)
-  local shape, strides, offset = {}, {}, assert(base.offset)
+  local shape, strides, offset, shifts = {}, {}, assert(base.offset), nil
   for axis, stride in ipairs(base.strides) do
-    local item, length = key[axis], base.shape[axis]
+    local item, length, shift = key[axis], base.shape[axis], nil
     if axis > #key then
       shape[#shape + 1], strides[#strides + 1] = length, stride
     elseif printable.is_plain(item) then
-      local first, count, step = read_range(caller, base, axis, item)
-      shape[#shape + 1], strides[#strides + 1], offset = count, stride * step, offset + (first - 1) * stride
-    else
-      local given = check.integer(caller, "index", item)
-      local index = given < 0 and length + 1 + given or given
-      if index < 1 or index > length then
-        out_of_range(caller, base, axis, given)
+      local trace, first, count, step =
+        trace_of(item[1]) or trace_of(item[2]) or trace_of(item[3]), nil, nil, nil
+      if trace then
+        first, count, step, shift = trace:pick_range(caller, base, axis, item)
+      else
+        first, count, step = View.read_range(caller, base, axis, item)
       end
-      offset = offset + (index - 1) * stride
+      shape[#shape + 1], strides[#strides + 1], offset = count, stride * step, offset + (first - 1) * stride
+    elseif trace_of(item) then
+      shift = trace_of(item):pick_index(caller, base, axis, item)
+    else
+      offset = offset + (View.read_index(caller, base, axis, item) - 1) * stride
+    end
+    if shift then
+      shifts = shifts or {}
+      shifts[#shifts + 1] = shift
     end
   end
   local single = #shape == 0
-  return View.of(base, Shape.new(caller, single and { 1 } or shape), offset, single and { 1 } or strides),
-    single
+  local part =
+    View.of(base, Shape.new(caller, single and { 1 } or shape), offset, single and { 1 } or strides)
+  return shifts and base.stream:window(part, shifts) or part, single
 end
 
 --- `count` places of an axis, from `first`.

@@ -56,7 +56,7 @@ function write.detach(view)
   local storage = eval.view(view)
   Storage.sync(storage, view.stream, false)
   view.node = nil
-  if not storage.readers then
+  if not storage.readers or view.stream.is_trace then
     return
   end
   local least, greatest = Node.extent(view)
@@ -77,16 +77,48 @@ function write.detach(view)
   end
 end
 
+--- Readies all of a storage for a command of its own stream that writes it.
+---@param stream luacl.Stream
+---@param storage luacl.Storage
+---@param dtype luacl.DType
+function write.prepare_all(stream, storage, dtype)
+  if storage.readers then
+    local shape = Shape.unchecked { storage.size }
+    write.detach {
+      stream = stream,
+      dtype = dtype,
+      shape = shape,
+      storage = storage,
+      offset = 0,
+      strides = shape.strides,
+    }
+  end
+  Storage.sync(storage, stream, true)
+end
+
+--- Leaves the buffer of a storage to the expressions that read it, as it is about to get another. Says whether
+--- there are any.
+---@param stream luacl.Stream
+---@param storage luacl.Storage
+---@return boolean
+function write.leave_buffer(stream, storage)
+  Storage.sync(storage, stream, false)
+  if not storage.readers then
+    return false
+  end
+  local old, leaves = { buffer = storage.buffer, size = storage.size }, Node.readers(storage)
+  for _, leaf in ipairs(leaves) do
+    leaf.storage = old
+  end
+  return leaves[1] ~= nil
+end
+
 --- Gives all of `view` a new buffer with the value of `root`, and leaves the old one to the expressions.
 ---@param view luacl.View
 ---@param root luacl.Node
 local function replace(view, root)
   local storage, values = eval.view(view), eval.aside(view.stream, root, view.shape)
-  Storage.sync(storage, view.stream, false)
-  local old = { buffer = storage.buffer, size = storage.size }
-  for _, leaf in ipairs(Node.readers(storage)) do
-    leaf.storage = old
-  end
+  write.leave_buffer(view.stream, storage)
   storage.buffer = values.storage.buffer
   storage.readers, storage.visits, view.node = nil, nil, nil
 end
@@ -96,7 +128,9 @@ end
 ---@param root luacl.Node
 function write.assign(view, root)
   local storage, is_whole = eval.view(view), Node.is_whole(view)
-  if is_whole and not storage.escaped and storage.readers and next(storage.readers) then
+  if view.stream.is_trace then
+    return view.stream:assign(view, root)
+  elseif is_whole and not storage.escaped and storage.readers and next(storage.readers) then
     replace(view, root)
     return
   elseif is_whole and (internal.is_lost(storage.buffer) or internal.is_in_doubt(storage.buffer)) then

@@ -10,6 +10,7 @@ local eval = require "luacl.engine.eval"
 local handle = require "luacl.engine.handle"
 local lazy = require "luacl.engine.lazy"
 local printable = require "luacl.base.printable"
+local scalar = require "luacl.engine.scalar"
 local transfer = require "luacl.engine.transfer"
 local write = require "luacl.engine.write"
 
@@ -22,8 +23,9 @@ local assign = {}
 ---@return luacl.Operand
 function assign.operand(caller, output, value)
   local dtype, stream = output.dtype, output.stream
-  if handle.peek(value) ~= nil then
-    return handle.view(caller, value)
+  value = scalar.unwrap(value)
+  if handle.peek(value) ~= nil or scalar.peek(value) then
+    return handle.operand(caller, value)
   elseif dtype.kind == "opaque" then
     local fits, typed = pcall(dtype.type, value)
     if fits or type(value) ~= "table" or type(value[1]) ~= "table" then

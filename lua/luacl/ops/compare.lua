@@ -70,6 +70,12 @@ end
 local function relation(caller, name, operands)
   local a, b = operands[1], operands[2]
   if type(a) == "table" and type(b) == "table" then
+    local array = a.number and b or b.number and a
+    if array and array.dtype.kind == "float" then
+      return lazy.apply(caller, primitives[name], operands)
+    end
+    -- Beside integers, a traced number is compared exactly, as an Array of its own type is.
+    a.number, b.number = nil, nil
     return compare_arrays(caller, name, a, b)
   elseif
     type(a) == "table" and not is_plain(a.dtype, b --[[@as number]])

@@ -12,6 +12,7 @@ local import = require "luacl.base.import"
 local lazy = require "luacl.engine.lazy"
 local nested_list = require "luacl.ops.nested_list"
 local primitives = require "luacl.graph.primitives"
+local scalar = require "luacl.engine.scalar"
 local transfer = require "luacl.engine.transfer"
 
 local named = DType.named
@@ -105,7 +106,9 @@ end
 ---@return luacl.View
 function create.empty(shape, type_arg)
   local view = allocate("cl.empty", shape, type_arg)
-  core.internal.leave_undefined(view.storage.buffer)
+  if not view.stream.is_trace then
+    core.internal.leave_undefined(view.storage.buffer)
+  end
   return view
 end
 
@@ -132,6 +135,14 @@ end
 function create.full(shape, value, type_arg)
   type_arg = type_arg or check.is(value, "Value") and value.type or type(value) == "boolean" and "bool" or nil
   local view = allocate("cl.full", shape, type_arg)
+  if scalar.peek(value) then
+    eval.into(
+      view.stream,
+      lazy.operand("cl.full", view.stream, handle.operand("cl.full", value), view.dtype),
+      view
+    )
+    return view
+  end
   return fill(view, check.within("cl.full", view.dtype.type, value))
 end
 

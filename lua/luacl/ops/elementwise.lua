@@ -24,7 +24,7 @@ local function read_operands(caller, count, ...)
   end
   for i = 1, count do
     operands[i] = handle.operand(caller, operands[i])
-    has_array = has_array or type(operands[i]) == "table"
+    has_array = has_array or type(operands[i]) == "table" and not operands[i].number
   end
   if not has_array then
     check.mismatch(caller, "an Array among the operands", (...))

@@ -151,7 +151,7 @@ function fold.reduce(self, ...)
   local source = map_arguments(self, ...)
   local reducer, dtype = prepare(self, source)
   local root = lazy.operand(self.caller, source.stream, lazy.borrow(source), dtype)
-  return transfer.read_element(reduce.run(source.stream, reducer, root), 0)
+  return transfer.element(reduce.run(source.stream, reducer, root), 0)
 end
 
 ---@param self luacl.Fold

@@ -27,6 +27,12 @@ local function find_end(caller, data, options, name)
   elseif value == nil and data.shape.size == 0 then
     return nil
   end
+  if not value and data.stream.is_trace then
+    check.fail(
+      caller,
+      "the ends depend on the values, which a traced function lacks; give the options min and max"
+    )
+  end
   value = value or reduce[name](handle.wrap(data))
   value = value == true and 1 or value or 0
   if tonumber(value) * 0 ~= 0 then

@@ -58,6 +58,11 @@ end
 ---@param ending luacl.SumEnding
 ---@return luacl.View
 local function sum(stream, reducer, root, axis, ending)
+  if stream.is_trace and root.shape.size > 0 then
+    local how =
+      { divisor = ending.divisor, squares = reducer == SQUARES, is_root = ending.finish == scaled_sum.ROOT }
+    return stream:scaled_sum(root, axis, how)
+  end
   local result = reduce.run(stream, reducer, root, axis, scaling_for(reducer.scaling, ending))
   -- No pass has divided an empty sum, which gives NaN for a divisor of 0.
   return root.shape.size > 0 and result or lazy.apply("mean", primitives.div, { result, ending.divisor })
@@ -151,7 +156,7 @@ local function deviations(stream, root, axis, fills_range)
   local ops, first = CENTRINGS[dtype], reduce.first(stream, root, axis)
   local mean = moments.mean(stream, lazy.step(stream, ops.offset, dtype, shape, root, first), axis)
   local centre = lazy.step(stream, ops.centre, dtype, first.shape, lazy.node(mean), first)
-  if shape.size >= MANY then
+  if shape.size >= MANY and centre.op then
     eval.node(stream, centre)
   end
   return lazy.step(stream, DEVIATION, dtype, shape, root, centre), 2

@@ -14,10 +14,11 @@ local handle = require "luacl.engine.handle"
 local lazy = require "luacl.engine.lazy"
 local philox = require "luacl.codegen.philox"
 local primitives = require "luacl.graph.primitives"
+local tracing = require "luacl.engine.tracing"
 
 ---@class luacl.Random
 
----@alias luacl.RandomState { seed: integer|string, draws: integer }
+---@alias luacl.RandomState { seed: integer|string, draws: integer, trace?: luacl.Trace }
 
 local named = DType.named
 local LONG, ULONG = named.long, named.ulong
@@ -69,12 +70,20 @@ local function step(draw, op, dtype, ...)
   return lazy.step(draw.stream, op, dtype, draw.shape, ...)
 end
 
---- Counts a draw, and gives the first of its two Philox streams.
+--- Counts a draw, and gives its two Philox streams. In a trace they are words, unless the generator was made there.
 ---@param state luacl.RandomState
----@return integer
+---@return any first
+---@return any second
 local function count_draw(state)
+  local trace = tracing.trace
+  if trace and state.trace ~= trace then
+    local first = trace:draw(state)
+    return first, trace:word(function(words)
+      return words[first.index] + 1
+    end)
+  end
   state.draws = state.draws + 1
-  return 2 * (state.draws - 1)
+  return 2 * state.draws - 2, 2 * state.draws - 1
 end
 
 --- Counts the draw, and gives what `op` makes of each of its two Philox streams.
@@ -86,9 +95,9 @@ end
 local function sample(draw, op, dtype)
   local state = draw.state
   local position = Node.position(draw.shape)
-  local seed, first = Node.constant(ULONG, state.seed), count_draw(state)
+  local seed, first, second = Node.constant(ULONG, state.seed), count_draw(state)
   return step(draw, op, dtype, position, seed, Node.constant(ULONG, first)),
-    step(draw, op, dtype, position, seed, Node.constant(ULONG, first + 1))
+    step(draw, op, dtype, position, seed, Node.constant(ULONG, second))
 end
 
 ---@param caller string
@@ -250,15 +259,22 @@ local functions = { check = state_of }
 ---@return integer stream
 function functions.next_stream(caller, generator)
   local state = state_of(caller, generator)
-  return state.seed, count_draw(state)
+  return state.seed, (count_draw(state))
 end
 
 ---@param seed? integer|string
 ---@return luacl.Random
 function functions.random(seed)
+  if seed == nil and tracing.trace then
+    check.fail(
+      "cl.random",
+      "a compiled function would keep one seed for every call; make the generator outside it"
+    )
+  end
   local generator = setmetatable({}, metatable)
   states[generator] =
     { seed = seed == nil and fresh_seed() or check_integer("cl.random: seed", ULONG, seed), draws = 0 }
+  states[generator].trace = tracing.trace or nil
   return generator
 end
 

@@ -89,6 +89,11 @@ for _, name in ipairs { "min", "max" } do
   REDUCTIONS["arg" .. name] = function(call)
     local source = call.source
     local strides = call.axis and {}
+    if source.stream.is_trace and call.count > 0 then
+      local dtype = source.dtype.kind == "float" and source.dtype.accumulator or source.dtype
+      local root = lazy.operand(call.caller, source.stream, source, dtype)
+      return source.stream:reduce(reducers[name], root, call.axis, true), named.long
+    end
     -- Both passes must see the same bits, which a driver's vector and scalar functions need not give.
     eval.view(source)
     local is_extreme = apply(call, "eq", source, (REDUCTIONS[name](call)))
@@ -108,7 +113,7 @@ function REDUCTIONS.mean(call)
   local stream, floats = call.source.stream, as_floats(call)
   local dtype = DType.floating(call.source.dtype)
   local means = moments.mean(stream, floats, call.axis)
-  if call.axis or call.options.keep then
+  if call.axis or call.options.keep or stream.is_trace then
     return means, dtype
   end
   return means, dtype, moments.refine(stream, floats, transfer.read_element(means, 0))
@@ -155,7 +160,7 @@ for name, run in pairs(REDUCTIONS) do
     local result, dtype, value =
       run { caller = caller, source = source, axis = axis, count = count, options = options }
     if not axis and not options.keep then
-      return value or transfer.read_element(result, 0)
+      return value or transfer.element(result, 0)
     end
     local shape = {}
     for number, length in ipairs(source.shape) do
@@ -178,7 +183,7 @@ function functions.dot(array, other)
   end
   local call, dtype = { caller = caller }, DType.promote(a.dtype, b.dtype).accumulator
   local products = apply(call, "mul", lazy.convert(caller, a, dtype), lazy.convert(caller, b, dtype))
-  return transfer.read_element(reduce_by(call, "sum", products, dtype), 0)
+  return transfer.element(reduce_by(call, "sum", products, dtype), 0)
 end
 
 return functions

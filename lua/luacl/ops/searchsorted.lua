@@ -61,7 +61,8 @@ local function searchsorted(array, values, options)
     })
   end
   eval.release_copy(needles, operand)
-  return type(operand) == "table" and handle.wrap(positions) or transfer.read_element(positions, 0)
+  return type(operand) == "table" and not operand.number and handle.wrap(positions)
+    or transfer.element(positions, 0)
 end
 
 return { searchsorted = searchsorted }

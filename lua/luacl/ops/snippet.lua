@@ -16,6 +16,7 @@ local reduce_generator = require "luacl.codegen.reduce"
 local scan = require "luacl.engine.scan"
 local scan_generator = require "luacl.codegen.scan"
 local strided = require "luacl.codegen.strided"
+local tracing = require "luacl.engine.tracing"
 local transfer = require "luacl.engine.transfer"
 
 local functions = {}
@@ -158,8 +159,10 @@ local function evaluate_neutral(caller, spec)
     local own = Stream.default(caller).queue
     local aside = setmetatable({ queue = own.context:queue { device = own.device } }, Stream)
     local result, host = { buffer = own.context:buffer(spec.dtype.size) }, core.host(spec.dtype.type, 1)
-    aside:launch(kernel, { luacl_out = result.buffer })
-    aside:download(result --[[@as luacl.Storage]], 0, host)
+    tracing.run(false, function()
+      aside:launch(kernel, { luacl_out = result.buffer })
+      aside:download(result --[[@as luacl.Storage]], 0, host)
+    end)
     aside.queue:release()
     neutrals[kernel] = host[1]
   end
@@ -263,9 +266,11 @@ local function of_functions(kind, label, options, dtype)
       return read_neutral(caller, inferred, { neutral = neutral })
     end,
   }
-  return callable(kind, nil, function(...)
+  local object = callable(kind, nil, function(...)
     return run(fold, ...)
   end)
+  tracing.functions_of[object] = { fold.combiner, fold.map }
+  return object
 end
 
 ---@param given table<string, any>
@@ -299,7 +304,7 @@ function functions.reduction(given)
     strided.bind_rows(arguments, { partial, { offset = 0 } }, { chunks }, 1)
     strided.bind_strides(arguments, reduce_generator.ALONG, { count = size, 0, 1 })
     launch(stream, kernel_for(size, stream), arguments)
-    return transfer.read_element(reduce.rest(reducer, partial), 0)
+    return transfer.element(reduce.rest(reducer, partial), 0)
   end)
 end
 

@@ -223,6 +223,24 @@ impl Kernel {
         Ok(())
     }
 
+    /// Fails unless an Array of `element` can be the argument `param_index`.
+    pub fn check_takes_array(&self, param_index: usize, element: &Type) -> Result<()> {
+        let param = &self.inner.signature.params[param_index];
+        let checked = match param.takes() {
+            Takes::Pointer | Takes::Unknown => check_element(Some(element), param, || RETYPE_ARRAY),
+            _ => Err(Error::invalid("it is no pointer to global memory, and got an Array")),
+        };
+        checked.map_err(|error| self.blame(param_index, error))
+    }
+
+    /// Fails unless a number can be the argument `param_index`.
+    pub fn check_takes_number(&self, param_index: usize) -> Result<()> {
+        match self.fast_paths[param_index] {
+            FastPath::Scalar(_) => Ok(()),
+            _ => Err(self.blame(param_index, Error::invalid("it is no scalar, and got a traced number"))),
+        }
+    }
+
     /// Unsets every argument, so that no launch runs on a mix of old and new.
     #[cold]
     pub fn clear(&self, lua: Lua, this: Index) {
@@ -234,7 +252,7 @@ impl Kernel {
     }
 
     #[cold]
-    fn wrong_count(&self, count: usize) -> Error {
+    pub fn wrong_count(&self, count: usize) -> Error {
         let (kernel, expected) = (&self.inner, self.inner.takes.len());
         let detail = if count < expected {
             format!("{} is missing", kernel.describe(count))

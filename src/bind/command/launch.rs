@@ -143,8 +143,23 @@ pub fn follow(lua: Lua, followers: ops::Range<Index>) -> Result<()> {
     Ok(())
 }
 
+/// Leaves a launch to the function that is being compiled, as `(queue or nil, kernel, range, ...)`.
+#[cold]
+fn trace(lua: Lua, has_queue: bool) -> Result<i32> {
+    if !has_queue {
+        lua.push_nil();
+        lua.insert(1);
+    }
+    lua.push_scripted("traced launch")?;
+    lua.insert(1);
+    lua.tail_call()
+}
+
 #[inline(always)]
 fn launch(lua: Lua, kernel: &Kernel, this: Index, queue: Option<Rc<Queue>>) -> Result<i32> {
+    if kernel.inner.program.context.resources.is_tracing.get() {
+        return trace(lua, queue.is_some());
+    }
     let (mut range, mut deps) =
         (Range::linear(1), Dependencies { event: queue.is_some(), ..Dependencies::default() });
     let (queue, followers) = prepare(lua, kernel, this, queue, &mut range, &mut deps)?;

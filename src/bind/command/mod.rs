@@ -13,8 +13,8 @@ use std::rc::Rc;
 
 use crate::bind::lua::{Index, Lua, Options};
 use crate::driver::device::Context;
-use crate::driver::queue::{Dependencies, Event, Queue, Submitted};
-use crate::error::Result;
+use crate::driver::queue::{Dependencies, Event, Queue, Session, Submitted};
+use crate::error::{Error, Result};
 
 pub use kernel_argument::{FastPath, Kernel};
 
@@ -32,6 +32,14 @@ impl Options {
     }
 }
 
+#[cold]
+fn untraceable() -> Error {
+    Error::plain(
+        "a compiled function can only record work on Arrays and launches of kernels; \
+         give this command before or after the call",
+    )
+}
+
 impl Lua {
     /// An Event of `context`, or a list of them.
     pub fn wait_list(self, idx: Index, context: &Context) -> Result<Vec<Rc<Event>>> {
@@ -45,9 +53,17 @@ impl Lua {
     #[inline(always)]
     pub fn enqueue<T>(self, queue: &Queue, submit: impl Fn() -> Result<T>) -> Result<T> {
         let session = &queue.session;
-        if queue.needs_throttle() {
+        if session.resources.is_tracing.get() {
+            return Err(untraceable());
+        } else if queue.needs_throttle() {
             self.wait_quietly(session, |waiter| waiter.throttle(queue))?;
         }
+        self.submit(session, submit)
+    }
+
+    /// As `enqueue`, without waiting for room.
+    #[inline(always)]
+    pub fn submit<T>(self, session: &Session, submit: impl Fn() -> Result<T>) -> Result<T> {
         if session.tracer.is_on() {
             return self.submit_traced(session, &submit);
         }

@@ -24,7 +24,7 @@ const GROUP: Index = 12;
 const VALUES: Index = 15;
 
 /// Reads the field `name` of the table at `idx`.
-fn field<T>(lua: Lua, idx: Index, name: &str, read: impl FnOnce(Lua, Index) -> Result<T>) -> Result<T> {
+pub fn field<T>(lua: Lua, idx: Index, name: &str, read: impl FnOnce(Lua, Index) -> Result<T>) -> Result<T> {
     if lua.kind(idx) != Kind::Table {
         return Err(lua.mismatch(idx, "a table"));
     }
@@ -93,14 +93,14 @@ fn item_or_zero(lua: Lua, idx: Index, position: usize) -> Result<i64> {
 }
 
 #[inline(always)]
-fn axes(lua: Lua) -> Result<Option<Rc<[Axis]>>> {
-    let rank = match (length(lua, COUNTS), length(lua, ORIGINS)) {
+pub fn axes(lua: Lua, counts: Index, origins: Index) -> Result<Option<Rc<[Axis]>>> {
+    let rank = match (length(lua, counts), length(lua, origins)) {
         (None | Some(1), None) => return Ok(None),
         (rank, _) => rank.unwrap_or(1),
     };
     let axis = |position| {
-        let count = item_or_zero(lua, COUNTS, position)?.cast_unsigned();
-        Ok(Axis { count, origin: item_or_zero(lua, ORIGINS, position)? })
+        let count = item_or_zero(lua, counts, position)?.cast_unsigned();
+        Ok(Axis { count, origin: item_or_zero(lua, origins, position)? })
     };
     (1..=rank).map(axis).collect::<Result<_>>().map(Some)
 }
@@ -110,7 +110,7 @@ fn checks(lua: Lua) -> Result<Option<Checks>> {
     if !lua.truthy(SITES) {
         return Ok(None);
     }
-    let mut checks = Checks::new(lua.get(SITES)?, axes(lua)?);
+    let mut checks = Checks::new(lua.get(SITES)?, axes(lua, COUNTS, ORIGINS)?);
     for position in 1..=length(lua, RESULTS).unwrap_or(0) {
         checks.add_result(&*field(lua, lua.push_item(RESULTS, position), "buffer", Lua::get::<Buffer>)?);
         lua.pop(1);

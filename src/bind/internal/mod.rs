@@ -5,6 +5,7 @@ mod array_io;
 pub mod cli;
 mod generated_launch;
 mod line_editor;
+mod plan;
 mod profile;
 mod syntax;
 mod terminal;
@@ -28,6 +29,7 @@ use crate::types::Type;
 pub const FUNCTIONS: &[(&str, Function)] = &[
     ("set_source_root", set_source_root),
     ("raise", |lua| Err(Error::plain(lua.string(1)?))),
+    ("user_line", |lua| lua.returns(lua.site())),
     ("describe", |lua| lua.returns(lua.describe(1))),
     ("suggest", suggest_key),
     ("type_caveat", types::caveat),
@@ -49,6 +51,11 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("sites", generated_launch::sites),
     ("verdict", generated_launch::verdict),
     ("run", generated_launch::run),
+    ("tracing", plan::tracing),
+    ("written", plan::written),
+    ("record", plan::record),
+    ("plan", plan::plan),
+    ("replay", plan::replay),
     ("copy", array_commands::copy),
     ("fill", array_commands::fill),
     ("fills_at_once", array_commands::fills_at_once),

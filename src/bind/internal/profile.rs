@@ -37,6 +37,9 @@ impl Lua {
 /// `label(kernel, text)` marks a kernel as luacl's own, and gives it the name that profiles show.
 pub fn label(lua: Lua) -> Result<i32> {
     let kernel = lua.get::<Kernel>(1)?;
+    if lua.is_nil(2) {
+        return lua.returns(kernel.inner.label.get().cloned());
+    }
     let _ = kernel.inner.label.set(lua.string(2)?);
     kernel.inner.program.mark_generated();
     Ok(0)

@@ -57,7 +57,8 @@ impl Lua {
         Ok(())
     }
 
-    fn site(self) -> String {
+    /// The script's file and line.
+    pub fn site(self) -> String {
         self.user_line().trim_end_matches(": ").into()
     }
 

@@ -13,6 +13,7 @@ mod map;
 mod migrate;
 #[expect(unsafe_code)]
 mod native;
+pub mod plan;
 #[expect(unsafe_code)]
 mod rect;
 #[expect(unsafe_code)]

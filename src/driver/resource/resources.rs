@@ -13,6 +13,8 @@ pub struct Resources {
     pub(in crate::driver) is_busy: Cell<bool>,
     /// Whether the script is a native kernel.
     pub in_native_kernel: Cell<bool>,
+    /// Whether a function is being compiled, so that a command would run now and not at its calls.
+    pub is_tracing: Cell<bool>,
     /// Whether releases wait for idle queues. NVIDIA's block until the device has nothing to do.
     pub(in crate::driver) defer_releases: Cell<bool>,
     /// Whether a device is remote. Releases then go to the `release_thread`.

@@ -19,34 +19,34 @@ local BLOCKED = [[
 
   for (long first = begin; first < end; first += DEPTH) {
     const int terms = end - first < DEPTH ? end - first : DEPTH;
-    global const T *x = a + top * a_line + first * a_step;
+    const long x = top * a_line + first * a_step;
     if (a_step == 1) {
       for (int i = 0; i < rows; i++) {
         int k = 0;
-        for (; k + LANES <= terms; k += LANES) STORE(LOAD(x + i * a_line + k), block[i] + k);
-        for (; k < terms; k++) block[i][k] = x[i * a_line + k];
+        for (; k + LANES <= terms; k += LANES) STORE($a_vector, block[i] + k);
+        for (; k < terms; k++) block[i][k] = $a_element;
       }
     } else {
       int k = 0;
       for (; k + 8 <= terms; k += 8) for (int i = 0; i < rows; i++) {
-        UNROLLED for (int n = 0; n < 8; n++) block[i][k + n] = x[i * a_line + (k + n) * a_step];
+        UNROLLED for (int n = 0; n < 8; n++) block[i][k + n] = $a_ahead;
       }
-      for (; k < terms; k++) for (int i = 0; i < rows; i++) block[i][k] = x[i * a_line + k * a_step];
+      for (; k < terms; k++) for (int i = 0; i < rows; i++) block[i][k] = $a_element;
     }
     for (int i = rows; i % ROWS != 0; i++) for (int k = 0; k < terms; k++) block[i][k] = 0;
 
     for (long column = left; column < right; column += STRIP) {
       const int columns = right - column < STRIP ? right - column : STRIP;
-      global const T *y = b + column * b_line + first * b_step;
+      const long y = column * b_line + first * b_step;
       if (b_line == 1 && columns == STRIP) {
         for (int k = 0; k < terms; k++) {
-          strip[k][0] = LOAD(y + k * b_step);
-          strip[k][1] = LOAD(y + k * b_step + LANES);
+          strip[k][0] = $b_low;
+          strip[k][1] = $b_high;
         }
       } else {
         for (int k = 0; k < terms && columns < STRIP; k++) strip[k][0] = strip[k][1] = 0;
         for (int j = 0; j < columns; j++) {
-          for (int k = 0; k < terms; k++) ((local T *)strip[k])[j] = y[j * b_line + k * b_step];
+          for (int k = 0; k < terms; k++) ((local T *)strip[k])[j] = $b_element;
         }
       }
 
@@ -59,7 +59,7 @@ local BLOCKED = [[
           PREFETCH(out + (top + row + i) * b_lines + column + STRIP - 1);
         }
         for (int k = row / ROWS * share; b_line == 1 && k < (row / ROWS + 1) * share && k < terms; k++) {
-          PREFETCH(y + k * b_step + 2 * STRIP - 1);
+          $prefetch
         }
         local const T *from = block[row];
         #pragma unroll 4
@@ -88,8 +88,35 @@ local BLOCKED = [[
     }
   }]]
 
+--- The sums go to a hook once they are complete, while they are still in the cache.
+local HAND_OVER = [[
+
+  for (long row = top; row < top + rows; row++) {
+    long to = row * b_lines + left;
+    for (; to + LANES <= row * b_lines + right; to += LANES) $vector;
+    for (; to < row * b_lines + right; to++) $element;
+  }]]
+
 ---@param spec luacl.MatmulSpec
+---@param ports luacl.MatmulPorts
 ---@return string
-return function(spec)
-  return template(BLOCKED, { height = spec.height, depth = spec.depth, rows = spec.rows })
+return function(spec, ports)
+  local a, b, out = ports.a, ports.b, ports.out
+  local body = template(BLOCKED, {
+    height = spec.height,
+    depth = spec.depth,
+    rows = spec.rows,
+    a_vector = a.load "x + i * a_line + k",
+    a_element = a.get "x + i * a_line + k * a_step",
+    a_ahead = a.get "x + i * a_line + (k + n) * a_step",
+    b_low = b.load "y + k * b_step",
+    b_high = b.load "y + k * b_step + LANES",
+    b_element = b.get "y + j * b_line + k * b_step",
+    prefetch = b.hook and "" or "PREFETCH(b + y + k * b_step + 2 * STRIP - 1);",
+  })
+  if not out.hook then
+    return body
+  end
+  return body
+    .. template(HAND_OVER, { vector = out.store("to", "LOAD(out + to)"), element = out.put("to", "out[to]") })
 end

@@ -208,6 +208,7 @@ local function plan_tiled(dims, target, dtype)
   local spec = {
     dtype = dtype,
     body = tiled_body,
+    takes_hooks = true,
     group = group,
     team = group,
     lanes = 4,
@@ -248,6 +249,8 @@ local function plan_blocked(dims, target, dtype)
     spec = {
       dtype = dtype,
       body = blocked_body,
+      accumulates = true,
+      takes_hooks = true,
       group = 1,
       team = 1,
       lanes = lanes,

@@ -38,14 +38,14 @@ $slab
     const long first_row = top + (y + i / 4 * DOWN) * 4, row = FOUR_AT(first_row, a_lines) + i % 4;
     const long column = left + (x + j * ACROSS) * 4;
     if (row >= first_row && column < b_lines) {
-      global T *to = out + row * b_lines + FOUR_AT(column, b_lines);
+      const long to = row * b_lines + FOUR_AT(column, b_lines);
       if (b_lines % 4 == 0) {
-        *(global V *)to = sums[i][j];
+        $put_four;
       } else {
-        if (column + 4 <= b_lines) to[0] = sums[i][j].s0;
-        if (column + 3 <= b_lines) to[1] = sums[i][j].s1;
-        if (column + 2 <= b_lines) to[2] = sums[i][j].s2;
-        to[3] = sums[i][j].s3;
+        if (column + 4 <= b_lines) $put_first;
+        if (column + 3 <= b_lines) $put_second;
+        if (column + 2 <= b_lines) $put_third;
+        $put_last;
       }
     }
   }]]
@@ -102,7 +102,6 @@ UNROLLED for (int n = 0; n < $loads; n++) {
 local FETCH = [[
       $each {
         @_at[n] += advance * $step;
-        global const T *from = @ + @_at[n];
         @_next[n] = $load;
       }}]]
 
@@ -111,7 +110,7 @@ local DIRECTIONS = {
     place = "line = slot / (DEPTH / 4), term = slot % (DEPTH / 4) * 4",
     stride = "@_step",
     first = [[
-#define TERM(i) (k + i >= begin ? @[@_at[n] + i * @_step] : 0)
+#define TERM(i) (k + i >= begin ? $term : 0)
     @_next[n] = (V)(TERM(0), TERM(1), TERM(2), TERM(3));
 #undef TERM]],
     keep = [[
@@ -127,10 +126,7 @@ local DIRECTIONS = {
     stride = "@_line",
     first = [[
     @_next[n] = 0;
-    if (k >= begin) {
-      global const T *from = @ + @_at[n];
-      @_next[n] = $load;
-    }]],
+    if (k >= begin) @_next[n] = $load;]],
     keep = [[
     $each {
       @_slab[side][term][line / 4] = @_next[n];
@@ -138,21 +134,32 @@ local DIRECTIONS = {
   },
 }
 
-local LOADS = {
-  aligned = "*(global const V *)from",
-  adjacent = "vload4(0, from)",
-  strided = "(V)(from[0], from[$stride], from[2 * $stride], from[3 * $stride])",
-}
+--- Four elements of a factor, from its place `at` on.
+---@param factor luacl.MatmulPort
+---@param spacing string
+---@param stride string
+---@return string
+local function load_four(factor, spacing, stride)
+  if spacing ~= "strided" then
+    return factor.load("@_at[n]", spacing == "aligned")
+  end
+  local items = {}
+  for i = 1, 4 do
+    items[i] = factor.get(("@_at[n] + %d * %s"):format(i - 1, stride))
+  end
+  return ("(V)(%s)"):format(table.concat(items, ", "))
+end
 
 --- The code that starts on one factor, fetches its next slab, and keeps that in local memory.
 ---@param name string
 ---@param access string
 ---@param lines integer
 ---@param spec luacl.MatmulSpec
+---@param factor luacl.MatmulPort
 ---@return string
 ---@return string
 ---@return string
-local function render_factor(name, access, lines, spec)
+local function render_factor(name, access, lines, spec, factor)
   local direction_name, spacing = access:match "(%a+) (%a+)"
   local direction, slots = DIRECTIONS[direction_name], math.floor(lines * spec.depth / 4)
   local holes = {
@@ -160,23 +167,24 @@ local function render_factor(name, access, lines, spec)
     slots = slots,
     loads = math.ceil(slots / spec.team),
     corner = name == "a" and "top" or "left",
-    stride = direction.stride,
+    term = factor.get "@_at[n] + i * @_step",
     step = direction_name == "along" and spacing ~= "strided" and "1" or "@_step",
   }
   local function fill(text)
     return (template(text, holes):gsub("@", name))
   end
-  holes.place, holes.load = fill(direction.place), fill(LOADS[spacing])
+  holes.place, holes.load = fill(direction.place), load_four(factor, spacing, direction.stride)
   holes.each, holes.first = fill(EACH), fill(direction.first)
   return fill(OPEN), fill(FETCH), fill(direction.keep)
 end
 
 --- Each factor must have at least 4 lines.
 ---@param spec luacl.MatmulSpec
+---@param ports luacl.MatmulPorts
 ---@return string
-return function(spec)
-  local open_a, fetch_a, keep_a = render_factor("a", spec.a_access, spec.height, spec)
-  local open_b, fetch_b, keep_b = render_factor("b", spec.b_access, spec.width, spec)
+return function(spec, ports)
+  local open_a, fetch_a, keep_a = render_factor("a", spec.a_access, spec.height, spec, ports.a)
+  local open_b, fetch_b, keep_b = render_factor("b", spec.b_access, spec.width, spec, ports.b)
   local keep = { keep_a, keep_b }
   return template(TILED, {
     height = spec.height,
@@ -184,6 +192,11 @@ return function(spec)
     depth = spec.depth,
     rows = spec.rows,
     columns = spec.columns,
+    put_four = ports.out.store("to", "sums[i][j]", true),
+    put_first = ports.out.put("to", "sums[i][j].s0"),
+    put_second = ports.out.put("to + 1", "sums[i][j].s1"),
+    put_third = ports.out.put("to + 2", "sums[i][j].s2"),
+    put_last = ports.out.put("to + 3", "sums[i][j].s3"),
     open_a = open_a,
     open_b = open_b,
     guard = spec.refetches and "" or "if (remaining > 1)",

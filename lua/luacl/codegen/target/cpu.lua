@@ -51,6 +51,9 @@ local cpu = {
   scan_bytes = 64,
   reduce_streams = 4,
   streamed_bytes = 2 ^ 24,
+  launch_seconds = 10e-6,
+  unit_rates = { bytes = 6e9, operations = 3e10 },
+  small_product = 2 ^ 16,
 }
 
 cpu.each_unit = [[
@@ -66,6 +69,15 @@ end
 function cpu:split(length, lanes)
   local chunk = lanes * self.reduce_block * self.reduce_block
   return chunk, self:batch(min(chunk, length))
+end
+
+function cpu:reduce_chunk(count, length, is_along, is_streamed)
+  local units = is_along and count or ceil(count / self.max_lanes)
+  if not is_along and is_streamed and count >= 32 and length > 128 and count * length > 2 ^ 17 then
+    -- So many rows at once are as many as a cache can prefetch.
+    return math.max(self.reduce_rows, math.floor(2 ^ 14 / count))
+  end
+  return (length > 2 ^ 18 or units < 4 * self.compute_units and length > 2 ^ 15) and 16384 or nil
 end
 
 function cpu.items(_, units, batch)

@@ -49,6 +49,21 @@ local gpu = {
   scan_bytes = 64,
   reduce_streams = 1,
   streamed_bytes = math.huge,
+  launch_seconds = 5e-6,
+  unit_rates = { bytes = 3e10, operations = 1.5e11 },
+  small_product = 2 ^ 25,
+  fused = {
+    items = 1024,
+    row_elements = 16,
+    held_elements = 32,
+    sector = 8,
+    attention_tiles = {
+      { across = 16, down = 8, each = 8, keys = 3 },
+      { across = 8, down = 16, each = 4, keys = 6 },
+      { across = 16, down = 8, each = 4, keys = 2 },
+      { across = 8, down = 8, each = 2, keys = 2 },
+    },
+  },
 }
 
 gpu.each_unit = [[
@@ -67,6 +82,24 @@ function gpu:split(length, _, least, most)
     width = width * 2
   end
   return width * most, width
+end
+
+function gpu:reduce_chunk(count, length, is_along, is_streamed)
+  local columns = is_along and 1 or self.fused.sector
+  local groups, elements = math.ceil(count / columns), length * columns
+  if not is_along and is_streamed and length >= 1024 and count >= 1024 and count * length >= 2 ^ 24 then
+    return 256
+  elseif
+    length > 2 ^ 18
+    or groups < 4 * self.compute_units
+      and elements > 2 ^ 15
+      and (is_streamed or groups < self.compute_units)
+  then
+    return math.floor(
+      math.max(4096, math.min(2 ^ 15, elements * groups / (8 * self.compute_units))) / columns
+    )
+  end
+  return nil
 end
 
 function gpu.items(_, units, batch)

@@ -12,6 +12,19 @@ local merge = require "luacl.base.merge"
 ---@alias luacl.Split
 ---| fun(self: luacl.Target, length: integer, lanes: integer, least: integer, most: integer): integer, integer
 
+--- Gives the length of the chunks in which a fused kernel should do `count` reductions, or nil to do them whole.
+--- Their elements may lie along memory, and may each be read from it.
+---@alias luacl.ReduceChunk
+---| fun(self: luacl.Target, count: integer, length: integer, is_along: boolean, is_streamed: boolean): integer?
+
+--- A GPU's sizes for fused kernels.
+---@class luacl.FusedSizes
+---@field items integer the work-items that keep a compute unit busy
+---@field row_elements integer how many elements of a row a work-item should take
+---@field held_elements integer and how many it can hold in registers
+---@field sector integer the fewest neighbours that are worth reading together
+---@field attention_tiles luacl.AttentionTile[] the quickest first
+
 ---@class luacl.Target
 ---@field kind "cpu"|"gpu" which picks a kernel's template. Only generators read it.
 ---@field options string for the compiler
@@ -49,6 +62,12 @@ local merge = require "luacl.base.merge"
 ---@field register_bytes integer the size of a CPU's vector registers
 ---@field private_bytes integer how much data a work-item of a GPU can hold before its registers spill
 ---@field matmul luacl.MatmulSizes
+---@field launch_seconds number what fusion takes a launch to cost
+---@field byte_rate number and the bytes that the device moves in a second
+---@field operation_rate number and its operations
+---@field small_product number a product with no more multiplications is fused as a sum, without the template
+---@field reduce_chunk luacl.ReduceChunk
+---@field fused luacl.FusedSizes
 
 local KINDS = { cpu = require "luacl.codegen.target.cpu", gpu = require "luacl.codegen.target.gpu" }
 
@@ -108,6 +127,8 @@ return function(device)
     and device.address_bits == 64
   target.register_bytes = math.max(16, math.min(64, 4 * device.native_vector_width_float))
   target.private_bytes = private_bytes(device, target.compute_capability)
+  target.byte_rate = target.compute_units * target.unit_rates.bytes
+  target.operation_rate = target.compute_units * target.unit_rates.operations
   fit_groups(target, device)
   return target
 end

@@ -4,6 +4,7 @@
 local Value = require "luacl.frontend.value"
 local check = require "luacl.base.check"
 local merge = require "luacl.base.merge"
+local tracing = require "luacl.engine.tracing"
 
 --- Compiles one call. It takes and gives values as the function does.
 ---@alias luacl.Builtin fun(compiler: luacl.Compiler, ...: luacl.Value): ...
@@ -79,7 +80,7 @@ end
 ---@return string?
 function library.name_of(fn)
   local info = debug.getinfo(fn, "S")
-  return own[fn] or (info.what == "C" or info.linedefined < 0) and search(fn) or nil
+  return own[fn] or tracing.stands_for[fn] or (info.what == "C" or info.linedefined < 0) and search(fn) or nil
 end
 
 ---@param compiler luacl.Compiler

@@ -10,7 +10,7 @@ local LONG, ULONG = ir.LONG, DType.named.ulong
 
 --- The launch gives these. Floats come from its stream, and integers from the one after.
 local SEED = { dtype = ULONG, name = "seed", key = "seed" }
-local STREAM = { dtype = LONG, name = "stream", key = "stream" }
+local STREAM = { dtype = LONG, name = "stream", key = "stream", is_late = true }
 local ITEMS = { dtype = LONG, name = "items", key = "items" }
 
 ---@param compiler luacl.Compiler

@@ -11,6 +11,7 @@ local gather = require "luacl.ops.index.gather"
 local generator = require "luacl.codegen.index_add"
 local handle = require "luacl.engine.handle"
 local lazy = require "luacl.engine.lazy"
+local primitives = require "luacl.graph.primitives"
 local reduce = require "luacl.ops.reduce"
 local transfer = require "luacl.engine.transfer"
 
@@ -70,7 +71,7 @@ local function add_rows(caller, base, indices, values)
     parts = parts,
     chunk = chunk,
   })
-  if transfer.read_element(out_of_range, 0) ~= 0 then
+  if not stream.is_trace and transfer.read_element(out_of_range, 0) ~= 0 then
     gather.check_range(caller, eval.packed(indices, true), base.shape)
   end
   out_of_range.storage.buffer:release()
@@ -95,16 +96,15 @@ local function index_add(array, indices, values)
   if rows.dtype.kind ~= "int" and rows.dtype.kind ~= "uint" then
     check.fail(caller, "indices must be integers, not %s; convert with :astype", rows.dtype.name)
   end
-  DType.check_scalar(caller, type(operand) == "table" and operand.dtype or base.dtype)
-  local dtype = type(operand) == "table" and DType.promote(base.dtype, operand.dtype)
-    or DType.with_value(base.dtype, operand --[[@as number]])
+  local dtype = lazy.common_dtype(caller, primitives.add, { base, operand })
   stream:check_supports(caller, dtype)
   local shape = Shape.copy(rows.shape)
   for axis = 2, #base.shape do
     shape[#shape + 1] = base.shape[axis]
   end
   local addends = pack_addends(caller, stream, operand, dtype, Shape.new(caller, shape))
-  local packed = eval.packed(transfer.near(caller, rows, stream))
+  local packed = stream.is_trace and stream:checked_rows(caller, rows, base.shape)
+    or eval.packed(transfer.near(caller, rows, stream))
   local result
   if packed.shape.size > 0 and base.shape.size > 0 then
     result = add_rows(caller, base, packed, addends)

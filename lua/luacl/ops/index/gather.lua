@@ -131,6 +131,9 @@ end
 ---@return luacl.View
 function gather.read(selection)
   local array = selection.array
+  if array.stream.is_trace then
+    return array.stream:gather(selection)
+  end
   local result = eval.allocate(array.stream, array.dtype, selection.shape)
   if selection.shape.size > 0 then
     Storage.sync(eval.view(array), array.stream, false)

@@ -46,7 +46,9 @@ local function select_rows(caller, array, index)
   local is_mask = index.dtype == BOOL
   local indices = is_mask and compact(index) or eval.packed(index, true)
   local leading = is_mask and #index.shape or 1
-  if not is_mask then
+  if not is_mask and array.stream.is_trace then
+    indices = array.stream:checked_rows(caller, indices, array.shape)
+  elseif not is_mask then
     gather.check_range(caller, indices, array.shape)
   end
   local shape = Shape.copy(indices.shape)
@@ -105,7 +107,7 @@ function indexing.set(caller, array, key, value)
   local stream, dtype = array.stream, array.dtype
   local index = read_key(caller, array, key)
   local source = assign.operand(caller, array, value)
-  if index.dtype == BOOL and type(source) ~= "table" then
+  if index.dtype == BOOL and (type(source) ~= "table" or source.number) then
     masked_fill(caller, array, index, source)
     return
   end

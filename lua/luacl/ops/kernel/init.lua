@@ -12,6 +12,7 @@ local launch = require "luacl.ops.kernel.launch"
 local merge = require "luacl.base.merge"
 local printable = require "luacl.base.printable"
 local settings = require "luacl.ops.kernel.settings"
+local tracing = require "luacl.engine.tracing"
 local tuned = require "luacl.ops.kernel.tuned"
 
 ---@class luacl.LuaKernel: luacl.Settings
@@ -113,7 +114,7 @@ function functions.kernel(fn, options)
   local self = settings.read("cl.kernel", fn, options) --[[@as luacl.LuaKernel]]
   local kernel = wrap(self)
   self.ways, self.tuning_keys = {}, setmetatable({}, { __mode = "k" })
-  settings.of_kernel[kernel] = self
+  settings.of_kernel[kernel], tracing.functions_of[kernel] = self, { self.fn }
   return kernel
 end
 

@@ -12,6 +12,7 @@ local elements = require "luacl.codegen.ir.elements"
 local eval = require "luacl.engine.eval"
 local import = require "luacl.base.import"
 local tables = require "luacl.ops.kernel.tables"
+local tracing = require "luacl.engine.tracing"
 local tuned = require "luacl.ops.kernel.tuned"
 local write = require "luacl.engine.write"
 
@@ -147,6 +148,11 @@ local function find(call, stream, aliased, method)
   return ok and found or raise(call.caller, found), resident
 end
 
+---@return integer
+local function draw_seed()
+  return math.random(0, 0x3ffffff) * 0x4000000 + math.random(0, 0x3ffffff)
+end
+
 --- Without a generator, Lua's own gives the seed, so that `math.randomseed` makes a launch repeatable.
 ---@param call luacl.Call
 function launch.seed(call)
@@ -155,7 +161,7 @@ function launch.seed(call)
   if call.random then
     arguments.seed, arguments.stream = import("luacl.ops.random").next_stream(call.caller, call.random)
   elseif call.form.program.draws then
-    arguments.seed, arguments.stream = math.random(0, 0x3ffffff) * 0x4000000 + math.random(0, 0x3ffffff), 0
+    arguments.seed, arguments.stream = tracing.trace and tracing.trace:word(draw_seed, 0) or draw_seed(), 0
   end
 end
 
@@ -256,11 +262,17 @@ function launch.run(call)
     launch.seed(call)
   end
   if range.size == 0 then
-    return (range.event or range.wait) and stream.queue:marker {
+    return (range.event or range.wait) and not stream.is_trace and stream.queue:marker {
       wait = range.wait,
       event = range.event or false,
     } or nil,
       results
+  end
+  if stream.is_trace and (form.columns[1] or form.log) then
+    check.fail(
+      call.caller,
+      "in a compiled function, a kernel can neither print nor write a plain table; pass an Array"
+    )
   end
   local kernel, resident = find(call, stream, bind_arrays(call, stream) and is_aliased(call), Variants.kernel)
   local buffers = form.memories[1] and tables.upload(form, call.snapshot, stream, resident.buffers)

@@ -107,7 +107,7 @@ function functions.matmul(left, right)
     -- A reduction takes in expressions without storing them.
     return reduce.dot(left, handle.wrap(b))
   end
-  return transfer.read_element(multiply(a, b, dtype, shape, batch), 0)
+  return transfer.element(multiply(a, b, dtype, shape, batch), 0)
 end
 
 return functions

@@ -37,35 +37,6 @@ local function repack(stream, dtype, dims, lanes)
   end
 end
 
----@param list integer[]
----@return integer[]
-local function as_long8(list)
-  for i = #list + 1, 8 do
-    list[i] = 0
-  end
-  return list
-end
-
----@param dims luacl.MatmulDimensions
----@param plan luacl.MatmulPlan
----@param parts integer
----@param out any
----@return luacl.Arguments
-local function arguments_for(dims, plan, parts, out)
-  local a, b = dims.a, dims.b
-  -- stylua: ignore
-  return {
-    out = out, depth = dims.depth, chunk = plan.chunk, parts = parts,
-    height = plan.height, down = math.ceil(a.lines / plan.height),
-    width = plan.width, across = math.ceil(b.lines / plan.width),
-    matrices = dims.matrices, batch = as_long8(dims.batch),
-    a = a.storage.buffer, a_first = a.offset, a_lines = a.lines, a_leaps = as_long8(a.batch_strides),
-    a_line = a.line_stride, a_step = a.depth_stride, a_out = a.out_stride,
-    b = b.storage.buffer, b_first = b.offset, b_lines = b.lines, b_leaps = as_long8(b.batch_strides),
-    b_line = b.line_stride, b_step = b.depth_stride, b_out = b.out_stride,
-  }
-end
-
 --- The elements, in any shape, of the product of two stored views of one type. Neither is empty.
 ---@param left luacl.View
 ---@param right luacl.View
@@ -74,15 +45,21 @@ end
 ---@return luacl.View
 return function(left, right, shape, batch)
   local stream, dtype = left.stream, left.dtype
+  if stream.is_trace then
+    return stream:multiply(left, right, shape, batch)
+  end
   local dims = dimensions.of(left, right, batch)
   local plan = plan_matmul(dims, stream.target, dtype)
-  local kernel = stream:kernels(generator, plan.spec).matmul
+  local kernel = stream:kernels(generator.generate, plan.spec).matmul
   local parts = math.ceil(dims.depth / plan.chunk)
   local result = eval.allocate(stream, dtype, parts > 1 and Shape.unchecked { parts, shape.size } or shape)
   if plan.repacks then
     repack(stream, dtype, dims, plan.spec.lanes)
   end
-  stream:launch(kernel, arguments_for(dims, plan, parts, result.storage.buffer))
+  local arguments = generator.arguments(dims, plan)
+  arguments.out, arguments.a, arguments.b =
+    result.storage.buffer, dims.a.storage.buffer, dims.b.storage.buffer
+  stream:launch(kernel, arguments)
   if plan.repacks then
     dims.b.storage.buffer:release()
   end

@@ -1,0 +1,4 @@
+from libraries import CuPy
+from programs import serve_programs
+
+serve_programs(CuPy())

@@ -1,0 +1,342 @@
+--- Decides which kernel computes each node. docs/compiler.md describes the method. Pure.
+---
+--- It goes through the nodes once, from the last. So when it comes to one, it knows every address at which every
+--- kernel needs it. The node is then computed in those kernels, or stored by one of them, or by one of its own.
+
+local Cluster = require "luacl.compiler.fusion.cluster"
+local Graph = require "luacl.compiler.graph"
+local Shape = require "luacl.graph.shape"
+local analysis = require "luacl.compiler.fusion.analysis"
+local attention = require "luacl.compiler.graph.attention"
+local cost = require "luacl.compiler.fusion.cost"
+
+--- One kernel: a cluster, a command, or a template's node with the clusters that are its hooks.
+---@class luacl.FusedStep
+---@field position integer
+---@field node? luacl.GraphNode
+---@field cluster? luacl.Cluster for a template, what it does with its result
+---@field loads? (luacl.Cluster|false)[] what gives each operand of a template
+
+---@class luacl.Fusion
+---@field target luacl.Target
+---@field steps luacl.FusedStep[]
+---@field step_of table<luacl.Cluster, luacl.FusedStep>
+local Fusion = {}
+Fusion.__index = Fusion
+
+--- The bounds of one kernel, which keep building quick, and its arguments within every driver's limit.
+local MAX_WEIGHT, MAX_WIDTH, MAX_REDUCTIONS = 600, 32, 16
+--- How many nodes under a stored one are searched for a kernel that reads the same.
+local MAX_SEARCHED = 48
+
+--- Notes that a node must be in memory for the step at `position`.
+---@param node luacl.GraphNode
+---@param position number
+local function require_stored(node, position)
+  node.needed_at = math.min(node.needed_at or position, position)
+end
+
+--- Whether what an operand reads is still there when `cluster` runs. In the kernel that overwrites it, each
+--- work-item may read only what it writes itself.
+---@param cluster luacl.Cluster
+---@param ref luacl.Ref
+---@param instance? luacl.Instance that of the node which reads it, if that is a map
+---@return boolean
+local function is_intact(cluster, ref, instance)
+  local successor = ref.source.successor
+  local writer = successor and (successor.command or successor)
+  if not (writer and writer.uses) or cluster.position < writer.id then
+    return true
+  elseif writer ~= cluster.write then
+    return false
+  elseif not Graph.may_overlap(ref, writer.target) then
+    return true
+  end
+  return instance ~= nil
+    and cluster.reductions == 0
+    and cluster:address(ref, cluster:locate(instance)).key == cluster.stores[1].address.key
+end
+
+--- Whether a cluster has room for an instance, and can compute it rightly.
+---@param instance luacl.Instance
+---@param weight integer what the node's other instances add to that cluster
+---@return boolean
+function Fusion:can_expand(instance, weight)
+  local cluster, node = instance.cluster, instance.node
+  local fits = cluster.weight + weight + Cluster.copies(instance) <= MAX_WEIGHT
+    and cluster.width + #node.operands <= MAX_WIDTH
+  if node.kind == "reduce" then
+    fits = fits
+      and not (cluster.template or cluster.reads_in_place or cluster.reductions >= MAX_REDUCTIONS)
+      and (Cluster.level_for(node.extent, instance.address.free) < 2 or cost.can_nest(node, self.target))
+  elseif node.kind == "product" then
+    fits = fits
+      and not (cluster.template or cluster.has_checks or cluster.has_rows)
+      and cluster.reductions == 0
+  elseif node.op.site then
+    -- A failed check must stop the replay before anything is overwritten.
+    fits = fits and not (cluster.template or cluster.write)
+  end
+  Graph.each_read(node, function(ref)
+    fits = fits and is_intact(cluster, ref, node.kind == "map" and instance or nil)
+  end)
+  return fits
+end
+
+---@param instances luacl.Instance[]
+---@return boolean
+function Fusion:can_expand_all(instances)
+  local weights = {}
+  for _, instance in ipairs(instances) do
+    local weight = weights[instance.cluster] or 0
+    if not self:can_expand(instance, weight) then
+      return false
+    end
+    weights[instance.cluster] = weight + Cluster.copies(instance)
+  end
+  return true
+end
+
+--- Gives an instance's kernel rows, if it is the same for all their elements and is reduced from as many.
+---@param instance luacl.Instance
+function Fusion:consider_rows(instance)
+  local cluster = instance.cluster
+  local _, others = cluster:spread(instance.address)
+  local can = others[1]
+    and not (cluster.has_rows or cluster.template or cluster.reads_in_place)
+    and Cluster.level_for(math.huge --[[@as integer]], instance.address.free) == 1
+  for _, variable in ipairs(others) do
+    can = can and not cluster.pinned[variable]
+  end
+  if can and cost.rows_pay(instance, others, self.target) then
+    cluster:make_rows(others)
+  end
+end
+
+--- The instance by which the first kernel that needs a node could store it for the others.
+---@param node luacl.Analysed
+---@return luacl.Instance?
+function Fusion:find_first_user(node)
+  local first, second = nil, node.needed_at or math.huge
+  for _, instance in ipairs(node.instances or {}) do
+    if not first or instance.cluster.position < first.cluster.position then
+      instance, first = first, instance
+    end
+    second = math.min(second, instance and instance.cluster.position or second)
+  end
+  local cluster = first and first.cluster
+  local can = cluster and cluster.position < second and not cluster.result and cluster:covers(first)
+  return can and self:can_expand(first, 0) and first or nil
+end
+
+--- A new instance in a kernel of the same shape that reads what `node` reads, and runs before any that needs it.
+---@param node luacl.Analysed
+---@return luacl.Instance?
+function Fusion:find_sibling(node)
+  local before, pending, seen = node.needed_at or math.huge, { node }, {}
+  for _, instance in ipairs(node.instances or {}) do
+    before = math.min(before, instance.cluster.position)
+  end
+  local function visit(ref)
+    pending[#pending + 1] = not seen[ref.source] and ref.source.memory.bytes >= node.shape.size and ref.source
+      or nil
+    seen[ref.source] = true
+  end
+  for number = 1, MAX_SEARCHED do
+    local source = pending[number]
+    if not source then
+      break
+    end
+    for _, other in ipairs(number > 1 and source.instances or {}) do
+      local cluster = other.cluster
+      if
+        not seen[cluster]
+        and cluster.position < before
+        and not (cluster.result or cluster.has_rows and node.row)
+      then
+        local trial = { cluster = cluster, node = node, address = cluster.identity }
+        if Shape.equal(cluster.shape, node.shape) and self:can_expand(trial, 0) then
+          return cluster:instance(node, node.dtype, cluster.identity)
+        end
+      end
+      seen[cluster] = true
+    end
+    if source.kind == "map" or source.kind == "reduce" then
+      Graph.each_read(source, visit)
+    end
+  end
+  return nil
+end
+
+---@param step luacl.FusedStep
+---@return luacl.FusedStep
+function Fusion:add(step)
+  self.steps[#self.steps + 1] = step
+  if step.cluster then
+    self.step_of[step.cluster] = step
+  end
+  return step
+end
+
+--- The instance of a node in a new kernel.
+---@param node luacl.GraphNode
+---@return luacl.Instance
+function Fusion:start_cluster(node)
+  local cluster = Cluster.new(node.shape, node.id)
+  self:add { position = node.id, cluster = cluster }
+  return cluster:instance(node, node.dtype, cluster.identity)
+end
+
+---@param instance luacl.Instance
+local function add_store(instance)
+  local stores = instance.cluster.stores
+  stores[#stores + 1] = { node = instance.node, address = instance.address, value = instance }
+end
+
+---@param node luacl.Analysed
+---@return integer clusters how many need it
+local function count_users(node)
+  local seen, count = {}, 0
+  for _, instance in ipairs(node.instances or {}) do
+    seen[instance.cluster], count = true, count + (seen[instance.cluster] and 0 or 1)
+  end
+  return count
+end
+
+--- Whether to compute a node wherever it is needed.
+---@param node luacl.Analysed
+---@param user? luacl.Instance the one that could store it
+---@return boolean
+function Fusion:inlines(node, user)
+  if node.is_forced then
+    return true
+  elseif node.needed_at or node.is_stored or not self:can_expand_all(node.instances) then
+    return false
+  end
+  local seconds, repeats = cost.of_inlining(node, node.instances, self.target)
+  local readers = count_users(node) - (user and 1 or 0)
+  return not (repeats and node.is_compared and node.is_inexact)
+    and seconds <= cost.of_storing(node, readers, user and 0 or 1, self.target)
+end
+
+---@param node luacl.Analysed
+function Fusion:map(node)
+  for _, instance in ipairs((node.row or 0) > Cluster.SHORT and not node.is_stored and node.instances or {}) do
+    self:consider_rows(instance)
+  end
+  local user = self:find_first_user(node)
+  -- A kernel that computes each element once, and alone, can only gain.
+  local is_sole = user and #node.instances == 1 and not node.needed_at
+  if self:inlines(node, not is_sole and user or nil) then
+    for _, instance in ipairs(node.instances) do
+      instance.cluster:expand(instance)
+      instance.cluster.width = instance.cluster.width - (instance.cluster.known[node] and 1 or 0)
+      instance.cluster.known[node] = nil
+    end
+    return
+  end
+  if user and (is_sole or cost.of_inlining(node, { user }, self.target) > self.target.launch_seconds) then
+    user = nil
+  end
+  local instance = user or self:find_sibling(node) or self:start_cluster(node)
+  instance.cluster:expand(instance)
+  add_store(instance)
+end
+
+Fusion.reduce = Fusion.map
+
+---@param node luacl.Analysed
+function Fusion:write(node)
+  local cluster = Cluster.new(node.shape, node.id)
+  local address = cluster:address(node.target, cluster.indices)
+  cluster.write = node
+  cluster.stores[1] =
+    { node = node, address = address, value = cluster:use(node.operands[1], cluster.indices) }
+  require_stored(node.base, node.id)
+  self:add { position = node.id, cluster = cluster }
+end
+
+---@param node luacl.Analysed
+function Fusion:command(node)
+  for _, ref in ipairs(node.operands) do
+    require_stored(ref.source, node.id)
+  end
+  self:add { position = node.id, node = node }
+end
+
+--- A hook that gives a template the elements of `source`.
+---@param step luacl.FusedStep
+---@param source luacl.GraphNode
+---@param shape luacl.Shape
+---@return luacl.Cluster
+local function load_hook(step, source, shape)
+  local hook = Cluster.new(shape, step.position)
+  hook.template, hook.result = step.node, hook:instance(source, source.dtype, hook.identity)
+  return hook
+end
+
+---@param node luacl.Analysed
+function Fusion:product(node)
+  local user = node.parts == 1 and self:find_first_user(node)
+  local is_taken = user and user.address.key == user.cluster.identity.key
+  local instance = is_taken and user or self:start_cluster(node)
+  local cluster = instance.cluster
+  local step, dims, plan = self.step_of[cluster], node.dimensions, node.plan
+  step.node, step.loads, cluster.template, instance.is_given = node, {}, node, true
+  if node.needed_at or #node.instances > 1 or not is_taken then
+    add_store(instance)
+  end
+  local passes = { math.ceil(dims.b.lines / plan.width), math.ceil(dims.a.lines / plan.height) }
+  for i, ref in ipairs(node.operands) do
+    local source = ref.source --[[@as luacl.GraphNode]]
+    step.loads[i] = source.kind == "map" and load_hook(step, source, source.shape)
+    if step.loads[i] then
+      step.loads[i].repeats = passes[i] * ref.shape.size / source.shape.size
+    else
+      require_stored(source, step.position)
+    end
+  end
+end
+
+---@param node luacl.Analysed
+function Fusion:attention(node)
+  local step, scores = self:add { position = node.id, node = node }, node.operands[4]
+  for i = 1, 3 do
+    require_stored(node.operands[i].source, node.id)
+  end
+  step.loads = {
+    load_hook(step, scores.source, scores.shape --[[@as luacl.Shape]]),
+  }
+end
+
+---@param node luacl.Analysed
+function Fusion.given(_, node)
+  for _, instance in ipairs(node.instances) do
+    instance.is_given = true
+  end
+end
+
+--- The kernels that compute and store `roots`, in order.
+---@param graph luacl.Graph
+---@param roots luacl.GraphNode[]
+---@return luacl.FusedStep[]
+return function(graph, roots)
+  attention.settle(graph, function()
+    return analysis.find_live(graph, roots)
+  end)
+  local self = setmetatable({ target = graph.target, steps = {}, step_of = {} }, Fusion)
+  local nodes = analysis.run(graph, roots)
+  for _, root in ipairs(roots) do
+    require_stored(root, math.huge)
+  end
+  for number = #nodes, 1, -1 do
+    local node = nodes[number]
+    if Fusion[node.kind] then
+      self[node.kind](self, node)
+    end
+  end
+  table.sort(self.steps, function(a, b)
+    return a.position < b.position
+  end)
+  return self.steps
+end

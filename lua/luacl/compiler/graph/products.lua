@@ -1,0 +1,100 @@
+--- Records matrix products. A large one is a node for the template. A small or a thin one is a sum like any
+--- other, which fuses more freely. Pure.
+
+local Graph = require "luacl.compiler.graph"
+local Shape = require "luacl.graph.shape"
+local attention = require "luacl.compiler.graph.attention"
+local dimensions = require "luacl.codegen.matmul.dimensions"
+local plan_matmul = require "luacl.codegen.matmul.plan"
+local primitives = require "luacl.graph.primitives"
+local reductions = require "luacl.compiler.graph.reductions"
+
+local SUM = { op = primitives.add, neutral = 0 }
+
+--- A factor as matrices, with all the axes of the batch.
+---@param ref luacl.Ref
+---@param batch luacl.Shape
+---@param unit_axis integer where a vector gets an axis of length 1
+---@return luacl.Ref
+local function as_matrices(ref, batch, unit_axis)
+  local shape, strides = Shape.copy(ref.shape), Shape.copy(ref.strides)
+  if #shape == 1 then
+    table.insert(shape, unit_axis, 1)
+    table.insert(strides, unit_axis, 0)
+  end
+  local full = Shape.copy(batch)
+  full[#batch + 1], full[#batch + 2] = shape[#shape - 1], shape[#shape]
+  return Graph.broadcast(Graph.restride(ref, shape, strides), Shape.unchecked(full))
+end
+
+---@param graph luacl.Graph
+---@param left luacl.Ref
+---@param right luacl.Ref
+---@return luacl.Ref
+local function as_sum(graph, left, right)
+  local shape, a, b = Shape.copy(left.shape), Shape.copy(left.strides), Shape.copy(right.strides)
+  local rank = #shape
+  table.insert(shape, rank, right.shape[rank])
+  table.insert(a, rank, 0)
+  b[rank - 1], b[rank + 1] = 0, b[rank - 1]
+  local factors = { Graph.restride(left, shape, a), Graph.restride(right, shape, b) }
+  return reductions.along(graph, SUM, factors, rank + 1)
+end
+
+--- A template reads memory at offsets that are known.
+---@param graph luacl.Graph
+---@param ref luacl.Ref
+---@return luacl.Ref
+local function unshifted(graph, ref)
+  return ref.shifts and graph:copy(ref, Shape.unchecked(Shape.copy(ref.shape))) or ref
+end
+
+---@param graph luacl.Graph
+---@param left luacl.Ref
+---@param right luacl.Ref
+---@param shape luacl.Shape
+---@param batch luacl.Shape
+---@return luacl.Ref?
+local function by_template(graph, left, right, shape, batch)
+  local dims = dimensions.of(left --[[@as luacl.View]], right --[[@as luacl.View]], batch)
+  local plan = plan_matmul(dims, graph.target, left.dtype)
+  if not plan.spec.takes_hooks then
+    return nil
+  end
+  local parts = math.ceil(dims.depth / plan.chunk)
+  local product = Graph.whole(graph:add {
+    kind = "product",
+    dtype = left.dtype,
+    shape = parts > 1 and Shape.unchecked { parts, shape.size } or shape,
+    operands = { left, right },
+    dimensions = dims,
+    plan = plan,
+    parts = parts,
+  })
+  return parts > 1 and reductions.along(graph, SUM, { product }, 1) or product
+end
+
+--- The product of two views of one type, neither of which is empty.
+---@param graph luacl.Graph
+---@param left luacl.Ref
+---@param right luacl.Ref
+---@param shape luacl.Shape of the result
+---@param batch luacl.Shape
+---@return luacl.GraphNode
+return function(graph, left, right, shape, batch)
+  local is_large = (shape.size + 0.0) * left.shape[#left.shape] > graph.target.small_product
+    and #left.shape > 1
+    and #right.shape > 1
+    and right.shape[#right.shape] > graph.target.matmul.skinny
+  if is_large and left.shape[#left.shape - 1] > graph.target.matmul.skinny then
+    left, right = unshifted(graph, left), unshifted(graph, right)
+  end
+  left, right = as_matrices(left, batch, 1), as_matrices(right, batch, 2)
+  is_large = is_large and not (left.shifts or right.shifts)
+  local fused = is_large and attention.record(graph, left, right)
+  local product = is_large and by_template(graph, left, right, shape, batch) or as_sum(graph, left, right)
+  if fused then
+    attention.offer(graph, product.source, fused)
+  end
+  return product.source
+end

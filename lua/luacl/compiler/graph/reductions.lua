@@ -1,0 +1,179 @@
+--- Records reductions. One that is too long for a work-group, or that leaves the device idle, becomes two. Pure.
+
+local DType = require "luacl.graph.dtype"
+local Graph = require "luacl.compiler.graph"
+local Shape = require "luacl.graph.shape"
+local apply = require("luacl.compiler.graph.compose").apply
+local primitives = require "luacl.graph.primitives"
+
+--- What is done along an axis.
+---@class luacl.Reduction
+---@field op luacl.Primitive
+---@field neutral number|string
+---@field finds_index? boolean
+
+local reductions = {}
+
+local floor, insert = math.floor, table.insert
+local BOOL, LONG, UCHAR = DType.named.bool, DType.named.long, DType.named.uchar
+
+--- Chunks are a whole number of the widest vectors.
+local VECTOR = 16
+
+---@param list integer[]
+---@param position integer
+---@return integer[]
+local function without(list, position)
+  local rest = Shape.copy(list)
+  table.remove(rest, position)
+  return rest
+end
+
+--- A node that reduces `extent` elements for each place of `shape`.
+---@param graph luacl.Graph
+---@param how luacl.Reduction
+---@param shape luacl.Shape
+---@param extent integer
+---@param operands luacl.Ref[] with strides by `shape`, and steps
+---@return luacl.Ref
+local function add_node(graph, how, shape, extent, operands)
+  local reach = 0
+  for i, ref in ipairs(operands) do
+    operands[i], reach = Graph.broadcast(ref, shape), math.max(reach, Graph.reach(ref))
+  end
+  return Graph.whole(graph:add {
+    kind = "reduce",
+    op = how.op,
+    neutral = how.neutral,
+    finds_index = how.finds_index,
+    greatest_index = how.finds_index and extent or nil,
+    dtype = how.finds_index and LONG or operands[1].dtype,
+    shape = shape,
+    extent = extent,
+    operands = operands,
+    reach = reach,
+  })
+end
+
+--- Operands for `add_node`, which start `first` places along `axis`.
+---@param refs luacl.Ref[]
+---@param axis integer
+---@param shape luacl.Shape
+---@param first integer
+---@param chunks? { axis: integer, apart: integer } a further axis of `shape`, which counts chunks
+---@return luacl.Ref[]
+local function lines(refs, axis, shape, first, chunks)
+  local operands = {}
+  for i, ref in ipairs(refs) do
+    local step, strides = ref.strides[axis], without(ref.strides, axis)
+    if chunks then
+      insert(strides, chunks.axis, step * chunks.apart)
+    end
+    operands[i] = Graph.restride(ref, shape, strides, ref.offset + first * step)
+    operands[i].step = step
+  end
+  return operands
+end
+
+--- A length near `chunk` that divides `extent`, if there is one, as that leaves no rest.
+---@param chunk integer
+---@param extent integer
+---@return integer
+local function fit_chunk(chunk, extent)
+  chunk = math.max(chunk - chunk % VECTOR, VECTOR)
+  for length = chunk, floor(chunk / 2), -VECTOR do
+    if extent % length == 0 then
+      return length
+    end
+  end
+  return chunk
+end
+
+--- Reduces each of some chunks, and then their results.
+---@param graph luacl.Graph
+---@param how luacl.Reduction
+---@param refs luacl.Ref[]
+---@param axis integer
+---@param chunk integer
+---@param is_along boolean
+---@return luacl.Ref
+local function reduce_in_chunks(graph, how, refs, axis, chunk, is_along)
+  local extent, kept = refs[1].shape[axis], Shape.unchecked(without(refs[1].shape, axis))
+  local count, rest = floor(extent / chunk), extent % chunk
+  local chunks, counts = { axis = is_along and #kept + 1 or 1, apart = chunk }, Shape.copy(kept)
+  insert(counts, chunks.axis, count)
+  local shape = Shape.unchecked(counts)
+  -- An extreme is not changed by chunks that overlap, which can take the rest too.
+  local overlaps = how.op == primitives.minimum or how.op == primitives.maximum
+  local function partial(each)
+    local ref =
+      add_node(graph, each, shape, chunk + (overlaps and rest or 0), lines(refs, axis, shape, 0, chunks))
+    ref.source.is_stored = true
+    return ref
+  end
+  local total = reductions.along(graph, how, { partial { op = how.op, neutral = how.neutral } }, chunks.axis)
+  if how.finds_index then
+    local found = Graph.restride(partial(how), kept, without(shape.strides, chunks.axis))
+    found.shifts = { { index = total, stride = shape.strides[chunks.axis], count = count } }
+    local index =
+      apply(graph, "add", graph:copy(found, kept), apply(graph, "mul", apply(graph, "sub", total, 1), chunk))
+    index.source.greatest_index = extent
+    return index
+  elseif overlaps or rest == 0 then
+    return total
+  end
+  return apply(
+    graph,
+    how.op.name,
+    total,
+    add_node(graph, how, kept, rest, lines(refs, axis, kept, count * chunk))
+  )
+end
+
+--- Reduces one axis of a view, or of the product of two that have one shape. The result lacks that axis.
+---@param graph luacl.Graph
+---@param how luacl.Reduction
+---@param refs luacl.Ref[]
+---@param axis integer
+---@return luacl.Ref
+function reductions.along(graph, how, refs, axis)
+  local extent, kept = refs[1].shape[axis], Shape.unchecked(without(refs[1].shape, axis))
+  if refs[1].dtype == BOOL then
+    local bytes = graph:copy(refs[1], Shape.unchecked(Shape.copy(refs[1].shape)), UCHAR)
+    local found = reductions.along(graph, how, { bytes }, axis)
+    return how.finds_index and found or graph:copy(found, kept, BOOL)
+  end
+  local largest = refs[2] and Graph.reach(refs[2]) > Graph.reach(refs[1]) and refs[2] or refs[1]
+  local is_along = math.abs(largest.strides[axis]) == 1 or kept.size < 8
+  local is_streamed = 4 * Graph.reach(largest) >= (kept.size + 0.0) * extent
+  local chunk = graph.target:reduce_chunk(kept.size, extent, is_along, is_streamed)
+  if chunk and 2 * math.max(chunk, VECTOR) <= extent then
+    return reduce_in_chunks(graph, how, refs, axis, fit_chunk(chunk, extent), is_along)
+  end
+  return add_node(graph, how, kept, extent, lines(refs, axis, kept, 0))
+end
+
+--- As `along`, or for no axis to one element.
+---@param graph luacl.Graph
+---@param how luacl.Reduction
+---@param refs luacl.Ref[] which are not empty
+---@param axis? integer
+---@return luacl.Ref
+function reductions.record(graph, how, refs, axis)
+  if axis or #refs[1].shape == 1 then
+    return reductions.along(graph, how, refs, axis or 1)
+  end
+  local shape, flat = Shape.unchecked(Shape.copy(refs[1].shape)), {}
+  for i, ref in ipairs(refs) do
+    if not (Shape.is_packed(shape, ref.strides) and ref.source.is_flat) then
+      if not how.finds_index then
+        return reductions.record(graph, how, { reductions.along(graph, how, refs, #shape) })
+      end
+      ref = graph:copy(ref, shape)
+    end
+    flat[i] = Graph.restride(ref, { shape.size }, { 1 })
+  end
+  return reductions.along(graph, how, flat, 1)
+end
+
+return reductions

@@ -1,0 +1,289 @@
+--- A snapshot of all that a function can reach from outside: its upvalues, the globals that it names, the fields of
+--- the tables among those, and the same for the functions among them.
+
+local check = require "luacl.base.check"
+local handle = require "luacl.engine.handle"
+local import = require "luacl.base.import"
+local source_root = require "luacl.base.source_root"
+local tracing = require "luacl.engine.tracing"
+local values = require "luacl.compiler.values"
+
+--- One upvalue of a function, or one global of an environment.
+---@class luacl.Variable
+---@field holder function|table
+---@field key any an upvalue's number, or a global's name
+---@field value any
+---@field name string
+
+---@alias luacl.TableSnapshot { table: table, fields: table, count: integer, metatable: any, name: string }
+
+---@class luacl.Guard
+---@field upvalues luacl.Variable[]
+---@field globals luacl.Variable[]
+---@field tables luacl.TableSnapshot[]
+---@field arrays { array: luacl.Array, name: string }[]
+---@field hosts { host: any, bytes: string, name: string }[]
+---@field private seen table<any, any>
+---@field private count integer
+---@field private is_strict boolean
+local Guard = {}
+Guard.__index = Guard
+
+--- Each call looks at every value, so there may be no more than this. A Host counts one for so many bytes.
+Guard.MAX_VALUES = 10000
+local BYTES_PER_VALUE = 64
+
+local getupvalue, next, rawget, same = debug.getupvalue, next, rawget, values.same
+local getmetatable, getfenv = debug.getmetatable, rawget(debug, "getfenv")
+
+--- The modules whose fields are taken not to change.
+local LIBRARIES = "luacl math string table io os coroutine debug package utf8 bit bit32 jit ffi"
+
+--- The fields of a syntax tree that lead out of the function.
+local OUTWARD =
+  { chunk = true, declaration = true, declarations = true, environment = true, parameters = true }
+
+---@type table<luacl.syntax.Node, string[]>
+local globals_of = setmetatable({}, { __mode = "k" })
+
+---@param node table
+---@param names table<string, boolean>
+local function find_globals(node, names)
+  names[node.tag == "name" and not node.declaration and node.name or false] = true
+  for key, part in next, node do
+    if type(part) == "table" and not OUTWARD[key] then
+      find_globals(part, names)
+    end
+  end
+end
+
+--- The globals that a function names. Without its text, they are those whose names are in its bytecode.
+---@param fn function
+---@param environment table
+---@return string[]
+local function named_globals(fn, environment)
+  local tree, names = import("luacl.frontend.source").find(fn), {}
+  if tree and not globals_of[tree] then
+    find_globals(tree, names)
+    names[false] = nil
+    globals_of[tree] = values.sorted_keys(names)
+  elseif not tree then
+    local _, bytecode = pcall(string.dump, fn, true)
+    for name in next, environment do
+      names[name] = type(name) == "string" and bytecode:find("%f[%w_]" .. name:gsub("%p", "%%%0")) and true
+        or nil
+    end
+  end
+  return globals_of[tree] or values.sorted_keys(names)
+end
+
+--- Counts some values, and says whether they are within the limit.
+---@param count number
+---@param name string
+---@return boolean
+function Guard:admit(count, name)
+  if self.count + count <= Guard.MAX_VALUES then
+    self.count = self.count + count
+    return true
+  elseif self.is_strict then
+    local format = "the function can reach more than %d values, which each call would have to check, and '%s' has %d "
+      .. "of them; capture only what it needs, or pass the option guard = false"
+    check.fail("cl.compile", format, Guard.MAX_VALUES, name, math.ceil(count))
+  end
+  return false
+end
+
+---@alias luacl.Reach fun(value: any, name: string)
+
+---@param fn function
+---@param reach luacl.Reach
+function Guard:add_function(fn, reach)
+  local info = debug.getinfo(fn, "Su")
+  if info.what == "C" or info.linedefined < 0 and jit or info.source:sub(1, #source_root) == source_root then
+    return
+  end
+  local environment = getfenv and getfenv(fn)
+  for number = 1, self:admit(info.nups, "a function") and info.nups or 0 do
+    local name, value = getupvalue(fn, number)
+    table.insert(self.upvalues, { holder = fn, key = number, value = value, name = name })
+    -- A stripped function's upvalues have no names.
+    if name == "_ENV" or rawequal(value, _G) and not name:find "^[%a_]" then
+      environment = value
+    else
+      reach(value, name)
+    end
+  end
+  for _, name in ipairs(type(environment) == "table" and named_globals(fn, environment) or {}) do
+    local holder = environment
+    while type(holder) == "table" and not (self.seen[name] or {})[holder] do
+      local value, metatable = rawget(holder, name), getmetatable(holder)
+      self.seen[name] = self.seen[name] or {}
+      self.seen[name][holder] = true
+      table.insert(self.globals, { holder = holder, key = name, value = value, name = name })
+      reach(value, name)
+      holder = value == nil and metatable and rawget(metatable, "__index")
+    end
+  end
+end
+
+---@param subject table
+---@param name string
+---@param reach luacl.Reach
+function Guard:add_table(subject, name, reach)
+  local fields, count = {}, 0
+  for key, value in next, subject do
+    fields[key], count = value, count + 1
+  end
+  if self:admit(count + 1, name) then
+    table.insert(
+      self.tables,
+      { table = subject, fields = fields, count = count, metatable = getmetatable(subject), name = name }
+    )
+    for _, key in ipairs(values.sorted_keys(fields)) do
+      reach(key, name)
+      reach(fields[key], values.is_object(fields[key]) and values.path(name, key) or name)
+    end
+    reach(getmetatable(subject), "the metatable of " .. name)
+  end
+end
+
+--- Adds a value, and all that it leads to.
+---@param root any
+---@param root_name string
+function Guard:add(root, root_name)
+  local pending, names, done = {}, {}, 0
+  local function reach(value, name)
+    if values.is_object(value) and not self.seen[value] then
+      self.seen[value], pending[#pending + 1], names[#pending + 1] = true, value, name
+    end
+  end
+  reach(root, root_name)
+  while done < #pending do
+    done = done + 1
+    local value, name = pending[done], names[done]
+    if type(value) == "function" then
+      self:add_function(value, reach)
+    elseif values.is_table(value) then
+      self:add_table(value, name, reach)
+    elseif handle.peek(value) then
+      table.insert(self.arrays, { array = value, name = name })
+    elseif
+      values.class_of(value) == "Host"
+      and pcall(value.bytes, value)
+      and self:admit(value.nbytes / BYTES_PER_VALUE, name)
+    then
+      table.insert(self.hosts, { host = value, bytes = value:bytes(), name = name })
+    end
+    for _, fn in ipairs(tracing.functions_of[value] or {}) do
+      reach(fn, name)
+    end
+  end
+end
+
+---@param is_strict boolean whether to refuse what is past the limit, or to leave it out
+---@return luacl.Guard
+function Guard.new(is_strict)
+  local self = { upvalues = {}, globals = {}, tables = {}, arrays = {}, hosts = {}, seen = {}, count = 0 }
+  self.is_strict = is_strict
+  for name in LIBRARIES:gmatch "%S+" do
+    self.seen[package.loaded[name] or self] = true
+  end
+  return setmetatable(self, Guard)
+end
+
+--- The key of a table that differs from its snapshot, or true for its metatable.
+---@param snapshot luacl.TableSnapshot
+---@return any
+local function changed_key(snapshot)
+  local subject, fields, count = snapshot.table, snapshot.fields, 0
+  for key, value in next, subject do
+    if not same(value, fields[key]) then
+      return key or "false"
+    end
+    count = count + 1
+  end
+  for key in next, count ~= snapshot.count and fields or values.NONE do
+    if rawget(subject, key) == nil then
+      return key or "false"
+    end
+  end
+  return getmetatable(subject) ~= snapshot.metatable or nil
+end
+
+--- The name of something that has changed since the snapshot, and what it was, or nil.
+---@return string? name
+---@return any old
+function Guard:find_change()
+  for i = 1, #self.upvalues do
+    local variable = self.upvalues[i]
+    local _, value = getupvalue(variable.holder --[[@as function]], variable.key)
+    if not same(value, variable.value) then
+      return variable.name, variable.value
+    end
+  end
+  for i = 1, #self.globals do
+    local variable = self.globals[i]
+    if
+      not same(rawget(variable.holder --[[@as table]], variable.key), variable.value)
+    then
+      return variable.name, variable.value
+    end
+  end
+  for i = 1, #self.tables do
+    local snapshot = self.tables[i]
+    local key = changed_key(snapshot)
+    if key ~= nil then
+      return key == true and snapshot.name or values.path(snapshot.name, key), snapshot.fields[key]
+    end
+  end
+  for i = 1, #self.arrays do
+    if not handle.peek(self.arrays[i].array) then
+      return self.arrays[i].name, self.arrays[i].array
+    end
+  end
+  for _, snapshot in ipairs(self.hosts) do
+    local is_live, bytes = pcall(snapshot.host.bytes, snapshot.host)
+    if not is_live or bytes ~= snapshot.bytes then
+      return snapshot.name, snapshot.host
+    end
+  end
+  return nil, nil
+end
+
+--- Puts into each variable and field what `replace` gives for the value that it had in the snapshot.
+---@param replace fun(old: any, now: any): any
+function Guard:rewrite(replace)
+  local function rewrite_field(holder, key, old)
+    local now = rawget(holder, key)
+    if not same(replace(old, now), now) then
+      rawset(holder, key, replace(old, now))
+    end
+  end
+  for _, variable in ipairs(self.upvalues) do
+    local fn = variable.holder --[[@as function]]
+    debug.setupvalue(fn, variable.key, replace(variable.value, (select(2, getupvalue(fn, variable.key)))))
+  end
+  for _, variable in ipairs(self.globals) do
+    rewrite_field(variable.holder, variable.key, variable.value)
+  end
+  for _, snapshot in ipairs(self.tables) do
+    for key in next, snapshot.table do
+      rewrite_field(snapshot.table, key, snapshot.fields[key])
+    end
+    for key, old in next, snapshot.fields do
+      rewrite_field(snapshot.table, key, old)
+    end
+  end
+end
+
+--- Gives every variable and field the value that it had.
+function Guard:restore()
+  self:rewrite(function(old)
+    return old
+  end)
+  for _, snapshot in ipairs(self.tables) do
+    debug.setmetatable(snapshot.table, snapshot.metatable)
+  end
+end
+
+return Guard

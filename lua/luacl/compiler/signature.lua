@@ -1,0 +1,266 @@
+--- What a trace assumes of its arguments: a pattern that later calls are matched against.
+---
+--- The place of an Array in its storage is no part of that, so the rows of a batch share a trace. Only how it is
+--- aligned is.
+
+local DType = require "luacl.graph.dtype"
+local Node = require "luacl.graph.node"
+local Shape = require "luacl.graph.shape"
+local View = require "luacl.engine.view"
+local check = require "luacl.base.check"
+local eval = require "luacl.engine.eval"
+local handle = require "luacl.engine.handle"
+local scalar = require "luacl.engine.scalar"
+local values = require "luacl.compiler.values"
+
+--- One argument, or one field of a table among them.
+---@class luacl.Pattern
+---@field kind "array"|"scalar"|"table"|"again"|"value"
+---@field name string
+---@field value any
+---@field slot integer its place among a call's `objects`, for an Array or a table, or for the one that it is again
+---@field view luacl.View without its storage
+---@field grain? integer for an Array that is a part of its storage, what its start is a multiple of
+---@field is_large boolean for such a one, whether its storage needs offsets of 64 bits
+---@field word luacl.Word
+---@field is_integer boolean
+---@field keys any[]
+---@field fields luacl.Pattern[] by key's number
+---@field metatable any
+
+--- The values of one call.
+---@class luacl.Bound
+---@field objects any[] its Arrays and tables
+---@field views table<integer, luacl.View> by slot
+---@field words any[]
+---@field is_misplaced? boolean whether it differs from a pattern only in where an Array lies
+
+---@class luacl.Signature
+---@field patterns luacl.Pattern[]
+---@field stream luacl.Stream
+---@field slots table<any, integer> of the objects that the traced function was given
+local signature = {}
+
+local MAX_DEPTH, MAX_VALUES = 64, 10000
+local VECTOR, LARGE = 4, 2 ^ 29
+
+local next, peek, same = next, handle.peek, values.same
+
+--- The stream of the first Array among some arguments.
+---@param value any
+---@param seen table<any, boolean>
+---@param depth integer
+---@return luacl.Stream?
+function signature.find_stream(value, seen, depth)
+  local view = peek(value)
+  if view or not values.is_table(value) or seen[value] or depth > MAX_DEPTH then
+    return view and view.stream or nil
+  end
+  seen[value] = true
+  for _, key in ipairs(values.sorted_keys(value)) do
+    local stream = signature.find_stream(rawget(value, key), seen, depth + 1)
+    if stream then
+      return stream
+    end
+  end
+  return nil
+end
+
+--- What a walk over the arguments has made so far.
+---@class luacl.SignatureBuilder
+---@field trace luacl.Trace
+---@field guard luacl.Guard
+---@field twins any[] by slot
+---@field slots table<any, integer> by the user's object
+---@field count integer
+local Builder = {}
+Builder.__index = Builder
+
+---@param pattern luacl.Pattern
+---@param view luacl.View
+---@return luacl.Array twin
+function Builder:array(pattern, view)
+  local trace, storage = self.trace:on(view.stream), eval.view(view)
+  local external = trace:external(storage, view.dtype)
+  table.insert(external.arguments, pattern.slot)
+  pattern.kind, pattern.view = "array", { dtype = view.dtype, shape = view.shape, strides = view.strides }
+  local twin = View.of(
+    { stream = trace, dtype = view.dtype, storage = external.twin } --[[@as any]],
+    view.shape,
+    0,
+    view.strides
+  )
+  if Node.is_whole(view) or view.shape.size == 0 then
+    return handle.wrap(twin)
+  end
+  local least, greatest = Node.extent(view)
+  pattern.grain = least % VECTOR == 0 and (greatest + 1) % VECTOR == 0 and VECTOR or 1
+  pattern.is_large, pattern.word = storage.size >= LARGE / 2, trace:word(nil, 1)
+  twin.offset = view.offset - least
+  pattern.view.offset = twin.offset
+  local count = math.floor((pattern.is_large and 2 ^ 52 or LARGE / 2) / pattern.grain)
+  local shift =
+    { index = { dtype = DType.named.long, word = pattern.word }, stride = pattern.grain, count = count }
+  return handle.wrap(trace:window(twin, { shift }))
+end
+
+---@param pattern luacl.Pattern
+---@param subject table
+---@param depth integer
+---@return table twin
+function Builder:table(pattern, subject, depth)
+  if depth > MAX_DEPTH then
+    check.fail("cl.compile", "%s is nested more than %d tables deep", pattern.name, MAX_DEPTH)
+  end
+  local twin, keys = {}, values.sorted_keys(subject)
+  self.twins[pattern.slot] = twin
+  pattern.kind, pattern.keys, pattern.fields, pattern.metatable =
+    "table", keys, {}, debug.getmetatable(subject)
+  for i, key in ipairs(keys) do
+    self.guard:add(key, pattern.name)
+    pattern.fields[i], twin[key] =
+      self:describe(rawget(subject, key), values.path(pattern.name, key), depth + 1)
+  end
+  debug.setmetatable(twin, pattern.metatable)
+  return twin
+end
+
+--- The pattern of a value, and what the traced function gets in its place.
+---@param value any
+---@param name string
+---@param depth integer
+---@return luacl.Pattern
+---@return any twin
+function Builder:describe(value, name, depth)
+  local pattern, state = { name = name }, scalar.peek(value)
+  self.count = self.count + 1
+  if self.count > MAX_VALUES then
+    check.fail(
+      "cl.compile",
+      "the arguments have more than %d values, with %s; pass such data as an Array",
+      MAX_VALUES,
+      name
+    )
+  elseif state then
+    self.trace:on(state.trace or self.trace)
+    pattern.kind, pattern.is_integer, pattern.word =
+      "scalar", state.is_integer, self.trace:word(nil, state.value)
+    return pattern, self.trace:number_of(pattern.word, state.is_integer)
+  elseif peek(value) == nil and not values.is_table(value) then
+    pattern.kind, pattern.value = "value", value
+    self.guard:add(value, name)
+    return pattern, value
+  elseif self.slots[value] then
+    pattern.kind, pattern.slot = "again", self.slots[value]
+    return pattern, self.twins[pattern.slot]
+  end
+  pattern.slot = #self.twins + 1
+  self.slots[value] = pattern.slot
+  self.twins[pattern.slot] = peek(value) == nil and self:table(pattern, value, depth)
+    or self:array(pattern, handle.view("cl.compile: " .. name, value))
+  return pattern, self.twins[pattern.slot]
+end
+
+--- The signature of some arguments, and their twins. The guard gets the twins' tables as they are now, so that it
+--- can tell if the function changes one.
+---@param trace luacl.Trace
+---@param guard luacl.Guard
+---@param arguments { n: integer }
+---@return luacl.Signature
+---@return { n: integer } twins
+function signature.of(trace, guard, arguments)
+  local builder = setmetatable({ trace = trace, guard = guard, twins = {}, slots = {}, count = 0 }, Builder)
+  local self, twins = { patterns = {}, stream = trace.real, slots = {} }, { n = arguments.n }
+  for i = 1, arguments.n do
+    self.patterns[i], twins[i] = builder:describe(arguments[i], "argument " .. i, 1)
+  end
+  for slot, twin in ipairs(builder.twins) do
+    self.slots[twin] = slot
+    guard:add(peek(twin) == nil and debug.getmetatable(twin), "the metatable of an argument")
+  end
+  return self, twins
+end
+
+--- Counts matches, so that each can mark the views that it has met.
+local turn = 0
+
+--- Whether an Array that has the pattern's layout lies where the trace can take it.
+---@param pattern luacl.Pattern
+---@param view luacl.View
+---@param bound luacl.Bound
+---@return boolean
+local function place(pattern, view, bound)
+  local grain, size = pattern.grain, view.shape.size
+  if not grain then
+    return view.storage.size == size and view.offset == 0 or size == 0
+  end
+  local start = view.offset - pattern.view.offset
+  bound.words[pattern.word.index] = math.floor(start / grain) + 1
+  return start % grain == 0 and (pattern.is_large or view.storage.size < LARGE / 2)
+end
+
+--- The pattern that a value does not match, or nil.
+---@param pattern luacl.Pattern
+---@param value any
+---@param bound luacl.Bound
+---@param stream luacl.Stream
+---@return luacl.Pattern?
+local function mismatch(pattern, value, bound, stream)
+  local kind = pattern.kind
+  if kind == "array" then
+    local view, expected = peek(value), pattern.view
+    if not view or view.dtype ~= expected.dtype or view.stream ~= stream or view.turn == turn then
+      return pattern
+    elseif view.shape ~= expected.shape and not Shape.equal(view.shape, expected.shape) then
+      return pattern
+    end
+    local _ = view.storage or eval.view(view)
+    bound.objects[pattern.slot], bound.views[pattern.slot], view.turn = value, view, turn
+    bound.is_misplaced = not place(pattern, view, bound) or bound.is_misplaced
+    return view.strides ~= expected.strides and not Shape.equal(view.strides, expected.strides) and pattern
+      or nil
+  elseif kind == "scalar" then
+    local state = scalar.peek(value)
+    bound.words[pattern.word.index] = state and state.value
+    return not (state and state.value and state.is_integer == pattern.is_integer) and pattern or nil
+  elseif kind ~= "table" then
+    return not same(value, kind == "again" and bound.objects[pattern.slot] or pattern.value) and pattern
+      or nil
+  elseif type(value) ~= "table" or debug.getmetatable(value) ~= pattern.metatable then
+    return pattern
+  end
+  local count, keys = 0, pattern.keys
+  for _ in next, value do
+    count = count + 1
+  end
+  bound.objects[pattern.slot] = value
+  for i = 1, count == #keys and count or 0 do
+    local found = mismatch(pattern.fields[i], rawget(value, keys[i]), bound, stream)
+    if found then
+      return found
+    end
+  end
+  return count ~= #keys and pattern or nil
+end
+
+--- A call's values, or else nil and the name of an argument that differs, if it is more than where one lies.
+---@param self luacl.Signature
+---@param arguments { n: integer }
+---@return luacl.Bound?
+---@return string? difference
+function signature.match(self, arguments)
+  local patterns, bound = self.patterns, { objects = {}, views = {}, words = {} }
+  if arguments.n ~= #patterns then
+    return nil, "the number of arguments"
+  end
+  turn = turn + 1
+  for i = 1, #patterns do
+    local found = mismatch(patterns[i], arguments[i], bound, self.stream)
+    if found then
+      return nil, found.name
+    end
+  end
+  return not bound.is_misplaced and bound or nil, nil
+end
+
+return signature

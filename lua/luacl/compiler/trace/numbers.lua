@@ -1,0 +1,168 @@
+--- The numbers of a trace. One that follows from the arguments alone is computed by Lua at each call, with Lua's
+--- own errors. One that comes from an Array stays on the device, as a `long` or in the widest float.
+
+local DType = require "luacl.graph.dtype"
+local Graph = require "luacl.compiler.graph"
+local Shape = require "luacl.graph.shape"
+local check = require "luacl.base.check"
+local compose = require "luacl.compiler.graph.compose"
+local eval = require "luacl.engine.eval"
+local scalar = require "luacl.engine.scalar"
+
+---@class luacl.Trace
+local Trace = require "luacl.compiler.trace"
+
+local named = DType.named
+local LONG, ONE = named.long, Shape.unchecked { 1 }
+
+--- The operators that give a float, and those that take only integers.
+local FLOATING = { div = true, pow = true }
+local BITWISE = { band = true, bor = true, bxor = true, shl = true, shr = true, bnot = true }
+local BY_ZERO = { idiv = "attempt to perform 'n//0'", mod = "attempt to perform 'n%%0'" }
+
+---@param is_integer boolean
+---@return luacl.DType
+function Trace:number_dtype(is_integer)
+  return is_integer and LONG or self.has_double and named.double or named.float
+end
+
+--- The element at `offset` of a view's storage.
+---@param view luacl.View
+---@param offset integer
+---@return any
+function Trace:element(view, offset)
+  local kind = view.dtype.kind
+  if kind == "bool" or kind == "opaque" then
+    local format = "an element of %s has no value until the function runs: keep it an Array, as a[{{i, i}}] and "
+      .. "a:any {keep = true} do, and choose with cl.where"
+    check.fail("cl.compile", format, view.dtype.name)
+  end
+  local ref =
+    self:read { dtype = view.dtype, shape = ONE, storage = eval.view(view), offset = offset, strides = { 1 } }
+  ref = self.graph:copy(ref, ONE, self:number_dtype(kind ~= "float"))
+  return scalar.wrap { trace = self, ref = ref, is_integer = kind ~= "float", origin = view.dtype }
+end
+
+--- A number as an operand of one element. The host checks that a word fits `dtype`, and the device that any other
+--- does, unless it is a float.
+---@param caller string
+---@param state luacl.Scalar
+---@param dtype luacl.DType
+---@return luacl.Ref
+function Trace:number_as(caller, state, dtype)
+  local graph, ref = self:on(state.trace or self).graph, state.ref
+  if dtype.kind == "opaque" then
+    check.fail(caller, "cannot convert a number to %s", dtype.name)
+  elseif state.word then
+    local index = state.word.index
+    return graph:copy({
+      dtype = dtype,
+      word = self:word(function(words)
+        return DType.constant(caller, dtype, words[index])
+      end),
+    }, ONE)
+  elseif not ref then
+    return { dtype = dtype, value = DType.constant(caller, dtype, state.value) }
+  end
+  local converted = graph:copy(ref, ONE, dtype)
+  if dtype.kind == "float" or dtype == ref.dtype or dtype == state.origin then
+    return converted
+  end
+  local fits = compose.apply(graph, "eq", graph:copy(converted, ONE, ref.dtype), ref)
+  fits = dtype.kind == "uint" and compose.apply(graph, "band", fits, compose.apply(graph, "ge", ref, 0))
+    or fits
+  local message = ("%s: %s does not fit %s"):format(
+    caller,
+    state.is_integer and "$1" or "a number near $1",
+    dtype.name
+  )
+  return compose.checked(graph, message, fits, graph:copy(ref, ONE, LONG), converted)
+end
+
+--- A number as a leaf of the type `dtype`.
+---@param caller string
+---@param state luacl.Scalar
+---@param dtype luacl.DType
+---@return luacl.Node
+function Trace:number_leaf(caller, state, dtype)
+  return self:view_of(self:number_as(caller, state, dtype).source)
+end
+
+--- A number as a view, which takes the type of the Arrays that it meets.
+---@param caller string
+---@param state luacl.Scalar
+---@return luacl.View
+function Trace:number_view(caller, state)
+  local view = self:number_leaf(caller, state, self:number_dtype(state.is_integer)) --[[@as luacl.View]]
+  view.number = state
+  return view
+end
+
+--- How the result of an operator on integers follows from one word, if it does so in a line.
+---@param name string
+---@param x luacl.Scalar
+---@param y luacl.Scalar
+---@return table?
+local function line_of(name, x, y)
+  local line, by = x.line or y.line, x.value or y.value
+  if not (line and by) then
+    return nil
+  elseif name == "mul" then
+    return { base = line.base, scale = line.scale * by, shift = line.shift * by }
+  elseif name == "add" or name == "sub" and y.value then
+    return {
+      base = line.base,
+      scale = line.scale,
+      shift = name == "add" and line.shift + by or line.shift - by,
+    }
+  end
+  return name == "sub" and { base = line.base, scale = -line.scale, shift = by - line.shift } or nil
+end
+
+--- The number that is a word.
+---@param word luacl.Word
+---@param is_integer boolean
+---@param line? table
+---@return any
+function Trace:number_of(word, is_integer, line)
+  line = is_integer and (line or { base = word, scale = 1, shift = 0 }) or nil
+  return scalar.wrap { trace = self, word = word, is_integer = is_integer, line = line }
+end
+
+---@param value any
+---@return luacl.Scalar
+local function state_of(value)
+  if type(value) == "number" then
+    return { value = value, is_integer = check.is_integer(value) }
+  end
+  return scalar.peek(value) or check.mismatch("arithmetic on a traced number", "a number or an Array", value) --[[@as any]]
+end
+
+--- Applies one of Lua's operators.
+---@param name string its metamethod's, without the underscores
+---@param apply fun(a: number, b: number): number
+---@param a any
+---@param b any
+---@return any
+function Trace:arithmetic(name, apply, a, b)
+  local x, y, graph, caller = state_of(a), state_of(b), self.graph, "arithmetic on a traced number"
+  local is_integer = BITWISE[name] or x.is_integer and y.is_integer and not FLOATING[name]
+  self:on(x.trace or self):on(y.trace or self)
+  if not (x.ref or y.ref) then
+    local first, second = x.word and x.word.index, y.word and y.word.index
+    local word = self:word(function(words)
+      return apply(x.value or words[first], y.value or words[second])
+    end)
+    return self:number_of(word, is_integer, is_integer and line_of(name, x, y) or nil)
+  end
+  local dtype = self:number_dtype(is_integer)
+  local left, right = self:number_as(caller, x, dtype), self:number_as(caller, y, dtype)
+  if is_integer and BY_ZERO[name] and (y.value or 0) == 0 then
+    right = graph:copy(right, ONE)
+    right = compose.checked(graph, BY_ZERO[name], compose.apply(graph, "ne", right, 0), right, right)
+  end
+  local ref = (name == "unm" or name == "bnot")
+      and compose.apply(graph, name == "unm" and "neg" or name, left)
+    or compose.apply(graph, name, left, right)
+  return scalar.wrap { trace = self, ref = Graph.whole(ref.source, ONE), is_integer = is_integer }
+end

@@ -1,0 +1,132 @@
+--- The objects of `cl.scalar`, and the numbers of a trace. Both do a Lua number's arithmetic.
+
+local DType = require "luacl.graph.dtype"
+local check = require "luacl.base.check"
+
+--- A number that has a `value`, or else one that a `trace` knows how to compute.
+---@class luacl.Scalar
+---@field value? number
+---@field is_integer boolean
+---@field trace? luacl.Trace
+---@field word? luacl.Word if the host computes it
+---@field ref? luacl.Ref if the device does
+---@field origin? luacl.DType the type of the element that it is
+---@field line? { base: luacl.Word, scale: integer, shift: integer } how an integer follows from another
+
+local scalar = {}
+
+local STATE = {}
+---@type table<string, any>
+local metatable = { __name = "luacl.Scalar" }
+
+--- What to do in place of whatever needs a traced number's value.
+scalar.ADVICE = "a traced number has no value until the function runs: choose with cl.where on Arrays "
+  .. "({keep = true} keeps a reduction an Array), take x ^ 0.5 for a root, or return the number and use it outside"
+
+---@param state luacl.Scalar
+---@return any
+function scalar.wrap(state)
+  return setmetatable({ [STATE] = state }, metatable)
+end
+
+---@param value any
+---@return luacl.Scalar?
+function scalar.peek(value)
+  return getmetatable(value) == metatable and value[STATE] or nil
+end
+
+--- The number in a `cl.scalar`. Any other value stays as it is.
+---@param value any
+---@return any
+function scalar.unwrap(value)
+  return getmetatable(value) == metatable and value[STATE].value or value
+end
+
+---@param value number
+---@param type_arg? any
+---@return any
+function scalar.new(value, type_arg)
+  local caller, state = "cl.scalar", scalar.peek(value)
+  if state and state.trace and type_arg == nil then
+    return value
+  end
+  value = state and (state.value or check.fail(caller, scalar.ADVICE)) or value
+  if type(value) ~= "number" then
+    check.mismatch(caller, "a number", value)
+  elseif type_arg == nil then
+    return scalar.wrap { value = value, is_integer = check.is_integer(value) }
+  end
+  local dtype = DType.of(caller, type_arg)
+  if dtype.kind == "opaque" or dtype.kind == "bool" then
+    check.fail(caller, "expected a type of number, got %s", dtype.name)
+  end
+  value = tonumber(check.within(caller, dtype.type, value).value) --[[@as number]]
+  return scalar.wrap { value = value, is_integer = dtype.kind ~= "float" }
+end
+
+local load = rawget(_G, "loadstring") or load
+
+-- stylua: ignore
+for name, code in pairs {
+  add = "a + b", sub = "a - b", mul = "a * b", div = "a / b", mod = "a % b", pow = "a ^ b", idiv = "a // b",
+  band = "a & b", bor = "a | b", bxor = "a ~ b", shl = "a << b", shr = "a >> b", unm = "-a", bnot = "~a",
+} do
+  local chunk, event = load("return function(a, b) return " .. code .. " end"), "__" .. name
+  local apply = chunk and chunk()
+  metatable[event] = apply and function(a, b)
+    local x, y, theirs = scalar.peek(a), scalar.peek(b), getmetatable(b)
+    local trace = x and x.trace or y and y.trace
+    if not y and type(theirs) == "table" and theirs.__name == "luacl.Array" then
+      return theirs[event](a, b)
+    elseif trace then
+      return trace:arithmetic(name, apply, a, b)
+    end
+    local value = apply(scalar.unwrap(a), scalar.unwrap(b))
+    local stays_float = name == "div" or name == "pow" or x and not x.is_integer or y and not y.is_integer
+    return scalar.wrap { value = value, is_integer = check.is_integer(value) and not stays_float }
+  end
+end
+
+---@param value any
+---@return any
+local function known(value)
+  local state = scalar.peek(value)
+  return state and (state.value or check.fail("cl.compile", scalar.ADVICE)) or value
+end
+
+function metatable.__lt(a, b)
+  return known(a) < known(b)
+end
+
+function metatable.__le(a, b)
+  return known(a) <= known(b)
+end
+
+function metatable.__eq(a, b)
+  return scalar.peek(a) and scalar.peek(b) and known(a) == known(b) or false
+end
+
+function metatable.__concat(a, b)
+  return known(a) .. known(b)
+end
+
+function metatable.__index(self, key)
+  if key ~= "value" then
+    check.fail(
+      "Scalar",
+      "there is no property or method %s; it is a number, and has only value",
+      check.describe(key)
+    )
+  end
+  return known(self)
+end
+
+function metatable.__newindex(_, key)
+  check.fail("Scalar", "cannot assign to %s: properties are read-only", check.describe(key))
+end
+
+function metatable.__tostring(self)
+  return ("Scalar (%s)"):format(tostring(self[STATE].value or "traced"))
+end
+
+return scalar
