@@ -231,10 +231,12 @@ function Builder:buffer(memory, dtype, address, writer)
     self.keys[#self.keys + 1] = ("buffer %d"):format(buffer.size)
   end
   buffer.is_written, buffer.is_read = buffer.is_written or writer ~= nil, buffer.is_read or not writer
+  -- An element may be loaded with the rest of its vector.
+  local grain = writer and 1 or 4
   arguments.uses[#arguments.uses + 1] = {
     memory = memory,
-    least = address.least,
-    greatest = address.greatest,
+    least = address.least - address.least % grain,
+    greatest = address.greatest + (-1 - address.greatest) % grain,
     is_written = writer ~= nil,
     family = writer and writer.family,
   }
