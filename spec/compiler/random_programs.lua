@@ -60,7 +60,8 @@ end
 --- A variable, more often a recent one or a large one.
 function Program:pick()
   local count = #self.variables
-  local recent, any = self.variables[math.max(random.between(count - 2, count), 1)], random.pick(self.variables)
+  local recent, any =
+    self.variables[math.max(random.between(count - 2, count), 1)], random.pick(self.variables)
   return 8 * model.size(recent.shape) < model.size(any.shape) and any or recent
 end
 

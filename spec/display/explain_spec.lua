@@ -42,15 +42,10 @@ describe("explain", function()
     support.holds(a, { -7, -7 })
   end)
 
-  it("follows the short way for two stored Arrays", function()
-    local x, y = cl.array { 1, 2 }, cl.array { 3, 4 }
-    local first, second, third = x + y, x + y, x + y
-    assert.is_truthy(require("luacl.engine.handle").peek(third).op)
-    local text = check_against_builds(second)
-    assert.equal(text, first:explain())
-    assert.equal(text, third:explain())
-    assert.is_truthy(require("luacl.engine.handle").peek(third).op)
-    support.holds(third, { 4, 6 })
+  it("shows a gather as a load", function()
+    local a = cl.array({ 10, 20, 30 })[cl.array({ 3, 1 }, "int")] * 2
+    helpers.contains(check_against_builds(a), "// out = in1[in2] * k3\n")
+    support.holds(a, { 60, 20 })
   end)
 
   it("follows strided operands", function()
@@ -62,7 +57,8 @@ describe("explain", function()
   it("shows the kernel of a step that will be stored first", function()
     local x, y = cl.array { 1, 2 }, cl.array { 3, 4 }
     local shared = x + y
-    cl.eval(shared * 2, shared * 3)
+    cl.eval(shared * 2)
+    cl.eval(shared * 3)
     local a = shared * 4
     helpers.contains(check_against_builds(a, 2), "Kernel 2 of 2", "from kernel 1")
     support.holds(a, { 16, 24 })

@@ -8,10 +8,10 @@ local assign = require "luacl.ops.assign"
 local check = require "luacl.base.check"
 local create = require "luacl.ops.create"
 local elementwise = require "luacl.ops.elementwise"
-local eval = require "luacl.engine.eval"
 local handle = require "luacl.engine.handle"
 local import = require "luacl.base.import"
 local kernel_argument = require "luacl.array.kernel_argument"
+local lazy = require "luacl.engine.lazy"
 local members = require "luacl.array.methods"
 local reduce = require "luacl.ops.reduce"
 local scalar = require "luacl.engine.scalar"
@@ -77,9 +77,11 @@ end
 ---@param ... luacl.Array
 ---@return luacl.Array ...
 function functions.eval(...)
+  local views = { ... }
   for i = 1, select("#", ...) do
-    eval.view(handle.view("cl.eval", (select(i, ...))))
+    views[i] = handle.view("cl.eval", views[i])
   end
+  lazy.eval_all(views)
   return ...
 end
 

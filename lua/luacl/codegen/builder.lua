@@ -15,7 +15,7 @@ local primitives = require "luacl.graph.primitives"
 ---@field printer luacl.Printer
 ---@field dtype luacl.DType that of offsets
 ---@field block luacl.ir.Block where statements go
----@field sizes luacl.ir.Variable[] the parameters that it has made, in order
+---@field sizes luacl.ir.Variable[] the parameters that it has made, in order and by name
 ---@field add luacl.IndexOperation
 ---@field sub luacl.IndexOperation
 ---@field mul luacl.IndexOperation
@@ -44,12 +44,15 @@ function Builder:emit(statement)
   return statement.variable
 end
 
---- The kernel's next parameter.
+--- The kernel's parameter of this name, which comes next if it is new.
 ---@param name string
 ---@return luacl.ir.Variable
 function Builder:size(name)
-  self.sizes[#self.sizes + 1] = self.printer:external(self.dtype, name)
-  return self.sizes[#self.sizes]
+  if not self.sizes[name] then
+    self.sizes[name] = self.printer:external(self.dtype, name)
+    table.insert(self.sizes, self.sizes[name])
+  end
+  return self.sizes[name]
 end
 
 ---@param action string
@@ -71,7 +74,7 @@ function Builder:cast(value, dtype, name)
   elseif value.dtype == dtype then
     return value --[[@as luacl.ir.Operand]]
   end
-  local variable = { dtype = dtype, name = name }
+  local variable = { dtype = dtype, name = name, lanes = value.lanes }
   return self:emit { kind = "let", op = ir.CAST, operands = { value }, variable = variable }
 end
 
@@ -100,6 +103,48 @@ for operation in ("add sub mul idiv mod minimum band lt le eq"):gmatch "%a+" do
   end
 end
 
+--- Any operation, with the type of its last operand and the lanes of its widest.
+---@param op luacl.Primitive
+---@param ... luacl.ir.Operand
+---@return luacl.ir.Variable
+function Builder:apply(op, ...)
+  local variable = ir.let(self.block, op.gives_bool and ir.BOOL or select(-1, ...).dtype, op, ...)
+  for _, operand in ipairs { ... } do
+    variable.lanes = variable.lanes or operand.lanes
+  end
+  return variable
+end
+
+--- Combines the lanes of a value, by halves.
+---@param op luacl.Primitive
+---@param value luacl.ir.Operand
+---@return luacl.ir.Operand
+function Builder:fold_lanes(op, value)
+  while value.lanes do
+    local low, high = self:apply(ir.LOW, value), self:apply(ir.HIGH, value)
+    low.lanes = value.lanes > 2 and math.floor(value.lanes / 2) or nil
+    high.lanes = low.lanes
+    value = self:apply(op, low, high)
+  end
+  return value
+end
+
+--- A variable that can be assigned.
+---@param name string
+---@param initial luacl.ir.Operand
+---@param lanes? integer
+---@return luacl.ir.Variable
+function Builder:variable(name, initial, lanes)
+  local variable = { dtype = initial.dtype, name = name, lanes = lanes ~= 1 and lanes or nil, mutable = true }
+  return self:emit { kind = "declare", variable = variable, operands = { initial } }
+end
+
+---@param variable luacl.ir.Variable
+---@param value luacl.ir.Operand
+function Builder:assign(variable, value)
+  self:emit { kind = "assign", variable = variable, operands = { value } }
+end
+
 --- The block of the statements that `write` emits.
 ---@param write function
 ---@param ... any for `write`
@@ -121,7 +166,25 @@ function Builder:when(condition, body, otherwise)
   self:emit(statement)
 end
 
---- Counts from the first index of `range` to the second, by the third or else by 1.
+--- Repeats `body` until it calls `leave`.
+---@param body fun()
+function Builder:loop(body)
+  self:emit { kind = "loop", body = self:nest(body) }
+end
+
+--- Leaves the loop if `condition` holds, after what `last` emits.
+---@param condition luacl.ir.Operand
+---@param last? fun()
+function Builder:leave(condition, last)
+  self:when(condition, function()
+    if last then
+      last()
+    end
+    self:emit { kind = "break" }
+  end)
+end
+
+--- Counts up from the first index of `range` to the second, by the third or else by 1.
 ---@param name string
 ---@param range { [integer]: luacl.Index, unroll?: boolean|integer }
 ---@param body fun(counter: luacl.ir.Variable)
@@ -135,6 +198,7 @@ function Builder:count(name, range, body)
     body = self:nest(body, counter),
     unroll = range.unroll,
     exact = true,
+    rises = true,
   }
 end
 

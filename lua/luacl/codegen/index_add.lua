@@ -97,8 +97,8 @@ local COMPARE_AND_SWAP = [[
   } while (seen != expected);]]
 
 local PTX_ADD = {
-  float = [[asm volatile("red.global.add.f32 [%0], %1;" : : "l"(target), "f"(value) : "memory");]],
-  double = [[asm volatile("red.global.add.f64 [%0], %1;" : : "l"(target), "d"(value) : "memory");]],
+  float = [[asm volatile("red.$state.add.f32 [%0], %1;" : : "l"(target), "f"(value) : "memory");]],
+  double = [[asm volatile("red.$state.add.f64 [%0], %1;" : : "l"(target), "d"(value) : "memory");]],
 }
 
 ---@param dtype luacl.DType
@@ -111,7 +111,7 @@ local function atomic_add(dtype, type, space, native)
   local holes =
     { A = type, U = dtype.size == 8 and "ulong" or "uint", space = space, exchange = family .. "_cmpxchg" }
   holes.code = dtype.kind ~= "float" and family .. "_add(target, value);"
-    or native and PTX_ADD[type]
+    or native and template(PTX_ADD[type], { state = space == "local" and "shared" or space })
     or template(COMPARE_AND_SWAP, holes)
   return template(ADD_FUNCTION, holes)
 end
@@ -151,7 +151,7 @@ local function generate_atomic(spec, target, holes)
   holes.helpers = {
     total.size == 8 and "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable" or "",
     atomic_add(total, holes.A, "global", native),
-    atomic_add(total, holes.A, "local", false),
+    atomic_add(total, holes.A, "local", native),
   }
   return binning.describe(ATOMIC, holes, { total, spec.values }, function(arguments)
     local copies = 1

@@ -11,7 +11,8 @@ local template = require "luacl.base.template"
 --- A spec's fields are scalars, lists of scalars, or objects that last, such as a dtype or an expression.
 ---@alias luacl.Generator fun(spec: any, target: luacl.Target): luacl.Description
 
---- The values of a launch, by the parameters' names. It may have more, for the geometry to read.
+--- The values of a launch, by the parameters' names. It may have more, for the geometry to read, and
+--- `work_items` once that is settled.
 ---@alias luacl.Arguments table<string, any>
 
 --- Gives the count of work-items, and sets the arguments that only share the work out among them.
@@ -27,7 +28,6 @@ local template = require "luacl.base.template"
 ---@field group integer work-items in a group
 ---@field geometry luacl.Geometry
 ---@field label? string what profiles call it, if its description does not tell
----@field span? integer for a packed elementwise kernel, the elements in a unit
 ---@field parameters? string[] their names, which `Kernel.describe` reads from the source
 ---@field handle? any the core's Kernel, once it is built
 ---@field bind? fun(arguments: luacl.Arguments): ... gives the arguments in order, once it is built

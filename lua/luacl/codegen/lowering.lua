@@ -1,5 +1,7 @@
 --- Lowers an expression to IR, for one element or a vector of them. Pure.
 
+local Builder = require "luacl.codegen.builder"
+local Node = require "luacl.graph.node"
 local Printer = require "luacl.codegen.ir.print"
 local import = require "luacl.base.import"
 local ir = require "luacl.codegen.ir"
@@ -108,6 +110,44 @@ local function position(block, lanes, place)
   return define(block, ir.LONG, lanes, { kind = "let", op = ir.CAST, operands = { offsets } })
 end
 
+--- Loads the elements of a gather: as a vector if they are of one row, else one by one.
+---@param block luacl.ir.Block
+---@param lanes integer
+---@param step luacl.Step
+---@param locate fun(leaf: integer): luacl.ir.Place
+---@return luacl.ir.Operand
+function Lowering:gather(block, lanes, step, locate)
+  local steps, operands = self.expression.steps, step.operands --[[@as integer[] ]]
+  local rows, indices = steps[operands[1]], steps[operands[2]]
+  local from, at = locate(rows.leaf), locate(indices.leaf)
+  local builder = Builder.new(self.printer, from.index.dtype.name)
+  builder.block = block
+  local count, stride =
+    self.constants[steps[operands[3]].constant], self.constants[steps[operands[4]].constant]
+  local function load(leaf, place, lane, shift, width)
+    local step_size = place.access == "same" and 0 or place.stride or 1
+    local index = lane > 0 and builder:add(place.index, builder:mul(step_size, lane)) or place.index
+    local statement = { kind = "load", memory = place.memory or self.memories[leaf.leaf] }
+    statement.operands = { builder:add(index, shift), width > 1 and place.stride or nil }
+    statement.access = place.access == "aligned" and step.op.gathers or place.access
+    return define(block, leaf.dtype, width, statement)
+  end
+  local function shift_at(lane)
+    local index = builder:cast(load(indices, at, lane, 0, 1), builder.dtype)
+    local from_end = builder:add(index, builder:cast(count, builder.dtype))
+    local row = ir.apply(block, "where", builder:lt(index, 0), from_end, builder:sub(index, 1))
+    return builder:mul(row, builder:cast(stride, builder.dtype))
+  end
+  if lanes == 1 or at.access == "same" then
+    return load(rows, from, 0, shift_at(0), lanes)
+  end
+  local items = {}
+  for lane = 1, lanes do
+    items[lane] = load(rows, from, lane - 1, shift_at(lane - 1), 1)
+  end
+  return define(block, step.dtype, lanes, { kind = "let", op = ir.PACK, operands = items })
+end
+
 --- Appends to `block` the statements that compute `lanes` elements.
 ---@param block luacl.ir.Block
 ---@param lanes integer
@@ -144,7 +184,9 @@ function Lowering:compute(block, lanes, locate)
       values[slot] = { define(block, step.dtype, lanes, load) }
     elseif op.program then
       values[slot] = import(CALL).lower(block, op, operands, lanes, self.target)
-    elseif op.picks then
+    elseif op.gathers then
+      values[slot] = { self:gather(block, lanes, step, locate) }
+    elseif op.picks or op == Node.TOGETHER then
       values[slot] = operands
     else
       local let = { kind = "let", op = op, operands = operands, access = accesses[step.operands[1]] }

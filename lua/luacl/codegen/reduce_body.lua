@@ -2,46 +2,42 @@
 
 local DType = require "luacl.graph.dtype"
 local Lowering = require "luacl.codegen.lowering"
+local Printer = require "luacl.codegen.ir.print"
 local import = require "luacl.base.import"
 local ir = require "luacl.codegen.ir"
 local render = require "luacl.codegen.render"
 
+--- It has a bool as the `uchar` that stores it.
 ---@class luacl.ReduceBody
 ---@field dtype luacl.DType
----@field combine fun(a: string, b: string, lanes: integer): string
----@field values fun(lanes: integer, place: fun(leaf: integer): luacl.Place): string, string
----@field parameters string[] those that `values` uses
----@field captures? string[] those that `combine` uses, which must be the kernel's last
----@field sites? luacl.ir.Site[] the checks that `combine` has, once it is printed
----@field preamble fun(): string what must come before all that those have given
+---@field printer luacl.Printer
+---@field compute fun(block: luacl.ir.Block, lanes: integer, place: fun(leaf: integer): luacl.ir.Place): luacl.ir.Operand
+---@field op luacl.Primitive combines two values
+---@field combine fun(a: string, b: string, lanes: integer): string the same for a template
+---@field parameters string[] those that `compute` uses
+---@field captures? string[] those that `op` uses, which must be the kernel's last
+---@field sites? luacl.ir.Site[] the checks that `op` has, once it is printed
+---@field preamble fun(): string what must come before all that has been printed
 
---- The body for an expression. `luacl.codegen.snippet` makes those for users' OpenCL C.
 ---@param spec luacl.ReduceSpec|luacl.ScanSpec
 ---@param target luacl.Target
 ---@return luacl.ReduceBody
 return function(spec, target)
-  local reducer, dtype = spec.reducer, spec.expression.dtype
-  local lowering = Lowering.new(spec.expression, target)
-  local printer = lowering.printer
-  local body = { dtype = dtype, parameters = lowering:parameters() }
+  local reducer, map = spec.reducer, spec.map
+  local lowering = spec.expression and Lowering.new(spec.expression, target)
+  local dtype, printer = (map or spec.expression).dtype, lowering and lowering.printer or Printer.new(target)
+  local body =
+    { dtype = dtype, printer = printer, parameters = map and map.parameters or lowering:parameters() }
+  local held = dtype.kind == "bool" and DType.named.uchar or dtype
 
-  ---@param text? string
-  local function offset(text)
-    return text and printer:external(DType.named[spec.index], text)
-  end
-
-  function body.values(lanes, locate)
-    local block = {}
-    local result = lowering:compute(block, lanes, function(leaf)
-      local place = locate(leaf)
-      return { index = offset(place.offset), stride = offset(place.stride), access = place.access }
-    end)[1]
-    if (result.lanes or 1) < lanes then
-      result = ir.let(block, dtype, ir.CAST, result)
-      result.lanes = lanes
+  function body.compute(block, lanes, locate)
+    local result = map and ir.let(block, held, map.op, locate(1).index)
+      or lowering:compute(block, lanes, locate)[1]
+    if (result.lanes or 1) < lanes or result.dtype ~= held then
+      result = ir.let(block, held, ir.CAST, result)
+      result.lanes = lanes > 1 and lanes or nil
     end
-    local statements, values = printer:block(block, { result })
-    return statements, values[1]
+    return result
   end
 
   local combiner = reducer.op.program and import "luacl.codegen.combiner"
@@ -53,8 +49,17 @@ return function(spec, target)
       or render.apply(reducer.op, dtype, lanes, a, b)
   end
 
+  body.op = reducer.op.plain and reducer.op
+    or {
+      name = "combine",
+      arity = 2,
+      render = function(lanes, names)
+        return body.combine(names[1], names[2], lanes)
+      end,
+    }
+
   function body.preamble()
-    return printer:preamble() .. "\n" .. (reducer.preamble or "")
+    return printer:preamble() .. "\n" .. (reducer.preamble or "") .. (map and map.definition or "")
   end
 
   return body

@@ -1,20 +1,31 @@
---- The OpenCL C of sums that neither overflow nor underflow on the way to a mean. Pure.
+--- Sums that neither overflow nor underflow on the way to a mean, for the kernels of eager code. Pure.
 ---
 --- A work-item adds up its terms as they are. Only if its total comes out of range does it go over them
 --- again, times a `scale`. It then multiplies the total by a `weight`, which keeps later passes in range.
 --- Both are powers of two, and so round nothing. The last pass's `divisor` also undoes the weights.
 
-local render = require "luacl.codegen.render"
+local DType = require "luacl.graph.dtype"
+local ir = require "luacl.codegen.ir"
+local primitives = require "luacl.graph.primitives"
 local template = require "luacl.base.template"
 
---- The holes are the type `$T`, its `RANGES`, and the values `$a` and `$b`.
+--- The code of some operations, as a primitive has it. It may name the `RANGES` too.
 ---@class luacl.Scaling
----@field term string what an element `$a` adds to the total
----@field rescale string the scale for a second try after the total `$a`, or 1
----@field weigh string the partial result for the total `$a` of a second try
+---@field term string what an element `$a` adds to the total, at the scale `$b`
+---@field rescale string the scale for a second try after the total `$a`, or 1; `$b` is the weight
+---@field weigh string the partial result for the total `$a` of a second try at the scale `$b`; `$c` is the weight
 ---@field join string the partial result of two work-items
 ---@field averages? boolean whether `join` also halves
----@field finish string statements that turn the partial result `$a` into the result
+---@field divide string the quotient of the partial result `$a` and the divisor `$b`
+---@field finish? string the result for that quotient `$b`, and the value `$c` of the parameter `finish`
+
+--- A scaled sum in one kernel.
+---@class luacl.ScaledSum
+---@field builder luacl.Builder
+---@field ops table<string, luacl.Primitive>
+---@field scale luacl.ir.Variable that of the total that is being added up
+local Sum = {}
+Sum.__index = Sum
 
 local scaled_sum = {}
 
@@ -30,15 +41,15 @@ local RANGES = {
 
 ---@type luacl.Scaling
 scaled_sum.mean = {
-  term = "$a * scale",
-  rescale = "isfinite($a) ? ($T)1 : ($T)weight",
-  weigh = "scale == ($T)1 ? $a * weight : $a",
+  term = "$a * $b",
+  rescale = "isfinite($a) ? ($T)1 : $b",
+  weigh = "$b == ($T)1 ? $a * $c : $a",
   join = "$a * ($T)0.5f + $b * ($T)0.5f",
   averages = true,
-  finish = "$a /= divisor;",
+  divide = "$a / $b",
 }
 
-local SQUARE = "($a * scale) * ($a * scale)"
+local SQUARE = "($a * $b) * ($a * $b)"
 
 --- A partial result is a sum of squares, or if that is out of range, minus its root.
 ---@param term string
@@ -47,85 +58,76 @@ local function sum_of_squares(term)
   return {
     term = term,
     rescale = "$a > ($T)$high ? ($T)$down : $a < ($T)$low ? ($T)$up : ($T)1",
-    weigh = "scale == ($T)1 ? $a * weight : -sqrt($a * weight) / scale",
+    weigh = "$b == ($T)1 ? $a * $c : -sqrt($a * $c) / $b",
     join = "($a >= 0 && $b >= 0) || isnan($a + $b) ? $a + $b"
       .. " : -hypot($a < 0 ? $a : sqrt($a), $b < 0 ? $b : sqrt($b))",
-    finish = [[
-      const $T quotient = fabs($a) / ($a < ($T)0 ? ($T)sqrt(divisor) : ($T)divisor);
-      if (finish == $root) {
-        $a = $a < ($T)0 ? quotient : sqrt(quotient);
-      } else {
-        $a = $a < ($T)0 ? quotient * quotient : quotient;
-      }]],
+    divide = "fabs($a) / ($a < ($T)0 ? sqrt($b) : $b)",
+    finish = ("$c == ($T)%d ? ($a < ($T)0 ? $b : sqrt($b)) : $a < ($T)0 ? $b * $b : $b"):format(
+      scaled_sum.ROOT
+    ),
   }
 end
 
-scaled_sum.squares = sum_of_squares("(" .. SQUARE .. ")")
-scaled_sum.partial_squares = sum_of_squares("($a < ($T)0 ? " .. SQUARE .. " : $a * scale * scale)")
+scaled_sum.squares = sum_of_squares(SQUARE)
+scaled_sum.partial_squares = sum_of_squares("$a < ($T)0 ? " .. SQUARE .. " : $a * $b * $b")
 
-local OPEN = [[
-  $T scale = ($T)1;
-  bool is_scaled = false;
-  retry_$a:;]]
-
-local CLOSE = [[
-  if (is_scaled) {
-    $a = $weigh;
-  } else {
-    scale = $rescale;
-    $test
-    if (is_scaled) goto retry_$a;
-    $a *= weight;
-  }]]
-
-local FINISH = [[
-  if (finish != $partial) {
-    $finish
-  }]]
-
---- Statements that set `is_scaled`. They go by halves, as some drivers' `any` branches on each lane.
----@param dtype luacl.DType
----@param lanes integer
----@return string[]
-local function test_scale(dtype, lanes)
-  local function mask(count)
-    return ("const %s%s differs%d"):format(dtype.size == 8 and "long" or "int", render.suffix(count), count)
-  end
-  local lines = { ("%s = scale != (%s)1;"):format(mask(lanes), render.type(dtype, lanes)) }
-  while lanes > 1 do
-    local half = math.floor(lanes / 2)
-    lines[#lines + 1] = ("%s = differs%d.lo | differs%d.hi;"):format(mask(half), lanes, lanes)
-    lanes = half
-  end
-  lines[#lines + 1] = "is_scaled = differs1 != 0;"
-  return lines
-end
-
---- The parts of a kernel that adds up `lanes` totals of the type `dtype` in the variable `total`.
 ---@param scaling luacl.Scaling
+---@param builder luacl.Builder
 ---@param dtype luacl.DType
----@param lanes integer
----@param total string
----@return { open: string, close: string, finish: string }
-function scaled_sum.statements(scaling, dtype, lanes, total)
-  local holes = { T = render.type(dtype, lanes), a = total, test = test_scale(dtype, lanes) }
-  holes.partial = scaled_sum.PARTIAL
-  for _, part in ipairs { "weigh", "rescale", "finish" } do
-    holes[part] = scaled_sum.fill(scaling[part], dtype, lanes, total)
+---@return luacl.ScaledSum
+function scaled_sum.new(scaling, builder, dtype)
+  local ops = {}
+  for name, code in pairs(scaling) do
+    ops[name] = type(code) == "string"
+      and { name = name, code = { float = (code:gsub("%$(%l%l+)", RANGES[dtype.name])) } }
   end
-  return { open = template(OPEN, holes), close = template(CLOSE, holes), finish = template(FINISH, holes) }
+  return setmetatable({ builder = builder, ops = ops }, Sum)
 end
 
---- Fills the holes of one part of a `luacl.Scaling`.
----@param text string
----@param dtype luacl.DType
----@param lanes integer
----@param a string
----@param b? string
----@return string
-function scaled_sum.fill(text, dtype, lanes, a, b)
-  local holes = { T = render.type(dtype, lanes), a = a, b = b, root = scaled_sum.ROOT }
-  return template(text, setmetatable(holes, { __index = RANGES[dtype.name] }))
+--- What an element adds to the total.
+---@param value luacl.ir.Operand
+---@return luacl.ir.Operand
+function Sum:term(value)
+  return self.builder:apply(self.ops.term, value, self.scale)
+end
+
+--- Sets `total` to a partial result. `add_up` adds the terms to it.
+---@param total luacl.ir.Variable
+---@param add_up fun()
+function Sum:accumulate(total, add_up)
+  local builder, one = self.builder, ir.constant(total.dtype, 1)
+  local weight, is_scaled = builder.printer:external(total.dtype, "weight"), ir.constant(ir.BOOL, 0)
+  self.scale, is_scaled =
+    builder:variable("scale", one, total.lanes), builder:variable("is_scaled", is_scaled)
+  builder:loop(function()
+    builder:assign(total, ir.constant(total.dtype, 0))
+    add_up()
+    builder:leave(is_scaled, function()
+      builder:assign(total, builder:apply(self.ops.weigh, total, self.scale, weight))
+    end)
+    builder:assign(self.scale, builder:apply(self.ops.rescale, total, weight))
+    -- Some drivers' `any` branches on each lane.
+    local differs = builder:cast(builder:apply(primitives.ne, self.scale, one), DType.named.int)
+    builder:leave(builder:eq(builder:fold_lanes(primitives.bor, differs), 0), function()
+      builder:assign(total, builder:apply(primitives.mul, total, weight))
+    end)
+    builder:assign(is_scaled, ir.constant(ir.BOOL, 1))
+  end)
+end
+
+--- Turns a partial result into the result, if the pass is the last.
+---@param total luacl.ir.Variable
+function Sum:finish(total)
+  local builder, printer = self.builder, self.builder.printer
+  local ending = printer:external(DType.named.int, "finish")
+  builder:when(builder:lt(scaled_sum.PARTIAL, ending), function()
+    local result = builder:apply(self.ops.divide, total, printer:external(total.dtype, "divisor"))
+    builder:assign(
+      total,
+      self.ops.finish and builder:apply(self.ops.finish, total, result, builder:cast(ending, total.dtype))
+        or result
+    )
+  end)
 end
 
 --- The parameters that such a kernel takes after its neutral value.

@@ -4,6 +4,7 @@
 --- those are scanned, another scans each chunk on from its carry. Operands are never swapped, the order of
 --- the steps is fixed, and no group waits for another.
 
+local DType = require "luacl.graph.dtype"
 local Kernel = require "luacl.codegen.kernel"
 local reduce_body = require "luacl.codegen.reduce_body"
 local render = require "luacl.codegen.render"
@@ -14,7 +15,7 @@ local workgroup = require "luacl.codegen.workgroup"
 ---@class luacl.ScanSpec
 ---@field reducer luacl.Reducer
 ---@field expression? luacl.Expression
----@field body? luacl.ReduceBody for a user's snippets, in place of an expression
+---@field map? luacl.SnippetMap for a user's snippets, in place of an expression
 ---@field index "int"|"long"
 ---@field lanes integer vectors must be aligned if the target `aligns`
 ---@field across? boolean whether other axes follow the scanned one
@@ -22,9 +23,6 @@ local workgroup = require "luacl.codegen.workgroup"
 ---@field exclusive? boolean needs one lane, and not `across`
 
 local scan = {}
-
---- The parameters for each leaf's offset.
-scan.OFFSET = Kernel.numbered "offset"
 
 local JOIN = "$V luacl_join$lanes(const $V a, const $V b) { return $joined; }"
 --- For an operation that takes some of the kernel's parameters.
@@ -182,11 +180,13 @@ end
 ---@param offset string
 ---@return string
 local function read(parts, lanes, offset)
-  local lines, value = parts.body.values(lanes, function(leaf)
-    local start = parts.spec.expression and scan.OFFSET[leaf] .. " + " or ""
-    return { pointer = "in" .. leaf, offset = start .. offset, access = parts.access }
+  local printer, block = parts.body.printer, {}
+  local result = parts.body.compute(block, lanes, function(leaf)
+    local start = parts.spec.expression and strided.OFFSET[leaf + 1] .. " + " or ""
+    return { index = printer:external(DType.named[parts.spec.index], start .. offset), access = parts.access }
   end)
-  return fill(parts, lanes, "$statements\nconst $V next = $value;", { statements = lines, value = value })
+  local lines, values = printer:block(block, { result })
+  return fill(parts, lanes, "$statements\nconst $V next = $value;", { statements = lines, value = values[1] })
 end
 
 ---@param parts luacl.ScanParts
@@ -312,15 +312,15 @@ end
 
 --- The kernels `luacl_totals` and `luacl_scan`, for an input of `rows` × `n` × `m` elements. Each takes
 --- those, `scan.split`, the count of `chunks`, the scanned totals as `carries`, the `neutral` value, and
---- `OFFSET`.
+--- `strided.bind_inputs`.
 ---@param spec luacl.ScanSpec
 ---@param target luacl.Target
 ---@return luacl.Description
 function scan.generate(spec, target)
-  local body, lanes = spec.body or reduce_body(spec, target), spec.lanes
+  local body, lanes = reduce_body(spec, target), spec.lanes
   local sizes = { "units", "batch", "n", "chunk", "chunks", "m", "spans" }
   for leaf = 1, spec.expression and #spec.expression.leaves or 0 do
-    sizes[#sizes + 1] = scan.OFFSET[leaf]
+    sizes[#sizes + 1] = strided.OFFSET[leaf + 1]
   end
   local access = target.aligns and "aligned" or "unit"
   local parts = { body = body, spec = spec, target = target, access = access, stores = false }

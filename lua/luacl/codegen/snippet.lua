@@ -123,13 +123,18 @@ function snippet.reducer(dtype, label, options, neutral)
   }
 end
 
---- What such a reducer and the user's `map` put into a reduction or a scan.
+--- What a user's `map` puts into a reduction or a scan.
+---@class luacl.SnippetMap
+---@field dtype luacl.DType
+---@field parameters string[] their declarations
+---@field definition string
+---@field op luacl.Primitive gives the value at an index
+
 ---@param dtype luacl.DType
----@param reducer luacl.Reducer
 ---@param parameters luacl.Parameters
 ---@param map? string
----@return luacl.ReduceBody
-function snippet.reduce_body(dtype, reducer, parameters, map)
+---@return luacl.SnippetMap
+function snippet.map(dtype, parameters, map)
   local declarations, names = {}, {}
   for number, name in ipairs(parameters.names) do
     names[number] = snippet.PREFIX .. name
@@ -139,15 +144,14 @@ function snippet.reduce_body(dtype, reducer, parameters, map)
   return {
     dtype = dtype,
     parameters = declarations,
-    preamble = function()
-      return reducer.preamble .. define(dtype.computed, "luacl_map", with_index(parameters), "map", map)
-    end,
-    combine = function(a, b)
-      return ("luacl_combine(%s, %s)"):format(a, b)
-    end,
-    values = function(_, place)
-      return "", ("luacl_map(%s, %s, n)"):format(table.concat(names, ", "), place(1).offset)
-    end,
+    definition = define(dtype.computed, "luacl_map", with_index(parameters), "map", map),
+    op = {
+      name = "map",
+      arity = 1,
+      render = function(_, index)
+        return ("luacl_map(%s, %s, n)"):format(table.concat(names, ", "), index[1])
+      end,
+    },
   }
 end
 

@@ -4,7 +4,6 @@
 
 local Kernel = require "luacl.codegen.kernel"
 local check = require "luacl.base.check"
-local template = require "luacl.base.template"
 
 local strided = {}
 
@@ -12,11 +11,14 @@ local INPUT, CONSTANT = Kernel.numbered "in", Kernel.numbered "k"
 local OFFSET, COUNT, STRIDE =
   Kernel.numbered "offset", Kernel.numbered "count", Kernel.numbered("stride", true)
 
+--- The parameters for each operand's offset.
+strided.OFFSET = OFFSET
+
 --- The parameters for each result's memory.
 strided.OUTPUT = Kernel.numbered "out"
 strided.OUTPUT[1] = "out"
 
---- Sets the arguments for `Lowering:parameters` of an expression, and its output.
+--- Sets the arguments for `Lowering:parameters` of an expression, its leaves' offsets, and its output.
 ---@param arguments luacl.Arguments
 ---@param linear luacl.Linearized
 ---@param out any
@@ -24,8 +26,8 @@ function strided.bind_inputs(arguments, linear, out)
   local leaves, constants = linear.leaves, linear.constants
   arguments.out = out
   for leaf = 1, linear.leaf_count do
-    local storage = leaves[leaf].storage
-    arguments[INPUT[leaf]] = storage and storage.buffer
+    local node = leaves[leaf]
+    arguments[INPUT[leaf]], arguments[OFFSET[leaf + 1]] = node.storage and node.storage.buffer, node.offset
   end
   for constant = 1, linear.constant_count do
     arguments[CONSTANT[constant]] = constants[constant]
@@ -57,7 +59,8 @@ end
 ---@param row? luacl.ir.Operand if there are such axes
 ---@param operands integer
 ---@param outer integer
----@return luacl.ir.Operand[]
+---@return luacl.ir.Operand[] offsets
+---@return luacl.ir.Operand[] indices by axis
 function strided.row_offsets(builder, row, operands, outer)
   local offsets, counts, strides, indices = {}, {}, {}, {}
   for operand = 1, operands do
@@ -82,36 +85,7 @@ function strided.row_offsets(builder, row, operands, outer)
       offsets[operand] = builder:add(offsets[operand], along, axis == outer and "at" or nil)
     end
   end
-  return offsets
-end
-
---- As `row_offsets` for a template: statements that split `row`, and name the offsets `atN`. Adds the names
---- of their parameters to `sizes`.
----@param index string
----@param operands integer
----@param outer integer
----@param sizes string[]
----@return string
-function strided.locate_row(index, operands, outer, sizes)
-  local lines, sums = {}, {}
-  for operand = 1, operands do
-    sizes[#sizes + 1] = OFFSET[operand]
-    sums[operand] = OFFSET[operand]
-  end
-  for axis = 1, outer do
-    sizes[#sizes + 1] = COUNT[axis]
-    for operand = 1, operands do
-      sizes[#sizes + 1] = STRIDE[operand][axis]
-      sums[operand] = ("%s + x%d * %s"):format(sums[operand], axis, STRIDE[operand][axis])
-    end
-    local split = axis == 1 and "const $index x$axis = row;"
-      or "const $index x$axis = row % count$axis; row /= count$axis;"
-    table.insert(lines, 1, template(split, { index = index, axis = axis }))
-  end
-  for operand, sum in ipairs(sums) do
-    lines[#lines + 1] = ("const %s at%d = %s;"):format(index, operand, sum)
-  end
-  return table.concat(lines, "\n")
+  return offsets, indices
 end
 
 --- Sets the arguments of `row_offsets` for the first `outer` axes, and `rows` to the count of rows in them.
@@ -143,23 +117,6 @@ function strided.bind_strides(arguments, names, axis)
   for operand = 1, #axis do
     arguments[names[operand]] = axis[operand]
   end
-end
-
---- Where an operand's elements are at place `index` of the axis that vectors lie along.
----@param operand integer
----@param access luacl.Access
----@param offset string its offset at the start of that axis
----@param index? string without one, the place is that of `offset`
----@param stride? string used if the access is "strided"
----@return luacl.Place
-function strided.place(operand, access, offset, index, stride)
-  local place = { pointer = operand == 1 and "out" or INPUT[operand - 1], offset = offset, access = access }
-  if access == "strided" then
-    place.offset, place.stride = ("%s + %s * %s"):format(offset, index, stride), stride
-  elseif access ~= "same" and index then
-    place.offset = offset .. " + " .. index
-  end
-  return place
 end
 
 return strided

@@ -1,30 +1,12 @@
---- Reductions and scans across the work-items of a group, through local memory. Pure.
+--- Scans across the work-items of a group, through local memory. Pure.
 ---
---- Each takes a work-item's value in the variable `total`, and its local id in `item`. A group may be cut
+--- One takes a work-item's value in the variable `total`, and its local id in `item`. A group may be cut
 --- into teams of `width` neighbours, a power of two, in which a work-item has the place `rank`. Every
 --- work-item of the group must reach these statements.
 
 local template = require "luacl.base.template"
 
 local workgroup = {}
-
-local REDUCE = [[
-  shared[item] = total;
-  for (int half_way = $width / 2; half_way > 0; half_way /= 2) {
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if ($rank < half_way) {
-      const $T other = shared[item + half_way];
-      shared[item] = total = $joined;
-    }
-  }]]
-
---- Leaves each team's total in `total` of its first work-item. It needs `local T shared[group]`.
---- The expression `joined` joins `total` and `other`.
----@param holes { T: string, width: string|integer, rank: string, joined: string }
----@return string
-function workgroup.reduce(holes)
-  return template(REDUCE, holes)
-end
 
 local SCAN = [[
   sums[0][item] = total;

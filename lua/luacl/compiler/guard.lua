@@ -15,7 +15,13 @@ local values = require "luacl.compiler.values"
 ---@field value any
 ---@field name string
 
----@alias luacl.TableSnapshot { table: table, fields: table, count: integer, metatable: any, name: string }
+---@class luacl.TableSnapshot
+---@field table table
+---@field fields table
+---@field keys table a key for each of its values but numbers, which shows without a call that one is the same
+---@field count integer
+---@field metatable any
+---@field name string
 
 ---@class luacl.Guard
 ---@field upvalues luacl.Variable[]
@@ -24,6 +30,7 @@ local values = require "luacl.compiler.values"
 ---@field arrays { array: luacl.Array, name: string }[]
 ---@field hosts { host: any, bytes: string, name: string }[]
 ---@field private seen table<any, any>
+---@field private releases? integer `handle.releases` when none of those Arrays had been released
 ---@field private count integer
 ---@field private is_strict boolean
 local Guard = {}
@@ -130,14 +137,18 @@ end
 ---@param name string
 ---@param reach luacl.Reach
 function Guard:add_table(subject, name, reach)
-  local fields, count = {}, 0
+  local fields, keys, count = {}, {}, 0
   for key, value in next, subject do
     fields[key], count = value, count + 1
+    if type(value) ~= "number" then
+      keys[value] = key
+    end
   end
   if self:admit(count + 1, name) then
+    local metatable = getmetatable(subject)
     table.insert(
       self.tables,
-      { table = subject, fields = fields, count = count, metatable = getmetatable(subject), name = name }
+      { table = subject, fields = fields, keys = keys, count = count, metatable = metatable, name = name }
     )
     for _, key in ipairs(values.sorted_keys(fields)) do
       reach(key, name)
@@ -195,16 +206,18 @@ end
 ---@param snapshot luacl.TableSnapshot
 ---@return any
 local function changed_key(snapshot)
-  local subject, fields, count = snapshot.table, snapshot.fields, 0
+  local subject, fields, keys, count = snapshot.table, snapshot.fields, snapshot.keys, 0
   for key, value in next, subject do
-    if not same(value, fields[key]) then
+    if keys[value] ~= key and not same(value, fields[key]) then
       return key or "false"
     end
     count = count + 1
   end
-  for key in next, count ~= snapshot.count and fields or values.NONE do
-    if rawget(subject, key) == nil then
-      return key or "false"
+  if count ~= snapshot.count then
+    for key in next, fields do
+      if rawget(subject, key) == nil then
+        return key or "false"
+      end
     end
   end
   return getmetatable(subject) ~= snapshot.metatable or nil
@@ -236,12 +249,14 @@ function Guard:find_change()
       return key == true and snapshot.name or values.path(snapshot.name, key), snapshot.fields[key]
     end
   end
-  for i = 1, #self.arrays do
+  for i = 1, self.releases ~= handle.releases and #self.arrays or 0 do
     if not handle.peek(self.arrays[i].array) then
       return self.arrays[i].name, self.arrays[i].array
     end
   end
-  for _, snapshot in ipairs(self.hosts) do
+  self.releases = handle.releases
+  for i = 1, #self.hosts do
+    local snapshot = self.hosts[i]
     local is_live, bytes = pcall(snapshot.host.bytes, snapshot.host)
     if not is_live or bytes ~= snapshot.bytes then
       return snapshot.name, snapshot.host

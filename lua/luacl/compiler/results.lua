@@ -63,7 +63,7 @@ function Results:array(view)
     for _, shift in ipairs(shifts) do
       offset = offset + (call.words[shift.index.word.index] - 1) * shift.stride
     end
-    local storage = call.storages[owner]
+    local storage = owner.storage or call.storages[owner]
     return handle.wrap {
       stream = stream,
       dtype = dtype,

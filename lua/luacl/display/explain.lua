@@ -7,7 +7,6 @@ local Cache = require "luacl.engine.cache"
 local OUTPUT = require("luacl.codegen.strided").OUTPUT
 local Shape = require "luacl.graph.shape"
 local eval = require "luacl.engine.eval"
-local fast_path = require "luacl.engine.binary_fast_path"
 local infix = require "luacl.graph.infix"
 local linearize = require "luacl.graph.linearize"
 local merge = require "luacl.base.merge"
@@ -112,10 +111,6 @@ end
 ---@param view luacl.View
 ---@return luacl.Node?
 local function pending_root(view)
-  if view.op then
-    view = merge({}, view)
-    fast_path.expand(view)
-  end
   return not view.storage and view.node.op and copy_nodes(view.node, {}) or nil
 end
 
@@ -124,18 +119,18 @@ end
 ---@param root luacl.Node
 ---@return string[]
 local function dry_run(stream, root)
-  local listings, results, source = {}, {}, nil
+  local listings, results, sources = {}, {}, {}
   local stand_in = setmetatable({ cache = Cache.new() }, { __index = stream })
   function stand_in.allocate()
     return true
   end
   function stand_in.kernels(_, generator, spec)
     local description = generator(spec, stream.target)
-    source = description.source
+    sources[select(2, next(description.kernels))] = description.source
     return description.kernels
   end
-  function stand_in.launch()
-    local linear = linearize.current
+  function stand_in.launch(_, kernel)
+    local linear, source = linearize.current, sources[kernel]
     listings[#listings + 1] = "// " .. table.concat(summarise(linear, results), "\n// ") .. "\n\n" .. source
     for _, output in ipairs(outputs_of(linear)) do
       results[output] = #listings

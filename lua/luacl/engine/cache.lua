@@ -12,7 +12,9 @@ local follow, load, pairs, type = trie.follow, rawget(_G, "loadstring") or load,
 ---@field forms table<table, any> what is kept of each compiled Lua function: see luacl.ops.kernel.launch
 ---@field program_count integer
 ---@field spec_count integer
----@field binary table<luacl.Primitive, table<luacl.DType, luacl.Kernel>>[] see luacl.engine.binary_fast_path
+---@field prepared luacl.Trie see luacl.engine.prepared
+---@field prepared_count integer
+---@field report? luacl.View see luacl.ops.index.gather
 
 local Cache = {}
 
@@ -38,7 +40,8 @@ function Cache.new(earlier)
     programs = earlier and earlier.programs or {},
     program_count = earlier and earlier.program_count or 0,
     spec_count = 0,
-    binary = { {}, {} },
+    prepared = {},
+    prepared_count = 0,
     forms = setmetatable({}, WEAK_KEYS),
   }
 end

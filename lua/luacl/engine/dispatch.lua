@@ -14,7 +14,7 @@ local Dispatch = {}
 ---@param kernel luacl.Kernel
 ---@param arguments luacl.Arguments
 function Dispatch:launch(kernel, arguments)
-  local items = kernel.geometry(arguments)
+  local items = arguments.work_items or kernel.geometry(arguments)
   send(self.queue, kernel.handle, items, kernel.group, kernel.bind(arguments))
 end
 
@@ -65,25 +65,6 @@ function Dispatch:run(kernel, arguments, options)
     x, y, z, group_x, group_y, group_z,
     bind(arguments)
   )
-end
-
---- Allocates the output for a packed kernel of one step on two inputs, or on one twice, and launches it.
---- For small Arrays, binding by name would add a tenth to the time of such a step.
----@param kernel luacl.Kernel
----@param a luacl.Storage
----@param b? luacl.Storage
----@param size integer
----@param dtype luacl.DType
----@return any buffer
-function Dispatch:launch_binary(kernel, a, b, size, dtype)
-  local queue, span = self.queue, kernel.span
-  local out, units = allocate(queue, size * dtype.size), (size + -size % span) / span
-  if b then
-    send(queue, kernel.handle, units, kernel.group, a.buffer, b.buffer, out, units, size)
-  else
-    send(queue, kernel.handle, units, kernel.group, a.buffer, out, units, size)
-  end
-  return out
 end
 
 --- Launches a kernel around a user's snippet. It is a user's kernel in that it takes Arrays as arguments, and

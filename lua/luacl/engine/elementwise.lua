@@ -2,16 +2,16 @@
 
 local Kernel = require "luacl.codegen.kernel"
 local Lowering = require "luacl.codegen.lowering"
-local fast_path = require "luacl.engine.binary_fast_path"
 local generators = require "luacl.codegen.elementwise"
 local layout = require "luacl.graph.layout"
+local prepared = require "luacl.engine.prepared"
 local strided = require "luacl.codegen.strided"
 local unpack = require("luacl.base.check").unpack
 
 --- Shorter axes than this gain nothing from tiles.
 local SHORTEST_TILED = 16
 
-local arguments = Kernel.reusable_arguments()
+local packed_arguments = Kernel.reusable_arguments()
 
 --- Moves the axis along which some leaves are contiguous next to the last, if they are strided there.
 ---@param target luacl.Target
@@ -25,7 +25,10 @@ local function plan_tiles(target, axes, operands)
     local axis, turned, bytes = axes[number], { false }, 0
     for operand = 2, axis.count >= SHORTEST_TILED and #operands or 0 do
       local leaf = operands[operand]
-      turned[operand] = math.abs(axis[operand]) == 1 and math.abs(inner[operand]) > 1 and leaf.storage ~= nil
+      turned[operand] = math.abs(axis[operand]) == 1
+        and math.abs(inner[operand]) > 1
+        and leaf.storage ~= nil
+        and not leaf.gather
       bytes = bytes + (turned[operand] and math.max(leaf.dtype.size, 4) or 0)
     end
     local side = target.tile
@@ -40,14 +43,16 @@ local function plan_tiles(target, axes, operands)
   return nil, nil
 end
 
+---@param launch luacl.Prepared
 ---@param stream luacl.Stream
 ---@param linear luacl.Linearized
 ---@param output luacl.View|luacl.Node
-local function launch_strided(stream, linear, output)
+local function prepare_strided(launch, stream, linear, output)
   local target, operands = stream.target, { output, unpack(linear.leaves, 1, linear.leaf_count) }
   local axes = layout.collapse(layout.order(layout.axes(output.shape, operands), 1))
   local inner, index = axes[#axes], layout.index_type(output.shape.size, operands)
   local spec = { expression = linear.expression, index = index, axes = #axes }
+  local arguments, kernel = Kernel.reusable_arguments(), nil
   spec.tile, spec.turned = plan_tiles(target, axes, operands)
   arguments.n = inner.count
   if spec.tile then
@@ -55,14 +60,16 @@ local function launch_strided(stream, linear, output)
     strided.bind_rows(arguments, operands, axes, #axes - 2)
     strided.bind_strides(arguments, generators.DOWN, axes[#axes - 1])
     strided.bind_strides(arguments, generators.ACROSS, inner)
-    stream:launch(stream:kernels(generators.tiles, spec).tiles, arguments)
+    kernel = stream:kernels(generators.tiles, spec).tiles
   else
     local lanes = target.aligns and Lowering.lanes(linear.expression, target) or nil
     spec.accesses = layout.accesses(axes, inner, operands, lanes)
     strided.bind_rows(arguments, operands, axes, #axes - 1)
     strided.bind_strides(arguments, generators.STEP, inner)
-    stream:launch(stream:kernels(generators.rows, spec).rows, arguments)
+    kernel = stream:kernels(generators.rows, spec).rows
   end
+  launch.arguments, arguments.work_items = arguments, kernel.geometry(arguments)
+  launch.kernel = kernel
 end
 
 --- Computes an expression into `output`, which no leaf of it overlaps.
@@ -72,25 +79,27 @@ end
 ---@param packed boolean whether the output is all of its storage, and as large as the expression
 ---@param storages? luacl.Storage[] for each of several results, which all lie as `output` does
 return function(stream, linear, output, packed, storages)
-  local expression, size = linear.expression, output.shape.size
+  local expression, size, arguments, kernel = linear.expression, output.shape.size, packed_arguments, nil
+  if packed and linear.flat and size < layout.NARROW_LIMIT then
+    local access = size * expression.dtype.size < stream.target.streamed_bytes and "aligned" or "streamed"
+    -- This kernel suits every size, so the expression keeps it at hand.
+    kernel = expression[access]
+      or stream:kernels(generators.packed, { expression = expression, output = access }).rows
+    expression[access], arguments.n = kernel, size
+  else
+    local operands, count = linear.leaves, linear.leaf_count + 1
+    operands[count] = output
+    local launch = prepared(stream, expression, "store", output.shape, operands, count)
+    operands[count] = false
+    if not launch.kernel then
+      prepare_strided(launch, stream, linear, output)
+    end
+    kernel, arguments = launch.kernel, launch.arguments
+    arguments.offset1 = output.offset
+  end
   strided.bind_inputs(arguments, linear, output.storage.buffer)
   for result = 2, storages and #storages or 0 do
     arguments[strided.OUTPUT[result]] = assert(storages)[result].buffer
   end
-  if not (packed and linear.flat and size < layout.NARROW_LIMIT) then
-    launch_strided(stream, linear, output)
-    return
-  end
-  local access = size * expression.dtype.size < stream.target.streamed_bytes and "aligned" or "streamed"
-  -- This is the commonest launch, so the expression keeps its kernel at hand.
-  local kernel = expression[access]
-  if not kernel then
-    kernel = stream:kernels(generators.packed, { expression = expression, output = access }).rows
-    if access == "aligned" then
-      fast_path.learn(stream, linear.nodes[linear.count], kernel)
-    end
-    expression[access] = kernel
-  end
-  arguments.n = size
   stream:launch(kernel, arguments)
 end

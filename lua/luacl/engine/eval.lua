@@ -4,7 +4,6 @@ local fills_at_once = require("luacl.core").internal.fills_at_once
 local Node = require "luacl.graph.node"
 local Shape = require "luacl.graph.shape"
 local Storage = require "luacl.engine.storage"
-local fast_path = require "luacl.engine.binary_fast_path"
 local launch_elementwise = require "luacl.engine.elementwise"
 local linearize = require "luacl.graph.linearize"
 
@@ -61,10 +60,10 @@ end
 
 local fresh = { offset = 0 }
 
---- Computes all the results of a call in one kernel, each into storage of its own.
+--- Computes all the results of a call, or of `Node.TOGETHER`, in one kernel, each into storage of its own.
 ---@param stream luacl.Stream
 ---@param call luacl.Node
-local function store_results(stream, call)
+function eval.results(stream, call)
   local shape, results, storages = call.shape, assert(call.siblings), {}
   for number, result in ipairs(results) do
     storages[number] = Storage.new(stream, result.dtype, shape)
@@ -88,7 +87,7 @@ end
 ---@param root luacl.Node
 function eval.node(stream, root)
   if root.siblings then
-    store_results(stream, root.a or root)
+    eval.results(stream, root.a or root)
     return
   end
   local shape = root.shape
@@ -107,9 +106,6 @@ end
 ---@param view luacl.View
 ---@return luacl.Storage
 function eval.view(view)
-  if view.op and not fast_path.run(view) then
-    fast_path.expand(view)
-  end
   if not view.storage then
     local root = view.node ---@cast root luacl.Node
     if root.op then

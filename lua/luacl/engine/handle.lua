@@ -11,7 +11,8 @@ local tracing = require "luacl.engine.tracing"
 
 local getmetatable, setmetatable = getmetatable, setmetatable
 
-local handle = {}
+--- `releases` counts the Arrays that have been released.
+local handle = { releases = 0 }
 
 --- The metatable, which luacl.array fills.
 ---@type table<string, any>
@@ -51,6 +52,7 @@ if newproxy then
 
   ---@param array luacl.Array
   function handle.release(array)
+    handle.releases = handle.releases + 1
     set_environment(array, RELEASED)
   end
 else
@@ -68,6 +70,7 @@ else
   end
 
   function handle.release(array)
+    handle.releases = handle.releases + 1
     rawset(array, VIEW, false)
   end
 end

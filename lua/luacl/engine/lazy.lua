@@ -6,7 +6,6 @@ local Shape = require "luacl.graph.shape"
 local Storage = require "luacl.engine.storage"
 local check = require "luacl.base.check"
 local eval = require "luacl.engine.eval"
-local fast_path = require "luacl.engine.binary_fast_path"
 local linearize = require "luacl.graph.linearize"
 local primitives = require "luacl.graph.primitives"
 local transfer = require "luacl.engine.transfer"
@@ -18,7 +17,7 @@ local lazy = {}
 
 local BOOL, LONG = DType.named.bool, DType.named.long
 local MAX_NODES, MAX_LEAVES = linearize.MAX_NODES, linearize.MAX_LEAVES
-local CAST = { name = "astype", arity = 1 }
+local CAST, POW = { name = "astype", arity = 1 }, primitives.pow
 --- A step that broadcasting would repeat this often, in a result this large, is computed first.
 local REPEATS, LARGE = 16, 2 ^ 16
 
@@ -26,9 +25,6 @@ local REPEATS, LARGE = 16, 2 ^ 16
 ---@param view luacl.View
 ---@return luacl.Node
 function lazy.node(view)
-  if view.op then
-    fast_path.expand(view)
-  end
   local node, storage = view.node, view.storage
   if node and node.shared and (not storage or node.storage == storage) then
     return node
@@ -105,6 +101,36 @@ local function bound(stream, step)
 end
 lazy.bound = bound
 
+--- Computes some views. Those of one shape that have nodes in common share a kernel, as far as they fit one.
+---@param views luacl.View[]
+function lazy.eval_all(views)
+  for first, view in ipairs(views) do
+    local roots, seen, weight, leaves, widest = {}, {}, 0, 0, view.dtype
+    for number = first, math.min(#views, first + MAX_LEAVES - 1) do
+      local other = views[number]
+      local root = other.stream == view.stream
+        and Shape.equal(other.shape, view.shape)
+        and not other.storage
+        and other.node
+      if root and root.op and not root.siblings and not roots[root] and (number == first or roots[1]) then
+        local alone, own, own_leaves = measure(root, {}), measure(root, seen)
+        weight, leaves = weight + own, leaves + own_leaves
+        if (number == first or own < alone) and weight <= MAX_NODES and leaves <= MAX_LEAVES then
+          roots[#roots + 1], roots[root], widest =
+            root, true, root.dtype.size > widest.size and root.dtype or widest
+        end
+      end
+    end
+    if roots[2] then
+      eval.results(
+        view.stream,
+        { op = Node.TOGETHER, dtype = widest, shape = view.shape, operands = roots, siblings = roots }
+      )
+    end
+    eval.view(view)
+  end
+end
+
 --- A step on nodes that have the types that `op` needs.
 ---@param stream luacl.Stream
 ---@param op luacl.Primitive
@@ -179,7 +205,16 @@ end
 ---@param eager? boolean
 ---@return luacl.View
 function lazy.view(stream, step, eager)
-  local view = { stream = stream, dtype = step.dtype, shape = step.shape, node = step }
+  -- Every field that computing sets is here already, so that the table never grows.
+  local view = {
+    stream = stream,
+    dtype = step.dtype,
+    shape = step.shape,
+    node = step,
+    storage = nil,
+    offset = nil,
+    strides = nil,
+  }
   if eager then
     eval.view(view)
   end
@@ -286,7 +321,7 @@ function lazy.apply(caller, op, operands)
     nodes[number] = lazy.hoist(stream, lazy.operand(caller, stream, operand, taken), shape)
   end
   -- `pow` is slow and, on some drivers, inexact even here.
-  if op == primitives.pow and operands[2] == 2 then
+  if op == POW and operands[2] == 2 then
     op, nodes[2] = primitives.mul, nodes[1]
   end
   return lazy.view(
@@ -296,21 +331,40 @@ function lazy.apply(caller, op, operands)
   )
 end
 
---- As `apply` for two views, and quicker when they are alike.
+--- As `apply` for one or two operands. It is quicker if the Arrays among them have one queue and a type that `op`
+--- keeps, and any Lua number takes that type.
 ---@param caller string
 ---@param op luacl.Primitive
----@param x luacl.View
----@param y luacl.View
+---@param x luacl.Operand
+---@param y? luacl.Operand
 ---@return luacl.View
-function lazy.binary(caller, op, x, y)
-  local stream, dtype, shape = x.stream, x.dtype, x.shape
-  local escaped = x.storage and x.storage.escaped or y.storage and y.storage.escaped
-  local is_alike = y.stream == stream and y.dtype == dtype and y.shape == shape
-  if is_alike and not escaped and op.plain[dtype.kind] then
-    local step = lazy.step(stream, op, dtype, shape, lazy.node(x), lazy.node(y))
-    return { stream = stream, dtype = dtype, shape = shape, node = step }
+function lazy.record(caller, op, x, y)
+  local view, other = x, y
+  if type(x) ~= "table" then
+    view, other = y, x
   end
-  return lazy.apply(caller, op, { x, y })
+  ---@cast view luacl.View
+  local stream, dtype, shape, is_pair = view.stream, view.dtype, view.shape, type(other) == "table"
+  local storage = view.storage
+  local is_simple = op.plain[dtype.kind] and not (view.number or storage and storage.escaped) and op ~= POW
+  if is_pair then
+    storage = other.storage
+    is_simple = is_simple and other.dtype == dtype and other.stream == stream
+    is_simple = is_simple and not (other.number or storage and storage.escaped)
+    shape = is_simple and (other.shape == shape and shape or Shape.broadcast(caller, shape, other.shape))
+  elseif other ~= nil then
+    is_simple = is_simple and DType.surely_fits(dtype, other) and DType.with_value(dtype, other) == dtype
+  end
+  if not (is_simple and shape) then
+    return lazy.apply(caller, op, { x, y })
+  end
+  local a, b = lazy.node(view), is_pair and lazy.node(other) or other and Node.constant(dtype, other)
+  if is_pair and shape.size >= LARGE then
+    a, b = lazy.hoist(stream, a, shape), lazy.hoist(stream, b, shape)
+  elseif view ~= x then
+    a, b = b, a
+  end
+  return lazy.view(stream, lazy.step(stream, op, dtype, shape, a, b))
 end
 
 return lazy

@@ -6,10 +6,12 @@ local Node = require "luacl.graph.node"
 local Shape = require "luacl.graph.shape"
 local View = require "luacl.engine.view"
 local eval = require "luacl.engine.eval"
+local follow = require("luacl.base.trie").follow
 local generator = require "luacl.codegen.reduce"
 local launch_elementwise = require "luacl.engine.elementwise"
 local layout = require "luacl.graph.layout"
 local linearize = require "luacl.graph.linearize"
+local prepared = require "luacl.engine.prepared"
 local strided = require "luacl.codegen.strided"
 local unpack = require("luacl.base.check").unpack
 
@@ -23,8 +25,6 @@ local abs, ceil = math.abs, math.ceil
 
 --- A kept axis shorter than this is not worth laying vectors along.
 local SHORTEST_ACROSS = 16
-
-local arguments = Kernel.reusable_arguments()
 
 --- The operand whose memory the pass should follow: the first of the largest leaves.
 ---@param operands luacl.Node[]
@@ -59,22 +59,19 @@ local function goes_across(axes, reduced, main)
   return false
 end
 
---- Allocates the output of a pass that cuts the axis `reduced` into chunks, and gives each axis its stride
---- there.
----@param stream luacl.Stream
----@param dtype luacl.DType
+--- The shape of the output of a pass that cuts the axis `reduced` into chunks. It gives each axis its stride there.
 ---@param axes luacl.Axis[]
 ---@param reduced luacl.Axis
 ---@param chunk integer
----@return luacl.View partial
+---@return luacl.Shape partial
 ---@return luacl.Axis[] kept the other axes
 ---@return luacl.Axis chunks the axis that counts the chunks
-local function allocate_partial(stream, dtype, axes, reduced, chunk)
+local function lay_out_partial(axes, reduced, chunk)
   local shape, chunks, kept = {}, { count = ceil(reduced.count / chunk) }, {}
   for number, axis in ipairs(axes) do
     shape[number] = axis == reduced and chunks.count or axis.count
   end
-  local partial = eval.allocate(stream, dtype, Shape.unchecked(shape))
+  local partial = Shape.unchecked(shape)
   for number, axis in ipairs(axes) do
     axis[1] = partial.strides[number]
     kept[#kept + 1] = axis ~= reduced and axis or nil
@@ -86,18 +83,18 @@ local function allocate_partial(stream, dtype, axes, reduced, chunk)
   return partial, kept, chunks
 end
 
---- Reduces chunks of one axis of `root`: number `axis`, or if that is nil whichever suits its memory.
+--- Works out a pass. The launch gets the `shape` of its output, and the values that a scaling takes.
+---@param launch luacl.Prepared
 ---@param stream luacl.Stream
 ---@param reducer luacl.Reducer
----@param root luacl.Node
+---@param linear luacl.Linearized
+---@param shape luacl.Shape
 ---@param axis? integer
----@param scaling? luacl.PassScaling
----@return luacl.View partial with that axis shortened; without `axis`, of any shape
-local function launch_pass(stream, reducer, root, axis, scaling)
-  local linear, target = eval.linearize(stream, root), stream.target
+local function prepare_pass(launch, stream, reducer, linear, shape, axis)
+  local target, arguments = stream.target, Kernel.reusable_arguments()
   -- The output is not known until the chunk is.
   local operands = { { shape = {}, offset = 0 }, unpack(linear.leaves, 1, linear.leaf_count) }
-  local main, axes = principal(operands), layout.axes(root.shape, operands)
+  local main, axes = principal(operands), layout.axes(shape, operands)
   axes = axis and axes or layout.collapse(layout.order(axes, main))
   local reduced = axes[axis or #axes]
   local across, length = goes_across(axes, reduced, main), reduced.count
@@ -105,13 +102,10 @@ local function launch_pass(stream, reducer, root, axis, scaling)
   local chunk, batch = generator.split(target, length, lanes, across)
   chunk = math.min(chunk, ceil(length / lanes) * lanes)
 
-  local partial, kept, chunks = allocate_partial(stream, root.dtype, axes, reduced, chunk)
+  local partial, kept, chunks = lay_out_partial(axes, reduced, chunk)
   kept = #kept > 0 and layout.collapse(layout.order(kept, main)) or kept
   local inner = across and table.remove(kept) or reduced
-  operands[1], kept[#kept + 1] = partial, chunks
-
-  strided.bind_inputs(arguments, linear, partial.storage.buffer)
-  arguments.neutral = reducer.neutral(root.dtype)
+  kept[#kept + 1] = chunks
   arguments.n, arguments.chunk, arguments.batch = length, chunk, batch
   strided.bind_rows(arguments, operands, kept, #kept)
   strided.bind_strides(arguments, generator.ALONG, reduced)
@@ -119,16 +113,10 @@ local function launch_pass(stream, reducer, root, axis, scaling)
     arguments.m = inner.count
     strided.bind_strides(arguments, generator.ACROSS, inner)
   end
-  if scaling then
-    local _, items = target:items(1, batch)
-    local terms = math.min(ceil(chunk / (items * lanes)) * lanes, length)
-    local is_last = (axis and chunks.count or partial.shape.size) == 1
-    arguments.weight, arguments.divisor, arguments.finish = scaling(terms, items, is_last)
-  end
-  local kernels = stream:kernels(generator.generate, {
+  local kernel = stream:kernels(generator.generate, {
     expression = linear.expression,
     reducer = reducer,
-    index = layout.index_type(root.shape.size, operands),
+    index = layout.index_type(shape.size, operands),
     lanes = lanes,
     axes = #kept,
     across = across,
@@ -138,9 +126,40 @@ local function launch_pass(stream, reducer, root, axis, scaling)
       operands,
       target.aligns and lanes or nil
     ),
-  })
-  local launch = reducer.launch or stream.launch
-  launch(stream, kernels.fold, arguments)
+  }).fold
+  launch.items = select(2, target:items(1, batch))
+  launch.terms = math.min(ceil(chunk / (launch.items * lanes)) * lanes, length)
+  launch.shape, launch.is_last = partial, (axis and chunks.count or partial.size) == 1
+  launch.arguments, arguments.work_items = arguments, kernel.geometry(arguments)
+  launch.kernel = kernel
+end
+
+--- What tells the passes of each reducer along each axis apart.
+---@type table<luacl.Reducer, luacl.Trie>
+local passes = setmetatable({}, { __mode = "k" })
+
+--- Reduces chunks of one axis of `root`: number `axis`, or if that is nil whichever suits its memory.
+---@param stream luacl.Stream
+---@param reducer luacl.Reducer
+---@param root luacl.Node
+---@param axis? integer
+---@param scaling? luacl.PassScaling
+---@return luacl.View partial with that axis shortened; without `axis`, of any shape
+local function launch_pass(stream, reducer, root, axis, scaling)
+  local linear, pass = eval.linearize(stream, root), follow(follow(passes, reducer), axis or 0)
+  local launch = prepared(stream, linear.expression, pass, root.shape, linear.leaves, linear.leaf_count)
+  if not launch.kernel then
+    prepare_pass(launch, stream, reducer, linear, root.shape, axis)
+  end
+  local arguments, partial = launch.arguments, eval.allocate(stream, root.dtype, launch.shape)
+  strided.bind_inputs(arguments, linear, partial.storage.buffer)
+  arguments.neutral = reducer.neutral(root.dtype)
+  if scaling then
+    arguments.weight, arguments.divisor, arguments.finish =
+      scaling(launch.terms, launch.items, launch.is_last)
+  end
+  local send = reducer.launch or stream.launch
+  send(stream, launch.kernel, arguments)
   linearize.finish(true)
   return partial
 end

@@ -92,9 +92,6 @@ function scan.run(stream, reducer, root, shape, axis, exclusive)
   local result = eval.allocate(stream, root.dtype, shape)
   local arguments = {}
   strided.bind_inputs(arguments, linear, result.storage.buffer)
-  for leaf = 1, linear.leaf_count do
-    arguments[generator.OFFSET[leaf]] = linear.leaves[leaf].offset
-  end
   linearize.finish(true)
   arguments.n, arguments.m = shape[axis], shape.strides[axis]
   arguments.rows = math.floor(shape.size / (arguments.n * arguments.m))

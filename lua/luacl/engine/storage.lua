@@ -21,11 +21,11 @@ local Shape = require "luacl.graph.shape"
 
 local Storage = {}
 
+--- Refuses a shape that no allocation can hold.
 ---@param stream luacl.Stream
 ---@param dtype luacl.DType
 ---@param shape luacl.Shape
----@return luacl.Storage
-function Storage.new(stream, dtype, shape)
+function Storage.check_size(stream, dtype, shape)
   local size = shape.size
   if size > stream.max_allocation / dtype.size then
     local format = "shape %s takes %.0f bytes, and the largest allocation of %s is %.0f"
@@ -39,7 +39,15 @@ function Storage.new(stream, dtype, shape)
       stream.max_allocation
     )
   end
-  return { buffer = stream:allocate(size * dtype.size), size = size }
+end
+
+---@param stream luacl.Stream
+---@param dtype luacl.DType
+---@param shape luacl.Shape
+---@return luacl.Storage
+function Storage.new(stream, dtype, shape)
+  Storage.check_size(stream, dtype, shape)
+  return { buffer = stream:allocate(shape.size * dtype.size), size = shape.size }
 end
 
 --- Makes `queue` wait for the other queues' writes and, if it is about to write, for their reads.

@@ -8,6 +8,17 @@ local scalar = require "luacl.engine.scalar"
 
 local View = {}
 
+local floor, is_plain, next, type, whole = math.floor, printable.is_plain, next, type, check.whole
+local ONE = Shape.unchecked { 1 }
+
+---@param caller string
+---@param name string
+---@param value any a number, or a `cl.scalar`
+---@return integer
+local function read_integer(caller, name, value)
+  return whole(value) or check.integer(caller, name, scalar.unwrap(value))
+end
+
 --- Another view of the storage of `base`.
 ---@param base luacl.View
 ---@param shape luacl.Shape
@@ -21,7 +32,8 @@ function View.of(base, shape, offset, strides)
     shape = shape,
     storage = base.storage,
     offset = offset,
-    strides = strides,
+    strides = strides == shape.strides and strides or Shape.strides(strides),
+    node = nil,
   }
 end
 
@@ -41,7 +53,7 @@ end
 ---@param item any
 ---@return integer
 function View.read_index(caller, base, axis, item)
-  local given, length = check.integer(caller, "index", scalar.unwrap(item)), base.shape[axis]
+  local given, length = read_integer(caller, "index", item), base.shape[axis]
   local index = given < 0 and length + 1 + given or given
   if index < 1 or index > length then
     out_of_range(caller, base, axis, given)
@@ -62,20 +74,21 @@ function View.read_range(caller, base, axis, range)
   if next(range) == nil then
     return 1, length, 1
   end
-  for key in pairs(range) do
+  for key in next, range do
     if key ~= 1 and key ~= 2 and key ~= 3 then
       check.fail(caller, "a range is {first, last, step}, but one has %s as a key", check.describe(key))
     end
   end
-  local given_first = check.integer(caller, "first", scalar.unwrap(range[1]))
-  local given_last = check.integer(caller, "last", range[2] == nil and given_first or scalar.unwrap(range[2]))
-  local step = check.integer(caller, "step", range[3] == nil and 1 or scalar.unwrap(range[3]))
+  local given_first = read_integer(caller, "first", range[1])
+  local given_last = range[2] == nil and given_first or read_integer(caller, "last", range[2])
+  local step = range[3] == nil and 1 or read_integer(caller, "step", range[3])
   if step == 0 then
     check.fail(caller, "the step is 0")
   end
   local first = given_first < 0 and length + 1 + given_first or given_first
   local last = given_last < 0 and length + 1 + given_last or given_last
-  local count = math.max(0, math.floor((last - first) / step) + 1)
+  local count = step == 1 and last - first + 1 or floor((last - first) / step) + 1
+  count = count > 0 and count or 0
   -- An empty range may lie just outside, as {n + 1, n} and {1, 0} do.
   local slack = count == 0 and 1 or 0
   if first < 1 - slack or first > length + slack then
@@ -87,10 +100,10 @@ function View.read_range(caller, base, axis, range)
 end
 
 ---@param value any
----@return luacl.Trace?
-local function trace_of(value)
-  local state = type(value) == "table" and scalar.peek(value)
-  return state and state.trace or nil
+---@return boolean
+local function is_traced(value)
+  local state = scalar.peek(value)
+  return state ~= nil and state.trace ~= nil
 end
 
 --- The part of `base` that `key` picks, and whether that is one element. Then its shape is {1}.
@@ -100,13 +113,15 @@ end
 ---@return luacl.View
 ---@return boolean
 function View.slice(caller, base, key)
-  if type(key) == "number" or scalar.peek(key) then
+  if not is_plain(key) then
+    if not (type(key) == "number" or scalar.peek(key)) then
+      check.mismatch(caller, "an index, or a list of indices and ranges", key)
+    end
     key = { key }
-  elseif not printable.is_plain(key) then
-    check.mismatch(caller, "an index, or a list of indices and ranges", key)
   end
-  for position in pairs(key) do
-    if type(position) ~= "number" or position < 1 or position > #key then
+  local given, lengths = #key, base.shape
+  for position in next, key do
+    if type(position) ~= "number" or position < 1 or position > given then
       check.fail(
         caller,
         "expected a list of indices and ranges, got a table with %s as a key",
@@ -114,38 +129,36 @@ function View.slice(caller, base, key)
       )
     end
   end
-  if #key > #base.shape then
-    check.fail(caller, "%d indices are too many for shape %s", #key, Shape.show(base.shape))
+  if given > #lengths then
+    check.fail(caller, "%d indices are too many for shape %s", given, Shape.show(lengths))
   end
   eval.view(base)
-  local shape, strides, offset, shifts = {}, {}, assert(base.offset), nil
-  for axis, stride in ipairs(base.strides) do
-    local item, length, shift = key[axis], base.shape[axis], nil
-    if axis > #key then
-      shape[#shape + 1], strides[#strides + 1] = length, stride
-    elseif printable.is_plain(item) then
-      local trace, first, count, step =
-        trace_of(item[1]) or trace_of(item[2]) or trace_of(item[3]), nil, nil, nil
-      if trace then
-        first, count, step, shift = trace:pick_range(caller, base, axis, item)
-      else
-        first, count, step = View.read_range(caller, base, axis, item)
-      end
-      shape[#shape + 1], strides[#strides + 1], offset = count, stride * step, offset + (first - 1) * stride
-    elseif trace_of(item) then
-      shift = trace_of(item):pick_index(caller, base, axis, item)
+  local trace = base.stream.is_trace and base.stream --[[@as luacl.Trace]]
+  local shape, strides, rank, offset, shifts = { nil, nil }, { nil, nil }, 0, base.offset, trace and {}
+  for axis = 1, #lengths do
+    local item, stride, first, count, step, shift = key[axis], base.strides[axis], 1, nil, 1, nil
+    if axis > given then
+      count = lengths[axis]
+    elseif not is_plain(item) then
+      shift = trace and is_traced(item) and trace:pick_index(caller, base, axis, item)
+      first = shift and 1 or View.read_index(caller, base, axis, item)
+    elseif trace and (is_traced(item[1]) or is_traced(item[2]) or is_traced(item[3])) then
+      first, count, step, shift = trace:pick_range(caller, base, axis, item)
     else
-      offset = offset + (View.read_index(caller, base, axis, item) - 1) * stride
+      first, count, step = View.read_range(caller, base, axis, item)
+    end
+    offset = offset + (first - 1) * stride
+    if count then
+      rank = rank + 1
+      shape[rank], strides[rank] = count, stride * step
     end
     if shift then
-      shifts = shifts or {}
       shifts[#shifts + 1] = shift
     end
   end
-  local single = #shape == 0
-  local part =
-    View.of(base, Shape.new(caller, single and { 1 } or shape), offset, single and { 1 } or strides)
-  return shifts and base.stream:window(part, shifts) or part, single
+  local part = rank == 0 and View.of(base, ONE, offset, ONE.strides)
+    or View.of(base, Shape.unchecked(shape), offset, strides)
+  return trace and shifts[1] and trace:window(part, shifts) or part, rank == 0
 end
 
 --- `count` places of an axis, from `first`.
@@ -165,10 +178,11 @@ end
 ---@param shape integer[] of which one may be -1
 ---@return luacl.View
 function View.reshape(caller, base, shape)
-  local asked, free, known = Shape.show(shape), nil, 1.0
-  for axis, count in ipairs(shape) do
+  local asked, free, known = Shape.copy(shape), nil, 1.0
+  for axis = 1, #shape do
+    local count = shape[axis]
     if count == -1 and free then
-      check.fail(caller, "only one count may be -1, in %s", asked)
+      check.fail(caller, "only one count may be -1, in %s", Shape.show(asked))
     end
     free, known = count == -1 and axis or free, known * math.abs(count)
   end
@@ -182,7 +196,7 @@ function View.reshape(caller, base, shape)
       "shape %s has %d elements, which do not make shape %s",
       Shape.show(base.shape),
       base.shape.size,
-      asked
+      Shape.show(asked)
     )
   end
   local packed, made = eval.packed(base), Shape.new(caller, shape)

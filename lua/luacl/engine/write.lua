@@ -45,8 +45,12 @@ local function evict(stream, storage, leaves)
     return
   end
   for _, leaf in ipairs(leaves) do
-    local copy = eval.aside(stream, leaf, leaf.shape)
-    internal.update(leaf, { storage = copy.storage, offset = 0, strides = copy.strides, packed = true })
+    if not leaf.gather then
+      local copy = eval.aside(stream, leaf, leaf.shape)
+      internal.update(leaf, { storage = copy.storage, offset = 0, strides = copy.strides, packed = true })
+    elseif leaf.gather.op then
+      eval.node(stream, leaf.gather)
+    end
   end
 end
 

@@ -36,6 +36,8 @@ local function apply(step, operands)
     return { text = ("%s %s %s"):format(left, sign, right), precedence = precedence }
   elseif name == "neg" then
     return { text = "-" .. bracket(operands[1], ATOM), precedence = 2 }
+  elseif step.op.gathers then
+    return { text = ("%s[%s]"):format(operands[1].text, operands[2].text) }
   elseif step.op.picks then
     return { text = ("%s[%d]"):format(operands[1].text, step.op.picks) }
   end

@@ -50,7 +50,7 @@ local nodes, leaves, constants = {}, {}, {}
 --- The expression that is being worked on.
 linearize.current = { nodes = nodes, leaves = leaves, constants = constants }
 local number, count, leaf_count, constant_count = 0, 0, 0, 0
-local size, flat, overdue, exempt, active
+local size, flat, overdue, most_runs, active
 
 ---@param node luacl.Node
 ---@param path luacl.Trie
@@ -61,7 +61,7 @@ local function visit(node, path)
   end
   local token = node.op
   if token then
-    if not overdue and (node.runs or 0) >= MAX_RUNS and node ~= exempt then
+    if not overdue and node.runs and node.runs >= most_runs then
       overdue = node
     end
     if node.a then
@@ -194,7 +194,8 @@ function linearize.start(root, expressions, stores)
     linearize.finish(false)
   end
   local linear = linearize.current
-  active, exempt = true, stores and root
+  -- The runs of a step that is about to be stored are also those of all under it, which will need no more.
+  active, most_runs = true, MAX_RUNS + (stores and root.runs and math.max(root.runs, 0) or 0)
   number, count, leaf_count, constant_count = number + 1, 0, 0, 0
   size, flat, overdue = root.shape and root.shape.size, true, nil
   local known = visit(root, expressions)
@@ -221,7 +222,7 @@ function linearize.finish(ran)
     end
     nodes[slot], leaves[slot] = false, false
   end
-  count, overdue, exempt, linear.overdue, linear.expression = 0, nil, nil, nil, nil
+  count, overdue, linear.overdue, linear.expression = 0, nil, nil, nil
   active = false
 end
 

@@ -28,6 +28,8 @@ local Shape = require "luacl.graph.shape"
 ---@field offset? integer
 ---@field strides? integer[]
 ---@field packed? boolean whether a leaf is all of its storage, in order
+---@field gather? luacl.Node the step that reads a leaf at other rows too
+---@field reach? integer how far from the first of those rows the last one is
 ---@field value? number|string
 ---@field visit? integer the last linearization that met this node
 ---@field slot? integer its place in that
@@ -40,14 +42,22 @@ local Shape = require "luacl.graph.shape"
 ---@field storage? luacl.Storage
 ---@field offset? integer
 ---@field strides? integer[]
----@field op? luacl.Primitive with `a` and `b`, stands for the node: see luacl.engine.binary_fast_path
----@field a? luacl.Node
----@field b? luacl.Node
 ---@field number? luacl.Scalar for a traced number, which takes the type of the Arrays that it meets
 ---@field turn? integer the last call of a compiled function that met it
 ---@field node? luacl.Node for a view of storage, its leaf, until a write moves that elsewhere
 
 local Node = {}
+
+--- Reads a leaf at other rows. Its operands are that leaf, a leaf of indices that are in range, the count of rows, and
+--- their stride. The second kind is for a stride that keeps vectors aligned.
+---@type luacl.Primitive, luacl.Primitive
+Node.GATHER, Node.ALIGNED_GATHER =
+  { name = "gather", arity = 4, weight = 1, gathers = "unit" },
+  { name = "gather", arity = 4, weight = 1, gathers = "aligned" }
+
+--- Stands for its operands, which one kernel then stores.
+---@type luacl.Primitive
+Node.TOGETHER = { name = "together", arity = 0, weight = 0 }
 
 local WEAK_KEYS = { __mode = "k" }
 
@@ -149,8 +159,8 @@ function Node.extent(view)
   local shape, strides, least = view.shape, view.strides, view.offset --[[@as integer]]
   ---@cast strides integer[]
   local greatest = least
-  for axis = 1, #shape do
-    local reach = (shape[axis] - 1) * strides[axis]
+  for axis = view.reach and 0 or 1, #shape do
+    local reach = axis == 0 and view.reach or (shape[axis] - 1) * strides[axis]
     if reach < 0 then
       least = least + reach
     else

@@ -25,6 +25,7 @@
 ---@field impure? boolean whether it does more than compute and check, as by using memory
 ---@field weight? integer how many nodes that call counts as
 ---@field costly? boolean whether that call takes much longer than storing its results
+---@field gathers? luacl.Access for a gather, the best that its loads can have
 ---@field picks? integer which result it takes of a call that has several
 
 ---@type table<string, luacl.Primitive>

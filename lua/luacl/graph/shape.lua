@@ -1,11 +1,16 @@
 --- Shapes: checking, broadcasting and printing. A shape is never changed once made, so Arrays share it.
+---
+--- Equal shapes are usually one table, as are equal strides, so they can be the keys of caches. Nothing may count
+--- on that for its result.
 
 local check = require "luacl.base.check"
+local follow = require("luacl.base.trie").follow
 local printable = require "luacl.base.printable"
 
 ---@class luacl.Shape: { [integer]: integer }
 ---@field size integer the count of elements
 ---@field strides integer[] those of contiguous data
+---@field is_too_large? boolean for an Array
 
 local Shape = {}
 
@@ -22,37 +27,73 @@ function Shape.show(shape)
   return "{" .. table.concat(parts, ", ") .. "}"
 end
 
---- Makes a Shape of a list of lengths, which it takes over.
+--- The lists that have been met, item by item, and what pairs of shapes broadcast to. They start afresh once there
+--- are this many.
+local MAX_KNOWN = 8192
+local known, broadcasts, known_count = {}, {}, 0
+
+local function count_known()
+  known_count = known_count + 1
+  if known_count > MAX_KNOWN then
+    known, broadcasts, known_count = {}, {}, 0
+  end
+end
+
+---@param list integer[]
+---@return { shape?: luacl.Shape, strides?: integer[] }
+local function find_known(list)
+  local path = known
+  for i = 1, #list do
+    path = path[list[i]] or follow(path, list[i])
+  end
+  return path
+end
+
+--- The usual table for some strides, which it may take over.
+---@param strides integer[]
+---@return integer[]
+function Shape.strides(strides)
+  local entry = find_known(strides)
+  if not entry.strides then
+    count_known()
+    entry.strides = strides
+  end
+  return entry.strides
+end
+
+--- The Shape for a list of lengths, which it may take over.
 ---@param shape integer[]
 ---@return luacl.Shape
 function Shape.unchecked(shape)
-  local size, strides = 1, {}
-  for axis = #shape, 1, -1 do
-    strides[axis] = size
-    size = size * shape[axis]
+  local entry = find_known(shape)
+  if not entry.shape then
+    local size, strides, reach = 1, {}, 1.0
+    for axis = #shape, 1, -1 do
+      shape[axis], strides[axis] = math.floor(shape[axis]), size
+      -- A float cannot wrap around.
+      size, reach = size * shape[axis], reach * math.max(shape[axis], 1)
+    end
+    ---@cast shape luacl.Shape
+    shape.size, shape.strides, shape.is_too_large = size, Shape.strides(strides), reach > MAX_SIZE or nil
+    count_known()
+    entry.shape = shape
   end
-  ---@cast shape luacl.Shape
-  shape.size, shape.strides = size, strides
-  return shape
+  return entry.shape
 end
 
 --- As `unchecked`, within the limits of an Array.
 ---@param caller string
----@param shape integer[]
+---@param lengths integer[]
 ---@return luacl.Shape
-function Shape.new(caller, shape)
-  if #shape < 1 or #shape > Shape.MAX_AXES then
-    check.fail(caller, "an Array has 1 to %d axes, not %d", Shape.MAX_AXES, #shape)
+function Shape.new(caller, lengths)
+  if #lengths < 1 or #lengths > Shape.MAX_AXES then
+    check.fail(caller, "an Array has 1 to %d axes, not %d", Shape.MAX_AXES, #lengths)
   end
-  -- A float cannot wrap around.
-  local size = 1.0
-  for axis = 1, #shape do
-    size = size * math.max(shape[axis], 1)
-  end
-  if size > MAX_SIZE then
+  local shape = Shape.unchecked(lengths)
+  if shape.is_too_large then
     check.fail(caller, "shape %s has more than 2^53 elements", Shape.show(shape))
   end
-  return Shape.unchecked(shape)
+  return shape
 end
 
 --- The lengths that a user gave, as one number or a list.
@@ -94,8 +135,8 @@ end
 ---@param b integer[]
 ---@return boolean
 function Shape.equal(a, b)
-  if #a ~= #b then
-    return false
+  if a == b or #a ~= #b then
+    return a == b
   end
   for axis = 1, #a do
     if a[axis] ~= b[axis] then
@@ -111,8 +152,9 @@ end
 ---@param b luacl.Shape
 ---@return luacl.Shape?
 function Shape.broadcast(caller, a, b)
-  if Shape.equal(a, b) then
-    return a
+  local both = a == b and a or broadcasts[a] and broadcasts[a][b]
+  if both then
+    return both
   end
   local shape, axes = {}, math.max(#a, #b)
   for axis = 1, axes do
@@ -122,7 +164,10 @@ function Shape.broadcast(caller, a, b)
     end
     shape[axis] = x == 1 and y or x
   end
-  return Shape.equal(shape, a) and a or Shape.equal(shape, b) and b or Shape.new(caller, shape)
+  both = Shape.equal(shape, a) and a or Shape.equal(shape, b) and b or Shape.new(caller, shape)
+  count_known()
+  follow(broadcasts, a)[b] = both
+  return both
 end
 
 --- Checks an axis of `shape`, where -1 is the last.

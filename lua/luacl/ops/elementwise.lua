@@ -8,7 +8,7 @@ local handle = require "luacl.engine.handle"
 local lazy = require "luacl.engine.lazy"
 local primitives = require "luacl.graph.primitives"
 
-local peek, wrap, record_pair = handle.peek, handle.wrap, require("luacl.engine.binary_fast_path").record
+local peek, wrap, record = handle.peek, handle.wrap, lazy.record
 
 ---@type table<string, function>
 local functions = {}
@@ -35,6 +35,10 @@ end
 for name, op in pairs(primitives) do
   local record_comparison = compare[name]
   functions[name] = function(...)
+    local only = op.arity == 1 and select("#", ...) == 1 and peek(...)
+    if only then
+      return wrap(record(name, op, only))
+    end
     local operands = read_operands(name, op.arity, ...)
     return wrap(record_comparison and record_comparison(name, operands) or lazy.apply(name, op, operands))
   end
@@ -88,17 +92,15 @@ for name, symbol in pairs {
 } do
   local op, caller = primitives[name], "operator " .. symbol
   operators["__" .. name] = function(x, y)
-    local a, b = peek(x), peek(y)
-    if a and b then
-      return wrap(record_pair(op, a, b) or lazy.binary(caller, op, a, b))
-    end
-    return wrap(lazy.apply(caller, op, { a or handle.operand(caller, x), b or handle.operand(caller, y) }))
+    return wrap(
+      record(caller, op, peek(x) or handle.operand(caller, x), peek(y) or handle.operand(caller, y))
+    )
   end
 end
 
 for event, name in pairs { __unm = "neg", __bnot = "bnot" } do
   operators[event] = function(x)
-    return wrap(lazy.apply(name, primitives[name], { handle.view(name, x) }))
+    return wrap(record(name, primitives[name], handle.view(name, x)))
   end
 end
 

@@ -231,11 +231,11 @@ end
 ---@param dtype luacl.DType
 ---@return luacl.Parameters
 ---@return luacl.Reducer
----@return luacl.ReduceBody
+---@return luacl.SnippetMap
 local function read_snippets(caller, label, options, dtype)
   local reducer = generators.reducer(dtype, label, options, read_neutral(caller, dtype, options))
   local parameters = parse_parameters(caller, options.parameters)
-  return parameters, reducer, generators.reduce_body(dtype, reducer, parameters, options.map)
+  return parameters, reducer, generators.map(dtype, parameters, options.map)
 end
 
 --- A reduction or a scan of Lua functions. They are compiled when it is called, for the types that it gets.
@@ -282,10 +282,10 @@ function functions.reduction(given)
     return of_functions("Reduction", "reduce", options, dtype)
   end
   dtype = dtype or DType.named.float
-  local parameters, reducer, body = read_snippets(caller, "reduce", options, dtype)
+  local parameters, reducer, map = read_snippets(caller, "reduce", options, dtype)
   local neutral = reducer.neutral(dtype)
   local function kernel_for(size, stream)
-    local spec = { dtype = dtype, reducer = reducer, body = body, lanes = 1, axes = 1, across = false }
+    local spec = { reducer = reducer, map = map, lanes = 1, axes = 1, across = false }
     spec.index, spec.accesses = layout.index_type(size, {}), { "same", "unit" }
     return build(caller, reduce_generator.generate, spec, stream).fold
   end
@@ -316,10 +316,10 @@ function functions.scan(given)
   if in_lua then
     return of_functions("Scan", "scan", options, dtype)
   end
-  local parameters, reducer, body = read_snippets(caller, "scan", options, dtype or DType.named.float)
+  local parameters, reducer, map = read_snippets(caller, "scan", options, dtype or DType.named.float)
   local exclusive = options.exclusive
   local function spec_for(size, stream)
-    local spec = { dtype = body.dtype, reducer = reducer, body = body, lanes = 1, exclusive = exclusive }
+    local spec = { reducer = reducer, map = map, lanes = 1, exclusive = exclusive }
     spec.index = layout.index_type(size, {})
     build(caller, scan_generator.generate, spec, stream)
     return spec
@@ -327,7 +327,7 @@ function functions.scan(given)
   spec_for(1)
   return callable("Scan", parameters, function(...)
     local arguments, stream, size = bind("scan", parameters, PREFIX, ...)
-    local result = eval.allocate(stream, body.dtype, Shape.unchecked { size })
+    local result = eval.allocate(stream, map.dtype, Shape.unchecked { size })
     if size > 0 then
       arguments.rows, arguments.n, arguments.m = 1, size, 1
       scan.launch_passes(spec_for(size, stream), arguments, result, launch)

@@ -45,7 +45,9 @@ end
 local function take(array, indices)
   local shape = Shape.copy(array.shape)
   shape[1] = indices.shape.size
-  return gather.read { array = array, indices = indices, leading = 1, shape = Shape.new(CALLER, shape) }
+  return eval.packed(
+    gather.read { array = array, indices = indices, leading = 1, shape = Shape.new(CALLER, shape) }
+  )
 end
 
 --- The indices of a matrix's distinct rows in sorted order, found by a stable sort for each column.

@@ -28,7 +28,7 @@ for (int first = 0; first < LENGTH; first += SPAN) {
   barrier(CLK_LOCAL_MEM_FENCE);
   float scores[EACH][KEYS];
   $EACH $KEYS scores[i][j] = 0;
-  #pragma unroll $unroll
+  #pragma unroll 4
   for (int k = 0; k < TERMS; k++) {
     float4 keys[KEYS];
     $KEYS keys[j] = slab[x + j * ACROSS][k];
@@ -66,7 +66,7 @@ for (int first = 0; first < LENGTH; first += SPAN) {
     $KEYS parts[i] += ((local float *)weights[y + i * DOWN])[x + j * ACROSS] = scores[i][j];
   }
   barrier(CLK_LOCAL_MEM_FENCE);
-  #pragma unroll $unroll
+  #pragma unroll 4
   for (int k = 0; k < SPAN / 4; k++) {
     float4 values[4][COLUMNS];
     _Pragma("unroll") for (int n = 0; n < 4; n++) $COLUMNS values[n][c] = slab[4 * k + n][x + c * ACROSS];
@@ -162,7 +162,7 @@ return {
       local vectors = rows * (ceil(sizes.depth / 4) + span / 4 + tile.across / 4 + 2)
         + span * slab_line(sizes, tile)
       local floats = tile.each * (4 * columns + tile.keys + 2) + 16 * columns
-      local fits = 16 * vectors <= (tile.memory or target.local_memory)
+      local fits = 16 * vectors <= target.local_memory
         and 6 * floats <= target.private_bytes
         and tile.across * tile.down <= target.group
       if fits and (sizes.width > 2 * tile.across or tile.across <= 8) then
@@ -185,7 +185,6 @@ return {
       down = tile.down,
       each = tile.each,
       keys = tile.keys,
-      unroll = tile.unroll or 4,
       slab = slab_line(sizes, tile),
       EACH = unrolled("i", 0, "EACH"),
       KEYS = unrolled("j", 0, "KEYS"),

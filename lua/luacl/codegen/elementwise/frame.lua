@@ -6,6 +6,7 @@
 local Builder = require "luacl.codegen.builder"
 local Kernel = require "luacl.codegen.kernel"
 local Lowering = require "luacl.codegen.lowering"
+local Node = require "luacl.graph.node"
 local strided = require "luacl.codegen.strided"
 
 ---@class luacl.ElementwiseFrame
@@ -22,9 +23,12 @@ Frame.__index = Frame
 ---@return luacl.ElementwiseFrame
 function Frame.new(expression, target, index)
   local lowering = Lowering.new(expression, target)
-  local op = expression.steps[#expression.steps].op
-  local outputs = {}
-  for number, result in ipairs(op and op.program and op.program.results or { expression }) do
+  local last, outputs = expression.steps[#expression.steps], {}
+  local results = last.op and last.op.program and last.op.program.results or { expression }
+  for number, slot in ipairs(last.op == Node.TOGETHER and last.operands or {}) do
+    results[number] = expression.steps[slot]
+  end
+  for number, result in ipairs(results) do
     outputs[number] = { dtype = result.dtype, name = strided.OUTPUT[number], space = "global" }
     lowering.printer:bind(outputs[number], outputs[number].name)
   end

@@ -140,7 +140,7 @@ function rows.packed(spec, target)
     arguments.units = count
     return turns and ceil(count / (turns * group)) * group or count
   end
-  return frame:describe("rows", { group = group, geometry = geometry, span = span })
+  return frame:describe("rows", { group = group, geometry = geometry })
 end
 
 --- The kernel `rows` for any strides. It takes `strided.bind_rows`, the length `n` of a row, and `STEP`.

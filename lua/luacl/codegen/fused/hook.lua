@@ -100,7 +100,8 @@ function Hook:define(call)
   end
   parameters[#parameters + 1] = given and type .. " value"
   -- The kernel's own parameters say `restrict`. Oclgrind cannot inline a function that repeats it.
-  parameters[#parameters + 1] = self.declarations[1] and table.concat(self.declarations, ", "):gsub("restrict ", "")
+  parameters[#parameters + 1] = self.declarations[1]
+    and table.concat(self.declarations, ", "):gsub("restrict ", "")
   local signature = ("%s %s(%s)"):format(result and type or "void", name, table.concat(parameters, ", "))
   local ending = result and ("\nreturn %s;"):format(values[1]) or ""
   self.module:add(

@@ -38,20 +38,6 @@ local LONGEST_RUN = 128
 --- A CPU keeps a row of a term this costly for its later loops, if the row is no longer than the second.
 local WORTH_KEEPING, LONGEST_KEPT = 12, 8192
 
----@param name string
----@return luacl.Primitive
-local function half_of_vector(name)
-  return {
-    name = name,
-    arity = 1,
-    render = function(_, names)
-      return names[1] .. "." .. name
-    end,
-  }
-end
-
-local LOW, HIGH = half_of_vector "lo", half_of_vector "hi"
-
 ---@param emitter luacl.Emitter
 ---@param variable luacl.LoopVariable
 ---@return luacl.Segment[]
@@ -315,7 +301,7 @@ local function join_lanes(emitter, job)
     local low, high, half = {}, {}, math.floor(job.lanes / 2)
     for i, operand in ipairs(job.state) do
       low[i], high[i] =
-        emitter:let(operand.dtype, half, LOW, operand), emitter:let(operand.dtype, half, HIGH, operand)
+        emitter:let(operand.dtype, half, ir.LOW, operand), emitter:let(operand.dtype, half, ir.HIGH, operand)
     end
     job.lanes = half
     job.state = join(emitter, job, low, high)

@@ -241,7 +241,6 @@ local function team_along(survey, lanes, target)
   local sizes, length = target.fused, survey.longest
   local most = min(target.group, power_above(length / lanes))
   local team = max(min(8, most), min(power_above(length / sizes.row_elements), most))
-  team = length <= 32 * sizes.held_elements and min(team, 32) or team
   while team < most and survey.count * team < sizes.items * target.compute_units do
     team = 2 * team
   end
@@ -284,20 +283,15 @@ function CHOOSE.gpu(nest, survey, target)
     row_lanes = across and 1 or lanes,
     team = (across and team_across or team_along)(survey, lanes, target),
     inline_turns = floor(max(1, min(target.fused.held_elements, MOST_WRITTEN / weight) / lanes)),
-    unroll = power_below(min(8, MOST_WRITTEN / 4 / weight / lanes)),
+    unroll = power_below(min(target.fused.unroll, MOST_WRITTEN / 4 / weight / lanes)),
     turned = across and find_turned(nest, survey, across),
   }
   local previous = nest.outer[#nest.outer - 1]
   local is_large = survey.count >= 2 * mapping.STEPS * target.fused.items * target.compute_units
-  if
-    lanes < 4
-    and is_large
-    and across == nest.outer[#nest.outer]
-    and not (survey.has_loops or chosen.turned)
-  then
+  if is_large and across == nest.outer[#nest.outer] and not (survey.has_loops or chosen.turned) then
     local fits = previous
       and previous.extent >= 4 * mapping.STEPS
-      and weight * mapping.STEPS * lanes <= MOST_WRITTEN / 2
+      and weight * mapping.STEPS * lanes <= MOST_WRITTEN
     chosen.stepped = fits and not nest.row and previous or nil
   end
   return chosen

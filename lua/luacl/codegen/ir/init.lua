@@ -120,6 +120,21 @@ ir.CAST = { name = "astype", arity = 1 }
 ir.RAMP, ir.PACK, ir.LANE =
   { name = "ramp", arity = 2 }, { name = "pack", arity = 0 }, { name = "lane", arity = 2 }
 
+---@param name string
+---@return luacl.Primitive
+local function half_of_vector(name)
+  return {
+    name = name,
+    arity = 1,
+    render = function(_, names)
+      return names[1] .. "." .. name
+    end,
+  }
+end
+
+--- The first half of a vector's lanes, and the second.
+ir.LOW, ir.HIGH = half_of_vector "lo", half_of_vector "hi"
+
 --- Whether any, or all, of the lanes of a vector of bool hold.
 ---@type luacl.Primitive, luacl.Primitive
 ir.ANY, ir.ALL = { name = "any", arity = 1 }, { name = "all", arity = 1 }

@@ -53,13 +53,14 @@ local gpu = {
   unit_rates = { bytes = 3e10, operations = 1.5e11 },
   small_product = 2 ^ 25,
   fused = {
-    items = 1024,
+    items = 2048,
+    unroll = 8,
     row_elements = 16,
     held_elements = 32,
     sector = 8,
     attention_tiles = {
-      { across = 16, down = 8, each = 8, keys = 3 },
       { across = 8, down = 16, each = 4, keys = 6 },
+      { across = 16, down = 8, each = 8, keys = 3 },
       { across = 16, down = 8, each = 4, keys = 2 },
       { across = 8, down = 8, each = 2, keys = 2 },
     },

@@ -211,7 +211,7 @@ function Cluster:loop_for(extent, free)
     end
   end
   local variable = self.space:variable(extent, level)
-  variable.is_unrolled = level == 0 or level > 1 and extent <= Cluster.MAX_UNROLLED
+  variable.is_unrolled = level ~= 1
   self.variables[#self.variables + 1], self.looped[variable] = variable, true
   return variable
 end

@@ -4,9 +4,6 @@ local Cluster = require "luacl.compiler.fusion.cluster"
 
 local cost = {}
 
---- What one turn of a loop takes if a work-item has to wait for its loads.
-local TURN_SECONDS = 30e-9
-
 --- How often a kernel computes an instance, and how many times longer that takes for its lack of work-groups.
 ---@param instance luacl.Instance
 ---@param target luacl.Target
@@ -61,15 +58,6 @@ end
 ---@return number
 function cost.of_storing(node, readers, launches, target)
   return launches * target.launch_seconds + node.memory.bytes * (1 + readers) / target.byte_rate
-end
-
---- Whether a reduction within another's loop, which one work-item has to do alone, takes less than a launch.
----@param node luacl.Analysed
----@param target luacl.Target
----@return boolean
-function cost.can_nest(node, target)
-  return node.extent <= Cluster.MAX_UNROLLED
-    or math.max(node.extent * TURN_SECONDS, node.work / target.operation_rate) <= 2 * target.launch_seconds
 end
 
 --- Whether it pays to give each work-group whole rows along `others`, so that it reduces them once for all their

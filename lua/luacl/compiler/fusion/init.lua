@@ -66,9 +66,10 @@ function Fusion:can_expand(instance, weight)
   local fits = cluster.weight + weight + Cluster.copies(instance) <= MAX_WEIGHT
     and cluster.width + #node.operands <= MAX_WIDTH
   if node.kind == "reduce" then
+    -- One work-item does a reduction within another's loop alone, so that must be short.
     fits = fits
       and not (cluster.template or cluster.reads_in_place or cluster.reductions >= MAX_REDUCTIONS)
-      and (Cluster.level_for(node.extent, instance.address.free) < 2 or cost.can_nest(node, self.target))
+      and (Cluster.level_for(node.extent, instance.address.free) < 2 or node.extent <= Cluster.MAX_UNROLLED)
   elseif node.kind == "product" then
     fits = fits
       and not (cluster.template or cluster.has_checks or cluster.has_rows)

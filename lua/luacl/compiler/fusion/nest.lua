@@ -210,7 +210,11 @@ function Builder:add(key, term)
       term.free[#term.free + 1] = variable ~= term.variable and variable or nil
     end
   end
-  local terms = self.nest.terms
+  local terms, copies = self.nest.terms, term.op and (term.op.weight or 1) or 0
+  for _, variable in ipairs(term.free) do
+    copies = copies * (variable.is_unrolled and variable.extent or 1)
+  end
+  self.nest.weight = self.nest.weight + copies
   term.id = #terms + 1
   terms[term.id], self.known[key], self.keys[#self.keys + 1] = term, term, key
   return term
@@ -355,7 +359,7 @@ return function(cluster, keeps_axes)
   local arguments = { memories = {}, words = {}, uses = {}, nodes = {} }
   local self =
     { nest = nest, arguments = arguments, space = affine.space(), replaced = {}, known = {}, keys = {} }
-  self.most = cluster.shape.size
+  self.most, nest.weight = cluster.shape.size, 1
   setmetatable(self, Builder):add_axes(cluster, keeps_axes)
   for i, store in ipairs(cluster.stores) do
     local value, address = self:term(store.value), self:form(store.address)
@@ -366,7 +370,7 @@ return function(cluster, keeps_axes)
   end
   nest.result = cluster.result and self:term(cluster.result)
   nest.index = self.most < layout.NARROW_LIMIT / 2 and "int" or "long"
-  nest.weight, nest.key = cluster.weight, table.concat(self.keys, "\n")
+  nest.key = table.concat(self.keys, "\n")
   return nest, --[[@as luacl.Nest]]
     arguments
 end

@@ -18,6 +18,8 @@ local write = require "luacl.engine.write"
 ---@field externals luacl.External[]
 ---@field outputs luacl.Output[] the results, and then the new buffers of the externals that are `replaced`
 ---@field replaced luacl.External[]
+---@field varying luacl.External[] those that each call must look at: the arguments', and the replaced ones
+---@field captured table<luacl.Storage, boolean>
 ---@field has_writes boolean whether any external is written
 ---@field words luacl.Word[]
 ---@field numbers integer[] the word for each number that a launch takes
@@ -119,6 +121,7 @@ function Plan:find_roots(trace)
       local shape = Shape.unchecked { external.twin.size }
       table.insert(self.outputs, { node = contents, dtype = external.dtype, shape = shape })
       table.insert(self.replaced, external)
+      external.is_replaced = true
     elseif contents ~= external.input then
       roots[#roots + 1] = contents
     end
@@ -163,12 +166,13 @@ end
 function Plan.new(trace, outputs)
   local self =
     { stream = trace.real, externals = trace.externals, outputs = outputs, replaced = {}, numbers = {} }
-  self.words, self.draws = trace.words, trace.draws
+  self.words, self.draws, self.varying, self.captured = trace.words, trace.draws, {}, {}
   setmetatable(self, Plan)
   local module = Module.new(trace.target)
   local list, slots = launches.of(fuse(trace.graph, self:find_roots(trace)), module), {}
   for i, external in ipairs(self.externals) do
-    slots[external.input.memory] = i
+    slots[external.input.memory], self.captured[external.storage or false] = i, true
+    self.varying[#self.varying + 1] = (external.arguments[1] or external.is_replaced) and external or nil
   end
   for i, output in ipairs(outputs) do
     slots[output.node.memory] = #self.externals + i
@@ -195,12 +199,12 @@ end
 --- Counts calls, so that each can mark the storage that it has met.
 local turn = 0
 
---- The storage for each external, or nil unless the arguments share theirs as they did in the trace. Sharing more
---- matters only to a plan that writes.
+--- The storage for each external that is an argument, or nil unless the arguments share theirs as they did in the
+--- trace. Sharing more matters only to a plan that writes.
 ---@param views table<integer, luacl.View>
 ---@return table<any, luacl.Storage>?
 function Plan:find_storages(views)
-  local storages, externals, has_writes = {}, self.externals, self.has_writes
+  local storages, externals, has_writes = {}, self.varying, self.has_writes
   turn = turn + 1
   for i = 1, #externals do
     local external = externals[i]
@@ -212,7 +216,8 @@ function Plan:find_storages(views)
       end
     end
     if has_writes then
-      if storage.call == turn or (storage.escaped or false) ~= external.is_escaped then
+      local is_shared = storage.call == turn or self.captured[storage] and not external.storage
+      if is_shared or (storage.escaped or false) ~= external.is_escaped then
         return nil
       end
       storage.call = turn
@@ -236,7 +241,7 @@ function Plan:replay(call)
   local externals, outputs, replaced = self.externals, self.outputs, self.replaced
   for i = 1, #externals do
     local external = externals[i]
-    local storage = storages[external]
+    local storage = external.storage or storages[external]
     if external.is_overwritten then
       write.prepare_all(stream, storage, external.dtype)
     elseif storage.visits then

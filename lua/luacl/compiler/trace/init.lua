@@ -3,6 +3,7 @@
 ---
 --- An Array from outside is stood in for by a twin, so that a trace changes nothing real.
 
+local Cache = require "luacl.engine.cache"
 local Graph = require "luacl.compiler.graph"
 local Stream = require "luacl.engine.stream"
 local check = require "luacl.base.check"
@@ -61,7 +62,7 @@ local CALLER = "cl.compile"
 ---@return luacl.Trace
 function Trace.new(real)
   local self = merge({}, real)
-  self.cache = { expressions = real.cache.expressions, forms = {} }
+  self.cache = merge(Cache.new(), { expressions = real.cache.expressions })
   merge(self, { real = real, externals = {}, effects = {}, words = {}, samples = {}, draws = {}, twins = {} })
   self.graph = Graph.new(real.target, function()
     self:check_open()

@@ -7,6 +7,7 @@ local attention = require "luacl.compiler.graph.attention"
 local check = require "luacl.base.check"
 local compose = require "luacl.compiler.graph.compose"
 local eval = require "luacl.engine.eval"
+local follow = require("luacl.base.trie").follow
 local moments = require "luacl.compiler.graph.moments"
 local multiply = require "luacl.compiler.graph.products"
 local reductions = require "luacl.compiler.graph.reductions"
@@ -86,9 +87,11 @@ end
 ---@return luacl.View
 function Trace:checked_rows(caller, indices, shape)
   eval.view(indices)
-  local checked = self:check_indices(caller, self:read(indices), shape, 1)
-  local dtype = shape[1] < 2 ^ 31 and DType.named.int or checked.dtype
-  return self:view_of(self.graph:copy(checked, indices.shape, dtype).source)
+  local ref, dtype = self:read(indices), shape[1] < 2 ^ 31 and DType.named.int or DType.named.long
+  local known = Graph.is_whole(ref, indices.shape) and follow(ref.source --[[@as table]], "checked") or {}
+  known[shape[1]] = known[shape[1]]
+    or self.graph:copy(self:check_indices(caller, ref, shape, 1), indices.shape, dtype).source
+  return self:view_of(known[shape[1]], indices.shape)
 end
 
 --- The rows that checked indices pick.

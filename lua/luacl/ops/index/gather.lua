@@ -8,8 +8,9 @@ local View = require "luacl.engine.view"
 local check = require "luacl.base.check"
 local core = require "luacl.core"
 local eval = require "luacl.engine.eval"
-local generators = require "luacl.codegen.gather"
+local generators = require "luacl.codegen.scatter"
 local layout = require "luacl.graph.layout"
+local lazy = require "luacl.engine.lazy"
 local transfer = require "luacl.engine.transfer"
 local write = require "luacl.engine.write"
 
@@ -23,7 +24,7 @@ local write = require "luacl.engine.write"
 
 local gather = {}
 
-local UINT, UINT_MAX = DType.named.uint, 4294967295
+local LONG, UINT, UINT_MAX = DType.named.long, DType.named.uint, 4294967295
 local ONE = Shape.unchecked { 1 }
 
 --- The first of the `indices` that is out of range for an axis of `length`, as text. Waits for the device.
@@ -36,14 +37,16 @@ local function find_out_of_range(indices, length)
     return nil
   end
   local kernel = stream:kernels(generators.checks, { indices = indices.dtype }).check
-  local report = eval.aside(stream, Node.constant(UINT, UINT_MAX), ONE)
+  -- A report that nothing has been written to serves again.
+  local report = stream.cache.report or eval.aside(stream, Node.constant(UINT, UINT_MAX), ONE)
+  stream.cache.report = nil
   stream:launch(
     kernel,
     { indices = indices.storage.buffer, count = count, length = length, first_bad = report.storage.buffer }
   )
   local block = transfer.read_element(report, 0)
-  report.storage.buffer:release()
   if block == UINT_MAX then
+    stream.cache.report = report
     return nil
   end
   local first = block * generators.BLOCK
@@ -98,15 +101,15 @@ local function bind_axes(arguments, names, axes)
   end
 end
 
---- The kernels `gather` and `scatter` for a selection, and the arguments that both take.
+--- The kernel that writes a selection, and the arguments that place it.
 ---@param selection luacl.Selection
----@return table<string, luacl.Kernel>
+---@return luacl.Kernel
 ---@return luacl.Arguments
 local function prepare(selection)
   local array, indices, units = selection.array, selection.indices, selection.shape.size
   local leading, length = collapse_axes(array, 1, selection.leading)
   local trailing, width = collapse_axes(array, selection.leading + 1, #array.shape)
-  local kernels = array.stream:kernels(generators.moves, {
+  local kernels = array.stream:kernels(generators.generate, {
     dtype = array.dtype.bits,
     indices = indices.dtype,
     index = layout.index_type(units, { array }),
@@ -123,25 +126,43 @@ local function prepare(selection)
   }
   bind_axes(arguments, generators.LEADING, leading)
   bind_axes(arguments, generators.TRAILING, trailing)
-  return kernels, arguments
+  return kernels.scatter, arguments
 end
 
---- A copy of the picked rows.
+--- The picked rows, as an expression that loads them.
 ---@param selection luacl.Selection
 ---@return luacl.View
 function gather.read(selection)
-  local array = selection.array
-  if array.stream.is_trace then
-    return array.stream:gather(selection)
+  local array, indices, shape, leading =
+    selection.array, selection.indices, selection.shape, selection.leading
+  local stream, dtype = array.stream, array.dtype
+  if stream.is_trace then
+    return stream:gather(selection)
+  elseif shape.size == 0 then
+    return eval.allocate(stream, dtype, shape)
   end
-  local result = eval.allocate(array.stream, array.dtype, selection.shape)
-  if selection.shape.size > 0 then
-    Storage.sync(eval.view(array), array.stream, false)
-    local kernels, arguments = prepare(selection)
-    arguments.out = result.storage.buffer
-    array.stream:launch(kernels.gather, arguments)
+  Storage.check_size(stream, dtype, shape)
+  eval.view(array)
+  array = #collapse_axes(array, 1, leading) > 1 and eval.packed(array) or array
+  local row, spread, strides = collapse_axes(array, 1, leading)[1], {}, {}
+  for axis = 1, #shape do
+    spread[axis] = indices.shape[axis] or 1
+    strides[axis] = indices.shape[axis] and 0 or array.strides[axis - #indices.shape + leading]
   end
-  return result
+  spread = Shape.unchecked(spread)
+  local rows, picks =
+    lazy.node(View.of(array, shape, array.offset, strides)),
+    lazy.node(View.of(indices, spread, 0, spread.strides))
+  local step = {
+    op = row[1] % (dtype.size < 4 and 16 or 4) == 0 and Node.ALIGNED_GATHER or Node.GATHER,
+    dtype = dtype,
+    shape = shape,
+    operands = { rows, picks, Node.constant(LONG, row.count), Node.constant(LONG, row[1]) },
+    weight = 5,
+    leaves = 2,
+  }
+  rows.gather, rows.reach, rows.packed = step, (row.count - 1) * row[1], false
+  return lazy.view(stream, step, array.storage.escaped or indices.storage.escaped)
 end
 
 --- The hash table from which `scatter` learns the last index that names each row.
@@ -174,14 +195,14 @@ function gather.write(caller, selection, values)
   local claims = stream.target.prefers_atomics and not selection.distinct and claim(caller, selection) or nil
   write.detach(array)
   Storage.sync(array.storage, stream, true)
-  local kernels, arguments = prepare(selection)
+  local kernel, arguments = prepare(selection)
   arguments.values = values.storage.buffer
   arguments.step = values.shape.size > 1 and 1 or 0
   -- A kernel that reads no claims is given the values in their place.
   arguments.claims = (claims or values).storage.buffer
   arguments.slots = claims and claims.shape.size or 0
   arguments.serial = not (selection.distinct or claims)
-  stream:launch(kernels.scatter, arguments)
+  stream:launch(kernel, arguments)
   if claims then
     claims.storage.buffer:release()
   end

@@ -1,24 +1,24 @@
---- The generators of the kernels that read and write an Array at a list of indices. Pure.
+--- The generators of the kernels that check indices, and that write an Array at a list of indices. Pure.
 
 local Kernel = require "luacl.codegen.kernel"
 local render = require "luacl.codegen.render"
 local template = require "luacl.base.template"
 
----@class luacl.GatherSpec
+---@class luacl.ScatterSpec
 ---@field dtype luacl.DType
 ---@field indices luacl.DType
 ---@field index "int"|"long"
 ---@field leading integer how many axes an index counts through
 ---@field trailing integer how many axes a picked row has
 
-local gather = {}
+local scatter = {}
 
 --- `check` reports a bad index by the block of this many that it lies in, so that 32 bits suffice.
-gather.BLOCK = 4096
+scatter.BLOCK = 4096
 
 --- The parameters for the count and stride of each axis that an index counts through, and of each of a row.
-gather.LEADING = { count = Kernel.numbered "count_row", stride = Kernel.numbered "stride_row" }
-gather.TRAILING = { count = Kernel.numbered "count_column", stride = Kernel.numbered "stride_column" }
+scatter.LEADING = { count = Kernel.numbered "count_row", stride = Kernel.numbered "stride_row" }
+scatter.TRAILING = { count = Kernel.numbered "count_column", stride = Kernel.numbered "stride_column" }
 
 --- The offset that an index stands for, which is `length` or more if it is out of range.
 local OFFSET_OF = {
@@ -58,7 +58,7 @@ local CHECKS = [[
     }
   }]]
 
-local MOVES = [[
+local SCATTER = [[
   bool is_last(global const $K *indices, long k, long length, global const uint *claims, long slots) {
     const ulong place = place_of(indices[k], length);
     ulong slot = first_slot(place, length, slots);
@@ -66,9 +66,6 @@ local MOVES = [[
       slot = slot + 1 < slots ? slot + 1 : 0;
     }
     return claims[slot] == k + 1;
-  }
-  kernel void gather(global $T *restrict out, global const $T *restrict array, $parameters) {
-    $gather
   }
   kernel void scatter(global const $T *restrict values, $index step, global const uint *claims, long slots,
       global $T *restrict array, $parameters) {
@@ -118,9 +115,9 @@ end
 ---@param spec { indices: luacl.DType }
 ---@param target luacl.Target
 ---@return luacl.Description
-function gather.checks(spec, target)
+function scatter.checks(spec, target)
   -- A work-item that loops takes a whole block.
-  local span = target.span > 0 and gather.BLOCK or 1
+  local span = target.span > 0 and scatter.BLOCK or 1
   local text = table.concat({ OFFSET_OF[spec.indices.kind], HASH_TABLE, CHECKS }, "\n")
   local function kernel(indices_per_item)
     local function geometry(arguments)
@@ -130,18 +127,18 @@ function gather.checks(spec, target)
   end
   return Kernel.describe {
     name = "gather",
-    source = render.indent(template(text, { K = spec.indices.stored, span = span, block = gather.BLOCK })),
+    source = render.indent(template(text, { K = spec.indices.stored, span = span, block = scatter.BLOCK })),
     kernels = { check = kernel(span), claim = kernel(1) },
   }
 end
 
---- The kernels `gather` and `scatter`, for indices that are in range and count through `length` rows of
---- `width`. Where indices may repeat, `scatter` needs the `claims` if the target prefers atomics, and
+--- The kernel `scatter`, for indices that are in range and count through `length` rows of
+--- `width`. Where indices may repeat, it needs the `claims` if the target prefers atomics, and
 --- otherwise to be `serial`. With no `slots`, every index writes.
----@param spec luacl.GatherSpec
+---@param spec luacl.ScatterSpec
 ---@param target luacl.Target
 ---@return luacl.Description
-function gather.moves(spec, target)
+function scatter.generate(spec, target)
   local index, group = spec.index, target.group
   local holes = { index = index, T = spec.dtype.stored, K = spec.indices.stored }
   local shared =
@@ -155,22 +152,18 @@ function gather.moves(spec, target)
   local guard = target.prefers_atomics and "if (slots == 0 || is_last(indices, k, length, claims, slots)) "
     or ""
   holes.parameters = table.concat(parameters, ", ")
-  holes.gather = each_unit "out[unit] = array[offset + row + column];"
   holes.scatter = each_unit(guard .. "array[offset + row + column] = values[unit * step];")
   local function geometry(arguments)
     arguments.span = arguments.serial and arguments.units or target:batch(1)
     return math.ceil(arguments.units / arguments.span)
   end
   local preamble = render.type_preamble({ spec.dtype }, 1)
-  local text = table.concat({ OFFSET_OF[spec.indices.kind], HASH_TABLE, MOVES }, "\n")
+  local text = table.concat({ OFFSET_OF[spec.indices.kind], HASH_TABLE, SCATTER }, "\n")
   return Kernel.describe {
-    name = "gather",
+    name = "gather: scatter",
     source = preamble .. "\n" .. render.indent(template(text, holes)),
-    kernels = {
-      gather = { group = group, geometry = geometry },
-      scatter = { group = group, geometry = geometry },
-    },
+    kernels = { scatter = { group = group, geometry = geometry } },
   }
 end
 
-return gather
+return scatter
