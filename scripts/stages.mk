@@ -53,7 +53,7 @@ collector-specs: core-lua5.4 specs-luajit
 
 # Oclgrind compiles quickly, so every type and operation is tried there, with each shape of kernel.
 $(OCLGRINDS): oclgrind-%: core-luajit
-	scripts/stage tests $@ env LUACL_TUNING=$* scripts/oclgrind luajit --output=gtest --tags=kernels spec/engine spec/ops spec/array
+	scripts/stage tests $@ env LUACL_TUNING=$* scripts/oclgrind luajit --output=gtest --tags=kernels spec/engine spec/ops spec/array spec/compiler
 
 fault-specs: core-lua5.4 specs-luajit
 	scripts/stage tests $@ scripts/spec lua5.4 --output=gtest --run=faults

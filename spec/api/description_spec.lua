@@ -50,7 +50,7 @@ describe("the API's description", function()
   end)
 
   it("has the members of the Lua layer's classes", function()
-    for _, class in ipairs { "Array", "Random", "Report", "Team", "TeamKernel", "Action", "Task" } do
+    for _, class in ipairs { "Array", "Compiled", "Random", "Report", "Team", "TeamKernel", "Action", "Task" } do
       local object, real = objects[class], {}
       local function note(_, known)
         for name in pairs(known) do

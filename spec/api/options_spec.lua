@@ -26,6 +26,7 @@ describe("the API's description", function()
       ["cl.generate luakernel luakernel:explain luakernel:tune luakernel:tuned_group"] = { {} },
       ["ctx:program ctx:program_file ctx:program_binary ctx:program_il ctx:program_builtin"] = { { "x" } },
       ["ctx:compile ctx:compile_file ctx:link ctx:buffer"] = { { "x" } },
+      ["cl.compile"] = { { math.abs } },
       ["cl.elementwise"] = { { "int *x", "" } },
       ["cl.reduction cl.scan"] = { {} },
       ["cl.save"] = { { a, shell.folder() .. "/a.png" } },

@@ -8,7 +8,8 @@ local unpack = helpers.unpack
 --- No stored element is past the first, and no operand past the second.
 local SMALL, LARGE = 32, 2048
 
---- A variable is `{name, shape, bound}`. The function's parameters are its `inputs`, and then `n`, from 1 to 2.
+--- A variable is `{name, shape, bound}`. The function's parameters are its `inputs`, and then `n`, from 1 to
+--- 2.
 local Program = {}
 Program.__index = Program
 

@@ -26,11 +26,12 @@ describe("an expression keeps the values that it read #kernels", function()
     it("after a write by way of " .. name, function()
       local a = counting(4)
       local whole, part, copy = a + 1, a[{ { 2, 3 } }] + 1, a:copy()
-      local deeper = whole + 1
+      local deeper, picked = whole + 1, a[cl.array({ 4, 2 }, "int")]
       WRITES[name](a)
       holds(deeper, { 3, 4, 5, 6 })
       holds(whole, { 2, 3, 4, 5 })
       holds(part, { 3, 4 })
+      holds(picked, { 4, 2 })
       holds(copy, { 1, 2, 3, 4 })
     end)
   end
@@ -41,6 +42,13 @@ describe("an expression keeps the values that it read #kernels", function()
     inner[1] = 0
     holds(outer, { 3, 4 })
     holds(inner, { 0, 3 })
+  end)
+
+  it("after a write to the indices that picked them", function()
+    local at = cl.array({ 3, 1 }, "int")
+    local picked = counting(3)[at]
+    at[1] = 99
+    holds(picked, { 3, 1 })
   end)
 
   it("between one write and the next", function()
@@ -178,6 +186,63 @@ describe("fusion #kernels", function()
     for i = 1, 5 do
       holds(shared + i, { 2 + i, 3 + i })
     end
+  end)
+end)
+
+describe("eager code sends no more commands than it needs #kernels", function()
+  local function commands(run)
+    run()
+    return cl.profile(run).count
+  end
+
+  it("for Arrays that share work and are computed together", function()
+    local a, sum, twice, other = counting(3), nil, nil, nil
+    assert.equal(
+      2,
+      commands(function()
+        local shared = a * a
+        sum, other, twice = cl.eval(shared + 1, a[{ { 1, 2 } }] + 1, (shared * 2):astype "long")
+      end)
+    )
+    holds(sum, { 2, 5, 10 }, "float")
+    holds(twice, { 2, 8, 18 }, "long")
+    holds(other, { 2, 3 })
+  end)
+
+  it("for a value that is used three times", function()
+    local a, last = counting(3), nil
+    assert.equal(
+      4,
+      commands(function()
+        local value = ((a + 1) * 2 - 1) * 3
+        for i = 1, 3 do
+          last = (value + i):eval()
+        end
+      end)
+    )
+    holds(last, { 12, 18, 24 })
+  end)
+
+  it("for a gather that feeds a sum", function()
+    local rows, at, sums = counting { 3, 4 }, cl.array({ 3, -3 }, "int"), nil
+    -- The indices are checked at once, which takes a kernel and a read.
+    assert.equal(
+      3,
+      commands(function()
+        sums = (rows[at] * 2):sum(2)
+      end)
+    )
+    holds(sums, { 84, 20 })
+  end)
+
+  it("for a mean or a variance", function()
+    local rows = counting { 3, 4 }
+    assert.equal(
+      3,
+      commands(function()
+        return rows:mean(2), rows:var(2)
+      end)
+    )
   end)
 end)
 

@@ -27,6 +27,14 @@ end)
 local SNIPPETS = { parameters = "const float *x", neutral = 0, reduce = "a + b" }
 local total = cl.reduction(SNIPPETS)
 local running = cl.scan { parameters = SNIPPETS.parameters, neutral = 0, scan = "a + b" }
+local function smooth(a)
+  a[{ { 2, 4 } }] = a[{ { 1, 3 } }] + a:sum()
+  return a * 2
+end
+local function poke(a, at)
+  a[at] = 9
+end
+local compiled_smooth, compiled_poke = cl.compile(smooth), cl.compile(poke)
 local twice = cl.elementwise("float *x", "x[i] *= 2")
 
 -- Each gets a vector `a`, and what a scenario is given.
@@ -53,6 +61,8 @@ local WRITES = {
     return function() queue:run(negate, 4, a) end
   end,
   ["a Lua kernel"] = function(a, given) given.not_atomic() return function() flip(4, a) end end,
+  ["a replay"] = function(a) return function() return compiled_smooth(a) end end,
+  ["a replay that writes in place"] = function(a) return function() compiled_poke(a, cl.scalar(2)) end end,
   ["cl.elementwise"] = function(a, given) given.not_atomic() return function() twice(a) end end,
 }
 
@@ -101,6 +111,30 @@ scenarios["a write to an expression"] = function(given)
   end
 end
 
+scenarios["a trace"] = function(given)
+  local a = given.array(vector())
+  given.expression(a + 1)
+  return function()
+    cl.compile(poke)(a, 2)
+  end
+end
+
+scenarios["a write under a gather"] = function(given)
+  local a = given.array(vector())
+  given.expression(a[indices()] + 1)
+  return function()
+    a[1] = 0
+  end
+end
+
+scenarios["cl.eval of two that share work"] = function(given)
+  local shared = given.array(vector()) + 1
+  local b, c = given.array(shared * 2), given.array(shared * 3)
+  return function()
+    return cl.eval(b, c)
+  end
+end
+
 scenarios["cl.generate"] = function(given)
   local a = given.array(vector())
   return function()
@@ -127,7 +161,8 @@ end
 
 scenarios["a step that is needed a third time"] = function(given)
   local step = given.array(given.array(vector()) + 1)
-  cl.eval(step + 1, step + 1)
+  cl.eval(step + 1)
+  cl.eval(step + 1)
   return function()
     return (step + 1):eval()
   end

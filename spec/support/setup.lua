@@ -32,6 +32,7 @@ end, { priority = 1 })
 -- The specs of installation run with no core built.
 if pcall(require, "luacl.core") then
   require "luacl.array"
+  require "luacl.compiler"
   require "luacl.multi.team"
   require "spec.support.helpers"
   require "spec.support.async"

@@ -20,7 +20,7 @@ local function is_right(program, compiled)
   end
   local eager, found = { program.step(unpack(copies)) }, { compiled(unpack(program.inputs)) }
   for i, result in ipairs(found) do
-    if not ((result - eager[i]):abs():max() <= TOLERANCE * eager[i]:abs():max()) then
+    if not (result - eager[i]):abs():le(TOLERANCE * eager[i]:abs():max()):all() then
       return false
     end
   end

@@ -20,6 +20,7 @@ local AREAS = {
   "luacl.api.arrays",
   "luacl.api.operations",
   "luacl.api.lua_kernels",
+  "luacl.api.compiling",
   "luacl.api.programs",
   "luacl.api.queues",
   "luacl.api.memory",

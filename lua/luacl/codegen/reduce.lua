@@ -53,7 +53,8 @@ function Fold:locate(row)
   self.offsets, self.length = offsets, builder:minimum(builder:size "chunk", rest, "length")
 end
 
---- An operand's elements at place `i` of the reduced axis, and at place `j` of a kept one if vectors lie along that.
+--- An operand's elements at place `i` of the reduced axis, and at place `j` of a kept one if vectors lie
+--- along that.
 ---@param operand integer
 ---@param i? luacl.ir.Operand
 ---@param j? luacl.ir.Operand
@@ -140,7 +141,8 @@ function Fold:across(unit)
   end or nil)
 end
 
---- Vectors lie along the reduced axis. A CPU reads several parts of a chunk at once, which keeps more of memory busy.
+--- Vectors lie along the reduced axis. A CPU reads several parts of a chunk at once, which keeps more of
+--- memory busy.
 ---@param unit luacl.ir.Operand
 function Fold:along_alone(unit)
   local builder, lanes, streams = self.builder, self.spec.lanes, self.target.reduce_streams
@@ -168,7 +170,8 @@ function Fold:along_alone(unit)
   self:store(total, { index = self.offsets[1], access = "unit" })
 end
 
---- Leaves the total of each team of `batch` neighbours with its first. Every work-item of the group comes here.
+--- Leaves the total of each team of `batch` neighbours with its first. Every work-item of the group comes
+--- here.
 ---@param total luacl.ir.Variable
 ---@param item luacl.ir.Operand
 ---@param part luacl.ir.Operand
@@ -261,9 +264,9 @@ function reduce.split(target, length, lanes, across)
   return target:split(length, lanes, 4 * lanes, lanes * target.reduce_block)
 end
 
---- The kernel `fold`. It takes the `neutral` value, the parameters of any scaled sum, the reduced axis's length
---- `n`, `reduce.split`, `strided.bind_rows` and `ALONG`. To go across, it also takes that axis's length `m`
---- and `ACROSS`.
+--- The kernel `fold`. It takes the `neutral` value, the parameters of any scaled sum, the reduced axis's
+--- length `n`, `reduce.split`, `strided.bind_rows` and `ALONG`. To go across, it also takes that axis's
+--- length `m` and `ACROSS`.
 ---@param spec luacl.ReduceSpec
 ---@param target luacl.Target
 ---@return luacl.Description

@@ -13,7 +13,8 @@ local template = require "luacl.base.template"
 ---@class luacl.Scaling
 ---@field term string what an element `$a` adds to the total, at the scale `$b`
 ---@field rescale string the scale for a second try after the total `$a`, or 1; `$b` is the weight
----@field weigh string the partial result for the total `$a` of a second try at the scale `$b`; `$c` is the weight
+---@field weigh string the partial result for the total `$a` of a second try at the scale `$b`; `$c` is the
+--- weight
 ---@field join string the partial result of two work-items
 ---@field averages? boolean whether `join` also halves
 ---@field divide string the quotient of the partial result `$a` and the divisor `$b`

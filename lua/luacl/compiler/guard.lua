@@ -1,7 +1,8 @@
---- A snapshot of all that a function can reach from outside: its upvalues, the globals that it names, the fields of
---- the tables among those, and the same for the functions among them.
+--- A snapshot of all that a function can reach from outside: its upvalues, the globals that it names, the
+--- fields of the tables among those, and the same for the functions among them.
 
 local check = require "luacl.base.check"
+local follow = require("luacl.base.trie").follow
 local handle = require "luacl.engine.handle"
 local import = require "luacl.base.import"
 local source_root = require "luacl.base.source_root"
@@ -26,6 +27,7 @@ local values = require "luacl.compiler.values"
 ---@class luacl.Guard
 ---@field upvalues luacl.Variable[]
 ---@field globals luacl.Variable[]
+---@field inherited luacl.Variable[] the globals that their environments lack
 ---@field tables luacl.TableSnapshot[]
 ---@field arrays { array: luacl.Array, name: string }[]
 ---@field hosts { host: any, bytes: string, name: string }[]
@@ -58,7 +60,7 @@ local globals_of = setmetatable({}, { __mode = "k" })
 local function find_globals(node, names)
   names[node.tag == "name" and not node.declaration and node.name or false] = true
   for key, part in next, node do
-    if type(part) == "table" and not OUTWARD[key] then
+    if type(part) == "table" and type(key) ~= "table" and not OUTWARD[key] then
       find_globals(part, names)
     end
   end
@@ -100,6 +102,23 @@ function Guard:admit(count, name)
   return false
 end
 
+---@param variable luacl.Variable
+---@return any
+local function index(variable)
+  return variable.holder[variable.key]
+end
+
+--- A global that its environment may inherit, as in a sandbox. An error there means nil.
+---@param variable luacl.Variable
+---@return any
+local function read_inherited(variable)
+  local found, value = pcall(index, variable)
+  if found then
+    return value
+  end
+  return nil
+end
+
 ---@alias luacl.Reach fun(value: any, name: string)
 
 ---@param fn function
@@ -121,14 +140,15 @@ function Guard:add_function(fn, reach)
     end
   end
   for _, name in ipairs(type(environment) == "table" and named_globals(fn, environment) or {}) do
-    local holder = environment
-    while type(holder) == "table" and not (self.seen[name] or {})[holder] do
-      local value, metatable = rawget(holder, name), getmetatable(holder)
-      self.seen[name] = self.seen[name] or {}
-      self.seen[name][holder] = true
-      table.insert(self.globals, { holder = holder, key = name, value = value, name = name })
-      reach(value, name)
-      holder = value == nil and metatable and rawget(metatable, "__index")
+    local seen = follow(self.seen, name)
+    if not seen[environment] then
+      local variable = { holder = environment, key = name, value = rawget(environment, name), name = name }
+      seen[environment], self.globals[#self.globals + 1] = true, variable
+      if variable.value == nil then
+        variable = { holder = environment, key = name, name = name }
+        variable.value, self.inherited[#self.inherited + 1] = read_inherited(variable), variable
+      end
+      reach(variable.value, name)
     end
   end
 end
@@ -194,7 +214,16 @@ end
 ---@param is_strict boolean whether to refuse what is past the limit, or to leave it out
 ---@return luacl.Guard
 function Guard.new(is_strict)
-  local self = { upvalues = {}, globals = {}, tables = {}, arrays = {}, hosts = {}, seen = {}, count = 0 }
+  local self = {
+    upvalues = {},
+    globals = {},
+    inherited = {},
+    tables = {},
+    arrays = {},
+    hosts = {},
+    seen = {},
+    count = 0,
+  }
   self.is_strict = is_strict
   for name in LIBRARIES:gmatch "%S+" do
     self.seen[package.loaded[name] or self] = true
@@ -239,6 +268,12 @@ function Guard:find_change()
     if
       not same(rawget(variable.holder --[[@as table]], variable.key), variable.value)
     then
+      return variable.name, variable.value
+    end
+  end
+  for i = 1, #self.inherited do
+    local variable = self.inherited[i]
+    if not same(read_inherited(variable), variable.value) then
       return variable.name, variable.value
     end
   end

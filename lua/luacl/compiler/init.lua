@@ -28,7 +28,7 @@ require "luacl.compiler.trace.windows"
 ---@field recipes luacl.Recipe[]
 ---@field follows_default? boolean whether its queue is the default one for want of any Array
 
----@class luacl.Compiled
+---@class luacl.CompiledFunction
 ---@field fn function
 ---@field name string
 ---@field is_guarded boolean
@@ -61,7 +61,7 @@ local function with_advice(problem)
 end
 
 --- Calls the function on its twins, and refuses it if it changes what it was given or has captured.
----@param self luacl.Compiled
+---@param self luacl.CompiledFunction
 ---@param trace luacl.Trace
 ---@param guard luacl.Guard
 ---@param twins { n: integer }
@@ -95,7 +95,7 @@ local function run_traced(self, trace, guard, twins, slots)
   return recipes, outputs
 end
 
----@param self luacl.Compiled
+---@param self luacl.CompiledFunction
 ---@param arguments { n: integer }
 ---@return luacl.Traced
 local function trace_call(self, arguments)
@@ -117,8 +117,8 @@ local function trace_call(self, arguments)
 end
 trace_call = interpreted(trace_call)
 
---- A call's values if it can use a trace. Otherwise gives what differs, unless that is only where Arrays lie, and
---- whether the trace can never be used again.
+--- A call's values if it can use a trace. Otherwise gives what differs, unless that is only where Arrays lie,
+--- and whether the trace can never be used again.
 ---@param traced luacl.Traced
 ---@param arguments { n: integer }
 ---@return luacl.Replayed?
@@ -144,7 +144,7 @@ local function bind(traced, arguments)
 end
 
 --- The trace for some arguments, which is made if there is none.
----@param self luacl.Compiled
+---@param self luacl.CompiledFunction
 ---@param arguments { n: integer }
 ---@return luacl.Traced
 ---@return luacl.Replayed
@@ -181,7 +181,7 @@ local function find_trace(self, arguments)
   return found, call
 end
 
----@param self luacl.Compiled
+---@param self luacl.CompiledFunction
 ---@param ... any
 ---@return any ...
 local function call_compiled(self, ...)

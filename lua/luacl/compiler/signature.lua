@@ -1,7 +1,7 @@
 --- What a trace assumes of its arguments: a pattern that later calls are matched against.
 ---
---- The place of an Array in its storage is no part of that, so the rows of a batch share a trace. Only how it is
---- aligned is.
+--- The place of an Array in its storage is no part of that, so the rows of a batch share a trace. Only how it
+--- is aligned is.
 
 local DType = require "luacl.graph.dtype"
 local Node = require "luacl.graph.node"
@@ -18,7 +18,8 @@ local values = require "luacl.compiler.values"
 ---@field kind "array"|"scalar"|"table"|"again"|"value"
 ---@field name string
 ---@field value any
----@field slot integer its place among a call's `objects`, for an Array or a table, or for the one that it is again
+---@field slot integer its place among a call's `objects`, for an Array or a table, or for the one that it is
+--- again
 ---@field view luacl.View without its storage
 ---@field grain? integer for an Array that is a part of its storage, what its start is a multiple of
 ---@field is_large boolean for such a one, whether its storage needs offsets of 64 bits
@@ -161,8 +162,8 @@ function Builder:describe(value, name, depth)
   return pattern, self.twins[pattern.slot]
 end
 
---- The signature of some arguments, and their twins. The guard gets the twins' tables as they are now, so that it
---- can tell if the function changes one.
+--- The signature of some arguments, and their twins. The guard gets the twins' tables as they are now, so
+--- that it can tell if the function changes one.
 ---@param trace luacl.Trace
 ---@param guard luacl.Guard
 ---@param arguments { n: integer }

@@ -1,5 +1,5 @@
---- The library functions that are replaced while a function is traced. Each stand-in does what the original does at
---- any other time, so no harm comes if an interrupt leaves one in place.
+--- The library functions that are replaced while a function is traced. Each stand-in does what the original
+--- does at any other time, so no harm comes if an interrupt leaves one in place.
 
 local check = require "luacl.base.check"
 local tracing = require "luacl.engine.tracing"
@@ -55,6 +55,7 @@ function stand_ins.install(guard, is_tracing)
   end
   guard:rewrite(replace)
   rawset(math, "random", replace(nil, math.random))
+  rawset(_G, "pairs", replace(nil, rawget(_G, "pairs")))
 end
 
 return stand_ins

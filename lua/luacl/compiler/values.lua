@@ -4,7 +4,8 @@ local values = { NONE = {} }
 
 local number_type, rawequal, type = rawget(math, "type") or type, rawequal, type
 
---- Whether a function could not tell two values apart. That is so for two NaNs, but not for 1 and 1.0, or 0 and -0.
+--- Whether a function could not tell two values apart. That is so for two NaNs, but not for 1 and 1.0, or 0
+--- and -0.
 ---@param a any
 ---@param b any
 ---@return boolean

@@ -331,8 +331,8 @@ function lazy.apply(caller, op, operands)
   )
 end
 
---- As `apply` for one or two operands. It is quicker if the Arrays among them have one queue and a type that `op`
---- keeps, and any Lua number takes that type.
+--- As `apply` for one or two operands. It is quicker if the Arrays among them have one queue and a type that
+--- `op` keeps, and any Lua number takes that type.
 ---@param caller string
 ---@param op luacl.Primitive
 ---@param x luacl.Operand

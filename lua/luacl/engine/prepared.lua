@@ -1,7 +1,7 @@
 --- Launches that have been worked out before, by the layouts of their operands.
 ---
---- Choosing a kernel and its sizes takes much longer than sending it. Programs repeat themselves, so that is done
---- once, and a later launch only fills in its buffers, offsets and constants.
+--- Choosing a kernel and its sizes takes much longer than sending it. Programs repeat themselves, so that is
+--- done once, and a later launch only fills in its buffers, offsets and constants.
 
 local follow = require("luacl.base.trie").follow
 local NARROW_LIMIT = require("luacl.graph.layout").NARROW_LIMIT

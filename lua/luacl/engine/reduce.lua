@@ -59,7 +59,8 @@ local function goes_across(axes, reduced, main)
   return false
 end
 
---- The shape of the output of a pass that cuts the axis `reduced` into chunks. It gives each axis its stride there.
+--- The shape of the output of a pass that cuts the axis `reduced` into chunks. It gives each axis its stride
+--- there.
 ---@param axes luacl.Axis[]
 ---@param reduced luacl.Axis
 ---@param chunk integer

@@ -10,6 +10,7 @@ local check = require "luacl.base.check"
 ---@field trace? luacl.Trace
 ---@field word? luacl.Word if the host computes it
 ---@field ref? luacl.Ref if the device does
+---@field element? luacl.View what Lua kernels are given for it
 ---@field origin? luacl.DType the type of the element that it is
 ---@field line? { base: luacl.Word, scale: integer, shift: integer } how an integer follows from another
 
@@ -93,6 +94,9 @@ local function known(value)
   local state = scalar.peek(value)
   return state and (state.value or check.fail("cl.compile", scalar.ADVICE)) or value
 end
+
+--- The core calls this for a kernel's argument.
+metatable.__cl_number = known
 
 function metatable.__lt(a, b)
   return known(a) < known(b)

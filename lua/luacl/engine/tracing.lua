@@ -1,5 +1,5 @@
---- Whether a function is being compiled. Meanwhile Arrays stand for their twins in its trace, which is a stream that
---- records: see `luacl.compiler.trace`.
+--- Whether a function is being compiled. Meanwhile Arrays stand for their twins in its trace, which is a
+--- stream that records: see `luacl.compiler.trace`.
 
 local internal = require("luacl.core").internal
 

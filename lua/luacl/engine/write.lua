@@ -100,8 +100,8 @@ function write.prepare_all(stream, storage, dtype)
   Storage.sync(storage, stream, true)
 end
 
---- Leaves the buffer of a storage to the expressions that read it, as it is about to get another. Says whether
---- there are any.
+--- Leaves the buffer of a storage to the expressions that read it, as it is about to get another. Says
+--- whether there are any.
 ---@param stream luacl.Stream
 ---@param storage luacl.Storage
 ---@return boolean

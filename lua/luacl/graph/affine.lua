@@ -1,6 +1,7 @@
 --- Index arithmetic for fusion: sums of whole multiples of loop variables, with known bounds. Pure.
 ---
---- Quotients and remainders that cannot be simplified, and indices that are loaded, are atoms as variables are.
+--- Quotients and remainders that cannot be simplified, and indices that are loaded, are atoms as variables
+--- are.
 
 ---@class luacl.Atom
 ---@field id integer
@@ -13,7 +14,8 @@
 ---@field quotient? luacl.Atom a remainder's
 ---@field value? any what gives a value
 
---- Counts from 0. Level 0 is that of a kernel's work-items, and each loop is one deeper than any that it is in.
+--- Counts from 0. Level 0 is that of a kernel's work-items, and each loop is one deeper than any that it is
+--- in.
 ---@class luacl.LoopVariable: luacl.Atom
 ---@field extent integer
 ---@field level integer

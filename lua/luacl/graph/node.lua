@@ -48,8 +48,8 @@ local Shape = require "luacl.graph.shape"
 
 local Node = {}
 
---- Reads a leaf at other rows. Its operands are that leaf, a leaf of indices that are in range, the count of rows, and
---- their stride. The second kind is for a stride that keeps vectors aligned.
+--- Reads a leaf at other rows. Its operands are that leaf, a leaf of indices that are in range, the count of
+--- rows, and their stride. The second kind is for a stride that keeps vectors aligned.
 ---@type luacl.Primitive, luacl.Primitive
 Node.GATHER, Node.ALIGNED_GATHER =
   { name = "gather", arity = 4, weight = 1, gathers = "unit" },

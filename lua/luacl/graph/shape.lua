@@ -1,7 +1,7 @@
 --- Shapes: checking, broadcasting and printing. A shape is never changed once made, so Arrays share it.
 ---
---- Equal shapes are usually one table, as are equal strides, so they can be the keys of caches. Nothing may count
---- on that for its result.
+--- Equal shapes are usually one table, as are equal strides, so they can be the keys of caches. Nothing may
+--- count on that for its result.
 
 local check = require "luacl.base.check"
 local follow = require("luacl.base.trie").follow
@@ -27,8 +27,8 @@ function Shape.show(shape)
   return "{" .. table.concat(parts, ", ") .. "}"
 end
 
---- The lists that have been met, item by item, and what pairs of shapes broadcast to. They start afresh once there
---- are this many.
+--- The lists that have been met, item by item, and what pairs of shapes broadcast to. They start afresh once
+--- there are this many.
 local MAX_KNOWN = 8192
 local known, broadcasts, known_count = {}, {}, 0
 

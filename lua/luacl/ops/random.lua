@@ -70,7 +70,8 @@ local function step(draw, op, dtype, ...)
   return lazy.step(draw.stream, op, dtype, draw.shape, ...)
 end
 
---- Counts a draw, and gives its two Philox streams. In a trace they are words, unless the generator was made there.
+--- Counts a draw, and gives its two Philox streams. In a trace they are words, unless the generator was made
+--- there.
 ---@param state luacl.RandomState
 ---@return any first
 ---@return any second

@@ -1010,6 +1010,25 @@ function Buffer:sub(offset, size) end
 --- For `ctx:compile`.
 ---@class cl.CompileOptions: cl.SourceOptions, cl.DeviceOptions
 
+--- A function from `cl.compile`.
+---@class cl.Compiled: cl.Object
+---@overload fun(...: any): ...: any
+---@field name string # The option `name`, or else where the function is.
+---@field traces integer # For how many kinds of arguments and captured values it has been traced.
+local Compiled = {}
+
+--- The kernels that such a call would run, with the lines that each came from.
+---
+--- See docs/compiling.md#see-what-it-does.
+---@param ... any
+---@return string
+function Compiled:explain(...) end
+
+--- How a function is compiled.
+---@class cl.CompiledOptions
+---@field guard? boolean # false leaves out each call's check that nothing captured has been replaced
+---@field name? string # for errors and warnings; by default the function's file and line
+
 --- A count of zeroed elements, or a list, a string of bytes or a Host to copy.
 ---@alias cl.Contents integer|any[]|string|cl.Host
 
@@ -1753,7 +1772,7 @@ function Object:info() end
 function Object:release() end
 
 --- An Array or a Lua value, broadcast as in NumPy. A string holds a 64-bit integer's digits.
----@alias cl.Operand cl.Array|number|boolean|string
+---@alias cl.Operand cl.Array|number|boolean|string|cl.Scalar
 
 --- A kernel's parameter. It is empty if the driver cannot describe it.
 ---@class cl.Parameter
@@ -2161,6 +2180,37 @@ function Report:save(path) end
 ---@field format? "npy"|"png"|"jpg"|"jpeg"|"pbm"|"pgm"|"ppm"|"pnm" # by default the extension
 ---@field quality? integer # for JPEG, 1 to 100; by default 90
 ---@field depth? integer # the bits in a sample, 8 or 16
+
+--- A number from `cl.scalar`. It works in arithmetic, as an index and as a kernel's argument, in eager code
+--- too.
+---@class cl.Scalar
+---@field value number # The Lua number. In a trace, reading it raises.
+---@operator unm: cl.Scalar
+---@operator bnot: cl.Scalar
+---@operator add(number|cl.Scalar): cl.Scalar
+---@operator add(cl.Array): cl.Array
+---@operator sub(number|cl.Scalar): cl.Scalar
+---@operator sub(cl.Array): cl.Array
+---@operator mul(number|cl.Scalar): cl.Scalar
+---@operator mul(cl.Array): cl.Array
+---@operator div(number|cl.Scalar): cl.Scalar
+---@operator div(cl.Array): cl.Array
+---@operator mod(number|cl.Scalar): cl.Scalar
+---@operator mod(cl.Array): cl.Array
+---@operator pow(number|cl.Scalar): cl.Scalar
+---@operator pow(cl.Array): cl.Array
+---@operator idiv(number|cl.Scalar): cl.Scalar
+---@operator idiv(cl.Array): cl.Array
+---@operator band(number|cl.Scalar): cl.Scalar
+---@operator band(cl.Array): cl.Array
+---@operator bor(number|cl.Scalar): cl.Scalar
+---@operator bor(cl.Array): cl.Array
+---@operator bxor(number|cl.Scalar): cl.Scalar
+---@operator bxor(cl.Array): cl.Array
+---@operator shl(number|cl.Scalar): cl.Scalar
+---@operator shl(cl.Array): cl.Array
+---@operator shr(number|cl.Scalar): cl.Scalar
+---@operator shr(cl.Array): cl.Array
 
 --- A scan, from `cl.scan`.
 ---@class cl.Scan
@@ -3632,6 +3682,24 @@ function cl.atomic_exchange(list, index, value) end
 ---@param value number
 ---@return number
 function cl.atomic_compare_exchange(list, index, expected, value) end
+
+--- A function that gives what `fn` gives, or raises. It records the Array work of `fn` once for each kind of
+--- arguments, fuses that into few kernels, and from then on only sends those.
+---
+--- See docs/compiling.md.
+---@param fn function|cl.Compiled
+---@param options? cl.CompiledOptions
+---@return cl.Compiled
+function cl.compile(fn, options) end
+
+--- A number that a compiled function takes at run time, so that it can change without a new trace. With a
+--- `type`, the value must fit that, and is rounded to it.
+---
+--- See docs/compiling.md#numbers-that-change.
+---@param value number|cl.Scalar
+---@param type? string|cl.Type
+---@return cl.Scalar
+function cl.scalar(value, type) end
 
 --- Makes a kernel of a Lua function, or builds OpenCL C source for the default queue. Call the kernel to
 --- launch it.

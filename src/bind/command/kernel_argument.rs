@@ -99,7 +99,14 @@ fn convert(lua: Lua, idx: Index, param: &Param, takes: Takes) -> Result<Option<A
     let may_be = |kind| takes == kind || takes == Takes::Unknown;
     if let (Takes::Value, Some(ty)) = (takes, &param.ty) {
         let mut bytes = vec![0; ty.size];
-        lua.encode(idx, ty, &mut bytes)?;
+        if lua.push_metafield(idx, c"__cl_number") {
+            lua.push_copy(idx);
+            lua.call(1, 1)?;
+            lua.encode(lua.top(), ty, &mut bytes)?;
+            lua.pop(1);
+        } else {
+            lua.encode(idx, ty, &mut bytes)?;
+        }
         return Ok(Some(Arg::bytes(&bytes)));
     }
     if let Some(buffer) = lua.object::<Buffer>(idx).filter(|_| may_be(Takes::Pointer)) {

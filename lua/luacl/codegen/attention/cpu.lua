@@ -1,9 +1,10 @@
---- A CPU's attention. A work-item has one row in each lane of its vectors, so that no sum or maximum crosses lanes.
+--- A CPU's attention. A work-item has one row in each lane of its vectors, so that no sum or maximum crosses
+--- lanes.
 
 local template = require "luacl.base.template"
 
 local BODY = [[
-enum { SPAN = 96, AT_ONCE = 6, PADDED = (WIDTH + AT_ONCE - 1) / AT_ONCE * AT_ONCE };
+enum { SPAN = 96, AT_ONCE = $at_once, PADDED = (WIDTH + AT_ONCE - 1) / AT_ONCE * AT_ONCE };
 // The last block is moved back to end with the matrix.
 const int start = min(top, ROWS - BLOCK);
 float16 queries[DEPTH], sums[PADDED], weights[SPAN], peak = -INFINITY, total = 0;
@@ -64,12 +65,13 @@ for (int i = top - start; i < BLOCK; i++) {
 
 ---@type luacl.AttentionBody
 return {
-  tile = function()
-    return { rows = 16, group = 1 }
+  tile = function(_, target)
+    return { rows = 16, group = 1, at_once = target.register_bytes == 64 and 8 or 6 }
   end,
 
-  render = function(_, _, operands, hook)
+  render = function(_, tile, operands, hook)
     local holes = {
+      at_once = tile.at_once,
       score = hook:call {
         lanes = 16,
         axis = 2,

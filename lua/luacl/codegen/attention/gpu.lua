@@ -1,5 +1,5 @@
---- A GPU's attention. A group keeps a block of queries in local memory, and the keys and values pass through it a
---- span at a time. Each work-item has a patch of the scores, and one of the result, in registers.
+--- A GPU's attention. A group keeps a block of queries in local memory, and the keys and values pass through
+--- it a span at a time. Each work-item has a patch of the scores, and one of the result, in registers.
 
 local template = require "luacl.base.template"
 

@@ -1,7 +1,7 @@
 --- The kernel for two matrix products in a row, with a hook between them. Its sizes are compiled in. Pure.
 ---
---- For each row, it weighs the rows of `value` by what the hook makes of the products of `query` and `key`, and adds
---- them up. It also adds up the weights. If it `is_shifted`, a weight is `exp(score - max(score))`.
+--- For each row, it weighs the rows of `value` by what the hook makes of the products of `query` and `key`,
+--- and adds them up. It also adds up the weights. If it `is_shifted`, a weight is `exp(score - max(score))`.
 
 local Kernel = require "luacl.codegen.kernel"
 local template = require "luacl.base.template"

@@ -7,8 +7,8 @@ local ir = require "luacl.codegen.ir"
 local merge = require "luacl.base.merge"
 local primitives = require "luacl.graph.primitives"
 
---- A loop variable's value: `operand`, which is a multiple of `multiple`, plus `offset`. With more than one lane,
---- that is the first of as many neighbours.
+--- A loop variable's value: `operand`, which is a multiple of `multiple`, plus `offset`. With more than one
+--- lane, that is the first of as many neighbours.
 ---@class luacl.Binding
 ---@field operand? luacl.ir.Operand
 ---@field offset integer
@@ -273,8 +273,8 @@ function Emitter:fetch(buffer, offset, more, lanes)
   return self.scope[key]
 end
 
---- One element. Where vectors must be aligned, it comes out of one if its place there is known, as its neighbours
---- are then mostly wanted too.
+--- One element. Where vectors must be aligned, it comes out of one if its place there is known, as its
+--- neighbours are then mostly wanted too.
 ---@param term luacl.NestTerm
 ---@param offset luacl.Offset
 ---@return luacl.ir.Operand
@@ -412,7 +412,8 @@ function Emitter:value(term, point)
   return value
 end
 
---- Computes all under a term that can be computed at a point, ahead of a loop over a variable that this lacks.
+--- Computes all under a term that can be computed at a point, ahead of a loop over a variable that this
+--- lacks.
 ---@param term luacl.NestTerm
 ---@param point luacl.Point
 ---@param seen? table<luacl.NestTerm, boolean>
@@ -435,8 +436,8 @@ function Emitter:hoist(term, point, seen)
   end
 end
 
---- Does some stores at some points, each once, if `condition` holds. All values are computed first, as one may be
---- loaded from where another goes.
+--- Does some stores at some points, each once, if `condition` holds. All values are computed first, as one
+--- may be loaded from where another goes.
 ---@param stores luacl.NestStore[]
 ---@param points luacl.Point[]
 ---@param condition? luacl.ir.Operand

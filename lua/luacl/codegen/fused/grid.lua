@@ -20,7 +20,8 @@ local ceil, floor, max, min = math.ceil, math.floor, math.max, math.min
 --- The work-items of a GPU that lie across a tile of transposed operands, and down it.
 local TILE_ACROSS, TILE_DOWN = 8, 32
 
---- The digits of a unit that has `tiles[variable]` values of some variables and one of each other, slowest first.
+--- The digits of a unit that has `tiles[variable]` values of some variables and one of each other, slowest
+--- first.
 ---@param emitter luacl.Emitter
 ---@param tiles table<luacl.LoopVariable|false, integer>
 ---@return luacl.Digit[]
@@ -129,11 +130,11 @@ function grid.gpu(emitter, _, group)
   local tiles = { [mapping.stepped or false] = STEPS, [across or false] = mapping.lanes }
   local reach = { [mapping.stepped or false] = STEPS, [across or false] = mapping.lanes }
   if across and turned then
-    reach[across], reach[turned] = TILE_ACROSS * mapping.lanes, TILE_DOWN
+    reach[across], reach[turned] = TILE_ACROSS * mapping.lanes, TILE_DOWN * (tiles[turned] or 1)
   end
   local digits = digits_for(emitter, reach)
   if across and turned then
-    digits[#digits + 1] = { variable = turned, count = TILE_DOWN, weight = 1 }
+    digits[#digits + 1] = { variable = turned, count = TILE_DOWN, weight = tiles[turned] or 1 }
     digits[#digits + 1] = { variable = across, count = TILE_ACROSS, weight = mapping.lanes }
   end
   local units, teams, item = count_units(digits), floor(size / team), builder:id("local_id", "item")

@@ -20,7 +20,8 @@ Hook.__index = Hook
 --- The elements of one call.
 ---@class luacl.HookCall
 ---@field lanes? integer
----@field place string[] their offset in packed data, or their index along each axis if the nest keeps its axes
+---@field place string[] their offset in packed data, or their index along each axis if the nest keeps its
+--- axes
 ---@field axis? integer the one that their lanes lie along, in that case
 ---@field run? integer they lie within one run of so many, if the data is cut into such
 ---@field is_aligned? boolean whether the offset is a multiple of the lanes

@@ -1,7 +1,7 @@
 --- The kernels of one compiled function, as one source, so that they build together. Pure.
 ---
---- Their sizes, strides and constants are compiled in. They take only buffers, and numbers that change from call to
---- call.
+--- Their sizes, strides and constants are compiled in. They take only buffers, and numbers that change from
+--- call to call.
 
 local Builder = require "luacl.codegen.builder"
 local Emitter = require "luacl.codegen.fused.emitter"
@@ -15,7 +15,8 @@ local mapping = require "luacl.codegen.fused.mapping"
 ---@alias luacl.NestBuffer { number: integer, dtype: luacl.DType, size: integer, is_written: boolean, is_read: boolean }
 ---@alias luacl.NestStore { buffer: luacl.NestBuffer, address: luacl.Affine, value: luacl.NestTerm }
 
---- A value in terms of a nest's variables. It is computed in the outermost loop that has all those that are `free`.
+--- A value in terms of a nest's variables. It is computed in the outermost loop that has all those that are
+--- `free`.
 ---@class luacl.NestTerm
 ---@field id integer
 ---@field kind "constant"|"word"|"given"|"position"|"load"|"apply"|"result"|"reduce"
@@ -137,7 +138,8 @@ function Module:define_loops(name, nests)
   return { items = groups * target.group, group = target.group, has_checks = has_checks }
 end
 
---- The kernel for nests that do not depend on each other. It takes the buffers and then the words of each in turn.
+--- The kernel for nests that do not depend on each other. It takes the buffers and then the words of each in
+--- turn.
 ---@param nests luacl.Nest[]
 ---@return luacl.FusedKernel
 function Module:loops(nests)

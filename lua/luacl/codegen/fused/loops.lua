@@ -1,7 +1,7 @@
 --- The loops within a work-item of a fused kernel: its reductions, and the stores along its row. Pure.
 ---
---- A loop of level 1 is shared by the work-item's team and by the lanes of its vectors. A short one is written out
---- turn by turn, so that what it loads and computes stays in registers for the loops after it.
+--- A loop of level 1 is shared by the work-item's team and by the lanes of its vectors. A short one is
+--- written out turn by turn, so that what it loads and computes stays in registers for the loops after it.
 
 local Emitter = require "luacl.codegen.fused.emitter"
 local affine = require "luacl.graph.affine"
@@ -343,6 +343,30 @@ function loops.reduce(emitter, jobs)
   end
 end
 
+--- Starts the loads of a reduction that is written out, so that they arrive while an earlier one is joined.
+---@param emitter luacl.Emitter
+---@param job luacl.ReduceJob
+local function fetch_early(emitter, job)
+  local variable, loads, seen = job.term.variable, {}, {}
+  local function find(term)
+    for _, input in ipairs(not (seen[term] or term.variable) and term.inputs or {}) do
+      find(input)
+    end
+    loads[#loads + 1], seen[term] =
+      not seen[term] and term.kind == "load" and term.stage == 0 and term or nil, true
+  end
+  find(job.term.operands[1])
+  for _, segment in ipairs(segments_of(emitter, variable)) do
+    if segment.is_inline then
+      write_out(emitter, segment, function(binding)
+        for _, load in ipairs(loads) do
+          emitter:value(load, Emitter.bind(job.point, variable, binding))
+        end
+      end)
+    end
+  end
+end
+
 --- Computes the long reductions at some points. Those that do not wait for each other share a loop.
 ---@param emitter luacl.Emitter
 ---@param points luacl.Point[]
@@ -365,6 +389,11 @@ local function reduce_by_stages(emitter, points)
   table.sort(batches, function(a, b)
     return a.stage < b.stage or a.stage == b.stage and a.number < b.number
   end)
+  for number = 2, emitter.mapping.fetches_early and #batches or 0 do
+    for _, job in ipairs(batches[number]) do
+      fetch_early(emitter, job)
+    end
+  end
   for _, jobs in ipairs(batches) do
     loops.reduce(emitter, jobs)
   end

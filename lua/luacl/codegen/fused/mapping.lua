@@ -1,18 +1,20 @@
 --- Chooses how a loop nest is spread over a device's work-items and the lanes of its vectors. Pure.
 ---
---- Neighbouring work-items and lanes lie either *along* the nest's long reductions, or *across* them, on one of its
---- outer variables. The choice goes to whichever reads memory best.
+--- Neighbouring work-items and lanes lie either *along* the nest's long reductions, or *across* them, on one
+--- of its outer variables. The choice goes to whichever reads memory best.
 
 local affine = require "luacl.graph.affine"
 local import = require "luacl.base.import"
 
 ---@class luacl.Mapping
----@field across? luacl.LoopVariable the outer variable that neighbours lie along, unless they lie along the rows
+---@field across? luacl.LoopVariable the outer variable that neighbours lie along, unless they lie along the
+--- rows
 ---@field lanes integer those of `across`
 ---@field row_lanes integer those of the loops of level 1
 ---@field team integer how many work-items share those loops
 ---@field inline_turns integer such a loop is written out if a work-item has no more turns than this
 ---@field unroll? integer
+---@field fetches_early? boolean whether there are too few work-items to hide a wait for memory
 ---@field turned? luacl.LoopVariable another outer variable, along which some operand is contiguous
 ---@field stepped? luacl.LoopVariable one of which a GPU's work-item takes `STEPS` values
 
@@ -232,7 +234,8 @@ function CHOOSE.cpu(nest, survey, target)
   }
 end
 
---- A team that holds a row in registers if it can, and is larger if that leaves the device short of work-items.
+--- A team that holds a row in registers if it can, and is larger if that leaves the device short of
+--- work-items.
 ---@param survey luacl.NestSurvey
 ---@param lanes integer
 ---@param target luacl.Target
@@ -286,14 +289,16 @@ function CHOOSE.gpu(nest, survey, target)
     unroll = power_below(min(target.fused.unroll, MOST_WRITTEN / 4 / weight / lanes)),
     turned = across and find_turned(nest, survey, across),
   }
-  local previous = nest.outer[#nest.outer - 1]
-  local is_large = survey.count >= 2 * mapping.STEPS * target.fused.items * target.compute_units
-  if is_large and across == nest.outer[#nest.outer] and not (survey.has_loops or chosen.turned) then
-    local fits = previous
-      and previous.extent >= 4 * mapping.STEPS
-      and weight * mapping.STEPS * lanes <= MOST_WRITTEN
-    chosen.stepped = fits and not nest.row and previous or nil
-  end
+  -- Several values of the next variable give a work-item more loads to wait for at once, and some to share.
+  local next_variable = chosen.turned or across == nest.outer[#nest.outer] and nest.outer[#nest.outer - 1]
+  local is_large = survey.count >= mapping.STEPS * target.fused.items * target.compute_units
+  local is_light = not (survey.has_loops or nest.row) and weight * mapping.STEPS * lanes <= MOST_WRITTEN
+  local least = mapping.STEPS * (chosen.turned and 64 or 4)
+  chosen.stepped = is_large and is_light and next_variable and next_variable.extent >= least and next_variable
+    or nil
+  chosen.fetches_early = survey.count / chosen.lanes * chosen.team
+      <= target.fused.items * target.compute_units
+    and not target.fused.late
   return chosen
 end
 

@@ -1,7 +1,7 @@
 --- `a * b + c`, which a device may round once. Pure.
 ---
---- Fused kernels contract only where the graph says so. A driver's own choice could differ between two kernels that
---- compute the same value, which would then not compare equal.
+--- Fused kernels contract only where the graph says so. A driver's own choice could differ between two
+--- kernels that compute the same value, which would then not compare equal.
 
 local render = require "luacl.codegen.render"
 local template = require "luacl.base.template"

@@ -12,8 +12,8 @@ local merge = require "luacl.base.merge"
 ---@alias luacl.Split
 ---| fun(self: luacl.Target, length: integer, lanes: integer, least: integer, most: integer): integer, integer
 
---- Gives the length of the chunks in which a fused kernel should do `count` reductions, or nil to do them whole.
---- Their elements may lie along memory, and may each be read from it.
+--- Gives the length of the chunks in which a fused kernel should do `count` reductions, or nil to do them
+--- whole. Their elements may lie along memory, and may each be read from it.
 ---@alias luacl.ReduceChunk
 ---| fun(self: luacl.Target, count: integer, length: integer, is_along: boolean, is_streamed: boolean): integer?
 

@@ -1,6 +1,7 @@
 --- Finds the nodes that are needed, and what each would cost to compute again. Pure.
 ---
---- A node owns those that only it leads to, its post-dominated ones. They are what computing it again repeats.
+--- A node owns those that only it leads to, its post-dominated ones. They are what computing it again
+--- repeats.
 
 local Graph = require "luacl.compiler.graph"
 local primitives = require "luacl.graph.primitives"

@@ -1,7 +1,8 @@
 --- The nodes that one kernel computes. Pure.
 ---
---- A cluster starts from the node that it stores, with a loop variable for each axis. An *instance* is a node at one
---- address, in terms of those variables. It is loaded, unless it has been expanded into its operands' instances.
+--- A cluster starts from the node that it stores, with a loop variable for each axis. An *instance* is a node
+--- at one address, in terms of those variables. It is loaded, unless it has been expanded into its operands'
+--- instances.
 
 local Graph = require "luacl.compiler.graph"
 local affine = require "luacl.graph.affine"
@@ -46,7 +47,8 @@ local affine = require "luacl.graph.affine"
 local Cluster = {}
 Cluster.__index = Cluster
 
---- An axis or a reduction this short is always unrolled, and a reduction within a loop up to the second length.
+--- An axis or a reduction this short is always unrolled, and a reduction within a loop up to the second
+--- length.
 Cluster.SHORT, Cluster.MAX_UNROLLED = 4, 64
 
 ---@param shape luacl.Shape
@@ -144,7 +146,8 @@ function Cluster:use(ref, indices, axes, variable)
     or { dtype = ref.dtype, address = address }
 end
 
---- Joins the neighbouring axes of a node that all its operands lay side by side, which saves dividing addresses.
+--- Joins the neighbouring axes of a node that all its operands lay side by side, which saves dividing
+--- addresses.
 ---@param node luacl.GraphNode
 ---@return integer[] counts
 ---@return integer[] axes the last axis of each

@@ -30,7 +30,8 @@ local function evaluations(instance, target)
   return count, deepest > 0 and math.max(1, target.compute_units / spread) or 1
 end
 
---- What computing these instances adds to computing their node once, and whether any element is computed twice.
+--- What computing these instances adds to computing their node once, and whether any element is computed
+--- twice.
 ---@param node luacl.Analysed
 ---@param instances luacl.Instance[]
 ---@param target luacl.Target
@@ -60,8 +61,8 @@ function cost.of_storing(node, readers, launches, target)
   return launches * target.launch_seconds + node.memory.bytes * (1 + readers) / target.byte_rate
 end
 
---- Whether it pays to give each work-group whole rows along `others`, so that it reduces them once for all their
---- elements. With few rows, that leaves most of a device idle.
+--- Whether it pays to give each work-group whole rows along `others`, so that it reduces them once for all
+--- their elements. With few rows, that leaves most of a device idle.
 ---@param instance luacl.Instance
 ---@param others luacl.LoopVariable[]
 ---@param target luacl.Target

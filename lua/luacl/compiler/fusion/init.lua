@@ -1,11 +1,13 @@
---- Decides which kernel computes each node. docs/compiler.md describes the method. Pure.
+--- Decides which kernel computes each node. docs/fusion.md describes the method. Pure.
 ---
---- It goes through the nodes once, from the last. So when it comes to one, it knows every address at which every
---- kernel needs it. The node is then computed in those kernels, or stored by one of them, or by one of its own.
+--- It goes through the nodes once, from the last. So when it comes to one, it knows every address at which
+--- every kernel needs it. The node is then computed in those kernels, or stored by one of them, or by one of
+--- its own.
 
 local Cluster = require "luacl.compiler.fusion.cluster"
 local Graph = require "luacl.compiler.graph"
 local Shape = require "luacl.graph.shape"
+local affine = require "luacl.graph.affine"
 local analysis = require "luacl.compiler.fusion.analysis"
 local attention = require "luacl.compiler.graph.attention"
 local cost = require "luacl.compiler.fusion.cost"
@@ -130,7 +132,8 @@ function Fusion:find_first_user(node)
   return can and self:can_expand(first, 0) and first or nil
 end
 
---- A new instance in a kernel of the same shape that reads what `node` reads, and runs before any that needs it.
+--- A new instance in a kernel of the same shape that reads what `node` reads, and runs before any that needs
+--- it.
 ---@param node luacl.Analysed
 ---@return luacl.Instance?
 function Fusion:find_sibling(node)
@@ -220,6 +223,42 @@ function Fusion:inlines(node, user)
     and seconds <= cost.of_storing(node, readers, user and 0 or 1, self.target)
 end
 
+--- Lets the writes that copy parts of a node compute those parts, if all its other users need only another
+--- part. That is then stored by a kernel of its own, which can share a launch with theirs. Says whether it
+--- was so.
+---@param node luacl.Analysed
+---@return boolean
+function Fusion:splits(node)
+  local copied, least, greatest, count = {}, math.huge, -math.huge, 0
+  for _, instance in ipairs(not (node.needed_at or node.is_stored) and node.instances or {}) do
+    local cluster, address = instance.cluster, instance.address
+    if
+      cluster.write
+      and cluster.stores[1].value.operands
+      and cluster.stores[1].value.operands[1] == instance
+    then
+      copied[#copied + 1], count = instance, count + cluster.shape.size
+    else
+      least, greatest = math.min(least, address.least), math.max(greatest, address.greatest)
+    end
+  end
+  local can = copied[1] and least >= 0 and least <= greatest and greatest < node.shape.size
+  for _, instance in ipairs(copied) do
+    can = can and (instance.address.greatest < least or instance.address.least > greatest)
+  end
+  if not (can and count + greatest - least < node.shape.size and self:can_expand_all(copied)) then
+    return false
+  end
+  local cluster = Cluster.new(Shape.unchecked { greatest + 1 - least }, node.id)
+  self:add { position = node.id, cluster = cluster }
+  copied[#copied + 1] = cluster:instance(node, node.dtype, affine.sum(least, { cluster.identity }, { 1 }))
+  add_store(copied[#copied])
+  for _, instance in ipairs(copied) do
+    instance.cluster:expand(instance)
+  end
+  return true
+end
+
 ---@param node luacl.Analysed
 function Fusion:map(node)
   for _, instance in ipairs((node.row or 0) > Cluster.SHORT and not node.is_stored and node.instances or {}) do
@@ -234,6 +273,8 @@ function Fusion:map(node)
       instance.cluster.width = instance.cluster.width - (instance.cluster.known[node] and 1 or 0)
       instance.cluster.known[node] = nil
     end
+    return
+  elseif self:splits(node) then
     return
   end
   if user and (is_sole or cost.of_inlining(node, { user }, self.target) > self.target.launch_seconds) then

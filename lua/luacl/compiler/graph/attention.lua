@@ -1,11 +1,11 @@
---- Finds a product whose left factor is computed, element by element, from another product. One kernel does both,
---- and stores nothing between them. Pure.
+--- Finds a product whose left factor is computed, element by element, from another product. One kernel does
+--- both, and stores nothing between them. Pure.
 ---
---- Two identities let a row's reductions take part. A row's sum divides the result in place of the factor. And
---- `exp(x - max(x))` is taken from the greatest `x` so far, with what is summed by then scaled to suit.
+--- Two identities let a row's reductions take part. A row's sum divides the result in place of the factor.
+--- And `exp(x - max(x))` is taken from the greatest `x` so far, with what is summed by then scaled to suit.
 ---
---- An "attention" node has `query`, `key` and `value` as its first three operands, and its `scores` as the fourth.
---- It holds the product, and after that the sum of each row of the left factor.
+--- An "attention" node has `query`, `key` and `value` as its first three operands, and its `scores` as the
+--- fourth. It holds the product, and after that the sum of each row of the left factor.
 
 local Graph = require "luacl.compiler.graph"
 local Shape = require "luacl.graph.shape"

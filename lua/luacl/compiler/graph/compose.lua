@@ -40,8 +40,8 @@ function compose.checked(graph, message, condition, detail, value)
   return graph:map(op, value.dtype, condition.shape --[[@as luacl.Shape]], { condition, detail, value })
 end
 
---- Indices as `long` from 1 to `count`. A negative one counts from the end, and one that is out of range fails a
---- check and becomes 1.
+--- Indices as `long` from 1 to `count`. A negative one counts from the end, and one that is out of range
+--- fails a check and becomes 1.
 ---@param graph luacl.Graph
 ---@param indices luacl.Ref
 ---@param shape luacl.Shape theirs

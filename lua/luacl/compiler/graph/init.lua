@@ -1,8 +1,8 @@
 --- What a trace records: a list of nodes in the order of the program, each of which defines the contents of a
 --- buffer. Pure.
 ---
---- A node's elements are packed, and are read through strides, so a view is no node. Fusion decides which nodes
---- are stored at all.
+--- A node's elements are packed, and are read through strides, so a view is no node. Fusion decides which
+--- nodes are stored at all.
 
 local Node = require "luacl.graph.node"
 local Shape = require "luacl.graph.shape"
@@ -21,8 +21,8 @@ local ir = require "luacl.codegen.ir"
 --- Adds `stride` for each step that an index is past 1. The index is at most `count`.
 ---@alias luacl.Shift { index: luacl.Ref, stride: integer, count: integer }
 
---- An operand: a view of a `source`, a constant `value`, a `word`, or else a position, whose value is the place
---- that it would read.
+--- An operand: a view of a `source`, a constant `value`, a `word`, or else a position, whose value is the
+--- place that it would read.
 ---@class luacl.Ref
 ---@field dtype luacl.DType
 ---@field source? luacl.GraphNode

@@ -1,8 +1,8 @@
---- The sums under means, variances and norms, which neither overflow nor underflow on the way to a result that
---- fits. Pure.
+--- The sums under means, variances and norms, which neither overflow nor underflow on the way to a result
+--- that fits. Pure.
 ---
---- A fused kernel cannot go over its elements again, as an eager one does. So it adds them up at several scales in
---- the same loop, and then takes the total that stayed in range.
+--- A fused kernel cannot go over its elements again, as an eager one does. So it adds them up at several
+--- scales in the same loop, and then takes the total that stayed in range.
 
 local compose = require "luacl.compiler.graph.compose"
 local primitives = require "luacl.graph.primitives"
@@ -12,8 +12,8 @@ local moments = {}
 
 local SUM = { op = primitives.add, neutral = 0 }
 
---- A sum of squares below `low` is taken from elements times `up`, and an infinite one from those above `large`
---- over `up`. The others would only underflow, which is slow on a CPU.
+--- A sum of squares below `low` is taken from elements times `up`, and an infinite one from those above
+--- `large` over `up`. The others would only underflow, which is slow on a CPU.
 local RANGES = {
   float = { low = 2 ^ -80, large = 2 ^ 29, up = 2 ^ 92 },
   double = { low = 2 ^ -900, large = 2 ^ 100, up = 2 ^ 600 },

@@ -1,4 +1,5 @@
---- Records reductions. One that is too long for a work-group, or that leaves the device idle, becomes two. Pure.
+--- Records reductions. One that is too long for a work-group, or that leaves the device idle, becomes two.
+--- Pure.
 
 local DType = require "luacl.graph.dtype"
 local Graph = require "luacl.compiler.graph"
@@ -75,18 +76,16 @@ local function lines(refs, axis, shape, first, chunks)
   return operands
 end
 
---- A length near `chunk` that divides `extent`, if there is one, as that leaves no rest.
+--- The length near `chunk` that leaves the shortest rest of `extent`.
 ---@param chunk integer
 ---@param extent integer
 ---@return integer
 local function fit_chunk(chunk, extent)
-  chunk = math.max(chunk - chunk % VECTOR, VECTOR)
-  for length = chunk, floor(chunk / 2), -VECTOR do
-    if extent % length == 0 then
-      return length
-    end
+  local best = math.max(chunk - chunk % VECTOR, VECTOR)
+  for length = best, math.max(floor(best / 2), VECTOR), -VECTOR do
+    best = extent % length < extent % best and length or best
   end
-  return chunk
+  return best
 end
 
 --- Reduces each of some chunks, and then their results.

@@ -81,8 +81,8 @@ end
 
 --- The contents of a buffer once `value` is written to the view `target` of it.
 ---
---- A value that reads its target's neighbours cannot be stored in place. If it is most of the buffer, copying the
---- rest to a new one costs less than copying the value back.
+--- A value that reads its target's neighbours cannot be stored in place. If it is most of the buffer, copying
+--- the rest to a new one costs less than copying the value back.
 ---@param graph luacl.Graph
 ---@param target luacl.Ref
 ---@param value luacl.Ref

@@ -199,8 +199,8 @@ end
 --- Counts calls, so that each can mark the storage that it has met.
 local turn = 0
 
---- The storage for each external that is an argument, or nil unless the arguments share theirs as they did in the
---- trace. Sharing more matters only to a plan that writes.
+--- The storage for each external that is an argument, or nil unless the arguments share theirs as they did in
+--- the trace. Sharing more matters only to a plan that writes.
 ---@param views table<integer, luacl.View>
 ---@return table<any, luacl.Storage>?
 function Plan:find_storages(views)

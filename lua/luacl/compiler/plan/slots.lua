@@ -1,8 +1,10 @@
---- Gives temporaries their buffers. Those of about one size share a buffer if their lifetimes do not overlap. Pure.
+--- Gives temporaries their buffers. Those of about one size share a buffer if their lifetimes do not overlap.
+--- Pure.
 
 --- Numbers the memories of some launches that have no number yet, from `#sizes + 1` on.
 ---@param launches luacl.PlannedLaunch[]
----@param slots table<luacl.Memory, integer> which has the memories that are no temporaries, and gets the others
+---@param slots table<luacl.Memory, integer> which has the memories that are no temporaries, and gets the
+--- others
 ---@param given integer how many buffers come before the temporaries
 ---@return integer[] sizes of the temporaries, in bytes
 return function(launches, slots, given)

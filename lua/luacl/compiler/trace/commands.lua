@@ -1,5 +1,5 @@
---- How a trace takes the commands of a stream. A launch is recorded as it is, so every operation that has kernels of
---- its own can be compiled, though nothing fuses with it.
+--- How a trace takes the commands of a stream. A launch is recorded as it is, so every operation that has
+--- kernels of its own can be compiled, though nothing fuses with it.
 
 local DType = require "luacl.graph.dtype"
 local Graph = require "luacl.compiler.graph"

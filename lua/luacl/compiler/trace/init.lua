@@ -13,8 +13,8 @@ local merge = require "luacl.base.merge"
 local tracing = require "luacl.engine.tracing"
 local writes = require "luacl.compiler.graph.writes"
 
---- What a twin's storage has in place of a Buffer: its contents so far. A window is instead a part of its `base`,
---- at a place that is known only when the function runs.
+--- What a twin's storage has in place of a Buffer: its contents so far. A window is instead a part of its
+--- `base`, at a place that is known only when the function runs.
 ---@class luacl.Cell
 ---@field contents luacl.GraphNode
 ---@field external? luacl.External

@@ -1,5 +1,5 @@
---- The numbers of a trace. One that follows from the arguments alone is computed by Lua at each call, with Lua's
---- own errors. One that comes from an Array stays on the device, as a `long` or in the widest float.
+--- The numbers of a trace. One that follows from the arguments alone is computed by Lua at each call, with
+--- Lua's own errors. One that comes from an Array stays on the device, as a `long` or in the widest float.
 
 local DType = require "luacl.graph.dtype"
 local Graph = require "luacl.compiler.graph"
@@ -43,8 +43,8 @@ function Trace:element(view, offset)
   return scalar.wrap { trace = self, ref = ref, is_integer = kind ~= "float", origin = view.dtype }
 end
 
---- A number as an operand of one element. The host checks that a word fits `dtype`, and the device that any other
---- does, unless it is a float.
+--- A number as an operand of one element. The host checks that a word fits `dtype`, and the device that any
+--- other does, unless it is a float.
 ---@param caller string
 ---@param state luacl.Scalar
 ---@param dtype luacl.DType
@@ -96,6 +96,19 @@ function Trace:number_view(caller, state)
   local view = self:number_leaf(caller, state, self:number_dtype(state.is_integer)) --[[@as luacl.View]]
   view.number = state
   return view
+end
+
+--- A number as the one element of some storage, which is how a Lua kernel takes it.
+---@param state luacl.Scalar
+---@return luacl.View
+function Trace:number_element(state)
+  self:check_open()
+  if not state.element then
+    local view = self:number_leaf("kernel argument", state, self:number_dtype(state.is_integer))
+    view.is_number = true
+    state.element = view --[[@as luacl.View]]
+  end
+  return state.element
 end
 
 --- How the result of an operator on integers follows from one word, if it does so in a line.

@@ -1,5 +1,5 @@
---- Views whose place in their storage is known only when the function runs: those that a traced number picks, and
---- arguments that are a part of another Array.
+--- Views whose place in their storage is known only when the function runs: those that a traced number picks,
+--- and arguments that are a part of another Array.
 
 local DType = require "luacl.graph.dtype"
 local Node = require "luacl.graph.node"

@@ -129,6 +129,20 @@ function Array.element(compiler, dtype, operand)
   )
 end
 
+--- A value as the kernel sees it. A traced number comes as an Array of one element, whose precision does not
+--- decide the kernel's.
+---@param compiler luacl.Compiler
+---@param value luacl.Value
+---@return luacl.Value
+function Array.unbox(compiler, value)
+  local array = value.type and value.type.array
+  if not (array and array.is_number) then
+    return value
+  end
+  local element = compiler:load(array.memory, Value.long(0))
+  return Value.scalar(compiler:cast(element, array.dtype.kind == "float" and compiler.real or LONG))
+end
+
 --- Calls `visit` with each key of a struct or a list, and with what it leads to.
 ---@param compiler luacl.Compiler
 ---@param part luacl.Value

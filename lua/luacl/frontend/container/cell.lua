@@ -1,11 +1,13 @@
 --- One row of a column of the host's, as a place that a kernel reads and writes.
 
+local Array = require "luacl.frontend.container.array"
 local DType = require "luacl.graph.dtype"
 local Key = require "luacl.frontend.container.key"
 local TypeSet = require "luacl.frontend.value.typeset"
 local Value = require "luacl.frontend.value"
 local ir = require "luacl.codegen.ir"
 local storage = require "luacl.frontend.value.storage"
+local union = require "luacl.frontend.value.union"
 
 local INT, LONG, ZERO = DType.named.int, ir.LONG, Value.long(0)
 
@@ -59,6 +61,10 @@ function Cell:read(compiler)
   compiler.stale = compiler.stale or self.column.written and not self.column.is_read
   self.column.is_read = true
   local value = storage.read(compiler, self.column.types, self)
+  for _, each in ipairs(self.column.types) do
+    value = each.type.array and each.type.array.is_number and union.apply(compiler, Array.unbox, value)
+      or value
+  end
   return value.kind == "object" and value.operand and compiler:note_birth(value) or value
 end
 

@@ -13,6 +13,7 @@ local core = require "luacl.core"
 ---@field lengths luacl.Extent[]
 ---@field strides luacl.Extent[]
 ---@field offset luacl.Extent
+---@field is_number? boolean whether its one element stands for a traced number
 ---@field window? luacl.Parameter[] the first and the last index in its memory, if that has only a part
 ---@field written? luacl.Compiler the last pass that did
 ---@field is_written? boolean whether the finished kernel does

@@ -9,6 +9,7 @@ local peek = require("luacl.engine.handle").peek
 local scan = require "luacl.frontend.heap.scan"
 local species = require "luacl.frontend.heap.species"
 local template = require "luacl.base.template"
+local unwrap = require("luacl.engine.scalar").unwrap
 
 local load = rawget(_G, "loadstring") or load
 
@@ -16,7 +17,7 @@ local load = rawget(_G, "loadstring") or load
 ---@alias luacl.Binder fun(values: any[], arguments: luacl.Arguments): luacl.Snapshot?
 
 local FRAME = [[
-local K, getupvalue, rawget, rawequal, number_kind, species_of, peek, bind_array, bind_column, finish = ...
+local K, getupvalue, rawget, rawequal, number_kind, species_of, peek, unwrap, bind_array, bind_column, finish = ...
 return function(values, arguments)
   local snapshot, value, view, _ = { values$slots }
   $steps
@@ -26,7 +27,10 @@ end]]
 --- What is done with the `value` of a column of one row, by the kind of its type. `$expected` is a species.
 local GUARDS = {
   number = [[
-    if number_kind(value) ~= "$number_kind" then return end
+    if number_kind(value) ~= "$number_kind" then
+      value = unwrap(value)
+      if number_kind(value) ~= "$number_kind" then return end
+    end
     arguments.$parameter = (value >= $overflow or value <= -$overflow) and value * (1 / 0) or value]],
   divisor = [[
     if (value % 1 == 0 and value ~= 0 and value < 2 ^ 63 and value > -2 ^ 63) ~= $is_whole then return end
@@ -72,7 +76,7 @@ local function bind_array(class, snapshot, arguments)
   if array.window then
     arguments[array.window[1].key], arguments[array.window[2].key] = view.window[1], view.window[2]
   end
-  class.shape, class.strides = view.shape, view.strides
+  class.shape, class.strides = view.shape, not view.is_number and view.strides
   return true
 end
 
@@ -200,6 +204,7 @@ return function(heap, rivals)
     species.number_kind,
     species.of,
     peek,
+    unwrap,
     bind_array,
     bind_column,
     finish

@@ -42,7 +42,8 @@ local function new_array(heap, column, view)
     return heap:parameter(subject, Value.long(0).dtype, sample, is_steady)
   end
   local rank, memory = #view.shape, heap:global(column.name, view.dtype)
-  local array = { dtype = view.dtype, memory = memory, lengths = {}, strides = {} }
+  local array =
+    { dtype = view.dtype, memory = memory, lengths = {}, strides = {}, is_number = view.is_number }
   for axis, length in ipairs(view.shape) do
     local stride, number = view.strides[axis], rank > 1 and axis or ""
     array.lengths[axis] = parameter("length" .. number, length, axis > 1 and length <= SHORT_AXIS)
@@ -51,7 +52,7 @@ local function new_array(heap, column, view)
   end
   array.offset = parameter("offset", view.offset)
   array.window = view.window and { parameter("first", view.window[1]), parameter("last", view.window[2]) }
-  if view.dtype == DType.named.double then
+  if view.dtype == DType.named.double and not view.is_number then
     heap:meet_double()
   end
   local level = levels.axis(heap, array, 1)

@@ -3,6 +3,7 @@
 local Value = require "luacl.frontend.value"
 local keys = require "luacl.frontend.heap.keys"
 local species = require "luacl.frontend.heap.species"
+local unwrap = require("luacl.engine.scalar").unwrap
 
 local number_kind, rawequal, rawget = species.number_kind, rawequal, rawget
 
@@ -79,7 +80,7 @@ function scan.extend(column, snapshot)
   else
     local read = keys.reader(key)
     for number = first, #members do
-      rows[number] = read(members[number], key)
+      rows[number] = unwrap(read(members[number], key))
     end
     rows.count = #members
   end
@@ -94,6 +95,7 @@ end
 function scan.has_layout(array, view)
   local rank = #view.shape
   return view.dtype == array.dtype
+    and view.is_number == array.is_number
     and rank == #array.lengths
     and (view.strides[rank] == 1) == (array.strides[rank].value == 1)
     and not view.window == not array.window

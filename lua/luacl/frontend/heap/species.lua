@@ -9,6 +9,7 @@ local check = require "luacl.base.check"
 local eval = require "luacl.engine.eval"
 local handle = require "luacl.engine.handle"
 local library = require "luacl.frontend.library"
+local scalar = require "luacl.engine.scalar"
 local source = require "luacl.frontend.source"
 
 local getmetatable, peek, type = getmetatable, handle.peek, type
@@ -36,6 +37,7 @@ species.number_kind = rawget(math, "type")
 ---@field storage { buffer: any, escaped?: boolean, [string]: any }
 ---@field stream? luacl.Stream for an Array
 ---@field node? luacl.Node
+---@field is_number? boolean whether its one element stands for a traced number
 ---@field root? any for a Buffer, the one that owns its memory
 ---@field window? integer[] the first and the last index that are in this memory, if it has only a part
 
@@ -51,6 +53,8 @@ function species.view(value)
     return view --[[@as luacl.Indexed]]
   elseif getmetatable(value) == species.INDEXED then
     return value
+  elseif scalar.peek(value) and scalar.peek(value).trace then
+    return scalar.peek(value).trace:number_element(scalar.peek(value)) --[[@as luacl.Indexed]]
   elseif check.is(value, "Buffer") and value.type then
     local dtype = DType.of("kernel argument", value.type)
     local shape = { math.floor(value.size / dtype.size) }
@@ -84,6 +88,7 @@ local REASONS = {
   Buffer = "the Buffer has no type; make it from a Host, or give it the option type",
   Host = "a Host is not on the device; cl.array(host) copies it there",
   LuaKernel = "a kernel cannot launch another; call the Lua function itself",
+  Scalar = "a list cannot hold one; make the list an Array",
   Random = "call math.random, and give the generator as the kernel's option random",
 }
 

@@ -1,5 +1,6 @@
 --- Functions of elements: those of `cl.map`, and those that reductions and scans take.
 
+local DType = require "luacl.graph.dtype"
 local Node = require "luacl.graph.node"
 local Range = require "luacl.ops.kernel.range"
 local Shape = require "luacl.graph.shape"
@@ -11,6 +12,7 @@ local handle = require "luacl.engine.handle"
 local launch = require "luacl.ops.kernel.launch"
 local lazy = require "luacl.engine.lazy"
 local map = require "luacl.engine.map"
+local scalar = require "luacl.engine.scalar"
 local settings = require "luacl.ops.kernel.settings"
 local transfer = require "luacl.engine.transfer"
 
@@ -53,6 +55,25 @@ local function flatten(caller, view, stream, shape)
   return View.of(view, Shape.unchecked { shape.size }, view.offset --[[@as integer]], { 1 })
 end
 
+--- Makes each traced number among some arguments an Array of one element, as a function that reads those can
+--- fuse.
+---@param caller string
+---@param arguments { n: integer }
+---@param real? luacl.DType
+local function spread_numbers(caller, arguments, real)
+  for position = 1, arguments.n do
+    local view = handle.peek(arguments[position])
+    real = real or view and view.dtype == DType.named.double and view.dtype or nil
+  end
+  for position = 1, arguments.n do
+    local state = scalar.peek(arguments[position])
+    if state and state.trace then
+      local dtype = state.is_integer and DType.named.long or real or DType.named.float
+      arguments[position] = handle.wrap(state.trace:number_leaf(caller, state, dtype) --[[@as luacl.View]])
+    end
+  end
+end
+
 --- Applies a function to the elements of the Arrays among `arguments`. It gets the others as they are.
 --- One that cannot be part of an expression, as if it has checks or lists, runs in a kernel of its own.
 ---@param caller string
@@ -62,6 +83,7 @@ end
 ---@return luacl.View[]
 function elements.map(caller, fn, arguments, options)
   local given = settings.read(caller, fn, options)
+  spread_numbers(caller, arguments, given.real)
   local values, views, dtypes = { given.fn, check.unpack(arguments, 1, arguments.n) }, {}, {}
   for position = 1, arguments.n do
     if handle.peek(arguments[position]) ~= nil then
