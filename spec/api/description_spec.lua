@@ -50,7 +50,7 @@ describe("the API's description", function()
   end)
 
   it("has the members of the Lua layer's classes", function()
-    for _, class in ipairs { "Array", "Compiled", "Random", "Report", "Team", "TeamKernel", "Action", "Task" } do
+    for class in ("Array Compiled Random Report Team TeamKernel Action Task"):gmatch "%a+" do
       local object, real = objects[class], {}
       local function note(_, known)
         for name in pairs(known) do
@@ -73,6 +73,7 @@ describe("the API's description", function()
     local others = {
       Share = cl.share(cl.host("int", 1)),
       Placeholder = cl.share_count,
+      Scalar = cl.scalar(1),
       Type = cl.type "int",
       Elementwise = cl.elementwise("int *x", "x[i] = 1"),
       Reduction = cl.reduction(fold),

@@ -49,16 +49,20 @@ local CASES = {
     return largest(x), squares(x + 1), running(x[1])
   end },
   { "new Arrays", function(x)
-    return cl.eye(5):matmul(x), cl.linspace(0, 1, 7) + x, cl.range(1, 7) * cl.full(7, x:max()), cl.concat { x, x }
+    return cl.eye(5):matmul(x), cl.linspace(0, 1, 7) + x,
+      cl.range(1, 7) * cl.full(7, x:max()), cl.concat { x, x }
   end },
   { "products", function(x)
-    return x:matmul(x[1]), x[{ {}, 1 }]:matmul(x), x[1]:matmul(x[2]), x:reshape(5, 7, 1):matmul(x:reshape(5, 1, 7))
+    return x:matmul(x[1]), x[{ {}, 1 }]:matmul(x), x[1]:matmul(x[2]),
+      x:reshape(5, 7, 1):matmul(x:reshape(5, 1, 7))
   end },
   { "every type", function(x, at)
     local results = {}
     for _, name in ipairs(arrays.ALL_TYPES) do
       local y = arrays.has_type(name) and (x:abs() * 9):floor():astype(name) or x
-      table.insert(results, cl.concat { y:sum(1):astype "float", y:max(2):astype "float", y:argmax(2):astype "float" })
+      table.insert(results, y:sum(1))
+      table.insert(results, y:max(2))
+      table.insert(results, y:argmax(2))
       table.insert(results, y[at]:matmul(y:transpose()))
       table.insert(results, y:mean(2))
     end

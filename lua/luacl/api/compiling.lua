@@ -12,8 +12,8 @@ return {
     see = "compiling.md",
     {
       "cl.compile(fn: function|Compiled, options?: CompiledOptions): Compiled",
-      [[A function that gives what `fn` gives, or raises. It records the Array work of `fn` once for each kind of
-      arguments, fuses that into few kernels, and from then on only sends those.]],
+      [[A function that gives what `fn` gives, or raises. It records the Array work of `fn` once for each
+      kind of arguments, fuses that into few kernels, and from then on only sends those.]],
     },
     {
       "table CompiledOptions",
@@ -25,7 +25,8 @@ return {
     { "class Compiled: Object", "A function from `cl.compile`." },
     {
       "Compiled(...: any): ...: any",
-      "Takes and gives Arrays, Lua values and tables of them. It waits only if it gives a number out of an Array.",
+      [[Takes and gives Arrays, Lua values and tables of them. It waits if it gives a number out of an Array,
+      and before a write that follows a check of indices.]],
     },
     {
       "Compiled:explain(...: any): string",
@@ -46,7 +47,8 @@ return {
     },
     {
       "class Scalar",
-      "A number from `cl.scalar`. It works in arithmetic, as an index and as a kernel's argument, in eager code too.",
+      [[A number from `cl.scalar`. It works in arithmetic, as an index and as a kernel's argument, in eager
+      code too.]],
       operators = operators,
       see = "compiling.md#numbers-that-change",
     },

@@ -77,9 +77,9 @@ end
 ---@param ... luacl.Array
 ---@return luacl.Array ...
 function functions.eval(...)
-  local views = { ... }
+  local arrays, views = { ... }, {}
   for i = 1, select("#", ...) do
-    views[i] = handle.view("cl.eval", views[i])
+    views[i] = handle.view("cl.eval", arrays[i])
   end
   lazy.eval_all(views)
   return ...
@@ -155,7 +155,7 @@ end
 ---@return string
 function metatable.__tostring(self)
   local view = handle.peek(self)
-  if view and view.stream.is_trace then
+  if view and view.stream.trace then
     return ("Array of %s, shape %s (traced)"):format(view.dtype.name, Shape.show(view.shape))
   end
   return view and import "luacl.display.tostring"(view) or "Array (released)"

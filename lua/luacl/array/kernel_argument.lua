@@ -36,7 +36,7 @@ local function pack(source, writes)
   local packed
   if
     writes
-    and not source.stream.is_trace
+    and not source.stream.trace
     and internal.is_undefined(eval.view(source).buffer)
     and not Node.is_whole(source)
   then
@@ -95,7 +95,7 @@ end
 ---@param source luacl.View
 ---@return any
 function kernel_argument.buffer(source)
-  if source.stream.is_trace then
+  if source.stream.trace then
     check.fail(
       "cl.compile",
       "an Array has no Buffer while a function is traced; pass the Array itself to a kernel"

@@ -50,7 +50,7 @@ local properties = {
   end,
   offset = function(view)
     local storage = eval.view(view)
-    if view.stream.is_trace and storage.buffer.base then
+    if view.stream.trace and storage.buffer.base then
       check.fail("cl.compile", "this view's offset is known only when the function runs")
     end
     return view.offset

@@ -13,7 +13,7 @@ local tracing = require "luacl.engine.tracing"
 ---@param trace luacl.Trace
 ---@param state luacl.Scalar
 ---@param parameter table
----@return luacl.Word
+---@return luacl.HostNumber
 local function word_for(trace, state, parameter)
   local caller, dtype = "kernel argument", DType.named[parameter.type]
   if not state.word then

@@ -29,7 +29,7 @@ local strided = require "luacl.codegen.strided"
 ---@field sum? luacl.ScaledSum
 ---@field out luacl.ir.Memory
 ---@field shared? luacl.ir.Memory
----@field neutral luacl.ir.Operand
+---@field neutral luacl.ir.Variable
 ---@field offsets luacl.ir.Operand[] where the unit's chunk starts
 ---@field length luacl.ir.Operand that chunk's
 local Fold = {}
@@ -65,7 +65,7 @@ function Fold:place(operand, i, j)
   if i and j then
     index = builder:add(index, builder:mul(i, builder:size(reduce.ALONG[operand])))
   end
-  index = access ~= "same" and builder:add(index, builder:mul(j or i, stride or 1)) or index
+  index = access ~= "same" and builder:add(index, builder:mul(assert(j or i), stride or 1)) or index
   return { index = index, access = access, stride = stride }
 end
 

@@ -7,11 +7,13 @@ local import = require "luacl.base.import"
 local ir = require "luacl.codegen.ir"
 local render = require "luacl.codegen.render"
 
+---@alias luacl.LocateLeaf fun(leaf: integer): luacl.ir.Place
+
 --- It has a bool as the `uchar` that stores it.
 ---@class luacl.ReduceBody
 ---@field dtype luacl.DType
 ---@field printer luacl.Printer
----@field compute fun(block: luacl.ir.Block, lanes: integer, place: fun(leaf: integer): luacl.ir.Place): luacl.ir.Operand
+---@field compute fun(block: luacl.ir.Block, lanes: integer, place: luacl.LocateLeaf): luacl.ir.Operand
 ---@field op luacl.Primitive combines two values
 ---@field combine fun(a: string, b: string, lanes: integer): string the same for a template
 ---@field parameters string[] those that `compute` uses
@@ -24,7 +26,7 @@ local render = require "luacl.codegen.render"
 ---@return luacl.ReduceBody
 return function(spec, target)
   local reducer, map = spec.reducer, spec.map
-  local lowering = spec.expression and Lowering.new(spec.expression, target)
+  local lowering = spec.expression and Lowering.new(spec.expression, target) --[[@as any]]
   local dtype, printer = (map or spec.expression).dtype, lowering and lowering.printer or Printer.new(target)
   local body =
     { dtype = dtype, printer = printer, parameters = map and map.parameters or lowering:parameters() }

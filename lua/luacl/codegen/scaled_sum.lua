@@ -97,9 +97,9 @@ end
 ---@param add_up fun()
 function Sum:accumulate(total, add_up)
   local builder, one = self.builder, ir.constant(total.dtype, 1)
-  local weight, is_scaled = builder.printer:external(total.dtype, "weight"), ir.constant(ir.BOOL, 0)
-  self.scale, is_scaled =
-    builder:variable("scale", one, total.lanes), builder:variable("is_scaled", is_scaled)
+  local weight = builder.printer:external(total.dtype, "weight")
+  local is_scaled = builder:variable("is_scaled", ir.constant(ir.BOOL, 0))
+  self.scale = builder:variable("scale", one, total.lanes)
   builder:loop(function()
     builder:assign(total, ir.constant(total.dtype, 0))
     add_up()

@@ -31,7 +31,7 @@ local values = require "luacl.compiler.values"
 ---@field tables luacl.TableSnapshot[]
 ---@field arrays { array: luacl.Array, name: string }[]
 ---@field hosts { host: any, bytes: string, name: string }[]
----@field private seen table<any, any>
+---@field seen table<any, any> all that it has reached, as keys
 ---@field private releases? integer `handle.releases` when none of those Arrays had been released
 ---@field private count integer
 ---@field private is_strict boolean
@@ -95,8 +95,8 @@ function Guard:admit(count, name)
     self.count = self.count + count
     return true
   elseif self.is_strict then
-    local format = "the function can reach more than %d values, which each call would have to check, and '%s' has %d "
-      .. "of them; capture only what it needs, or pass the option guard = false"
+    local format = "the function can reach more than %d values, which each call would have to check, "
+      .. "and '%s' has %d of them; capture only what it needs, or pass the option guard = false"
     check.fail("cl.compile", format, Guard.MAX_VALUES, name, math.ceil(count))
   end
   return false

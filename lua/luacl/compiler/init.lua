@@ -32,6 +32,7 @@ require "luacl.compiler.trace.windows"
 ---@field fn function
 ---@field name string
 ---@field is_guarded boolean
+---@field is_off boolean whether it only calls `fn`
 ---@field kept luacl.Traced[] the last used first
 ---@field traces integer
 ---@field misses integer how many of its traces have not been used again
@@ -69,7 +70,7 @@ end
 ---@return luacl.Recipe[]
 ---@return luacl.Output[]
 local function run_traced(self, trace, guard, twins, slots)
-  local given, recipes, outputs = Guard.new(false), nil, nil
+  local given, recipes, outputs = Guard.new(false), {}, {}
   for i = 1, twins.n do
     given:add(slots[twins[i] or false] and twins[i], "argument " .. i)
   end
@@ -88,8 +89,8 @@ local function run_traced(self, trace, guard, twins, slots)
   if not ok then
     error(with_advice(problem), 0)
   elseif changed then
-    local format = "%s changes '%s', which would happen only while it is traced; write into an Array with :set, "
-      .. "or return the new value"
+    local format = "%s changes '%s', which would happen only while it is traced; "
+      .. "write into an Array with :set, or return the new value"
     check.fail(CALLER, format, self.name, changed)
   end
   return recipes, outputs
@@ -103,7 +104,7 @@ local function trace_call(self, arguments)
   guard:add(self.fn, self.name)
   local stream = signature.find_stream(arguments, {}, 0)
     or guard.arrays[1] and handle.peek(guard.arrays[1].array).stream
-  local trace = Trace.new(stream and stream.real or stream or Stream.default(CALLER))
+  local trace = Trace.new(stream and stream.trace and stream.trace.real or stream or Stream.default(CALLER))
   local expected, twins = signature.of(trace, guard, arguments)
   local recipes, outputs = run_traced(self, trace, guard, twins, expected.slots)
   expected.slots, guard.seen = nil, nil
@@ -139,8 +140,12 @@ local function bind(traced, arguments)
     return nil, "'" .. changed .. "'", values.is_object(old)
   end
   ---@cast call luacl.Replayed
-  call.storages, call.made = traced.plan:find_storages(call.views), {}
-  return call.storages and call or nil, not call.storages and "how its Arrays overlap" or nil
+  local storages = traced.plan:find_storages(call.views)
+  if not storages then
+    return nil, "how its Arrays overlap"
+  end
+  call.storages, call.made = storages, {}
+  return call
 end
 
 --- The trace for some arguments, which is made if there is none.
@@ -174,11 +179,11 @@ local function find_trace(self, arguments)
   self.kept = others
   if self.misses >= WARN_AT then
     self.misses = -math.huge
-    local format = "luacl: warning: %s has been traced %d times, since %s keeps changing; pass a number as cl.scalar(x), "
-      .. "and write into an Array with :set\n"
+    local format = "luacl: warning: %s has been traced %d times, since %s keeps changing; "
+      .. "pass a number as cl.scalar(x), and write into an Array with :set\n"
     io.stderr:write(format:format(self.name, self.traces, reason))
   end
-  return found, call
+  return found, assert(call)
 end
 
 ---@param self luacl.CompiledFunction

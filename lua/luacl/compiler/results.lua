@@ -30,7 +30,7 @@ Results.__index = Results
 
 local MAX_DEPTH, ONE = 64, Shape.unchecked { 1 }
 
----@param cell luacl.Cell
+---@param cell luacl.TracedBuffer
 ---@param dtype luacl.DType
 ---@return luacl.Output
 function Results:output(cell, dtype)
@@ -50,6 +50,7 @@ function Results:array(view)
   local base, shifts, start = cell.base or cell, cell.shifts or values.NONE, view.offset + (cell.origin or 0)
   local owner, dtype, shape, strides =
     base.external or self:output(base, view.dtype), view.dtype, view.shape, view.strides
+  local base_storage = base.external and base.external.storage
   for _, shift in ipairs(shifts) do
     if not shift.index.word then
       check.fail(
@@ -63,7 +64,7 @@ function Results:array(view)
     for _, shift in ipairs(shifts) do
       offset = offset + (call.words[shift.index.word.index] - 1) * shift.stride
     end
-    local storage = owner.storage or call.storages[owner]
+    local storage = base_storage or call.storages[owner]
     return handle.wrap {
       stream = stream,
       dtype = dtype,
@@ -142,7 +143,7 @@ function Results:recipe(value, depth)
     return self.known[value]
   elseif state and state.trace then
     return self:number(state)
-  elseif handle.peek(value) ~= nil and own_view(value).stream.is_trace then
+  elseif handle.peek(value) ~= nil and own_view(value).stream.trace then
     local make = self:array(handle.view("cl.compile: result", value))
     self.known[value] = function(call)
       call.made[make] = call.made[make] or make(call)

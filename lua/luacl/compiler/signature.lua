@@ -20,10 +20,10 @@ local values = require "luacl.compiler.values"
 ---@field value any
 ---@field slot integer its place among a call's `objects`, for an Array or a table, or for the one that it is
 --- again
----@field view luacl.View without its storage
+---@field view { dtype: luacl.DType, shape: luacl.Shape, strides: integer[], offset?: integer }
 ---@field grain? integer for an Array that is a part of its storage, what its start is a multiple of
 ---@field is_large boolean for such a one, whether its storage needs offsets of 64 bits
----@field word luacl.Word
+---@field word luacl.HostNumber
 ---@field is_integer boolean
 ---@field keys any[]
 ---@field fields luacl.Pattern[] by key's number

@@ -52,7 +52,8 @@ local function prepare_strided(launch, stream, linear, output)
   local axes = layout.collapse(layout.order(layout.axes(output.shape, operands), 1))
   local inner, index = axes[#axes], layout.index_type(output.shape.size, operands)
   local spec = { expression = linear.expression, index = index, axes = #axes }
-  local arguments, kernel = Kernel.reusable_arguments(), nil
+  local arguments = Kernel.reusable_arguments()
+  local kernel
   spec.tile, spec.turned = plan_tiles(target, axes, operands)
   arguments.n = inner.count
   if spec.tile then
@@ -79,7 +80,8 @@ end
 ---@param packed boolean whether the output is all of its storage, and as large as the expression
 ---@param storages? luacl.Storage[] for each of several results, which all lie as `output` does
 return function(stream, linear, output, packed, storages)
-  local expression, size, arguments, kernel = linear.expression, output.shape.size, packed_arguments, nil
+  local expression, size, arguments = linear.expression, output.shape.size, packed_arguments
+  local kernel
   if packed and linear.flat and size < layout.NARROW_LIMIT then
     local access = size * expression.dtype.size < stream.target.streamed_bytes and "aligned" or "streamed"
     -- This kernel suits every size, so the expression keeps it at hand.
@@ -87,6 +89,7 @@ return function(stream, linear, output, packed, storages)
       or stream:kernels(generators.packed, { expression = expression, output = access }).rows
     expression[access], arguments.n = kernel, size
   else
+    ---@type any[], integer
     local operands, count = linear.leaves, linear.leaf_count + 1
     operands[count] = output
     local launch = prepared(stream, expression, "store", output.shape, operands, count)
@@ -101,5 +104,5 @@ return function(stream, linear, output, packed, storages)
   for result = 2, storages and #storages or 0 do
     arguments[strided.OUTPUT[result]] = assert(storages)[result].buffer
   end
-  stream:launch(kernel, arguments)
+  stream:launch(kernel --[[@as luacl.Kernel]], arguments)
 end

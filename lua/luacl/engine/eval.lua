@@ -38,8 +38,8 @@ function eval.into(stream, root, output, atomic)
   local size, bytes = output.shape.size, root.dtype.size
   if size == 0 then
     return
-  elseif stream.is_trace then
-    return stream:assign(output, root)
+  elseif stream.trace then
+    return stream.trace:assign(output, root)
   end
   local same_size = root.shape == nil or root.shape.size == size
   local packed = Shape.is_packed(output.shape, output.strides)

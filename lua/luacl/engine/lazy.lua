@@ -141,8 +141,8 @@ end
 ---@param c? luacl.Node
 ---@return luacl.Node
 function lazy.step(stream, op, dtype, shape, a, b, c)
-  if stream.is_trace then
-    return stream:step(op, dtype, shape, { a, b, c })
+  if stream.trace then
+    return stream.trace:step(op, dtype, shape, { a, b, c })
   end
   -- Shared operands count twice here, so `bound` looks closer before it cuts.
   local weight = 1 + (a.op and a.weight or 1) + (b and (b.op and b.weight or 1) or 0)
@@ -182,7 +182,7 @@ function lazy.operand(caller, stream, operand, dtype)
   if node.dtype == dtype then
     return node
   elseif operand.number then
-    return stream:number_leaf(caller, operand.number, dtype)
+    return operand.number.trace:number_leaf(caller, operand.number, dtype)
   elseif dtype.kind == "opaque" or node.dtype.kind == "opaque" then
     if dtype.name == node.dtype.name and dtype.size == node.dtype.size then
       return lazy.step(stream, CAST, node.dtype, node.shape, node)
@@ -339,11 +339,12 @@ end
 ---@param y? luacl.Operand
 ---@return luacl.View
 function lazy.record(caller, op, x, y)
+  ---@type any, any
   local view, other = x, y
   if type(x) ~= "table" then
     view, other = y, x
   end
-  ---@cast view luacl.View
+  ---@type luacl.Stream, luacl.DType, any, boolean
   local stream, dtype, shape, is_pair = view.stream, view.dtype, view.shape, type(other) == "table"
   local storage = view.storage
   local is_simple = op.plain[dtype.kind] and not (view.number or storage and storage.escaped) and op ~= POW
@@ -358,6 +359,7 @@ function lazy.record(caller, op, x, y)
   if not (is_simple and shape) then
     return lazy.apply(caller, op, { x, y })
   end
+  ---@type any, any
   local a, b = lazy.node(view), is_pair and lazy.node(other) or other and Node.constant(dtype, other)
   if is_pair and shape.size >= LARGE then
     a, b = lazy.hoist(stream, a, shape), lazy.hoist(stream, b, shape)

@@ -89,9 +89,9 @@ function map.apply(caller, program, views, values)
     operands[#operands + 1] = Node.constant(parameter.dtype, map.argument(caller, parameter, values))
   end
   local results = {}
-  if stream.is_trace then
+  if stream.trace then
     for number, result in ipairs(op.program.results) do
-      results[number] = stream:step(op, result.dtype, shape, operands, number)
+      results[number] = stream.trace:step(op, result.dtype, shape, operands, number)
     end
     return results
   end

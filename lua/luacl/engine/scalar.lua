@@ -8,11 +8,11 @@ local check = require "luacl.base.check"
 ---@field value? number
 ---@field is_integer boolean
 ---@field trace? luacl.Trace
----@field word? luacl.Word if the host computes it
+---@field word? luacl.HostNumber if the host computes it
 ---@field ref? luacl.Ref if the device does
 ---@field element? luacl.View what Lua kernels are given for it
 ---@field origin? luacl.DType the type of the element that it is
----@field line? { base: luacl.Word, scale: integer, shift: integer } how an integer follows from another
+---@field line? { base: luacl.HostNumber, scale: integer, shift: integer } how an integer follows from another
 
 local scalar = {}
 
@@ -22,7 +22,8 @@ local metatable = { __name = "luacl.Scalar" }
 
 --- What to do in place of whatever needs a traced number's value.
 scalar.ADVICE = "a traced number has no value until the function runs: choose with cl.where on Arrays "
-  .. "({keep = true} keeps a reduction an Array), take x ^ 0.5 for a root, or return the number and use it outside"
+  .. "({keep = true} keeps a reduction an Array), take x ^ 0.5 for a root, "
+  .. "or return the number and use it outside"
 
 ---@param state luacl.Scalar
 ---@return any

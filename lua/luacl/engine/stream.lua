@@ -16,7 +16,7 @@ local internal = core.internal
 ---@field max_allocation integer
 ---@field target luacl.Target
 ---@field cache luacl.Cache
----@field is_trace? boolean whether it only records: see luacl.compiler.trace
+---@field trace? luacl.Trace the stream itself, if it only records: see luacl.compiler.trace
 ---@field hosts table<luacl.DType, any> for reading one element of each type
 local Stream = { kernels = Cache.kernels }
 Stream.__index = Stream

@@ -17,10 +17,9 @@ tracing.functions_of = setmetatable({}, { __mode = "k" })
 tracing.stands_for = {}
 
 --- Calls `fn` while `trace` records, or for false while commands really run, and gives its first result.
----@generic T
 ---@param trace luacl.Trace|false
----@param fn fun(): T
----@return T
+---@param fn function
+---@return any
 function tracing.run(trace, fn)
   return internal.tracing(tracing, trace, fn)
 end

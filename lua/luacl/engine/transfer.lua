@@ -46,7 +46,7 @@ end
 ---@param offset integer
 ---@return any
 function transfer.element(view, offset)
-  return view.stream.is_trace and view.stream:element(view, offset) or transfer.read_element(view, offset)
+  return view.stream.trace and view.stream.trace:element(view, offset) or transfer.read_element(view, offset)
 end
 
 ---@param a luacl.Stream
@@ -64,8 +64,8 @@ end
 function transfer.to(caller, view, stream)
   stream:check_supports(caller, view.dtype)
   for _, each in ipairs { view.stream, stream } do
-    if each.is_trace then
-      each:check_open()
+    if each.trace then
+      each.trace:check_open()
     end
   end
   if not share_context(view.stream, stream) then

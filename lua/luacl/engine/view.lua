@@ -133,7 +133,7 @@ function View.slice(caller, base, key)
     check.fail(caller, "%d indices are too many for shape %s", given, Shape.show(lengths))
   end
   eval.view(base)
-  local trace = base.stream.is_trace and base.stream --[[@as luacl.Trace]]
+  local trace = base.stream.trace
   local shape, strides, rank, offset, shifts = { nil, nil }, { nil, nil }, 0, base.offset, trace and {}
   for axis = 1, #lengths do
     local item, stride, first, count, step, shift = key[axis], base.strides[axis], 1, nil, 1, nil
@@ -158,7 +158,7 @@ function View.slice(caller, base, key)
   end
   local part = rank == 0 and View.of(base, ONE, offset, ONE.strides)
     or View.of(base, Shape.unchecked(shape), offset, strides)
-  return trace and shifts[1] and trace:window(part, shifts) or part, rank == 0
+  return trace and shifts and shifts[1] and trace:window(part, shifts) or part, rank == 0
 end
 
 --- `count` places of an axis, from `first`.

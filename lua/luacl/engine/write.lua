@@ -60,7 +60,7 @@ function write.detach(view)
   local storage = eval.view(view)
   Storage.sync(storage, view.stream, false)
   view.node = nil
-  if not storage.readers or view.stream.is_trace then
+  if not storage.readers or view.stream.trace then
     return
   end
   local least, greatest = Node.extent(view)
@@ -132,8 +132,8 @@ end
 ---@param root luacl.Node
 function write.assign(view, root)
   local storage, is_whole = eval.view(view), Node.is_whole(view)
-  if view.stream.is_trace then
-    return view.stream:assign(view, root)
+  if view.stream.trace then
+    return view.stream.trace:assign(view, root)
   elseif is_whole and not storage.escaped and storage.readers and next(storage.readers) then
     replace(view, root)
     return

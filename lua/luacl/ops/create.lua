@@ -106,7 +106,7 @@ end
 ---@return luacl.View
 function create.empty(shape, type_arg)
   local view = allocate("cl.empty", shape, type_arg)
-  if not view.stream.is_trace then
+  if not view.stream.trace then
     core.internal.leave_undefined(view.storage.buffer)
   end
   return view

@@ -27,7 +27,7 @@ local function find_end(caller, data, options, name)
   elseif value == nil and data.shape.size == 0 then
     return nil
   end
-  if not value and data.stream.is_trace then
+  if not value and data.stream.trace then
     check.fail(
       caller,
       "the ends depend on the values, which a traced function lacks; give the options min and max"

@@ -58,10 +58,10 @@ end
 ---@param ending luacl.SumEnding
 ---@return luacl.View
 local function sum(stream, reducer, root, axis, ending)
-  if stream.is_trace and root.shape.size > 0 then
+  if stream.trace and root.shape.size > 0 then
     local how =
       { divisor = ending.divisor, squares = reducer == SQUARES, is_root = ending.finish == scaled_sum.ROOT }
-    return stream:scaled_sum(root, axis, how)
+    return stream.trace:scaled_sum(root, axis, how)
   end
   local result = reduce.run(stream, reducer, root, axis, scaling_for(reducer.scaling, ending))
   -- No pass has divided an empty sum, which gives NaN for a divisor of 0.

@@ -89,10 +89,10 @@ for _, name in ipairs { "min", "max" } do
   REDUCTIONS["arg" .. name] = function(call)
     local source = call.source
     local strides = call.axis and {}
-    if source.stream.is_trace and call.count > 0 then
+    if source.stream.trace and call.count > 0 then
       local dtype = source.dtype.kind == "float" and source.dtype.accumulator or source.dtype
       local root = lazy.operand(call.caller, source.stream, source, dtype)
-      return source.stream:reduce(reducers[name], root, call.axis, true), named.long
+      return source.stream.trace:reduce(reducers[name], root, call.axis, true), named.long
     end
     -- Both passes must see the same bits, which a driver's vector and scalar functions need not give.
     eval.view(source)
@@ -113,7 +113,7 @@ function REDUCTIONS.mean(call)
   local stream, floats = call.source.stream, as_floats(call)
   local dtype = DType.floating(call.source.dtype)
   local means = moments.mean(stream, floats, call.axis)
-  if call.axis or call.options.keep or stream.is_trace then
+  if call.axis or call.options.keep or stream.trace then
     return means, dtype
   end
   return means, dtype, moments.refine(stream, floats, transfer.read_element(means, 0))

@@ -9,7 +9,8 @@ enum { SPAN = 96, AT_ONCE = $at_once, PADDED = (WIDTH + AT_ONCE - 1) / AT_ONCE *
 const int start = min(top, ROWS - BLOCK);
 float16 queries[DEPTH], sums[PADDED], weights[SPAN], peak = -INFINITY, total = 0;
 for (int k = 0; k < DEPTH; k++) {
-  for (int i = 0; i < BLOCK; i++) ((float *)(queries + k))[i] = query[(start + i) * $query_line + k * $query_step];
+  float *lanes = (float *)(queries + k);
+  for (int i = 0; i < BLOCK; i++) lanes[i] = query[(start + i) * $query_line + k * $query_step];
 }
 for (int c = 0; c < PADDED; c++) sums[c] = 0;
 
@@ -60,7 +61,8 @@ const float16 fault = SHIFTED ? peak - peak : 0;
 total += fault;
 for (int i = top - start; i < BLOCK; i++) {
   totals[start + i] = ((float *)&total)[i];
-  for (int c = 0; c < WIDTH; c++) out[(long)(start + i) * WIDTH + c] = ((float *)(sums + c))[i] + ((float *)&fault)[i];
+  global float *to = out + (long)(start + i) * WIDTH;
+  for (int c = 0; c < WIDTH; c++) to[c] = ((float *)(sums + c))[i] + ((float *)&fault)[i];
 }]]
 
 ---@type luacl.AttentionBody

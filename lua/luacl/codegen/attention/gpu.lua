@@ -1,6 +1,7 @@
 --- A GPU's attention. A group keeps a block of queries in local memory, and the keys and values pass through
 --- it a span at a time. Each work-item has a patch of the scores, and one of the result, in registers.
 
+local merge = require "luacl.base.merge"
 local template = require "luacl.base.template"
 
 --- The work-items across and down a group, and the rows and keys that each has.
@@ -9,10 +10,12 @@ local template = require "luacl.base.template"
 local ceil, max = math.ceil, math.max
 
 local BODY = [[
-enum { ACROSS = $across, DOWN = $down, EACH = $each, KEYS = $keys, SPAN = ACROSS * KEYS, GROUP = ACROSS * DOWN };
+enum { ACROSS = $across, DOWN = $down, EACH = $each, KEYS = $keys };
+enum { SPAN = ACROSS * KEYS, GROUP = ACROSS * DOWN };
 enum { TERMS = (DEPTH + 3) / 4, COLUMNS = (WIDTH + 4 * ACROSS - 1) / (4 * ACROSS) };
 // Lines are an odd number of vectors apart, which spreads them over the banks.
-local float4 queries[BLOCK][TERMS | 1], slab[SPAN][$slab], weights[BLOCK][SPAN / 4 | 1], shares[BLOCK][ACROSS / 4];
+local float4 queries[BLOCK][TERMS | 1], slab[SPAN][$slab];
+local float4 weights[BLOCK][SPAN / 4 | 1], shares[BLOCK][ACROSS / 4];
 // Neighbours go in zigzag order, and so share most of what they read.
 const int item = get_local_id(0), x = item / 2 % ACROSS, y = item % 2 + item / (2 * ACROSS) * 2;
 float4 sums[EACH][COLUMNS];
@@ -57,8 +60,8 @@ for (int first = 0; first < LENGTH; first += SPAN) {
     if (SHIFTED) {
       float4 four = shares[y + i * DOWN][0];
       $FOURS four = fmax(four, shares[y + i * DOWN][n]);
-      const float peak = fmax(fmax(four.x, four.y), fmax(four.z, four.w)), shift = peak == -INFINITY ? 0 : peak;
-      const float scale = exp(peaks[i] - shift);
+      const float peak = fmax(fmax(four.x, four.y), fmax(four.z, four.w));
+      const float shift = peak == -INFINITY ? 0 : peak, scale = exp(peaks[i] - shift);
       peaks[i] = peak, parts[i] *= scale;
       $COLUMNS sums[i][c] *= scale;
       $KEYS scores[i][j] = exp(scores[i][j] - shift);
@@ -166,7 +169,7 @@ return {
         and 6 * floats <= target.private_bytes
         and tile.across * tile.down <= target.group
       if fits and (sizes.width > 2 * tile.across or tile.across <= 8) then
-        return setmetatable({ rows = rows, group = tile.across * tile.down }, { __index = tile })
+        return merge({ rows = rows, group = tile.across * tile.down }, tile)
       end
     end
     return nil

@@ -22,7 +22,7 @@ local template = require "luacl.base.template"
 
 ---@class luacl.AttentionBody
 ---@field tile fun(sizes: luacl.AttentionSizes, target: luacl.Target): { rows: integer, group: integer }?
----@field render fun(sizes: luacl.AttentionSizes, tile: any, operands: luacl.AttentionOperand[], hook: luacl.Hook): string
+---@field render fun(sizes: luacl.AttentionSizes, tile: any, operands: table[], hook: luacl.Hook): string
 
 local attention = {}
 

@@ -24,6 +24,7 @@ Frame.__index = Frame
 function Frame.new(expression, target, index)
   local lowering = Lowering.new(expression, target)
   local last, outputs = expression.steps[#expression.steps], {}
+  ---@type { dtype: luacl.DType }[]
   local results = last.op and last.op.program and last.op.program.results or { expression }
   for number, slot in ipairs(last.op == Node.TOGETHER and last.operands or {}) do
     results[number] = expression.steps[slot]

@@ -9,7 +9,7 @@ local primitives = require "luacl.graph.primitives"
 
 --- A loop variable's value: `operand`, which is a multiple of `multiple`, plus `offset`. With more than one
 --- lane, that is the first of as many neighbours.
----@class luacl.Binding
+---@class luacl.LoopValue
 ---@field operand? luacl.ir.Operand
 ---@field offset integer
 ---@field multiple integer
@@ -18,7 +18,7 @@ local primitives = require "luacl.graph.primitives"
 ---@field segment? luacl.Segment
 
 --- The values of the variables that have one.
----@alias luacl.Point table<luacl.LoopVariable, luacl.Binding>
+---@alias luacl.Point table<luacl.LoopVariable, luacl.LoopValue>
 
 --- An offset: a `base`, if it has one, plus a constant.
 ---@alias luacl.Offset { base?: luacl.ir.Operand, constant: integer, multiple: integer }
@@ -35,7 +35,7 @@ local primitives = require "luacl.graph.primitives"
 ---@field id_count integer
 ---@field locals luacl.ir.Memory[] the kernel's own memory
 ---@field given? luacl.ir.Operand what a template passes to a hook
----@field reduce fun(self: luacl.Emitter, jobs: luacl.ReduceJob[]) see `luacl.codegen.fused.loops`
+---@field reduce_all fun(self: luacl.Emitter, jobs: luacl.ReduceJob[]) see `luacl.codegen.fused.loops`
 ---@field team? luacl.Team
 local Emitter = {}
 Emitter.__index = Emitter
@@ -63,7 +63,7 @@ end
 
 ---@param nest luacl.Nest
 ---@param printer luacl.Printer
----@param fields table<string, any> its `mapping`, `memories`, `words`, `locals` and `reduce`
+---@param fields table<string, any> its `mapping`, `memories`, `words`, `locals` and `reduce_all`
 ---@return luacl.Emitter
 function Emitter.new(nest, printer, fields)
   local self = { nest = nest, target = printer.target, builder = Builder.new(printer, nest.index) }
@@ -97,7 +97,7 @@ end
 ---@param offset integer
 ---@param multiple? integer
 ---@param lanes? integer
----@return luacl.Binding
+---@return luacl.LoopValue
 function Emitter:binding(operand, offset, multiple, lanes)
   local key = (" %d+%d*%d"):format(self:id(operand), offset, lanes or 1)
   return { operand = operand, offset = offset, multiple = multiple or 1, lanes = lanes or 1, key = key }
@@ -105,7 +105,7 @@ end
 
 ---@param point luacl.Point
 ---@param variable luacl.LoopVariable
----@param binding luacl.Binding
+---@param binding? luacl.LoopValue
 ---@return luacl.Point
 function Emitter.bind(point, variable, binding)
   local wider = merge({}, point)
@@ -135,7 +135,7 @@ end
 ---@param point luacl.Point
 ---@return string? key
 ---@return integer lanes
----@return luacl.LoopVariable? variable the one that has the lanes
+---@return any variable the one that has the lanes
 function Emitter.key_at(free, point)
   local key, lanes, laned = "", 1, nil
   for _, variable in ipairs(free) do
@@ -212,8 +212,7 @@ function Emitter:atom(atom, point, lane)
   local key = ("atom %d%s %d"):format(atom.id, place, lanes > 1 and lane or 0)
   if not self.scope[key] then
     local dividend = atom.of and self:index(self:offset(atom.of, point, lane))
-    self.scope[key] = atom.quotient and builder:mod(dividend, atom.by)
-      or dividend and builder:idiv(dividend, atom.by)
+    self.scope[key] = dividend and (atom.quotient and builder.mod or builder.idiv)(builder, dividend, atom.by)
       or builder:cast(self:lane(self:value(atom.value, point), lane), builder.dtype)
   end
   return self.scope[key]
@@ -295,22 +294,28 @@ function Emitter:load_element(term, offset)
   return self:lane(self:fetch(buffer, offset, -lane, lanes), lane)
 end
 
+---@alias luacl.ComputeTerm
+---| fun(self: luacl.Emitter, term: luacl.NestTerm, point: luacl.Point, lanes: integer, laned: any): any
+
 --- How each kind of term is computed, for so many lanes of a variable.
----@type table<string, fun(self: luacl.Emitter, term: luacl.NestTerm, point: luacl.Point, lanes: integer, laned: any): any>
 local COMPUTE = {}
 
+---@type luacl.ComputeTerm
 function COMPUTE.constant(_, term)
   return ir.constant(term.dtype, term.value)
 end
 
+---@type luacl.ComputeTerm
 function COMPUTE.word(self, term)
   return self.words[term.number]
 end
 
+---@type luacl.ComputeTerm
 function COMPUTE.given(self)
   return self.given
 end
 
+---@type luacl.ComputeTerm
 function COMPUTE.load(self, term, point, lanes, laned)
   local first = self:offset(term.address, point, 0)
   local is_unit = lanes > 1 and affine.stride(term.address, laned) == 1
@@ -322,6 +327,7 @@ function COMPUTE.load(self, term, point, lanes, laned)
   end)
 end
 
+---@type luacl.ComputeTerm
 function COMPUTE.position(self, term, point, lanes, laned)
   local dtype, stride = self.builder.dtype, lanes > 1 and affine.stride(term.address, laned)
   local offsets = stride
@@ -338,13 +344,15 @@ function COMPUTE.position(self, term, point, lanes, laned)
   return self:let(ir.LONG, lanes, ir.CAST, offsets)
 end
 
+---@type luacl.ComputeTerm
 function COMPUTE.result(self, term, point)
   return self:value(term.operands[1], point)[term.result]
 end
 
+---@type luacl.ComputeTerm
 function COMPUTE.reduce(self, term, point)
   local job = { term = term, point = point }
-  self:reduce { job }
+  self:reduce_all { job }
   return job.result
 end
 
@@ -366,6 +374,7 @@ function Emitter:check(site, condition, detail)
   end
 end
 
+---@type luacl.ComputeTerm
 function COMPUTE.apply(self, term, point, lanes, laned)
   local op, operands, first = term.op, {}, term.operands[1]
   for i, operand in ipairs(term.operands) do

@@ -169,10 +169,8 @@ end
 local function take_span(emitter, point, span)
   local builder, across, lanes = emitter.builder, emitter.mapping.across, emitter.mapping.lanes
   ---@cast across -?
-  local first, extent =
-    point[across].operand, --[[@as luacl.ir.Operand]]
-    across.extent
-  point = Emitter.bind(point, across, nil --[[@as luacl.Binding]])
+  local first, extent = assert(point[across].operand), across.extent
+  point = Emitter.bind(point, across, nil)
   for _, store in ipairs(emitter.nest.stores) do
     emitter:hoist(store.value, point)
   end
@@ -200,7 +198,7 @@ function grid.cpu(emitter, survey, group)
     work = max(work, access.count / (access.is_store and 2 or 1))
   end
   for _, term in ipairs(emitter.nest.terms) do
-    costly = costly or term.op and term.op.costly
+    costly = costly or term.op ~= nil and term.op.costly == true
   end
   local wanted = max((costly and target.costly_span or target.span) / max(work, 1), 1)
   local span = across and (turned and 2 * target.tile or ceil(min(wanted, across.extent) / lanes) * lanes)

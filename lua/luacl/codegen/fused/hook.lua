@@ -57,7 +57,9 @@ local function locate(emitter, call, lane, lanes)
   end
   for axis, variable in ipairs(nest.axes) do
     local is_laned = axis == call.axis
-    point[variable] = emitter:binding(parameter(axis), is_laned and lane or 0, 1, is_laned and lanes or 1)
+    if variable then
+      point[variable] = emitter:binding(parameter(axis), is_laned and lane or 0, 1, is_laned and lanes or 1)
+    end
   end
   local rest = builder:add(parameter(1), lane)
   for number = call.axis and 0 or #nest.outer, 1, -1 do

@@ -12,7 +12,13 @@ local grid = require "luacl.codegen.fused.grid"
 local loops = require "luacl.codegen.fused.loops"
 local mapping = require "luacl.codegen.fused.mapping"
 
----@alias luacl.NestBuffer { number: integer, dtype: luacl.DType, size: integer, is_written: boolean, is_read: boolean }
+---@class luacl.NestBuffer
+---@field number integer
+---@field dtype luacl.DType
+---@field size integer
+---@field is_written boolean
+---@field is_read boolean
+
 ---@alias luacl.NestStore { buffer: luacl.NestBuffer, address: luacl.Affine, value: luacl.NestTerm }
 
 --- A value in terms of a nest's variables. It is computed in the outermost loop that has all those that are
@@ -60,6 +66,7 @@ local mapping = require "luacl.codegen.fused.mapping"
 ---@field items integer
 ---@field group integer
 ---@field source string its own part of the module's
+---@field names string[] for a template's, its own parameters
 ---@field label? string what profiles call it
 ---@field has_checks? boolean
 
@@ -110,11 +117,12 @@ function Module:define_loops(name, nests)
       memories = memories,
       words = words,
       locals = locals,
-      reduce = loops.reduce,
+      reduce_all = loops.reduce,
     })
     local builder = emitter.builder
     groups = groups + grid[target.kind](emitter, survey, builder:sub(builder:id "group_id", groups, "group"))
-    blocks[number], has_checks = { body = builder.block, limit = groups }, has_checks or nest.has_checks
+    blocks[number], has_checks =
+      { body = builder.block, limit = groups }, has_checks or nest.has_checks == true
     for _, subjects in ipairs { memories, words } do
       for _, subject in ipairs(subjects) do
         parameters[#parameters + 1] = printer:declare(subject)

@@ -27,7 +27,7 @@ local teams = require "luacl.codegen.fused.team"
 ---@field turns integer
 ---@field is_inline boolean
 
----@alias luacl.Turn fun(binding: luacl.Binding, is_valid?: luacl.ir.Operand)
+---@alias luacl.Turn fun(binding: luacl.LoopValue, is_valid?: luacl.ir.Operand)
 
 local loops = {}
 
@@ -87,7 +87,7 @@ local function write_out(emitter, segment, turn)
     else
       local key = ("last turn %d %d"):format(offset, segment.limit)
       if not emitter.scope[key] then
-        local index = builder:add(start, offset)
+        local index = builder:add(assert(start), offset)
         emitter.scope[key] =
           { builder:minimum(index, segment.limit - lanes), builder:lt(index, segment.limit) }
       end
@@ -217,12 +217,13 @@ end
 --- Takes a job's element at one value of its variable into its state.
 ---@param emitter luacl.Emitter
 ---@param job luacl.ReduceJob
----@param binding luacl.Binding
+---@param binding luacl.LoopValue
 ---@param is_valid? luacl.ir.Operand
 local function accumulate(emitter, job, binding, is_valid)
   local term, state, lanes = job.term, job.state, job.lanes
   local element, point = term.operands[1], Emitter.bind(job.point, term.variable, binding)
-  local dtype, after = element.dtype, nil
+  local dtype = element.dtype
+  local after
   if term.finds_index then
     local value, index_dtype = emitter:value(element, point), emitter.builder.dtype
     local index = emitter:index { base = binding.operand, constant = binding.offset, multiple = 1 }

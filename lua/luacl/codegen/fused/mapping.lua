@@ -205,7 +205,10 @@ end
 ---@param across luacl.LoopVariable
 ---@return luacl.LoopVariable?
 local function find_turned(nest, survey, across)
-  for _, access in ipairs(not survey.has_loops and across.extent >= SHORTEST_TILED and survey.accesses or {}) do
+  if survey.has_loops or across.extent < SHORTEST_TILED then
+    return nil
+  end
+  for _, access in ipairs(survey.accesses) do
     for _, variable in
       ipairs(abs(affine.stride(access.address, across) or 0) >= SHORTEST_TILED and nest.outer or {})
     do
@@ -297,8 +300,7 @@ function CHOOSE.gpu(nest, survey, target)
   chosen.stepped = is_large and is_light and next_variable and next_variable.extent >= least and next_variable
     or nil
   chosen.fetches_early = survey.count / chosen.lanes * chosen.team
-      <= target.fused.items * target.compute_units
-    and not target.fused.late
+    <= target.fused.items * target.compute_units
   return chosen
 end
 

@@ -11,8 +11,9 @@ local template = require "luacl.base.template"
 ---@field is_live? luacl.ir.Operand false for a spare team, which repeats the last row and stores nothing
 ---@field is_leader luacl.ir.Operand
 
+---@alias luacl.Totals luacl.ir.Operand[]
 ---@alias luacl.JoinStates
----| fun(emitter: luacl.Emitter, job: luacl.ReduceJob, a: luacl.ir.Operand[], b: luacl.ir.Operand[]): luacl.ir.Operand[]
+---| fun(emitter: luacl.Emitter, job: luacl.ReduceJob, a: luacl.Totals, b: luacl.Totals): luacl.Totals
 
 local teams = {}
 
@@ -86,7 +87,7 @@ local function shuffled(emitter, job, mask)
       builder:cast(mask, builder.dtype)
     )
     -- A declaration stays where it is, and no branch may skip a shuffle.
-    return builder:emit { kind = "declare", variable = { dtype = dtype, mutable = true }, operands = { other } }
+    return builder:variable("other", other)
   end)
 end
 

@@ -6,7 +6,7 @@ local template = require "luacl.base.template"
 
 ---@class luacl.MatmulSpec
 ---@field dtype luacl.DType
----@field body fun(spec: luacl.MatmulSpec, ports: luacl.MatmulPorts): string renders the statements for one unit
+---@field body fun(spec: luacl.MatmulSpec, ports: luacl.MatmulPorts): string gives one unit's statements
 ---@field takes_hooks? boolean whether that goes through its ports
 ---@field accumulates? boolean whether it adds up in `out`, even if a hook takes the result
 ---@field group integer

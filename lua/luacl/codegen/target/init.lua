@@ -15,7 +15,7 @@ local merge = require "luacl.base.merge"
 --- Gives the length of the chunks in which a fused kernel should do `count` reductions, or nil to do them
 --- whole. Their elements may lie along memory, and may each be read from it.
 ---@alias luacl.ReduceChunk
----| fun(self: luacl.Target, count: integer, length: integer, is_along: boolean, is_streamed: boolean): integer?
+---| fun(self: luacl.Target, count: integer, length: integer, along: boolean, streamed: boolean): integer?
 
 --- A GPU's sizes for fused kernels.
 ---@class luacl.FusedSizes

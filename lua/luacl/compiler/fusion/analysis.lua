@@ -105,7 +105,7 @@ local function note_use(source, node)
   local comparison = node.kind == "map" and COMPARISONS[node.op.name]
   local compares = comparison == "equality"
     or comparison and node.operands[1].source and node.operands[2].source
-  source.is_compared = source.is_compared or compares or node.kind ~= "command" and node.is_compared
+  source.is_compared = source.is_compared or compares and true or node.kind ~= "command" and node.is_compared
 end
 
 ---@param node luacl.GraphNode
@@ -118,9 +118,8 @@ end
 ---@param ref luacl.Ref
 ---@param node luacl.Analysed
 local function note_read(ref, node)
-  local source, count =
-    ref.source, --[[@as luacl.Analysed]]
-    (node.shape.size + 0.0) * (node.extent or 1)
+  local source = ref.source --[[@as luacl.Analysed]]
+  local count = (node.shape.size + 0.0) * (node.extent or 1)
   if
     not (source.owner and is_computed(source))
     or source.is_stored

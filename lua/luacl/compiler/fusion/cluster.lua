@@ -9,7 +9,7 @@ local affine = require "luacl.graph.affine"
 
 ---@class luacl.Instance
 ---@field cluster luacl.Cluster
----@field node luacl.Analysed
+---@field node luacl.GraphNode
 ---@field dtype luacl.DType
 ---@field address luacl.Affine
 ---@field operands? luacl.Use[] once it is expanded

@@ -63,7 +63,7 @@ end
 ---@param instance luacl.Instance
 ---@param weight integer what the node's other instances add to that cluster
 ---@return boolean
-function Fusion:can_expand(instance, weight)
+local function can_expand(instance, weight)
   local cluster, node = instance.cluster, instance.node
   local fits = cluster.weight + weight + Cluster.copies(instance) <= MAX_WEIGHT
     and cluster.width + #node.operands <= MAX_WIDTH
@@ -88,11 +88,11 @@ end
 
 ---@param instances luacl.Instance[]
 ---@return boolean
-function Fusion:can_expand_all(instances)
+local function can_expand_all(instances)
   local weights = {}
   for _, instance in ipairs(instances) do
     local weight = weights[instance.cluster] or 0
-    if not self:can_expand(instance, weight) then
+    if not can_expand(instance, weight) then
       return false
     end
     weights[instance.cluster] = weight + Cluster.copies(instance)
@@ -119,7 +119,7 @@ end
 --- The instance by which the first kernel that needs a node could store it for the others.
 ---@param node luacl.Analysed
 ---@return luacl.Instance?
-function Fusion:find_first_user(node)
+local function find_first_user(node)
   local first, second = nil, node.needed_at or math.huge
   for _, instance in ipairs(node.instances or {}) do
     if not first or instance.cluster.position < first.cluster.position then
@@ -129,14 +129,14 @@ function Fusion:find_first_user(node)
   end
   local cluster = first and first.cluster
   local can = cluster and cluster.position < second and not cluster.result and cluster:covers(first)
-  return can and self:can_expand(first, 0) and first or nil
+  return can and first and can_expand(first, 0) and first or nil
 end
 
 --- A new instance in a kernel of the same shape that reads what `node` reads, and runs before any that needs
 --- it.
 ---@param node luacl.Analysed
 ---@return luacl.Instance?
-function Fusion:find_sibling(node)
+local function find_sibling(node)
   local before, pending, seen = node.needed_at or math.huge, { node }, {}
   for _, instance in ipairs(node.instances or {}) do
     before = math.min(before, instance.cluster.position)
@@ -159,7 +159,7 @@ function Fusion:find_sibling(node)
         and not (cluster.result or cluster.has_rows and node.row)
       then
         local trial = { cluster = cluster, node = node, address = cluster.identity }
-        if Shape.equal(cluster.shape, node.shape) and self:can_expand(trial, 0) then
+        if Shape.equal(cluster.shape, node.shape) and can_expand(trial, 0) then
           return cluster:instance(node, node.dtype, cluster.identity)
         end
       end
@@ -202,7 +202,8 @@ end
 local function count_users(node)
   local seen, count = {}, 0
   for _, instance in ipairs(node.instances or {}) do
-    seen[instance.cluster], count = true, count + (seen[instance.cluster] and 0 or 1)
+    count = count + (seen[instance.cluster] and 0 or 1)
+    seen[instance.cluster] = true
   end
   return count
 end
@@ -214,7 +215,7 @@ end
 function Fusion:inlines(node, user)
   if node.is_forced then
     return true
-  elseif node.needed_at or node.is_stored or not self:can_expand_all(node.instances) then
+  elseif node.needed_at or node.is_stored or not can_expand_all(node.instances) then
     return false
   end
   local seconds, repeats = cost.of_inlining(node, node.instances, self.target)
@@ -246,7 +247,7 @@ function Fusion:splits(node)
   for _, instance in ipairs(copied) do
     can = can and (instance.address.greatest < least or instance.address.least > greatest)
   end
-  if not (can and count + greatest - least < node.shape.size and self:can_expand_all(copied)) then
+  if not (can and count + greatest - least < node.shape.size and can_expand_all(copied)) then
     return false
   end
   local cluster = Cluster.new(Shape.unchecked { greatest + 1 - least }, node.id)
@@ -261,10 +262,11 @@ end
 
 ---@param node luacl.Analysed
 function Fusion:map(node)
-  for _, instance in ipairs((node.row or 0) > Cluster.SHORT and not node.is_stored and node.instances or {}) do
+  local has_long_row = (node.row or 0) > Cluster.SHORT and not node.is_stored
+  for _, instance in ipairs(has_long_row and node.instances or {}) do
     self:consider_rows(instance)
   end
-  local user = self:find_first_user(node)
+  local user = find_first_user(node)
   -- A kernel that computes each element once, and alone, can only gain.
   local is_sole = user and #node.instances == 1 and not node.needed_at
   if self:inlines(node, not is_sole and user or nil) then
@@ -280,7 +282,7 @@ function Fusion:map(node)
   if user and (is_sole or cost.of_inlining(node, { user }, self.target) > self.target.launch_seconds) then
     user = nil
   end
-  local instance = user or self:find_sibling(node) or self:start_cluster(node)
+  local instance = user or find_sibling(node) or self:start_cluster(node)
   instance.cluster:expand(instance)
   add_store(instance)
 end
@@ -319,7 +321,7 @@ end
 
 ---@param node luacl.Analysed
 function Fusion:product(node)
-  local user = node.parts == 1 and self:find_first_user(node)
+  local user = node.parts == 1 and find_first_user(node)
   local is_taken = user and user.address.key == user.cluster.identity.key
   local instance = is_taken and user or self:start_cluster(node)
   local cluster = instance.cluster
@@ -333,7 +335,7 @@ function Fusion:product(node)
     local source = ref.source --[[@as luacl.GraphNode]]
     step.loads[i] = source.kind == "map" and load_hook(step, source, source.shape)
     if step.loads[i] then
-      step.loads[i].repeats = passes[i] * ref.shape.size / source.shape.size
+      step.loads[i].repeats = passes[i] * (ref.shape --[[@as luacl.Shape]]).size / source.shape.size
     else
       require_stored(source, step.position)
     end

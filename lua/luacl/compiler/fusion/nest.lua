@@ -19,7 +19,7 @@ local primitives = require "luacl.graph.primitives"
 --- What the nest of a cluster is launched with.
 ---@class luacl.NestArguments
 ---@field memories luacl.Memory[] by buffer
----@field words luacl.Word[]
+---@field words luacl.HostNumber[]
 ---@field uses luacl.MemoryUse[]
 ---@field nodes luacl.GraphNode[] those that it computes
 
@@ -72,6 +72,7 @@ end
 local function find_runs(cluster, keeps_axes)
   local forms, counted, runs = { cluster.template and cluster.identity }, {}, {}
   for _, list in ipairs { cluster.stores, cluster.instances } do
+    ---@cast list any[]
     for _, item in ipairs(list) do
       forms[#forms + 1], counted[item.variable or false] = item.address, true
       for _, use in ipairs(item.operands or NONE) do
@@ -85,7 +86,7 @@ local function find_runs(cluster, keeps_axes)
     local joins = variable and last and last.level == variable.level
     joins = joins and not (keeps_axes or counted[last] or counted[variable])
     for i = 1, joins and #forms or 0 do
-      joins = joins and are_adjacent(forms[i], last, variable)
+      joins = joins and are_adjacent(forms[i], last, variable --[[@as luacl.LoopVariable]])
     end
     if joins then
       run[#run + 1] = variable
@@ -115,7 +116,7 @@ function Builder:add_axes(cluster, keeps_axes)
   for _, run in ipairs(find_runs(cluster, keeps_axes)) do
     local extent, last, is_unrolled = 1, run[#run], cluster.reductions > 0
     for _, variable in ipairs(run) do
-      is_unrolled = is_unrolled and variable.is_unrolled
+      is_unrolled = is_unrolled and variable.is_unrolled == true
       extent, self.replaced[variable] = extent * variable.extent, affine.ZERO
     end
     if last.level > 0 then
@@ -131,7 +132,7 @@ function Builder:add_axes(cluster, keeps_axes)
     self.replaced[rows[i]] = index
   end
   for axis, variable in ipairs(keeps_axes and cluster.axes or NONE) do
-    nest.axes[axis] = variable and self.replaced[variable].atoms[1]
+    nest.axes[axis] = variable and self.replaced[variable].atoms[1] --[[@as luacl.LoopVariable]]
   end
 end
 
@@ -371,6 +372,5 @@ return function(cluster, keeps_axes)
   nest.result = cluster.result and self:term(cluster.result)
   nest.index = self.most < layout.NARROW_LIMIT / 2 and "int" or "long"
   nest.key = table.concat(self.keys, "\n")
-  return nest, --[[@as luacl.Nest]]
-    arguments
+  return nest, arguments
 end

@@ -24,8 +24,12 @@ function compose.apply(graph, name, ...)
   for i, operand in ipairs(operands) do
     operands[i] = type(operand) == "table" and operand or { dtype = dtype, value = operand }
   end
-  shape = shape.size and shape or Shape.unchecked(Shape.copy(shape))
-  return graph:map(op, op.gives_bool and BOOL or dtype, shape, operands)
+  return graph:map(
+    op,
+    op.gives_bool and BOOL or assert(dtype),
+    Shape.unchecked(Shape.copy(assert(shape))),
+    operands
+  )
 end
 
 --- `value`, once the device has checked that `condition` holds. `$1` in the message stands for `detail`.

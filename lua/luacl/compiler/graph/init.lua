@@ -14,7 +14,7 @@ local ir = require "luacl.codegen.ir"
 ---@field external? any what stands for it in a replay, unless it is a temporary
 
 --- A number that the host computes at each call.
----@class luacl.Word
+---@class luacl.HostNumber
 ---@field index integer its place among a call's words
 ---@field compute? fun(words: any[]): any an argument has none
 
@@ -32,7 +32,7 @@ local ir = require "luacl.codegen.ir"
 ---@field shifts? luacl.Shift[]
 ---@field step? integer for a reduction, its stride along the reduced axis
 ---@field value? number|string
----@field word? luacl.Word
+---@field word? luacl.HostNumber
 
 --- | kind      | holds |
 --- |-----------|-------|

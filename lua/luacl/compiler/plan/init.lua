@@ -21,7 +21,7 @@ local write = require "luacl.engine.write"
 ---@field varying luacl.External[] those that each call must look at: the arguments', and the replaced ones
 ---@field captured table<luacl.Storage, boolean>
 ---@field has_writes boolean whether any external is written
----@field words luacl.Word[]
+---@field words luacl.HostNumber[]
 ---@field numbers integer[] the word for each number that a launch takes
 ---@field draws table<luacl.RandomState, integer>
 ---@field explanation string
@@ -148,7 +148,7 @@ function Plan:steps_for(list, slots, module)
       steps[#steps + 1], is_in_doubt = "settle", false
     end
     steps[#steps + 1] = step_for(launch, slots, self.numbers, built)
-    is_in_doubt = is_in_doubt or launch.has_checks
+    is_in_doubt = is_in_doubt or launch.has_checks == true
     for _, use in ipairs(launch.uses) do
       local external = use.is_written and use.memory.external
       if external then
@@ -188,10 +188,11 @@ function Plan.new(trace, outputs)
   self.core = internal.plan(self.stream.queue, self:steps_for(list, slots, module), temporaries)
   self.explanation = explain(list, temporaries)
   -- The graph is no longer needed.
-  for _, holder in ipairs { self.externals, outputs } do
-    for _, item in ipairs(holder) do
-      item.input, item.twin, item.node = nil, nil, nil
-    end
+  for _, external in ipairs(self.externals) do
+    external.input, external.twin = nil, nil
+  end
+  for _, output in ipairs(outputs) do
+    output.node = nil
   end
   return self
 end

@@ -9,6 +9,7 @@ local matmul = require "luacl.codegen.matmul"
 ---@class luacl.PlannedLaunch
 ---@field command? luacl.GraphNode for a kernel that was built already
 ---@field kernel? luacl.FusedKernel for one of the module's
+---@field items? integer its work-items, if the kernel serves several sizes
 ---@field nests? luacl.Nest[] for one of loops
 ---@field arguments table<integer, any> for one of the module's: memories, words and constants, in order
 ---@field uses luacl.MemoryUse[]

@@ -31,7 +31,7 @@ local function pack(...)
 end
 
 --- Elements of a cell that lie side by side.
----@param cell luacl.Cell
+---@param cell luacl.TracedBuffer
 ---@param dtype luacl.DType
 ---@param offset integer
 ---@param count integer
@@ -87,7 +87,8 @@ function Trace:upload(storage, host, caller)
 end
 
 function Trace:fill(view, value)
-  local dtype, ref = view.dtype, nil
+  local dtype = view.dtype
+  local ref
   if dtype.kind == "opaque" then
     ref =
       self:constant(value.type == dtype.type and core.host(dtype.type, { value }) or core.host(dtype.type, 1))
@@ -110,7 +111,7 @@ end
 
 --- What a kernel is given for each cell among its values. It gets a copy of a window.
 ---@param launch luacl.TracedLaunch
----@return { cell: luacl.Cell, window?: luacl.View, is_written: boolean }[] by cell, and in order
+---@return { cell: luacl.TracedBuffer, window?: luacl.View, is_written: boolean }[] by cell, and in order
 function Trace:gather_cells(launch)
   local uses, bases, written = {}, {}, internal.written(launch.handle)
   for i = 1, launch.values.n do
@@ -130,7 +131,8 @@ function Trace:gather_cells(launch)
     if use.is_written and bases[use.base] > 1 then
       check.fail(
         "cl.compile",
-        "a kernel writes one of two parts of an Array, which may overlap in a later call; pass it a copy of the other"
+        "a kernel writes one of two parts of an Array, which may overlap in a later call; "
+          .. "pass it a copy of the other"
       )
     end
   end
@@ -224,7 +226,7 @@ function Trace:run(kernel, arguments, options)
   }
 end
 
-function Trace:try_launch_snippet(kernel, arguments)
+function Trace.try_launch_snippet(_, kernel, arguments)
   local range = { kernel.geometry(arguments), group = kernel.group, pad = true }
   return pcall(kernel.handle, range, kernel.bind(arguments))
 end

@@ -15,10 +15,10 @@ local writes = require "luacl.compiler.graph.writes"
 
 --- What a twin's storage has in place of a Buffer: its contents so far. A window is instead a part of its
 --- `base`, at a place that is known only when the function runs.
----@class luacl.Cell
+---@class luacl.TracedBuffer
 ---@field contents luacl.GraphNode
 ---@field external? luacl.External
----@field base? luacl.Cell
+---@field base? luacl.TracedBuffer
 ---@field origin integer where a window starts if each of its shifts' indices is 1
 ---@field shifts luacl.Shift[]
 ---@field dtype luacl.DType a window's
@@ -45,12 +45,12 @@ function Cell.release() end
 ---@field graph luacl.Graph
 ---@field externals luacl.External[]
 ---@field effects luacl.GraphNode[] the commands that must run whatever becomes of their results
----@field words luacl.Word[]
+---@field words luacl.HostNumber[]
 ---@field samples any[] the words of the call that is traced
 ---@field draws table<luacl.RandomState, integer> how far a call advances each generator
 ---@field twins table<any, any> by view and by storage
 ---@field is_closed? boolean
-local Trace = { is_trace = true, Cell = Cell }
+local Trace = { Cell = Cell }
 Trace.__index = setmetatable(Trace, { __index = Stream })
 
 --- A trace takes time and memory in proportion to its nodes, of which most operations make one.
@@ -62,7 +62,7 @@ local CALLER = "cl.compile"
 ---@return luacl.Trace
 function Trace.new(real)
   local self = merge({}, real)
-  self.cache = merge(Cache.new(), { expressions = real.cache.expressions })
+  self.trace, self.cache = self, merge(Cache.new(), { expressions = real.cache.expressions })
   merge(self, { real = real, externals = {}, effects = {}, words = {}, samples = {}, draws = {}, twins = {} })
   self.graph = Graph.new(real.target, function()
     self:check_open()
@@ -89,18 +89,18 @@ end
 ---@param stream luacl.Stream
 ---@return luacl.Trace
 function Trace:on(stream)
-  if stream.is_trace then
-    (stream --[[@as luacl.Trace]]):check_open()
+  if stream.trace then
+    stream.trace:check_open()
   elseif stream ~= self.real then
-    local format = "all the Arrays of a compiled function must be on one queue, and here are two, on %s and on %s; "
-      .. "move them with :to before the call"
+    local format = "all the Arrays of a compiled function must be on one queue, "
+      .. "and here are two, on %s and on %s; move them with :to before the call"
     check.fail(CALLER, format, self.device_name, stream.device_name)
   end
   return self
 end
 
 ---@param fields table<string, any>
----@return luacl.Cell
+---@return luacl.TracedBuffer
 function Trace.cell(fields)
   return setmetatable(fields, Cell)
 end
@@ -220,7 +220,7 @@ end
 --- A number that the host computes at each call, from the words before it.
 ---@param compute? fun(words: any[]): any
 ---@param sample? any its value in this call, if it is not to be computed now
----@return luacl.Word
+---@return luacl.HostNumber
 function Trace:word(compute, sample)
   self:check_open()
   local word = { index = #self.words + 1, compute = compute }
@@ -231,7 +231,7 @@ end
 
 --- Counts a draw from a generator, and gives the first of its two streams at each call.
 ---@param state luacl.RandomState
----@return luacl.Word
+---@return luacl.HostNumber
 function Trace:draw(state)
   local earlier = self.draws[state] or 0
   self.draws[state] = earlier + 1

@@ -7,6 +7,7 @@ local Shape = require "luacl.graph.shape"
 local check = require "luacl.base.check"
 local compose = require "luacl.compiler.graph.compose"
 local eval = require "luacl.engine.eval"
+local merge = require "luacl.base.merge"
 local scalar = require "luacl.engine.scalar"
 
 ---@class luacl.Trace
@@ -33,8 +34,8 @@ end
 function Trace:element(view, offset)
   local kind = view.dtype.kind
   if kind == "bool" or kind == "opaque" then
-    local format = "an element of %s has no value until the function runs: keep it an Array, as a[{{i, i}}] and "
-      .. "a:any {keep = true} do, and choose with cl.where"
+    local format = "an element of %s has no value until the function runs: keep it an Array, "
+      .. "as a[{{i, i}}] and a:any {keep = true} do, and choose with cl.where"
     check.fail("cl.compile", format, view.dtype.name)
   end
   local ref =
@@ -64,6 +65,7 @@ function Trace:number_as(caller, state, dtype)
   elseif not ref then
     return { dtype = dtype, value = DType.constant(caller, dtype, state.value) }
   end
+  ---@cast ref -?
   local converted = graph:copy(ref, ONE, dtype)
   if dtype.kind == "float" or dtype == ref.dtype or dtype == state.origin then
     return converted
@@ -105,8 +107,7 @@ function Trace:number_element(state)
   self:check_open()
   if not state.element then
     local view = self:number_leaf("kernel argument", state, self:number_dtype(state.is_integer))
-    view.is_number = true
-    state.element = view --[[@as luacl.View]]
+    state.element = merge(view, { is_number = true })
   end
   return state.element
 end
@@ -133,7 +134,7 @@ local function line_of(name, x, y)
 end
 
 --- The number that is a word.
----@param word luacl.Word
+---@param word luacl.HostNumber
 ---@param is_integer boolean
 ---@param line? table
 ---@return any
@@ -148,7 +149,10 @@ local function state_of(value)
   if type(value) == "number" then
     return { value = value, is_integer = check.is_integer(value) }
   end
-  return scalar.peek(value) or check.mismatch("arithmetic on a traced number", "a number or an Array", value) --[[@as any]]
+  if not scalar.peek(value) then
+    check.mismatch("arithmetic on a traced number", "a number or an Array", value)
+  end
+  return assert(scalar.peek(value))
 end
 
 --- Applies one of Lua's operators.

@@ -77,15 +77,16 @@ function Trace:pick_range(caller, base, axis, range)
   end
   local a, b = from and from.line, to and to.line
   if not (a and b and a.base == b.base and a.scale == b.scale) or scalar.peek(step) then
-    local format = "the length of this range depends on a traced number, and a compiled function has fixed shapes; "
-      .. "take the whole axis and mask it, as in cl.where(cl.range(1, %d, 'long'):le(t), a, 0)"
+    local format = "the length of this range depends on a traced number, "
+      .. "and a compiled function has fixed shapes; take the whole axis and mask it, "
+      .. "as in cl.where(cl.range(1, %d, 'long'):le(t), a, 0)"
     check.fail(caller, format, base.shape[axis])
   end
-  local shape = { shape = base.shape } --[[@as luacl.View]]
+  local shape = { shape = base.shape } --[[@as any]]
   local function read(words)
     return View.read_range(caller, shape, axis, { value_in(first, words), value_in(last, words), step })
   end
-  local _, count, stride = read(self:on(from.trace).samples)
+  local _, count, stride = read(self:on(assert(from).trace).samples)
   local span = math.max(count - 1, 0) * math.abs(stride)
   local least = stride > 0 and 1 or 1 + span
   local word = self:word(function(words)

@@ -17,7 +17,8 @@ local load = rawget(_G, "loadstring") or load
 ---@alias luacl.Binder fun(values: any[], arguments: luacl.Arguments): luacl.Snapshot?
 
 local FRAME = [[
-local K, getupvalue, rawget, rawequal, number_kind, species_of, peek, unwrap, bind_array, bind_column, finish = ...
+local K, getupvalue, rawget, rawequal, number_kind, species_of, peek, unwrap,
+  bind_array, bind_column, finish = ...
 return function(values, arguments)
   local snapshot, value, view, _ = { values$slots }
   $steps

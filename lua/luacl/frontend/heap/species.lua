@@ -47,14 +47,14 @@ species.INDEXED = {}
 ---@param value any
 ---@return luacl.Indexed?
 function species.view(value)
-  local view = peek(value)
+  local view, number = peek(value), scalar.peek(value)
   if view then
     eval.view(view)
     return view --[[@as luacl.Indexed]]
   elseif getmetatable(value) == species.INDEXED then
     return value
-  elseif scalar.peek(value) and scalar.peek(value).trace then
-    return scalar.peek(value).trace:number_element(scalar.peek(value)) --[[@as luacl.Indexed]]
+  elseif number and number.trace then
+    return number.trace:number_element(number) --[[@as luacl.Indexed]]
   elseif check.is(value, "Buffer") and value.type then
     local dtype = DType.of("kernel argument", value.type)
     local shape = { math.floor(value.size / dtype.size) }

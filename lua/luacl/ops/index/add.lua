@@ -71,7 +71,7 @@ local function add_rows(caller, base, indices, values)
     parts = parts,
     chunk = chunk,
   })
-  if not stream.is_trace and transfer.read_element(out_of_range, 0) ~= 0 then
+  if not stream.trace and transfer.read_element(out_of_range, 0) ~= 0 then
     gather.check_range(caller, eval.packed(indices, true), base.shape)
   end
   out_of_range.storage.buffer:release()
@@ -103,7 +103,7 @@ local function index_add(array, indices, values)
     shape[#shape + 1] = base.shape[axis]
   end
   local addends = pack_addends(caller, stream, operand, dtype, Shape.new(caller, shape))
-  local packed = stream.is_trace and stream:checked_rows(caller, rows, base.shape)
+  local packed = stream.trace and stream.trace:checked_rows(caller, rows, base.shape)
     or eval.packed(transfer.near(caller, rows, stream))
   local result
   if packed.shape.size > 0 and base.shape.size > 0 then

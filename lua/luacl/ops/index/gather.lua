@@ -136,8 +136,8 @@ function gather.read(selection)
   local array, indices, shape, leading =
     selection.array, selection.indices, selection.shape, selection.leading
   local stream, dtype = array.stream, array.dtype
-  if stream.is_trace then
-    return stream:gather(selection)
+  if stream.trace then
+    return stream.trace:gather(selection)
   elseif shape.size == 0 then
     return eval.allocate(stream, dtype, shape)
   end

@@ -46,8 +46,8 @@ local function select_rows(caller, array, index)
   local is_mask = index.dtype == BOOL
   local indices = is_mask and compact(index) or eval.packed(index, true)
   local leading = is_mask and #index.shape or 1
-  if not is_mask and array.stream.is_trace then
-    indices = array.stream:checked_rows(caller, indices, array.shape)
+  if not is_mask and array.stream.trace then
+    indices = array.stream.trace:checked_rows(caller, indices, array.shape)
   elseif not is_mask then
     gather.check_range(caller, indices, array.shape)
   end

@@ -262,13 +262,13 @@ function launch.run(call)
     launch.seed(call)
   end
   if range.size == 0 then
-    return (range.event or range.wait) and not stream.is_trace and stream.queue:marker {
+    return (range.event or range.wait) and not stream.trace and stream.queue:marker {
       wait = range.wait,
       event = range.event or false,
     } or nil,
       results
   end
-  if stream.is_trace and (form.columns[1] or form.log) then
+  if stream.trace and (form.columns[1] or form.log) then
     check.fail(
       call.caller,
       "in a compiled function, a kernel can neither print nor write a plain table; pass an Array"

@@ -83,8 +83,8 @@ end
 ---@return luacl.View
 return function(left, right, shape, batch)
   local stream, dtype = left.stream, left.dtype
-  if stream.is_trace then
-    return stream:multiply(left, right, shape, batch)
+  if stream.trace then
+    return stream.trace:multiply(left, right, shape, batch)
   end
   local launch = prepared(stream, generator, dtype, shape, { left, right }, 2)
   if not launch.kernel then
