@@ -28,7 +28,7 @@ Fusion.__index = Fusion
 
 --- The bounds of one kernel, which keep building quick, and its arguments within every driver's limit.
 local MAX_WEIGHT, MAX_WIDTH, MAX_REDUCTIONS = 600, 32, 16
---- How many nodes under a stored one are searched for a kernel that reads the same.
+--- How many nodes under a stored one, and instances of each, are searched for a kernel that reads the same.
 local MAX_SEARCHED = 48
 
 --- Notes that a node must be in memory for the step at `position`.
@@ -151,8 +151,9 @@ local function find_sibling(node)
     if not source then
       break
     end
-    for _, other in ipairs(number > 1 and source.instances or {}) do
-      local cluster = other.cluster
+    local instances = number > 1 and source.instances or {}
+    for position = math.max(1, #instances - MAX_SEARCHED), #instances do
+      local cluster = instances[position].cluster
       if
         not seen[cluster]
         and cluster.position < before
