@@ -239,75 +239,65 @@ void rows(const global int *restrict in1, const global float *restrict in2, cons
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void rows(const global float *restrict in1, const global float *restrict in2, global float *restrict out, int units, int n) {
-//= lines 5 to 11 of cpu write under an expression: float #2
-      const float16 t3 = (*(global const float16 *)(in1 + (i_))) + (*(global const float16 *)(in2 + (i_)));
-//= lines 13 to 17 of cpu packed: float #1
-      out[j_] = in1[j_] + in2[j_];
-//= lines 21 to 24 of cpu concat: float #1
-//== cpu pair: float #2
-#line 1 "source"
-#pragma OPENCL FP_CONTRACT OFF
-kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void rows(const global float *restrict in1, global float *restrict out, int units, int n) {
+void rows(const global float *restrict in1, const global float *restrict in2, global float *restrict out, global float *restrict out2, int units, int n) {
 //= lines 5 to 11 of cpu write under an expression: float #2
       const float16 t3 = *(global const float16 *)(in1 + (i_));
-      *(global float16 *)(out + (i_)) = t3 * t3;
+      *(global float16 *)(out + (i_)) = t3 + (*(global const float16 *)(in2 + (i_)));
+      *(global float16 *)(out2 + (i_)) = t3 * t3;
 //= lines 15 to 18 of cpu a user's kernel on a view #2
       const float t5 = in1[j_];
-      out[j_] = t5 * t5;
+      out[j_] = t5 + in2[j_];
+      out2[j_] = t5 * t5;
 //= lines 21 to 24 of cpu concat: float #1
 //== cpu a step that is used again and again: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void fold(const global float *restrict in1, float k1, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
-  const int first = get_global_id(0) * batch, last = min(first + batch, units);
-  for (int unit = first; unit < last; unit++) {
-    int row = unit;
-    const int x1 = row;
-    const int at1 = offset1 + x1 * stride1_1;
-    const int at2 = offset2 + x1 * stride2_1;
-    const int length = min(chunk, n - x1 * chunk);
-    const int whole = length - length % 16;
-    const int apart = (length / 16 + 4 - 1) / 4 * 16;
-    float16 blocks = (float16)neutral;
-    for (int start = 0; start < apart;) {
-      float16 totals = (float16)neutral;
-      for (const int end = min(start + 128, apart); start < end; start += 16) {
-        for (int i = start; i < whole; i += apart) {
-          const float16 t1 = vload16(0, in1 + (at2 + i)) + k1;
-          totals = totals + t1;
+void fold(const global float *restrict in1, float k1, global float *restrict out, float neutral, int units, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int n, int chunk) {
+  const int first_ = (int)get_global_id(0) * batch;
+  const int t1 = min(first_ + batch, units) - 1;
+  for (int unit_ = first_; unit_ <= t1; unit_++) {
+    float total_ = neutral;
+    const int at_ = offset1 + unit_ * stride1_1;
+    const int at2_ = offset2 + unit_ * stride2_1;
+    const int length_ = min(chunk, n - unit_ * chunk);
+    const int whole_ = length_ & -16;
+    const int apart_ = (whole_ / 16 + 3) / 4 * 16;
+    float16 blocks_ = (float16)(neutral);
+    const int t2 = apart_ - 1;
+    for (int first2_ = 0; first2_ <= t2; first2_ += 128) {
+      float16 totals_ = (float16)(neutral);
+      const int t3 = min(first2_ + 128, apart_) - 1;
+      for (int start_ = first2_; start_ <= t3; start_ += 16) {
+        const int t4 = whole_ - 1;
+        for (int i_ = start_; i_ <= t4; i_ += apart_) {
+          totals_ = totals_ + (vload16(0, in1 + (at2_ + i_)) + k1);
         }
       }
-      blocks = blocks + totals;
+      blocks_ = blocks_ + totals_;
     }
-    int i = whole;
-    const float16 totals = blocks;
-    float total;
-    const float8 totals8 = totals.lo + totals.hi;
-    const float4 totals4 = totals8.lo + totals8.hi;
-    const float2 totals2 = totals4.lo + totals4.hi;
-    const float totals1 = totals2.lo + totals2.hi;
-    total = totals1;
+    const float8 t5 = (blocks_.lo) + (blocks_.hi);
+    const float4 t6 = (t5.lo) + (t5.hi);
+    const float2 t7 = (t6.lo) + (t6.hi);
+    total_ = (t7.lo) + (t7.hi);
+    const int t8 = length_ - 1;
     #pragma unroll 1
-    for (; i < length; i++) {
-      const float t2 = in1[at2 + i] + k1;
-      total = total + t2;
+    for (int i2_ = whole_; i2_ <= t8; i2_++) {
+      total_ = total_ + (in1[at2_ + i2_] + k1);
     }
-    out[at1] = total;
+    out[at_] = total_;
   }
 }
 
 //== cpu a step that is used again and again: float #3
 //= lines 1 to 4 of cpu a step that is used again and again: float #1
-void fold(const global float *restrict in1, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
-//= lines 6 to 19 of cpu a step that is used again and again: float #1
-          const float16 t1 = vload16(0, in1 + (at2 + i));
-//= lines 21 to 35 of cpu a step that is used again and again: float #1
-      const float t2 = in1[at2 + i];
-//= lines 37 to 42 of cpu a step that is used again and again: float #1
+void fold(const global float *restrict in1, global float *restrict out, float neutral, int units, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int n, int chunk) {
+//= lines 6 to 22 of cpu a step that is used again and again: float #1
+          totals_ = totals_ + vload16(0, in1 + (at2_ + i_));
+//= lines 24 to 34 of cpu a step that is used again and again: float #1
+      total_ = total_ + in1[at2_ + i2_];
+//= lines 36 to 40 of cpu a step that is used again and again: float #1
 //== cpu streamed: float #1
 //= lines 1 to 11 of cpu write under an expression: float #2
       #if defined(__clang__) && defined(__x86_64__)
@@ -359,7 +349,11 @@ void rows(const global float *restrict in1, const global float *restrict in2, co
       out[at_ + j_] = in1[at2_ + j_] * in2[at3_ + j_] + in3[at4_];
 //= lines 21 to 24 of cpu concat: float #1
 //== cpu broadcast of a costly step: float #1
-//= lines 1 to 11 of cpu pair: float #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(const global float *restrict in1, global float *restrict out, int units, int n) {
+//= lines 5 to 11 of cpu write under an expression: float #2
       *(global float16 *)(out + (i_)) = exp(*(global const float16 *)(in1 + (i_)));
 //= lines 13 to 16 of cpu write under an expression: float #2
       out[j_] = exp(in1[j_]);
@@ -517,211 +511,327 @@ void rows(const global long *restrict in1, const global float *restrict in2, flo
       out[j_] = compare_long_float(t6, t7) < k1;
 //= lines 21 to 24 of cpu concat: float #1
 //== cpu sum: short #1
-//= lines 1 to 4 of cpu a step that is used again and again: float #1
-void fold(const global short *restrict in1, global long *restrict out, long neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
-//= lines 6 to 12 of cpu a step that is used again and again: float #1
-    const int whole = length - length % 8;
-    const int apart = (length / 8 + 4 - 1) / 4 * 8;
-    long8 blocks = (long8)neutral;
-    for (int start = 0; start < apart;) {
-      long8 totals = (long8)neutral;
-      for (const int end = min(start + 64, apart); start < end; start += 8) {
-        for (int i = start; i < whole; i += apart) {
-          const long8 t1 = convert_long8(vload8(0, in1 + (at2 + i)));
-          totals = convert_long8(convert_ulong8(totals) + convert_ulong8(t1));
-        }
-      }
-      blocks = convert_long8(convert_ulong8(blocks) + convert_ulong8(totals));
-    }
-    int i = whole;
-    const long8 totals = blocks;
-    long total;
-    const long4 totals4 = convert_long4(convert_ulong4(totals.lo) + convert_ulong4(totals.hi));
-    const long2 totals2 = convert_long2(convert_ulong2(totals4.lo) + convert_ulong2(totals4.hi));
-    const long totals1 = convert_long(convert_ulong(totals2.lo) + convert_ulong(totals2.hi));
-    total = totals1;
-    #pragma unroll 1
-    for (; i < length; i++) {
-      const long t2 = (long)in1[at2 + i];
-      total = convert_long(convert_ulong(total) + convert_ulong(t2));
-//= lines 38 to 42 of cpu a step that is used again and again: float #1
-//== cpu sum: short #2
-//= lines 1 to 4 of cpu a step that is used again and again: float #1
-void fold(const global long *restrict in1, global long *restrict out, long neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
-//= lines 6 to 19 of cpu sum: short #1
-          const long8 t1 = vload8(0, in1 + (at2 + i));
-//= lines 21 to 34 of cpu sum: short #1
-      const long t2 = in1[at2 + i];
-//= lines 36 to 41 of cpu sum: short #1
-//== cpu sum along: float #1
-//= lines 1 to 4 of cpu a step that is used again and again: float #1
-void fold(const global float *restrict in1, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int count2, int stride1_2, int stride2_2, int along2) {
-  const int first = get_global_id(0) * batch, last = min(first + batch, units);
-  for (int unit = first; unit < last; unit++) {
-    int row = unit;
-    const int x2 = row % count2; row /= count2;
-    const int x1 = row;
-    const int at1 = offset1 + x1 * stride1_1 + x2 * stride1_2;
-    const int at2 = offset2 + x1 * stride2_1 + x2 * stride2_2;
-    const int length = min(chunk, n - x2 * chunk);
-//= lines 13 to 42 of cpu a step that is used again and again: float #3
-//== cpu sum across: float #1
-//= lines 1 to 4 of cpu a step that is used again and again: float #1
-void fold(const global float *restrict in1, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2, int m, int spans, int across1, int across2) {
-  const int first = get_global_id(0) * batch, last = min(first + batch, units);
-  for (int unit = first; unit < last; unit++) {
-    int row = unit / spans, j = (unit - row * spans) * 16;
-//= lines 9 to 12 of cpu a step that is used again and again: float #1
-    if (j + 16 <= m) {
-      float16 totals = (float16)neutral;
-      #pragma unroll 4
-      for (int i = 0; i < length; i++) {
-        const float16 t1 = vload16(0, in1 + (at2 + i * along2 + j));
-        totals = totals + t1;
-      }
-      vstore16(totals, 0, out + (at1 + j));
-    } else {
-      #pragma unroll 1
-      for (; j < m; j++) {
-        float total = neutral;
-        for (int i = 0; i < length; i++) {
-          const float t2 = in1[at2 + i * along2 + j];
-          total = total + t2;
-        }
-        out[at1 + j] = total;
-      }
-//= lines 21 to 24 of cpu concat: float #1
-//== cpu max of a strided expression: float #1
-//= lines 1 to 4 of cpu a step that is used again and again: float #1
-void fold(const global float *restrict in1, const global float *restrict in2, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int count3, int stride1_3, int stride2_3, int stride3_3, int along2, int along3) {
-  const int first = get_global_id(0) * batch, last = min(first + batch, units);
-  for (int unit = first; unit < last; unit++) {
-    int row = unit;
-    const int x3 = row % count3; row /= count3;
-    const int x2 = row % count2; row /= count2;
-    const int x1 = row;
-    const int at1 = offset1 + x1 * stride1_1 + x2 * stride1_2 + x3 * stride1_3;
-    const int at2 = offset2 + x1 * stride2_1 + x2 * stride2_2 + x3 * stride2_3;
-    const int at3 = offset3 + x1 * stride3_1 + x2 * stride3_2 + x3 * stride3_3;
-    const int length = min(chunk, n - x3 * chunk);
-//= lines 13 to 19 of cpu a step that is used again and again: float #1
-          const float16 t1 = (float16)(in1[(at2 + i * along2)], in1[(at2 + i * along2) + 1 * along2], in1[(at2 + i * along2) + 2 * along2], in1[(at2 + i * along2) + 3 * along2], in1[(at2 + i * along2) + 4 * along2], in1[(at2 + i * along2) + 5 * along2], in1[(at2 + i * along2) + 6 * along2], in1[(at2 + i * along2) + 7 * along2], in1[(at2 + i * along2) + 8 * along2], in1[(at2 + i * along2) + 9 * along2], in1[(at2 + i * along2) + 10 * along2], in1[(at2 + i * along2) + 11 * along2], in1[(at2 + i * along2) + 12 * along2], in1[(at2 + i * along2) + 13 * along2], in1[(at2 + i * along2) + 14 * along2], in1[(at2 + i * along2) + 15 * along2]);
-          const float16 t2 = t1 * vload16(0, in2 + (at3 + i));
-          totals = ((totals > t2) | isnan(totals)) ? totals : t2;
-        }
-      }
-      blocks = ((blocks > totals) | isnan(blocks)) ? blocks : totals;
-//= lines 25 to 28 of cpu a step that is used again and again: float #1
-    const float8 totals8 = ((totals.lo > totals.hi) | isnan(totals.lo)) ? totals.lo : totals.hi;
-    const float4 totals4 = ((totals8.lo > totals8.hi) | isnan(totals8.lo)) ? totals8.lo : totals8.hi;
-    const float2 totals2 = ((totals4.lo > totals4.hi) | isnan(totals4.lo)) ? totals4.lo : totals4.hi;
-    const float totals1 = ((totals2.lo > totals2.hi) | isnan(totals2.lo)) ? totals2.lo : totals2.hi;
-    total = totals1;
-    #pragma unroll 1
-    for (; i < length; i++) {
-      const float t3 = in1[at2 + i * along2] * in2[at3 + i];
-      total = ((total > t3) | isnan(total)) ? total : t3;
-//= lines 38 to 42 of cpu a step that is used again and again: float #1
-//== cpu argmin: float #1
-//= lines 1 to 21 of cpu sum along: float #1
-          totals = ((totals < t1) | isnan(totals)) ? totals : t1;
-        }
-      }
-      blocks = ((blocks < totals) | isnan(blocks)) ? blocks : totals;
-//= lines 25 to 28 of cpu a step that is used again and again: float #1
-    const float8 totals8 = ((totals.lo < totals.hi) | isnan(totals.lo)) ? totals.lo : totals.hi;
-    const float4 totals4 = ((totals8.lo < totals8.hi) | isnan(totals8.lo)) ? totals8.lo : totals8.hi;
-    const float2 totals2 = ((totals4.lo < totals4.hi) | isnan(totals4.lo)) ? totals4.lo : totals4.hi;
-    const float totals1 = ((totals2.lo < totals2.hi) | isnan(totals2.lo)) ? totals2.lo : totals2.hi;
-//= lines 33 to 36 of cpu a step that is used again and again: float #3
-      total = ((total < t2) | isnan(total)) ? total : t2;
-//= lines 38 to 42 of cpu a step that is used again and again: float #1
-//== cpu argmin: float #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 static __attribute__((always_inline)) long8 add_long8(long8 a, long8 b) {
   return convert_long8(convert_ulong8(a) + convert_ulong8(b));
+}
+static __attribute__((always_inline)) long4 add_long4(long4 a, long4 b) {
+  return convert_long4(convert_ulong4(a) + convert_ulong4(b));
+}
+static __attribute__((always_inline)) long2 add_long2(long2 a, long2 b) {
+  return convert_long2(convert_ulong2(a) + convert_ulong2(b));
 //= lines 11 to 14 of cpu packed: long #1
 
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void fold(const global float *restrict in1, const global float *restrict in2, long k1, long k2, global long *restrict out, long neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int offset4, int count1, int stride1_1, int stride2_1, int stride3_1, int stride4_1, int count2, int stride1_2, int stride2_2, int stride3_2, int stride4_2, int along2, int along3, int along4) {
-//= lines 6 to 12 of cpu sum along: float #1
-    const int at3 = offset3 + x1 * stride3_1 + x2 * stride3_2;
-    const int at4 = offset4 + x1 * stride4_1 + x2 * stride4_2;
-    const int length = min(chunk, n - x2 * chunk);
-//= lines 13 to 19 of cpu sum: short #1
-          const float8 t1 = vload8(0, in1 + (at2 + i));
-          const long8 t2 = add_long8(convert_long8((at4 + i) + (int8)(0, 1, 2, 3, 4, 5, 6, 7)), (long8)(k1));
-          const long8 t3 = convert_long8((t1 == ((float8)(in2[at3]))) | isnan(t1)) ? t2 : (long8)(k2);
-          totals = min(totals, t3);
+void fold(const global short *restrict in1, global long *restrict out, long neutral, int units, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int n, int chunk) {
+  const int first_ = (int)get_global_id(0) * batch;
+  const int t1 = min(first_ + batch, units) - 1;
+  for (int unit_ = first_; unit_ <= t1; unit_++) {
+    long total_ = neutral;
+    const int at_ = offset1 + unit_ * stride1_1;
+    const int at2_ = offset2 + unit_ * stride2_1;
+    const int length_ = min(chunk, n - unit_ * chunk);
+    const int whole_ = length_ & -8;
+    const int apart_ = (whole_ / 8 + 3) / 4 * 8;
+    long8 blocks_ = (long8)(neutral);
+    const int t2 = apart_ - 1;
+    for (int first2_ = 0; first2_ <= t2; first2_ += 64) {
+      long8 totals_ = (long8)(neutral);
+      const int t3 = min(first2_ + 64, apart_) - 1;
+      for (int start_ = first2_; start_ <= t3; start_ += 8) {
+        const int t4 = whole_ - 1;
+        for (int i_ = start_; i_ <= t4; i_ += apart_) {
+          totals_ = add_long8(totals_, convert_long8(vload8(0, in1 + (at2_ + i_))));
         }
       }
-      blocks = min(blocks, totals);
-//= lines 25 to 28 of cpu sum: short #1
-    const long4 totals4 = min(totals.lo, totals.hi);
-    const long2 totals2 = min(totals4.lo, totals4.hi);
-    const long totals1 = min(totals2.lo, totals2.hi);
-    total = totals1;
+      blocks_ = add_long8(blocks_, totals_);
+    }
+    const long4 t5 = add_long4(blocks_.lo, blocks_.hi);
+    const long2 t6 = add_long2(t5.lo, t5.hi);
+    total_ = add_long(t6.lo, t6.hi);
+    const int t7 = length_ - 1;
     #pragma unroll 1
-    for (; i < length; i++) {
-      const float t4 = in1[at2 + i];
-      const long t5 = t4 == in2[at3] || isnan(t4) ? add_long((long)(at4 + i), k1) : k2;
-      total = min(total, t5);
-//= lines 38 to 42 of cpu a step that is used again and again: float #1
+    for (int i2_ = whole_; i2_ <= t7; i2_++) {
+      total_ = add_long(total_, (long)in1[at2_ + i2_]);
+//= lines 36 to 40 of cpu a step that is used again and again: float #1
+//== cpu sum: short #2
+//= lines 1 to 16 of cpu sum: short #1
+void fold(const global long *restrict in1, global long *restrict out, long neutral, int units, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int n, int chunk) {
+//= lines 18 to 34 of cpu sum: short #1
+          totals_ = add_long8(totals_, vload8(0, in1 + (at2_ + i_)));
+//= lines 36 to 45 of cpu sum: short #1
+      total_ = add_long(total_, in1[at2_ + i2_]);
+//= lines 36 to 40 of cpu a step that is used again and again: float #1
+//== cpu sum along: float #1
+//= lines 1 to 4 of cpu a step that is used again and again: float #1
+void fold(const global float *restrict in1, global float *restrict out, float neutral, int units, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int count2, int stride1_2, int stride2_2, int n, int chunk) {
+//= lines 6 to 9 of cpu a step that is used again and again: float #1
+    const int x_ = unit_ % count2;
+    const int t2 = unit_ / count2;
+    const int at_ = offset1 + t2 * stride1_1 + x_ * stride1_2;
+    const int at2_ = offset2 + t2 * stride2_1 + x_ * stride2_2;
+    const int length_ = min(chunk, n - x_ * chunk);
+    const int whole_ = length_ & -16;
+    const int apart_ = (whole_ / 16 + 3) / 4 * 16;
+    float16 blocks_ = (float16)(neutral);
+    const int t3 = apart_ - 1;
+    for (int first2_ = 0; first2_ <= t3; first2_ += 128) {
+      float16 totals_ = (float16)(neutral);
+      const int t4 = min(first2_ + 128, apart_) - 1;
+      for (int start_ = first2_; start_ <= t4; start_ += 16) {
+        const int t5 = whole_ - 1;
+        for (int i_ = start_; i_ <= t5; i_ += apart_) {
+//= lines 23 to 27 of cpu a step that is used again and again: float #3
+    const float8 t6 = (blocks_.lo) + (blocks_.hi);
+    const float4 t7 = (t6.lo) + (t6.hi);
+    const float2 t8 = (t7.lo) + (t7.hi);
+    total_ = (t8.lo) + (t8.hi);
+    const int t9 = length_ - 1;
+    #pragma unroll 1
+    for (int i2_ = whole_; i2_ <= t9; i2_++) {
+//= lines 35 to 40 of cpu a step that is used again and again: float #3
+//== cpu sum across: float #1
+//= lines 1 to 4 of cpu a step that is used again and again: float #1
+void fold(const global float *restrict in1, global float *restrict out, float neutral, int units, int batch, int m, int spans, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int n, int chunk, int along2) {
+  const int first_ = (int)get_global_id(0) * batch;
+  const int t1 = min(first_ + batch, units) - 1;
+  for (int unit_ = first_; unit_ <= t1; unit_++) {
+    const int row_ = unit_ / spans;
+    const int first2_ = (unit_ - row_ * spans) * 16;
+    const int at_ = offset1 + row_ * stride1_1;
+    const int at2_ = offset2 + row_ * stride2_1;
+    const int length_ = min(chunk, n - row_ * chunk);
+    if (first2_ + 16 <= m) {
+      float16 total_ = (float16)(neutral);
+      const int t2 = length_ - 1;
+      #pragma unroll 4
+      for (int i_ = 0; i_ <= t2; i_++) {
+        total_ = total_ + vload16(0, in1 + (at2_ + i_ * along2 + first2_));
+      }
+      vstore16(total_, 0, out + (at_ + first2_));
+    } else {
+      const int t3 = m - 1;
+      #pragma unroll 1
+      for (int j_ = first2_; j_ <= t3; j_++) {
+        float total2_ = neutral;
+        const int t4 = length_ - 1;
+        for (int i2_ = 0; i2_ <= t4; i2_++) {
+          total2_ = total2_ + in1[at2_ + i2_ * along2 + j_];
+        }
+        out[at_ + j_] = total2_;
+      }
+//= lines 21 to 24 of cpu concat: float #1
+//== cpu max of a strided expression: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+static __attribute__((always_inline)) float16 maximum_float16(float16 a, float16 b) {
+  return ((a > b) | isnan(a)) ? a : b;
+}
+static __attribute__((always_inline)) float8 maximum_float8(float8 a, float8 b) {
+  return ((a > b) | isnan(a)) ? a : b;
+}
+static __attribute__((always_inline)) float4 maximum_float4(float4 a, float4 b) {
+  return ((a > b) | isnan(a)) ? a : b;
+}
+static __attribute__((always_inline)) float2 maximum_float2(float2 a, float2 b) {
+  return ((a > b) | isnan(a)) ? a : b;
+}
+static __attribute__((always_inline)) float maximum_float(float a, float b) {
+  return ((a > b) | isnan(a)) ? a : b;
+}
+
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void fold(const global float *restrict in1, const global float *restrict in2, global float *restrict out, float neutral, int units, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int count3, int stride1_3, int stride2_3, int stride3_3, int n, int chunk, int along2) {
+//= lines 6 to 9 of cpu a step that is used again and again: float #1
+    const int x_ = unit_ % count3;
+    const int t2 = unit_ / count3;
+    const int x2_ = t2 % count2;
+    const int t3 = t2 / count2;
+    const int at_ = offset1 + t3 * stride1_1 + x2_ * stride1_2 + x_ * stride1_3;
+    const int at2_ = offset2 + t3 * stride2_1 + x2_ * stride2_2 + x_ * stride2_3;
+    const int at3_ = offset3 + t3 * stride3_1 + x2_ * stride3_2 + x_ * stride3_3;
+//= lines 14 to 17 of cpu sum along: float #1
+    const int t4 = apart_ - 1;
+    for (int first2_ = 0; first2_ <= t4; first2_ += 128) {
+      float16 totals_ = (float16)(neutral);
+      const int t5 = min(first2_ + 128, apart_) - 1;
+      for (int start_ = first2_; start_ <= t5; start_ += 16) {
+        const int t6 = whole_ - 1;
+        for (int i_ = start_; i_ <= t6; i_ += apart_) {
+          const int t7 = at2_ + i_ * along2;
+          const float16 t8 = (float16)(in1[t7], in1[t7 + 1 * along2], in1[t7 + 2 * along2], in1[t7 + 3 * along2], in1[t7 + 4 * along2], in1[t7 + 5 * along2], in1[t7 + 6 * along2], in1[t7 + 7 * along2], in1[t7 + 8 * along2], in1[t7 + 9 * along2], in1[t7 + 10 * along2], in1[t7 + 11 * along2], in1[t7 + 12 * along2], in1[t7 + 13 * along2], in1[t7 + 14 * along2], in1[t7 + 15 * along2]);
+          totals_ = maximum_float16(totals_, t8 * vload16(0, in2 + (at3_ + i_)));
+        }
+      }
+      blocks_ = maximum_float16(blocks_, totals_);
+    }
+    const float8 t9 = maximum_float8(blocks_.lo, blocks_.hi);
+    const float4 t10 = maximum_float4(t9.lo, t9.hi);
+    const float2 t11 = maximum_float2(t10.lo, t10.hi);
+    total_ = maximum_float(t11.lo, t11.hi);
+    const int t12 = length_ - 1;
+    #pragma unroll 1
+    for (int i2_ = whole_; i2_ <= t12; i2_++) {
+      total_ = maximum_float(total_, in1[at2_ + i2_ * along2] * in2[at3_ + i2_]);
+//= lines 36 to 40 of cpu a step that is used again and again: float #1
+//== cpu argmin: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+static __attribute__((always_inline)) float16 minimum_float16(float16 a, float16 b) {
+  return ((a < b) | isnan(a)) ? a : b;
+}
+static __attribute__((always_inline)) float8 minimum_float8(float8 a, float8 b) {
+  return ((a < b) | isnan(a)) ? a : b;
+}
+static __attribute__((always_inline)) float4 minimum_float4(float4 a, float4 b) {
+  return ((a < b) | isnan(a)) ? a : b;
+}
+static __attribute__((always_inline)) float2 minimum_float2(float2 a, float2 b) {
+  return ((a < b) | isnan(a)) ? a : b;
+}
+static __attribute__((always_inline)) float minimum_float(float a, float b) {
+  return ((a < b) | isnan(a)) ? a : b;
+}
+//= lines 3 to 24 of cpu sum along: float #1
+          totals_ = minimum_float16(totals_, vload16(0, in1 + (at2_ + i_)));
+        }
+      }
+      blocks_ = minimum_float16(blocks_, totals_);
+    }
+    const float8 t6 = minimum_float8(blocks_.lo, blocks_.hi);
+    const float4 t7 = minimum_float4(t6.lo, t6.hi);
+    const float2 t8 = minimum_float2(t7.lo, t7.hi);
+    total_ = minimum_float(t8.lo, t8.hi);
+    const int t9 = length_ - 1;
+    #pragma unroll 1
+    for (int i2_ = whole_; i2_ <= t9; i2_++) {
+      total_ = minimum_float(total_, in1[at2_ + i2_]);
+//= lines 36 to 40 of cpu a step that is used again and again: float #1
+//== cpu argmin: float #2
+//= lines 1 to 5 of cpu sum: short #1
+//= lines 12 to 16 of cpu sum: short #1
+void fold(const global float *restrict in1, const global float *restrict in2, long k1, long k2, global long *restrict out, long neutral, int units, int batch, int offset1, int offset2, int offset3, int offset4, int count1, int stride1_1, int stride2_1, int stride3_1, int stride4_1, int count2, int stride1_2, int stride2_2, int stride3_2, int stride4_2, int n, int chunk) {
+//= lines 18 to 21 of cpu sum: short #1
+//= lines 10 to 13 of cpu sum along: float #1
+    const int at3_ = offset3 + t2 * stride3_1 + x_ * stride3_2;
+    const int at4_ = offset4 + t2 * stride4_1 + x_ * stride4_2;
+    const int length_ = min(chunk, n - x_ * chunk);
+    const int whole_ = length_ & -8;
+    const int apart_ = (whole_ / 8 + 3) / 4 * 8;
+    long8 blocks_ = (long8)(neutral);
+    const int t3 = apart_ - 1;
+    for (int first2_ = 0; first2_ <= t3; first2_ += 64) {
+      long8 totals_ = (long8)(neutral);
+      const int t4 = min(first2_ + 64, apart_) - 1;
+      for (int start_ = first2_; start_ <= t4; start_ += 8) {
+        const int t5 = whole_ - 1;
+        for (int i_ = start_; i_ <= t5; i_ += apart_) {
+          const float8 t6 = vload8(0, in1 + (at2_ + i_));
+          const long8 t7 = add_long8(convert_long8(at4_ + i_ + (int8)(0, 1, 2, 3, 4, 5, 6, 7)), (long8)(k1));
+          const long8 t8 = min(totals_, convert_long8((t6 == ((float8)(in2[at3_]))) | isnan(t6)) ? t7 : (long8)(k2));
+          totals_ = t8;
+        }
+      }
+      blocks_ = min(blocks_, totals_);
+    }
+    const long4 t9 = min(blocks_.lo, blocks_.hi);
+    const long2 t10 = min(t9.lo, t9.hi);
+    total_ = min(t10.lo, t10.hi);
+    const int t11 = length_ - 1;
+    #pragma unroll 1
+    for (int i2_ = whole_; i2_ <= t11; i2_++) {
+      const float t12 = in1[at2_ + i2_];
+      const long t13 = min(total_, t12 == in2[at3_] || isnan(t12) ? add_long((long)(at4_ + i2_), k1) : k2);
+      total_ = t13;
+//= lines 36 to 40 of cpu a step that is used again and again: float #1
 //== cpu dot: float #1
 //= lines 1 to 4 of cpu a step that is used again and again: float #1
-void fold(const global float *restrict in1, const global float *restrict in2, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int along2, int along3) {
+void fold(const global float *restrict in1, const global float *restrict in2, global float *restrict out, float neutral, int units, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int n, int chunk) {
 //= lines 6 to 11 of cpu a step that is used again and again: float #1
-    const int at3 = offset3 + x1 * stride3_1;
-//= lines 12 to 19 of cpu a step that is used again and again: float #1
-          const float16 t1 = vload16(0, in1 + (at2 + i)) * vload16(0, in2 + (at3 + i));
-//= lines 21 to 35 of cpu a step that is used again and again: float #1
-      const float t2 = in1[at2 + i] * in2[at3 + i];
-//= lines 37 to 42 of cpu a step that is used again and again: float #1
+    const int at3_ = offset3 + unit_ * stride3_1;
+//= lines 12 to 22 of cpu a step that is used again and again: float #1
+          totals_ = totals_ + vload16(0, in1 + (at2_ + i_)) * vload16(0, in2 + (at3_ + i_));
+//= lines 24 to 34 of cpu a step that is used again and again: float #1
+      total_ = total_ + in1[at2_ + i2_] * in2[at3_ + i2_];
+//= lines 36 to 40 of cpu a step that is used again and again: float #1
 //== cpu 64-bit sum: float #1
 //= lines 1 to 4 of cpu a step that is used again and again: float #1
-void fold(const global float *restrict in1, global float *restrict out, float neutral, long units, long batch, long n, long chunk, long offset1, long offset2, long count1, long stride1_1, long stride2_1, long along2) {
-  const long first = get_global_id(0) * batch, last = min(first + batch, units);
-  for (long unit = first; unit < last; unit++) {
-    long row = unit;
-    const long x1 = row;
-    const long at1 = offset1 + x1 * stride1_1;
-    const long at2 = offset2 + x1 * stride2_1;
-    const long length = min(chunk, n - x1 * chunk);
-    const long whole = length - length % 16;
-    const long apart = (length / 16 + 4 - 1) / 4 * 16;
-    float16 blocks = (float16)neutral;
-    for (long start = 0; start < apart;) {
-      float16 totals = (float16)neutral;
-      for (const long end = min(start + 128, apart); start < end; start += 16) {
-        for (long i = start; i < whole; i += apart) {
-//= lines 20 to 25 of cpu a step that is used again and again: float #3
-    long i = whole;
-//= lines 27 to 42 of cpu a step that is used again and again: float #3
+void fold(const global float *restrict in1, global float *restrict out, float neutral, long units, long batch, long offset1, long offset2, long count1, long stride1_1, long stride2_1, long n, long chunk) {
+  const long first_ = (long)get_global_id(0) * batch;
+  const long t1 = min(first_ + batch, units) - 1;
+  for (long unit_ = first_; unit_ <= t1; unit_++) {
+    float total_ = neutral;
+    const long at_ = offset1 + unit_ * stride1_1;
+    const long at2_ = offset2 + unit_ * stride2_1;
+    const long length_ = min(chunk, n - unit_ * chunk);
+    const long whole_ = length_ & -16;
+    const long apart_ = (whole_ / 16 + 3) / 4 * 16;
+    float16 blocks_ = (float16)(neutral);
+    const long t2 = apart_ - 1;
+    for (long first2_ = 0; first2_ <= t2; first2_ += 128) {
+      float16 totals_ = (float16)(neutral);
+      const long t3 = min(first2_ + 128, apart_) - 1;
+      for (long start_ = first2_; start_ <= t3; start_ += 16) {
+        const long t4 = whole_ - 1;
+        for (long i_ = start_; i_ <= t4; i_ += apart_) {
+//= lines 23 to 31 of cpu a step that is used again and again: float #3
+    const long t8 = length_ - 1;
+    #pragma unroll 1
+    for (long i2_ = whole_; i2_ <= t8; i2_++) {
+//= lines 35 to 40 of cpu a step that is used again and again: float #3
 //== cpu mean: float #1
-//= lines 1 to 4 of cpu a step that is used again and again: float #1
-void fold(const global float *restrict in1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+static __attribute__((always_inline)) float weigh_of_float(float a, float b, float c) {
+  return b == (float)1 ? a * c : a;
+}
+static __attribute__((always_inline)) float rescale_of_float(float a, float b) {
+  return isfinite(a) ? (float)1 : b;
+}
+
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void fold(const global float *restrict in1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int n, int chunk) {
 //= lines 6 to 14 of cpu a step that is used again and again: float #1
-    float scale = (float)1;
-    bool is_scaled = false;
-    retry_total:;
-//= lines 15 to 20 of cpu a step that is used again and again: float #3
-          totals = totals + t1 * scale;
-//= lines 22 to 36 of cpu a step that is used again and again: float #3
-      total = total + t2 * scale;
+    bool is_scaled_ = false;
+    float scale_ = 1.0f;
+    while (true) {
+      total_ = 0.0f;
+      float16 blocks_ = (float16)(neutral);
+      const int t2 = apart_ - 1;
+      for (int first2_ = 0; first2_ <= t2; first2_ += 128) {
+        float16 totals_ = (float16)(neutral);
+        const int t3 = min(first2_ + 128, apart_) - 1;
+        for (int start_ = first2_; start_ <= t3; start_ += 16) {
+          const int t4 = whole_ - 1;
+          for (int i_ = start_; i_ <= t4; i_ += apart_) {
+            totals_ = totals_ + vload16(0, in1 + (at2_ + i_)) * scale_;
+          }
+        }
+        blocks_ = blocks_ + totals_;
+      }
+      const float8 t5 = (blocks_.lo) + (blocks_.hi);
+      const float4 t6 = (t5.lo) + (t5.hi);
+      const float2 t7 = (t6.lo) + (t6.hi);
+      total_ = (t7.lo) + (t7.hi);
+      const int t8 = length_ - 1;
+      #pragma unroll 1
+      for (int i2_ = whole_; i2_ <= t8; i2_++) {
+        total_ = total_ + in1[at2_ + i2_] * scale_;
+      }
+      if (is_scaled_) {
+        total_ = weigh_of_float(total_, scale_, weight);
+        break;
+      }
+      scale_ = rescale_of_float(total_, weight);
+      if ((int)(scale_ != 1.0f) == 0) {
+        total_ = total_ * weight;
+        break;
+      }
+      is_scaled_ = true;
     }
-    if (is_scaled) {
-      total = scale == (float)1 ? total * weight : total;
-    } else {
-      scale = isfinite(total) ? (float)1 : (float)weight;
-      const int differs1 = scale != (float)1;
-      is_scaled = differs1 != 0;
-      if (is_scaled) goto retry_total;
-      total *= weight;
-    }
-    if (finish != 0) {
-      total /= divisor;
-//= lines 38 to 42 of cpu a step that is used again and again: float #1
+    if (0 < finish) total_ = total_ / divisor;
+//= lines 37 to 40 of cpu a step that is used again and again: float #1
 //== cpu mean of large values: float #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -731,14 +841,21 @@ static __attribute__((always_inline)) float16 offset_of_float16(float16 a, float
 static __attribute__((always_inline)) float offset_of_float(float a, float b) {
   return a * (float)0.5f - (fabs(b) > (float)0x1p64f ? b * (float)0.5f : (float)0);
 }
-
-kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void fold(const global float *restrict in1, float k1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
-//= lines 6 to 22 of cpu mean: float #1
-          const float16 t1 = offset_of_float16(vload16(0, in1 + (at2 + i)), (float16)(k1));
-//= lines 24 to 38 of cpu mean: float #1
-      const float t2 = offset_of_float(in1[at2 + i], k1);
-//= lines 40 to 57 of cpu mean: float #1
+//= lines 3 to 10 of cpu mean: float #1
+void fold(const global float *restrict in1, float k1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int n, int chunk) {
+//= lines 12 to 32 of cpu mean: float #1
+            const float16 t5 = totals_ + offset_of_float16(vload16(0, in1 + (at2_ + i_)), (float16)(k1)) * scale_;
+            totals_ = t5;
+//= lines 34 to 37 of cpu mean: float #1
+      const float8 t6 = (blocks_.lo) + (blocks_.hi);
+      const float4 t7 = (t6.lo) + (t6.hi);
+      const float2 t8 = (t7.lo) + (t7.hi);
+      total_ = (t8.lo) + (t8.hi);
+      const int t9 = length_ - 1;
+      #pragma unroll 1
+      for (int i2_ = whole_; i2_ <= t9; i2_++) {
+        total_ = total_ + offset_of_float(in1[at2_ + i2_], k1) * scale_;
+//= lines 46 to 62 of cpu mean: float #1
 //== cpu mean of large values: float #3
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -750,14 +867,14 @@ void rows(const global float *restrict in1, float k1, float k2, global float *re
       out[j_] = fma(in1[j_], k1, k2);
 //= lines 21 to 24 of cpu concat: float #1
 //== cpu var: float #1
-//= lines 1 to 10 of cpu mean of large values: float #2
-void fold(const global float *restrict in1, const global float *restrict in2, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int along2, int along3) {
+//= lines 1 to 16 of cpu mean of large values: float #2
+void fold(const global float *restrict in1, const global float *restrict in2, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int n, int chunk) {
 //= lines 6 to 15 of cpu dot: float #1
-//= lines 15 to 22 of cpu mean: float #1
-          const float16 t1 = offset_of_float16(vload16(0, in1 + (at2 + i)), (float16)(in2[at3]));
-//= lines 24 to 38 of cpu mean: float #1
-      const float t2 = offset_of_float(in1[at2 + i], in2[at3]);
-//= lines 40 to 57 of cpu mean: float #1
+//= lines 21 to 32 of cpu mean: float #1
+            const float16 t5 = totals_ + offset_of_float16(vload16(0, in1 + (at2_ + i_)), (float16)(in2[at3_])) * scale_;
+//= lines 40 to 51 of cpu mean of large values: float #2
+        total_ = total_ + offset_of_float(in1[at2_ + i2_], in2[at3_]) * scale_;
+//= lines 46 to 62 of cpu mean: float #1
 //== cpu var: float #3
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -781,33 +898,48 @@ void rows(const global float *restrict in1, const global float *restrict in2, gl
 static __attribute__((always_inline)) float16 deviation_of_float16(float16 a, float16 b) {
   return a * (float16)0.5f - b;
 }
+static __attribute__((always_inline)) float16 term_of_float16(float16 a, float16 b) {
+  return (a * b) * (a * b);
+}
 static __attribute__((always_inline)) float deviation_of_float(float a, float b) {
   return a * (float)0.5f - b;
-//= lines 8 to 29 of cpu var: float #1
-          const float16 t1 = deviation_of_float16(vload16(0, in1 + (at2 + i)), (float16)(in2[at3]));
-          totals = totals + ((t1 * scale) * (t1 * scale));
-//= lines 22 to 35 of cpu a step that is used again and again: float #1
-      const float t2 = deviation_of_float(in1[at2 + i], in2[at3]);
-      total = total + ((t2 * scale) * (t2 * scale));
-    }
-    if (is_scaled) {
-      total = scale == (float)1 ? total * weight : -sqrt(total * weight) / scale;
-    } else {
-      scale = total > (float)0x1p100f ? (float)0x1p-92f : total < (float)0x1p-80f ? (float)0x1p92f : (float)1;
-//= lines 46 to 51 of cpu mean: float #1
-      const float quotient = fabs(total) / (total < (float)0 ? (float)sqrt(divisor) : (float)divisor);
-      if (finish == 2) {
-        total = total < (float)0 ? quotient : sqrt(quotient);
-      } else {
-        total = total < (float)0 ? quotient * quotient : quotient;
-      }
-//= lines 38 to 42 of cpu a step that is used again and again: float #1
+}
+static __attribute__((always_inline)) float term_of_float(float a, float b) {
+  return (a * b) * (a * b);
+}
+static __attribute__((always_inline)) float weigh_of_float(float a, float b, float c) {
+  return b == (float)1 ? a * c : -sqrt(a * c) / b;
+}
+static __attribute__((always_inline)) float rescale_of_float(float a, float b) {
+  return a > (float)0x1p100f ? (float)0x1p-92f : a < (float)0x1p-80f ? (float)0x1p92f : (float)1;
+}
+static __attribute__((always_inline)) float divide_of_float(float a, float b) {
+  return fabs(a) / (a < (float)0 ? sqrt(b) : b);
+}
+static __attribute__((always_inline)) float finish_of_float(float a, float b, float c) {
+  return c == (float)2 ? (a < (float)0 ? b : sqrt(b)) : a < (float)0 ? b * b : b;
+//= lines 14 to 39 of cpu var: float #1
+            const float16 t5 = term_of_float16(deviation_of_float16(vload16(0, in1 + (at2_ + i_)), (float16)(in2[at3_])), (float16)(scale_));
+            totals_ = totals_ + t5;
+//= lines 41 to 51 of cpu mean of large values: float #2
+        total_ = total_ + term_of_float(deviation_of_float(in1[at2_ + i2_], in2[at3_]), scale_);
+//= lines 46 to 57 of cpu mean: float #1
+    if (0 < finish) total_ = finish_of_float(total_, divide_of_float(total_, divisor), (float)finish);
+//= lines 37 to 40 of cpu a step that is used again and again: float #1
 //== cpu var: float #5
-//= lines 1 to 23 of cpu mean: float #1
-          totals = totals + (t1 < (float16)0 ? (t1 * scale) * (t1 * scale) : t1 * scale * scale);
-//= lines 22 to 36 of cpu a step that is used again and again: float #3
-      total = total + (t2 < (float)0 ? (t2 * scale) * (t2 * scale) : t2 * scale * scale);
-//= lines 48 to 69 of cpu var: float #4
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+static __attribute__((always_inline)) float16 term_of_float16(float16 a, float16 b) {
+  return a < (float16)0 ? (a * b) * (a * b) : a * b * b;
+}
+static __attribute__((always_inline)) float term_of_float(float a, float b) {
+  return a < (float)0 ? (a * b) * (a * b) : a * b * b;
+//= lines 14 to 28 of cpu var: float #4
+//= lines 11 to 32 of cpu mean: float #1
+            totals_ = totals_ + term_of_float16(vload16(0, in1 + (at2_ + i_)), (float16)(scale_));
+//= lines 34 to 44 of cpu mean: float #1
+        total_ = total_ + term_of_float(in1[at2_ + i2_], scale_);
+//= lines 66 to 82 of cpu var: float #4
 //== cpu std of an expression: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -819,90 +951,128 @@ void rows(const global float *restrict in1, float k1, global float *restrict out
       out[offset1 + j_] = in1[offset2 + j_ * step2] + k1;
 //= lines 21 to 24 of cpu concat: float #1
 //== cpu std of an expression: float #2
-//= lines 1 to 10 of cpu mean of large values: float #2
-void fold(const global float *restrict in1, const global float *restrict in2, float k1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int along2, int along3) {
-//= lines 12 to 19 of cpu argmin: float #2
-    const int length = min(chunk, n - x2 * chunk);
-//= lines 13 to 22 of cpu mean: float #1
-          const float16 t1 = offset_of_float16(vload16(0, in1 + (at2 + i)) + k1, (float16)(in2[at3]));
-//= lines 24 to 38 of cpu mean: float #1
-      const float t2 = offset_of_float(in1[at2 + i] + k1, in2[at3]);
-//= lines 40 to 57 of cpu mean: float #1
+//= lines 1 to 16 of cpu mean of large values: float #2
+void fold(const global float *restrict in1, const global float *restrict in2, float k1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int n, int chunk) {
+//= lines 6 to 13 of cpu sum along: float #1
+    const int at3_ = offset3 + t2 * stride3_1 + x_ * stride3_2;
+    const int length_ = min(chunk, n - x_ * chunk);
+//= lines 19 to 25 of cpu mean: float #1
+      const int t3 = apart_ - 1;
+      for (int first2_ = 0; first2_ <= t3; first2_ += 128) {
+        float16 totals_ = (float16)(neutral);
+        const int t4 = min(first2_ + 128, apart_) - 1;
+        for (int start_ = first2_; start_ <= t4; start_ += 16) {
+          const int t5 = whole_ - 1;
+          for (int i_ = start_; i_ <= t5; i_ += apart_) {
+            const float16 t6 = offset_of_float16(vload16(0, in1 + (at2_ + i_)) + k1, (float16)(in2[at3_])) * scale_;
+            totals_ = totals_ + t6;
+//= lines 34 to 37 of cpu mean: float #1
+      const float8 t7 = (blocks_.lo) + (blocks_.hi);
+      const float4 t8 = (t7.lo) + (t7.hi);
+      const float2 t9 = (t8.lo) + (t8.hi);
+      total_ = (t9.lo) + (t9.hi);
+      const int t10 = length_ - 1;
+      #pragma unroll 1
+      for (int i2_ = whole_; i2_ <= t10; i2_++) {
+        total_ = total_ + offset_of_float(in1[at2_ + i2_] + k1, in2[at3_]) * scale_;
+//= lines 46 to 62 of cpu mean: float #1
 //== cpu std of an expression: float #3
 //= lines 1 to 5 of cpu var: float #3
-static __attribute__((always_inline)) float16 deviation_of_float16(float16 a, float16 b) {
-  return a * (float16)0.5f - b;
-//= lines 5 to 8 of cpu var: float #3
-//= lines 6 to 10 of cpu var: float #4
-void fold(const global float *restrict in1, const global float *restrict in2, const global float *restrict in3, float k1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int offset4, int count1, int stride1_1, int stride2_1, int stride3_1, int stride4_1, int count2, int stride1_2, int stride2_2, int stride3_2, int stride4_2, int along2, int along3, int along4) {
-//= lines 12 to 21 of cpu argmin: float #2
-//= lines 13 to 22 of cpu mean: float #1
-          const float16 t1 = deviation_of_float16(vload16(0, in1 + (at2 + i)) + k1, centre_of_float16((float16)(in2[at3]), (float16)(in3[at4])));
-//= lines 31 to 45 of cpu var: float #4
-      const float t2 = deviation_of_float(in1[at2 + i] + k1, centre_of_float(in2[at3], in3[at4]));
-//= lines 47 to 69 of cpu var: float #4
+//= lines 3 to 8 of cpu var: float #4
+static __attribute__((always_inline)) float centre_of_float(float a, float b) {
+  return a + (fabs(b) > (float)0x1p64f ? b * (float)0.5f : (float)0);
+//= lines 8 to 28 of cpu var: float #4
+void fold(const global float *restrict in1, const global float *restrict in2, const global float *restrict in3, float k1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int offset1, int offset2, int offset3, int offset4, int count1, int stride1_1, int stride2_1, int stride3_1, int stride4_1, int count2, int stride1_2, int stride2_2, int stride3_2, int stride4_2, int n, int chunk) {
+//= lines 18 to 26 of cpu std of an expression: float #2
+    const int at4_ = offset4 + t2 * stride4_1 + x_ * stride4_2;
+//= lines 27 to 41 of cpu std of an expression: float #2
+            const float16 t6 = deviation_of_float16(vload16(0, in1 + (at2_ + i_)) + k1, centre_of_float16((float16)(in2[at3_]), (float16)(in3[at4_])));
+            totals_ = totals_ + term_of_float16(t6, (float16)(scale_));
+//= lines 44 to 54 of cpu std of an expression: float #2
+        const float t11 = term_of_float(deviation_of_float(in1[at2_ + i2_] + k1, centre_of_float(in2[at3_], in3[at4_])), scale_);
+        total_ = total_ + t11;
+//= lines 66 to 82 of cpu var: float #4
 //== cpu norm across: float #1
-//= lines 1 to 4 of cpu a step that is used again and again: float #1
-void fold(const global float *restrict in1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2, int m, int spans, int across1, int across2) {
-//= lines 6 to 13 of cpu sum across: float #1
-      float16 scale = (float16)1;
-      bool is_scaled = false;
-      retry_totals:;
-//= lines 14 to 17 of cpu sum across: float #1
-        totals = totals + ((t1 * scale) * (t1 * scale));
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+static __attribute__((always_inline)) float16 term_of_float16(float16 a, float16 b) {
+  return (a * b) * (a * b);
+}
+static __attribute__((always_inline)) float16 weigh_of_float16(float16 a, float16 b, float16 c) {
+  return b == (float16)1 ? a * c : -sqrt(a * c) / b;
+}
+static __attribute__((always_inline)) float16 rescale_of_float16(float16 a, float16 b) {
+  return a > (float16)0x1p100f ? (float16)0x1p-92f : a < (float16)0x1p-80f ? (float16)0x1p92f : (float16)1;
+}
+static __attribute__((always_inline)) float16 divide_of_float16(float16 a, float16 b) {
+  return fabs(a) / (a < (float16)0 ? sqrt(b) : b);
+}
+static __attribute__((always_inline)) float16 finish_of_float16(float16 a, float16 b, float16 c) {
+  return c == (float16)2 ? (a < (float16)0 ? b : sqrt(b)) : a < (float16)0 ? b * b : b;
+//= lines 11 to 28 of cpu var: float #4
+void fold(const global float *restrict in1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int m, int spans, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int n, int chunk, int along2) {
+//= lines 6 to 15 of cpu sum across: float #1
+      bool is_scaled_ = false;
+      float16 scale_ = (float16)(1.0f);
+      while (true) {
+        total_ = (float16)(0.0f);
+        const int t2 = length_ - 1;
+        #pragma unroll 4
+        for (int i_ = 0; i_ <= t2; i_++) {
+          const float16 t3 = total_ + term_of_float16(vload16(0, in1 + (at2_ + i_ * along2 + first2_)), scale_);
+          total_ = t3;
+        }
+        if (is_scaled_) {
+          total_ = weigh_of_float16(total_, scale_, (float16)(weight));
+          break;
+        }
+        scale_ = rescale_of_float16(total_, (float16)(weight));
+        const int16 t4 = convert_int16(-(scale_ != 1.0f));
+        const int8 t5 = (t4.lo) | (t4.hi);
+        const int4 t6 = (t5.lo) | (t5.hi);
+        const int2 t7 = (t6.lo) | (t6.hi);
+        if (((t7.lo) | (t7.hi)) == 0) {
+          total_ = total_ * weight;
+          break;
+        }
+        is_scaled_ = true;
       }
-      if (is_scaled) {
-        totals = scale == (float16)1 ? totals * weight : -sqrt(totals * weight) / scale;
-      } else {
-        scale = totals > (float16)0x1p100f ? (float16)0x1p-92f : totals < (float16)0x1p-80f ? (float16)0x1p92f : (float16)1;
-        const int16 differs16 = scale != (float16)1;
-        const int8 differs8 = differs16.lo | differs16.hi;
-        const int4 differs4 = differs8.lo | differs8.hi;
-        const int2 differs2 = differs4.lo | differs4.hi;
-        const int differs1 = differs2.lo | differs2.hi;
-        is_scaled = differs1 != 0;
-        if (is_scaled) goto retry_totals;
-        totals *= weight;
+      if (0 < finish) {
+        const float16 t8 = finish_of_float16(total_, divide_of_float16(total_, (float16)(divisor)), (float16)((float)finish));
+        total_ = t8;
       }
-      if (finish != 0) {
-        const float16 quotient = fabs(totals) / (totals < (float16)0 ? (float16)sqrt(divisor) : (float16)divisor);
-        if (finish == 2) {
-          totals = totals < (float16)0 ? quotient : sqrt(quotient);
-        } else {
-          totals = totals < (float16)0 ? quotient * quotient : quotient;
-        }
-//= lines 19 to 23 of cpu sum across: float #1
-        float scale = (float)1;
-        bool is_scaled = false;
-        retry_total:;
-        float total = neutral;
-        for (int i = 0; i < length; i++) {
-          const float t2 = in1[at2 + i * along2 + j];
-          total = total + ((t2 * scale) * (t2 * scale));
-        }
-        if (is_scaled) {
-          total = scale == (float)1 ? total * weight : -sqrt(total * weight) / scale;
-        } else {
-          scale = total > (float)0x1p100f ? (float)0x1p-92f : total < (float)0x1p-80f ? (float)0x1p92f : (float)1;
-          const int differs1 = scale != (float)1;
-          is_scaled = differs1 != 0;
-          if (is_scaled) goto retry_total;
-          total *= weight;
-        }
-        if (finish != 0) {
-          const float quotient = fabs(total) / (total < (float)0 ? (float)sqrt(divisor) : (float)divisor);
-          if (finish == 2) {
-            total = total < (float)0 ? quotient : sqrt(quotient);
-          } else {
-            total = total < (float)0 ? quotient * quotient : quotient;
+      vstore16(total_, 0, out + (at_ + first2_));
+    } else {
+      const int t9 = m - 1;
+      #pragma unroll 1
+      for (int j_ = first2_; j_ <= t9; j_++) {
+        float total2_ = neutral;
+        bool is_scaled2_ = false;
+        float scale2_ = 1.0f;
+        while (true) {
+          total2_ = 0.0f;
+          const int t10 = length_ - 1;
+          for (int i2_ = 0; i2_ <= t10; i2_++) {
+            total2_ = total2_ + term_of_float(in1[at2_ + i2_ * along2 + j_], scale2_);
           }
-//= lines 28 to 34 of cpu sum across: float #1
+          if (is_scaled2_) {
+            total2_ = weigh_of_float(total2_, scale2_, weight);
+            break;
+          }
+          scale2_ = rescale_of_float(total2_, weight);
+          if ((int)(scale2_ != 1.0f) == 0) {
+            total2_ = total2_ * weight;
+            break;
+          }
+          is_scaled2_ = true;
+        }
+        if (0 < finish) total2_ = finish_of_float(total2_, divide_of_float(total2_, divisor), (float)finish);
+//= lines 31 to 36 of cpu sum across: float #1
 //== cpu norm across: float #2
-//= lines 1 to 20 of cpu norm across: float #1
-        totals = totals + (t1 < (float16)0 ? (t1 * scale) * (t1 * scale) : t1 * scale * scale);
-//= lines 22 to 53 of cpu norm across: float #1
-          total = total + (t2 < (float)0 ? (t2 * scale) * (t2 * scale) : t2 * scale * scale);
-//= lines 55 to 78 of cpu norm across: float #1
+//= lines 1 to 5 of cpu var: float #5
+//= lines 6 to 18 of cpu norm across: float #1
+//= lines 7 to 22 of cpu var: float #5
+//= lines 35 to 106 of cpu norm across: float #1
 //== cpu cumsum: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -910,7 +1080,7 @@ void fold(const global float *restrict in1, global float *restrict out, float ne
 float luacl_join1(const float a, const float b) { return a + b; }
 float16 luacl_join16(const float16 a, const float16 b) { return a + b; }
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void luacl_totals(const global float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
+void luacl_totals(const global float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset2) {
   const int first = get_global_id(0) * batch, last = min(first + batch, units);
   for (int unit = first; unit < last; unit++) {
     const int row = unit / chunks, piece = unit - row * chunks, start = row * n + piece * chunk;
@@ -921,7 +1091,7 @@ void luacl_totals(const global float *restrict in1, global float *restrict out, 
       float total = neutral;
       float16 totals = (float16)neutral;
       for (; i + 16 <= end; i += 16) {
-        const float16 t1 = vload16(0, in1 + (offset1 + start + i));
+        const float16 t1 = vload16(0, in1 + (offset2 + start + i));
         const float16 next = t1;
         float16 sums = next;
         sums = luacl_join16((float16)(neutral, sums.s0, sums.s1, sums.s2, sums.s3, sums.s4, sums.s5, sums.s6, sums.s7, sums.s8, sums.s9, sums.sa, sums.sb, sums.sc, sums.sd, sums.se), sums);
@@ -932,7 +1102,7 @@ void luacl_totals(const global float *restrict in1, global float *restrict out, 
       }
       total = totals.s0;
       for (; i < end; i++) {
-        const float t2 = in1[offset1 + start + i];
+        const float t2 = in1[offset2 + start + i];
         const float next = t2;
         const float earlier = total;
         total = luacl_join1(earlier, next);
@@ -944,7 +1114,7 @@ void luacl_totals(const global float *restrict in1, global float *restrict out, 
 }
 
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void luacl_scan(const global float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
+void luacl_scan(const global float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset2) {
   const int first = get_global_id(0) * batch, last = min(first + batch, units);
   for (int unit = first; unit < last; unit++) {
     const int row = unit / chunks, piece = unit - row * chunks, start = row * n + piece * chunk;
@@ -957,7 +1127,7 @@ void luacl_scan(const global float *restrict in1, global float *restrict out, gl
       const float before = luacl_join1(carry, blocks);
       float16 totals = (float16)neutral;
       for (; i + 16 <= end; i += 16) {
-        const float16 t3 = vload16(0, in1 + (offset1 + start + i));
+        const float16 t3 = vload16(0, in1 + (offset2 + start + i));
         const float16 next = t3;
         float16 sums = next;
         sums = luacl_join16((float16)(neutral, sums.s0, sums.s1, sums.s2, sums.s3, sums.s4, sums.s5, sums.s6, sums.s7, sums.s8, sums.s9, sums.sa, sums.sb, sums.sc, sums.sd, sums.se), sums);
@@ -969,7 +1139,7 @@ void luacl_scan(const global float *restrict in1, global float *restrict out, gl
       }
       total = totals.s0;
       for (; i < end; i++) {
-        const float t4 = in1[offset1 + start + i];
+        const float t4 = in1[offset2 + start + i];
         const float next = t4;
         const float earlier = total;
         total = luacl_join1(earlier, next);
@@ -991,7 +1161,7 @@ float16 luacl_join16(const float16 a, const float16 b) { return a * b; }
       float16 total = (float16)neutral;
       #pragma unroll 4
       for (int i = 0; i < length; i++) {
-        const float16 t1 = vload16(0, in1 + (offset1 + start + i * m + j));
+        const float16 t1 = vload16(0, in1 + (offset2 + start + i * m + j));
         const float16 next = t1;
         total = luacl_join16(total, next);
       }
@@ -1002,12 +1172,12 @@ float16 luacl_join16(const float16 a, const float16 b) { return a * b; }
         float total = (float)neutral;
         #pragma unroll 4
         for (int i = 0; i < length; i++) {
-          const float t2 = in1[offset1 + start + i * m + j];
+          const float t2 = in1[offset2 + start + i * m + j];
           const float next = t2;
           total = luacl_join1(total, next);
         }
         out[line * m + j] = total;
-//= lines 30 to 34 of cpu sum across: float #1
+//= lines 32 to 36 of cpu sum across: float #1
 //= lines 40 to 43 of cpu cumsum: float #1
     const int line = unit / spans, row = line / chunks, piece = line - row * chunks;
     const int start = (row * n + piece * chunk) * m, length = min(chunk, n - piece * chunk);
@@ -1018,7 +1188,7 @@ float16 luacl_join16(const float16 a, const float16 b) { return a * b; }
       float16 total = (float16)neutral;
       #pragma unroll 4
       for (int i = 0; i < length; i++) {
-        const float16 t3 = vload16(0, in1 + (offset1 + start + i * m + j));
+        const float16 t3 = vload16(0, in1 + (offset2 + start + i * m + j));
         const float16 next = t3;
         total = luacl_join16(total, next);
         vstore16(luacl_join16(carry, total), 0, out + (start + i * m + j));
@@ -1031,15 +1201,15 @@ float16 luacl_join16(const float16 a, const float16 b) { return a * b; }
         float total = (float)neutral;
         #pragma unroll 4
         for (int i = 0; i < length; i++) {
-          const float t4 = in1[offset1 + start + i * m + j];
+          const float t4 = in1[offset2 + start + i * m + j];
           const float next = t4;
           total = luacl_join1(total, next);
           out[start + i * m + j] = luacl_join1(carry, total);
         }
-//= lines 30 to 34 of cpu sum across: float #1
+//= lines 32 to 36 of cpu sum across: float #1
 //== cpu 64-bit, streamed cumsum: float #1
 //= lines 1 to 6 of cpu cumsum: float #1
-void luacl_totals(const global float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, long units, long batch, long n, long chunk, long chunks, long m, long spans, long offset1) {
+void luacl_totals(const global float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, long units, long batch, long n, long chunk, long chunks, long m, long spans, long offset2) {
   const long first = get_global_id(0) * batch, last = min(first + batch, units);
   for (long unit = first; unit < last; unit++) {
     const long row = unit / chunks, piece = unit - row * chunks, start = row * n + piece * chunk;
@@ -1048,7 +1218,7 @@ void luacl_totals(const global float *restrict in1, global float *restrict out, 
     for (long i = 0; i < length;) {
       const long end = min(i + 512, length);
 //= lines 15 to 40 of cpu cumsum: float #1
-void luacl_scan(const global float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, long units, long batch, long n, long chunk, long chunks, long m, long spans, long offset1) {
+void luacl_scan(const global float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, long units, long batch, long n, long chunk, long chunks, long m, long spans, long offset2) {
   const long first = get_global_id(0) * batch, last = min(first + batch, units);
   for (long unit = first; unit < last; unit++) {
     const long row = unit / chunks, piece = unit - row * chunks, start = row * n + piece * chunk;
@@ -1083,6 +1253,7 @@ y[i] += twice(a) * x[i]
 
 //== cpu cl.reduction: float #1
 #line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
 float luacl_combine(
 #line 1 "parameters"
 const float a, const float b
@@ -1099,40 +1270,46 @@ a * x[i]
 ;}
 
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void fold(global const float *luacl_arg_x, float luacl_arg_a, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
+void fold(global const float *luacl_arg_x, float luacl_arg_a, global float *restrict out, float neutral, int units, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int n, int chunk) {
 //= lines 6 to 12 of cpu a step that is used again and again: float #1
-    const int whole = length - length % 1;
-    const int apart = (length / 1 + 4 - 1) / 4 * 1;
-    float blocks = (float)neutral;
-    for (int start = 0; start < apart;) {
-      float totals = (float)neutral;
-      for (const int end = min(start + 8, apart); start < end; start += 1) {
-        for (int i = start; i < whole; i += apart) {
-          totals = luacl_combine(totals, luacl_map(luacl_arg_x, luacl_arg_a, at2 + i, n));
+    const int whole_ = length_ & -1;
+    const int t2 = (whole_ + 3) / 4;
+    float blocks_ = neutral;
+    const int t3 = t2 - 1;
+    for (int first2_ = 0; first2_ <= t3; first2_ += 8) {
+      float totals_ = neutral;
+      const int t4 = min(first2_ + 8, t2) - 1;
+      for (int start_ = first2_; start_ <= t4; start_++) {
+        const int t5 = whole_ - 1;
+        for (int i_ = start_; i_ <= t5; i_ += t2) {
+          const int t6 = at2_ + i_;
+          const float t7 = luacl_map(luacl_arg_x, luacl_arg_a, t6, n);
+          totals_ = luacl_combine(totals_, t7);
         }
       }
-      blocks = luacl_combine(blocks, totals);
+      blocks_ = luacl_combine(blocks_, totals_);
     }
-    int i = whole;
-    const float totals = blocks;
-    float total;
-    total = totals;
+    total_ = blocks_;
+    const int t8 = length_ - 1;
     #pragma unroll 1
-    for (; i < length; i++) {
-      total = luacl_combine(total, luacl_map(luacl_arg_x, luacl_arg_a, at2 + i, n));
-//= lines 38 to 42 of cpu a step that is used again and again: float #1
+    for (int i2_ = whole_; i2_ <= t8; i2_++) {
+      const int t9 = at2_ + i2_;
+      const float t10 = luacl_map(luacl_arg_x, luacl_arg_a, t9, n);
+      total_ = luacl_combine(total_, t10);
+//= lines 36 to 40 of cpu a step that is used again and again: float #1
 //== cpu cl.reduction: float #2
-#line 1 "source"
-#pragma OPENCL FP_CONTRACT OFF
-//= lines 2 to 8 of cpu cl.reduction: float #1
+//= lines 1 to 9 of cpu cl.reduction: float #1
 //= lines 3 to 12 of cpu a step that is used again and again: float #3
-//= lines 26 to 32 of cpu cl.reduction: float #1
-          const float t1 = in1[at2 + i];
-          totals = luacl_combine(totals, t1);
-//= lines 34 to 43 of cpu cl.reduction: float #1
-      const float t2 = in1[at2 + i];
-      total = luacl_combine(total, t2);
-//= lines 38 to 42 of cpu a step that is used again and again: float #1
+//= lines 27 to 36 of cpu cl.reduction: float #1
+          const float t6 = in1[at2_ + i_];
+          totals_ = luacl_combine(totals_, t6);
+//= lines 40 to 44 of cpu cl.reduction: float #1
+    const int t7 = length_ - 1;
+    #pragma unroll 1
+    for (int i2_ = whole_; i2_ <= t7; i2_++) {
+      const float t8 = in1[at2_ + i2_];
+      total_ = luacl_combine(total_, t8);
+//= lines 36 to 40 of cpu a step that is used again and again: float #1
 //== cpu cl.reduction with a neutral in C: float #1
 #line 1 "source"
 float luacl_value(
@@ -1145,9 +1322,9 @@ void
 kernel void luacl_neutral(global float *luacl_out) { *luacl_out = luacl_value(); }
 
 //== cpu cl.scan: float #1
-//= lines 1 to 5 of cpu cl.reduction: float #1
+//= lines 1 to 6 of cpu cl.reduction: float #1
 #line 1 "scan"
-//= lines 7 to 16 of cpu cl.reduction: float #1
+//= lines 8 to 17 of cpu cl.reduction: float #1
 float luacl_join1(const float a, const float b) { return luacl_combine(a, b); }
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void luacl_totals(global const float *luacl_arg_x, float luacl_arg_a, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans) {
@@ -1155,7 +1332,8 @@ void luacl_totals(global const float *luacl_arg_x, float luacl_arg_a, global flo
       const int end = min(i + 32, length);
       float total = neutral;
       for (; i < end; i++) {
-        const float next = luacl_map(luacl_arg_x, luacl_arg_a, start + i, n);
+        const float t1 = luacl_map(luacl_arg_x, luacl_arg_a, (start + i), n);
+        const float next = t1;
 //= lines 31 to 40 of cpu cumsum: float #1
 void luacl_scan(global const float *luacl_arg_x, float luacl_arg_a, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans) {
 //= lines 42 to 48 of cpu cumsum: float #1
@@ -1163,24 +1341,24 @@ void luacl_scan(global const float *luacl_arg_x, float luacl_arg_a, global float
       float total = neutral;
       const float before = luacl_join1(carry, blocks);
       for (; i < end; i++) {
-        const float next = luacl_map(luacl_arg_x, luacl_arg_a, start + i, n);
+        const float t2 = luacl_map(luacl_arg_x, luacl_arg_a, (start + i), n);
+        const float next = t2;
         const float earlier = total;
         total = luacl_join1(earlier, next);
         out[start + i] = luacl_join1(before, earlier);
 //= lines 71 to 76 of cpu cumsum: float #1
 //== cpu cl.scan: float #2
-//= lines 1 to 6 of cpu cl.reduction: float #2
-#line 1 "scan"
-a + b
-//= lines 15 to 18 of cpu cl.scan: float #1
-//= lines 7 to 13 of cpu cumsum: float #1
+//= lines 1 to 9 of cpu cl.scan: float #1
+
+float luacl_join1(const float a, const float b) { return luacl_combine(a, b); }
+//= lines 6 to 13 of cpu cumsum: float #1
       const int end = min(i + 32, length);
       float total = neutral;
       for (; i < end; i++) {
-        const float t1 = in1[offset1 + start + i];
-        const float next = t1;
-//= lines 31 to 48 of cpu cumsum: float #1
-//= lines 48 to 51 of cpu cl.scan: float #1
+        const float t1 = in1[offset2 + start + i];
+//= lines 31 to 41 of cpu cl.scan: float #1
+//= lines 41 to 48 of cpu cumsum: float #1
+//= lines 50 to 53 of cpu cl.scan: float #1
 //= lines 29 to 32 of cpu cumsum: float #1
 //= lines 70 to 76 of cpu cumsum: float #1
 //== cpu mask: float #1
@@ -1210,7 +1388,7 @@ void pick(global const uchar *restrict mask, long n, global const long *restrict
 long luacl_join1(const long a, const long b) { return convert_long(convert_ulong(a) + convert_ulong(b)); }
 long8 luacl_join8(const long8 a, const long8 b) { return convert_long8(convert_ulong8(a) + convert_ulong8(b)); }
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void luacl_totals(const global long *restrict in1, global long *restrict out, global const long *restrict carries, long neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
+void luacl_totals(const global long *restrict in1, global long *restrict out, global const long *restrict carries, long neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset2) {
 //= lines 8 to 11 of cpu cumsum: float #1
     long blocks = neutral;
     for (int i = 0; i < length;) {
@@ -1218,7 +1396,7 @@ void luacl_totals(const global long *restrict in1, global long *restrict out, gl
       long total = neutral;
       long8 totals = (long8)neutral;
       for (; i + 8 <= end; i += 8) {
-        const long8 t1 = vload8(0, in1 + (offset1 + start + i));
+        const long8 t1 = vload8(0, in1 + (offset2 + start + i));
         const long8 next = t1;
         long8 sums = next;
         sums = luacl_join8((long8)(neutral, sums.s0, sums.s1, sums.s2, sums.s3, sums.s4, sums.s5, sums.s6), sums);
@@ -1228,11 +1406,11 @@ void luacl_totals(const global long *restrict in1, global long *restrict out, gl
       }
       total = totals.s0;
       for (; i < end; i++) {
-        const long t2 = in1[offset1 + start + i];
+        const long t2 = in1[offset2 + start + i];
         const long next = t2;
         const long earlier = total;
 //= lines 32 to 40 of cpu cumsum: float #1
-void luacl_scan(const global long *restrict in1, global long *restrict out, global const long *restrict carries, long neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
+void luacl_scan(const global long *restrict in1, global long *restrict out, global const long *restrict carries, long neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset2) {
 //= lines 8 to 11 of cpu cumsum: float #1
     const long carry = piece > 0 && length > 0 ? carries[unit - 1] : neutral;
     long blocks = neutral;
@@ -1242,7 +1420,7 @@ void luacl_scan(const global long *restrict in1, global long *restrict out, glob
       const long before = luacl_join1(carry, blocks);
       long8 totals = (long8)neutral;
       for (; i + 8 <= end; i += 8) {
-        const long8 t3 = vload8(0, in1 + (offset1 + start + i));
+        const long8 t3 = vload8(0, in1 + (offset2 + start + i));
         const long8 next = t3;
         long8 sums = next;
         sums = luacl_join8((long8)(neutral, sums.s0, sums.s1, sums.s2, sums.s3, sums.s4, sums.s5, sums.s6), sums);
@@ -1253,7 +1431,7 @@ void luacl_scan(const global long *restrict in1, global long *restrict out, glob
       }
       total = totals.s0;
       for (; i < end; i++) {
-        const long t4 = in1[offset1 + start + i];
+        const long t4 = in1[offset2 + start + i];
         const long next = t4;
         const long earlier = total;
 //= lines 69 to 76 of cpu cumsum: float #1
@@ -1278,6 +1456,23 @@ void rows(const global float *restrict in1, global uchar *restrict out, int unit
 //== cpu rows by a mask: float #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(const global float *restrict in1, const global long *restrict in2, long k1, long k2, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1) {
+//= lines 5 to 13 of cpu broadcast of a costly step: float #2
+    const int t1 = limit_ - 8;
+    for (int i_ = from_; i_ <= t1; i_ += 8) {
+      const int t2 = (int)in2[at3_];
+      vstore8(vload8(0, in1 + (at2_ + i_ + (t2 < 0 ? t2 + (int)k1 : t2 - 1) * (int)k2)), 0, out + (at_ + i_));
+    }
+    const int t3 = limit_ - 1;
+    #pragma unroll 1
+    for (int j_ = limit_ & -8; j_ <= t3; j_++) {
+      const int t4 = (int)in2[at3_];
+      out[at_ + j_] = in1[at2_ + j_ + (t4 < 0 ? t4 + (int)k1 : t4 - 1) * (int)k2];
+//= lines 21 to 24 of cpu concat: float #1
+//== cpu rows by a mask: float #3
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
 ulong place_of(long index, long length) { return index < 0 ? index + length : index - 1; }
 ulong first_slot(ulong place, long length, long slots) {
   return slots == length ? place : mul_hi(place * 0x9E3779B97F4A7C15UL, (ulong)slots);
@@ -1293,18 +1488,6 @@ bool is_last(global const long *indices, long k, long length, global const uint 
   }
   return claims[slot] == k + 1;
 }
-kernel void gather(global uint *restrict out, global const uint *restrict array, global const long *indices, long length, int units, int width, int span, int offset, int count_row1, int stride_row1, int count_column1, int stride_column1) {
-  int unit = get_global_id(0) * span, k = unit / width, j = unit - k * width;
-  for (const int last = unit + min(span, units - unit); unit < last; k++, j = 0) {
-    int row = 0, rest_row = place_of(indices[k], length);
-    row += rest_row * stride_row1;
-    for (const int end = j + min(width - j, last - unit); j < end; j++, unit++) {
-      int column = 0, rest_column = j;
-      column += rest_column * stride_column1;
-      out[unit] = array[offset + row + column];
-    }
-  }
-}
 kernel void scatter(global const uint *restrict values, int step, global const uint *claims, long slots,
 global uint *restrict array, global const long *indices, long length, int units, int width, int span, int offset, int count_row1, int stride_row1, int count_column1, int stride_column1) {
   int unit = get_global_id(0) * span, k = unit / width, j = unit - k * width;
@@ -1316,7 +1499,7 @@ global uint *restrict array, global const long *indices, long length, int units,
       column += rest_column * stride_column1;
       array[offset + row + column] = values[unit * step];
 //= lines 21 to 24 of cpu concat: float #1
-//== cpu rows by a mask: float #3
+//== cpu rows by a mask: float #4
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
@@ -1330,7 +1513,7 @@ void rows(const global uchar *restrict in1, const global float *restrict in2, fl
 //= lines 21 to 24 of cpu concat: float #1
 //== cpu gather: float #1
 #line 1 "source"
-//= lines 3 to 6 of cpu rows by a mask: float #2
+//= lines 3 to 6 of cpu rows by a mask: float #3
 bool is_same(global const int *indices, uint held, ulong place, long length, long slots) {
   return slots == length || place_of(indices[held - 1], length) == place;
 }
@@ -1353,48 +1536,40 @@ kernel void claim(global const int *indices, long count, long length, global uin
       return;
 //= lines 21 to 24 of cpu concat: float #1
 //== cpu gather: float #2
-//= lines 1 to 6 of cpu rows by a mask: float #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(const global float *restrict in1, const global int *restrict in2, long k1, long k2, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int step2) {
+//= lines 5 to 14 of cpu broadcast: float #1
+    const int limit_ = min(from_ + 8192, n);
+    const int t2 = limit_ - 16;
+    for (int i_ = from_; i_ <= t2; i_ += 16) {
+      const int t3 = in2[at3_];
+      const int t4 = at2_ + i_ * step2 + (t3 < 0 ? t3 + (int)k1 : t3 - 1) * (int)k2;
+      const float16 t5 = (float16)(in1[t4], in1[t4 + 1 * step2], in1[t4 + 2 * step2], in1[t4 + 3 * step2], in1[t4 + 4 * step2], in1[t4 + 5 * step2], in1[t4 + 6 * step2], in1[t4 + 7 * step2], in1[t4 + 8 * step2], in1[t4 + 9 * step2], in1[t4 + 10 * step2], in1[t4 + 11 * step2], in1[t4 + 12 * step2], in1[t4 + 13 * step2], in1[t4 + 14 * step2], in1[t4 + 15 * step2]);
+      vstore16(t5, 0, out + (at_ + i_));
+//= lines 17 to 20 of cpu positions: float #1
+      const int t7 = in2[at3_];
+      out[at_ + j_] = in1[at2_ + j_ * step2 + (t7 < 0 ? t7 + (int)k1 : t7 - 1) * (int)k2];
+//= lines 21 to 24 of cpu concat: float #1
+//== cpu scatter: float #2
+//= lines 1 to 6 of cpu rows by a mask: float #3
 bool is_same(global const int *indices, uint held, ulong place, long length, long slots) {
   return slots == length || place_of(indices[held - 1], length) == place;
 }
 bool is_last(global const int *indices, long k, long length, global const uint *claims, long slots) {
-//= lines 11 to 17 of cpu rows by a mask: float #2
-kernel void gather(global uint *restrict out, global const uint *restrict array, global const int *indices, long length, int units, int width, int span, int offset, int count_row1, int stride_row1, int count_column1, int stride_column1, int count_column2, int stride_column2) {
-//= lines 19 to 24 of cpu rows by a mask: float #2
-      column += rest_column % count_column2 * stride_column2; rest_column /= count_column2;
-//= lines 25 to 30 of cpu rows by a mask: float #2
-global uint *restrict array, global const int *indices, long length, int units, int width, int span, int offset, int count_row1, int stride_row1, int count_column1, int stride_column1, int count_column2, int stride_column2) {
-//= lines 19 to 24 of cpu rows by a mask: float #2
-      column += rest_column % count_column2 * stride_column2; rest_column /= count_column2;
-//= lines 38 to 43 of cpu rows by a mask: float #2
-//== cpu scatter: float #2
-//= lines 1 to 17 of cpu gather: float #2
-kernel void gather(global uint *restrict out, global const uint *restrict array, global const int *indices, long length, int units, int width, int span, int offset, int count_row1, int stride_row1, int count_column1, int stride_column1) {
-//= lines 19 to 30 of cpu rows by a mask: float #2
+//= lines 11 to 18 of cpu rows by a mask: float #3
 global uint *restrict array, global const int *indices, long length, int units, int width, int span, int offset, int count_row1, int stride_row1, int count_column1, int stride_column1) {
-//= lines 32 to 43 of cpu rows by a mask: float #2
+//= lines 20 to 31 of cpu rows by a mask: float #3
 //== cpu 64-bit gather of structs #2
-#line 1 "source"
-#pragma OPENCL FP_CONTRACT OFF
-typedef struct { ulong words[4]; } blob32_8;
-//= lines 3 to 17 of cpu gather: float #2
-kernel void gather(global blob32_8 *restrict out, global const blob32_8 *restrict array, global const int *indices, long length, long units, long width, long span, long offset, long count_row1, long stride_row1, long count_column1, long stride_column1) {
-  long unit = get_global_id(0) * span, k = unit / width, j = unit - k * width;
-  for (const long last = unit + min(span, units - unit); unit < last; k++, j = 0) {
-    long row = 0, rest_row = place_of(indices[k], length);
-    row += rest_row * stride_row1;
-    for (const long end = j + min(width - j, last - unit); j < end; j++, unit++) {
-      long column = 0, rest_column = j;
-//= lines 25 to 29 of cpu rows by a mask: float #2
-kernel void scatter(global const blob32_8 *restrict values, long step, global const uint *claims, long slots,
-global blob32_8 *restrict array, global const int *indices, long length, long units, long width, long span, long offset, long count_row1, long stride_row1, long count_column1, long stride_column1) {
-  long unit = get_global_id(0) * span, k = unit / width, j = unit - k * width;
-  for (const long last = unit + min(span, units - unit); unit < last; k++, j = 0) {
-    long row = 0, rest_row = place_of(indices[k], length);
-    row += rest_row * stride_row1;
-    for (const long end = j + min(width - j, last - unit); j < end; j++, unit++) {
-      long column = 0, rest_column = j;
-//= lines 38 to 43 of cpu rows by a mask: float #2
+//= lines 1 to 4 of cpu structs #1
+void rows(const global blob32_8 *restrict in1, const global int *restrict in2, long k1, long k2, global blob32_8 *restrict out, long units, long n, long spans, long batch, long offset1, long offset2, long offset3) {
+//= lines 11 to 15 of cpu 64-bit loops: uchar #1
+    const long t1 = limit_ - 1;
+    for (long i_ = from_; i_ <= t1; i_++) {
+      const long t2 = (long)in2[offset3 + i_];
+      out[offset1 + i_] = in1[offset2 + (t2 < 0 ? t2 + k1 : t2 - 1) * k2];
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu short sort: float #1
 #line 1 "source"
 #define INDEXED 0
@@ -1603,50 +1778,74 @@ void rows(const global short *restrict in1, global short *restrict out, int unit
       const short16 t3 = (short16)(in1[t2], in1[t2 + 1 * step2], in1[t2 + 2 * step2], in1[t2 + 3 * step2], in1[t2 + 4 * step2], in1[t2 + 5 * step2], in1[t2 + 6 * step2], in1[t2 + 7 * step2], in1[t2 + 8 * step2], in1[t2 + 9 * step2], in1[t2 + 10 * step2], in1[t2 + 11 * step2], in1[t2 + 12 * step2], in1[t2 + 13 * step2], in1[t2 + 14 * step2], in1[t2 + 15 * step2]);
 //= lines 14 to 23 of cpu a user's kernel on a view #2
 //== cpu unique rows: short #3
-//= lines 1 to 17 of cpu rows by a mask: float #2
-kernel void gather(global ushort *restrict out, global const ushort *restrict array, global const long *indices, long length, int units, int width, int span, int offset, int count_row1, int stride_row1, int count_column1, int stride_column1) {
-//= lines 19 to 29 of cpu rows by a mask: float #2
-kernel void scatter(global const ushort *restrict values, int step, global const uint *claims, long slots,
-global ushort *restrict array, global const long *indices, long length, int units, int width, int span, int offset, int count_row1, int stride_row1, int count_column1, int stride_column1) {
-//= lines 32 to 43 of cpu rows by a mask: float #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(const global short *restrict in1, const global long *restrict in2, long k1, long k2, global short *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3) {
+//= lines 5 to 9 of cpu write under an expression: float #1
+    const int t1 = limit_ - 8;
+    for (int i_ = from_; i_ <= t1; i_ += 8) {
+      const int t2 = offset3 + i_;
+      const int t3 = (int)in2[t2];
+      const int t4 = (int)in2[t2 + 1];
+      const int t5 = (int)in2[t2 + 1 * 2];
+      const int t6 = (int)in2[t2 + 1 * 3];
+      const int t7 = (int)in2[t2 + 1 * 4];
+      const int t8 = (int)in2[t2 + 1 * 5];
+      const int t9 = (int)in2[t2 + 1 * 6];
+      const int t10 = (int)in2[t2 + 1 * 7];
+      const short8 t11 = (short8)(in1[offset2 + (t3 < 0 ? t3 + (int)k1 : t3 - 1) * (int)k2], in1[offset2 + 0 + (t4 < 0 ? t4 + (int)k1 : t4 - 1) * (int)k2], in1[offset2 + 0 * 2 + (t5 < 0 ? t5 + (int)k1 : t5 - 1) * (int)k2], in1[offset2 + 0 * 3 + (t6 < 0 ? t6 + (int)k1 : t6 - 1) * (int)k2], in1[offset2 + 0 * 4 + (t7 < 0 ? t7 + (int)k1 : t7 - 1) * (int)k2], in1[offset2 + 0 * 5 + (t8 < 0 ? t8 + (int)k1 : t8 - 1) * (int)k2], in1[offset2 + 0 * 6 + (t9 < 0 ? t9 + (int)k1 : t9 - 1) * (int)k2], in1[offset2 + 0 * 7 + (t10 < 0 ? t10 + (int)k1 : t10 - 1) * (int)k2]);
+      vstore8(t11, 0, out + (offset1 + i_));
+    }
+    const int t12 = limit_ - 1;
+    #pragma unroll 1
+    for (int j_ = limit_ & -8; j_ <= t12; j_++) {
+      const int t13 = (int)in2[offset3 + j_];
+      out[offset1 + j_] = in1[offset2 + (t13 < 0 ? t13 + (int)k1 : t13 - 1) * (int)k2];
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu unique rows: short #4
-//= lines 1 to 17 of cpu rows by a mask: float #2
-kernel void gather(global ulong *restrict out, global const ulong *restrict array, global const long *indices, long length, int units, int width, int span, int offset, int count_row1, int stride_row1, int count_column1, int stride_column1) {
-//= lines 19 to 29 of cpu rows by a mask: float #2
-kernel void scatter(global const ulong *restrict values, int step, global const uint *claims, long slots,
-global ulong *restrict array, global const long *indices, long length, int units, int width, int span, int offset, int count_row1, int stride_row1, int count_column1, int stride_column1) {
-//= lines 32 to 43 of cpu rows by a mask: float #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(const global long *restrict in1, const global long *restrict in2, long k1, long k2, global long *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3) {
+//= lines 5 to 20 of cpu unique rows: short #3
+      const long8 t11 = (long8)(in1[offset2 + (t3 < 0 ? t3 + (int)k1 : t3 - 1) * (int)k2], in1[offset2 + 0 + (t4 < 0 ? t4 + (int)k1 : t4 - 1) * (int)k2], in1[offset2 + 0 * 2 + (t5 < 0 ? t5 + (int)k1 : t5 - 1) * (int)k2], in1[offset2 + 0 * 3 + (t6 < 0 ? t6 + (int)k1 : t6 - 1) * (int)k2], in1[offset2 + 0 * 4 + (t7 < 0 ? t7 + (int)k1 : t7 - 1) * (int)k2], in1[offset2 + 0 * 5 + (t8 < 0 ? t8 + (int)k1 : t8 - 1) * (int)k2], in1[offset2 + 0 * 6 + (t9 < 0 ? t9 + (int)k1 : t9 - 1) * (int)k2], in1[offset2 + 0 * 7 + (t10 < 0 ? t10 + (int)k1 : t10 - 1) * (int)k2]);
+//= lines 22 to 32 of cpu unique rows: short #3
 //== cpu unique rows: short #5
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(const global short *restrict in1, const global long *restrict in2, long k1, long k2, global short *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1) {
+//= lines 5 to 27 of cpu rows by a mask: float #2
+//== cpu unique rows: short #6
 //= lines 1 to 4 of cpu a step that is used again and again: float #1
-void fold(const global short *restrict in1, const global short *restrict in2, global uchar *restrict out, uchar neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int along2, int along3) {
-//= lines 12 to 22 of cpu std of an expression: float #2
-    uchar16 blocks = (uchar16)neutral;
-    for (int start = 0; start < apart;) {
-      uchar16 totals = (uchar16)neutral;
-      for (const int end = min(start + 128, apart); start < end; start += 16) {
-        for (int i = start; i < whole; i += apart) {
-          const int16 t1 = convert_int16(vload16(0, in1 + (at2 + i)) != vload16(0, in2 + (at3 + i)));
-          const uchar16 t2 = convert_uchar16(t1) & (uchar)1;
-          totals = max(totals, t2);
+void fold(const global short *restrict in1, const global short *restrict in2, global uchar *restrict out, uchar neutral, int units, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int n, int chunk) {
+  const int first_ = (int)get_global_id(0) * batch;
+  const int t1 = min(first_ + batch, units) - 1;
+  for (int unit_ = first_; unit_ <= t1; unit_++) {
+    uchar total_ = neutral;
+//= lines 22 to 29 of cpu std of an expression: float #2
+    uchar16 blocks_ = (uchar16)(neutral);
+    const int t3 = apart_ - 1;
+    for (int first2_ = 0; first2_ <= t3; first2_ += 128) {
+      uchar16 totals_ = (uchar16)(neutral);
+//= lines 21 to 24 of cpu sum along: float #1
+          const uchar16 t6 = convert_uchar16(-convert_int16(vload16(0, in1 + (at2_ + i_)) != vload16(0, in2 + (at3_ + i_))));
+          totals_ = max(totals_, t6);
         }
       }
-      blocks = max(blocks, totals);
+      blocks_ = max(blocks_, totals_);
     }
-    int i = whole;
-    const uchar16 totals = blocks;
-    uchar total;
-    const uchar8 totals8 = max(totals.lo, totals.hi);
-    const uchar4 totals4 = max(totals8.lo, totals8.hi);
-    const uchar2 totals2 = max(totals4.lo, totals4.hi);
-    const uchar totals1 = max(totals2.lo, totals2.hi);
-    total = totals1;
+    const uchar8 t7 = max(blocks_.lo, blocks_.hi);
+    const uchar4 t8 = max(t7.lo, t7.hi);
+    const uchar2 t9 = max(t8.lo, t8.hi);
+    total_ = (uchar)max(t9.lo, t9.hi);
+    const int t10 = length_ - 1;
     #pragma unroll 1
-    for (; i < length; i++) {
-      const bool t3 = in1[at2 + i] != in2[at3 + i];
-      const uchar t4 = (uchar)t3;
-      total = max(total, t4);
-//= lines 38 to 42 of cpu a step that is used again and again: float #1
-//== cpu unique rows: short #6
+    for (int i2_ = whole_; i2_ <= t10; i2_++) {
+      total_ = (uchar)max(total_, (uchar)(in1[at2_ + i2_] != in2[at3_ + i2_]));
+//= lines 36 to 40 of cpu a step that is used again and again: float #1
+//== cpu unique rows: short #7
 //= lines 1 to 10 of cpu mask: float #1
 void pick(global const uchar *restrict mask, long n, global const long *restrict ends, global ulong *restrict out, global const ulong *restrict in, long offset) {
 //= lines 12 to 19 of cpu mask: float #1
@@ -1762,15 +1961,31 @@ global const double *restrict edges, int bins, double scale, global uint *counts
       add_count(counts + 2 * (long)bin, 1);
 //= lines 21 to 24 of cpu concat: float #1
 //== cpu histogram over the data's ends: float #1
-//= lines 1 to 20 of cpu a step that is used again and again: float #3
-//= lines 22 to 43 of cpu argmin: float #1
+//= lines 1 to 19 of cpu argmin: float #1
+//= lines 5 to 22 of cpu a step that is used again and again: float #3
+//= lines 40 to 44 of cpu argmin: float #1
+    const float8 t5 = minimum_float8(blocks_.lo, blocks_.hi);
+    const float4 t6 = minimum_float4(t5.lo, t5.hi);
+    const float2 t7 = minimum_float2(t6.lo, t6.hi);
+    total_ = minimum_float(t7.lo, t7.hi);
+    const int t8 = length_ - 1;
+    #pragma unroll 1
+    for (int i2_ = whole_; i2_ <= t8; i2_++) {
+//= lines 52 to 57 of cpu argmin: float #1
 //== cpu histogram over the data's ends: float #2
-//= lines 1 to 20 of cpu a step that is used again and again: float #3
-          totals = ((totals > t1) | isnan(totals)) ? totals : t1;
-//= lines 26 to 39 of cpu max of a strided expression: float #1
-      const float t2 = in1[at2 + i];
-      total = ((total > t2) | isnan(total)) ? total : t2;
-//= lines 38 to 42 of cpu a step that is used again and again: float #1
+//= lines 1 to 19 of cpu max of a strided expression: float #1
+//= lines 5 to 22 of cpu a step that is used again and again: float #3
+          totals_ = maximum_float16(totals_, vload16(0, in1 + (at2_ + i_)));
+//= lines 46 to 49 of cpu max of a strided expression: float #1
+    const float8 t5 = maximum_float8(blocks_.lo, blocks_.hi);
+    const float4 t6 = maximum_float4(t5.lo, t5.hi);
+    const float2 t7 = maximum_float2(t6.lo, t6.hi);
+    total_ = maximum_float(t7.lo, t7.hi);
+    const int t8 = length_ - 1;
+    #pragma unroll 1
+    for (int i2_ = whole_; i2_ <= t8; i2_++) {
+      total_ = maximum_float(total_, in1[at2_ + i2_]);
+//= lines 36 to 40 of cpu a step that is used again and again: float #1
 //== cpu index_add: float #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -1793,7 +2008,7 @@ long n, global const float *restrict values, long offset, long step, global int 
     } else {
       for (long column = 0, at = i * width; column < width; column++, at++) {
         total[row * width + column] += (float)values[at * step];
-//= lines 30 to 34 of cpu sum across: float #1
+//= lines 32 to 36 of cpu sum across: float #1
 //== cpu index_add into many rows: double #1
 //= lines 1 to 4 of cpu positions: float #1
 void run(global double *total, long rows, long width, global const long *restrict indices, long start,
@@ -1803,7 +2018,7 @@ long n, global const double *restrict values, long offset, long step, global int
     } else {
       for (long column = 0, at = i * width; column < width; column++, at++) {
         total[row * width + column] += (double)values[at * step];
-//= lines 30 to 34 of cpu sum across: float #1
+//= lines 32 to 36 of cpu sum across: float #1
 //== cpu uniform: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -2034,14 +2249,11 @@ void rows(ulong k1, ulong k2, long k3, long k4, global int *restrict out, int un
 //== cpu matmul, large: float #1
 #line 1 "source"
 
-#pragma OPENCL FP_CONTRACT ON
 #define UNROLLED _Pragma("unroll")
 #define LANES 8
 #define TEAM 1
 #define LOAD(from) vload8(0, from)
 #define STORE(value, to) vstore8(value, 0, to)
-typedef float T;
-typedef float8 V;
 
 kernel __attribute__((reqd_work_group_size(1, 1, 1))) void matmul(
     global float *restrict out,
@@ -2050,6 +2262,9 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void matmul(
     global const float *restrict b, long b_first, long b_lines, long b_line, long b_step, long b_out,
     long across, int width,
     long depth, long chunk, long parts, long matrices, long8 batch, long8 a_leaps, long8 b_leaps) {
+#pragma OPENCL FP_CONTRACT ON
+  typedef float T;
+  typedef float8 V;
   const int member = get_local_id(0) % TEAM;
   const long units = across * down * parts * matrices, given = get_group_id(0);
   // Spare work-items repeat the last unit, so as to meet the barriers, and store nothing.
@@ -2066,9 +2281,10 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void matmul(
     b_first += index * b_leaps.s0;
     rest = outer, batch = batch.s12345670, a_leaps = a_leaps.s12345670, b_leaps = b_leaps.s12345670;
   }
-  a += a_first + rest * a_leaps.s0;
-  b += b_first + rest * b_leaps.s0;
-  out += (part * matrices + matrix) * a_lines * b_lines;
+  a_first += rest * a_leaps.s0;
+  b_first += rest * b_leaps.s0;
+  const long out_first = (part * matrices + matrix) * a_lines * b_lines;
+  a += a_first, b += b_first, out += out_first;
 
   // OpenCL's own prefetch does nothing on PoCL, and compilers that go through SPIR lack Clang's.
 #if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
@@ -2085,34 +2301,34 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void matmul(
 
   for (long first = begin; first < end; first += DEPTH) {
     const int terms = end - first < DEPTH ? end - first : DEPTH;
-    global const T *x = a + top * a_line + first * a_step;
+    const long x = top * a_line + first * a_step;
     if (a_step == 1) {
       for (int i = 0; i < rows; i++) {
         int k = 0;
-        for (; k + LANES <= terms; k += LANES) STORE(LOAD(x + i * a_line + k), block[i] + k);
-        for (; k < terms; k++) block[i][k] = x[i * a_line + k];
+        for (; k + LANES <= terms; k += LANES) STORE(LOAD(a + x + i * a_line + k), block[i] + k);
+        for (; k < terms; k++) block[i][k] = a[x + i * a_line + k * a_step];
       }
     } else {
       int k = 0;
       for (; k + 8 <= terms; k += 8) for (int i = 0; i < rows; i++) {
-        UNROLLED for (int n = 0; n < 8; n++) block[i][k + n] = x[i * a_line + (k + n) * a_step];
+        UNROLLED for (int n = 0; n < 8; n++) block[i][k + n] = a[x + i * a_line + (k + n) * a_step];
       }
-      for (; k < terms; k++) for (int i = 0; i < rows; i++) block[i][k] = x[i * a_line + k * a_step];
+      for (; k < terms; k++) for (int i = 0; i < rows; i++) block[i][k] = a[x + i * a_line + k * a_step];
     }
     for (int i = rows; i % ROWS != 0; i++) for (int k = 0; k < terms; k++) block[i][k] = 0;
 
     for (long column = left; column < right; column += STRIP) {
       const int columns = right - column < STRIP ? right - column : STRIP;
-      global const T *y = b + column * b_line + first * b_step;
+      const long y = column * b_line + first * b_step;
       if (b_line == 1 && columns == STRIP) {
         for (int k = 0; k < terms; k++) {
-          strip[k][0] = LOAD(y + k * b_step);
-          strip[k][1] = LOAD(y + k * b_step + LANES);
+          strip[k][0] = LOAD(b + y + k * b_step);
+          strip[k][1] = LOAD(b + y + k * b_step + LANES);
         }
       } else {
         for (int k = 0; k < terms && columns < STRIP; k++) strip[k][0] = strip[k][1] = 0;
         for (int j = 0; j < columns; j++) {
-          for (int k = 0; k < terms; k++) ((local T *)strip[k])[j] = y[j * b_line + k * b_step];
+          for (int k = 0; k < terms; k++) ((local T *)strip[k])[j] = b[y + j * b_line + k * b_step];
         }
       }
 
@@ -2125,7 +2341,7 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void matmul(
           PREFETCH(out + (top + row + i) * b_lines + column + STRIP - 1);
         }
         for (int k = row / ROWS * share; b_line == 1 && k < (row / ROWS + 1) * share && k < terms; k++) {
-          PREFETCH(y + k * b_step + 2 * STRIP - 1);
+          PREFETCH(b + y + k * b_step + 2 * STRIP - 1);
         }
         local const T *from = block[row];
         #pragma unroll 4
@@ -2149,9 +2365,16 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void matmul(
             STORE(high[i], cells + LANES);
             for (int j = 0; j < columns; j++) to[j] = first > begin ? to[j] + cells[j] : cells[j];
           }
-//= lines 68 to 73 of cpu cumprod across: float #1
+//= lines 68 to 72 of cpu cumprod across: float #1
+#undef UNROLLED
+#undef LANES
+#undef TEAM
+#undef LOAD
+#undef STORE
+#undef PREFETCH
+
 //== cpu matmul, dots: float #1
-//= lines 1 to 38 of cpu matmul, large: float #1
+//= lines 1 to 39 of cpu matmul, large: float #1
   const long block_top = top, bottom = top + height < a_lines ? top + height : a_lines;
   for (long top = block_top; top < bottom; top += 4) {
   enum { HEIGHT = 4, WIDTH = 1 };
@@ -2186,31 +2409,43 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void matmul(
       out[(top + i) * a_out + (left + j) * b_out] = totals[i][j];
     }
   }
-  }
-}
+//= lines 122 to 128 of cpu matmul, large: float #1
 
 //== cpu matmul, dots of split depth: float #1
-//= lines 1 to 4 of cpu matmul, large: float #1
+#line 1 "source"
+
+#define UNROLLED _Pragma("unroll")
 #define LANES 1
 #define TEAM 1
 #define LOAD(from) (*(global const V *)(from))
 #define STORE(value, to) (*(to) = (value))
-typedef float T;
-typedef float V;
-//= lines 11 to 39 of cpu matmul, dots: float #1
+//= lines 8 to 17 of cpu matmul, large: float #1
+  typedef float V;
+//= lines 19 to 40 of cpu matmul, dots: float #1
   for (long top = block_top; top < bottom; top += 3) {
   enum { HEIGHT = 3, WIDTH = 4 };
-//= lines 42 to 60 of cpu matmul, dots: float #1
+//= lines 43 to 61 of cpu matmul, dots: float #1
     totals[i][j] = sum;
-//= lines 62 to 75 of cpu matmul, dots: float #1
+//= lines 63 to 81 of cpu matmul, dots: float #1
 //== cpu matmul, dots of split depth: float #2
-//= lines 1 to 20 of cpu sum along: float #1
-          const float16 t1 = (float16)(in1[(at2 + i * along2)], in1[(at2 + i * along2) + 1 * along2], in1[(at2 + i * along2) + 2 * along2], in1[(at2 + i * along2) + 3 * along2], in1[(at2 + i * along2) + 4 * along2], in1[(at2 + i * along2) + 5 * along2], in1[(at2 + i * along2) + 6 * along2], in1[(at2 + i * along2) + 7 * along2], in1[(at2 + i * along2) + 8 * along2], in1[(at2 + i * along2) + 9 * along2], in1[(at2 + i * along2) + 10 * along2], in1[(at2 + i * along2) + 11 * along2], in1[(at2 + i * along2) + 12 * along2], in1[(at2 + i * along2) + 13 * along2], in1[(at2 + i * along2) + 14 * along2], in1[(at2 + i * along2) + 15 * along2]);
-//= lines 21 to 35 of cpu a step that is used again and again: float #1
-      const float t2 = in1[at2 + i * along2];
-//= lines 37 to 42 of cpu a step that is used again and again: float #1
+//= lines 1 to 4 of cpu a step that is used again and again: float #1
+void fold(const global float *restrict in1, global float *restrict out, float neutral, int units, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int count2, int stride1_2, int stride2_2, int n, int chunk, int along2) {
+//= lines 6 to 24 of cpu sum along: float #1
+          const int t6 = at2_ + i_ * along2;
+          const float16 t7 = (float16)(in1[t6], in1[t6 + 1 * along2], in1[t6 + 2 * along2], in1[t6 + 3 * along2], in1[t6 + 4 * along2], in1[t6 + 5 * along2], in1[t6 + 6 * along2], in1[t6 + 7 * along2], in1[t6 + 8 * along2], in1[t6 + 9 * along2], in1[t6 + 10 * along2], in1[t6 + 11 * along2], in1[t6 + 12 * along2], in1[t6 + 13 * along2], in1[t6 + 14 * along2], in1[t6 + 15 * along2]);
+          totals_ = totals_ + t7;
+//= lines 24 to 27 of cpu a step that is used again and again: float #1
+    const float8 t8 = (blocks_.lo) + (blocks_.hi);
+    const float4 t9 = (t8.lo) + (t8.hi);
+    const float2 t10 = (t9.lo) + (t9.hi);
+    total_ = (t10.lo) + (t10.hi);
+    const int t11 = length_ - 1;
+    #pragma unroll 1
+    for (int i2_ = whole_; i2_ <= t11; i2_++) {
+      total_ = total_ + in1[at2_ + i2_ * along2];
+//= lines 36 to 40 of cpu a step that is used again and again: float #1
 //== cpu matmul, columns: float #1
-//= lines 1 to 38 of cpu matmul, large: float #1
+//= lines 1 to 39 of cpu matmul, large: float #1
   enum { HEIGHT = 1024, WIDTH = 4, AHEAD = 4 };
   // The last vector is moved back to end with the column, which is never shorter than one.
   const int count = a_lines - top < HEIGHT ? a_lines - top : HEIGHT, vectors = (count + LANES - 1) / LANES;
@@ -2248,11 +2483,13 @@ typedef float V;
       STORE(sums[i][j], cells);
       for (int n = i * LANES - start; n < LANES; n++) {
         out[(top + start + n) * a_out + (left + j) * b_out] = cells[n];
-//= lines 30 to 34 of cpu sum across: float #1
+//= lines 120 to 128 of cpu matmul, large: float #1
+#undef SWEEP
+
 //== cpu matmul, dots repacked: float #1
-//= lines 1 to 39 of cpu matmul, dots: float #1
-//= lines 40 to 60 of cpu matmul, dots of split depth: float #1
-//= lines 61 to 75 of cpu matmul, dots: float #1
+//= lines 1 to 40 of cpu matmul, dots: float #1
+//= lines 41 to 61 of cpu matmul, dots of split depth: float #1
+//= lines 62 to 81 of cpu matmul, dots: float #1
 //== cpu matmul, dots repacked: float #3
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -2467,7 +2704,7 @@ void rows(const global float *restrict in1, global float *restrict out, int unit
       #pragma unroll 1
       for (int j_ = from_; j_ <= t1; j_++) {
         out[at_ + j_] = in1[at2_ + j_];
-//= lines 30 to 34 of cpu sum across: float #1
+//= lines 32 to 36 of cpu sum across: float #1
 //== gpu write under an expression: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -2480,7 +2717,7 @@ void rows(const global float *restrict in1, float k1, global float *restrict out
       vstore4(vload4(0, in1 + (offset2 + from_)) + k1, 0, out + (offset1 + from_));
 //= lines 13 to 16 of gpu concat: float #1
         out[offset1 + j_] = in1[offset2 + j_] + k1;
-//= lines 30 to 34 of cpu sum across: float #1
+//= lines 32 to 36 of cpu sum across: float #1
 //== gpu write under an expression: float #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -2490,7 +2727,7 @@ void rows(const global float *restrict in1, float k1, global float *restrict out
       *(global float4 *)(out + (from_)) = (*(global const float4 *)(in1 + (from_))) + k1;
 //= lines 13 to 16 of gpu concat: float #1
         out[j_] = in1[j_] + k1;
-//= lines 30 to 34 of cpu sum across: float #1
+//= lines 32 to 36 of cpu sum across: float #1
 //== gpu structs #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -2550,7 +2787,7 @@ void rows(const global float *restrict in1, global float *restrict out, int unit
       #pragma unroll 1
       for (int j_ = from_; j_ <= t2; j_++) {
         out[offset1 + j_] = in1[offset2 + j_ * step2];
-//= lines 30 to 34 of cpu sum across: float #1
+//= lines 32 to 36 of cpu sum across: float #1
 //== gpu a user's kernel on a view #3
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -2568,7 +2805,7 @@ void rows(const global float *restrict in1, global float *restrict out, int unit
       #pragma unroll 1
       for (int j_ = from_; j_ <= t3; j_++) {
         out[offset1 + j_ * step1] = in1[offset2 + j_];
-//= lines 30 to 34 of cpu sum across: float #1
+//= lines 32 to 36 of cpu sum across: float #1
 //== gpu packed: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -2579,7 +2816,7 @@ void rows(const global float *restrict in1, const global float *restrict in2, fl
       *(global float4 *)(out + (from_)) = t1;
 //= lines 11 to 14 of gpu a user's kernel on a view #2
         out[j_] = in1[j_] * k1 + in2[j_];
-//= lines 30 to 34 of cpu sum across: float #1
+//= lines 32 to 36 of cpu sum across: float #1
 //== gpu packed: half #1
 //= lines 1 to 7 of cpu packed: half #1
 float8 narrow_float8(float8 value) {
@@ -2603,16 +2840,14 @@ void rows(const global half *restrict in1, const global half *restrict in2, floa
       vstore_half8(t1, 0, out + (from_));
 //= lines 11 to 14 of gpu a user's kernel on a view #2
         vstore_half(add_half(mul_half(vload_half(0, in1 + (j_)), k1), vload_half(0, in2 + (j_))), 0, out + (j_));
-//= lines 30 to 34 of cpu sum across: float #1
+//= lines 32 to 36 of cpu sum across: float #1
 //== gpu packed: long #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 static __attribute__((always_inline)) long2 mul_long2(long2 a, long2 b) {
   return convert_long2(convert_ulong2(a) * convert_ulong2(b));
-}
-static __attribute__((always_inline)) long2 add_long2(long2 a, long2 b) {
-  return convert_long2(convert_ulong2(a) + convert_ulong2(b));
-//= lines 8 to 14 of cpu packed: long #1
+//= lines 8 to 11 of cpu sum: short #1
+//= lines 9 to 14 of cpu packed: long #1
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
 void rows(const global long *restrict in1, const global long *restrict in2, long k1, global long *restrict out, int units, int n) {
   const int unit_ = (int)get_global_id(0);
@@ -2623,7 +2858,7 @@ void rows(const global long *restrict in1, const global long *restrict in2, long
       *(global long2 *)(out + (from_)) = t1;
 //= lines 11 to 14 of gpu a user's kernel on a view #2
         out[j_] = add_long(mul_long(in1[j_], k1), in2[j_]);
-//= lines 30 to 34 of cpu sum across: float #1
+//= lines 32 to 36 of cpu sum across: float #1
 //== gpu packed, of mixed types: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -2639,74 +2874,78 @@ void rows(const global int *restrict in1, const global float *restrict in2, cons
         const float t3 = sqrt(in2[j_]);
         const float t4 = (float)in3[j_];
         out[j_] = float_to_short(in1[j_] < k1 ? t3 : t4);
-//= lines 30 to 34 of cpu sum across: float #1
+//= lines 32 to 36 of cpu sum across: float #1
 //== gpu pair: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void rows(const global float *restrict in1, const global float *restrict in2, global float *restrict out, int units, int n) {
-//= lines 5 to 8 of gpu write under an expression: float #1
-      const float4 t1 = (*(global const float4 *)(in1 + (from_))) + (*(global const float4 *)(in2 + (from_)));
-//= lines 10 to 14 of gpu packed: float #1
-        out[j_] = in1[j_] + in2[j_];
-//= lines 30 to 34 of cpu sum across: float #1
-//== gpu pair: float #2
-#line 1 "source"
-#pragma OPENCL FP_CONTRACT OFF
-kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void rows(const global float *restrict in1, global float *restrict out, int units, int n) {
+void rows(const global float *restrict in1, const global float *restrict in2, global float *restrict out, global float *restrict out2, int units, int n) {
 //= lines 5 to 8 of gpu write under an expression: float #1
       const float4 t1 = *(global const float4 *)(in1 + (from_));
-      *(global float4 *)(out + (from_)) = t1 * t1;
+      *(global float4 *)(out + (from_)) = t1 + (*(global const float4 *)(in2 + (from_)));
+      *(global float4 *)(out2 + (from_)) = t1 * t1;
 //= lines 11 to 14 of gpu a user's kernel on a view #2
         const float t3 = in1[j_];
-        out[j_] = t3 * t3;
-//= lines 30 to 34 of cpu sum across: float #1
+        out[j_] = t3 + in2[j_];
+        out2[j_] = t3 * t3;
+//= lines 32 to 36 of cpu sum across: float #1
 //== gpu a step that is used again and again: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void fold(const global float *restrict in1, float k1, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
-  local float shared[256];
-  const int item = get_local_id(0), part = item & (batch - 1);
-  const int unit = get_group_id(0) * (256 / batch) + item / batch;
-  float total = neutral;
-  int target = 0;
-  if (unit < units) {
-    int row = unit, i = part * 4;
-//= lines 9 to 12 of cpu a step that is used again and again: float #1
-    float4 totals = (float4)neutral;
+void fold(const global float *restrict in1, float k1, global float *restrict out, float neutral, int units, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int n, int chunk) {
+  local float shared_[256];
+  const int item_ = (int)get_local_id(0);
+  const int t1 = batch - 1;
+  const int part_ = item_ & t1;
+  const int unit_ = (int)get_group_id(0) * (256 / batch) + item_ / batch;
+  float total_ = neutral;
+  const bool t2 = unit_ < units;
+  int destination_ = 0;
+  if (t2) {
+    const int at_ = offset1 + unit_ * stride1_1;
+    const int at2_ = offset2 + unit_ * stride2_1;
+    const int length_ = min(chunk, n - unit_ * chunk);
+    float4 totals_ = (float4)(neutral);
+    const int t3 = length_ - 4;
+    const int t4 = batch * 4;
     #pragma unroll 4
-    for (; i + 4 <= length; i += batch * 4) {
-      const float4 t1 = (*(global const float4 *)(in1 + (at2 + i))) + k1;
-      totals = totals + t1;
+    for (int i_ = part_ * 4; i_ <= t3; i_ += t4) {
+      totals_ = totals_ + ((*(global const float4 *)(in1 + (at2_ + i_))) + k1);
     }
-    const float2 totals2 = totals.lo + totals.hi;
-//= lines 32 to 38 of cpu a step that is used again and again: float #1
-    target = at1;
+    const float2 t5 = (totals_.lo) + (totals_.hi);
+    total_ = (t5.lo) + (t5.hi);
+    if (((length_ / 4) & t1) == part_) {
+      const int t6 = length_ - 1;
+      #pragma unroll 1
+      for (int i2_ = length_ & -4; i2_ <= t6; i2_++) {
+        total_ = total_ + (in1[at2_ + i2_] + k1);
+      }
+    }
+    destination_ = at_;
   }
-  shared[item] = total;
-  for (int half_way = batch / 2; half_way > 0; half_way /= 2) {
+  shared_[item_] = total_;
+  int half_way_ = batch / 2;
+  while (half_way_ != 0) {
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (part < half_way) {
-      const float other = shared[item + half_way];
-      shared[item] = total = total + other;
+    if (part_ < half_way_) {
+      total_ = total_ + shared_[item_ + half_way_];
+      shared_[item_] = total_;
     }
+    half_way_ = half_way_ / 2;
   }
-  if (part == 0 && unit < units) {
-    out[target] = total;
-  }
+  if (t2 && part_ == 0) out[destination_] = total_;
 }
 
 //== gpu a step that is used again and again: float #3
 //= lines 1 to 4 of gpu a step that is used again and again: float #1
-void fold(const global float *restrict in1, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
-//= lines 6 to 19 of gpu a step that is used again and again: float #1
-      const float4 t1 = *(global const float4 *)(in1 + (at2 + i));
-//= lines 21 to 27 of gpu a step that is used again and again: float #1
-      const float t2 = in1[at2 + i];
-//= lines 29 to 45 of gpu a step that is used again and again: float #1
+void fold(const global float *restrict in1, global float *restrict out, float neutral, int units, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int n, int chunk) {
+//= lines 6 to 22 of gpu a step that is used again and again: float #1
+      totals_ = totals_ + (*(global const float4 *)(in1 + (at2_ + i_)));
+//= lines 24 to 30 of gpu a step that is used again and again: float #1
+        total_ = total_ + in1[at2_ + i2_];
+//= lines 32 to 48 of gpu a step that is used again and again: float #1
 //== gpu strided: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -2718,7 +2957,7 @@ void rows(const global float *restrict in1, float k1, global float *restrict out
       vstore4(t2, 0, out + (at_ + from_));
 //= lines 15 to 18 of gpu a user's kernel on a view #3
         out[at_ + j_] = in1[at2_ + j_ * step2] + k1;
-//= lines 30 to 34 of cpu sum across: float #1
+//= lines 32 to 36 of cpu sum across: float #1
 //== gpu slices: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -2728,7 +2967,7 @@ void rows(const global float *restrict in1, float k1, global float *restrict out
       *(global float4 *)(out + (at_ + from_)) = (*(global const float4 *)(in1 + (at2_ + from_))) + k1;
 //= lines 13 to 16 of gpu concat: float #1
         out[at_ + j_] = in1[at2_ + j_] + k1;
-//= lines 30 to 34 of cpu sum across: float #1
+//= lines 32 to 36 of cpu sum across: float #1
 //== gpu slices: float #2
 //= lines 1 to 11 of gpu slices: float #1
       vstore4(vload4(0, in1 + (at2_ + from_)) + k1, 0, out + (at_ + from_));
@@ -2745,13 +2984,17 @@ void rows(const global float *restrict in1, const global float *restrict in2, co
       *(global float4 *)(out + (at_ + from_)) = t2 + ((float4)(in3[at4_]));
 //= lines 15 to 18 of gpu a user's kernel on a view #3
         out[at_ + j_] = in1[at2_ + j_] * in2[at3_ + j_] + in3[at4_];
-//= lines 30 to 34 of cpu sum across: float #1
+//= lines 32 to 36 of cpu sum across: float #1
 //== gpu broadcast of a costly step: float #1
-//= lines 1 to 8 of gpu pair: float #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(const global float *restrict in1, global float *restrict out, int units, int n) {
+//= lines 5 to 8 of gpu write under an expression: float #1
       *(global float4 *)(out + (from_)) = exp(*(global const float4 *)(in1 + (from_)));
 //= lines 13 to 16 of gpu concat: float #1
         out[j_] = exp(in1[j_]);
-//= lines 30 to 34 of cpu sum across: float #1
+//= lines 32 to 36 of cpu sum across: float #1
 //== gpu broadcast of a costly step: float #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -2764,7 +3007,7 @@ void rows(const global float *restrict in1, const global float *restrict in2, gl
       *(global float4 *)(out + (at_ + from_)) = t1;
 //= lines 11 to 14 of gpu a user's kernel on a view #2
         out[at_ + j_] = in1[at2_ + j_] + in2[at3_ + j_];
-//= lines 30 to 34 of cpu sum across: float #1
+//= lines 32 to 36 of cpu sum across: float #1
 //== gpu tiled: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -2804,10 +3047,8 @@ void tiles(const global float *restrict in1, const global float *restrict in2, g
 #pragma OPENCL FP_CONTRACT OFF
 static __attribute__((always_inline)) long4 mul_long4(long4 a, long4 b) {
   return convert_long4(convert_ulong4(a) * convert_ulong4(b));
-}
-static __attribute__((always_inline)) long4 add_long4(long4 a, long4 b) {
-  return convert_long4(convert_ulong4(a) + convert_ulong4(b));
-//= lines 8 to 15 of gpu packed: long #1
+//= lines 5 to 8 of cpu sum: short #1
+//= lines 9 to 15 of gpu packed: long #1
 void rows(long k1, long k2, global float *restrict out, int units, int n) {
   const int first_ = (int)get_group_id(0) * 2048 + (int)get_local_id(0);
   const int whole_ = n / 4;
@@ -2827,7 +3068,7 @@ void rows(long k1, long k2, global float *restrict out, int units, int n) {
       vstore4(vload4(0, in1 + (at2_ + from_)) + ((float4)(in2[at3_])), 0, out + (at_ + from_));
 //= lines 13 to 16 of gpu concat: float #1
         out[at_ + j_] = in1[at2_ + j_] + in2[at3_];
-//= lines 30 to 34 of cpu sum across: float #1
+//= lines 32 to 36 of cpu sum across: float #1
 //== gpu positions: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -2856,7 +3097,7 @@ void rows(long k1, global float *restrict out, int units, int n, int spans, int 
       *(global float4 *)(out + (at_ + from_)) = convert_float4(-t1);
 //= lines 11 to 14 of gpu a user's kernel on a view #2
         out[at_ + j_] = (float)((long)(at2_ + j_ * step2) == k1);
-//= lines 30 to 34 of cpu sum across: float #1
+//= lines 32 to 36 of cpu sum across: float #1
 //== gpu 64-bit loops: uchar #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -2875,7 +3116,7 @@ void rows(const global uchar *restrict in1, uchar k1, global uchar *restrict out
       #pragma unroll 1
       for (long j_ = from_; j_ <= t1; j_++) {
         out[offset1 + j_] = add_uchar(in1[offset2 + j_], k1);
-//= lines 30 to 34 of cpu sum across: float #1
+//= lines 32 to 36 of cpu sum across: float #1
 //== gpu 64-bit loops: uchar #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -2916,167 +3157,257 @@ void rows(const global long *restrict in1, const global float *restrict in2, flo
         const long t4 = in1[j_];
         const float t5 = in2[j_];
         out[j_] = compare_long_float(t4, t5) < k1;
-//= lines 30 to 34 of cpu sum across: float #1
+//= lines 32 to 36 of cpu sum across: float #1
 //== gpu sum: short #1
-//= lines 1 to 4 of gpu a step that is used again and again: float #1
-void fold(const global short *restrict in1, global long *restrict out, long neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
-  local long shared[256];
-  const int item = get_local_id(0), part = item & (batch - 1);
-  const int unit = get_group_id(0) * (256 / batch) + item / batch;
-  long total = neutral;
-//= lines 10 to 16 of gpu a step that is used again and again: float #1
-    long4 totals = (long4)neutral;
-    #pragma unroll 4
-    for (; i + 4 <= length; i += batch * 4) {
-      const long4 t1 = convert_long4(*(global const short4 *)(in1 + (at2 + i)));
-      totals = convert_long4(convert_ulong4(totals) + convert_ulong4(t1));
-    }
-    const long2 totals2 = convert_long2(convert_ulong2(totals.lo) + convert_ulong2(totals.hi));
-//= lines 31 to 37 of cpu sum: short #1
-//= lines 31 to 36 of gpu a step that is used again and again: float #1
-      const long other = shared[item + half_way];
-      shared[item] = total = convert_long(convert_ulong(total) + convert_ulong(other));
-//= lines 39 to 45 of gpu a step that is used again and again: float #1
-//== gpu sum: short #2
-//= lines 1 to 4 of gpu a step that is used again and again: float #1
-void fold(const global long *restrict in1, global long *restrict out, long neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
-//= lines 6 to 19 of gpu sum: short #1
-      const long4 t1 = *(global const long4 *)(in1 + (at2 + i));
-//= lines 21 to 27 of gpu sum: short #1
-      const long t2 = in1[at2 + i];
-//= lines 29 to 45 of gpu sum: short #1
-//== gpu sum along: float #1
-//= lines 1 to 4 of gpu a step that is used again and again: float #1
-void fold(const global float *restrict in1, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int count2, int stride1_2, int stride2_2, int along2) {
-//= lines 6 to 12 of gpu a step that is used again and again: float #1
-//= lines 9 to 13 of cpu sum along: float #1
-//= lines 17 to 45 of gpu a step that is used again and again: float #3
-//== gpu sum along: float #2
-//= lines 1 to 20 of gpu sum along: float #1
-      const float4 t1 = vload4(0, in1 + (at2 + i));
-//= lines 21 to 45 of gpu a step that is used again and again: float #3
-//== gpu sum across: float #1
-//= lines 1 to 4 of gpu a step that is used again and again: float #1
-void fold(const global float *restrict in1, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2, int m, int spans, int across1, int across2) {
-  const int unit = get_global_id(0);
-  if (unit < units) {
-    int row = unit / spans, j = (unit - row * spans) * 4;
-//= lines 9 to 12 of cpu a step that is used again and again: float #1
-    if (j + 4 <= m) {
-      float4 totals = (float4)neutral;
-      #pragma unroll 4
-      for (int i = 0; i < length; i++) {
-        const float4 t1 = *(global const float4 *)(in1 + (at2 + i * along2 + j));
-        totals = totals + t1;
-      }
-      *(global float4 *)(out + (at1 + j)) = totals;
-//= lines 21 to 34 of cpu sum across: float #1
-//== gpu max of a strided expression: float #1
-//= lines 1 to 4 of gpu a step that is used again and again: float #1
-void fold(const global float *restrict in1, const global float *restrict in2, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int count3, int stride1_3, int stride2_3, int stride3_3, int along2, int along3) {
-//= lines 6 to 12 of gpu a step that is used again and again: float #1
-//= lines 9 to 15 of cpu max of a strided expression: float #1
-    float4 totals = (float4)neutral;
-    #pragma unroll 4
-    for (; i + 4 <= length; i += batch * 4) {
-      const float4 t1 = (float4)(in1[(at2 + i * along2)], in1[(at2 + i * along2) + 1 * along2], in1[(at2 + i * along2) + 2 * along2], in1[(at2 + i * along2) + 3 * along2]);
-      const float4 t2 = t1 * (*(global const float4 *)(in2 + (at3 + i)));
-      totals = ((totals > t2) | isnan(totals)) ? totals : t2;
-    }
-    const float2 totals2 = ((totals.lo > totals.hi) | isnan(totals.lo)) ? totals.lo : totals.hi;
-//= lines 36 to 42 of cpu max of a strided expression: float #1
-//= lines 31 to 37 of gpu a step that is used again and again: float #1
-      shared[item] = total = ((total > other) | isnan(total)) ? total : other;
-//= lines 39 to 45 of gpu a step that is used again and again: float #1
-//== gpu argmin: float #1
-//= lines 1 to 21 of gpu sum along: float #1
-      totals = ((totals < t1) | isnan(totals)) ? totals : t1;
-    }
-    const float2 totals2 = ((totals.lo < totals.hi) | isnan(totals.lo)) ? totals.lo : totals.hi;
-//= lines 33 to 39 of cpu argmin: float #1
-//= lines 31 to 37 of gpu a step that is used again and again: float #1
-      shared[item] = total = ((total < other) | isnan(total)) ? total : other;
-//= lines 39 to 45 of gpu a step that is used again and again: float #1
-//== gpu argmin: float #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
-static __attribute__((always_inline)) long4 add_long4(long4 a, long4 b) {
-  return convert_long4(convert_ulong4(a) + convert_ulong4(b));
-//= lines 5 to 9 of cpu argmin: float #2
+//= lines 6 to 15 of cpu sum: short #1
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void fold(const global float *restrict in1, const global float *restrict in2, long k1, long k2, global long *restrict out, long neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int offset4, int count1, int stride1_1, int stride2_1, int stride3_1, int stride4_1, int count2, int stride1_2, int stride2_2, int stride3_2, int stride4_2, int along2, int along3, int along4) {
-//= lines 6 to 12 of gpu sum: short #1
-//= lines 15 to 21 of cpu argmin: float #2
-    long4 totals = (long4)neutral;
-    #pragma unroll 4
-    for (; i + 4 <= length; i += batch * 4) {
-      const float4 t1 = *(global const float4 *)(in1 + (at2 + i));
-      const long4 t2 = convert_long4((t1 == ((float4)(in2[at3]))) | isnan(t1)) ? add_long4(convert_long4((at4 + i) + (int4)(0, 1, 2, 3)), (long4)(k1)) : (long4)(k2);
-      totals = min(totals, t2);
+void fold(const global short *restrict in1, global long *restrict out, long neutral, int units, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int n, int chunk) {
+  local long shared_[256];
+//= lines 7 to 10 of gpu a step that is used again and again: float #1
+  long total_ = neutral;
+//= lines 12 to 17 of gpu a step that is used again and again: float #1
+    long4 totals_ = (long4)(neutral);
+//= lines 19 to 22 of gpu a step that is used again and again: float #1
+      totals_ = add_long4(totals_, convert_long4(*(global const short4 *)(in1 + (at2_ + i_))));
     }
-    const long2 totals2 = min(totals.lo, totals.hi);
-//= lines 42 to 45 of cpu argmin: float #2
-      const float t3 = in1[at2 + i];
-      const long t4 = t3 == in2[at3] || isnan(t3) ? add_long((long)(at4 + i), k1) : k2;
-      total = min(total, t4);
-//= lines 30 to 37 of gpu sum: short #1
-      shared[item] = total = min(total, other);
-//= lines 39 to 45 of gpu a step that is used again and again: float #1
+    const long2 t5 = add_long2(totals_.lo, totals_.hi);
+    total_ = add_long(t5.lo, t5.hi);
+//= lines 27 to 30 of gpu a step that is used again and again: float #1
+        total_ = add_long(total_, (long)in1[at2_ + i2_]);
+//= lines 32 to 40 of gpu a step that is used again and again: float #1
+      total_ = add_long(total_, shared_[item_ + half_way_]);
+//= lines 42 to 48 of gpu a step that is used again and again: float #1
+//== gpu sum: short #2
+//= lines 1 to 13 of gpu sum: short #1
+void fold(const global long *restrict in1, global long *restrict out, long neutral, int units, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int n, int chunk) {
+//= lines 15 to 31 of gpu sum: short #1
+      totals_ = add_long4(totals_, *(global const long4 *)(in1 + (at2_ + i_)));
+//= lines 33 to 39 of gpu sum: short #1
+        total_ = add_long(total_, in1[at2_ + i2_]);
+//= lines 41 to 57 of gpu sum: short #1
+//== gpu sum along: float #1
+//= lines 1 to 4 of gpu a step that is used again and again: float #1
+void fold(const global float *restrict in1, global float *restrict out, float neutral, int units, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int count2, int stride1_2, int stride2_2, int n, int chunk) {
+//= lines 6 to 14 of gpu a step that is used again and again: float #1
+    const int x_ = unit_ % count2;
+    const int t3 = unit_ / count2;
+    const int at_ = offset1 + t3 * stride1_1 + x_ * stride1_2;
+    const int at2_ = offset2 + t3 * stride2_1 + x_ * stride2_2;
+    const int length_ = min(chunk, n - x_ * chunk);
+    float4 totals_ = (float4)(neutral);
+    const int t4 = length_ - 4;
+    const int t5 = batch * 4;
+    #pragma unroll 4
+    for (int i_ = part_ * 4; i_ <= t4; i_ += t5) {
+      totals_ = totals_ + (*(global const float4 *)(in1 + (at2_ + i_)));
+    }
+    const float2 t6 = (totals_.lo) + (totals_.hi);
+    total_ = (t6.lo) + (t6.hi);
+    if (((length_ / 4) & t1) == part_) {
+      const int t7 = length_ - 1;
+      #pragma unroll 1
+      for (int i2_ = length_ & -4; i2_ <= t7; i2_++) {
+//= lines 31 to 48 of gpu a step that is used again and again: float #3
+//== gpu sum along: float #2
+//= lines 1 to 24 of gpu sum along: float #1
+      totals_ = totals_ + vload4(0, in1 + (at2_ + i_));
+//= lines 26 to 50 of gpu sum along: float #1
+//== gpu sum across: float #1
+//= lines 1 to 4 of gpu a step that is used again and again: float #1
+void fold(const global float *restrict in1, global float *restrict out, float neutral, int units, int batch, int m, int spans, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int n, int chunk, int along2) {
+  const int unit_ = (int)get_global_id(0);
+  if (unit_ < units) {
+    const int row_ = unit_ / spans;
+    const int first_ = (unit_ - row_ * spans) * 4;
+    const int at_ = offset1 + row_ * stride1_1;
+    const int at2_ = offset2 + row_ * stride2_1;
+    const int length_ = min(chunk, n - row_ * chunk);
+    if (first_ + 4 <= m) {
+      float4 total_ = (float4)(neutral);
+      const int t1 = length_ - 1;
+      #pragma unroll 4
+      for (int i_ = 0; i_ <= t1; i_++) {
+        total_ = total_ + (*(global const float4 *)(in1 + (at2_ + i_ * along2 + first_)));
+      }
+      *(global float4 *)(out + (at_ + first_)) = total_;
+    } else {
+      const int t2 = m - 1;
+      #pragma unroll 1
+      for (int j_ = first_; j_ <= t2; j_++) {
+        float total2_ = neutral;
+        const int t3 = length_ - 1;
+        for (int i2_ = 0; i2_ <= t3; i2_++) {
+//= lines 29 to 36 of cpu sum across: float #1
+//== gpu max of a strided expression: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+//= lines 9 to 18 of cpu max of a strided expression: float #1
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void fold(const global float *restrict in1, const global float *restrict in2, global float *restrict out, float neutral, int units, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int count3, int stride1_3, int stride2_3, int stride3_3, int n, int chunk, int along2) {
+//= lines 6 to 14 of gpu a step that is used again and again: float #1
+    const int x_ = unit_ % count3;
+    const int t3 = unit_ / count3;
+    const int x2_ = t3 % count2;
+    const int t4 = t3 / count2;
+    const int at_ = offset1 + t4 * stride1_1 + x2_ * stride1_2 + x_ * stride1_3;
+    const int at2_ = offset2 + t4 * stride2_1 + x2_ * stride2_2 + x_ * stride2_3;
+    const int at3_ = offset3 + t4 * stride3_1 + x2_ * stride3_2 + x_ * stride3_3;
+    const int length_ = min(chunk, n - x_ * chunk);
+    float4 totals_ = (float4)(neutral);
+    const int t5 = length_ - 4;
+    const int t6 = batch * 4;
+    #pragma unroll 4
+    for (int i_ = part_ * 4; i_ <= t5; i_ += t6) {
+      const int t7 = at2_ + i_ * along2;
+      const float4 t8 = (float4)(in1[t7], in1[t7 + 1 * along2], in1[t7 + 2 * along2], in1[t7 + 3 * along2]);
+      totals_ = maximum_float4(totals_, t8 * (*(global const float4 *)(in2 + (at3_ + i_))));
+    }
+    const float2 t9 = maximum_float2(totals_.lo, totals_.hi);
+    total_ = maximum_float(t9.lo, t9.hi);
+    if (((length_ / 4) & t1) == part_) {
+      const int t10 = length_ - 1;
+      #pragma unroll 1
+      for (int i2_ = length_ & -4; i2_ <= t10; i2_++) {
+        total_ = maximum_float(total_, in1[at2_ + i2_ * along2] * in2[at3_ + i2_]);
+//= lines 32 to 40 of gpu a step that is used again and again: float #1
+      total_ = maximum_float(total_, shared_[item_ + half_way_]);
+//= lines 42 to 48 of gpu a step that is used again and again: float #1
+//== gpu argmin: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+//= lines 9 to 18 of cpu argmin: float #1
+//= lines 4 to 24 of gpu sum along: float #1
+      totals_ = minimum_float4(totals_, *(global const float4 *)(in1 + (at2_ + i_)));
+    }
+    const float2 t6 = minimum_float2(totals_.lo, totals_.hi);
+    total_ = minimum_float(t6.lo, t6.hi);
+//= lines 29 to 32 of gpu sum along: float #1
+        total_ = minimum_float(total_, in1[at2_ + i2_]);
+//= lines 32 to 40 of gpu a step that is used again and again: float #1
+      total_ = minimum_float(total_, shared_[item_ + half_way_]);
+//= lines 42 to 48 of gpu a step that is used again and again: float #1
+//== gpu argmin: float #2
+//= lines 1 to 5 of gpu sum: short #1
+//= lines 9 to 13 of gpu sum: short #1
+void fold(const global float *restrict in1, const global float *restrict in2, long k1, long k2, global long *restrict out, long neutral, int units, int batch, int offset1, int offset2, int offset3, int offset4, int count1, int stride1_1, int stride2_1, int stride3_1, int stride4_1, int count2, int stride1_2, int stride2_2, int stride3_2, int stride4_2, int n, int chunk) {
+//= lines 15 to 23 of gpu sum: short #1
+//= lines 15 to 18 of gpu sum along: float #1
+    const int at3_ = offset3 + t3 * stride3_1 + x_ * stride3_2;
+    const int at4_ = offset4 + t3 * stride4_1 + x_ * stride4_2;
+    const int length_ = min(chunk, n - x_ * chunk);
+    long4 totals_ = (long4)(neutral);
+//= lines 21 to 24 of gpu sum along: float #1
+      const float4 t6 = *(global const float4 *)(in1 + (at2_ + i_));
+      const long4 t7 = convert_long4((t6 == ((float4)(in2[at3_]))) | isnan(t6)) ? add_long4(convert_long4(at4_ + i_ + (int4)(0, 1, 2, 3)), (long4)(k1)) : (long4)(k2);
+      totals_ = min(totals_, t7);
+    }
+    const long2 t8 = min(totals_.lo, totals_.hi);
+    total_ = min(t8.lo, t8.hi);
+    if (((length_ / 4) & t1) == part_) {
+      const int t9 = length_ - 1;
+      #pragma unroll 1
+      for (int i2_ = length_ & -4; i2_ <= t9; i2_++) {
+        const float t10 = in1[at2_ + i2_];
+        const long t11 = min(total_, t10 == in2[at3_] || isnan(t10) ? add_long((long)(at4_ + i2_), k1) : k2);
+        total_ = t11;
+//= lines 32 to 40 of gpu a step that is used again and again: float #1
+      total_ = min(total_, shared_[item_ + half_way_]);
+//= lines 42 to 48 of gpu a step that is used again and again: float #1
 //== gpu dot: float #1
 //= lines 1 to 4 of gpu a step that is used again and again: float #1
-void fold(const global float *restrict in1, const global float *restrict in2, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int along2, int along3) {
-//= lines 6 to 15 of gpu a step that is used again and again: float #1
-    const int at3 = offset3 + x1 * stride3_1;
-//= lines 16 to 19 of gpu a step that is used again and again: float #1
-      const float4 t1 = (*(global const float4 *)(in1 + (at2 + i))) * (*(global const float4 *)(in2 + (at3 + i)));
-//= lines 21 to 27 of gpu a step that is used again and again: float #1
-      const float t2 = in1[at2 + i] * in2[at3 + i];
-//= lines 29 to 45 of gpu a step that is used again and again: float #1
+void fold(const global float *restrict in1, const global float *restrict in2, global float *restrict out, float neutral, int units, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int n, int chunk) {
+//= lines 6 to 16 of gpu a step that is used again and again: float #1
+    const int at3_ = offset3 + unit_ * stride3_1;
+//= lines 17 to 22 of gpu a step that is used again and again: float #1
+      const float4 t5 = (*(global const float4 *)(in1 + (at2_ + i_))) * (*(global const float4 *)(in2 + (at3_ + i_)));
+      totals_ = totals_ + t5;
+//= lines 26 to 32 of gpu sum along: float #1
+        total_ = total_ + in1[at2_ + i2_] * in2[at3_ + i2_];
+//= lines 32 to 48 of gpu a step that is used again and again: float #1
 //== gpu 64-bit sum: float #1
 //= lines 1 to 4 of gpu a step that is used again and again: float #1
-void fold(const global float *restrict in1, global float *restrict out, float neutral, long units, long batch, long n, long chunk, long offset1, long offset2, long count1, long stride1_1, long stride2_1, long along2) {
-  local float shared[256];
-  const int item = get_local_id(0), part = item & (batch - 1);
-  const long unit = get_group_id(0) * (256 / batch) + item / batch;
-  float total = neutral;
-  long target = 0;
-  if (unit < units) {
-    long row = unit, i = part * 4;
-//= lines 9 to 12 of cpu 64-bit sum: float #1
-//= lines 17 to 45 of gpu a step that is used again and again: float #3
+void fold(const global float *restrict in1, global float *restrict out, float neutral, long units, long batch, long offset1, long offset2, long count1, long stride1_1, long stride2_1, long n, long chunk) {
+  local float shared_[256];
+  const long item_ = (long)get_local_id(0);
+  const long t1 = batch - 1;
+  const long part_ = item_ & t1;
+  const long unit_ = (long)get_group_id(0) * (256 / batch) + item_ / batch;
+  float total_ = neutral;
+  const bool t2 = unit_ < units;
+  long destination_ = 0;
+  if (t2) {
+    const long at_ = offset1 + unit_ * stride1_1;
+    const long at2_ = offset2 + unit_ * stride2_1;
+    const long length_ = min(chunk, n - unit_ * chunk);
+    float4 totals_ = (float4)(neutral);
+    const long t3 = length_ - 4;
+    const long t4 = batch * 4;
+    #pragma unroll 4
+    for (long i_ = part_ * 4; i_ <= t3; i_ += t4) {
+//= lines 23 to 27 of gpu a step that is used again and again: float #3
+      const long t6 = length_ - 1;
+      #pragma unroll 1
+      for (long i2_ = length_ & -4; i2_ <= t6; i2_++) {
+//= lines 31 to 36 of gpu a step that is used again and again: float #3
+  long half_way_ = batch / 2;
+//= lines 38 to 48 of gpu a step that is used again and again: float #1
 //== gpu mean: float #1
-//= lines 1 to 4 of gpu a step that is used again and again: float #1
-void fold(const global float *restrict in1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
-//= lines 6 to 11 of gpu a step that is used again and again: float #1
-    float scale = (float)1;
-    bool is_scaled = false;
-    retry_total:;
-//= lines 12 to 20 of gpu a step that is used again and again: float #3
-      totals = totals + t1 * scale;
-//= lines 22 to 28 of gpu a step that is used again and again: float #3
-//= lines 40 to 50 of cpu mean: float #1
-//= lines 31 to 37 of gpu a step that is used again and again: float #1
-      shared[item] = total = total * (float)0.5f + other * (float)0.5f;
-    }
-  }
-  if (part == 0 && unit < units) {
-    if (finish != 0) {
-      total /= divisor;
-    }
+//= lines 1 to 8 of cpu mean: float #1
+static __attribute__((always_inline)) float join_of_float(float a, float b) {
+  return a * (float)0.5f + b * (float)0.5f;
+}
+
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void fold(const global float *restrict in1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int n, int chunk) {
+//= lines 6 to 17 of gpu a step that is used again and again: float #1
+//= lines 21 to 24 of cpu mean: float #1
+      float4 totals_ = (float4)(neutral);
+      const int t3 = length_ - 4;
+      const int t4 = batch * 4;
+      #pragma unroll 4
+      for (int i_ = part_ * 4; i_ <= t3; i_ += t4) {
+        totals_ = totals_ + (*(global const float4 *)(in1 + (at2_ + i_))) * scale_;
+      }
+      const float2 t5 = (totals_.lo) + (totals_.hi);
+      total_ = (t5.lo) + (t5.hi);
+      if (((length_ / 4) & t1) == part_) {
+        const int t6 = length_ - 1;
+        #pragma unroll 1
+        for (int i2_ = length_ & -4; i2_ <= t6; i2_++) {
+          total_ = total_ + in1[at2_ + i2_] * scale_;
+        }
+//= lines 46 to 57 of cpu mean: float #1
+//= lines 34 to 40 of gpu a step that is used again and again: float #1
+      total_ = join_of_float(total_, shared_[item_ + half_way_]);
 //= lines 42 to 45 of gpu a step that is used again and again: float #1
+  if (t2 && part_ == 0) {
+    if (0 < finish) total_ = total_ / divisor;
+    out[destination_] = total_;
+  }
+}
+
 //== gpu mean of large values: float #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 static __attribute__((always_inline)) float4 offset_of_float4(float4 a, float4 b) {
   return a * (float4)0.5f - (fabs(b) > (float4)0x1p64f ? b * (float4)0.5f : (float4)0);
-//= lines 5 to 9 of cpu mean of large values: float #2
-kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void fold(const global float *restrict in1, float k1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
-//= lines 6 to 22 of gpu mean: float #1
-      const float4 t1 = offset_of_float4(*(global const float4 *)(in1 + (at2 + i)), (float4)(k1));
-//= lines 24 to 30 of gpu mean: float #1
-//= lines 45 to 56 of cpu mean of large values: float #2
-//= lines 43 to 60 of gpu mean: float #1
+//= lines 5 to 14 of cpu mean of large values: float #2
+//= lines 9 to 13 of gpu mean: float #1
+void fold(const global float *restrict in1, float k1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int n, int chunk) {
+//= lines 15 to 35 of gpu mean: float #1
+        const float4 t5 = offset_of_float4(*(global const float4 *)(in1 + (at2_ + i_)), (float4)(k1)) * scale_;
+        totals_ = totals_ + t5;
+      }
+      const float2 t6 = (totals_.lo) + (totals_.hi);
+      total_ = (t6.lo) + (t6.hi);
+      if (((length_ / 4) & t1) == part_) {
+        const int t7 = length_ - 1;
+        #pragma unroll 1
+        for (int i2_ = length_ & -4; i2_ <= t7; i2_++) {
+          total_ = total_ + offset_of_float(in1[at2_ + i2_], k1) * scale_;
+//= lines 45 to 75 of gpu mean: float #1
 //== gpu mean of large values: float #3
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -3086,16 +3417,17 @@ void rows(const global float *restrict in1, float k1, float k2, global float *re
       *(global float4 *)(out + (from_)) = fma(*(global const float4 *)(in1 + (from_)), (float4)(k1), (float4)(k2));
 //= lines 13 to 16 of gpu concat: float #1
         out[j_] = fma(in1[j_], k1, k2);
-//= lines 30 to 34 of cpu sum across: float #1
+//= lines 32 to 36 of cpu sum across: float #1
 //== gpu var: float #1
-//= lines 1 to 10 of gpu mean of large values: float #2
-void fold(const global float *restrict in1, const global float *restrict in2, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int along2, int along3) {
-//= lines 6 to 18 of gpu mean: float #1
-//= lines 16 to 20 of gpu dot: float #1
-      const float4 t1 = offset_of_float4(*(global const float4 *)(in1 + (at2 + i)), (float4)(in2[at3]));
-//= lines 24 to 30 of gpu mean: float #1
-//= lines 46 to 57 of cpu var: float #1
-//= lines 43 to 60 of gpu mean: float #1
+//= lines 1 to 19 of gpu mean of large values: float #2
+void fold(const global float *restrict in1, const global float *restrict in2, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int n, int chunk) {
+//= lines 6 to 18 of gpu dot: float #1
+//= lines 27 to 35 of gpu mean: float #1
+        const float4 t5 = offset_of_float4(*(global const float4 *)(in1 + (at2_ + i_)), (float4)(in2[at3_]));
+        totals_ = totals_ + t5 * scale_;
+//= lines 44 to 50 of gpu mean of large values: float #2
+          total_ = total_ + offset_of_float(in1[at2_ + i2_], in2[at3_]) * scale_;
+//= lines 45 to 75 of gpu mean: float #1
 //== gpu var: float #3
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -3109,29 +3441,39 @@ void rows(const global float *restrict in1, const global float *restrict in2, gl
       *(global float4 *)(out + (offset1 + from_)) = t1;
 //= lines 11 to 14 of gpu a user's kernel on a view #2
         out[offset1 + j_] = centre_of_float(in1[offset2 + j_], in2[offset3 + j_]);
-//= lines 30 to 34 of cpu sum across: float #1
+//= lines 32 to 36 of cpu sum across: float #1
 //== gpu var: float #4
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 static __attribute__((always_inline)) float4 deviation_of_float4(float4 a, float4 b) {
   return a * (float4)0.5f - b;
-//= lines 5 to 9 of cpu var: float #4
-//= lines 10 to 29 of gpu var: float #1
-      const float4 t1 = deviation_of_float4(*(global const float4 *)(in1 + (at2 + i)), (float4)(in2[at3]));
-      totals = totals + ((t1 * scale) * (t1 * scale));
-//= lines 22 to 27 of gpu a step that is used again and again: float #1
-//= lines 46 to 57 of cpu var: float #4
-//= lines 31 to 37 of gpu a step that is used again and again: float #1
-      shared[item] = total = (total >= 0 && other >= 0) || isnan(total + other) ? total + other : -hypot(total < 0 ? total : sqrt(total), other < 0 ? other : sqrt(other));
-//= lines 51 to 54 of gpu mean: float #1
-//= lines 59 to 65 of cpu var: float #4
-//= lines 42 to 45 of gpu a step that is used again and again: float #1
+}
+static __attribute__((always_inline)) float4 term_of_float4(float4 a, float4 b) {
+//= lines 7 to 20 of cpu var: float #4
+static __attribute__((always_inline)) float join_of_float(float a, float b) {
+  return (a >= 0 && b >= 0) || isnan(a + b) ? a + b : -hypot(a < 0 ? a : sqrt(a), b < 0 ? b : sqrt(b));
+//= lines 20 to 27 of cpu var: float #4
+//= lines 19 to 42 of gpu var: float #1
+        const float4 t5 = deviation_of_float4(*(global const float4 *)(in1 + (at2_ + i_)), (float4)(in2[at3_]));
+        totals_ = totals_ + term_of_float4(t5, (float4)(scale_));
+//= lines 44 to 50 of gpu mean of large values: float #2
+          total_ = total_ + term_of_float(deviation_of_float(in1[at2_ + i2_], in2[at3_]), scale_);
+//= lines 45 to 70 of gpu mean: float #1
+    if (0 < finish) total_ = finish_of_float(total_, divide_of_float(total_, divisor), (float)finish);
+//= lines 72 to 75 of gpu mean: float #1
 //== gpu var: float #5
-//= lines 1 to 23 of gpu mean: float #1
-      totals = totals + (t1 < (float4)0 ? (t1 * scale) * (t1 * scale) : t1 * scale * scale);
-//= lines 22 to 28 of gpu a step that is used again and again: float #3
-//= lines 40 to 50 of cpu var: float #5
-//= lines 50 to 72 of gpu var: float #4
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+static __attribute__((always_inline)) float4 term_of_float4(float4 a, float4 b) {
+  return a < (float4)0 ? (a * b) * (a * b) : a * b * b;
+//= lines 5 to 14 of cpu var: float #5
+//= lines 21 to 31 of gpu var: float #4
+//= lines 14 to 35 of gpu mean: float #1
+        const float4 t5 = totals_ + term_of_float4(*(global const float4 *)(in1 + (at2_ + i_)), (float4)(scale_));
+        totals_ = t5;
+//= lines 44 to 50 of gpu mean of large values: float #2
+          total_ = total_ + term_of_float(in1[at2_ + i2_], scale_);
+//= lines 65 to 95 of gpu var: float #4
 //== gpu std of an expression: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -3142,67 +3484,106 @@ void rows(const global float *restrict in1, float k1, global float *restrict out
       *(global float4 *)(out + (offset1 + from_)) = t2;
 //= lines 15 to 18 of gpu a user's kernel on a view #3
         out[offset1 + j_] = in1[offset2 + j_ * step2] + k1;
-//= lines 30 to 34 of cpu sum across: float #1
+//= lines 32 to 36 of cpu sum across: float #1
 //== gpu std of an expression: float #2
-//= lines 1 to 10 of gpu mean of large values: float #2
-void fold(const global float *restrict in1, const global float *restrict in2, float k1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int along2, int along3) {
-//= lines 6 to 15 of gpu mean: float #1
-//= lines 15 to 20 of cpu std of an expression: float #2
-    float4 totals = (float4)neutral;
-    #pragma unroll 4
-    for (; i + 4 <= length; i += batch * 4) {
-      const float4 t1 = offset_of_float4((*(global const float4 *)(in1 + (at2 + i))) + k1, (float4)(in2[at3]));
-//= lines 24 to 30 of gpu mean: float #1
-//= lines 47 to 58 of cpu std of an expression: float #2
-//= lines 43 to 60 of gpu mean: float #1
+//= lines 1 to 19 of gpu mean of large values: float #2
+void fold(const global float *restrict in1, const global float *restrict in2, float k1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int n, int chunk) {
+//= lines 6 to 18 of gpu sum along: float #1
+    const int at3_ = offset3 + t3 * stride3_1 + x_ * stride3_2;
+    const int length_ = min(chunk, n - x_ * chunk);
+//= lines 27 to 31 of gpu mean: float #1
+      const int t4 = length_ - 4;
+      const int t5 = batch * 4;
+      #pragma unroll 4
+      for (int i_ = part_ * 4; i_ <= t4; i_ += t5) {
+        const float4 t6 = offset_of_float4((*(global const float4 *)(in1 + (at2_ + i_))) + k1, (float4)(in2[at3_]));
+        totals_ = totals_ + t6 * scale_;
+      }
+      const float2 t7 = (totals_.lo) + (totals_.hi);
+      total_ = (t7.lo) + (t7.hi);
+      if (((length_ / 4) & t1) == part_) {
+        const int t8 = length_ - 1;
+        #pragma unroll 1
+        for (int i2_ = length_ & -4; i2_ <= t8; i2_++) {
+          total_ = total_ + offset_of_float(in1[at2_ + i2_] + k1, in2[at3_]) * scale_;
+//= lines 45 to 75 of gpu mean: float #1
 //== gpu std of an expression: float #3
 //= lines 1 to 5 of gpu var: float #3
-static __attribute__((always_inline)) float4 deviation_of_float4(float4 a, float4 b) {
-  return a * (float4)0.5f - b;
-//= lines 8 to 15 of cpu std of an expression: float #3
-kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void fold(const global float *restrict in1, const global float *restrict in2, const global float *restrict in3, float k1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int offset4, int count1, int stride1_1, int stride2_1, int stride3_1, int stride4_1, int count2, int stride1_2, int stride2_2, int stride3_2, int stride4_2, int along2, int along3, int along4) {
-//= lines 12 to 26 of gpu std of an expression: float #2
-    const int at4 = offset4 + x1 * stride4_1 + x2 * stride4_2;
-//= lines 17 to 20 of gpu sum along: float #1
-      const float4 t1 = deviation_of_float4((*(global const float4 *)(in1 + (at2 + i))) + k1, centre_of_float4((float4)(in2[at3]), (float4)(in3[at4])));
-//= lines 31 to 37 of gpu var: float #4
-//= lines 54 to 65 of cpu std of an expression: float #3
-//= lines 50 to 72 of gpu var: float #4
+//= lines 3 to 8 of gpu var: float #4
+//= lines 12 to 26 of cpu std of an expression: float #3
+//= lines 21 to 31 of gpu var: float #4
+void fold(const global float *restrict in1, const global float *restrict in2, const global float *restrict in3, float k1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int offset1, int offset2, int offset3, int offset4, int count1, int stride1_1, int stride2_1, int stride3_1, int stride4_1, int count2, int stride1_2, int stride2_2, int stride3_2, int stride4_2, int n, int chunk) {
+//= lines 21 to 34 of gpu std of an expression: float #2
+    const int at4_ = offset4 + t3 * stride4_1 + x_ * stride4_2;
+//= lines 35 to 44 of gpu std of an expression: float #2
+        const float4 t6 = deviation_of_float4((*(global const float4 *)(in1 + (at2_ + i_))) + k1, centre_of_float4((float4)(in2[at3_]), (float4)(in3[at4_])));
+        totals_ = totals_ + term_of_float4(t6, (float4)(scale_));
+//= lines 47 to 53 of gpu std of an expression: float #2
+          const float t9 = term_of_float(deviation_of_float(in1[at2_ + i2_] + k1, centre_of_float(in2[at3_], in3[at4_])), scale_);
+          total_ = total_ + t9;
+//= lines 65 to 95 of gpu var: float #4
 //== gpu norm across: float #1
-//= lines 1 to 4 of gpu a step that is used again and again: float #1
-void fold(const global float *restrict in1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2, int m, int spans, int across1, int across2) {
-//= lines 6 to 13 of gpu sum across: float #1
-      float4 scale = (float4)1;
-      bool is_scaled = false;
-      retry_totals:;
-//= lines 14 to 17 of gpu sum across: float #1
-        totals = totals + ((t1 * scale) * (t1 * scale));
-      }
-      if (is_scaled) {
-        totals = scale == (float4)1 ? totals * weight : -sqrt(totals * weight) / scale;
-      } else {
-        scale = totals > (float4)0x1p100f ? (float4)0x1p-92f : totals < (float4)0x1p-80f ? (float4)0x1p92f : (float4)1;
-        const int4 differs4 = scale != (float4)1;
-//= lines 30 to 36 of cpu norm across: float #1
-        const float4 quotient = fabs(totals) / (totals < (float4)0 ? (float4)sqrt(divisor) : (float4)divisor);
-        if (finish == 2) {
-          totals = totals < (float4)0 ? quotient : sqrt(quotient);
-        } else {
-          totals = totals < (float4)0 ? quotient * quotient : quotient;
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+static __attribute__((always_inline)) float4 term_of_float4(float4 a, float4 b) {
+  return (a * b) * (a * b);
+}
+static __attribute__((always_inline)) float4 weigh_of_float4(float4 a, float4 b, float4 c) {
+  return b == (float4)1 ? a * c : -sqrt(a * c) / b;
+}
+static __attribute__((always_inline)) float4 rescale_of_float4(float4 a, float4 b) {
+  return a > (float4)0x1p100f ? (float4)0x1p-92f : a < (float4)0x1p-80f ? (float4)0x1p92f : (float4)1;
+}
+static __attribute__((always_inline)) float4 divide_of_float4(float4 a, float4 b) {
+  return fabs(a) / (a < (float4)0 ? sqrt(b) : b);
+}
+static __attribute__((always_inline)) float4 finish_of_float4(float4 a, float4 b, float4 c) {
+  return c == (float4)2 ? (a < (float4)0 ? b : sqrt(b)) : a < (float4)0 ? b * b : b;
+//= lines 11 to 27 of cpu var: float #4
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void fold(const global float *restrict in1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int m, int spans, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int n, int chunk, int along2) {
+//= lines 6 to 14 of gpu sum across: float #1
+      bool is_scaled_ = false;
+      float4 scale_ = (float4)(1.0f);
+      while (true) {
+        total_ = (float4)(0.0f);
+        const int t1 = length_ - 1;
+        #pragma unroll 4
+        for (int i_ = 0; i_ <= t1; i_++) {
+          const float4 t2 = term_of_float4(*(global const float4 *)(in1 + (at2_ + i_ * along2 + first_)), scale_);
+          total_ = total_ + t2;
         }
-//= lines 19 to 23 of gpu sum across: float #1
-//= lines 48 to 78 of cpu norm across: float #1
+        if (is_scaled_) {
+          total_ = weigh_of_float4(total_, scale_, (float4)(weight));
+          break;
+        }
+        scale_ = rescale_of_float4(total_, (float4)(weight));
+        const int4 t3 = convert_int4(-(scale_ != 1.0f));
+        const int2 t4 = (t3.lo) | (t3.hi);
+        if (((t4.lo) | (t4.hi)) == 0) {
+//= lines 66 to 71 of cpu norm across: float #1
+        const float4 t5 = finish_of_float4(total_, divide_of_float4(total_, (float4)(divisor)), (float4)((float)finish));
+        total_ = t5;
+      }
+      *(global float4 *)(out + (at_ + first_)) = total_;
+    } else {
+      const int t6 = m - 1;
+      #pragma unroll 1
+      for (int j_ = first_; j_ <= t6; j_++) {
+//= lines 80 to 84 of cpu norm across: float #1
+          const int t7 = length_ - 1;
+          for (int i2_ = 0; i2_ <= t7; i2_++) {
+//= lines 87 to 106 of cpu norm across: float #1
 //== gpu norm across: float #2
-//= lines 1 to 20 of gpu norm across: float #1
-        totals = totals + (t1 < (float4)0 ? (t1 * scale) * (t1 * scale) : t1 * scale * scale);
-//= lines 22 to 51 of gpu norm across: float #1
-//= lines 54 to 78 of cpu norm across: float #2
+//= lines 1 to 5 of gpu var: float #5
+//= lines 6 to 18 of gpu norm across: float #1
+//= lines 7 to 21 of cpu var: float #5
+//= lines 34 to 103 of gpu norm across: float #1
 //== gpu cumsum: float #1
 //= lines 1 to 4 of cpu cumsum: float #1
 float4 luacl_join4(const float4 a, const float4 b) { return a + b; }
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void luacl_totals(const global float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
+void luacl_totals(const global float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset2) {
   local float tile[256 * 16 + 256 * 16 / 32], sums[2][256];
   const int item = get_local_id(0), part = item & (batch - 1), base = (item - part) * 16;
   const int unit = get_global_id(0) >> (31 - clz((int)batch));
@@ -3212,7 +3593,7 @@ void luacl_totals(const global float *restrict in1, global float *restrict out, 
     #pragma unroll
     for (int k = 0; k < 16; k += 4) {
       const int i = k * batch + part * 4, slot = base + i + ((base + i) >> 5);
-      const float4 t1 = *(global const float4 *)(in1 + (offset1 + start + i));
+      const float4 t1 = *(global const float4 *)(in1 + (offset2 + start + i));
       const float4 next = t1;
       tile[slot + 0] = next.s0;
       tile[slot + 1] = next.s1;
@@ -3224,7 +3605,7 @@ void luacl_totals(const global float *restrict in1, global float *restrict out, 
     for (int i = part; i < chunk; i += batch) {
       float value = neutral;
       if (i < length) {
-        const float t2 = in1[offset1 + start + i];
+        const float t2 = in1[offset2 + start + i];
         const float next = t2;
         value = next;
       }
@@ -3250,7 +3631,7 @@ void luacl_totals(const global float *restrict in1, global float *restrict out, 
 }
 
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void luacl_scan(const global float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
+void luacl_scan(const global float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset2) {
   local float tile[256 * 16 + 256 * 16 / 32], sums[2][256];
   const int item = get_local_id(0), part = item & (batch - 1), base = (item - part) * 16;
   const int unit = get_global_id(0) >> (31 - clz((int)batch));
@@ -3261,7 +3642,7 @@ void luacl_scan(const global float *restrict in1, global float *restrict out, gl
     #pragma unroll
     for (int k = 0; k < 16; k += 4) {
       const int i = k * batch + part * 4, slot = base + i + ((base + i) >> 5);
-      const float4 t3 = *(global const float4 *)(in1 + (offset1 + start + i));
+      const float4 t3 = *(global const float4 *)(in1 + (offset2 + start + i));
       const float4 next = t3;
       tile[slot + 0] = next.s0;
       tile[slot + 1] = next.s1;
@@ -3273,7 +3654,7 @@ void luacl_scan(const global float *restrict in1, global float *restrict out, gl
     for (int i = part; i < chunk; i += batch) {
       float value = neutral;
       if (i < length) {
-        const float t4 = in1[offset1 + start + i];
+        const float t4 = in1[offset2 + start + i];
         const float next = t4;
         value = next;
       }
@@ -3317,13 +3698,13 @@ void luacl_scan(const global float *restrict in1, global float *restrict out, gl
 //= lines 6 to 14 of gpu cumsum: float #1
     for (int k = 0; k < 16; k += 1) {
       const int i = k * batch + part * 1, slot = base + i + ((base + i) >> 5);
-      const float t1 = in1[offset1 + start + i];
+      const float t1 = in1[offset2 + start + i];
       const float next = t1;
       tile[slot + 0] = next;
 //= lines 23 to 63 of gpu cumsum: float #1
     for (int k = 0; k < 16; k += 1) {
       const int i = k * batch + part * 1, slot = base + i + ((base + i) >> 5);
-      const float t3 = in1[offset1 + start + i];
+      const float t3 = in1[offset2 + start + i];
       const float next = t3;
       tile[slot + 0] = next;
 //= lines 72 to 106 of gpu cumsum: float #1
@@ -3336,7 +3717,7 @@ void luacl_scan(const global float *restrict in1, global float *restrict out, gl
 //= lines 1 to 4 of cpu cumprod across: float #1
 float4 luacl_join4(const float4 a, const float4 b) { return a * b; }
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void luacl_totals(const global float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
+void luacl_totals(const global float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset2) {
   const int unit = get_global_id(0);
   if (unit < units) {
     const int line = unit / spans, row = line / chunks, piece = line - row * chunks;
@@ -3346,14 +3727,14 @@ void luacl_totals(const global float *restrict in1, global float *restrict out, 
       float4 total = (float4)neutral;
       #pragma unroll 4
       for (int i = 0; i < length; i++) {
-        const float4 t1 = *(global const float4 *)(in1 + (offset1 + start + i * m + j));
+        const float4 t1 = *(global const float4 *)(in1 + (offset2 + start + i * m + j));
         const float4 next = t1;
         total = luacl_join4(total, next);
       }
       *(global float4 *)(out + (line * m + j)) = total;
 //= lines 22 to 37 of cpu cumprod across: float #1
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void luacl_scan(const global float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
+void luacl_scan(const global float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset2) {
   const int unit = get_global_id(0);
   if (unit < units) {
     const int line = unit / spans, row = line / chunks, piece = line - row * chunks;
@@ -3365,34 +3746,34 @@ void luacl_scan(const global float *restrict in1, global float *restrict out, gl
       float4 total = (float4)neutral;
       #pragma unroll 4
       for (int i = 0; i < length; i++) {
-        const float4 t3 = *(global const float4 *)(in1 + (offset1 + start + i * m + j));
+        const float4 t3 = *(global const float4 *)(in1 + (offset2 + start + i * m + j));
         const float4 next = t3;
         total = luacl_join4(total, next);
         *(global float4 *)(out + (start + i * m + j)) = luacl_join4(carry, total);
 //= lines 55 to 73 of cpu cumprod across: float #1
 //== gpu cumsum of an unaligned expression: float #1
 //= lines 1 to 5 of gpu cumsum: float #2
-void luacl_totals(const global float *restrict in1, float k1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
+void luacl_totals(const global float *restrict in1, float k1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset2) {
 //= lines 7 to 15 of gpu cumsum: float #2
-      const float t1 = in1[offset1 + start + i] * k1;
+      const float t1 = in1[offset2 + start + i] * k1;
 //= lines 17 to 24 of gpu cumsum: float #2
-        const float t2 = in1[offset1 + start + i] * k1;
+        const float t2 = in1[offset2 + start + i] * k1;
 //= lines 30 to 54 of gpu cumsum: float #1
-void luacl_scan(const global float *restrict in1, float k1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
+void luacl_scan(const global float *restrict in1, float k1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset2) {
 //= lines 52 to 61 of gpu cumsum: float #2
-      const float t3 = in1[offset1 + start + i] * k1;
+      const float t3 = in1[offset2 + start + i] * k1;
 //= lines 63 to 70 of gpu cumsum: float #2
-        const float t4 = in1[offset1 + start + i] * k1;
+        const float t4 = in1[offset2 + start + i] * k1;
 //= lines 72 to 109 of gpu cumsum: float #2
 //== gpu 64-bit, streamed cumsum: float #1
 //= lines 1 to 6 of gpu cumsum: float #1
-void luacl_totals(const global float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, long units, long batch, long n, long chunk, long chunks, long m, long spans, long offset1) {
+void luacl_totals(const global float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, long units, long batch, long n, long chunk, long chunks, long m, long spans, long offset2) {
   local float tile[256 * 16 + 256 * 16 / 32], sums[2][256];
   const int item = get_local_id(0), part = item & (batch - 1), base = (item - part) * 16;
   const long unit = get_global_id(0) >> (31 - clz((int)batch));
   const long row = unit / chunks, piece = unit - row * chunks, start = row * n + piece * chunk;
 //= lines 12 to 54 of gpu cumsum: float #1
-void luacl_scan(const global float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, long units, long batch, long n, long chunk, long chunks, long m, long spans, long offset1) {
+void luacl_scan(const global float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, long units, long batch, long n, long chunk, long chunks, long m, long spans, long offset2) {
   local float tile[256 * 16 + 256 * 16 / 32], sums[2][256];
   const int item = get_local_id(0), part = item & (batch - 1), base = (item - part) * 16;
   const long unit = get_global_id(0) >> (31 - clz((int)batch));
@@ -3404,46 +3785,63 @@ void luacl_scan(const global float *restrict in1, global float *restrict out, gl
     }
 
 //== gpu cl.reduction: float #1
-//= lines 1 to 16 of cpu cl.reduction: float #1
+//= lines 1 to 17 of cpu cl.reduction: float #1
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void fold(global const float *luacl_arg_x, float luacl_arg_a, global float *restrict out, float neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int along2) {
-//= lines 6 to 11 of gpu a step that is used again and again: float #1
-    int row = unit, i = part * 1;
-//= lines 9 to 12 of cpu a step that is used again and again: float #1
-    float totals = (float)neutral;
+void fold(global const float *luacl_arg_x, float luacl_arg_a, global float *restrict out, float neutral, int units, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int n, int chunk) {
+//= lines 6 to 17 of gpu a step that is used again and again: float #1
+    float totals_ = neutral;
+    const int t3 = length_ - 1;
     #pragma unroll 4
-    for (; i + 1 <= length; i += batch * 1) {
-      totals = luacl_combine(totals, luacl_map(luacl_arg_x, luacl_arg_a, at2 + i, n));
+    for (int i_ = part_; i_ <= t3; i_ += batch) {
+      const int t4 = at2_ + i_;
+      const float t5 = luacl_map(luacl_arg_x, luacl_arg_a, t4, n);
+      totals_ = luacl_combine(totals_, t5);
     }
-//= lines 41 to 45 of cpu cl.reduction: float #1
-//= lines 31 to 37 of gpu a step that is used again and again: float #1
-      shared[item] = total = luacl_combine(total, other);
-//= lines 39 to 45 of gpu a step that is used again and again: float #1
+    total_ = totals_;
+    if ((length_ & t1) == part_) {
+      const int t6 = length_ - 1;
+      #pragma unroll 1
+      for (int i2_ = length_ & -1; i2_ <= t6; i2_++) {
+        const int t7 = at2_ + i2_;
+        const float t8 = luacl_map(luacl_arg_x, luacl_arg_a, t7, n);
+        total_ = luacl_combine(total_, t8);
+//= lines 32 to 40 of gpu a step that is used again and again: float #1
+      const float t9 = shared_[item_ + half_way_];
+      total_ = luacl_combine(total_, t9);
+//= lines 42 to 48 of gpu a step that is used again and again: float #1
 //== gpu cl.reduction: float #2
 //= lines 1 to 10 of cpu cl.reduction: float #2
-//= lines 4 to 11 of gpu a step that is used again and again: float #3
-//= lines 25 to 32 of gpu cl.reduction: float #1
-      const float t1 = in1[at2 + i];
-      totals = luacl_combine(totals, t1);
-//= lines 34 to 37 of gpu cl.reduction: float #1
-      const float t2 = in1[at2 + i];
-      total = luacl_combine(total, t2);
-//= lines 39 to 54 of gpu cl.reduction: float #1
+//= lines 4 to 17 of gpu a step that is used again and again: float #3
+//= lines 32 to 35 of gpu cl.reduction: float #1
+      const float t4 = in1[at2_ + i_];
+      totals_ = luacl_combine(totals_, t4);
+    }
+    total_ = totals_;
+    if ((length_ & t1) == part_) {
+      const int t5 = length_ - 1;
+      #pragma unroll 1
+      for (int i2_ = length_ & -1; i2_ <= t5; i2_++) {
+        const float t6 = in1[at2_ + i2_];
+        total_ = luacl_combine(total_, t6);
+//= lines 32 to 40 of gpu a step that is used again and again: float #1
+      const float t7 = shared_[item_ + half_way_];
+      total_ = luacl_combine(total_, t7);
+//= lines 42 to 48 of gpu a step that is used again and again: float #1
 //== gpu cl.scan: float #1
-//= lines 1 to 17 of cpu cl.scan: float #1
+//= lines 1 to 18 of cpu cl.scan: float #1
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
 void luacl_totals(global const float *luacl_arg_x, float luacl_arg_a, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans) {
 //= lines 7 to 15 of gpu cumsum: float #2
-      const float next = luacl_map(luacl_arg_x, luacl_arg_a, start + i, n);
-//= lines 18 to 24 of gpu cumsum: float #2
-        const float next = luacl_map(luacl_arg_x, luacl_arg_a, start + i, n);
-//= lines 31 to 54 of gpu cumsum: float #1
+      const float t1 = luacl_map(luacl_arg_x, luacl_arg_a, (start + i), n);
+//= lines 17 to 24 of gpu cumsum: float #2
+        const float t2 = luacl_map(luacl_arg_x, luacl_arg_a, (start + i), n);
+//= lines 30 to 54 of gpu cumsum: float #1
 void luacl_scan(global const float *luacl_arg_x, float luacl_arg_a, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans) {
 //= lines 52 to 61 of gpu cumsum: float #2
-      const float next = luacl_map(luacl_arg_x, luacl_arg_a, start + i, n);
-//= lines 18 to 24 of gpu cumsum: float #2
-        const float next = luacl_map(luacl_arg_x, luacl_arg_a, start + i, n);
-//= lines 80 to 102 of gpu cumsum: float #1
+      const float t3 = luacl_map(luacl_arg_x, luacl_arg_a, (start + i), n);
+//= lines 63 to 70 of gpu cumsum: float #2
+        const float t4 = luacl_map(luacl_arg_x, luacl_arg_a, (start + i), n);
+//= lines 79 to 102 of gpu cumsum: float #1
   for (int k = 0; k < 16; k++) tile[mine + k] = luacl_join1(before, own[k + 0]);
 //= lines 97 to 109 of gpu cumsum: float #2
 //== gpu cl.scan: float #2
@@ -3543,20 +3941,20 @@ void pick(global const uchar *restrict mask, long n, global const long *restrict
 //= lines 1 to 4 of cpu mask: float #2
 long2 luacl_join2(const long2 a, const long2 b) { return convert_long2(convert_ulong2(a) + convert_ulong2(b)); }
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void luacl_totals(const global long *restrict in1, global long *restrict out, global const long *restrict carries, long neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
+void luacl_totals(const global long *restrict in1, global long *restrict out, global const long *restrict carries, long neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset2) {
   local long tile[256 * 8 + 256 * 8 / 32], sums[2][256];
   const int item = get_local_id(0), part = item & (batch - 1), base = (item - part) * 8;
 //= lines 10 to 14 of gpu cumsum: float #1
     for (int k = 0; k < 8; k += 2) {
       const int i = k * batch + part * 2, slot = base + i + ((base + i) >> 5);
-      const long2 t1 = *(global const long2 *)(in1 + (offset1 + start + i));
+      const long2 t1 = *(global const long2 *)(in1 + (offset2 + start + i));
       const long2 next = t1;
       tile[slot + 0] = next.s0;
       tile[slot + 1] = next.s1;
 //= lines 23 to 26 of gpu cumsum: float #1
       long value = neutral;
       if (i < length) {
-        const long t2 = in1[offset1 + start + i];
+        const long t2 = in1[offset2 + start + i];
         const long next = t2;
 //= lines 31 to 36 of gpu cumsum: float #1
   const int mine = item * 8 + ((item * 8) >> 5);
@@ -3566,7 +3964,7 @@ void luacl_totals(const global long *restrict in1, global long *restrict out, gl
   for (int k = 0; k < 8; k++) own[k + 1] = luacl_join1(own[k], tile[mine + k]);
   long total = own[8];
 //= lines 43 to 54 of gpu cumsum: float #1
-void luacl_scan(const global long *restrict in1, global long *restrict out, global const long *restrict carries, long neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset1) {
+void luacl_scan(const global long *restrict in1, global long *restrict out, global const long *restrict carries, long neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset2) {
   local long tile[256 * 8 + 256 * 8 / 32], sums[2][256];
   const int item = get_local_id(0), part = item & (batch - 1), base = (item - part) * 8;
   const int unit = get_global_id(0) >> (31 - clz((int)batch));
@@ -3577,14 +3975,14 @@ void luacl_scan(const global long *restrict in1, global long *restrict out, glob
     #pragma unroll
     for (int k = 0; k < 8; k += 2) {
       const int i = k * batch + part * 2, slot = base + i + ((base + i) >> 5);
-      const long2 t3 = *(global const long2 *)(in1 + (offset1 + start + i));
+      const long2 t3 = *(global const long2 *)(in1 + (offset2 + start + i));
       const long2 next = t3;
       tile[slot + 0] = next.s0;
       tile[slot + 1] = next.s1;
 //= lines 23 to 26 of gpu cumsum: float #1
       long value = neutral;
       if (i < length) {
-        const long t4 = in1[offset1 + start + i];
+        const long t4 = in1[offset2 + start + i];
         const long next = t4;
 //= lines 31 to 36 of gpu cumsum: float #1
   const int mine = item * 8 + ((item * 8) >> 5);
@@ -3622,20 +4020,29 @@ void rows(const global float *restrict in1, global uchar *restrict out, int unit
       *(global uchar4 *)(out + (from_)) = convert_uchar4((*(global const float4 *)(in1 + (from_))) != 0.0f) & (uchar)1;
 //= lines 13 to 16 of gpu concat: float #1
         out[j_] = in1[j_] != 0.0f;
-//= lines 30 to 34 of cpu sum across: float #1
+//= lines 32 to 36 of cpu sum across: float #1
 //== gpu rows by a mask: float #2
-//= lines 1 to 18 of cpu rows by a mask: float #2
-  const int unit = get_global_id(0);
-  if (unit >= units) return;
-  const int k = unit / width, j = unit - k * width;
-  int row = 0, rest_row = place_of(indices[k], length);
-  row += rest_row * stride_row1;
-  int column = 0, rest_column = j;
-  column += rest_column * stride_column1;
-  out[unit] = array[offset + row + column];
-}
-kernel void scatter(global const uint *restrict values, int step, global const uint *claims, long slots,
-global uint *restrict array, global const long *indices, long length, int units, int width, int span, int offset, int count_row1, int stride_row1, int count_column1, int stride_column1) {
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(const global float *restrict in1, const global long *restrict in2, long k1, long k2, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1) {
+  const int unit_ = (int)get_global_id(0);
+  if (unit_ < units) {
+    const int row_ = unit_ / spans;
+    const int from_ = (unit_ - row_ * spans) * 2;
+    const int at_ = offset1 + row_ * stride1_1;
+    const int at2_ = offset2 + row_ * stride2_1;
+    const int at3_ = offset3 + row_ * stride3_1;
+    if (from_ + 2 <= n) {
+      const int t1 = (int)in2[at3_];
+      const float2 t2 = *(global const float2 *)(in1 + (at2_ + from_ + (t1 < 0 ? t1 + (int)k1 : t1 - 1) * (int)k2));
+      *(global float2 *)(out + (at_ + from_)) = t2;
+//= lines 15 to 18 of gpu a user's kernel on a view #3
+        const int t4 = (int)in2[at3_];
+        out[at_ + j_] = in1[at2_ + j_ + (t4 < 0 ? t4 + (int)k1 : t4 - 1) * (int)k2];
+//= lines 32 to 36 of cpu sum across: float #1
+//== gpu rows by a mask: float #3
+//= lines 1 to 19 of cpu rows by a mask: float #3
   const int unit = get_global_id(0);
   if (unit >= units) return;
   const int k = unit / width, j = unit - k * width;
@@ -3646,7 +4053,7 @@ global uint *restrict array, global const long *indices, long length, int units,
   if (slots == 0 || is_last(indices, k, length, claims, slots)) array[offset + row + column] = values[unit * step];
 }
 
-//== gpu rows by a mask: float #3
+//== gpu rows by a mask: float #4
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
@@ -3656,45 +4063,40 @@ void rows(const global uchar *restrict in1, const global float *restrict in2, fl
 //= lines 14 to 18 of gpu broadcast of a costly step: float #2
         const float t3 = in2[at3_ + j_];
         out[at_ + j_] = min(in1[at2_], (uchar)1) ? k1 : t3;
-//= lines 30 to 34 of cpu sum across: float #1
+//= lines 32 to 36 of cpu sum across: float #1
 //== gpu gather: float #1
 //= lines 1 to 9 of cpu gather: float #1
   const long first = get_global_id(0) * 1, last = min(first + 1, count);
 //= lines 11 to 29 of cpu gather: float #1
 //== gpu gather: float #2
-//= lines 1 to 18 of cpu gather: float #2
-//= lines 19 to 24 of gpu rows by a mask: float #2
-  column += rest_column % count_column2 * stride_column2; rest_column /= count_column2;
-//= lines 25 to 28 of gpu rows by a mask: float #2
-global uint *restrict array, global const int *indices, long length, int units, int width, int span, int offset, int count_row1, int stride_row1, int count_column1, int stride_column1, int count_column2, int stride_column2) {
-//= lines 19 to 24 of gpu rows by a mask: float #2
-  column += rest_column % count_column2 * stride_column2; rest_column /= count_column2;
-//= lines 36 to 39 of gpu rows by a mask: float #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(const global float *restrict in1, const global int *restrict in2, long k1, long k2, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int step2) {
+//= lines 5 to 13 of gpu broadcast: float #1
+    if (from_ + 4 <= n) {
+      const int t2 = in2[at3_];
+      const int t3 = at2_ + from_ * step2 + (t2 < 0 ? t2 + (int)k1 : t2 - 1) * (int)k2;
+      vstore4((float4)(in1[t3], in1[t3 + 1 * step2], in1[t3 + 2 * step2], in1[t3 + 3 * step2]), 0, out + (at_ + from_));
+    } else {
+      const int t4 = n - 1;
+      #pragma unroll 1
+      for (int j_ = from_; j_ <= t4; j_++) {
+        const int t5 = in2[at3_];
+        out[at_ + j_] = in1[at2_ + j_ * step2 + (t5 < 0 ? t5 + (int)k1 : t5 - 1) * (int)k2];
+//= lines 32 to 36 of cpu sum across: float #1
 //== gpu scatter: float #2
-//= lines 1 to 18 of cpu scatter: float #2
-//= lines 19 to 28 of gpu rows by a mask: float #2
-global uint *restrict array, global const int *indices, long length, int units, int width, int span, int offset, int count_row1, int stride_row1, int count_column1, int stride_column1) {
-//= lines 30 to 39 of gpu rows by a mask: float #2
+//= lines 1 to 19 of cpu scatter: float #2
+//= lines 20 to 29 of gpu rows by a mask: float #3
 //== gpu 64-bit gather of structs #2
-//= lines 1 to 19 of cpu 64-bit gather of structs #2
-  const long unit = get_global_id(0);
-  if (unit >= units) return;
-  const long k = unit / width, j = unit - k * width;
-  long row = 0, rest_row = place_of(indices[k], length);
-  row += rest_row * stride_row1;
-  long column = 0, rest_column = j;
-  column += rest_column * stride_column1;
-  out[unit] = array[offset + row + column];
-}
-kernel void scatter(global const blob32_8 *restrict values, long step, global const uint *claims, long slots,
-global blob32_8 *restrict array, global const int *indices, long length, long units, long width, long span, long offset, long count_row1, long stride_row1, long count_column1, long stride_column1) {
-  const long unit = get_global_id(0);
-  if (unit >= units) return;
-  const long k = unit / width, j = unit - k * width;
-  long row = 0, rest_row = place_of(indices[k], length);
-  row += rest_row * stride_row1;
-  long column = 0, rest_column = j;
-//= lines 36 to 39 of gpu rows by a mask: float #2
+//= lines 1 to 4 of gpu structs #1
+void rows(const global blob32_8 *restrict in1, const global int *restrict in2, long k1, long k2, global blob32_8 *restrict out, long units, long n, long spans, long batch, long offset1, long offset2, long offset3) {
+  const long unit_ = (long)get_global_id(0);
+  if (unit_ < units) {
+    if (unit_ + 1 <= n) {
+      const long t1 = (long)in2[offset3 + unit_];
+      out[offset1 + unit_] = in1[offset2 + (t1 < 0 ? t1 + k1 : t1 - 1) * k2];
+//= lines 21 to 24 of cpu concat: float #1
 //== gpu short sort: float #1
 #line 1 "source"
 #define INDEXED 0
@@ -3763,7 +4165,7 @@ void rows(const global float *restrict in1, global float *restrict out, int unit
       *(global float4 *)(out + (at_ + from_)) = (float4)(in1[t1], in1[t1 + 1 * step2], in1[t1 + 2 * step2], in1[t1 + 3 * step2]);
 //= lines 11 to 14 of gpu a user's kernel on a view #2
         out[at_ + j_] = in1[at2_ + j_ * step2];
-//= lines 30 to 34 of cpu sum across: float #1
+//= lines 32 to 36 of cpu sum across: float #1
 //== gpu short sort: float #3
 //= lines 1 to 12 of gpu short sort: float #2
       vstore4((float4)(in1[t1], in1[t1 + 1 * step2], in1[t1 + 2 * step2], in1[t1 + 3 * step2]), 0, out + (at_ + from_));
@@ -3969,7 +4371,7 @@ void rows(const global float *restrict in1, const global float *restrict in2, gl
 //= lines 11 to 14 of gpu a user's kernel on a view #2
         const float t3 = in2[offset3 + j_];
         out[offset1 + j_] = in1[offset2 + j_] != t3 && t3 == t3;
-//= lines 30 to 34 of cpu sum across: float #1
+//= lines 32 to 36 of cpu sum across: float #1
 //== gpu unique rows: short #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -3982,42 +4384,70 @@ void rows(const global short *restrict in1, global short *restrict out, int unit
 //= lines 15 to 18 of gpu a user's kernel on a view #3
 //= lines 15 to 20 of gpu a user's kernel on a view #2
 //== gpu unique rows: short #3
-//= lines 1 to 18 of cpu unique rows: short #3
-//= lines 19 to 27 of gpu rows by a mask: float #2
-kernel void scatter(global const ushort *restrict values, int step, global const uint *claims, long slots,
-global ushort *restrict array, global const long *indices, long length, int units, int width, int span, int offset, int count_row1, int stride_row1, int count_column1, int stride_column1) {
-//= lines 30 to 39 of gpu rows by a mask: float #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(const global short *restrict in1, const global long *restrict in2, long k1, long k2, global short *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3) {
+//= lines 17 to 20 of gpu packed: long #1
+      const int t1 = offset3 + from_;
+      const int t2 = (int)in2[t1];
+      const int t3 = (int)in2[t1 + 1];
+      const short2 t4 = (short2)(in1[offset2 + (t2 < 0 ? t2 + (int)k1 : t2 - 1) * (int)k2], in1[offset2 + 0 + (t3 < 0 ? t3 + (int)k1 : t3 - 1) * (int)k2]);
+      *(global short2 *)(out + (offset1 + from_)) = t4;
+    } else {
+      const int t5 = n - 1;
+      #pragma unroll 1
+      for (int j_ = from_; j_ <= t5; j_++) {
+        const int t6 = (int)in2[offset3 + j_];
+        out[offset1 + j_] = in1[offset2 + (t6 < 0 ? t6 + (int)k1 : t6 - 1) * (int)k2];
+//= lines 32 to 36 of cpu sum across: float #1
 //== gpu unique rows: short #4
-//= lines 1 to 18 of cpu unique rows: short #4
-//= lines 19 to 27 of gpu rows by a mask: float #2
-kernel void scatter(global const ulong *restrict values, int step, global const uint *claims, long slots,
-global ulong *restrict array, global const long *indices, long length, int units, int width, int span, int offset, int count_row1, int stride_row1, int count_column1, int stride_column1) {
-//= lines 30 to 39 of gpu rows by a mask: float #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(const global long *restrict in1, const global long *restrict in2, long k1, long k2, global long *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3) {
+//= lines 5 to 11 of gpu unique rows: short #3
+      const long2 t4 = (long2)(in1[offset2 + (t2 < 0 ? t2 + (int)k1 : t2 - 1) * (int)k2], in1[offset2 + 0 + (t3 < 0 ? t3 + (int)k1 : t3 - 1) * (int)k2]);
+      *(global long2 *)(out + (offset1 + from_)) = t4;
+//= lines 14 to 24 of gpu unique rows: short #3
 //== gpu unique rows: short #5
-//= lines 1 to 4 of gpu a step that is used again and again: float #1
-void fold(const global short *restrict in1, const global short *restrict in2, global uchar *restrict out, uchar neutral, int units, int batch, int n, int chunk, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int along2, int along3) {
-  local uchar shared[256];
-  const int item = get_local_id(0), part = item & (batch - 1);
-  const int unit = get_group_id(0) * (256 / batch) + item / batch;
-  uchar total = neutral;
-  int target = 0;
-  if (unit < units) {
-    int row = unit, i = part * 8;
-//= lines 15 to 20 of cpu std of an expression: float #2
-    uchar8 totals = (uchar8)neutral;
-    #pragma unroll 4
-    for (; i + 8 <= length; i += batch * 8) {
-      const int8 t1 = convert_int8(vload8(0, in1 + (at2 + i)) != vload8(0, in2 + (at3 + i)));
-      const uchar8 t2 = convert_uchar8(t1) & (uchar)1;
-      totals = max(totals, t2);
-    }
-    const uchar4 totals4 = max(totals.lo, totals.hi);
-//= lines 34 to 42 of cpu unique rows: short #5
-//= lines 31 to 36 of gpu a step that is used again and again: float #1
-      const uchar other = shared[item + half_way];
-      shared[item] = total = max(total, other);
-//= lines 39 to 45 of gpu a step that is used again and again: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(const global short *restrict in1, const global long *restrict in2, long k1, long k2, global short *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1) {
+//= lines 5 to 13 of gpu rows by a mask: float #2
+      *(global short2 *)(out + (at_ + from_)) = vload2(0, in1 + (at2_ + from_ + (t1 < 0 ? t1 + (int)k1 : t1 - 1) * (int)k2));
+//= lines 11 to 14 of gpu a user's kernel on a view #2
+        const int t3 = (int)in2[at3_];
+        out[at_ + j_] = in1[at2_ + j_ + (t3 < 0 ? t3 + (int)k1 : t3 - 1) * (int)k2];
+//= lines 32 to 36 of cpu sum across: float #1
 //== gpu unique rows: short #6
+//= lines 1 to 4 of gpu a step that is used again and again: float #1
+void fold(const global short *restrict in1, const global short *restrict in2, global uchar *restrict out, uchar neutral, int units, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int n, int chunk) {
+  local uchar shared_[256];
+//= lines 7 to 10 of gpu a step that is used again and again: float #1
+  uchar total_ = neutral;
+//= lines 27 to 35 of gpu std of an expression: float #2
+    uchar8 totals_ = (uchar8)(neutral);
+    const int t4 = length_ - 8;
+    const int t5 = batch * 8;
+    #pragma unroll 4
+    for (int i_ = part_ * 8; i_ <= t4; i_ += t5) {
+      const uchar8 t6 = convert_uchar8(-convert_int8(vload8(0, in1 + (at2_ + i_)) != vload8(0, in2 + (at3_ + i_))));
+      totals_ = max(totals_, t6);
+    }
+    const uchar4 t7 = max(totals_.lo, totals_.hi);
+    const uchar2 t8 = max(t7.lo, t7.hi);
+    total_ = (uchar)max(t8.lo, t8.hi);
+    if (((length_ / 8) & t1) == part_) {
+      const int t9 = length_ - 1;
+      #pragma unroll 1
+      for (int i2_ = length_ & -8; i2_ <= t9; i2_++) {
+        total_ = (uchar)max(total_, (uchar)(in1[at2_ + i2_] != in2[at3_ + i2_]));
+//= lines 32 to 40 of gpu a step that is used again and again: float #1
+      total_ = (uchar)max(total_, shared_[item_ + half_way_]);
+//= lines 42 to 48 of gpu a step that is used again and again: float #1
+//== gpu unique rows: short #7
 //= lines 1 to 42 of gpu mask: float #1
 void pick(global const uchar *restrict mask, long n, global const long *restrict ends, global ulong *restrict out, global const ulong *restrict in, long offset) {
 //= lines 44 to 89 of gpu mask: float #1
@@ -4078,15 +4508,24 @@ kernel __attribute__((reqd_work_group_size(256, 1, 1)))
   for (int i = item; i < length; i += 256) {
 //= lines 26 to 36 of cpu histogram of many bins and exact ends: long #1
 //== gpu histogram over the data's ends: float #1
-//= lines 1 to 20 of gpu a step that is used again and again: float #3
-//= lines 22 to 46 of gpu argmin: float #1
+//= lines 1 to 13 of gpu argmin: float #1
+//= lines 5 to 22 of gpu a step that is used again and again: float #3
+      totals_ = minimum_float4(totals_, *(global const float4 *)(in1 + (at2_ + i_)));
+    }
+    const float2 t5 = minimum_float2(totals_.lo, totals_.hi);
+    total_ = minimum_float(t5.lo, t5.hi);
+//= lines 27 to 30 of gpu a step that is used again and again: float #1
+//= lines 42 to 59 of gpu argmin: float #1
 //== gpu histogram over the data's ends: float #2
-//= lines 1 to 20 of gpu a step that is used again and again: float #3
-      totals = ((totals > t1) | isnan(totals)) ? totals : t1;
-//= lines 26 to 31 of gpu max of a strided expression: float #1
-      const float t2 = in1[at2 + i];
-      total = ((total > t2) | isnan(total)) ? total : t2;
-//= lines 34 to 49 of gpu max of a strided expression: float #1
+//= lines 1 to 13 of gpu max of a strided expression: float #1
+//= lines 5 to 22 of gpu a step that is used again and again: float #3
+      totals_ = maximum_float4(totals_, *(global const float4 *)(in1 + (at2_ + i_)));
+    }
+    const float2 t5 = maximum_float2(totals_.lo, totals_.hi);
+    total_ = maximum_float(t5.lo, t5.hi);
+//= lines 27 to 30 of gpu a step that is used again and again: float #1
+        total_ = maximum_float(total_, in1[at2_ + i2_]);
+//= lines 48 to 64 of gpu max of a strided expression: float #1
 //== gpu index_add: float #1
 //= lines 1 to 11 of gpu concat: float #1
       vstore4(vload4(0, in1 + (at2_ + from_)), 0, out + (at_ + from_));
@@ -4098,11 +4537,7 @@ void add_global(volatile global float *target, float value) {
   asm volatile("red.global.add.f32 [%0], %1;" : : "l"(target), "f"(value) : "memory");
 }
 void add_local(volatile local float *target, float value) {
-  uint seen = 0, expected;
-  do {
-    expected = seen;
-    seen = atomic_cmpxchg((volatile local uint *)target, expected, as_uint(as_float(expected) + value));
-  } while (seen != expected);
+  asm volatile("red.shared.add.f32 [%0], %1;" : : "l"(target), "f"(value) : "memory");
 }
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
 void run(global float *total, long rows, long width, global const int *restrict indices, long start,
@@ -4147,11 +4582,7 @@ void add_global(volatile global double *target, double value) {
   asm volatile("red.global.add.f64 [%0], %1;" : : "l"(target), "d"(value) : "memory");
 }
 void add_local(volatile local double *target, double value) {
-  ulong seen = 0, expected;
-  do {
-    expected = seen;
-    seen = atom_cmpxchg((volatile local ulong *)target, expected, as_ulong(as_double(expected) + value));
-  } while (seen != expected);
+  asm volatile("red.shared.add.f64 [%0], %1;" : : "l"(target), "d"(value) : "memory");
 }
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
 void run(global double *total, long rows, long width, global const long *restrict indices, long start,
@@ -4164,9 +4595,9 @@ long n, global const double *restrict values, long offset, long step, global int
   for (; i < n; at += items) {
     const ulong row = indices[i] < 0 ? indices[i] + rows : indices[i] - 1L;
     const double value = (double)values[at * step];
-//= lines 27 to 31 of gpu index_add: float #2
+//= lines 23 to 27 of gpu index_add: float #2
       if (place >= 0) add_global(total + place, sum);
-//= lines 33 to 37 of gpu index_add: float #2
+//= lines 29 to 33 of gpu index_add: float #2
   if (place >= 0) add_global(total + place, sum);
 }
 
@@ -4276,7 +4707,7 @@ static __attribute__((always_inline)) long4 sub_long4(long4 a, long4 b) {
 static __attribute__((always_inline)) ulong4 scale_narrow4(ulong4 bits, ulong4 span) {
   const ulong4 high = bits >> 32, low = bits & 0xFFFFFFFFul, factor = span & 0xFFFFFFFFul;
   return (high * factor + high + ((low * factor + low) >> 32)) >> 32;
-//= lines 5 to 8 of gpu range: float #1
+//= lines 5 to 8 of cpu sum: short #1
 //= lines 77 to 116 of cpu integers: int #1
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
 void rows(ulong k1, ulong k2, long k3, long k4, global int *restrict out, int units, int n) {
@@ -4296,16 +4727,18 @@ void rows(ulong k1, ulong k2, long k3, long k4, global int *restrict out, int un
       out[j_] = (int)add_long((long)scale_narrow(t7, as_ulong(t8)), k4);
 //= lines 21 to 24 of cpu concat: float #1
 //== gpu matmul, large: float #1
-//= lines 1 to 4 of cpu matmul, large: float #1
+#line 1 "source"
+
+#define UNROLLED _Pragma("unroll")
 #define LANES 4
 #define TEAM 128
 #define LOAD(from) vload4(0, from)
 #define STORE(value, to) vstore4(value, 0, to)
-typedef float T;
-typedef float4 V;
 
 kernel __attribute__((reqd_work_group_size(128, 1, 1))) void matmul(
-//= lines 13 to 38 of cpu matmul, large: float #1
+//= lines 10 to 17 of cpu matmul, large: float #1
+  typedef float4 V;
+//= lines 19 to 39 of cpu matmul, large: float #1
   enum { HEIGHT = 128, WIDTH = 128, DEPTH = 8, ROWS = 16 / 4, COLUMNS = 8 / 4 };
   enum { DOWN = HEIGHT / 16, ACROSS = WIDTH / 8, PATCH = ACROSS < 8 ? ACROSS : 8 };
   // Each 32 neighbours form a compact patch, in zigzag order, and so share most of what they read.
@@ -4337,10 +4770,7 @@ kernel __attribute__((reqd_work_group_size(128, 1, 1))) void matmul(
     const long k = start + term;
     b_at[n] = (FOUR_AT(left + line / 4 * 4, b_lines) + line % 4) * b_line + k * b_step;
         b_next[n] = 0;
-    if (k >= begin) {
-      global const T *from = b + b_at[n];
-      b_next[n] = *(global const V *)from;
-    }
+    if (k >= begin) b_next[n] = *(global const V *)(b + b_at[n]);
   }}
   V sums[ROWS * 4][COLUMNS], u[2][ROWS], v[2][COLUMNS];
   UNROLLED for (int i = 0; i < ROWS * 4; i++) UNROLLED for (int j = 0; j < COLUMNS; j++) sums[i][j] = 0;
@@ -4371,15 +4801,13 @@ kernel __attribute__((reqd_work_group_size(128, 1, 1))) void matmul(
     const uint slot = member + n * TEAM, line = slot / (DEPTH / 4), term = slot % (DEPTH / 4) * 4;
     if (256 % TEAM == 0 || slot < 256) {
         a_at[n] += advance * 1;
-        global const T *from = a + a_at[n];
-        a_next[n] = *(global const V *)from;
+        a_next[n] = *(global const V *)(a + a_at[n]);
       }}
       UNROLLED for (int n = 0; n < 2; n++) {
     const uint slot = member + n * TEAM, line = slot % (128 / 4) * 4, term = slot / (128 / 4);
     if (256 % TEAM == 0 || slot < 256) {
         b_at[n] += advance * b_step;
-        global const T *from = b + b_at[n];
-        b_next[n] = *(global const V *)from;
+        b_next[n] = *(global const V *)(b + b_at[n]);
       }}
     }
     UNROLLED for (int k = 0; k < DEPTH - 1; k++) {
@@ -4420,24 +4848,30 @@ kernel __attribute__((reqd_work_group_size(128, 1, 1))) void matmul(
     const long first_row = top + (y + i / 4 * DOWN) * 4, row = FOUR_AT(first_row, a_lines) + i % 4;
     const long column = left + (x + j * ACROSS) * 4;
     if (row >= first_row && column < b_lines) {
-      global T *to = out + row * b_lines + FOUR_AT(column, b_lines);
+      const long to = row * b_lines + FOUR_AT(column, b_lines);
       if (b_lines % 4 == 0) {
-        *(global V *)to = sums[i][j];
+        *(global V *)(out + to) = sums[i][j];
       } else {
-        if (column + 4 <= b_lines) to[0] = sums[i][j].s0;
-        if (column + 3 <= b_lines) to[1] = sums[i][j].s1;
-        if (column + 2 <= b_lines) to[2] = sums[i][j].s2;
-        to[3] = sums[i][j].s3;
-//= lines 30 to 34 of cpu sum across: float #1
+        if (column + 4 <= b_lines) out[to] = sums[i][j].s0;
+        if (column + 3 <= b_lines) out[to + 1] = sums[i][j].s1;
+        if (column + 2 <= b_lines) out[to + 2] = sums[i][j].s2;
+        out[to + 3] = sums[i][j].s3;
+//= lines 120 to 128 of cpu matmul, large: float #1
+#undef FOUR_AT
+#undef TERM
+#undef TAKE
+
 //== gpu matmul, unaligned and turned: float #1
-//= lines 1 to 5 of gpu matmul, large: float #1
+//= lines 1 to 4 of gpu matmul, large: float #1
 #define TEAM 64
-//= lines 7 to 11 of gpu matmul, large: float #1
+#define LOAD(from) vload4(0, from)
+#define STORE(value, to) vstore4(value, 0, to)
+
 kernel __attribute__((reqd_work_group_size(64, 1, 1))) void matmul(
-//= lines 13 to 38 of cpu matmul, large: float #1
+//= lines 10 to 39 of gpu matmul, large: float #1
   enum { HEIGHT = 32, WIDTH = 32, DEPTH = 16, ROWS = 4 / 4, COLUMNS = 4 / 4 };
   enum { DOWN = HEIGHT / 4, ACROSS = WIDTH / 4, PATCH = ACROSS < 8 ? ACROSS : 8 };
-//= lines 41 to 48 of gpu matmul, large: float #1
+//= lines 42 to 49 of gpu matmul, large: float #1
   local V a_slab[2][DEPTH][32 / 4 + 1];
   long a_at[2];
   V a_next[2];
@@ -4447,10 +4881,7 @@ kernel __attribute__((reqd_work_group_size(64, 1, 1))) void matmul(
     const long k = start + term;
     a_at[n] = (FOUR_AT(top + line / 4 * 4, a_lines) + line % 4) * a_line + k * a_step;
         a_next[n] = 0;
-    if (k >= begin) {
-      global const T *from = a + a_at[n];
-      a_next[n] = vload4(0, from);
-    }
+    if (k >= begin) a_next[n] = LOAD(a + a_at[n]);
   }}
   local V b_slab[2][DEPTH][32 / 4 + 1];
   long b_at[2];
@@ -4463,7 +4894,7 @@ kernel __attribute__((reqd_work_group_size(64, 1, 1))) void matmul(
     #define TERM(i) (k + i >= begin ? b[b_at[n] + i * b_step] : 0)
     b_next[n] = (V)(TERM(0), TERM(1), TERM(2), TERM(3));
 #undef TERM
-//= lines 74 to 81 of gpu matmul, large: float #1
+//= lines 72 to 79 of gpu matmul, large: float #1
     const uint slot = member + n * TEAM, line = slot % (32 / 4) * 4, term = slot / (32 / 4);
     if (128 % TEAM == 0 || slot < 128) {
       a_slab[side][term][line / 4] = a_next[n];
@@ -4475,23 +4906,21 @@ kernel __attribute__((reqd_work_group_size(64, 1, 1))) void matmul(
       ((local T *)b_slab[side][term + 1])[line] = b_next[n].s1;
       ((local T *)b_slab[side][term + 2])[line] = b_next[n].s2;
       ((local T *)b_slab[side][term + 3])[line] = b_next[n].s3;
-//= lines 93 to 97 of gpu matmul, large: float #1
+//= lines 91 to 95 of gpu matmul, large: float #1
     if (remaining > 1) {
       const int advance = remaining > 1 ? DEPTH : 0;
       UNROLLED for (int n = 0; n < 2; n++) {
     const uint slot = member + n * TEAM, line = slot % (32 / 4) * 4, term = slot / (32 / 4);
     if (128 % TEAM == 0 || slot < 128) {
         a_at[n] += advance * a_step;
-        global const T *from = a + a_at[n];
-        a_next[n] = vload4(0, from);
+        a_next[n] = LOAD(a + a_at[n]);
       }}
       UNROLLED for (int n = 0; n < 2; n++) {
     const uint slot = member + n * TEAM, line = slot / (DEPTH / 4), term = slot % (DEPTH / 4) * 4;
     if (128 % TEAM == 0 || slot < 128) {
         b_at[n] += advance * 1;
-        global const T *from = b + b_at[n];
-        b_next[n] = vload4(0, from);
-//= lines 113 to 125 of gpu matmul, large: float #1
+        b_next[n] = LOAD(b + b_at[n]);
+//= lines 109 to 121 of gpu matmul, large: float #1
     const uint slot = member + n * TEAM, line = slot % (32 / 4) * 4, term = slot / (32 / 4);
     if (128 % TEAM == 0 || slot < 128) {
       a_slab[side][term][line / 4] = a_next[n];
@@ -4503,55 +4932,56 @@ kernel __attribute__((reqd_work_group_size(64, 1, 1))) void matmul(
       ((local T *)b_slab[side][term + 1])[line] = b_next[n].s1;
       ((local T *)b_slab[side][term + 2])[line] = b_next[n].s2;
       ((local T *)b_slab[side][term + 3])[line] = b_next[n].s3;
-//= lines 137 to 165 of gpu matmul, large: float #1
+//= lines 133 to 169 of gpu matmul, large: float #1
 //== gpu matmul, split depth: float #1
-//= lines 1 to 52 of gpu matmul, unaligned and turned: float #1
+//= lines 1 to 53 of gpu matmul, unaligned and turned: float #1
     const uint slot = member + n * TEAM, line = slot / (DEPTH / 4), term = slot % (DEPTH / 4) * 4;
     if (128 % TEAM == 0 || slot < 128) {
-//= lines 55 to 60 of gpu matmul, large: float #1
-//= lines 63 to 66 of gpu matmul, unaligned and turned: float #1
+//= lines 56 to 61 of gpu matmul, large: float #1
+//= lines 61 to 64 of gpu matmul, unaligned and turned: float #1
     const uint slot = member + n * TEAM, line = slot % (32 / 4) * 4, term = slot / (32 / 4);
     if (128 % TEAM == 0 || slot < 128) {
-//= lines 67 to 82 of gpu matmul, large: float #1
+//= lines 68 to 80 of gpu matmul, large: float #1
     if (128 % TEAM == 0 || slot < 128) {
-//= lines 84 to 89 of gpu matmul, large: float #1
+//= lines 82 to 87 of gpu matmul, large: float #1
     const uint slot = member + n * TEAM, line = slot % (32 / 4) * 4, term = slot / (32 / 4);
     if (128 % TEAM == 0 || slot < 128) {
-//= lines 92 to 97 of gpu matmul, large: float #1
+//= lines 90 to 95 of gpu matmul, large: float #1
     if (remaining > 1) {
       const int advance = remaining > 1 ? DEPTH : 0;
       UNROLLED for (int n = 0; n < 2; n++) {
     const uint slot = member + n * TEAM, line = slot / (DEPTH / 4), term = slot % (DEPTH / 4) * 4;
     if (128 % TEAM == 0 || slot < 128) {
-//= lines 103 to 107 of gpu matmul, large: float #1
+//= lines 101 to 104 of gpu matmul, large: float #1
     const uint slot = member + n * TEAM, line = slot % (32 / 4) * 4, term = slot / (32 / 4);
     if (128 % TEAM == 0 || slot < 128) {
-//= lines 110 to 126 of gpu matmul, large: float #1
+//= lines 107 to 122 of gpu matmul, large: float #1
     if (128 % TEAM == 0 || slot < 128) {
-//= lines 84 to 89 of gpu matmul, large: float #1
+//= lines 82 to 87 of gpu matmul, large: float #1
     const uint slot = member + n * TEAM, line = slot % (32 / 4) * 4, term = slot / (32 / 4);
     if (128 % TEAM == 0 || slot < 128) {
-//= lines 136 to 165 of gpu matmul, large: float #1
+//= lines 132 to 169 of gpu matmul, large: float #1
 //== gpu matmul, dots: float #1
-//= lines 1 to 5 of gpu matmul, large: float #1
+//= lines 1 to 4 of gpu matmul, large: float #1
 #define TEAM 32
 #define LOAD(from) (*(global const V *)(from))
-//= lines 8 to 11 of gpu matmul, large: float #1
+#define STORE(value, to) vstore4(value, 0, to)
+
 kernel __attribute__((reqd_work_group_size(256, 1, 1))) void matmul(
-//= lines 13 to 19 of cpu matmul, large: float #1
+//= lines 10 to 19 of gpu matmul, large: float #1
   const long units = across * down * parts * matrices, given = (long)get_group_id(0) * (256 / TEAM) + get_local_id(0) / TEAM;
-//= lines 21 to 38 of cpu matmul, large: float #1
-//= lines 41 to 44 of cpu matmul, dots: float #1
+//= lines 21 to 39 of cpu matmul, large: float #1
+//= lines 42 to 45 of cpu matmul, dots: float #1
   T sums[HEIGHT][WIDTH];
   UNROLLED for (int i = 0; i < HEIGHT; i++) UNROLLED for (int j = 0; j < WIDTH; j++) sums[i][j] = 0;
 
   const long whole = end - (end - begin) % LANES;
   #pragma unroll 2
-//= lines 50 to 54 of cpu matmul, dots: float #1
+//= lines 51 to 55 of cpu matmul, dots: float #1
       UNROLLED for (int i = 0; i < HEIGHT; i++) sums[i][j] = sums[i][j] + u[i].s0 * v.s0 + u[i].s1 * v.s1 + u[i].s2 * v.s2 + u[i].s3 * v.s3;
-//= lines 56 to 59 of cpu matmul, dots: float #1
+//= lines 57 to 60 of cpu matmul, dots: float #1
     const T sum = sums[i][j];
-//= lines 61 to 67 of cpu matmul, dots of split depth: float #1
+//= lines 62 to 68 of cpu matmul, dots of split depth: float #1
   enum { CELLS = HEIGHT * WIDTH, RUN = TEAM < 16 ? TEAM : 16 };
   local T shared[CELLS][256 + 1];
   const int self = get_local_id(0), leader = self - member;
@@ -4569,30 +4999,36 @@ kernel __attribute__((reqd_work_group_size(256, 1, 1))) void matmul(
     T total = 0;
     for (int other = 0; other < RUN; other++) total += shared[cell][leader + other];
     if (live && row < a_lines && column < b_lines) out[row * a_out + column * b_out] = total;
-  }
-}
-
+//= lines 74 to 81 of cpu matmul, dots: float #1
 //== gpu matmul, dots of split depth: float #1
-//= lines 1 to 5 of cpu matmul, dots of split depth: float #1
+//= lines 1 to 4 of cpu matmul, dots of split depth: float #1
 #define TEAM 256
-//= lines 7 to 11 of cpu matmul, dots of split depth: float #1
-//= lines 12 to 19 of gpu matmul, dots: float #1
-//= lines 20 to 38 of cpu matmul, large: float #1
+#define LOAD(from) (*(global const V *)(from))
+#define STORE(value, to) (*(to) = (value))
+//= lines 8 to 17 of gpu matmul, dots: float #1
+//= lines 18 to 39 of cpu matmul, dots of split depth: float #1
   enum { HEIGHT = 4, WIDTH = 4 };
-//= lines 40 to 46 of gpu matmul, dots: float #1
+//= lines 41 to 47 of gpu matmul, dots: float #1
   #pragma unroll 4
-//= lines 50 to 59 of cpu matmul, dots: float #1
-//= lines 58 to 85 of gpu matmul, dots: float #1
+//= lines 51 to 60 of cpu matmul, dots: float #1
+//= lines 59 to 91 of gpu matmul, dots: float #1
 //== gpu matmul, dots of split depth: float #2
-//= lines 1 to 20 of gpu sum along: float #1
-      const float4 t1 = (float4)(in1[(at2 + i * along2)], in1[(at2 + i * along2) + 1 * along2], in1[(at2 + i * along2) + 2 * along2], in1[(at2 + i * along2) + 3 * along2]);
-//= lines 21 to 27 of gpu a step that is used again and again: float #1
-      const float t2 = in1[at2 + i * along2];
-//= lines 29 to 45 of gpu a step that is used again and again: float #1
+//= lines 1 to 4 of gpu a step that is used again and again: float #1
+void fold(const global float *restrict in1, global float *restrict out, float neutral, int units, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int count2, int stride1_2, int stride2_2, int n, int chunk, int along2) {
+//= lines 6 to 24 of gpu sum along: float #1
+      const int t6 = at2_ + i_ * along2;
+      const float4 t7 = (float4)(in1[t6], in1[t6 + 1 * along2], in1[t6 + 2 * along2], in1[t6 + 3 * along2]);
+      totals_ = totals_ + t7;
+    }
+    const float2 t8 = (totals_.lo) + (totals_.hi);
+    total_ = (t8.lo) + (t8.hi);
+//= lines 39 to 42 of gpu argmin: float #2
+        total_ = total_ + in1[at2_ + i2_ * along2];
+//= lines 32 to 48 of gpu a step that is used again and again: float #1
 //== gpu matmul, columns: float #1
-//= lines 1 to 5 of gpu matmul, large: float #1
+//= lines 1 to 4 of gpu matmul, large: float #1
 #define TEAM 1
-//= lines 7 to 38 of gpu matmul, dots: float #1
+//= lines 6 to 39 of gpu matmul, dots: float #1
   enum { WIDTH = 4 };
   global const T *y[WIDTH];
   V sums[WIDTH];
@@ -4619,11 +5055,12 @@ kernel __attribute__((reqd_work_group_size(256, 1, 1))) void matmul(
     STORE(sums[j], cells);
     UNROLLED for (int i = 0; i < LANES; i++) {
       if (live && left + j < b_lines) out[(top + i) * a_out + (left + j) * b_out] = cells[i];
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 121 to 128 of cpu matmul, large: float #1
+
 //== gpu matmul, dots repacked: float #1
-//= lines 1 to 38 of gpu matmul, dots: float #1
-//= lines 39 to 46 of gpu matmul, dots of split depth: float #1
-//= lines 47 to 85 of gpu matmul, dots: float #1
+//= lines 1 to 39 of gpu matmul, dots: float #1
+//= lines 40 to 47 of gpu matmul, dots of split depth: float #1
+//= lines 48 to 91 of gpu matmul, dots: float #1
 //== gpu matmul, dots repacked: float #4
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -4648,7 +5085,7 @@ void rows(const global half *restrict in1, global float *restrict out, int units
       *(global float4 *)(out + (from_)) = vload_half4(0, in1 + (from_));
 //= lines 13 to 16 of gpu concat: float #1
         out[j_] = vload_half(0, in1 + (j_));
-//= lines 30 to 34 of cpu sum across: float #1
+//= lines 32 to 36 of cpu sum across: float #1
 //== gpu matmul, batched and widened: half #3
 //= lines 1 to 12 of gpu matmul, batched and widened: half #1
 static __attribute__((always_inline)) float4 float_to_half4(float4 a) {
@@ -4660,7 +5097,7 @@ void rows(const global float *restrict in1, global half *restrict out, int units
       vstore_half4(float_to_half4(*(global const float4 *)(in1 + (from_))), 0, out + (from_));
 //= lines 13 to 16 of gpu concat: float #1
         vstore_half(float_to_half(in1[j_]), 0, out + (j_));
-//= lines 30 to 34 of cpu sum across: float #1
+//= lines 32 to 36 of cpu sum across: float #1
 //== gpu a Lua kernel, with checks that are proved, hoisted and deferred: float #1
 //= lines 1 to 22 of cpu a Lua kernel, with checks that are proved, hoisted and deferred: float #1
 kernel __attribute__((reqd_work_group_size(64, 1, 1)))
@@ -4767,7 +5204,7 @@ kernel __attribute__((reqd_work_group_size(64, 1, 1)))
           t15 = exp(t14) - 1.0f;
         }
         out[j_] = t15 + k2;
-//= lines 30 to 34 of cpu sum across: float #1
+//= lines 32 to 36 of cpu sum across: float #1
 //== small tiled: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -4799,38 +5236,46 @@ void add_global(volatile global float *target, float value) {
     expected = seen;
     seen = atomic_cmpxchg((volatile global uint *)target, expected, as_uint(as_float(expected) + value));
   } while (seen != expected);
-//= lines 5 to 46 of gpu index_add: float #2
+}
+void add_local(volatile local float *target, float value) {
+  uint seen = 0, expected;
+  do {
+    expected = seen;
+    seen = atomic_cmpxchg((volatile local uint *)target, expected, as_uint(as_float(expected) + value));
+  } while (seen != expected);
+//= lines 8 to 42 of gpu index_add: float #2
 //== small matmul, lean tiles: double #1
 #line 1 "source"
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
-//= lines 3 to 8 of gpu matmul, unaligned and turned: float #1
-typedef double T;
-typedef double4 V;
-
-kernel __attribute__((reqd_work_group_size(64, 1, 1))) void matmul(
+//= lines 3 to 9 of gpu matmul, unaligned and turned: float #1
     global double *restrict out,
     global const double *restrict a, long a_first, long a_lines, long a_line, long a_step, long a_out,
     long down, int height,
     global const double *restrict b, long b_first, long b_lines, long b_line, long b_step, long b_out,
-//= lines 17 to 38 of cpu matmul, large: float #1
+    long across, int width,
+    long depth, long chunk, long parts, long matrices, long8 batch, long8 a_leaps, long8 b_leaps) {
+#pragma OPENCL FP_CONTRACT ON
+  typedef double T;
+  typedef double4 V;
+//= lines 19 to 39 of cpu matmul, large: float #1
   enum { HEIGHT = 32, WIDTH = 32, DEPTH = 8, ROWS = 4 / 4, COLUMNS = 4 / 4 };
-//= lines 40 to 49 of gpu matmul, unaligned and turned: float #1
+//= lines 41 to 50 of gpu matmul, unaligned and turned: float #1
   long a_at[1];
   V a_next[1];
   UNROLLED for (int n = 0; n < 1; n++) {
     const uint slot = member + n * TEAM, line = slot / (DEPTH / 4), term = slot % (DEPTH / 4) * 4;
     if (64 % TEAM == 0 || slot < 64) {
-//= lines 55 to 61 of gpu matmul, split depth: float #1
+//= lines 56 to 62 of gpu matmul, split depth: float #1
   long b_at[1];
   V b_next[1];
   UNROLLED for (int n = 0; n < 1; n++) {
     const uint slot = member + n * TEAM, line = slot % (32 / 4) * 4, term = slot / (32 / 4);
     if (64 % TEAM == 0 || slot < 64) {
-//= lines 67 to 80 of gpu matmul, large: float #1
+//= lines 68 to 78 of gpu matmul, large: float #1
     UNROLLED for (int n = 0; n < 1; n++) {
     const uint slot = member + n * TEAM, line = slot / (DEPTH / 4), term = slot % (DEPTH / 4) * 4;
     if (64 % TEAM == 0 || slot < 64) {
-//= lines 84 to 88 of gpu matmul, large: float #1
+//= lines 82 to 86 of gpu matmul, large: float #1
     UNROLLED for (int n = 0; n < 1; n++) {
     const uint slot = member + n * TEAM, line = slot % (32 / 4) * 4, term = slot / (32 / 4);
     if (64 % TEAM == 0 || slot < 64) {
@@ -4838,28 +5283,30 @@ kernel __attribute__((reqd_work_group_size(64, 1, 1))) void matmul(
     }}
   barrier(CLK_LOCAL_MEM_FENCE);
 
-//= lines 96 to 99 of gpu matmul, unaligned and turned: float #1
+//= lines 94 to 97 of gpu matmul, unaligned and turned: float #1
       UNROLLED for (int n = 0; n < 1; n++) {
     const uint slot = member + n * TEAM, line = slot / (DEPTH / 4), term = slot % (DEPTH / 4) * 4;
     if (64 % TEAM == 0 || slot < 64) {
-//= lines 103 to 106 of gpu matmul, large: float #1
+        a_at[n] += advance * 1;
+        a_next[n] = *(global const V *)(a + a_at[n]);
+      }}
       UNROLLED for (int n = 0; n < 1; n++) {
     const uint slot = member + n * TEAM, line = slot % (32 / 4) * 4, term = slot / (32 / 4);
     if (64 % TEAM == 0 || slot < 64) {
-//= lines 110 to 114 of gpu matmul, large: float #1
+//= lines 107 to 110 of gpu matmul, large: float #1
     _Pragma("unroll 1") for (int term = 0; term < DEPTH; term++) {
       const int k = 0;
       UNROLLED for (int i = 0; i < ROWS; i++) u[k][i] = a_slab[side][term][y + i * DOWN];
       UNROLLED for (int j = 0; j < COLUMNS; j++) v[k][j] = b_slab[side][term][x + j * ACROSS];
-//= lines 117 to 124 of gpu matmul, large: float #1
+//= lines 113 to 120 of gpu matmul, large: float #1
     UNROLLED for (int n = 0; n < 1; n++) {
     const uint slot = member + n * TEAM, line = slot / (DEPTH / 4), term = slot % (DEPTH / 4) * 4;
     if (64 % TEAM == 0 || slot < 64) {
-//= lines 84 to 88 of gpu matmul, large: float #1
+//= lines 82 to 86 of gpu matmul, large: float #1
     UNROLLED for (int n = 0; n < 1; n++) {
     const uint slot = member + n * TEAM, line = slot % (32 / 4) * 4, term = slot / (32 / 4);
     if (64 % TEAM == 0 || slot < 64) {
       b_slab[side][term][line / 4] = b_next[n];
     }}
     barrier(CLK_LOCAL_MEM_FENCE);
-//= lines 147 to 165 of gpu matmul, large: float #1
+//= lines 143 to 169 of gpu matmul, large: float #1
