@@ -10,6 +10,7 @@ local eval = require "luacl.engine.eval"
 local infix = require "luacl.graph.infix"
 local linearize = require "luacl.graph.linearize"
 local merge = require "luacl.base.merge"
+local single_step = require "luacl.engine.single_step"
 
 --- A part of an expression that is longer than this gets a name and a line of its own.
 local LONGEST = 48
@@ -111,7 +112,8 @@ end
 ---@param view luacl.View
 ---@return luacl.Node?
 local function pending_root(view)
-  return not view.storage and view.node.op and copy_nodes(view.node, {}) or nil
+  local root = not view.storage and (view.op and single_step.node(view) or view.node)
+  return root and root.op and copy_nodes(root, {}) or nil
 end
 
 --- The source of each kernel that `root` needs, under its summary.

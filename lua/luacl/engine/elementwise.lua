@@ -69,8 +69,41 @@ local function prepare_strided(launch, stream, linear, output)
     strided.bind_strides(arguments, generators.STEP, inner)
     kernel = stream:kernels(generators.rows, spec).rows
   end
-  launch.arguments, arguments.work_items = arguments, kernel.geometry(arguments)
-  launch.kernel = kernel
+  prepared.keep(launch, stream, kernel, arguments)
+end
+
+--- The kernel for an expression whose operands are all packed alike, if they are. It suits every size.
+---@param stream luacl.Stream
+---@param linear luacl.Linearized
+---@param size integer
+---@return luacl.Kernel?
+local function packed_kernel(stream, linear, size)
+  if not (linear.flat and size < layout.NARROW_LIMIT) then
+    return nil
+  end
+  local expression = linear.expression
+  local access = size * expression.dtype.size < stream.target.streamed_bytes and "aligned" or "streamed"
+  expression[access] = expression[access]
+    or stream:kernels(generators.packed, { expression = expression, output = access }).rows
+  return expression[access]
+end
+
+local elementwise = {}
+
+--- Works out a launch. The parameters after the first are those of `elementwise.launch`.
+---@param launch luacl.Prepared
+---@param stream luacl.Stream
+---@param linear luacl.Linearized
+---@param output luacl.View|luacl.Node
+---@param packed boolean
+function elementwise.prepare(launch, stream, linear, output, packed)
+  local kernel = packed and packed_kernel(stream, linear, output.shape.size)
+  if not kernel then
+    return prepare_strided(launch, stream, linear, output)
+  end
+  local arguments = Kernel.reusable_arguments()
+  arguments.n = output.shape.size
+  prepared.keep(launch, stream, kernel, arguments)
 end
 
 --- Computes an expression into `output`, which no leaf of it overlaps.
@@ -79,21 +112,11 @@ end
 ---@param output luacl.View|luacl.Node
 ---@param packed boolean whether the output is all of its storage, and as large as the expression
 ---@param storages? luacl.Storage[] for each of several results, which all lie as `output` does
-return function(stream, linear, output, packed, storages)
-  local expression, size, arguments = linear.expression, output.shape.size, packed_arguments
-  local kernel
-  if packed and linear.flat and size < layout.NARROW_LIMIT then
-    local access = size * expression.dtype.size < stream.target.streamed_bytes and "aligned" or "streamed"
-    -- This kernel suits every size, so the expression keeps it at hand.
-    kernel = expression[access]
-      or stream:kernels(generators.packed, { expression = expression, output = access }).rows
-    expression[access], arguments.n = kernel, size
-  else
-    ---@type any[], integer
-    local operands, count = linear.leaves, linear.leaf_count + 1
-    operands[count] = output
-    local launch = prepared(stream, expression, "store", output.shape, operands, count)
-    operands[count] = false
+function elementwise.launch(stream, linear, output, packed, storages)
+  local kernel, arguments = packed and packed_kernel(stream, linear, output.shape.size), packed_arguments
+  arguments.n = output.shape.size
+  if not kernel then
+    local launch = prepared.of_expression(stream, linear, "store", output.shape, output)
     if not launch.kernel then
       prepare_strided(launch, stream, linear, output)
     end
@@ -106,3 +129,5 @@ return function(stream, linear, output, packed, storages)
   end
   stream:launch(kernel --[[@as luacl.Kernel]], arguments)
 end
+
+return elementwise

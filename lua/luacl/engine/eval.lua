@@ -4,8 +4,9 @@ local fills_at_once = require("luacl.core").internal.fills_at_once
 local Node = require "luacl.graph.node"
 local Shape = require "luacl.graph.shape"
 local Storage = require "luacl.engine.storage"
-local launch_elementwise = require "luacl.engine.elementwise"
+local launch_elementwise = require("luacl.engine.elementwise").launch
 local linearize = require "luacl.graph.linearize"
+local single_step = require "luacl.engine.single_step"
 
 local eval = {}
 
@@ -106,7 +107,9 @@ end
 ---@param view luacl.View
 ---@return luacl.Storage
 function eval.view(view)
-  if not view.storage then
+  if view.op and not view.storage then
+    single_step.run(view)
+  elseif not view.storage then
     local root = view.node ---@cast root luacl.Node
     if root.op then
       eval.node(view.stream, root)

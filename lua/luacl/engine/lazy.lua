@@ -8,6 +8,7 @@ local check = require "luacl.base.check"
 local eval = require "luacl.engine.eval"
 local linearize = require "luacl.graph.linearize"
 local primitives = require "luacl.graph.primitives"
+local single_step = require "luacl.engine.single_step"
 local transfer = require "luacl.engine.transfer"
 
 --- An Array's view, or a Lua value.
@@ -25,6 +26,11 @@ local REPEATS, LARGE = 16, 2 ^ 16
 ---@param view luacl.View
 ---@return luacl.Node
 function lazy.node(view)
+  if view.op and not view.storage then
+    view.node = single_step.node(view)
+    view.op = nil
+    view.a, view.b = nil, nil
+  end
   local node, storage = view.node, view.storage
   if node and node.shared and (not storage or node.storage == storage) then
     return node
@@ -366,7 +372,10 @@ function lazy.record(caller, op, x, y)
   elseif view ~= x then
     a, b = b, a
   end
-  return lazy.view(stream, lazy.step(stream, op, dtype, shape, a, b))
+  if a.op or b and b.op or shape.size == 0 or stream.trace then
+    return lazy.view(stream, lazy.step(stream, op, dtype, shape, a, b))
+  end
+  return single_step.view(stream, op, dtype, shape, a, b)
 end
 
 return lazy

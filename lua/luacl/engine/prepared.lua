@@ -17,32 +17,73 @@ local ALIGNMENT = 16
 --- A script whose shapes keep changing starts afresh after so many launches.
 local MAX_PREPARED = 4096
 
---- The launch for some work on the first `count` of `operands`.
+local CONSTANT, WEAK_KEYS = {}, { __mode = "k" }
+
+local prepared = {}
+
+--- Follows an operand's layout. That of one which is all of its storage is just its shape.
+---@param path luacl.Trie
+---@param operand luacl.Node|luacl.View
+---@return luacl.Trie
+local function follow_operand(path, operand)
+  local shape = operand.shape or CONSTANT
+  path = path[shape] or follow(path, shape)
+  if operand.packed or shape == CONSTANT then
+    return path
+  end
+  local storage, place = operand.storage, operand.offset % ALIGNMENT
+  place = storage and storage.size >= NARROW_LIMIT and place + ALIGNMENT or place
+  path = path[operand.strides] or follow(path, operand.strides)
+  return path[place] or follow(path, place)
+end
+
+--- The launch for some work on one or two operands.
 ---@param stream luacl.Stream
 ---@param work any what is done, such as an expression
 ---@param how any and whatever else the choices depend on
 ---@param shape luacl.Shape
----@param operands (luacl.Node|luacl.View)[]
----@param count integer
+---@param a? luacl.Node|luacl.View
+---@param b? luacl.Node|luacl.View
 ---@return luacl.Prepared
-return function(stream, work, how, shape, operands, count)
-  local cache = stream.cache
-  if cache.prepared_count > MAX_PREPARED then
-    cache.prepared, cache.prepared_count = {}, 0
+function prepared.of_pair(stream, work, how, shape, a, b)
+  local path = stream.cache.prepared[work]
+  if not path then
+    -- A script may make the same `cl.reduction` again and again.
+    path = setmetatable({}, WEAK_KEYS)
+    stream.cache.prepared[work] = path
   end
-  local path = cache.prepared[work] or follow(cache.prepared, work)
   path = path[how] or follow(path, how)
   path = path[shape] or follow(path, shape)
-  for i = 1, count do
-    local operand = operands[i]
-    local storage, place = operand.storage, operand.offset % ALIGNMENT
-    place = storage and storage.size >= NARROW_LIMIT and place + ALIGNMENT or place
-    path = path[operand.shape] or follow(path, operand.shape)
-    path = path[operand.strides] or follow(path, operand.strides)
-    path = path[place] or follow(path, place)
-  end
-  if not path.kernel then
-    cache.prepared_count = cache.prepared_count + 1
+  path = a and follow_operand(path, a) or path
+  return b and follow_operand(path, b) or path
+end
+
+--- As `of_pair`, for the leaves of an expression and perhaps its output.
+---@param stream luacl.Stream
+---@param linear luacl.Linearized
+---@param how any
+---@param shape luacl.Shape
+---@param output? luacl.Node|luacl.View
+---@return luacl.Prepared
+function prepared.of_expression(stream, linear, how, shape, output)
+  local path, leaves = prepared.of_pair(stream, linear.expression, how, shape, output), linear.leaves
+  for i = 1, linear.leaf_count do
+    path = follow_operand(path, leaves[i])
   end
   return path
 end
+
+--- Completes a launch.
+---@param launch luacl.Prepared
+---@param stream luacl.Stream
+---@param kernel luacl.Kernel
+---@param arguments luacl.Arguments which must keep no buffer alive
+function prepared.keep(launch, stream, kernel, arguments)
+  local cache = stream.cache
+  cache.prepared_count = cache.prepared_count % MAX_PREPARED + 1
+  cache.prepared = cache.prepared_count < MAX_PREPARED and cache.prepared or {}
+  launch.arguments, arguments.work_items = arguments, kernel.geometry(arguments)
+  launch.kernel = kernel
+end
+
+return prepared

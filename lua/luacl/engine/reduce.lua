@@ -8,7 +8,7 @@ local View = require "luacl.engine.view"
 local eval = require "luacl.engine.eval"
 local follow = require("luacl.base.trie").follow
 local generator = require "luacl.codegen.reduce"
-local launch_elementwise = require "luacl.engine.elementwise"
+local launch_elementwise = require("luacl.engine.elementwise").launch
 local layout = require "luacl.graph.layout"
 local linearize = require "luacl.graph.linearize"
 local prepared = require "luacl.engine.prepared"
@@ -131,8 +131,7 @@ local function prepare_pass(launch, stream, reducer, linear, shape, axis)
   launch.items = select(2, target:items(1, batch))
   launch.terms = math.min(ceil(chunk / (launch.items * lanes)) * lanes, length)
   launch.shape, launch.is_last = partial, (axis and chunks.count or partial.size) == 1
-  launch.arguments, arguments.work_items = arguments, kernel.geometry(arguments)
-  launch.kernel = kernel
+  prepared.keep(launch, stream, kernel, arguments)
 end
 
 --- What tells the passes of each reducer along each axis apart.
@@ -148,7 +147,7 @@ local passes = setmetatable({}, { __mode = "k" })
 ---@return luacl.View partial with that axis shortened; without `axis`, of any shape
 local function launch_pass(stream, reducer, root, axis, scaling)
   local linear, pass = eval.linearize(stream, root), follow(follow(passes, reducer), axis or 0)
-  local launch = prepared(stream, linear.expression, pass, root.shape, linear.leaves, linear.leaf_count)
+  local launch = prepared.of_expression(stream, linear, pass, root.shape)
   if not launch.kernel then
     prepare_pass(launch, stream, reducer, linear, root.shape, axis)
   end

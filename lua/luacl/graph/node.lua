@@ -42,6 +42,9 @@ local Shape = require "luacl.graph.shape"
 ---@field storage? luacl.Storage
 ---@field offset? integer
 ---@field strides? integer[]
+---@field op? luacl.Primitive with `a` and `b`, stands for the node: see luacl.engine.single_step
+---@field a? luacl.Node
+---@field b? luacl.Node
 ---@field number? luacl.Scalar for a traced number, which takes the type of the Arrays that it meets
 ---@field turn? integer the last call of a compiled function that met it
 ---@field node? luacl.Node for a view of storage, its leaf, until a write moves that elsewhere

@@ -35,6 +35,8 @@ local JOINING = 8
 local SHORTEST_TILED = 16
 --- The source of a work-item has up to so many operations where it is written out or has several lanes.
 local MOST_WRITTEN = 1024
+--- A GPU's loop has the loads of up to so many turns on their way at once.
+local MOST_UNROLLED = 8
 
 ---@param count number
 ---@return integer power the greatest of two that is no more, or 1
@@ -289,7 +291,7 @@ function CHOOSE.gpu(nest, survey, target)
     row_lanes = across and 1 or lanes,
     team = (across and team_across or team_along)(survey, lanes, target),
     inline_turns = floor(max(1, min(target.fused.held_elements, MOST_WRITTEN / weight) / lanes)),
-    unroll = power_below(min(target.fused.unroll, MOST_WRITTEN / 4 / weight / lanes)),
+    unroll = power_below(min(MOST_UNROLLED, MOST_WRITTEN / 4 / weight / lanes)),
     turned = across and find_turned(nest, survey, across),
   }
   -- Several values of the next variable give a work-item more loads to wait for at once, and some to share.

@@ -26,6 +26,7 @@ local template = require "luacl.base.template"
 --- How a body reaches the elements of a factor or of the result, by their offsets in the unit's matrix.
 ---@class luacl.MatmulPort
 ---@field hook? luacl.Hook what stands in for the memory
+---@field through? fun(pointer: string): luacl.MatmulPort without a hook, the same by another pointer
 ---@field get fun(at: string): string
 ---@field load fun(at: string, is_aligned?: boolean): string a vector
 ---@field put fun(at: string, value: string): string
@@ -87,9 +88,10 @@ local function memory_port(name)
     return ("%s[%s]"):format(name, at)
   end
   local function vector_at(at)
-    return ("*(global %sV *)(%s + %s)"):format(name == "out" and "" or "const ", name, at)
+    return ("*(global %sV *)(%s + %s)"):format((name == "a" or name == "b") and "const " or "", name, at)
   end
   return {
+    through = memory_port,
     get = get,
     load = function(at, is_aligned)
       return is_aligned and vector_at(at) or ("LOAD(%s + %s)"):format(name, at)

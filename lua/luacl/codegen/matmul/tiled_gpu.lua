@@ -38,7 +38,7 @@ $slab
     const long first_row = top + (y + i / 4 * DOWN) * 4, row = FOUR_AT(first_row, a_lines) + i % 4;
     const long column = left + (x + j * ACROSS) * 4;
     if (row >= first_row && column < b_lines) {
-      const long to = row * b_lines + FOUR_AT(column, b_lines);
+      $to row * b_lines + FOUR_AT(column, b_lines);
       if (b_lines % 4 == 0) {
         $put_four;
       } else {
@@ -186,17 +186,21 @@ return function(spec, ports)
   local open_a, fetch_a, keep_a = render_factor("a", spec.a_access, spec.height, spec, ports.a)
   local open_b, fetch_b, keep_b = render_factor("b", spec.b_access, spec.width, spec, ports.b)
   local keep = { keep_a, keep_b }
+  -- With an offset in place of the pointer `to`, NVIDIA's code for the largest tile is a tenth slower.
+  local out = ports.out.hook and ports.out or assert(ports.out.through) "to"
+  local first = out.hook and "to + " or ""
   return template(TILED, {
     height = spec.height,
     width = spec.width,
     depth = spec.depth,
     rows = spec.rows,
     columns = spec.columns,
-    put_four = ports.out.store("to", "sums[i][j]", true),
-    put_first = ports.out.put("to", "sums[i][j].s0"),
-    put_second = ports.out.put("to + 1", "sums[i][j].s1"),
-    put_third = ports.out.put("to + 2", "sums[i][j].s2"),
-    put_last = ports.out.put("to + 3", "sums[i][j].s3"),
+    to = out.hook and "const long to =" or "global T *to = out +",
+    put_four = out.store(first .. 0, "sums[i][j]", true),
+    put_first = out.put(first .. 0, "sums[i][j].s0"),
+    put_second = out.put(first .. 1, "sums[i][j].s1"),
+    put_third = out.put(first .. 2, "sums[i][j].s2"),
+    put_last = out.put(first .. 3, "sums[i][j].s3"),
     open_a = open_a,
     open_b = open_b,
     guard = spec.refetches and "" or "if (remaining > 1)",

@@ -54,7 +54,6 @@ local gpu = {
   small_product = 2 ^ 25,
   fused = {
     items = 2048,
-    unroll = 8,
     row_elements = 16,
     held_elements = 32,
     sector = 8,

@@ -20,7 +20,6 @@ local merge = require "luacl.base.merge"
 --- A GPU's sizes for fused kernels.
 ---@class luacl.FusedSizes
 ---@field items integer the work-items that keep a compute unit busy
----@field unroll integer how many turns of a loop have their loads on the way at once
 ---@field row_elements integer how many elements of a row a work-item should take
 ---@field held_elements integer and how many it can hold in registers
 ---@field sector integer the fewest neighbours that are worth reading together

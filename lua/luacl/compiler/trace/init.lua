@@ -10,6 +10,7 @@ local check = require "luacl.base.check"
 local eval = require "luacl.engine.eval"
 local internal = require("luacl.core").internal
 local merge = require "luacl.base.merge"
+local primitives = require "luacl.graph.primitives"
 local tracing = require "luacl.engine.tracing"
 local writes = require "luacl.compiler.graph.writes"
 
@@ -193,6 +194,12 @@ function Trace:step(op, dtype, shape, operands, result)
   local refs = {}
   for i, operand in ipairs(operands) do
     refs[i] = self:read(operand)
+  end
+  -- `pow` takes many times as long as these products.
+  local power = op == primitives.pow and refs[2].value
+  if power == 3 or power == 4 then
+    local square = self.graph:map(primitives.mul, dtype, shape, { refs[1], refs[1] })
+    op, refs = primitives.mul, { square, power == 3 and refs[1] or square }
   end
   local node = self.graph:map(op, dtype, shape, refs).source --[[@as luacl.GraphNode]]
   node.result = result

@@ -70,9 +70,7 @@ local function prepare(launch, left, right, shape, batch)
   local arguments = generator.arguments(dims, plan)
   -- The arguments keep no buffer alive, and so no list either.
   launch.lists = { arguments.batch, arguments.a_leaps, arguments.b_leaps }
-  arguments.work_items = kernel.geometry(arguments)
-  launch.arguments = merge(Kernel.reusable_arguments(), arguments)
-  launch.kernel = kernel
+  prepared.keep(launch, stream, kernel, merge(Kernel.reusable_arguments(), arguments))
 end
 
 --- The elements, in any shape, of the product of two stored views of one type. Neither is empty.
@@ -86,7 +84,7 @@ return function(left, right, shape, batch)
   if stream.trace then
     return stream.trace:multiply(left, right, shape, batch)
   end
-  local launch = prepared(stream, generator, dtype, shape, { left, right }, 2)
+  local launch = prepared.of_pair(stream, generator, dtype, shape, left, right)
   if not launch.kernel then
     prepare(launch, left, right, shape, batch)
   end
