@@ -132,6 +132,49 @@ describe("a compiled function", function()
     holds(f(both[{ { 1, 2 } }], both[{ { 2, 3 } }]), { 6, 6 })
   end)
 
+  it("keeps the identity of an argument that is captured too, or is a key", function()
+    local TRAIN, w, v = {}, cl.array { 1 }, cl.array { 1 }
+    local f = cl.compile(function(x, mode, rates)
+      return x * (mode == TRAIN and 2 or 1) * (rates[x] or 1)
+    end)
+    local rates = { [w] = 10 }
+    holds(f(v, {}, rates), { 1 })
+    holds(f(v, TRAIN, rates), { 2 })
+    holds(f(w, TRAIN, rates), { 20 })
+    holds(f(w, {}, rates), { 10 })
+    local is_captured = cl.compile(function(x)
+      return x == v
+    end)
+    helpers.contains(select(2, pcall(is_captured, v)), "whether an argument is a captured Array")
+  end)
+
+  it("finalizes no argument", function()
+    local finalized = 0
+    local model = setmetatable({ w = cl.array { 1 } }, {
+      __gc = function()
+        finalized = finalized + 1
+      end,
+    })
+    cl.compile(function(_) end)(model)
+    helpers.collect()
+    assert.same({ 0, 1 }, { finalized, model.w[1] })
+  end)
+
+  it("shares no object that it has made among its calls", function()
+    local ok, problem = pcall(cl.compile(function()
+      return cl.random(1)
+    end))
+    assert.is_false(ok)
+    helpers.contains(problem, "every call would share")
+    local f = cl.compile(function(x)
+      return setmetatable({}, { __index = { total = x:sum(), shape = x.shape } })
+    end)
+    assert.same(
+      { 3, 4, 2 },
+      { f(cl.array { 1, 2 }).total, f(cl.array { 2, 2 }).total, f(cl.zeros(2)).shape[1] }
+    )
+  end)
+
   it("keeps the Buffer that a script has", function()
     local a = cl.array { 1, 2 }
     local f = cl.compile(function(x)

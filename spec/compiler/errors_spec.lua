@@ -98,6 +98,21 @@ describe("cl.compile", function()
     holds(total, { 30, 10 })
   end)
 
+  it("even if the write does not depend on it, or its row is not used", function()
+    local rows, other, at = cl.array { 10, 20 }, cl.zeros(2), cl.array({ 1, 9 }, "int")
+    local problem = problem_of(function()
+      local picked = rows[at]
+      other[2] = 5
+      return picked * 2
+    end)
+    helpers.contains(problem, "index 9 is out of range")
+    holds(other, { 0, 0 })
+    problem = problem_of(function()
+      return rows[at][1]
+    end)
+    helpers.contains(problem, "index 9 is out of range")
+  end)
+
   it("raises for one in a result when that is read", function()
     local picked = cl.compile(function(rows, at)
       return rows[at]

@@ -195,6 +195,26 @@ describe("fusion #kernels", function()
     end
   end)
 
+  it("divides weights that may be huge before it multiplies them", function()
+    use_templates()
+    local attend = cl.compile(function(q, k, v)
+      local weights = q:matmul(k):exp()
+      return (weights / weights:sum(2, KEEP)):matmul(v)
+    end)
+    near(
+      100,
+      attend(cl.ones { 16, 32 }, cl.full({ 32, 128 }, 2.5), cl.full({ 128, 16 }, 100))[{ 1, 1 }],
+      1e-4
+    )
+  end)
+
+  it("rounds to half in vectors of several widths", function()
+    local wide, narrow = cl.compile(function(a, b)
+      return a * 3 + 1, b * 3 + 1
+    end)(cl.full(64, 683, "half"), cl.full(2, 683, "half"))
+    assert.same({ 2048, 2048 }, { wide[64], narrow[2] })
+  end)
+
   it("reduces a long axis in chunks, and finds the first of equal extremes", function()
     local count = arrays.SIMULATED and 70001 or 600011
     local x = cl.array(list(count, function(i)

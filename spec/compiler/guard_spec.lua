@@ -151,8 +151,11 @@ describe("a compiled function's captures", function()
       function(a)
         return a * random()
       end,
+      function(a, given)
+        return a * given()
+      end,
     } do
-      local ok, problem = pcall(cl.compile(fn), x)
+      local ok, problem = pcall(cl.compile(fn), x, random)
       assert.is_false(ok)
       helpers.contains(problem, "math.random", "cl.random")
     end
@@ -168,5 +171,15 @@ describe("a compiled function's captures", function()
       return total
     end)
     holds(f { d = cl.array { 4 }, b = cl.array { 2 }, a = cl.array { 1 }, c = cl.array { 3 } }, { 1234 })
+    local hidden = { cl.array { 5 }, cl.array { 6 } }
+    local proxy = setmetatable({}, {
+      __pairs = function()
+        return next, hidden
+      end,
+    })
+    assert.equal(
+      pairs(proxy) == next and select(2, pairs(proxy)) == hidden and "56" or "0",
+      (tostring(f(proxy)):match "%d+")
+    )
   end)
 end)

@@ -120,6 +120,18 @@ describe("a traced number", function()
     holds(mixed, { 4.5, 7.5 }, "float")
   end)
 
+  it("keeps all the bits of a ulong, or raises", function()
+    local x = cl.array({ "18446744073709551615", 1 }, "ulong")
+    local top, is_top = cl.compile(function(a)
+      return a:max(), a:eq(a:max())
+    end)(x)
+    assert.equal("18446744073709551615", top)
+    holds(is_top, { true, false })
+    refuses(function(a)
+      return a:max() + 1
+    end, { x }, "does not fit long")
+  end)
+
   it("is an index that the device checks", function()
     local function pick(rows, at)
       rows[1] = rows[at[1]]

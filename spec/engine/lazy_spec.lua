@@ -235,6 +235,16 @@ describe("eager code sends no more commands than it needs #kernels", function()
     holds(sums, { 84, 20 })
   end)
 
+  it("and keeps no large Array alive for a few of its rows", function()
+    local large = cl.empty(2 ^ 16):set(1)
+    local picked = large[cl.array({ 1, 2 }, "int")]
+    local live = cl.memory().live
+    large:release()
+    helpers.collect()
+    assert.is_true(cl.memory().live <= live - 2 ^ 18)
+    holds(picked, { 1, 1 })
+  end)
+
   it("for a mean or a variance", function()
     local rows = counting { 3, 4 }
     assert.equal(

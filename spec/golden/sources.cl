@@ -239,15 +239,23 @@ void rows(const global int *restrict in1, const global float *restrict in2, cons
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void rows(const global float *restrict in1, const global float *restrict in2, global float *restrict out, global float *restrict out2, int units, int n) {
+void rows(const global float *restrict in1, const global float *restrict in2, global float *restrict out, int units, int n) {
+//= lines 5 to 11 of cpu write under an expression: float #2
+      const float16 t3 = (*(global const float16 *)(in1 + (i_))) + (*(global const float16 *)(in2 + (i_)));
+//= lines 13 to 17 of cpu packed: float #1
+      out[j_] = in1[j_] + in2[j_];
+//= lines 21 to 24 of cpu concat: float #1
+//== cpu pair: float #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(const global float *restrict in1, global float *restrict out, int units, int n) {
 //= lines 5 to 11 of cpu write under an expression: float #2
       const float16 t3 = *(global const float16 *)(in1 + (i_));
-      *(global float16 *)(out + (i_)) = t3 + (*(global const float16 *)(in2 + (i_)));
-      *(global float16 *)(out2 + (i_)) = t3 * t3;
+      *(global float16 *)(out + (i_)) = t3 * t3;
 //= lines 15 to 18 of cpu a user's kernel on a view #2
       const float t5 = in1[j_];
-      out[j_] = t5 + in2[j_];
-      out2[j_] = t5 * t5;
+      out[j_] = t5 * t5;
 //= lines 21 to 24 of cpu concat: float #1
 //== cpu a step that is used again and again: float #1
 #line 1 "source"
@@ -349,11 +357,7 @@ void rows(const global float *restrict in1, const global float *restrict in2, co
       out[at_ + j_] = in1[at2_ + j_] * in2[at3_ + j_] + in3[at4_];
 //= lines 21 to 24 of cpu concat: float #1
 //== cpu broadcast of a costly step: float #1
-#line 1 "source"
-#pragma OPENCL FP_CONTRACT OFF
-kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void rows(const global float *restrict in1, global float *restrict out, int units, int n) {
-//= lines 5 to 11 of cpu write under an expression: float #2
+//= lines 1 to 11 of cpu pair: float #2
       *(global float16 *)(out + (i_)) = exp(*(global const float16 *)(in1 + (i_)));
 //= lines 13 to 16 of cpu write under an expression: float #2
       out[j_] = exp(in1[j_]);
@@ -2879,15 +2883,23 @@ void rows(const global int *restrict in1, const global float *restrict in2, cons
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void rows(const global float *restrict in1, const global float *restrict in2, global float *restrict out, global float *restrict out2, int units, int n) {
+void rows(const global float *restrict in1, const global float *restrict in2, global float *restrict out, int units, int n) {
+//= lines 5 to 8 of gpu write under an expression: float #1
+      const float4 t1 = (*(global const float4 *)(in1 + (from_))) + (*(global const float4 *)(in2 + (from_)));
+//= lines 10 to 14 of gpu packed: float #1
+        out[j_] = in1[j_] + in2[j_];
+//= lines 32 to 36 of cpu sum across: float #1
+//== gpu pair: float #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(const global float *restrict in1, global float *restrict out, int units, int n) {
 //= lines 5 to 8 of gpu write under an expression: float #1
       const float4 t1 = *(global const float4 *)(in1 + (from_));
-      *(global float4 *)(out + (from_)) = t1 + (*(global const float4 *)(in2 + (from_)));
-      *(global float4 *)(out2 + (from_)) = t1 * t1;
+      *(global float4 *)(out + (from_)) = t1 * t1;
 //= lines 11 to 14 of gpu a user's kernel on a view #2
         const float t3 = in1[j_];
-        out[j_] = t3 + in2[j_];
-        out2[j_] = t3 * t3;
+        out[j_] = t3 * t3;
 //= lines 32 to 36 of cpu sum across: float #1
 //== gpu a step that is used again and again: float #1
 #line 1 "source"
@@ -2986,11 +2998,7 @@ void rows(const global float *restrict in1, const global float *restrict in2, co
         out[at_ + j_] = in1[at2_ + j_] * in2[at3_ + j_] + in3[at4_];
 //= lines 32 to 36 of cpu sum across: float #1
 //== gpu broadcast of a costly step: float #1
-#line 1 "source"
-#pragma OPENCL FP_CONTRACT OFF
-kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void rows(const global float *restrict in1, global float *restrict out, int units, int n) {
-//= lines 5 to 8 of gpu write under an expression: float #1
+//= lines 1 to 8 of gpu pair: float #2
       *(global float4 *)(out + (from_)) = exp(*(global const float4 *)(in1 + (from_)));
 //= lines 13 to 16 of gpu concat: float #1
         out[j_] = exp(in1[j_]);
@@ -4848,14 +4856,14 @@ kernel __attribute__((reqd_work_group_size(128, 1, 1))) void matmul(
     const long first_row = top + (y + i / 4 * DOWN) * 4, row = FOUR_AT(first_row, a_lines) + i % 4;
     const long column = left + (x + j * ACROSS) * 4;
     if (row >= first_row && column < b_lines) {
-      const long to = row * b_lines + FOUR_AT(column, b_lines);
+      global T *to = out + row * b_lines + FOUR_AT(column, b_lines);
       if (b_lines % 4 == 0) {
-        *(global V *)(out + to) = sums[i][j];
+        *(global V *)(to + 0) = sums[i][j];
       } else {
-        if (column + 4 <= b_lines) out[to] = sums[i][j].s0;
-        if (column + 3 <= b_lines) out[to + 1] = sums[i][j].s1;
-        if (column + 2 <= b_lines) out[to + 2] = sums[i][j].s2;
-        out[to + 3] = sums[i][j].s3;
+        if (column + 4 <= b_lines) to[0] = sums[i][j].s0;
+        if (column + 3 <= b_lines) to[1] = sums[i][j].s1;
+        if (column + 2 <= b_lines) to[2] = sums[i][j].s2;
+        to[3] = sums[i][j].s3;
 //= lines 120 to 128 of cpu matmul, large: float #1
 #undef FOUR_AT
 #undef TERM

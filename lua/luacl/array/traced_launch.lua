@@ -34,7 +34,9 @@ end
 return function(queue, kernel, range, ...)
   local trace = tracing.trace --[[@as luacl.Trace]]
   local values, types, followers, written = { n = select("#", ...), ... }, {}, {}, internal.written(kernel)
-  if queue then
+  if type(range) == "table" and rawget(range, "event") then
+    check.fail("cl.compile", "a launch in a compiled function gives no Event")
+  elseif queue then
     Stream.of("queue:run", queue)
   end
   for i = 1, math.min(values.n, #written) do

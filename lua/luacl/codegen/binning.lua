@@ -20,7 +20,7 @@ local binning = {}
 ---@param geometry luacl.Geometry
 ---@return luacl.Description
 function binning.describe(text, holes, dtypes, geometry)
-  local preamble = render.type_preamble(dtypes, 1)
+  local preamble = render.type_preamble(dtypes)
   local parameters = { template(text.parameters, holes) }
   return Kernel.describe {
     name = "binning",

@@ -113,7 +113,7 @@ function compact.generate(spec, target)
   local function geometry(arguments)
     return compact.chunk_count(target, arguments.n) * group
   end
-  local preamble = render.type_preamble({ dtype }, 1)
+  local preamble = render.type_preamble({ dtype })
   return Kernel.describe {
     name = "compact",
     source = preamble .. "\n" .. render.indent(template(KERNELS, holes)),

@@ -182,11 +182,11 @@ float$n narrow_$from$n($from$n value) {
   return vload_half$n(0, (const private half *)bits);
 }]]
 
---- What must come before a kernel that uses `dtypes`, at 1 and `lanes` lanes.
+--- What must come before a kernel that uses `dtypes`, with `half` at 1 lane and at any other `widths`.
 ---@param dtypes luacl.DType[]
----@param lanes integer
+---@param widths? table<integer, boolean>
 ---@return string
-function render.type_preamble(dtypes, lanes)
+function render.type_preamble(dtypes, widths)
   local used, lines = {}, { "#pragma OPENCL FP_CONTRACT OFF" }
   for _, dtype in ipairs(dtypes) do
     if dtype.kind == "opaque" and not used[dtype.stored] then
@@ -199,8 +199,10 @@ function render.type_preamble(dtypes, lanes)
     used[dtype.stored] = true
   end
   for _, from in ipairs(used.half and { "float", used.double and "double" or nil } or {}) do
-    for _, count in ipairs { 1, lanes > 1 and lanes or nil } do
-      lines[#lines + 1] = template(ROUND_TO_HALF, { from = from, n = suffix(count), lanes = count })
+    for _, count in ipairs { 1, 2, 4, 8, 16 } do
+      if count == 1 or widths and widths[count] then
+        lines[#lines + 1] = template(ROUND_TO_HALF, { from = from, n = suffix(count), lanes = count })
+      end
     end
   end
   return table.concat(lines, "\n")

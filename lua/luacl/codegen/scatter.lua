@@ -157,7 +157,7 @@ function scatter.generate(spec, target)
     arguments.span = arguments.serial and arguments.units or target:batch(1)
     return math.ceil(arguments.units / arguments.span)
   end
-  local preamble = render.type_preamble({ spec.dtype }, 1)
+  local preamble = render.type_preamble({ spec.dtype })
   local text = table.concat({ OFFSET_OF[spec.indices.kind], HASH_TABLE, SCATTER }, "\n")
   return Kernel.describe {
     name = "gather: scatter",

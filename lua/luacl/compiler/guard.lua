@@ -5,7 +5,6 @@ local check = require "luacl.base.check"
 local follow = require("luacl.base.trie").follow
 local handle = require "luacl.engine.handle"
 local import = require "luacl.base.import"
-local source_root = require "luacl.base.source_root"
 local tracing = require "luacl.engine.tracing"
 local values = require "luacl.compiler.values"
 
@@ -31,6 +30,7 @@ local values = require "luacl.compiler.values"
 ---@field tables luacl.TableSnapshot[]
 ---@field arrays { array: luacl.Array, name: string }[]
 ---@field hosts { host: any, bytes: string, name: string }[]
+---@field keys table<any, boolean> the objects that are keys of its tables
 ---@field seen table<any, any> all that it has reached, as keys
 ---@field private releases? integer `handle.releases` when none of those Arrays had been released
 ---@field private count integer
@@ -124,10 +124,10 @@ end
 ---@param fn function
 ---@param reach luacl.Reach
 function Guard:add_function(fn, reach)
-  local info = debug.getinfo(fn, "Su")
-  if info.what == "C" or info.linedefined < 0 and jit or info.source:sub(1, #source_root) == source_root then
+  if not values.is_users(fn) then
     return
   end
+  local info = debug.getinfo(fn, "u")
   local environment = getfenv and getfenv(fn)
   for number = 1, self:admit(info.nups, "a function") and info.nups or 0 do
     local name, value = getupvalue(fn, number)
@@ -171,6 +171,7 @@ function Guard:add_table(subject, name, reach)
       { table = subject, fields = fields, keys = keys, count = count, metatable = metatable, name = name }
     )
     for _, key in ipairs(values.sorted_keys(fields)) do
+      self.keys[key] = values.is_object(key) or nil
       reach(key, name)
       reach(fields[key], values.is_object(fields[key]) and values.path(name, key) or name)
     end
@@ -182,6 +183,9 @@ end
 ---@param root any
 ---@param root_name string
 function Guard:add(root, root_name)
+  if not values.is_object(root) then
+    return
+  end
   local pending, names, done = {}, {}, 0
   local function reach(value, name)
     if values.is_object(value) and not self.seen[value] then
@@ -211,6 +215,14 @@ function Guard:add(root, root_name)
   end
 end
 
+--- Adds a key of a table that it does not have.
+---@param key any
+---@param name string
+function Guard:add_key(key, name)
+  self.keys[key] = values.is_object(key) or nil
+  self:add(key, name)
+end
+
 ---@param is_strict boolean whether to refuse what is past the limit, or to leave it out
 ---@return luacl.Guard
 function Guard.new(is_strict)
@@ -222,6 +234,7 @@ function Guard.new(is_strict)
     arrays = {},
     hosts = {},
     seen = {},
+    keys = {},
     count = 0,
   }
   self.is_strict = is_strict

@@ -23,10 +23,10 @@ require "luacl.compiler.trace.windows"
 --- One trace, as it is kept.
 ---@class luacl.Traced
 ---@field signature luacl.Signature
----@field guard? luacl.Guard
+---@field guard luacl.Guard
 ---@field plan luacl.Plan
 ---@field recipes luacl.Recipe[]
----@field follows_default? boolean whether its queue is the default one for want of any Array
+---@field default? luacl.Stream the default one, if no argument has chosen the queue
 
 ---@class luacl.CompiledFunction
 ---@field fn function
@@ -66,25 +66,29 @@ end
 ---@param trace luacl.Trace
 ---@param guard luacl.Guard
 ---@param twins { n: integer }
----@param slots table<any, integer>
 ---@return luacl.Recipe[]
 ---@return luacl.Output[]
-local function run_traced(self, trace, guard, twins, slots)
+local function run_traced(self, trace, guard, twins)
   local given, recipes, outputs = Guard.new(false), {}, {}
   for i = 1, twins.n do
-    given:add(slots[twins[i] or false] and twins[i], "argument " .. i)
+    given:add(trace.given[twins[i]] and twins[i], "argument " .. i)
   end
   given.arrays = {}
   stand_ins.install(guard, true)
   local ok, problem = pcall(tracing.run, trace, function()
-    recipes, outputs =
-      describe_results(trace, pack(self.fn(check.unpack(twins, 1, twins.n))), slots, guard.seen)
+    recipes, outputs = describe_results(trace, pack(self.fn(check.unpack(twins, 1, twins.n))))
   end)
   trace.is_closed = true
   stand_ins.install(guard, false)
   local changed = guard:find_change() or given:find_change()
   if changed then
     guard:restore()
+  end
+  for twin in next, trace.given do
+    -- A twin must not be finalized in its original's place.
+    if values.is_table(twin) then
+      debug.setmetatable(twin, nil)
+    end
   end
   if not ok then
     error(with_advice(problem), 0)
@@ -96,24 +100,37 @@ local function run_traced(self, trace, guard, twins, slots)
   return recipes, outputs
 end
 
+--- The stream for a function that is given no Array: the default one, unless all that it has captured are
+--- elsewhere.
+---@param guard luacl.Guard
+---@return luacl.Stream
+local function captured_stream(guard)
+  local default, found = Stream.default(CALLER), nil
+  for _, captured in ipairs(guard.arrays) do
+    local stream = assert(handle.peek(captured.array)).stream
+    found = stream == default and default or found or stream
+  end
+  return found or default
+end
+
 ---@param self luacl.CompiledFunction
 ---@param arguments { n: integer }
 ---@return luacl.Traced
 local function trace_call(self, arguments)
   local guard = Guard.new(self.is_guarded)
   guard:add(self.fn, self.name)
-  local stream = signature.find_stream(arguments, {}, 0)
-    or guard.arrays[1] and handle.peek(guard.arrays[1].array).stream
-  local trace = Trace.new(stream and stream.trace and stream.trace.real or stream or Stream.default(CALLER))
-  local expected, twins = signature.of(trace, guard, arguments)
-  local recipes, outputs = run_traced(self, trace, guard, twins, expected.slots)
-  expected.slots, guard.seen = nil, nil
+  local given = signature.survey(guard, arguments)
+  local stream, lasting = given or captured_stream(guard), self.is_guarded and guard or Guard.new(true)
+  local trace = Trace.new(stream.trace and stream.trace.real or stream)
+  local expected, twins = signature.of(trace, guard, arguments, lasting)
+  local recipes, outputs = run_traced(self, trace, guard, twins)
+  lasting.seen, lasting.keys = nil, nil
   return {
     signature = expected,
-    guard = self.is_guarded and guard or nil,
+    guard = lasting,
     plan = Plan.new(trace, outputs),
     recipes = recipes,
-    follows_default = not stream,
+    default = not given and Stream.default(CALLER) or nil,
   }
 end
 trace_call = interpreted(trace_call)
@@ -129,13 +146,10 @@ local function bind(traced, arguments)
   local call, difference = signature.match(traced.signature, arguments)
   if not call then
     return nil, difference
-  elseif traced.follows_default and Stream.default(CALLER) ~= traced.plan.stream then
+  elseif traced.default and Stream.default(CALLER) ~= traced.default then
     return nil, "the default queue"
   end
-  local changed, old
-  if traced.guard then
-    changed, old = traced.guard:find_change()
-  end
+  local changed, old = traced.guard:find_change()
   if changed then
     return nil, "'" .. changed .. "'", values.is_object(old)
   end

@@ -21,13 +21,12 @@ local values = require "luacl.compiler.values"
 
 ---@class luacl.Results
 ---@field trace luacl.Trace
----@field slots table<any, integer> those of the arguments' twins
----@field captured table<any, any> the tables from outside, as keys
 ---@field outputs luacl.Output[]
 ---@field known table<any, any> recipes by twin, and outputs by cell
 local Results = {}
 Results.__index = Results
 
+local PRINTABLE = getmetatable(require("luacl.base.printable").mark {})
 local MAX_DEPTH, ONE = 64, Shape.unchecked { 1 }
 
 ---@param cell luacl.TracedBuffer
@@ -102,7 +101,7 @@ function Results:table(subject, depth)
   if depth > MAX_DEPTH then
     check.fail("cl.compile", "a result is nested more than %d tables deep", MAX_DEPTH)
   end
-  local keys, fields, metatable = {}, {}, debug.getmetatable(subject)
+  local keys, fields, metatable = {}, {}, nil
   local function build(call)
     if not call.made[build] then
       local result = {}
@@ -110,11 +109,12 @@ function Results:table(subject, depth)
       for i, key in ipairs(keys) do
         result[key(call)] = fields[i](call)
       end
-      debug.setmetatable(result, metatable)
+      debug.setmetatable(result, assert(metatable)(call))
     end
     return call.made[build]
   end
   self.known[subject] = build
+  metatable = self:recipe(debug.getmetatable(subject), depth + 1)
   for i, key in ipairs(values.sorted_keys(subject)) do
     keys[i], fields[i] = self:recipe(key, depth + 1), self:recipe(rawget(subject, key), depth + 1)
   end
@@ -130,11 +130,23 @@ local function own_view(array)
   end)
 end
 
+--- The classes whose objects calls can share. A real Array here was captured past the guard's limit.
+local CONSTANT =
+  { Array = true, Context = true, Device = true, Queue = true, Scalar = true, Type = true, Value = true }
+
+---@param value any an object
+---@return boolean
+local function is_constant(value)
+  return CONSTANT[values.class_of(value)]
+    or rawequal(value, PRINTABLE)
+    or type(value) == "function" and (tracing.stands_for[value] ~= nil or not values.is_users(value))
+end
+
 ---@param value any
 ---@param depth integer
 ---@return luacl.Recipe
 function Results:recipe(value, depth)
-  local slot, state = values.is_object(value) and self.slots[value], scalar.peek(value)
+  local slot, state = values.is_object(value) and self.trace.given[value], scalar.peek(value)
   if slot then
     return function(call)
       return call.objects[slot]
@@ -150,7 +162,16 @@ function Results:recipe(value, depth)
       return call.made[make]
     end
     return self.known[value]
-  elseif values.is_table(value) and not self.captured[value] then
+  elseif values.is_object(value) and not (self.trace.captured[value] or is_constant(value)) then
+    if not values.is_table(value) then
+      local format =
+        "the function returns %s that it has made, which every call would share; make that outside it"
+      check.fail(
+        "cl.compile",
+        format,
+        values.class_of(value) and check.describe(value) or "a " .. type(value)
+      )
+    end
     return self:table(value, depth)
   end
   return function()
@@ -161,13 +182,10 @@ end
 --- Call it while the trace is open.
 ---@param trace luacl.Trace
 ---@param returned { n: integer }
----@param slots table<any, integer>
----@param captured table<any, any>
 ---@return luacl.Recipe[]
 ---@return luacl.Output[]
-return function(trace, returned, slots, captured)
-  local self =
-    setmetatable({ trace = trace, slots = slots, captured = captured, outputs = {}, known = {} }, Results)
+return function(trace, returned)
+  local self = setmetatable({ trace = trace, outputs = {}, known = {} }, Results)
   local recipes = {}
   for i = 1, returned.n do
     recipes[i] = self:recipe(returned[i], 1)

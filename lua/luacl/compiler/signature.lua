@@ -10,7 +10,9 @@ local View = require "luacl.engine.view"
 local check = require "luacl.base.check"
 local eval = require "luacl.engine.eval"
 local handle = require "luacl.engine.handle"
+local merge = require "luacl.base.merge"
 local scalar = require "luacl.engine.scalar"
+local stand_ins = require "luacl.compiler.stand_ins"
 local values = require "luacl.compiler.values"
 
 --- One argument, or one field of a table among them.
@@ -39,7 +41,7 @@ local values = require "luacl.compiler.values"
 ---@class luacl.Signature
 ---@field patterns luacl.Pattern[]
 ---@field stream luacl.Stream
----@field slots table<any, integer> of the objects that the traced function was given
+---@field pinned table<any, boolean> the objects that no twin may stand for
 local signature = {}
 
 local MAX_DEPTH, MAX_VALUES = 64, 10000
@@ -47,33 +49,45 @@ local VECTOR, LARGE = 4, 2 ^ 29
 
 local next, peek, same = next, handle.peek, values.same
 
---- The stream of the first Array among some arguments.
----@param value any
----@param seen table<any, boolean>
----@param depth integer
+--- Gives the guard all that the arguments lead to and that gets no twin: keys, metatables and functions. Also
+--- gives the stream of an Array among them.
+---@param guard luacl.Guard
+---@param arguments { n: integer }
 ---@return luacl.Stream?
-function signature.find_stream(value, seen, depth)
-  local view = peek(value)
-  if view or not values.is_table(value) or seen[value] or depth > MAX_DEPTH then
-    return view and view.stream or nil
-  end
-  seen[value] = true
-  for _, key in ipairs(values.sorted_keys(value)) do
-    local stream = signature.find_stream(rawget(value, key), seen, depth + 1)
-    if stream then
-      return stream
+function signature.survey(guard, arguments)
+  local seen, count, stream = {}, 0, nil
+  local function visit(value, name, depth)
+    local view = peek(value)
+    count, stream = count + 1, stream or view and view.stream or nil
+    if count > MAX_VALUES then
+      local format = "the arguments have more than %d values, with %s; pass such data as an Array"
+      check.fail("cl.compile", format, MAX_VALUES, name)
+    elseif not values.is_table(value) then
+      guard:add(view == nil and value, name)
+    elseif depth > MAX_DEPTH then
+      check.fail("cl.compile", "%s is nested more than %d tables deep", name, MAX_DEPTH)
+    elseif not (seen[value] or guard.seen[value]) then
+      seen[value] = true
+      guard:add(debug.getmetatable(value), "the metatable of " .. name)
+      for key, item in next, value do
+        guard:add_key(key, name)
+        visit(item, values.path(name, key), depth + 1)
+      end
     end
   end
-  return nil
+  for i = 1, arguments.n do
+    visit(arguments[i], "argument " .. i, 1)
+  end
+  return stream
 end
 
 --- What a walk over the arguments has made so far.
 ---@class luacl.SignatureBuilder
 ---@field trace luacl.Trace
----@field guard luacl.Guard
+---@field pinned table<any, boolean>
+---@field guard luacl.Guard which gets the pinned objects that are arguments
 ---@field twins any[] by slot
 ---@field slots table<any, integer> by the user's object
----@field count integer
 local Builder = {}
 Builder.__index = Builder
 
@@ -107,20 +121,14 @@ end
 
 ---@param pattern luacl.Pattern
 ---@param subject table
----@param depth integer
 ---@return table twin
-function Builder:table(pattern, subject, depth)
-  if depth > MAX_DEPTH then
-    check.fail("cl.compile", "%s is nested more than %d tables deep", pattern.name, MAX_DEPTH)
-  end
+function Builder:table(pattern, subject)
   local twin, keys = {}, values.sorted_keys(subject)
   self.twins[pattern.slot] = twin
   pattern.kind, pattern.keys, pattern.fields, pattern.metatable =
     "table", keys, {}, debug.getmetatable(subject)
   for i, key in ipairs(keys) do
-    self.guard:add(key, pattern.name)
-    pattern.fields[i], twin[key] =
-      self:describe(rawget(subject, key), values.path(pattern.name, key), depth + 1)
+    pattern.fields[i], twin[key] = self:describe(rawget(subject, key), values.path(pattern.name, key))
   end
   debug.setmetatable(twin, pattern.metatable)
   return twin
@@ -129,55 +137,54 @@ end
 --- The pattern of a value, and what the traced function gets in its place.
 ---@param value any
 ---@param name string
----@param depth integer
 ---@return luacl.Pattern
 ---@return any twin
-function Builder:describe(value, name, depth)
+function Builder:describe(value, name)
   local pattern, state = { name = name }, scalar.peek(value)
-  self.count = self.count + 1
-  if self.count > MAX_VALUES then
-    check.fail(
-      "cl.compile",
-      "the arguments have more than %d values, with %s; pass such data as an Array",
-      MAX_VALUES,
-      name
-    )
-  elseif state then
+  if state then
     self.trace:on(state.trace or self.trace)
     pattern.kind, pattern.is_integer, pattern.word =
       "scalar", state.is_integer, self.trace:word(nil, state.value)
     return pattern, self.trace:number_of(pattern.word, state.is_integer)
-  elseif peek(value) == nil and not values.is_table(value) then
+  elseif peek(value) == nil and not values.is_table(value) or self.pinned[value] then
     pattern.kind, pattern.value = "value", value
-    self.guard:add(value, name)
-    return pattern, value
+    self.guard:add(self.pinned[value] and value, name)
+    return pattern, stand_ins.of(value)
   elseif self.slots[value] then
     pattern.kind, pattern.slot = "again", self.slots[value]
     return pattern, self.twins[pattern.slot]
   end
   pattern.slot = #self.twins + 1
   self.slots[value] = pattern.slot
-  self.twins[pattern.slot] = peek(value) == nil and self:table(pattern, value, depth)
+  self.twins[pattern.slot] = peek(value) == nil and self:table(pattern, value)
     or self:array(pattern, handle.view("cl.compile: " .. name, value))
   return pattern, self.twins[pattern.slot]
 end
 
---- The signature of some arguments, and their twins. The guard gets the twins' tables as they are now, so
---- that it can tell if the function changes one.
+--- The signature of some arguments that `guard` has surveyed, and their twins.
+---
+--- A twin would not be the same as a captured table, or as a key. So such an object is pinned: it is passed
+--- as it is, and counts as captured.
 ---@param trace luacl.Trace
 ---@param guard luacl.Guard
 ---@param arguments { n: integer }
+---@param lasting luacl.Guard the one that later calls check
 ---@return luacl.Signature
 ---@return { n: integer } twins
-function signature.of(trace, guard, arguments)
-  local builder = setmetatable({ trace = trace, guard = guard, twins = {}, slots = {}, count = 0 }, Builder)
-  local self, twins = { patterns = {}, stream = trace.real, slots = {} }, { n = arguments.n }
+function signature.of(trace, guard, arguments, lasting)
+  local pinned = merge({}, guard.keys)
+  for object in next, guard.seen do
+    pinned[object] = pinned[object] or values.is_table(object) or nil
+  end
+  local builder =
+    setmetatable({ trace = trace, pinned = pinned, guard = lasting, twins = {}, slots = {} }, Builder)
+  local self, twins = { patterns = {}, stream = trace.real, pinned = pinned }, { n = arguments.n }
+  trace.given, trace.captured = {}, guard.seen
   for i = 1, arguments.n do
-    self.patterns[i], twins[i] = builder:describe(arguments[i], "argument " .. i, 1)
+    self.patterns[i], twins[i] = builder:describe(arguments[i], "argument " .. i)
   end
   for slot, twin in ipairs(builder.twins) do
-    self.slots[twin] = slot
-    guard:add(peek(twin) == nil and debug.getmetatable(twin), "the metatable of an argument")
+    trace.given[twin] = slot
   end
   return self, twins
 end
@@ -204,13 +211,15 @@ end
 ---@param pattern luacl.Pattern
 ---@param value any
 ---@param bound luacl.Bound
----@param stream luacl.Stream
+---@param self luacl.Signature
 ---@return luacl.Pattern?
-local function mismatch(pattern, value, bound, stream)
+local function mismatch(pattern, value, bound, self)
   local kind = pattern.kind
-  if kind == "array" then
+  if self.pinned[value] and kind ~= "value" then
+    return pattern
+  elseif kind == "array" then
     local view, expected = peek(value), pattern.view
-    if not view or view.dtype ~= expected.dtype or view.stream ~= stream or view.turn == turn then
+    if not view or view.dtype ~= expected.dtype or view.stream ~= self.stream or view.turn == turn then
       return pattern
     elseif view.shape ~= expected.shape and not Shape.equal(view.shape, expected.shape) then
       return pattern
@@ -236,7 +245,7 @@ local function mismatch(pattern, value, bound, stream)
   end
   bound.objects[pattern.slot] = value
   for i = 1, count == #keys and count or 0 do
-    local found = mismatch(pattern.fields[i], rawget(value, keys[i]), bound, stream)
+    local found = mismatch(pattern.fields[i], rawget(value, keys[i]), bound, self)
     if found then
       return found
     end
@@ -256,7 +265,7 @@ function signature.match(self, arguments)
   end
   turn = turn + 1
   for i = 1, #patterns do
-    local found = mismatch(patterns[i], arguments[i], bound, self.stream)
+    local found = mismatch(patterns[i], arguments[i], bound, self)
     if found then
       return nil, found.name
     end

@@ -2,28 +2,37 @@
 --- does at any other time, so no harm comes if an interrupt leaves one in place.
 
 local check = require "luacl.base.check"
+local handle = require "luacl.engine.handle"
+local scalar = require "luacl.engine.scalar"
 local tracing = require "luacl.engine.tracing"
 local values = require "luacl.compiler.values"
 
 local stand_ins = {}
 
-local original_pairs, original_random = pairs, math.random
+local original_pairs, original_random, original_type = pairs, math.random, rawget(math, "type")
 
 --- Goes in a fixed order, since that of the operations decides what is fused, and so how results are rounded.
 ---@param subject any
 ---@return ...
 local function ordered_pairs(subject)
-  if not (tracing.trace and values.is_table(subject)) or original_pairs(subject) ~= next then
-    return original_pairs(subject)
+  local step, state, first = original_pairs(subject)
+  if not tracing.trace or step ~= next or first ~= nil then
+    return step, state, first
   end
-  local keys, done = values.sorted_keys(subject), 0
-  return function()
-    repeat
-      done = done + 1
-    until keys[done] == nil or rawget(subject, keys[done]) ~= nil
-    return keys[done], keys[done] ~= nil and rawget(subject, keys[done])
+  local keys, places = values.sorted_keys(state), {}
+  for place, key in ipairs(keys) do
+    places[key] = place
+  end
+  return function(_, last)
+    for place = (last ~= nil and places[last] or 0) + 1, #keys do
+      local value = rawget(state, keys[place])
+      if value ~= nil then
+        return keys[place], value
+      end
+    end
+    return nil
   end,
-    subject,
+    state,
     nil
 end
 
@@ -40,10 +49,51 @@ local function refusing_random(...)
   return original_random(...)
 end
 
-local REPLACEMENTS = { [original_pairs] = ordered_pairs, [original_random] = refusing_random }
-local ORIGINALS = { [ordered_pairs] = original_pairs, [refusing_random] = original_random }
+---@param ... any
+---@return string?
+local function traced_type(...)
+  local state = scalar.peek((...))
+  return state and state.trace and (state.is_integer and "integer" or "float") or original_type(...)
+end
 
-tracing.stands_for[ordered_pairs], tracing.stands_for[refusing_random] = "pairs", "math.random"
+--- Where each function usually is, its name there, and its stand-in.
+local PLACES = {
+  { _G, "pairs", ordered_pairs },
+  { math, "random", refusing_random },
+  original_type and { math, "type", traced_type },
+}
+
+local REPLACEMENTS, ORIGINALS = {}, {}
+for _, place in ipairs(PLACES) do
+  local original, stand_in = place[1][place[2]], place[3]
+  REPLACEMENTS[original], ORIGINALS[stand_in] = stand_in, original
+  tracing.stands_for[stand_in] = (place[1] == math and "math." or "") .. place[2]
+end
+
+--- What a traced function gets in place of a value.
+---@param value any
+---@return any
+function stand_ins.of(value)
+  return type(value) == "function" and REPLACEMENTS[value] or value
+end
+
+--- An argument's twin is never a captured Array, though the argument may be.
+---@param a any
+---@param b any
+---@return boolean
+local function compare_arrays(a, b)
+  local given = tracing.trace and tracing.trace.given
+  if given and (given[a] == nil) ~= (given[b] == nil) and handle.peek(a) and handle.peek(b) then
+    local other = given[a] and b or a
+    if tracing.trace.captured[other] then
+      check.fail(
+        "cl.compile",
+        "a trace cannot tell whether an argument is a captured Array; pass a flag instead"
+      )
+    end
+  end
+  return false
+end
 
 --- Puts the stand-ins, or the originals, wherever a guard has found the others.
 ---@param guard luacl.Guard
@@ -54,8 +104,10 @@ function stand_ins.install(guard, is_tracing)
     return type(now) == "function" and others[now] or now
   end
   guard:rewrite(replace)
-  rawset(math, "random", replace(nil, math.random))
-  rawset(_G, "pairs", replace(nil, rawget(_G, "pairs")))
+  for _, place in ipairs(PLACES) do
+    rawset(place[1], place[2], replace(nil, rawget(place[1], place[2])))
+  end
+  handle.metatable.__eq = is_tracing and compare_arrays or nil
 end
 
 return stand_ins

@@ -1,5 +1,7 @@
 --- What the compiler needs to know of any Lua value.
 
+local source_root = require "luacl.base.source_root"
+
 local values = { NONE = {} }
 
 local number_type, rawequal, type = rawget(math, "type") or type, rawequal, type
@@ -22,7 +24,7 @@ end
 ---@return boolean
 function values.is_object(value)
   local kind = type(value)
-  return kind == "table" or kind == "function" or kind == "userdata"
+  return kind == "table" or kind == "function" or kind == "userdata" or kind == "thread"
 end
 
 --- The class of one of luacl's objects.
@@ -39,6 +41,16 @@ end
 ---@return boolean
 function values.is_table(value)
   return type(value) == "table" and not values.class_of(value)
+end
+
+--- Whether a function is one of the user's in Lua, and not built in or luacl's.
+---@param fn function
+---@return boolean
+function values.is_users(fn)
+  local info = debug.getinfo(fn, "S")
+  return info.what ~= "C"
+    and not (jit and info.linedefined < 0)
+    and info.source:sub(1, #source_root) ~= source_root
 end
 
 local RANKS = { number = 1, string = 2, boolean = 3 }

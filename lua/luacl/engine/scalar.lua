@@ -12,7 +12,6 @@ local check = require "luacl.base.check"
 ---@field ref? luacl.Ref if the device does
 ---@field element? luacl.View what Lua kernels are given for it
 ---@field origin? luacl.DType the type of the element that it is
----@field line? { base: luacl.HostNumber, scale: integer, shift: integer } how an integer follows from another
 
 local scalar = {}
 

@@ -1,7 +1,7 @@
 --- Arrays that are one operation on stored Arrays and numbers, as most are in code that computes as it goes.
 ---
---- Such an Array only notes its operands, and gets a node if more is done with it. Its launch is found by those
---- operands alone, with no expression to list.
+--- Such an Array only notes its operands, and gets a node if more is done with it. Its launch is found by
+--- those operands alone, with no expression to list.
 
 local Storage = require "luacl.engine.storage"
 local elementwise = require "luacl.engine.elementwise"

@@ -193,10 +193,21 @@ function methods.integers(generator, low, high, shape, type_arg)
   return finish(caller, draw, step(draw, primitives.add, dtype, offset, least))
 end
 
+---@param state luacl.RandomState
+local function check_untraced(state)
+  if tracing.trace and state.trace ~= tracing.trace then
+    check.fail(
+      "Random",
+      "its count of draws changes from call to call, so a compiled function cannot read it"
+    )
+  end
+end
+
 ---@param generator luacl.Random
 ---@return luacl.RandomState
 function methods.info(generator)
   local state = state_of("random:info", generator)
+  check_untraced(state)
   return printable.mark { seed = state.seed, draws = state.draws }
 end
 
@@ -212,6 +223,9 @@ local metatable = { __name = "luacl.Random", __close = methods.release }
 arity.limit_all("random:", methods)
 
 function metatable.__index(generator, key)
+  if key == "draws" then
+    check_untraced(state_of("Random", generator))
+  end
   local member = methods[key] or state_of("Random", generator)[key]
   if not member and type(key) == "string" and key:sub(1, 1) ~= "_" then
     local known = methods.info(generator) --[[@as table]]

@@ -11,6 +11,7 @@ local affine = require "luacl.graph.affine"
 local analysis = require "luacl.compiler.fusion.analysis"
 local attention = require "luacl.compiler.graph.attention"
 local cost = require "luacl.compiler.fusion.cost"
+local merge = require "luacl.base.merge"
 
 --- One kernel: a cluster, a command, or a template's node with the clusters that are its hooks.
 ---@class luacl.FusedStep
@@ -78,7 +79,7 @@ local function can_expand(instance, weight)
       and cluster.reductions == 0
   elseif node.op.site then
     -- A failed check must stop the replay before anything is overwritten.
-    fits = fits and not (cluster.template or cluster.write)
+    fits = fits and not (cluster.template or cluster.write) and cluster.position < node.deadline
   end
   Graph.each_read(node, function(ref)
     fits = fits and is_intact(cluster, ref, node.kind == "map" and instance or nil)
@@ -361,21 +362,45 @@ function Fusion.given(_, node)
   end
 end
 
+--- Makes sure that a check is made of every element, and before the write at `deadline`.
+---@param node luacl.Analysed
+---@param deadline number
+local function prepare_check(node, deadline)
+  local is_whole = false
+  for _, instance in ipairs(node.instances or {}) do
+    is_whole = is_whole or affine.covers(instance.address, node.shape.size)
+  end
+  node.deadline = deadline
+  if not is_whole then
+    require_stored(node, deadline)
+  end
+end
+
 --- The kernels that compute and store `roots`, in order.
 ---@param graph luacl.Graph
 ---@param roots luacl.GraphNode[]
 ---@return luacl.FusedStep[]
 return function(graph, roots)
+  local needed = merge({}, roots)
+  for _, check in ipairs(graph.checks) do
+    needed[#needed + 1] = check
+  end
   attention.settle(graph, function()
-    return analysis.find_live(graph, roots)
+    return analysis.find_live(graph, needed)
   end)
   local self = setmetatable({ target = graph.target, steps = {}, step_of = {} }, Fusion)
-  local nodes = analysis.run(graph, roots)
+  local nodes, deadline = analysis.run(graph, needed), math.huge
   for _, root in ipairs(roots) do
     require_stored(root, math.huge)
   end
   for number = #nodes, 1, -1 do
     local node = nodes[number]
+    local writer = node.command or node
+    if node.base and node.memory.external or writer.has_objects then
+      deadline = math.min(deadline, writer.id)
+    elseif node.kind == "map" and node.op.site then
+      prepare_check(node, deadline)
+    end
     if Fusion[node.kind] then
       self[node.kind](self, node)
     end

@@ -138,6 +138,10 @@ function attention.record(graph, left, right)
   local normalized = against_rows(left.source, "div", "add", length)
   local weights = normalized or left.source --[[@as luacl.GraphNode]]
   local shifted = against_rows(first_operand(weights, "exp"), "sub", "maximum", length)
+  if not shifted then
+    -- Weights that are not at most 1 could overflow or underflow before they are divided.
+    normalized, weights = nil, left.source --[[@as luacl.GraphNode]]
+  end
   local product, path = find_product(shifted or weights)
   if not (product and product.dtype == left.dtype and are_intact(path) and are_intact { product }) then
     return nil

@@ -41,7 +41,10 @@ end
 ---@return luacl.Ref
 function compose.checked(graph, message, condition, detail, value)
   local op = { name = "check", arity = 3, site = { where = graph.locate(), message = message } }
-  return graph:map(op, value.dtype, condition.shape --[[@as luacl.Shape]], { condition, detail, value })
+  local checked =
+    graph:map(op, value.dtype, condition.shape --[[@as luacl.Shape]], { condition, detail, value })
+  table.insert(graph.checks, checked.source)
+  return checked
 end
 
 --- Indices as `long` from 1 to `count`. A negative one counts from the end, and one that is out of range

@@ -73,6 +73,7 @@ local ir = require "luacl.codegen.ir"
 ---@class luacl.Graph
 ---@field target luacl.Target
 ---@field nodes luacl.GraphNode[]
+---@field checks luacl.GraphNode[] which must be computed, whole, even if nothing uses them
 ---@field offers luacl.Offer[]
 ---@field locate fun(): string gives the user's line
 local Graph = {}
@@ -86,7 +87,7 @@ local NO_SHAPE = Shape.unchecked { 0 }
 ---@param locate fun(): string
 ---@return luacl.Graph
 function Graph.new(target, locate)
-  return setmetatable({ target = target, nodes = {}, offers = {}, locate = locate }, Graph)
+  return setmetatable({ target = target, nodes = {}, offers = {}, checks = {}, locate = locate }, Graph)
 end
 
 --- The same view with other axes.

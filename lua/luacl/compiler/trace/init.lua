@@ -50,6 +50,8 @@ function Cell.release() end
 ---@field samples any[] the words of the call that is traced
 ---@field draws table<luacl.RandomState, integer> how far a call advances each generator
 ---@field twins table<any, any> by view and by storage
+---@field given table<any, integer> the slots of the arguments' twins
+---@field captured table<any, any> the objects from outside, as keys
 ---@field is_closed? boolean
 local Trace = { Cell = Cell }
 Trace.__index = setmetatable(Trace, { __index = Stream })

@@ -1,5 +1,6 @@
 --- The numbers of a trace. One that follows from the arguments alone is computed by Lua at each call, with
---- Lua's own errors. One that comes from an Array stays on the device, as a `long` or in the widest float.
+--- Lua's own errors. One that comes from an Array stays on the device, as a 64-bit integer or in the widest
+--- float.
 
 local DType = require "luacl.graph.dtype"
 local Graph = require "luacl.compiler.graph"
@@ -14,7 +15,7 @@ local scalar = require "luacl.engine.scalar"
 local Trace = require "luacl.compiler.trace"
 
 local named = DType.named
-local LONG, ONE = named.long, Shape.unchecked { 1 }
+local LONG, ULONG, ONE = named.long, named.ulong, Shape.unchecked { 1 }
 
 --- The operators that give a float, and those that take only integers.
 local FLOATING = { div = true, pow = true }
@@ -40,7 +41,7 @@ function Trace:element(view, offset)
   end
   local ref =
     self:read { dtype = view.dtype, shape = ONE, storage = eval.view(view), offset = offset, strides = { 1 } }
-  ref = self.graph:copy(ref, ONE, self:number_dtype(kind ~= "float"))
+  ref = self.graph:copy(ref, ONE, view.dtype == ULONG and ULONG or self:number_dtype(kind ~= "float"))
   return scalar.wrap { trace = self, ref = ref, is_integer = kind ~= "float", origin = view.dtype }
 end
 
@@ -71,8 +72,8 @@ function Trace:number_as(caller, state, dtype)
     return converted
   end
   local fits = compose.apply(graph, "eq", graph:copy(converted, ONE, ref.dtype), ref)
-  fits = dtype.kind == "uint" and compose.apply(graph, "band", fits, compose.apply(graph, "ge", ref, 0))
-    or fits
+  local signed = dtype.kind == "uint" and ref or ref.dtype == ULONG and converted
+  fits = signed and compose.apply(graph, "band", fits, compose.apply(graph, "ge", signed, 0)) or fits
   local message = ("%s: %s does not fit %s"):format(
     caller,
     state.is_integer and "$1" or "a number near $1",
@@ -95,7 +96,8 @@ end
 ---@param state luacl.Scalar
 ---@return luacl.View
 function Trace:number_view(caller, state)
-  local view = self:number_leaf(caller, state, self:number_dtype(state.is_integer)) --[[@as luacl.View]]
+  local dtype = state.ref and state.ref.dtype or self:number_dtype(state.is_integer)
+  local view = self:number_leaf(caller, state, dtype) --[[@as luacl.View]]
   view.number = state
   return view
 end
@@ -112,35 +114,12 @@ function Trace:number_element(state)
   return state.element
 end
 
---- How the result of an operator on integers follows from one word, if it does so in a line.
----@param name string
----@param x luacl.Scalar
----@param y luacl.Scalar
----@return table?
-local function line_of(name, x, y)
-  local line, by = x.line or y.line, x.value or y.value
-  if not (line and by) then
-    return nil
-  elseif name == "mul" then
-    return { base = line.base, scale = line.scale * by, shift = line.shift * by }
-  elseif name == "add" or name == "sub" and y.value then
-    return {
-      base = line.base,
-      scale = line.scale,
-      shift = name == "add" and line.shift + by or line.shift - by,
-    }
-  end
-  return name == "sub" and { base = line.base, scale = -line.scale, shift = by - line.shift } or nil
-end
-
 --- The number that is a word.
 ---@param word luacl.HostNumber
 ---@param is_integer boolean
----@param line? table
 ---@return any
-function Trace:number_of(word, is_integer, line)
-  line = is_integer and (line or { base = word, scale = 1, shift = 0 }) or nil
-  return scalar.wrap { trace = self, word = word, is_integer = is_integer, line = line }
+function Trace:number_of(word, is_integer)
+  return scalar.wrap { trace = self, word = word, is_integer = is_integer }
 end
 
 ---@param value any
@@ -170,7 +149,7 @@ function Trace:arithmetic(name, apply, a, b)
     local word = self:word(function(words)
       return apply(x.value or words[first], y.value or words[second])
     end)
-    return self:number_of(word, is_integer, is_integer and line_of(name, x, y) or nil)
+    return self:number_of(word, is_integer)
   end
   local dtype = self:number_dtype(is_integer)
   local left, right = self:number_as(caller, x, dtype), self:number_as(caller, y, dtype)

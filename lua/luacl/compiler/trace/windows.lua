@@ -75,10 +75,9 @@ function Trace:pick_range(caller, base, axis, range)
   if from == to and not scalar.peek(step) then
     return 1, 1, 1, self:pick_index(caller, base, axis, first)
   end
-  local a, b = from and from.line, to and to.line
-  if not (a and b and a.base == b.base and a.scale == b.scale) or scalar.peek(step) then
-    local format = "the length of this range depends on a traced number, "
-      .. "and a compiled function has fixed shapes; take the whole axis and mask it, "
+  if not (from and from.word and to and to.word) or scalar.peek(step) then
+    local format = "a compiled function has fixed shapes, so a range can only move, "
+      .. "with a cl.scalar at both ends; take the whole axis and mask it, "
       .. "as in cl.where(cl.range(1, %d, 'long'):le(t), a, 0)"
     check.fail(caller, format, base.shape[axis])
   end

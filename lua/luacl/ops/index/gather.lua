@@ -25,6 +25,8 @@ local write = require "luacl.engine.write"
 local gather = {}
 
 local LONG, UINT, UINT_MAX = DType.named.long, DType.named.uint, 4294967295
+--- A gather is computed at once if its source is more than so many times its size.
+local MAX_KEPT = 4
 local ONE = Shape.unchecked { 1 }
 
 --- The first of the `indices` that is out of range for an axis of `length`, as text. Waits for the device.
@@ -162,7 +164,9 @@ function gather.read(selection)
     leaves = 2,
   }
   rows.gather, rows.reach, rows.packed = step, (row.count - 1) * row[1], false
-  return lazy.view(stream, step, array.storage.escaped or indices.storage.escaped)
+  -- A few rows must not keep a large Array's memory alive.
+  local is_few = MAX_KEPT * shape.size < array.storage.size
+  return lazy.view(stream, step, is_few or array.storage.escaped or indices.storage.escaped)
 end
 
 --- The hash table from which `scatter` learns the last index that names each row.

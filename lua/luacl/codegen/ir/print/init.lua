@@ -24,7 +24,7 @@ local vector = require "luacl.codegen.ir.print.vector"
 ---@field private known table<any, any> what has been noted of each dtype, piece, helper, operation and site
 ---@field private dtypes luacl.DType[]
 ---@field private pieces string[] of the preamble
----@field private lanes integer the width of the vectors of `half`
+---@field private widths table<integer, boolean> those of the vectors of `half`
 local Printer = {}
 Printer.__index = Printer
 
@@ -47,7 +47,7 @@ function Printer.new(target, options)
     known = {},
     dtypes = {},
     pieces = {},
-    lanes = 1,
+    widths = {},
   }, Printer)
 end
 
@@ -59,8 +59,8 @@ function Printer:use(dtype, lanes)
     self.known[dtype] = true
     self.dtypes[#self.dtypes + 1] = dtype
   end
-  if lanes and lanes > self.lanes and dtype.name == "half" then
-    self.lanes = lanes
+  if lanes and dtype.name == "half" then
+    self.widths[lanes] = true
   end
 end
 
@@ -167,7 +167,7 @@ end
 --- What must come before the blocks so far. The helpers never contract, since they define operations.
 ---@return string
 function Printer:preamble()
-  local parts = { render.type_preamble(self.dtypes, self.lanes) }
+  local parts = { render.type_preamble(self.dtypes, self.widths) }
   parts[#parts + 1] = self.pieces[1] and table.concat(self.pieces, "\n")
   parts[#parts + 1] = self.options.contracts and "#pragma OPENCL FP_CONTRACT ON" or nil
   return table.concat(parts, "\n")
