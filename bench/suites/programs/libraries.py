@@ -14,10 +14,11 @@ Array = Any
 
 class Library:
     xp: Any
+    generator: Any
     erf: Callable[[Array], Array]
 
     def uniform(self, *shape: int) -> Array:
-        return self.xp.random.default_rng().random(shape, np.float32)
+        return self.generator.random(shape, np.float32)
 
     def integers(self, limit: int, count: int) -> Array:
         return self.xp.asarray(np.random.default_rng(1).integers(0, limit, count))
@@ -44,7 +45,7 @@ class NumPy(Library):
     def __init__(self) -> None:
         from scipy.special import erf
 
-        self.xp, self.erf = np, erf
+        self.xp, self.erf, self.generator = np, erf, np.random.default_rng(1)
 
 
 class CuPy(Library):
@@ -53,7 +54,7 @@ class CuPy(Library):
         import cupy
         from cupyx.scipy.special import erf
 
-        self.xp, self.erf = cupy, erf
+        self.xp, self.erf, self.generator = cupy, erf, cupy.random.default_rng(1)
 
     def to_host(self, array: Array) -> np.ndarray:
         return array.get()

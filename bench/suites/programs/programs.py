@@ -64,7 +64,8 @@ def nbody(lib: Library, p: Array, m: Array, rows: int | None = None) -> tuple[Ar
 def kmeans(lib: Library, x: Array, c: Array, is_reference: bool = False) -> tuple[Array]:
     xp = lib.xp
     if is_reference:  # The same labels, without 4 GiB of differences.
-        label = ((c * c).sum(1) - 2 * x @ c.T).argmin(1)
+        exact = c.astype(np.float64)
+        label = ((exact * exact).sum(1) - 2 * x @ exact.T).argmin(1)
     else:
         d = x[:, None] - c[None]
         label = (d * d).sum(2).argmin(1)
