@@ -119,6 +119,16 @@ describe("a compiled function's captures", function()
     holds(cl.compile(fn, { guard = false })(x), { 2, 4 })
   end)
 
+  it("are checked even then if they are arguments too", function()
+    local settings = { rate = 2 }
+    local f = cl.compile(function(a, given)
+      return a * (given == settings and given.rate or 0)
+    end, { guard = false })
+    holds(f(x, settings), { 2, 4 })
+    settings.rate = 3
+    holds(f(x, settings), { 3, 6 })
+  end)
+
   it("may not be changed by a trace, which leaves them as they were", function()
     local t, state, p = 0, { w = x, log = {} }, { w = x }
     for name, fn in pairs {
@@ -177,9 +187,6 @@ describe("a compiled function's captures", function()
         return next, hidden
       end,
     })
-    assert.equal(
-      pairs(proxy) == next and select(2, pairs(proxy)) == hidden and "56" or "0",
-      (tostring(f(proxy)):match "%d+")
-    )
+    assert.equal(select(2, pairs(proxy)) == hidden and "56" or "0", (tostring(f(proxy)):match "%d+"))
   end)
 end)

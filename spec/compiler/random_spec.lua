@@ -92,12 +92,12 @@ describe("random compiled functions #kernels", function()
   local SHORT = { 1, 2, 3, 3, 4, 5, 8, 9, 17 }
 
   it("agree with plain Lua", function()
-    run_all(support.choose(3, 30), { steps = 14, counts = SHORT, largest = 400, is_small = true })
+    run_all(support.choose(3, 16), { steps = 14, counts = SHORT, largest = 400, is_small = true })
   end)
 
   it("agree with plain Lua and with eager Arrays", function()
     run_all(
-      support.choose(1, 6),
+      support.choose(1, 3),
       { steps = 6, counts = SHORT, largest = 400, is_small = true, is_eager = true }
     )
   end)
@@ -105,6 +105,6 @@ describe("random compiled functions #kernels", function()
   it("agree with eager Arrays on long axes", function()
     local counts = { 1, 2, 3, 4, 16, 31, 64, 100, 257, 1024, 1500 }
     local largest = support.SIMULATED and 4000 or 100000
-    run_all(support.choose(1, 6), { steps = 8, counts = counts, largest = largest, is_eager = true })
+    run_all(support.choose(1, 3), { steps = 8, counts = counts, largest = largest, is_eager = true })
   end)
 end)

@@ -11,12 +11,15 @@ local stand_ins = {}
 
 local original_pairs, original_random, original_type = pairs, math.random, rawget(math, "type")
 
+--- On Lua 5.1 this is a copy of `next`.
+local NEXT = pairs {}
+
 --- Goes in a fixed order, since that of the operations decides what is fused, and so how results are rounded.
 ---@param subject any
 ---@return ...
 local function ordered_pairs(subject)
   local step, state, first = original_pairs(subject)
-  if not tracing.trace or step ~= next or first ~= nil then
+  if not tracing.trace or step ~= NEXT and step ~= next or first ~= nil then
     return step, state, first
   end
   local keys, places = values.sorted_keys(state), {}

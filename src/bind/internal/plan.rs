@@ -120,7 +120,7 @@ fn step(lua: Lua, idx: Index, types: &mut Vec<Rc<Type>>) -> Result<Step> {
         }
     }
     launch.results = field(lua, idx, "results", indices)?;
-    Ok(Step::Launch(launch))
+    Ok(Step::Launch(Box::new(launch)))
 }
 
 /// `plan(queue, steps, temporaries)` takes the sizes of those in bytes.

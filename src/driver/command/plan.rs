@@ -29,7 +29,7 @@ pub struct Launch {
 }
 
 pub enum Step {
-    Launch(Launch),
+    Launch(Box<Launch>),
     /// Waits for the checks so far, so that a failed one stops the replay before it changes a user's Array.
     Settle,
 }
