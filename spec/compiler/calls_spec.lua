@@ -198,6 +198,8 @@ describe("a compiled function", function()
     end
     holds(inside:uniform(2), outside:uniform(2):totable())
     assert.equal(1, f.traces)
+    inside:release()
+    helpers.contains(select(2, pcall(f)), "a Random that was released")
   end)
 
   it("makes its constants anew for each call", function()

@@ -18,7 +18,11 @@ local tracing = require "luacl.engine.tracing"
 
 ---@class luacl.Random
 
----@alias luacl.RandomState { seed: integer|string, draws: integer, trace?: luacl.Trace }
+---@class luacl.RandomState
+---@field seed integer|string
+---@field draws integer
+---@field trace? luacl.Trace the one that it was made in
+---@field is_released? boolean which the compiled functions that draw from it must know
 
 local named = DType.named
 local LONG, ULONG = named.long, named.ulong
@@ -214,7 +218,7 @@ end
 ---@param generator luacl.Random
 function methods.release(generator)
   if states[generator] ~= false then
-    state_of("random:release", generator)
+    state_of("random:release", generator).is_released = true
     states[generator] = false
   end
 end

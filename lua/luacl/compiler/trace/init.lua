@@ -245,6 +245,9 @@ function Trace:draw(state)
   local earlier = self.draws[state] or 0
   self.draws[state] = earlier + 1
   return self:word(function()
+    if state.is_released then
+      check.fail(CALLER, "the function draws from a Random that was released")
+    end
     return 2 * (state.draws + earlier)
   end)
 end
