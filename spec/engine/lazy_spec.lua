@@ -275,4 +275,28 @@ describe("a finalizer that computes an Array", function()
     ]]
     assert.same({ "0", "true" }, said)
   end)
+
+  it("spoils nothing, whichever call of a reduction it interrupts", function()
+    local said = require("spec.support.helpers").child [[
+      local x, wrong, calls = cl.ones(64), 0, math.huge
+      local function sum() return (x + x):sum() end
+      local _ = jit and jit.off(), sum()
+      for turn = 1, 1000 do
+        if turn > calls then break end
+        calls = 0
+        debug.sethook(function()
+          calls = calls + 1
+          if calls == turn then
+            local ok, inner = pcall(sum)
+            wrong = wrong + ((ok and inner == 128 or not ok and inner:find "a finalizer cannot") and 0 or 1)
+          end
+        end, "c")
+        local outer = sum()
+        debug.sethook()
+        wrong = wrong + (outer == 128 and 0 or 1)
+      end
+      say(wrong, calls > 20)
+    ]]
+    assert.same({ "0", "true" }, said)
+  end)
 end)

@@ -146,7 +146,8 @@ local passes = setmetatable({}, { __mode = "k" })
 ---@param scaling? luacl.PassScaling
 ---@return luacl.View partial with that axis shortened; without `axis`, of any shape
 local function launch_pass(stream, reducer, root, axis, scaling)
-  local linear, pass = eval.linearize(stream, root), follow(follow(passes, reducer), axis or 0)
+  local pass = follow(follow(passes, reducer), axis or 0)
+  local linear = eval.linearize(stream, root)
   local launch = prepared.of_expression(stream, linear, pass, root.shape)
   if not launch.kernel then
     prepare_pass(launch, stream, reducer, linear, root.shape, axis)
