@@ -33,7 +33,7 @@ end
 ---@param ... any
 return function(queue, kernel, range, ...)
   local trace = tracing.trace --[[@as luacl.Trace]]
-  local values, types, followers, written = { n = select("#", ...), ... }, {}, {}, internal.written(kernel)
+  local values, types, followers, written = check.pack(...), {}, {}, internal.written(kernel)
   if type(range) == "table" and rawget(range, "event") then
     check.fail("cl.compile", "a launch in a compiled function gives no Event")
   elseif queue then

@@ -19,6 +19,12 @@ end
 ---@type fun(list: any[], first?: integer, last?: integer): ...
 check.unpack = rawget(table, "unpack") or rawget(_G, "unpack")
 
+---@param ... any
+---@return { n: integer }
+function check.pack(...)
+  return { n = select("#", ...), ... }
+end
+
 --- Raises the error `caller: message`. If it names a vector that NumPy has as a scalar, it says so.
 ---@param caller string
 ---@param format string
@@ -124,6 +130,15 @@ end
 function check.is(value, name)
   local metatable = type(value) == "userdata" and getmetatable(value)
   return type(metatable) == "table" and rawget(metatable, "__name") == "luacl." .. name
+end
+
+--- The class of one of luacl's objects, as in "Array".
+---@param value any
+---@return string?
+function check.class_of(value)
+  local metatable = debug.getmetatable(value)
+  local name = metatable and rawget(metatable, "__name")
+  return type(name) == "string" and name:match "^luacl%.(%u%a*)$" or nil
 end
 
 --- Checks a table of options against `kinds`, the Lua type of each. "any" leaves the check to the caller.

@@ -15,12 +15,6 @@ local load_text = setfenv and rawget(_G, "loadstring") or load
 local ROOT = require "luacl.base.source_root"
 local MAX_FRAMES = 10
 
----@param ... any
----@return table
-local function pack(...)
-  return { n = select("#", ...), ... }
-end
-
 ---@param message string?
 ---@return boolean
 local function ends_early(message)
@@ -98,7 +92,7 @@ end
 ---@return integer, table?
 function evaluate.call(fn)
   local ok, result = xpcall(function()
-    return pack(fn())
+    return check.pack(fn())
   end, traceback)
   if ok then
     return 0, result

@@ -42,7 +42,7 @@ local reduce = {}
 reduce.ALONG, reduce.ACROSS = Kernel.numbered "along", Kernel.numbered "across"
 
 --- What profiles call a reduction by each operation.
-local NAMES = { add = "sum", mul = "prod", minimum = "min", maximum = "max" }
+reduce.NAMES = { add = "sum", mul = "prod", minimum = "min", maximum = "max" }
 
 --- Finds the chunk of the row with this number.
 ---@param row luacl.ir.Operand
@@ -295,7 +295,8 @@ function reduce.generate(spec, target)
     return (target:items(arguments.units, arguments.batch))
   end
   return Kernel.describe {
-    name = spec.expression and (not spec.reducer.op.program and NAMES[spec.reducer.op.name] or "reduce"),
+    name = spec.expression
+      and (not spec.reducer.op.program and reduce.NAMES[spec.reducer.op.name] or "reduce"),
     expression = spec.expression,
     source = body.preamble() .. "\n" .. definition,
     kernels = { fold = { group = target.group, geometry = geometry, sites = body.sites } },

@@ -5,13 +5,14 @@ local check = require "luacl.base.check"
 local follow = require("luacl.base.trie").follow
 local handle = require "luacl.engine.handle"
 local import = require "luacl.base.import"
+local inherited = require("luacl.frontend.heap.keys").inherited
 local tracing = require "luacl.engine.tracing"
 local values = require "luacl.compiler.values"
 
 --- One upvalue of a function, or one global of an environment.
 ---@class luacl.Variable
 ---@field holder function|table
----@field key any an upvalue's number, or a global's name
+---@field key any an upvalue's number, a global's name, or a `luacl.Key` that reads an inherited one
 ---@field value any
 ---@field name string
 
@@ -102,23 +103,6 @@ function Guard:admit(count, name)
   return false
 end
 
----@param variable luacl.Variable
----@return any
-local function index(variable)
-  return variable.holder[variable.key]
-end
-
---- A global that its environment may inherit, as in a sandbox. An error there means nil.
----@param variable luacl.Variable
----@return any
-local function read_inherited(variable)
-  local found, value = pcall(index, variable)
-  if found then
-    return value
-  end
-  return nil
-end
-
 ---@alias luacl.Reach fun(value: any, name: string)
 
 ---@param fn function
@@ -145,8 +129,9 @@ function Guard:add_function(fn, reach)
       local variable = { holder = environment, key = name, value = rawget(environment, name), name = name }
       seen[environment], self.globals[#self.globals + 1] = true, variable
       if variable.value == nil then
-        variable = { holder = environment, key = name, name = name }
-        variable.value, self.inherited[#self.inherited + 1] = read_inherited(variable), variable
+        local key = inherited(name)
+        variable = { holder = environment, key = key, value = key.read(environment, key), name = name }
+        table.insert(self.inherited, variable)
       end
       reach(variable.value, name)
     end
@@ -203,7 +188,7 @@ function Guard:add(root, root_name)
     elseif handle.peek(value) then
       table.insert(self.arrays, { array = value, name = name })
     elseif
-      values.class_of(value) == "Host"
+      check.class_of(value) == "Host"
       and pcall(value.bytes, value)
       and self:admit(value.nbytes / BYTES_PER_VALUE, name)
     then
@@ -286,7 +271,7 @@ function Guard:find_change()
   end
   for i = 1, #self.inherited do
     local variable = self.inherited[i]
-    if not same(read_inherited(variable), variable.value) then
+    if not same(variable.key.read(variable.holder, variable.key), variable.value) then
       return variable.name, variable.value
     end
   end

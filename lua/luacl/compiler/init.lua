@@ -41,12 +41,6 @@ local CALLER = "cl.compile"
 --- A function keeps so many traces, and warns once so many more have been made than used again.
 local MAX_KEPT, WARN_AT = 32, 8
 
----@param ... any
----@return { n: integer }
-local function pack(...)
-  return { n = select("#", ...), ... }
-end
-
 --- Lua's own message where it needed a number and got a traced one, with what to do about that.
 ---@param problem any
 ---@return any
@@ -76,7 +70,7 @@ local function run_traced(self, trace, guard, twins)
   given.arrays = {}
   stand_ins.install(guard, true)
   local ok, problem = pcall(tracing.run, trace, function()
-    recipes, outputs = describe_results(trace, pack(self.fn(check.unpack(twins, 1, twins.n))))
+    recipes, outputs = describe_results(trace, check.pack(self.fn(check.unpack(twins, 1, twins.n))))
   end)
   trace.is_closed = true
   stand_ins.install(guard, false)
@@ -207,7 +201,7 @@ local function call_compiled(self, ...)
   if tracing.trace or self.is_off then
     return self.fn(...)
   end
-  local traced, call = find_trace(self, { n = select("#", ...), ... })
+  local traced, call = find_trace(self, check.pack(...))
   local recipes = traced.recipes
   traced.plan:replay(call)
   if #recipes == 1 then
@@ -229,7 +223,7 @@ local wrap = class {
       if tracing.trace then
         check.fail("compiled:explain", "it cannot be called while a function is traced")
       end
-      return find_trace(self, pack(...)).plan.explanation
+      return find_trace(self, check.pack(...)).plan.explanation
     end,
   },
 
@@ -257,7 +251,7 @@ local functions = {}
 ---@param options? { guard?: boolean, name?: string }
 ---@return any
 function functions.compile(fn, options)
-  local inner = values.class_of(fn) == "Compiled" and tracing.functions_of[fn]
+  local inner = check.class_of(fn) == "Compiled" and tracing.functions_of[fn]
   fn = inner and inner[1] or fn
   if type(fn) ~= "function" then
     check.mismatch(CALLER, "a function", fn)

@@ -46,7 +46,7 @@ end
 ---@return luacl.Recipe
 function Results:array(view)
   local cell, stream = eval.view(view).buffer, self.trace.real
-  local base, shifts, start = cell.base or cell, cell.shifts or values.NONE, view.offset + (cell.origin or 0)
+  local base, shifts, start = cell.base or cell, cell.shifts or {}, view.offset + (cell.origin or 0)
   local owner, dtype, shape, strides =
     base.external or self:output(base, view.dtype), view.dtype, view.shape, view.strides
   local base_storage = base.external and base.external.storage
@@ -137,7 +137,7 @@ local CONSTANT =
 ---@param value any an object
 ---@return boolean
 local function is_constant(value)
-  return CONSTANT[values.class_of(value)]
+  return CONSTANT[check.class_of(value)]
     or rawequal(value, PRINTABLE)
     or type(value) == "function" and (tracing.stands_for[value] ~= nil or not values.is_users(value))
 end
@@ -166,11 +166,7 @@ function Results:recipe(value, depth)
     if not values.is_table(value) then
       local format =
         "the function returns %s that it has made, which every call would share; make that outside it"
-      check.fail(
-        "cl.compile",
-        format,
-        values.class_of(value) and check.describe(value) or "a " .. type(value)
-      )
+      check.fail("cl.compile", format, check.class_of(value) and check.describe(value) or "a " .. type(value))
     end
     return self:table(value, depth)
   end

@@ -1,8 +1,9 @@
 --- What the compiler needs to know of any Lua value.
 
+local check = require "luacl.base.check"
 local source_root = require "luacl.base.source_root"
 
-local values = { NONE = {} }
+local values = {}
 
 local number_type, rawequal, type = rawget(math, "type") or type, rawequal, type
 
@@ -27,20 +28,11 @@ function values.is_object(value)
   return kind == "table" or kind == "function" or kind == "userdata" or kind == "thread"
 end
 
---- The class of one of luacl's objects.
----@param value any
----@return string?
-function values.class_of(value)
-  local metatable = debug.getmetatable(value)
-  local name = metatable and rawget(metatable, "__name")
-  return type(name) == "string" and name:match "^luacl%.(%u%a*)$" or nil
-end
-
 --- Whether a value is a table of the user's.
 ---@param value any
 ---@return boolean
 function values.is_table(value)
-  return type(value) == "table" and not values.class_of(value)
+  return type(value) == "table" and not check.class_of(value)
 end
 
 --- Whether a function is one of the user's in Lua, and not built in or luacl's.

@@ -41,6 +41,17 @@ local function with_record(kernel, record)
   end
 end
 
+--- The core's copy of a kernel's `sites`, or false if it has none.
+---@param kernel luacl.Kernel
+---@return any
+local function reporter_for(kernel)
+  if kernel.reporter == nil then
+    kernel.reporter = kernel.sites and kernel.sites[1] and internal.sites(kernel.sites) or false
+  end
+  return kernel.reporter
+end
+Dispatch.reporter_for = reporter_for
+
 --- Launches a kernel that has a `range`. If one of its `sites` fails, the queue's next wait raises that.
 ---@param kernel luacl.Kernel
 ---@param arguments luacl.Arguments
@@ -48,11 +59,7 @@ end
 ---@return any event
 function Dispatch:run(kernel, arguments, options)
   options = options or NO_OPTIONS
-  local reporter = kernel.reporter
-  if reporter == nil then
-    reporter = kernel.sites and kernel.sites[1] and internal.sites(kernel.sites) or false
-    kernel.reporter = reporter
-  end
+  local reporter = reporter_for(kernel)
   local x, y, z, group_x, group_y, group_z = kernel.range(arguments)
   local bind = kernel.bind --[[@as function]]
   if options.record and reporter then

@@ -107,31 +107,47 @@ local function bound(stream, step)
 end
 lazy.bound = bound
 
+---@param view luacl.View
+---@return luacl.Node? root the step that computing the view would run, unless that is a part of another
+local function pending_root(view)
+  local root = not view.storage and view.node
+  return root and root.op and not root.siblings and root or nil
+end
+
+--- Computes the pending root of `views[first]` with those of the next views, if any can share its kernel.
+---@param views luacl.View[]
+---@param first integer
+---@param own_root luacl.Node
+local function eval_with_siblings(views, first, own_root)
+  local view = views[first]
+  local roots, seen, widest = { own_root, [own_root] = true }, {}, view.dtype
+  local weight, leaves = measure(own_root, seen)
+  for number = first + 1, math.min(#views, first + MAX_LEAVES - 1) do
+    local other = views[number]
+    local root = other.stream == view.stream and Shape.equal(other.shape, view.shape) and pending_root(other)
+    if root and not roots[root] then
+      local alone, own, own_leaves = measure(root, {}), measure(root, seen)
+      weight, leaves = weight + own, leaves + own_leaves
+      if own < alone and weight <= MAX_NODES and leaves <= MAX_LEAVES then
+        roots[#roots + 1], roots[root] = root, true
+        widest = root.dtype.size > widest.size and root.dtype or widest
+      end
+    end
+  end
+  if roots[2] then
+    local together =
+      { op = Node.TOGETHER, dtype = widest, shape = view.shape, operands = roots, siblings = roots }
+    eval.results(view.stream, together)
+  end
+end
+
 --- Computes some views. Those of one shape that have nodes in common share a kernel, as far as they fit one.
 ---@param views luacl.View[]
 function lazy.eval_all(views)
   for first, view in ipairs(views) do
-    local roots, seen, weight, leaves, widest = {}, {}, 0, 0, view.dtype
-    for number = first, math.min(#views, first + MAX_LEAVES - 1) do
-      local other = views[number]
-      local root = other.stream == view.stream
-        and Shape.equal(other.shape, view.shape)
-        and not other.storage
-        and other.node
-      if root and root.op and not root.siblings and not roots[root] and (number == first or roots[1]) then
-        local alone, own, own_leaves = measure(root, {}), measure(root, seen)
-        weight, leaves = weight + own, leaves + own_leaves
-        if (number == first or own < alone) and weight <= MAX_NODES and leaves <= MAX_LEAVES then
-          roots[#roots + 1], roots[root], widest =
-            root, true, root.dtype.size > widest.size and root.dtype or widest
-        end
-      end
-    end
-    if roots[2] then
-      eval.results(
-        view.stream,
-        { op = Node.TOGETHER, dtype = widest, shape = view.shape, operands = roots, siblings = roots }
-      )
+    local root = first < #views and pending_root(view)
+    if root then
+      eval_with_siblings(views, first, root)
     end
     eval.view(view)
   end

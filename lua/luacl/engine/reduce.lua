@@ -188,7 +188,7 @@ end
 ---@param scaling? luacl.PassScaling for a reducer that has one
 ---@return luacl.View
 function reduce.run(stream, reducer, root, axis, scaling)
-  if root.shape.size > 0 and stream.trace and reducer.op.plain and not reducer.preamble then
+  if root.shape.size > 0 and stream.trace and reducer.op.plain then
     return stream.trace:reduce(reducer, root, axis)
   elseif root.shape.size > 0 then
     return reduce.rest(reducer, launch_pass(stream, reducer, root, axis, scaling), axis, scaling)

@@ -43,6 +43,15 @@ function scalar.unwrap(value)
   return getmetatable(value) == metatable and value[STATE].value or value
 end
 
+--- As `unwrap`, but a traced number is an error.
+---@param value any
+---@param caller? string
+---@return any
+local function known(value, caller)
+  local state = scalar.peek(value)
+  return state and (state.value or check.fail(caller or "cl.compile", scalar.ADVICE)) or value
+end
+
 ---@param value number
 ---@param type_arg? any
 ---@return any
@@ -51,7 +60,7 @@ function scalar.new(value, type_arg)
   if state and state.trace and type_arg == nil then
     return value
   end
-  value = state and (state.value or check.fail(caller, scalar.ADVICE)) or value
+  value = known(value, caller)
   if type(value) ~= "number" then
     check.mismatch(caller, "a number", value)
   elseif type_arg == nil then
@@ -86,13 +95,6 @@ for name, code in pairs {
     local stays_float = name == "div" or name == "pow" or x and not x.is_integer or y and not y.is_integer
     return scalar.wrap { value = value, is_integer = check.is_integer(value) and not stays_float }
   end
-end
-
----@param value any
----@return any
-local function known(value)
-  local state = scalar.peek(value)
-  return state and (state.value or check.fail("cl.compile", scalar.ADVICE)) or value
 end
 
 --- The core calls this for a kernel's argument.

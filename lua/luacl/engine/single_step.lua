@@ -62,9 +62,8 @@ function single_step.run(view)
   end
   local arguments = launch.arguments
   if a.value then
-    a, b =
-      b, --[[@as luacl.Node]]
-      a
+    ---@cast b -?
+    a, b = b, a
   end
   arguments.out, arguments.in1, arguments.offset2 = storage.buffer, a.storage.buffer, a.offset
   if b and b.value then

@@ -78,6 +78,17 @@ function affine.has(variables, variable)
   return false
 end
 
+--- How many copies a kernel's source has of what depends on `variables`.
+---@param variables luacl.LoopVariable[]
+---@return integer
+function affine.copies(variables)
+  local copies = 1
+  for _, variable in ipairs(variables) do
+    copies = copies * (variable.is_unrolled and variable.extent or 1)
+  end
+  return copies
+end
+
 ---@param scales table<luacl.Atom, integer>
 ---@param form luacl.Affine
 ---@param factor integer

@@ -211,12 +211,9 @@ function grid.cpu(emitter, survey, group)
     "unit",
     { first, builder:minimum(builder:add(first, batch - 1), units - 1) },
     emitter:scoped(function(unit)
-      local point = {}
-      for variable, start in pairs(locate(builder, digits, unit)) do
-        point[variable] = start
-      end
+      local starts, point = locate(builder, digits, unit), {}
       for _, variable in ipairs(emitter.nest.outer) do
-        point[variable] = emitter:binding(point[variable], 0)
+        point[variable] = emitter:binding(starts[variable], 0)
       end
       each_value(emitter, point, { turned }, tiles, function(row)
         if across then

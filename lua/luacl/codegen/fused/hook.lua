@@ -12,7 +12,6 @@ local render = require "luacl.codegen.render"
 ---@field words luacl.ir.Variable[]
 ---@field declarations string[] its parameters, which the template's kernel must have
 ---@field names string[] and their names
----@field takes_value boolean
 ---@field functions table<string, string>
 local Hook = {}
 Hook.__index = Hook

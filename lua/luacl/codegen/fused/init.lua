@@ -65,10 +65,8 @@ local mapping = require "luacl.codegen.fused.mapping"
 ---@field name string
 ---@field items integer
 ---@field group integer
----@field source string its own part of the module's
 ---@field names string[] for a template's, its own parameters
 ---@field label? string what profiles call it
----@field has_checks? boolean
 
 ---@class luacl.FusedModule
 ---@field printer luacl.Printer
@@ -95,9 +93,9 @@ end
 ---@return luacl.FusedKernel
 function Module:kernel(key, define)
   if not self.known[key] then
-    local name, first = ("kernel_%d"):format(#self.kernels + 1), #self.pieces + 1
+    local name = ("kernel_%d"):format(#self.kernels + 1)
     local kernel = define(name)
-    kernel.name, kernel.source = name, table.concat(self.pieces, "\n", first)
+    kernel.name = name
     self.known[key], self.kernels[#self.kernels + 1] = kernel, kernel
   end
   return self.known[key]
@@ -143,7 +141,7 @@ function Module:define_loops(name, nests)
   lines[#lines + 1] = printer:block(body)
   parameters[#parameters + 1] = has_checks and table.concat(fault.PARAMETERS, ", ") or nil
   self:add(Kernel.define(name, target.group, parameters, table.concat(lines, "\n")))
-  return { items = groups * target.group, group = target.group, has_checks = has_checks }
+  return { items = groups * target.group, group = target.group }
 end
 
 --- The kernel for nests that do not depend on each other. It takes the buffers and then the words of each in

@@ -106,9 +106,7 @@ local function carry(emitter, jobs, range, body)
   for number, job in ipairs(jobs) do
     cells[number] = {}
     for i, initial in ipairs(job.state) do
-      local cell =
-        { dtype = initial.dtype, lanes = job.lanes > 1 and job.lanes or nil, mutable = true, name = "total" }
-      cells[number][i] = builder:emit { kind = "declare", variable = cell, operands = { initial } }
+      cells[number][i] = builder:variable("total", initial, job.lanes)
     end
     job.state = cells[number]
   end
@@ -119,7 +117,7 @@ local function carry(emitter, jobs, range, body)
       body(counter)
       for number, job in ipairs(jobs) do
         for i, cell in ipairs(cells[number]) do
-          builder:emit { kind = "assign", variable = cell, operands = { job.state[i] } }
+          builder:assign(cell, job.state[i])
         end
         job.state = cells[number]
       end

@@ -219,17 +219,6 @@ function Cluster:loop_for(extent, free)
   return variable
 end
 
---- How many copies of an instance the source has.
----@param instance luacl.Instance
----@return integer
-function Cluster.copies(instance)
-  local copies = 1
-  for _, variable in ipairs(instance.address.free) do
-    copies = copies * (variable.is_unrolled and variable.extent or 1)
-  end
-  return copies
-end
-
 --- Computes an instance here, from instances of its operands.
 ---@param instance luacl.Instance
 function Cluster:expand(instance)
@@ -244,7 +233,7 @@ function Cluster:expand(instance)
     self.reads_in_place = self.reads_in_place
       or self.write and ref.source == self.write.base and Graph.may_overlap(ref, self.write.target)
   end
-  self.weight = self.weight + Cluster.copies(instance) * (node.op.weight or 1)
+  self.weight = self.weight + affine.copies(instance.address.free) * (node.op.weight or 1)
   self.has_checks = self.has_checks or node.op.site ~= nil
 end
 

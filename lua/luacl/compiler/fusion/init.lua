@@ -66,7 +66,7 @@ end
 ---@return boolean
 local function can_expand(instance, weight)
   local cluster, node = instance.cluster, instance.node
-  local fits = cluster.weight + weight + Cluster.copies(instance) <= MAX_WEIGHT
+  local fits = cluster.weight + weight + affine.copies(instance.address.free) <= MAX_WEIGHT
     and cluster.width + #node.operands <= MAX_WIDTH
   if node.kind == "reduce" then
     -- One work-item does a reduction within another's loop alone, so that must be short.
@@ -96,7 +96,7 @@ local function can_expand_all(instances)
     if not can_expand(instance, weight) then
       return false
     end
-    weights[instance.cluster] = weight + Cluster.copies(instance)
+    weights[instance.cluster] = weight + affine.copies(instance.address.free)
   end
   return true
 end

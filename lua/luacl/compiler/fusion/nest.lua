@@ -211,11 +211,8 @@ function Builder:add(key, term)
       term.free[#term.free + 1] = variable ~= term.variable and variable or nil
     end
   end
-  local terms, copies = self.nest.terms, term.op and (term.op.weight or 1) or 0
-  for _, variable in ipairs(term.free) do
-    copies = copies * (variable.is_unrolled and variable.extent or 1)
-  end
-  self.nest.weight = self.nest.weight + copies
+  local terms, weight = self.nest.terms, term.op and (term.op.weight or 1) or 0
+  self.nest.weight = self.nest.weight + weight * affine.copies(term.free)
   term.id = #terms + 1
   terms[term.id], self.known[key], self.keys[#self.keys + 1] = term, term, key
   return term

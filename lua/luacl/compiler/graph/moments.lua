@@ -5,12 +5,11 @@
 --- scales in the same loop, and then takes the total that stayed in range.
 
 local compose = require "luacl.compiler.graph.compose"
-local primitives = require "luacl.graph.primitives"
 local reductions = require "luacl.compiler.graph.reductions"
 
 local moments = {}
 
-local SUM = { op = primitives.add, neutral = 0 }
+local SUM = reductions.SUM
 
 --- A sum of squares below `low` is taken from elements times `up`, and an infinite one from those above
 --- `large` over `up`. The others would only underflow, which is slow on a CPU.

@@ -6,10 +6,9 @@ local Shape = require "luacl.graph.shape"
 local attention = require "luacl.compiler.graph.attention"
 local dimensions = require "luacl.codegen.matmul.dimensions"
 local plan_matmul = require "luacl.codegen.matmul.plan"
-local primitives = require "luacl.graph.primitives"
 local reductions = require "luacl.compiler.graph.reductions"
 
-local SUM = { op = primitives.add, neutral = 0 }
+local SUM = reductions.SUM
 
 --- A factor as matrices, with all the axes of the batch.
 ---@param ref luacl.Ref

@@ -15,6 +15,9 @@ local primitives = require "luacl.graph.primitives"
 
 local reductions = {}
 
+---@type luacl.Reduction
+reductions.SUM = { op = primitives.add, neutral = 0 }
+
 local floor, insert = math.floor, table.insert
 local BOOL, LONG, UCHAR = DType.named.bool, DType.named.long, DType.named.uchar
 

@@ -2,6 +2,7 @@
 
 local Hook = require "luacl.codegen.fused.hook"
 local Kernel = require "luacl.codegen.kernel"
+local REDUCTIONS = require("luacl.codegen.reduce").NAMES
 local attention = require "luacl.codegen.attention"
 local build_nest = require "luacl.compiler.fusion.nest"
 local matmul = require "luacl.codegen.matmul"
@@ -234,7 +235,6 @@ local function of_attention(step, module)
   return launch
 end
 
-local REDUCTIONS = { add = "sum", mul = "prod", minimum = "min", maximum = "max" }
 local MOST_NAMED = 6
 
 --- What a profile calls a kernel: its operations, the weightiest first.

@@ -24,12 +24,6 @@ local internal = core.internal
 ---@field options? luacl.RunOptions
 ---@field is_foreign? boolean whether the kernel is a user's
 
----@param ... any
----@return { n: integer }
-local function pack(...)
-  return { n = select("#", ...), ... }
-end
-
 --- Elements of a cell that lie side by side.
 ---@param cell luacl.TracedBuffer
 ---@param dtype luacl.DType
@@ -203,30 +197,33 @@ function Trace:record(launch)
   end
 end
 
+---@param kernel luacl.Kernel
+---@param arguments luacl.Arguments
+---@return table
+local function padded_range(kernel, arguments)
+  return { kernel.geometry(arguments), group = kernel.group, pad = true }
+end
+
 function Trace:launch(kernel, arguments)
-  local range = { kernel.geometry(arguments), group = kernel.group, pad = true }
-  self:record { handle = kernel.handle, range = range, values = pack(kernel.bind(arguments)) }
+  local range = padded_range(kernel, arguments)
+  self:record { handle = kernel.handle, range = range, values = check.pack(kernel.bind(arguments)) }
 end
 
 function Trace:run(kernel, arguments, options)
   if options and options.wait then
     check.fail("cl.compile", "a launch in a compiled function cannot wait for an Event")
   end
-  kernel.reporter = kernel.reporter
-    or kernel.sites and kernel.sites[1] and internal.sites(kernel.sites)
-    or false
   local x, y, z, group_x, group_y, group_z = kernel.range(arguments)
   local group = group_x and { group_x, y and (group_y or 1), z and (group_z or 1) }
   self:record {
     handle = kernel.handle,
     range = { x, y, z, group = group, pad = group and true },
-    values = pack(kernel.bind(arguments)),
-    reporter = kernel.reporter,
+    values = check.pack(kernel.bind(arguments)),
+    reporter = self.reporter_for(kernel),
     options = options,
   }
 end
 
 function Trace.try_launch_snippet(_, kernel, arguments)
-  local range = { kernel.geometry(arguments), group = kernel.group, pad = true }
-  return pcall(kernel.handle, range, kernel.bind(arguments))
+  return pcall(kernel.handle, padded_range(kernel, arguments), kernel.bind(arguments))
 end

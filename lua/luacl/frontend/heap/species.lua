@@ -118,10 +118,8 @@ function species.of(value)
   elseif kind == "string" or PLAIN[kind] then
     return PLAIN[kind] or value
   end
-  local metatable = getmetatable(value)
-  local name = type(metatable) == "table" and rawget(metatable, "__name")
-  local class = type(name) == "string" and name:match "^luacl%.(%u%a*)$"
-  if metatable and species.view(value) then
+  local class = check.class_of(value)
+  if getmetatable(value) and species.view(value) then
     return species.ARRAY
   elseif kind == "table" and not class then
     return species.TABLE

@@ -145,8 +145,12 @@ function gather.read(selection)
   end
   Storage.check_size(stream, dtype, shape)
   eval.view(array)
-  array = #collapse_axes(array, 1, leading) > 1 and eval.packed(array) or array
-  local row, spread, strides = collapse_axes(array, 1, leading)[1], {}, {}
+  local axes = collapse_axes(array, 1, leading)
+  if axes[2] then
+    array = eval.packed(array)
+    axes = collapse_axes(array, 1, leading)
+  end
+  local row, spread, strides = axes[1], {}, {}
   for axis = 1, #shape do
     spread[axis] = indices.shape[axis] or 1
     strides[axis] = indices.shape[axis] and 0 or array.strides[axis - #indices.shape + leading]
