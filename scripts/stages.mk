@@ -7,9 +7,9 @@ OCLGRINDS = oclgrind-gpu oclgrind-cpu
 CLIPPIES = clippy-lua54 clippy-lua51
 LINTS = rustfmt luacheck stylua layers typecheck $(CLIPPIES)
 
-.PHONY: test lint rust-tests install-specs fault-specs golden-specs collector-specs examples-lua5.5 $(CORES) $(SPECS) $(OCLGRINDS) $(LINTS)
+.PHONY: test lint rust-tests install-specs fault-specs golden-specs ptx-specs collector-specs examples-lua5.5 $(CORES) $(SPECS) $(OCLGRINDS) $(LINTS)
 
-test: $(SPECS) fault-specs golden-specs collector-specs $(OCLGRINDS) lint rust-tests install-specs examples-lua5.5
+test: $(SPECS) fault-specs golden-specs ptx-specs collector-specs $(OCLGRINDS) lint rust-tests install-specs examples-lua5.5
 lint: $(LINTS)
 
 # cargo builds one thing at a time in a profile, so a second job would hold a processor only to wait.
@@ -60,6 +60,9 @@ fault-specs: core-lua5.4 specs-luajit
 
 golden-specs: core-lua5.4
 	scripts/stage tests $@ scripts/spec lua5.4 --output=gtest --run=golden
+
+ptx-specs: core-lua5.4
+	scripts/stage tests $@ scripts/test-ptx "$(TOOLS)"
 
 install-specs:
 	scripts/stage tests $@ scripts/spec lua5.4 --output=gtest --run=install

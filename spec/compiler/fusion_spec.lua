@@ -195,6 +195,19 @@ describe("fusion #kernels", function()
     end
   end)
 
+  it("stores no scores for attention in half either", function()
+    use_templates()
+    local function attend(q, k, v)
+      return softmax(q:matmul(k) * 0.5):matmul(v)
+    end
+    local compiled = cl.compile(attend)
+    local q, k, v = wavy({ 19, 10 }, 0, "half"), wavy({ 10, 53 }, 1, "half"), wavy({ 53, 13 }, 2, "half")
+    local found = compiled(q, k, v)
+    assert.equal("half", found.type)
+    near(attend(q:astype "float", k:astype "float", v:astype "float"):totable(), found:totable(), 2 ^ -9)
+    assert.falsy(compiled:explain(q, k, v):find "matmul")
+  end)
+
   it("divides weights that may be huge before it multiplies them", function()
     use_templates()
     local attend = cl.compile(function(q, k, v)

@@ -457,6 +457,7 @@ end
 
 product("large", {}, { 2048, 64, 2048 })
 product("unaligned and turned", {}, { 201, 63, 203, turn_a = true, turn_b = true })
+product("on tensor cores", { types = "half double", devices = "gpu" }, { 1023, 1023, 1023 })
 product("split depth", {}, { 32, 16384, 32 })
 product("lean tiles", { types = "double", devices = "small" }, { 512, 256, 512 })
 product("dots", {}, { 512, 4096, 1 }, { 1, 4096, 512, turn_b = true })

@@ -1,4 +1,5 @@
 -- Runs the cases on a driver that only writes their commands down, and adds its own lines to that log.
+local Stream = require "luacl.engine.stream"
 local cl = require "luacl"
 local plan = require "spec.golden.plan"
 
@@ -30,11 +31,17 @@ local function note_rows(report)
   end
 end
 
+--- No kernel runs here, so none could be proved. Nor is there any PTX to rewrite.
+local function proves(spec)
+  return not spec.tile.engine.rewrite
+end
+
 --- Each case starts with no kernels, so that it does the same whichever ran before it.
 return function(device)
   for _, run in ipairs(plan.runs(device)) do
     if run.wanted then
       cl.trim()
+      Stream.default("spec").target.proves = proves
       os.remove(os.getenv "POSE_REPLY")
       note("== " .. run.name)
       -- A write moves the expressions that read its target, even those that are garbage not yet collected.

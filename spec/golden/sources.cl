@@ -168,6 +168,14 @@ float16 narrow_float16(float16 value) {
   vstore_half16(value, 0, (private half *)bits);
   return vload_half16(0, (const private half *)bits);
 }
+float16 unpack_half16(ushort16 bits) {
+  return vload_half16(0, (const private half *)&bits);
+}
+ushort16 pack_half16(float16 value) {
+  ushort16 bits;
+  vstore_half16(value, 0, (private half *)&bits);
+  return bits;
+}
 static __attribute__((always_inline)) float16 mul_half16(float16 a, float16 b) {
   return narrow_float16(a * b);
 }
@@ -183,8 +191,8 @@ static __attribute__((always_inline)) float add_half(float a, float b) {
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void rows(const global half *restrict in1, const global half *restrict in2, float k1, global half *restrict out, int units, int n) {
 //= lines 5 to 11 of cpu write under an expression: float #2
-      const float16 t3 = add_half16(mul_half16(vload_half16(0, in1 + (i_)), (float16)(k1)), vload_half16(0, in2 + (i_)));
-      vstore_half16(t3, 0, out + (i_));
+      const float16 t3 = add_half16(mul_half16(unpack_half16(*(global const ushort16 *)(in1 + (i_))), (float16)(k1)), unpack_half16(*(global const ushort16 *)(in2 + (i_))));
+      *(global ushort16 *)(out + (i_)) = pack_half16(t3);
 //= lines 15 to 18 of cpu a user's kernel on a view #2
       vstore_half(add_half(mul_half(vload_half(0, in1 + (j_)), k1), vload_half(0, in2 + (j_))), 0, out + (j_));
 //= lines 21 to 24 of cpu concat: float #1
@@ -2252,7 +2260,7 @@ void rows(ulong k1, ulong k2, long k3, long k4, global int *restrict out, int un
 //= lines 21 to 24 of cpu concat: float #1
 //== cpu matmul, large: float #1
 #line 1 "source"
-
+#pragma OPENCL FP_CONTRACT OFF
 #define UNROLLED _Pragma("unroll")
 #define LANES 8
 #define TEAM 1
@@ -2309,7 +2317,7 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void matmul(
     if (a_step == 1) {
       for (int i = 0; i < rows; i++) {
         int k = 0;
-        for (; k + LANES <= terms; k += LANES) STORE(LOAD(a + x + i * a_line + k), block[i] + k);
+        for (; k + LANES <= terms; k += LANES) STORE(vload8(0, a + (x + i * a_line + k)), block[i] + k);
         for (; k < terms; k++) block[i][k] = a[x + i * a_line + k * a_step];
       }
     } else {
@@ -2326,8 +2334,8 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void matmul(
       const long y = column * b_line + first * b_step;
       if (b_line == 1 && columns == STRIP) {
         for (int k = 0; k < terms; k++) {
-          strip[k][0] = LOAD(b + y + k * b_step);
-          strip[k][1] = LOAD(b + y + k * b_step + LANES);
+          strip[k][0] = vload8(0, b + (y + k * b_step));
+          strip[k][1] = vload8(0, b + (y + k * b_step + LANES));
         }
       } else {
         for (int k = 0; k < terms && columns < STRIP; k++) strip[k][0] = strip[k][1] = 0;
@@ -2382,7 +2390,8 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void matmul(
   const long block_top = top, bottom = top + height < a_lines ? top + height : a_lines;
   for (long top = block_top; top < bottom; top += 4) {
   enum { HEIGHT = 4, WIDTH = 1 };
-  global const T *x[HEIGHT], *y[WIDTH];
+  global const float *x[HEIGHT];
+  global const float *y[WIDTH];
   UNROLLED for (int i = 0; i < HEIGHT; i++) x[i] = a + (top + i < a_lines ? top + i : top) * a_line;
   UNROLLED for (int j = 0; j < WIDTH; j++) y[j] = b + (left + j < b_lines ? left + j : left) * b_line;
   V sums[HEIGHT][WIDTH];
@@ -2392,9 +2401,9 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void matmul(
   
   for (long k = begin + member * LANES; k < whole; k += TEAM * LANES) {
     V u[HEIGHT];
-    UNROLLED for (int i = 0; i < HEIGHT; i++) u[i] = LOAD(x[i] + k * (LANES > 1 ? 1 : a_step));
+    UNROLLED for (int i = 0; i < HEIGHT; i++) u[i] = vload8(0, x[i] + (k));
     UNROLLED for (int j = 0; j < WIDTH; j++) {
-      const V v = LOAD(y[j] + k * (LANES > 1 ? 1 : b_step));
+      const V v = vload8(0, y[j] + (k));
       UNROLLED for (int i = 0; i < HEIGHT; i++) sums[i][j] = sums[i][j] + u[i] * v;
     }
   }
@@ -2417,7 +2426,7 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void matmul(
 
 //== cpu matmul, dots of split depth: float #1
 #line 1 "source"
-
+#pragma OPENCL FP_CONTRACT OFF
 #define UNROLLED _Pragma("unroll")
 #define LANES 1
 #define TEAM 1
@@ -2428,9 +2437,13 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void matmul(
 //= lines 19 to 40 of cpu matmul, dots: float #1
   for (long top = block_top; top < bottom; top += 3) {
   enum { HEIGHT = 3, WIDTH = 4 };
-//= lines 43 to 61 of cpu matmul, dots: float #1
+//= lines 43 to 53 of cpu matmul, dots: float #1
+    UNROLLED for (int i = 0; i < HEIGHT; i++) u[i] = x[i][k * a_step];
+    UNROLLED for (int j = 0; j < WIDTH; j++) {
+      const V v = y[j][k * b_step];
+//= lines 57 to 62 of cpu matmul, dots: float #1
     totals[i][j] = sum;
-//= lines 63 to 81 of cpu matmul, dots: float #1
+//= lines 64 to 82 of cpu matmul, dots: float #1
 //== cpu matmul, dots of split depth: float #2
 //= lines 1 to 4 of cpu a step that is used again and again: float #1
 void fold(const global float *restrict in1, global float *restrict out, float neutral, int units, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int count2, int stride1_2, int stride2_2, int n, int chunk, int along2) {
@@ -2455,7 +2468,7 @@ void fold(const global float *restrict in1, global float *restrict out, float ne
   const int count = a_lines - top < HEIGHT ? a_lines - top : HEIGHT, vectors = (count + LANES - 1) / LANES;
   const int last = count - LANES;
   V sums[HEIGHT / LANES][WIDTH];
-  global const T *y[WIDTH];
+  global const float *y[WIDTH];
   UNROLLED for (int j = 0; j < WIDTH; j++) {
     y[j] = b + (left + j < b_lines ? left + j : left) * b_line;
     for (int i = 0; i < vectors; i++) sums[i][j] = 0;
@@ -2466,9 +2479,9 @@ void fold(const global float *restrict in1, global float *restrict out, float ne
       scales[n][j] = y[j][(k + n) * b_step]; \
     } \
     for (int i = 0; i < vectors; i++) { \
-      global const T *from = a + k * a_step + top + (i * LANES < last ? i * LANES : last); \
+      global const float *from = a + k * a_step + top + (i * LANES < last ? i * LANES : last); \
       V u[terms]; \
-      UNROLLED for (int n = 0; n < terms; n++) u[n] = LOAD(from + n * a_step); \
+      UNROLLED for (int n = 0; n < terms; n++) u[n] = vload8(0, from + (n * a_step)); \
       UNROLLED for (int j = 0; j < WIDTH; j++) { \
         V sum = sums[i][j]; \
         UNROLLED for (int n = 0; n < terms; n++) sum += u[n] * scales[n][j]; \
@@ -2492,8 +2505,8 @@ void fold(const global float *restrict in1, global float *restrict out, float ne
 
 //== cpu matmul, dots repacked: float #1
 //= lines 1 to 40 of cpu matmul, dots: float #1
-//= lines 41 to 61 of cpu matmul, dots of split depth: float #1
-//= lines 62 to 81 of cpu matmul, dots: float #1
+//= lines 41 to 53 of cpu matmul, dots of split depth: float #1
+//= lines 54 to 82 of cpu matmul, dots: float #1
 //== cpu matmul, dots repacked: float #3
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -2509,16 +2522,39 @@ void rows(const global float *restrict in1, global float *restrict out, int unit
 //= lines 109 to 112 of cpu uniform: float #1
 //= lines 22 to 26 of cpu short sort: float #2
 //== cpu matmul, batched and widened: half #1
-//= lines 1 to 12 of cpu packed: half #1
-kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void rows(const global half *restrict in1, global float *restrict out, int units, int n) {
-//= lines 5 to 11 of cpu write under an expression: float #2
-      *(global float16 *)(out + (i_)) = vload_half16(0, in1 + (i_));
-//= lines 13 to 16 of cpu write under an expression: float #2
-      out[j_] = vload_half(0, in1 + (j_));
-//= lines 21 to 24 of cpu concat: float #1
-//== cpu matmul, batched and widened: half #3
-//= lines 1 to 12 of cpu packed: half #1
+//= lines 1 to 7 of cpu packed: half #1
+float8 narrow_float8(float8 value) {
+  ushort bits[8];
+  vstore_half8(value, 0, (private half *)bits);
+  return vload_half8(0, (const private half *)bits);
+}
+float8 unpack_half8(ushort8 bits) {
+  return vload_half8(0, (const private half *)&bits);
+}
+ushort8 pack_half8(float8 value) {
+  ushort8 bits;
+  vstore_half8(value, 0, (private half *)&bits);
+  return bits;
+}
+//= lines 3 to 10 of cpu matmul, large: float #1
+    global const half *restrict a, long a_first, long a_lines, long a_line, long a_step, long a_out,
+    long down, int height,
+    global const half *restrict b, long b_first, long b_lines, long b_line, long b_step, long b_out,
+//= lines 14 to 58 of cpu matmul, large: float #1
+        for (; k + LANES <= terms; k += LANES) STORE(vload_half8(0, a + (x + i * a_line + k)), block[i] + k);
+        for (; k < terms; k++) block[i][k] = vload_half(0, a + (x + i * a_line + k * a_step));
+//= lines 61 to 64 of cpu matmul, large: float #1
+        UNROLLED for (int n = 0; n < 8; n++) block[i][k + n] = vload_half(0, a + (x + i * a_line + (k + n) * a_step));
+      }
+      for (; k < terms; k++) for (int i = 0; i < rows; i++) block[i][k] = vload_half(0, a + (x + i * a_line + k * a_step));
+//= lines 68 to 75 of cpu matmul, large: float #1
+          strip[k][0] = vload_half8(0, b + (y + k * b_step));
+          strip[k][1] = vload_half8(0, b + (y + k * b_step + LANES));
+//= lines 78 to 81 of cpu matmul, large: float #1
+          for (int k = 0; k < terms; k++) ((local T *)strip[k])[j] = vload_half(0, b + (y + j * b_line + k * b_step));
+//= lines 83 to 130 of cpu matmul, large: float #1
+//== cpu matmul, batched and widened: half #2
+//= lines 1 to 20 of cpu packed: half #1
 static __attribute__((always_inline)) float16 float_to_half16(float16 a) {
   return narrow_float16(convert_float16(a));
 }
@@ -2528,7 +2564,7 @@ static __attribute__((always_inline)) float float_to_half(float a) {
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void rows(const global float *restrict in1, global half *restrict out, int units, int n) {
 //= lines 5 to 11 of cpu write under an expression: float #2
-      vstore_half16(float_to_half16(*(global const float16 *)(in1 + (i_))), 0, out + (i_));
+      *(global ushort16 *)(out + (i_)) = pack_half16(float_to_half16(*(global const float16 *)(in1 + (i_))));
 //= lines 13 to 16 of cpu write under an expression: float #2
       vstore_half(float_to_half(in1[j_]), 0, out + (j_));
 //= lines 21 to 24 of cpu concat: float #1
@@ -2822,26 +2858,21 @@ void rows(const global float *restrict in1, const global float *restrict in2, fl
         out[j_] = in1[j_] * k1 + in2[j_];
 //= lines 32 to 36 of cpu sum across: float #1
 //== gpu packed: half #1
-//= lines 1 to 7 of cpu packed: half #1
-float8 narrow_float8(float8 value) {
-  ushort bits[8];
-  vstore_half8(value, 0, (private half *)bits);
-  return vload_half8(0, (const private half *)bits);
-}
+//= lines 1 to 20 of cpu matmul, batched and widened: half #1
 static __attribute__((always_inline)) float8 mul_half8(float8 a, float8 b) {
   return narrow_float8(a * b);
 }
 static __attribute__((always_inline)) float8 add_half8(float8 a, float8 b) {
   return narrow_float8(a + b);
-//= lines 18 to 24 of cpu packed: half #1
+//= lines 26 to 32 of cpu packed: half #1
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
 void rows(const global half *restrict in1, const global half *restrict in2, float k1, global half *restrict out, int units, int n) {
   const int unit_ = (int)get_global_id(0);
   if (unit_ < units) {
     const int from_ = unit_ * 8;
     if (from_ + 8 <= n) {
-      const float8 t1 = add_half8(mul_half8(vload_half8(0, in1 + (from_)), (float8)(k1)), vload_half8(0, in2 + (from_)));
-      vstore_half8(t1, 0, out + (from_));
+      const float8 t1 = add_half8(mul_half8(unpack_half8(*(global const ushort8 *)(in1 + (from_))), (float8)(k1)), unpack_half8(*(global const ushort8 *)(in2 + (from_))));
+      *(global ushort8 *)(out + (from_)) = pack_half8(t1);
 //= lines 11 to 14 of gpu a user's kernel on a view #2
         vstore_half(add_half(mul_half(vload_half(0, in1 + (j_)), k1), vload_half(0, in2 + (j_))), 0, out + (j_));
 //= lines 32 to 36 of cpu sum across: float #1
@@ -4385,7 +4416,7 @@ void rows(const global float *restrict in1, const global float *restrict in2, gl
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
 void rows(const global short *restrict in1, global short *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int step2) {
-//= lines 27 to 30 of gpu packed: half #1
+//= lines 35 to 38 of gpu packed: half #1
       const int t1 = offset2 + from_ * step2;
       const short8 t2 = (short8)(in1[t1], in1[t1 + 1 * step2], in1[t1 + 2 * step2], in1[t1 + 3 * step2], in1[t1 + 4 * step2], in1[t1 + 5 * step2], in1[t1 + 6 * step2], in1[t1 + 7 * step2]);
       *(global short8 *)(out + (offset1 + from_)) = t2;
@@ -4736,7 +4767,7 @@ void rows(ulong k1, ulong k2, long k3, long k4, global int *restrict out, int un
 //= lines 21 to 24 of cpu concat: float #1
 //== gpu matmul, large: float #1
 #line 1 "source"
-
+#pragma OPENCL FP_CONTRACT OFF
 #define UNROLLED _Pragma("unroll")
 #define LANES 4
 #define TEAM 128
@@ -4778,7 +4809,7 @@ kernel __attribute__((reqd_work_group_size(128, 1, 1))) void matmul(
     const long k = start + term;
     b_at[n] = (FOUR_AT(left + line / 4 * 4, b_lines) + line % 4) * b_line + k * b_step;
         b_next[n] = 0;
-    if (k >= begin) b_next[n] = *(global const V *)(b + b_at[n]);
+    if (k >= begin) b_next[n] = *(global const float4 *)(b + (b_at[n]));
   }}
   V sums[ROWS * 4][COLUMNS], u[2][ROWS], v[2][COLUMNS];
   UNROLLED for (int i = 0; i < ROWS * 4; i++) UNROLLED for (int j = 0; j < COLUMNS; j++) sums[i][j] = 0;
@@ -4809,13 +4840,13 @@ kernel __attribute__((reqd_work_group_size(128, 1, 1))) void matmul(
     const uint slot = member + n * TEAM, line = slot / (DEPTH / 4), term = slot % (DEPTH / 4) * 4;
     if (256 % TEAM == 0 || slot < 256) {
         a_at[n] += advance * 1;
-        a_next[n] = *(global const V *)(a + a_at[n]);
+        a_next[n] = *(global const float4 *)(a + (a_at[n]));
       }}
       UNROLLED for (int n = 0; n < 2; n++) {
     const uint slot = member + n * TEAM, line = slot % (128 / 4) * 4, term = slot / (128 / 4);
     if (256 % TEAM == 0 || slot < 256) {
         b_at[n] += advance * b_step;
-        b_next[n] = *(global const V *)(b + b_at[n]);
+        b_next[n] = *(global const float4 *)(b + (b_at[n]));
       }}
     }
     UNROLLED for (int k = 0; k < DEPTH - 1; k++) {
@@ -4858,7 +4889,7 @@ kernel __attribute__((reqd_work_group_size(128, 1, 1))) void matmul(
     if (row >= first_row && column < b_lines) {
       global T *to = out + row * b_lines + FOUR_AT(column, b_lines);
       if (b_lines % 4 == 0) {
-        *(global V *)(to + 0) = sums[i][j];
+        *(global float4 *)(to + (0)) = sums[i][j];
       } else {
         if (column + 4 <= b_lines) to[0] = sums[i][j].s0;
         if (column + 3 <= b_lines) to[1] = sums[i][j].s1;
@@ -4889,7 +4920,7 @@ kernel __attribute__((reqd_work_group_size(64, 1, 1))) void matmul(
     const long k = start + term;
     a_at[n] = (FOUR_AT(top + line / 4 * 4, a_lines) + line % 4) * a_line + k * a_step;
         a_next[n] = 0;
-    if (k >= begin) a_next[n] = LOAD(a + a_at[n]);
+    if (k >= begin) a_next[n] = vload4(0, a + (a_at[n]));
   }}
   local V b_slab[2][DEPTH][32 / 4 + 1];
   long b_at[2];
@@ -4921,13 +4952,13 @@ kernel __attribute__((reqd_work_group_size(64, 1, 1))) void matmul(
     const uint slot = member + n * TEAM, line = slot % (32 / 4) * 4, term = slot / (32 / 4);
     if (128 % TEAM == 0 || slot < 128) {
         a_at[n] += advance * a_step;
-        a_next[n] = LOAD(a + a_at[n]);
+        a_next[n] = vload4(0, a + (a_at[n]));
       }}
       UNROLLED for (int n = 0; n < 2; n++) {
     const uint slot = member + n * TEAM, line = slot / (DEPTH / 4), term = slot % (DEPTH / 4) * 4;
     if (128 % TEAM == 0 || slot < 128) {
         b_at[n] += advance * 1;
-        b_next[n] = LOAD(b + b_at[n]);
+        b_next[n] = vload4(0, b + (b_at[n]));
 //= lines 109 to 121 of gpu matmul, large: float #1
     const uint slot = member + n * TEAM, line = slot % (32 / 4) * 4, term = slot / (32 / 4);
     if (128 % TEAM == 0 || slot < 128) {
@@ -4941,6 +4972,316 @@ kernel __attribute__((reqd_work_group_size(64, 1, 1))) void matmul(
       ((local T *)b_slab[side][term + 2])[line] = b_next[n].s2;
       ((local T *)b_slab[side][term + 3])[line] = b_next[n].s3;
 //= lines 133 to 169 of gpu matmul, large: float #1
+//== gpu matmul, on tensor cores: half #1
+//= lines 1 to 22 of cpu matmul, batched and widened: half #1
+#define TEAM 128
+#define LOAD(from) vload8(0, from)
+#define STORE(value, to) vstore8(value, 0, to)
+
+kernel __attribute__((reqd_work_group_size(128, 1, 1))) void matmul(
+    global half *restrict out,
+//= lines 29 to 57 of cpu matmul, batched and widened: half #1
+enum { HEIGHT = 64, WIDTH = 128, DEPTH = 64, STEPS = 4, PITCH = WIDTH + 8, BAND = 8 };
+enum { DOWN = HEIGHT / 2 / 16, ACROSS = WIDTH / 2 / 8, STAGE = 24576, AHEAD = 2 };
+local uint4 pool[73728 / 16] __attribute__((aligned(1024)));
+#define LOCAL(type, at) (*(local type *)((local uchar *)pool + (at)))
+#define SHARED(at) ((uint)(size_t)pool + (at))
+#define AT(rows, row, byte) ((byte) / 128 * (rows) * 128 + (row) * 128 + ((byte) % 128 ^ ((row) % 4 * 2 + (row) / 4 % 2) * 16))
+// The sum of two places that have no bit of a row or a column in common.
+#define SHIFTED_BY(at, by) (((at) ^ ((by) & 0x70)) + ((by) & ~0x70))
+#define PACK(into, low, high) asm volatile("cvt.rn.f16x2.f32 %0, %2, %1;" : "=r"(into) : "f"(low), "f"(high))
+#define COMMIT() asm volatile("cp.async.commit_group;" ::: "memory")
+#define AWAIT(pending) asm volatile("cp.async.wait_group %0;" :: "n"(pending) : "memory")
+#define ADVANCE(at) (at = at == (3 - 1) * STAGE ? 0 : at + STAGE)
+const uint lane = member % 32, warp = member / 32;
+const uint warp_top = warp / 2 * DOWN * 16, warp_left = warp % 2 * ACROSS * 8;
+// Groups go down a band of tiles before they go across, so those that run together share their slabs.
+const uint tile = unit - layer * down * across, band_size = BAND * (uint)across;
+const uint band_top = tile / band_size * BAND, band_rows = min((uint)down - band_top, (uint)BAND);
+const long tile_top = (long)(band_top + tile % band_size % band_rows) * HEIGHT;
+const long tile_left = (long)(tile % band_size / band_rows) * WIDTH;
+const int rows = min(a_lines - tile_top, (long)HEIGHT), columns = min(b_lines - tile_left, (long)WIDTH);
+const int terms = end - begin, slabs = (terms + DEPTH - 1) / DEPTH;
+uint stage = 0, spare = 0;
+_Pragma("unroll 1") for (int slab = 0; slab < AHEAD; slab++, spare += STAGE) {
+  if (slab < slabs) {
+    {
+      enum { PIECE = 8, PANEL = 64, APART = 128 / (PANEL / PIECE) };
+      const int row = get_local_id(0) / (PANEL / PIECE), column = get_local_id(0) % (PANEL / PIECE) * PIECE;
+      const int rows_left = rows - row, columns_left = terms - slab * DEPTH - column;
+      global const half * from = a + tile_top * a_line + (begin + slab * DEPTH) * 1 + row * a_line + column * 1;
+      int piece = 0;
+      UNROLLED for (int r = 0; r < 64; r += APART) {
+        UNROLLED for (int c = 0; c < 64; c += PANEL, piece++) {
+          const int rest = r < rows_left ? columns_left - c : 0;
+          const uint to = spare + SHIFTED_BY(AT(64, (uint)(row), (uint)(column) * 2), AT(64, (uint)(r), (uint)(c) * 2));
+          global const half * at = from + r * a_line + c * 1;
+          if ((true) && (64 % APART == 0 || row + r < 64)) {
+            asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;"
+            :: "r"(SHARED(to)), "l"(at), "r"(clamp(rest, 0, (int)PIECE) * 2) : "memory");
+//= lines 118 to 121 of cpu matmul, large: float #1
+    {
+      enum { PIECE = 8, PANEL = 64, APART = 128 / (PANEL / PIECE) };
+      const int row = get_local_id(0) / (PANEL / PIECE), column = get_local_id(0) % (PANEL / PIECE) * PIECE;
+      const int rows_left = terms - slab * DEPTH - row, columns_left = columns - column;
+      global const half * from = b + tile_left * 1 + (begin + slab * DEPTH) * b_step + row * b_step + column * 1;
+      int piece = 0;
+      UNROLLED for (int r = 0; r < 64; r += APART) {
+        UNROLLED for (int c = 0; c < 128; c += PANEL, piece++) {
+          const int rest = r < rows_left ? columns_left - c : 0;
+          const uint to = spare + 8192 + SHIFTED_BY(AT(64, (uint)(row), (uint)(column) * 2), AT(64, (uint)(r), (uint)(c) * 2));
+          global const half * at = from + r * b_step + c * 1;
+          if ((true) && (64 % APART == 0 || row + r < 64)) {
+            asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;"
+            :: "r"(SHARED(to)), "l"(at), "r"(clamp(rest, 0, (int)PIECE) * 2) : "memory");
+//= lines 118 to 122 of cpu matmul, large: float #1
+  COMMIT();
+}
+T sums[DOWN][ACROSS][4];
+#define EACH_PAIR UNROLLED for (int i = 0; i < DOWN; i++) UNROLLED for (int j = 0; j < ACROSS; j++) \
+UNROLLED for (int n = 0; n < 4; n += 2)
+EACH_PAIR sums[i][j][n] = sums[i][j][n + 1] = 0;
+uint u[2][DOWN][4];
+uint v[2][ACROSS / 2][4];
+AWAIT(AHEAD - 1);
+barrier(CLK_LOCAL_MEM_FENCE);
+{
+  const int next = 0;
+  UNROLLED for (int i = 0; i < DOWN; i++) {
+    asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
+    : "=r"(u[next % 2][i][0]), "=r"(u[next % 2][i][1]), "=r"(u[next % 2][i][2]), "=r"(u[next % 2][i][3])
+    : "r"(SHARED(stage + SHIFTED_BY(AT(64, (uint)(warp_top + (lane / 8) % 2 * 8 + lane % 8), (uint)((lane / 8) / 2 * 8) * 2), AT(64, (uint)(i * 16), (uint)((next) * 16) * 2)))) : "memory");
+  }
+  UNROLLED for (int j = 0; j < ACROSS / 2; j++) {
+    asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
+    : "=r"(v[next % 2][j][0]), "=r"(v[next % 2][j][1]), "=r"(v[next % 2][j][2]), "=r"(v[next % 2][j][3])
+    : "r"(SHARED(stage + 8192 + SHIFTED_BY(AT(64, (uint)((lane / 8) % 2 * 8 + lane % 8), (uint)(warp_left + (lane / 8) / 2 * 8) * 2), AT(64, (uint)((next) * 16), (uint)(j * 16) * 2)))) : "memory");
+  }
+}
+for (int slab = AHEAD; slab < slabs + AHEAD; slab++) {
+  UNROLLED for (int step = 0; step < STEPS; step++) {
+    const int next = (step + 1) % STEPS;
+    if (next == 0) {
+      COMMIT();
+      AWAIT(AHEAD - 1);
+      barrier(CLK_LOCAL_MEM_FENCE);
+      ADVANCE(stage), ADVANCE(spare);
+    }
+    UNROLLED for (int i = 0; i < DOWN; i++) {
+      asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
+      : "=r"(u[next % 2][i][0]), "=r"(u[next % 2][i][1]), "=r"(u[next % 2][i][2]), "=r"(u[next % 2][i][3])
+      : "r"(SHARED(stage + SHIFTED_BY(AT(64, (uint)(warp_top + (lane / 8) % 2 * 8 + lane % 8), (uint)((lane / 8) / 2 * 8) * 2), AT(64, (uint)(i * 16), (uint)((next) * 16) * 2)))) : "memory");
+    }
+    UNROLLED for (int j = 0; j < ACROSS / 2; j++) {
+      asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
+      : "=r"(v[next % 2][j][0]), "=r"(v[next % 2][j][1]), "=r"(v[next % 2][j][2]), "=r"(v[next % 2][j][3])
+      : "r"(SHARED(stage + 8192 + SHIFTED_BY(AT(64, (uint)((lane / 8) % 2 * 8 + lane % 8), (uint)(warp_left + (lane / 8) / 2 * 8) * 2), AT(64, (uint)((next) * 16), (uint)(j * 16) * 2)))) : "memory");
+    }
+    {
+      enum { PIECE = 8, PANEL = 64, APART = 128 / (PANEL / PIECE) };
+      const int row = get_local_id(0) / (PANEL / PIECE), column = get_local_id(0) % (PANEL / PIECE) * PIECE;
+      const int rows_left = rows - row, columns_left = terms - slab * DEPTH - column;
+      global const half * from = a + tile_top * a_line + (begin + slab * DEPTH) * 1 + row * a_line + column * 1;
+      int piece = 0;
+      UNROLLED for (int r = 0; r < 64; r += APART) {
+        UNROLLED for (int c = 0; c < 64; c += PANEL, piece++) {
+          const int rest = r < rows_left ? columns_left - c : 0;
+          const uint to = spare + SHIFTED_BY(AT(64, (uint)(row), (uint)(column) * 2), AT(64, (uint)(r), (uint)(c) * 2));
+          global const half * at = from + r * a_line + c * 1;
+          if ((piece % 2 == step) && (64 % APART == 0 || row + r < 64)) {
+            asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;"
+            :: "r"(SHARED(to)), "l"(at), "r"(clamp(rest, 0, (int)PIECE) * 2) : "memory");
+//= lines 118 to 121 of cpu matmul, large: float #1
+    {
+      enum { PIECE = 8, PANEL = 64, APART = 128 / (PANEL / PIECE) };
+      const int row = get_local_id(0) / (PANEL / PIECE), column = get_local_id(0) % (PANEL / PIECE) * PIECE;
+      const int rows_left = terms - slab * DEPTH - row, columns_left = columns - column;
+      global const half * from = b + tile_left * 1 + (begin + slab * DEPTH) * b_step + row * b_step + column * 1;
+      int piece = 0;
+      UNROLLED for (int r = 0; r < 64; r += APART) {
+        UNROLLED for (int c = 0; c < 128; c += PANEL, piece++) {
+          const int rest = r < rows_left ? columns_left - c : 0;
+          const uint to = spare + 8192 + SHIFTED_BY(AT(64, (uint)(row), (uint)(column) * 2), AT(64, (uint)(r), (uint)(c) * 2));
+          global const half * at = from + r * b_step + c * 1;
+          if ((piece % 2 == step) && (64 % APART == 0 || row + r < 64)) {
+            asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;"
+            :: "r"(SHARED(to)), "l"(at), "r"(clamp(rest, 0, (int)PIECE) * 2) : "memory");
+//= lines 118 to 121 of cpu matmul, large: float #1
+    UNROLLED for (int i = 0; i < DOWN; i++) UNROLLED for (int j = 0; j < ACROSS; j++) {
+      asm volatile("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+      : "+f"(sums[i][j][0]), "+f"(sums[i][j][1]), "+f"(sums[i][j][2]), "+f"(sums[i][j][3])
+      : "r"(u[step % 2][i][0]), "r"(u[step % 2][i][1]), "r"(u[step % 2][i][2]), "r"(u[step % 2][i][3]),
+      "r"(v[step % 2][j / 2][j % 2 * 2]), "r"(v[step % 2][j / 2][j % 2 * 2 + 1]));
+    }
+  }
+}
+AWAIT(0);
+barrier(CLK_LOCAL_MEM_FENCE);
+EACH_PAIR {
+  const uint row = warp_top + i * 16 + n * 4 + lane / 4, column = warp_left + j * 8 + lane % 4 * 2;
+  const uint at = (row * PITCH + column) * 2;
+  uint bits;
+  PACK(bits, sums[i][j][n], sums[i][j][n + 1]);
+  LOCAL(uint, at) = bits;
+}
+barrier(CLK_LOCAL_MEM_FENCE);
+const long corner = tile_top * b_lines + tile_left;
+if (b_lines % LANES == 0) {
+  enum { VECTORS = WIDTH / LANES, APART = TEAM / VECTORS };
+  const int column = member % VECTORS * LANES;
+  _Pragma("unroll 4") for (int row = member / VECTORS; row < rows && column < columns; row += APART) {
+    const uint at = (row * PITCH + column) * 2;
+    *(global uint4 *)(out + corner + row * b_lines + column) = LOCAL(uint4, at);
+  }
+} else {
+  _Pragma("unroll 4") for (int cell = member; cell < rows * WIDTH; cell += TEAM) {
+    const int row = cell / WIDTH, column = cell % WIDTH;
+    const uint at = (row * PITCH + column) * 2;
+    if (column < columns) vstore_half(vload_half(at / 2, (local half *)pool), 0, out + (corner + row * b_lines + column));
+  }
+}
+
+//= lines 123 to 128 of cpu matmul, large: float #1
+#undef LOCAL
+#undef SHARED
+#undef AT
+#undef SHIFTED_BY
+#undef PACK
+#undef COMMIT
+#undef AWAIT
+#undef ADVANCE
+#undef EACH_PAIR
+
+//== gpu matmul, on tensor cores: half #2
+//= lines 1 to 20 of cpu matmul, batched and widened: half #1
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(const global half *restrict in1, global half *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1) {
+  const int unit_ = (int)get_global_id(0);
+  if (unit_ < units) {
+    const int row_ = unit_ / spans;
+    const int from_ = (unit_ - row_ * spans) * 8;
+    const int at_ = offset1 + row_ * stride1_1;
+    const int at2_ = offset2 + row_ * stride2_1;
+    if (from_ + 8 <= n) {
+      vstore_half8(vload_half8(0, in1 + (at2_ + from_)), 0, out + (at_ + from_));
+//= lines 13 to 16 of gpu concat: float #1
+        vstore_half(vload_half(0, in1 + (at2_ + j_)), 0, out + (at_ + j_));
+//= lines 32 to 36 of cpu sum across: float #1
+//== gpu matmul, on tensor cores: double #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define UNROLLED _Pragma("unroll")
+#define LANES 2
+#define TEAM 128
+#define LOAD(from) vload2(0, from)
+#define STORE(value, to) vstore2(value, 0, to)
+
+kernel __attribute__((reqd_work_group_size(128, 1, 1))) void matmul(
+    global double *restrict out,
+    global const double *restrict a, long a_first, long a_lines, long a_line, long a_step, long a_out,
+    long down, int height,
+    global const double *restrict b, long b_first, long b_lines, long b_line, long b_step, long b_out,
+    long across, int width,
+    long depth, long chunk, long parts, long matrices, long8 batch, long8 a_leaps, long8 b_leaps) {
+#pragma OPENCL FP_CONTRACT ON
+  typedef double T;
+  typedef double2 V;
+//= lines 19 to 39 of cpu matmul, large: float #1
+enum { HEIGHT = 64, WIDTH = 128, DEPTH = 16, STEPS = 4, PITCH = WIDTH + 8, BAND = 8 };
+enum { DOWN = HEIGHT / 2 / 16, ACROSS = WIDTH / 2 / 8, STAGE = 24576, AHEAD = 3 };
+local uint4 pool[98304 / 16] __attribute__((aligned(1024)));
+//= lines 61 to 68 of gpu matmul, on tensor cores: half #1
+#define ADVANCE(at) (at = at == (4 - 1) * STAGE ? 0 : at + STAGE)
+//= lines 70 to 82 of gpu matmul, on tensor cores: half #1
+      enum { PIECE = 1, PANEL = 16, APART = 128 / (PANEL / PIECE) };
+      const int row = get_local_id(0) / (PANEL / PIECE), column = get_local_id(0) % (PANEL / PIECE) * PIECE;
+      const int rows_left = rows - row, columns_left = terms - slab * DEPTH - column;
+      global const double * from = a + tile_top * a_line + (begin + slab * DEPTH) * a_step + row * a_line + column * a_step;
+      int piece = 0;
+      UNROLLED for (int r = 0; r < 64; r += APART) {
+        UNROLLED for (int c = 0; c < 16; c += PANEL, piece++) {
+          const int rest = r < rows_left ? columns_left - c : 0;
+          const uint to = spare + SHIFTED_BY(AT(64, (uint)(row), (uint)(column) * 8), AT(64, (uint)(r), (uint)(c) * 8));
+          global const double * at = from + r * a_line + c * a_step;
+          if ((true) && (64 % APART == 0 || row + r < 64)) {
+            asm volatile("{ .reg .pred beyond; setp.le.s32 beyond, %2, %3; setp.le.or.s32 beyond, %4, %5, beyond;"
+            "cp.async.ca.shared.global [%0], [%1], 8, beyond; }"
+            :: "r"(SHARED(to)), "l"(at), "r"(rows_left), "r"(r), "r"(columns_left), "r"(c) : "memory");
+//= lines 96 to 100 of gpu matmul, on tensor cores: half #1
+      enum { PIECE = 1, PANEL = 16, APART = 128 / (PANEL / PIECE) };
+      const int row = get_local_id(0) / (PANEL / PIECE), column = get_local_id(0) % (PANEL / PIECE) * PIECE;
+      const int rows_left = terms - slab * DEPTH - row, columns_left = columns - column;
+      global const double * from = b + tile_left * b_line + (begin + slab * DEPTH) * b_step + row * b_step + column * b_line;
+      int piece = 0;
+      UNROLLED for (int r = 0; r < 16; r += APART) {
+        UNROLLED for (int c = 0; c < 128; c += PANEL, piece++) {
+          const int rest = r < rows_left ? columns_left - c : 0;
+          const uint to = spare + 8192 + SHIFTED_BY(AT(16, (uint)(row), (uint)(column) * 8), AT(16, (uint)(r), (uint)(c) * 8));
+          global const double * at = from + r * b_step + c * b_line;
+          if ((true) && (16 % APART == 0 || row + r < 16)) {
+            asm volatile("{ .reg .pred beyond; setp.le.s32 beyond, %2, %3; setp.le.or.s32 beyond, %4, %5, beyond;"
+            "cp.async.ca.shared.global [%0], [%1], 8, beyond; }"
+            :: "r"(SHARED(to)), "l"(at), "r"(rows_left), "r"(r), "r"(columns_left), "r"(c) : "memory");
+//= lines 114 to 124 of gpu matmul, on tensor cores: half #1
+double u[2][DOWN][2];
+double v[2][ACROSS / 2][2];
+//= lines 127 to 131 of gpu matmul, on tensor cores: half #1
+    UNROLLED for (int n = 0; n < 2; n++) u[next % 2][i][n] = LOCAL(double, stage + SHIFTED_BY(AT(64, (uint)(warp_top + lane / 4), (uint)(lane % 4) * 8), AT(64, (uint)(i * 16 + (n) % 2 * 8), (uint)((next) * 4 + (n) / 2 * 2) * 8)));
+  }
+  UNROLLED for (int j = 0; j < ACROSS / 2; j++) {
+    UNROLLED for (int n = 0; n < 2; n++) v[next % 2][j][n] = LOCAL(double, stage + 8192 + SHIFTED_BY(AT(16, (uint)(lane % 4), (uint)(warp_left + lane / 4) * 8), AT(16, (uint)((next) * 4 + (n) / 2 * 2), (uint)(j * 16 + (n) % 2 * 8) * 8)));
+//= lines 140 to 151 of gpu matmul, on tensor cores: half #1
+      UNROLLED for (int n = 0; n < 2; n++) u[next % 2][i][n] = LOCAL(double, stage + SHIFTED_BY(AT(64, (uint)(warp_top + lane / 4), (uint)(lane % 4) * 8), AT(64, (uint)(i * 16 + (n) % 2 * 8), (uint)((next) * 4 + (n) / 2 * 2) * 8)));
+    }
+    UNROLLED for (int j = 0; j < ACROSS / 2; j++) {
+      UNROLLED for (int n = 0; n < 2; n++) v[next % 2][j][n] = LOCAL(double, stage + 8192 + SHIFTED_BY(AT(16, (uint)(lane % 4), (uint)(warp_left + lane / 4) * 8), AT(16, (uint)((next) * 4 + (n) / 2 * 2), (uint)(j * 16 + (n) % 2 * 8) * 8)));
+    }
+    {
+      enum { PIECE = 1, PANEL = 16, APART = 128 / (PANEL / PIECE) };
+      const int row = get_local_id(0) / (PANEL / PIECE), column = get_local_id(0) % (PANEL / PIECE) * PIECE;
+      const int rows_left = rows - row, columns_left = terms - slab * DEPTH - column;
+      global const double * from = a + tile_top * a_line + (begin + slab * DEPTH) * a_step + row * a_line + column * a_step;
+      int piece = 0;
+      UNROLLED for (int r = 0; r < 64; r += APART) {
+        UNROLLED for (int c = 0; c < 16; c += PANEL, piece++) {
+          const int rest = r < rows_left ? columns_left - c : 0;
+          const uint to = spare + SHIFTED_BY(AT(64, (uint)(row), (uint)(column) * 8), AT(64, (uint)(r), (uint)(c) * 8));
+          global const double * at = from + r * a_line + c * a_step;
+          if ((piece % 2 == step) && (64 % APART == 0 || row + r < 64)) {
+            asm volatile("{ .reg .pred beyond; setp.le.s32 beyond, %2, %3; setp.le.or.s32 beyond, %4, %5, beyond;"
+            "cp.async.ca.shared.global [%0], [%1], 8, beyond; }"
+            :: "r"(SHARED(to)), "l"(at), "r"(rows_left), "r"(r), "r"(columns_left), "r"(c) : "memory");
+//= lines 96 to 100 of gpu matmul, on tensor cores: half #1
+      enum { PIECE = 1, PANEL = 16, APART = 128 / (PANEL / PIECE) };
+      const int row = get_local_id(0) / (PANEL / PIECE), column = get_local_id(0) % (PANEL / PIECE) * PIECE;
+      const int rows_left = terms - slab * DEPTH - row, columns_left = columns - column;
+      global const double * from = b + tile_left * b_line + (begin + slab * DEPTH) * b_step + row * b_step + column * b_line;
+      int piece = 0;
+      UNROLLED for (int r = 0; r < 16; r += APART) {
+        UNROLLED for (int c = 0; c < 128; c += PANEL, piece++) {
+          const int rest = r < rows_left ? columns_left - c : 0;
+          const uint to = spare + 8192 + SHIFTED_BY(AT(16, (uint)(row), (uint)(column) * 8), AT(16, (uint)(r), (uint)(c) * 8));
+          global const double * at = from + r * b_step + c * b_line;
+          if ((piece % 2 == step) && (16 % APART == 0 || row + r < 16)) {
+            asm volatile("{ .reg .pred beyond; setp.le.s32 beyond, %2, %3; setp.le.or.s32 beyond, %4, %5, beyond;"
+            "cp.async.ca.shared.global [%0], [%1], 8, beyond; }"
+            :: "r"(SHARED(to)), "l"(at), "r"(rows_left), "r"(r), "r"(columns_left), "r"(c) : "memory");
+//= lines 193 to 197 of gpu matmul, on tensor cores: half #1
+      asm volatile("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 "
+      "{%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
+      : "+d"(sums[i][j][0]), "+d"(sums[i][j][1]), "+d"(sums[i][j][2]), "+d"(sums[i][j][3])
+      : "d"(u[step % 2][i][0]), "d"(u[step % 2][i][1]), "d"(v[step % 2][j / 2][j % 2]));
+//= lines 202 to 208 of gpu matmul, on tensor cores: half #1
+  const uint at = (row * PITCH + column) * 8;
+  LOCAL(double2, at) = (double2)(sums[i][j][n], sums[i][j][n + 1]);
+//= lines 213 to 219 of gpu matmul, on tensor cores: half #1
+    const uint at = (row * PITCH + column) * 8;
+    *(global double2 *)(out + (corner + row * b_lines + column)) = LOCAL(V, at);
+//= lines 222 to 225 of gpu matmul, on tensor cores: half #1
+    const uint at = (row * PITCH + column) * 8;
+    if (column < columns) out[corner + row * b_lines + column] = LOCAL(T, at);
+//= lines 228 to 246 of gpu matmul, on tensor cores: half #1
 //== gpu matmul, split depth: float #1
 //= lines 1 to 53 of gpu matmul, unaligned and turned: float #1
     const uint slot = member + n * TEAM, line = slot / (DEPTH / 4), term = slot % (DEPTH / 4) * 4;
@@ -4970,8 +5311,7 @@ kernel __attribute__((reqd_work_group_size(64, 1, 1))) void matmul(
     if (128 % TEAM == 0 || slot < 128) {
 //= lines 132 to 169 of gpu matmul, large: float #1
 //== gpu matmul, dots: float #1
-//= lines 1 to 4 of gpu matmul, large: float #1
-#define TEAM 32
+//= lines 1 to 5 of gpu matmul, unaligned and turned: float #1
 #define LOAD(from) (*(global const V *)(from))
 #define STORE(value, to) vstore4(value, 0, to)
 
@@ -4979,17 +5319,21 @@ kernel __attribute__((reqd_work_group_size(256, 1, 1))) void matmul(
 //= lines 10 to 19 of gpu matmul, large: float #1
   const long units = across * down * parts * matrices, given = (long)get_group_id(0) * (256 / TEAM) + get_local_id(0) / TEAM;
 //= lines 21 to 39 of cpu matmul, large: float #1
-//= lines 42 to 45 of cpu matmul, dots: float #1
+//= lines 42 to 46 of cpu matmul, dots: float #1
   T sums[HEIGHT][WIDTH];
   UNROLLED for (int i = 0; i < HEIGHT; i++) UNROLLED for (int j = 0; j < WIDTH; j++) sums[i][j] = 0;
 
   const long whole = end - (end - begin) % LANES;
   #pragma unroll 2
-//= lines 51 to 55 of cpu matmul, dots: float #1
+  for (long k = begin + member * LANES; k < whole; k += TEAM * LANES) {
+    V u[HEIGHT];
+    UNROLLED for (int i = 0; i < HEIGHT; i++) u[i] = *(global const float4 *)(x[i] + (k));
+    UNROLLED for (int j = 0; j < WIDTH; j++) {
+      const V v = *(global const float4 *)(y[j] + (k));
       UNROLLED for (int i = 0; i < HEIGHT; i++) sums[i][j] = sums[i][j] + u[i].s0 * v.s0 + u[i].s1 * v.s1 + u[i].s2 * v.s2 + u[i].s3 * v.s3;
-//= lines 57 to 60 of cpu matmul, dots: float #1
+//= lines 58 to 61 of cpu matmul, dots: float #1
     const T sum = sums[i][j];
-//= lines 62 to 68 of cpu matmul, dots of split depth: float #1
+//= lines 63 to 69 of cpu matmul, dots of split depth: float #1
   enum { CELLS = HEIGHT * WIDTH, RUN = TEAM < 16 ? TEAM : 16 };
   local T shared[CELLS][256 + 1];
   const int self = get_local_id(0), leader = self - member;
@@ -5007,7 +5351,7 @@ kernel __attribute__((reqd_work_group_size(256, 1, 1))) void matmul(
     T total = 0;
     for (int other = 0; other < RUN; other++) total += shared[cell][leader + other];
     if (live && row < a_lines && column < b_lines) out[row * a_out + column * b_out] = total;
-//= lines 74 to 81 of cpu matmul, dots: float #1
+//= lines 75 to 82 of cpu matmul, dots: float #1
 //== gpu matmul, dots of split depth: float #1
 //= lines 1 to 4 of cpu matmul, dots of split depth: float #1
 #define TEAM 256
@@ -5016,10 +5360,10 @@ kernel __attribute__((reqd_work_group_size(256, 1, 1))) void matmul(
 //= lines 8 to 17 of gpu matmul, dots: float #1
 //= lines 18 to 39 of cpu matmul, dots of split depth: float #1
   enum { HEIGHT = 4, WIDTH = 4 };
-//= lines 41 to 47 of gpu matmul, dots: float #1
+//= lines 41 to 48 of gpu matmul, dots: float #1
   #pragma unroll 4
-//= lines 51 to 60 of cpu matmul, dots: float #1
-//= lines 59 to 91 of gpu matmul, dots: float #1
+//= lines 52 to 61 of cpu matmul, dots of split depth: float #1
+//= lines 60 to 92 of gpu matmul, dots: float #1
 //== gpu matmul, dots of split depth: float #2
 //= lines 1 to 4 of gpu a step that is used again and again: float #1
 void fold(const global float *restrict in1, global float *restrict out, float neutral, int units, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int count2, int stride1_2, int stride2_2, int n, int chunk, int along2) {
@@ -5038,7 +5382,7 @@ void fold(const global float *restrict in1, global float *restrict out, float ne
 #define TEAM 1
 //= lines 6 to 39 of gpu matmul, dots: float #1
   enum { WIDTH = 4 };
-  global const T *y[WIDTH];
+  global const float *y[WIDTH];
   V sums[WIDTH];
   UNROLLED for (int j = 0; j < WIDTH; j++) {
     y[j] = b + (left + j < b_lines ? left + j : left) * b_line;
@@ -5049,13 +5393,13 @@ void fold(const global float *restrict in1, global float *restrict out, float ne
   long k = part;
   for (; k + (8 - 1) * parts < depth; k += 8 * parts) {
     V u[8];
-    UNROLLED for (int n = 0; n < 8; n++) u[n] = LOAD(a + (k + n * parts) * a_step);
+    UNROLLED for (int n = 0; n < 8; n++) u[n] = *(global const float4 *)(a + ((k + n * parts) * a_step));
     UNROLLED for (int n = 0; n < 8; n++) UNROLLED for (int j = 0; j < WIDTH; j++) {
       sums[j] += u[n] * y[j][(k + n * parts) * b_step];
     }
   }
   for (; k < depth; k += parts) {
-    const V u = LOAD(a + k * a_step);
+    const V u = *(global const float4 *)(a + (k * a_step));
     UNROLLED for (int j = 0; j < WIDTH; j++) sums[j] += u * y[j][k * b_step];
   }
   UNROLLED for (int j = 0; j < WIDTH; j++) {
@@ -5067,9 +5411,9 @@ void fold(const global float *restrict in1, global float *restrict out, float ne
 
 //== gpu matmul, dots repacked: float #1
 //= lines 1 to 39 of gpu matmul, dots: float #1
-//= lines 40 to 47 of gpu matmul, dots of split depth: float #1
-//= lines 48 to 91 of gpu matmul, dots: float #1
-//== gpu matmul, dots repacked: float #4
+//= lines 40 to 48 of gpu matmul, dots of split depth: float #1
+//= lines 49 to 92 of gpu matmul, dots: float #1
+//== gpu matmul, dots repacked: float #3
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
@@ -5081,31 +5425,60 @@ void rows(const global float *restrict in1, global float *restrict out, int unit
 //= lines 15 to 18 of gpu a user's kernel on a view #3
 //= lines 18 to 23 of gpu short sort: float #2
 //== gpu matmul, batched and widened: half #1
-//= lines 1 to 7 of cpu packed: half #1
-float4 narrow_float4(float4 value) {
-  ushort bits[4];
-  vstore_half4(value, 0, (private half *)bits);
-  return vload_half4(0, (const private half *)bits);
-}
-kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void rows(const global half *restrict in1, global float *restrict out, int units, int n) {
-//= lines 5 to 8 of gpu write under an expression: float #1
-      *(global float4 *)(out + (from_)) = vload_half4(0, in1 + (from_));
-//= lines 13 to 16 of gpu concat: float #1
-        out[j_] = vload_half(0, in1 + (j_));
-//= lines 32 to 36 of cpu sum across: float #1
-//== gpu matmul, batched and widened: half #3
-//= lines 1 to 12 of gpu matmul, batched and widened: half #1
-static __attribute__((always_inline)) float4 float_to_half4(float4 a) {
-  return narrow_float4(convert_float4(a));
-//= lines 15 to 18 of cpu matmul, batched and widened: half #3
-kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void rows(const global float *restrict in1, global half *restrict out, int units, int n) {
-//= lines 5 to 8 of gpu write under an expression: float #1
-      vstore_half4(float_to_half4(*(global const float4 *)(in1 + (from_))), 0, out + (from_));
-//= lines 13 to 16 of gpu concat: float #1
-        vstore_half(float_to_half(in1[j_]), 0, out + (j_));
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 1 to 57 of gpu matmul, on tensor cores: half #1
+enum { HEIGHT = 32, WIDTH = 32, DEPTH = 64, STEPS = 4, PITCH = WIDTH + 8, BAND = 8 };
+enum { DOWN = HEIGHT / 2 / 16, ACROSS = WIDTH / 2 / 8, STAGE = 12288, AHEAD = 3 };
+local uint4 pool[49152 / 16] __attribute__((aligned(1024)));
+//= lines 44 to 65 of gpu matmul, on tensor cores: double #1
+//= lines 83 to 87 of gpu matmul, on tensor cores: half #1
+      UNROLLED for (int r = 0; r < 32; r += APART) {
+        UNROLLED for (int c = 0; c < 64; c += PANEL, piece++) {
+          const int rest = r < rows_left ? columns_left - c : 0;
+          const uint to = spare + SHIFTED_BY(AT(32, (uint)(row), (uint)(column) * 2), AT(32, (uint)(r), (uint)(c) * 2));
+          global const half * at = from + r * a_line + c * 1;
+          if ((true) && (32 % APART == 0 || row + r < 32)) {
+            asm volatile("{ .reg .pred beyond; setp.le.s32 beyond, %2, %3; setp.le.or.s32 beyond, %4, %5, beyond;"
+            "cp.async.cg.shared.global [%0], [%1], 16, beyond; }"
+//= lines 79 to 84 of gpu matmul, on tensor cores: double #1
+      enum { PIECE = 8, PANEL = 32, APART = 128 / (PANEL / PIECE) };
+//= lines 102 to 106 of gpu matmul, on tensor cores: half #1
+        UNROLLED for (int c = 0; c < 32; c += PANEL, piece++) {
+          const int rest = r < rows_left ? columns_left - c : 0;
+          const uint to = spare + 4096 + SHIFTED_BY(AT(64, (uint)(row), (uint)(column) * 2), AT(64, (uint)(r), (uint)(c) * 2));
+          global const half * at = from + r * b_step + c * 1;
+          if ((true) && (64 % APART == 0 || row + r < 64)) {
+            asm volatile("{ .reg .pred beyond; setp.le.s32 beyond, %2, %3; setp.le.or.s32 beyond, %4, %5, beyond;"
+            "cp.async.cg.shared.global [%0], [%1], 16, beyond; }"
+//= lines 98 to 109 of gpu matmul, on tensor cores: double #1
+//= lines 125 to 133 of gpu matmul, on tensor cores: half #1
+    : "r"(SHARED(stage + SHIFTED_BY(AT(32, (uint)(warp_top + (lane / 8) % 2 * 8 + lane % 8), (uint)((lane / 8) / 2 * 8) * 2), AT(32, (uint)(i * 16), (uint)((next) * 16) * 2)))) : "memory");
+//= lines 135 to 138 of gpu matmul, on tensor cores: half #1
+    : "r"(SHARED(stage + 4096 + SHIFTED_BY(AT(64, (uint)((lane / 8) % 2 * 8 + lane % 8), (uint)(warp_left + (lane / 8) / 2 * 8) * 2), AT(64, (uint)((next) * 16), (uint)(j * 16) * 2)))) : "memory");
+//= lines 140 to 153 of gpu matmul, on tensor cores: half #1
+      : "r"(SHARED(stage + SHIFTED_BY(AT(32, (uint)(warp_top + (lane / 8) % 2 * 8 + lane % 8), (uint)((lane / 8) / 2 * 8) * 2), AT(32, (uint)(i * 16), (uint)((next) * 16) * 2)))) : "memory");
+//= lines 155 to 158 of gpu matmul, on tensor cores: half #1
+      : "r"(SHARED(stage + 4096 + SHIFTED_BY(AT(64, (uint)((lane / 8) % 2 * 8 + lane % 8), (uint)(warp_left + (lane / 8) / 2 * 8) * 2), AT(64, (uint)((next) * 16), (uint)(j * 16) * 2)))) : "memory");
+//= lines 160 to 166 of gpu matmul, on tensor cores: half #1
+      UNROLLED for (int r = 0; r < 32; r += APART) {
+        UNROLLED for (int c = 0; c < 64; c += PANEL, piece++) {
+          const int rest = r < rows_left ? columns_left - c : 0;
+          const uint to = spare + SHIFTED_BY(AT(32, (uint)(row), (uint)(column) * 2), AT(32, (uint)(r), (uint)(c) * 2));
+          global const half * at = from + r * a_line + c * 1;
+          if ((piece % 2 == step) && (32 % APART == 0 || row + r < 32)) {
+            asm volatile("{ .reg .pred beyond; setp.le.s32 beyond, %2, %3; setp.le.or.s32 beyond, %4, %5, beyond;"
+            "cp.async.cg.shared.global [%0], [%1], 16, beyond; }"
+//= lines 79 to 84 of gpu matmul, on tensor cores: double #1
+      enum { PIECE = 8, PANEL = 32, APART = 128 / (PANEL / PIECE) };
+//= lines 102 to 106 of gpu matmul, on tensor cores: half #1
+        UNROLLED for (int c = 0; c < 32; c += PANEL, piece++) {
+          const int rest = r < rows_left ? columns_left - c : 0;
+          const uint to = spare + 4096 + SHIFTED_BY(AT(64, (uint)(row), (uint)(column) * 2), AT(64, (uint)(r), (uint)(c) * 2));
+          global const half * at = from + r * b_step + c * 1;
+          if ((piece % 2 == step) && (64 % APART == 0 || row + r < 64)) {
+            asm volatile("{ .reg .pred beyond; setp.le.s32 beyond, %2, %3; setp.le.or.s32 beyond, %4, %5, beyond;"
+            "cp.async.cg.shared.global [%0], [%1], 16, beyond; }"
+//= lines 171 to 176 of gpu matmul, on tensor cores: double #1
+//= lines 198 to 246 of gpu matmul, on tensor cores: half #1
 //== gpu a Lua kernel, with checks that are proved, hoisted and deferred: float #1
 //= lines 1 to 22 of cpu a Lua kernel, with checks that are proved, hoisted and deferred: float #1
 kernel __attribute__((reqd_work_group_size(64, 1, 1)))
@@ -5253,17 +5626,9 @@ void add_local(volatile local float *target, float value) {
   } while (seen != expected);
 //= lines 8 to 42 of gpu index_add: float #2
 //== small matmul, lean tiles: double #1
-#line 1 "source"
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-//= lines 3 to 9 of gpu matmul, unaligned and turned: float #1
-    global double *restrict out,
-    global const double *restrict a, long a_first, long a_lines, long a_line, long a_step, long a_out,
-    long down, int height,
-    global const double *restrict b, long b_first, long b_lines, long b_line, long b_step, long b_out,
-    long across, int width,
-    long depth, long chunk, long parts, long matrices, long8 batch, long8 a_leaps, long8 b_leaps) {
-#pragma OPENCL FP_CONTRACT ON
-  typedef double T;
+//= lines 1 to 4 of gpu matmul, on tensor cores: double #1
+//= lines 4 to 9 of gpu matmul, unaligned and turned: float #1
+//= lines 11 to 18 of gpu matmul, on tensor cores: double #1
   typedef double4 V;
 //= lines 19 to 39 of cpu matmul, large: float #1
   enum { HEIGHT = 32, WIDTH = 32, DEPTH = 8, ROWS = 4 / 4, COLUMNS = 4 / 4 };
@@ -5279,7 +5644,11 @@ void add_local(volatile local float *target, float value) {
   UNROLLED for (int n = 0; n < 1; n++) {
     const uint slot = member + n * TEAM, line = slot % (32 / 4) * 4, term = slot / (32 / 4);
     if (64 % TEAM == 0 || slot < 64) {
-//= lines 68 to 78 of gpu matmul, large: float #1
+    const long k = start + term;
+    b_at[n] = (FOUR_AT(left + line / 4 * 4, b_lines) + line % 4) * b_line + k * b_step;
+        b_next[n] = 0;
+    if (k >= begin) b_next[n] = *(global const double4 *)(b + (b_at[n]));
+//= lines 72 to 78 of gpu matmul, large: float #1
     UNROLLED for (int n = 0; n < 1; n++) {
     const uint slot = member + n * TEAM, line = slot / (DEPTH / 4), term = slot % (DEPTH / 4) * 4;
     if (64 % TEAM == 0 || slot < 64) {
@@ -5296,12 +5665,15 @@ void add_local(volatile local float *target, float value) {
     const uint slot = member + n * TEAM, line = slot / (DEPTH / 4), term = slot % (DEPTH / 4) * 4;
     if (64 % TEAM == 0 || slot < 64) {
         a_at[n] += advance * 1;
-        a_next[n] = *(global const V *)(a + a_at[n]);
+        a_next[n] = *(global const double4 *)(a + (a_at[n]));
       }}
       UNROLLED for (int n = 0; n < 1; n++) {
     const uint slot = member + n * TEAM, line = slot % (32 / 4) * 4, term = slot / (32 / 4);
     if (64 % TEAM == 0 || slot < 64) {
-//= lines 107 to 110 of gpu matmul, large: float #1
+        b_at[n] += advance * b_step;
+        b_next[n] = *(global const double4 *)(b + (b_at[n]));
+      }}
+    }
     _Pragma("unroll 1") for (int term = 0; term < DEPTH; term++) {
       const int k = 0;
       UNROLLED for (int i = 0; i < ROWS; i++) u[k][i] = a_slab[side][term][y + i * DOWN];
@@ -5317,4 +5689,6 @@ void add_local(volatile local float *target, float value) {
       b_slab[side][term][line / 4] = b_next[n];
     }}
     barrier(CLK_LOCAL_MEM_FENCE);
-//= lines 143 to 169 of gpu matmul, large: float #1
+//= lines 143 to 150 of gpu matmul, large: float #1
+        *(global double4 *)(to + (0)) = sums[i][j];
+//= lines 152 to 169 of gpu matmul, large: float #1

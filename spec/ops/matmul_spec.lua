@@ -179,6 +179,17 @@ describe("matmul agrees with plain Lua #kernels", function()
     end)
   end
 
+  it("on halves, which it reads as they lie", function()
+    agrees({ 13, 40 }, { 40 }, "rows", "rows", "half")
+    agrees({ 13 }, { 13, 40 }, "rows", "rows", "half")
+    if not support.SIMULATED then
+      agrees({ 13, 37 }, { 37, 3 }, "shifted rows", "stepped rows", "half")
+      agrees({ 260, 260 }, { 260, 3 }, "rows", "rows", "half")
+      agrees({ 35, 72 }, { 72, 68 }, "columns", "rows", "half")
+      agrees({ 35, 71 }, { 71, 67 }, "shifted rows", "shifted columns", "half")
+    end
+  end)
+
   -- Small products never choose the large tiles, so a queue of its own is left with one at a time.
   it("with each of a GPU's tiles", function()
     local usual = cl.queue()
@@ -283,6 +294,36 @@ describe("matmul #anylua", function()
     local result = part:transpose():matmul(part)
     assert.is_true(cl.memory().peak - before.live - before.cached < 1.5 * result.nbytes)
     assert.equal(builds, support.builds())
+  end)
+
+  it("makes no float copy of half weights, whether halves or floats meet them", function()
+    local weights = cl.full({ 512, 512 }, 1 + 2 ^ -10, "half"):eval()
+    for _, type in ipairs { "half", "float" } do
+      local x = cl.full(512, 2, type):eval()
+      for _, multiply in ipairs { cl.matmul, cl.compile(cl.matmul) } do
+        cl.trim()
+        local before = cl.memory().live
+        internal.reset_peak()
+        local left, right = multiply(x, weights), multiply(weights, x)
+        assert.same({ type, 1025, 1025 }, { left.type, left[512], right[1] })
+        assert.is_true(cl.memory().peak - before < weights.nbytes / 2)
+      end
+    end
+  end)
+
+  it("takes a precision, which only ever concerns floats", function()
+    for _, type in ipairs { "float", "half", "int" } do
+      for _, precision in ipairs { "full", "tf32" } do
+        local product = square(type):matmul(square(type), { precision = precision })
+        support.holds(product, { { 7, 10 }, { 15, 22 } }, type)
+      end
+    end
+    helpers.fails(function()
+      square():matmul(square(), { precision = "TF32" })
+    end, "array:matmul: precision", '"full" or "tf32"', "TF32")
+    helpers.fails(function()
+      square():matmul(square(), { precison = "tf32" })
+    end, "unknown option", "precision")
   end)
 
   it("reads an Array of another queue", function()

@@ -117,9 +117,14 @@ return {
     see = "scanning.md#selection",
     method = true,
     {
-      "cl.matmul(a: Array, b: Array): Array",
+      "cl.matmul(a: Array, b: Array, options?: MatmulOptions): Array",
       "The matrix product, by NumPy's rules. That of two vectors is a Lua value.",
       see = "matmul.md",
+    },
+    {
+      "table MatmulOptions",
+      "For `cl.matmul`.",
+      "precision?: 'full'|'tf32' # `tf32` lets tensor cores round `float` factors to 11 bits",
     },
     {
       "cl.sort(a: Array, axis?: integer, options?: SortOptions): Array",

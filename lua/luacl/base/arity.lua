@@ -17,11 +17,11 @@ local BY_COUNT = {
   info release action:cancel task:await task:cancel event:await report:trace array:explain
   luakernel:forget_tuning array:ipairs array:nonzero array:totable cl.help cl.random cl.reduction cl.scan]],
   [[action:finish task:on_complete task:wait report:save image:array array:astype array:copy
-  array:dot array:host array:image array:matmul array:set array:show array:to array:unique
+  array:dot array:host array:image array:set array:show array:to array:unique
   cl.local_array cl.action cl.array cl.compile cl.concat cl.empty cl.load cl.ones cl.scalar cl.team
   cl.zeros]],
   [[action:start luakernel:tuned_group team:kernel team:kernel_file random:normal random:uniform
-  array:all array:any array:argmax
+  array:all array:any array:argmax array:matmul
   array:argmin array:argsort array:cumprod array:cumsum array:histogram array:index_add array:max array:mean
   array:min array:norm array:prod array:save array:searchsorted array:sort array:std array:sum array:var
   cl.elementwise cl.eye cl.full cl.share cl.atomic_add cl.atomic_min cl.atomic_max cl.atomic_exchange]],

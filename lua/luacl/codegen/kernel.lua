@@ -21,6 +21,7 @@ local template = require "luacl.base.template"
 ---@class luacl.Description
 ---@field source string
 ---@field kernels table<string, luacl.Kernel> by their names in the source
+---@field rewrite? fun(binary: string): string gives the program to load, from the one that was built
 ---@field name? string what profiles call the work
 ---@field expression? luacl.Expression what it is done to, for profiles
 
@@ -87,6 +88,17 @@ function Kernel.numbered(prefix, nested)
       return names[number]
     end,
   })
+end
+
+--- The source with an `#undef` for each of its macros, so that another kernel can follow it.
+---@param source string
+---@return string
+function Kernel.without_macros(source)
+  local lines, seen = { source }, {}
+  for macro in source:gmatch "#define ([%w_]+)" do
+    lines[#lines + 1], seen[macro] = not seen[macro] and "#undef " .. macro .. "\n" or nil, true
+  end
+  return table.concat(lines)
 end
 
 local DEFINITION = [[

@@ -67,7 +67,14 @@ function render.load(dtype, lanes, place)
       parts[lane + 1] = load_lane(lane)
     end
     loaded = ("(%s)(%s)"):format(type, table.concat(parts, ", "))
-  elseif access == "aligned" and dtype.name ~= "half" then
+  elseif access == "aligned" and dtype.name == "half" then
+    loaded = ("unpack_half%d(*(global const ushort%d *)(%s + (%s)))"):format(
+      lanes,
+      lanes,
+      pointer,
+      place.offset
+    )
+  elseif access == "aligned" then
     loaded = ("*(global const %s *)(%s + (%s))"):format(type, pointer, place.offset)
   else
     local format = dtype.name == "half" and "vload_half%d(0, %s + (%s))" or "vload%d(0, %s + (%s))"
@@ -100,12 +107,20 @@ function render.store(dtype, lanes, place, value)
         or ("%s[%s] = %s;"):format(pointer, offset, item)
     end
     return table.concat(parts, "\n")
-  elseif place.access == "streamed" and not is_half then
+  elseif is_half and (place.access == "aligned" or place.access == "streamed") then
+    return ("*(global ushort%d *)(%s + (%s)) = pack_half%d(%s);"):format(
+      lanes,
+      pointer,
+      place.offset,
+      lanes,
+      value
+    )
+  elseif place.access == "streamed" then
     return template(
       NONTEMPORAL_STORE,
       { type = render.type(dtype, lanes), pointer = pointer, at = place.offset, value = value }
     )
-  elseif place.access == "aligned" and not is_half then
+  elseif place.access == "aligned" then
     return ("*(global %s *)(%s + (%s)) = %s;"):format(render.type(dtype, lanes), pointer, place.offset, value)
   end
   local format = is_half and "vstore_half%d(%s, 0, %s + (%s));" or "vstore%d(%s, 0, %s + (%s));"
@@ -168,18 +183,23 @@ function render.apply(op, dtype, lanes, a, b, c)
   return dtype.name == "half" and ("narrow_float%s(%s)"):format(suffix(lanes), code) or code
 end
 
---- The pragma that a kernel needs in order to use `dtype`, if there is one.
----@param dtype luacl.DType
----@return string?
-function render.enable_extension(dtype)
-  return dtype.extension and ("#pragma OPENCL EXTENSION %s : enable"):format(dtype.extension)
-end
-
 local ROUND_TO_HALF = [[
 float$n narrow_$from$n($from$n value) {
   ushort bits[$lanes];
   vstore_half$n(value, 0, (private half *)bits);
   return vload_half$n(0, (const private half *)bits);
+}]]
+
+--- NVIDIA's `vloada_half` and `vstorea_half` move one element at a time, so aligned halves move as their
+--- bits.
+local PACK_HALVES = [[
+float$n unpack_half$n(ushort$n bits) {
+  return vload_half$n(0, (const private half *)&bits);
+}
+ushort$n pack_half$n(float$n value) {
+  ushort$n bits;
+  vstore_half$n(value, 0, (private half *)&bits);
+  return bits;
 }]]
 
 --- What must come before a kernel that uses `dtypes`, with `half` at 1 lane and at any other `widths`.
@@ -193,8 +213,8 @@ function render.type_preamble(dtypes, widths)
       local format = "typedef struct { %s words[%d]; } %s;"
       lines[#lines + 1] =
         format:format(DType.unsigned[dtype.align].name, math.floor(dtype.size / dtype.align), dtype.stored)
-    elseif not used[dtype.stored] then
-      lines[#lines + 1] = render.enable_extension(dtype)
+    elseif dtype.extension and not used[dtype.stored] then
+      lines[#lines + 1] = ("#pragma OPENCL EXTENSION %s : enable"):format(dtype.extension)
     end
     used[dtype.stored] = true
   end
@@ -202,6 +222,7 @@ function render.type_preamble(dtypes, widths)
     for _, count in ipairs { 1, 2, 4, 8, 16 } do
       if count == 1 or widths and widths[count] then
         lines[#lines + 1] = template(ROUND_TO_HALF, { from = from, n = suffix(count), lanes = count })
+        lines[#lines + 1] = count > 1 and from == "float" and template(PACK_HALVES, { n = count }) or nil
       end
     end
   end

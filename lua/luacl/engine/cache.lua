@@ -65,8 +65,12 @@ local function build(stream, description)
   local cache, queue, source = stream.cache, stream.queue, description.source
   local handles = cache.programs[source]
   if not handles then
-    handles =
-      queue.context:program(source, { options = stream.target.options, devices = queue.device }):kernels()
+    local options = { options = stream.target.options, devices = queue.device }
+    local program = queue.context:program(source, options)
+    if description.rewrite then
+      program = queue.context:program_binary(description.rewrite(program.binaries[1]), options)
+    end
+    handles = program:kernels()
     kernel_name(handles, description)
     cache.programs[source] = handles
     cache.program_count, Cache.builds = cache.program_count + 1, Cache.builds + 1

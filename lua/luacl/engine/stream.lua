@@ -5,6 +5,7 @@ local Dispatch = require "luacl.engine.dispatch"
 local Target = require "luacl.codegen.target"
 local check = require "luacl.base.check"
 local core = require "luacl.core"
+local import = require "luacl.base.import"
 local tracing = require "luacl.engine.tracing"
 
 local internal = core.internal
@@ -18,6 +19,7 @@ local internal = core.internal
 ---@field cache luacl.Cache
 ---@field trace? luacl.Trace the stream itself, if it only records: see luacl.compiler.trace
 ---@field hosts table<luacl.DType, any> for reading one element of each type
+---@field verdicts table<string, boolean> see luacl.engine.proof
 local Stream = { kernels = Cache.kernels }
 Stream.__index = Stream
 
@@ -45,7 +47,7 @@ local function new(caller, queue, key)
     check.fail(caller, "Arrays live on in-order queues, and this one is out of order")
   end
   local device = queue.device
-  return setmetatable({
+  local self = setmetatable({
     queue = queue,
     key = key,
     device_name = device.name,
@@ -54,7 +56,12 @@ local function new(caller, queue, key)
     target = Target(device),
     cache = Cache.new(),
     hosts = {},
+    verdicts = {},
   }, Stream)
+  function self.target.proves(spec)
+    return import "luacl.engine.proof"(self, spec)
+  end
+  return self
 end
 
 ---@param caller string

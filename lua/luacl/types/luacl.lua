@@ -853,8 +853,9 @@ function Array:dot(b) end
 ---
 --- See docs/matmul.md.
 ---@param b cl.Array
+---@param options? cl.MatmulOptions
 ---@return cl.Array
-function Array:matmul(b) end
+function Array:matmul(b, options) end
 
 --- A new Array, sorted along `axis`, by default the last. It is stable, and NaN comes last.
 ---
@@ -1736,6 +1737,10 @@ function LuaKernel:forget_tuning() end
 --- For `queue:map`.
 ---@class cl.MapOptions: cl.PartOptions
 ---@field access? cl.Access|"discard" # what the host will do; `'discard'` loses the old contents
+
+--- For `cl.matmul`.
+---@class cl.MatmulOptions
+---@field precision? "full"|"tf32" # `tf32` lets tensor cores round `float` factors to 11 bits
 
 --- A Buffer, an Image or an Svm.
 ---@alias cl.Memory cl.Buffer|cl.Image|cl.Svm
@@ -3444,8 +3449,9 @@ function cl.dot(a, b) end
 --- See docs/matmul.md.
 ---@param a cl.Array
 ---@param b cl.Array
+---@param options? cl.MatmulOptions
 ---@return cl.Array
-function cl.matmul(a, b) end
+function cl.matmul(a, b, options) end
 
 --- A new Array, sorted along `axis`, by default the last. It is stable, and NaN comes last.
 ---

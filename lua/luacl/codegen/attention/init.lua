@@ -7,6 +7,7 @@ local Kernel = require "luacl.codegen.kernel"
 local template = require "luacl.base.template"
 
 ---@class luacl.AttentionSizes
+---@field dtype luacl.DType the operands': `float`, or `half` for tensor cores. The result is `float`.
 ---@field matrices integer
 ---@field rows integer
 ---@field depth integer the terms of the first product
@@ -16,6 +17,7 @@ local template = require "luacl.base.template"
 
 --- An operand's lines, which are the rows of `query` and `value`, and the columns of `key`.
 ---@class luacl.AttentionOperand
+---@field name string
 ---@field ref luacl.Ref
 ---@field line integer the stride from one to the next
 ---@field step integer and along one
@@ -26,8 +28,12 @@ local template = require "luacl.base.template"
 
 local attention = {}
 
----@type table<string, luacl.AttentionBody>
-local BODIES = { cpu = require "luacl.codegen.attention.cpu", gpu = require "luacl.codegen.attention.gpu" }
+--- By the operands' type, and the kind of device.
+---@type table<string, table<string, luacl.AttentionBody>>
+local BODIES = {
+  float = { cpu = require "luacl.codegen.attention.cpu", gpu = require "luacl.codegen.attention.gpu" },
+  half = { gpu = require "luacl.codegen.attention.tensor_gpu" },
+}
 
 local NAMES = { "query", "key", "value" }
 local MOST_TERMS, FEWEST_LINES = 256, 16
@@ -44,14 +50,14 @@ $body]]
 
 --- Whether there is such a kernel, and the product has enough rows to fill the device with it.
 ---@param sizes luacl.AttentionSizes
----@param dtype luacl.DType
 ---@param target luacl.Target
 ---@return boolean
-function attention.suits(sizes, dtype, target)
-  local tile = dtype.name == "float"
+function attention.suits(sizes, target)
+  local body = BODIES[sizes.dtype.name][target.kind]
+  local tile = body
     and math.max(sizes.depth, sizes.width) <= MOST_TERMS
     and math.min(sizes.rows, sizes.length) >= FEWEST_LINES
-    and BODIES[target.kind].tile(sizes, target)
+    and body.tile(sizes, target)
   return tile and 4 * sizes.matrices * math.ceil(sizes.rows / tile.rows) >= target.compute_units or false
 end
 
@@ -76,13 +82,16 @@ end
 ---@return table<string, any> geometry
 function attention.define(name, sizes, refs, hook)
   local target = hook.module.printer.target
-  local body, parameters, operands, moves = BODIES[target.kind], { "global float *out" }, {}, {}
+  local body = BODIES[sizes.dtype.name][target.kind]
+  local parameters, operands, moves = { "global float *out" }, {}, {}
   local tile = assert(body.tile(sizes, target))
   for i, operand in ipairs(NAMES) do
     local strides = refs[i].strides --[[@as integer[] ]]
     local down, across = strides[#strides - 1], strides[#strides]
-    operands[i] = { ref = refs[i], line = i == 2 and across or down, step = i == 2 and down or across }
-    parameters[i + 1], moves[i] = "global const float *restrict " .. operand, locate(operand, refs[i])
+    operands[i] = { name = operand, ref = refs[i] }
+    operands[i].line, operands[i].step = i == 2 and across or down, i == 2 and down or across
+    parameters[i + 1] = ("global const %s *restrict %s"):format(sizes.dtype.stored, operand)
+    moves[i] = locate(operand, refs[i])
   end
   parameters[#parameters + 1] = hook.declarations[1] and table.concat(hook.declarations, ", ")
   local text = template(FRAME, {
@@ -96,7 +105,7 @@ function attention.define(name, sizes, refs, hook)
     locate = moves,
     body = body.render(sizes, tile, operands, hook),
   })
-  hook.module:add(Kernel.define(name, tile.group, parameters, text))
+  hook.module:add(Kernel.without_macros(Kernel.define(name, tile.group, parameters, text)))
   return { items = sizes.matrices * math.ceil(sizes.rows / tile.rows) * tile.group, group = tile.group }
 end
 

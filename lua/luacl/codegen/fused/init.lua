@@ -73,6 +73,7 @@ local mapping = require "luacl.codegen.fused.mapping"
 ---@field pieces string[]
 ---@field kernels luacl.FusedKernel[]
 ---@field known table<string, luacl.FusedKernel>
+---@field rewrite? fun(binary: string): string see luacl.Description
 local Module = {}
 Module.__index = Module
 
@@ -168,7 +169,7 @@ function Module:describe()
     labels[i] = ("// %s: %s"):format(kernel.name, kernel.label:gsub("[^A-Za-z0-9_.,:() -]+", " "))
   end
   local parts = { table.concat(labels, "\n"), self.printer:preamble(), table.concat(self.pieces, "\n") }
-  return { source = table.concat(parts, "\n\n"), kernels = kernels }
+  return { source = table.concat(parts, "\n\n"), kernels = kernels, rewrite = self.rewrite }
 end
 
 return Module

@@ -1,14 +1,24 @@
 --- Describes a product of views by counts and strides, with as few axes of matrices as it can. Pure.
 
+local Shape = require "luacl.graph.shape"
+
 --- One side of a product: lines (the rows on the left, the columns on the right) that run along the depth.
 ---@class luacl.Factor
----@field storage luacl.Storage
+---@field dtype luacl.DType
 ---@field offset integer
 ---@field lines integer
 ---@field line_stride integer from one line to the next
 ---@field depth_stride integer along a line
 ---@field out_stride integer the result's stride from one line to the next
 ---@field batch_strides integer[] for each axis of the batch
+---@field repacking? luacl.Repacking the copy that the other fields describe, if one must be made first
+
+--- A copy of a factor, whose matrices' axes are outermost.
+---@class luacl.Repacking
+---@field shape luacl.Shape
+---@field strides integer[] the factor's
+---@field padded luacl.Shape that of the memory which it is copied to
+---@field op? luacl.Primitive what is done to each element on the way
 
 ---@class luacl.MatmulDimensions
 ---@field a luacl.Factor
@@ -16,6 +26,7 @@
 ---@field depth integer how many terms each sum has
 ---@field batch integer[] the counts of matrices, innermost first
 ---@field matrices integer
+---@field swapped? boolean whether `a` is the right factor, and `b` the left
 
 local dimensions = {}
 
@@ -26,7 +37,7 @@ local dimensions = {}
 local function new_factor(view, line_axis, depth_axis)
   local lines = view.shape[line_axis] or 1
   return {
-    storage = view.storage,
+    dtype = view.dtype,
     offset = view.offset,
     lines = lines,
     line_stride = lines > 1 and view.strides[line_axis] or 0,
@@ -89,24 +100,63 @@ function dimensions.runs_along(factor)
     or factor.depth_stride ~= 0 and math.abs(factor.depth_stride) <= math.abs(factor.line_stride)
 end
 
+--- Whether a factor's lines, or else the terms across them, lie side by side from a multiple of `lanes`.
+---@param factor luacl.Factor
+---@param along boolean
+---@param lanes integer
+---@return boolean
+function dimensions.starts_aligned(factor, along, lanes)
+  for _, stride in ipairs(factor.batch_strides) do
+    if stride % lanes ~= 0 then
+      return false
+    end
+  end
+  return factor.offset % lanes == 0
+    and (along and factor.depth_stride or factor.line_stride) == 1
+    and (along and factor.line_stride or factor.depth_stride) % lanes == 0
+end
+
 --- Whether vectors of `lanes` elements, taken along the lines or across them, are all aligned.
 ---@param factor luacl.Factor
 ---@param along boolean
 ---@param lanes integer
 ---@return boolean
 function dimensions.is_aligned(factor, along, lanes)
-  for _, stride in ipairs(factor.batch_strides) do
-    if stride % lanes ~= 0 then
-      return false
-    end
+  return dimensions.starts_aligned(factor, along, lanes) and (along or factor.lines % lanes == 0)
+end
+
+--- A copy of a factor that `starts_aligned`.
+---@param dims luacl.MatmulDimensions
+---@param factor luacl.Factor
+---@param along boolean
+---@param lanes integer
+---@param op? luacl.Primitive what to do to each element
+---@return luacl.Factor
+function dimensions.repacked(dims, factor, along, lanes, op)
+  local axes, shape, strides, batch_strides = #dims.batch, {}, {}, {}
+  for axis = 1, axes do
+    strides[axis] = factor.batch_strides[axes + 1 - axis]
+    shape[axis] = strides[axis] == 0 and 1 or dims.batch[axes + 1 - axis]
   end
-  if along then
-    return factor.offset % lanes == 0 and factor.depth_stride == 1 and factor.line_stride % lanes == 0
+  local line_axis, depth_axis = axes + (along and 1 or 2), axes + (along and 2 or 1)
+  shape[line_axis], strides[line_axis] = factor.lines, factor.line_stride
+  shape[depth_axis], strides[depth_axis] = dims.depth, factor.depth_stride
+  local padded = Shape.copy(shape)
+  padded[axes + 2] = shape[axes + 2] + -shape[axes + 2] % lanes
+  padded = Shape.unchecked(padded)
+  for axis = 1, axes do
+    batch_strides[axis] = factor.batch_strides[axis] == 0 and 0 or padded.strides[axes + 1 - axis]
   end
-  return factor.offset % lanes == 0
-    and factor.line_stride == 1
-    and factor.depth_stride % lanes == 0
-    and factor.lines % lanes == 0
+  return {
+    dtype = factor.dtype,
+    offset = 0,
+    lines = factor.lines,
+    line_stride = padded.strides[line_axis],
+    depth_stride = padded.strides[depth_axis],
+    out_stride = factor.out_stride,
+    batch_strides = batch_strides,
+    repacking = { shape = Shape.unchecked(shape), strides = strides, padded = padded, op = op },
+  }
 end
 
 return dimensions

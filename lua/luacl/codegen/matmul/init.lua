@@ -1,12 +1,16 @@
 --- The kernel of a matrix product. Its bodies share their parameters, and the way to a unit of work. Pure.
 
 local Kernel = require "luacl.codegen.kernel"
+local ports = require "luacl.codegen.matmul.ports"
 local render = require "luacl.codegen.render"
 local template = require "luacl.base.template"
 
 ---@class luacl.MatmulSpec
----@field dtype luacl.DType
----@field body fun(spec: luacl.MatmulSpec, ports: luacl.MatmulPorts): string gives one unit's statements
+---@field dtype luacl.DType that of the sums
+---@field a_dtype luacl.DType that too, or `half`
+---@field b_dtype luacl.DType
+---@field out_dtype? luacl.DType `half`, if the kernel rounds its sums to that
+---@field body fun(spec: luacl.MatmulSpec, ports: luacl.MatmulPorts, target: luacl.Target): string
 ---@field takes_hooks? boolean whether that goes through its ports
 ---@field accumulates? boolean whether it adds up in `out`, even if a hook takes the result
 ---@field group integer
@@ -22,15 +26,8 @@ local template = require "luacl.base.template"
 ---@field b_access? string
 ---@field refetches? boolean whether the last slab is fetched twice, which spares a branch but takes registers
 ---@field lean? boolean whether a tile reads no term ahead, which spares registers
-
---- How a body reaches the elements of a factor or of the result, by their offsets in the unit's matrix.
----@class luacl.MatmulPort
----@field hook? luacl.Hook what stands in for the memory
----@field through? fun(pointer: string): luacl.MatmulPort without a hook, the same by another pointer
----@field get fun(at: string): string
----@field load fun(at: string, is_aligned?: boolean): string a vector
----@field put fun(at: string, value: string): string
----@field store fun(at: string, value: string, is_aligned?: boolean): string
+---@field format luacl.TensorFormat only a kernel for tensor cores has this and a tile
+---@field tile luacl.TensorTile
 
 ---@alias luacl.MatmulPorts { a: luacl.MatmulPort, b: luacl.MatmulPort, out: luacl.MatmulPort }
 
@@ -47,10 +44,10 @@ local KERNEL = [[
 #define STORE(value, to) $store
 
 kernel __attribute__((reqd_work_group_size($group, 1, 1))) void $name(
-    global $type *restrict out,
-    global const $type *restrict a, long a_first, long a_lines, long a_line, long a_step, long a_out,
+    global $out_type *restrict out,
+    global const $a_type *restrict a, long a_first, long a_lines, long a_line, long a_step, long a_out,
     long down, int height,
-    global const $type *restrict b, long b_first, long b_lines, long b_line, long b_step, long b_out,
+    global const $b_type *restrict b, long b_first, long b_lines, long b_line, long b_step, long b_out,
     long across, int width,
     long depth, long chunk, long parts, long matrices, long8 batch, long8 a_leaps, long8 b_leaps$more) {
 #pragma OPENCL FP_CONTRACT ON
@@ -81,84 +78,29 @@ $body
 }
 ]]
 
----@param name string
----@return luacl.MatmulPort
-local function memory_port(name)
-  local function get(at)
-    return ("%s[%s]"):format(name, at)
-  end
-  local function vector_at(at)
-    return ("*(global %sV *)(%s + %s)"):format((name == "a" or name == "b") and "const " or "", name, at)
-  end
-  return {
-    through = memory_port,
-    get = get,
-    load = function(at, is_aligned)
-      return is_aligned and vector_at(at) or ("LOAD(%s + %s)"):format(name, at)
-    end,
-    put = function(at, value)
-      return ("%s = %s"):format(get(at), value)
-    end,
-    store = function(at, value)
-      return ("%s = %s"):format(vector_at(at), value)
-    end,
-  }
-end
-
----@param name string
----@param spec luacl.MatmulSpec
----@param hook luacl.Hook
----@param run? integer
----@return luacl.MatmulPort
-local function hook_port(name, spec, hook, run)
-  -- The kernel computes integers unsigned.
-  local own, theirs = spec.dtype.kind == "int" and spec.dtype.bits, spec.dtype
-  local function call(lanes, at, value, is_aligned)
-    local text = hook:call {
-      lanes = lanes,
-      place = { ("%s_first + %s"):format(name, at) },
-      run = lanes > 1 and (is_aligned and lanes or run) or nil,
-      is_aligned = is_aligned or nil,
-      value = own and value and ("as_%s(%s)"):format(render.type(theirs, lanes), value) or value,
-    }
-    return own and not value and ("as_%s(%s)"):format(render.type(own, lanes), text) or text
-  end
-  return {
-    hook = hook,
-    get = function(at)
-      return call(1, at)
-    end,
-    load = function(at, is_aligned)
-      return call(spec.lanes, at, nil, is_aligned)
-    end,
-    put = function(at, value)
-      return call(1, at, value)
-    end,
-    store = function(at, value, is_aligned)
-      return call(spec.lanes, at, value, is_aligned)
-    end,
-  }
-end
-
 --- The source of a kernel, which leaves no macro behind. The parameters of its hooks come last, in the order
 --- `a`, `b`, `out`. A factor that has a hook may be null.
 ---@param name string
 ---@param spec luacl.MatmulSpec
 ---@param hooks luacl.MatmulHooks
+---@param target luacl.Target
 ---@return string
-function matmul.define(name, spec, hooks)
-  local lanes, is_scalar, ports, more = spec.lanes, spec.lanes == 1, {}, {}
+function matmul.define(name, spec, hooks, target)
+  local lanes, is_scalar, ways, more = spec.lanes, spec.lanes == 1, {}, {}
   for _, port in ipairs { "a", "b", "out" } do
     local hook = hooks[port] and hooks[port].hook
-    ports[port] = hook and hook_port(port, spec, hook, hooks[port].run) or memory_port(port)
+    ways[port] = hook and ports.of_hook(port, hook, lanes, hooks[port].run)
+      or ports.of_memory(port, spec[port .. "_dtype"] or spec.dtype, lanes, spec.aligned)
     more[#more + 1] = hook and hook.declarations[1] and ",\n    " .. table.concat(hook.declarations, ", ")
       or nil
   end
-  -- Signed overflow is undefined, and unsigned arithmetic gives the same bits.
-  local dtype = spec.dtype.kind == "int" and spec.dtype.bits or spec.dtype
-  local source = template(KERNEL, {
+  local dtype = ports.unsigned(spec.dtype)
+  return Kernel.without_macros(template(KERNEL, {
     name = name,
     more = table.concat(more),
+    a_type = ways.a.dtype.stored,
+    b_type = ways.b.dtype.stored,
+    out_type = ways.out.dtype.stored,
     type = dtype.computed,
     vector = render.type(dtype, lanes),
     lanes = lanes,
@@ -169,13 +111,27 @@ function matmul.define(name, spec, hooks)
     store = is_scalar and "(*(to) = (value))" or ("vstore%d(value, 0, to)"):format(lanes),
     unit = spec.team == spec.group and "get_group_id(0)"
       or ("(long)get_group_id(0) * (%d / TEAM) + get_local_id(0) / TEAM"):format(spec.group),
-    body = spec.body(spec, ports),
-  })
-  local lines, seen = { source }, {}
-  for macro in source:gmatch "#define ([%w_]+)" do
-    lines[#lines + 1], seen[macro] = not seen[macro] and "#undef " .. macro .. "\n" or nil, true
+    body = spec.body(spec, ways, target),
+  }))
+end
+
+--- A text that is the same for specs that are alike.
+---@param spec luacl.MatmulSpec
+---@return string
+function matmul.key(spec)
+  local fields = {}
+  for name, value in pairs(spec) do
+    fields[#fields + 1] = name .. " " .. tostring(value)
   end
-  return table.concat(lines)
+  table.sort(fields)
+  return table.concat(fields, ", ")
+end
+
+--- What must be done to a program that has the kernel, once it is built.
+---@param spec luacl.MatmulSpec
+---@return (fun(binary: string): string)?
+function matmul.rewrite(spec)
+  return spec.tile and spec.tile.engine.rewrite
 end
 
 ---@param list integer[]
@@ -208,15 +164,19 @@ end
 
 --- The kernel `matmul`. A team takes a unit: one block of one matrix of the result, for a part of the depth.
 ---@param spec luacl.MatmulSpec
+---@param target luacl.Target
 ---@return luacl.Description
-function matmul.generate(spec)
-  local source = (render.enable_extension(spec.dtype) or "") .. "\n" .. matmul.define("matmul", spec, {})
+function matmul.generate(spec, target)
+  local source = render.type_preamble({ spec.a_dtype, spec.b_dtype }, { [spec.lanes] = true })
+    .. "\n"
+    .. matmul.define("matmul", spec, {}, target)
   local function geometry(arguments)
     local items = arguments.down * arguments.across * arguments.parts * arguments.matrices * spec.team
     return items + -items % spec.group
   end
   local kernels = { matmul = { group = spec.group, geometry = geometry } }
-  return Kernel.describe { name = "matmul", source = source, kernels = kernels }
+  local rewrite = matmul.rewrite(spec)
+  return Kernel.describe { name = "matmul", source = source, kernels = kernels, rewrite = rewrite }
 end
 
 return matmul

@@ -1,9 +1,11 @@
 --- Chooses the kernel for a product, and cuts the work into units: one block of the result, for a part of
 --- the depth. Pure.
 
+local DType = require "luacl.graph.dtype"
 local blocked_body = require "luacl.codegen.matmul.blocked_cpu"
 local dimensions = require "luacl.codegen.matmul.dimensions"
 local skinny = require "luacl.codegen.matmul.skinny"
+local tensor_plan = require "luacl.codegen.matmul.tensor_plan"
 local tiled_body = require "luacl.codegen.matmul.tiled_gpu"
 
 local ceil, floor, max, min = math.ceil, math.floor, math.max, math.min
@@ -29,7 +31,7 @@ local ceil, floor, max, min = math.ceil, math.floor, math.max, math.min
 ---@field height integer the rows of a block
 ---@field width integer its columns
 ---@field chunk integer the terms in a part
----@field repacks? boolean whether the right factor must first be copied, to be read in vectors
+---@field hook_seconds? number what a hook for a factor would add, apart from its own work
 
 --- The most terms that a skinny product adds up in a row. Longer sums are split, which keeps them accurate.
 local LONGEST_RUN = 4096
@@ -69,6 +71,26 @@ local function skinny_width(dims, widths)
   return widths[#widths]
 end
 
+--- The elements in a vector of a skinny product. A GPU's vectors are only for loading, so it has more halves.
+---@param dims luacl.MatmulDimensions
+---@param target luacl.Target
+---@param dtype luacl.DType
+---@return integer
+local function skinny_lanes(dims, target, dtype)
+  return floor(target.matmul.vector_bytes / (target.aligns and dims.a.dtype or dtype).size)
+end
+
+--- How many work-items share rows of so many vectors. A whole group pays only if the rows are few.
+---@param dims luacl.MatmulDimensions
+---@param target luacl.Target
+---@param steps number
+---@return integer
+local function dots_team(dims, target, steps)
+  local are_few = dims.a.lines * dims.matrices < 16 * target.compute_units
+  local team = steps <= 8 and 1 or steps < 128 and 8 or steps < 512 and 32 or 64
+  return are_few and steps >= 2048 and target.group or min(target.group, team)
+end
+
 --- For rows that run along memory, and for whatever suits no other kernel.
 ---@param dims luacl.MatmulDimensions
 ---@param target luacl.Target
@@ -76,15 +98,16 @@ end
 ---@return luacl.MatmulPlan
 local function plan_dots(dims, target, dtype)
   local a, b, sizes = dims.a, dims.b, target.matmul
-  local lanes, width = floor(sizes.vector_bytes / dtype.size), skinny_width(dims, sizes.widths)
+  local lanes, width = skinny_lanes(dims, target, dtype), skinny_width(dims, sizes.widths)
   local alignment = target.aligns and lanes or 1
   local repacks = not dimensions.is_aligned(b, true, alignment)
   local copy_pays = a.lines >= 8 * b.lines and (dims.depth + 0.0) * a.lines >= SMALL
   if dims.depth < 2 * lanes or not dimensions.is_aligned(a, true, alignment) or repacks and not copy_pays then
-    lanes, repacks = 1, false
+    lanes = 1
+  elseif repacks then
+    dims.b = dimensions.repacked(dims, b, true, lanes)
   end
-  local steps = dims.depth / lanes
-  local team = min(target.group, steps <= 8 and 1 or steps < 128 and 8 or steps < 2048 and 32 or math.huge)
+  local team = dots_team(dims, target, dims.depth / lanes)
   local height = a.lines == 1 and 1 or min(team > 1 and 4 or sizes.solo_rows, floor(sizes.sums / width))
   -- A team adds up its sums in local memory.
   while team > 1 and height > 1 and height * width * (target.group + 1) * dtype.size > target.local_memory do
@@ -109,7 +132,6 @@ local function plan_dots(dims, target, dtype)
     height = height * repeats,
     width = width,
     chunk = round_up(min(chunk, LONGEST_RUN * team * sum_lanes), lanes),
-    repacks = repacks,
   }
 end
 
@@ -132,7 +154,7 @@ end
 ---@return luacl.MatmulPlan
 local function plan_columns(dims, target, dtype)
   local sizes = target.matmul
-  local lanes, width = floor(sizes.vector_bytes / dtype.size), skinny_width(dims, sizes.widths)
+  local lanes, width = skinny_lanes(dims, target, dtype), skinny_width(dims, sizes.widths)
   lanes = dimensions.is_aligned(dims.a, false, lanes) and lanes or 1
   width = skinny.AHEAD * width * dtype.size > target.private_bytes and sizes.skinny or width
   local spec =
@@ -147,7 +169,7 @@ end
 ---@return luacl.MatmulPlan?
 local function plan_sweeps(dims, target, dtype)
   local sizes = target.matmul
-  local lanes, width = floor(sizes.vector_bytes / dtype.size), skinny_width(dims, sizes.widths)
+  local lanes, width = skinny_lanes(dims, target, dtype), skinny_width(dims, sizes.widths)
   if dims.a.line_stride ~= 1 or dims.a.lines < lanes then
     return nil
   end
@@ -270,19 +292,33 @@ local FAMILIES = {
   gpu = { large = plan_tiled, column_major = plan_columns },
 }
 
---- A skinny product may have its factors swapped, so that the larger is on the left.
 ---@param dims luacl.MatmulDimensions
 ---@param target luacl.Target
 ---@param dtype luacl.DType
+---@param precision? string
 ---@return luacl.MatmulPlan
-return function(dims, target, dtype)
+local function choose(dims, target, dtype, precision)
   local rows, columns = dims.a.lines, dims.b.lines
   local sizes, family = target.matmul, FAMILIES[target.kind]
-  if min(rows, columns) > sizes.skinny and max(rows, columns) > sizes.small then
-    return family.large(dims, target, dtype) or plan_dots(dims, target, dtype)
+  local is_thin = min(rows, columns) <= sizes.skinny or max(rows, columns) <= sizes.small
+  local plan = tensor_plan.choose(dims, target, is_thin, precision)
+  if plan or not is_thin then
+    return plan or family.large(dims, target, dtype) or plan_dots(dims, target, dtype)
   elseif columns > rows and columns > sizes.small or rows == 1 then
-    dims.a, dims.b = dims.b, dims.a
+    dims.a, dims.b, dims.swapped = dims.b, dims.a, true
   end
   return not dimensions.runs_along(dims.a) and family.column_major(dims, target, dtype)
     or plan_dots(dims, target, dtype)
+end
+
+--- A skinny product may have its factors swapped, so that the larger is on the left. A factor may be replaced
+--- by a copy that is yet to be made.
+---@param dims luacl.MatmulDimensions whose factors have one type, but that a `float` may meet a `half`
+---@param target luacl.Target
+---@param precision? string "tf32" lets floats be rounded to that
+---@return luacl.MatmulPlan
+return function(dims, target, precision)
+  local plan = choose(dims, target, DType.named[dims.a.dtype.computed], precision)
+  plan.spec.a_dtype, plan.spec.b_dtype = dims.a.dtype, dims.b.dtype
+  return plan
 end

@@ -10,7 +10,8 @@ skinny.AHEAD = 8
 
 local DOTS = [[
   enum { HEIGHT = $height, WIDTH = $width };
-  global const T *x[HEIGHT], *y[WIDTH];
+  global const $a_type *x[HEIGHT];
+  global const $b_type *y[WIDTH];
   UNROLLED for (int i = 0; i < HEIGHT; i++) x[i] = a + (top + i < a_lines ? top + i : top) * a_line;
   UNROLLED for (int j = 0; j < WIDTH; j++) y[j] = b + (left + j < b_lines ? left + j : left) * b_line;
   $sum sums[HEIGHT][WIDTH];
@@ -20,9 +21,9 @@ local DOTS = [[
   $unroll
   for (long k = begin + member * LANES; k < whole; k += TEAM * LANES) {
     V u[HEIGHT];
-    UNROLLED for (int i = 0; i < HEIGHT; i++) u[i] = LOAD(x[i] + k * (LANES > 1 ? 1 : a_step));
+    UNROLLED for (int i = 0; i < HEIGHT; i++) u[i] = $u;
     UNROLLED for (int j = 0; j < WIDTH; j++) {
-      const V v = LOAD(y[j] + k * (LANES > 1 ? 1 : b_step));
+      const V v = $v;
       UNROLLED for (int i = 0; i < HEIGHT; i++) sums[i][j] = sums[i][j] + $products;
     }
   }
@@ -33,7 +34,7 @@ local DOTS = [[
   }
   for (long k = whole + member; k < end; k += TEAM) {
     UNROLLED for (int i = 0; i < HEIGHT; i++) UNROLLED for (int j = 0; j < WIDTH; j++) {
-      totals[i][j] += x[i][k] * y[j][k];
+      totals[i][j] += $x * $y;
     }
   }
 $finish]]
@@ -86,10 +87,17 @@ end
 --- A team goes along a few rows. A GPU, whose vectors are only for loading, keeps its sums as scalars.
 --- A CPU goes on to further rows, since short ones are less work than finding a unit.
 ---@param spec luacl.MatmulSpec
+---@param ports luacl.MatmulPorts
 ---@return string
-function skinny.dots(spec)
-  local scalar_sums = spec.aligned
+function skinny.dots(spec, ports)
+  local scalar_sums, x, y = spec.aligned, ports.a.through "x[i]", ports.b.through "y[j]"
   local body = template(DOTS, {
+    a_type = x.dtype.stored,
+    b_type = y.dtype.stored,
+    u = x.load(spec.lanes > 1 and "k" or "k * a_step"),
+    v = y.load(spec.lanes > 1 and "k" or "k * b_step"),
+    x = x.get "k",
+    y = y.get "k",
     height = spec.height,
     width = spec.width,
     sum = scalar_sums and "T" or "V",
@@ -103,7 +111,7 @@ end
 
 local COLUMNS = [[
   enum { WIDTH = $width };
-  global const T *y[WIDTH];
+  global const $b_type *y[WIDTH];
   V sums[WIDTH];
   UNROLLED for (int j = 0; j < WIDTH; j++) {
     y[j] = b + (left + j < b_lines ? left + j : left) * b_line;
@@ -114,14 +122,14 @@ local COLUMNS = [[
   long k = part;
   for (; k + ($ahead - 1) * parts < depth; k += $ahead * parts) {
     V u[$ahead];
-    UNROLLED for (int n = 0; n < $ahead; n++) u[n] = LOAD(a + (k + n * parts) * a_step);
+    UNROLLED for (int n = 0; n < $ahead; n++) u[n] = $u_ahead;
     UNROLLED for (int n = 0; n < $ahead; n++) UNROLLED for (int j = 0; j < WIDTH; j++) {
-      sums[j] += u[n] * y[j][(k + n * parts) * b_step];
+      sums[j] += u[n] * $y_ahead;
     }
   }
   for (; k < depth; k += parts) {
-    const V u = LOAD(a + k * a_step);
-    UNROLLED for (int j = 0; j < WIDTH; j++) sums[j] += u * y[j][k * b_step];
+    const V u = $u;
+    UNROLLED for (int j = 0; j < WIDTH; j++) sums[j] += u * $y;
   }
   UNROLLED for (int j = 0; j < WIDTH; j++) {
     T cells[LANES];
@@ -133,9 +141,19 @@ local COLUMNS = [[
 
 --- On a GPU, each work-item takes one vector of every column.
 ---@param spec luacl.MatmulSpec
+---@param ports luacl.MatmulPorts
 ---@return string
-function skinny.columns(spec)
-  return template(COLUMNS, { width = spec.width, ahead = skinny.AHEAD })
+function skinny.columns(spec, ports)
+  local y = ports.b.through "y[j]"
+  return template(COLUMNS, {
+    width = spec.width,
+    ahead = skinny.AHEAD,
+    b_type = y.dtype.stored,
+    u_ahead = ports.a.load "(k + n * parts) * a_step",
+    y_ahead = y.get "(k + n * parts) * b_step",
+    u = ports.a.load "k * a_step",
+    y = y.get "k * b_step",
+  })
 end
 
 local SWEEPS = [[
@@ -144,7 +162,7 @@ local SWEEPS = [[
   const int count = a_lines - top < HEIGHT ? a_lines - top : HEIGHT, vectors = (count + LANES - 1) / LANES;
   const int last = count - LANES;
   V sums[HEIGHT / LANES][WIDTH];
-  global const T *y[WIDTH];
+  global const $b_type *y[WIDTH];
   UNROLLED for (int j = 0; j < WIDTH; j++) {
     y[j] = b + (left + j < b_lines ? left + j : left) * b_line;
     for (int i = 0; i < vectors; i++) sums[i][j] = 0;
@@ -152,12 +170,12 @@ local SWEEPS = [[
 #define SWEEP(terms) { \
     T scales[terms][WIDTH]; \
     UNROLLED for (int n = 0; n < terms; n++) UNROLLED for (int j = 0; j < WIDTH; j++) { \
-      scales[n][j] = y[j][(k + n) * b_step]; \
+      scales[n][j] = $y; \
     } \
     for (int i = 0; i < vectors; i++) { \
-      global const T *from = a + k * a_step + top + (i * LANES < last ? i * LANES : last); \
+      global const $a_type *from = a + k * a_step + top + (i * LANES < last ? i * LANES : last); \
       V u[terms]; \
-      UNROLLED for (int n = 0; n < terms; n++) u[n] = LOAD(from + n * a_step); \
+      UNROLLED for (int n = 0; n < terms; n++) u[n] = $u; \
       UNROLLED for (int j = 0; j < WIDTH; j++) { \
         V sum = sums[i][j]; \
         UNROLLED for (int n = 0; n < terms; n++) sum += u[n] * scales[n][j]; \
@@ -182,9 +200,17 @@ local SWEEPS = [[
 
 --- On a CPU, a work-item sweeps down long stretches of a few columns at once, with its sums in the cache.
 ---@param spec luacl.MatmulSpec
+---@param ports luacl.MatmulPorts
 ---@return string
-function skinny.sweeps(spec)
-  return template(SWEEPS, { height = spec.height, width = spec.width })
+function skinny.sweeps(spec, ports)
+  return template(SWEEPS, {
+    height = spec.height,
+    width = spec.width,
+    a_type = ports.a.dtype.stored,
+    b_type = ports.b.dtype.stored,
+    u = ports.a.through("from").load "n * a_step",
+    y = ports.b.through("y[j]").get "(k + n) * b_step",
+  })
 end
 
 return skinny

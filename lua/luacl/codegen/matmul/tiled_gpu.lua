@@ -187,7 +187,7 @@ return function(spec, ports)
   local open_b, fetch_b, keep_b = render_factor("b", spec.b_access, spec.width, spec, ports.b)
   local keep = { keep_a, keep_b }
   -- With an offset in place of the pointer `to`, NVIDIA's code for the largest tile is a tenth slower.
-  local out = ports.out.hook and ports.out or assert(ports.out.through) "to"
+  local out = ports.out.hook and ports.out or ports.out.through "to"
   local first = out.hook and "to + " or ""
   return template(TILED, {
     height = spec.height,

@@ -43,6 +43,7 @@ local merge = require "luacl.base.merge"
 ---@field has_long_atomics boolean
 ---@field ptx boolean whether kernels may hold NVIDIA's inline PTX
 ---@field compute_capability integer an NVIDIA GPU's, as 90 for 9.0; otherwise 0
+---@field proves fun(spec: luacl.MatmulSpec): boolean whether a kernel for tensor cores works, by its stream
 ---@field compute_units integer
 ---@field vector_bytes integer how much of the widest operand one step takes
 ---@field max_lanes integer
@@ -99,7 +100,8 @@ local function fit_groups(target, device)
   end
 end
 
---- `LUACL_TUNING` forces "cpu" or "gpu", so that both can be tested on one device.
+--- `LUACL_TUNING` forces "cpu" or "gpu", so that both can be tested on one device. `LUACL_VENDOR_CODE=0`
+--- keeps to plain OpenCL C.
 ---@param device any
 ---@return luacl.Target
 return function(device)
@@ -122,6 +124,7 @@ return function(device)
     or 0
   -- Other drivers run NVIDIA's GPUs too, but only NVIDIA's own compiler has these options.
   target.ptx = target.kind == "gpu"
+    and os.getenv "LUACL_VENDOR_CODE" ~= "0"
     and target.compute_capability >= MAXWELL
     and device:has "cl_nv_compiler_options"
     and device.address_bits == 64

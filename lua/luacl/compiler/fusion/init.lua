@@ -334,8 +334,9 @@ function Fusion:product(node)
   end
   local passes = { math.ceil(dims.b.lines / plan.width), math.ceil(dims.a.lines / plan.height) }
   for i, ref in ipairs(node.operands) do
-    local source = ref.source --[[@as luacl.GraphNode]]
-    step.loads[i] = source.kind == "map" and load_hook(step, source, source.shape)
+    local source = ref.source --[[@as luacl.Analysed]]
+    local pays = (plan.hook_seconds or 0) < cost.of_storing(source, 1, 1, self.target)
+    step.loads[i] = source.kind == "map" and pays and load_hook(step, source, source.shape)
     if step.loads[i] then
       step.loads[i].repeats = passes[i] * (ref.shape --[[@as luacl.Shape]]).size / source.shape.size
     else

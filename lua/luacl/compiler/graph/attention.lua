@@ -7,6 +7,7 @@
 --- An "attention" node has `query`, `key` and `value` as its first three operands, and its `scores` as the
 --- fourth. It holds the product, and after that the sum of each row of the left factor.
 
+local DType = require "luacl.graph.dtype"
 local Graph = require "luacl.compiler.graph"
 local Shape = require "luacl.graph.shape"
 local generator = require "luacl.codegen.attention"
@@ -22,6 +23,20 @@ local attention = {}
 
 --- How many maps may lie between the products.
 local MAX_MAPS = 32
+
+local FLOAT, HALF = DType.named.float, DType.named.half
+
+--- The node that `node` converts, if that is from `from` to `to`, or else `node` itself. Halves are reduced
+--- as floats, so these steps stand between those of a softmax.
+---@param node luacl.GraphNode
+---@param from luacl.DType
+---@param to luacl.DType
+---@return luacl.GraphNode
+local function before_cast(node, from, to)
+  local ref = node.kind == "map" and node.op.name == "astype" and not node.op.program and node.operands[1]
+  local is_cast = ref and ref.dtype == from and node.dtype == to and Graph.is_whole(ref, node.shape)
+  return is_cast and ref and ref.source or node
+end
 
 --- The node of which an operand of `node` is all, in order.
 ---@param node? luacl.GraphNode
@@ -45,7 +60,7 @@ local function reduces_rows(node, op, source, length)
   end
   local shape, strides = Shape.copy(node.shape), Shape.copy(ref.strides)
   shape[#shape + 1], strides[#strides + 1] = node.extent, ref.step
-  return ref.source == source
+  return (ref.source == source or before_cast(ref.source, HALF, FLOAT) == source)
     and node.extent == length
     and Graph.is_whole(Graph.restride(ref, shape, strides), Shape.unchecked(shape))
 end
@@ -64,7 +79,8 @@ local function against_rows(node, op, reducer, length)
   local ref, rows = node.operands[2], Shape.copy(node.shape)
   rows[#rows] = 1
   local is_by_row = ref.source and ref.strides[#rows] == 0 and Graph.is_whole(ref, Shape.unchecked(rows))
-  return is_by_row and reduces_rows(ref.source, reducer, source, length) and source or nil
+  local reduced = is_by_row and before_cast(ref.source, FLOAT, HALF)
+  return reduced and reduces_rows(reduced, reducer, source, length) and source or nil
 end
 
 --- The one product under some maps, and those maps in order, or nil.
@@ -110,7 +126,11 @@ end
 ---@param path luacl.GraphNode[]
 ---@return luacl.GraphNode scores
 local function rebuild(graph, product, path)
-  local last = graph:add { kind = "given", dtype = product.dtype, shape = product.shape }
+  local last = graph:add { kind = "given", dtype = FLOAT, shape = product.shape }
+  if product.dtype ~= FLOAT then
+    last = graph:copy(Graph.whole(last), product.shape, product.dtype).source --[[@as luacl.GraphNode]]
+    last.is_forced = true
+  end
   local copies = { [product] = last }
   for _, node in ipairs(path) do
     local operands = {}
@@ -124,6 +144,21 @@ local function rebuild(graph, product, path)
   return last
 end
 
+--- The three operands in a type for which there is a kernel, which `sizes` is told, or nil if there is none.
+---@param graph luacl.Graph
+---@param sizes table<string, any>
+---@param refs luacl.Ref[]
+---@return luacl.Ref[]?
+local function choose_operands(graph, sizes, refs)
+  for _, dtype in ipairs { sizes.dtype == HALF and HALF or FLOAT, FLOAT } do
+    sizes.dtype = dtype
+    if generator.suits(sizes, graph.target) then
+      return { graph:convert(refs[1], dtype), graph:convert(refs[2], dtype), graph:convert(refs[3], dtype) }
+    end
+  end
+  return nil
+end
+
 --- Records the product of two factors in one kernel with the product under the left one, if there is such.
 ---@param graph luacl.Graph
 ---@param left luacl.Ref with all the axes of the batch, as `right` has
@@ -132,41 +167,48 @@ end
 function attention.record(graph, left, right)
   local rank, shape = #left.shape, left.shape --[[@as luacl.Shape]]
   local rows, length, width = shape[rank - 1], shape[rank], right.shape[rank]
-  if not Graph.is_whole(left, shape) then
+  if not Graph.is_whole(left, shape) or left.dtype.computed ~= "float" then
     return nil
   end
-  local normalized = against_rows(left.source, "div", "add", length)
-  local weights = normalized or left.source --[[@as luacl.GraphNode]]
+  local unrounded = before_cast(left.source, FLOAT, HALF)
+  local normalized = against_rows(unrounded, "div", "add", length)
+  local weights = normalized or unrounded
   local shifted = against_rows(first_operand(weights, "exp"), "sub", "maximum", length)
   if not shifted then
     -- Weights that are not at most 1 could overflow or underflow before they are divided.
     normalized, weights = nil, left.source --[[@as luacl.GraphNode]]
   end
   local product, path = find_product(shifted or weights)
-  if not (product and product.dtype == left.dtype and are_intact(path) and are_intact { product }) then
+  if not (product and product.dtype.computed == "float" and are_intact(path)) then
     return nil
   end
-  local query, key = product.operands[1], product.operands[2]
+  local query, key = product.factors[1], product.factors[2]
+  if query.source.successor or key.source.successor then
+    return nil
+  end
   local lines = math.floor(shape.size / length)
   local sizes = { matrices = math.floor(lines / rows), rows = rows, length = length, width = width }
   sizes.depth, sizes.is_shifted = query.shape[#query.shape], shifted ~= nil
   local is_alike = query.shape[#query.shape - 1] == rows and key.shape[#key.shape] == length
-  if not (is_alike and generator.suits(sizes, left.dtype, graph.target)) then
+  local are_halves = query.dtype == HALF and key.dtype == HALF and left.dtype == HALF and right.dtype == HALF
+  sizes.dtype = are_halves and HALF or FLOAT
+  local operands = is_alike and choose_operands(graph, sizes, { query, key, right })
+  if not operands then
     return nil
   end
-  local scores = Graph.whole(rebuild(graph, product, path), Shape.unchecked { sizes.matrices, rows, length })
+  operands[4] = Graph.whole(rebuild(graph, product, path), Shape.unchecked { sizes.matrices, rows, length })
   local whole = Graph.whole(graph:add {
     kind = "attention",
-    dtype = left.dtype,
+    dtype = FLOAT,
     shape = Shape.unchecked { lines * (width + 1) },
-    operands = { query, key, right, scores },
+    operands = operands,
     sizes = sizes,
   })
   local result_shape = Shape.unchecked { lines, width }
   local result = Graph.restride(whole, result_shape, result_shape.strides)
   local totals = Graph.restride(whole, { lines, 1 }, { 1, 1 }, lines * width)
   weights.attended = { ref = totals, avoids = product, length = length }
-  result = normalized and graph:map(primitives.div, left.dtype, result_shape, { result, totals }) or result
+  result = normalized and graph:map(primitives.div, FLOAT, result_shape, { result, totals }) or result
   return { ref = result, avoids = product }
 end
 
@@ -183,7 +225,7 @@ end
 ---@param graph luacl.Graph
 ---@param node luacl.GraphNode
 function attention.offer_sums(graph, node)
-  local source = node.kind == "reduce" and node.operands[1].source
+  local source = node.kind == "reduce" and before_cast(node.operands[1].source, HALF, FLOAT)
   if source and source.attended and reduces_rows(node, "add", source, source.attended.length) then
     attention.offer(graph, node, source.attended)
   end

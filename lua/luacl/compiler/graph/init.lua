@@ -236,4 +236,20 @@ function Graph:copy(ref, shape, dtype)
   return self:map(Graph.COPY, dtype or ref.dtype, shape, { ref })
 end
 
+--- A view's elements as another type. Those that it repeats are converted once.
+---@param ref luacl.Ref
+---@param dtype luacl.DType
+---@return luacl.Ref
+function Graph:convert(ref, dtype)
+  if ref.dtype == dtype then
+    return ref
+  end
+  local counts = Shape.copy(ref.shape)
+  for axis = 1, ref.shifts and 0 or #counts do
+    counts[axis] = ref.strides[axis] == 0 and 1 or counts[axis]
+  end
+  local shape = Shape.unchecked(counts)
+  return Graph.broadcast(self:copy(Graph.restride(ref, shape, ref.strides), shape, dtype), ref.shape)
+end
+
 return Graph

@@ -1,12 +1,15 @@
 --- Records matrix products. A large one is a node for the template. A small or a thin one is a sum like any
 --- other, which fuses more freely. Pure.
 
+local DType = require "luacl.graph.dtype"
 local Graph = require "luacl.compiler.graph"
 local Shape = require "luacl.graph.shape"
 local attention = require "luacl.compiler.graph.attention"
 local dimensions = require "luacl.codegen.matmul.dimensions"
+local merge = require "luacl.base.merge"
 local plan_matmul = require "luacl.codegen.matmul.plan"
 local reductions = require "luacl.compiler.graph.reductions"
+local writes = require "luacl.compiler.graph.writes"
 
 local SUM = reductions.SUM
 
@@ -31,6 +34,8 @@ end
 ---@param right luacl.Ref
 ---@return luacl.Ref
 local function as_sum(graph, left, right)
+  local dtype = DType.named[left.dtype.computed]
+  left, right = graph:convert(left, dtype), graph:convert(right, dtype)
   local shape, a, b = Shape.copy(left.shape), Shape.copy(left.strides), Shape.copy(right.strides)
   local rank = #shape
   table.insert(shape, rank, right.shape[rank])
@@ -48,52 +53,69 @@ local function unshifted(graph, ref)
   return ref.shifts and graph:copy(ref, Shape.unchecked(Shape.copy(ref.shape))) or ref
 end
 
+--- The factor, or the copy of it that the template is to read.
+---@param graph luacl.Graph
+---@param ref luacl.Ref
+---@param repacking? luacl.Repacking
+---@return luacl.Ref
+local function repacked(graph, ref, repacking)
+  if not repacking then
+    return ref
+  end
+  local memory = Graph.whole(graph:add { kind = "empty", dtype = ref.dtype, shape = repacking.padded })
+  local copy = Graph.restride(memory, repacking.shape, memory.strides)
+  local elements = Graph.restride(ref, repacking.shape, repacking.strides)
+  if repacking.op then
+    elements = graph:map(repacking.op, ref.dtype, repacking.shape, { elements })
+  end
+  return merge(merge({}, copy), { source = writes.record(graph, copy, elements, false) })
+end
+
 ---@param graph luacl.Graph
 ---@param left luacl.Ref
 ---@param right luacl.Ref
----@param shape luacl.Shape
----@param batch luacl.Shape
+---@param product luacl.Product
 ---@return luacl.Ref?
-local function by_template(graph, left, right, shape, batch)
-  local dims = dimensions.of(left --[[@as luacl.View]], right --[[@as luacl.View]], batch)
-  local plan = plan_matmul(dims, graph.target, left.dtype)
+local function by_template(graph, left, right, product)
+  local dims = dimensions.of(left --[[@as luacl.View]], right --[[@as luacl.View]], product.batch)
+  local plan = plan_matmul(dims, graph.target, product.precision)
   if not plan.spec.takes_hooks then
     return nil
   end
-  local parts = math.ceil(dims.depth / plan.chunk)
-  local product = Graph.whole(graph:add {
+  local parts, shape = math.ceil(dims.depth / plan.chunk), product.shape
+  local sums = Graph.whole(graph:add {
     kind = "product",
-    dtype = left.dtype,
+    dtype = plan.spec.out_dtype or plan.spec.dtype,
     shape = parts > 1 and Shape.unchecked { parts, shape.size } or shape,
-    operands = { left, right },
+    operands = { repacked(graph, left, dims.a.repacking), repacked(graph, right, dims.b.repacking) },
+    factors = { left, right },
     dimensions = dims,
     plan = plan,
     parts = parts,
   })
-  return parts > 1 and reductions.along(graph, SUM, { product }, 1) or product
+  return parts > 1 and reductions.along(graph, SUM, { sums }, 1) or sums
 end
 
---- The product of two views of one type, neither of which is empty.
+--- The product of two views, as `luacl.ops.matmul.launch` takes them.
 ---@param graph luacl.Graph
 ---@param left luacl.Ref
 ---@param right luacl.Ref
----@param shape luacl.Shape of the result
----@param batch luacl.Shape
+---@param product luacl.Product
 ---@return luacl.GraphNode
-return function(graph, left, right, shape, batch)
-  local is_large = (shape.size + 0.0) * left.shape[#left.shape] > graph.target.small_product
+return function(graph, left, right, product)
+  local is_large = (product.shape.size + 0.0) * left.shape[#left.shape] > graph.target.small_product
     and #left.shape > 1
     and #right.shape > 1
     and right.shape[#right.shape] > graph.target.matmul.skinny
   if is_large and left.shape[#left.shape - 1] > graph.target.matmul.skinny then
     left, right = unshifted(graph, left), unshifted(graph, right)
   end
-  left, right = as_matrices(left, batch, 1), as_matrices(right, batch, 2)
+  left, right = as_matrices(left, product.batch, 1), as_matrices(right, product.batch, 2)
   is_large = is_large and not (left.shifts or right.shifts)
   local fused = is_large and attention.record(graph, left, right)
-  local product = is_large and by_template(graph, left, right, shape, batch) or as_sum(graph, left, right)
+  local result = is_large and by_template(graph, left, right, product) or as_sum(graph, left, right)
   if fused then
-    attention.offer(graph, product.source, fused)
+    attention.offer(graph, result.source, fused)
   end
-  return product.source
+  return result.source
 end

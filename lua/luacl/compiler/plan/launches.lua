@@ -182,26 +182,15 @@ local function of_product(step, module)
     named[port], keys[i] =
       is_direct and memory or false, nests[port] and nests[port].key .. " run " .. tostring(runs[port]) or ""
   end
-  for _, field in ipairs {
-    "height",
-    "width",
-    "depth",
-    "rows",
-    "columns",
-    "a_access",
-    "b_access",
-    "refetches",
-    "lean",
-  } do
-    keys[#keys + 1] = tostring(spec[field])
-  end
-  local kernel = module:kernel(node.dtype.name .. table.concat(keys, "\n\n"), function(name)
+  local kernel = module:kernel(matmul.key(spec) .. table.concat(keys, "\n\n"), function(name)
     local hooks = {}
     for _, port in ipairs { "a", "b", "out" } do
-      hooks[port] = nests[port] and { hook = Hook.new(module, nests[port], node.dtype), run = runs[port] }
+      local dtype = spec[port .. "_dtype"] or spec.dtype
+      module.printer:use(dtype, spec.lanes)
+      hooks[port] = nests[port] and { hook = Hook.new(module, nests[port], dtype), run = runs[port] }
     end
-    module.printer:use(node.dtype)
-    local source = matmul.define(name, spec, hooks)
+    module.rewrite = module.rewrite or matmul.rewrite(spec)
+    local source = matmul.define(name, spec, hooks, module.printer.target)
     module:add(source)
     return { group = spec.group, names = Kernel.parameter_names(source, name) }
   end)
@@ -220,7 +209,7 @@ end
 ---@return luacl.PlannedLaunch
 local function of_attention(step, module)
   local node, nest, arguments = step.node, build_nest(step.loads[1], true) ---@cast node -?
-  local launch, keys = new_launch(node), { nest.key, tostring(node.sizes.is_shifted) }
+  local launch, keys = new_launch(node), { nest.key, tostring(node.sizes.is_shifted), node.sizes.dtype.name }
   for i = 0, 3 do
     local ref = node.operands[i]
     launch.arguments[i + 1] = (ref and ref.source or node).memory

@@ -52,11 +52,10 @@ end
 
 ---@param left luacl.View
 ---@param right luacl.View
----@param shape luacl.Shape
----@param batch luacl.Shape
+---@param product luacl.Product
 ---@return luacl.View
-function Trace:multiply(left, right, shape, batch)
-  return self:view_of(multiply(self.graph, self:read(left), self:read(right), shape, batch), shape)
+function Trace:multiply(left, right, product)
+  return self:view_of(multiply(self.graph, self:read(left), self:read(right), product), product.shape)
 end
 
 --- Indices into `axis` of `shape`, from 1. The device checks them.

@@ -13,7 +13,15 @@ local lazy = require "luacl.engine.lazy"
 local reduce = require "luacl.ops.reduce"
 local transfer = require "luacl.engine.transfer"
 
+--- What a product is, apart from its factors.
+---@class luacl.Product
+---@field shape luacl.Shape of the result
+---@field batch luacl.Shape the part of that which counts matrices
+---@field precision "full"|"tf32"
+
 local CALLER = "array:matmul"
+
+local OPTIONS = { precision = "string" }
 
 local named = DType.named
 
@@ -59,12 +67,12 @@ local function result_shape(a, b)
   return Shape.new(CALLER, #shape > 0 and shape or { 1 }), batch
 end
 
---- `source` as type `dtype`, ready to be read.
+--- `source` ready to be read as type `dtype`. Kernels read a `half` as a `float` themselves.
 ---@param source luacl.View
 ---@param dtype luacl.DType
 ---@return luacl.View
-local function stored_as(source, dtype)
-  if source.dtype ~= dtype then
+local function readable_as(source, dtype)
+  if source.dtype ~= dtype and not (source.dtype == named.half and dtype == named.float) then
     source = lazy.convert(CALLER, lazy.borrow(source), dtype)
   end
   Storage.sync(eval.view(source), source.stream, false)
@@ -74,40 +82,54 @@ end
 ---@param a luacl.View
 ---@param b luacl.View
 ---@param dtype luacl.DType
----@param shape luacl.Shape
----@param batch luacl.Shape
+---@param product luacl.Product
 ---@return luacl.View
-local function multiply(a, b, dtype, shape, batch)
+local function multiply(a, b, dtype, product)
+  local shape = product.shape
   if shape.size == 0 or a.shape[#a.shape] == 0 then
     return eval.aside(a.stream, Node.constant(dtype, 0), shape)
   end
   local wide = widen(dtype)
-  local left, right = stored_as(a, wide), stored_as(b, wide)
-  local result = launch_matmul(left, right, shape, batch)
+  local left, right = readable_as(a, wide), readable_as(b, wide)
+  local result = launch_matmul(left, right, product)
   eval.release_copy(left, a)
   eval.release_copy(right, b)
   result = View.of(result, shape, 0, shape.strides)
-  return wide == dtype and result or lazy.convert(CALLER, result, dtype)
+  return result.dtype == dtype and result or lazy.convert(CALLER, result, dtype)
+end
+
+--- The precision that the options allow. Only `float` has a lesser one.
+---@param options any
+---@param dtype luacl.DType
+---@return "full"|"tf32"
+local function precision_of(options, dtype)
+  local precision = options ~= nil and check.options(CALLER, options, OPTIONS).precision or "full"
+  if precision ~= "full" and precision ~= "tf32" then
+    check.mismatch(CALLER .. ": precision", '"full" or "tf32"', precision)
+  end
+  return dtype == named.float and precision or "full"
 end
 
 local functions = {}
 
 ---@param left luacl.Array
 ---@param right luacl.Array
+---@param options? { precision?: string }
 ---@return luacl.Array|number|boolean|string product a Lua value for two vectors
-function functions.matmul(left, right)
+function functions.matmul(left, right, options)
   local a, b = handle.scalars(CALLER, left), handle.scalars(CALLER, right)
   local shape, batch = result_shape(a.shape, b.shape)
   local dtype = DType.promote(a.dtype, b.dtype)
+  local product = { shape = shape, batch = batch, precision = precision_of(options, dtype) }
   a.stream:check_supports(CALLER, dtype)
   b = transfer.near(CALLER, b, a.stream)
   if #a.shape > 1 or #b.shape > 1 then
-    return handle.wrap(multiply(a, b, dtype, shape, batch))
+    return handle.wrap(multiply(a, b, dtype, product))
   elseif dtype == named.float or dtype == named.double then
     -- A reduction takes in expressions without storing them.
     return reduce.dot(left, handle.wrap(b))
   end
-  return transfer.element(multiply(a, b, dtype, shape, batch), 0)
+  return transfer.element(multiply(a, b, dtype, product), 0)
 end
 
 return functions

@@ -7,98 +7,75 @@ local View = require "luacl.engine.view"
 local dimensions = require "luacl.codegen.matmul.dimensions"
 local eval = require "luacl.engine.eval"
 local generator = require "luacl.codegen.matmul"
+local lazy = require "luacl.engine.lazy"
 local merge = require "luacl.base.merge"
 local plan_matmul = require "luacl.codegen.matmul.plan"
 local prepared = require "luacl.engine.prepared"
 local reduce = require "luacl.engine.reduce"
 local reducers = require "luacl.graph.reducers"
 
---- How a factor is read, and the shape of the memory that it is copied to.
----@alias luacl.Repacking { shape: luacl.Shape, strides: integer[], padded: luacl.Shape }
-
---- Lays the right factor out anew, so that its lines run along memory and start aligned.
----@param dims luacl.MatmulDimensions
----@param lanes integer
----@return luacl.Repacking
-local function plan_repacking(dims, lanes)
-  local b, axes = dims.b, #dims.batch
-  local shape, strides = {}, {}
-  for axis = 1, axes do
-    strides[axis] = b.batch_strides[axes + 1 - axis]
-    shape[axis] = strides[axis] == 0 and 1 or dims.batch[axes + 1 - axis]
-  end
-  shape[axes + 1], shape[axes + 2] = b.lines, dims.depth
-  strides[axes + 1], strides[axes + 2] = b.line_stride, b.depth_stride
-  local padded = Shape.copy(shape)
-  padded[axes + 2] = dims.depth + -dims.depth % lanes
-  padded = Shape.unchecked(padded)
-  b.line_stride, b.depth_stride = padded.strides[axes + 1], 1
-  for axis = 1, axes do
-    b.batch_strides[axis] = b.batch_strides[axis] == 0 and 0 or padded.strides[axes + 1 - axis]
-  end
-  return { shape = Shape.unchecked(shape), strides = strides, padded = padded }
-end
-
 ---@param factor luacl.View
----@param repacking luacl.Repacking
----@return luacl.View copy
+---@param repacking? luacl.Repacking
+---@return luacl.View copy or without a repacking the factor itself
 local function repack(factor, repacking)
+  if not repacking then
+    return factor
+  end
   local copy = eval.allocate(factor.stream, factor.dtype, repacking.padded)
   copy.shape = repacking.shape
-  eval.into(
-    factor.stream,
-    Node.leaf(View.of(factor, repacking.shape, factor.offset, repacking.strides)),
-    copy
-  )
+  local elements = Node.leaf(View.of(factor, repacking.shape, factor.offset, repacking.strides))
+  if repacking.op then
+    elements = lazy.step(factor.stream, repacking.op, factor.dtype, repacking.shape, elements)
+  end
+  eval.into(factor.stream, elements, copy)
   return copy
 end
 
---- Works out a product. The launch gets the `shape` of its parts, and is told if its factors are `swapped`.
+--- Works out a product. The launch gets the `dtype` and `shape` of its parts, and is told if its factors are
+--- `swapped`.
 ---@param launch luacl.Prepared
 ---@param left luacl.View
 ---@param right luacl.View
----@param shape luacl.Shape
----@param batch luacl.Shape
-local function prepare(launch, left, right, shape, batch)
-  local stream, dims = left.stream, dimensions.of(left, right, batch)
-  local first = dims.a
-  local plan = plan_matmul(dims, stream.target, left.dtype)
+---@param product luacl.Product
+local function prepare(launch, left, right, product)
+  local stream, dims = left.stream, dimensions.of(left, right, product.batch)
+  local plan = plan_matmul(dims, stream.target, product.precision)
   local kernel = stream:kernels(generator.generate, plan.spec).matmul
-  launch.parts, launch.swapped = math.ceil(dims.depth / plan.chunk), dims.a ~= first
-  launch.shape = launch.parts > 1 and Shape.unchecked { launch.parts, shape.size } or shape
-  launch.repacking = plan.repacks and plan_repacking(dims, plan.spec.lanes)
+  launch.parts, launch.swapped = math.ceil(dims.depth / plan.chunk), dims.swapped
+  launch.dtype = plan.spec.out_dtype or plan.spec.dtype
+  launch.shape = launch.parts > 1 and Shape.unchecked { launch.parts, product.shape.size } or product.shape
+  launch.a_repacking, launch.b_repacking = dims.a.repacking, dims.b.repacking
   local arguments = generator.arguments(dims, plan)
   -- The arguments keep no buffer alive, and so no list either.
   launch.lists = { arguments.batch, arguments.a_leaps, arguments.b_leaps }
   prepared.keep(launch, stream, kernel, merge(Kernel.reusable_arguments(), arguments))
 end
 
---- The elements, in any shape, of the product of two stored views of one type. Neither is empty.
+--- The elements, in any shape, of the product of two stored views that are not empty. They have one type, but
+--- that a `float` may meet a `half`. The product of two halves may be either.
 ---@param left luacl.View
 ---@param right luacl.View
----@param shape luacl.Shape of the result
----@param batch luacl.Shape
+---@param product luacl.Product
 ---@return luacl.View
-return function(left, right, shape, batch)
-  local stream, dtype = left.stream, left.dtype
+return function(left, right, product)
+  local stream = left.stream
   if stream.trace then
-    return stream.trace:multiply(left, right, shape, batch)
+    return stream.trace:multiply(left, right, product)
   end
-  local launch = prepared.of_pair(stream, generator, dtype, shape, left, right)
+  local how = left.dtype.name .. right.dtype.name .. product.precision
+  local launch = prepared.of_pair(stream, generator, how, product.shape, left, right)
   if not launch.kernel then
-    prepare(launch, left, right, shape, batch)
+    prepare(launch, left, right, product)
   end
-  local result, a, b = eval.allocate(stream, dtype, launch.shape), left, right
   if launch.swapped then
-    a, b = b, a
+    left, right = right, left
   end
-  b = launch.repacking and repack(b, launch.repacking) or b
-  local arguments = launch.arguments
+  local result, arguments = eval.allocate(stream, launch.dtype, launch.shape), launch.arguments
+  local a, b = repack(left, launch.a_repacking), repack(right, launch.b_repacking)
   arguments.out, arguments.a, arguments.b = result.storage.buffer, a.storage.buffer, b.storage.buffer
   arguments.a_first, arguments.b_first = a.offset, b.offset
   stream:launch(launch.kernel, arguments)
-  if launch.repacking then
-    b.storage.buffer:release()
-  end
+  eval.release_copy(a, left)
+  eval.release_copy(b, right)
   return launch.parts > 1 and reduce.rest(reducers.sum, result, 1) or result
 end

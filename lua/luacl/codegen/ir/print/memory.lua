@@ -96,6 +96,7 @@ function memory.store(writer, statement)
     return writer:effect(move_lanes(writer, statement, lanes).text .. ";")
   end
   local place = place_of(writer, statement, stride)
+  writer.printer:use(dtype, lanes)
   local term = lanes == 1 and writer:converted(value)
     or vector.to_elements(dtype, lanes, vector.widen(writer, value, lanes))
   if lanes > 1 and stride then

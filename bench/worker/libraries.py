@@ -1,4 +1,4 @@
-"""One face for the libraries that run the programs. Products are in true single precision in all of them."""
+"""One face for the libraries that run programs. Unless asked, none rounds its products to TF32."""
 
 from __future__ import annotations
 
@@ -22,6 +22,9 @@ class Library:
 
     def integers(self, limit: int, count: int) -> Array:
         return self.xp.asarray(np.random.default_rng(1).integers(0, limit, count))
+
+    def astype(self, array: Array, name: str) -> Array:
+        return array.astype(name)
 
     def compile(self, step: Callable[..., Any]) -> Callable[..., Any]:
         return functools.partial(step, self)
@@ -49,8 +52,8 @@ class NumPy(Library):
 
 
 class CuPy(Library):
-    def __init__(self) -> None:
-        os.environ.update(CUPY_TF32="0")
+    def __init__(self, tf32: bool = False) -> None:
+        os.environ.update(CUPY_TF32=str(int(tf32)))
         import cupy
         from cupyx.scipy.special import erf
 
@@ -75,6 +78,9 @@ class PyTorch(Library):
 
     def integers(self, limit: int, count: int) -> Array:
         return self.xp.randint(limit, (count,), device="cuda")
+
+    def astype(self, array: Array, name: str) -> Array:
+        return array.to(getattr(self.xp, name))
 
     def compile(self, step: Callable[..., Any]) -> Callable[..., Any]:
         # Each size gets code of its own, as in a process that ran nothing else.

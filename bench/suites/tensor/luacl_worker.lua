@@ -1,0 +1,3 @@
+-- luacl as it comes.
+
+require("bench.worker.worker").serve(require "bench.suites.tensor.cases")
