@@ -1588,7 +1588,6 @@ void rows(const global blob32_8 *restrict in1, const global int *restrict in2, l
 #define TILE 8192
 #define SHORT 160
 #define PTX 0
-#define DIGITS 256
 
 // Elements are moved as bits, so that every NaN and zero arrives as it was.
 typedef uint word;
@@ -1603,21 +1602,6 @@ word ordered(word bits, uint order) {
   word size = bits & ~SIGN;
   word key = bits & SIGN ? SIGN - size : SIGN + size;
   return (key ^ flip) | -(word)(size > 0x7f800000);
-}
-
-uint digit_of(word bits, uint shift, uint order) {
-  return (uint)(ordered(bits, order) >> shift) & (DIGITS - 1);
-}
-
-// Writes one element of a radix pass. Of an argsort's last pass, only the indices are wanted.
-void deliver(global word *to, global place *places, ulong row, place at,
-             word bits, place origin, uint shift) {
-  if (INDEXED && shift == BITS - 8) {
-    ((global long *)places + row)[at] = (long)origin + 1;
-  } else {
-    (to + row)[at] = bits;
-    if (INDEXED) (places + row)[at] = origin;
-  }
 }
 
 typedef int lane;
@@ -1658,117 +1642,191 @@ void rows(const global float *restrict in1, global float *restrict out, int unit
 #define INDEXED 1
 #define TILE 8192
 #define SHORT 80
-//= lines 5 to 8 of cpu short sort: float #1
+#define PTX 0
+
+// Elements are moved as bits, so that every NaN and zero arrives as it was.
 typedef ushort word;
 typedef uint place;
 typedef long result;
-//= lines 12 to 17 of cpu short sort: float #1
+//= lines 11 to 16 of cpu short sort: float #1
   return bits ^ (word)(flip ^ (order & 2 ? SIGN : 0));
-//= lines 21 to 37 of cpu short sort: float #1
+}
+
+#define DIGITS 256
+#define IS_FIRST (INDEXED && (BITS == 8 || shift == 0))
+#define IS_CARRIED (INDEXED && !IS_FIRST)
+#define IS_FINAL (INDEXED && (BITS == 8 || shift == BITS - 8))
+
+// A key between passes, with its origin below it if PACKED. The first pass has spent the lowest byte,
+// which is dropped where that makes room.
+typedef uchar carried;
+#define PACKED 0
+#define ORIGIN_BITS (sizeof(place) == 4 ? 32 : 40)
+#define DROPPED (PACKED ? ORIGIN_BITS - 32 : BITS - 8 * sizeof(carried))
+
+word first_key(word bits, uint order) {
+  return INDEXED ? ordered(bits, order) : bits;
+}
+
+word carried_key(global const word *from, ulong at) {
+  ulong bits = ((global const carried *)from)[at];
+  return (PACKED ? bits >> ORIGIN_BITS : bits) << DROPPED;
+}
+
+place carried_origin(global const word *from, global const place *origins, ulong at) {
+  return PACKED ? ((global const carried *)from)[at] % (1ul << ORIGIN_BITS) : origins[at];
+}
+
+word key_at(global const word *from, ulong at, uint shift, uint order) {
+  return IS_CARRIED ? carried_key(from, at) : first_key(from[at], order);
+}
+
+uint digit_of(word key, uint shift, uint order) {
+  return (uint)((INDEXED ? key : ordered(key, order)) >> shift) & (DIGITS - 1);
+}
+
+void deliver(global word *to, global place *origins, ulong row, place at,
+             word key, place origin, uint shift) {
+  if (IS_FINAL) {
+    ((global long *)to + row)[at] = (long)origin + 1;
+  } else if (PACKED) {
+    ((global carried *)to + row)[at] = (ulong)(key >> DROPPED) << ORIGIN_BITS | origin;
+  } else {
+    ((global carried *)to + row)[at] = key >> DROPPED;
+    if (INDEXED) (origins + row)[at] = origin;
+  }
+}
+
 // Each step does all its loads before its stores. A processor that does not speculate past a store, as
 // is usual in a virtual machine, otherwise takes one key at a time.
 #define STEP 8
 #define EACH _Pragma("unroll") for (uint j = 0; j < STEP; j++)
 
+// Such a function is copied for each kind of an argsort's passes, so that its loops need not ask.
+#define SPECIALIZED static inline __attribute__((always_inline))
+
 // The processor cannot follow 256 streams of writes by itself.
 #define CACHED 32768
-void fetch_ahead(global word *to, global place *places, ulong at, uint shift) {
+void fetch_ahead(global word *to, global place *origins, ulong at, uint shift) {
 #if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
 #define FETCH(pointer) __builtin_prefetch((const void *)((size_t)(pointer) + 64), 1)
-  if (INDEXED && shift == BITS - 8) {
-    FETCH((global long *)places + at);
+  if (IS_FINAL) {
+    FETCH((global long *)to + at);
   } else {
-    FETCH(to + at);
-    if (INDEXED) FETCH(places + at);
+    FETCH((global carried *)to + at);
+    if (INDEXED && !PACKED) FETCH(origins + at);
   }
 #endif
 }
 
+#define KEY(i) key_at(from, first + (i), shift, order)
+#define ORIGIN(i) (IS_CARRIED ? carried_origin(from, origins_from, first + (i)) : (i))
+
 // Two tables, so that a run of equal digits does not wait on one counter.
-void tally(global const word *in, ulong size, uint shift, uint order, place *counts) {
+SPECIALIZED void tally_keys(global const word *from, ulong first, ulong size, uint order, place *counts,
+                            uint shift) {
   place tables[2][DIGITS + 16];
   for (uint d = 0; d < DIGITS; d++) tables[0][d] = tables[1][d] = 0;
   ulong i = 0;
   for (; i + STEP <= size; i += STEP) {
     uint digits[STEP];
-    EACH digits[j] = digit_of(in[i + j], shift, order);
+    EACH digits[j] = digit_of(KEY(i + j), shift, order);
     EACH tables[j % 2][digits[j]]++;
   }
-  for (; i < size; i++) tables[0][digit_of(in[i], shift, order)]++;
+  for (; i < size; i++) tables[0][digit_of(KEY(i), shift, order)]++;
   for (uint d = 0; d < DIGITS; d++) counts[d] = tables[0][d] + tables[1][d];
+}
+
+void tally(global const word *from, ulong first, ulong size, uint shift, uint order, place *counts) {
+  if (IS_FIRST) tally_keys(from, first, size, order, counts, 0);
+  else tally_keys(from, first, size, order, counts, shift);
 }
 
 kernel void count(global const word *from, ulong offset, global place *counts,
                   ulong length, ulong chunk, uint chunks, uint shift, uint order) {
   ulong item = get_global_id(0), start = item % chunks * chunk;
   place found[DIGITS];
-  tally(from + offset + item / chunks * length + start, min(chunk, length - start), shift, order, found);
+  tally(from, offset + item / chunks * length + start, min(chunk, length - start), shift, order, found);
   for (uint d = 0; d < DIGITS; d++) counts[item * DIGITS + d] = found[d];
 }
 
+// Moves a row's keys from `start` up to `end`, each to the `next` place for its digit.
+SPECIALIZED void move(global const word *from, global const place *origins_from, ulong first,
+                      global word *to, global place *origins_to, ulong row, ulong length,
+                      ulong start, ulong end, const place *totals, place *next, uint order, uint shift) {
+  // Where all keys share the digit, as small numbers do their upper ones, nothing changes places.
+  if (totals[digit_of(KEY(0), shift, order)] == length) {
+    for (ulong i = start; i < end; i++) deliver(to, origins_to, row, i, KEY(i), ORIGIN(i), shift);
+    return;
+  }
+  ulong i = start;
+  for (; i + STEP <= end; i += STEP) {
+    word keys[STEP];
+    place targets[STEP], origins[STEP];
+    EACH keys[j] = KEY(i + j);
+    EACH origins[j] = ORIGIN(i + j);
+    EACH targets[j] = next[digit_of(keys[j], shift, order)]++;
+    EACH deliver(to, origins_to, row, targets[j], keys[j], origins[j], shift);
+    if (length > CACHED) EACH fetch_ahead(to, origins_to, row + targets[j], shift);
+  }
+  for (; i < end; i++) {
+    word key = KEY(i);
+    deliver(to, origins_to, row, next[digit_of(key, shift, order)]++, key, ORIGIN(i), shift);
+  }
+}
+
 kernel void scatter(global const word *from, ulong offset, global word *to,
-                    global const place *places_from, global place *places_to,
+                    global const place *origins_from, global place *origins_to,
                     global const place *counts, global const place *unused,
                     ulong length, ulong chunk, uint chunks, uint shift, uint order) {
-  ulong item = get_global_id(0), row = item / chunks * length;
+  ulong item = get_global_id(0), row = item / chunks * length, first = offset + row;
   uint part = item % chunks;
   ulong start = part * chunk, end = min(start + chunk, length);
-  from += offset + row;
 
   place totals[DIGITS], next[DIGITS];
   for (uint d = 0; d < DIGITS; d++) totals[d] = next[d] = 0;
   if (chunks == 1) {
-    tally(from, length, shift, order, totals);
+    tally(from, first, length, shift, order, totals);
   } else {
     for (uint other = 0; other < chunks; other++) {
       global const place *found = counts + (item - part + other) * DIGITS;
       for (uint d = 0; d < DIGITS; d++) totals[d] += found[d], next[d] += other < part ? found[d] : 0;
     }
   }
-  // Where all keys share the digit, as small numbers do their upper ones, nothing changes places.
-  if (totals[digit_of(from[0], shift, order)] == length) {
-    for (ulong i = start; i < end; i++) {
-      deliver(to, places_to, row, i, from[i], INDEXED && shift ? places_from[row + i] : i, shift);
-    }
-    return;
-  }
   place below = 0;
   for (uint d = 0; d < DIGITS; d++) next[d] += below, below += totals[d];
 
-  ulong i = start;
-  for (; i + STEP <= end; i += STEP) {
-    word keys[STEP];
-    place targets[STEP], origins[STEP];
-    EACH keys[j] = from[i + j];
-    EACH origins[j] = INDEXED && shift ? places_from[row + i + j] : i + j;
-    EACH targets[j] = next[digit_of(keys[j], shift, order)]++;
-    EACH deliver(to, places_to, row, targets[j], keys[j], origins[j], shift);
-    if (length > CACHED) EACH fetch_ahead(to, places_to, row + targets[j], shift);
-  }
-  for (; i < end; i++) {
-    word bits = from[i];
-    place origin = INDEXED && shift ? places_from[row + i] : i;
-    deliver(to, places_to, row, next[digit_of(bits, shift, order)]++, bits, origin, shift);
-  }
+#define MOVE(shift) \
+  move(from, origins_from, first, to, origins_to, row, length, start, end, totals, next, order, shift)
+  if (IS_FIRST) MOVE(0);
+  else if (IS_FINAL) MOVE(BITS - 8);
+  else MOVE(shift);
 }
 
 //== cpu radix sort: float #1
-//= lines 1 to 37 of cpu short sort: float #1
-//= lines 36 to 122 of cpu short argsort: short #1
+//= lines 1 to 21 of cpu short sort: float #1
+//= lines 20 to 26 of cpu short argsort: short #1
+typedef uint carried;
+//= lines 28 to 170 of cpu short argsort: short #1
 //== cpu radix argsort: int #1
 #line 1 "source"
 #define INDEXED 1
-//= lines 3 to 10 of cpu short sort: float #1
-//= lines 11 to 122 of cpu short argsort: short #1
+//= lines 3 to 9 of cpu short sort: float #1
+//= lines 10 to 26 of cpu short argsort: short #1
+typedef ulong carried;
+#define PACKED 1
+//= lines 29 to 170 of cpu short argsort: short #1
 //== cpu 64-bit radix argsort: uchar #1
 #line 1 "source"
 #define INDEXED 1
 #define TILE 8192
 #define SHORT 40
-//= lines 5 to 8 of cpu short sort: float #1
+#define PTX 0
+
+// Elements are moved as bits, so that every NaN and zero arrives as it was.
 typedef uchar word;
 typedef ulong place;
-//= lines 11 to 122 of cpu short argsort: short #1
+//= lines 10 to 170 of cpu short argsort: short #1
 //== cpu unique: float #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -4142,7 +4200,7 @@ void rows(const global blob32_8 *restrict in1, const global int *restrict in2, l
 #define TILE 6144
 #define SHORT 2048
 #define PTX 1
-//= lines 6 to 37 of cpu short sort: float #1
+//= lines 6 to 21 of cpu short sort: float #1
 #define GROUP 256
 #define GROUPED kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 #define SYNC barrier(CLK_LOCAL_MEM_FENCE)
@@ -4212,12 +4270,14 @@ void rows(const global float *restrict in1, global float *restrict out, int unit
 //== gpu short argsort: short #1
 #line 1 "source"
 #define INDEXED 1
-#define TILE 3072
-//= lines 4 to 8 of gpu short sort: float #1
-//= lines 9 to 35 of cpu short argsort: short #1
-//= lines 38 to 89 of gpu short sort: float #1
+#define TILE 4096
+//= lines 4 to 7 of gpu short sort: float #1
+//= lines 8 to 19 of cpu short argsort: short #1
+//= lines 22 to 73 of gpu short sort: float #1
 //== gpu radix sort: float #1
-//= lines 1 to 46 of gpu short sort: float #1
+//= lines 1 to 21 of gpu short sort: float #1
+//= lines 22 to 66 of cpu radix sort: float #1
+//= lines 22 to 30 of gpu short sort: float #1
 #define ITEMS (TILE / GROUP)
 #define WARPS (GROUP / 32)
 
@@ -4272,21 +4332,55 @@ place sum_before(place value, local place *sums) {
 }
 #endif
 
+// A warp takes a stretch of a tile. Each work-item has every 32nd element of that, from this one on.
+#define MINE ((uint)get_local_id(0) / 32 * 32 * ITEMS + (uint)get_local_id(0) % 32)
+#define EACH UNROLL for (int i = 0; i < ITEMS; i++)
+
+// Reads a work-item's keys among the `left` from `first` on, and uses none before it has asked for all. Any
+// others get the greatest digits, and so stay behind the real ones.
+void load_keys(word *keys, global const word *from, ulong first, int left, uint shift, uint order) {
+  if (IS_CARRIED) {
+    EACH keys[i] = i * 32 < left ? carried_key(from, first + i * 32) : ~(word)0;
+  } else {
+    EACH keys[i] = i * 32 < left ? from[first + i * 32] : ~(word)0;
+    EACH keys[i] = first_key(keys[i], order);
+  }
+}
+
+// The same with their origins, for the tile at `start` in a row.
+void load_tile(word *keys, place *origins, global const word *from, global const place *origins_from,
+               ulong row, place start, place end, uint shift, uint order) {
+  int left = (int)min((place)TILE, end - start) - (int)MINE;
+  ulong first = row + (start + MINE);
+  if (IS_CARRIED) {
+    EACH {
+      keys[i] = ~(word)0, origins[i] = 0;
+      if (i * 32 >= left) continue;
+      keys[i] = carried_key(from, first + i * 32);
+      origins[i] = carried_origin(from, origins_from, first + i * 32);
+    }
+  } else {
+    load_keys(keys, from, first, left, shift, order);
+    EACH origins[i] = start + MINE + i * 32;
+  }
+}
+
 GROUPED void count(global const word *restrict from, ulong offset, global place *restrict counts,
                    ulong length, ulong chunk, uint chunks, uint shift, uint order) {
   local uint found[DIGITS];
   uint me = get_local_id(0), group = get_group_id(0);
-  ulong start = group % chunks * chunk;
+  ulong start = group % chunks * chunk, first = offset + group / chunks * length + start;
   uint size = min(chunk, length - start), done = 0;
-  from += offset + group / chunks * length + start;
   found[me] = 0;
   SYNC;
   for (; done + TILE <= size; done += TILE) {
     word keys[ITEMS];
-    UNROLL for (uint i = 0; i < ITEMS; i++) keys[i] = (from + done + me)[i * GROUP];
-    UNROLL for (uint i = 0; i < ITEMS; i++) atomic_inc(found + digit_of(keys[i], shift, order));
+    load_keys(keys, from, first + done + MINE, TILE, shift, order);
+    EACH atomic_inc(found + digit_of(keys[i], shift, order));
   }
-  for (uint i = done + me; i < size; i += GROUP) atomic_inc(found + digit_of(from[i], shift, order));
+  for (uint i = done + me; i < size; i += GROUP) {
+    atomic_inc(found + digit_of(key_at(from, first + i, shift, order), shift, order));
+  }
   SYNC;
   counts[(ulong)group * DIGITS + me] = found[me];
 }
@@ -4318,35 +4412,30 @@ GROUPED void scan(global place *restrict counts, global place *restrict totals, 
 
 // Sorts each tile by its digits in local memory first, so that neighbours write to neighbouring places.
 GROUPED void scatter(global const word *from, ulong offset, global word *to,
-                     global const place *places_from, global place *places_to,
+                     global const place *origins_from, global place *origins_to,
                      global const place *counts, global const place *totals,
                      ulong length, ulong chunk, uint chunks, uint shift, uint order) {
   local word staged[TILE];
-  local place origins[INDEXED ? TILE : 1], bases[DIGITS], sums[PTX ? WARPS : GROUP];
+  local place staged_origins[INDEXED ? TILE : 1], bases[DIGITS], sums[PTX ? WARPS : GROUP];
   local ushort tallies[WARPS][DIGITS];
   local uint masks[WARPS][PTX ? 1 : DIGITS];
   uint me = get_local_id(0), group = get_group_id(0), warp = me / 32, lane = me % 32;
   ulong row = group / chunks * length;
   place start = group % chunks * chunk, end = min(start + chunk, length);
-  uint mine = warp * 32 * ITEMS + lane;
-  from += offset + row;
+  word keys[ITEMS];
+  place origins[ITEMS];
+  load_tile(keys, origins, from, origins_from, offset + row, start, end, shift, order);
 
   place next = sum_before(totals[(ulong)(group / chunks) * DIGITS + me], sums);
   if (chunks > 1) next += counts[(ulong)group * DIGITS + me];
   if (!PTX) for (uint w = 0; w < WARPS; w++) masks[w][me] = 0;
-  // Fills the last tile. All its digits are the greatest, so it stays behind the real keys.
-  word filler = ~(word)0;
 
   for (; start < end; start += TILE) {
     uint size = min((place)TILE, end - start), ranks[ITEMS];
-    word keys[ITEMS];
-    UNROLL for (uint i = 0; i < ITEMS; i++) {
-      keys[i] = mine + i * 32 < size ? (from + start + mine)[i * 32] : filler;
-    }
     UNROLL for (uint w = 0; w < WARPS; w++) tallies[w][me] = 0;
     SYNC;
 
-    UNROLL for (uint i = 0; i < ITEMS; i++) {
+    EACH {
       uint digit = digit_of(keys[i], shift, order), peers = find_peers(digit, masks[warp]);
       uint earlier = popcount(peers & ((1u << lane) - 1));
       ranks[i] = tallies[warp][digit] + earlier;
@@ -4371,34 +4460,36 @@ GROUPED void scatter(global const word *from, ulong offset, global word *to,
     }
     SYNC;
 
-    UNROLL for (uint i = 0; i < ITEMS; i++) {
+    EACH {
       uint at = tallies[warp][digit_of(keys[i], shift, order)] + ranks[i];
       staged[at] = keys[i];
-      if (INDEXED && mine + i * 32 < size) {
-        origins[at] = shift ? (places_from + row + start + mine)[i * 32] : start + mine + i * 32;
-      }
+      if (INDEXED) staged_origins[at] = origins[i];
+    }
+    // The registers are free, so the next tile can arrive while this one leaves.
+    if (start + TILE < end) {
+      load_tile(keys, origins, from, origins_from, offset + row, start + TILE, end, shift, order);
     }
     SYNC;
 
-    UNROLL for (uint i = 0; i < ITEMS; i++) {
+    EACH {
       uint at = i * GROUP + me;
-      word bits = staged[at];
-      place target = bases[digit_of(bits, shift, order)] + at;
-      if (at < size) deliver(to, places_to, row, target, bits, INDEXED ? origins[at] : 0, shift);
+      word key = staged[at];
+      place target = bases[digit_of(key, shift, order)] + at;
+      if (at < size) deliver(to, origins_to, row, target, key, INDEXED ? staged_origins[at] : 0, shift);
 //= lines 21 to 24 of cpu concat: float #1
 //== gpu radix argsort: int #1
-//= lines 1 to 8 of gpu short argsort: short #1
-//= lines 9 to 35 of cpu radix argsort: int #1
-//= lines 38 to 163 of gpu radix sort: float #1
-  word filler = ~ordered(0, order);
-//= lines 165 to 217 of gpu radix sort: float #1
+//= lines 1 to 7 of gpu short argsort: short #1
+//= lines 8 to 64 of cpu radix argsort: int #1
+//= lines 67 to 139 of gpu radix sort: float #1
+    EACH keys[i] = i * 32 < left ? from[first + i * 32] : ~ordered(0, order);
+//= lines 141 to 277 of gpu radix sort: float #1
 //== gpu 64-bit radix argsort: uchar #1
 #line 1 "source"
 #define INDEXED 1
 #define TILE 2048
 #define SHORT 2048
-//= lines 5 to 35 of cpu 64-bit radix argsort: uchar #1
-//= lines 36 to 215 of gpu radix argsort: int #1
+//= lines 5 to 64 of cpu 64-bit radix argsort: uchar #1
+//= lines 65 to 275 of gpu radix argsort: int #1
 //== gpu unique: float #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -5606,8 +5697,8 @@ kernel __attribute__((reqd_work_group_size(256, 1, 1)))
 #line 1 "source"
 #define INDEXED 0
 #define TILE 3840
-//= lines 4 to 8 of gpu 64-bit radix argsort: uchar #1
-//= lines 9 to 217 of gpu radix sort: float #1
+//= lines 4 to 7 of gpu 64-bit radix argsort: uchar #1
+//= lines 8 to 277 of gpu radix sort: float #1
 //== small index_add: float #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF

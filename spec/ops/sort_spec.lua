@@ -1,3 +1,4 @@
+local DType = require "luacl.graph.dtype"
 local cl = require "luacl"
 local helpers = require "spec.support.helpers"
 local support = require "spec.support.arrays"
@@ -7,6 +8,9 @@ local DESCENDING = { descending = true }
 
 --- Long enough for radix passes with either shape of kernel.
 local LONG = 2100
+
+--- The bytes for each element that the tables of counts may take. A GPU needs most, for small Arrays.
+local COUNTS = 0.6
 
 --- The least and greatest values tried. Those of 64 bits are ones that every Lua holds.
 local RANGES = {
@@ -102,6 +106,15 @@ local function random_array(name, counts)
   return cl.array(random_values(name, size), name):reshape(counts)
 end
 
+--- The most device memory that a call takes beyond what was there, and then its result.
+local function with_peak(fn, ...)
+  helpers.collect()
+  require("luacl.core").internal.reset_peak()
+  local before = cl.memory().live
+  local result = fn(...)
+  return cl.memory().peak - before, result
+end
+
 describe("sorting agrees with plain Lua #kernels", function()
   -- Oclgrind takes a second for a few thousand keys, so there the rows are shorter and the keys narrower.
   local target = require("luacl.engine.stream").default("spec").target
@@ -122,6 +135,8 @@ describe("sorting agrees with plain Lua #kernels", function()
   end)
 
   local cases = { { "sort", "uint" }, { "sort", "float" }, { "argsort", "float" }, { "argsort", "char" } }
+  -- Each size of key goes from pass to pass in its own form.
+  cases[5], cases[6] = { "argsort", "short" }, { "argsort", "long" }
   if support.SIMULATED then
     cases = { { "sort", "bool" }, { "sort", "short" }, { "argsort", "uint" }, { "sort", "double" } }
   elseif support.WIDE then
@@ -168,6 +183,15 @@ describe("sorting agrees with plain Lua #kernels", function()
     check("argsort", random_array("char", { support.SIMULATED and 2400 or 70001 }))
   end)
 
+  it("with the wide indices of a row longer than 2^31", function()
+    local index_type = stub(require "luacl.codegen.sort", "index_type", DType.named.ulong)
+    finally(function()
+      index_type:revert()
+    end)
+    check("argsort", random_array("int", { 2, long }), nil, true)
+    assert.stub(index_type).was.called()
+  end)
+
   it("along any axis", function()
     local cube = random_array(real, { 3, 4, 5 })
     for axis = 1, 3 do
@@ -182,6 +206,7 @@ describe("sorting agrees with plain Lua #kernels", function()
   it("for views and expressions", function()
     local a = random_array(real, { long + 3 })
     check("sort", a[{ { 4, -1 } }])
+    check("argsort", a[{ { 4, -1 } }])
     check("sort", a[{ { 4, 20 } }])
     check("sort", a[{ { -1, 1, -1 } }])
     support.holds((-cl.array { 1, 3, 2 }):sort(), { -3, -2, -1 })
@@ -215,23 +240,32 @@ describe("sorting #anylua", function()
   end)
 
   it("orders 1000003 keys, within 2.5 times their memory", function()
-    local count, internal = 1000003, require("luacl.core").internal
+    local count = 1000003
     local a = cl.array(
       helpers.list(count, function(i)
         return i * 618034 % count
       end),
       "uint"
     )
-    helpers.collect()
-    internal.reset_peak()
-    local before = cl.memory().live
-    local sorted = a:sort()
-    assert.is_true(cl.memory().peak - before <= 2.5 * a.nbytes)
+    local peak, sorted = with_peak(cl.sort, a)
+    assert.is_true(peak <= 2.5 * a.nbytes)
     for i, value in ipairs(sorted:totable()) do
       if value ~= i - 1 then
         error(("element %d is %d"):format(i, value))
       end
     end
+  end)
+
+  for name, bytes in pairs { uchar = 8, short = 13, float = 16, long = 24 } do
+    it(("takes %d bytes an element for argsort of %s, beside its counts"):format(bytes, name), function()
+      local a = cl.zeros(2 ^ 18, name):eval()
+      assert.near(bytes, with_peak(cl.argsort, a) / a.size, COUNTS)
+    end)
+  end
+
+  it("takes no more for argsort along another axis", function()
+    local a = cl.zeros({ 2 ^ 17, 2 }):eval()
+    assert.near(16, with_peak(cl.argsort, a, 1) / a.size, COUNTS)
   end)
 
   it("orders integers that differ only beyond 53 bits", function()

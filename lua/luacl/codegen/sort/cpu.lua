@@ -38,86 +38,105 @@ cpu.radix = [=[
 #define STEP 8
 #define EACH _Pragma("unroll") for (uint j = 0; j < STEP; j++)
 
+// Such a function is copied for each kind of an argsort's passes, so that its loops need not ask.
+#define SPECIALIZED static inline __attribute__((always_inline))
+
 // The processor cannot follow 256 streams of writes by itself.
 #define CACHED 32768
-void fetch_ahead(global word *to, global place *places, ulong at, uint shift) {
+void fetch_ahead(global word *to, global place *origins, ulong at, uint shift) {
 #if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
 #define FETCH(pointer) __builtin_prefetch((const void *)((size_t)(pointer) + 64), 1)
-  if (INDEXED && shift == BITS - 8) {
-    FETCH((global long *)places + at);
+  if (IS_FINAL) {
+    FETCH((global long *)to + at);
   } else {
-    FETCH(to + at);
-    if (INDEXED) FETCH(places + at);
+    FETCH((global carried *)to + at);
+    if (INDEXED && !PACKED) FETCH(origins + at);
   }
 #endif
 }
 
+#define KEY(i) key_at(from, first + (i), shift, order)
+#define ORIGIN(i) (IS_CARRIED ? carried_origin(from, origins_from, first + (i)) : (i))
+
 // Two tables, so that a run of equal digits does not wait on one counter.
-void tally(global const word *in, ulong size, uint shift, uint order, place *counts) {
+SPECIALIZED void tally_keys(global const word *from, ulong first, ulong size, uint order, place *counts,
+                            uint shift) {
   place tables[2][DIGITS + 16];
   for (uint d = 0; d < DIGITS; d++) tables[0][d] = tables[1][d] = 0;
   ulong i = 0;
   for (; i + STEP <= size; i += STEP) {
     uint digits[STEP];
-    EACH digits[j] = digit_of(in[i + j], shift, order);
+    EACH digits[j] = digit_of(KEY(i + j), shift, order);
     EACH tables[j % 2][digits[j]]++;
   }
-  for (; i < size; i++) tables[0][digit_of(in[i], shift, order)]++;
+  for (; i < size; i++) tables[0][digit_of(KEY(i), shift, order)]++;
   for (uint d = 0; d < DIGITS; d++) counts[d] = tables[0][d] + tables[1][d];
+}
+
+void tally(global const word *from, ulong first, ulong size, uint shift, uint order, place *counts) {
+  if (IS_FIRST) tally_keys(from, first, size, order, counts, 0);
+  else tally_keys(from, first, size, order, counts, shift);
 }
 
 kernel void count(global const word *from, ulong offset, global place *counts,
                   ulong length, ulong chunk, uint chunks, uint shift, uint order) {
   ulong item = get_global_id(0), start = item % chunks * chunk;
   place found[DIGITS];
-  tally(from + offset + item / chunks * length + start, min(chunk, length - start), shift, order, found);
+  tally(from, offset + item / chunks * length + start, min(chunk, length - start), shift, order, found);
   for (uint d = 0; d < DIGITS; d++) counts[item * DIGITS + d] = found[d];
 }
 
+// Moves a row's keys from `start` up to `end`, each to the `next` place for its digit.
+SPECIALIZED void move(global const word *from, global const place *origins_from, ulong first,
+                      global word *to, global place *origins_to, ulong row, ulong length,
+                      ulong start, ulong end, const place *totals, place *next, uint order, uint shift) {
+  // Where all keys share the digit, as small numbers do their upper ones, nothing changes places.
+  if (totals[digit_of(KEY(0), shift, order)] == length) {
+    for (ulong i = start; i < end; i++) deliver(to, origins_to, row, i, KEY(i), ORIGIN(i), shift);
+    return;
+  }
+  ulong i = start;
+  for (; i + STEP <= end; i += STEP) {
+    word keys[STEP];
+    place targets[STEP], origins[STEP];
+    EACH keys[j] = KEY(i + j);
+    EACH origins[j] = ORIGIN(i + j);
+    EACH targets[j] = next[digit_of(keys[j], shift, order)]++;
+    EACH deliver(to, origins_to, row, targets[j], keys[j], origins[j], shift);
+    if (length > CACHED) EACH fetch_ahead(to, origins_to, row + targets[j], shift);
+  }
+  for (; i < end; i++) {
+    word key = KEY(i);
+    deliver(to, origins_to, row, next[digit_of(key, shift, order)]++, key, ORIGIN(i), shift);
+  }
+}
+
 kernel void scatter(global const word *from, ulong offset, global word *to,
-                    global const place *places_from, global place *places_to,
+                    global const place *origins_from, global place *origins_to,
                     global const place *counts, global const place *unused,
                     ulong length, ulong chunk, uint chunks, uint shift, uint order) {
-  ulong item = get_global_id(0), row = item / chunks * length;
+  ulong item = get_global_id(0), row = item / chunks * length, first = offset + row;
   uint part = item % chunks;
   ulong start = part * chunk, end = min(start + chunk, length);
-  from += offset + row;
 
   place totals[DIGITS], next[DIGITS];
   for (uint d = 0; d < DIGITS; d++) totals[d] = next[d] = 0;
   if (chunks == 1) {
-    tally(from, length, shift, order, totals);
+    tally(from, first, length, shift, order, totals);
   } else {
     for (uint other = 0; other < chunks; other++) {
       global const place *found = counts + (item - part + other) * DIGITS;
       for (uint d = 0; d < DIGITS; d++) totals[d] += found[d], next[d] += other < part ? found[d] : 0;
     }
   }
-  // Where all keys share the digit, as small numbers do their upper ones, nothing changes places.
-  if (totals[digit_of(from[0], shift, order)] == length) {
-    for (ulong i = start; i < end; i++) {
-      deliver(to, places_to, row, i, from[i], INDEXED && shift ? places_from[row + i] : i, shift);
-    }
-    return;
-  }
   place below = 0;
   for (uint d = 0; d < DIGITS; d++) next[d] += below, below += totals[d];
 
-  ulong i = start;
-  for (; i + STEP <= end; i += STEP) {
-    word keys[STEP];
-    place targets[STEP], origins[STEP];
-    EACH keys[j] = from[i + j];
-    EACH origins[j] = INDEXED && shift ? places_from[row + i + j] : i + j;
-    EACH targets[j] = next[digit_of(keys[j], shift, order)]++;
-    EACH deliver(to, places_to, row, targets[j], keys[j], origins[j], shift);
-    if (length > CACHED) EACH fetch_ahead(to, places_to, row + targets[j], shift);
-  }
-  for (; i < end; i++) {
-    word bits = from[i];
-    place origin = INDEXED && shift ? places_from[row + i] : i;
-    deliver(to, places_to, row, next[digit_of(bits, shift, order)]++, bits, origin, shift);
-  }
+#define MOVE(shift) \
+  move(from, origins_from, first, to, origins_to, row, length, start, end, totals, next, order, shift)
+  if (IS_FIRST) MOVE(0);
+  else if (IS_FINAL) MOVE(BITS - 8);
+  else MOVE(shift);
 }
 ]=]
 

@@ -123,21 +123,55 @@ place sum_before(place value, local place *sums) {
 gpu.radix = COMMON
   .. WARPS
   .. [=[
+// A warp takes a stretch of a tile. Each work-item has every 32nd element of that, from this one on.
+#define MINE ((uint)get_local_id(0) / 32 * 32 * ITEMS + (uint)get_local_id(0) % 32)
+#define EACH UNROLL for (int i = 0; i < ITEMS; i++)
+
+// Reads a work-item's keys among the `left` from `first` on, and uses none before it has asked for all. Any
+// others get the greatest digits, and so stay behind the real ones.
+void load_keys(word *keys, global const word *from, ulong first, int left, uint shift, uint order) {
+  if (IS_CARRIED) {
+    EACH keys[i] = i * 32 < left ? carried_key(from, first + i * 32) : ~(word)0;
+  } else {
+    EACH keys[i] = i * 32 < left ? from[first + i * 32] : $filler;
+    EACH keys[i] = first_key(keys[i], order);
+  }
+}
+
+// The same with their origins, for the tile at `start` in a row.
+void load_tile(word *keys, place *origins, global const word *from, global const place *origins_from,
+               ulong row, place start, place end, uint shift, uint order) {
+  int left = (int)min((place)TILE, end - start) - (int)MINE;
+  ulong first = row + (start + MINE);
+  if (IS_CARRIED) {
+    EACH {
+      keys[i] = ~(word)0, origins[i] = 0;
+      if (i * 32 >= left) continue;
+      keys[i] = carried_key(from, first + i * 32);
+      origins[i] = carried_origin(from, origins_from, first + i * 32);
+    }
+  } else {
+    load_keys(keys, from, first, left, shift, order);
+    EACH origins[i] = start + MINE + i * 32;
+  }
+}
+
 GROUPED void count(global const word *restrict from, ulong offset, global place *restrict counts,
                    ulong length, ulong chunk, uint chunks, uint shift, uint order) {
   local uint found[DIGITS];
   uint me = get_local_id(0), group = get_group_id(0);
-  ulong start = group % chunks * chunk;
+  ulong start = group % chunks * chunk, first = offset + group / chunks * length + start;
   uint size = min(chunk, length - start), done = 0;
-  from += offset + group / chunks * length + start;
   found[me] = 0;
   SYNC;
   for (; done + TILE <= size; done += TILE) {
     word keys[ITEMS];
-    UNROLL for (uint i = 0; i < ITEMS; i++) keys[i] = (from + done + me)[i * GROUP];
-    UNROLL for (uint i = 0; i < ITEMS; i++) atomic_inc(found + digit_of(keys[i], shift, order));
+    load_keys(keys, from, first + done + MINE, TILE, shift, order);
+    EACH atomic_inc(found + digit_of(keys[i], shift, order));
   }
-  for (uint i = done + me; i < size; i += GROUP) atomic_inc(found + digit_of(from[i], shift, order));
+  for (uint i = done + me; i < size; i += GROUP) {
+    atomic_inc(found + digit_of(key_at(from, first + i, shift, order), shift, order));
+  }
   SYNC;
   counts[(ulong)group * DIGITS + me] = found[me];
 }
@@ -169,35 +203,30 @@ GROUPED void scan(global place *restrict counts, global place *restrict totals, 
 
 // Sorts each tile by its digits in local memory first, so that neighbours write to neighbouring places.
 GROUPED void scatter(global const word *from, ulong offset, global word *to,
-                     global const place *places_from, global place *places_to,
+                     global const place *origins_from, global place *origins_to,
                      global const place *counts, global const place *totals,
                      ulong length, ulong chunk, uint chunks, uint shift, uint order) {
   local word staged[TILE];
-  local place origins[INDEXED ? TILE : 1], bases[DIGITS], sums[PTX ? WARPS : GROUP];
+  local place staged_origins[INDEXED ? TILE : 1], bases[DIGITS], sums[PTX ? WARPS : GROUP];
   local ushort tallies[WARPS][DIGITS];
   local uint masks[WARPS][PTX ? 1 : DIGITS];
   uint me = get_local_id(0), group = get_group_id(0), warp = me / 32, lane = me % 32;
   ulong row = group / chunks * length;
   place start = group % chunks * chunk, end = min(start + chunk, length);
-  uint mine = warp * 32 * ITEMS + lane;
-  from += offset + row;
+  word keys[ITEMS];
+  place origins[ITEMS];
+  load_tile(keys, origins, from, origins_from, offset + row, start, end, shift, order);
 
   place next = sum_before(totals[(ulong)(group / chunks) * DIGITS + me], sums);
   if (chunks > 1) next += counts[(ulong)group * DIGITS + me];
   if (!PTX) for (uint w = 0; w < WARPS; w++) masks[w][me] = 0;
-  // Fills the last tile. All its digits are the greatest, so it stays behind the real keys.
-  word filler = $filler;
 
   for (; start < end; start += TILE) {
     uint size = min((place)TILE, end - start), ranks[ITEMS];
-    word keys[ITEMS];
-    UNROLL for (uint i = 0; i < ITEMS; i++) {
-      keys[i] = mine + i * 32 < size ? (from + start + mine)[i * 32] : filler;
-    }
     UNROLL for (uint w = 0; w < WARPS; w++) tallies[w][me] = 0;
     SYNC;
 
-    UNROLL for (uint i = 0; i < ITEMS; i++) {
+    EACH {
       uint digit = digit_of(keys[i], shift, order), peers = find_peers(digit, masks[warp]);
       uint earlier = popcount(peers & ((1u << lane) - 1));
       ranks[i] = tallies[warp][digit] + earlier;
@@ -222,20 +251,22 @@ GROUPED void scatter(global const word *from, ulong offset, global word *to,
     }
     SYNC;
 
-    UNROLL for (uint i = 0; i < ITEMS; i++) {
+    EACH {
       uint at = tallies[warp][digit_of(keys[i], shift, order)] + ranks[i];
       staged[at] = keys[i];
-      if (INDEXED && mine + i * 32 < size) {
-        origins[at] = shift ? (places_from + row + start + mine)[i * 32] : start + mine + i * 32;
-      }
+      if (INDEXED) staged_origins[at] = origins[i];
+    }
+    // The registers are free, so the next tile can arrive while this one leaves.
+    if (start + TILE < end) {
+      load_tile(keys, origins, from, origins_from, offset + row, start + TILE, end, shift, order);
     }
     SYNC;
 
-    UNROLL for (uint i = 0; i < ITEMS; i++) {
+    EACH {
       uint at = i * GROUP + me;
-      word bits = staged[at];
-      place target = bases[digit_of(bits, shift, order)] + at;
-      if (at < size) deliver(to, places_to, row, target, bits, INDEXED ? origins[at] : 0, shift);
+      word key = staged[at];
+      place target = bases[digit_of(key, shift, order)] + at;
+      if (at < size) deliver(to, origins_to, row, target, key, INDEXED ? staged_origins[at] : 0, shift);
     }
   }
 }

@@ -3,11 +3,14 @@
 --- Short rows take one kernel. Others take a radix pass for each byte of the keys, in which a group counts
 --- the digits in a chunk of a row, and then scatters it.
 
+local DType = require "luacl.graph.dtype"
 local Kernel = require "luacl.codegen.kernel"
+local passes = require "luacl.codegen.sort.passes"
 local template = require "luacl.base.template"
 
 local cpu, gpu = require "luacl.codegen.sort.cpu", require "luacl.codegen.sort.gpu"
 local ceil, floor, max, min = math.ceil, math.floor, math.max, math.min
+local named = DType.named
 
 --- The sizes that suit a device: `target.sort`.
 ---@class luacl.SortSizes
@@ -15,6 +18,7 @@ local ceil, floor, max, min = math.ceil, math.floor, math.max, math.min
 ---@field short_shrinks? boolean whether that is less for keys under 4 bytes, which need fewer passes
 ---@field batch integer elements of short rows that a group takes
 ---@field tile integer the most elements that a group scatters at once; on a CPU, the least
+---@field indexed_tile integer the same for an argsort with PTX, so on a GPU only
 ---@field most_tiles integer in the chunk of a row that one group takes
 ---@field groups_per_unit integer
 
@@ -36,14 +40,13 @@ local sort = {}
 sort.DIGITS = 256
 
 --- The local memory that the GPU's `scatter` needs beside its tile, with room for the driver's own.
-local TABLE_BYTES = 17 * 1024
+local TABLE_BYTES, PTX_TABLE_BYTES = 17 * 1024, 8 * 1024
 
 local PREAMBLE = [[
 #define INDEXED $indexed
 #define TILE $tile
 #define SHORT $short
 #define PTX $ptx
-#define DIGITS 256
 
 // Elements are moved as bits, so that every NaN and zero arrives as it was.
 typedef $word word;
@@ -58,21 +61,6 @@ word ordered(word bits, uint order) {
 $ordered
 }
 
-uint digit_of(word bits, uint shift, uint order) {
-  return (uint)(ordered(bits, order) >> shift) & (DIGITS - 1);
-}
-
-// Writes one element of a radix pass. Of an argsort's last pass, only the indices are wanted.
-void deliver(global word *to, global place *places, ulong row, place at,
-             word bits, place origin, uint shift) {
-  if (INDEXED && shift == BITS - 8) {
-    ((global long *)places + row)[at] = (long)origin + 1;
-  } else {
-    (to + row)[at] = bits;
-    if (INDEXED) (places + row)[at] = origin;
-  }
-}
-
 ]]
 
 local ORDERED_INTEGER = [[
@@ -83,12 +71,39 @@ local ORDERED_FLOAT = [[
   word key = bits & SIGN ? SIGN - size : SIGN + size;
   return (key ^ flip) | -(word)(size > $infinity);]]
 
+--- The type of an index into a row. The margin keeps an index plus a chunk from wrapping around.
+---@param length integer
+---@return luacl.DType
+function sort.index_type(length)
+  return length > 2 ^ 31 and named.ulong or named.uint
+end
+
+--- The type in which a key goes from one radix pass to the next, and whether its origin is packed into that.
+--- It always fits an element of the result. Packing also halves the scattered writes, which cost the most.
+---@param spec luacl.SortSpec
+---@return luacl.DType
+---@return boolean
+function sort.carried(spec)
+  local bits = spec.dtype.bits
+  if not spec.indexed then
+    return bits, false
+  end
+  return bits.size <= 2 and named.uchar or named.ulong, bits.size == 4
+end
+
 --- The CPU's kernels also serve a GPU whose groups are too small for the others.
 ---@param target luacl.Target
 ---@return luacl.SortFamily
 local function choose_family(target)
   local has_room = target.group >= gpu.group and target.local_memory >= 32 * 1024
   return target.kind == "gpu" and has_room and gpu or cpu
+end
+
+---@param spec luacl.SortSpec
+---@param target luacl.Target
+---@return boolean
+local function uses_ptx(spec, target)
+  return target.ptx and choose_family(target) == gpu and spec.index.size == 4
 end
 
 --- How many elements a group scatters at once.
@@ -102,6 +117,10 @@ local function tile_size(spec, target)
   end
   local bytes = key_bytes + (spec.indexed and spec.index.size or 0)
   local local_bytes = min(target.local_memory - TABLE_BYTES, 4 * tile)
+  if spec.indexed and uses_ptx(spec, target) then
+    -- Registers limit the groups on a unit before local memory does, and longer runs are quicker to write.
+    tile, local_bytes = target.sort.indexed_tile, target.local_memory - PTX_TABLE_BYTES
+  end
   -- A work-item holds a key and a rank for each of its elements, and needs as much again to move them.
   local items = min(local_bytes / bytes / gpu.group, target.private_bytes / 2 / (key_bytes + 4))
   return min(tile, max(floor(items), 1) * gpu.group)
@@ -123,11 +142,14 @@ end
 ---@return luacl.Description
 local function describe(spec, target, body, kernels)
   local dtype, infinity = spec.dtype, spec.dtype.infinity_bits
+  local carried, is_packed = sort.carried(spec)
   local source = template(PREAMBLE .. body, {
+    carried = carried.name,
+    packed = is_packed and 1 or 0,
     indexed = spec.indexed and 1 or 0,
     tile = tile_size(spec, target),
     short = sort.longest_short(dtype, target),
-    ptx = target.ptx and choose_family(target) == gpu and spec.index.size == 4 and 1 or 0,
+    ptx = uses_ptx(spec, target) and 1 or 0,
     word = dtype.bits.name,
     place = spec.index.name,
     result = spec.indexed and "long" or "word",
@@ -195,7 +217,7 @@ function sort.radix(spec, target)
     scan = family.scans and { group = family.group, geometry = share_digits } or nil,
     scatter = { group = family.group, geometry = group_per_chunk, plan = plan },
   }
-  return describe(spec, target, family.radix, kernels)
+  return describe(spec, target, passes .. family.radix, kernels)
 end
 
 return sort

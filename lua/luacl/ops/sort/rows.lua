@@ -6,8 +6,6 @@ local generators = require "luacl.codegen.sort"
 
 local floor, named = math.floor, DType.named
 
---- Longer rows need 64-bit indices. The margin keeps an index plus a chunk from wrapping around.
-local LONGEST_NARROW = 2 ^ 31
 --- The flags of the kernels' parameter `order`.
 local DESCENDING, SIGNED = 1, 2
 
@@ -37,13 +35,18 @@ local function sort_short(input, spec, length, order)
   return result
 end
 
---- Gives a function that moves keys, and their indices, into the order of one of their bytes.
+--- The buffers that a radix pass writes, and the next one reads.
+---@class luacl.SortBuffers
+---@field keys any
+---@field origins? any an argsort's indices, unless they are packed with the keys
+
+--- Gives a function that moves keys, and their origins, into the order of one of their bytes.
 ---@param input luacl.View
 ---@param spec luacl.SortSpec
 ---@param length integer of a row
 ---@param order integer
 ---@param scratch fun(bytes: integer): any
----@return fun(byte: integer, to: any, indices_from: any, indices_to: any)
+---@return fun(byte: integer, to: luacl.SortBuffers)
 local function radix_pass(input, spec, length, order, scratch)
   local stream, rows = input.stream, floor(input.shape.size / length)
   local kernels = stream:kernels(generators.radix, spec)
@@ -55,10 +58,11 @@ local function radix_pass(input, spec, length, order, scratch)
   local arguments = {
     from = input.storage.buffer, offset = input.offset, rows = rows, length = length, order = order,
     chunk = plan.chunk, chunks = plan.chunks, counts = counts, totals = totals, unused = totals,
+    origins_from = input.storage.buffer,
   }
-  return function(byte, to, indices_from, indices_to)
-    arguments.shift, arguments.to = 8 * (byte - 1), to
-    arguments.places_from, arguments.places_to = indices_from, indices_to
+  -- Where there are no separate origins, the keys stand in for them, and are not touched as such.
+  return function(byte, to)
+    arguments.shift, arguments.to, arguments.origins_to = 8 * (byte - 1), to.keys, to.origins or to.keys
     if plan.counts then
       stream:launch(kernels.count, arguments)
     end
@@ -66,40 +70,43 @@ local function radix_pass(input, spec, length, order, scratch)
       stream:launch(kernels.scan, arguments)
     end
     stream:launch(scatter, arguments)
-    arguments.from, arguments.offset = to, 0
+    arguments.from, arguments.offset, arguments.origins_from = to.keys, 0, arguments.origins_to
   end
 end
 
+--- Passes write to scratch memory and to the result's in turn. There is one pass or an even number.
 ---@param input luacl.View
 ---@param spec luacl.SortSpec
 ---@param length integer of a row
 ---@param order integer
----@param owned boolean whether the input may be overwritten
+---@param owned boolean whether the input may be overwritten or released
 ---@return luacl.View
 local function sort_radix(input, spec, length, order, owned)
   local size, passes = input.shape.size, input.dtype.size
+  local carried, is_packed = generators.carried(spec)
   local temporaries = {}
   local function scratch(bytes)
     temporaries[#temporaries + 1] = input.stream:allocate(bytes)
     return temporaries[#temporaries]
   end
+  local function allocate_origins()
+    return spec.indexed and not is_packed and scratch(size * spec.index.size) or nil
+  end
   local pass = radix_pass(input, spec, length, order, scratch)
 
-  -- Passes write to the two buffers of a pair in turn. There is one pass or an even number, so the last
-  -- writes to the second, and a copy of the input can serve as that.
-  local result = owned and passes > 1 and not spec.indexed and input or allocate_result(input, spec.indexed)
-  local last = result.storage.buffer
-  local keys, indices = { last, last }, { last, last }
-  if passes > 1 then
-    keys[1] = scratch(size * passes)
+  local odd = passes > 1 and { keys = scratch(size * carried.size), origins = allocate_origins() } or nil
+  if odd then
+    pass(1, odd)
   end
-  if passes > 1 and spec.indexed then
-    indices[1] = scratch(size * spec.index.size)
-    keys[2] = (owned or passes == 2) and input.storage.buffer or scratch(size * passes)
+  -- Only the first pass reads the input, so a copy of it can become the result, or make room for that.
+  local is_spent = owned and odd ~= nil
+  if is_spent and spec.indexed then
+    input.storage.buffer:release()
   end
-  for byte = 1, passes do
-    local side = 2 - byte % 2
-    pass(byte, keys[side], indices[3 - side], indices[side])
+  local result = is_spent and not spec.indexed and input or allocate_result(input, spec.indexed)
+  local even = { keys = result.storage.buffer, origins = passes > 2 and allocate_origins() or nil }
+  for byte = odd and 2 or 1, passes do
+    pass(byte, byte % 2 == 1 and odd or even)
   end
 
   for _, buffer in ipairs(temporaries) do
@@ -119,8 +126,7 @@ return function(input, indexed, descending, owned)
   if size == 0 then
     return allocate_result(input, indexed)
   end
-  local spec =
-    { dtype = dtype, indexed = indexed, index = length > LONGEST_NARROW and named.ulong or named.uint }
+  local spec = { dtype = dtype, indexed = indexed, index = generators.index_type(length) }
   local order = (descending and DESCENDING or 0) + (dtype.kind == "int" and SIGNED or 0)
   local sort = length <= generators.longest_short(dtype, input.stream.target) and sort_short or sort_radix
   local result = sort(input, spec, length, order, owned)
