@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from types import ModuleType
 
@@ -39,5 +40,18 @@ def argsort(library: Library, module: ModuleType, size: int) -> Case:
     )
 
 
+def argsort_floats(library: Library, stable_argsort: Callable[[Array], Array], size: int) -> Case:
+    keys = library.random((size,))
+
+    def is_stable_order(result: Array) -> bool:
+        order = library.to_host(result)
+        steps = np.diff(library.to_host(keys)[order])
+        return bool(((steps > 0) | (steps == 0) & (np.diff(order) > 0)).all())
+
+    return library.case(lambda: stable_argsort(keys), is_stable_order)
+
+
 def serve(library: Library, module: ModuleType) -> None:
-    worker.serve({case.__name__: partial(case, library, module) for case in (sort, rows, argsort)})
+    cases = {case.__name__: partial(case, library, module) for case in (sort, rows, argsort)}
+    cases["argsort_floats"] = partial(argsort_floats, library, partial(module.argsort, kind="stable"))
+    worker.serve(cases)

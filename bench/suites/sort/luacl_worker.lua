@@ -6,8 +6,9 @@ local internal = require("luacl.core").internal
 local worker = require "bench.worker.worker"
 
 local ROW = 64
---- The most device memory that a sort may take, result included, over that of its input.
-local MEMORY = 2.5
+--- The most device memory that a sort may take, result included, over that of its input. Of
+--- `argsort`'s, the tenth is for the tables of counts.
+local MEMORY = { sort = 2.5, argsort = 4.1 }
 
 local fill_keys = cl.kernel [[
   // MurmurHash3's finalizer, which gives each index a key of its own.
@@ -28,13 +29,14 @@ local function random_keys(shape)
 end
 
 ---@param keys any
+---@param method "sort"|"argsort"
 ---@return boolean
-local function is_within_memory(keys)
+local function is_within_memory(keys, method)
   collectgarbage()
   internal.reset_peak()
   local before = cl.memory().live
-  keys:sort():release()
-  return cl.memory().peak - before <= MEMORY * keys.nbytes
+  keys[method](keys):release()
+  return cl.memory().peak - before <= MEMORY[method] * keys.nbytes
 end
 
 ---@param shape integer[] rows and their length
@@ -45,7 +47,20 @@ local function sort(shape)
     return keys:sort()
   end, function(result)
     local rises = result[{ {}, { 2, -1 } }]:gt(result[{ {}, { 1, -2 } }]):all()
-    return rises and result:sum(2):eq(keys:sum(2)):all() and is_within_memory(keys)
+    return rises and result:sum(2):eq(keys:sum(2)):all() and is_within_memory(keys, "sort")
+  end)
+end
+
+---@param keys any
+---@return bench.Case
+local function argsort(keys)
+  return arrays.case(function()
+    return keys:argsort()
+  end, function(order)
+    local sorted, earlier, later = keys[order]:eval(), { { 1, -2 } }, { { 2, -1 } }
+    local is_tied = sorted[later]:eq(sorted[earlier])
+    local rises = cl.where(is_tied, order[later]:gt(order[earlier]), sorted[later]:gt(sorted[earlier]))
+    return rises:all() and is_within_memory(keys, "argsort")
   end)
 end
 
@@ -60,15 +75,11 @@ function cases.rows(size)
 end
 
 function cases.argsort(size)
-  local keys = random_keys { size }
-  return arrays.case(function()
-    return keys:argsort()
-  end, function(result)
-    local sorted = keys:sort()
-    return arrays.sampled(size, function(i)
-      return keys[result[i]] == sorted[i]
-    end)
-  end)
+  return argsort(random_keys { size })
+end
+
+function cases.argsort_floats(size)
+  return argsort(arrays.random { size })
 end
 
 worker.serve(cases)

@@ -1,14 +1,21 @@
--- Sorts of random uint keys, beside the array libraries of Python.
+-- Sorts of random keys, beside the array libraries of Python.
 
 local common = require "bench.suites.arrays.common"
 
 local KEYS = { gpu = 8192 * 8192, cpu = 2048 * 2048 }
+local GPU_LIBRARIES = { "CuPy", "PyTorch", "JAX" }
 
 local library_and = common.library_and
 
 return {
-  title = "Sorting uint keys: 2^26 on a GPU, 2^22 on a CPU",
-  peers = { common.PEERS[2], common.PEERS[3], common.PEERS[4] },
+  title = "Sorting, by default of uint keys: 2^26 on a GPU, 2^22 on a CPU",
+  peers = {
+    common.PEERS[2],
+    common.PEERS[3],
+    common.PEERS[4],
+    { name = "PyTorch", file = "torch_worker.py", module = "torch" },
+    { name = "JAX", file = "jax_worker.py", module = "jax" },
+  },
   rows = common.scaled_rows({
     name = "full",
     title = "a:sort()",
@@ -40,6 +47,14 @@ return {
       repeats = { gpu = 2, cpu = 1 },
       peers = library_and(),
       targets = {},
+    },
+    {
+      name = "argsort-floats",
+      title = "a:argsort() of floats: 2^25 on a GPU, 2^20 on a CPU",
+      size = { gpu = 32 * 1024 * 1024, cpu = 1024 * 1024 },
+      repeats = { gpu = 8, cpu = 1 },
+      peers = { gpu = GPU_LIBRARIES, cpu = { "NumPy" } },
+      targets = { gpu = { { peers = GPU_LIBRARIES, at_most = 1.1 } } },
     },
   }),
 }
