@@ -213,6 +213,23 @@ describe("matmul agrees with plain Lua #kernels", function()
     end
   end)
 
+  -- A small local memory cuts even these products into several blocks, slabs and panels.
+  it("with each size of a CPU's registers", function()
+    local usual = cl.queue()
+    finally(function()
+      cl.use(usual)
+    end)
+    for _, bytes in ipairs { 16, 32, 64 } do
+      local stream = Stream.of("spec", cl.use(usual.context:queue()))
+      if stream.target.kind == "cpu" then
+        stream.target.register_bytes, stream.target.local_memory = bytes, 16384
+        agrees({ 27, 37 }, { 37, 115 })
+        agrees({ 37, 53 }, { 53, 35 }, "shifted columns", "shifted columns")
+        agrees({ 17, 35 }, { 35, 18 }, "stepped rows", "stepped columns")
+      end
+    end
+  end)
+
   if support.WIDE and not support.SIMULATED then
     it("on random shapes and layouts", function()
       local SIDES = { 1, 2, 4, 7, 8, 9, 16, 33, 64, 130, 260 }

@@ -1,6 +1,8 @@
---- The CPU's kernel for large products. A work-item copies a block of the left factor, which stays in the
---- L2 cache, and strips of the right one, which stay in L1. Its sums fill the vector registers.
+--- The CPU's kernel for large products, in Goto's manner. A work-item copies a block of the right factor,
+--- which stays in the L2 cache, and multiplies it by one panel of the left factor's rows after another, which
+--- stays in L1. A tile of sums fills the vector registers, and the tiles go along the result's rows.
 
+local merge = require "luacl.base.merge"
 local template = require "luacl.base.template"
 
 local BLOCKED = [[
@@ -10,113 +12,211 @@ local BLOCKED = [[
 #else
 #define PREFETCH(from)
 #endif
-  enum { HEIGHT = $height, DEPTH = $depth, ROWS = $rows, STRIP = 2 * LANES };
-  local T block[HEIGHT][DEPTH];
-  local V strip[DEPTH][2];
-  const int rows = a_lines - top < height ? a_lines - top : height;
-  const int share = DEPTH * ROWS / rows + 1;
-  const long right = left + width < b_lines ? left + width : b_lines;
+  // Unrolling these loops would gain little, and would make the build three times as long.
+#define ROLLED _Pragma("unroll 1")
+#define PANEL(i, k) ((local T *)panel[i])[k]
+#define BLOCK(k, j) ((local T *)block[(uint)(j) / STRIP][k])[(uint)(j) % STRIP]
+  enum { HEIGHT = $height, WIDTH = $width, DEPTH = $depth, ROWS = $rows };
+  enum { STRIP = 2 * LANES, CACHE_LINE = 64 / sizeof(T) };
+  // The padding spreads the rows and the strips over the cache's sets.
+  local V panel[HEIGHT][DEPTH / LANES + 1], block[WIDTH / STRIP][DEPTH + 1][2];
+  const long bottom = top + height < a_lines ? top + height : a_lines;
+  const int columns = b_lines - left < width ? b_lines - left : width;
+  // A panel that is read across its rows must be tall enough to use whole cache lines.
+  const int panel_rows = a_step == 1 ? ROWS : HEIGHT;
+  // The slabs are of even depth, since even a shallow one costs a pass over the result.
+  const long slabs = (end - begin - 1) / DEPTH + 1;
+  const int slab = ((end - begin - 1) / slabs / LANES + 1) * LANES;
 
-  for (long first = begin; first < end; first += DEPTH) {
-    const int terms = end - first < DEPTH ? end - first : DEPTH;
-    const long x = top * a_line + first * a_step;
-    if (a_step == 1) {
-      for (int i = 0; i < rows; i++) {
-        int k = 0;
-        for (; k + LANES <= terms; k += LANES) STORE($a_vector, block[i] + k);
-        for (; k < terms; k++) block[i][k] = $a_element;
-      }
-    } else {
-      int k = 0;
-      for (; k + 8 <= terms; k += 8) for (int i = 0; i < rows; i++) {
-        UNROLLED for (int n = 0; n < 8; n++) block[i][k + n] = $a_ahead;
-      }
-      for (; k < terms; k++) for (int i = 0; i < rows; i++) block[i][k] = $a_element;
+  for (long first = begin; first < end; first += slab) {
+    const int terms = end - first < slab ? end - first : slab;
+    ROLLED for (int k = 0; k < terms && columns % STRIP != 0; k++) {
+      block[columns / STRIP][k][0] = block[columns / STRIP][k][1] = 0;
     }
-    for (int i = rows; i % ROWS != 0; i++) for (int k = 0; k < terms; k++) block[i][k] = 0;
+$copy_block
 
-    for (long column = left; column < right; column += STRIP) {
-      const int columns = right - column < STRIP ? right - column : STRIP;
-      const long y = column * b_line + first * b_step;
-      if (b_line == 1 && columns == STRIP) {
-        for (int k = 0; k < terms; k++) {
-          strip[k][0] = $b_low;
-          strip[k][1] = $b_high;
+    for (long row = top; row < bottom; row += panel_rows) {
+      const int rows = bottom - row < panel_rows ? bottom - row : panel_rows;
+$copy_panel
+      for (int i = rows; i % ROWS != 0; i++) ROLLED for (int k = 0; k * LANES < terms; k++) panel[i][k] = 0;
+
+      // The next panel lies in memory as `runs` of `run` elements, a `leap` apart.
+      const int run = a_step == 1 ? terms : HEIGHT;
+      const long leap = a_step == 1 ? a_line : a_step;
+      long ahead = (row + panel_rows) * a_line + first * a_step;
+      int runs = row + panel_rows >= bottom ? 0 : a_step == 1 ? ROWS : terms, fetched = 0;
+
+      for (int y = 0; y < rows; y += ROWS) for (int x = 0; x < columns; x += STRIP) {
+$tile
+      }$hand_over
+    }
+  }]]
+
+--- Copies `$height` by `$width` elements to `$to(i, j)`, in vectors if either of their strides is 1.
+local COPY = [[
+    {
+      const long from = $from;
+      const int whole = $width / LANES * LANES;
+      int copied = 0;
+      if ($j_stride == 1) {
+        copied = $height;
+        for (int i = 0; i < copied; i++) ROLLED for (int j = 0; j < whole; j += LANES) {
+          $prefetch_row
+          *(local V *)&$to(i, j) = $row;
         }
-      } else {
-        for (int k = 0; k < terms && columns < STRIP; k++) strip[k][0] = strip[k][1] = 0;
-        for (int j = 0; j < columns; j++) {
-          for (int k = 0; k < terms; k++) ((local T *)strip[k])[j] = $b_element;
+      } else if ($i_stride == 1) {
+        copied = $height / LANES * LANES;
+        for (int j = 0; j < whole; j += LANES) for (int i = 0; i < copied; i += LANES) {
+          V square[LANES], parted[LANES];
+          ROLLED for (int n = 0; n < LANES; n++) {
+            $prefetch_column
+            square[n] = $column;
+          }
+          // Parting the even elements from the odd ones, log2(LANES) times, transposes the square.
+          ROLLED for (int pass = 1; pass < LANES; pass *= 2) {
+            UNROLLED for (int n = 0; n < LANES; n += 2) {
+              parted[n / 2] = (V)(square[n].even, square[n + 1].even);
+              parted[n / 2 + LANES / 2] = (V)(square[n].odd, square[n + 1].odd);
+            }
+            UNROLLED for (int n = 0; n < LANES; n++) square[n] = parted[n];
+          }
+          UNROLLED for (int n = 0; n < LANES; n++) *(local V *)&$to(i + n, j) = square[n];
         }
       }
+      for (int j = copied < $height ? 0 : whole; j < $width; j += LANES) {
+        const int count = j < whole ? LANES : $width - whole;
+        ROLLED for (int i = j < whole ? copied : 0; i < $height; i++) {
+          local T *cells = &$to(i, j);
+          ROLLED for (int n = 0; n < count; n++) cells[n] = $element;
+        }
+      }
+    }]]
 
-      for (int row = 0; row < rows; row += ROWS) {
+--- Adds a slab's terms to the tile of the result at row `y` of the panel and column `x` of the block.
+local TILE = [[
+#define ADD_TERM(k, count) UNROLLED for (int i = 0; i < count; i++) { \
+          low[i] += PANEL(y + i, k) * block[x / STRIP][k][0]; \
+          high[i] += PANEL(y + i, k) * block[x / STRIP][k][1]; \
+        }
+        global T *corner = out + (row + y) * b_lines + left + x;
+        const long next = x + STRIP < columns ? STRIP : ROWS * b_lines - x;
         V low[ROWS], high[ROWS];
-        UNROLLED for (int i = 0; i < ROWS; i++) low[i] = high[i] = 0;
-        // These arrive during the sums: the result's old values, and a share of the next strip.
         UNROLLED for (int i = 0; i < ROWS; i++) {
-          PREFETCH(out + (top + row + i) * b_lines + column);
-          PREFETCH(out + (top + row + i) * b_lines + column + STRIP - 1);
+          low[i] = high[i] = 0;
+          PREFETCH(corner + next + i * b_lines);
+          PREFETCH(corner + next + i * b_lines + STRIP - 1);
         }
-        for (int k = row / ROWS * share; b_line == 1 && k < (row / ROWS + 1) * share && k < terms; k++) {
-          $prefetch
-        }
-        local const T *from = block[row];
-        #pragma unroll 4
-        for (long k = 0; k < terms; k++) {
-          const V v = strip[k][0], w = strip[k][1];
-          UNROLLED for (int i = 0; i < ROWS; i++) {
-            const V u = from[i * DEPTH + k];
-            low[i] += u * v;
-            high[i] += u * w;
+        long k = 0;
+        // Half a tile may do for the last rows.
+        if (rows - y <= ROWS / 2) ROLLED for (; k < terms; k++) ADD_TERM(k, ROWS / 2)
+        ROLLED for (; k + 4 <= terms; k += 4) {
+          // The next panel is fetched a cache line at a time, since a burst of requests stalls the sums.
+          if (runs > 0) {
+            $prefetch_panel
+            fetched += CACHE_LINE;
+            if (fetched > run) fetched = 0, ahead += leap, runs--;
           }
+          UNROLLED for (int n = 0; n < 4; n++) ADD_TERM(k + n, ROWS)
         }
-        UNROLLED for (int i = 0; i < ROWS; i++) {
-          global T *to = out + (top + row + i) * b_lines + column;
-          if (row + i < rows && columns == STRIP) {
+        ROLLED for (; k < terms; k++) ADD_TERM(k, ROWS)
+
+        if (y + ROWS <= rows && x + STRIP <= columns) {
+          UNROLLED for (int i = 0; i < ROWS; i++) {
+            global T *to = corner + i * b_lines;
             if (first > begin) low[i] += LOAD(to), high[i] += LOAD(to + LANES);
             STORE(low[i], to);
             STORE(high[i], to + LANES);
-          } else if (row + i < rows) {
-            T cells[STRIP];
-            STORE(low[i], cells);
-            STORE(high[i], cells + LANES);
-            for (int j = 0; j < columns; j++) to[j] = first > begin ? to[j] + cells[j] : cells[j];
           }
-        }
-      }
-    }
-  }]]
+        } else {
+          V edge[ROWS][2];
+          UNROLLED for (int i = 0; i < ROWS; i++) edge[i][0] = low[i], edge[i][1] = high[i];
+          const int count = columns - x < STRIP ? columns - x : STRIP;
+          ROLLED for (int i = 0; i < ROWS && y + i < rows; i++) {
+            global T *to = corner + i * b_lines;
+            int j = 0;
+            ROLLED for (; j + LANES <= count; j += LANES) {
+              STORE(first > begin ? LOAD(to + j) + edge[i][j / LANES] : edge[i][j / LANES], to + j);
+            }
+            const T *cells = (const T *)edge[i];
+            for (; j < count; j++) to[j] = first > begin ? to[j] + cells[j] : cells[j];
+          }
+        }]]
 
---- The sums go to a hook once they are complete, while they are still in the cache.
+--- A panel's sums go to a hook once they are complete, while they are still in the cache.
 local HAND_OVER = [[
 
-  for (long row = top; row < top + rows; row++) {
-    long to = row * b_lines + left;
-    for (; to + LANES <= row * b_lines + right; to += LANES) $vector;
-    for (; to < row * b_lines + right; to++) $element;
-  }]]
+      for (long i = row; i < row + rows && first + terms == end; i++) {
+        long to = i * b_lines + left;
+        const long stop = to + columns;
+        for (; to + LANES <= stop; to += LANES) $vector;
+        for (; to < stop; to++) $element;
+      }]]
+
+--- What COPY takes from the left factor. The tiles have prefetched it.
+local PANEL = {
+  to = "PANEL",
+  from = "row * a_line + first * a_step",
+  height = "rows",
+  width = "terms",
+  i_stride = "a_line",
+  j_stride = "a_step",
+}
+
+--- And from the right one.
+local BLOCK = {
+  to = "BLOCK",
+  from = "left * b_line + first * b_step",
+  height = "terms",
+  width = "columns",
+  i_stride = "b_step",
+  j_stride = "b_line",
+  next_row = "b + from + (i + 16) * b_step + j",
+  next_column = "b + from + i + (j + n + LANES) * b_line",
+}
+
+--- A factor that has a hook may have no memory of its own.
+---@param port luacl.MatmulPort
+---@param address? string
+---@return string
+local function prefetch(port, address)
+  return address and not port.hook and ("PREFETCH(%s);"):format(address) or ""
+end
+
+---@param port luacl.MatmulPort
+---@param part table<string, string> PANEL or BLOCK
+---@return string
+local function copy(port, part)
+  local reads = {
+    row = port.load(template("from + i * $i_stride + j", part)),
+    column = port.load(template("from + i + (j + n) * $j_stride", part)),
+    element = port.get(template("from + i * $i_stride + (j + n) * $j_stride", part)),
+    prefetch_row = prefetch(port, part.next_row),
+    prefetch_column = prefetch(port, part.next_column),
+  }
+  return template(COPY, merge(reads, part))
+end
+
+---@param out luacl.MatmulPort
+---@return string
+local function hand_over(out)
+  return template(
+    HAND_OVER,
+    { vector = out.store("to", "LOAD(out + to)"), element = out.put("to", "out[to]") }
+  )
+end
 
 ---@param spec luacl.MatmulSpec
 ---@param ports luacl.MatmulPorts
 ---@return string
 return function(spec, ports)
-  local a, b, out = ports.a, ports.b, ports.out
-  local body = template(BLOCKED, {
+  return template(BLOCKED, {
     height = spec.height,
+    width = spec.width,
     depth = spec.depth,
     rows = spec.rows,
-    a_vector = a.load "x + i * a_line + k",
-    a_element = a.get "x + i * a_line + k * a_step",
-    a_ahead = a.get "x + i * a_line + (k + n) * a_step",
-    b_low = b.load "y + k * b_step",
-    b_high = b.load "y + k * b_step + LANES",
-    b_element = b.get "y + j * b_line + k * b_step",
-    prefetch = b.hook and "" or "PREFETCH(b + y + k * b_step + 2 * STRIP - 1);",
+    copy_block = copy(ports.b, BLOCK),
+    copy_panel = copy(ports.a, PANEL),
+    tile = template(TILE, { prefetch_panel = prefetch(ports.a, "a + ahead + fetched") }),
+    hand_over = ports.out.hook and hand_over(ports.out) or "",
   })
-  if not out.hook then
-    return body
-  end
-  return body
-    .. template(HAND_OVER, { vector = out.store("to", "LOAD(out + to)"), element = out.put("to", "out[to]") })
 end

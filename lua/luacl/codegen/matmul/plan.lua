@@ -21,10 +21,11 @@ local ceil, floor, max, min = math.ceil, math.floor, math.max, math.min
 ---@field items integer the work-items that keep a compute unit busy
 ---@field tiles? table[] GPU: a group's sizes, a work-item's, groups to a compute unit, and relative speed
 ---@field sweep_bytes? integer CPU: the sums of a skinny product that stay in the L1 cache
----@field block_bytes? integer CPU: the copies that stay in the L2 cache
----@field depth? integer CPU: the most terms in those copies
----@field width? integer CPU: the most columns that a work-item takes
----@field rows? integer CPU: the rows of sums in registers
+---@field block_bytes? integer CPU: the most of the right factor that stays in the L2 cache
+---@field depth? integer CPU: the most terms in that block
+---@field panels? table[] CPU, by a register's bytes: the `rows` of sums in registers, and the `height` of a
+--- panel, which is a multiple of those and of the lanes
+---@field sharing_cost? number CPU: the multiplications that one core does while the others wake
 
 ---@class luacl.MatmulPlan
 ---@field spec luacl.MatmulSpec
@@ -248,42 +249,62 @@ local function plan_tiled(dims, target, dtype)
   return { spec = spec, height = best.height, width = best.width, chunk = best_chunk }
 end
 
---- Blocks for a CPU's caches, of even sizes, and enough of them for its cores.
+--- The kernel whose block fits a CPU's L2 cache. PoCL gives that cache's size as its local memory, and half
+--- is left to what passes through. A local memory of 64 KiB or less is only a driver's limit.
+---@param target luacl.Target
+---@param dtype luacl.DType
+---@return luacl.MatmulSpec
+local function blocked_spec(target, dtype)
+  local sizes, memory = target.matmul, target.local_memory
+  local lanes, panel = floor(target.register_bytes / dtype.size), sizes.panels[target.register_bytes]
+  local bytes = min(sizes.block_bytes, max(memory / 2, min(memory, 65536)))
+  local depth = min(sizes.depth, round_up(bytes / dtype.size / 128, lanes))
+  -- The kernel pads the panel by a vector, and the block by a term.
+  local room = memory - panel.height * (depth + lanes) * dtype.size
+  local strips = floor(min(bytes / depth, room / (depth + 1)) / (2 * target.register_bytes))
+  return {
+    dtype = dtype,
+    body = blocked_body,
+    accumulates = true,
+    takes_hooks = true,
+    group = 1,
+    team = 1,
+    lanes = lanes,
+    height = panel.height,
+    width = strips * 2 * lanes,
+    depth = depth,
+    rows = panel.rows,
+  }
+end
+
+--- The blocks that a CPU's cores should finish first. Copying its factors costs a block as much as 32 more
+--- rows and 16 more columns would, and one core is taken to be late by a quarter of a block.
 ---@param dims luacl.MatmulDimensions
 ---@param target luacl.Target
 ---@param dtype luacl.DType
----@return luacl.MatmulPlan
+---@return luacl.MatmulPlan? plan none if the local memory holds no strip
 local function plan_blocked(dims, target, dtype)
-  local sizes, rows, columns = target.matmul, dims.a.lines, dims.b.lines
-  local lanes, bytes = floor(target.register_bytes / dtype.size), min(target.local_memory, sizes.block_bytes)
-  local depth = min(sizes.depth, floor(bytes / dtype.size / 128))
-  local tallest = floor((bytes / dtype.size / depth - 2 * lanes) / sizes.rows) * sizes.rows
-  local down, across = ceil(rows / tallest), ceil(columns / sizes.width)
-  local wanted = 4 * target.compute_units
-  while down * across * dims.matrices < wanted and max(rows / down, columns / across) > 128 do
-    if rows / down > columns / across then
-      down = down + 1
-    else
-      across = across + 1
+  local rows, columns, cores = dims.a.lines, dims.b.lines, target.compute_units
+  local spec = blocked_spec(target, dtype)
+  -- A result is not worth cutting much finer than 128 by 128 while the depth can be cut.
+  local chunk = split_depth(dims, ceil(rows / 128) * ceil(columns / 128), 2 * cores, 4 * spec.depth)
+  chunk = min(chunk, LONGEST_RUN * spec.depth)
+  local layers, strip = dims.matrices * ceil(dims.depth / chunk), 2 * spec.lanes
+  local best, best_cost = nil, math.huge
+  for width = strip, min(spec.width, round_up(columns, strip)), strip do
+    local bands = ceil(columns / width) * layers
+    -- Each core takes a block in each wave. With none, the rows are not cut.
+    for waves = 0, 4 do
+      local height = round_up(rows / max(1, floor(waves * cores / bands)), spec.rows)
+      local units = bands * ceil(rows / height)
+      local cost = (ceil(units / cores) + 0.25) * (height + 32) * (width + 16) * chunk
+        + (units > 1 and target.matmul.sharing_cost or 0)
+      if cost < best_cost then
+        best, best_cost = { spec = spec, height = height, width = width, chunk = chunk }, cost
+      end
     end
   end
-  return {
-    spec = {
-      dtype = dtype,
-      body = blocked_body,
-      accumulates = true,
-      takes_hooks = true,
-      group = 1,
-      team = 1,
-      lanes = lanes,
-      height = tallest,
-      depth = depth,
-      rows = sizes.rows,
-    },
-    height = round_up(rows / down, sizes.rows),
-    width = round_up(columns / across, 2 * lanes),
-    chunk = min(split_depth(dims, down * across, 2 * target.compute_units, 4 * depth), LONGEST_RUN * depth),
-  }
+  return best
 end
 
 --- The planners of each kind of device. `plan_dots` takes the products that they do not.

@@ -28,10 +28,15 @@ local cpu = {
     solo_rows = 4,
     items = 4,
     sweep_bytes = 16384,
-    block_bytes = 229376,
+    block_bytes = 524288,
     depth = 256,
-    width = 512,
-    rows = 6,
+    -- Only registers of 64 bytes are sure to number 32.
+    panels = {
+      [16] = { rows = 6, height = 24 },
+      [32] = { rows = 6, height = 24 },
+      [64] = { rows = 8, height = 16 },
+    },
+    sharing_cost = 2 ^ 21,
   },
   binning = {
     search_span = 2048,
