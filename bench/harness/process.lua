@@ -16,7 +16,12 @@ function Process.start(contestant, device, empty_caches)
   -- io.popen gives one direction only, so replies come back through a named pipe.
   local fifo = os.getenv "BENCH_SCRATCH" .. "/replies"
   assert(shell.run("mkfifo %s", fifo))
-  local environment = shell.format("BENCH_DEVICE=%s BENCH_DEVICE_NAME=%s ", device.place, device.name)
+  local environment = shell.format(
+    "BENCH_DEVICE=%s BENCH_DEVICE_NAME=%s BENCH_DEVICE_KIND=%s ",
+    device.place,
+    device.name,
+    device.kind
+  )
   environment = (empty_caches and shell.empty_caches() or "") .. environment
   local requests = assert(io.popen(environment .. contestant.command .. shell.format(" >%s", fifo), "w"))
   local replies = assert(io.open(fifo))

@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     import pyopencl
 
+IS_ON_CPU = os.environ.get("BENCH_DEVICE_KIND") == "cpu"
+
 
 class Case(NamedTuple):
     """`run` does the work so many times and finishes the queue; `check` judges the first run."""
@@ -33,6 +35,15 @@ def opencl_queue() -> pyopencl.CommandQueue:
     return pyopencl.CommandQueue(pyopencl.Context([device]))
 
 
+def wait_for_idle_threads() -> None:
+    """OpenBLAS's threads spin for a tenth of a second after a call, which would take cores from the next contestant."""
+    for _ in range(100):
+        used = time.process_time()
+        time.sleep(0.01)
+        if time.process_time() - used < 0.001:
+            return
+
+
 def serve(cases: Mapping[str, Callable[[int], Case]]) -> None:
     """Answers the harness until it says to quit."""
     case: Case | None = None
@@ -51,6 +62,8 @@ def serve(cases: Mapping[str, Callable[[int], Case]]) -> None:
                 start = time.perf_counter()
                 case.run(repeats)
                 reply = f"ok {(time.perf_counter() - start) / repeats}"
+                if IS_ON_CPU:
+                    wait_for_idle_threads()
             elif verb == "check":
                 reply = "ok" if case.check(int(words[0])) else "error wrong result"
             else:

@@ -15,11 +15,11 @@ return {
     name = "square",
     title = "a:matmul(b), with a side of 4096 on a GPU and 1024 on a CPU",
     size = { gpu = 4096, cpu = 1024 },
-    repeats = { gpu = 4, cpu = 1 },
+    repeats = { gpu = 4, cpu = 4 },
     peers = library_and "CLBlast",
     targets = {
       gpu = { { peers = { "CuPy" }, at_least = 0.75 }, { peers = { "CLBlast" }, at_least = 1 } },
-      cpu = { { peers = { "NumPy" }, at_least = 0.4 } },
+      cpu = { { peers = { "NumPy" }, at_least = 0.85 } },
     },
   }, {
     tenth = {
