@@ -2362,78 +2362,158 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void matmul(
 #else
 #define PREFETCH(from)
 #endif
-  enum { HEIGHT = 204, DEPTH = 256, ROWS = 6, STRIP = 2 * LANES };
-  local T block[HEIGHT][DEPTH];
-  local V strip[DEPTH][2];
-  const int rows = a_lines - top < height ? a_lines - top : height;
-  const int share = DEPTH * ROWS / rows + 1;
-  const long right = left + width < b_lines ? left + width : b_lines;
+  // Unrolling these loops would gain little, and would make the build three times as long.
+#define ROLLED _Pragma("unroll 1")
+#define PANEL(i, k) ((local T *)panel[i])[k]
+#define BLOCK(k, j) ((local T *)block[(uint)(j) / STRIP][k])[(uint)(j) % STRIP]
+  enum { HEIGHT = 24, WIDTH = 256, DEPTH = 256, ROWS = 6 };
+  enum { STRIP = 2 * LANES, CACHE_LINE = 64 / sizeof(T) };
+  // The padding spreads the rows and the strips over the cache's sets.
+  local V panel[HEIGHT][DEPTH / LANES + 1], block[WIDTH / STRIP][DEPTH + 1][2];
+  const long bottom = top + height < a_lines ? top + height : a_lines;
+  const int columns = b_lines - left < width ? b_lines - left : width;
+  // A panel that is read across its rows must be tall enough to use whole cache lines.
+  const int panel_rows = a_step == 1 ? ROWS : HEIGHT;
+  // The slabs are of even depth, since even a shallow one costs a pass over the result.
+  const long slabs = (end - begin - 1) / DEPTH + 1;
+  const int slab = ((end - begin - 1) / slabs / LANES + 1) * LANES;
 
-  for (long first = begin; first < end; first += DEPTH) {
-    const int terms = end - first < DEPTH ? end - first : DEPTH;
-    const long x = top * a_line + first * a_step;
-    if (a_step == 1) {
-      for (int i = 0; i < rows; i++) {
-        int k = 0;
-        for (; k + LANES <= terms; k += LANES) STORE(vload8(0, a + (x + i * a_line + k)), block[i] + k);
-        for (; k < terms; k++) block[i][k] = a[x + i * a_line + k * a_step];
-      }
-    } else {
-      int k = 0;
-      for (; k + 8 <= terms; k += 8) for (int i = 0; i < rows; i++) {
-        UNROLLED for (int n = 0; n < 8; n++) block[i][k + n] = a[x + i * a_line + (k + n) * a_step];
-      }
-      for (; k < terms; k++) for (int i = 0; i < rows; i++) block[i][k] = a[x + i * a_line + k * a_step];
+  for (long first = begin; first < end; first += slab) {
+    const int terms = end - first < slab ? end - first : slab;
+    ROLLED for (int k = 0; k < terms && columns % STRIP != 0; k++) {
+      block[columns / STRIP][k][0] = block[columns / STRIP][k][1] = 0;
     }
-    for (int i = rows; i % ROWS != 0; i++) for (int k = 0; k < terms; k++) block[i][k] = 0;
-
-    for (long column = left; column < right; column += STRIP) {
-      const int columns = right - column < STRIP ? right - column : STRIP;
-      const long y = column * b_line + first * b_step;
-      if (b_line == 1 && columns == STRIP) {
-        for (int k = 0; k < terms; k++) {
-          strip[k][0] = vload8(0, b + (y + k * b_step));
-          strip[k][1] = vload8(0, b + (y + k * b_step + LANES));
+    {
+      const long from = left * b_line + first * b_step;
+      const int whole = columns / LANES * LANES;
+      int copied = 0;
+      if (b_line == 1) {
+        copied = terms;
+        for (int i = 0; i < copied; i++) ROLLED for (int j = 0; j < whole; j += LANES) {
+          PREFETCH(b + from + (i + 16) * b_step + j);
+          *(local V *)&BLOCK(i, j) = vload8(0, b + (from + i * b_step + j));
         }
-      } else {
-        for (int k = 0; k < terms && columns < STRIP; k++) strip[k][0] = strip[k][1] = 0;
-        for (int j = 0; j < columns; j++) {
-          for (int k = 0; k < terms; k++) ((local T *)strip[k])[j] = b[y + j * b_line + k * b_step];
+      } else if (b_step == 1) {
+        copied = terms / LANES * LANES;
+        for (int j = 0; j < whole; j += LANES) for (int i = 0; i < copied; i += LANES) {
+          V square[LANES], parted[LANES];
+          ROLLED for (int n = 0; n < LANES; n++) {
+            PREFETCH(b + from + i + (j + n + LANES) * b_line);
+            square[n] = vload8(0, b + (from + i + (j + n) * b_line));
+          }
+          // Parting the even elements from the odd ones, log2(LANES) times, transposes the square.
+          ROLLED for (int pass = 1; pass < LANES; pass *= 2) {
+            UNROLLED for (int n = 0; n < LANES; n += 2) {
+              parted[n / 2] = (V)(square[n].even, square[n + 1].even);
+              parted[n / 2 + LANES / 2] = (V)(square[n].odd, square[n + 1].odd);
+            }
+            UNROLLED for (int n = 0; n < LANES; n++) square[n] = parted[n];
+          }
+          UNROLLED for (int n = 0; n < LANES; n++) *(local V *)&BLOCK(i + n, j) = square[n];
         }
       }
+      for (int j = copied < terms ? 0 : whole; j < columns; j += LANES) {
+        const int count = j < whole ? LANES : columns - whole;
+        ROLLED for (int i = j < whole ? copied : 0; i < terms; i++) {
+          local T *cells = &BLOCK(i, j);
+          ROLLED for (int n = 0; n < count; n++) cells[n] = b[from + i * b_step + (j + n) * b_line];
+        }
+      }
+    }
 
-      for (int row = 0; row < rows; row += ROWS) {
-        V low[ROWS], high[ROWS];
-        UNROLLED for (int i = 0; i < ROWS; i++) low[i] = high[i] = 0;
-        // These arrive during the sums: the result's old values, and a share of the next strip.
-        UNROLLED for (int i = 0; i < ROWS; i++) {
-          PREFETCH(out + (top + row + i) * b_lines + column);
-          PREFETCH(out + (top + row + i) * b_lines + column + STRIP - 1);
+    for (long row = top; row < bottom; row += panel_rows) {
+      const int rows = bottom - row < panel_rows ? bottom - row : panel_rows;
+    {
+      const long from = row * a_line + first * a_step;
+      const int whole = terms / LANES * LANES;
+      int copied = 0;
+      if (a_step == 1) {
+        copied = rows;
+        for (int i = 0; i < copied; i++) ROLLED for (int j = 0; j < whole; j += LANES) {
+          
+          *(local V *)&PANEL(i, j) = vload8(0, a + (from + i * a_line + j));
         }
-        for (int k = row / ROWS * share; b_line == 1 && k < (row / ROWS + 1) * share && k < terms; k++) {
-          PREFETCH(b + y + k * b_step + 2 * STRIP - 1);
-        }
-        local const T *from = block[row];
-        #pragma unroll 4
-        for (long k = 0; k < terms; k++) {
-          const V v = strip[k][0], w = strip[k][1];
-          UNROLLED for (int i = 0; i < ROWS; i++) {
-            const V u = from[i * DEPTH + k];
-            low[i] += u * v;
-            high[i] += u * w;
+      } else if (a_line == 1) {
+        copied = rows / LANES * LANES;
+        for (int j = 0; j < whole; j += LANES) for (int i = 0; i < copied; i += LANES) {
+          V square[LANES], parted[LANES];
+          ROLLED for (int n = 0; n < LANES; n++) {
+            
+            square[n] = vload8(0, a + (from + i + (j + n) * a_step));
           }
+          // Parting the even elements from the odd ones, log2(LANES) times, transposes the square.
+          ROLLED for (int pass = 1; pass < LANES; pass *= 2) {
+            UNROLLED for (int n = 0; n < LANES; n += 2) {
+              parted[n / 2] = (V)(square[n].even, square[n + 1].even);
+              parted[n / 2 + LANES / 2] = (V)(square[n].odd, square[n + 1].odd);
+            }
+            UNROLLED for (int n = 0; n < LANES; n++) square[n] = parted[n];
+          }
+          UNROLLED for (int n = 0; n < LANES; n++) *(local V *)&PANEL(i + n, j) = square[n];
         }
+      }
+      for (int j = copied < rows ? 0 : whole; j < terms; j += LANES) {
+        const int count = j < whole ? LANES : terms - whole;
+        ROLLED for (int i = j < whole ? copied : 0; i < rows; i++) {
+          local T *cells = &PANEL(i, j);
+          ROLLED for (int n = 0; n < count; n++) cells[n] = a[from + i * a_line + (j + n) * a_step];
+        }
+      }
+    }
+      for (int i = rows; i % ROWS != 0; i++) ROLLED for (int k = 0; k * LANES < terms; k++) panel[i][k] = 0;
+
+      // The next panel lies in memory as `runs` of `run` elements, a `leap` apart.
+      const int run = a_step == 1 ? terms : HEIGHT;
+      const long leap = a_step == 1 ? a_line : a_step;
+      long ahead = (row + panel_rows) * a_line + first * a_step;
+      int runs = row + panel_rows >= bottom ? 0 : a_step == 1 ? ROWS : terms, fetched = 0;
+
+      for (int y = 0; y < rows; y += ROWS) for (int x = 0; x < columns; x += STRIP) {
+#define ADD_TERM(k, count) UNROLLED for (int i = 0; i < count; i++) { \
+          low[i] += PANEL(y + i, k) * block[x / STRIP][k][0]; \
+          high[i] += PANEL(y + i, k) * block[x / STRIP][k][1]; \
+        }
+        global T *corner = out + (row + y) * b_lines + left + x;
+        const long next = x + STRIP < columns ? STRIP : ROWS * b_lines - x;
+        V low[ROWS], high[ROWS];
         UNROLLED for (int i = 0; i < ROWS; i++) {
-          global T *to = out + (top + row + i) * b_lines + column;
-          if (row + i < rows && columns == STRIP) {
+          low[i] = high[i] = 0;
+          PREFETCH(corner + next + i * b_lines);
+          PREFETCH(corner + next + i * b_lines + STRIP - 1);
+        }
+        long k = 0;
+        // Half a tile may do for the last rows.
+        if (rows - y <= ROWS / 2) ROLLED for (; k < terms; k++) ADD_TERM(k, ROWS / 2)
+        ROLLED for (; k + 4 <= terms; k += 4) {
+          // The next panel is fetched a cache line at a time, since a burst of requests stalls the sums.
+          if (runs > 0) {
+            PREFETCH(a + ahead + fetched);
+            fetched += CACHE_LINE;
+            if (fetched > run) fetched = 0, ahead += leap, runs--;
+          }
+          UNROLLED for (int n = 0; n < 4; n++) ADD_TERM(k + n, ROWS)
+        }
+        ROLLED for (; k < terms; k++) ADD_TERM(k, ROWS)
+
+        if (y + ROWS <= rows && x + STRIP <= columns) {
+          UNROLLED for (int i = 0; i < ROWS; i++) {
+            global T *to = corner + i * b_lines;
             if (first > begin) low[i] += LOAD(to), high[i] += LOAD(to + LANES);
             STORE(low[i], to);
             STORE(high[i], to + LANES);
-          } else if (row + i < rows) {
-            T cells[STRIP];
-            STORE(low[i], cells);
-            STORE(high[i], cells + LANES);
-            for (int j = 0; j < columns; j++) to[j] = first > begin ? to[j] + cells[j] : cells[j];
+          }
+        } else {
+          V edge[ROWS][2];
+          UNROLLED for (int i = 0; i < ROWS; i++) edge[i][0] = low[i], edge[i][1] = high[i];
+          const int count = columns - x < STRIP ? columns - x : STRIP;
+          ROLLED for (int i = 0; i < ROWS && y + i < rows; i++) {
+            global T *to = corner + i * b_lines;
+            int j = 0;
+            ROLLED for (; j + LANES <= count; j += LANES) {
+              STORE(first > begin ? LOAD(to + j) + edge[i][j / LANES] : edge[i][j / LANES], to + j);
+            }
+            const T *cells = (const T *)edge[i];
+            for (; j < count; j++) to[j] = first > begin ? to[j] + cells[j] : cells[j];
           }
 //= lines 68 to 72 of cpu cumprod across: float #1
 #undef UNROLLED
@@ -2442,6 +2522,10 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void matmul(
 #undef LOAD
 #undef STORE
 #undef PREFETCH
+#undef ROLLED
+#undef PANEL
+#undef BLOCK
+#undef ADD_TERM
 
 //== cpu matmul, dots: float #1
 //= lines 1 to 39 of cpu matmul, large: float #1
@@ -2480,7 +2564,7 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void matmul(
       out[(top + i) * a_out + (left + j) * b_out] = totals[i][j];
     }
   }
-//= lines 122 to 128 of cpu matmul, large: float #1
+//= lines 202 to 208 of cpu matmul, large: float #1
 
 //== cpu matmul, dots of split depth: float #1
 #line 1 "source"
@@ -2558,7 +2642,7 @@ void fold(const global float *restrict in1, global float *restrict out, float ne
       STORE(sums[i][j], cells);
       for (int n = i * LANES - start; n < LANES; n++) {
         out[(top + start + n) * a_out + (left + j) * b_out] = cells[n];
-//= lines 120 to 128 of cpu matmul, large: float #1
+//= lines 200 to 208 of cpu matmul, large: float #1
 #undef SWEEP
 
 //== cpu matmul, dots repacked: float #1
@@ -2598,19 +2682,19 @@ ushort8 pack_half8(float8 value) {
     global const half *restrict a, long a_first, long a_lines, long a_line, long a_step, long a_out,
     long down, int height,
     global const half *restrict b, long b_first, long b_lines, long b_line, long b_step, long b_out,
-//= lines 14 to 58 of cpu matmul, large: float #1
-        for (; k + LANES <= terms; k += LANES) STORE(vload_half8(0, a + (x + i * a_line + k)), block[i] + k);
-        for (; k < terms; k++) block[i][k] = vload_half(0, a + (x + i * a_line + k * a_step));
-//= lines 61 to 64 of cpu matmul, large: float #1
-        UNROLLED for (int n = 0; n < 8; n++) block[i][k + n] = vload_half(0, a + (x + i * a_line + (k + n) * a_step));
-      }
-      for (; k < terms; k++) for (int i = 0; i < rows; i++) block[i][k] = vload_half(0, a + (x + i * a_line + k * a_step));
-//= lines 68 to 75 of cpu matmul, large: float #1
-          strip[k][0] = vload_half8(0, b + (y + k * b_step));
-          strip[k][1] = vload_half8(0, b + (y + k * b_step + LANES));
-//= lines 78 to 81 of cpu matmul, large: float #1
-          for (int k = 0; k < terms; k++) ((local T *)strip[k])[j] = vload_half(0, b + (y + j * b_line + k * b_step));
-//= lines 83 to 130 of cpu matmul, large: float #1
+//= lines 14 to 74 of cpu matmul, large: float #1
+          *(local V *)&BLOCK(i, j) = vload_half8(0, b + (from + i * b_step + j));
+//= lines 76 to 82 of cpu matmul, large: float #1
+            square[n] = vload_half8(0, b + (from + i + (j + n) * b_line));
+//= lines 84 to 99 of cpu matmul, large: float #1
+          ROLLED for (int n = 0; n < count; n++) cells[n] = vload_half(0, b + (from + i * b_step + (j + n) * b_line));
+//= lines 101 to 114 of cpu matmul, large: float #1
+          *(local V *)&PANEL(i, j) = vload_half8(0, a + (from + i * a_line + j));
+//= lines 116 to 122 of cpu matmul, large: float #1
+            square[n] = vload_half8(0, a + (from + i + (j + n) * a_step));
+//= lines 124 to 139 of cpu matmul, large: float #1
+          ROLLED for (int n = 0; n < count; n++) cells[n] = vload_half(0, a + (from + i * a_line + (j + n) * a_step));
+//= lines 141 to 214 of cpu matmul, large: float #1
 //== cpu matmul, batched and widened: half #2
 //= lines 1 to 20 of cpu packed: half #1
 static __attribute__((always_inline)) float16 float_to_half16(float16 a) {
@@ -4986,7 +5070,7 @@ kernel __attribute__((reqd_work_group_size(128, 1, 1))) void matmul(
         if (column + 3 <= b_lines) to[1] = sums[i][j].s1;
         if (column + 2 <= b_lines) to[2] = sums[i][j].s2;
         to[3] = sums[i][j].s3;
-//= lines 120 to 128 of cpu matmul, large: float #1
+//= lines 200 to 208 of cpu matmul, large: float #1
 #undef FOUR_AT
 #undef TERM
 #undef TAKE
@@ -5101,31 +5185,29 @@ _Pragma("unroll 1") for (int slab = 0; slab < AHEAD; slab++, spare += STAGE) {
       const int row = get_local_id(0) / (PANEL / PIECE), column = get_local_id(0) % (PANEL / PIECE) * PIECE;
       const int rows_left = rows - row, columns_left = terms - slab * DEPTH - column;
       global const half * from = a + tile_top * a_line + (begin + slab * DEPTH) * 1 + row * a_line + column * 1;
-      int piece = 0;
-      UNROLLED for (int r = 0; r < 64; r += APART) {
-        UNROLLED for (int c = 0; c < 64; c += PANEL, piece++) {
-          const int rest = r < rows_left ? columns_left - c : 0;
-          const uint to = spare + SHIFTED_BY(AT(64, (uint)(row), (uint)(column) * 2), AT(64, (uint)(r), (uint)(c) * 2));
-          global const half * at = from + r * a_line + c * 1;
-          if ((true) && (64 % APART == 0 || row + r < 64)) {
-            asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;"
-            :: "r"(SHARED(to)), "l"(at), "r"(clamp(rest, 0, (int)PIECE) * 2) : "memory");
-//= lines 118 to 121 of cpu matmul, large: float #1
+      UNROLLED for (int r = 0; r < 64; r += APART) UNROLLED for (int c = 0; c < 64; c += PANEL) {
+        const int piece = r / APART * (64 / PANEL) + c / PANEL, rest = r < rows_left ? columns_left - c : 0;
+        const uint to = spare + SHIFTED_BY(AT(64, (uint)(row), (uint)(column) * 2), AT(64, (uint)(r), (uint)(c) * 2));
+        global const half * at = from + r * a_line + c * 1;
+        if ((true) && (64 % APART == 0 || row + r < 64)) {
+          asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;"
+          :: "r"(SHARED(to)), "l"(at), "r"(clamp(rest, 0, (int)PIECE) * 2) : "memory");
+        }
+      }
+    }
     {
       enum { PIECE = 8, PANEL = 64, APART = 128 / (PANEL / PIECE) };
       const int row = get_local_id(0) / (PANEL / PIECE), column = get_local_id(0) % (PANEL / PIECE) * PIECE;
       const int rows_left = terms - slab * DEPTH - row, columns_left = columns - column;
       global const half * from = b + tile_left * 1 + (begin + slab * DEPTH) * b_step + row * b_step + column * 1;
-      int piece = 0;
-      UNROLLED for (int r = 0; r < 64; r += APART) {
-        UNROLLED for (int c = 0; c < 128; c += PANEL, piece++) {
-          const int rest = r < rows_left ? columns_left - c : 0;
-          const uint to = spare + 8192 + SHIFTED_BY(AT(64, (uint)(row), (uint)(column) * 2), AT(64, (uint)(r), (uint)(c) * 2));
-          global const half * at = from + r * b_step + c * 1;
-          if ((true) && (64 % APART == 0 || row + r < 64)) {
-            asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;"
-            :: "r"(SHARED(to)), "l"(at), "r"(clamp(rest, 0, (int)PIECE) * 2) : "memory");
-//= lines 118 to 122 of cpu matmul, large: float #1
+      UNROLLED for (int r = 0; r < 64; r += APART) UNROLLED for (int c = 0; c < 128; c += PANEL) {
+        const int piece = r / APART * (128 / PANEL) + c / PANEL, rest = r < rows_left ? columns_left - c : 0;
+        const uint to = spare + 8192 + SHIFTED_BY(AT(64, (uint)(row), (uint)(column) * 2), AT(64, (uint)(r), (uint)(c) * 2));
+        global const half * at = from + r * b_step + c * 1;
+        if ((true) && (64 % APART == 0 || row + r < 64)) {
+          asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;"
+          :: "r"(SHARED(to)), "l"(at), "r"(clamp(rest, 0, (int)PIECE) * 2) : "memory");
+//= lines 68 to 71 of cpu cumprod across: float #1
   COMMIT();
 }
 T sums[DOWN][ACROSS][4];
@@ -5173,31 +5255,31 @@ for (int slab = AHEAD; slab < slabs + AHEAD; slab++) {
       const int row = get_local_id(0) / (PANEL / PIECE), column = get_local_id(0) % (PANEL / PIECE) * PIECE;
       const int rows_left = rows - row, columns_left = terms - slab * DEPTH - column;
       global const half * from = a + tile_top * a_line + (begin + slab * DEPTH) * 1 + row * a_line + column * 1;
-      int piece = 0;
-      UNROLLED for (int r = 0; r < 64; r += APART) {
-        UNROLLED for (int c = 0; c < 64; c += PANEL, piece++) {
-          const int rest = r < rows_left ? columns_left - c : 0;
-          const uint to = spare + SHIFTED_BY(AT(64, (uint)(row), (uint)(column) * 2), AT(64, (uint)(r), (uint)(c) * 2));
-          global const half * at = from + r * a_line + c * 1;
-          if ((piece % 2 == step) && (64 % APART == 0 || row + r < 64)) {
-            asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;"
-            :: "r"(SHARED(to)), "l"(at), "r"(clamp(rest, 0, (int)PIECE) * 2) : "memory");
-//= lines 118 to 121 of cpu matmul, large: float #1
+      UNROLLED for (int r = 0; r < 64; r += APART) UNROLLED for (int c = 0; c < 64; c += PANEL) {
+        const int piece = r / APART * (64 / PANEL) + c / PANEL, rest = r < rows_left ? columns_left - c : 0;
+        const uint to = spare + SHIFTED_BY(AT(64, (uint)(row), (uint)(column) * 2), AT(64, (uint)(r), (uint)(c) * 2));
+        global const half * at = from + r * a_line + c * 1;
+        if ((piece % 2 == step) && (64 % APART == 0 || row + r < 64)) {
+          asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;"
+          :: "r"(SHARED(to)), "l"(at), "r"(clamp(rest, 0, (int)PIECE) * 2) : "memory");
+        }
+      }
+    }
     {
       enum { PIECE = 8, PANEL = 64, APART = 128 / (PANEL / PIECE) };
       const int row = get_local_id(0) / (PANEL / PIECE), column = get_local_id(0) % (PANEL / PIECE) * PIECE;
       const int rows_left = terms - slab * DEPTH - row, columns_left = columns - column;
       global const half * from = b + tile_left * 1 + (begin + slab * DEPTH) * b_step + row * b_step + column * 1;
-      int piece = 0;
-      UNROLLED for (int r = 0; r < 64; r += APART) {
-        UNROLLED for (int c = 0; c < 128; c += PANEL, piece++) {
-          const int rest = r < rows_left ? columns_left - c : 0;
-          const uint to = spare + 8192 + SHIFTED_BY(AT(64, (uint)(row), (uint)(column) * 2), AT(64, (uint)(r), (uint)(c) * 2));
-          global const half * at = from + r * b_step + c * 1;
-          if ((piece % 2 == step) && (64 % APART == 0 || row + r < 64)) {
-            asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;"
-            :: "r"(SHARED(to)), "l"(at), "r"(clamp(rest, 0, (int)PIECE) * 2) : "memory");
-//= lines 118 to 121 of cpu matmul, large: float #1
+      UNROLLED for (int r = 0; r < 64; r += APART) UNROLLED for (int c = 0; c < 128; c += PANEL) {
+        const int piece = r / APART * (128 / PANEL) + c / PANEL, rest = r < rows_left ? columns_left - c : 0;
+        const uint to = spare + 8192 + SHIFTED_BY(AT(64, (uint)(row), (uint)(column) * 2), AT(64, (uint)(r), (uint)(c) * 2));
+        global const half * at = from + r * b_step + c * 1;
+        if ((piece % 2 == step) && (64 % APART == 0 || row + r < 64)) {
+          asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;"
+          :: "r"(SHARED(to)), "l"(at), "r"(clamp(rest, 0, (int)PIECE) * 2) : "memory");
+        }
+      }
+    }
     UNROLLED for (int i = 0; i < DOWN; i++) UNROLLED for (int j = 0; j < ACROSS; j++) {
       asm volatile("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
       : "+f"(sums[i][j][0]), "+f"(sums[i][j][1]), "+f"(sums[i][j][2]), "+f"(sums[i][j][3])
@@ -5232,7 +5314,7 @@ if (b_lines % LANES == 0) {
   }
 }
 
-//= lines 123 to 128 of cpu matmul, large: float #1
+//= lines 203 to 208 of cpu matmul, large: float #1
 #undef LOCAL
 #undef SHARED
 #undef AT
@@ -5289,40 +5371,36 @@ local uint4 pool[98304 / 16] __attribute__((aligned(1024)));
       const int row = get_local_id(0) / (PANEL / PIECE), column = get_local_id(0) % (PANEL / PIECE) * PIECE;
       const int rows_left = rows - row, columns_left = terms - slab * DEPTH - column;
       global const double * from = a + tile_top * a_line + (begin + slab * DEPTH) * a_step + row * a_line + column * a_step;
-      int piece = 0;
-      UNROLLED for (int r = 0; r < 64; r += APART) {
-        UNROLLED for (int c = 0; c < 16; c += PANEL, piece++) {
-          const int rest = r < rows_left ? columns_left - c : 0;
-          const uint to = spare + SHIFTED_BY(AT(64, (uint)(row), (uint)(column) * 8), AT(64, (uint)(r), (uint)(c) * 8));
-          global const double * at = from + r * a_line + c * a_step;
-          if ((true) && (64 % APART == 0 || row + r < 64)) {
-            asm volatile("{ .reg .pred beyond; setp.le.s32 beyond, %2, %3; setp.le.or.s32 beyond, %4, %5, beyond;"
-            "cp.async.ca.shared.global [%0], [%1], 8, beyond; }"
-            :: "r"(SHARED(to)), "l"(at), "r"(rows_left), "r"(r), "r"(columns_left), "r"(c) : "memory");
-//= lines 96 to 100 of gpu matmul, on tensor cores: half #1
+      UNROLLED for (int r = 0; r < 64; r += APART) UNROLLED for (int c = 0; c < 16; c += PANEL) {
+        const int piece = r / APART * (16 / PANEL) + c / PANEL, rest = r < rows_left ? columns_left - c : 0;
+        const uint to = spare + SHIFTED_BY(AT(64, (uint)(row), (uint)(column) * 8), AT(64, (uint)(r), (uint)(c) * 8));
+        global const double * at = from + r * a_line + c * a_step;
+        if ((true) && (64 % APART == 0 || row + r < 64)) {
+          asm volatile("{ .reg .pred beyond; setp.le.s32 beyond, %2, %3; setp.le.or.s32 beyond, %4, %5, beyond;"
+          "cp.async.ca.shared.global [%0], [%1], 8, beyond; }"
+          :: "r"(SHARED(to)), "l"(at), "r"(rows_left), "r"(r), "r"(columns_left), "r"(c) : "memory");
+//= lines 94 to 97 of gpu matmul, on tensor cores: half #1
       enum { PIECE = 1, PANEL = 16, APART = 128 / (PANEL / PIECE) };
       const int row = get_local_id(0) / (PANEL / PIECE), column = get_local_id(0) % (PANEL / PIECE) * PIECE;
       const int rows_left = terms - slab * DEPTH - row, columns_left = columns - column;
       global const double * from = b + tile_left * b_line + (begin + slab * DEPTH) * b_step + row * b_step + column * b_line;
-      int piece = 0;
-      UNROLLED for (int r = 0; r < 16; r += APART) {
-        UNROLLED for (int c = 0; c < 128; c += PANEL, piece++) {
-          const int rest = r < rows_left ? columns_left - c : 0;
-          const uint to = spare + 8192 + SHIFTED_BY(AT(16, (uint)(row), (uint)(column) * 8), AT(16, (uint)(r), (uint)(c) * 8));
-          global const double * at = from + r * b_step + c * b_line;
-          if ((true) && (16 % APART == 0 || row + r < 16)) {
-            asm volatile("{ .reg .pred beyond; setp.le.s32 beyond, %2, %3; setp.le.or.s32 beyond, %4, %5, beyond;"
-            "cp.async.ca.shared.global [%0], [%1], 8, beyond; }"
-            :: "r"(SHARED(to)), "l"(at), "r"(rows_left), "r"(r), "r"(columns_left), "r"(c) : "memory");
-//= lines 114 to 124 of gpu matmul, on tensor cores: half #1
+      UNROLLED for (int r = 0; r < 16; r += APART) UNROLLED for (int c = 0; c < 128; c += PANEL) {
+        const int piece = r / APART * (128 / PANEL) + c / PANEL, rest = r < rows_left ? columns_left - c : 0;
+        const uint to = spare + 8192 + SHIFTED_BY(AT(16, (uint)(row), (uint)(column) * 8), AT(16, (uint)(r), (uint)(c) * 8));
+        global const double * at = from + r * b_step + c * b_line;
+        if ((true) && (16 % APART == 0 || row + r < 16)) {
+          asm volatile("{ .reg .pred beyond; setp.le.s32 beyond, %2, %3; setp.le.or.s32 beyond, %4, %5, beyond;"
+          "cp.async.ca.shared.global [%0], [%1], 8, beyond; }"
+          :: "r"(SHARED(to)), "l"(at), "r"(rows_left), "r"(r), "r"(columns_left), "r"(c) : "memory");
+//= lines 109 to 118 of gpu matmul, on tensor cores: half #1
 double u[2][DOWN][2];
 double v[2][ACROSS / 2][2];
-//= lines 127 to 131 of gpu matmul, on tensor cores: half #1
+//= lines 121 to 125 of gpu matmul, on tensor cores: half #1
     UNROLLED for (int n = 0; n < 2; n++) u[next % 2][i][n] = LOCAL(double, stage + SHIFTED_BY(AT(64, (uint)(warp_top + lane / 4), (uint)(lane % 4) * 8), AT(64, (uint)(i * 16 + (n) % 2 * 8), (uint)((next) * 4 + (n) / 2 * 2) * 8)));
   }
   UNROLLED for (int j = 0; j < ACROSS / 2; j++) {
     UNROLLED for (int n = 0; n < 2; n++) v[next % 2][j][n] = LOCAL(double, stage + 8192 + SHIFTED_BY(AT(16, (uint)(lane % 4), (uint)(warp_left + lane / 4) * 8), AT(16, (uint)((next) * 4 + (n) / 2 * 2), (uint)(j * 16 + (n) % 2 * 8) * 8)));
-//= lines 140 to 151 of gpu matmul, on tensor cores: half #1
+//= lines 134 to 145 of gpu matmul, on tensor cores: half #1
       UNROLLED for (int n = 0; n < 2; n++) u[next % 2][i][n] = LOCAL(double, stage + SHIFTED_BY(AT(64, (uint)(warp_top + lane / 4), (uint)(lane % 4) * 8), AT(64, (uint)(i * 16 + (n) % 2 * 8), (uint)((next) * 4 + (n) / 2 * 2) * 8)));
     }
     UNROLLED for (int j = 0; j < ACROSS / 2; j++) {
@@ -5333,46 +5411,42 @@ double v[2][ACROSS / 2][2];
       const int row = get_local_id(0) / (PANEL / PIECE), column = get_local_id(0) % (PANEL / PIECE) * PIECE;
       const int rows_left = rows - row, columns_left = terms - slab * DEPTH - column;
       global const double * from = a + tile_top * a_line + (begin + slab * DEPTH) * a_step + row * a_line + column * a_step;
-      int piece = 0;
-      UNROLLED for (int r = 0; r < 64; r += APART) {
-        UNROLLED for (int c = 0; c < 16; c += PANEL, piece++) {
-          const int rest = r < rows_left ? columns_left - c : 0;
-          const uint to = spare + SHIFTED_BY(AT(64, (uint)(row), (uint)(column) * 8), AT(64, (uint)(r), (uint)(c) * 8));
-          global const double * at = from + r * a_line + c * a_step;
-          if ((piece % 2 == step) && (64 % APART == 0 || row + r < 64)) {
-            asm volatile("{ .reg .pred beyond; setp.le.s32 beyond, %2, %3; setp.le.or.s32 beyond, %4, %5, beyond;"
-            "cp.async.ca.shared.global [%0], [%1], 8, beyond; }"
-            :: "r"(SHARED(to)), "l"(at), "r"(rows_left), "r"(r), "r"(columns_left), "r"(c) : "memory");
-//= lines 96 to 100 of gpu matmul, on tensor cores: half #1
+      UNROLLED for (int r = 0; r < 64; r += APART) UNROLLED for (int c = 0; c < 16; c += PANEL) {
+        const int piece = r / APART * (16 / PANEL) + c / PANEL, rest = r < rows_left ? columns_left - c : 0;
+        const uint to = spare + SHIFTED_BY(AT(64, (uint)(row), (uint)(column) * 8), AT(64, (uint)(r), (uint)(c) * 8));
+        global const double * at = from + r * a_line + c * a_step;
+        if ((piece % 2 == step) && (64 % APART == 0 || row + r < 64)) {
+          asm volatile("{ .reg .pred beyond; setp.le.s32 beyond, %2, %3; setp.le.or.s32 beyond, %4, %5, beyond;"
+          "cp.async.ca.shared.global [%0], [%1], 8, beyond; }"
+          :: "r"(SHARED(to)), "l"(at), "r"(rows_left), "r"(r), "r"(columns_left), "r"(c) : "memory");
+//= lines 94 to 97 of gpu matmul, on tensor cores: half #1
       enum { PIECE = 1, PANEL = 16, APART = 128 / (PANEL / PIECE) };
       const int row = get_local_id(0) / (PANEL / PIECE), column = get_local_id(0) % (PANEL / PIECE) * PIECE;
       const int rows_left = terms - slab * DEPTH - row, columns_left = columns - column;
       global const double * from = b + tile_left * b_line + (begin + slab * DEPTH) * b_step + row * b_step + column * b_line;
-      int piece = 0;
-      UNROLLED for (int r = 0; r < 16; r += APART) {
-        UNROLLED for (int c = 0; c < 128; c += PANEL, piece++) {
-          const int rest = r < rows_left ? columns_left - c : 0;
-          const uint to = spare + 8192 + SHIFTED_BY(AT(16, (uint)(row), (uint)(column) * 8), AT(16, (uint)(r), (uint)(c) * 8));
-          global const double * at = from + r * b_step + c * b_line;
-          if ((piece % 2 == step) && (16 % APART == 0 || row + r < 16)) {
-            asm volatile("{ .reg .pred beyond; setp.le.s32 beyond, %2, %3; setp.le.or.s32 beyond, %4, %5, beyond;"
-            "cp.async.ca.shared.global [%0], [%1], 8, beyond; }"
-            :: "r"(SHARED(to)), "l"(at), "r"(rows_left), "r"(r), "r"(columns_left), "r"(c) : "memory");
-//= lines 193 to 197 of gpu matmul, on tensor cores: half #1
+      UNROLLED for (int r = 0; r < 16; r += APART) UNROLLED for (int c = 0; c < 128; c += PANEL) {
+        const int piece = r / APART * (128 / PANEL) + c / PANEL, rest = r < rows_left ? columns_left - c : 0;
+        const uint to = spare + 8192 + SHIFTED_BY(AT(16, (uint)(row), (uint)(column) * 8), AT(16, (uint)(r), (uint)(c) * 8));
+        global const double * at = from + r * b_step + c * b_line;
+        if ((piece % 2 == step) && (16 % APART == 0 || row + r < 16)) {
+          asm volatile("{ .reg .pred beyond; setp.le.s32 beyond, %2, %3; setp.le.or.s32 beyond, %4, %5, beyond;"
+          "cp.async.ca.shared.global [%0], [%1], 8, beyond; }"
+          :: "r"(SHARED(to)), "l"(at), "r"(rows_left), "r"(r), "r"(columns_left), "r"(c) : "memory");
+//= lines 182 to 185 of gpu matmul, on tensor cores: half #1
       asm volatile("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 "
       "{%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
       : "+d"(sums[i][j][0]), "+d"(sums[i][j][1]), "+d"(sums[i][j][2]), "+d"(sums[i][j][3])
       : "d"(u[step % 2][i][0]), "d"(u[step % 2][i][1]), "d"(v[step % 2][j / 2][j % 2]));
-//= lines 202 to 208 of gpu matmul, on tensor cores: half #1
+//= lines 190 to 196 of gpu matmul, on tensor cores: half #1
   const uint at = (row * PITCH + column) * 8;
   LOCAL(double2, at) = (double2)(sums[i][j][n], sums[i][j][n + 1]);
-//= lines 213 to 219 of gpu matmul, on tensor cores: half #1
+//= lines 201 to 207 of gpu matmul, on tensor cores: half #1
     const uint at = (row * PITCH + column) * 8;
     *(global double2 *)(out + (corner + row * b_lines + column)) = LOCAL(V, at);
-//= lines 222 to 225 of gpu matmul, on tensor cores: half #1
+//= lines 210 to 213 of gpu matmul, on tensor cores: half #1
     const uint at = (row * PITCH + column) * 8;
     if (column < columns) out[corner + row * b_lines + column] = LOCAL(T, at);
-//= lines 228 to 246 of gpu matmul, on tensor cores: half #1
+//= lines 216 to 234 of gpu matmul, on tensor cores: half #1
 //== gpu matmul, split depth: float #1
 //= lines 1 to 53 of gpu matmul, unaligned and turned: float #1
     const uint slot = member + n * TEAM, line = slot / (DEPTH / 4), term = slot % (DEPTH / 4) * 4;
@@ -5498,7 +5572,7 @@ void fold(const global float *restrict in1, global float *restrict out, float ne
     STORE(sums[j], cells);
     UNROLLED for (int i = 0; i < LANES; i++) {
       if (live && left + j < b_lines) out[(top + i) * a_out + (left + j) * b_out] = cells[i];
-//= lines 121 to 128 of cpu matmul, large: float #1
+//= lines 201 to 208 of cpu matmul, large: float #1
 
 //== gpu matmul, dots repacked: float #1
 //= lines 1 to 39 of gpu matmul, dots: float #1
@@ -5521,55 +5595,57 @@ enum { HEIGHT = 32, WIDTH = 32, DEPTH = 64, STEPS = 4, PITCH = WIDTH + 8, BAND =
 enum { DOWN = HEIGHT / 2 / 16, ACROSS = WIDTH / 2 / 8, STAGE = 12288, AHEAD = 3 };
 local uint4 pool[49152 / 16] __attribute__((aligned(1024)));
 //= lines 44 to 65 of gpu matmul, on tensor cores: double #1
-//= lines 83 to 87 of gpu matmul, on tensor cores: half #1
-      UNROLLED for (int r = 0; r < 32; r += APART) {
-        UNROLLED for (int c = 0; c < 64; c += PANEL, piece++) {
-          const int rest = r < rows_left ? columns_left - c : 0;
-          const uint to = spare + SHIFTED_BY(AT(32, (uint)(row), (uint)(column) * 2), AT(32, (uint)(r), (uint)(c) * 2));
-          global const half * at = from + r * a_line + c * 1;
-          if ((true) && (32 % APART == 0 || row + r < 32)) {
-            asm volatile("{ .reg .pred beyond; setp.le.s32 beyond, %2, %3; setp.le.or.s32 beyond, %4, %5, beyond;"
-            "cp.async.cg.shared.global [%0], [%1], 16, beyond; }"
-//= lines 79 to 84 of gpu matmul, on tensor cores: double #1
+//= lines 83 to 86 of gpu matmul, on tensor cores: half #1
+      UNROLLED for (int r = 0; r < 32; r += APART) UNROLLED for (int c = 0; c < 64; c += PANEL) {
+        const int piece = r / APART * (64 / PANEL) + c / PANEL, rest = r < rows_left ? columns_left - c : 0;
+        const uint to = spare + SHIFTED_BY(AT(32, (uint)(row), (uint)(column) * 2), AT(32, (uint)(r), (uint)(c) * 2));
+        global const half * at = from + r * a_line + c * 1;
+        if ((true) && (32 % APART == 0 || row + r < 32)) {
+          asm volatile("{ .reg .pred beyond; setp.le.s32 beyond, %2, %3; setp.le.or.s32 beyond, %4, %5, beyond;"
+          "cp.async.cg.shared.global [%0], [%1], 16, beyond; }"
+//= lines 77 to 81 of gpu matmul, on tensor cores: double #1
       enum { PIECE = 8, PANEL = 32, APART = 128 / (PANEL / PIECE) };
-//= lines 102 to 106 of gpu matmul, on tensor cores: half #1
-        UNROLLED for (int c = 0; c < 32; c += PANEL, piece++) {
-          const int rest = r < rows_left ? columns_left - c : 0;
-          const uint to = spare + 4096 + SHIFTED_BY(AT(64, (uint)(row), (uint)(column) * 2), AT(64, (uint)(r), (uint)(c) * 2));
-          global const half * at = from + r * b_step + c * 1;
-          if ((true) && (64 % APART == 0 || row + r < 64)) {
-            asm volatile("{ .reg .pred beyond; setp.le.s32 beyond, %2, %3; setp.le.or.s32 beyond, %4, %5, beyond;"
-            "cp.async.cg.shared.global [%0], [%1], 16, beyond; }"
-//= lines 98 to 109 of gpu matmul, on tensor cores: double #1
-//= lines 125 to 133 of gpu matmul, on tensor cores: half #1
+      const int row = get_local_id(0) / (PANEL / PIECE), column = get_local_id(0) % (PANEL / PIECE) * PIECE;
+      const int rows_left = terms - slab * DEPTH - row, columns_left = columns - column;
+      global const half * from = b + tile_left * 1 + (begin + slab * DEPTH) * b_step + row * b_step + column * 1;
+      UNROLLED for (int r = 0; r < 64; r += APART) UNROLLED for (int c = 0; c < 32; c += PANEL) {
+        const int piece = r / APART * (32 / PANEL) + c / PANEL, rest = r < rows_left ? columns_left - c : 0;
+        const uint to = spare + 4096 + SHIFTED_BY(AT(64, (uint)(row), (uint)(column) * 2), AT(64, (uint)(r), (uint)(c) * 2));
+        global const half * at = from + r * b_step + c * 1;
+        if ((true) && (64 % APART == 0 || row + r < 64)) {
+          asm volatile("{ .reg .pred beyond; setp.le.s32 beyond, %2, %3; setp.le.or.s32 beyond, %4, %5, beyond;"
+          "cp.async.cg.shared.global [%0], [%1], 16, beyond; }"
+//= lines 93 to 103 of gpu matmul, on tensor cores: double #1
+//= lines 119 to 127 of gpu matmul, on tensor cores: half #1
     : "r"(SHARED(stage + SHIFTED_BY(AT(32, (uint)(warp_top + (lane / 8) % 2 * 8 + lane % 8), (uint)((lane / 8) / 2 * 8) * 2), AT(32, (uint)(i * 16), (uint)((next) * 16) * 2)))) : "memory");
-//= lines 135 to 138 of gpu matmul, on tensor cores: half #1
+//= lines 129 to 132 of gpu matmul, on tensor cores: half #1
     : "r"(SHARED(stage + 4096 + SHIFTED_BY(AT(64, (uint)((lane / 8) % 2 * 8 + lane % 8), (uint)(warp_left + (lane / 8) / 2 * 8) * 2), AT(64, (uint)((next) * 16), (uint)(j * 16) * 2)))) : "memory");
-//= lines 140 to 153 of gpu matmul, on tensor cores: half #1
+//= lines 134 to 147 of gpu matmul, on tensor cores: half #1
       : "r"(SHARED(stage + SHIFTED_BY(AT(32, (uint)(warp_top + (lane / 8) % 2 * 8 + lane % 8), (uint)((lane / 8) / 2 * 8) * 2), AT(32, (uint)(i * 16), (uint)((next) * 16) * 2)))) : "memory");
-//= lines 155 to 158 of gpu matmul, on tensor cores: half #1
+//= lines 149 to 152 of gpu matmul, on tensor cores: half #1
       : "r"(SHARED(stage + 4096 + SHIFTED_BY(AT(64, (uint)((lane / 8) % 2 * 8 + lane % 8), (uint)(warp_left + (lane / 8) / 2 * 8) * 2), AT(64, (uint)((next) * 16), (uint)(j * 16) * 2)))) : "memory");
-//= lines 160 to 166 of gpu matmul, on tensor cores: half #1
-      UNROLLED for (int r = 0; r < 32; r += APART) {
-        UNROLLED for (int c = 0; c < 64; c += PANEL, piece++) {
-          const int rest = r < rows_left ? columns_left - c : 0;
-          const uint to = spare + SHIFTED_BY(AT(32, (uint)(row), (uint)(column) * 2), AT(32, (uint)(r), (uint)(c) * 2));
-          global const half * at = from + r * a_line + c * 1;
-          if ((piece % 2 == step) && (32 % APART == 0 || row + r < 32)) {
-            asm volatile("{ .reg .pred beyond; setp.le.s32 beyond, %2, %3; setp.le.or.s32 beyond, %4, %5, beyond;"
-            "cp.async.cg.shared.global [%0], [%1], 16, beyond; }"
-//= lines 79 to 84 of gpu matmul, on tensor cores: double #1
+//= lines 154 to 159 of gpu matmul, on tensor cores: half #1
+      UNROLLED for (int r = 0; r < 32; r += APART) UNROLLED for (int c = 0; c < 64; c += PANEL) {
+        const int piece = r / APART * (64 / PANEL) + c / PANEL, rest = r < rows_left ? columns_left - c : 0;
+        const uint to = spare + SHIFTED_BY(AT(32, (uint)(row), (uint)(column) * 2), AT(32, (uint)(r), (uint)(c) * 2));
+        global const half * at = from + r * a_line + c * 1;
+        if ((piece % 2 == step) && (32 % APART == 0 || row + r < 32)) {
+          asm volatile("{ .reg .pred beyond; setp.le.s32 beyond, %2, %3; setp.le.or.s32 beyond, %4, %5, beyond;"
+          "cp.async.cg.shared.global [%0], [%1], 16, beyond; }"
+//= lines 77 to 81 of gpu matmul, on tensor cores: double #1
       enum { PIECE = 8, PANEL = 32, APART = 128 / (PANEL / PIECE) };
-//= lines 102 to 106 of gpu matmul, on tensor cores: half #1
-        UNROLLED for (int c = 0; c < 32; c += PANEL, piece++) {
-          const int rest = r < rows_left ? columns_left - c : 0;
-          const uint to = spare + 4096 + SHIFTED_BY(AT(64, (uint)(row), (uint)(column) * 2), AT(64, (uint)(r), (uint)(c) * 2));
-          global const half * at = from + r * b_step + c * 1;
-          if ((piece % 2 == step) && (64 % APART == 0 || row + r < 64)) {
-            asm volatile("{ .reg .pred beyond; setp.le.s32 beyond, %2, %3; setp.le.or.s32 beyond, %4, %5, beyond;"
-            "cp.async.cg.shared.global [%0], [%1], 16, beyond; }"
-//= lines 171 to 176 of gpu matmul, on tensor cores: double #1
-//= lines 198 to 246 of gpu matmul, on tensor cores: half #1
+      const int row = get_local_id(0) / (PANEL / PIECE), column = get_local_id(0) % (PANEL / PIECE) * PIECE;
+      const int rows_left = terms - slab * DEPTH - row, columns_left = columns - column;
+      global const half * from = b + tile_left * 1 + (begin + slab * DEPTH) * b_step + row * b_step + column * 1;
+      UNROLLED for (int r = 0; r < 64; r += APART) UNROLLED for (int c = 0; c < 32; c += PANEL) {
+        const int piece = r / APART * (32 / PANEL) + c / PANEL, rest = r < rows_left ? columns_left - c : 0;
+        const uint to = spare + 4096 + SHIFTED_BY(AT(64, (uint)(row), (uint)(column) * 2), AT(64, (uint)(r), (uint)(c) * 2));
+        global const half * at = from + r * b_step + c * 1;
+        if ((piece % 2 == step) && (64 % APART == 0 || row + r < 64)) {
+          asm volatile("{ .reg .pred beyond; setp.le.s32 beyond, %2, %3; setp.le.or.s32 beyond, %4, %5, beyond;"
+          "cp.async.cg.shared.global [%0], [%1], 16, beyond; }"
+//= lines 160 to 164 of gpu matmul, on tensor cores: double #1
+//= lines 186 to 234 of gpu matmul, on tensor cores: half #1
 //== gpu a Lua kernel, with checks that are proved, hoisted and deferred: float #1
 //= lines 1 to 22 of cpu a Lua kernel, with checks that are proved, hoisted and deferred: float #1
 kernel __attribute__((reqd_work_group_size(64, 1, 1)))

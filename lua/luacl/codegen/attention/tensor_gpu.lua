@@ -9,7 +9,7 @@ local fetch = require "luacl.codegen.tensor.fetch"
 local mma = require "luacl.codegen.tensor.mma"
 local ports = require "luacl.codegen.matmul.ports"
 local template = require "luacl.base.template"
-local tensor_plan = require "luacl.codegen.matmul.tensor_plan"
+local tensor_plan = require "luacl.codegen.matmul.plan.tensor"
 
 local ceil = math.ceil
 

@@ -23,23 +23,24 @@ local template = require "luacl.base.template"
 --- The fewest bytes that `cp.async` moves.
 local WORD_BYTES = 4
 
---- Neighbours take the pieces of a panel's row. `rest` counts the elements that exist from a piece's first.
+--- Neighbours take the pieces of a panel's row.
 local FETCH = [[
 $guard {
   enum { PIECE = $piece, PANEL = $panel, APART = $group / (PANEL / PIECE) };
   const int row = get_local_id(0) / (PANEL / PIECE), column = get_local_id(0) % (PANEL / PIECE) * PIECE;
   const int rows_left = $rows_left - row, columns_left = $columns_left - column;
   $place from = $first + row * $row_stride + column * $column_stride;
-  int piece = 0;
-  UNROLLED for (int r = 0; r < $rows; r += APART) {
-    UNROLLED for (int c = 0; c < $columns; c += PANEL, piece++) {
-      const int rest = r < rows_left ? columns_left - c : 0;
-      const uint to = $into + SHIFTED_BY($mine, $shift);
-      $place at = from + r * $row_stride + c * $column_stride;
-      if (($is_due) && ($rows % APART == 0 || row + r < $rows)) {
-        $copy
-      }
-    }
+  $passes
+}]]
+
+--- `rest` counts the elements that exist, from a piece's first.
+local EACH_PIECE = [[
+UNROLLED for (int r = 0; r < $rows; r += APART) UNROLLED for (int c = 0; c < $columns; c += PANEL) {
+  const int piece = r / APART * ($columns / PANEL) + c / PANEL, rest = r < rows_left ? columns_left - c : 0;
+  const uint to = $into + SHIFTED_BY($mine, $shift);
+  $place at = from + r * $row_stride + c * $column_stride;
+  if (($is_due) && ($rows % APART == 0 || row + r < $rows)) {
+    $work
   }
 }]]
 
@@ -53,40 +54,34 @@ local COPY_RAGGED = [[
 asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;"
   :: "r"(SHARED(to)), "l"(at), "r"(clamp(rest, 0, (int)PIECE) * $size) : "memory");]]
 
-local COPY_BY_VALUE = [[
-const $type loaded = ($type)($loads);
-const $type value = ($type)($kept);
-$store]]
-
 local STORE_PAIR = [[
 uint word;
 PACK(word, value.s0, value.s1);
 LOCAL(uint, to) = word;]]
 
---- Beyond the factor this reads its first elements and drops them, since a branch would make each load wait
---- for the one before.
+--- The statements that load a piece to `loaded`, and those that store it. Beyond the factor they read its
+--- first elements and drop them, since a branch would make each load wait for the one before.
 ---@param slab luacl.Slab
 ---@param port luacl.MatmulPort
 ---@param lanes integer
 ---@param stride string
----@return string
+---@return string load
+---@return string store
 local function copy_by_value(slab, port, lanes, stride)
   local is_aligned, type, loads, kept = slab.access == "aligned", render.type(slab.dtype, lanes), {}, {}
   for lane = 0, lanes - 1 do
     local exists = ("rest > %d"):format(is_aligned and 0 or lane)
-    kept[lane + 1] = ("%s ? %s : 0"):format(exists, render.lane("loaded", lane, lanes))
+    kept[lane + 1] = ("%s ? %s : 0"):format(exists, render.lane("loaded[piece]", lane, lanes))
     if not is_aligned then
       loads[lane + 1] = port.get(("(%s ? at + %d * %s : 0)"):format(exists, lane, stride))
     end
   end
-  return template(COPY_BY_VALUE, {
-    type = type,
-    loads = is_aligned and port.load("(rest > 0 ? at : 0)", true) or table.concat(loads, ",\n"),
-    kept = table.concat(kept, ", "),
-    store = slab.dtype.name ~= "half" and ("LOCAL(%s, to) = value;"):format(type)
-      or lanes > 2 and "LOCAL(ushort8, to) = pack_half8(value);"
-      or STORE_PAIR,
-  })
+  local load = is_aligned and port.load("(rest > 0 ? at : 0)", true) or table.concat(loads, ",\n")
+  local store = slab.dtype.name ~= "half" and ("LOCAL(%s, to) = value;"):format(type)
+    or lanes > 2 and "LOCAL(ushort8, to) = pack_half8(value);"
+    or STORE_PAIR
+  return ("loaded[piece] = (%s)(%s);"):format(type, load),
+    ("const %s value = (%s)(%s);\n%s"):format(type, type, table.concat(kept, ", "), store)
 end
 
 ---@param slab luacl.Slab
@@ -96,9 +91,8 @@ return function(slab, how)
   local dtype, port, along, is_strided = slab.dtype, how.port, slab.along, slab.access == "strided"
   local is_async = not port.hook and port.dtype == dtype and not (is_strided and dtype.size < WORD_BYTES)
   local piece = is_strided and math.ceil(WORD_BYTES / dtype.size) or Slab.lanes(dtype)
-  local column_stride = not is_strided and "1" or along and how.term_stride or how.line_stride
-  local copy = { cache = is_strided and "ca" or "cg", bytes = piece * dtype.size, size = dtype.size }
-  return template(FETCH, {
+  ---@type table<string, any>
+  local holes = {
     guard = is_async and "" or ("if (%s > 0 && %s > 0)"):format(how.lines, how.terms),
     piece = piece,
     panel = math.min(slab.columns, Slab.panel(dtype)),
@@ -108,15 +102,26 @@ return function(slab, how)
     place = is_async and ("global const %s *"):format(dtype.stored) or "const long",
     first = is_async and port.pointer .. " + " .. how.first or how.first,
     row_stride = along and how.line_stride or how.term_stride,
-    column_stride = column_stride,
+    column_stride = not is_strided and "1" or along and how.term_stride or how.line_stride,
     rows_left = along and how.lines or how.terms,
     columns_left = along and how.terms or how.lines,
     into = how.into,
     mine = along and slab:at("row", "column") or slab:at("column", "row"),
     shift = along and slab:at("r", "c") or slab:at("c", "r"),
-    -- Loads through registers go together, so that they wait together.
     is_due = not how.in_steps and "true" or is_async and "piece % 2 == step" or "step == 2",
-    copy = is_async and template(slab.access == "ragged" and COPY_RAGGED or COPY_WHOLE, copy)
-      or copy_by_value(slab, port, piece, column_stride),
-  })
+  }
+  local function pass(work)
+    holes.work = work
+    return template(EACH_PIECE, holes)
+  end
+  if is_async then
+    local copy = { cache = is_strided and "ca" or "cg", bytes = piece * dtype.size, size = dtype.size }
+    holes.passes = pass(template(slab.access == "ragged" and COPY_RAGGED or COPY_WHOLE, copy))
+  else
+    -- All loads come before the first store, so that they wait together.
+    local load, store = copy_by_value(slab, port, piece, holes.column_stride)
+    local pieces = template("($rows + APART - 1) / APART * ($columns / PANEL)", holes)
+    holes.passes = { ("%s loaded[%s];"):format(render.type(dtype, piece), pieces), pass(load), pass(store) }
+  end
+  return template(FETCH, holes)
 end

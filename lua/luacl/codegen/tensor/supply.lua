@@ -11,7 +11,8 @@ local merge = require "luacl.base.merge"
 ---@field a_access string see `Slab.layout`
 ---@field b_access string
 ---@field is_rounded? boolean whether both are copies, in TF32 and with their lines along memory
----@field stalls boolean whether some slabs go through registers, and so are waited for
+---@field a_stalls boolean whether its slabs go through registers, and so are waited for
+---@field b_stalls boolean
 ---@field seconds number what the copies take
 
 local FLOAT, HALF = DType.named.float, DType.named.half
@@ -34,12 +35,12 @@ local ROUND_TO_TF32 = {
 ---@return luacl.TensorSupply
 local function new_supply(dims, target, dtype, provide)
   ---@type table<string, any>
-  local supply = { a = provide(dims.a), b = provide(dims.b), stalls = false, seconds = 0 }
+  local supply = { a = provide(dims.a), b = provide(dims.b), seconds = 0 }
   for _, name in ipairs { "a", "b" } do
     local factor = supply[name]
     local layout = Slab.layout(factor, dims.depth, dtype)
     supply[name .. "_access"] = layout
-    supply.stalls = supply.stalls or factor.dtype ~= dtype or dtype == HALF and layout:find "strided" ~= nil
+    supply[name .. "_stalls"] = factor.dtype ~= dtype or dtype == HALF and layout:find "strided" ~= nil
     if factor.repacking then
       local elements = factor.repacking.padded.size
       supply.seconds = supply.seconds + target.launch_seconds + elements / (COPY_RATE * target.compute_units)
@@ -59,14 +60,15 @@ return function(dims, target, dtype)
   local direct = new_supply(dims, target, dtype, function(factor)
     return factor
   end)
-  if dtype == HALF and direct.stalls then
+  local stalls = direct.a_stalls or direct.b_stalls
+  if dtype == HALF and stalls then
     local aligned = new_supply(dims, target, dtype, function(factor)
       local along = dimensions.runs_along(factor)
       return dimensions.starts_aligned(factor, along, lanes) and factor
         or dimensions.repacked(dims, factor, along, lanes)
     end)
     return { direct, aligned }
-  elseif dtype == FLOAT and not direct.stalls then
+  elseif dtype == FLOAT and not stalls then
     local rounded = new_supply(dims, target, dtype, function(factor)
       return dimensions.repacked(dims, factor, true, lanes, ROUND_TO_TF32)
     end)

@@ -27,8 +27,11 @@ local tensor_plan = {}
 local LONGEST_RUN = 65536
 --- The seconds that a load from global memory takes.
 local LATENCY = 0.6e-6
---- A slab that goes through registers waits for about so many loads, one after the other.
-local STALL_LOADS = 2
+--- A slab that goes through registers waits for about so many loads, one after the other, and a compute unit
+--- moves so many of its elements in a second.
+local STALL_LOADS, STALLED_RATE = 2, 4e9
+--- With more lines than this, such a slab spills registers.
+local STALLED_LINES = 64
 --- Storing a tile takes about as long as multiplying so many slabs.
 local STORE_SLABS = 3
 --- Matrices with no more multiplications leave most of a tile empty, as do thin ones with a shorter side.
@@ -47,6 +50,10 @@ local function count_resident(target, format, tile, supply)
   if engine.only and engine.only ~= target.compute_capability then
     return 0
   elseif format.dtype == FLOAT and engine.needs_rounded ~= supply.is_rounded then
+    return 0
+  elseif
+    supply.a_stalls and tile.height > STALLED_LINES or supply.b_stalls and tile.width > STALLED_LINES
+  then
     return 0
   end
   local bytes = tensor_gpu.local_bytes(format, tile, supply.a_access, supply.b_access)
@@ -69,7 +76,9 @@ local function estimate(dims, target, choice, parts)
   local waves = ceil(queued / choice.resident)
   local busy = queued * tile.height * tile.width * terms / (format.rate * tile.speed)
   local stalled = waves * STALL_LOADS * LATENCY
-  local slab_seconds = supply.stalls and busy + stalled or max(busy, waves * LATENCY / (tile.stages - 1))
+  local slow_lines = (supply.a_stalls and tile.height or 0) + (supply.b_stalls and tile.width or 0)
+  local slab_seconds = slow_lines > 0 and busy + stalled + queued * slow_lines * terms / STALLED_RATE
+    or max(busy, waves * LATENCY / (tile.stages - 1))
   local seconds = supply.seconds + slabs * slab_seconds + STORE_SLABS * busy + waves * LATENCY
   if parts > 1 then
     local bytes = 2.0 * parts * dims.a.lines * dims.b.lines * dims.matrices * format.dtype.accumulator.size
