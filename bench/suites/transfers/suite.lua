@@ -3,11 +3,12 @@
 local common = require "bench.suites.arrays.common"
 
 local PEERS = { gpu = { "CuPy", "PyTorch", "JAX" }, cpu = { "NumPy" } }
+local SIZES = { { mib = 256, repeats = 3 }, { mib = 16, repeats = 16 }, { mib = 1, repeats = 200 } }
 local FLOATS_IN_MIB = 2 ^ 18
 
 local rows = {}
 for _, case in ipairs { { "upload", "cl.array(host), not pinned" }, { "download", "a:host()" } } do
-  for _, size in ipairs { { mib = 256, repeats = 3 }, { mib = 16, repeats = 16 }, { mib = 1, repeats = 200 } } do
+  for _, size in ipairs(SIZES) do
     rows[#rows + 1] = common.row {
       name = ("%s-%d"):format(case[1], size.mib),
       title = ("%s, of %d MiB"):format(case[2], size.mib),

@@ -95,7 +95,7 @@ return {
     { "cl.eval(...: Array): ...: Array", "Computes each Array now, and returns them." },
     {
       "cl.trim()",
-      "Frees the Arrays' pooled memory and generated kernels.",
+      "Frees the Arrays' pooled memory and generated kernels, and the pinned memory of large transfers.",
       see = "arrays.md#queues-and-memory",
     },
   },

@@ -21,7 +21,6 @@ local LIVENESS_SECONDS = 0.1
 ---@field on_cpu boolean
 ---@field remote boolean whether PoCL-Remote reaches it
 ---@field in_process boolean whether its buffers are in this process's memory
----@field unified boolean whether it shares the host's memory
 ---@field staged boolean whether its transfers gain from pinned memory
 ---@field compute_units integer
 ---@field max_bytes number the largest buffer
@@ -29,7 +28,6 @@ local LIVENESS_SECONDS = 0.1
 ---@field queue any in order; make more from `context`
 ---@field ping_buffer any on a remote device, a Buffer whose reading shows that the server answers
 ---@field last_seen number when it was last seen to answer
----@field stages luacl.multi.Stage[]? the pinned memory that a team uploads through
 ---@field chunk luacl.team.Chunk? what a team's call last gave it, until that is seen to end
 ---@field buffers table<integer, luacl.team.CachedBuffer>? the buffers that a team keeps between calls
 
@@ -86,7 +84,6 @@ function Device.select(caller, selector)
           on_cpu = on_cpu,
           remote = is_remote,
           in_process = on_cpu and handle.host_unified_memory ~= false and not is_remote,
-          unified = handle.host_unified_memory == true,
           staged = not on_cpu and not is_remote,
           last_seen = -math.huge,
           compute_units = handle.max_compute_units,

@@ -2636,7 +2636,7 @@ function cl.concat(arrays, axis) end
 ---@return cl.Array ...
 function cl.eval(...) end
 
---- Frees the Arrays' pooled memory and generated kernels.
+--- Frees the Arrays' pooled memory and generated kernels, and the pinned memory of large transfers.
 ---
 --- See docs/arrays.md#queues-and-memory.
 function cl.trim() end

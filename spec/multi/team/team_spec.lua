@@ -108,23 +108,6 @@ describe("a team", function()
     end
   end)
 
-  it("uploads through pinned memory, as on a GPU, also when the device lags", function()
-    local staged_upload = require "luacl.multi.staged_upload"
-    local context = cl.context(cl.device())
-    local device = { context = context, queue = context:queue(), staged = true }
-    local bytes = cl.host("uchar", ("0123456789abcdefg"):rep(2 ^ 22))
-    local buffer, back = context:buffer(#bytes), cl.host("uchar", #bytes)
-    local chunk, gate = { events = {}, task = { job = { sent_bytes = #bytes } } }, context:user_event()
-    -- A GPU's driver may block in a write from plain memory until the gate opens.
-    device.queue:barrier { wait = cl.device().type == "cpu" and gate or nil, event = false }
-    staged_upload.send(device, chunk, buffer, bytes)
-    gate:complete()
-    staged_upload.close(device)
-    device.queue:read(buffer, back)
-    assert.equal(5, #chunk.events)
-    assert.is_true(back:bytes() == bytes:bytes())
-  end)
-
   it("names the argument that is wrong, before it writes anything", function()
     local sums, twos, table = cl.host("int", 4), cl.host("int", 8):fill(1), cl.host("int", 3)
     local out, input = cl.share(sums), cl.share(twos, 2)

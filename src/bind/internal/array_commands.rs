@@ -5,7 +5,7 @@
 
 use crate::bind::command::{Kernel, transfer};
 use crate::bind::lua::Lua;
-use crate::driver::command::{self, Direction, Range};
+use crate::driver::command::{self, Range};
 use crate::driver::memory::Buffer;
 use crate::driver::queue::{Dependencies, Event, Queue};
 use crate::error::Result;
@@ -40,11 +40,21 @@ pub fn fills_at_once(lua: Lua) -> Result<i32> {
     lua.returns(command::fills_at_once(lua.size(1)?, lua.size(2)?, lua.size(3)?))
 }
 
-/// `upload(queue, buffer, host)` does not wait, so nothing may change the Host afterwards.
+/// `upload(queue, buffer, host)` does not wait for the queue, so nothing may change the Host afterwards. It
+/// may take the time of the copy.
 pub fn upload(lua: Lua) -> Result<i32> {
+    upload_after(lua, &Dependencies::DURABLE)
+}
+
+/// `upload_with_event(queue, buffer, host)` is the same for teams. It is not durable, and gives its Event.
+pub fn upload_with_event(lua: Lua) -> Result<i32> {
+    upload_after(lua, &Dependencies::WITH_EVENT)
+}
+
+fn upload_after(lua: Lua, deps: &Dependencies) -> Result<i32> {
     let (queue, buffer, (host, _)) = (lua.this::<Queue>()?, lua.get::<Buffer>(2)?, lua.data(3)?);
-    let plan = || queue.plan_bytes(Direction::Write, &buffer, 0, host.clone());
-    lua.enqueue(&queue, || queue.transfer(plan()?, false, &Dependencies::DURABLE)).map(|_| 0)
+    let plan = || queue.plan_upload(&buffer, host.clone());
+    lua.push_event(lua.enqueue(&queue, || queue.transfer(plan()?, false, deps))?)
 }
 
 /// `marker(queue)` gives an Event that ends after the queue's commands so far.

@@ -60,6 +60,7 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("fill", array_commands::fill),
     ("fills_at_once", array_commands::fills_at_once),
     ("upload", array_commands::upload),
+    ("upload_with_event", array_commands::upload_with_event),
     ("marker", array_commands::marker),
     ("barrier", array_commands::barrier),
     ("leave_undefined", array_commands::leave_undefined),
@@ -109,6 +110,7 @@ fn update(lua: Lua) -> Result<i32> {
 fn handles(lua: Lua) -> Result<i32> {
     let State { session, exported, .. } = &*lua.state()?;
     exported.prune();
+    session.resources.trim_stages();
     session.trim_records();
     session.reclaim();
     lua.returns(session.resources.gc_pressure.handles())
@@ -146,6 +148,7 @@ pub fn pool_alloc(lua: Lua) -> Result<Rc<Buffer>> {
 fn trim(lua: Lua) -> Result<i32> {
     let session = &lua.state()?.session;
     session.resources.trim();
+    session.resources.trim_stages();
     session.trim_records();
     session.reclaim();
     Ok(0)

@@ -51,6 +51,7 @@ impl Lua {
         self.collect()?;
         let heap = self.collect()?;
         session.resources.trim();
+        session.resources.trim_stages();
         self.wait_quietly(session, |waiter| session.drain(waiter))?;
         session.await_releases();
         session.resources.gc_pressure.collected(heap);

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::staged::StagedTransfer;
 use crate::driver::device::Quirk;
 use crate::driver::memory::{Buffer, HostSlice};
 use crate::driver::queue::{Command, Dependencies, EnqueueArgs, Event, Queue, Submitted};
@@ -136,21 +137,45 @@ impl Queue {
 
     /// All of `host`, to or from `buffer` at `offset`.
     pub fn plan_bytes(
-        &self,
+        self: &Rc<Self>,
         direction: Direction,
         buffer: &Rc<Buffer>,
         offset: usize,
         host: HostSlice,
     ) -> Result<Transfer> {
+        self.plan_range(direction, (buffer, offset), host, false)
+    }
+
+    /// A write to the start of `buffer`, whose caller would rather have it end soon than return at once.
+    pub fn plan_upload(self: &Rc<Self>, buffer: &Rc<Buffer>, host: HostSlice) -> Result<Transfer> {
+        self.plan_range(Direction::Write, (buffer, 0), host, true)
+    }
+
+    fn plan_range(
+        self: &Rc<Self>,
+        direction: Direction,
+        (buffer, offset): (&Rc<Buffer>, usize),
+        host: HostSlice,
+        may_hold: bool,
+    ) -> Result<Transfer> {
         let (name, size, kept) = (direction.pick("read_buffer", "write_buffer"), host.size(), buffer.clone());
         self.check_use(buffer, "the buffer", offset, size, direction == Direction::Write)?;
-        // SAFETY: both ranges were checked, and the command holds the host memory until it ends.
-        let transfer = Transfer::new(name, direction, host, move |args, address, blocking| unsafe {
-            enqueue_transfer!(
-                direction,
-                args,
-                clEnqueueReadBuffer | clEnqueueWriteBuffer(kept.raw(), blocking, offset, size, address)
-            )
+        if direction == Direction::Read {
+            host.prefer_huge_pages();
+        }
+        let staged = StagedTransfer::plan(self, direction, (buffer, offset), &host, may_hold);
+        let transfer = Transfer::new(name, direction, host, move |args, address, blocking| {
+            if staged.as_ref().and_then(|staged| staged.run(args, blocking != 0)).is_some() {
+                return Ok(());
+            }
+            // SAFETY: both ranges were checked, and the command holds the host memory until it ends.
+            unsafe {
+                enqueue_transfer!(
+                    direction,
+                    args,
+                    clEnqueueReadBuffer | clEnqueueWriteBuffer(kept.raw(), blocking, offset, size, address)
+                )
+            }
         });
         Ok(Transfer { buffer: Some(buffer.clone()), ..transfer? })
     }

@@ -17,6 +17,8 @@ pub mod plan;
 #[expect(unsafe_code)]
 mod rect;
 #[expect(unsafe_code)]
+mod staged;
+#[expect(unsafe_code)]
 mod svm;
 mod timed_launch;
 mod tuned_groups;

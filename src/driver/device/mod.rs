@@ -89,6 +89,11 @@ impl Device {
         self.kind & cl::CL_DEVICE_TYPE_CPU != 0
     }
 
+    /// Whether its memory lies across a bus from the host's, as a discrete GPU's does.
+    pub(super) fn has_own_memory(&self) -> bool {
+        !self.is_cpu() && self.number(cl::CL_DEVICE_HOST_UNIFIED_MEMORY) == 0 && !self.is_remote()
+    }
+
     #[inline]
     pub fn has_quirk(&self, quirk: Quirk) -> bool {
         self.quirks.contains(&quirk)

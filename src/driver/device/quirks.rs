@@ -11,6 +11,9 @@ pub enum Quirk {
     SpinsInWaits,
     /// Choosing a work-group size takes an eighth of a launch's time.
     ChoosesGroupsSlowly,
+    /// A large transfer of pageable memory holds its caller for most of the copy, even if it is asked not to
+    /// block.
+    BlocksOnPageableMemory,
     /// A copy between a 1D image array and another kind of memory reaches only the first layer.
     CopiesOneLayer,
     /// A copy of a box or of pixels crashes on a sub-buffer.
@@ -33,7 +36,11 @@ use Quirk::*;
 
 /// How the platform's vendor starts, how the device's starts, and what they do.
 const QUIRKS: &[(&str, &str, &[Quirk])] = &[
-    ("NVIDIA", "", &[StartsUnflushed, SpinsInWaits, ChoosesGroupsSlowly, CopiesOneLayer]),
+    (
+        "NVIDIA",
+        "",
+        &[StartsUnflushed, SpinsInWaits, ChoosesGroupsSlowly, BlocksOnPageableMemory, CopiesOneLayer],
+    ),
     (
         "The pocl project",
         "",

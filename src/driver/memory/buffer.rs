@@ -6,7 +6,7 @@ use std::ptr::null_mut;
 use std::rc::{Rc, Weak};
 
 use super::sub_buffers::{Claim, SubBuffers};
-use super::{Contents, HostSlice, Pool};
+use super::{Contents, HostSlice, Pool, Staging};
 use crate::driver::device::{Context, Device, Quirk};
 use crate::driver::resource::{Handle, Kind};
 use crate::driver::sys::Raw;
@@ -89,6 +89,19 @@ pub fn allocate(context: &Context, flags: u64, size: usize, data: Option<&HostSl
     .map_err(|error| error.within(format_args!("allocating {size} bytes")))
 }
 
+/// A memory object with a copy of `data`, if staging makes that sooner than the driver would. With several
+/// devices, only the driver will know which of them needs the data.
+fn staged_copy(context: &Rc<Context>, access: u64, data: &HostSlice) -> Option<Handle> {
+    if !Staging::suits(data) || !matches!(&*context.devices, [device] if device.has_own_memory()) {
+        return None;
+    }
+    let staging = Some(Staging::of(context)).filter(|staging| staging.add_demand(data.size()))?;
+    let (queue, handle) = (context.service_queue().ok()?, allocate(context, access, data.size(), None).ok()?);
+    // SAFETY: both handles are live, and no command of the service queue waits for anything.
+    let relay = unsafe { staging.relay(queue.raw(), handle.raw(), 0) }.ok()?;
+    relay.write(data).ok().map(|_| handle)
+}
+
 impl Buffer {
     pub fn new(
         context: &Rc<Context>,
@@ -97,7 +110,9 @@ impl Buffer {
         data: Option<&HostSlice>,
         element: Option<Rc<Type>>,
     ) -> Result<Rc<Buffer>> {
-        let mut buffer = Buffer::adopt(context, allocate(context, access, size, data)?, size, access, None);
+        let staged = data.and_then(|data| staged_copy(context, access, &data.first(size).ok()?));
+        let handle = staged.map_or_else(|| allocate(context, access, size, data), Ok)?;
+        let mut buffer = Buffer::adopt(context, handle, size, access, None);
         buffer.element = element;
         Ok(Rc::new(buffer))
     }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::buffer::{self, Region};
 use super::svm::Svm;
-use super::{Buffer, Grain};
+use super::{Buffer, Grain, parallel};
 use crate::driver::device::Context;
 use crate::driver::resource::{Handle, Resources};
 use crate::driver::sys::{self, Raw};
@@ -14,6 +14,8 @@ use crate::error::{Error, Result};
 
 /// The alignment of `double16`, the widest type.
 const ALIGNMENT: usize = 128;
+#[cfg(target_os = "linux")]
+const HUGE_PAGE: usize = 2 << 20;
 
 pub struct Allocation {
     address: *mut u8,
@@ -138,6 +140,11 @@ impl HostSlice {
         self.size
     }
 
+    /// Whether it is ordinary memory, of which no driver knows.
+    pub(super) fn is_plain(&self) -> bool {
+        matches!(self.allocation.owner, Owner::Heap(..))
+    }
+
     pub fn is_pinned(&self) -> bool {
         matches!(self.allocation.owner, Owner::Pinned(..))
     }
@@ -239,6 +246,19 @@ impl HostSlice {
         Ok(change(unsafe { std::slice::from_raw_parts_mut(self.address()?, self.size) }))
     }
 
+    /// Says that all of it is about to be written. A fresh Host then gets huge pages, which come several
+    /// times as fast as small ones. Other Hosts do not, since they may be used only here and there.
+    #[inline]
+    pub(in crate::driver) fn prefer_huge_pages(&self) {
+        #[cfg(target_os = "linux")]
+        if self.size >= 2 * HUGE_PAGE && self.is_plain() {
+            let skipped = self.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
+            let size = (self.size - skipped) / HUGE_PAGE * HUGE_PAGE;
+            // SAFETY: the advice changes no contents, and a refusal does no harm.
+            unsafe { libc::madvise(self.as_ptr().add(skipped).cast(), size, libc::MADV_HUGEPAGE) };
+        }
+    }
+
     pub(in crate::driver) fn overlaps(&self, other: &HostSlice) -> bool {
         let (own, others) = (self.as_ptr().addr(), other.as_ptr().addr());
         own.max(others) < (own + self.size).min(others + other.size)
@@ -251,7 +271,7 @@ impl HostSlice {
             let copy = from.read(<[u8]>::to_vec)?;
             return self.write(|to| to.copy_from_slice(&copy));
         }
-        from.read(|from| self.write(|to| copy_in_parts(to, from)))?
+        from.read(|from| self.write(|to| copy_in_parts(to, from))?)?
     }
 
     #[inline(always)]
@@ -269,17 +289,13 @@ impl HostSlice {
 }
 
 /// One thread copies more slowly than a GPU's driver transfers, so a large copy gets a few.
-fn copy_in_parts(to: &mut [u8], from: &[u8]) {
+fn copy_in_parts(to: &mut [u8], from: &[u8]) -> Result<()> {
     const PART: usize = 1 << 20;
-    let helpers = (from.len() / (4 * PART)).min(3);
-    let parts = std::sync::Mutex::new(to.chunks_mut(PART).zip(from.chunks(PART)));
-    let next = || parts.lock().ok()?.next();
-    let work = || std::iter::from_fn(next).for_each(|(to, from)| to.copy_from_slice(from));
-    std::thread::scope(|scope| {
-        // A thread that cannot start only leaves more to the others.
-        (0..helpers).for_each(|_| drop(std::thread::Builder::new().spawn_scoped(scope, work)));
-        work();
-    });
+    let threads = (from.len() / (4 * PART) + 1).min(parallel::max_threads());
+    parallel::share_out(0..threads, to.chunks_mut(PART).zip(from.chunks(PART)), |_, parts| {
+        parts.for_each(|(to, from)| to.copy_from_slice(from));
+        Ok(())
+    })
 }
 
 impl Drop for Allocation {

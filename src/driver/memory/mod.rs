@@ -11,12 +11,17 @@ mod image;
 mod image_desc;
 #[expect(unsafe_code)]
 mod image_format;
+mod parallel;
 #[expect(unsafe_code)]
 mod pipe;
 mod pool;
 mod region;
 #[expect(unsafe_code)]
+mod relay;
+#[expect(unsafe_code)]
 mod sampler;
+#[expect(unsafe_code)]
+mod staging;
 mod sub_buffers;
 #[expect(unsafe_code)]
 mod svm;
@@ -34,4 +39,5 @@ pub(super) use pool::Pool;
 pub(super) use region::{Extent, show};
 pub use region::{Placement, Triple};
 pub use sampler::Sampler;
+pub(super) use staging::Staging;
 pub use svm::Grain;

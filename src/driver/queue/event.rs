@@ -7,7 +7,7 @@ use super::{NativeOutcome, Queue, Session};
 use crate::driver::device::Context;
 use crate::driver::memory::Doubt;
 use crate::driver::resource::{Handle, Kind};
-use crate::driver::sys::{self, FAILED, Raw, Reply, driver_status, error_callback};
+use crate::driver::sys::{FAILED, Raw, Reply, driver_status, error_callback};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -157,11 +157,7 @@ impl Event {
                 unavailable("the queue does not record times; make it with ctx:queue{profiling = true}")
             }
             (_, _, Status::Failed) => unavailable("the command failed, so it has no times"),
-            (Some(queue), Some(sent), Status::Complete) => {
-                // SAFETY: the handle is live.
-                let reply = unsafe { fetch!(clGetEventProfilingInfo(sent.raw(), id)) }?;
-                Ok(queue.device.nanoseconds(sys::number(&reply)))
-            }
+            (Some(queue), Some(sent), Status::Complete) => Ok(queue.device.nanoseconds(sent.timestamp(id)?)),
             (_, None, Status::Complete) => {
                 unavailable("the command did not run on the device, so it has no times")
             }

@@ -24,7 +24,7 @@ use self::checks::Inheritance;
 use self::deferred::DeferredCommand;
 use self::raw_queue::RawQueue;
 use crate::driver::device::{Context, Device};
-use crate::driver::memory::Pool;
+use crate::driver::memory::{Pool, Staging};
 use crate::driver::resource::{Handle, Kind};
 use crate::driver::sys::{self, Raw, Reply};
 use crate::error::{Error, Result};
@@ -48,6 +48,10 @@ pub type HostTask = Box<dyn FnOnce() + Send>;
 pub struct Queue {
     pub(super) raw_queue: Rc<RawQueue>,
     pub pool: Rc<Pool>,
+    /// `None` where staging would gain nothing.
+    pub(super) staging: Option<Rc<Staging>>,
+    /// While a command of several parts is being sent, the event of the first.
+    pub(super) first_part: Cell<Option<Box<Handle>>>,
     pub context: Rc<Context>,
     pub session: Rc<Session>,
     pub device: Rc<Device>,
@@ -100,6 +104,8 @@ impl Queue {
             in_order,
             deferred: RefCell::default(),
             pool: Pool::new(context, device.max_allocation),
+            staging: device.has_own_memory().then(|| Staging::of(context)),
+            first_part: Cell::new(None),
             sequence: Cell::new(0),
             last_barrier: Cell::new(0),
             failures: RefCell::default(),
@@ -204,15 +210,19 @@ impl Queue {
         let waits = if after.is_empty() { Vec::new() } else { self.raw_waits(after)? };
         let mut created = null_mut();
         let event = if event || self.raw_queue.expects_wait() { &raw mut created } else { null_mut() };
-        enqueue(EnqueueArgs {
+        let outcome = enqueue(EnqueueArgs {
             queue: self.raw_queue.target(),
             count: waits.len() as u32,
             waits: sys::list(&waits),
             event,
-        })?;
-        // SAFETY: the driver stored a new event, which comes with one reference.
-        let handle = (!created.is_null())
-            .then(|| Rc::new(unsafe { Handle::adopt(&self.context.resources, Kind::Event, created) }));
+        });
+        let first_part = self.first_part.take();
+        outcome?;
+        let handle = (!created.is_null()).then(|| {
+            // SAFETY: the driver stored a new event, which comes with one reference.
+            let handle = unsafe { Handle::adopt(&self.context.resources, Kind::Event, created) };
+            Rc::new(handle.with_first_part(first_part))
+        });
         self.raw_queue.record(handle.as_ref());
         Ok(handle)
     }

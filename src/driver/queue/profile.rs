@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 use std::collections::{HashMap, VecDeque};
-use std::ptr::null_mut;
 use std::rc::Rc;
 use std::time::Instant;
 
@@ -149,16 +148,6 @@ impl Build {
     }
 }
 
-/// One of an event's times, or 0 where the driver has none.
-fn timestamp(event: &Handle, id: u32) -> u64 {
-    let mut time = 0u64;
-    // SAFETY: the event is live, and the reply is one `cl_ulong`.
-    let asked = unsafe {
-        call!(clGetEventProfilingInfo(event.raw(), id, size_of::<u64>(), (&raw mut time).cast(), null_mut()))
-    };
-    asked.map_or(0, |()| time)
-}
-
 impl Recording {
     fn since_start(&self, moment: Instant) -> i128 {
         moment.saturating_duration_since(self.start).as_nanos() as i128
@@ -210,7 +199,7 @@ impl Recording {
                     continue;
                 }
                 total.bytes = total.bytes.saturating_add(bytes as u64);
-                let times = TIMES.map(|id| device.nanoseconds(timestamp(&event, id)));
+                let times = TIMES.map(|id| device.nanoseconds(event.timestamp(id).unwrap_or(0)));
                 let (sent, seen) = (self.since_start(sent), self.since_start(Instant::now()));
                 let Some(nanoseconds) = clock.observe(times, sent, seen) else {
                     total.untimed += 1;

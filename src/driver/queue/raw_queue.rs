@@ -152,6 +152,16 @@ impl RawQueue {
         }
     }
 
+    /// Whether some of the commands that it was sent may be unfinished.
+    pub fn is_busy(&self) -> bool {
+        self.busy.get()
+    }
+
+    /// As `end`, if that event exists already.
+    pub fn last_event(&self) -> Option<Rc<Handle>> {
+        self.tail.borrow().clone()
+    }
+
     fn checkpoint_interval(&self) -> u64 {
         if self.on_cpu { CPU_CHECKPOINT_INTERVAL } else { GPU_CHECKPOINT_INTERVAL }
     }

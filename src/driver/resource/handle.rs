@@ -1,5 +1,6 @@
 //! Ownership of one OpenCL handle.
 
+use std::ptr::null_mut;
 use std::rc::Rc;
 
 use super::Resources;
@@ -65,6 +66,8 @@ pub struct Handle {
     raw: Raw,
     kind: Kind,
     resources: Rc<Resources>,
+    /// For the event of a command's last part, the event of its first.
+    first_part: Option<Box<Handle>>,
 }
 
 impl Handle {
@@ -73,7 +76,25 @@ impl Handle {
     #[inline]
     pub(in crate::driver) unsafe fn adopt(resources: &Rc<Resources>, kind: Kind, raw: Raw) -> Handle {
         resources.gc_pressure.add_handle(kind.weight());
-        Handle { raw, kind, resources: resources.clone() }
+        Handle { raw, kind, resources: resources.clone(), first_part: None }
+    }
+
+    #[inline]
+    pub(in crate::driver) fn with_first_part(mut self, event: Option<Box<Handle>>) -> Handle {
+        self.first_part = event;
+        self
+    }
+
+    /// One of an event's times, by the device's clock.
+    pub(in crate::driver) fn timestamp(&self, id: u32) -> Result<u64> {
+        let is_end = matches!(id, cl::CL_PROFILING_COMMAND_END | cl::CL_PROFILING_COMMAND_COMPLETE);
+        let event = self.first_part.as_deref().filter(|_| !is_end).unwrap_or(self).raw;
+        let mut time = 0u64;
+        // SAFETY: the handle is live, and the reply is one `cl_ulong`.
+        unsafe {
+            call!(clGetEventProfilingInfo(event, id, size_of::<u64>(), (&raw mut time).cast(), null_mut()))
+        }?;
+        Ok(time)
     }
 
     pub fn query(&self, id: u32) -> Result<Reply> {

@@ -59,7 +59,6 @@ end
 ---@field inputs luacl.team.Input[]
 ---@field unit_bytes number of all the shares
 ---@field broadcast_bytes number of all the other Hosts
----@field sent_bytes number what one device would be sent for the whole job
 ---@field enqueue? function for a Lua function
 ---@field call luacl.multi.Call likewise
 ---@field stand_ins table<integer, luacl.Indexed> likewise
@@ -125,7 +124,6 @@ function arguments.read_range(signature, range)
     inputs = {},
     unit_bytes = 0,
     broadcast_bytes = 0,
-    sent_bytes = 0,
   }
 end
 
@@ -166,7 +164,7 @@ local function read_input(job, param, index, value)
         "a Host that is sent whole must be const; cl.share(host) cuts it and copies it back"
       )
     end
-    job.broadcast_bytes, job.sent_bytes = job.broadcast_bytes + input.bytes, job.sent_bytes + input.bytes
+    job.broadcast_bytes = job.broadcast_bytes + input.bytes
     return input
   end
   local items = share.items_per_unit
@@ -179,7 +177,6 @@ local function read_input(job, param, index, value)
   input.items, input.bytes = items, items * dtype.size
   input.sent, input.returned = share.access ~= "write_only", not param.is_const
   job.unit_bytes = job.unit_bytes + input.bytes
-  job.sent_bytes = job.sent_bytes + (input.sent and input.bytes * job.count or 0)
   return input
 end
 

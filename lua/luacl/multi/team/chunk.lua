@@ -7,7 +7,6 @@ local Device = require "luacl.multi.device"
 local arguments = require "luacl.multi.team.arguments"
 local check = require "luacl.base.check"
 local core = require "luacl.core"
-local staged_upload = require "luacl.multi.staged_upload"
 
 local internal = core.internal
 
@@ -115,7 +114,7 @@ local function send(worker, chunk, input)
   end
   local cached = buffer_for(worker, chunk, input)
   if input.sent and size > 0 then
-    staged_upload.send(device, chunk, cached.buffer, bytes)
+    chunk.events[#chunk.events + 1] = internal.upload_with_event(device.queue, cached.buffer, bytes)
   end
   return cached
 end

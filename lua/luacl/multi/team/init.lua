@@ -7,7 +7,6 @@ local class = require "luacl.base.class"
 local dispatch = require "luacl.multi.team.dispatch"
 local import = require "luacl.base.import"
 local merge = require "luacl.base.merge"
-local staged_upload = require "luacl.multi.staged_upload"
 local timings = require "luacl.base.timings"
 
 ---@param devices luacl.multi.Device[]
@@ -32,7 +31,6 @@ local function unref(team)
         cached.stage:release()
       end
     end
-    staged_upload.close(device)
     Device.close(device)
     device.buffers, device.chunk = nil, nil
   end
