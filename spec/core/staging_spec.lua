@@ -230,6 +230,17 @@ describe("the driver gets the whole transfer #anylua", function()
     child(source, { DISCRETE_VENDOR = "Another vendor", DISCRETE_PROMPT = 1 }, LARGE)
   end)
 
+  it("if it is an Array's upload that a gate held back", function()
+    child(WARM .. [[
+      local gate, path = context:user_event(), os.getenv "DISCRETE_LOG" .. ".npy"
+      cl.array(host):save(path)
+      queue:barrier { wait = gate }
+      local a = cl.load(path)
+      unstaged(SIZE, function() gate:complete() end)
+      assert(a:host():bytes() == data)
+    ]], { DISCRETE_VENDOR = "Another vendor", DISCRETE_PROMPT = 1 })
+  end)
+
   it("if it must not block, and its queue is busy", function()
     if cl.device().type ~= "cpu" then
       pending "a GPU's driver may block behind the kernel"

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::staged::StagedTransfer;
 use crate::driver::device::Quirk;
 use crate::driver::memory::{Buffer, HostSlice};
-use crate::driver::queue::{Command, Dependencies, EnqueueArgs, Event, Queue, Submitted};
+use crate::driver::queue::{Command, Dependencies, EnqueueArgs, Event, Queue, Role, Submitted};
 use crate::driver::sys::Raw;
 use crate::error::Result;
 
@@ -148,7 +148,8 @@ impl Queue {
 
     /// A write to the start of `buffer`, whose caller would rather have it end soon than return at once.
     pub fn plan_upload(self: &Rc<Self>, buffer: &Rc<Buffer>, host: HostSlice) -> Result<Transfer> {
-        self.plan_range(Direction::Write, (buffer, 0), host, true)
+        // A deferred command is sent from some later call, which may be one that never blocks.
+        self.plan_range(Direction::Write, (buffer, 0), host, !self.must_defer(Role::Work, &[]))
     }
 
     fn plan_range(
