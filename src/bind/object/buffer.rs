@@ -20,7 +20,7 @@ class!(Buffer, "Buffer", describe,
         ("type", |lua, buffer| buffer.element.as_ref().map_or_else(|| lua.push(()), |ty| lua.push_type(ty))),
         ("parent", |lua, buffer| lua.push(buffer.parent.as_ref().map(|(whole, _)| whole.clone()))),
     ],
-    queries: &[(info::MEM, |buffer, id| buffer.handle.query(id))],
+    queries: &[(info::MEM, |buffer, id| buffer.query(id))],
     methods: &[("sub", sub)],
     on_release: Some(Buffer::return_to_pool),
 );

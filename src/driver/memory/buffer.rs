@@ -9,7 +9,7 @@ use super::sub_buffers::{Claim, SubBuffers};
 use super::{Contents, HostSlice, Pool, Staging};
 use crate::driver::device::{Context, Device, Quirk};
 use crate::driver::resource::{Handle, Kind};
-use crate::driver::sys::Raw;
+use crate::driver::sys::{self, Raw, Reply};
 use crate::error::Result;
 use crate::types::Type;
 
@@ -21,6 +21,8 @@ pub struct Buffer {
     host: Option<BackingMemory>,
     /// The whole buffer's position in the order in which its context made them.
     pub(in crate::driver) serial: u64,
+    /// Whether its first contents were copied by staging, and not by the driver.
+    is_staged: bool,
     pub context: Rc<Context>,
     pub size: usize,
     /// The size that was asked for, which a pool rounds up.
@@ -111,10 +113,20 @@ impl Buffer {
         element: Option<Rc<Type>>,
     ) -> Result<Rc<Buffer>> {
         let staged = data.and_then(|data| staged_copy(context, access, &data.first(size).ok()?));
+        let is_staged = staged.is_some();
         let handle = staged.map_or_else(|| allocate(context, access, size, data), Ok)?;
         let mut buffer = Buffer::adopt(context, handle, size, access, None);
-        buffer.element = element;
+        (buffer.element, buffer.is_staged) = (element, is_staged);
         Ok(Rc::new(buffer))
+    }
+
+    /// The driver's answer, but that a staged buffer has the flags that it would have had otherwise.
+    pub fn query(&self, id: u32) -> Result<Reply> {
+        let reply = self.handle.query(id)?;
+        if id != cl::CL_MEM_FLAGS || !self.is_staged {
+            return Ok(reply);
+        }
+        Ok(Reply::from_slice(&(sys::number(&reply) | cl::CL_MEM_COPY_HOST_PTR).to_ne_bytes()))
     }
 
     /// A buffer whose memory is `host`.
@@ -148,6 +160,7 @@ impl Buffer {
             sub_buffers: OnceCell::new(),
             host: None,
             serial,
+            is_staged: parent.as_ref().is_some_and(|(whole, _)| whole.is_staged),
             context: context.clone(),
             size,
             access,
