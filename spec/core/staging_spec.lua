@@ -36,6 +36,26 @@ local function child(source, pose, mib)
   return shell.read(env.DISCRETE_LOG)
 end
 
+describe("a GPU with memory of its own #anylua", function()
+  it("gets more than 128 MiB of large results between two collections", function()
+    if cl.device().global_mem_size < 2 ^ 31 then
+      pending "needs a device with 2 GiB"
+    end
+    child [[
+      queue:read(buffer, back)
+      buffer, host, back, data = nil
+      local heap, internal = ("x"):rep(16 * MIB), require("luacl.core").internal
+      collectgarbage "stop"
+      for _ = 1, 2 do
+        internal.reset_peak()
+        for _ = 1, 40 do cl.empty(32 * MIB, "uchar"):eval() end
+      end
+      local peak, most = cl.memory().peak, cl.device().global_mem_size / 8
+      assert(#heap > 0 and peak > 200 * MIB and peak <= most + 128 * MIB, peak)
+    ]]
+  end)
+end)
+
 describe("a staged transfer #anylua", function()
   it("moves just its own bytes, at any size and offsets", function()
     child(WARM .. [[

@@ -87,7 +87,7 @@ impl Lua {
     #[inline(always)]
     pub fn push_event(self, event: Option<Rc<Event>>) -> Result<i32> {
         let Some(event) = event else { return Ok(0) };
-        self.collect_if_due(&event.session)?;
+        self.collect_if_due(&event.session, 0)?;
         self.returns(event)
     }
 }

@@ -142,7 +142,7 @@ fn printable_metatable(lua: Lua) -> Result<i32> {
 /// `pool_alloc(queue, bytes)` gives a Buffer that returns to the queue's pool when released or collected.
 pub fn pool_alloc(lua: Lua) -> Result<Rc<Buffer>> {
     let (queue, size) = (lua.this::<Queue>()?, lua.size(2)?);
-    queue.pool.reuse(size).map_or_else(|| lua.allocating(|| queue.pool.allocate(size)), Ok)
+    lua.pooled(&queue.pool, size)
 }
 
 fn trim(lua: Lua) -> Result<i32> {

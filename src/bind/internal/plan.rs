@@ -148,7 +148,7 @@ fn open_frame(lua: Lua, TypedPlan(plan, types): &TypedPlan) -> Result<Frame> {
     }
     let pool = &plan.queue.pool;
     for size in &plan.temporaries {
-        frame.buffers.push(pool.reuse(*size).map_or_else(|| lua.allocating(|| pool.allocate(*size)), Ok)?);
+        frame.buffers.push(lua.pooled(pool, *size)?);
     }
     Ok(frame)
 }

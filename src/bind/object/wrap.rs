@@ -74,6 +74,6 @@ pub fn wrap(lua: Lua) -> Result<i32> {
         lua.options(3, &[])?;
     }
     state.exported.check(raw, &kind)?;
-    lua.collect_if_due(&state.session)?;
+    lua.collect_if_due(&state.session, 0)?;
     wrap(lua, &state.session, raw).map(|()| 1)
 }

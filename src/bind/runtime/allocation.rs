@@ -3,15 +3,16 @@
 use std::rc::Rc;
 
 use crate::bind::lua::Lua;
+use crate::driver::memory::{Buffer, Pool};
 use crate::driver::program::Program;
 use crate::driver::queue::Session;
 use crate::error::Result;
 
 impl Lua {
-    /// Collects if memory that Lua cannot see has grown enough.
+    /// Collects if memory that Lua cannot see has grown enough. `GcPressure` explains the `allowance`.
     #[inline]
-    pub fn collect_if_due(self, session: &Session) -> Result<()> {
-        if session.resources.gc_pressure.wants_collection() {
+    pub fn collect_if_due(self, session: &Session, allowance: usize) -> Result<()> {
+        if session.resources.gc_pressure.wants_collection(allowance) {
             // Finalizers that allocate must not start collections of their own.
             session.resources.gc_pressure.collected(usize::MAX / 4);
             let heap = self.collect().inspect_err(|_| session.resources.gc_pressure.collected(0))?;
@@ -23,9 +24,19 @@ impl Lua {
 
     /// Runs `make`, which allocates, after freeing what is due.
     pub fn allocating<T>(self, make: impl Fn() -> Result<T>) -> Result<T> {
+        self.allocating_past(0, make)
+    }
+
+    /// A buffer of at least `size` bytes from a pool.
+    #[inline]
+    pub fn pooled(self, pool: &Rc<Pool>, size: usize) -> Result<Rc<Buffer>> {
+        pool.reuse(size).map_or_else(|| self.allocating_past(pool.allowance(), || pool.allocate(size)), Ok)
+    }
+
+    fn allocating_past<T>(self, allowance: usize, make: impl Fn() -> Result<T>) -> Result<T> {
         let session = &self.state()?.session;
         session.reclaim();
-        self.collect_if_due(session)?;
+        self.collect_if_due(session, allowance)?;
         if session.resources.has_release_backlog() {
             self.wait_quietly(session, |waiter| session.drain(waiter))?;
         }

@@ -35,7 +35,7 @@ pub use image::{Image, Pixels};
 pub use image_desc::ImageDesc;
 pub use image_format::{Format, kind_name};
 pub use pipe::Pipe;
-pub(super) use pool::Pool;
+pub use pool::Pool;
 pub(super) use region::{Extent, show};
 pub use region::{Placement, Triple};
 pub use sampler::Sampler;

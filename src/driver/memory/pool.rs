@@ -10,7 +10,7 @@ use std::rc::{Rc, Weak};
 use once_cell::sync::Lazy;
 
 use super::Buffer;
-use crate::driver::device::Context;
+use crate::driver::device::{Context, Device};
 use crate::driver::resource::Resources;
 use crate::error::Result;
 
@@ -23,6 +23,8 @@ static DISABLED: Lazy<bool> = Lazy::new(|| std::env::var_os("LUACL_POOL").is_som
 pub struct Pool {
     context: Rc<Context>,
     max_allocation: usize,
+    /// The device's memory, if that is not the host's, and else 0.
+    own_memory: usize,
     free: RefCell<BTreeMap<usize, Vec<Rc<Buffer>>>>,
 }
 
@@ -39,10 +41,11 @@ impl Drop for Pool {
 }
 
 impl Pool {
-    pub(in crate::driver) fn new(context: &Rc<Context>, max_allocation: usize) -> Rc<Pool> {
+    pub(in crate::driver) fn new(context: &Rc<Context>, device: &Device) -> Rc<Pool> {
         context.resources.registry.add(Pool {
             context: context.clone(),
-            max_allocation,
+            max_allocation: device.max_allocation,
+            own_memory: if device.has_own_memory() { device.memory } else { 0 },
             free: RefCell::default(),
         })
     }
@@ -53,13 +56,18 @@ impl Pool {
         }
     }
 
+    /// How much its users may allocate without a collection, whatever else would call for one.
+    pub fn allowance(&self) -> usize {
+        self.context.resources.gc_pressure.allowance_for(self.own_memory)
+    }
+
     /// A cached buffer of at least `size` bytes, if there is one.
     #[inline(always)]
     pub fn reuse(&self, size: usize) -> Option<Rc<Buffer>> {
         let buffer = self.free.borrow_mut().get_mut(&size_class(size, self.max_allocation))?.pop()?;
         let gc_pressure = &self.context.resources.gc_pressure;
         gc_pressure.uncache(buffer.size);
-        gc_pressure.note_peak();
+        gc_pressure.note_use();
         buffer.used.set(size);
         buffer.reset_contents();
         Some(buffer)
@@ -79,9 +87,8 @@ impl Pool {
             return Ok(buffer);
         }
         let resources = &self.context.resources;
-        if resources.gc_pressure.cached_bytes()
-            > SLACK.max(resources.gc_pressure.device_bytes().saturating_add(size).saturating_mul(2))
-        {
+        let in_use = resources.gc_pressure.device_bytes().saturating_add(size).max(self.allowance());
+        if resources.gc_pressure.cached_bytes() > SLACK.max(in_use.saturating_mul(2)) {
             resources.trim();
         }
         let buffer = self.new_buffer(size_class(size, self.max_allocation))?;

@@ -103,7 +103,7 @@ impl Queue {
             profiling: properties & cl::CL_QUEUE_PROFILING_ENABLE != 0,
             in_order,
             deferred: RefCell::default(),
-            pool: Pool::new(context, device.max_allocation),
+            pool: Pool::new(context, device),
             staging: device.has_own_memory().then(|| Staging::of(context)),
             first_part: Cell::new(None),
             sequence: Cell::new(0),

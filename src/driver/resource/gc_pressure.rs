@@ -4,6 +4,10 @@ use std::cell::Cell;
 
 /// The least growth between two collections.
 const MIN_GROWTH: usize = 128 << 20;
+/// Lua collects a heap of this size in about half the time that a GPU takes to fill all its memory with results.
+const HEAP_PER_FILL: usize = 64 << 20;
+/// Making this many results takes the script itself longer than a collection.
+const MANY_BUFFERS: usize = 128;
 
 pub struct GcPressure {
     handles: Cell<usize>,
@@ -17,6 +21,10 @@ pub struct GcPressure {
     /// The least `total` since the last collection, and the growth allowed above it.
     floor: Cell<usize>,
     growth: Cell<usize>,
+    /// What the last collection left in the collector's own heap.
+    heap: Cell<usize>,
+    /// How many buffers have come into use since then.
+    buffers: Cell<usize>,
     /// A share of the smallest device's memory, so that garbage never fills a device.
     max_growth: Cell<usize>,
 }
@@ -32,6 +40,8 @@ impl Default for GcPressure {
             collect_at: Cell::new(MIN_GROWTH),
             floor: Cell::new(0),
             growth: Cell::new(MIN_GROWTH),
+            heap: Cell::new(0),
+            buffers: Cell::new(0),
             max_growth: Cell::new(usize::MAX),
         }
     }
@@ -70,11 +80,13 @@ impl GcPressure {
 
     pub(in crate::driver) fn add_device(&self, bytes: usize) {
         self.device.update(|live| live + bytes);
-        self.note_peak();
+        self.note_use();
         self.add(bytes);
     }
 
-    pub(in crate::driver) fn note_peak(&self) {
+    /// Notes that a buffer, whose bytes are counted by now, has come into use.
+    pub(in crate::driver) fn note_use(&self) {
+        self.buffers.update(|count| count.saturating_add(1));
         self.peak.update(|peak| peak.max(self.device.get()));
     }
 
@@ -107,15 +119,25 @@ impl GcPressure {
         self.max_growth.get().min(1 << 30)
     }
 
-    /// Whether enough has been allocated since the last collection to call for another.
+    /// Whether enough has been allocated since the last collection to call for another. A few buffers must also
+    /// exceed the `allowance`.
     #[inline]
-    pub fn wants_collection(&self) -> bool {
+    pub fn wants_collection(&self, allowance: usize) -> bool {
         self.total.get() > self.collect_at.get()
+            && (self.total.get() - self.floor.get() > allowance || self.buffers.get() >= MANY_BUFFERS)
+    }
+
+    /// How many bytes of results keep a GPU with so much `memory` busy during a collection. With less growth
+    /// between two of those, it would wait for the collector. A GPU's bandwidth goes with its memory.
+    pub(in crate::driver) fn allowance_for(&self, memory: usize) -> usize {
+        self.heap.get().saturating_mul(memory / HEAP_PER_FILL).min(self.max_growth.get())
     }
 
     /// Notes a collection that left `heap` bytes in the collector's own heap. A collection's cost
     /// grows with that heap, so the gap to the next one does too.
     pub fn collected(&self, heap: usize) {
+        self.heap.set(heap);
+        self.buffers.set(0);
         let by_use = self.total.get().min(self.max_growth.get());
         self.growth.set(by_use.max(heap.saturating_mul(2)).max(MIN_GROWTH));
         self.reset_floor();
@@ -148,12 +170,28 @@ mod tests {
         let mut collections = 0;
         for _ in 0..10_000 {
             gc_pressure.add_device(1 << 20);
-            if gc_pressure.wants_collection() {
+            if gc_pressure.wants_collection(0) {
                 gc_pressure.collected(0);
                 collections += 1;
             }
         }
         assert_eq!(collections, 7);
+    }
+
+    #[test]
+    fn a_gpu_is_allowed_garbage_by_its_memory_and_the_heap() {
+        let (gc_pressure, memory) = (GcPressure::default(), 3 << 30);
+        gc_pressure.add_device_limit(memory);
+        gc_pressure.collected(4 << 20);
+        let allowance = gc_pressure.allowance_for(memory);
+        gc_pressure.add_device(192 << 20);
+        assert!(gc_pressure.wants_collection(0) && !gc_pressure.wants_collection(allowance));
+        gc_pressure.add_device(1);
+        assert!(gc_pressure.wants_collection(allowance));
+        gc_pressure.collected(100 << 20);
+        assert_eq!(gc_pressure.allowance_for(memory), memory / 8);
+        (0..MANY_BUFFERS).for_each(|_| gc_pressure.add_device(2 << 20));
+        assert!(gc_pressure.wants_collection(memory / 8));
     }
 
     #[test]
@@ -164,7 +202,7 @@ mod tests {
         gc_pressure.collected(0);
         gc_pressure.remove_device(900 << 20);
         gc_pressure.add_device(MIN_GROWTH + 1);
-        assert!(gc_pressure.wants_collection());
+        assert!(gc_pressure.wants_collection(0));
         assert_eq!(gc_pressure.peak_bytes(), 900 << 20);
     }
 }
