@@ -198,7 +198,7 @@ describe("fusion #kernels", function()
   it("stores no scores for attention in half either", function()
     use_templates()
     local function attend(q, k, v)
-      return softmax(q:matmul(k) * 0.5):matmul(v)
+      return softmax(q:matmul(k) * 0.5):astype(v.type):matmul(v)
     end
     local compiled = cl.compile(attend)
     local q, k, v = wavy({ 19, 10 }, 0, "half"), wavy({ 10, 53 }, 1, "half"), wavy({ 53, 13 }, 2, "half")

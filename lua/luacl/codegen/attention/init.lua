@@ -50,10 +50,11 @@ $body]]
 
 --- Whether there is such a kernel, and the product has enough rows to fill the device with it.
 ---@param sizes luacl.AttentionSizes
+---@param dtype luacl.DType
 ---@param target luacl.Target
 ---@return boolean
-function attention.suits(sizes, target)
-  local body = BODIES[sizes.dtype.name][target.kind]
+function attention.suits(sizes, dtype, target)
+  local body = BODIES[dtype.name][target.kind]
   local tile = body
     and math.max(sizes.depth, sizes.width) <= MOST_TERMS
     and math.min(sizes.rows, sizes.length) >= FEWEST_LINES

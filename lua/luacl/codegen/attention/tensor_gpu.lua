@@ -19,7 +19,7 @@ local WARPS, SPAN = 4, 64
 local BODY = [[
 #define UNROLLED _Pragma("unroll")
 #define FOR(i, count) UNROLLED for (int i = 0; i < (count); i++)
-#define EXP(into, x) asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(into) : "f"((x) * M_LOG2E_F))
+#define EXP(into, x) asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(into) : "f"((x) * $after))
 // Among the four work-items that share a row.
 #define COMBINE(value, expression) for (int apart = 1; apart < 4; apart *= 2) { float other; \
   asm volatile("shfl.sync.bfly.b32 %0, %1, %2, 31, -1;" : "=f"(other) : "f"(value), "r"(apart)); \
@@ -57,7 +57,7 @@ for (int first = 0; first < LENGTH; first += SPAN) {
 
   FOR(i, EACH) FOR(h, 2) {
     const int row = min(top + (int)(warp_top + i * 16 + h * 8 + lane / 4), ROWS - 1);
-    float peak = peaks[i][h];
+    float peak = -INFINITY;
     FOR(j, KEYS) FOR(n, 2) {
       const int at = first + j * 8 + lane % 4 * 2 + n, column = LENGTH % SPAN == 0 ? at : min(at, LENGTH - 1);
       const float score = $score;
@@ -66,12 +66,13 @@ for (int first = 0; first < LENGTH; first += SPAN) {
     }
     if (SHIFTED) {
       COMBINE(peak, fmax(peak, other))
+      peak = fmax(peaks[i][h], peak * $before);
       const float shift = peak == -INFINITY ? 0 : peak;
       float scale;
       EXP(scale, peaks[i][h] - shift);
       peaks[i][h] = peak, parts[i][h] *= scale;
       FOR(c, COLUMNS) FOR(n, 2) sums[i][c][2 * h + n] *= scale;
-      FOR(j, KEYS) FOR(n, 2) EXP(scores[i][j][2 * h + n], scores[i][j][2 * h + n] - shift);
+      FOR(j, KEYS) FOR(n, 2) EXP(scores[i][j][2 * h + n], fma(scores[i][j][2 * h + n], $before, -shift));
     }
     FOR(j, KEYS) FOR(n, 2) parts[i][h] += scores[i][j][2 * h + n];
   }
@@ -198,7 +199,11 @@ return {
       )
     end
     local queries = { into = "u[i]", base = query.base, corner = "warp_top", line = "i * 16", step = "step" }
+    -- Scores go to base 2 in the step that shifts them, unless they may be so large that it would overflow.
+    local is_bounded = hook.nest.result.dtype == HALF
     return template(BODY, {
+      before = is_bounded and "M_LOG2E_F" or "1.0f",
+      after = is_bounded and "1.0f" or "M_LOG2E_F",
       each = tile.each,
       span = SPAN,
       prelude = template(Slab.PRELUDE, { pool = bytes, swizzle = mma.swizzle }),

@@ -26,16 +26,16 @@ local MAX_MAPS = 32
 
 local FLOAT, HALF = DType.named.float, DType.named.half
 
---- The node that `node` converts, if that is from `from` to `to`, or else `node` itself. Halves are reduced
---- as floats, so these steps stand between those of a softmax.
+--- What `node` is made from by conversions that are from `from` to `to`, or that change nothing. Halves are
+--- reduced as floats, so these stand between the steps of a softmax.
 ---@param node luacl.GraphNode
 ---@param from luacl.DType
 ---@param to luacl.DType
 ---@return luacl.GraphNode
 local function before_cast(node, from, to)
   local ref = node.kind == "map" and node.op.name == "astype" and not node.op.program and node.operands[1]
-  local is_cast = ref and ref.dtype == from and node.dtype == to and Graph.is_whole(ref, node.shape)
-  return is_cast and ref and ref.source or node
+  local is_cast = ref and (ref.dtype == node.dtype or ref.dtype == from and node.dtype == to)
+  return ref and is_cast and Graph.is_whole(ref, node.shape) and before_cast(ref.source, from, to) or node
 end
 
 --- The node of which an operand of `node` is all, in order.
@@ -144,19 +144,15 @@ local function rebuild(graph, product, path)
   return last
 end
 
---- The three operands in a type for which there is a kernel, which `sizes` is told, or nil if there is none.
----@param graph luacl.Graph
----@param sizes table<string, any>
----@param refs luacl.Ref[]
----@return luacl.Ref[]?
-local function choose_operands(graph, sizes, refs)
-  for _, dtype in ipairs { sizes.dtype == HALF and HALF or FLOAT, FLOAT } do
-    sizes.dtype = dtype
-    if generator.suits(sizes, graph.target) then
-      return { graph:convert(refs[1], dtype), graph:convert(refs[2], dtype), graph:convert(refs[3], dtype) }
-    end
-  end
-  return nil
+--- The type in which a kernel can take the operands, if any: `half` on tensor cores, or else `float`.
+---@param sizes luacl.AttentionSizes
+---@param are_halves boolean
+---@param target luacl.Target
+---@return luacl.DType?
+local function choose_dtype(sizes, are_halves, target)
+  return are_halves and generator.suits(sizes, HALF, target) and HALF
+    or generator.suits(sizes, FLOAT, target) and FLOAT
+    or nil
 end
 
 --- Records the product of two factors in one kernel with the product under the left one, if there is such.
@@ -191,10 +187,13 @@ function attention.record(graph, left, right)
   sizes.depth, sizes.is_shifted = query.shape[#query.shape], shifted ~= nil
   local is_alike = query.shape[#query.shape - 1] == rows and key.shape[#key.shape] == length
   local are_halves = query.dtype == HALF and key.dtype == HALF and left.dtype == HALF and right.dtype == HALF
-  sizes.dtype = are_halves and HALF or FLOAT
-  local operands = is_alike and choose_operands(graph, sizes, { query, key, right })
-  if not operands then
+  sizes.dtype = is_alike and choose_dtype(sizes, are_halves, graph.target)
+  if not sizes.dtype then
     return nil
+  end
+  local operands = { query, key, right }
+  for i, ref in ipairs(operands) do
+    operands[i] = graph:convert(ref, sizes.dtype)
   end
   operands[4] = Graph.whole(rebuild(graph, product, path), Shape.unchecked { sizes.matrices, rows, length })
   local whole = Graph.whole(graph:add {

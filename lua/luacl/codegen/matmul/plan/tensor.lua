@@ -101,9 +101,9 @@ local function find_quickest(dims, target, format, refuted)
     for _, tile in ipairs(format.tiles) do
       local resident, tried = refuted[tile] and 0 or count_resident(target, format, tile, supply), 0
       local blocks = ceil(dims.a.lines / tile.height) * ceil(dims.b.lines / tile.width) * dims.matrices
-      for groups = 0, resident > 0 and resident or -1 do
+      for groups = 0, resident do
         local parts = max(floor(groups * target.compute_units / blocks), ceil(dims.depth / LONGEST_RUN))
-        if parts > tried then
+        if resident > 0 and parts > tried then
           local choice = { format = format, tile = tile, supply = supply, resident = resident }
           choice, tried = estimate(dims, target, choice, parts), parts
           best = best and best.seconds <= choice.seconds and best or choice
@@ -139,7 +139,7 @@ local function spec_for(format, tile, supply, parts)
 end
 
 --- The format in which tensor cores should do a product, if any. Of the thin products they take those of
---- aligned halves, which they read at the memory's speed.
+--- aligned halves, which they read at the memory's speed. So does the portable kernel, for rows times a vector.
 ---@param dims luacl.MatmulDimensions
 ---@param target luacl.Target
 ---@param is_thin boolean
@@ -153,7 +153,9 @@ local function choose_format(dims, target, is_thin, precision)
   elseif is_thin then
     local larger = a.lines > b.lines and a or b
     local is_long = format.dtype == HALF and min(larger.lines, depth) >= SHORTEST_THIN
-    return is_long and not Slab.layout(larger, depth, HALF):find "strided" and format or nil
+    local layout = Slab.layout(larger, depth, format.dtype)
+    local is_of_dots = layout:find "along" and min(a.lines, b.lines) == 1
+    return is_long and not (is_of_dots or layout:find "strided") and format or nil
   end
   return (format.dtype ~= FLOAT or precision == "tf32" and depth >= FEWEST_TF32_TERMS) and format or nil
 end
