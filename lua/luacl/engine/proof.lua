@@ -13,6 +13,10 @@ local PERIOD = 13
 --- How far the product reaches past a tile: a vector, which keeps its rows aligned.
 local BEYOND = 8
 
+--- How errors end when memory has run out. CL_OUT_OF_RESOURCES is not among them, as that may also mean that
+--- the kernel is too large.
+local OUT_OF_MEMORY = { "_ALLOCATION_FAILURE]$", "_OUT_OF_HOST_MEMORY]$", "not enough memory$" }
+
 --- The terms of each line in a period: whole numbers from -2 to 2, whose sums are exact in every type.
 ---@param depth integer
 ---@param salt integer
@@ -90,6 +94,18 @@ local function multiplies_rightly(stream, spec)
   return true
 end
 
+--- Whether an error says nothing about the kernel, which may well work at the next try.
+---@param err any
+---@return boolean
+local function is_transient(err)
+  for _, ending in ipairs(OUT_OF_MEMORY) do
+    if tostring(err):find(ending) then
+      return true
+    end
+  end
+  return check.is_interrupt(err)
+end
+
 --- Whether the kernel for a spec works. One that fails rules out its tile for that format.
 ---@param stream luacl.Stream
 ---@param spec luacl.MatmulSpec
@@ -101,7 +117,7 @@ return function(stream, spec)
     local ok, result = pcall(tracing.run, false, function()
       return multiplies_rightly(stream, spec)
     end)
-    if not ok and check.is_interrupt(result) then
+    if not ok and is_transient(result) then
       error(result, 0)
     end
     verdicts[ok and result and key or tile] = ok and result
