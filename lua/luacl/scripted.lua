@@ -11,6 +11,7 @@ local MODULES = {
   ["event:await"] = "luacl.base.await",
   ["kernel:tune"] = "luacl.tune",
   ["traced launch"] = "luacl.array.traced_launch",
+  complex = "luacl.engine.complex",
   pretty = "luacl.pretty",
 }
 

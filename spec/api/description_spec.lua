@@ -80,7 +80,9 @@ describe("the API's description", function()
     }
     fold.scan, fold.reduce = fold.reduce, nil
     others.Scan = cl.scan(fold)
-    local classes, abstract = internal.classes(), { cl = true, Object = true, Resource = true }
+    -- A complex number is a plain table, whose members spec/ops/complex checks.
+    local classes, abstract =
+      internal.classes(), { cl = true, Object = true, Resource = true, Complex = true }
     for name, entry in pairs(api.types) do
       local object = objects[name] or others[name]
       if object or entry.kind == "class" and not classes[name] and not abstract[name] then

@@ -40,9 +40,9 @@ describe("a hint", function()
   it("is not given for what other libraries have and luacl lacks", function()
     for name in
       ([[
-        addmm addr allclose angle append argpartition argwhere bincount chunk conj convolve cov cross cummax
-        det diag diff eig einsum erfinv fft frac frexp gcd gelu grad imag interp inv isclose isin isneginf
-        kron lcm log_softmax logit logspace median meshgrid mode modf nan nanmax nansum outer pad ptp real
+        addmm addr allclose append argpartition argwhere bincount chunk convolve cov cross cummax
+        det diag diff eig einsum erfinv fft frac frexp gcd gelu grad interp inv isclose isin isneginf
+        kron lcm log_softmax logit logspace median meshgrid mode modf nan nanmax nansum outer pad ptp
         repeat resize roll sigmoid sinc softmax solve split stack svd tile topk trace tril triu
       ]]):gmatch "%S+"
     do
@@ -117,7 +117,7 @@ describe("an error about a type", function()
         helpers.contains(refusal(line:format(theirs)), ("did you mean '%s'?"):format(ours))
       end
     end
-    helpers.contains(refusal "cl.zeros(3, 'complex64')", "no complex numbers")
+    helpers.contains(refusal "cl.zeros(3, 'complex64')", "did you mean 'cfloat'?")
     helpers.contains(refusal "a.queue.context:image { width = 1, type = 'float16' }", "mean 'half_float'?")
   end)
 

@@ -30,7 +30,7 @@ describe("the API's description", function()
       ["cl.elementwise"] = { { "int *x", "" } },
       ["cl.reduction cl.scan"] = { {} },
       ["cl.save"] = { { a, shell.folder() .. "/a.png" } },
-      ["cl.searchsorted"] = { { a, a } },
+      ["cl.searchsorted cl.matmul"] = { { a, a } },
       ["cl.team"] = { { queue.device } },
       ["cl.share"] = { { host } },
       ["ctx:svm"] = { { "int", 1 } },

@@ -30,7 +30,7 @@ local function expression(name, type)
   local op, dtype = primitives[name], named[type]
   local leaf, constant = { dtype = dtype, leaf = 1 }, { dtype = dtype, constant = 1 }
   local operands = { helpers.unpack({ 1, 2, 1 }, 1, op.arity) }
-  local result = { dtype = op.gives_bool and named.bool or dtype, op = op, operands = operands }
+  local result = { dtype = require("luacl.graph.dtype").result(op, dtype), op = op, operands = operands }
   local steps = { leaf, constant, result }
   return { steps = steps, leaves = { leaf }, constants = { constant }, dtype = result.dtype, lane_bytes = 4 }
 end
@@ -45,12 +45,12 @@ describe("rendering #anylua", function()
   it("has code for the operations that the specs model, and fills every hole in it", function()
     local modelled = require "spec.ops.elementwise_cases"
     for name, op in pairs(primitives) do
-      assert.is_truthy(modelled[name] or name == "where", name)
+      assert.is_truthy(modelled[name] or name == "where" or name == "complex", name)
       for type, dtype in pairs(named) do
         if op.code[dtype.kind] then
           local source = rows(name, type, "unit")
           assert.is_nil(source:find "%$", source)
-          assert.equal(type == "double", source:find "double" ~= nil, source)
+          assert.equal(dtype.extension ~= nil, source:find "double" ~= nil, source)
         end
       end
     end

@@ -135,6 +135,13 @@ scenarios["cl.eval of two that share work"] = function(given)
   end
 end
 
+scenarios["a complex product"] = function(given)
+  local z = given.array(cl.complex(matrix(), 1):eval())
+  return function()
+    return z:transpose():matmul(z) * cl.complex(0, 1)
+  end
+end
+
 scenarios["cl.generate"] = function(given)
   local a = given.array(vector())
   return function()

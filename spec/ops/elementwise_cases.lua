@@ -170,6 +170,9 @@ define({ arity = 1, on = "numbers" }, {
   abs = function(x) return abs(x) end,
   sign = function(x) return x > 0 and 1 or x < 0 and -1 or x end,
   floor = floor,
+  real = function(x) return x end,
+  imag = function() return 0 end,
+  conj = function(x) return x end,
   ceil = function(x) return -floor(-x) end,
   trunc = scalar.trunc,
   rint = scalar.rint,
@@ -261,6 +264,7 @@ define({ arity = 1, on = "numbers", floats = true, library = true, inexact = tru
   erfc = function(x) return 1 - erf(x) end,
   tgamma = gamma,
   lgamma = function(x) return log(abs(gamma(x))) end,
+  angle = function(x) return x < 0 and pi or 0 end,
   degrees = function(x) return x * 180 / pi end,
   radians = function(x) return x * pi / 180 end,
 })

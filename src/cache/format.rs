@@ -97,6 +97,10 @@ fn write_type(out: &mut Writer, ty: &Type) {
             out.number(BUILTIN);
             out.bytes(Type::vector(*scalar, *lanes).name);
         }
+        Shape::Complex(part) => {
+            out.number(BUILTIN);
+            out.bytes(Type::vector(*part, 2).name);
+        }
         Shape::Array(element, length) => {
             out.number(ARRAY);
             write_type(out, element);

@@ -44,6 +44,8 @@ pub struct Opened {
     pub offset: usize,
     pub strides: Vec<i64>,
     pub is_picture: bool,
+    /// Whether each element is a pair of `scalar`s.
+    pub is_complex: bool,
     /// Writes all elements, in the file's order and this machine's byte order.
     pub fill: Fill,
 }
@@ -51,11 +53,12 @@ pub struct Opened {
 impl Opened {
     fn new(scalar: Scalar, shape: Vec<usize>, fill: Fill) -> Opened {
         let strides = (1..=shape.len()).map(|next| shape[next..].iter().product::<usize>() as i64).collect();
-        Opened { scalar, shape, offset: 0, strides, is_picture: false, fill }
+        Opened { scalar, shape, offset: 0, strides, is_picture: false, is_complex: false, fill }
     }
 
+    /// How many scalars `fill` writes.
     pub fn count(&self) -> usize {
-        self.shape.iter().product()
+        self.shape.iter().product::<usize>() * if self.is_complex { 2 } else { 1 }
     }
 }
 
@@ -171,6 +174,21 @@ pub struct SaveOptions {
     pub quality: Option<u8>,
     /// The type of a picture's samples in the file: `uchar` or `ushort`.
     pub sample: Option<Scalar>,
+}
+
+/// As `encode`, for complex numbers, each of which is two `part`s.
+pub fn encode_complex(
+    part: Scalar,
+    shape: &[usize],
+    bytes: &mut [u8],
+    options: SaveOptions,
+    write: &mut dyn FnMut(&[&[u8]]) -> Result<()>,
+) -> Result<()> {
+    if options.format != Format::Npy {
+        return Err("a picture cannot hold complex numbers; save their real, imag or abs".into());
+    }
+    // Only the header differs from that of the parts.
+    encode(part, shape, bytes, options, &mut |parts| write(&[&npy::complex_header(part, shape), parts[1]]))
 }
 
 /// Gives `write` the parts of a file, in order. It may change `bytes`, to save a copy of them.

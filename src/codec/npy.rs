@@ -6,7 +6,7 @@ use std::io::{Read, Seek, SeekFrom};
 
 use super::{CUT_SHORT, Opened, Result, Source, read_failed, show_shape, swap_order, wrong_length};
 use crate::error::quote;
-use crate::types::Scalar;
+use crate::types::{Scalar, Type};
 
 pub const MAGIC: &[u8] = b"\x93NUMPY";
 const MAX_HEADER: u64 = 1 << 20;
@@ -66,21 +66,23 @@ fn parse(header: &str) -> Result<(&str, bool, Vec<usize>)> {
     }
 }
 
-fn scalar_of(dtype: &str) -> Result<Scalar> {
+/// The type of the elements, or of their parts, and whether they are complex.
+fn scalar_of(dtype: &str) -> Result<(Scalar, bool)> {
     let code = dtype.strip_prefix(['<', '>', '|', '=']).unwrap_or(dtype);
     if let Some(place) = CODES.iter().position(|known| *known == code) {
-        return Ok(Scalar::ALL[place]);
+        return Ok((Scalar::ALL[place], false));
     }
     let held = match code.as_bytes() {
+        b"c8" => return Ok((Scalar::Float, true)),
+        b"c16" => return Ok((Scalar::Double, true)),
         [b'O', ..] => "Python objects",
-        [b'c', ..] => "complex numbers",
         [b'S' | b'U', ..] => "strings",
         [b'M' | b'm', ..] => "dates or times",
-        b"f12" | b"f16" => "long doubles",
+        b"f12" | b"f16" | b"c24" | b"c32" => "long doubles",
         _ => "elements of an unknown kind",
     };
     Err(format!(
-        "it holds {held} (dtype {}); only booleans, integers and floats up to 64 bits load",
+        "it holds {held} (dtype {}); only booleans, integers, and real or complex floats up to 64 bits load",
         quote(dtype)
     ))
 }
@@ -134,16 +136,17 @@ pub fn open(mut source: Source, length: u64) -> Result<Opened> {
         return Err("it was damaged by copying it as text".into());
     }
     let (dtype, fortran, mut shape) = parse(&header)?;
-    let scalar = scalar_of(dtype)?;
+    let (scalar, is_complex) = scalar_of(dtype)?;
+    let element = if is_complex { Type::complex(scalar) } else { Type::scalar(scalar) };
     if shape.len() > 64 {
         return Err(format!("it has {} axes, and NumPy's limit is 64", shape.len()));
     }
-    let subject = format!("shape {} of {}", show_shape(&shape), scalar.name());
+    let subject = format!("shape {} of {}", show_shape(&shape), element.name);
     let extent = shape.iter().fold(1u128, |product, count| product.saturating_mul(*count.max(&1) as u128));
     if extent > MAX_ELEMENTS {
         return Err(format!("its header is wrong: {subject} has more than 2^53 elements"));
     }
-    let needed = if shape.contains(&0) { 0 } else { extent as u64 * scalar.size() as u64 };
+    let needed = if shape.contains(&0) { 0 } else { extent as u64 * element.size as u64 };
     if needed > rest || (needed < rest && !data_ends_at(&mut source, needed).map_err(read_failed)?) {
         return Err(wrong_length(&subject, needed.into(), rest));
     }
@@ -158,6 +161,7 @@ pub fn open(mut source: Source, length: u64) -> Result<Opened> {
         shape.push(1);
     }
     let mut opened = Opened::new(scalar, shape, Box::new(fill));
+    opened.is_complex = is_complex;
     if fortran {
         let shape = &opened.shape;
         opened.strides =
@@ -168,8 +172,16 @@ pub fn open(mut source: Source, length: u64) -> Result<Opened> {
 
 /// The header that NumPy writes, byte for byte, for little-endian elements.
 pub fn header(scalar: Scalar, shape: &[usize]) -> Vec<u8> {
+    header_for(if scalar.size() == 1 { '|' } else { '<' }, CODES[scalar as usize], shape)
+}
+
+/// As `header`, for complex numbers with parts of this type.
+pub fn complex_header(part: Scalar, shape: &[usize]) -> Vec<u8> {
+    header_for('<', &format!("c{}", 2 * part.size()), shape)
+}
+
+fn header_for(order: char, code: &str, shape: &[usize]) -> Vec<u8> {
     let counts: Vec<_> = shape.iter().map(usize::to_string).collect();
-    let (order, code) = (if scalar.size() == 1 { '|' } else { '<' }, CODES[scalar as usize]);
     let tuple = counts.join(", ") + if counts.len() == 1 { "," } else { "" };
     let text = format!("{{'descr': '{order}{code}', 'fortran_order': False, 'shape': ({tuple}), }}");
     // NumPy leaves room for the first count to grow to 21 digits, and starts the data at a multiple of 64.

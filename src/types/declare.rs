@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fmt::Write;
 use std::rc::Rc;
 
-use super::{Field, MAX_DEPTH, Shape, Type};
+use super::{Field, MAX_DEPTH, Scalar, Shape, Type};
 
 const MAX_SIZE: usize = 1 << 30;
 /// Counted through nested structs, so that walking a type is always quick.
@@ -83,6 +83,17 @@ impl Type {
         (!text.is_empty()).then_some(text)
     }
 
+    /// How a field's elements are declared, if OpenCL C cannot store them under their own name.
+    fn stand_in(&self) -> Option<&'static str> {
+        match &self.shape {
+            Shape::Array(element, _) => element.stand_in(),
+            Shape::Scalar(Scalar::Bool) => Some("uchar"),
+            Shape::Complex(Scalar::Float) => Some("float2"),
+            Shape::Complex(_) => Some("double2"),
+            _ => None,
+        }
+    }
+
     fn declare<'a>(&'a self, done: &mut HashSet<&'a str>, text: &mut String) {
         match &self.shape {
             Shape::Array(element, _) => element.declare(done, text),
@@ -91,7 +102,7 @@ impl Type {
                 for Field { name, ty, .. } in fields {
                     ty.declare(done, text);
                     let (base, lengths) = ty.name.split_at(ty.name.find('[').unwrap_or(ty.name.len()));
-                    let base = if base == "bool" { "uchar" } else { base };
+                    let base = ty.stand_in().unwrap_or(base);
                     let _ = writeln!(body, "  {base} {name}{lengths};");
                 }
                 let name = &self.name;

@@ -29,6 +29,8 @@ pub struct Type {
 pub enum Shape {
     Scalar(Scalar),
     Vector(Scalar, usize),
+    /// A real part and an imaginary one, which OpenCL C sees as a vector of two.
+    Complex(Scalar),
     /// A fixed-length array, as a struct's field.
     Array(Rc<Type>, usize),
     Struct(Vec<Field>),
@@ -54,6 +56,20 @@ impl Type {
         let size = scalar.size() * lanes.next_power_of_two();
         let name = format!("{}{lanes}", scalar.name());
         Type { name, size, align: size, shape: Shape::Vector(scalar, lanes) }
+    }
+
+    pub fn complex(part: Scalar) -> Type {
+        Type { name: format!("c{}", part.name()), shape: Shape::Complex(part), ..Type::vector(part, 2) }
+    }
+
+    /// The type that a script means by `name`. The complex ones are not `builtin`, since many programs
+    /// define a `cfloat` of their own.
+    pub fn named(name: &str) -> Option<Type> {
+        match name {
+            "cfloat" => Some(Type::complex(Scalar::Float)),
+            "cdouble" => Some(Type::complex(Scalar::Double)),
+            _ => Type::builtin(name),
+        }
     }
 
     /// An array of `length` elements, or `None` if its size overflows.
@@ -93,6 +109,8 @@ impl Type {
             && match (&self.shape, &other.shape) {
                 (Shape::Scalar(a), Shape::Scalar(b)) => a.stored_as() == b.stored_as(),
                 (Shape::Vector(a, m), Shape::Vector(b, n)) => (a, m) == (b, n),
+                (Shape::Complex(a), Shape::Complex(b) | Shape::Vector(b, 2))
+                | (Shape::Vector(a, 2), Shape::Complex(b)) => a == b,
                 (Shape::Array(a, _), Shape::Array(b, _)) => a.same_layout(b),
                 (Shape::Struct(a), Shape::Struct(b)) => {
                     let same = |(a, b): (&Field, &Field)| a.offset == b.offset && a.ty.same_layout(&b.ty);
@@ -113,10 +131,10 @@ impl Type {
         }
     }
 
-    /// The scalar of a scalar or vector type.
+    /// The scalar of a scalar, vector or complex type.
     pub fn lane(&self) -> Option<Scalar> {
         match self.shape {
-            Shape::Scalar(scalar) | Shape::Vector(scalar, _) => Some(scalar),
+            Shape::Scalar(scalar) | Shape::Vector(scalar, _) | Shape::Complex(scalar) => Some(scalar),
             _ => None,
         }
     }
@@ -141,6 +159,7 @@ mod tests {
     fn pointers_mix_lanes_but_not_scalars() {
         let ty = |name| Type::builtin(name).unwrap();
         assert!(ty("float4").can_point_at(&ty("float")));
+        assert!(ty("float2").can_point_at(&Type::complex(Scalar::Float)));
         assert!(ty("uchar").can_point_at(&ty("bool")));
         assert!(!ty("float").can_point_at(&ty("double")));
         assert!(!ty("int").can_point_at(&ty("float")));

@@ -94,7 +94,7 @@ hints.FORMS = {
 }
 
 --- Names that luacl has nothing for, and that look like slips for names that it has.
-local LACKING = "addr erfcx exp1 imag isin mode modf real sinc tril triu"
+local LACKING = "addr erfcx exp1 isin mode modf sinc tril triu"
 
 --- luacl's word for each option.
 ---@type table<string, string>

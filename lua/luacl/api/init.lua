@@ -19,6 +19,7 @@ local AREAS = {
   "luacl.api.devices",
   "luacl.api.arrays",
   "luacl.api.operations",
+  "luacl.api.complex",
   "luacl.api.lua_kernels",
   "luacl.api.compiling",
   "luacl.api.programs",
@@ -207,7 +208,9 @@ end
 function api.class_of(value)
   local metatable = debug.getmetatable(value)
   local name = metatable and rawget(metatable, "__name")
-  return type(name) == "string" and api.types[name:match "^luacl%.(%w+)$"] or nil
+  return name == "complex number" and api.types.Complex
+    or type(name) == "string" and api.types[name:match "^luacl%.(%w+)$"]
+    or nil
 end
 
 --- A table's keys, in order.

@@ -2,7 +2,7 @@
 
 --- Every built-in type's name, as a union.
 local function type_names()
-  local names = { "'bool'" }
+  local names = { "'bool'", "'cfloat'", "'cdouble'" }
   for _, lanes in ipairs { "", "2", "3", "4", "8", "16" } do
     for scalar in ("char uchar short ushort int uint long ulong half float double"):gmatch "%S+" do
       names[#names + 1] = "'" .. scalar .. lanes .. "'"

@@ -16,7 +16,7 @@ return {
     see = "arrays.md#elementwise-operations",
     method = true,
     {
-      "alias Operand: Array|number|boolean|string|Scalar",
+      "alias Operand: Array|number|boolean|string|Scalar|Complex",
       "An Array or a Lua value, broadcast as in NumPy. A string holds a 64-bit integer's digits.",
     },
     {

@@ -25,6 +25,9 @@ function check.pack(...)
   return { n = select("#", ...), ... }
 end
 
+--- What is said of an operation that only real numbers have.
+check.NOT_COMPLEX = "not defined for complex numbers; apply it to their real, imag or abs"
+
 --- Raises the error `caller: message`. If it names a vector that NumPy has as a scalar, it says so.
 ---@param caller string
 ---@param format string

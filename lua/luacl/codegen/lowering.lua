@@ -58,7 +58,7 @@ function Lowering.new(expression, target)
     end
   end
   for constant, step in ipairs(expression.constants) do
-    constants[constant] = { dtype = step.dtype }
+    constants[constant] = { dtype = step.dtype.part or step.dtype }
     printer:bind(constants[constant], "k" .. constant)
   end
   local lowering = {
@@ -172,7 +172,8 @@ function Lowering:compute(block, lanes, locate)
       operands[number] = operand
     end
     if step.constant then
-      values[slot] = { self.constants[step.constant] }
+      local constant = self.constants[step.constant]
+      values[slot] = { step.dtype.part and ir.let(block, step.dtype, ir.CAST, constant) or constant }
     elseif step.position then
       local place = locate(step.leaf)
       accesses[slot] = place.access

@@ -7,6 +7,8 @@ local import = require "luacl.base.import"
 local ir = require "luacl.codegen.ir"
 local render = require "luacl.codegen.render"
 
+local COMPLEX = "luacl.codegen.ir.complex"
+
 ---@alias luacl.LocateLeaf fun(leaf: integer): luacl.ir.Place
 
 --- It has a bool as the `uchar` that stores it.
@@ -48,6 +50,7 @@ return function(spec, target)
 
   function body.combine(a, b, lanes)
     return combiner and combiner.apply(lowering, reducer.op, lanes, a, b)
+      or dtype.part and ("%s(%s, %s)"):format(import(COMPLEX).helper(printer, reducer.op, dtype), a, b)
       or render.apply(reducer.op, dtype, lanes, a, b)
   end
 

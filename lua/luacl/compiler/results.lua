@@ -2,6 +2,7 @@
 
 local Shape = require "luacl.graph.shape"
 local check = require "luacl.base.check"
+local complex = require "luacl.engine.complex"
 local eval = require "luacl.engine.eval"
 local handle = require "luacl.engine.handle"
 local scalar = require "luacl.engine.scalar"
@@ -139,6 +140,7 @@ local CONSTANT =
 local function is_constant(value)
   return CONSTANT[check.class_of(value)]
     or rawequal(value, PRINTABLE)
+    or rawequal(value, complex.metatable)
     or type(value) == "function" and (tracing.stands_for[value] ~= nil or not values.is_users(value))
 end
 

@@ -3,6 +3,7 @@
 local DType = require "luacl.graph.dtype"
 local Shape = require "luacl.graph.shape"
 local check = require "luacl.base.check"
+local complex = require "luacl.engine.complex"
 
 ---@alias luacl.Picks integer[][] the `{first, last}` ranges that are shown of one axis
 
@@ -125,6 +126,22 @@ local function aligned(texts)
   end)
 end
 
+--- Both parts of all the numbers have one notation.
+---@param numbers luacl.Complex[]
+---@param type_name? string
+---@return string[]
+local function complex_texts(numbers, type_name)
+  local parts, texts, dtype = {}, {}, type_name and DType.named[type_name] or DType.named.cfloat
+  for i, number in ipairs(numbers) do
+    parts[2 * i - 1], parts[2 * i] = number.re, number.im
+  end
+  parts = float_texts(parts, dtype.digits)
+  for i = 1, #numbers do
+    texts[i] = ("%s%s%si"):format(parts[2 * i - 1], parts[2 * i]:find "^%-" and "" or "+", parts[2 * i])
+  end
+  return texts
+end
+
 local element_texts
 
 ---@param vectors any[][]
@@ -176,6 +193,8 @@ end
 function element_texts(values, type_name, fields)
   if type(values[1]) ~= "table" then
     return aligned(scalar_texts(values, type_name))
+  elseif complex.is(values[1]) then
+    return aligned(complex_texts(values, type_name))
   end
   return #values[1] > 0 and vector_texts(values, type_name) or struct_texts(values, fields)
 end

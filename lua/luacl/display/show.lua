@@ -217,7 +217,9 @@ return function(caller, view, options)
   local screen = screen_for(caller, options)
   local dtype, lanes = view.dtype, nil
   local caption = dtype.name .. " " .. Shape.show(view.shape)
-  if dtype.kind == "opaque" then
+  if dtype.part then
+    DType.check_scalar(caller, dtype)
+  elseif dtype.kind == "opaque" then
     local scalar, count = dtype.name:match "^(%a+)(%d+)$"
     if dtype.type.offsets or not DType.named[scalar] then
       check.fail(caller, "an Array of %s cannot be drawn; only scalars and vectors can", dtype.name)

@@ -3,7 +3,9 @@
 --- They are tables, except on Lua 5.1 and LuaJIT, where only userdata can have a length.
 
 local DType = require "luacl.graph.dtype"
+local Shape = require "luacl.graph.shape"
 local check = require "luacl.base.check"
+local complex = require "luacl.engine.complex"
 local scalar = require "luacl.engine.scalar"
 local tracing = require "luacl.engine.tracing"
 
@@ -19,6 +21,7 @@ local handle = { releases = 0 }
 local metatable = {}
 --- The key under which a table keeps its view. A userdata has the view as its environment.
 local VIEW = {}
+local ONE = Shape.unchecked { 1 }
 
 ---@type (fun(prototype: any): any)?
 local newproxy = #setmetatable({}, {
@@ -95,13 +98,23 @@ function handle.view(caller, value)
   return view
 end
 
---- The view of what must be an Array of a scalar type.
+--- The view of what must be an Array of a real scalar type.
 ---@param caller string
 ---@param value any
 ---@return luacl.View
 function handle.scalars(caller, value)
   local view = handle.view(caller, value)
   DType.check_scalar(caller, view.dtype)
+  return view
+end
+
+--- The view of what must be an Array of a scalar type, which may be complex.
+---@param caller string
+---@param value any
+---@return luacl.View
+function handle.numbers(caller, value)
+  local view = handle.view(caller, value)
+  DType.check_number(caller, view.dtype)
   return view
 end
 
@@ -120,6 +133,9 @@ function handle.operand(caller, value)
     local state = scalar.peek(value)
     if state then
       return state.value or state.trace:number_view(caller, state)
+    elseif complex.is(value) then
+      local parts = { handle.operand(caller, value.re), handle.operand(caller, value.im) }
+      return { dtype = DType.named.cdouble, shape = ONE, number = value, parts = parts } --[[@as any]]
     end
     check.mismatch(
       caller,

@@ -6,6 +6,7 @@ local Shape = require "luacl.graph.shape"
 local Storage = require "luacl.engine.storage"
 local check = require "luacl.base.check"
 local eval = require "luacl.engine.eval"
+local import = require "luacl.base.import"
 local linearize = require "luacl.graph.linearize"
 local primitives = require "luacl.graph.primitives"
 local single_step = require "luacl.engine.single_step"
@@ -21,6 +22,7 @@ local MAX_NODES, MAX_LEAVES = linearize.MAX_NODES, linearize.MAX_LEAVES
 local CAST, POW = { name = "astype", arity = 1 }, primitives.pow
 --- A step that broadcasting would repeat this often, in a result this large, is computed first.
 local REPEATS, LARGE = 16, 2 ^ 16
+local TO_REAL = "cannot convert %s to %s, which would drop the imaginary part; take real or abs"
 
 --- The node for a view's value as it is now.
 ---@param view luacl.View
@@ -190,6 +192,23 @@ function lazy.step(stream, op, dtype, shape, a, b, c)
   return step
 end
 
+--- The node for a complex number as type `dtype`.
+---@param caller string
+---@param stream luacl.Stream
+---@param number luacl.View
+---@param dtype luacl.DType
+---@return luacl.Node
+local function complex_number(caller, stream, number, dtype)
+  if not dtype.part then
+    check.fail(caller, TO_REAL, "a complex number", dtype.name)
+  end
+  local re = lazy.operand(caller, stream, number.parts[1], dtype.part)
+  local im = lazy.operand(caller, stream, number.parts[2], dtype.part)
+  local step = lazy.step(stream, primitives.complex, dtype, number.shape, re, im)
+  step.is_number = true
+  return step
+end
+
 --- The node for `operand` as type `dtype`.
 ---@param caller string
 ---@param stream luacl.Stream
@@ -199,6 +218,8 @@ end
 function lazy.operand(caller, stream, operand, dtype)
   if type(operand) ~= "table" then
     return { dtype = dtype, value = DType.constant(caller, dtype, operand), visit = 0, slot = 0 }
+  elseif operand.parts then
+    return complex_number(caller, stream, operand, dtype)
   end
   local node = lazy.node(transfer.near(caller, operand, stream))
   if node.dtype == dtype then
@@ -210,6 +231,8 @@ function lazy.operand(caller, stream, operand, dtype)
       return lazy.step(stream, CAST, node.dtype, node.shape, node)
     end
     check.fail(caller, "cannot convert %s to %s", node.dtype.name, dtype.name)
+  elseif node.dtype.part and not dtype.part and dtype ~= BOOL then
+    check.fail(caller, TO_REAL, node.dtype.name, dtype.name)
   end
   stream:check_supports(caller, dtype)
   return lazy.step(stream, CAST, dtype, node.shape, node)
@@ -277,7 +300,7 @@ function lazy.common_dtype(caller, op, operands)
   for i = first, op.arity do
     local operand = operands[i]
     if type(operand) == "table" and not operand.number then
-      DType.check_scalar(caller, operand.dtype)
+      DType.check_number(caller, operand.dtype)
       dtype = dtype and DType.promote(dtype, operand.dtype) or operand.dtype
     end
   end
@@ -285,13 +308,19 @@ function lazy.common_dtype(caller, op, operands)
     local operand = operands[i]
     if type(operand) ~= "table" then
       dtype = DType.with_value(dtype, operand --[[@as number|boolean|string]])
+    elseif operand.parts then
+      dtype = DType.complex(dtype)
     elseif operand.number then
       dtype = DType.with_value(dtype, operand.number.is_integer and 1 or 0.5)
     end
   end
   dtype = op.floats and DType.floating(dtype) or dtype
   if not op.code[dtype.kind] then
-    check.fail(caller, "not defined for %s; convert with :astype", dtype.name)
+    check.fail(
+      caller,
+      dtype.part and check.NOT_COMPLEX or "not defined for %s; convert with :astype",
+      dtype.name
+    )
   end
   return dtype
 end
@@ -323,7 +352,7 @@ end
 ---@param shape luacl.Shape
 ---@return luacl.Node
 function lazy.hoist(stream, node, shape)
-  if node.op and shape.size >= LARGE and node.shape.size * REPEATS <= shape.size then
+  if node.op and shape.size >= LARGE and node.shape.size * REPEATS <= shape.size and not node.is_number then
     eval.node(stream, node)
   end
   return node
@@ -345,12 +374,11 @@ function lazy.apply(caller, op, operands)
   -- `pow` is slow and, on some drivers, inexact even here.
   if op == POW and operands[2] == 2 then
     op, nodes[2] = primitives.mul, nodes[1]
+  elseif op == POW and dtype.part then
+    op = import("luacl.graph.complex").specialize(op, operands[2])
   end
-  return lazy.view(
-    stream,
-    lazy.step(stream, op, op.gives_bool and BOOL or dtype, shape, nodes[1], nodes[2], nodes[3]),
-    eager
-  )
+  dtype = op.gives_bool and BOOL or (dtype.part or op.gives_complex) and DType.result(op, dtype) or dtype
+  return lazy.view(stream, lazy.step(stream, op, dtype, shape, nodes[1], nodes[2], nodes[3]), eager)
 end
 
 --- As `apply` for one or two operands. It is quicker if the Arrays among them have one queue and a type that

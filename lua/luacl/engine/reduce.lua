@@ -1,5 +1,6 @@
 --- Reduces an expression along an axis or as a whole, pass by pass.
 
+local DType = require "luacl.graph.dtype"
 local Kernel = require "luacl.codegen.kernel"
 local Lowering = require "luacl.codegen.lowering"
 local Node = require "luacl.graph.node"
@@ -154,7 +155,7 @@ local function launch_pass(stream, reducer, root, axis, scaling)
   end
   local arguments, partial = launch.arguments, eval.allocate(stream, root.dtype, launch.shape)
   strided.bind_inputs(arguments, linear, partial.storage.buffer)
-  arguments.neutral = reducer.neutral(root.dtype)
+  arguments.neutral = DType.argument(root.dtype, reducer.neutral(root.dtype))
   if scaling then
     arguments.weight, arguments.divisor, arguments.finish =
       scaling(launch.terms, launch.items, launch.is_last)

@@ -67,7 +67,7 @@ function scalar.new(value, type_arg)
     return scalar.wrap { value = value, is_integer = check.is_integer(value) }
   end
   local dtype = DType.of(caller, type_arg)
-  if dtype.kind == "opaque" or dtype.kind == "bool" then
+  if dtype.kind == "opaque" or dtype.kind == "bool" or dtype.part then
     check.fail(caller, "expected a type of number, got %s", dtype.name)
   end
   value = tonumber(check.within(caller, dtype.type, value).value) --[[@as number]]
@@ -86,7 +86,7 @@ for name, code in pairs {
   metatable[event] = apply and function(a, b)
     local x, y, theirs = scalar.peek(a), scalar.peek(b), getmetatable(b)
     local trace = x and x.trace or y and y.trace
-    if not y and type(theirs) == "table" and theirs.__name == "luacl.Array" then
+    if not y and type(theirs) == "table" and (theirs.__name == "luacl.Array" or theirs.__cl_complex) then
       return theirs[event](a, b)
     elseif trace then
       return trace:arithmetic(name, apply, a, b)

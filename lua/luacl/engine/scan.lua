@@ -1,5 +1,6 @@
 --- Scans packed data along an axis: the totals of its chunks, their scan, and then the chunks themselves.
 
+local DType = require "luacl.graph.dtype"
 local Lowering = require "luacl.codegen.lowering"
 local Node = require "luacl.graph.node"
 local Shape = require "luacl.graph.shape"
@@ -21,7 +22,8 @@ function scan.launch_passes(spec, arguments, result, launch)
   local stream, dtype, out = result.stream, result.dtype, result.storage.buffer
   local kernels = stream:kernels(generator.generate, spec)
   arguments.chunk, arguments.batch = generator.split(stream.target, dtype, arguments.n, spec)
-  arguments.chunks, arguments.neutral = math.ceil(arguments.n / arguments.chunk), spec.reducer.neutral(dtype)
+  arguments.chunks = math.ceil(arguments.n / arguments.chunk)
+  arguments.neutral = DType.argument(dtype, spec.reducer.neutral(dtype))
   -- A kernel that reads no carries is given its output in their place.
   if arguments.chunks == 1 then
     arguments.out, arguments.carries = out, out
@@ -49,7 +51,8 @@ end
 local function choose_spec(target, reducer, linear, shape, axis)
   local expression, length, columns = linear.expression, shape[axis], shape.strides[axis]
   local leaves = { unpack(linear.leaves, 1, linear.leaf_count) }
-  local lanes = Lowering.lanes(expression, target, reducer)
+  -- The templates hold a complex number in a vector of its own.
+  local lanes = expression.dtype.part and 1 or Lowering.lanes(expression, target, reducer)
   local is_even = columns % lanes == 0 or columns == 1 and (length == shape.size or length % lanes == 0)
   local is_aligned = is_even
   for _, leaf in ipairs(leaves) do

@@ -87,7 +87,7 @@ end
 ---@param caller string
 ---@param dtype luacl.DType
 function Stream:check_supports(caller, dtype)
-  if dtype.name == "double" and not self.has_double then
+  if dtype.extension and not self.has_double then
     check.fail(caller, "%s does not support double (cl_khr_fp64)", self.device_name)
   end
 end

@@ -29,6 +29,7 @@ local BOOL, LONG, follow = ir.BOOL, ir.LONG, trie.follow
 ---@field stale? boolean whether something has changed that earlier statements relied on
 ---@field refusal? string the first
 ---@field failure? luacl.Site the last error that is certain once it is reached
+---@field joins table<integer, boolean> see `luacl.Compiled`
 ---@field raises? boolean whether the function may fail on purpose
 ---@field call fun(compiler: luacl.Compiler, callee: luacl.Value, arguments: luacl.Value[]): luacl.Value[]
 ---@field index fun(compiler: luacl.Compiler, object: luacl.Value, key: luacl.Value): luacl.Value
@@ -60,6 +61,7 @@ function Compiler.new(heap, options, states)
     frame = root,
     node = options.node,
     pins = {},
+    joins = {},
     heap = heap,
     options = options,
     real = heap.real,

@@ -7,6 +7,7 @@ local Host = require "luacl.frontend.container.host"
 local Value = require "luacl.frontend.value"
 local aliases = require "luacl.frontend.heap.aliases"
 local binder = require "luacl.frontend.heap.binder"
+local complex = require "luacl.frontend.complex"
 local diagnostics = require "luacl.frontend.diagnostics"
 local ir = require "luacl.codegen.ir"
 local number = require "luacl.frontend.number"
@@ -41,6 +42,7 @@ Compiler.index = require("luacl.frontend.index").get
 ---@field spawned luacl.HostClass[]
 ---@field log? luacl.Log
 ---@field real luacl.DType
+---@field joins table<integer, boolean> the results that are real parts, each before its imaginary one
 
 --- Each pass but the last widens a type or learns a lesson, and real programs need a few.
 local MAX_PASSES = 100
@@ -78,6 +80,21 @@ local function new_axes(options)
   return axes
 end
 
+--- An element that the function gets. A complex one is two inputs.
+---@param compiler luacl.Compiler
+---@param dtype luacl.DType
+---@param name string
+---@return luacl.Value
+local function read_input(compiler, dtype, name)
+  if dtype.part then
+    local re = read_input(compiler, dtype.part, name .. "_re")
+    return complex.new(compiler, re.operand, read_input(compiler, dtype.part, name .. "_im").operand)
+  end
+  local input = { dtype = dtype, name = name }
+  table.insert(compiler.program.inputs, input)
+  return Array.element(compiler, dtype, input)
+end
+
 --- The indices, and then the arguments.
 ---@param compiler luacl.Compiler
 ---@return luacl.Value[]
@@ -90,8 +107,7 @@ local function read_arguments(compiler)
     local dtype = options.elements and options.elements[position]
     local name = (options.node.parameters[#values + 1] or {}).name or ("argument" .. position)
     if dtype and dtype.kind ~= "opaque" then
-      table.insert(program.inputs, { dtype = dtype, name = name })
-      values[#values + 1] = Array.element(compiler, dtype, program.inputs[#program.inputs])
+      values[#values + 1] = read_input(compiler, dtype, name)
     else
       compiler.heap:column(root, position + 1, name)
       local value = Host.field(compiler, Value.of(root), position + 1)
@@ -125,6 +141,28 @@ local function result_operand(compiler, value, position)
   return result.kind == "integer" and number.long(compiler, result) or result.operand
 end
 
+--- Adds a value to the program's results. One that may be complex is two of them.
+---@param compiler luacl.Compiler
+---@param value luacl.Value
+---@param position integer
+local function add_result(compiler, value, position)
+  local results, is_complex = assert(compiler.program.results), false
+  for _, variant in ipairs(Value.variants(value)) do
+    is_complex = is_complex or complex.is(compiler, variant)
+  end
+  if not is_complex then
+    table.insert(results, result_operand(compiler, value, position))
+    return
+  end
+  compiler.joins[#results + 1] = true
+  local parts = union.dispatch(compiler, value, function(variant)
+    local re, im = complex.operands(compiler, variant)
+    return { Value.scalar(re), Value.scalar(im) }
+  end)
+  table.insert(results, parts[1].operand)
+  table.insert(results, parts[2].operand)
+end
+
 --- Compiles the whole call once.
 ---@param compiler luacl.Compiler
 local function run_pass(compiler)
@@ -138,7 +176,7 @@ local function run_pass(compiler)
     compiler:refuse "the function returns nothing; return each element, or use cl.kernel to write into Arrays"
   end
   for position, value in ipairs(options.returns and results or {}) do
-    program.results[position] = result_operand(compiler, value, position)
+    add_result(compiler, value, position)
   end
 end
 
@@ -164,6 +202,7 @@ local function finish(compiler, rivals)
   local heap, program = compiler.heap, compiler.program
   local compiled =
     { program = program, pins = compiler.pins, arrays = {}, columns = {}, spawned = {}, real = heap.real }
+  compiled.joins = compiler.joins
   program.body, program.contracts = flatten(program.body, {}), true
   for _, class in ipairs(heap.classes) do
     compiled.arrays[#compiled.arrays + 1] = class.array and class or nil

@@ -11,7 +11,8 @@ local core = require "luacl.core"
 ---@field type any the core's Type
 ---@field size integer
 ---@field align integer
----@field kind "bool"|"int"|"uint"|"float"|"opaque" vectors and structs are opaque: they are only moved
+---@field kind "bool"|"int"|"uint"|"float"|"complex"|"opaque" vectors and structs are opaque: they only move
+---@field part? luacl.DType the type of a complex number's two parts
 ---@field stored string its OpenCL C type in memory
 ---@field computed string its OpenCL C type in an expression
 ---@field extension? string the OpenCL extension that it needs
@@ -82,6 +83,17 @@ for name, dtype in pairs(named) do
   end
 end
 
+-- A complex constant is a real number, so what fits is as for the parts.
+for name, part in pairs { cfloat = named.float, cdouble = named.double } do
+  ---@type table<string, any>
+  local dtype = { name = name, type = core.type(name), kind = "complex", part = part, size = 2 * part.size }
+  dtype.align, dtype.extension, dtype.digits = 8, part.extension, part.digits
+  dtype.stored, dtype.computed = part.name .. "2", part.name .. "2"
+  dtype.safe_least, dtype.safe_greatest = part.safe_least, part.safe_greatest
+  dtype.bits, dtype.accumulator = dtype, dtype
+  named[name] = dtype
+end
+
 ---@type table<any, luacl.DType>
 local opaque_dtypes = setmetatable({}, { __mode = "v" })
 
@@ -114,10 +126,28 @@ end
 --- Refuses vectors and structs.
 ---@param caller string
 ---@param dtype luacl.DType
-function DType.check_scalar(caller, dtype)
+function DType.check_number(caller, dtype)
   if dtype.kind == "opaque" then
     check.fail(caller, "an Array of %s has no arithmetic and no order; only scalar types have", dtype.name)
   end
+end
+
+--- Refuses complex numbers too.
+---@param caller string
+---@param dtype luacl.DType
+function DType.check_scalar(caller, dtype)
+  if dtype.part then
+    check.fail(caller, check.NOT_COMPLEX)
+  elseif dtype.kind == "opaque" then
+    DType.check_number(caller, dtype)
+  end
+end
+
+--- The complex type that holds the elements of `dtype`.
+---@param dtype? luacl.DType
+---@return luacl.DType
+function DType.complex(dtype)
+  return (dtype == named.double or dtype == named.cdouble) and named.cdouble or named.cfloat
 end
 
 --- The signed type of each size. Only a double comes near the range of both `long` and `ulong`.
@@ -130,6 +160,8 @@ local SIGNED = { [2] = named.short, [4] = named.int, [8] = named.long, [16] = na
 function DType.promote(a, b)
   if a.kind == b.kind then
     return a.size >= b.size and a or b
+  elseif a.part or b.part then
+    return DType.complex(DType.promote(a.part or a, b.part or b))
   elseif a.kind == "float" or b.kind == "bool" then
     return a
   elseif b.kind == "float" or a.kind == "bool" then
@@ -149,7 +181,7 @@ end
 function DType.with_value(dtype, value)
   if type(value) == "boolean" then
     return dtype or named.bool
-  elseif dtype and dtype.kind == "float" then
+  elseif dtype and (dtype.kind == "float" or dtype.part) then
     return dtype
   elseif type(value) == "number" and not check.is_integer(value) then
     return named.float
@@ -161,7 +193,18 @@ end
 ---@param dtype luacl.DType
 ---@return luacl.DType
 function DType.floating(dtype)
-  return dtype.kind == "float" and dtype or named.float
+  return (dtype.kind == "float" or dtype.part) and dtype or named.float
+end
+
+--- The type of what `op` gives for operands that meet in `dtype`.
+---@param op luacl.Primitive
+---@param dtype luacl.DType
+---@return luacl.DType
+function DType.result(op, dtype)
+  return op.gives_bool and named.bool
+    or op.gives_real and dtype.part
+    or op.gives_complex and DType.complex(dtype)
+    or dtype
 end
 
 ---@param dtype luacl.DType a scalar type
@@ -171,10 +214,11 @@ function DType.surely_fits(dtype, value)
   return type(value) == "number"
     and value >= dtype.safe_least
     and value <= dtype.safe_greatest
-    and (dtype.kind == "float" or value % 1 == 0)
+    and (dtype.kind == "float" or value % 1 == 0 or dtype.part ~= nil)
 end
 
---- Checks that a Lua value fits a scalar type, and gives it as a kernel argument of the computed type.
+--- Checks that a Lua value fits a scalar type, and gives it as a kernel argument of the computed type, or
+--- of a complex type's parts.
 ---@param caller string
 ---@param dtype luacl.DType
 ---@param value any
@@ -185,7 +229,15 @@ function DType.constant(caller, dtype, value)
   elseif DType.surely_fits(dtype, value) then
     return value
   end
-  return check.within(caller, dtype.type, value).value
+  return check.within(caller, (dtype.part or dtype).type, value).value
+end
+
+--- A constant as a kernel argument of the computed type, even if that is complex.
+---@param dtype luacl.DType
+---@param value luacl.Number
+---@return any
+function DType.argument(dtype, value)
+  return dtype.part and { value, 0 } or value
 end
 
 return DType

@@ -27,6 +27,7 @@ local Shape = require "luacl.graph.shape"
 ---@field storage? luacl.Storage
 ---@field offset? integer
 ---@field strides? integer[]
+---@field is_number? boolean whether the step only makes a complex number of two constants
 ---@field packed? boolean whether a leaf is all of its storage, in order
 ---@field gather? luacl.Node the step that reads a leaf at other rows too
 ---@field reach? integer how far from the first of those rows the last one is
@@ -46,6 +47,7 @@ local Shape = require "luacl.graph.shape"
 ---@field a? luacl.Node
 ---@field b? luacl.Node
 ---@field number? luacl.Scalar for a traced number, which takes the type of the Arrays that it meets
+---@field parts? luacl.Operand[] those of a complex number, which is such a number too, but has no stream
 ---@field turn? integer the last call of a compiled function that met it
 ---@field node? luacl.Node for a view of storage, its leaf, until a write moves that elsewhere
 

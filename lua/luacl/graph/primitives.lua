@@ -2,13 +2,16 @@
 ---
 --- Code must hold for scalars and vectors alike. Its holes are the operands `$a`, `$b` and `$c`, their
 --- type `$T`, the unsigned type of that size `$U`, the one that integers wrap in `$W` and the size
---- in `$bits`.
+--- in `$bits`. On complex numbers, an operation is a formula of luacl.graph.complex instead.
 
 ---@class luacl.Primitive
 ---@field name string
 ---@field arity integer
 ---@field floats? boolean whether it computes integers as floats
 ---@field gives_bool? boolean its code is then a comparison
+---@field gives_real? boolean whether complex operands give the type of their parts
+---@field gives_complex? boolean
+---@field exponent? number for a power of complex numbers, the whole one that it always takes
 ---@field selects? boolean whether the first operand is a condition, which takes no part in the typing
 ---@field takes? luacl.DType[] the type of each operand, where they do not meet in one
 ---@field gives? luacl.DType the type of the result, with `takes`; a call's widest
@@ -156,6 +159,27 @@ for arity, names in ipairs(MATH) do
       { floats = true }
     )
   end
+end
+
+define("real", 1, { any = "$a" })
+define("imag", 1, { any = "($T)0" })
+define("conj", 1, { any = "$a" })
+define("angle", 1, { float = "atan2(($T)0, $a)" }, { floats = true })
+
+local FORMULA = "a formula"
+define("complex", 2, { float = FORMULA }, { floats = true })
+primitives.complex.gives_complex, primitives.complex.plain = true, {}
+
+for name in ("real imag abs angle"):gmatch "%S+" do
+  primitives[name].gives_real = true
+end
+
+local COMPLEX = [[add sub mul div neg pow eq ne where isnan isinf isfinite real imag conj abs angle sign round
+  rint sqrt exp expm1 log log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh]]
+for name in COMPLEX:gmatch "%S+" do
+  local op = primitives[name]
+  op.code.complex = FORMULA
+  op.plain.complex = not (op.gives_bool or op.gives_real)
 end
 
 return primitives

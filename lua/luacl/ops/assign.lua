@@ -4,6 +4,7 @@ local DType = require "luacl.graph.dtype"
 local Shape = require "luacl.graph.shape"
 local View = require "luacl.engine.view"
 local check = require "luacl.base.check"
+local complex = require "luacl.engine.complex"
 local core = require "luacl.core"
 local create = require "luacl.ops.create"
 local eval = require "luacl.engine.eval"
@@ -35,8 +36,12 @@ function assign.operand(caller, output, value)
         core.host(dtype.type, { typed })
       )
     end
+  elseif dtype.part and check.is(value, "Value") then
+    return handle.operand(caller, value.value)
   elseif type(value) ~= "table" then
-    return check.within(caller, dtype.type, value).value
+    return check.within(caller, (dtype.part or dtype).type, value).value
+  elseif complex.is(value) then
+    return handle.operand(caller, value)
   end
   return create.from_list(caller, stream, value, dtype)
 end

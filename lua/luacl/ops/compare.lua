@@ -41,6 +41,7 @@ local function is_plain(dtype, value)
   return type(value) == "boolean"
     or dtype.kind == "opaque"
     or DType.surely_fits(dtype, value) and DType.with_value(dtype, value) == dtype
+    or dtype.part ~= nil
 end
 
 --- Compares with a value that is not plain, by way of one that the Array's type holds.
@@ -71,7 +72,7 @@ local function relation(caller, name, operands)
   local a, b = operands[1], operands[2]
   if type(a) == "table" and type(b) == "table" then
     local array = a.number and b or b.number and a
-    if array and array.dtype.kind == "float" then
+    if array and array.dtype.kind == "float" or a.dtype.part or b.dtype.part then
       return lazy.apply(caller, primitives[name], operands)
     end
     -- Beside integers, a traced number is compared exactly, as an Array of its own type is.

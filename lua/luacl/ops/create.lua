@@ -5,6 +5,7 @@ local Shape = require "luacl.graph.shape"
 local Stream = require "luacl.engine.stream"
 local arity = require "luacl.base.arity"
 local check = require "luacl.base.check"
+local complex = require "luacl.engine.complex"
 local core = require "luacl.core"
 local eval = require "luacl.engine.eval"
 local handle = require "luacl.engine.handle"
@@ -31,27 +32,41 @@ local function stream_and_dtype(caller, type_arg)
   return stream, dtype
 end
 
+---@param row any[]
+---@return boolean
+local function has_complex(row)
+  for _, item in ipairs(row) do
+    if complex.is(item) then
+      return true
+    end
+  end
+  return false
+end
+
 --- A view of the nested list `data`, whose elements must fit `dtype`.
 ---@param caller string
 ---@param stream luacl.Stream
 ---@param data table
----@param dtype? luacl.DType by default float, or bool for booleans
+---@param given? luacl.DType by default float, or bool for booleans, or cfloat if any element is complex
 ---@return luacl.View
-function create.from_list(caller, stream, data, dtype)
-  local is_vector = dtype and dtype.kind == "opaque" and not dtype.type.offsets
+function create.from_list(caller, stream, data, given)
+  local is_vector = given and given.kind == "opaque" and not given.type.offsets
   local shape, first = nested_list.shape(caller, data, is_vector and 1 or 0)
-  dtype = dtype or type(first) == "boolean" and named.bool or named.float
+  local dtype = given or type(first) == "boolean" and named.bool or named.float
   -- Lists that share their rows can be far larger than the memory that they take.
   local view = eval.allocate(stream, dtype, shape)
-  local host, filled = core.host(dtype.type, shape.size), 0
+  local host, filled, is_complex = core.host(dtype.type, shape.size), 0, false
   nested_list.rows(caller, data, shape, function(row, where)
     local part = #shape == 1 and host or host:sub(filled + 1, filled + #row)
-    if not pcall(part.set, part, row) then
-      check.within(#shape == 1 and caller or caller .. ": " .. where(), part.set, part, row)
+    if not (is_complex or pcall(part.set, part, row)) then
+      is_complex = not given and has_complex(row)
+      if not is_complex then
+        check.within(#shape == 1 and caller or caller .. ": " .. where(), part.set, part, row)
+      end
     end
     filled = filled + #row
   end)
-  return transfer.upload(view, host)
+  return is_complex and create.from_list(caller, stream, data, named.cfloat) or transfer.upload(view, host)
 end
 
 ---@param data table|userdata|luacl.Array
@@ -134,8 +149,8 @@ end
 ---@return luacl.View
 function create.full(shape, value, type_arg)
   type_arg = type_arg or check.is(value, "Value") and value.type or type(value) == "boolean" and "bool" or nil
-  local view = allocate("cl.full", shape, type_arg)
-  if scalar.peek(value) then
+  local view = allocate("cl.full", shape, type_arg or complex.is(value) and "cfloat" or nil)
+  if scalar.peek(value) or complex.is(value) and view.dtype.kind ~= "opaque" then
     eval.into(
       view.stream,
       lazy.operand("cl.full", view.stream, handle.operand("cl.full", value), view.dtype),
@@ -175,7 +190,7 @@ local function progression(caller, stream, dtype, count, first, step, scale)
     check.fail(caller, "expected a scalar type, got %s", dtype.name)
   elseif check.whole(first) and check.whole(step) and math.abs(step * (count + 0.0)) < 2 ^ 62 then
     first, step = check.whole(first) or first, check.whole(step) or step
-  elseif dtype.kind == "float" or not (check.is_integer(first) and check.is_integer(step)) then
+  elseif DType.floating(dtype) == dtype or not (check.is_integer(first) and check.is_integer(step)) then
     steps = lazy.convert(caller, steps, stream.has_double and named.double or named.float)
   end
   steps = lazy.apply(caller, primitives.add, { lazy.apply(caller, primitives.mul, { steps, step }), first })
@@ -218,7 +233,7 @@ function create.range(first, last, step, type_arg)
   elseif count > 0 and dtype.kind ~= "opaque" then
     DType.constant(caller, dtype, first * scale)
     DType.constant(caller, dtype, (first + step * (count - 1)) * scale)
-    if dtype.kind ~= "float" and step % 1 ~= 0 then
+    if DType.floating(dtype) ~= dtype and step % 1 ~= 0 then
       check.fail(caller, "a step of %s does not fit %s", check.describe(step), dtype.name)
     end
   end
@@ -236,7 +251,7 @@ function create.linspace(first, last, count, type_arg)
   check.finite(caller, "last", last)
   count = check.integer(caller, "count", count, 0)
   local stream, dtype = stream_and_dtype(caller, type_arg)
-  if dtype.kind ~= "float" then
+  if DType.floating(dtype) ~= dtype then
     check.fail(caller, "expected a float type, got %s", dtype.name)
   end
   DType.constant(caller, dtype, first)

@@ -3,6 +3,7 @@
 local arity = require "luacl.base.arity"
 local check = require "luacl.base.check"
 local compare = require "luacl.ops.compare"
+local complex = require "luacl.engine.complex"
 local exact = require "luacl.graph.exact"
 local handle = require "luacl.engine.handle"
 local lazy = require "luacl.engine.lazy"
@@ -16,7 +17,7 @@ local functions = {}
 ---@param caller string
 ---@param count integer
 ---@param ... any
----@return luacl.Operand[]
+---@return luacl.Operand[]? operands nil for one or two numbers of which some are complex
 local function read_operands(caller, count, ...)
   local operands, has_array = { ... }, false
   if select("#", ...) > count then
@@ -26,10 +27,12 @@ local function read_operands(caller, count, ...)
     operands[i] = handle.operand(caller, operands[i])
     has_array = has_array or type(operands[i]) == "table" and not operands[i].number
   end
-  if not has_array then
+  if has_array then
+    return operands
+  elseif count > 2 or not (complex.is((...)) or count == 2 and complex.is((select(2, ...)))) then
     check.mismatch(caller, "an Array among the operands", (...))
   end
-  return operands
+  return nil
 end
 
 for name, op in pairs(primitives) do
@@ -40,8 +43,24 @@ for name, op in pairs(primitives) do
       return wrap(record(name, op, only))
     end
     local operands = read_operands(name, op.arity, ...)
+    if not operands then
+      return complex.apply(name, op, ...)
+    end
     return wrap(record_comparison and record_comparison(name, operands) or lazy.apply(name, op, operands))
   end
+end
+
+---@param re luacl.Array|number
+---@param im? luacl.Array|number
+---@param ... nil
+---@return luacl.Array|luacl.Complex
+function functions.complex(re, im, ...)
+  arity.no_more("cl.complex", ...)
+  im = im == nil and 0 or im
+  if peek(re) == nil and peek(im) == nil then
+    return complex.new(re, im)
+  end
+  return wrap(lazy.apply("cl.complex", primitives.complex, assert(read_operands("cl.complex", 2, re, im))))
 end
 
 ---@param x luacl.Array|number
@@ -50,7 +69,7 @@ end
 ---@param ... nil
 ---@return luacl.Array
 function functions.clamp(x, low, high, ...)
-  local operands = read_operands("clamp", 3, x, low, high, ...)
+  local operands = read_operands("clamp", 3, x, low, high, ...) --[[@as luacl.Operand[] ]]
   if
     tonumber(low)
     and tonumber(high)

@@ -47,6 +47,7 @@ local function map_arguments(self, ...)
   if #views ~= 1 then
     check.fail(self.caller, "map: expected a function that returns 1 value, and it returns %d", #views)
   end
+  DType.check_scalar(self.caller, views[1].dtype)
   return views[1]
 end
 

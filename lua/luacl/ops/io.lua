@@ -21,7 +21,8 @@ function array_io.load(path, options)
   local function allocate(type, shape, offset, strides)
     local caller = ("cl.load: cannot load '%s'"):format(path)
     local stream, dtype = Stream.default "cl.load", DType.named[type]
-    stream:check_supports(dtype.name == "double" and caller .. ' without {type = "float"}' or caller, dtype)
+    local narrow = (' without {type = "%s"}'):format(dtype.part and "cfloat" or "float")
+    stream:check_supports(dtype.extension and caller .. narrow or caller, dtype)
     stored = eval.allocate(stream, dtype, Shape.new(caller, shape))
     strided = View.of(stored, stored.shape, offset, strides)
   end

@@ -2,6 +2,7 @@
 
 local Shape = require "luacl.graph.shape"
 local check = require "luacl.base.check"
+local complex = require "luacl.engine.complex"
 
 local nested_list = {}
 
@@ -38,7 +39,7 @@ function nested_list.shape(caller, data, inner)
   end
   if #shape == 0 then
     check.fail(caller, "expected a list, got a table whose items do not start at 1")
-  elseif #shape > 1 and data ~= nil and inner > 0 and type(data) ~= "userdata" then
+  elseif #shape > 1 and data ~= nil and inner > 0 and type(data) ~= "userdata" and not complex.is(data) then
     -- A flat list keeps its axis, and is then refused for holding no vectors.
     shape[#shape] = nil
   end

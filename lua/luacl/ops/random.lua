@@ -57,7 +57,7 @@ end
 local function prepare(caller, state, shape, type_arg, is_float)
   local parsed = Shape.parse(caller, shape)
   local dtype = DType.of(caller, type_arg == nil and (is_float and "float" or "long") or type_arg)
-  if dtype.kind == "opaque" or (dtype.kind == "float") ~= is_float then
+  if dtype.kind == "opaque" or dtype.part or (dtype.kind == "float") ~= is_float then
     check.fail(caller, "expected %s type, got %s", is_float and "a float" or "an integer", dtype.name)
   end
   local stream = Stream.default(caller)

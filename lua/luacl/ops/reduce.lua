@@ -6,7 +6,9 @@ local View = require "luacl.engine.view"
 local check = require "luacl.base.check"
 local eval = require "luacl.engine.eval"
 local handle = require "luacl.engine.handle"
+local import = require "luacl.base.import"
 local lazy = require "luacl.engine.lazy"
+local merge = require "luacl.base.merge"
 local moments = require "luacl.ops.moments"
 local primitives = require "luacl.graph.primitives"
 local reduce = require "luacl.engine.reduce"
@@ -132,6 +134,26 @@ for _, name in ipairs { "var", "std" } do
   end
 end
 
+--- The primitive that makes each statistic of complex numbers from those of their two parts.
+local FROM_PARTS = { mean = "complex", var = "add", std = "hypot", norm = "hypot" }
+
+--- The reductions that take complex numbers.
+---@type table<string, fun(call: luacl.ReduceCall): luacl.View, luacl.DType>
+local COMPLEX = { sum = REDUCTIONS.sum, prod = REDUCTIONS.prod, any = REDUCTIONS.any, all = REDUCTIONS.all }
+
+for name, join in pairs(FROM_PARTS) do
+  COMPLEX[name] = function(call)
+    local results = { import("luacl.ops.complex").parts(call.caller, call.source) }
+    for number, part in ipairs(results) do
+      local of_part = merge({}, call)
+      of_part.source, of_part.options = part, { keep = true, ddof = call.options.ddof }
+      results[number] = REDUCTIONS[name](of_part)
+    end
+    local result = apply(call, join, results[1], results[2])
+    return result, result.dtype
+  end
+end
+
 --- What to use where Lua and Torch give these two operands.
 local PAIRWISE = { min = "cl.minimum", max = "cl.maximum" }
 
@@ -142,6 +164,7 @@ local functions = {}
 
 for name, run in pairs(REDUCTIONS) do
   local caller, allowed = "array:" .. name, (name == "var" or name == "std") and VARIANCE_OPTIONS or OPTIONS
+  local read_array = COMPLEX[name] and handle.numbers or handle.scalars
   functions[name] = function(array, axis, options)
     if PAIRWISE[name] and handle.peek(axis) ~= nil then
       check.fail(
@@ -150,15 +173,15 @@ for name, run in pairs(REDUCTIONS) do
         PAIRWISE[name]
       )
     end
-    local source = lazy.borrow(handle.scalars(caller, array))
+    local source = lazy.borrow(read_array(caller, array))
     if type(axis) == "table" and options == nil then
       axis, options = nil, axis
     end
     options = check.options(caller, options, allowed)
     axis = axis ~= nil and Shape.axis(caller, source.shape, axis) or nil
     local count = axis and source.shape[axis] or source.shape.size
-    local result, dtype, value =
-      run { caller = caller, source = source, axis = axis, count = count, options = options }
+    local call = { caller = caller, source = source, axis = axis, count = count, options = options }
+    local result, dtype, value = (source.dtype.part and COMPLEX[name] or run)(call)
     if not axis and not options.keep then
       return value or transfer.element(result, 0)
     end
@@ -177,7 +200,7 @@ end
 ---@return number|string
 function functions.dot(array, other)
   local caller = "array:dot"
-  local a, b = lazy.borrow(handle.scalars(caller, array)), lazy.borrow(handle.scalars(caller, other))
+  local a, b = lazy.borrow(handle.numbers(caller, array)), lazy.borrow(handle.numbers(caller, other))
   if not Shape.equal(a.shape, b.shape) then
     check.fail(caller, "shapes %s and %s differ", Shape.show(a.shape), Shape.show(b.shape))
   end

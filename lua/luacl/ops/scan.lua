@@ -16,7 +16,7 @@ local scan = require "luacl.engine.scan"
 local function scanner(caller, reducer)
   return function(array, axis, options)
     check.options(caller, options, {})
-    local source = handle.scalars(caller, array)
+    local source = handle.numbers(caller, array)
     local stream, dtype = source.stream, source.dtype
     local shape = axis == nil and Shape.unchecked { source.shape.size } or source.shape
     axis = axis == nil and 1 or Shape.axis(caller, shape, axis)

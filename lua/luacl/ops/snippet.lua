@@ -208,7 +208,7 @@ local function check_options(caller, label, options)
     end
   end
   local dtype = options.type and DType.of(caller, options.type) or nil
-  if dtype and (dtype.kind == "opaque" or dtype.name == "half") then
+  if dtype and (dtype.kind == "opaque" or dtype.part or dtype.name == "half") then
     check.fail(caller, "type: expected a scalar type other than half, got %s", dtype.name)
   end
   for _, name in ipairs(in_lua and { "parameters", "preamble" } or {}) do

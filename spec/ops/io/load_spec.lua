@@ -91,7 +91,6 @@ describe("cl.load", function()
     for path, cause in pairs {
       [sample "refused_object.npy"] = "Python objects",
       [sample "refused_structured.npy"] = "structured dtype",
-      [sample "refused_complex.npy"] = "complex numbers (dtype '<c8')",
       [sample "refused_strings.npy"] = "strings",
       [sample "refused_dates.npy"] = "dates",
       [sample "refused_nine_axes.npy"] = "1 to 8 axes, not 9",

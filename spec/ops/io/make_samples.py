@@ -70,7 +70,6 @@ def make_arrays():
     npy("empty.npy", np.zeros((3, 0, 2), "f4"))
     npy("refused_object.npy", np.array([{}, None]))
     npy("refused_structured.npy", np.zeros(2, [("x", "f4"), ("名", "i4")]), (3, 0))
-    npy("refused_complex.npy", np.zeros(2, "c8"))
     npy("refused_strings.npy", np.array(["a", "bc"]))
     npy("refused_dates.npy", np.array(["2020-01-01"], "M8[D]"))
     npy("refused_nine_axes.npy", np.zeros([1] * 9, "f4"))

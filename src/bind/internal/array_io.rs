@@ -38,10 +38,12 @@ pub fn cache_dir(lua: Lua) -> Result<i32> {
     Ok(1)
 }
 
-fn scalar_type(lua: Lua, idx: Index) -> Result<Scalar> {
+/// A scalar type, or that of a complex type's parts, and whether it is the latter.
+fn scalar_type(lua: Lua, idx: Index) -> Result<(Scalar, bool)> {
     let ty = lua.ty(idx)?;
     match ty.shape {
-        Shape::Scalar(scalar) => Ok(scalar),
+        Shape::Scalar(scalar) => Ok((scalar, false)),
+        Shape::Complex(part) => Ok((part, true)),
         _ => fail!("expected a scalar type, got {}{}", ty.name, numpy::caveat(&[&ty.name])),
     }
 }
@@ -65,11 +67,16 @@ pub fn load(lua: Lua) -> Result<i32> {
     let failed = |cause| cannot("load", &path, cause);
     let (file, length) = file::open(&path).map_err(failed)?;
     let opened = codec::open(Box::new(file), length, options).map_err(failed)?;
-    let wanted = wanted.unwrap_or(opened.scalar);
+    let (wanted, is_complex) = wanted.unwrap_or((opened.scalar, opened.is_complex));
+    let element = if is_complex { Type::complex(wanted) } else { Type::scalar(wanted) };
+    if is_complex != opened.is_complex {
+        let (held, advice) = if is_complex { ("real", "astype") } else { ("complex", "real or abs") };
+        return Err(failed(format!("it holds {held} numbers; load it as it is, and then use {advice}")));
+    }
     codec::check_conversion(&opened, wanted).map_err(failed)?;
 
     lua.push_copy(1);
-    lua.push_text(wanted.name());
+    lua.push_text(&element.name);
     lua.push_all(&opened.shape)?;
     lua.push_size(opened.offset);
     lua.push_all(&opened.strides)?;
@@ -88,7 +95,7 @@ pub fn load(lua: Lua) -> Result<i32> {
             |bytes: &[u8]| slice.write(|out| codec::convert(is_picture, scalar, bytes, wanted, out));
         stored.read(convert)??.map_err(failed)?;
     }
-    lua.returns(Host::new(slice, Rc::new(Type::scalar(wanted)))?)
+    lua.returns(Host::new(slice, Rc::new(element))?)
 }
 
 fn format_named(name: &str) -> Option<Format> {
@@ -136,7 +143,12 @@ pub fn save(lua: Lua) -> Result<i32> {
     let path = lua.arg(3, "path", Lua::path)?;
     let options = save_options(lua, 4, &path)?;
     let failed = |cause| cannot("save", &path, cause);
+    let mut write = |parts: &[&[u8]]| file::write(&path, parts, false);
     let (scalar, lanes) = match host.ty.shape {
+        Shape::Complex(part) => {
+            let encode = |bytes: &mut [u8]| codec::encode_complex(part, &shape, bytes, options, &mut write);
+            return host.slice.write(encode)?.map(|()| 0).map_err(failed);
+        }
         Shape::Scalar(scalar) => (scalar, 1),
         Shape::Vector(scalar, lanes) => (scalar, lanes),
         _ => return Err(failed(format!("{} is neither a scalar nor a vector type", host.ty.name))),
@@ -144,7 +156,7 @@ pub fn save(lua: Lua) -> Result<i32> {
     shape.extend((lanes > 1).then_some(lanes));
     let saved = host.slice.write(|bytes| {
         let bytes = without_padding(bytes, host.ty.size, lanes * scalar.size());
-        codec::encode(scalar, &shape, bytes, options, &mut |parts| file::write(&path, parts, false))
+        codec::encode(scalar, &shape, bytes, options, &mut write)
     });
     saved?.map(|()| 0).map_err(|cause| failed(format!("{cause}{}", numpy::caveat(&[&host.ty.name]))))
 }

@@ -1,17 +1,19 @@
 //! Moves large amounts of data between memory and Lua's tables and strings.
 
-use std::ffi::c_int;
+use std::ffi::{CStr, c_int};
 
 use mlua::ffi;
 
 use super::protect::{Body, throw};
 use super::stack::{HAS_INTEGERS, SPARE, push_digits, push_exactly};
-use super::{Index, Lua};
+use super::{Index, Kind, Lua};
 use crate::error::Result;
 use crate::types::{Field, Number, Scalar, Shape, Type};
 
 /// How many values are pushed between two pops.
 const BATCH: usize = 16;
+/// The registry's name for the metatable of complex numbers, which `luacl.engine.complex` puts there.
+const COMPLEX: &CStr = c"luacl.complex";
 
 /// Expands `$body` once for each scalar type, so that its loop has no choice left to make.
 macro_rules! for_scalar {
@@ -84,6 +86,18 @@ unsafe fn push_value(state: *mut ffi::lua_State, ty: &Type, bytes: &[u8]) {
             Shape::Vector(scalar, lanes) => {
                 ffi::lua_createtable(state, *lanes as c_int, 0);
                 store_scalars(state, 1, *scalar, &bytes[..lanes * scalar.size()]);
+            }
+            Shape::Complex(part) => {
+                ffi::lua_createtable(state, 0, 2);
+                for (name, start) in [(c"re", 0), (c"im", part.size())] {
+                    push_scalar(state, *part, &bytes[start..]);
+                    ffi::lua_setfield(state, -2, name.as_ptr());
+                }
+                if ffi::lua_getfield(state, ffi::LUA_REGISTRYINDEX, COMPLEX.as_ptr()) == ffi::LUA_TTABLE {
+                    ffi::lua_setmetatable(state, -2);
+                } else {
+                    ffi::lua_pop(state, 1);
+                }
             }
             Shape::Array(element, length) => {
                 ffi::luaL_checkstack(state, 4, c"a type is nested too deeply".as_ptr());
@@ -183,6 +197,13 @@ impl Lua {
             let number = if scalar.is_float() { Number::Float(self.float(idx)?) } else { self.number(idx)? };
             scalar.encode(number, &mut word).then(|| u64::from_ne_bytes(word))
         })
+    }
+
+    /// Whether the value at `idx` is a complex number.
+    pub fn is_complex(self, idx: Index) -> bool {
+        let is_marked = self.kind(idx) == Kind::Table && self.push_metafield(idx, c"__cl_complex");
+        self.pop(is_marked.into());
+        is_marked
     }
 
     /// Pushes the value in `bytes`. A type of unknown layout comes as a string.

@@ -52,6 +52,9 @@ impl Lua {
 
     #[inline(never)]
     fn mark_table(self, table: Index, depth: usize) -> Result<()> {
+        if self.is_complex(table) {
+            return Ok(());
+        }
         self.push_printable_metatable();
         // SAFETY: `table` is a table, and its metatable is on top.
         unsafe { ffi::lua_setmetatable(self.0, table) };

@@ -81,6 +81,8 @@ impl Lua {
             return self.encode_typed(idx, ty, out);
         }
         match &ty.shape {
+            Shape::Complex(part) => self.encode_complex(idx, *part, out),
+            Shape::Vector(part, 2) if self.is_complex(idx) => self.encode_complex(idx, *part, out),
             Shape::Vector(scalar, lanes) => {
                 self.encode_items(idx, ty, *lanes, scalar.size(), out, |idx, out| {
                     self.encode_scalar(idx, *scalar, out)
@@ -97,6 +99,22 @@ impl Lua {
                 &format!("a typed value of {} bytes, as the layout of {} is unknown", ty.size, ty.name),
             )),
         }
+    }
+
+    fn encode_complex(self, idx: Index, part: Scalar, out: &mut [u8]) -> Result<()> {
+        let (re, im) = out.split_at_mut(part.size());
+        if self.kind(idx) == Kind::Number {
+            im[..part.size()].fill(0);
+            return self.encode_scalar(idx, part, re);
+        }
+        if !self.is_complex(idx) {
+            return Err(self.mismatch(idx, "a number, or a complex one from cl.complex"));
+        }
+        for (name, out) in [("re", re), ("im", im)] {
+            self.encode_scalar(self.push_field(idx, name), part, out).map_err(|error| error.within(name))?;
+            self.pop(1);
+        }
+        Ok(())
     }
 
     fn encode_items(
@@ -170,6 +188,11 @@ pub fn show(ty: &Type, bytes: &[u8]) -> String {
             number => show_number(number),
         },
         Shape::Vector(scalar, lanes) => show_list(&Type::scalar(*scalar), &bytes[..lanes * scalar.size()]),
+        Shape::Complex(part) => {
+            let [re, im] = [0, part.size()].map(|start| show(&Type::scalar(*part), &bytes[start..]));
+            let sign = if im.starts_with('-') { "" } else { "+" };
+            format!("{}{sign}{}i", re.trim_end_matches(".0"), im.trim_end_matches(".0"))
+        }
         Shape::Array(element, _) => show_list(element, bytes),
         Shape::Struct(fields) => {
             let field = |Field { name, offset, ty }: &Field| {

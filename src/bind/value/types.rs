@@ -78,9 +78,9 @@ fn make_value(lua: Lua) -> Result<i32> {
 fn unknown_type(name: &str) -> Error {
     let hint = match numpy::scalar(name) {
         Some(scalar) => format!("; did you mean '{}'?", scalar.name()),
-        None if name.contains("complex") => {
-            "; there are no complex numbers, but 'float2' holds a pair".into()
-        }
+        None if name.ends_with("complex64") => "; did you mean 'cfloat'?".into(),
+        None if name.ends_with("complex128") => "; did you mean 'cdouble'?".into(),
+        None if name.contains("complex") => "; the complex types are 'cfloat' and 'cdouble'".into(),
         None => {
             let vectors = Scalar::ALL[1..]
                 .iter()
@@ -96,11 +96,16 @@ fn unknown_type(name: &str) -> Error {
 impl Lua {
     pub fn builtin_type(self, name: &str) -> Result<Rc<Type>> {
         let state = self.state()?;
-        let mut types = state.types.borrow_mut();
-        if let Some(ty) = types.get(name) {
+        if let Some(ty) = state.types.borrow().get(name) {
             return Ok(ty.clone());
         }
-        let ty = Type::builtin(name).ok_or_else(|| unknown_type(name))?;
+        let ty = Type::named(name).ok_or_else(|| unknown_type(name))?;
+        if let Shape::Complex(_) = ty.shape {
+            // The module registers the metatable that this type's values get.
+            self.push_scripted("complex")?;
+            self.pop(1);
+        }
+        let mut types = state.types.borrow_mut();
         Ok(types.entry(ty.name.clone()).or_insert_with(|| Rc::new(ty)).clone())
     }
 

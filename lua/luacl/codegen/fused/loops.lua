@@ -269,7 +269,8 @@ local function sweep(emitter, variable, segment, jobs, turn)
     start_of(emitter, segment) or builder:cast(segment.first, builder.dtype), segment.limit - 1
   local sums = {}
   for _, job in ipairs(segment.turns > LONGEST_RUN and jobs or {}) do
-    sums[#sums + 1] = job.term.op == primitives.add and job.term.dtype.kind == "float" and job or nil
+    local dtype = job.term.dtype.part or job.term.dtype
+    sums[#sums + 1] = job.term.op == primitives.add and dtype.kind == "float" and job or nil
   end
   if sums[1] then
     local span = stride * math.max(LONGEST_RUN / 2, 8 * ceil(math.sqrt(segment.turns) / 8))

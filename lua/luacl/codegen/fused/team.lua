@@ -82,7 +82,7 @@ local function shuffled(emitter, job, mask)
     local other = emitter:let(
       dtype,
       1,
-      shuffle_for(dtype),
+      shuffle_for(dtype.part or dtype),
       emitter:lane(operand, lane),
       builder:cast(mask, builder.dtype)
     )

@@ -203,6 +203,14 @@ function ir.walk(block, visit)
   end
 end
 
+--- Whether a statement defines or reads a complex value.
+---@param statement luacl.ir.Statement
+---@return boolean
+function ir.is_complex(statement)
+  local subject, first = statement.variable or statement.memory, statement.operands[1]
+  return (subject and subject.dtype.part or first and first.dtype.part) ~= nil
+end
+
 --- The statements after which the next is not run.
 ir.JUMPS = { ["goto"] = true, ["break"] = true, ["return"] = true }
 

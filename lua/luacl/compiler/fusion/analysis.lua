@@ -29,6 +29,10 @@ for name in ("fabs floor ceil trunc rint copysign fmin fmax fma abs sign"):gmatc
   COSTS[name] = 1
 end
 
+--- The operations on complex numbers that cost more than twice as much as on real ones.
+---@type table<string, integer>
+local COMPLEX_COSTS = { mul = 6, div = 40, abs = LIBRARY_COST, sign = 2 * LIBRARY_COST, sqrt = 60 }
+
 local COMPARISONS =
   { lt = "order", le = "order", gt = "order", ge = "order", eq = "equality", ne = "equality" }
 
@@ -148,7 +152,10 @@ local function add_costs(node)
   elseif not is_computed(node) then
     return
   else
-    local cost, is_float = analysis.cost(node.op), node.dtype.kind == "float"
+    local cost, is_float = analysis.cost(node.op), (node.dtype.part or node.dtype).kind == "float"
+    if node.operands[1] and node.operands[1].dtype.part then
+      cost = COMPLEX_COSTS[node.op.name] or cost + cost
+    end
     node.work, node.traffic =
       (node.work or 0) + size * (node.kind == "reduce" and node.extent or cost), node.traffic or 0
     node.row = node.kind == "reduce" and node.extent or node.row

@@ -338,7 +338,7 @@ function Builder:term(use)
       { kind = "word", dtype = dtype, number = self.known[use.word] }
     )
   else
-    local is_exact = type(value) == "string" or dtype.kind ~= "float"
+    local is_exact = type(value) == "string" or (dtype.part or dtype).kind ~= "float"
     local key = is_exact and type(value) == "number" and ("%d"):format(value)
       or is_exact and value
       or ("%.17g"):format(value)

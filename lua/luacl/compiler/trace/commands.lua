@@ -83,7 +83,7 @@ end
 function Trace:fill(view, value)
   local dtype = view.dtype
   local ref
-  if dtype.kind == "opaque" then
+  if dtype.kind == "opaque" or dtype.part and value.type == dtype.type then
     ref =
       self:constant(value.type == dtype.type and core.host(dtype.type, { value }) or core.host(dtype.type, 1))
   else

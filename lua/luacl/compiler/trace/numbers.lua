@@ -6,9 +6,11 @@ local DType = require "luacl.graph.dtype"
 local Graph = require "luacl.compiler.graph"
 local Shape = require "luacl.graph.shape"
 local check = require "luacl.base.check"
+local complex = require "luacl.engine.complex"
 local compose = require "luacl.compiler.graph.compose"
 local eval = require "luacl.engine.eval"
 local merge = require "luacl.base.merge"
+local primitives = require "luacl.graph.primitives"
 local scalar = require "luacl.engine.scalar"
 
 ---@class luacl.Trace
@@ -41,6 +43,12 @@ function Trace:element(view, offset)
   end
   local ref =
     self:read { dtype = view.dtype, shape = ONE, storage = eval.view(view), offset = offset, strides = { 1 } }
+  if view.dtype.part then
+    local function part(op)
+      return self:element(self:view_of(self.graph:map(op, view.dtype.part, ONE, { ref }).source), 0)
+    end
+    return complex.new(part(primitives.real), part(primitives.imag))
+  end
   ref = self.graph:copy(ref, ONE, view.dtype == ULONG and ULONG or self:number_dtype(kind ~= "float"))
   return scalar.wrap { trace = self, ref = ref, is_integer = kind ~= "float", origin = view.dtype }
 end
@@ -55,6 +63,8 @@ function Trace:number_as(caller, state, dtype)
   local graph, ref = self:on(state.trace or self).graph, state.ref
   if dtype.kind == "opaque" then
     check.fail(caller, "cannot convert a number to %s", dtype.name)
+  elseif dtype.part then
+    return graph:copy(self:number_as(caller, state, dtype.part), ONE, dtype)
   elseif state.word then
     local index = state.word.index
     return graph:copy({
@@ -132,6 +142,21 @@ local function state_of(value)
     check.mismatch("arithmetic on a traced number", "a number or an Array", value)
   end
   return assert(scalar.peek(value))
+end
+
+--- Applies a primitive to complex numbers, of which some parts are traced.
+---@param op luacl.Primitive
+---@param parts any[] the real and the imaginary one of each operand
+---@return any
+function Trace:complex_arithmetic(op, parts)
+  local graph, real, operands = self.graph, self:number_dtype(false), {}
+  local dtype, caller = DType.complex(real), "arithmetic on a traced number"
+  for i = 1, op.arity do
+    local re = self:number_as(caller, state_of(parts[2 * i - 1]), real)
+    local im = self:number_as(caller, state_of(parts[2 * i]), real)
+    operands[i] = graph:map(primitives.complex, dtype, ONE, { re, im })
+  end
+  return self:element(self:view_of(graph:map(op, DType.result(op, dtype), ONE, operands).source), 0)
 end
 
 --- Applies one of Lua's operators.

@@ -9,6 +9,7 @@ local Table = require "luacl.frontend.container.table"
 local TypeSet = require "luacl.frontend.value.typeset"
 local Value = require "luacl.frontend.value"
 local branch = require "luacl.frontend.branch"
+local complex = require "luacl.frontend.complex"
 local diagnostics = require "luacl.frontend.diagnostics"
 local ir = require "luacl.codegen.ir"
 local levels = require "luacl.frontend.container.levels"
@@ -156,6 +157,15 @@ local function each_part(compiler, part, visit)
   end
 end
 
+--- Where the real part of a complex element is, and the imaginary one.
+---@param compiler luacl.Compiler
+---@param element luacl.Value
+---@return luacl.ir.Operand[]
+local function places_of_parts(compiler, element)
+  local first = compiler:apply("mul", element.operand, Value.long(2))
+  return { first, compiler:apply("add", first, ONE) }
+end
+
 --- A scalar is loaded, and so is a struct where copies are taken.
 ---@param compiler luacl.Compiler
 ---@param part luacl.Value
@@ -165,6 +175,12 @@ local function load(compiler, part, copies)
   local level = part.type --[[@as luacl.Level]]
   if level.memory then
     return Array.element(compiler, level.memory.dtype, compiler:load(level.memory, part.operand))
+  elseif level.parts then
+    local parts = places_of_parts(compiler, part)
+    for i, place in ipairs(parts) do
+      parts[i] = Array.element(compiler, level.parts.dtype, compiler:load(level.parts, place)).operand
+    end
+    return complex.new(compiler, parts[1], parts[2], true)
   elseif not copies and not level.replaced then
     return level.axis and part or compiler:note_birth(part)
   end
@@ -175,7 +191,8 @@ local function load(compiler, part, copies)
   end)
   local copy = Table.new(compiler, keys, fields)
   if copy.form then
-    TypeSet.find(copy.form).frozen = true
+    TypeSet.find(copy.form).frozen = "this element may be replaced by a whole new one while it is in use; "
+      .. "store the new one's fields one by one"
   end
   return copy
 end
@@ -244,7 +261,10 @@ end
 ---@param dtype luacl.DType
 ---@return luacl.ir.Operand
 function Array.operand(compiler, value, dtype)
-  if value.type ~= Value.NUMBER and value.kind ~= "boolean" then
+  if complex.is(compiler, value) then
+    local format = "attempt to store a complex number%s, which holds %s; take its real part, or abs"
+    compiler:fail(format:format(Key.subject(compiler, " in '%s'"), dtype.name))
+  elseif value.type ~= Value.NUMBER and value.kind ~= "boolean" then
     local format = "attempt to store a %s value%s, which holds %s"
     compiler:fail(format:format(Value.lua_type(value), Key.subject(compiler, " in '%s'"), dtype.name))
   end
@@ -265,6 +285,12 @@ local function store(compiler, value, part)
   local level = part.type --[[@as luacl.Level]]
   if level.memory then
     compiler:store(level.memory, part.operand, Array.operand(compiler, value, level.memory.dtype))
+    return
+  elseif level.parts then
+    local parts = { complex.parts(compiler, value) }
+    for i, place in ipairs(places_of_parts(compiler, part)) do
+      compiler:store(level.parts, place, Array.operand(compiler, parts[i], level.parts.dtype))
+    end
     return
   elseif level.axis then
     compiler:refuse "a kernel cannot store a whole row of an Array; store its elements in a loop"

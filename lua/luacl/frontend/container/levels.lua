@@ -28,6 +28,7 @@ local core = require "luacl.core"
 ---@field stride luacl.Extent in elements for an axis, and else in the units of the level below
 ---@field ctype any the core's Type of a part of an element
 ---@field memory? luacl.ir.Memory for a scalar
+---@field parts? luacl.ir.Memory for a complex number, the memory of real ones in which it takes two places
 ---@field scale integer how many of its units one of the level above has
 ---@field offset integer where a struct's field starts
 ---@field inner table<any, luacl.Level>
@@ -77,6 +78,21 @@ local function items_of(compiler, ctype)
   return item, math.floor(tonumber(count) --[[@as number]])
 end
 
+--- An Array's memory as elements of a scalar type.
+---@param array luacl.ArrayLayout
+---@param dtype luacl.DType
+---@return luacl.ir.Memory
+local function memory_as(array, dtype)
+  if dtype == array.dtype then
+    return array.memory
+  end
+  local name = array.memory.name .. "_" .. dtype.name
+  array.aliases = array.aliases or {}
+  array.aliases[dtype] = array.aliases[dtype]
+    or { dtype = dtype, name = name, space = array.memory.space, base = array.memory }
+  return array.aliases[dtype]
+end
+
 ---@param compiler luacl.Compiler
 ---@param array luacl.ArrayLayout
 ---@param ctype any
@@ -85,14 +101,10 @@ end
 local function part(compiler, array, ctype, unit)
   local level, dtype = new(compiler.heap, array, math.floor(unit / ctype.align)), DType.of("", ctype)
   level.name, level.ctype = ctype.name, ctype
-  if dtype == array.dtype and dtype.kind ~= "opaque" then
-    level.memory = array.memory
+  if dtype.part then
+    level.parts = memory_as(array, dtype.part)
   elseif dtype.kind ~= "opaque" then
-    local name = array.memory.name .. "_" .. dtype.name
-    array.aliases = array.aliases or {}
-    array.aliases[dtype] = array.aliases[dtype]
-      or { dtype = dtype, name = name, space = array.memory.space, base = array.memory }
-    level.memory = array.aliases[dtype]
+    level.memory = memory_as(array, dtype)
   elseif not ctype.offsets then
     local item, count = items_of(compiler, ctype)
     level.length, level.stride = Value.long(count), Value.long(item.size / item.align)

@@ -259,10 +259,7 @@ function Table.set(compiler, value, key, field)
     Table.publish(compiler, form)
   end
   if form.frozen then
-    compiler:refuse(
-      "this element may be replaced by a whole new one while it is in use; "
-        .. "store the new one's fields one by one"
-    )
+    compiler:refuse("%s", form.frozen)
   elseif form.copied == compiler then
     compiler:refuse("this table has been copied into an Array; change it before that")
   elseif Value.constant(key) then

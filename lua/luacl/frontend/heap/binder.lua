@@ -132,7 +132,7 @@ local function write_step(heap, column, guard, constant)
     guard = guard .. "\n" .. GUARDS.divisor
   end
   local object = ("snapshot[%d]"):format(column.class.slot)
-  local read = column.class == heap.root and ("value = values[%d]"):format(key)
+  local read = column.class == heap.root and tonumber(key) and ("value = values[%d]"):format(key)
     or keys.reader(key) == rawget and ("value = rawget(%s, %s)"):format(object, constant(key))
     or key.index and ("_, value = getupvalue(%s, %d)"):format(object, key.index)
     or ("value = %s(%s)"):format(constant(key.read), object)

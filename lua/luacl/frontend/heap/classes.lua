@@ -52,7 +52,7 @@ local function new_array(heap, column, view)
   end
   array.offset = parameter("offset", view.offset)
   array.window = view.window and { parameter("first", view.window[1]), parameter("last", view.window[2]) }
-  if view.dtype == DType.named.double and not view.is_number then
+  if (view.dtype.part or view.dtype) == DType.named.double and not view.is_number then
     heap:meet_double()
   end
   local level = levels.axis(heap, array, 1)

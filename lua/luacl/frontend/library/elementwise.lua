@@ -1,10 +1,14 @@
---- The Arrays' elementwise functions, such as `cl.erf`, on numbers and booleans.
+--- The Arrays' elementwise functions, such as `cl.erf`, on numbers and booleans, and on complex numbers.
 
 local Value = require "luacl.frontend.value"
 local argument = require "luacl.frontend.library.argument"
+local branch = require "luacl.frontend.branch"
+local complex = require "luacl.frontend.complex"
 local ir = require "luacl.codegen.ir"
 local number = require "luacl.frontend.number"
 local primitives = require "luacl.graph.primitives"
+local text = require "luacl.frontend.value.text"
+local union = require "luacl.frontend.value.union"
 
 ---@type table<string, luacl.Builtin>
 local elementwise = {}
@@ -42,10 +46,52 @@ local function apply(compiler, op, ...)
   return Value.scalar(compiler:apply(op.name, operands[1], operands[2], operands[3]))
 end
 
-for name, op in pairs(primitives) do
-  elementwise["cl." .. name] = function(compiler, ...)
-    return apply(compiler, op, ...)
+---@param value? luacl.Value
+---@return boolean
+local function may_be_table(value)
+  return value ~= nil and (Value.may_be(value, "table") or Value.may_be(value, "object"))
+end
+
+--- As `apply`, for operands that may be complex.
+---@param compiler luacl.Compiler
+---@param op luacl.Primitive
+---@param a luacl.Value
+---@param b? luacl.Value
+---@param c? luacl.Value
+---@return luacl.Value
+local function apply_any(compiler, op, a, b, c)
+  if op.selects and (may_be_table(b) or may_be_table(c)) then
+    return branch.choose(compiler, apply(compiler, primitives.ne, a, Value.FALSE), function()
+      return b
+    end, function()
+      return c
+    end)
+  elseif op.arity == 3 or not (may_be_table(a) or op.arity == 2 and may_be_table(b)) then
+    return apply(compiler, op, a, b, c)
   end
+  return union.apply(compiler, function(_, x, y)
+    local is_complex = complex.is(compiler, x) or y and complex.is(compiler, y)
+    return (is_complex and complex.apply or apply)(compiler, op, x, y)
+  end, a, op.arity == 2 and (b or Value.NIL) or nil)
+end
+
+for name, op in pairs(primitives) do
+  elementwise["cl." .. name] = function(compiler, a, b, c)
+    return apply_any(compiler, op, a, b, c)
+  end
+end
+
+elementwise["cl.complex"] = function(compiler, re, im)
+  im = im and im.kind ~= "nil" and im or Value.integer(0)
+  re, im = argument.number(compiler, re, 1), argument.number(compiler, im, 2)
+  return complex.new(compiler, number.real(compiler, re), number.real(compiler, im))
+end
+
+--- The `__tostring` of complex numbers.
+elementwise["cl.complex_tostring"] = function(compiler, value)
+  local re, im = complex.parts(compiler, value)
+  local format = compiler.real.name == "float" and ".7g" or ".14g"
+  return text.join(compiler, text.parts(re, "%" .. format), text.parts(im, "%+" .. format), { "i" })
 end
 
 elementwise["cl.clamp"] = function(compiler, x, low, high)

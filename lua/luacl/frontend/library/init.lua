@@ -50,6 +50,10 @@ end
 ---@type table<function, string>
 local own = {}
 
+for fn, name in pairs(require("luacl.engine.complex").names) do
+  own[fn] = "cl." .. name
+end
+
 local cl = package.loaded.luacl
 for name, value in pairs(cl.zeros and cl.barrier and cl) do
   if type(value) == "function" and not BUILTINS[own[value]] then

@@ -22,7 +22,7 @@ local Value = require "luacl.frontend.value"
 ---@field filled? boolean whether any table has been put into it
 ---@field mutable? boolean whether its tables change at run time, and so have identities
 ---@field measured? boolean whether the length of one is taken
----@field frozen? boolean whether one is a copy of an Array's element, which a store would not reach
+---@field frozen? string why a store is refused, if one is a copy of an Array's element
 ---@field copied? luacl.Compiler the last pass that stored one in an Array
 ---@field spawned_by? luacl.Compiler the last pass that stored one in a table of the host's
 ---@field class? luacl.HostClass that of the copies there

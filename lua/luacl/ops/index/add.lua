@@ -10,6 +10,7 @@ local eval = require "luacl.engine.eval"
 local gather = require "luacl.ops.index.gather"
 local generator = require "luacl.codegen.index_add"
 local handle = require "luacl.engine.handle"
+local import = require "luacl.base.import"
 local lazy = require "luacl.engine.lazy"
 local primitives = require "luacl.graph.primitives"
 local reduce = require "luacl.ops.reduce"
@@ -83,13 +84,25 @@ local function add_rows(caller, base, indices, values)
   return View.reshape(caller, result, Shape.copy(base.shape))
 end
 
+--- One part of an Array or of a number, in the precision of the complex type `dtype`.
+---@param caller string
+---@param stream luacl.Stream
+---@param operand luacl.Operand
+---@param dtype luacl.DType
+---@param op luacl.Primitive `real` or `imag`
+---@return luacl.Array
+local function part_of(caller, stream, operand, dtype, op)
+  local node = lazy.operand(caller, stream, operand, dtype)
+  return handle.wrap(lazy.view(stream, lazy.step(stream, op, dtype.part, node.shape or ONE, node)))
+end
+
 ---@param array luacl.Array
 ---@param indices luacl.Array
 ---@param values luacl.Array|number|boolean|string
 ---@return luacl.Array
 local function index_add(array, indices, values)
   local caller = "array:index_add"
-  local base = handle.scalars(caller, array)
+  local base = handle.numbers(caller, array)
   local rows = handle.view(caller .. ": indices", indices)
   local operand = handle.operand(caller .. ": values", values)
   local stream = base.stream
@@ -98,6 +111,17 @@ local function index_add(array, indices, values)
   end
   local dtype = lazy.common_dtype(caller, primitives.add, { base, operand })
   stream:check_supports(caller, dtype)
+  if dtype.part then
+    local function add(op)
+      local sums = index_add(
+        part_of(caller, stream, base, dtype, op),
+        indices,
+        part_of(caller, stream, operand, dtype, op)
+      )
+      return handle.view(caller, sums)
+    end
+    return handle.wrap(import("luacl.ops.complex").join(caller, add(primitives.real), add(primitives.imag)))
+  end
   local shape = Shape.copy(rows.shape)
   for axis = 2, #base.shape do
     shape[#shape + 1] = base.shape[axis]

@@ -27,7 +27,7 @@ local BOOL = DType.named.bool
 local function read_key(caller, array, key)
   local index = handle.view(caller .. ": index", key)
   local kind = index.dtype.kind
-  if kind == "float" or kind == "opaque" then
+  if kind == "float" or kind == "complex" or kind == "opaque" then
     local format = "an Array as an index must be of bool or an integer type, not %s; convert with :astype"
     check.fail(caller, format, index.dtype.name)
   elseif kind == "bool" and not Shape.equal(index.shape, { check.unpack(array.shape, 1, #index.shape) }) then
@@ -135,7 +135,7 @@ end
 ---@return luacl.Array
 function indexing.nonzero(array)
   local caller = "array:nonzero"
-  local source = handle.scalars(caller, array)
+  local source = handle.numbers(caller, array)
   return handle.wrap(compact(source.dtype == BOOL and source or lazy.convert(caller, source, BOOL)))
 end
 

@@ -7,6 +7,7 @@ local Shape = require "luacl.graph.shape"
 local View = require "luacl.engine.view"
 local as_step = require("luacl.codegen.ir.elements").as_step
 local check = require "luacl.base.check"
+local complex = require "luacl.ops.complex"
 local eval = require "luacl.engine.eval"
 local handle = require "luacl.engine.handle"
 local launch = require "luacl.ops.kernel.launch"
@@ -17,6 +18,8 @@ local settings = require "luacl.ops.kernel.settings"
 local transfer = require "luacl.engine.transfer"
 
 local elements = {}
+
+local DOUBLE = DType.named.double
 
 ---@param given luacl.Settings
 ---@param values any[] the function, and then the arguments
@@ -55,6 +58,20 @@ local function flatten(caller, view, stream, shape)
   return View.of(view, Shape.unchecked { shape.size }, view.offset --[[@as integer]], { 1 })
 end
 
+--- The results of a function, from those of its program, which has two for a complex one.
+---@param caller string
+---@param form luacl.Specialization
+---@param views luacl.View[]
+---@return luacl.View[]
+function elements.join_parts(caller, form, views)
+  for number = next(form.joins) and #views or 0, 1, -1 do
+    if form.joins[number] then
+      views[number] = complex.join(caller, views[number], table.remove(views, number + 1))
+    end
+  end
+  return views
+end
+
 --- Makes each traced number among some arguments an Array of one element, as a function that reads those can
 --- fuse.
 ---@param caller string
@@ -63,7 +80,7 @@ end
 local function spread_numbers(caller, arguments, real)
   for position = 1, arguments.n do
     local view = handle.peek(arguments[position])
-    real = real or view and view.dtype == DType.named.double and view.dtype or nil
+    real = real or view and (view.dtype.part or view.dtype) == DOUBLE and DOUBLE or nil
   end
   for position = 1, arguments.n do
     local state = scalar.peek(arguments[position])
@@ -95,18 +112,21 @@ function elements.map(caller, fn, arguments, options)
     check.fail(caller, "expected an Array among the arguments; cl.array makes one of a list")
   end
   local stream, shape = lazy.broadcast(caller, views)
-  local scalars = {}
+  local scalars, has_opaque = {}, false
   for position = 1, arguments.n do
     local view = dtypes[position] and handle.view(caller, arguments[position])
     if view and view.dtype.kind == "opaque" then
       values[position + 1] = handle.wrap(flatten(caller, view, stream, shape))
+      has_opaque = true
+    elseif view and view.dtype.part then
+      scalars[#scalars + 1], scalars[#scalars + 2] = complex.parts(caller, view)
     else
       scalars[#scalars + 1] = view
     end
   end
   local form, snapshot = choose(given, values, arguments.n, dtypes)
-  if #scalars == #views and map.fuses(form.step) and not given.random then
-    return map.apply(caller, form.step, views, form.arguments)
+  if not has_opaque and map.fuses(form.step) and not given.random then
+    return elements.join_parts(caller, form, map.apply(caller, form.step, scalars, form.arguments))
   end
   for _, class in ipairs(form.arrays) do
     if class.array.is_written and class.is_argument and class.array.dtype.kind == "opaque" then
@@ -130,7 +150,7 @@ function elements.map(caller, fn, arguments, options)
     random = given.random,
     inputs = scalars,
   }
-  return results --[[@as luacl.View[] ]]
+  return elements.join_parts(caller, form, results --[[@as luacl.View[] ]])
 end
 
 return elements

@@ -142,7 +142,7 @@ function functions.generate(shape, fn, ...)
   local form, snapshot = forms:choose({ given.fn, ... }, range)
   local _, results =
     launch.run { caller = caller, form = form, snapshot = snapshot, range = range, random = given.random }
-  return wrap_all(results)
+  return wrap_all(elements.join_parts(caller, form, assert(results)))
 end
 
 ---@param fn function

@@ -8,6 +8,7 @@ local View = require "luacl.engine.view"
 local check = require "luacl.base.check"
 local eval = require "luacl.engine.eval"
 local handle = require "luacl.engine.handle"
+local import = require "luacl.base.import"
 local launch_matmul = require "luacl.ops.matmul.launch"
 local lazy = require "luacl.engine.lazy"
 local reduce = require "luacl.ops.reduce"
@@ -88,6 +89,16 @@ local function multiply(a, b, dtype, product)
   local shape = product.shape
   if shape.size == 0 or a.shape[#a.shape] == 0 then
     return eval.aside(a.stream, Node.constant(dtype, 0), shape)
+  elseif dtype.part then
+    return import "luacl.ops.matmul.complex"(a, b, shape, function(left, right)
+      local real_shape, batch = result_shape(left.shape, right.shape)
+      return multiply(
+        left,
+        right,
+        dtype.part,
+        { shape = real_shape, batch = batch, precision = product.precision }
+      )
+    end)
   end
   local wide = widen(dtype)
   local left, right = readable_as(a, wide), readable_as(b, wide)
@@ -98,7 +109,7 @@ local function multiply(a, b, dtype, product)
   return result.dtype == dtype and result or lazy.convert(CALLER, result, dtype)
 end
 
---- The precision that the options allow. Only `float` has a lesser one.
+--- The precision that the options allow. Only `float` and `cfloat` have a lesser one.
 ---@param options any
 ---@param dtype luacl.DType
 ---@return "full"|"tf32"
@@ -107,7 +118,7 @@ local function precision_of(options, dtype)
   if precision ~= "full" and precision ~= "tf32" then
     check.mismatch(CALLER .. ": precision", '"full" or "tf32"', precision)
   end
-  return dtype == named.float and precision or "full"
+  return (dtype.part or dtype) == named.float and precision or "full"
 end
 
 local functions = {}
@@ -117,7 +128,7 @@ local functions = {}
 ---@param options? { precision?: string }
 ---@return luacl.Array|number|boolean|string product a Lua value for two vectors
 function functions.matmul(left, right, options)
-  local a, b = handle.scalars(CALLER, left), handle.scalars(CALLER, right)
+  local a, b = handle.numbers(CALLER, left), handle.numbers(CALLER, right)
   local shape, batch = result_shape(a.shape, b.shape)
   local dtype = DType.promote(a.dtype, b.dtype)
   local product = { shape = shape, batch = batch, precision = precision_of(options, dtype) }
@@ -125,7 +136,7 @@ function functions.matmul(left, right, options)
   b = transfer.near(CALLER, b, a.stream)
   if #a.shape > 1 or #b.shape > 1 then
     return handle.wrap(multiply(a, b, dtype, product))
-  elseif dtype == named.float or dtype == named.double then
+  elseif dtype == named.float or dtype == named.double or dtype.part then
     -- A reduction takes in expressions without storing them.
     return reduce.dot(left, handle.wrap(b))
   end

@@ -5,6 +5,8 @@
 local Names = require "luacl.codegen.ir.print.names"
 local Writer = require "luacl.codegen.ir.print.writer"
 local fault = require "luacl.codegen.ir.fault"
+local import = require "luacl.base.import"
+local ir = require "luacl.codegen.ir"
 local memory = require "luacl.codegen.ir.print.memory"
 local primitives = require "luacl.graph.primitives"
 local print_block = require "luacl.codegen.ir.print.statements"
@@ -151,6 +153,13 @@ end
 ---@return string statements
 ---@return string[] values
 function Printer:block(block, results, depth)
+  local has_complex = false
+  ir.walk(block, function(statement)
+    has_complex = has_complex or ir.is_complex(statement)
+  end)
+  if has_complex then
+    block, results = import("luacl.codegen.ir.complex").split(self, block, results or {})
+  end
   local writer, values = Writer.new(self, uses.find(block, results or {})), {}
   writer.depth = depth or 0
   print_block(writer, block)
