@@ -86,6 +86,15 @@ fn inherit(file: &File, old: &Metadata) {
 
 /// Writes `parts` as the file at `path`, or where its links lead. With `parents`, it makes missing folders.
 pub fn write(path: &Path, parts: &[&[u8]], parents: bool) -> Result<(), String> {
+    write_with(path, parents, &mut |file| parts.iter().try_for_each(|part| file.write_all(part)))
+}
+
+/// As `write`, for content that `fill` writes piece by piece.
+pub fn write_with(
+    path: &Path,
+    parents: bool,
+    fill: &mut dyn FnMut(&mut File) -> io::Result<()>,
+) -> Result<(), String> {
     let old = replaceable(path)?;
     let path = follow_links(path);
     let name = path.file_name().map(|name| name.as_encoded_bytes());
@@ -104,7 +113,7 @@ pub fn write(path: &Path, parts: &[&[u8]], parents: bool) -> Result<(), String> 
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
     }
     let written = write_atomically(&builder, folder, &path, &mut |file| {
-        parts.iter().try_for_each(|part| file.write_all(part))?;
+        fill(file)?;
         old.iter().for_each(|old| inherit(file, old));
         // Otherwise a power cut could leave the new name on an empty file.
         file.sync_all()

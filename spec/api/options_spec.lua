@@ -21,7 +21,7 @@ describe("the API's description", function()
     local BEFORE = {
       ["cl.wrap"] = { { "buffer", buffer.handle } },
       ["cl.host"] = { { "int", 1 } },
-      ["cl.kernel_file cl.load team:kernel_file"] = { { "x" } },
+      ["cl.kernel_file cl.load cl.load_bytes team:kernel_file"] = { { "x" } },
       ["cl.kernel cl.action team:kernel"] = { { "x" }, { math.abs } },
       ["cl.generate luakernel luakernel:explain luakernel:tune luakernel:tuned_group"] = { {} },
       ["ctx:program ctx:program_file ctx:program_binary ctx:program_il ctx:program_builtin"] = { { "x" } },

@@ -2,19 +2,24 @@
 
 #![forbid(unsafe_code)]
 
+pub mod archive;
+pub mod csv;
 mod exif;
 mod jpeg;
 mod npy;
+pub mod npz;
 mod png;
 mod pnm;
 mod raster;
+pub mod safetensors;
 mod scans;
 #[cfg(test)]
 mod tests;
 
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek};
 
-use crate::types::Scalar;
+use crate::types::{Scalar, Type};
+use archive::Archive;
 use raster::Raster;
 
 pub type Result<T> = std::result::Result<T, String>;
@@ -34,6 +39,32 @@ pub struct LoadOptions {
     pub max_pixels: usize,
     /// Whether to turn a picture as its EXIF data says.
     pub orient: bool,
+}
+
+/// The type of a file's elements.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Element {
+    pub scalar: Scalar,
+    /// Whether each is a pair of `scalar`s.
+    pub is_complex: bool,
+}
+
+impl Element {
+    pub fn real(scalar: Scalar) -> Element {
+        Element { scalar, is_complex: false }
+    }
+
+    pub fn complex(part: Scalar) -> Element {
+        Element { scalar: part, is_complex: true }
+    }
+
+    pub fn ty(self) -> Type {
+        if self.is_complex { Type::complex(self.scalar) } else { Type::scalar(self.scalar) }
+    }
+
+    pub fn size(self) -> usize {
+        self.scalar.size() * if self.is_complex { 2 } else { 1 }
+    }
 }
 
 /// A file whose header has been read and found plausible. Nothing large is allocated for its elements yet.
@@ -56,19 +87,38 @@ impl Opened {
         Opened { scalar, shape, offset: 0, strides, is_picture: false, is_complex: false, fill }
     }
 
+    pub fn element(&self) -> Element {
+        Element { scalar: self.scalar, is_complex: self.is_complex }
+    }
+
     /// How many scalars `fill` writes.
     pub fn count(&self) -> usize {
         self.shape.iter().product::<usize>() * if self.is_complex { 2 } else { 1 }
     }
 }
 
+pub enum Contents {
+    Array(Opened),
+    Archive(Archive),
+    Sheet(csv::Sheet),
+}
+
+/// CSV has no mark of its own, so this says when text is read as CSV, and how.
+pub struct TextOptions {
+    /// The format that the file's extension names.
+    pub named: Option<Format>,
+    pub scalar: Scalar,
+    pub csv: csv::Options,
+}
+
+const LFS_POINTER: &[u8] = b"version https://git-lfs";
+
 /// Files that people mistake for ours, by how they start.
 const OTHERS: &[(&[u8], &str)] = &[
-    (b"PK\x03\x04", "a ZIP archive such as .npz; unzip it, and load one of its .npy files"),
-    (b"PK\x05\x06", "an empty ZIP archive"),
     (b"\x1F\x8B", "compressed with gzip; unpack it first"),
     (b"\x89PNG", "a PNG file that was cut short, or damaged by copying it as text"),
-    (b"version https://git-lfs", "a Git LFS pointer; 'git lfs pull' fetches the file"),
+    (LFS_POINTER, "a Git LFS pointer; 'git lfs pull' fetches the file"),
+    (b"\xD0\xCF\x11\xE0", "an old Excel workbook or another Office file; save the sheet as CSV"),
     (b"GIF8", "a GIF picture; convert it to PNG"),
     (b"BM", "a BMP picture; convert it to PNG"),
     (b"II*\0", "a TIFF picture; convert it to PNG"),
@@ -76,24 +126,56 @@ const OTHERS: &[(&[u8], &str)] = &[
     (b"P7\n", "a PAM picture; convert it to PNG"),
 ];
 
+fn other_format(start: &[u8]) -> Option<&'static str> {
+    OTHERS.iter().find(|(magic, _)| start.starts_with(magic)).map(|(_, name)| *name)
+}
+
+fn unknown_format(start: &[u8]) -> String {
+    match other_format(start) {
+        Some(name) => format!("it is {name}"),
+        None => format!(
+            "it is not a .npy, .npz, .safetensors, CSV, PNG, JPEG, PBM, PGM or PPM file: it starts with '{}'",
+            start[..start.len().min(16)].escape_ascii()
+        ),
+    }
+}
+
 /// Tells the format of the `length` bytes of `input` by their start, and reads their header.
-pub fn open(input: Box<dyn Input>, length: u64, options: LoadOptions) -> Result<Opened> {
+pub fn open(
+    input: Box<dyn Input>,
+    length: u64,
+    options: LoadOptions,
+    text: &TextOptions,
+) -> Result<Contents> {
     let mut source = BufReader::with_capacity(64 << 10, input);
-    match source.fill_buf().map_err(read_failed)? {
+    let start = source.fill_buf().map_err(read_failed)?;
+    let is_text = text.csv.encoding.is_some() || (csv::is_start(start) && !start.starts_with(LFS_POINTER));
+    // A column may be called P1, so a file that is said to be CSV is no PBM file.
+    let is_csv = matches!(text.named, Some(Format::Csv | Format::Tsv)) || text.csv != csv::Options::default();
+    let array = match start {
         [] => Err("the file is empty".into()),
-        start if start.starts_with(npy::MAGIC) => npy::open(source, length),
+        // Its first bytes are a length, which may spell any other mark.
+        _ if safetensors::is_start(start) => return safetensors::open(source, length).map(Contents::Archive),
+        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => {
+            return npz::open(source, length).map(Contents::Archive);
+        }
+        _ if start.starts_with(npy::MAGIC) => npy::open(source, length),
         [0x89, b'P', b'N', b'G', b'\r', b'\n', 0x1A, b'\n', ..] => png::open(source, length, options),
         [0xFF, 0xD8, 0xFF, ..] => jpeg::open(source, length, options),
-        start if pnm::is_start(start) => pnm::open(source, length, options),
-        start if pnm::is_marked_text(start) => pnm::open_text(source, length, options),
-        start => Err(match OTHERS.iter().find(|(magic, _)| start.starts_with(magic)) {
-            Some((_, name)) => format!("it is {name}"),
-            None => format!(
-                "it is not a .npy, PNG, JPEG, PBM, PGM or PPM file: it starts with '{}'",
-                start[..start.len().min(16)].escape_ascii()
-            ),
-        }),
-    }
+        _ if is_text && is_csv => {
+            return csv::open(source, length, text.scalar, &text.csv).map(Contents::Sheet);
+        }
+        _ if pnm::is_start(start) => pnm::open(source, length, options),
+        _ if pnm::is_marked_text(start) => pnm::open_text(source, length, options),
+        _ if (is_text && text.named.is_none()) || (is_csv && other_format(start).is_none()) => {
+            let unknown = unknown_format(start);
+            let sheet = csv::open(source, length, text.scalar, &text.csv)?;
+            // Any line of text would pass for the header of one empty column.
+            return if sheet.numbers.shape == [0, 1] { Err(unknown) } else { Ok(Contents::Sheet(sheet)) };
+        }
+        _ => Err(unknown_format(start)),
+    };
+    array.map(Contents::Array)
 }
 
 const CUT_SHORT: &str = "the file is cut short";
@@ -125,8 +207,12 @@ fn show_shape(shape: &[usize]) -> String {
 }
 
 /// Checks that a file's elements can be converted to `to`.
-pub fn check_conversion(opened: &Opened, to: Scalar) -> Result<()> {
-    if opened.is_picture { raster::check_sample(to) } else { Ok(()) }
+pub fn check_conversion(opened: &Opened, to: Element) -> Result<()> {
+    if to.is_complex != opened.is_complex {
+        let (held, advice) = if to.is_complex { ("real", "astype") } else { ("complex", "real or abs") };
+        return Err(format!("it holds {held} numbers; load it as it is, and then use {advice}"));
+    }
+    if opened.is_picture { raster::check_sample(to.scalar) } else { Ok(()) }
 }
 
 /// Converts loaded elements. A picture's keep their brightness, and others their value.
@@ -147,6 +233,10 @@ pub fn convert(is_picture: bool, from: Scalar, bytes: &[u8], to: Scalar, out: &m
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Format {
     Npy,
+    Npz,
+    Safetensors,
+    Csv,
+    Tsv,
     Png,
     Jpeg,
     Pbm,
@@ -159,6 +249,10 @@ pub enum Format {
 /// Each name is also an extension.
 pub const FORMATS: &[(Format, &str)] = &[
     (Format::Npy, "npy"),
+    (Format::Npz, "npz"),
+    (Format::Safetensors, "safetensors"),
+    (Format::Csv, "csv"),
+    (Format::Tsv, "tsv"),
     (Format::Png, "png"),
     (Format::Jpeg, "jpg"),
     (Format::Jpeg, "jpeg"),
@@ -191,7 +285,7 @@ pub fn encode_complex(
     encode(part, shape, bytes, options, &mut |parts| write(&[&npy::complex_header(part, shape), parts[1]]))
 }
 
-/// Gives `write` the parts of a file, in order. It may change `bytes`, to save a copy of them.
+/// Gives `write` the parts of a .npy file or a picture, in order. It may change `bytes`, to save a copy.
 pub fn encode(
     scalar: Scalar,
     shape: &[usize],

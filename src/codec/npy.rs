@@ -4,9 +4,9 @@
 
 use std::io::{Read, Seek, SeekFrom};
 
-use super::{CUT_SHORT, Opened, Result, Source, read_failed, show_shape, swap_order, wrong_length};
+use super::{CUT_SHORT, Element, Opened, Result, Source, read_failed, show_shape, swap_order, wrong_length};
 use crate::error::quote;
-use crate::types::{Scalar, Type};
+use crate::types::Scalar;
 
 pub const MAGIC: &[u8] = b"\x93NUMPY";
 const MAX_HEADER: u64 = 1 << 20;
@@ -66,15 +66,14 @@ fn parse(header: &str) -> Result<(&str, bool, Vec<usize>)> {
     }
 }
 
-/// The type of the elements, or of their parts, and whether they are complex.
-fn scalar_of(dtype: &str) -> Result<(Scalar, bool)> {
+pub fn element_of(dtype: &str) -> Result<Element> {
     let code = dtype.strip_prefix(['<', '>', '|', '=']).unwrap_or(dtype);
     if let Some(place) = CODES.iter().position(|known| *known == code) {
-        return Ok((Scalar::ALL[place], false));
+        return Ok(Element::real(Scalar::ALL[place]));
     }
     let held = match code.as_bytes() {
-        b"c8" => return Ok((Scalar::Float, true)),
-        b"c16" => return Ok((Scalar::Double, true)),
+        b"c8" => return Ok(Element::complex(Scalar::Float)),
+        b"c16" => return Ok(Element::complex(Scalar::Double)),
         [b'O', ..] => "Python objects",
         [b'S' | b'U', ..] => "strings",
         [b'M' | b'm', ..] => "dates or times",
@@ -96,7 +95,7 @@ pub fn tidy(scalar: Scalar, bytes: &mut [u8], big_endian: bool) {
 }
 
 /// Reads the header's text, and tells how many bytes follow it.
-fn read_header(source: &mut Source, length: u64) -> Result<(String, u64)> {
+fn read_header(source: &mut dyn Read, length: u64) -> Result<(String, u64)> {
     let (mut start, mut size) = ([0; 8], [0; 4]);
     source.read_exact(&mut start).map_err(read_failed)?;
     let digits = match start {
@@ -129,45 +128,71 @@ fn data_ends_at(source: &mut Source, distance: u64) -> std::io::Result<bool> {
     Ok(next == MAGIC || (next.len() < MAGIC.len() && next.iter().all(|byte| b"\r\n\x1A".contains(byte))))
 }
 
-pub fn open(mut source: Source, length: u64) -> Result<Opened> {
-    let (header, rest) = read_header(&mut source, length)?;
-    // The data would be read from one byte too early, and its last byte might pass for a line end.
-    if header.ends_with('\r') {
-        return Err("it was damaged by copying it as text".into());
-    }
-    let (dtype, fortran, mut shape) = parse(&header)?;
-    let (scalar, is_complex) = scalar_of(dtype)?;
-    let element = if is_complex { Type::complex(scalar) } else { Type::scalar(scalar) };
+/// Checks that a header's shape can be counted, and gives its words for errors.
+pub fn check_shape(element: Element, shape: &[usize]) -> Result<String> {
     if shape.len() > 64 {
         return Err(format!("it has {} axes, and NumPy's limit is 64", shape.len()));
     }
-    let subject = format!("shape {} of {}", show_shape(&shape), element.name);
+    let subject = format!("shape {} of {}", show_shape(shape), element.ty().name);
     let extent = shape.iter().fold(1u128, |product, count| product.saturating_mul(*count.max(&1) as u128));
     if extent > MAX_ELEMENTS {
         return Err(format!("its header is wrong: {subject} has more than 2^53 elements"));
     }
-    let needed = if shape.contains(&0) { 0 } else { extent as u64 * element.size as u64 };
+    Ok(subject)
+}
+
+pub struct Header {
+    element: Element,
+    shape: Vec<usize>,
+    fortran: bool,
+    big_endian: bool,
+    pub subject: String,
+    /// The bytes that the elements take, and those that follow the header.
+    pub needed: u64,
+    pub rest: u64,
+}
+
+impl Header {
+    pub fn read(source: &mut dyn Read, length: u64) -> Result<Header> {
+        let (header, rest) = read_header(source, length)?;
+        // The data would be read from one byte too early, and its last byte might pass for a line end.
+        if header.ends_with('\r') {
+            return Err("it was damaged by copying it as text".into());
+        }
+        let (dtype, fortran, shape) = parse(&header)?;
+        let element = element_of(dtype)?;
+        let subject = check_shape(element, &shape)?;
+        let needed = shape.iter().product::<usize>() as u64 * element.size() as u64;
+        let big_endian = dtype.starts_with('>') || (cfg!(target_endian = "big") && !dtype.starts_with('<'));
+        Ok(Header { element, shape, fortran, big_endian, subject, needed, rest })
+    }
+
+    /// `read` gives the elements as the file has them.
+    pub fn opened(self, read: impl FnOnce(&mut [u8]) -> Result<()> + 'static) -> Opened {
+        let Header { element: Element { scalar, is_complex }, mut shape, fortran, big_endian, .. } = self;
+        let fill = move |out: &mut [u8]| read(out).map(|()| tidy(scalar, out, big_endian));
+        // An Array has at least one axis.
+        if shape.is_empty() {
+            shape.push(1);
+        }
+        let mut opened = Opened::new(scalar, shape, Box::new(fill));
+        opened.is_complex = is_complex;
+        if fortran {
+            let shape = &opened.shape;
+            opened.strides =
+                (0..shape.len()).map(|axis| shape[..axis].iter().product::<usize>() as i64).collect();
+        }
+        opened
+    }
+}
+
+pub fn open(mut source: Source, length: u64) -> Result<Opened> {
+    let header = Header::read(&mut source, length)?;
+    let Header { needed, rest, .. } = header;
     if needed > rest || (needed < rest && !data_ends_at(&mut source, needed).map_err(read_failed)?) {
-        return Err(wrong_length(&subject, needed.into(), rest));
+        return Err(wrong_length(&header.subject, needed.into(), rest));
     }
-    let big_endian = dtype.starts_with('>') || (cfg!(target_endian = "big") && !dtype.starts_with('<'));
-    let fill = move |out: &mut [u8]| {
-        source.read_exact(out).map_err(read_failed)?;
-        tidy(scalar, out, big_endian);
-        Ok(())
-    };
-    // An Array has at least one axis.
-    if shape.is_empty() {
-        shape.push(1);
-    }
-    let mut opened = Opened::new(scalar, shape, Box::new(fill));
-    opened.is_complex = is_complex;
-    if fortran {
-        let shape = &opened.shape;
-        opened.strides =
-            (0..shape.len()).map(|axis| shape[..axis].iter().product::<usize>() as i64).collect();
-    }
-    Ok(opened)
+    Ok(header.opened(move |out| source.read_exact(out).map_err(read_failed)))
 }
 
 /// The header that NumPy writes, byte for byte, for little-endian elements.

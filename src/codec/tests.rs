@@ -8,16 +8,34 @@ use super::*;
 const OPTIONS: LoadOptions = LoadOptions { max_pixels: DEFAULT_MAX_PIXELS, orient: true };
 const SAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/spec/ops/io/samples");
 
-fn header_of(file: &[u8]) -> Result<Opened> {
-    open(Box::new(Cursor::new(file.to_vec())), file.len() as u64, OPTIONS)
+fn contents_of(file: &[u8]) -> Result<Contents> {
+    let text = TextOptions { named: None, scalar: Scalar::Double, csv: csv::Options::default() };
+    open(Box::new(Cursor::new(file.to_vec())), file.len() as u64, OPTIONS, &text)
 }
 
+fn arrays_of(file: &[u8]) -> Result<Vec<Opened>> {
+    match contents_of(file)? {
+        Contents::Array(opened) => Ok(vec![opened]),
+        Contents::Sheet(sheet) => Ok(vec![sheet.numbers]),
+        Contents::Archive(archive) => archive.entries.into_iter().map(|entry| (entry.open)()).collect(),
+    }
+}
+
+fn header_of(file: &[u8]) -> Result<Opened> {
+    arrays_of(file).map(|mut arrays| arrays.remove(0))
+}
+
+/// The elements of all the file's arrays.
 fn load(file: &[u8]) -> Result<Vec<u8>> {
-    let opened = header_of(file)?;
-    let size = opened.count() * opened.scalar.size();
-    assert!(size <= file.len() * 40_000, "{size} bytes for a file of {}", file.len());
-    let mut out = vec![0; size];
-    (opened.fill)(&mut out).map(|()| out)
+    let mut out = Vec::new();
+    for opened in arrays_of(file)? {
+        let start = out.len();
+        let size = start + opened.count() * opened.scalar.size();
+        assert!(size <= file.len() * 40_000, "{size} bytes for a file of {}", file.len());
+        out.resize(size, 0);
+        (opened.fill)(&mut out[start..])?;
+    }
+    Ok(out)
 }
 
 #[track_caller]
@@ -36,6 +54,9 @@ fn samples() -> Vec<(String, Vec<u8>)> {
     good.retain(|(_, file)| load(file).is_ok());
     good.sort();
     assert!(good.len() > 50);
+    assert!(
+        [".npz", ".safetensors", ".csv"].iter().all(|end| good.iter().any(|(name, _)| name.ends_with(end)))
+    );
     good
 }
 
@@ -45,12 +66,13 @@ fn npy_file(header: &str, data: &[u8]) -> Vec<u8> {
 
 #[test]
 fn a_file_cut_anywhere_is_refused() {
-    for (name, file) in samples() {
+    // CSV has no mark of its end.
+    for (name, file) in samples().into_iter().filter(|(name, _)| !name.ends_with("sv")) {
         let whole = load(&file).unwrap();
         for length in 0..file.len() {
             match load(&file[..length]) {
                 Err(cause) => {
-                    assert!(length < 8 || cause.contains("cut short"), "{name} at {length}: {cause}")
+                    assert!(length <= 8 || cause.contains("cut short"), "{name} at {length}: {cause}")
                 }
                 // Nothing shows that text was cut inside its last number.
                 Ok(_) if name.starts_with("text") => assert!(length + 4 >= file.len(), "{name} at {length}"),
@@ -62,6 +84,7 @@ fn a_file_cut_anywhere_is_refused() {
 
 #[test]
 fn damage_never_panics_or_asks_for_much_memory() {
+    const STRAYS: &[u8] = b"\0\xFF9\0\xFF9\",;\n";
     let mut state = 0x9E37_79B9_7F4A_7C15_u64;
     let mut below = |bound: usize| {
         state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
@@ -76,14 +99,16 @@ fn damage_never_panics_or_asks_for_much_memory() {
                 let at = below(damaged.len());
                 match below(4) {
                     0 => damaged[at] ^= 1 << below(8),
-                    1 => damaged[at] = [0, 0xFF, b'9'][below(3)],
-                    2 => damaged.insert(at, [0, 0xFF, b'9'][below(3)]),
+                    1 => damaged[at] = STRAYS[below(STRAYS.len())],
+                    2 => damaged.insert(at, STRAYS[below(STRAYS.len())]),
                     _ => drop(damaged.remove(at)),
                 }
             }
-            // Only PNG has checksums. A damaged chunk of transparency is left out, as the standard allows.
+            // Only PNG and ZIP have checksums. A damaged chunk of transparency is left out, as the standard
+            // allows, and so are the members past a damaged count.
             if let Ok(bytes) = load(&damaged) {
-                assert!(!name.ends_with("png") || bytes.len() < whole.len() || bytes == whole, "{name}");
+                let is_checked = name.ends_with("png") || name.ends_with("npz");
+                assert!(!is_checked || bytes.len() < whole.len() || bytes == whole, "{name}");
             }
         }
     }
@@ -113,6 +138,55 @@ fn a_header_that_claims_too_much_is_refused_unread() {
     let mut png = Vec::new();
     drop(::png::Encoder::new(&mut png, 16000, 16000).write_header());
     refuses(&png, "cannot hold a picture 16000 wide");
+}
+
+/// An archive of one array of `count` zeros.
+fn npz_file(count: usize, compress: bool) -> Vec<u8> {
+    let items =
+        [archive::Item { name: "a".into(), element: Element::real(Scalar::Uchar), shape: vec![count] }];
+    let mut out = Cursor::new(Vec::new());
+    npz::write(&mut out, &items, &mut |_, visit| visit(&mut vec![0; count]), compress).unwrap();
+    out.into_inner()
+}
+
+#[test]
+fn an_archive_that_claims_too_much_is_refused_unread() {
+    // The offsets of the two sizes in the archive's list of members.
+    let (packed, unpacked) = (20, 24);
+    let claiming = |compress, field: usize, size: u32| {
+        let mut file = npz_file(100, compress);
+        let entry = file.windows(4).position(|word| word == b"PK\x01\x02").unwrap();
+        file[entry + field..][..4].copy_from_slice(&size.to_le_bytes());
+        file
+    };
+    refuses(&claiming(false, unpacked, 229), "claims 229 bytes, which 228 cannot hold");
+    refuses(&claiming(true, unpacked, 1 << 30), "claims 1073741824 bytes");
+    refuses(&claiming(true, packed, 1 << 30), "claim more than its");
+    refuses(&claiming(true, unpacked, 229), "takes 100 bytes, and 101 follow");
+    // The densest archive that can be written must pass those checks.
+    assert_eq!(load(&npz_file(1 << 22, true)).unwrap().len(), 1 << 22);
+
+    let tensors = |dtype: &str, shape: &str, end: u64| {
+        let header = format!(r#"{{"a":{{"dtype":"{dtype}","shape":{shape},"data_offsets":[0,{end}]}}}}"#);
+        [&(header.len() as u64).to_le_bytes(), header.as_bytes(), &vec![0; end.min(4) as usize]].concat()
+    };
+    refuses(&tensors("F32", "[1000000000000]", 4_000_000_000_000), "takes 4000000000000 bytes, and 4 follow");
+    refuses(&tensors("F32", "[1000000000000]", 4), "header is damaged");
+    refuses(&tensors("F32", "[0,4294967296,4294967296]", 0), "more than 2^53");
+    refuses(&tensors("F8_E4M3", "[4]", 4), "dtype F8_E4M3");
+    refuses(b"\xFF\xFF\xFF\xFF\0\0\0\0{}", "claims 4294967295");
+}
+
+#[test]
+fn the_length_of_a_safetensors_header_may_spell_another_format() {
+    for start in [&b"BM\0"[..], b"\x1F\x8B\0", b"P5\n"] {
+        let size = u64::from_le_bytes([start[0], start[1], start[2], 0, 0, 0, 0, 0]);
+        let mut file =
+            [&size.to_le_bytes()[..], br#"{"a":{"dtype":"U8","shape":[],"data_offsets":[0,1]}}"#].concat();
+        file.resize(8 + size as usize, b' ');
+        file.push(7);
+        assert_eq!(load(&file).unwrap(), [7]);
+    }
 }
 
 #[test]

@@ -1,4 +1,4 @@
---- Arrays: making, reading and reshaping them, and their files.
+--- Arrays: making, reading and reshaping them.
 
 local operators = { "len: integer", "unm: Array", "bnot: Array" }
 for name in ("add sub mul div mod pow idiv band bor bxor shl shr"):gmatch "%S+" do
@@ -121,33 +121,5 @@ return {
       "A new Array of that type. From float to integer truncates and saturates; between integers it wraps.",
     },
     { "Array:to(place: Queue|DeviceLike): Array", "A copy there, or itself if it is there already." },
-  },
-  {
-    title = "Files",
-    see = "files.md#loading",
-    {
-      "cl.load(path: string, options?: LoadOptions): Array",
-      "Reads a `.npy` file, or a PNG, JPEG, PBM, PGM or PPM picture as `{height, width, [channels]}`.",
-    },
-    {
-      "table LoadOptions",
-      "For `cl.load`.",
-      "type?: TypeLike # by default the file's; a picture is rescaled to it",
-      "orient?: boolean # false ignores a picture's EXIF orientation",
-      "max_pixels?: number # the largest picture to accept, by default 2^28",
-    },
-    {
-      "cl.save(a: Array, path: string, options?: SaveOptions)",
-      "Writes a `.npy` file or a picture, whole or not at all.",
-      method = true,
-      see = "files.md#saving",
-    },
-    {
-      "table SaveOptions",
-      "For `cl.save`.",
-      "format?: 'npy'|'png'|'jpg'|'jpeg'|'pbm'|'pgm'|'ppm'|'pnm' # by default the extension",
-      "quality?: integer # for JPEG, 1 to 100; by default 90",
-      "depth?: integer # the bits in a sample, 8 or 16",
-    },
   },
 }

@@ -18,6 +18,7 @@ local classes = require("luacl.core").internal.classes()
 local AREAS = {
   "luacl.api.devices",
   "luacl.api.arrays",
+  "luacl.api.files",
   "luacl.api.operations",
   "luacl.api.complex",
   "luacl.api.lua_kernels",

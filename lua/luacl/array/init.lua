@@ -35,7 +35,7 @@ local LAZY = {
   ["luacl.ops.histogram"] = { methods = "histogram" },
   ["luacl.ops.index"] = { methods = "nonzero" },
   ["luacl.ops.index.add"] = { methods = "index_add" },
-  ["luacl.ops.io"] = { methods = "save", functions = "load" },
+  ["luacl.ops.io"] = { methods = "save", functions = "load load_bytes" },
   ["luacl.ops.kernel"] = { functions = "generate map" },
   ["luacl.ops.matmul"] = { methods = "matmul" },
   ["luacl.ops.random"] = { functions = "random" },

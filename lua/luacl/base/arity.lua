@@ -19,7 +19,7 @@ local BY_COUNT = {
   [[action:finish task:on_complete task:wait report:save image:array array:astype array:copy
   array:dot array:host array:image array:set array:show array:to array:unique
   cl.local_array cl.action cl.array cl.compile cl.concat cl.empty cl.load cl.ones cl.scalar cl.team
-  cl.zeros]],
+  cl.load_bytes cl.zeros]],
   [[action:start luakernel:tuned_group team:kernel team:kernel_file random:normal random:uniform
   array:all array:any array:argmax array:matmul
   array:argmin array:argsort array:cumprod array:cumsum array:histogram array:index_add array:max array:mean

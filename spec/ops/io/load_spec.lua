@@ -94,7 +94,6 @@ describe("cl.load", function()
       [sample "refused_strings.npy"] = "strings",
       [sample "refused_dates.npy"] = "dates",
       [sample "refused_nine_axes.npy"] = "1 to 8 axes, not 9",
-      [sample "refused_archive.npz"] = ".npz",
       [cut "float.npy"] = "takes 24 bytes, and 5 follow",
       [cut "rgb.png"] = "cut short",
       [cut "rgb.jpg"] = "cut short",

@@ -73,7 +73,6 @@ def make_arrays():
     npy("refused_strings.npy", np.array(["a", "bc"]))
     npy("refused_dates.npy", np.array(["2020-01-01"], "M8[D]"))
     npy("refused_nine_axes.npy", np.zeros([1] * 9, "f4"))
-    np.savez(FOLDER / "refused_archive.npz", a=block[0, 0])
 
 
 def make_pictures():

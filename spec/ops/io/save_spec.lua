@@ -91,7 +91,7 @@ describe("array:save", function()
     local point = cl.struct("SavedPoint", { { "x", "float" } })
     local here = shell.folder()
     for _, case in ipairs {
-      { bytes { 2, 2 }, "a.gif", "none of .npy, .png" },
+      { bytes { 2, 2 }, "a.gif", "none of .npy, .npz" },
       { bytes(4), "a.png", "the shape is {4}" },
       { bytes { 3, 8, 8 }, "a.png", "the shape is {3, 8, 8}" },
       { bytes { 0, 2 }, "a.png", "at least one pixel" },

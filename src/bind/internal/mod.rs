@@ -89,8 +89,10 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("command_line", syntax::command_line),
     ("split_lua", syntax::split),
     ("parse_lua", syntax::parse),
-    ("load", |lua| array_io::load(lua).map_err(|error| error.within("cl.load"))),
-    ("save", |lua| array_io::save(lua).map_err(|error| error.within("array:save"))),
+    ("load", |lua| array_io::load::from_path(lua).map_err(|error| error.within("cl.load"))),
+    ("load_bytes", |lua| array_io::load::from_bytes(lua).map_err(|error| error.within("cl.load_bytes"))),
+    ("save", |lua| array_io::save::save(lua).map_err(|error| error.within("array:save"))),
+    ("save_table", |lua| array_io::save::save_table(lua).map_err(|error| error.within("cl.save"))),
 ];
 
 fn set_source_root(lua: Lua) -> Result<i32> {

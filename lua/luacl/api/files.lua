@@ -1,0 +1,60 @@
+--- Loading and saving Arrays.
+
+return {
+  {
+    title = "Files",
+    see = "files.md#loading",
+    {
+      "cl.load(path: string, options?: LoadOptions): Loaded, table|nil, table|nil",
+      "Reads a `.npy` file, or a PNG, JPEG, PBM, PGM or PPM picture as `{height, width, [channels]}`. "
+        .. "A `.npz` gives a table of Arrays by name, and a `.safetensors` also its metadata. CSV and TSV "
+        .. "give an Array of the numeric columns, their names, and the columns of text by name.",
+    },
+    {
+      "cl.load_bytes(bytes: string, options?: LoadOptions): Loaded, table|nil, table|nil",
+      "As `cl.load`, from a string that holds the file.",
+    },
+    { "alias Loaded: Array|table<string, Array>", "An Array, or an archive's Arrays by name." },
+    {
+      "table LoadOptions",
+      "For `cl.load`.",
+      "type?: TypeLike # by default the file's, and double for CSV; a picture is rescaled to it",
+      "orient?: boolean # false ignores a picture's EXIF orientation",
+      "max_pixels?: number # the largest picture to accept, by default 2^28",
+      "names?: string|string[]|function # which of an archive's Arrays to load",
+      "columns?: ColumnKeys # the columns of CSV to load as numbers; by default all that hold numbers",
+      "text?: ColumnKeys # the columns of CSV to load as lists of strings",
+      "header?: boolean # whether CSV has a header; by default its rows tell",
+      "skip?: integer|integer[] # how many lines of CSV to leave out at the top, or which lines",
+      "separator?: string # the character between the cells of CSV; by default its rows tell",
+      "decimal?: '.'|',' # the decimal mark of CSV; by default its numbers tell",
+      "missing?: string|string[] # further cells of CSV that stand for no value",
+      "encoding?: string # that of CSV with no byte order mark, by default UTF-8",
+    },
+    {
+      "alias ColumnKeys: string|integer|(string|integer)[]",
+      "Columns by name, in any letter case, or by position from 1.",
+      see = "csv.md#options",
+    },
+    {
+      "cl.save(a: Array|table<string, Array>, path: string, options?: SaveOptions)",
+      "Writes an Array as `.npy`, CSV or a picture, or a table of them as `.npz`, `.safetensors` or CSV. "
+        .. "The file is written whole or not at all.",
+      method = true,
+      see = "files.md#saving",
+    },
+    {
+      "table SaveOptions",
+      "For `cl.save`.",
+      "format?: 'npy'|'npz'|'safetensors'|'csv'|'tsv'|'png'|'jpg'|'jpeg'|'pbm'|'pgm'|'ppm'|'pnm' "
+        .. "# by default the extension",
+      "quality?: integer # for JPEG, 1 to 100; by default 90",
+      "depth?: integer # the bits in a sample, 8 or 16",
+      "compress?: boolean # whether to deflate a .npz",
+      "metadata?: table<string, string> # for .safetensors",
+      "columns?: string|string[] # the header of CSV; for a table, which of its Arrays, in order",
+      "separator?: string # the character between the cells of CSV",
+      "decimal?: '.'|',' # the decimal mark of CSV",
+    },
+  },
+}
