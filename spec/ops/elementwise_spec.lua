@@ -242,6 +242,19 @@ describe("arithmetic #kernels", function()
     assert.is_false(a == cl.ones(2))
   end)
 
+  it("gives sin, cos and tan of a small number beside a huge one", function()
+    local angles = cl.array(helpers.list(64, function(i)
+      return i % 2 == 1 and 2 ^ -16 or i == 64 and math.huge or 2 ^ 33
+    end))
+    local results = { cl.eval(angles:sin(), angles:cos(), angles:tan()) }
+    for i, name in ipairs { "sin", "cos", "tan" } do
+      for _, place in ipairs { 1, 2, 63 } do
+        local expected = math[name](angles[place])
+        assert.near(expected, results[i][place], 1e-6 * math.abs(expected))
+      end
+    end
+  end)
+
   it("contracts no multiply and add", function()
     local near_one = 1 + 2 ^ -12
     local a, b = cl.array { near_one }, cl.array { -(1 + 2 ^ -11) }

@@ -3,7 +3,9 @@
 --- A primitive whose code is one operator or one call is printed in place. Any other becomes a function, so
 --- that each operand is printed once, and `mod_long(a, b)` says what is meant.
 
+local DType = require "luacl.graph.dtype"
 local ir = require "luacl.codegen.ir"
+local lanewise = require "luacl.codegen.ir.print.lanewise"
 local primitives = require "luacl.graph.primitives"
 local render = require "luacl.codegen.render"
 local syntax = require "luacl.codegen.ir.print.syntax"
@@ -24,6 +26,8 @@ local LOGICAL = {
   [primitives.bor] = { "||", "|" },
   [primitives.bxor] = { "!=", "^" },
 }
+
+local PERIODIC = { [primitives.sin] = true, [primitives.cos] = true, [primitives.tan] = true }
 
 --- The shape of each piece of code.
 ---@type table<string, { binary?: string, unary?: string, call?: string }>
@@ -191,6 +195,15 @@ local function cast(writer, statement, lanes)
   return vector.convert(to.computed, lanes, from.kind == "bool" and syntax.unary("-", term) or term)
 end
 
+---@type luacl.print.Operation
+local function periodic(writer, statement, lanes)
+  local dtype, name =
+    statement.variable.dtype, lanewise.periodic(writer.printer, assert(statement.op).name, lanes)
+  local term = syntax.call(name, { vector.widen(writer, statement.operands[1], lanes) })
+  return dtype.name == "half" and syntax.opaque(render.cast(DType.named.float, dtype, lanes, term.text))
+    or term
+end
+
 --- An operation that prints itself, from the names of its operands.
 ---@type luacl.print.Operation
 local function custom(writer, statement, lanes)
@@ -212,7 +225,9 @@ return function(writer, statement)
     writer.printer:include(piece)
   end
   local is_logic = (LOGICAL[op] or op == primitives.bnot) and statement.variable.dtype.kind == "bool"
+  local is_cpu_vector = lanes > 1 and writer.printer.target.kind == "cpu"
   local print = vector.OPERATIONS[op]
+    or PERIODIC[op] and is_cpu_vector and statement.variable.dtype.computed == "float" and periodic
     or op.render and custom
     or not op.code and cast
     or op.selects and where
