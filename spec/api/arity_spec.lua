@@ -87,8 +87,8 @@ describe("an argument after a function's last", function()
     local a = cl.empty { 2, 2 }
     local queue, buffer = objects.Queue, objects.Buffer
     for _, line in ipairs {
-      "cl.range(1, 2, 'int', {})",
-      "cl.eye(2, 'int', {})",
+      "cl.range(1, 2, 'int', {}, {})",
+      "cl.eye(2, 'int', {}, {})",
       "a:sum({ keep = true }, 1)",
       "a:sort({}, {})",
       "a:histogram({}, {})",
@@ -96,7 +96,7 @@ describe("an argument after a function's last", function()
       "a:transpose(nil, 1)",
       "a:transpose(1, 2, nil, 1)",
       "a:transpose(1, 2, {})",
-      "a:reshape({ 4 }, {})",
+      "a:reshape({ 4 }, {}, {})",
       "cl.share(cl.host('int', 1), {}, {})",
       "queue:map(buffer, {}, {})",
       "cl.type 'int'(1, 2)",

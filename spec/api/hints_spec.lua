@@ -40,10 +40,10 @@ describe("a hint", function()
   it("is not given for what other libraries have and luacl lacks", function()
     for name in
       ([[
-        addmm addr allclose append argpartition argwhere bincount chunk convolve cov cross cummax
-        det diag diff eig einsum erfinv fft frac frexp gcd gelu grad interp inv isclose isin isneginf
-        kron lcm log_softmax logit logspace median meshgrid mode modf nan nanmax nansum outer pad ptp
-        repeat resize roll sigmoid sinc softmax solve split stack svd tile topk trace tril triu
+        addmm addr append argpartition argwhere bincount chunk convolve cross cummax
+        det diag eig erfinv fft frac gcd gelu grad interp inv isin isneginf
+        kron lcm logit logspace median mode outer ptp
+        resize sinc solve split svd topk trace
       ]]):gmatch "%S+"
     do
       assert.matches("there is no property or method '" .. name .. "'$", refusal(("a[%q]"):format(name)))
@@ -52,16 +52,16 @@ describe("a hint", function()
 
   it("gives luacl's form of another library's name", function()
     for name, form in pairs {
-      clip = "a:clamp(",
+      ["repeat"] = "a:repeat_interleave(",
       arcsin = "a:asin()",
-      unsqueeze = "a:reshape(",
+      unsqueeze = "a:expand_dims(",
       numel = "a.size",
       nElement = "a.size",
       cmul = "a * b",
       mm = "a:matmul(b)",
       sqrt_ = "a:set(a:sqrt(...))",
     } do
-      helpers.contains(refusal("a." .. name), "write " .. form)
+      helpers.contains(refusal(("a[%q]"):format(name)), "write " .. form)
     end
   end)
 

@@ -208,6 +208,20 @@ describe("fusion #kernels", function()
     assert.falsy(compiled:explain(q, k, v):find "matmul")
   end)
 
+  it("stores no scores for attention that is written with cl.softmax and cl.einsum", function()
+    use_templates()
+    local function attend(q, k, v)
+      return cl.einsum("hqk,hkd->hqd", cl.einsum("hqd,hkd->hqk", q, k):softmax(), v)
+    end
+    for _, name in ipairs(arrays.choose({ "half" }, { "half", "float" })) do
+      local q, k, v = wavy({ 2, 19, 10 }, 0, name), wavy({ 2, 53, 10 }, 1, name), wavy({ 2, 53, 13 }, 2, name)
+      local compiled = cl.compile(attend)
+      near(attend(q, k, v):totable(), compiled(q, k, v):totable(), name == "half" and 2 ^ -8 or 1e-4)
+      local explained = compiled:explain(q, k, v)
+      assert.same({ true, false }, { explained:find "attention" ~= nil, explained:find "matmul" ~= nil })
+    end
+  end)
+
   it("divides weights that may be huge before it multiplies them", function()
     use_templates()
     local attend = cl.compile(function(q, k, v)

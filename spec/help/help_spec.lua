@@ -44,7 +44,7 @@ describe("cl.help", function()
   end)
 
   it("shows a function's forms, parameters, options and page", function()
-    assert.equal("cl.zeros(shape, [type]) -> Array", first_line(cl.zeros))
+    assert.equal("cl.zeros(shape, [type], [options]) -> Array", first_line(cl.zeros))
     helpers.contains(help(cl.sort), "array:sort([axis], [options])", "descending", "docs/sorting.md")
     helpers.contains(help(cl.queue().read), "queue:read(from, into, [options]) -> Event", "async", "wait")
     helpers.contains(help(cl.memory), "live", "cached", "peak")
@@ -96,14 +96,14 @@ describe("cl.help", function()
   end)
 
   it("gives no hint rather than a wrong one, and luacl's form of another library's name", function()
-    for _, name in ipairs { "loop", "guide", "softmax", "tutorial", "install", "hamming", "tril" } do
+    for _, name in ipairs { "loop", "guide", "gelu", "tutorial", "install", "hamming", "kron" } do
       assert.is_nil(help(name):find "did you mean")
       helpers.contains(help(name), "nothing named", "cl.help()")
     end
-    helpers.contains(help "clip", "a:clamp(")
-    helpers.contains(help "np.arange", "cl.range(")
-    helpers.contains(help "float64", "did you mean 'double'?")
-    helpers.contains(help "uint8", "NumPy's uint8 is 'uchar'")
+    helpers.contains(help "repeat", "a:repeat_interleave(")
+    helpers.contains(help "np.identity", "cl.eye(")
+    helpers.contains(help "float64", "'double'")
+    helpers.contains(help "uint8", "'uchar'", "vector")
   end)
 
   it("has a sample that prints what its comments say", function()

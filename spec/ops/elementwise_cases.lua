@@ -203,6 +203,9 @@ define({ arity = 1, on = "bits" }, {
 define({ arity = 2, on = "integers" }, {
   shl = shift,
   shr = function(x, by, format) return shift(x, -by, format) end,
+  bitwise_right_shift = function(x, by, format)
+    return floor(x / 2 ^ (by < 0 and format.bits or math.min(by, format.bits)))
+  end,
 })
 define({ arity = 1, on = "integers" }, {
   popcount = function(x, format)
@@ -226,6 +229,7 @@ define({ arity = 2, on = "numbers", floats = true, library = true }, {
   fmin = ignoring_nan(math.min),
   fmax = ignoring_nan(math.max),
   nextafter = next_after,
+  ldexp = function(x, exponent) return x * 2 ^ scalar.trunc(exponent) end,
 })
 define({ arity = 2, on = "numbers", floats = true, library = true, compares = true }, {
   step = function(edge, x) return x >= edge end,
@@ -260,6 +264,7 @@ define({ arity = 1, on = "numbers", floats = true, library = true, inexact = tru
   asinh = function(x) return log(x + math.sqrt(x * x + 1)) end,
   acosh = function(x) return log(x + math.sqrt(x * x - 1)) end,
   atanh = function(x) return log((1 + x) / (1 - x)) / 2 end,
+  sigmoid = function(x) return exp(x) / (1 + exp(x)) end,
   erf = erf,
   erfc = function(x) return 1 - erf(x) end,
   tgamma = gamma,
@@ -269,6 +274,7 @@ define({ arity = 1, on = "numbers", floats = true, library = true, inexact = tru
   radians = function(x) return x * pi / 180 end,
 })
 define({ arity = 2, on = "numbers", floats = true, library = true, inexact = true }, {
+  logaddexp = function(a, b) return log(exp(a) + exp(b)) end,
   atan2 = atan2,
   atan2pi = function(y, x) return atan2(y, x) / pi end,
   hypot = function(a, b) return math.sqrt(a * a + b * b) end,

@@ -5,34 +5,79 @@ for name in ("add sub mul div mod pow idiv band bor bxor shl shr"):gmatch "%S+" 
   operators[#operators + 1] = name .. "(Operand): Array"
 end
 
+local WITHOUT_TYPE = { "(shape: Shape, options: MakeOptions): Array" }
+
 return {
   {
     title = "Making Arrays",
     see = "arrays.md#making",
     { "alias Shape: integer|integer[]", "A count, or a list of up to 8: `{rows, columns}`." },
     {
-      "cl.array(data: any[]|Host|Array|Image, type?: TypeLike): Array",
+      "table MakeOptions",
+      "For the functions that make Arrays. They may take the place of the type.",
+      "device?: Queue|DeviceLike # where the Array lives, in place of the default queue",
+    },
+    {
+      "cl.array(data: any[]|Host|Array|Image, type?: TypeLike, options?: MakeOptions): Array",
       [[A copy of a nested list, a Host, an Array or an Image, on the default queue. A list of numbers is
       `'float'` unless a type is given.]],
+      also = { "(data: any[]|Host|Array|Image, options: MakeOptions): Array" },
     },
-    { "cl.zeros(shape: Shape, type?: TypeLike): Array", "An Array of zeros, by default `'float'`." },
-    { "cl.ones(shape: Shape, type?: TypeLike): Array", "An Array of ones, by default `'float'`." },
-    { "cl.empty(shape: Shape, type?: TypeLike): Array", "An Array with undefined contents." },
-    { "cl.full(shape: Shape, value: any, type?: TypeLike): Array", "An Array with `value` everywhere." },
     {
-      "cl.range(first: number, last: number, step?: number, type?: TypeLike): Array",
+      "cl.zeros(shape: Shape, type?: TypeLike, options?: MakeOptions): Array",
+      "An Array of zeros, by default `'float'`.",
+      also = WITHOUT_TYPE,
+    },
+    {
+      "cl.ones(shape: Shape, type?: TypeLike, options?: MakeOptions): Array",
+      "An Array of ones, by default `'float'`.",
+      also = WITHOUT_TYPE,
+    },
+    {
+      "cl.empty(shape: Shape, type?: TypeLike, options?: MakeOptions): Array",
+      "An Array with undefined contents.",
+      also = WITHOUT_TYPE,
+    },
+    {
+      "cl.full(shape: Shape, value: any, type?: TypeLike, options?: MakeOptions): Array",
+      "An Array with `value` everywhere.",
+      also = { "(shape: Shape, value: any, options: MakeOptions): Array" },
+    },
+    {
+      "cl.range(first: number, last: number, step?: number, type?: TypeLike, options?: MakeOptions): Array",
       [[`first + k * step` for `k` from 0, as far as `last`, by default as `'float'`. A fractional step may
       pass `last` by 10^-10 of itself, so `cl.range(0, 2, 0.1)` has 21 values.]],
-      also = { "(first: number, last: number, type: TypeLike): Array" },
+      also = { "(first: number, last: number, type: TypeLike, options?: MakeOptions): Array" },
     },
     {
-      "cl.linspace(first: number, last: number, count: integer, type?: TypeLike): Array",
+      [[cl.linspace(first: number, last: number, count: integer, type?: TypeLike,
+      options?: LinspaceOptions): Array]],
       "`count` evenly spaced values, with both ends exact.",
+      also = { "(first: number, last: number, count: integer, options: LinspaceOptions): Array" },
     },
     {
-      "cl.eye(rows: integer, columns?: integer, type?: TypeLike): Array",
+      "table LinspaceOptions: MakeOptions",
+      "For `cl.linspace`.",
+      "endpoint?: boolean # false stops one step before `last`",
+    },
+    {
+      "cl.eye(rows: integer, columns?: integer, type?: TypeLike, options?: EyeOptions): Array",
       "A matrix with ones on the diagonal.",
-      also = { "(rows: integer, type: TypeLike): Array" },
+      also = {
+        "(rows: integer, type: TypeLike, options?: EyeOptions): Array",
+        "(rows: integer, options: EyeOptions): Array",
+        "(rows: integer, columns: integer, options: EyeOptions): Array",
+      },
+    },
+    {
+      "table EyeOptions: MakeOptions",
+      "For `cl.eye`.",
+      "k?: integer # the diagonal: 0 is the main one, and those above it are positive",
+    },
+    {
+      "cl.stack(arrays: Array[], axis?: integer): Array",
+      "Arrays of one shape, joined along a new axis, by default the first.",
+      see = "numerical.md#copies",
     },
     { "cl.concat(arrays: Array[], axis?: integer): Array", "The Arrays joined along `axis`, by default 1." },
   },
@@ -107,8 +152,15 @@ return {
       "Assigns a Lua value, a nested list or an Array, broadcast to its shape, and returns it.",
     },
     {
-      "Array:reshape(shape: Shape, ...: integer): Array",
+      "cl.reshape(a: Array, shape: Shape, ...: integer): Array",
       "A view of that shape if it is contiguous, else a copy. One count may be -1.",
+      also = { "(a: Array, shape: Shape, options: ReshapeOptions): Array" },
+      method = true,
+    },
+    {
+      "table ReshapeOptions",
+      "For `cl.reshape`.",
+      "copy?: boolean # true always copies; false gives a view of any strides that allow one, or raises",
     },
     {
       "Array:transpose(axes?: integer[]): Array",
@@ -117,8 +169,14 @@ return {
     },
     { "Array:copy(): Array", "A new Array with its values." },
     {
-      "Array:astype(type: TypeLike): Array",
+      "cl.astype(a: Array, type: TypeLike, options?: ConvertOptions): Array",
       "A new Array of that type. From float to integer truncates and saturates; between integers it wraps.",
+      method = true,
+    },
+    {
+      "table ConvertOptions: MakeOptions",
+      "For `cl.astype` and `cl.asarray`.",
+      "copy?: boolean # whether to copy an Array that needs no change; false forbids `asarray` any copy",
     },
     { "Array:to(place: Queue|DeviceLike): Array", "A copy there, or itself if it is there already." },
   },

@@ -20,6 +20,7 @@ local AREAS = {
   "luacl.api.arrays",
   "luacl.api.files",
   "luacl.api.operations",
+  "luacl.api.standard",
   "luacl.api.complex",
   "luacl.api.lua_kernels",
   "luacl.api.compiling",

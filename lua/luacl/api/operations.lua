@@ -5,7 +5,7 @@
 ---@return string[]
 local function along(options)
   return {
-    ("(a: Array, axis: integer, options?: %s): Array"):format(options),
+    ("(a: Array, axis: Axes, options?: %s): Array"):format(options),
     ("(a: Array, options: %s): any"):format(options),
   }
 end
@@ -70,6 +70,7 @@ return {
     title = "Reductions",
     see = "arrays.md#reductions",
     method = true,
+    { "alias Axes: integer|integer[]", "An axis, or a list of axes. Negative ones count from the end." },
     {
       "table ReduceOptions",
       "For reductions.",
@@ -81,33 +82,39 @@ return {
       "ddof?: number # what to take from the count before dividing by it",
     },
     {
-      "cl.{sum prod mean}(a: Array): number",
-      "The sum, product or mean of all elements, or along an axis. Integer sums and products use 64 bits.",
-      also = along "ReduceOptions",
+      "table TotalOptions: ReduceOptions",
+      "For sums and products.",
+      "type?: TypeLike # of the result, to which the elements are converted first",
     },
     {
+      "cl.{sum prod}(a: Array): number",
+      "The sum or product of all elements, or along axes. Those of integers use 64 bits.",
+      also = along "TotalOptions",
+    },
+    { "cl.mean(a: Array): number", "The mean of all elements, or along axes.", also = along "ReduceOptions" },
+    {
       "cl.{var std}(a: Array): number",
-      "The variance or standard deviation of all elements, or along an axis.",
+      "The variance or standard deviation of all elements, or along axes.",
       also = along "SpreadOptions",
     },
     {
       "cl.{min max}(a: Array): number",
-      "The least or greatest of all elements, or along an axis. NaN wins, and an empty Array is an error.",
+      "The least or greatest of all elements, or along axes. NaN wins, and an empty Array is an error.",
       also = along "ReduceOptions",
     },
     {
       "cl.{argmin argmax}(a: Array): integer",
-      "The first place, from 1, of the least or greatest element: in the flattened Array, or along an axis.",
+      "The first place, from 1, of the least or greatest element: in the flattened Array, or along axes.",
       also = along "ReduceOptions",
     },
     {
       "cl.{any all}(a: Array): boolean",
-      "Whether any element, or each, is true or not 0: of all, or along an axis.",
+      "Whether any element, or each, is true or not 0: of all, or along axes.",
       also = along "ReduceOptions",
     },
     {
       "cl.norm(a: Array): number",
-      "The root of the sum of squares of all elements, or along an axis.",
+      "The root of the sum of squares of all elements, or along axes.",
       also = along "ReduceOptions",
     },
     { "cl.dot(a: Array, b: Array): number", "The sum of the products of two Arrays of one shape." },

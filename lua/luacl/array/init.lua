@@ -13,15 +13,18 @@ local import = require "luacl.base.import"
 local kernel_argument = require "luacl.array.kernel_argument"
 local lazy = require "luacl.engine.lazy"
 local members = require "luacl.array.methods"
+local merge = require "luacl.base.merge"
 local reduce = require "luacl.ops.reduce"
 local scalar = require "luacl.engine.scalar"
+local standard = require "luacl.array.standard"
 local transfer = require "luacl.engine.transfer"
 
 local metatable, methods, properties, wrap =
   handle.metatable, members.methods, members.properties, handle.wrap
 
 ---@type table<string, function>
-local functions = { scalar = scalar.new, trim = Stream.trim }
+local functions =
+  { scalar = scalar.new, trim = Stream.trim, astype = methods.astype, reshape = methods.reshape }
 
 for _, group in ipairs { elementwise.functions, reduce } do
   for name, fn in pairs(group) do
@@ -46,7 +49,7 @@ local LAZY = {
   ["luacl.ops.unique"] = { methods = "unique" },
 }
 
-for module, groups in pairs(LAZY) do
+for module, groups in pairs(merge(LAZY, standard.LAZY)) do
   for group, names in pairs(groups) do
     for name in names:gmatch "%S+" do
       functions[name] = function(...)
@@ -57,10 +60,14 @@ for module, groups in pairs(LAZY) do
   end
 end
 
+for alias, name in pairs(standard.ALIASES) do
+  functions[alias], methods[alias] = functions[name], functions[name]
+end
+
 for event, fn in pairs(elementwise.operators) do
   metatable[event] = fn
 end
-for _, name in ipairs { "array", "zeros", "ones", "empty", "full", "range", "linspace", "eye" } do
+for _, name in ipairs { "array", "zeros", "ones", "empty", "full", "range", "arange", "linspace", "eye" } do
   functions[name] = function(...)
     return wrap(create[name](...))
   end
@@ -70,8 +77,7 @@ end
 ---@param axis? integer
 ---@return luacl.Array
 function functions.concat(list, axis)
-  arity.not_in_list("cl.concat", list, "axis")
-  return wrap(assign.concat(list, axis))
+  return wrap(assign.concat("cl.concat", assign.parts("cl.concat", list), axis))
 end
 
 ---@param ... luacl.Array
@@ -181,4 +187,4 @@ metatable.__ipairs, metatable.__pairs, metatable.__close = methods.ipairs, metho
 arity.limit_all("array:", methods)
 arity.limit_all("cl.", functions)
 
-return functions
+return merge(functions, standard.CONSTANTS)

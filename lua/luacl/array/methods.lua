@@ -1,4 +1,4 @@
---- The properties of Arrays, and the methods that are not also functions of `cl`.
+--- The properties of Arrays, and their basic methods.
 
 local DType = require "luacl.graph.dtype"
 local Shape = require "luacl.graph.shape"
@@ -151,17 +151,27 @@ function methods.ipairs(self)
 end
 
 ---@param self luacl.Array
----@param ... integer|integer[]
+---@param ... integer|integer[]|{ copy: boolean? }
 ---@return luacl.Array
 function methods.reshape(self, ...)
-  local caller = "array:reshape"
-  return wrap(
-    View.reshape(
-      caller,
-      handle.view(caller, self),
-      Shape.counts(caller, select("#", ...) > 1 and { ... } or ..., -1)
-    )
-  )
+  local caller, count = "array:reshape", select("#", ...)
+  local view, counts, copy = handle.view(caller, self), count > 1 and { ... } or ..., nil
+  if count > 1 and (counts[count] == nil or type(counts[count]) == "table") then
+    copy = check.options(caller, counts[count], { copy = "boolean" }).copy
+    counts[count] = nil
+    counts = count > 2 and counts or counts[1]
+  end
+  counts = Shape.counts(caller, counts, -1)
+  if copy ~= false then
+    return wrap(View.reshape(caller, copy and lazy.convert(caller, view, view.dtype) or view, counts))
+  end
+  local shape = View.fit_shape(caller, view, counts)
+  local reshaped = View.try_reshape(view, shape)
+  if not reshaped then
+    local format = "shape %s with strides %s has no view of shape %s, and the option copy is false"
+    check.fail(caller, format, Shape.show(view.shape), Shape.show(view.strides), Shape.show(shape))
+  end
+  return wrap(reshaped --[[@as luacl.View]])
 end
 
 ---@param self luacl.Array
@@ -192,10 +202,22 @@ end
 
 ---@param self luacl.Array
 ---@param wanted any
+---@param options? { copy: boolean?, device: any }
 ---@return luacl.Array
-function methods.astype(self, wanted)
+function methods.astype(self, wanted, options)
   local caller = "array:astype"
-  return wrap(lazy.convert(caller, handle.view(caller, self), DType.of(caller, wanted)))
+  local view = handle.view(caller, self)
+  if options ~= nil and arity.is_setting(wanted, options) then
+    options = check.options(caller, options, { copy = "boolean", device = "any" })
+    local stream = options.device ~= nil and Stream.at(caller, options.device, view.stream) or view.stream
+    local dtype = DType.of(caller, wanted)
+    if stream ~= view.stream then
+      return wrap(transfer.to(caller, lazy.convert(caller, view, dtype), stream))
+    elseif options.copy == false and dtype == view.dtype then
+      return self
+    end
+  end
+  return wrap(lazy.convert(caller, view, DType.of(caller, wanted)))
 end
 
 ---@param self luacl.Array
@@ -228,14 +250,8 @@ function methods.to(self, place)
   local view = handle.view(caller, self)
   if place == nil then
     check.mismatch(caller, "a Queue, a Device or a selector", place)
-  elseif not check.is(place, "Queue") then
-    local device = check.within(caller, core.device, place)
-    if device == view.stream.queue.device then
-      return self
-    end
-    place = device == core.queue().device and core.queue() or core.internal.queue_for(device)
   end
-  local stream = Stream.of(caller, place)
+  local stream = Stream.at(caller, place, view.stream)
   return stream == view.stream and self or wrap(transfer.to(caller, view, stream))
 end
 

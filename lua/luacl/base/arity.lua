@@ -16,23 +16,36 @@ local BY_COUNT = {
   [[cl.local_id cl.group_id cl.group_size cl.group_sum cl.group_min cl.group_max
   info release action:cancel task:await task:cancel event:await report:trace array:explain
   luakernel:forget_tuning array:ipairs array:nonzero array:totable cl.help cl.random cl.reduction cl.scan]],
-  [[action:finish task:on_complete task:wait report:save image:array array:astype array:copy
+  [[action:finish task:on_complete task:wait report:save image:array array:copy
   array:dot array:host array:image array:set array:show array:to array:unique
-  cl.local_array cl.action cl.array cl.compile cl.concat cl.empty cl.load cl.ones cl.scalar cl.team
-  cl.load_bytes cl.zeros]],
+  cl.local_array cl.action cl.compile cl.concat cl.load cl.load_bytes cl.scalar cl.team]],
   [[action:start luakernel:tuned_group team:kernel team:kernel_file random:normal random:uniform
   array:all array:any array:argmax array:matmul
   array:argmin array:argsort array:cumprod array:cumsum array:histogram array:index_add array:max array:mean
   array:min array:norm array:prod array:save array:searchsorted array:sort array:std array:sum array:var
-  cl.elementwise cl.eye cl.full cl.share cl.atomic_add cl.atomic_min cl.atomic_max cl.atomic_exchange]],
-  "cl.linspace cl.range cl.atomic_compare_exchange",
+  cl.elementwise cl.share cl.atomic_add cl.atomic_min cl.atomic_max cl.atomic_exchange]],
+  "cl.atomic_compare_exchange",
   "random:integers",
+}
+
+--- The same for making Arrays, and for the numerical library.
+local NUMERICAL_BY_COUNT = {
+  "array:finfo array:iinfo array:matrix_transpose",
+  [[array:broadcast_to array:can_cast array:expand_dims array:flip array:isdtype array:log_softmax
+  array:permute_dims array:softmax array:squeeze array:tile array:tril array:triu array:unstack cl.stack]],
+  [[array:astype array:corrcoef array:count_nonzero array:cov array:cumulative_prod array:cumulative_sum
+  array:diff array:empty_like array:logsumexp array:moveaxis array:nanargmax array:nanargmin array:nanmax
+  array:nanmean array:nanmin array:nanprod array:nanstd array:nansum array:nanvar array:ones_like array:pad
+  array:repeat_interleave array:roll array:tensordot array:vecdot array:zeros_like
+  cl.array cl.asarray cl.empty cl.ones cl.zeros]],
+  "array:full_like cl.eye cl.full",
+  "cl.arange cl.linspace cl.range",
 }
 
 ---@type table<string, integer>
 local COUNTS = {}
 for count, names in ipairs(BY_COUNT) do
-  for name in names:gmatch "%S+" do
+  for name in (names .. " " .. NUMERICAL_BY_COUNT[count]):gmatch "%S+" do
     COUNTS[name] = count
   end
 end
@@ -71,7 +84,7 @@ end
 ---@param last any
 ---@param value any
 ---@return boolean
-local function is_setting(last, value)
+function arity.is_setting(last, value)
   if type(value) == "number" then
     return type(last) ~= "string" and type(last) ~= "number"
   elseif is_object(value) then
@@ -86,7 +99,7 @@ end
 ---@param ... any
 function arity.no_settings(caller, last, ...)
   for i = 1, select("#", ...) do
-    if is_setting(last, (select(i, ...))) then
+    if arity.is_setting(last, (select(i, ...))) then
       arity.no_more(caller, (select(i, ...)))
     end
   end

@@ -175,6 +175,7 @@ function render.apply(op, dtype, lanes, a, b, c)
     T = render.type(dtype, lanes),
     U = render.type(DType.unsigned[size], lanes),
     W = render.type(DType.unsigned[math.max(size, 4)], lanes),
+    I = render.type(DType.named.int, lanes),
     bits = 8 * size,
   })
   if op.gives_bool then

@@ -118,6 +118,18 @@ function handle.numbers(caller, value)
   return view
 end
 
+--- The view of what must be a matrix, or a batch of them.
+---@param caller string
+---@param value any
+---@return luacl.View
+function handle.matrices(caller, value)
+  local view = handle.view(caller, value)
+  if #view.shape < 2 then
+    check.fail(caller, "expected an Array of two or more axes, got shape {%d}", view.shape[1])
+  end
+  return view
+end
+
 --- An Array's view, or a Lua value that can take part in arithmetic.
 ---@param caller string
 ---@param value any

@@ -280,6 +280,17 @@ function lazy.convert(caller, view, dtype)
   )
 end
 
+--- An Array that has one value everywhere, and takes no memory until it is computed.
+---@param caller string
+---@param stream luacl.Stream
+---@param dtype luacl.DType
+---@param shape luacl.Shape
+---@param value luacl.Operand a Lua value or a traced number
+---@return luacl.View
+function lazy.constant(caller, stream, dtype, shape, value)
+  return lazy.view(stream, lazy.step(stream, CAST, dtype, shape, lazy.operand(caller, stream, value, dtype)))
+end
+
 --- An Array of `long` whose element at each index is the sum of the index times `strides`.
 ---@param stream luacl.Stream
 ---@param shape luacl.Shape

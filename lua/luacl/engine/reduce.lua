@@ -1,4 +1,4 @@
---- Reduces an expression along an axis or as a whole, pass by pass.
+--- Reduces an expression along some axes or as a whole, pass by pass.
 
 local DType = require "luacl.graph.dtype"
 local Kernel = require "luacl.codegen.kernel"
@@ -60,6 +60,27 @@ local function goes_across(axes, reduced, main)
   return false
 end
 
+--- Joins those of the axes `numbers` that continue each other in every operand, and gives the longest that
+--- results. An axis that becomes a part of another is left with length 1.
+---@param axes luacl.Axis[]
+---@param numbers integer[]
+---@param main integer
+---@return luacl.Axis
+local function join_reduced(axes, numbers, main)
+  local reduced, is_left, longest = {}, {}, nil
+  for i, number in ipairs(numbers) do
+    reduced[i] = axes[number]
+  end
+  for _, axis in ipairs(layout.collapse(layout.order(reduced, main))) do
+    is_left[axis] = true
+    longest = longest and longest.count > axis.count and longest or axis
+  end
+  for _, axis in ipairs(reduced) do
+    axis.count = is_left[axis] and axis.count or 1
+  end
+  return longest
+end
+
 --- The shape of the output of a pass that cuts the axis `reduced` into chunks. It gives each axis its stride
 --- there.
 ---@param axes luacl.Axis[]
@@ -91,14 +112,14 @@ end
 ---@param reducer luacl.Reducer
 ---@param linear luacl.Linearized
 ---@param shape luacl.Shape
----@param axis? integer
+---@param axis? luacl.Axes
 local function prepare_pass(launch, stream, reducer, linear, shape, axis)
   local target, arguments = stream.target, Kernel.reusable_arguments()
   -- The output is not known until the chunk is.
   local operands = { { shape = {}, offset = 0 }, unpack(linear.leaves, 1, linear.leaf_count) }
   local main, axes = principal(operands), layout.axes(shape, operands)
   axes = axis and axes or layout.collapse(layout.order(axes, main))
-  local reduced = axes[axis or #axes]
+  local reduced = type(axis) == "table" and join_reduced(axes, axis, main) or axes[axis or #axes]
   local across, length = goes_across(axes, reduced, main), reduced.count
   local lanes = Lowering.lanes(linear.expression, target, reducer, 4)
   local chunk, batch = generator.split(target, length, lanes, across)
@@ -131,7 +152,7 @@ local function prepare_pass(launch, stream, reducer, linear, shape, axis)
   }).fold
   launch.items = select(2, target:items(1, batch))
   launch.terms = math.min(ceil(chunk / (launch.items * lanes)) * lanes, length)
-  launch.shape, launch.is_last = partial, (axis and chunks.count or partial.size) == 1
+  launch.shape, launch.is_last = partial, Shape.count(partial, axis) == 1
   prepared.keep(launch, stream, kernel, arguments)
 end
 
@@ -139,15 +160,15 @@ end
 ---@type table<luacl.Reducer, luacl.Trie>
 local passes = setmetatable({}, { __mode = "k" })
 
---- Reduces chunks of one axis of `root`: number `axis`, or if that is nil whichever suits its memory.
+--- Reduces chunks of one axis of `root`: of those that `axis` names, whichever suits its memory.
 ---@param stream luacl.Stream
 ---@param reducer luacl.Reducer
 ---@param root luacl.Node
----@param axis? integer
+---@param axis? luacl.Axes
 ---@param scaling? luacl.PassScaling
 ---@return luacl.View partial with that axis shortened; without `axis`, of any shape
 local function launch_pass(stream, reducer, root, axis, scaling)
-  local pass = follow(follow(passes, reducer), axis or 0)
+  local pass = follow(follow(passes, reducer), type(axis) == "table" and table.concat(axis, " ") or axis or 0)
   local linear = eval.linearize(stream, root)
   local launch = prepared.of_expression(stream, linear, pass, root.shape)
   if not launch.kernel then
@@ -169,11 +190,11 @@ end
 --- Reduces what is left of `partial`, which nothing else uses.
 ---@param reducer luacl.Reducer
 ---@param partial luacl.View
----@param axis? integer
+---@param axis? luacl.Axes
 ---@param scaling? luacl.PassScaling
 ---@return luacl.View
 function reduce.rest(reducer, partial, axis, scaling)
-  while (axis and partial.shape[axis] or partial.shape.size) > 1 do
+  while Shape.count(partial.shape, axis) > 1 do
     local earlier = partial
     partial = launch_pass(partial.stream, reducer.rest or reducer, Node.leaf(earlier), axis, scaling)
     earlier.storage.buffer:release()
@@ -185,7 +206,7 @@ end
 ---@param stream luacl.Stream
 ---@param reducer luacl.Reducer
 ---@param root luacl.Node which is not half
----@param axis? integer
+---@param axis? luacl.Axes
 ---@param scaling? luacl.PassScaling for a reducer that has one
 ---@return luacl.View
 function reduce.run(stream, reducer, root, axis, scaling)
@@ -194,22 +215,17 @@ function reduce.run(stream, reducer, root, axis, scaling)
   elseif root.shape.size > 0 then
     return reduce.rest(reducer, launch_pass(stream, reducer, root, axis, scaling), axis, scaling)
   end
-  local shape = axis and Shape.copy(root.shape) or {}
-  shape[axis or 1] = 1
-  return eval.aside(stream, Node.constant(root.dtype, reducer.neutral(root.dtype)), Shape.unchecked(shape))
+  local shape = Shape.reduced(axis and root.shape or { 1 }, axis)
+  return eval.aside(stream, Node.constant(root.dtype, reducer.neutral(root.dtype)), shape)
 end
 
 --- The first element of each that `reduce.run` would reduce into one, for use before anything is written.
 ---@param stream luacl.Stream
 ---@param root luacl.Node which is not empty
----@param axis? integer
+---@param axis? luacl.Axes
 ---@return luacl.Node
 function reduce.first(stream, root, axis)
-  local lengths = {}
-  for number, length in ipairs(root.shape) do
-    lengths[number] = axis and number ~= axis and length or 1
-  end
-  local shape = Shape.unchecked(lengths)
+  local shape = Shape.reduced(root.shape, axis)
   if root.storage and not root.op then
     return Node.leaf(View.of(root --[[@as luacl.View]], shape, root.offset, root.strides))
   end

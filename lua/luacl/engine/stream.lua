@@ -78,6 +78,22 @@ function Stream.of(caller, queue)
   return tracing.trace and tracing.trace:on(last.stream) or last.stream
 end
 
+--- The stream for a place that a user gave. For its own device, that is `current`.
+---@param caller string
+---@param place any a Queue, a Device or a selector
+---@param current? luacl.Stream
+---@return luacl.Stream
+function Stream.at(caller, place, current)
+  if not check.is(place, "Queue") then
+    local device = check.within(caller, core.device, place)
+    if current and device == current.queue.device then
+      return current
+    end
+    place = device == core.queue().device and core.queue() or internal.queue_for(device)
+  end
+  return Stream.of(caller, place)
+end
+
 ---@param caller string
 ---@return luacl.Stream
 function Stream.default(caller)

@@ -3,6 +3,7 @@
 local Shape = require "luacl.graph.shape"
 local check = require "luacl.base.check"
 local eval = require "luacl.engine.eval"
+local layout = require "luacl.graph.layout"
 local printable = require "luacl.base.printable"
 local scalar = require "luacl.engine.scalar"
 
@@ -10,6 +11,14 @@ local View = {}
 
 local floor, is_plain, next, type, whole = math.floor, printable.is_plain, next, type, check.whole
 local ONE = Shape.unchecked { 1 }
+
+--- In a list of indices, it adds an axis of length 1.
+local NEWAXIS = setmetatable({}, {
+  __tostring = function()
+    return "cl.newaxis"
+  end,
+})
+View.NEWAXIS = NEWAXIS
 
 ---@param caller string
 ---@param name string
@@ -106,6 +115,25 @@ local function is_traced(value)
   return state ~= nil and state.trace ~= nil
 end
 
+--- As `View.slice`, for a key that holds `NEWAXIS`.
+---@param caller string
+---@param base luacl.View
+---@param key any[]
+---@return luacl.View
+---@return boolean
+local function slice_with_new_axes(caller, base, key)
+  local expanded, rest = base, {}
+  for position = 1, #key do
+    local is_new = key[position] == NEWAXIS
+    if is_new and position > #expanded.shape + 1 then
+      check.fail(caller, "there are too many indices for shape %s", Shape.show(base.shape))
+    end
+    expanded = is_new and View.expand(caller, expanded, position) or expanded
+    rest[position] = is_new and {} or key[position]
+  end
+  return View.slice(caller, expanded, rest)
+end
+
 --- The part of `base` that `key` picks, and whether that is one element. Then its shape is {1}.
 ---@param caller string
 ---@param base luacl.View
@@ -114,19 +142,21 @@ end
 ---@return boolean
 function View.slice(caller, base, key)
   if not is_plain(key) then
-    if not (type(key) == "number" or scalar.peek(key)) then
+    if not (type(key) == "number" or scalar.peek(key) or key == NEWAXIS) then
       check.mismatch(caller, "an index, or a list of indices and ranges", key)
     end
     key = { key }
   end
   local given, lengths = #key, base.shape
-  for position in next, key do
+  for position, item in next, key do
     if type(position) ~= "number" or position < 1 or position > given then
       check.fail(
         caller,
         "expected a list of indices and ranges, got a table with %s as a key",
         check.describe(position)
       )
+    elseif item == NEWAXIS then
+      return slice_with_new_axes(caller, base, key)
     end
   end
   if given > #lengths then
@@ -173,11 +203,48 @@ function View.narrow(base, axis, first, count)
   return View.of(base, Shape.unchecked(shape), base.offset + (first - 1) * base.strides[axis], base.strides)
 end
 
+--- `base` with the order of an axis reversed.
+---@param base luacl.View which has storage
+---@param axis integer
+---@return luacl.View
+function View.flip(base, axis)
+  local strides, steps = Shape.copy(base.strides), math.max(base.shape[axis] - 1, 0)
+  strides[axis] = -strides[axis]
+  return View.of(base, base.shape, base.offset + steps * base.strides[axis], strides)
+end
+
+--- `base` with a new axis of length 1, which gets the number `axis`.
+---@param caller string
+---@param base luacl.View
+---@param axis integer
+---@return luacl.View
+function View.expand(caller, base, axis)
+  eval.view(base)
+  local shape, strides = Shape.copy(base.shape), Shape.copy(base.strides)
+  table.insert(strides, axis, shape[axis] and shape[axis] * strides[axis] or 1)
+  table.insert(shape, axis, 1)
+  return View.of(base, Shape.new(caller, shape), base.offset, strides)
+end
+
+--- `base` repeated to fill `shape`, to which it broadcasts.
+---@param base luacl.View
+---@param shape luacl.Shape
+---@return luacl.View
+function View.broadcast(base, shape)
+  eval.view(base)
+  local strides = {}
+  for number, axis in ipairs(layout.axes(shape, { base })) do
+    strides[number] = axis[1]
+  end
+  return View.of(base, shape, base.offset, strides)
+end
+
+--- The shape that a user asks for the elements of `base`.
 ---@param caller string
 ---@param base luacl.View
 ---@param shape integer[] of which one may be -1
----@return luacl.View
-function View.reshape(caller, base, shape)
+---@return luacl.Shape
+function View.fit_shape(caller, base, shape)
   local asked, free, known = Shape.copy(shape), nil, 1.0
   for axis = 1, #shape do
     local count = shape[axis]
@@ -199,8 +266,43 @@ function View.reshape(caller, base, shape)
       Shape.show(asked)
     )
   end
-  local packed, made = eval.packed(base), Shape.new(caller, shape)
+  return Shape.new(caller, shape)
+end
+
+--- A view of `base` if it is contiguous, and else of a copy.
+---@param caller string
+---@param base luacl.View
+---@param shape integer[] of which one may be -1
+---@return luacl.View
+function View.reshape(caller, base, shape)
+  local made = View.fit_shape(caller, base, shape)
+  local packed = eval.packed(base)
   return View.of(packed, made, packed.offset, made.strides)
+end
+
+--- A view of `base` in another shape of its size, or nil if no strides describe that.
+---@param base luacl.View
+---@param shape luacl.Shape
+---@return luacl.View?
+function View.try_reshape(base, shape)
+  eval.view(base)
+  if Shape.is_packed(base.shape, base.strides) then
+    return View.of(base, shape, base.offset, shape.strides)
+  end
+  -- Each run of evenly spaced elements must split into whole axes.
+  local runs, strides = layout.collapse(layout.axes(base.shape, { base })), {}
+  local run, covered = table.remove(runs), 1
+  for axis = #shape, 1, -1 do
+    if covered == run.count and runs[1] then
+      run, covered = table.remove(runs), 1
+    end
+    strides[axis] = run[1] * covered
+    covered = covered * shape[axis]
+    if run.count % covered ~= 0 then
+      return nil
+    end
+  end
+  return View.of(base, shape, base.offset, strides)
 end
 
 --- `base` with its axes in the given `order`.

@@ -10,6 +10,7 @@ local internal = require("luacl.core").internal
 local Node = require "luacl.graph.node"
 local Shape = require "luacl.graph.shape"
 local Storage = require "luacl.engine.storage"
+local check = require "luacl.base.check"
 local eval = require "luacl.engine.eval"
 
 local write = {}
@@ -54,10 +55,22 @@ local function evict(stream, storage, leaves)
   end
 end
 
+--- Refuses a view that sees one element at several places, since writes to those would race.
+---@param view luacl.View which has storage
+local function check_writable(view)
+  local shape, strides = view.shape, view.strides --[[@as integer[] ]]
+  for axis = 1, strides == shape.strides and 0 or #shape do
+    if strides[axis] == 0 and shape[axis] > 1 and shape.size > 0 then
+      check.fail("Array", "cannot write to a broadcast view, which repeats its elements; write to a :copy()")
+    end
+  end
+end
+
 --- Readies `view` for a write, by moving the leaves that overlap it to other memory.
 ---@param view luacl.View
 function write.detach(view)
   local storage = eval.view(view)
+  check_writable(view)
   Storage.sync(storage, view.stream, false)
   view.node = nil
   if not storage.readers or view.stream.trace then
@@ -133,6 +146,7 @@ end
 function write.assign(view, root)
   local storage, is_whole = eval.view(view), Node.is_whole(view)
   if view.stream.trace then
+    check_writable(view)
     return view.stream.trace:assign(view, root)
   elseif is_whole and not storage.escaped and storage.readers and next(storage.readers) then
     replace(view, root)

@@ -207,6 +207,14 @@ function DType.result(op, dtype)
     or dtype
 end
 
+--- The floating type that is exact enough for statistics of such elements.
+---@param dtype luacl.DType
+---@param has_double boolean
+---@return luacl.DType
+function DType.precise(dtype, has_double)
+  return DType.floating(dtype) == dtype and dtype.accumulator or has_double and named.double or named.float
+end
+
 ---@param dtype luacl.DType a scalar type
 ---@param value any
 ---@return boolean

@@ -1,8 +1,9 @@
 --- The elementwise operations, as data: how each is typed, and its OpenCL C.
 ---
 --- Code must hold for scalars and vectors alike. Its holes are the operands `$a`, `$b` and `$c`, their
---- type `$T`, the unsigned type of that size `$U`, the one that integers wrap in `$W` and the size
---- in `$bits`. On complex numbers, an operation is a formula of luacl.graph.complex instead.
+--- type `$T`, the unsigned type of that size `$U`, the one that integers wrap in `$W`, `int` of as many
+--- lanes `$I` and the size in `$bits`. On complex numbers, an operation is a formula of
+--- luacl.graph.complex instead.
 
 ---@class luacl.Primitive
 ---@field name string
@@ -111,6 +112,11 @@ end
 
 define("shl", 2, shift("<<", ">>"))
 define("shr", 2, shift(">>", "<<"))
+-- This one keeps the sign. As in NumPy, a negative count is a long one.
+define("bitwise_right_shift", 2, {
+  int = "$a >> convert_$T(min(convert_$U($b), ($U)($bits - 1)))",
+  uint = "$b >= ($T)$bits ? ($T)0 : ($T)($a >> $b)",
+})
 define("popcount", 1, { integer = "popcount($a)" })
 define("clz", 1, { integer = "clz($a)" })
 
@@ -143,6 +149,14 @@ define(
   { float = ("%s * %s * (($T)3 - ($T)2 * %s)"):format(RAMP, RAMP, RAMP) },
   { floats = true }
 )
+
+define("sigmoid", 1, { float = "($T)1 / (($T)1 + exp(-$a))" }, { floats = true })
+-- Two equal infinities have no difference.
+local GAP = "($a == $b ? ($T)0 : fabs($a - $b))"
+define("logaddexp", 2, { float = "fmax($a, $b) + log1p(exp(-" .. GAP .. "))" }, { floats = true })
+-- Past this exponent, every double overflows or underflows.
+local EXPONENT = "convert_$I(clamp($b, ($T)-2200, ($T)2200))"
+define("ldexp", 2, { float = "isnan($b) ? $b : ldexp($a, " .. EXPONENT .. ")" }, { floats = true })
 
 local MATH = {
   [[sqrt rsqrt cbrt exp exp2 exp10 expm1 log log2 log10 log1p logb sin cos tan sinpi cospi tanpi asin acos

@@ -12,6 +12,9 @@ local printable = require "luacl.base.printable"
 ---@field strides integer[] those of contiguous data
 ---@field is_too_large? boolean for an Array
 
+--- What is reduced: one axis, or a list of several in order. Nil in its place stands for all of them.
+---@alias luacl.Axes integer|integer[]
+
 local Shape = {}
 
 Shape.MAX_AXES = 8
@@ -182,6 +185,87 @@ function Shape.axis(caller, shape, value)
     check.fail(caller, "axis %d is out of range for shape %s", signed, Shape.show(shape))
   end
   return axis
+end
+
+--- Checks the place of an axis that is to be added to `shape`, where -1 is after the last.
+---@param caller string
+---@param shape integer[]
+---@param value any
+---@return integer
+function Shape.new_axis(caller, shape, value)
+  local signed = check.integer(caller, "axis", value)
+  if signed == 0 or math.abs(signed) > #shape + 1 then
+    check.fail(caller, "axis %d is out of range for a new axis of shape %s", signed, Shape.show(shape))
+  end
+  return signed < 0 and #shape + 2 + signed or signed
+end
+
+--- Checks one axis or a list of them, in which none may come twice. Gives a new list, in the same order.
+---@param caller string
+---@param shape integer[]
+---@param value any
+---@return integer[]
+function Shape.axes(caller, shape, value)
+  if not printable.is_plain(value) then
+    return { Shape.axis(caller, shape, value) }
+  end
+  local axes, is_named = {}, {}
+  for key in pairs(value) do
+    if type(key) ~= "number" then
+      local format = "expected a list of axes, got a table with %s as a key; options go after the list"
+      check.fail(caller, format, check.describe(key))
+    end
+  end
+  for _ in pairs(value) do
+    local axis = Shape.axis(caller, shape, value[#axes + 1])
+    if is_named[axis] then
+      check.fail(caller, "axis %d is named twice", axis)
+    end
+    axes[#axes + 1], is_named[axis] = axis, true
+  end
+  return axes
+end
+
+--- The numbers of the axes that a reduction takes.
+---@param shape integer[]
+---@param axes? luacl.Axes
+---@return integer[]
+function Shape.list_axes(shape, axes)
+  if axes then
+    return type(axes) == "table" and axes or { axes }
+  end
+  local all = {}
+  for axis = 1, #shape do
+    all[axis] = axis
+  end
+  return all
+end
+
+--- How many elements a reduction puts into each result.
+---@param shape luacl.Shape
+---@param axes? luacl.Axes
+---@return integer
+function Shape.count(shape, axes)
+  if type(axes) ~= "table" then
+    return axes and shape[axes] or shape.size
+  end
+  local count = 1
+  for _, axis in ipairs(axes) do
+    count = count * shape[axis]
+  end
+  return count
+end
+
+--- `shape` with the reduced axes left at length 1.
+---@param shape integer[]
+---@param axes? luacl.Axes
+---@return luacl.Shape
+function Shape.reduced(shape, axes)
+  local lengths = Shape.copy(shape)
+  for _, axis in ipairs(Shape.list_axes(shape, axes)) do
+    lengths[axis] = 1
+  end
+  return Shape.unchecked(lengths)
 end
 
 --- Whether `strides` lay the elements of `shape` side by side, in order.

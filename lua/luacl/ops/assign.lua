@@ -3,6 +3,7 @@
 local DType = require "luacl.graph.dtype"
 local Shape = require "luacl.graph.shape"
 local View = require "luacl.engine.view"
+local arity = require "luacl.base.arity"
 local check = require "luacl.base.check"
 local complex = require "luacl.engine.complex"
 local core = require "luacl.core"
@@ -71,20 +72,32 @@ function assign.set(caller, output, source)
   write.assign(output, lazy.operand(caller, output.stream, source, output.dtype))
 end
 
----@param list luacl.Array[]
----@param axis? integer
----@return luacl.View
-function assign.concat(list, axis)
-  local caller = "cl.concat"
+--- The views of a user's list of Arrays.
+---@param caller string
+---@param list any
+---@return luacl.View[]
+function assign.parts(caller, list)
+  arity.not_in_list(caller, list, "axis")
   if not printable.is_plain(list) or #list == 0 then
     check.mismatch(caller, "a list of one or more Arrays", list)
   end
-  local first = handle.view(caller .. ": item 1", list[1])
+  local parts = {}
+  for number = 1, #list do
+    parts[number] = handle.view(caller .. ": item " .. number, list[number])
+  end
+  return parts
+end
+
+---@param caller string
+---@param parts luacl.View[]
+---@param axis? integer
+---@return luacl.View
+function assign.concat(caller, parts, axis)
+  local first = parts[1]
   axis = Shape.axis(caller, first.shape, axis == nil and 1 or axis)
   local dtype, shape = first.dtype, Shape.copy(first.shape)
-  local parts, total = {}, 0
-  for number = 1, #list do
-    local part = handle.view(caller .. ": item " .. number, list[number])
+  local total = 0
+  for _, part in ipairs(parts) do
     shape[axis] = part.shape[axis]
     if not Shape.equal(shape, part.shape) then
       local format = "shapes %s and %s differ in more than axis %d"
@@ -92,7 +105,6 @@ function assign.concat(list, axis)
     end
     dtype = (dtype.kind == "opaque" or part.dtype.kind == "opaque") and dtype
       or DType.promote(dtype, part.dtype)
-    parts[number] = part
     total = total + part.shape[axis]
   end
   shape[axis] = total

@@ -13,6 +13,7 @@ local import = require "luacl.base.import"
 local lazy = require "luacl.engine.lazy"
 local nested_list = require "luacl.ops.nested_list"
 local primitives = require "luacl.graph.primitives"
+local printable = require "luacl.base.printable"
 local scalar = require "luacl.engine.scalar"
 local transfer = require "luacl.engine.transfer"
 
@@ -20,16 +21,49 @@ local named = DType.named
 
 local create = {}
 
---- The default stream, and the dtype that a user gave.
+local OPTIONS, NO_OPTIONS = { device = "any" }, {}
+
+--- Reads the type and the options that end a call, either of which may be left out.
 ---@param caller string
 ---@param type_arg any
+---@param options any
+---@param allowed? table<string, string> the options, if `device` is not the only one
+---@param current? luacl.Stream where the Array goes by default, if not on the default queue
 ---@return luacl.Stream
----@return luacl.DType
-local function stream_and_dtype(caller, type_arg)
-  local dtype = DType.of(caller, type_arg == nil and "float" or type_arg)
-  local stream = Stream.default(caller)
-  stream:check_supports(caller, dtype)
-  return stream, dtype
+---@return luacl.DType? dtype
+---@return table<string, any> options
+function create.settings(caller, type_arg, options, allowed, current)
+  local dtype = named[type_arg]
+  if not dtype and type_arg ~= nil then
+    if options == nil and printable.is_plain(type_arg) then
+      type_arg, options = nil, type_arg
+    else
+      dtype = DType.of(caller, type_arg)
+    end
+  end
+  local has_options = options ~= nil and arity.is_setting(type_arg, options)
+  options = has_options and check.options(caller, options, allowed or OPTIONS) or NO_OPTIONS
+  local stream = options.device ~= nil and Stream.at(caller, options.device, current)
+    or current
+    or Stream.default(caller)
+  if dtype then
+    stream:check_supports(caller, dtype)
+  end
+  return stream, dtype, options
+end
+
+--- Its arguments, after a nil if they leave out the optional number that comes before a type and options.
+---@param caller string
+---@param value any
+---@param following any
+---@param ... any
+---@return any ...
+local function optional_number(caller, value, following, ...)
+  if value ~= nil and type(value) ~= "number" and (following == nil or printable.is_plain(following)) then
+    arity.no_more(caller, ...)
+    return nil, value, following
+  end
+  return value, following, ...
 end
 
 ---@param row any[]
@@ -69,96 +103,111 @@ function create.from_list(caller, stream, data, given)
   return is_complex and create.from_list(caller, stream, data, named.cfloat) or transfer.upload(view, host)
 end
 
----@param data table|userdata|luacl.Array
----@param type_arg? any
+--- A copy of a list, a Host, an Image or an Array.
+---@param caller string
+---@param stream luacl.Stream
+---@param data any
+---@param dtype? luacl.DType
 ---@return luacl.View
-function create.array(data, type_arg)
-  local caller = "cl.array"
-  local stream, dtype = stream_and_dtype(caller, type_arg)
+function create.from_data(caller, stream, data, dtype)
   local view
   if handle.peek(data) ~= nil then
     view = handle.view(caller, data)
     view = view.stream == stream and view or transfer.to(caller, view, stream)
-    return lazy.convert(caller, view, type_arg and dtype or view.dtype)
+    return lazy.convert(caller, view, dtype or view.dtype)
   elseif check.is(data, "Host") then
     local host_dtype = DType.of(caller, data.type)
     stream:check_supports(caller, host_dtype)
     view = transfer.upload(eval.allocate(stream, host_dtype, Shape.new(caller, { #data })), data, caller)
-    return type_arg and dtype ~= host_dtype and lazy.convert(caller, view, dtype) or view
+    return dtype and dtype ~= host_dtype and lazy.convert(caller, view, dtype) or view
   elseif check.is(data, "Image") then
     view = import("luacl.ops.image").to_array(caller, data, stream)
-    return type_arg and dtype ~= view.dtype and lazy.convert(caller, view, dtype) or view
+    return dtype and dtype ~= view.dtype and lazy.convert(caller, view, dtype) or view
   elseif type(data) ~= "table" then
     check.mismatch(caller, "a list, a Host, an Image or an Array", data)
   end
   arity.not_in_list(caller, data, "type")
-  return create.from_list(caller, stream, data --[[@as table]], type_arg and dtype)
+  return create.from_list(caller, stream, data, dtype)
+end
+
+---@param data table|userdata|luacl.Array
+---@param type_arg? any
+---@param options? table
+---@return luacl.View
+function create.array(data, type_arg, options)
+  local stream, dtype = create.settings("cl.array", type_arg, options)
+  return create.from_data("cl.array", stream, data, dtype)
+end
+
+--- What each kind of new Array starts with. Only `full` takes the value.
+---@type table<string, fun(caller: string, view: luacl.View, value: any)>
+local FILLS = {}
+create.FILLS = FILLS
+
+function FILLS.empty(_, view)
+  if not view.stream.trace then
+    core.internal.leave_undefined(view.storage.buffer)
+  end
+end
+
+function FILLS.zeros(_, view)
+  view.stream:fill(view, DType.unsigned[view.dtype.align].type(0))
+end
+
+function FILLS.ones(caller, view)
+  view.stream:fill(view, check.within(caller, view.dtype.type, 1))
+end
+
+function FILLS.full(caller, view, value)
+  local stream = view.stream
+  if scalar.peek(value) or complex.is(value) and view.dtype.kind ~= "opaque" then
+    eval.into(stream, lazy.operand(caller, stream, handle.operand(caller, value), view.dtype), view)
+  else
+    stream:fill(view, check.within(caller, view.dtype.type, value))
+  end
 end
 
 ---@param caller string
 ---@param shape any
 ---@param type_arg any
+---@param options any
+---@param default? any the type, if that is not float
 ---@return luacl.View
-local function allocate(caller, shape, type_arg)
+local function allocate(caller, shape, type_arg, options, default)
   local parsed = Shape.parse(caller, shape)
   if type(shape) == "number" and type(type_arg) == "number" then
     check.fail(caller, "expected a type after the shape, got a number; several axes go in a list, as {2, 3}")
   end
-  local stream, dtype = stream_and_dtype(caller, type_arg)
-  return eval.allocate(stream, dtype, parsed)
-end
-
----@param view luacl.View
----@param value any a typed value
----@return luacl.View
-local function fill(view, value)
-  view.stream:fill(view, value)
-  return view
-end
-
----@param shape integer|integer[]
----@param type_arg? any
----@return luacl.View
-function create.empty(shape, type_arg)
-  local view = allocate("cl.empty", shape, type_arg)
-  if not view.stream.trace then
-    core.internal.leave_undefined(view.storage.buffer)
+  local stream, dtype = create.settings(caller, type_arg, options)
+  if default and not dtype then
+    dtype = DType.of(caller, default)
+    stream:check_supports(caller, dtype)
   end
-  return view
+  return eval.allocate(stream, dtype or named.float, parsed)
 end
 
----@param shape integer|integer[]
----@param type_arg? any
----@return luacl.View
-function create.zeros(shape, type_arg)
-  local view = allocate("cl.zeros", shape, type_arg)
-  return fill(view, DType.unsigned[view.dtype.align].type(0))
-end
-
----@param shape integer|integer[]
----@param type_arg? any
----@return luacl.View
-function create.ones(shape, type_arg)
-  local view = allocate("cl.ones", shape, type_arg)
-  return fill(view, check.within("cl.ones", view.dtype.type, 1))
+for _, name in ipairs { "empty", "zeros", "ones" } do
+  local caller, fill = "cl." .. name, FILLS[name]
+  create[name] = function(shape, type_arg, options)
+    local view = allocate(caller, shape, type_arg, options)
+    fill(caller, view)
+    return view
+  end
 end
 
 ---@param shape integer|integer[]
 ---@param value any
 ---@param type_arg? any
+---@param options? table
 ---@return luacl.View
-function create.full(shape, value, type_arg)
-  type_arg = type_arg or check.is(value, "Value") and value.type or type(value) == "boolean" and "bool" or nil
-  local view = allocate("cl.full", shape, type_arg or complex.is(value) and "cfloat" or nil)
-  if scalar.peek(value) or complex.is(value) and view.dtype.kind ~= "opaque" then
-    eval.into(
-      view.stream,
-      lazy.operand("cl.full", view.stream, handle.operand("cl.full", value), view.dtype),
-      view
-    )
-    return view
-  end
-  return fill(view, check.within("cl.full", view.dtype.type, value))
+function create.full(shape, value, type_arg, options)
+  local own_type = check.is(value, "Value") and value.type
+    or type(value) == "boolean" and "bool"
+    or complex.is(value) and "cfloat"
+    or nil
+  local view = allocate("cl.full", shape, type_arg or nil, options, own_type)
+  FILLS.full("cl.full", view, value)
+  return view
 end
 
 --- Near the limits of the type in which progressions are computed, by whether the device has double.
@@ -197,28 +246,12 @@ local function progression(caller, stream, dtype, count, first, step, scale)
   return scale == 1 and steps or lazy.apply(caller, primitives.mul, { steps, scale }), positions
 end
 
+--- How many values there are from `first` up to and including `last`.
 ---@param first number
 ---@param last number
----@param step? number
----@param type_arg? any
----@return luacl.View
-function create.range(first, last, step, type_arg)
-  local caller = "cl.range"
-  if type_arg == nil and type(step) ~= "number" then
-    step, type_arg = nil, step
-  end
-  step = step or 1
-  check.finite(caller, "first", first)
-  check.finite(caller, "last", last)
-  check.finite(caller, "step", step)
-  if step == 0 then
-    check.fail(caller, "the step is 0")
-  end
-  local stream, dtype = stream_and_dtype(caller, type_arg)
-  local scale = scale_for(stream, first, last)
-  if scale > 1 then
-    first, last, step = first / scale, last / scale, step / scale
-  end
+---@param step number
+---@return number
+local function count_through(first, last, step)
   -- A step such as 0.1 is not exact, and must not lose the last value by that.
   local steps = math.abs(last + 0.0 - first) < 2 ^ 62 and (last - first) / step or (last + 0.0 - first) / step
   local count = math.max(0, math.floor(steps + (step % 1 == 0 and 0 or 1e-10)) + 1)
@@ -228,6 +261,41 @@ function create.range(first, last, step, type_arg)
     count = count > 0 and count + (remainder / step < 0 and -1 or (remainder - step) / step >= 0 and 1 or 0)
       or 0
   end
+  return count
+end
+
+--- How many values there are from `start` up to, but without, `stop`.
+---@param start number
+---@param stop number
+---@param step number
+---@return number
+local function count_before(start, stop, step)
+  if not (check.is_integer(start) and check.is_integer(stop) and check.is_integer(step)) then
+    return math.max(0, math.ceil((stop + 0.0 - start) / step))
+  end
+  local count = count_through(start, stop, step)
+  return count > 0 and start + step * (count - 1) == stop and count - 1 or count
+end
+
+--- Values from `first` towards `last`.
+---@param caller string
+---@param stream luacl.Stream
+---@param dtype luacl.DType
+---@param first number
+---@param last number
+---@param step number
+---@param count_of fun(first: number, last: number, step: number): number
+---@return luacl.View
+local function stepped(caller, stream, dtype, first, last, step, count_of)
+  check.finite(caller, "step", step)
+  if step == 0 then
+    check.fail(caller, "the step is 0")
+  end
+  local scale = scale_for(stream, first, last)
+  if scale > 1 then
+    first, last, step = first / scale, last / scale, step / scale
+  end
+  local count = count_of(first, last, step)
   if count > 2 ^ 53 then
     check.fail(caller, "%.0f values are more than the limit of 2^53", count)
   elseif count > 0 and dtype.kind ~= "opaque" then
@@ -242,15 +310,47 @@ end
 
 ---@param first number
 ---@param last number
+---@param ... any the step, the type and the options
+---@return luacl.View
+function create.range(first, last, ...)
+  local caller = "cl.range"
+  local step, type_arg, options = optional_number(caller, ...)
+  local stream, dtype = create.settings(caller, type_arg, options)
+  check.finite(caller, "first", first)
+  check.finite(caller, "last", last)
+  return stepped(caller, stream, dtype or named.float, first, last, step or 1, count_through)
+end
+
+---@param start number the stop, if it is the only number
+---@param stop? any
+---@param ... any the step, the type and the options
+---@return luacl.View
+function create.arange(start, stop, ...)
+  local caller = "cl.arange"
+  local rest = check.pack(optional_number(caller, stop, ...))
+  local step, type_arg, options = optional_number(caller, check.unpack(rest, 2, rest.n))
+  local stream, dtype = create.settings(caller, type_arg, options)
+  start, stop, step = rest[1] and start or 0, rest[1] or start, step or 1
+  check.finite(caller, "start", start)
+  check.finite(caller, "stop", stop)
+  dtype = dtype or DType.with_value(DType.with_value(DType.with_value(nil, start), stop), step)
+  return stepped(caller, stream, dtype, start, stop, step, count_before)
+end
+
+---@param first number
+---@param last number
 ---@param count integer
 ---@param type_arg? any
+---@param settings? table
 ---@return luacl.View
-function create.linspace(first, last, count, type_arg)
+function create.linspace(first, last, count, type_arg, settings)
   local caller = "cl.linspace"
+  local stream, dtype, options =
+    create.settings(caller, type_arg, settings, { device = "any", endpoint = "boolean" })
+  dtype = dtype or named.float
   check.finite(caller, "first", first)
   check.finite(caller, "last", last)
   count = check.integer(caller, "count", count, 0)
-  local stream, dtype = stream_and_dtype(caller, type_arg)
   if DType.floating(dtype) ~= dtype then
     check.fail(caller, "expected a float type, got %s", dtype.name)
   end
@@ -259,36 +359,31 @@ function create.linspace(first, last, count, type_arg)
   -- Tiny ends are scaled up, or the step would lose its digits.
   local magnitude, range = math.max(math.abs(first + 0.0), math.abs(last + 0.0)), RANGES[stream.has_double]
   local scale = magnitude > 0 and magnitude < range.tiny and 2 ^ -60 or scale_for(stream, first, last)
-  local step = (last / scale - first / scale) / math.max(count - 1, 1)
+  local intervals = math.max(options.endpoint == false and count or count - 1, 1)
+  local step = (last / scale - first / scale) / intervals
   local values, positions = progression(caller, stream, dtype, count, first / scale, step, scale)
   if magnitude > range.huge then
     -- Rounding could carry a value near the end past the type's limit.
     values =
       lazy.apply(caller, first < last and primitives.minimum or primitives.maximum, { values, last + 0.0 })
   end
-  local is_last = lazy.apply(caller, primitives.eq, { positions, math.max(count - 1, 1) })
+  local is_last = lazy.apply(caller, primitives.eq, { positions, intervals })
   return lazy.apply(caller, primitives.where, { is_last, last, lazy.convert(caller, values, dtype) })
 end
 
 ---@param rows integer
----@param columns? integer
----@param type_arg? any
+---@param ... any the columns, the type and the options
 ---@return luacl.View
-function create.eye(rows, columns, type_arg)
+function create.eye(rows, ...)
   local caller = "cl.eye"
-  if type_arg == nil and type(columns) ~= "number" then
-    columns, type_arg = nil, columns
-  end
+  local columns, type_arg, settings = optional_number(caller, ...)
+  local stream, dtype, options = create.settings(caller, type_arg, settings, { device = "any", k = "number" })
   local shape = Shape.new(
     caller,
     { check.integer(caller, "rows", rows, 0), check.integer(caller, "columns", columns or rows, 0) }
   )
-  local stream, dtype = stream_and_dtype(caller, type_arg)
-  return lazy.convert(
-    caller,
-    lazy.apply(caller, primitives.eq, { lazy.positions(stream, shape, { 1, -1 }), 0 }),
-    dtype
-  )
+  local diagonals, k = lazy.positions(stream, shape, { 1, -1 }), check.integer(caller, "k", options.k or 0)
+  return lazy.convert(caller, lazy.apply(caller, primitives.eq, { diagonals, -k }), dtype or named.float)
 end
 
 return create

@@ -63,32 +63,33 @@ function functions.complex(re, im, ...)
   return wrap(lazy.apply("cl.complex", primitives.complex, assert(read_operands("cl.complex", 2, re, im))))
 end
 
----@param x luacl.Array|number
----@param low luacl.Array|number
----@param high luacl.Array|number
----@param ... nil
----@return luacl.Array
-function functions.clamp(x, low, high, ...)
-  local operands = read_operands("clamp", 3, x, low, high, ...) --[[@as luacl.Operand[] ]]
-  if
-    tonumber(low)
-    and tonumber(high)
-    and exact.less(high --[[@as number]], low --[[@as number]])
-  then
+--- `x` within the bounds, either of which may be left out.
+---@param caller string
+---@param x any an operand, as are the bounds. One of the three is a view.
+---@param low any
+---@param high any
+---@return luacl.View
+local function bound(caller, x, low, high)
+  if tonumber(low) and tonumber(high) and exact.less(high, low) then
     check.fail(
-      "clamp",
+      caller,
       "the low bound %s is above the high bound %s",
       check.describe(low),
       check.describe(high)
     )
-  elseif type(operands[1]) ~= "table" and type(operands[2]) ~= "table" then
+  elseif type(x) ~= "table" and type(low) ~= "table" then
     -- Two Lua values make no step, so the bounds are applied in the other order.
-    local lowered = compare.minimum("clamp", { operands[1], operands[3] })
-    local least = compare.minimum("clamp", { operands[2], operands[3] })
-    return wrap(compare.maximum("clamp", { lowered, least }))
+    local lowered = compare.minimum(caller, { x, high })
+    return compare.maximum(caller, { lowered, compare.minimum(caller, { low, high }) })
   end
-  local raised = compare.maximum("clamp", { operands[1], operands[2] })
-  return wrap(compare.minimum("clamp", { raised, operands[3] }))
+  local raised = low ~= nil and compare.maximum(caller, { x, low }) or x
+  return high ~= nil and compare.minimum(caller, { raised, high }) or raised
+end
+
+---@param ... luacl.Array|number the elements, and the low and high bounds
+---@return luacl.Array
+function functions.clamp(...)
+  return wrap(bound("clamp", check.unpack(assert(read_operands("clamp", 3, ...)), 1, 3)))
 end
 
 --- Lua's operators, by metamethod.
@@ -129,4 +130,4 @@ for event, methods in pairs { __lt = ":lt or :gt", __le = ":le or :ge" } do
   end
 end
 
-return { functions = functions, operators = operators }
+return { functions = functions, operators = operators, read_operands = read_operands, bound = bound }

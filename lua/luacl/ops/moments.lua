@@ -3,6 +3,7 @@
 
 local DType = require "luacl.graph.dtype"
 local Node = require "luacl.graph.node"
+local Shape = require "luacl.graph.shape"
 local eval = require "luacl.engine.eval"
 local lazy = require "luacl.engine.lazy"
 local primitives = require "luacl.graph.primitives"
@@ -54,7 +55,7 @@ end
 ---@param stream luacl.Stream
 ---@param reducer luacl.Reducer
 ---@param root luacl.Node
----@param axis? integer
+---@param axis? luacl.Axes
 ---@param ending luacl.SumEnding
 ---@return luacl.View
 local function sum(stream, reducer, root, axis, ending)
@@ -68,24 +69,23 @@ local function sum(stream, reducer, root, axis, ending)
   return root.shape.size > 0 and result or lazy.apply("mean", primitives.div, { result, ending.divisor })
 end
 
----@param root luacl.Node
----@param axis? integer
----@return integer
-local function count(root, axis)
-  return axis and root.shape[axis] or root.shape.size
-end
-
 ---@param stream luacl.Stream
 ---@param root luacl.Node of float or double
----@param axis? integer
+---@param axis? luacl.Axes
 ---@return luacl.View
 function moments.mean(stream, root, axis)
-  return sum(stream, MEAN, root, axis, { divisor = count(root, axis), finish = scaled_sum.QUOTIENT })
+  return sum(
+    stream,
+    MEAN,
+    root,
+    axis,
+    { divisor = Shape.count(root.shape, axis), finish = scaled_sum.QUOTIENT }
+  )
 end
 
 ---@param stream luacl.Stream
 ---@param root luacl.Node of float or double
----@param axis? integer
+---@param axis? luacl.Axes
 ---@return luacl.View
 function moments.norm(stream, root, axis)
   return sum(stream, SQUARES, root, axis, { divisor = 1, finish = scaled_sum.ROOT, unweighted = true })
@@ -143,7 +143,7 @@ end
 --- The elements less their mean, and the factor by which that is too small.
 ---@param stream luacl.Stream
 ---@param root luacl.Node
----@param axis? integer
+---@param axis? luacl.Axes
 ---@param fills_range boolean false for converted elements, which are far from their new type's limits
 ---@return luacl.Node
 ---@return integer
@@ -166,12 +166,12 @@ end
 --- digit when the mean is large.
 ---@param stream luacl.Stream
 ---@param root luacl.Node of float or double
----@param axis? integer
+---@param axis? luacl.Axes
 ---@param options { ddof: number, root: boolean, fills_range: boolean }
 ---@return luacl.View
 function moments.variance(stream, root, axis, options)
   local centred, factor = deviations(stream, root, axis, options.fills_range)
-  local divisor = math.max(count(root, axis) - options.ddof, 0) / factor ^ 2
+  local divisor = math.max(Shape.count(root.shape, axis) - options.ddof, 0) / factor ^ 2
   local finish = options.root and scaled_sum.ROOT or scaled_sum.QUOTIENT
   return sum(stream, SQUARES, centred, axis, { divisor = divisor, finish = finish })
 end

@@ -2,7 +2,6 @@
 
 local DType = require "luacl.graph.dtype"
 local Shape = require "luacl.graph.shape"
-local View = require "luacl.engine.view"
 local check = require "luacl.base.check"
 local eval = require "luacl.engine.eval"
 local handle = require "luacl.engine.handle"
@@ -10,62 +9,46 @@ local import = require "luacl.base.import"
 local lazy = require "luacl.engine.lazy"
 local merge = require "luacl.base.merge"
 local moments = require "luacl.ops.moments"
-local primitives = require "luacl.graph.primitives"
-local reduce = require "luacl.engine.reduce"
 local reducers = require "luacl.graph.reducers"
+local reduction = require "luacl.ops.reduction"
 local transfer = require "luacl.engine.transfer"
 
 local named = DType.named
 
---- One call's arguments, checked. Results keep their axis, so that they broadcast against the source.
----@class luacl.ReduceCall
----@field caller string
----@field source luacl.View
----@field axis? integer
----@field count integer the elements in each result
----@field options table<string, any>
-
----@param call luacl.ReduceCall
----@param name string
----@param ... luacl.Operand
----@return luacl.View
-local function apply(call, name, ...)
-  return lazy.apply(call.caller, primitives[name], { ... })
-end
-
----@param call luacl.ReduceCall
----@param name string
----@param source luacl.View
----@param dtype luacl.DType
----@return luacl.View
-local function reduce_by(call, name, source, dtype)
-  local stream = source.stream
-  local result =
-    reduce.run(stream, reducers[name], lazy.operand(call.caller, stream, source, dtype), call.axis)
-  return call.axis and result or View.of(result, Shape.unchecked { 1 }, 0, { 1 })
-end
+local apply, reduce_by = reduction.apply, reduction.reduce
 
 --- The source as floats that are exact enough for statistics.
 ---@param call luacl.ReduceCall
 ---@return luacl.Node
 local function as_floats(call)
   local source = call.source
-  local dtype = source.dtype.kind == "float" and source.dtype.accumulator
-    or source.stream.has_double and named.double
-    or named.float
-  return lazy.operand(call.caller, source.stream, source, dtype)
+  return lazy.operand(
+    call.caller,
+    source.stream,
+    source,
+    DType.precise(source.dtype, source.stream.has_double)
+  )
 end
 
---- Each gives its result, the type that this has as an Array, and its one element if it has read that.
----@type table<string, fun(call: luacl.ReduceCall): luacl.View, luacl.DType, number?>
+---@type table<string, luacl.ReduceStep>
 local REDUCTIONS = {}
 
 for _, name in ipairs { "sum", "prod" } do
   REDUCTIONS[name] = function(call)
-    local dtype = call.source.dtype
-    return reduce_by(call, name, call.source, dtype.accumulator),
-      dtype.kind == "float" and dtype or dtype.accumulator
+    local caller, source = call.caller, call.source
+    if call.options.type == nil then
+      local dtype = source.dtype
+      return reduce_by(call, name, source, dtype.accumulator),
+        dtype.kind == "float" and dtype or dtype.accumulator
+    end
+    local dtype = DType.of(caller, call.options.type)
+    local total = reduce_by(call, name, lazy.convert(caller, source, dtype), dtype.accumulator)
+    return total.dtype == dtype and total or lazy.convert(caller, total, dtype), dtype
   end
+end
+
+function REDUCTIONS.count_nonzero(call)
+  return reduce_by(call, "sum", lazy.convert(call.caller, call.source, named.bool), named.long), named.long
 end
 
 for name, reducer in pairs { any = "max", all = "min" } do
@@ -77,21 +60,14 @@ end
 for _, name in ipairs { "min", "max" } do
   REDUCTIONS[name] = function(call)
     local dtype = call.source.dtype
-    if call.count == 0 then
-      check.fail(
-        call.caller,
-        "there is nothing to choose from in the empty shape %s",
-        Shape.show(call.source.shape)
-      )
-    end
+    reduction.check_filled(call)
     return reduce_by(call, name, call.source, dtype.kind == "float" and dtype.accumulator or dtype), dtype
   end
 
   -- A second pass finds the first index that holds the extreme. If there is a NaN, that is the extreme.
   REDUCTIONS["arg" .. name] = function(call)
     local source = call.source
-    local strides = call.axis and {}
-    if source.stream.trace and call.count > 0 then
+    if source.stream.trace and call.count > 0 and type(call.axis) ~= "table" then
       local dtype = source.dtype.kind == "float" and source.dtype.accumulator or source.dtype
       local root = lazy.operand(call.caller, source.stream, source, dtype)
       return source.stream.trace:reduce(reducers[name], root, call.axis, true), named.long
@@ -102,12 +78,7 @@ for _, name in ipairs { "min", "max" } do
     if source.dtype.kind == "float" then
       is_extreme = apply(call, "bor", is_extreme, apply(call, "isnan", source))
     end
-    for axis = 1, strides and #source.shape or 0 do
-      strides[axis] = axis == call.axis and 1 or 0
-    end
-    local indices = apply(call, "add", lazy.positions(source.stream, source.shape, strides), 1)
-    local candidates = apply(call, "where", is_extreme, indices, call.count)
-    return reduce_by(call, "min", candidates, named.long), named.long
+    return reduction.first_place(call, is_extreme, call.count), named.long
   end
 end
 
@@ -115,7 +86,7 @@ function REDUCTIONS.mean(call)
   local stream, floats = call.source.stream, as_floats(call)
   local dtype = DType.floating(call.source.dtype)
   local means = moments.mean(stream, floats, call.axis)
-  if call.axis or call.options.keep or stream.trace then
+  if call.gives_array or stream.trace then
     return means, dtype
   end
   return means, dtype, moments.refine(stream, floats, transfer.read_element(means, 0))
@@ -138,15 +109,19 @@ end
 local FROM_PARTS = { mean = "complex", var = "add", std = "hypot", norm = "hypot" }
 
 --- The reductions that take complex numbers.
----@type table<string, fun(call: luacl.ReduceCall): luacl.View, luacl.DType>
-local COMPLEX = { sum = REDUCTIONS.sum, prod = REDUCTIONS.prod, any = REDUCTIONS.any, all = REDUCTIONS.all }
+---@type table<string, luacl.ReduceStep>
+local COMPLEX = {}
+
+for name in ("sum prod any all count_nonzero"):gmatch "%S+" do
+  COMPLEX[name] = REDUCTIONS[name]
+end
 
 for name, join in pairs(FROM_PARTS) do
   COMPLEX[name] = function(call)
     local results = { import("luacl.ops.complex").parts(call.caller, call.source) }
     for number, part in ipairs(results) do
       local of_part = merge({}, call)
-      of_part.source, of_part.options = part, { keep = true, ddof = call.options.ddof }
+      of_part.source, of_part.gives_array = part, true
       results[number] = REDUCTIONS[name](of_part)
     end
     local result = apply(call, join, results[1], results[2])
@@ -154,45 +129,15 @@ for name, join in pairs(FROM_PARTS) do
   end
 end
 
---- What to use where Lua and Torch give these two operands.
-local PAIRWISE = { min = "cl.minimum", max = "cl.maximum" }
-
-local OPTIONS, VARIANCE_OPTIONS = { keep = "boolean" }, { keep = "boolean", ddof = "number" }
+local TOTAL_OPTIONS, SPREAD_OPTIONS =
+  { keep = "boolean", type = "any" }, { keep = "boolean", ddof = "number" }
+local OPTIONS = { sum = TOTAL_OPTIONS, prod = TOTAL_OPTIONS, var = SPREAD_OPTIONS, std = SPREAD_OPTIONS }
 
 ---@type table<string, function>
 local functions = {}
 
 for name, run in pairs(REDUCTIONS) do
-  local caller, allowed = "array:" .. name, (name == "var" or name == "std") and VARIANCE_OPTIONS or OPTIONS
-  local read_array = COMPLEX[name] and handle.numbers or handle.scalars
-  functions[name] = function(array, axis, options)
-    if PAIRWISE[name] and handle.peek(axis) ~= nil then
-      check.fail(
-        caller,
-        "expected an axis, got an Array; %s(a, b) compares element by element",
-        PAIRWISE[name]
-      )
-    end
-    local source = lazy.borrow(read_array(caller, array))
-    if type(axis) == "table" and options == nil then
-      axis, options = nil, axis
-    end
-    options = check.options(caller, options, allowed)
-    axis = axis ~= nil and Shape.axis(caller, source.shape, axis) or nil
-    local count = axis and source.shape[axis] or source.shape.size
-    local call = { caller = caller, source = source, axis = axis, count = count, options = options }
-    local result, dtype, value = (source.dtype.part and COMPLEX[name] or run)(call)
-    if not axis and not options.keep then
-      return value or transfer.element(result, 0)
-    end
-    local shape = {}
-    for number, length in ipairs(source.shape) do
-      local is_reduced = not axis or number == axis
-      shape[#shape + 1] = not is_reduced and length or options.keep and 1 or nil
-    end
-    result = dtype == result.dtype and result or lazy.convert(caller, result, dtype)
-    return handle.wrap(View.reshape(caller, result, #shape > 0 and shape or { 1 }))
-  end
+  functions[name] = reduction.define(name, run, OPTIONS[name], COMPLEX[name])
 end
 
 ---@param array luacl.Array

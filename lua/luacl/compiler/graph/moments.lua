@@ -21,7 +21,7 @@ local RANGES = {
 --- The sum of a view's elements, or of their squares, over `divisor`.
 ---@param graph luacl.Graph
 ---@param ref luacl.Ref
----@param axis? integer
+---@param axis? luacl.Axes
 ---@param divisor number
 ---@param squares boolean
 ---@return luacl.Ref
@@ -46,7 +46,7 @@ end
 --- The root of the sum of the squares over `divisor`.
 ---@param graph luacl.Graph
 ---@param ref luacl.Ref
----@param axis? integer
+---@param axis? luacl.Axes
 ---@param divisor number
 ---@return luacl.Ref
 function moments.root(graph, ref, axis, divisor)

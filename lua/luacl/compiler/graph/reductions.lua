@@ -155,14 +155,48 @@ function reductions.along(graph, how, refs, axis)
   return add_node(graph, how, kept, extent, lines(refs, axis, kept, 0))
 end
 
---- As `along`, or for no axis to one element.
+--- The views with `axis` joined to the one before it, or nil unless that is a plain walk through memory.
+---@param refs luacl.Ref[]
+---@param axis integer
+---@return luacl.Ref[]?
+local function join_with_previous(refs, axis)
+  local joined = {}
+  for i, ref in ipairs(refs) do
+    local length = ref.shape[axis]
+    if not (ref.source.is_flat and ref.strides[axis - 1] == ref.strides[axis] * length) then
+      return nil
+    end
+    local shape = without(ref.shape, axis)
+    shape[axis - 1] = shape[axis - 1] * length
+    joined[i] = Graph.restride(ref, shape, without(ref.strides, axis - 1))
+  end
+  return joined
+end
+
+--- Reduces some axes, from the last. Neighbours are reduced together where they can be joined.
+---@param graph luacl.Graph
+---@param how luacl.Reduction which finds no index
+---@param refs luacl.Ref[]
+---@param axes integer[]
+---@return luacl.Ref
+local function along_several(graph, how, refs, axes)
+  for i = #axes, 2, -1 do
+    local joined = axes[i - 1] == axes[i] - 1 and join_with_previous(refs, axes[i])
+    refs = joined or { reductions.along(graph, how, refs, axes[i]) }
+  end
+  return reductions.along(graph, how, refs, axes[1])
+end
+
+--- As `along`, or along several axes, or for no axis to one element.
 ---@param graph luacl.Graph
 ---@param how luacl.Reduction
 ---@param refs luacl.Ref[] which are not empty
----@param axis? integer
+---@param axis? luacl.Axes
 ---@return luacl.Ref
 function reductions.record(graph, how, refs, axis)
-  if axis or #refs[1].shape == 1 then
+  if type(axis) == "table" then
+    return along_several(graph, how, refs, axis)
+  elseif axis or #refs[1].shape == 1 then
     return reductions.along(graph, how, refs, axis or 1)
   end
   local shape, flat = Shape.unchecked(Shape.copy(refs[1].shape)), {}

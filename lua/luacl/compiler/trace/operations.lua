@@ -17,18 +17,16 @@ local Trace = require "luacl.compiler.trace"
 
 --- The shape of a reduction's result, in which `axis` is left with length 1.
 ---@param shape luacl.Shape
----@param axis? integer
+---@param axis? luacl.Axes
 ---@return luacl.Shape
 local function reduced_shape(shape, axis)
-  local lengths = axis and Shape.copy(shape) or {}
-  lengths[axis or 1] = 1
-  return Shape.unchecked(lengths)
+  return Shape.reduced(axis and shape or { 1 }, axis)
 end
 
 --- Reduces a leaf that is not empty.
 ---@param reducer luacl.Reducer
 ---@param root luacl.Node
----@param axis? integer
+---@param axis? luacl.Axes
 ---@param finds_index? boolean
 ---@return luacl.View
 function Trace:reduce(reducer, root, axis, finds_index)
@@ -40,7 +38,7 @@ end
 
 --- The sum of a leaf's elements, or of their squares, over `divisor`, or the root of that.
 ---@param root luacl.Node which is not empty
----@param axis? integer
+---@param axis? luacl.Axes
 ---@param how { divisor: number, squares: boolean, is_root: boolean }
 ---@return luacl.View
 function Trace:scaled_sum(root, axis, how)

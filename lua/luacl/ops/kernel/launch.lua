@@ -204,7 +204,11 @@ local function bind_arrays(call, stream)
     local class = arrays[i]
     local array, view = class.array, snapshot[class.slot + 1]
     local storage = view.storage
-    if view.stream ~= stream or storage.visits or array.is_written and (storage.readers or view.node) then
+    if
+      view.stream ~= stream
+      or storage.visits
+      or array.is_written and (storage.readers or view.node or view.strides ~= view.shape.strides)
+    then
       ready(call, view, stream, array.is_written == true)
     end
     may_share = may_share or storage.turn == turn or view.root ~= nil
