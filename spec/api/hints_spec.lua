@@ -42,8 +42,8 @@ describe("a hint", function()
       ([[
         addmm addr append argpartition argwhere bincount chunk convolve cross cummax
         det diag eig erfinv fft frac gcd gelu grad interp inv isin isneginf
-        kron lcm logit logspace median mode outer ptp
-        resize sinc solve split svd topk trace
+        kron lcm logit logspace mode outer ptp
+        resize sinc solve split svd trace
       ]]):gmatch "%S+"
     do
       assert.matches("there is no property or method '" .. name .. "'$", refusal(("a[%q]"):format(name)))

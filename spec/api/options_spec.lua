@@ -37,6 +37,8 @@ describe("the API's description", function()
       ["cl.astype"] = { { a, "int" } },
       ["cl.full_like cl.pad cl.reshape"] = { { a, 4 } },
       ["cl.isclose cl.allclose"] = { { a, a } },
+      ["cl.topk cl.quantile cl.nanquantile"] = { { a, 1 } },
+      ["random:choice"] = { { 1, 1 } },
       ["cl.team"] = { { queue.device } },
       ["cl.share"] = { { host } },
       ["ctx:svm"] = { { "int", 1 } },

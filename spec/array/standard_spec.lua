@@ -31,10 +31,7 @@ local TYPES = "bool int8 int16 int32 int64 uint8 uint16 uint32 uint64 float32 fl
 local RENAMED = { ["repeat"] = "repeat_interleave", pow = "power", remainder = "mod", round = "rint" }
 
 --- The names that luacl does not have yet.
-local LACKING = {
-  "from_dlpack",
-  "take take_along_axis unique_all unique_counts unique_inverse unique_values",
-}
+local LACKING = { "from_dlpack" }
 
 --- Those of some names for which `cl` has no value that passes `test`, and should.
 local function missing(names, test)

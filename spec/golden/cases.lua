@@ -264,6 +264,10 @@ case("cumsum of a strided view", function(T)
   return array(T, 200)[{ { 1, -1, 2 } }]:cumsum()
 end)
 
+case("segmented cumsum", function(T)
+  return array(T, 3, 5000):cumsum(2, { starts = array("bool", 5000) })
+end)
+
 case("64-bit, streamed cumsum", function(T)
   return array(T, HUGE):cumsum()
 end)
@@ -378,6 +382,10 @@ end)
 
 case("64-bit radix argsort", { types = "uchar" }, function(T)
   return array(T, HUGE):argsort()
+end)
+
+case("radix select", function(T)
+  return array(T, 3, 100000):topk(10)
 end)
 
 case("unique", function(T)

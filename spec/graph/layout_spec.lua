@@ -79,8 +79,9 @@ describe("the layout of a walk #anylua", function()
   end)
 
   it("has 32-bit offsets unless the walk or a storage is too large", function()
-    assert.equal("int", layout.index_type(2 ^ 30, { { storage = { size = 2 ^ 30 } }, {} }))
+    local storage = { bytes = 2 ^ 32 }
+    assert.equal("int", layout.index_type(2 ^ 30, { { storage = storage, dtype = { size = 4 } }, {} }))
     assert.equal("long", layout.index_type(2 ^ 31 - 1, { {} }))
-    assert.equal("long", layout.index_type(2, { {}, { storage = { size = 2 ^ 31 } } }))
+    assert.equal("long", layout.index_type(2, { {}, { storage = storage, dtype = { size = 2 } } }))
   end)
 end)

@@ -88,8 +88,8 @@ return {
       "class Array: Resource",
       [=[An N-dimensional array on a device, from `cl.array`, `cl.zeros` and their kin. Arithmetic is
       elementwise, and a whole expression runs as one kernel when its value is needed. `a[i]` and `a[{i, j}]`
-      give elements, `a[{{first, last, step}, {}}]` a view, and `a[mask]` and `a[indices]` a selection; all
-      can be assigned to. `#a` is the first axis.]=],
+      give elements, `a[{{first, last, step}, {}}]` a view, and `a[mask]` and `a[{{}, indices}]` a selection;
+      all can be assigned to. `#a` is the first axis.]=],
       keys = { "integer", "table" },
       operators = operators,
       see = "arrays.md",

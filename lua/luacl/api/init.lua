@@ -22,6 +22,7 @@ local AREAS = {
   "luacl.api.operations",
   "luacl.api.standard",
   "luacl.api.complex",
+  "luacl.api.indexing",
   "luacl.api.lua_kernels",
   "luacl.api.compiling",
   "luacl.api.programs",

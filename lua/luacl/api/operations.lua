@@ -145,15 +145,31 @@ return {
       also = { "(a: Array, options: SortOptions): Array" },
       see = "sorting.md",
     },
-    { "table SortOptions", "For sorting.", "descending?: boolean # puts the greatest first" },
     {
-      "cl.{cumsum cumprod}(a: Array, axis?: integer): Array",
-      "The running sums or products along `axis`, or with none through the flattened Array.",
-      see = "scanning.md#running-sums-and-products",
+      "table SortOptions",
+      "For sorting.",
+      "descending?: boolean # puts the greatest first",
+      "stable?: boolean # changes nothing, as every sort is stable",
     },
     {
-      "cl.nonzero(a: Array): Array",
+      "cl.{cumsum cumprod}(a: Array, axis?: integer, options?: RunningOptions): Array",
+      "The running sums or products along `axis`, or with none through the flattened Array.",
+      see = "scanning.md#running-sums-and-products",
+      also = { "(a: Array, options: RunningOptions): Array" },
+    },
+    {
+      "table RunningOptions",
+      "For running sums and products.",
+      "starts?: Array # a mask of the elements at which to start afresh",
+    },
+    {
+      "cl.nonzero(a: Array, options?: NonzeroOptions): Array, ...",
       "The places, from 1 through the flattened Array, of the elements that are not 0 or false.",
+    },
+    {
+      "table NonzeroOptions",
+      "For `cl.nonzero`.",
+      "per_axis?: boolean # gives one Array of indices for each axis",
     },
     { "cl.unique(a: Array, axis?: integer): Array", "Each value once, or each slice along `axis`, sorted." },
     {
@@ -166,6 +182,7 @@ return {
       "table SearchOptions",
       "For `cl.searchsorted`.",
       "side?: 'left'|'right' # before any equal elements, the default, or after them",
+      "sorter?: Array # the indices that sort `a`, if it is not sorted itself",
     },
     {
       "cl.histogram(a: Array, bins?: integer, options?: HistogramOptions): Array, Array",
@@ -179,7 +196,7 @@ return {
       "{min max}?: number|string # the outer edges; by default the Array's own",
     },
     {
-      "cl.index_add(a: Array, indices: Array, values: Operand): Array",
+      "cl.index_add(a: Array, indices: Array|table, values: Operand): Array",
       "A new Array: `a` with `values[i]` added to `a[indices[i]]`. Repeated indices accumulate.",
       see = "binning.md#aindex_addindices-values",
     },
@@ -233,6 +250,7 @@ return {
       "For `cl.scan`.",
       "scan: string|function # joins `a` and the later `b`; it must be associative",
       "exclusive?: boolean # leaves each element out of its own result",
+      "segmented?: boolean # makes each call take first a mask of the elements at which to start afresh",
     },
   },
   {
@@ -253,6 +271,23 @@ return {
     {
       "Random:integers(low: integer|string, high: integer|string, shape: Shape, type?: TypeLike): Array",
       "Integers from `low` to `high`, both included, by default as `'long'`.",
+    },
+    {
+      "Random:permutation(items: integer|Array, axis?: integer): Array",
+      "The integers from 1 to `items`, or an Array's slices along `axis`, in a random order.",
+      see = "random.md#permutations-and-choices",
+    },
+    {
+      "Random:choice(items: integer|Array, shape: Shape, options?: ChoiceOptions): Array",
+      "Random integers from 1 to `items`, or random slices of an Array.",
+      see = "random.md#permutations-and-choices",
+    },
+    {
+      "table ChoiceOptions",
+      "For `random:choice`.",
+      "replace?: boolean # false draws no item twice",
+      "weights?: Array|number[] # one for each item, to which its chance is in proportion",
+      "axis?: integer # along which an Array has its items, by default 1",
     },
   },
 }

@@ -38,15 +38,19 @@ local LAZY = {
   ["luacl.ops.histogram"] = { methods = "histogram" },
   ["luacl.ops.index"] = { methods = "nonzero" },
   ["luacl.ops.index.add"] = { methods = "index_add" },
+  ["luacl.ops.index.take"] = { methods = "take take_along_axis put_along_axis" },
   ["luacl.ops.io"] = { methods = "save", functions = "load load_bytes" },
   ["luacl.ops.kernel"] = { functions = "generate map" },
   ["luacl.ops.matmul"] = { methods = "matmul" },
   ["luacl.ops.random"] = { functions = "random" },
+  ["luacl.ops.reinterpret"] = { methods = "view field" },
   ["luacl.ops.scan"] = { methods = "cumsum cumprod" },
   ["luacl.ops.searchsorted"] = { methods = "searchsorted" },
   ["luacl.ops.snippet"] = { functions = "elementwise reduction scan" },
   ["luacl.ops.sort"] = { methods = "sort argsort" },
-  ["luacl.ops.unique"] = { methods = "unique" },
+  ["luacl.ops.sort.quantile"] = { methods = "median nanmedian quantile nanquantile" },
+  ["luacl.ops.sort.topk"] = { methods = "topk" },
+  ["luacl.ops.unique"] = { methods = "unique unique_all unique_counts unique_inverse unique_values" },
 }
 
 for module, groups in pairs(merge(LAZY, standard.LAZY)) do
@@ -122,7 +126,7 @@ function metatable.__index(self, key)
   local whole = handle.view("Array", self)
   if scalar.unwrap(key) == whole.shape[1] + 1 then
     return nil
-  elseif handle.peek(key) ~= nil then
+  elseif handle.peek(key) ~= nil or handle.is_among(key) then
     return wrap(import("luacl.ops.index").get("Array", whole, key))
   end
   local part, single = View.slice("Array", whole, key)
@@ -141,7 +145,7 @@ function metatable.__newindex(self, key, value)
     check.fail(caller, "cannot assign to %s: properties are read-only", check.describe(key))
   end
   local whole = handle.view(caller, self)
-  if handle.peek(key) ~= nil then
+  if handle.peek(key) ~= nil or handle.is_among(key) then
     import("luacl.ops.index").set(caller, whole, key, value)
   else
     local part = View.slice(caller, whole, key)

@@ -5,7 +5,6 @@ local internal = require("luacl.core").internal
 local Node = require "luacl.graph.node"
 local Shape = require "luacl.graph.shape"
 local Storage = require "luacl.engine.storage"
-local View = require "luacl.engine.view"
 local eval = require "luacl.engine.eval"
 local write = require "luacl.engine.write"
 
@@ -23,6 +22,7 @@ local function pack(source, writes)
   for copy, other in pairs(copies) do
     if
       other.storage == source.storage
+      and other.dtype == source.dtype
       and other.offset == source.offset
       and Shape.equal(other.shape, source.shape)
       and Shape.equal(other.strides, source.strides)
@@ -104,7 +104,7 @@ function kernel_argument.buffer(source)
   local storage = eval.view(source)
   local buffer = internal.public(storage.buffer)
   if not storage.escaped then
-    write.detach(View.of(source, Shape.unchecked { storage.size }, 0, { 1 }))
+    write.prepare_all(source.stream, storage)
     storage.escaped = true
   end
   Storage.sync(storage, source.stream, true)

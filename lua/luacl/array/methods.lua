@@ -95,7 +95,7 @@ function methods.release(self)
   if view then
     handle.release(self)
     -- Only the collector knows whether views or expressions share the memory. It is asked when that pays.
-    local bytes = view.storage and view.storage.size * view.dtype.size or 0
+    local bytes = view.storage and view.storage.bytes or 0
     view = false -- luacheck: ignore 311
     if bytes > 1024 * collectgarbage "count" then
       collectgarbage()

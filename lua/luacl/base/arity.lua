@@ -15,16 +15,19 @@ local arity = {}
 local BY_COUNT = {
   [[cl.local_id cl.group_id cl.group_size cl.group_sum cl.group_min cl.group_max
   info release action:cancel task:await task:cancel event:await report:trace array:explain
-  luakernel:forget_tuning array:ipairs array:nonzero array:totable cl.help cl.random cl.reduction cl.scan]],
+  luakernel:forget_tuning array:ipairs array:totable cl.help cl.random cl.reduction cl.scan
+  array:unique_all array:unique_counts array:unique_inverse array:unique_values]],
   [[action:finish task:on_complete task:wait report:save image:array array:copy
   array:dot array:host array:image array:set array:show array:to array:unique
-  cl.local_array cl.action cl.compile cl.concat cl.load cl.load_bytes cl.scalar cl.team]],
+  cl.local_array cl.action cl.compile cl.concat cl.load cl.load_bytes cl.scalar cl.team
+  array:nonzero array:view array:field]],
   [[action:start luakernel:tuned_group team:kernel team:kernel_file random:normal random:uniform
+  array:take array:take_along_axis array:median array:nanmedian random:permutation
   array:all array:any array:argmax array:matmul
   array:argmin array:argsort array:cumprod array:cumsum array:histogram array:index_add array:max array:mean
   array:min array:norm array:prod array:save array:searchsorted array:sort array:std array:sum array:var
   cl.elementwise cl.share cl.atomic_add cl.atomic_min cl.atomic_max cl.atomic_exchange]],
-  "cl.atomic_compare_exchange",
+  "cl.atomic_compare_exchange array:put_along_axis array:topk array:quantile array:nanquantile random:choice",
   "random:integers",
 }
 

@@ -22,6 +22,7 @@ local primitives = require "luacl.graph.primitives"
 ---@field idiv luacl.IndexOperation
 ---@field mod luacl.IndexOperation
 ---@field minimum luacl.IndexOperation
+---@field maximum luacl.IndexOperation
 ---@field band luacl.IndexOperation
 ---@field lt luacl.IndexOperation
 ---@field le luacl.IndexOperation
@@ -90,7 +91,7 @@ end
 --- The second operand that leaves the first as it is.
 local IDENTITIES = { add = 0, sub = 0, mul = 1, idiv = 1 }
 
-for operation in ("add sub mul idiv mod minimum band lt le eq"):gmatch "%a+" do
+for operation in ("add sub mul idiv mod minimum maximum band lt le eq"):gmatch "%a+" do
   local op = primitives[operation]
   Builder[operation] = function(self, a, b, name)
     local dtype = common_dtype(a, b)

@@ -135,7 +135,11 @@ function Lowering:gather(block, lanes, step, locate)
   local function shift_at(lane)
     local index = builder:cast(load(indices, at, lane, 0, 1), builder.dtype)
     local from_end = builder:add(index, builder:cast(count, builder.dtype))
+    ---@type luacl.ir.Operand
     local row = ir.apply(block, "where", builder:lt(index, 0), from_end, builder:sub(index, 1))
+    if step.op.clamps then
+      row = builder:minimum(builder:maximum(row, 0), builder:sub(builder:cast(count, builder.dtype), 1))
+    end
     return builder:mul(row, builder:cast(stride, builder.dtype))
   end
   if lanes == 1 or at.access == "same" then

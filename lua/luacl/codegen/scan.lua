@@ -21,6 +21,7 @@ local workgroup = require "luacl.codegen.workgroup"
 ---@field across? boolean whether other axes follow the scanned one
 ---@field streamed? boolean whether the results are aligned, and should go past the caches
 ---@field exclusive? boolean needs one lane, and not `across`
+---@field segmented? boolean whether it starts afresh wherever `starts` is true; needs one lane
 
 local scan = {}
 
@@ -139,6 +140,23 @@ local COLUMNS = [[
   for ($index i = 0; i < length; i++) {
     $next
     total = luacl_join$lanes(total, next);
+    $store
+  }
+  $finish]]
+
+--- A work-item takes a chunk of one column. Its total is that since its last start, and whether it has one
+--- goes to `started`, so the totals are a segmented scan again.
+local SEGMENTS = [[
+  const $index line = unit / m, j = unit - line * m, row = line / chunks, piece = line - row * chunks;
+  const $index start = (row * n + piece * chunk) * m + j, length = min(chunk, n - piece * chunk);
+  $T carry = $carried, total = neutral;
+  uchar has_start = 0;
+  #pragma unroll 4
+  for ($index i = 0; i < length; i++) {
+    $next
+    if (starts[start + i * m]) carry = total = neutral, has_start = 1;
+    const $T earlier = total;
+    total = luacl_join1(earlier, next);
     $store
   }
   $finish]]
@@ -281,9 +299,24 @@ end
 
 ---@param parts luacl.ScanParts
 ---@return string
+local function segments(parts)
+  local offset, stores = "start + i * m", parts.stores
+  local result = ("luacl_join1(carry, %s)"):format(parts.spec.exclusive and "earlier" or "total")
+  return fill(parts, 1, SEGMENTS, {
+    carried = stores and "piece > 0 ? carries[unit - m] : neutral" or "neutral",
+    next = read(parts, 1, offset),
+    store = stores and write(parts, 1, offset, result) or "",
+    finish = stores and "" or "out[unit] = total, started[unit] = has_start;",
+  })
+end
+
+---@param parts luacl.ScanParts
+---@return string
 local function statements(parts)
   local spec, kind = parts.spec, parts.target.kind
-  if not spec.across and kind == "gpu" then
+  if spec.segmented then
+    return fill(parts, 1, parts.target.each_unit, { body = segments(parts) })
+  elseif not spec.across and kind == "gpu" then
     return along.gpu(parts)
   end
   local unit = spec.across
@@ -307,6 +340,10 @@ function scan.split(target, dtype, length, spec)
     return target.reduce_rows, target:batch(spec.lanes)
   end
   local each = run_length(dtype, target)
+  if spec.segmented then
+    local chunk = target.kind == "gpu" and each or each * target.reduce_block
+    return chunk, target:batch(math.min(chunk, length))
+  end
   return target:split(length, spec.lanes, each, each)
 end
 
@@ -330,6 +367,7 @@ function scan.generate(spec, target)
     source = source .. "\n" .. fill(parts, count, join, { joined = body.combine("a", "b", count) })
   end
   local carries = fill(parts, 1, "global const $T *restrict carries, $T neutral")
+  carries = spec.segmented and "global const uchar *starts, global uchar *started, " .. carries or carries
   local parameters = strided.parameters(body, spec.index, sizes, carries)
   local function geometry(arguments)
     arguments.spans = math.ceil(arguments.m / lanes)

@@ -8,6 +8,7 @@ local template = require "luacl.base.template"
 ---@field dtype luacl.DType
 ---@field indices luacl.DType
 ---@field index "int"|"long"
+---@field outer integer how many axes come before those that an index counts through
 ---@field leading integer how many axes an index counts through
 ---@field trailing integer how many axes a picked row has
 
@@ -16,7 +17,9 @@ local scatter = {}
 --- `check` reports a bad index by the block of this many that it lies in, so that 32 bits suffice.
 scatter.BLOCK = 4096
 
---- The parameters for the count and stride of each axis that an index counts through, and of each of a row.
+--- The parameters for the count and stride of each outer axis, each that an index counts through, and each of
+--- a row.
+scatter.OUTER = { count = Kernel.numbered "count_outer", stride = Kernel.numbered "stride_outer" }
 scatter.LEADING = { count = Kernel.numbered "count_row", stride = Kernel.numbered "stride_row" }
 scatter.TRAILING = { count = Kernel.numbered "count_column", stride = Kernel.numbered "stride_column" }
 
@@ -72,7 +75,8 @@ local SCATTER = [[
     $scatter
   }]]
 
---- A unit is element `j` of the row that index `k` picks.
+--- A unit is element `j` of the row that index `k` picks. With outer axes, `k` goes through the `count`
+--- indices once for each place on those.
 local EACH_UNIT = {
   gpu = [[
     const $index unit = get_global_id(0);
@@ -144,12 +148,19 @@ function scatter.generate(spec, target)
   local shared =
     "global const $K *indices, long length, $index units, $index width, $index span, $index offset"
   local parameters = { template(shared, holes) }
-  local row = locate(index, "row", "place_of(indices[k], length)", spec.leading, parameters)
+  local has_outer = spec.outer > 0
+  local pick = has_outer and "k % count" or "k"
+  local row = { locate(index, "row", "place_of(indices[" .. pick .. "], length)", spec.leading, parameters) }
+  if has_outer then
+    parameters[#parameters + 1] = index .. " count"
+    row[2], row[3] = locate(index, "outer", "k / count", spec.outer, parameters), "row += outer;"
+  end
   local column = locate(index, "column", "j", spec.trailing, parameters)
   local function each_unit(statement)
     return template(EACH_UNIT[target.kind], { index = index, row = row, statement = { column, statement } })
   end
-  local guard = target.prefers_atomics and "if (slots == 0 || is_last(indices, k, length, claims, slots)) "
+  local guard = target.prefers_atomics
+      and ("if (slots == 0 || is_last(indices, %s, length, claims, slots)) "):format(pick)
     or ""
   holes.parameters = table.concat(parameters, ", ")
   holes.scatter = each_unit(guard .. "array[offset + row + column] = values[unit * step];")

@@ -1,5 +1,6 @@
 --- What a traced function returned, as a recipe for the results of each call.
 
+local DType = require "luacl.graph.dtype"
 local Shape = require "luacl.graph.shape"
 local check = require "luacl.base.check"
 local complex = require "luacl.engine.complex"
@@ -35,7 +36,9 @@ local MAX_DEPTH, ONE = 64, Shape.unchecked { 1 }
 ---@return luacl.Output
 function Results:output(cell, dtype)
   if not self.known[cell] then
-    local shape = Shape.unchecked { math.floor(cell.contents.memory.bytes / dtype.size) }
+    local bytes = cell.contents.memory.bytes
+    dtype = bytes % dtype.size == 0 and dtype or DType.named.uchar
+    local shape = Shape.unchecked { math.floor(bytes / dtype.size) }
     self.known[cell] = { node = cell.contents, dtype = dtype, shape = shape }
     table.insert(self.outputs, self.known[cell])
   end

@@ -96,7 +96,7 @@ Builder.__index = Builder
 ---@return luacl.Array twin
 function Builder:array(pattern, view)
   local trace, storage = self.trace:on(view.stream), eval.view(view)
-  local external = trace:external(storage, view.dtype)
+  local external = trace:external(storage)
   table.insert(external.arguments, pattern.slot)
   pattern.kind, pattern.view = "array", { dtype = view.dtype, shape = view.shape, strides = view.strides }
   local twin = View.of(
@@ -110,7 +110,7 @@ function Builder:array(pattern, view)
   end
   local least, greatest = Node.extent(view)
   pattern.grain = least % VECTOR == 0 and (greatest + 1) % VECTOR == 0 and VECTOR or 1
-  pattern.is_large, pattern.word = storage.size >= LARGE / 2, trace:word(nil, 1)
+  pattern.is_large, pattern.word = storage.bytes / view.dtype.size >= LARGE / 2, trace:word(nil, 1)
   twin.offset = view.offset - least
   pattern.view.offset = twin.offset
   local count = math.floor((pattern.is_large and 2 ^ 52 or LARGE / 2) / pattern.grain)
@@ -198,13 +198,13 @@ local turn = 0
 ---@param bound luacl.Bound
 ---@return boolean
 local function place(pattern, view, bound)
-  local grain, size = pattern.grain, view.shape.size
+  local grain, size, room = pattern.grain, view.shape.size, view.storage.bytes / view.dtype.size
   if not grain then
-    return view.storage.size == size and view.offset == 0 or size == 0
+    return room == size and view.offset == 0 or size == 0
   end
   local start = view.offset - pattern.view.offset
   bound.words[pattern.word.index] = math.floor(start / grain) + 1
-  return start % grain == 0 and (pattern.is_large or view.storage.size < LARGE / 2)
+  return start % grain == 0 and (pattern.is_large or room < LARGE / 2)
 end
 
 --- The pattern that a value does not match, or nil.

@@ -152,7 +152,9 @@ return function(view)
   elseif not root then
     local storage = view.storage
     local is_part = storage
-      and (storage.size ~= view.shape.size or not Shape.is_packed(view.shape, view.strides))
+      and (
+        storage.bytes ~= view.shape.size * view.dtype.size or not Shape.is_packed(view.shape, view.strides)
+      )
     return ("%s\n// It is %s, so no kernel runs."):format(
       head,
       is_part and "a view of stored data" or "stored"

@@ -71,7 +71,8 @@ function eval.results(stream, call)
   end
   if shape.size > 0 then
     local linear = eval.linearize(stream, call, true)
-    local output = { storage = storages[1], shape = shape, offset = 0, strides = shape.strides }
+    local output =
+      { storage = storages[1], dtype = results[1].dtype, shape = shape, offset = 0, strides = shape.strides }
     launch_elementwise(stream, linear, output, true, storages)
     linearize.finish(true)
   end
@@ -95,7 +96,7 @@ function eval.node(stream, root)
   local storage = Storage.new(stream, root.dtype, shape)
   if shape.size > 0 then
     local linear = eval.linearize(stream, root, true)
-    fresh.storage, fresh.shape, fresh.strides = storage, shape, shape.strides
+    fresh.storage, fresh.dtype, fresh.shape, fresh.strides = storage, root.dtype, shape, shape.strides
     launch_elementwise(stream, linear, fresh, true)
     fresh.storage = false
     linearize.finish(true)

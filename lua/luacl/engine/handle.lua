@@ -6,6 +6,7 @@ local DType = require "luacl.graph.dtype"
 local Shape = require "luacl.graph.shape"
 local check = require "luacl.base.check"
 local complex = require "luacl.engine.complex"
+local is_plain = require("luacl.base.printable").is_plain
 local scalar = require "luacl.engine.scalar"
 local tracing = require "luacl.engine.tracing"
 
@@ -82,6 +83,18 @@ metatable.__name = "luacl.Array"
 handle.metatable = metatable
 
 local peek = handle.peek
+
+--- Whether a value is a plain list with an Array among its items.
+---@param list any
+---@return boolean
+function handle.is_among(list)
+  for i = 1, is_plain(list) and #list or 0 do
+    if getmetatable(list[i]) == metatable then
+      return true
+    end
+  end
+  return false
+end
 
 --- The view of what must be an Array.
 ---@param caller string

@@ -32,7 +32,7 @@ local function follow_operand(path, operand)
     return path
   end
   local storage, place = operand.storage, operand.offset % ALIGNMENT
-  place = storage and storage.size >= NARROW_LIMIT and place + ALIGNMENT or place
+  place = storage and storage.bytes >= NARROW_LIMIT * operand.dtype.size and place + ALIGNMENT or place
   path = path[operand.strides] or follow(path, operand.strides)
   return path[place] or follow(path, place)
 end

@@ -4,18 +4,20 @@ local DType = require "luacl.graph.dtype"
 local Lowering = require "luacl.codegen.lowering"
 local Node = require "luacl.graph.node"
 local Shape = require "luacl.graph.shape"
+local check = require "luacl.base.check"
 local eval = require "luacl.engine.eval"
 local generator = require "luacl.codegen.scan"
+local handle = require "luacl.engine.handle"
 local layout = require "luacl.graph.layout"
 local linearize = require "luacl.graph.linearize"
 local strided = require "luacl.codegen.strided"
-local unpack = require("luacl.base.check").unpack
+local transfer = require "luacl.engine.transfer"
 
 local scan = {}
 
 --- Runs the passes of a scan that is not empty.
 ---@param spec luacl.ScanSpec
----@param arguments luacl.Arguments the input's, and its `rows`, `n` and `m`
+---@param arguments luacl.Arguments the input's, its `rows`, `n` and `m`, and any `starts`
 ---@param result luacl.View new storage
 ---@param launch fun(stream: luacl.Stream, kernel: luacl.Kernel, arguments: luacl.Arguments)
 function scan.launch_passes(spec, arguments, result, launch)
@@ -26,15 +28,17 @@ function scan.launch_passes(spec, arguments, result, launch)
   arguments.neutral = DType.argument(dtype, spec.reducer.neutral(dtype))
   -- A kernel that reads no carries is given its output in their place.
   if arguments.chunks == 1 then
-    arguments.out, arguments.carries = out, out
+    arguments.out, arguments.carries, arguments.started = out, out, out
     launch(stream, kernels.luacl_scan, arguments)
     return
   end
   local totals =
     eval.allocate(stream, dtype, Shape.unchecked { arguments.rows, arguments.chunks, arguments.m })
   arguments.out, arguments.carries = totals.storage.buffer, totals.storage.buffer
+  local started = spec.segmented and eval.allocate(stream, DType.named.bool, totals.shape) or nil
+  arguments.started = started and started.storage.buffer
   launch(stream, kernels.luacl_totals, arguments)
-  local carries = assert(scan.run(stream, spec.reducer, Node.leaf(totals), totals.shape, 2))
+  local carries = assert(scan.run(stream, spec.reducer, Node.leaf(totals), totals.shape, 2, false, started))
   totals.storage.buffer:release()
   arguments.out, arguments.carries = out, carries.storage.buffer
   launch(stream, kernels.luacl_scan, arguments)
@@ -50,7 +54,7 @@ end
 ---@return luacl.ScanSpec?
 local function choose_spec(target, reducer, linear, shape, axis)
   local expression, length, columns = linear.expression, shape[axis], shape.strides[axis]
-  local leaves = { unpack(linear.leaves, 1, linear.leaf_count) }
+  local leaves = { check.unpack(linear.leaves, 1, linear.leaf_count) }
   -- The templates hold a complex number in a vector of its own.
   local lanes = expression.dtype.part and 1 or Lowering.lanes(expression, target, reducer)
   local is_even = columns % lanes == 0 or columns == 1 and (length == shape.size or length % lanes == 0)
@@ -71,6 +75,24 @@ local function choose_spec(target, reducer, linear, shape, axis)
   }
 end
 
+--- A user's mask of where segments start, broadcast to `shape` and as all of its storage.
+---@param caller string
+---@param stream luacl.Stream
+---@param given any
+---@param shape luacl.Shape
+---@return luacl.View
+function scan.read_starts(caller, stream, given, shape)
+  caller = caller .. ": starts"
+  local mask = transfer.near(caller, handle.view(caller, given), stream)
+  if mask.dtype ~= DType.named.bool then
+    check.fail(caller, "expected an Array of bool, got one of %s", mask.dtype.name)
+  elseif not Shape.equal(Shape.broadcast(caller, shape, mask.shape) or {}, shape) then
+    check.fail(caller, "shape %s does not broadcast to shape %s", Shape.show(mask.shape), Shape.show(shape))
+  end
+  local packed = eval.packed(mask, true)
+  return packed.shape.size == shape.size and packed or eval.aside(stream, Node.leaf(packed), shape)
+end
+
 --- The scan of `root`, seen as having `shape`, along `axis`.
 ---@param stream luacl.Stream
 ---@param reducer luacl.Reducer which need not be commutative
@@ -78,8 +100,9 @@ end
 ---@param shape luacl.Shape
 ---@param axis integer
 ---@param exclusive? boolean for a `shape` of one axis, whether each result leaves out its own element
+---@param starts? luacl.View from `scan.read_starts`, for a scan that starts afresh wherever it is true
 ---@return luacl.View? result nil if a leaf is not packed, or is broadcast
-function scan.run(stream, reducer, root, shape, axis, exclusive)
+function scan.run(stream, reducer, root, shape, axis, exclusive, starts)
   if shape.size == 0 then
     return eval.allocate(stream, root.dtype, shape)
   end
@@ -88,12 +111,12 @@ function scan.run(stream, reducer, root, shape, axis, exclusive)
   if not spec then
     linearize.finish(false)
     return nil
-  elseif exclusive then
-    spec.exclusive = true
-    spec.lanes = 1
+  elseif exclusive or starts then
+    spec.exclusive, spec.segmented = exclusive or nil, starts and true
+    spec.lanes, spec.streamed = 1, spec.streamed and not starts
   end
   local result = eval.allocate(stream, root.dtype, shape)
-  local arguments = {}
+  local arguments = { starts = starts and starts.storage.buffer }
   strided.bind_inputs(arguments, linear, result.storage.buffer)
   linearize.finish(true)
   arguments.n, arguments.m = shape[axis], shape.strides[axis]

@@ -6,7 +6,7 @@ local Shape = require "luacl.graph.shape"
 
 ---@class luacl.Storage
 ---@field buffer any
----@field size integer its count of elements
+---@field bytes integer views of several types may share it
 ---@field readers? table<luacl.Node, true> the leaves of expressions that may still be wanted, weakly
 ---@field misses? integer how often writes have looked at one of those, and passed it over
 ---@field visits? table<lightuserdata, luacl.QueueVisit> the last use by each other queue
@@ -47,7 +47,8 @@ end
 ---@return luacl.Storage
 function Storage.new(stream, dtype, shape)
   Storage.check_size(stream, dtype, shape)
-  return { buffer = stream:allocate(shape.size * dtype.size), size = shape.size }
+  local bytes = shape.size * dtype.size
+  return { buffer = stream:allocate(bytes), bytes = bytes }
 end
 
 --- Makes `queue` wait for the other queues' writes and, if it is about to write, for their reads.

@@ -328,4 +328,22 @@ function View.permute(caller, base, order)
   return View.of(base, Shape.new(caller, shape), base.offset, strides)
 end
 
+--- `base` with two axes exchanged, or itself if they are one.
+---@param caller string
+---@param base luacl.View
+---@param first integer
+---@param second integer
+---@return luacl.View
+function View.swap(caller, base, first, second)
+  if first == second then
+    return base
+  end
+  local order = {}
+  for axis = 1, #base.shape do
+    order[axis] = axis
+  end
+  order[first], order[second] = second, first
+  return View.permute(caller, base, order)
+end
+
 return View

@@ -7,6 +7,7 @@
 --- changes the Array.
 
 local internal = require("luacl.core").internal
+local DType = require "luacl.graph.dtype"
 local Node = require "luacl.graph.node"
 local Shape = require "luacl.graph.shape"
 local Storage = require "luacl.engine.storage"
@@ -24,9 +25,9 @@ local ALIGNMENT = 16
 --- Moves leaves of `storage` to other memory: in one copy if they lie close together, else each to its own.
 ---@param stream luacl.Stream
 ---@param storage luacl.Storage
----@param leaves luacl.Node[]
-local function evict(stream, storage, leaves)
-  local least, greatest, total = storage.size, 0, 0
+---@param leaves luacl.Node[] of one type
+local function evict_alike(stream, storage, leaves)
+  local least, greatest, total = storage.bytes, 0, 0
   for _, leaf in ipairs(leaves) do
     local first, last = Node.extent(leaf)
     least, greatest, total = math.min(least, first), math.max(greatest, last), total + leaf.shape.size
@@ -34,11 +35,12 @@ local function evict(stream, storage, leaves)
   local is_lost = #leaves > 0 and internal.is_lost(storage.buffer)
   if is_lost or #leaves > 1 and total > greatest - least then
     local dtype, start = leaves[1].dtype, least - least % ALIGNMENT
-    local copy = Storage.new(stream, dtype, Shape.unchecked { greatest + 1 - start })
+    local count = greatest + 1 - start
+    local copy = Storage.new(stream, dtype, Shape.unchecked { count })
     if is_lost then
       internal.share_loss(copy.buffer, storage.buffer)
     else
-      stream:copy(dtype, storage, start, copy, 0, copy.size)
+      stream:copy(dtype, storage, start, copy, 0, count)
     end
     for _, leaf in ipairs(leaves) do
       internal.update(leaf, { storage = copy, offset = leaf.offset - start })
@@ -52,6 +54,20 @@ local function evict(stream, storage, leaves)
     elseif leaf.gather.op then
       eval.node(stream, leaf.gather)
     end
+  end
+end
+
+---@param stream luacl.Stream
+---@param storage luacl.Storage
+---@param leaves luacl.Node[]
+local function evict(stream, storage, leaves)
+  while leaves[1] do
+    local alike, others = {}, {}
+    for _, leaf in ipairs(leaves) do
+      table.insert(leaf.dtype == leaves[1].dtype and alike or others, leaf)
+    end
+    evict_alike(stream, storage, alike)
+    leaves = others
   end
 end
 
@@ -76,10 +92,10 @@ function write.detach(view)
   if not storage.readers or view.stream.trace then
     return
   end
-  local least, greatest = Node.extent(view)
+  local least, greatest = Node.byte_extent(view)
   local readers, overlapping = Node.readers(storage), {}
   for i = 1, #readers do
-    local first, last = Node.extent(readers[i])
+    local first, last = Node.byte_extent(readers[i])
     overlapping[#overlapping + 1] = first <= greatest and last >= least and readers[i] or nil
   end
   storage.misses = (storage.misses or 0) + #readers - #overlapping
@@ -97,13 +113,12 @@ end
 --- Readies all of a storage for a command of its own stream that writes it.
 ---@param stream luacl.Stream
 ---@param storage luacl.Storage
----@param dtype luacl.DType
-function write.prepare_all(stream, storage, dtype)
+function write.prepare_all(stream, storage)
   if storage.readers then
-    local shape = Shape.unchecked { storage.size }
+    local shape = Shape.unchecked { storage.bytes }
     write.detach {
       stream = stream,
-      dtype = dtype,
+      dtype = DType.named.uchar,
       shape = shape,
       storage = storage,
       offset = 0,
@@ -123,7 +138,7 @@ function write.leave_buffer(stream, storage)
   if not storage.readers then
     return false
   end
-  local old, leaves = { buffer = storage.buffer, size = storage.size }, Node.readers(storage)
+  local old, leaves = { buffer = storage.buffer, bytes = storage.bytes }, Node.readers(storage)
   for _, leaf in ipairs(leaves) do
     leaf.storage = old
   end

@@ -97,12 +97,12 @@ end
 
 --- The C type of offsets: 32 bits where they suffice, as a GPU is much quicker with them.
 ---@param size integer the count of elements iterated over
----@param operands { storage: luacl.Storage? }[]
+---@param operands { storage: luacl.Storage?, dtype: luacl.DType }[]
 ---@return "int"|"long"
 function layout.index_type(size, operands)
   for i = 1, #operands do
     local storage = operands[i].storage
-    size = math.max(size, storage and storage.size or 0)
+    size = math.max(size, storage and storage.bytes / operands[i].dtype.size or 0)
   end
   return size < layout.NARROW_LIMIT and "int" or "long"
 end

@@ -60,6 +60,11 @@ Node.GATHER, Node.ALIGNED_GATHER =
   { name = "gather", arity = 4, weight = 1, gathers = "unit" },
   { name = "gather", arity = 4, weight = 1, gathers = "aligned" }
 
+--- A gather that stays inside its leaf whatever its indices are. Those that the host has not checked are
+--- garbage if the device failed the command that was to make them.
+---@type luacl.Primitive
+Node.CLAMPED_GATHER = { name = "gather", arity = 4, weight = 1, gathers = "unit", clamps = true }
+
 --- Stands for its operands, which one kernel then stores.
 ---@type luacl.Primitive
 Node.TOGETHER = { name = "together", arity = 0, weight = 0 }
@@ -71,7 +76,7 @@ local WEAK_KEYS = { __mode = "k" }
 ---@return boolean
 function Node.is_whole(view)
   return view.offset == 0
-    and view.shape.size == view.storage.size
+    and view.shape.size * view.dtype.size == view.storage.bytes
     and Shape.is_packed(view.shape, view.strides)
 end
 
@@ -173,6 +178,15 @@ function Node.extent(view)
     end
   end
   return least, greatest
+end
+
+--- The first and last bytes of its storage that a view or leaf touches.
+---@param view luacl.View|luacl.Node
+---@return integer
+---@return integer
+function Node.byte_extent(view)
+  local least, greatest = Node.extent(view)
+  return least * view.dtype.size, (greatest + 1) * view.dtype.size - 1
 end
 
 return Node

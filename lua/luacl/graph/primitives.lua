@@ -30,6 +30,7 @@
 ---@field weight? integer how many nodes that call counts as
 ---@field costly? boolean whether that call takes much longer than storing its results
 ---@field gathers? luacl.Access for a gather, the best that its loads can have
+---@field clamps? boolean for a gather, whether it forces its indices into range
 ---@field site? luacl.ir.Site for a check in a compiled function, what it reports
 ---@field picks? integer which result it takes of a call that has several
 

@@ -77,7 +77,7 @@ function complex.as_reals(caller, view)
   for axis = 1, rank do
     strides[axis] = 2 * view.strides[axis]
   end
-  reals.dtype, reals.storage = view.dtype.part, { buffer = storage.buffer, size = 2 * storage.size }
+  reals.dtype = view.dtype.part
   return View.of(reals, reals.shape, 2 * view.offset, strides)
 end
 
@@ -96,7 +96,7 @@ function complex.from_reals(caller, reals, shape)
     return complex.join(caller, View.of(reals, shape, 0, strides), View.of(reals, shape, 1, strides))
   end
   local view = View.of(reals, shape, 0, shape.strides)
-  view.dtype, view.storage = DType.complex(reals.dtype), { buffer = reals.storage.buffer, size = shape.size }
+  view.dtype = DType.complex(reals.dtype)
   return view
 end
 

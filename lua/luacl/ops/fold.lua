@@ -156,15 +156,17 @@ function fold.reduce(self, ...)
 end
 
 ---@param self luacl.Fold
+---@param mask any where segments start, or nil
 ---@param ... any
 ---@return luacl.Array
-function fold.scan(self, ...)
+function fold.scan(self, mask, ...)
   local source = map_arguments(self, ...)
   local reducer, dtype = prepare(self, source)
   local stream, shape = source.stream, Shape.unchecked { source.shape.size }
+  local starts = mask ~= nil and scan.read_starts(self.caller, stream, mask, source.shape) or nil
   local function try_scan(input)
     local root = lazy.operand(self.caller, stream, lazy.borrow(input), dtype)
-    return scan.run(stream, reducer, root, shape, 1, self.exclusive)
+    return scan.run(stream, reducer, root, shape, 1, self.exclusive, starts)
   end
   return handle.wrap(try_scan(source) or assert(try_scan(eval.packed(source))))
 end

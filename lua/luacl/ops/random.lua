@@ -11,6 +11,7 @@ local Node = require "luacl.graph.node"
 local Shape = require "luacl.graph.shape"
 local Stream = require "luacl.engine.stream"
 local handle = require "luacl.engine.handle"
+local import = require "luacl.base.import"
 local lazy = require "luacl.engine.lazy"
 local philox = require "luacl.codegen.philox"
 local primitives = require "luacl.graph.primitives"
@@ -197,6 +198,12 @@ function methods.integers(generator, low, high, shape, type_arg)
   return finish(caller, draw, step(draw, primitives.add, dtype, offset, least))
 end
 
+for _, name in ipairs { "permutation", "choice" } do
+  methods[name] = function(...)
+    return import("luacl.ops.sampling")[name](...)
+  end
+end
+
 ---@param state luacl.RandomState
 local function check_untraced(state)
   if tracing.trace and state.trace ~= tracing.trace then
@@ -270,6 +277,28 @@ local function fresh_seed()
 end
 
 local functions = { check = state_of }
+
+--- A draw of `ulong`, with every bit random.
+---@param caller string
+---@param generator luacl.Random
+---@param count integer
+---@return luacl.Array
+function functions.bits(caller, generator, count)
+  local draw = prepare(caller, state_of(caller, generator), count, "ulong", false)
+  return finish(caller, draw, (sample(draw, philox.bits[8], ULONG)))
+end
+
+--- A draw of `long` from 0 up to a bound that only the device knows.
+---@param caller string
+---@param generator luacl.Random
+---@param shape luacl.Shape
+---@param greatest luacl.View of one `long`
+---@return luacl.Array
+function functions.up_to(caller, generator, shape, greatest)
+  local draw = prepare(caller, state_of(caller, generator), Shape.copy(shape), "long", false)
+  local first, second = sample(draw, philox.bits[8], ULONG)
+  return finish(caller, draw, step(draw, philox.wide, ULONG, first, second, lazy.node(greatest)))
+end
 
 --- The seed and the stream for a kernel's launch, which counts as one draw.
 ---@param caller string

@@ -7,6 +7,7 @@ local Storage = require "luacl.engine.storage"
 local check = require "luacl.base.check"
 local eval = require "luacl.engine.eval"
 local exact = require "luacl.graph.exact"
+local gather = require "luacl.ops.index.gather"
 local generator = require "luacl.codegen.searchsorted"
 local handle = require "luacl.engine.handle"
 local layout = require "luacl.graph.layout"
@@ -14,20 +15,35 @@ local transfer = require "luacl.engine.transfer"
 
 local ONE = Shape.unchecked { 1 }
 
+--- The elements of `source` in the order of the indices `sorter`.
+---@param caller string
+---@param source luacl.View
+---@param sorter any
+---@return luacl.View
+local function in_order(caller, source, sorter)
+  local indices = gather.read_integers(caller, source.stream, sorter)
+  if not Shape.equal(indices.shape, source.shape) then
+    check.fail(caller, "expected shape %s, got %s", Shape.show(source.shape), Shape.show(indices.shape))
+  end
+  return gather.along(caller, source, gather.checked(caller, indices, source.shape, 1), 1)
+end
+
 ---@param array luacl.Array
 ---@param values luacl.Array|number|boolean|string
----@param options? { side?: "left"|"right" }
+---@param options? { side?: "left"|"right", sorter?: luacl.Array }
 ---@return luacl.Array|integer
 local function searchsorted(array, values, options)
   local caller = "array:searchsorted"
   local sorted = handle.scalars(caller, array)
   local operand = handle.operand(caller .. ": values", values)
-  local side = check.options(caller, options, { side = "string" }).side or "left"
-  local stream = sorted.stream
+  options = check.options(caller, options, { side = "string", sorter = "any" })
+  local stream, side = sorted.stream, options.side or "left"
   if side ~= "left" and side ~= "right" then
     check.mismatch(caller .. ": side", '"left" or "right"', side)
   elseif #sorted.shape ~= 1 then
     check.fail(caller, "expected an Array of one axis, got shape %s", Shape.show(sorted.shape))
+  elseif options.sorter ~= nil then
+    sorted = in_order(caller .. ": sorter", sorted, options.sorter)
   end
   local needles
   if type(operand) == "table" then

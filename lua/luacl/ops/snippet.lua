@@ -59,6 +59,7 @@ end
 ---@return luacl.Arguments
 ---@return luacl.Stream
 ---@return integer
+---@return luacl.Shape shape that of the first
 local function bind(caller, parameters, prefix, ...)
   if select("#", ...) ~= #parameters.names then
     local format = "expected %d arguments (%s), got %d"
@@ -78,7 +79,7 @@ local function bind(caller, parameters, prefix, ...)
   if not first then
     check.fail(caller, "at least one argument must be an Array, which gives the count")
   end
-  return arguments, first.stream, first.shape.size
+  return arguments, first.stream, first.shape.size, first.shape
 end
 
 --- Builds kernels on `stream`, or else on the default one, so that a mistake is raised where it was written.
@@ -194,6 +195,7 @@ end
 local function check_options(caller, label, options)
   local kinds = { parameters = "string", map = "any", neutral = "any", type = "any", preamble = "string" }
   kinds[label], kinds.exclusive = "any", label == "scan" and "boolean" or nil
+  kinds.segmented = kinds.exclusive
   options = check.options(caller, options, kinds)
   local in_lua = type(options[label]) == "function" or type(options.map) == "function"
   for _, name in ipairs { "map", label } do
@@ -238,6 +240,20 @@ local function read_snippets(caller, label, options, dtype)
   return parameters, reducer, generators.map(dtype, parameters, options.map)
 end
 
+--- What a scan's object calls. `run` takes the mask of starts first, which only a segmented one is given.
+---@param segmented? boolean
+---@param run fun(mask: any, ...: any): luacl.Array
+---@return fun(...): luacl.Array
+local function with_starts(segmented, run)
+  return function(...)
+    if not segmented then
+      return run(nil, ...)
+    end
+    handle.view("scan: starts", (...))
+    return run(...)
+  end
+end
+
 --- A reduction or a scan of Lua functions. They are compiled when it is called, for the types that it gets.
 ---@param kind "Reduction"|"Scan"
 ---@param label "reduce"|"scan"
@@ -266,9 +282,10 @@ local function of_functions(kind, label, options, dtype)
       return read_neutral(caller, inferred, { neutral = neutral })
     end,
   }
-  local object = callable(kind, nil, function(...)
+  local function call(...)
     return run(fold, ...)
-  end)
+  end
+  local object = callable(kind, nil, kind == "Scan" and with_starts(options.segmented, call) or call)
   tracing.functions_of[object] = { fold.combiner, fold.map }
   return object
 end
@@ -317,23 +334,25 @@ function functions.scan(given)
     return of_functions("Scan", "scan", options, dtype)
   end
   local parameters, reducer, map = read_snippets(caller, "scan", options, dtype or DType.named.float)
-  local exclusive = options.exclusive
+  local exclusive, segmented = options.exclusive, options.segmented or nil
   local function spec_for(size, stream)
-    local spec = { reducer = reducer, map = map, lanes = 1, exclusive = exclusive }
+    local spec = { reducer = reducer, map = map, lanes = 1, exclusive = exclusive, segmented = segmented }
     spec.index = layout.index_type(size, {})
     build(caller, scan_generator.generate, spec, stream)
     return spec
   end
   spec_for(1)
-  return callable("Scan", parameters, function(...)
-    local arguments, stream, size = bind("scan", parameters, PREFIX, ...)
+  local function run(mask, ...)
+    local arguments, stream, size, shape = bind("scan", parameters, PREFIX, ...)
+    arguments.starts = mask and scan.read_starts("scan", stream, mask, shape).storage.buffer
     local result = eval.allocate(stream, map.dtype, Shape.unchecked { size })
     if size > 0 then
       arguments.rows, arguments.n, arguments.m = 1, size, 1
       scan.launch_passes(spec_for(size, stream), arguments, result, launch)
     end
     return handle.wrap(result)
-  end)
+  end
+  return callable("Scan", parameters, with_starts(segmented, run))
 end
 
 return functions

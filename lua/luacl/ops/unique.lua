@@ -1,9 +1,10 @@
---- The distinct elements of an Array, or its distinct slices along an axis.
+--- The distinct elements of an Array, with their places and counts, or its distinct slices along an axis.
 
 local DType = require "luacl.graph.dtype"
 local Node = require "luacl.graph.node"
 local Shape = require "luacl.graph.shape"
 local View = require "luacl.engine.view"
+local assign = require "luacl.ops.assign"
 local compact = require "luacl.ops.index.compact"
 local eval = require "luacl.engine.eval"
 local gather = require "luacl.ops.index.gather"
@@ -11,20 +12,25 @@ local handle = require "luacl.engine.handle"
 local lazy = require "luacl.engine.lazy"
 local primitives = require "luacl.graph.primitives"
 local reduce = require "luacl.ops.reduce"
+local scan = require "luacl.ops.scan"
 local sort = require "luacl.ops.sort"
 
 local CALLER = "array:unique"
-local BOOL = DType.named.bool
+local BOOL, LONG = DType.named.bool, DType.named.long
 
---- A mask of the elements, or the rows of a matrix, that differ from the one before. NaNs count as equal.
----@param sorted luacl.View which is not empty
+--- A mask of the elements, or the rows of a matrix, that differ from the one before.
+---@param sorted luacl.View
+---@param merges_nan boolean whether NaNs count as equal
 ---@return luacl.View
-local function run_heads(sorted)
+local function run_heads(sorted, merges_nan)
   local stream, count = sorted.stream, sorted.shape[1]
+  if count == 0 then
+    return eval.allocate(stream, BOOL, Shape.unchecked { 0 })
+  end
   local before = lazy.borrow(View.narrow(sorted, 1, 1, count - 1))
   local after = lazy.borrow(View.narrow(sorted, 1, 2, count - 1))
   local differs = lazy.apply(CALLER, primitives.ne, { after, before })
-  if sorted.dtype.kind == "float" then
+  if merges_nan and sorted.dtype.kind == "float" then
     -- NaNs come last, so where all before it is the same, only a NaN follows one.
     local is_number = lazy.apply(CALLER, primitives.eq, { before, before })
     differs = lazy.apply(CALLER, primitives.band, { differs, is_number })
@@ -43,11 +49,7 @@ end
 ---@param indices luacl.View
 ---@return luacl.View
 local function take(array, indices)
-  local shape = Shape.copy(array.shape)
-  shape[1] = indices.shape.size
-  return eval.packed(
-    gather.read { array = array, indices = indices, leading = 1, shape = Shape.new(CALLER, shape) }
-  )
+  return eval.packed(gather.read(gather.selection(CALLER, array, indices, 0, 1)))
 end
 
 --- The indices of a matrix's distinct rows in sorted order, found by a stable sort for each column.
@@ -61,7 +63,7 @@ local function distinct_rows(matrix)
     local permutation = handle.view(CALLER, sort.argsort(handle.wrap(keys)))
     order = order and take(order, permutation) or permutation
   end
-  return compact(run_heads(take(matrix, order)), order)
+  return compact(run_heads(take(matrix, order), true), order)
 end
 
 ---@param source luacl.View
@@ -84,23 +86,108 @@ local function unique_slices(source, axis)
   return eval.packed(View.permute(CALLER, slices, from_front))
 end
 
+---@param source luacl.View
+---@return luacl.Array
+local function flatten(source)
+  return handle.wrap(View.reshape(CALLER, source, { source.shape.size }))
+end
+
+--- The distinct elements in order, and the mask that picks them from all the sorted ones.
+---@param source luacl.View
+---@param merges_nan boolean
+---@return luacl.Array values
+---@return luacl.View heads
+local function distinct(source, merges_nan)
+  local sorted = handle.view(CALLER, sort.sort(flatten(source)))
+  local heads = run_heads(sorted, merges_nan)
+  local values = compact(heads, sorted)
+  sorted.storage.buffer:release()
+  return handle.wrap(values), heads
+end
+
+---@param caller string
+---@param heads luacl.View
+---@return luacl.Array
+local function run_lengths(caller, heads)
+  local starts = compact(heads)
+  local count = starts.shape.size
+  local ends = eval.aside(starts.stream, Node.constant(LONG, heads.shape.size + 1), starts.shape)
+  if count > 1 then
+    assign.set(caller, View.narrow(ends, 1, 1, count - 1), lazy.borrow(View.narrow(starts, 1, 2, count - 1)))
+  end
+  return handle.wrap(lazy.apply(caller, primitives.sub, { ends, starts }))
+end
+
+--- The distinct elements, where each element is among those, and what tells where they come from.
+---@param caller string
+---@param array luacl.Array
+---@return luacl.Array values
+---@return luacl.Array inverse
+---@return luacl.View heads
+---@return luacl.View order
+local function invert(caller, array)
+  local source = handle.scalars(caller, array)
+  local flat = flatten(source)
+  local order = handle.view(caller, sort.argsort(flat))
+  local sorted = take(handle.view(caller, flat), order)
+  local heads, inverse = run_heads(sorted, false), eval.allocate(source.stream, LONG, order.shape)
+  local places = gather.selection(caller, inverse, order, 0, 1)
+  places.distinct = true
+  if inverse.shape.size > 0 then
+    gather.write(caller, places, handle.view(caller, scan.cumsum(handle.wrap(heads))))
+  end
+  local shaped = View.reshape(caller, inverse, Shape.copy(source.shape))
+  return handle.wrap(compact(heads, sorted)), handle.wrap(shaped), heads, order
+end
+
+local functions = {}
+
 ---@param array luacl.Array
 ---@param axis? integer
 ---@return luacl.Array
-local function unique(array, axis)
+function functions.unique(array, axis)
   local source = handle.scalars(CALLER, array)
   axis = axis ~= nil and Shape.axis(CALLER, source.shape, axis) or nil
   if axis and #source.shape > 1 then
     return handle.wrap(unique_slices(source, axis))
-  elseif source.shape.size == 0 then
-    return handle.wrap(eval.allocate(source.stream, source.dtype, Shape.unchecked { 0 }))
   end
-  local sorted = handle.view(CALLER, sort.sort(handle.wrap(View.reshape(CALLER, source, { -1 }))))
-  local heads = run_heads(sorted)
-  local result = compact(heads, sorted)
+  local values, heads = distinct(source, true)
   heads.storage.buffer:release()
-  sorted.storage.buffer:release()
-  return handle.wrap(result)
+  return values
 end
 
-return { unique = unique }
+---@param array luacl.Array
+---@return luacl.Array
+function functions.unique_values(array)
+  return (distinct(handle.scalars("array:unique_values", array), false))
+end
+
+---@param array luacl.Array
+---@return luacl.Array values
+---@return luacl.Array counts
+function functions.unique_counts(array)
+  local caller = "array:unique_counts"
+  local values, heads = distinct(handle.scalars(caller, array), false)
+  return values, run_lengths(caller, heads)
+end
+
+---@param array luacl.Array
+---@return luacl.Array values
+---@return luacl.Array inverse
+function functions.unique_inverse(array)
+  local values, inverse = invert("array:unique_inverse", array)
+  return values, inverse
+end
+
+---@param array luacl.Array
+---@return luacl.Array values
+---@return luacl.Array indices
+---@return luacl.Array inverse
+---@return luacl.Array counts
+function functions.unique_all(array)
+  local caller = "array:unique_all"
+  local values, inverse, heads, order = invert(caller, array)
+  return values, handle.wrap(compact(heads, order)), inverse, run_lengths(caller, heads)
+end
+
+return functions

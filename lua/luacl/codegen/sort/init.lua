@@ -5,6 +5,7 @@
 
 local DType = require "luacl.graph.dtype"
 local Kernel = require "luacl.codegen.kernel"
+local keys = require "luacl.codegen.sort.keys"
 local passes = require "luacl.codegen.sort.passes"
 local template = require "luacl.base.template"
 
@@ -21,6 +22,8 @@ local named = DType.named
 ---@field indexed_tile integer the same for an argsort with PTX, so on a GPU only
 ---@field most_tiles integer in the chunk of a row that one group takes
 ---@field groups_per_unit integer
+---@field select_from integer a radix select beats a sort on rows that are longer than this
+---@field select_span integer the elements that a work-item takes of a tile in a select
 
 --- The templates for one kind of device.
 ---@class luacl.SortFamily
@@ -48,28 +51,10 @@ local PREAMBLE = [[
 #define SHORT $short
 #define PTX $ptx
 
-// Elements are moved as bits, so that every NaN and zero arrives as it was.
-typedef $word word;
 typedef $place place;
 typedef $result result;
-#define BITS (8 * (uint)sizeof(word))
-#define SIGN ((word)((word)1 << (BITS - 1)))
-
-// A key whose order as an unsigned number is the one wanted. In `order`, 1 is descending and 2 is signed.
-word ordered(word bits, uint order) {
-  word flip = order & 1 ? ~(word)0 : 0;
-$ordered
-}
 
 ]]
-
-local ORDERED_INTEGER = [[
-  return bits ^ (word)(flip ^ (order & 2 ? SIGN : 0));]]
-
-local ORDERED_FLOAT = [[
-  word size = bits & ~SIGN;
-  word key = bits & SIGN ? SIGN - size : SIGN + size;
-  return (key ^ flip) | -(word)(size > $infinity);]]
 
 --- The type of an index into a row. The margin keeps an index plus a chunk from wrapping around.
 ---@param length integer
@@ -143,20 +128,18 @@ end
 local function describe(spec, target, body, kernels)
   local dtype, infinity = spec.dtype, spec.dtype.infinity_bits
   local carried, is_packed = sort.carried(spec)
-  local source = template(PREAMBLE .. body, {
+  local source = template(keys.source(dtype) .. PREAMBLE .. body, {
     carried = carried.name,
     packed = is_packed and 1 or 0,
     indexed = spec.indexed and 1 or 0,
     tile = tile_size(spec, target),
     short = sort.longest_short(dtype, target),
     ptx = uses_ptx(spec, target) and 1 or 0,
-    word = dtype.bits.name,
     place = spec.index.name,
     result = spec.indexed and "long" or "word",
     lane = dtype.size == 8 and "long" or "int",
     lanes = dtype.size == 8 and "long8" or "int8",
     filler = infinity and "~(word)0" or "~ordered(0, order)",
-    ordered = infinity and template(ORDERED_FLOAT, { infinity = infinity }) or ORDERED_INTEGER,
   })
   return Kernel.describe { name = "sort", source = source, kernels = kernels }
 end

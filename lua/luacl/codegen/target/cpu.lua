@@ -52,6 +52,8 @@ local cpu = {
     tile = 8192,
     most_tiles = 2 ^ 17,
     groups_per_unit = 4,
+    select_from = 1024,
+    select_span = 2048,
   },
   scan_bytes = 64,
   reduce_streams = 4,

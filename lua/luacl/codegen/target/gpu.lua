@@ -52,6 +52,8 @@ local gpu = {
     indexed_tile = 4096,
     most_tiles = 4,
     groups_per_unit = 8,
+    select_from = 2048,
+    select_span = 32,
   },
   scan_bytes = 64,
   reduce_streams = 1,

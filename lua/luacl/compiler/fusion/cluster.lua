@@ -98,10 +98,11 @@ function Cluster:instance(node, dtype, address)
     known = {}
     self.known[node], self.width = known, self.width + 1
   end
-  local instance = known[address.key]
+  local key = dtype.name .. " " .. address.key
+  local instance = known[key]
   if not instance then
     instance = { cluster = self, node = node, dtype = dtype, address = address }
-    known[address.key], self.instances[#self.instances + 1] = instance, instance
+    known[key], self.instances[#self.instances + 1] = instance, instance
     node.instances = node.instances or {}
     node.instances[#node.instances + 1] = instance
   end

@@ -57,6 +57,7 @@ local function is_intact(cluster, ref, instance)
   end
   return instance ~= nil
     and cluster.reductions == 0
+    and ref.dtype == writer.dtype
     and cluster:address(ref, cluster:locate(instance)).key == cluster.stores[1].address.key
 end
 
@@ -300,6 +301,11 @@ function Fusion:write(node)
     { node = node, address = address, value = cluster:use(node.operands[1], cluster.indices) }
   require_stored(node.base, node.id)
   self:add { position = node.id, cluster = cluster }
+end
+
+---@param node luacl.Analysed
+function Fusion.bytes(_, node)
+  require_stored(node.base, node.id)
 end
 
 ---@param node luacl.Analysed

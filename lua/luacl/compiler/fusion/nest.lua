@@ -3,12 +3,13 @@
 local Graph = require "luacl.compiler.graph"
 local affine = require "luacl.graph.affine"
 local analysis = require "luacl.compiler.fusion.analysis"
+local follow = require("luacl.base.trie").follow
 local ir = require "luacl.codegen.ir"
 local layout = require "luacl.graph.layout"
 local multiply_add = require "luacl.codegen.fused.multiply_add"
 local primitives = require "luacl.graph.primitives"
 
---- How a nest uses one memory.
+--- How a nest uses one memory, from its `least` byte to its `greatest`.
 ---@class luacl.MemoryUse
 ---@field memory luacl.Memory
 ---@field least number
@@ -226,10 +227,11 @@ end
 ---@return luacl.NestBuffer
 function Builder:buffer(memory, dtype, address, writer)
   local buffers, arguments = self.nest.buffers, self.arguments
-  local buffer = self.known[memory]
+  local by_type = follow(self.known, memory)
+  local buffer = by_type[dtype]
   if not buffer then
     buffer = { number = #buffers + 1, dtype = dtype, size = math.floor(memory.bytes / dtype.size) }
-    buffers[buffer.number], arguments.memories[buffer.number], self.known[memory] = buffer, memory, buffer
+    buffers[buffer.number], arguments.memories[buffer.number], by_type[dtype] = buffer, memory, buffer
     self.keys[#self.keys + 1] = ("buffer %d"):format(buffer.size)
   end
   buffer.is_written, buffer.is_read = buffer.is_written or writer ~= nil, buffer.is_read or not writer
@@ -237,8 +239,8 @@ function Builder:buffer(memory, dtype, address, writer)
   local grain = writer and 1 or 4
   arguments.uses[#arguments.uses + 1] = {
     memory = memory,
-    least = address.least - address.least % grain,
-    greatest = address.greatest + (-1 - address.greatest) % grain,
+    least = (address.least - address.least % grain) * dtype.size,
+    greatest = (address.greatest + (-1 - address.greatest) % grain + 1) * dtype.size - 1,
     is_written = writer ~= nil,
     family = writer and writer.family,
   }

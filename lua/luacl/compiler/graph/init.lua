@@ -41,6 +41,7 @@ local ir = require "luacl.codegen.ir"
 --- | map       | `op` of its operands |
 --- | reduce    | `op` over `extent` elements of one operand, or of the product of two |
 --- | write     | its `base`, in the same memory, with `target` replaced by its operand |
+--- | bytes     | its `base`, in the same memory, where it may be read as any type |
 --- | product   | the product of two matrices, by a template |
 --- | attention | see `luacl.compiler.graph.attention` |
 --- | given     | what a template passes to its hook |
@@ -159,8 +160,8 @@ function Graph.may_overlap(a, b)
   if a.shifts or b.shifts or a.step or b.step then
     return true
   end
-  local least, greatest = Node.extent(a --[[@as luacl.View]])
-  local first, last = Node.extent(b --[[@as luacl.View]])
+  local least, greatest = Node.byte_extent(a --[[@as luacl.View]])
+  local first, last = Node.byte_extent(b --[[@as luacl.View]])
   return first <= greatest and least <= last
 end
 

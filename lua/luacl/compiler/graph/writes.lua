@@ -98,6 +98,7 @@ function writes.record(graph, target, value, can_move)
   local pieces = can_move
     and not target.shifts
     and 2 * shape.size > size
+    and size * target.dtype.size == base.memory.bytes
     and reads_neighbours(value.source, base, target)
     and surroundings(target, size)
   if not pieces then

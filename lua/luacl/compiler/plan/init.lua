@@ -1,5 +1,6 @@
 --- Makes the plan of a finished trace, and replays it.
 
+local DType = require "luacl.graph.dtype"
 local Module = require "luacl.codegen.fused"
 local Shape = require "luacl.graph.shape"
 local Storage = require "luacl.engine.storage"
@@ -118,8 +119,8 @@ function Plan:find_roots(trace)
   for _, external in ipairs(self.externals) do
     local contents = external.twin.buffer.contents
     if contents.memory ~= external.input.memory then
-      local shape = Shape.unchecked { external.twin.size }
-      table.insert(self.outputs, { node = contents, dtype = external.dtype, shape = shape })
+      local shape = Shape.unchecked { external.twin.bytes }
+      table.insert(self.outputs, { node = contents, dtype = DType.named.uchar, shape = shape })
       table.insert(self.replaced, external)
       external.is_replaced = true
     elseif contents ~= external.input then
@@ -244,7 +245,7 @@ function Plan:replay(call)
     local external = externals[i]
     local storage = external.storage or storages[external]
     if external.is_overwritten then
-      write.prepare_all(stream, storage, external.dtype)
+      write.prepare_all(stream, storage)
     elseif storage.visits then
       Storage.sync(storage, stream, false)
     end

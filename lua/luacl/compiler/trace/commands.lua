@@ -67,7 +67,7 @@ function Trace:constant(host, caller)
     self.real:upload(real, host, caller)
     return real
   end)
-  local external = self:external(storage, dtype)
+  local external = self:external(storage)
   external.storage = storage
   return self:read(stretch(external.twin.buffer, dtype, 0, #host))
 end

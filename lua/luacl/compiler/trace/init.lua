@@ -34,7 +34,6 @@ function Cell.release() end
 ---@class luacl.External
 ---@field storage? luacl.Storage
 ---@field arguments integer[] their places among a call's Arrays
----@field dtype luacl.DType
 ---@field input luacl.GraphNode
 ---@field twin luacl.Storage
 ---@field is_escaped boolean
@@ -109,16 +108,15 @@ function Trace.cell(fields)
 end
 
 ---@param storage luacl.Storage
----@param dtype luacl.DType
 ---@return luacl.External
-function Trace:external(storage, dtype)
+function Trace:external(storage)
   local external = self.twins[storage]
   if not external then
-    external = { arguments = {}, dtype = dtype, is_escaped = storage.escaped or false }
+    external = { arguments = {}, is_escaped = storage.escaped or false }
     external.input =
-      self.graph:add { kind = "input", memory = { bytes = storage.size * dtype.size, external = external } }
+      self.graph:add { kind = "input", memory = { bytes = storage.bytes, external = external } }
     external.twin =
-      { buffer = Trace.cell { contents = external.input, external = external }, size = storage.size }
+      { buffer = Trace.cell { contents = external.input, external = external }, bytes = storage.bytes }
     self.twins[storage], self.externals[#self.externals + 1] = external, external
   end
   return external
@@ -135,7 +133,7 @@ function Trace:twin(view)
   local storage = view.storage or tracing.run(false, function()
     return eval.view(view)
   end)
-  local external = self:external(storage, view.dtype)
+  local external = self:external(storage)
   external.storage = storage
   self.twins[view] = {
     stream = self,
@@ -146,6 +144,17 @@ function Trace:twin(view)
     strides = view.strides,
   }
   return self.twins[view]
+end
+
+--- The contents of a cell, for reading as `dtype`. What was computed as another type goes through memory.
+---@param cell luacl.TracedBuffer
+---@param dtype luacl.DType
+---@return luacl.GraphNode
+function Trace:contents_as(cell, dtype)
+  if (cell.contents.dtype or dtype) ~= dtype then
+    cell.contents = self.graph:add { kind = "bytes", base = cell.contents }
+  end
+  return cell.contents
 end
 
 --- A leaf, a constant or a view with storage, as it is now.
@@ -160,10 +169,11 @@ function Trace:read(node)
   local cell = node.storage and node.storage.buffer
   local ref = { dtype = node.dtype, shape = node.shape, offset = node.offset, strides = node.strides }
   if cell and cell.base then
-    ref.source, ref.offset, ref.shifts = cell.base.contents, ref.offset + cell.origin, cell.shifts
+    ref.source = self:contents_as(cell.base, ref.dtype)
+    ref.offset, ref.shifts = ref.offset + cell.origin, cell.shifts
   elseif cell then
     self:check_open()
-    ref.source = cell.contents
+    ref.source = self:contents_as(cell, ref.dtype)
   end
   return ref
 end
@@ -178,7 +188,7 @@ function Trace:view_of(node, shape)
     stream = self,
     dtype = node.dtype,
     shape = shape,
-    storage = { buffer = Trace.cell { contents = node }, size = shape.size },
+    storage = { buffer = Trace.cell { contents = node }, bytes = shape.size * node.dtype.size },
     offset = 0,
     strides = shape.strides,
     packed = true,

@@ -77,38 +77,41 @@ function Trace:check_indices(caller, indices, shape, axis)
   )
 end
 
---- As `check_indices` for the first axis, as a view of its own.
+--- As `check_indices`, as a view of its own.
 ---@param caller string
 ---@param indices luacl.View
 ---@param shape luacl.Shape
+---@param axis integer
 ---@return luacl.View
-function Trace:checked_rows(caller, indices, shape)
+function Trace:checked_indices(caller, indices, shape, axis)
   eval.view(indices)
-  local ref, dtype = self:read(indices), shape[1] < 2 ^ 31 and DType.named.int or DType.named.long
+  local ref, count = self:read(indices), shape[axis]
+  local dtype = count < 2 ^ 31 and DType.named.int or DType.named.long
   local known = Graph.is_whole(ref, indices.shape) and follow(ref.source --[[@as table]], "checked") or {}
-  known[shape[1]] = known[shape[1]]
-    or self.graph:copy(self:check_indices(caller, ref, shape, 1), indices.shape, dtype).source
-  return self:view_of(known[shape[1]], indices.shape)
+  known = follow(known, ref.dtype)
+  known[count] = known[count]
+    or self.graph:copy(self:check_indices(caller, ref, shape, axis), indices.shape, dtype).source
+  return self:view_of(known[count], indices.shape)
 end
 
---- The rows that checked indices pick.
----@param selection luacl.Selection
+--- Makes the device raise `message` unless the one element of `condition` is true.
+---@param message string
+---@param condition luacl.View
+function Trace:require(message, condition)
+  eval.view(condition)
+  local ref = self:read(condition)
+  compose.checked(self.graph, message, ref, self.graph:convert(ref, DType.named.long), ref)
+end
+
+--- The elements of `first`, each moved by `stride` for every step that its checked index is past 1.
+---@param first luacl.View
+---@param indices luacl.View which broadcasts to that
+---@param count integer the greatest index
+---@param stride integer
 ---@return luacl.View
-function Trace:gather(selection)
-  local array, shape = selection.array, selection.shape
-  eval.view(array)
-  local rows, index = self:read(array), self:read(selection.indices)
-  local count, row_strides, index_strides = #index.shape, {}, {}
-  for axis = 1, #shape do
-    row_strides[axis] = axis > count and array.strides[axis - count + 1] or 0
-    index_strides[axis] = index.strides[axis] or 0
-  end
-  local picked = Graph.restride(rows, shape, row_strides)
-  picked.shifts = { check.unpack(rows.shifts or {}) }
-  table.insert(picked.shifts, {
-    index = Graph.restride(index, shape, index_strides),
-    stride = array.strides[1],
-    count = array.shape[1],
-  })
-  return self:view_of(self.graph:copy(picked, shape).source)
+function Trace:gather(first, indices, count, stride)
+  local picked, index = self:read(first), Graph.broadcast(self:read(indices), first.shape)
+  picked.shifts = { check.unpack(picked.shifts or {}) }
+  table.insert(picked.shifts, { index = index, stride = stride, count = count })
+  return self:view_of(self.graph:copy(picked, first.shape).source)
 end

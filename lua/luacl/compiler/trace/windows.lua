@@ -29,8 +29,34 @@ function Trace.window(_, view, shifts)
     { base = cell.base or cell, origin = (cell.origin or 0) + least, shifts = all, dtype = view.dtype }
   window.size = greatest + 1 - least
   local moved = View.of(view, view.shape, view.offset - least, view.strides)
-  moved.storage = { buffer = Trace.cell(window), size = window.size }
+  moved.storage = { buffer = Trace.cell(window), bytes = window.size * view.dtype.size }
   return moved
+end
+
+--- The storage of a view, for elements of `dtype`. That of a window must move by whole elements of it.
+---@param caller string
+---@param view luacl.View
+---@param dtype luacl.DType
+---@return luacl.Storage
+function Trace.storage_as(_, caller, view, dtype)
+  local cell, bytes = view.storage.buffer, view.storage.bytes
+  if not cell.base then
+    return view.storage
+  end
+  local function rescale(count)
+    if count * cell.dtype.size % dtype.size ~= 0 then
+      local format = "in a later call this part of an Array may not start at a whole %s; "
+        .. "take the view outside the compiled function"
+      check.fail(caller, format, dtype.name)
+    end
+    return math.floor(count * cell.dtype.size / dtype.size)
+  end
+  local window = { base = cell.base, origin = rescale(cell.origin), shifts = {}, dtype = dtype }
+  window.size = math.floor(bytes / dtype.size)
+  for i, shift in ipairs(cell.shifts) do
+    window.shifts[i] = { index = shift.index, stride = rescale(shift.stride), count = shift.count }
+  end
+  return { buffer = Trace.cell(window), bytes = window.size * dtype.size }
 end
 
 ---@param value any

@@ -1,6 +1,7 @@
 --- Adds values into rows that indices pick.
 
 local DType = require "luacl.graph.dtype"
+local Key = require "luacl.ops.index.key"
 local Node = require "luacl.graph.node"
 local Shape = require "luacl.graph.shape"
 local View = require "luacl.engine.view"
@@ -73,7 +74,7 @@ local function add_rows(caller, base, indices, values)
     chunk = chunk,
   })
   if not stream.trace and transfer.read_element(out_of_range, 0) ~= 0 then
-    gather.check_range(caller, eval.packed(indices, true), base.shape)
+    gather.check_range(caller, eval.packed(indices, true), base.shape, 1)
   end
   out_of_range.storage.buffer:release()
   if parts == 1 then
@@ -82,6 +83,80 @@ local function add_rows(caller, base, indices, values)
   local result = handle.view(caller, reduce.sum(handle.wrap(sums), 1))
   sums.storage.buffer:release()
   return View.reshape(caller, result, Shape.copy(base.shape))
+end
+
+--- `base` plus an operand at `rows` of its first axis, in the type `dtype`.
+---@param caller string
+---@param base luacl.View
+---@param rows luacl.View
+---@param operand luacl.Operand
+---@param dtype luacl.DType
+---@return luacl.View
+local function add_at_rows(caller, base, rows, operand, dtype)
+  local stream = base.stream
+  local addends =
+    pack_addends(caller, stream, operand, dtype, gather.selection(caller, base, rows, 0, 1).shape)
+  local packed = stream.trace and stream.trace:checked_indices(caller, rows, base.shape, 1)
+    or eval.packed(rows)
+  local result
+  if packed.shape.size > 0 and base.shape.size > 0 then
+    result = add_rows(caller, base, packed, addends)
+  elseif packed.shape.size > 0 then
+    gather.check_range(caller, eval.packed(packed, true), base.shape, 1)
+  end
+  eval.release_copy(addends, operand)
+  eval.release_copy(packed, rows)
+  return result and result.dtype == dtype and result or lazy.convert(caller, result or base, dtype)
+end
+
+--- The values for a selection, with the axes of its indices moved to the front.
+---@param caller string
+---@param selection luacl.Selection
+---@param operand luacl.Operand
+---@return luacl.Operand
+local function indices_first(caller, selection, operand)
+  local shape, outer, count = selection.shape, selection.outer, #selection.indices.shape
+  assign.check_shape(caller, operand, shape, "values of shape %s do not broadcast to the selection's %s")
+  if type(operand) ~= "table" or operand.shape.size == 1 then
+    return operand
+  end
+  local padded, order = {}, {}
+  for axis = 1, #shape do
+    padded[axis] = operand.shape[axis - #shape + #operand.shape] or 1
+    order[axis] = axis <= count and axis + outer or axis <= count + outer and axis - count or axis
+  end
+  return View.permute(caller, View.reshape(caller, operand, padded), order)
+end
+
+--- As `add_at_rows` for any key. The picked axes go to the front and become one.
+---@param caller string
+---@param base luacl.View
+---@param key luacl.IndexKey
+---@param operand luacl.Operand
+---@param dtype luacl.DType
+---@return luacl.View
+local function add_at_key(caller, base, key, operand, dtype)
+  local slice, picks = View.slice(caller, base, key.slices), Key.picks(caller, key, base.shape)
+  local order, weights, length, others = {}, {}, 1, {}
+  for number = #picks, 1, -1 do
+    order[number], weights[number] = picks[number].axis, length
+    length = length * slice.shape[picks[number].axis]
+  end
+  for number, axis in ipairs(Key.other_axes(slice, picks)) do
+    order[#order + 1], others[number] = axis, slice.shape[axis]
+  end
+  local rows = Key.combine(caller, slice, picks, weights, 1, length)
+  local front = View.reshape(caller, View.permute(caller, slice, order), { length, check.unpack(others) })
+  table.insert(others, key.outer + 1, length)
+  local selection = gather.selection(caller, { shape = others } --[[@as any]], rows, key.outer, 1)
+  local sums = add_at_rows(caller, front, rows, indices_first(caller, selection, operand), dtype)
+  local result = eval.allocate(base.stream, dtype, base.shape)
+  if slice.shape.size < base.shape.size then
+    assign.set(caller, result, lazy.borrow(base))
+  end
+  local part = View.permute(caller, View.slice(caller, result, key.slices), order)
+  assign.set(caller, part, lazy.borrow(View.reshape(caller, sums, Shape.copy(part.shape))))
+  return result
 end
 
 --- One part of an Array or of a number, in the precision of the complex type `dtype`.
@@ -97,19 +172,17 @@ local function part_of(caller, stream, operand, dtype, op)
 end
 
 ---@param array luacl.Array
----@param indices luacl.Array
+---@param indices luacl.Array|table
 ---@param values luacl.Array|number|boolean|string
 ---@return luacl.Array
 local function index_add(array, indices, values)
   local caller = "array:index_add"
   local base = handle.numbers(caller, array)
-  local rows = handle.view(caller .. ": indices", indices)
+  local key = handle.is_among(indices) and Key.parse(caller, base, indices)
+  local rows = not key and gather.read_integers(caller, base.stream, indices)
   local operand = handle.operand(caller .. ": values", values)
-  local stream = base.stream
-  if rows.dtype.kind ~= "int" and rows.dtype.kind ~= "uint" then
-    check.fail(caller, "indices must be integers, not %s; convert with :astype", rows.dtype.name)
-  end
   local dtype = lazy.common_dtype(caller, primitives.add, { base, operand })
+  local stream = base.stream
   stream:check_supports(caller, dtype)
   if dtype.part then
     local function add(op)
@@ -122,23 +195,9 @@ local function index_add(array, indices, values)
     end
     return handle.wrap(import("luacl.ops.complex").join(caller, add(primitives.real), add(primitives.imag)))
   end
-  local shape = Shape.copy(rows.shape)
-  for axis = 2, #base.shape do
-    shape[#shape + 1] = base.shape[axis]
-  end
-  local addends = pack_addends(caller, stream, operand, dtype, Shape.new(caller, shape))
-  local packed = stream.trace and stream.trace:checked_rows(caller, rows, base.shape)
-    or eval.packed(transfer.near(caller, rows, stream))
-  local result
-  if packed.shape.size > 0 and base.shape.size > 0 then
-    result = add_rows(caller, base, packed, addends)
-  elseif packed.shape.size > 0 then
-    gather.check_range(caller, eval.packed(packed, true), base.shape)
-  end
-  eval.release_copy(addends, operand)
-  eval.release_copy(packed, rows)
   return handle.wrap(
-    result and result.dtype == dtype and result or lazy.convert(caller, result or base, dtype)
+    key and add_at_key(caller, base, key, operand, dtype)
+      or add_at_rows(caller, base, rows --[[@as luacl.View]], operand, dtype)
   )
 end
 

@@ -9,15 +9,18 @@ local check = require "luacl.base.check"
 local core = require "luacl.core"
 local eval = require "luacl.engine.eval"
 local generators = require "luacl.codegen.scatter"
+local handle = require "luacl.engine.handle"
 local layout = require "luacl.graph.layout"
 local lazy = require "luacl.engine.lazy"
 local transfer = require "luacl.engine.transfer"
 local write = require "luacl.engine.write"
 
---- Rows of an Array, picked by indices that count through its `leading` axes.
+--- Rows of an Array, picked by indices that count through its `leading` axes. Those follow the `outer` ones,
+--- which are kept whole.
 ---@class luacl.Selection
 ---@field array luacl.View
----@field indices luacl.View all of its storage, which is not the array's
+---@field indices luacl.View in range, and all of its storage
+---@field outer integer
 ---@field leading integer
 ---@field shape luacl.Shape that of the rows together
 ---@field distinct? boolean whether it is known that no index comes twice
@@ -65,16 +68,68 @@ local function find_out_of_range(indices, length)
   error "the device found an index out of range that the host did not"
 end
 
---- Raises if one of the `indices` names no row of the shape `shape`.
+--- Raises if one of the `indices` is out of range for an axis of `shape`.
 ---@param caller string
 ---@param indices luacl.View all of its storage
 ---@param shape luacl.Shape
-function gather.check_range(caller, indices, shape)
-  local index = find_out_of_range(indices, shape[1])
+---@param axis integer
+function gather.check_range(caller, indices, shape, axis)
+  local index = find_out_of_range(indices, shape[axis])
   if index then
-    local format = "index %s is out of range 1 to %d, for axis 1 of shape %s"
-    check.fail(caller, format, index, shape[1], Shape.show(shape))
+    local format = "index %s is out of range 1 to %d, for axis %d of shape %s"
+    check.fail(caller, format, index, shape[axis], axis, Shape.show(shape))
   end
+end
+
+--- `indices` as all of their storage, and in range for an axis of `shape`. In a trace the device checks that.
+---@param caller string
+---@param indices luacl.View
+---@param shape luacl.Shape
+---@param axis integer
+---@return luacl.View
+function gather.checked(caller, indices, shape, axis)
+  local packed, trace = eval.packed(indices, true), indices.stream.trace
+  if trace then
+    return trace:checked_indices(caller, packed, shape, axis)
+  end
+  gather.check_range(caller, packed, shape, axis)
+  return packed
+end
+
+--- The argument `indices`, which must be an Array of integers, on the queue of `stream`.
+---@param caller string
+---@param stream luacl.Stream
+---@param given any
+---@return luacl.View
+function gather.read_integers(caller, stream, given)
+  local indices = handle.view(caller .. ": indices", given)
+  if indices.dtype.kind ~= "int" and indices.dtype.kind ~= "uint" then
+    check.fail(caller, "indices must be integers, not %s; convert with :astype", indices.dtype.name)
+  end
+  return transfer.near(caller, indices, stream)
+end
+
+---@param caller string
+---@param array luacl.View
+---@param indices luacl.View
+---@param outer integer
+---@param leading integer
+---@return luacl.Selection
+function gather.selection(caller, array, indices, outer, leading)
+  local shape = { check.unpack(array.shape, 1, outer) }
+  for _, length in ipairs(indices.shape) do
+    shape[#shape + 1] = length
+  end
+  for axis = outer + leading + 1, #array.shape do
+    shape[#shape + 1] = array.shape[axis]
+  end
+  return {
+    array = array,
+    indices = indices,
+    outer = outer,
+    leading = leading,
+    shape = Shape.new(caller, shape),
+  }
 end
 
 --- The fewest axes that span axes `first` to `last` of a view, and their count of elements.
@@ -109,12 +164,15 @@ end
 ---@return luacl.Arguments
 local function prepare(selection)
   local array, indices, units = selection.array, selection.indices, selection.shape.size
-  local leading, length = collapse_axes(array, 1, selection.leading)
-  local trailing, width = collapse_axes(array, selection.leading + 1, #array.shape)
+  local last = selection.outer + selection.leading
+  local outer = selection.outer > 0 and collapse_axes(array, 1, selection.outer) or {}
+  local leading, length = collapse_axes(array, selection.outer + 1, last)
+  local trailing, width = collapse_axes(array, last + 1, #array.shape)
   local kernels = array.stream:kernels(generators.generate, {
     dtype = array.dtype.bits,
     indices = indices.dtype,
     index = layout.index_type(units, { array }),
+    outer = #outer,
     leading = #leading,
     trailing = #trailing,
   })
@@ -122,55 +180,100 @@ local function prepare(selection)
     array = array.storage.buffer,
     offset = array.offset,
     indices = indices.storage.buffer,
+    count = indices.shape.size,
     length = length,
     units = units,
     width = width,
   }
+  bind_axes(arguments, generators.OUTER, outer)
   bind_axes(arguments, generators.LEADING, leading)
   bind_axes(arguments, generators.TRAILING, trailing)
   return kernels.scatter, arguments
+end
+
+--- An expression that loads each element of `first` from as many strides further on as its index is past 1.
+---@param first luacl.View what an index of 1 gives, in the shape of the result
+---@param indices luacl.View which broadcasts to that, and has as many axes
+---@param count integer the greatest index
+---@param stride integer
+---@param op? luacl.Primitive the kind of gather, by default the quickest
+---@return luacl.View
+local function load(first, indices, count, stride, op)
+  local stream, dtype, shape = first.stream, first.dtype, first.shape
+  if shape.size == 0 then
+    return eval.allocate(stream, dtype, shape)
+  elseif stream.trace then
+    return stream.trace:gather(first, indices, count, stride)
+  end
+  Storage.check_size(stream, dtype, shape)
+  local rows = lazy.node(first)
+  local step = {
+    op = op or stride % (dtype.size < 4 and 16 or 4) == 0 and Node.ALIGNED_GATHER or Node.GATHER,
+    dtype = dtype,
+    shape = shape,
+    operands = { rows, lazy.node(indices), Node.constant(LONG, count), Node.constant(LONG, stride) },
+    weight = 5,
+    leaves = 2,
+  }
+  rows.gather, rows.reach, rows.packed = step, (count - 1) * stride, false
+  -- A few rows must not keep a large Array's memory alive.
+  local is_few = MAX_KEPT * shape.size * dtype.size < first.storage.bytes
+  return lazy.view(stream, step, is_few or first.storage.escaped or indices.storage.escaped)
 end
 
 --- The picked rows, as an expression that loads them.
 ---@param selection luacl.Selection
 ---@return luacl.View
 function gather.read(selection)
-  local array, indices, shape, leading =
-    selection.array, selection.indices, selection.shape, selection.leading
-  local stream, dtype = array.stream, array.dtype
-  if stream.trace then
-    return stream.trace:gather(selection)
-  elseif shape.size == 0 then
-    return eval.allocate(stream, dtype, shape)
-  end
-  Storage.check_size(stream, dtype, shape)
+  local array, indices, shape, outer = selection.array, selection.indices, selection.shape, selection.outer
   eval.view(array)
-  local axes = collapse_axes(array, 1, leading)
-  if axes[2] then
+  local axes = collapse_axes(array, outer + 1, outer + selection.leading)
+  if axes[2] and shape.size > 0 then
     array = eval.packed(array)
-    axes = collapse_axes(array, 1, leading)
+    axes = collapse_axes(array, outer + 1, outer + selection.leading)
   end
-  local row, spread, strides = axes[1], {}, {}
+  local spread, strides, added = {}, {}, #indices.shape - selection.leading
   for axis = 1, #shape do
-    spread[axis] = indices.shape[axis] or 1
-    strides[axis] = indices.shape[axis] and 0 or array.strides[axis - #indices.shape + leading]
+    local length = indices.shape[axis - outer]
+    spread[axis] = length or 1
+    strides[axis] = length and 0 or array.strides[axis > outer and axis - added or axis]
   end
   spread = Shape.unchecked(spread)
-  local rows, picks =
-    lazy.node(View.of(array, shape, array.offset, strides)),
-    lazy.node(View.of(indices, spread, 0, spread.strides))
-  local step = {
-    op = row[1] % (dtype.size < 4 and 16 or 4) == 0 and Node.ALIGNED_GATHER or Node.GATHER,
-    dtype = dtype,
-    shape = shape,
-    operands = { rows, picks, Node.constant(LONG, row.count), Node.constant(LONG, row[1]) },
-    weight = 5,
-    leaves = 2,
-  }
-  rows.gather, rows.reach, rows.packed = step, (row.count - 1) * row[1], false
-  -- A few rows must not keep a large Array's memory alive.
-  local is_few = MAX_KEPT * shape.size < array.storage.size
-  return lazy.view(stream, step, is_few or array.storage.escaped or indices.storage.escaped)
+  local first = View.of(array, shape, array.offset, strides)
+  return load(first, View.of(indices, spread, 0, spread.strides), axes[1].count, axes[1][1])
+end
+
+--- The shape of what `indices` pick along an axis of `array`. The other axes broadcast.
+---@param caller string
+---@param array luacl.View
+---@param indices luacl.View
+---@param axis integer
+---@return luacl.Shape
+function gather.shape_along(caller, array, indices, axis)
+  local others = Shape.copy(array.shape)
+  others[axis] = 1
+  local shape = #others == #indices.shape and Shape.broadcast(caller, Shape.unchecked(others), indices.shape)
+  if not shape then
+    local format = "indices of shape %s must have the axes of shape %s, and broadcast with it outside axis %d"
+    check.fail(caller, format, Shape.show(indices.shape), Shape.show(array.shape), axis)
+  end
+  return shape --[[@as luacl.Shape]]
+end
+
+--- As `take_along_axis`, for `indices` that are in range and all of their storage.
+---@param caller string
+---@param array luacl.View
+---@param indices luacl.View
+---@param axis integer
+---@return luacl.View
+function gather.along(caller, array, indices, axis)
+  local shape, strides = gather.shape_along(caller, array, indices, axis), {}
+  eval.view(array)
+  for number, length in ipairs(array.shape) do
+    strides[number] = number ~= axis and length > 1 and array.strides[number] or 0
+  end
+  local first = View.of(array, shape, array.offset, strides)
+  return load(first, indices, array.shape[axis], array.strides[axis], Node.CLAMPED_GATHER)
 end
 
 --- The hash table from which `scatter` learns the last index that names each row.
@@ -178,7 +281,7 @@ end
 ---@param selection luacl.Selection with one leading axis
 ---@return luacl.View
 local function claim(caller, selection)
-  local indices, length = selection.indices, selection.array.shape[1]
+  local indices, length = selection.indices, selection.array.shape[selection.outer + 1]
   local stream, count = indices.stream, indices.shape.size
   if count > UINT_MAX then
     check.fail(caller, "%d indices are too many to assign to at once; the limit is %d", count, UINT_MAX)

@@ -1,6 +1,7 @@
 --- Selection and assignment by mask and by index Array, and `nonzero`.
 
 local DType = require "luacl.graph.dtype"
+local Key = require "luacl.ops.index.key"
 local Node = require "luacl.graph.node"
 local Shape = require "luacl.graph.shape"
 local View = require "luacl.engine.view"
@@ -12,65 +13,47 @@ local gather = require "luacl.ops.index.gather"
 local handle = require "luacl.engine.handle"
 local lazy = require "luacl.engine.lazy"
 local primitives = require "luacl.graph.primitives"
-local transfer = require "luacl.engine.transfer"
 local write = require "luacl.engine.write"
 
 local indexing = {}
 
 local BOOL = DType.named.bool
 
---- Checks that the Array `key` can pick from `array`, and gives it on that Array's queue.
----@param caller string
----@param array luacl.View
----@param key luacl.Array
----@return luacl.View
-local function read_key(caller, array, key)
-  local index = handle.view(caller .. ": index", key)
-  local kind = index.dtype.kind
-  if kind == "float" or kind == "complex" or kind == "opaque" then
-    local format = "an Array as an index must be of bool or an integer type, not %s; convert with :astype"
-    check.fail(caller, format, index.dtype.name)
-  elseif kind == "bool" and not Shape.equal(index.shape, { check.unpack(array.shape, 1, #index.shape) }) then
-    local format = "a mask of shape %s does not match the leading axes of shape %s"
-    check.fail(caller, format, Shape.show(index.shape), Shape.show(array.shape))
-  end
-  return transfer.near(caller, index, array.stream)
-end
-
---- The rows that a mask or indices pick, none of which is out of range.
+--- The rows that a mask or indices pick from the leading axes.
 ---@param caller string
 ---@param array luacl.View
 ---@param index luacl.View
 ---@return luacl.Selection
 local function select_rows(caller, array, index)
   local is_mask = index.dtype == BOOL
-  local indices = is_mask and compact(index) or eval.packed(index, true)
-  local leading = is_mask and #index.shape or 1
-  if not is_mask and array.stream.trace then
-    indices = array.stream.trace:checked_rows(caller, indices, array.shape)
-  elseif not is_mask then
-    gather.check_range(caller, indices, array.shape)
-  end
-  local shape = Shape.copy(indices.shape)
-  for axis = leading + 1, #array.shape do
-    shape[#shape + 1] = array.shape[axis]
-  end
-  return {
-    array = array,
-    indices = indices,
-    leading = leading,
-    shape = Shape.new(caller, shape),
-    distinct = is_mask,
-  }
+  local indices = is_mask and compact(index) or gather.checked(caller, index, array.shape, 1)
+  local selection = gather.selection(caller, array, indices, 0, is_mask and #index.shape or 1)
+  selection.distinct = is_mask
+  return selection
+end
+
+--- What a list with Arrays in it picks.
+---@param caller string
+---@param array luacl.View
+---@param key luacl.IndexKey
+---@return luacl.Selection
+local function select_by(caller, array, key)
+  local slice = View.slice(caller, array, key.slices)
+  local selection = Key.select(caller, slice, Key.picks(caller, key, array.shape), key.outer)
+  selection.distinct = #key.arrays == 1 and key.arrays[1].view.dtype == BOOL
+  return selection
 end
 
 --- `array[key]`.
 ---@param caller string
 ---@param array luacl.View
----@param key luacl.Array
+---@param key luacl.Array|table an Array, or a list that has one
 ---@return luacl.View
 function indexing.get(caller, array, key)
-  local index = read_key(caller, array, key)
+  if handle.peek(key) == nil then
+    return gather.read(select_by(caller, array, Key.parse(caller, array, key)))
+  end
+  local index = Key.read_array(caller, array, key, 1)
   if index.dtype == BOOL and #index.shape == #array.shape then
     return compact(index, array)
   end
@@ -81,12 +64,14 @@ end
 ---@param caller string
 ---@param array luacl.View
 ---@param mask luacl.View
+---@param axis integer the first that the mask takes
 ---@param value luacl.Operand
-local function masked_fill(caller, array, mask, value)
-  if #mask.shape < #array.shape then
+local function masked_fill(caller, array, mask, axis, value)
+  local rank = #array.shape - axis + 1
+  if #mask.shape < rank then
     local shape = Shape.copy(mask.shape)
-    for axis = #shape + 1, #array.shape do
-      shape[axis] = 1
+    for number = #shape + 1, rank do
+      shape[number] = 1
     end
     mask = View.reshape(caller, mask, shape)
   end
@@ -98,21 +83,13 @@ local function masked_fill(caller, array, mask, value)
   write.assign(array, root)
 end
 
---- `array[key] = value`.
+--- Overwrites a selection with an operand, broadcast to its shape.
 ---@param caller string
----@param array luacl.View
----@param key luacl.Array
----@param value any
-function indexing.set(caller, array, key, value)
+---@param selection luacl.Selection
+---@param source luacl.Operand
+function indexing.assign(caller, selection, source)
+  local array, shape = selection.array, selection.shape
   local stream, dtype = array.stream, array.dtype
-  local index = read_key(caller, array, key)
-  local source = assign.operand(caller, array, value)
-  if index.dtype == BOOL and (type(source) ~= "table" or source.number) then
-    masked_fill(caller, array, index, source)
-    return
-  end
-  local selection = select_rows(caller, array, index)
-  local shape = selection.shape
   assign.check_shape(caller, source, shape)
   local root = lazy.operand(caller, stream, source, dtype)
   local storage = eval.view(array)
@@ -131,12 +108,37 @@ function indexing.set(caller, array, key, value)
   values.storage.buffer:release()
 end
 
+--- `array[key] = value`.
+---@param caller string
+---@param array luacl.View
+---@param key luacl.Array|table an Array, or a list that has one
+---@param value any
+function indexing.set(caller, array, key, value)
+  local is_list = handle.peek(key) == nil
+  local parsed = Key.parse(caller, array, is_list and key or { key })
+  local first, source = parsed.arrays[1], assign.operand(caller, array, value)
+  if first.view.dtype == BOOL and #parsed.arrays == 1 and (type(source) ~= "table" or source.number) then
+    local slice = is_list and View.slice(caller, array, parsed.slices) or array
+    masked_fill(caller, slice, first.view, first.sliced_axis, source)
+  else
+    local selection = is_list and select_by(caller, array, parsed) or select_rows(caller, array, first.view)
+    indexing.assign(caller, selection, source)
+  end
+end
+
 ---@param array luacl.Array
----@return luacl.Array
-function indexing.nonzero(array)
+---@param options? { per_axis?: boolean }
+---@return luacl.Array ...
+function indexing.nonzero(array, options)
   local caller = "array:nonzero"
   local source = handle.numbers(caller, array)
-  return handle.wrap(compact(source.dtype == BOOL and source or lazy.convert(caller, source, BOOL)))
+  local per_axis = check.options(caller, options, { per_axis = "boolean" }).per_axis
+  local places = compact(source.dtype == BOOL and source or lazy.convert(caller, source, BOOL))
+  local results = {}
+  for axis, indices in ipairs(per_axis and Key.unravel(caller, places, source.shape) or { places }) do
+    results[axis] = handle.wrap(indices)
+  end
+  return check.unpack(results)
 end
 
 return indexing

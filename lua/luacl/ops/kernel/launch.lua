@@ -67,8 +67,8 @@ local function may_overlap(a, b)
       and (b.root or b.storage.escaped)
       and (a.root or b.root) == (b.root or a.root)
   end
-  local least, greatest = Node.extent(a)
-  local first, last = Node.extent(b)
+  local least, greatest = Node.byte_extent(a)
+  local first, last = Node.byte_extent(b)
   return first <= greatest and least <= last
 end
 

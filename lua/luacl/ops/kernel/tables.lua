@@ -53,8 +53,11 @@ local function send(stream, memory, list, count, kept)
     return kept[memory]
   end
   count = math.max(count, 1)
-  local sent =
-    { storage = { buffer = stream:allocate(count * dtype.size), size = count }, count = count, bytes = bytes }
+  local sent = {
+    storage = { buffer = stream:allocate(count * dtype.size), bytes = count * dtype.size },
+    count = count,
+    bytes = bytes,
+  }
   if host then
     stream:upload(sent.storage, host)
   else

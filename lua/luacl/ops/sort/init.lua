@@ -8,21 +8,8 @@ local eval = require "luacl.engine.eval"
 local handle = require "luacl.engine.handle"
 local sort_rows = require "luacl.ops.sort.rows"
 
-local OPTIONS = { descending = "boolean" }
-
---- `view` with `axis` and the last axis exchanged.
----@param caller string
----@param view luacl.View
----@param axis integer
----@return luacl.View
-local function swap_with_last(caller, view, axis)
-  local order = {}
-  for number = 1, #view.shape do
-    order[number] = number
-  end
-  order[axis], order[#order] = #order, axis
-  return View.permute(caller, view, order)
-end
+--- Every sort is stable, which `stable = false` allows too.
+local OPTIONS = { descending = "boolean", stable = "boolean" }
 
 ---@param caller string
 ---@param indexed boolean whether to give the indices in place of the elements
@@ -36,13 +23,13 @@ local function sorter(caller, indexed)
     local descending = check.options(caller, options, OPTIONS).descending or false
     local last = #source.shape
     axis = axis == nil and last or Shape.axis(caller, source.shape, axis)
-    local swapped = axis == last and source or swap_with_last(caller, source, axis)
+    local swapped = View.swap(caller, source, axis, last)
     local packed = eval.packed(swapped)
     local sorted = sort_rows(packed, indexed, descending, packed ~= swapped)
     if axis == last then
       return handle.wrap(sorted)
     end
-    local result = eval.aside(source.stream, Node.leaf(swap_with_last(caller, sorted, axis)), source.shape)
+    local result = eval.aside(source.stream, Node.leaf(View.swap(caller, sorted, axis, last)), source.shape)
     sorted.storage.buffer:release()
     return handle.wrap(result)
   end

@@ -3,11 +3,9 @@
 local DType = require "luacl.graph.dtype"
 local eval = require "luacl.engine.eval"
 local generators = require "luacl.codegen.sort"
+local keys = require "luacl.codegen.sort.keys"
 
 local floor, named = math.floor, DType.named
-
---- The flags of the kernels' parameter `order`.
-local DESCENDING, SIGNED = 1, 2
 
 ---@param input luacl.View
 ---@param indexed boolean
@@ -127,7 +125,7 @@ return function(input, indexed, descending, owned)
     return allocate_result(input, indexed)
   end
   local spec = { dtype = dtype, indexed = indexed, index = generators.index_type(length) }
-  local order = (descending and DESCENDING or 0) + (dtype.kind == "int" and SIGNED or 0)
+  local order = keys.order(dtype, descending)
   local sort = length <= generators.longest_short(dtype, input.stream.target) and sort_short or sort_radix
   local result = sort(input, spec, length, order, owned)
   if owned and result ~= input then
