@@ -1219,6 +1219,52 @@ float16 luacl_join16(const float16 a, const float16 b) { return a * b; }
           out[start + i * m + j] = luacl_join1(carry, total);
         }
 //= lines 32 to 36 of cpu sum across: float #1
+//== cpu segmented cumsum: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(const global uchar *restrict in1, global uchar *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1) {
+//= lines 5 to 14 of cpu concat: float #1
+      vstore16(convert_uchar16(convert_int16(min(vload16(0, in1 + (at2_ + i_)), (uchar16)1)) != 0) & (uchar)1, 0, out + (at_ + i_));
+//= lines 16 to 19 of cpu concat: float #1
+      out[at_ + j_] = min(in1[at2_ + j_], (uchar)1);
+//= lines 21 to 24 of cpu concat: float #1
+//== cpu segmented cumsum: float #2
+//= lines 1 to 4 of cpu cumsum: float #1
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void luacl_totals(const global float *restrict in1, global float *restrict out, global const uchar *starts, global uchar *started, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset2) {
+  const int first = get_global_id(0) * batch, last = min(first + batch, units);
+  for (int unit = first; unit < last; unit++) {
+    const int line = unit / m, j = unit - line * m, row = line / chunks, piece = line - row * chunks;
+    const int start = (row * n + piece * chunk) * m + j, length = min(chunk, n - piece * chunk);
+    float carry = neutral, total = neutral;
+    uchar has_start = 0;
+    #pragma unroll 4
+    for (int i = 0; i < length; i++) {
+      const float t1 = in1[offset2 + start + i * m];
+      const float next = t1;
+      if (starts[start + i * m]) carry = total = neutral, has_start = 1;
+      const float earlier = total;
+      total = luacl_join1(earlier, next);
+    }
+    out[unit] = total, started[unit] = has_start;
+//= lines 37 to 40 of cpu cumsum: float #1
+void luacl_scan(const global float *restrict in1, global float *restrict out, global const uchar *starts, global uchar *started, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset2) {
+  const int first = get_global_id(0) * batch, last = min(first + batch, units);
+  for (int unit = first; unit < last; unit++) {
+    const int line = unit / m, j = unit - line * m, row = line / chunks, piece = line - row * chunks;
+    const int start = (row * n + piece * chunk) * m + j, length = min(chunk, n - piece * chunk);
+    float carry = piece > 0 ? carries[unit - m] : neutral, total = neutral;
+    uchar has_start = 0;
+    #pragma unroll 4
+    for (int i = 0; i < length; i++) {
+      const float t2 = in1[offset2 + start + i * m];
+      const float next = t2;
+      if (starts[start + i * m]) carry = total = neutral, has_start = 1;
+      const float earlier = total;
+      total = luacl_join1(earlier, next);
+      out[start + i * m] = luacl_join1(carry, total);
+//= lines 21 to 24 of cpu concat: float #1
 //== cpu 64-bit, streamed cumsum: float #1
 //= lines 1 to 6 of cpu cumsum: float #1
 void luacl_totals(const global float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, long units, long batch, long n, long chunk, long chunks, long m, long spans, long offset2) {
@@ -1584,15 +1630,8 @@ void rows(const global blob32_8 *restrict in1, const global int *restrict in2, l
 //= lines 21 to 24 of cpu concat: float #1
 //== cpu short sort: float #1
 #line 1 "source"
-#define INDEXED 0
-#define TILE 8192
-#define SHORT 160
-#define PTX 0
-
 // Elements are moved as bits, so that every NaN and zero arrives as it was.
 typedef uint word;
-typedef uint place;
-typedef word result;
 #define BITS (8 * (uint)sizeof(word))
 #define SIGN ((word)((word)1 << (BITS - 1)))
 
@@ -1603,6 +1642,14 @@ word ordered(word bits, uint order) {
   word key = bits & SIGN ? SIGN - size : SIGN + size;
   return (key ^ flip) | -(word)(size > 0x7f800000);
 }
+
+#define INDEXED 0
+#define TILE 8192
+#define SHORT 160
+#define PTX 0
+
+typedef uint place;
+typedef word result;
 
 typedef int lane;
 typedef int8 lanes;
@@ -1639,18 +1686,19 @@ void rows(const global float *restrict in1, global float *restrict out, int unit
 //= lines 21 to 24 of cpu concat: float #1
 //== cpu short argsort: short #1
 #line 1 "source"
+// Elements are moved as bits, so that every NaN and zero arrives as it was.
+typedef ushort word;
+//= lines 4 to 9 of cpu short sort: float #1
+  return bits ^ (word)(flip ^ (order & 2 ? SIGN : 0));
+}
+
 #define INDEXED 1
 #define TILE 8192
 #define SHORT 80
 #define PTX 0
 
-// Elements are moved as bits, so that every NaN and zero arrives as it was.
-typedef ushort word;
 typedef uint place;
 typedef long result;
-//= lines 11 to 16 of cpu short sort: float #1
-  return bits ^ (word)(flip ^ (order & 2 ? SIGN : 0));
-}
 
 #define DIGITS 256
 #define IS_FIRST (INDEXED && (BITS == 8 || shift == 0))
@@ -1804,29 +1852,236 @@ kernel void scatter(global const word *from, ulong offset, global word *to,
 }
 
 //== cpu radix sort: float #1
-//= lines 1 to 21 of cpu short sort: float #1
-//= lines 20 to 26 of cpu short argsort: short #1
+//= lines 1 to 22 of cpu short sort: float #1
+//= lines 21 to 27 of cpu short argsort: short #1
 typedef uint carried;
-//= lines 28 to 170 of cpu short argsort: short #1
+//= lines 29 to 171 of cpu short argsort: short #1
 //== cpu radix argsort: int #1
-#line 1 "source"
-#define INDEXED 1
-//= lines 3 to 9 of cpu short sort: float #1
-//= lines 10 to 26 of cpu short argsort: short #1
+//= lines 1 to 9 of cpu short sort: float #1
+//= lines 10 to 14 of cpu short argsort: short #1
+//= lines 17 to 20 of cpu short sort: float #1
+//= lines 19 to 27 of cpu short argsort: short #1
 typedef ulong carried;
 #define PACKED 1
-//= lines 29 to 170 of cpu short argsort: short #1
+//= lines 30 to 171 of cpu short argsort: short #1
 //== cpu 64-bit radix argsort: uchar #1
 #line 1 "source"
-#define INDEXED 1
-#define TILE 8192
+// Elements are moved as bits, so that every NaN and zero arrives as it was.
+typedef uchar word;
+//= lines 4 to 14 of cpu short argsort: short #1
 #define SHORT 40
 #define PTX 0
 
-// Elements are moved as bits, so that every NaN and zero arrives as it was.
-typedef uchar word;
 typedef ulong place;
-//= lines 10 to 170 of cpu short argsort: short #1
+//= lines 19 to 171 of cpu short argsort: short #1
+//== cpu radix select: float #1
+//= lines 1 to 14 of cpu short sort: float #1
+#define GROUP 1
+#define SPAN 2048
+#define GROUPED kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
+#define SYNC barrier(CLK_LOCAL_MEM_FENCE)
+
+#define TILE (GROUP * SPAN)
+#define BEFORE(pair) ((uint)(pair))
+#define TIED(pair) ((uint)((pair) >> 32))
+
+long count_pair(global const word *from, ulong first, ulong end, uint step, word bound, uint order) {
+  uint before = 0, tied = 0;
+#if GROUP > 1
+#pragma unroll 8
+#endif
+  for (ulong i = first; i < end; i += step) {
+    const word key = ordered(from[i], order);
+    before += key < bound, tied += key == bound;
+  }
+  return upsample((int)tied, before);
+}
+
+GROUPED void survey(global const word *restrict from, ulong offset, global const word *restrict found,
+                    global long *restrict pairs, uint length, uint tiles, uint order) {
+  local uint sums[2];
+  const ulong row = get_group_id(0) / tiles;
+  const uint item = get_local_id(0), start = get_group_id(0) % tiles * TILE;
+  if (item == 0) sums[0] = sums[1] = 0;
+  SYNC;
+  const long pair = count_pair(from + offset + row * length, start + item, min(start + TILE, length), GROUP,
+                               ordered(found[row], order), order);
+  if (BEFORE(pair)) atomic_add(sums, BEFORE(pair));
+  if (TIED(pair)) atomic_add(sums + 1, TIED(pair));
+  SYNC;
+  if (item == 0) pairs[get_group_id(0)] = upsample((int)sums[1], sums[0]);
+}
+
+// Of the tied keys, a row keeps as many as its search has left in `ranks`.
+GROUPED void collect(global const word *restrict from, ulong offset, global const word *restrict found,
+                     global const uint *restrict ranks, global const long *restrict ends,
+                     global word *restrict values, global long *restrict indices,
+                     uint length, uint tiles, uint k, uint order) {
+  local long sums[2][GROUP];
+  const ulong unit = get_group_id(0), row = unit / tiles;
+  const uint item = get_local_id(0), ties = ranks[row];
+  const long start = unit % tiles ? ends[unit - 1] : 0, own = ends[unit] - start;
+  if (BEFORE(own) == 0 && (TIED(own) == 0 || TIED(start) >= ties)) return;
+  const uint first = unit % tiles * TILE + item * SPAN, end = min(first + SPAN, length);
+  const word bound = ordered(found[row], order);
+  from += offset + row * length, values += row * k, indices += row * k;
+  const long mine = count_pair(from, first, end, 1, bound, order);
+  long total = mine;
+  int side = 0;
+  sums[0][item] = total;
+  for (int reach = 1; reach < GROUP; reach *= 2) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (item >= reach) total += sums[side][item - reach];
+    side ^= 1;
+    sums[side][item] = total;
+  }
+  uint before = BEFORE(start + total - mine), tied = TIED(start + total - mine);
+  for (uint i = first; i < end; i++) {
+    const word key = ordered(from[i], order);
+    if (key < bound || key == bound && tied < ties) {
+      const uint place = key < bound ? before++ : k - ties + tied++;
+      // The counts are garbage if the device has failed an earlier command.
+      if (place < k) values[place] = from[i], indices[place] = i + 1;
+//= lines 21 to 24 of cpu concat: float #1
+//== cpu radix select: float #2
+//= lines 1 to 19 of cpu radix select: float #1
+#define DIGITS 256
+
+// The bits of a key that the passes before the one at `shift` have fixed.
+word known_bits(uint shift) {
+  return (word)(~0ul << 8 << shift);
+}
+
+// The first of a row's searches that has come to the same keys as this one, and so counts for both.
+uint leader_of(global const word *found, uint search, word known) {
+  uint leader = 0;
+  while (known && found[leader] != found[search]) leader++;
+  return leader;
+}
+
+// The inverse of `ordered`, for one of the zeros and one of the NaNs.
+word element_of(word key, uint order) {
+  if (key == (word)~0ul) return key;
+  if (order & 1) key = ~key;
+  return key >= SIGN ? key - SIGN : SIGN | (SIGN - key);
+}
+
+#define STEP 32
+#define TABLES 4
+#define TABLE (DIGITS + STEP)
+#define TALLIES (TABLES * TABLE)
+
+// There are several tables, so that a run of equal digits does not wait on one counter. Keys that do not
+// match go to spare counters, which saves a branch, unless a whole step can be skipped.
+void tally(global const word *from, uint size, word known, word prefix, uint shift, uint order,
+           local uint *tallies) {
+  for (uint i = 0; i < TALLIES; i++) tallies[i] = 0;
+  ulong i = 0;
+  for (; i + STEP <= size; i += STEP) {
+    uint places[STEP], matches = 0;
+    _Pragma("clang loop vectorize_width(16) unroll(disable)") for (uint j = 0; j < STEP; j++) {
+      const word key = ordered(from[i + j], order);
+      const uint is_match = (key & known) == prefix;
+      places[j] = j % TABLES * TABLE + (is_match ? (uint)(key >> shift) & (DIGITS - 1) : DIGITS + j);
+      matches |= is_match;
+    }
+    for (uint j = 0; matches && j < STEP; j += TABLES) {
+      const uint a = places[j], b = places[j + 1], c = places[j + 2], d = places[j + 3];
+      const uint4 sums = (uint4)(tallies[a], tallies[b], tallies[c], tallies[d]);
+      tallies[a] = sums.x + 1, tallies[b] = sums.y + 1, tallies[c] = sums.z + 1, tallies[d] = sums.w + 1;
+    }
+  }
+  for (; i < size; i++) {
+    const word key = ordered(from[i], order);
+    tallies[key >> shift & (DIGITS - 1)] += (key & known) == prefix;
+  }
+  for (uint table = 1; table < TABLES; table++) {
+    for (uint digit = 0; digit < DIGITS; digit++) tallies[digit] += tallies[table * TABLE + digit];
+  }
+}
+
+GROUPED void count(global const word *restrict from, ulong offset, global const word *restrict found,
+                   global uint *restrict counts, uint length, uint chunk, uint chunks, uint searches,
+                   uint shift, uint order) {
+  local uint tallies[TALLIES];
+  const ulong row = get_group_id(0) / chunks;
+  const uint start = get_group_id(0) % chunks * chunk, size = min(chunk, length - start);
+  const word known = known_bits(shift);
+  from += offset + row * length + start, found += row * searches, counts += row * searches * DIGITS;
+  for (uint search = 0; search < searches; search++) {
+    if (leader_of(found, search, known) != search) continue;
+    tally(from, size, known, known ? found[search] : 0, shift, order, tallies);
+    for (uint digit = get_local_id(0); digit < DIGITS; digit += GROUP) {
+      if (tallies[digit]) atomic_add(counts + search * DIGITS + digit, tallies[digit]);
+//= lines 21 to 24 of cpu concat: float #1
+// Leaves each rank as one among the keys that still match, and the counts as zeros. Leaders go last, as the
+// others need their counts.
+kernel void narrow(global word *restrict found, global uint *restrict ranks, global uint *restrict counts,
+                   ulong rows, uint searches, uint shift, uint order) {
+  const ulong row = get_global_id(0);
+  const word known = known_bits(shift);
+  if (row >= rows) return;
+  found += row * searches, ranks += row * searches, counts += row * searches * DIGITS;
+  for (uint search = searches; search-- > 0;) {
+    const uint leader = leader_of(found, search, known), rank = ranks[search];
+    global uint4 *tallies = (global uint4 *)(counts + leader * DIGITS);
+    uint digit = 0, below = 0, total = 0;
+#define PASS(tally) total += tally, digit += total < rank, below = total < rank ? total : below
+    _Pragma("unroll 16") for (uint i = 0; i < DIGITS / 4; i++) {
+      const uint4 four = tallies[i];
+      PASS(four.x), PASS(four.y), PASS(four.z), PASS(four.w);
+    }
+    const word key = (known ? found[search] : 0) | (word)digit << shift;
+    found[search] = shift ? key : element_of(key, order);
+    ranks[search] = rank - below;
+    for (uint i = 0; i < DIGITS / 4 && leader == search; i++) tallies[i] = 0;
+  }
+}
+
+//== cpu radix select: float #4
+//= lines 1 to 14 of cpu short sort: float #1
+//= lines 13 to 20 of cpu radix argsort: int #1
+//= lines 23 to 49 of cpu short sort: float #1
+//== cpu radix select: float #5
+//= lines 1 to 15 of cpu rows by a mask: float #2
+      const int t2 = at3_ + i_;
+      const int t3 = (int)in2[t2];
+      const int t4 = (int)in2[t2 + 1];
+      const float t5 = in1[at2_ + 0 + min(max(t4 < 0 ? t4 + (int)k1 : t4 - 1, 0), (int)k1 - 1) * (int)k2];
+      const int t6 = (int)in2[t2 + 1 * 2];
+      const int t7 = at2_ + 0 * 2 + min(max(t6 < 0 ? t6 + (int)k1 : t6 - 1, 0), (int)k1 - 1) * (int)k2;
+      const int t8 = (int)in2[t2 + 1 * 3];
+      const int t9 = at2_ + 0 * 3 + min(max(t8 < 0 ? t8 + (int)k1 : t8 - 1, 0), (int)k1 - 1) * (int)k2;
+      const int t10 = (int)in2[t2 + 1 * 4];
+      const int t11 = at2_ + 0 * 4 + min(max(t10 < 0 ? t10 + (int)k1 : t10 - 1, 0), (int)k1 - 1) * (int)k2;
+      const int t12 = (int)in2[t2 + 1 * 5];
+      const int t13 = at2_ + 0 * 5 + min(max(t12 < 0 ? t12 + (int)k1 : t12 - 1, 0), (int)k1 - 1) * (int)k2;
+      const int t14 = (int)in2[t2 + 1 * 6];
+      const int t15 = at2_ + 0 * 6 + min(max(t14 < 0 ? t14 + (int)k1 : t14 - 1, 0), (int)k1 - 1) * (int)k2;
+      const int t16 = (int)in2[t2 + 1 * 7];
+      const int t17 = at2_ + 0 * 7 + min(max(t16 < 0 ? t16 + (int)k1 : t16 - 1, 0), (int)k1 - 1) * (int)k2;
+      const float8 t18 = (float8)(in1[at2_ + min(max(t3 < 0 ? t3 + (int)k1 : t3 - 1, 0), (int)k1 - 1) * (int)k2], t5, in1[t7], in1[t9], in1[t11], in1[t13], in1[t15], in1[t17]);
+      vstore8(t18, 0, out + (at_ + i_));
+    }
+    const int t19 = limit_ - 1;
+    #pragma unroll 1
+    for (int j_ = limit_ & -8; j_ <= t19; j_++) {
+      const int t20 = (int)in2[at3_ + j_];
+      const float t21 = in1[at2_ + min(max(t20 < 0 ? t20 + (int)k1 : t20 - 1, 0), (int)k1 - 1) * (int)k2];
+      out[at_ + j_] = t21;
+//= lines 21 to 24 of cpu concat: float #1
+//== cpu radix select: float #6
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(const global long *restrict in1, const global long *restrict in2, long k1, long k2, global long *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1) {
+//= lines 5 to 18 of cpu radix select: float #5
+      const long t5 = in1[at2_ + 0 + min(max(t4 < 0 ? t4 + (int)k1 : t4 - 1, 0), (int)k1 - 1) * (int)k2];
+//= lines 20 to 31 of cpu radix select: float #5
+      const long8 t18 = (long8)(in1[at2_ + min(max(t3 < 0 ? t3 + (int)k1 : t3 - 1, 0), (int)k1 - 1) * (int)k2], t5, in1[t7], in1[t9], in1[t11], in1[t13], in1[t15], in1[t17]);
+//= lines 33 to 38 of cpu radix select: float #5
+      const long t21 = in1[at2_ + min(max(t20 < 0 ? t20 + (int)k1 : t20 - 1, 0), (int)k1 - 1) * (int)k2];
+//= lines 40 to 44 of cpu radix select: float #5
 //== cpu unique: float #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -2710,6 +2965,133 @@ void rows(const global float *restrict in1, global half *restrict out, int units
 //= lines 13 to 16 of cpu write under an expression: float #2
       vstore_half(float_to_half(in1[j_]), 0, out + (j_));
 //= lines 21 to 24 of cpu concat: float #1
+//== cpu complex, an expression and a sum #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void rows(const global float2 *restrict in1, float k1, float k2, global float2 *restrict out, int units, int n) {
+//= lines 17 to 23 of cpu packed: long #1
+      const float16 t3 = *(global const float16 *)(((global float *)in1) + ((long)i_ * 2));
+      const float8 t4 = (float8)(t3.s0, t3.s2, t3.s4, t3.s6, t3.s8, t3.sa, t3.sc, t3.se);
+      const float8 t5 = (float8)(t3.s1, t3.s3, t3.s5, t3.s7, t3.s9, t3.sb, t3.sd, t3.sf);
+      const float8 t6 = t4;
+      const float8 t7 = -t5;
+      const float8 t8 = t4 * t6 - t5 * t7 + (float8)(k1);
+      const float8 t9 = t4 * t7 + t5 * t6 + (float8)(k2);
+      const float16 t10 = (float16)(t8.s0, t9.s0, t8.s1, t9.s1, t8.s2, t9.s2, t8.s3, t9.s3, t8.s4, t9.s4, t8.s5, t9.s5, t8.s6, t9.s6, t8.s7, t9.s7);
+      *(global float16 *)(((global float *)out) + ((long)i_ * 2)) = t10;
+    }
+    const int t11 = limit_ - 1;
+    #pragma unroll 1
+    for (int j_ = limit_ & -8; j_ <= t11; j_++) {
+      const float2 t12 = *(global const float2 *)(((global float *)in1) + ((long)j_ * 2));
+      const float t13 = t12.s0;
+      const float t14 = t12.s1;
+      const float t15 = t13;
+      const float t16 = -t14;
+      *(global float2 *)(((global float *)out) + ((long)j_ * 2)) = (float2)(t13 * t15 - t14 * t16 + k1, t13 * t16 + t14 * t15 + k2);
+//= lines 21 to 24 of cpu concat: float #1
+//== cpu complex, an expression and a sum #2
+//= lines 1 to 4 of cpu a step that is used again and again: float #1
+void fold(const global float2 *restrict in1, global float2 *restrict out, float2 neutral, int units, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int n, int chunk) {
+  const int first_ = (int)get_global_id(0) * batch;
+  const int t1 = min(first_ + batch, units) - 1;
+  for (int unit_ = first_; unit_ <= t1; unit_++) {
+    float total_ = neutral.s0;
+    float total2_ = neutral.s1;
+//= lines 22 to 26 of cpu sum: short #1
+    float8 blocks_ = (float8)(neutral.s0);
+    float8 blocks2_ = (float8)(neutral.s1);
+    const int t2 = apart_ - 1;
+    for (int first2_ = 0; first2_ <= t2; first2_ += 64) {
+      float8 totals_ = (float8)(neutral.s0);
+      float8 totals2_ = (float8)(neutral.s1);
+//= lines 31 to 34 of cpu sum: short #1
+          const float16 t5 = vload16(0, ((global float *)in1) + ((long)(at2_ + i_) * 2));
+          const float8 t6 = totals2_ + (float8)(t5.s1, t5.s3, t5.s5, t5.s7, t5.s9, t5.sb, t5.sd, t5.sf);
+          totals_ = totals_ + (float8)(t5.s0, t5.s2, t5.s4, t5.s6, t5.s8, t5.sa, t5.sc, t5.se);
+          totals2_ = t6;
+        }
+      }
+      const float8 t7 = blocks2_ + totals2_;
+      blocks_ = blocks_ + totals_;
+      blocks2_ = t7;
+    }
+    const float4 t8 = (blocks_.lo) + (blocks_.hi);
+    const float4 t9 = (blocks2_.lo) + (blocks2_.hi);
+    const float2 t10 = (t8.lo) + (t8.hi);
+    const float2 t11 = (t9.lo) + (t9.hi);
+    total_ = (t10.lo) + (t10.hi);
+    total2_ = (t11.lo) + (t11.hi);
+    const int t12 = length_ - 1;
+    #pragma unroll 1
+    for (int i2_ = whole_; i2_ <= t12; i2_++) {
+      const float2 t13 = *(global const float2 *)(((global float *)in1) + ((long)(at2_ + i2_) * 2));
+      const float t14 = total2_ + t13.s1;
+      total_ = total_ + t13.s0;
+      total2_ = t14;
+    }
+    *(global float2 *)(((global float *)out) + ((long)at_ * 2)) = (float2)(total_, total2_);
+  }
+}
+
+//== cpu complex, an expression and a sum #3
+#line 1 "source"
+// kernel_1: fused(sum)
+
+#pragma OPENCL FP_CONTRACT OFF
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void kernel_1(const global double2 *restrict in_, global double2 *restrict out_) {
+  const int first_ = (int)get_group_id(0) * 4;
+  const int t1 = min(first_ + 3, 0);
+  for (int unit_ = first_; unit_ <= t1; unit_++) {
+    double4 total_ = (double4)(0.0);
+    double4 total2_ = (double4)(0.0);
+    double4 total3_ = (double4)(0.0);
+    double4 total4_ = (double4)(0.0);
+    double4 total5_ = (double4)(0.0);
+    double4 total6_ = (double4)(0.0);
+    double4 total7_ = (double4)(0.0);
+    double4 total8_ = (double4)(0.0);
+    for (int k_ = 0; k_ <= 511; k_ += 4) {
+      const double8 t2 = vload8(0, ((global double *)in_) + ((long)k_ * 2));
+      const double8 t3 = vload8(0, ((global double *)in_) + ((long)(k_ + 512) * 2));
+      const double8 t4 = vload8(0, ((global double *)in_) + ((long)(k_ + 1024) * 2));
+      const double8 t5 = vload8(0, ((global double *)in_) + ((long)(k_ + 1536) * 2));
+      const double4 t6 = total2_ + (double4)(t2.s1, t2.s3, t2.s5, t2.s7);
+      const double4 t7 = total3_ + (double4)(t3.s0, t3.s2, t3.s4, t3.s6);
+      const double4 t8 = total4_ + (double4)(t3.s1, t3.s3, t3.s5, t3.s7);
+      const double4 t9 = total5_ + (double4)(t4.s0, t4.s2, t4.s4, t4.s6);
+      const double4 t10 = total6_ + (double4)(t4.s1, t4.s3, t4.s5, t4.s7);
+      const double4 t11 = total7_ + (double4)(t5.s0, t5.s2, t5.s4, t5.s6);
+      const double4 t12 = total8_ + (double4)(t5.s1, t5.s3, t5.s5, t5.s7);
+      total_ = total_ + (double4)(t2.s0, t2.s2, t2.s4, t2.s6);
+      total2_ = t6;
+      total3_ = t7;
+      total4_ = t8;
+      total5_ = t9;
+      total6_ = t10;
+      total7_ = t11;
+      total8_ = t12;
+    }
+    const double2 t13 = (total_.lo) + (total_.hi);
+    const double2 t14 = (total2_.lo) + (total2_.hi);
+    const double2 t15 = (total3_.lo) + (total3_.hi);
+    const double2 t16 = (total4_.lo) + (total4_.hi);
+    const double2 t17 = (total5_.lo) + (total5_.hi);
+    const double2 t18 = (total6_.lo) + (total6_.hi);
+    const double2 t19 = (total7_.lo) + (total7_.hi);
+    const double2 t20 = (total8_.lo) + (total8_.hi);
+    *(global double2 *)(((global double *)out_) + ((long)0 * 2)) = (double2)((t13.lo) + (t13.hi), (t14.lo) + (t14.hi));
+    *(global double2 *)(((global double *)out_) + ((long)1 * 2)) = (double2)((t15.lo) + (t15.hi), (t16.lo) + (t16.hi));
+    *(global double2 *)(((global double *)out_) + ((long)2 * 2)) = (double2)((t17.lo) + (t17.hi), (t18.lo) + (t18.hi));
+    *(global double2 *)(((global double *)out_) + ((long)3 * 2)) = (double2)((t19.lo) + (t19.hi), (t20.lo) + (t20.hi));
+  }
+}
+
 //== cpu a Lua kernel, with checks that are proved, hoisted and deferred: float #1
 #line 1 "source"
 // weigh
@@ -3946,6 +4328,34 @@ void luacl_scan(const global float *restrict in1, float k1, global float *restri
 //= lines 63 to 70 of gpu cumsum: float #2
         const float t4 = in1[offset2 + start + i] * k1;
 //= lines 72 to 109 of gpu cumsum: float #2
+//== gpu segmented cumsum: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(const global uchar *restrict in1, global uchar *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1) {
+  const int unit_ = (int)get_global_id(0);
+  if (unit_ < units) {
+    const int row_ = unit_ / spans;
+    const int from_ = (unit_ - row_ * spans) * 8;
+    const int at_ = offset1 + row_ * stride1_1;
+    const int at2_ = offset2 + row_ * stride2_1;
+    if (from_ + 8 <= n) {
+      const int8 t1 = convert_int8(min(*(global const uchar8 *)(in1 + (at2_ + from_)), (uchar8)1)) != 0;
+      *(global uchar8 *)(out + (at_ + from_)) = convert_uchar8(t1) & (uchar)1;
+//= lines 11 to 14 of gpu a user's kernel on a view #2
+        out[at_ + j_] = min(in1[at2_ + j_], (uchar)1);
+//= lines 32 to 36 of cpu sum across: float #1
+//== gpu segmented cumsum: float #2
+//= lines 1 to 5 of gpu cumsum: float #2
+void luacl_totals(const global float *restrict in1, global float *restrict out, global const uchar *starts, global uchar *started, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset2) {
+  const int unit = get_global_id(0);
+  if (unit < units) {
+//= lines 9 to 24 of cpu segmented cumsum: float #2
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void luacl_scan(const global float *restrict in1, global float *restrict out, global const uchar *starts, global uchar *started, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset2) {
+  const int unit = get_global_id(0);
+  if (unit < units) {
+//= lines 29 to 44 of cpu segmented cumsum: float #2
 //== gpu 64-bit, streamed cumsum: float #1
 //= lines 1 to 6 of gpu cumsum: float #1
 void luacl_totals(const global float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, long units, long batch, long n, long chunk, long chunks, long m, long spans, long offset2) {
@@ -4063,11 +4473,7 @@ void count(global const uchar *restrict mask, long n, global long *restrict coun
   int total = popcount(bits), side = 0;
   sums[0][item] = total;
   for (int reach = 1; reach < 256; reach *= 2) {
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (item >= reach) total += sums[side][item - reach];
-    side ^= 1;
-    sums[side][item] = total;
-  }
+//= lines 69 to 73 of cpu radix select: float #1
   if (item == 256 - 1) counts[unit] = total;
 }
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
@@ -4104,11 +4510,7 @@ void pick(global const uchar *restrict mask, long n, global const long *restrict
   int total = popcount(bits), side = 0;
   sums[0][item] = total;
   for (int reach = 1; reach < 256; reach *= 2) {
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (item >= reach) total += sums[side][item - reach];
-    side ^= 1;
-    sums[side][item] = total;
-  }
+//= lines 69 to 73 of cpu radix select: float #1
   for (; bits != 0; bits ^= 1u << (31 - clz(bits))) places[--total] = item * 16 + 31 - clz(bits);
   barrier(CLK_LOCAL_MEM_FENCE);
   #pragma unroll 4
@@ -4279,12 +4681,11 @@ void rows(const global blob32_8 *restrict in1, const global int *restrict in2, l
       out[offset1 + unit_] = in1[offset2 + (t1 < 0 ? t1 + k1 : t1 - 1) * k2];
 //= lines 21 to 24 of cpu concat: float #1
 //== gpu short sort: float #1
-#line 1 "source"
-#define INDEXED 0
+//= lines 1 to 15 of cpu short sort: float #1
 #define TILE 6144
 #define SHORT 2048
 #define PTX 1
-//= lines 6 to 21 of cpu short sort: float #1
+//= lines 19 to 22 of cpu short sort: float #1
 #define GROUP 256
 #define GROUPED kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 #define SYNC barrier(CLK_LOCAL_MEM_FENCE)
@@ -4352,16 +4753,15 @@ void rows(const global float *restrict in1, global float *restrict out, int unit
       vstore4((float4)(in1[t1], in1[t1 + 1 * step2], in1[t1 + 2 * step2], in1[t1 + 3 * step2]), 0, out + (at_ + from_));
 //= lines 14 to 23 of gpu short sort: float #2
 //== gpu short argsort: short #1
-#line 1 "source"
-#define INDEXED 1
+//= lines 1 to 13 of cpu short argsort: short #1
 #define TILE 4096
-//= lines 4 to 7 of gpu short sort: float #1
-//= lines 8 to 19 of cpu short argsort: short #1
-//= lines 22 to 73 of gpu short sort: float #1
+//= lines 17 to 20 of gpu short sort: float #1
+typedef long result;
+//= lines 22 to 74 of gpu short sort: float #1
 //== gpu radix sort: float #1
-//= lines 1 to 21 of gpu short sort: float #1
-//= lines 22 to 66 of cpu radix sort: float #1
-//= lines 22 to 30 of gpu short sort: float #1
+//= lines 1 to 22 of gpu short sort: float #1
+//= lines 23 to 67 of cpu radix sort: float #1
+//= lines 23 to 31 of gpu short sort: float #1
 #define ITEMS (TILE / GROUP)
 #define WARPS (GROUP / 32)
 
@@ -4562,18 +4962,97 @@ GROUPED void scatter(global const word *from, ulong offset, global word *to,
       if (at < size) deliver(to, origins_to, row, target, key, INDEXED ? staged_origins[at] : 0, shift);
 //= lines 21 to 24 of cpu concat: float #1
 //== gpu radix argsort: int #1
-//= lines 1 to 7 of gpu short argsort: short #1
-//= lines 8 to 64 of cpu radix argsort: int #1
-//= lines 67 to 139 of gpu radix sort: float #1
+//= lines 1 to 13 of cpu radix argsort: int #1
+//= lines 14 to 20 of gpu short argsort: short #1
+//= lines 21 to 65 of cpu radix argsort: int #1
+//= lines 68 to 140 of gpu radix sort: float #1
     EACH keys[i] = i * 32 < left ? from[first + i * 32] : ~ordered(0, order);
-//= lines 141 to 277 of gpu radix sort: float #1
+//= lines 142 to 278 of gpu radix sort: float #1
 //== gpu 64-bit radix argsort: uchar #1
-#line 1 "source"
-#define INDEXED 1
+//= lines 1 to 13 of cpu 64-bit radix argsort: uchar #1
 #define TILE 2048
 #define SHORT 2048
-//= lines 5 to 64 of cpu 64-bit radix argsort: uchar #1
-//= lines 65 to 275 of gpu radix argsort: int #1
+//= lines 16 to 65 of cpu 64-bit radix argsort: uchar #1
+//= lines 66 to 276 of gpu radix argsort: int #1
+//== gpu radix select: float #1
+//= lines 1 to 14 of cpu short sort: float #1
+#define GROUP 256
+#define SPAN 32
+//= lines 17 to 84 of cpu radix select: float #1
+//== gpu radix select: float #2
+//= lines 1 to 19 of gpu radix select: float #1
+//= lines 20 to 40 of cpu radix select: float #2
+#define TALLIES DIGITS
+#define STEP 16
+#define EACH _Pragma("unroll") for (uint j = 0; j < STEP; j++)
+
+// A run of one digit takes one atomic, so that equal keys do not all wait for one counter.
+void tally(global const word *from, uint size, word known, word prefix, uint shift, uint order,
+           local uint *tallies) {
+  for (uint digit = get_local_id(0); digit < DIGITS; digit += GROUP) tallies[digit] = 0;
+  SYNC;
+  uint last = 0, run = 0;
+  for (uint i = get_local_id(0); i < size; i += STEP * GROUP) {
+    word elements[STEP];
+    EACH elements[j] = i + j * GROUP < size ? from[i + j * GROUP] : 0;
+    EACH {
+      const word key = ordered(elements[j], order);
+      const uint digit = key >> shift & (DIGITS - 1);
+      if ((key & known) != prefix | i + j * GROUP >= size) continue;
+      if (digit != last) atomic_add(tallies + last, run), last = digit, run = 0;
+      run++;
+    }
+  }
+  if (run) atomic_add(tallies + last, run);
+  SYNC;
+//= lines 73 to 115 of cpu radix select: float #2
+//== gpu radix select: float #3
+//= lines 1 to 4 of cpu mask: float #2
+//= lines 6 to 14 of gpu mask: float #2
+    for (int k = 0; k < 8; k += 1) {
+      const int i = k * batch + part * 1, slot = base + i + ((base + i) >> 5);
+      const long t1 = in1[offset2 + start + i];
+      const long next = t1;
+//= lines 18 to 22 of gpu cumsum: float #2
+//= lines 25 to 61 of gpu mask: float #2
+    for (int k = 0; k < 8; k += 1) {
+      const int i = k * batch + part * 1, slot = base + i + ((base + i) >> 5);
+      const long t3 = in1[offset2 + start + i];
+      const long next = t3;
+//= lines 18 to 22 of gpu cumsum: float #2
+//= lines 72 to 102 of gpu mask: float #2
+    for (int k = 0; k < 8; k += 1) {
+      const int i = k * batch + part * 1, slot = base + i + ((base + i) >> 5);
+      const long results = (long)(tile[slot + 0]);
+//= lines 103 to 109 of gpu cumsum: float #2
+//== gpu radix select: float #4
+//= lines 1 to 15 of cpu radix select: float #4
+//= lines 14 to 72 of gpu short argsort: short #1
+//== gpu radix select: float #5
+//= lines 1 to 12 of gpu rows by a mask: float #2
+      const int t1 = at3_ + from_;
+      const int t2 = (int)in2[t1];
+      const int t3 = (int)in2[t1 + 1];
+      const float t4 = in1[at2_ + 0 + min(max(t3 < 0 ? t3 + (int)k1 : t3 - 1, 0), (int)k1 - 1) * (int)k2];
+      const float2 t5 = (float2)(in1[at2_ + min(max(t2 < 0 ? t2 + (int)k1 : t2 - 1, 0), (int)k1 - 1) * (int)k2], t4);
+      *(global float2 *)(out + (at_ + from_)) = t5;
+    } else {
+      const int t6 = n - 1;
+      #pragma unroll 1
+      for (int j_ = from_; j_ <= t6; j_++) {
+        const int t7 = (int)in2[at3_ + j_];
+        out[at_ + j_] = in1[at2_ + min(max(t7 < 0 ? t7 + (int)k1 : t7 - 1, 0), (int)k1 - 1) * (int)k2];
+//= lines 32 to 36 of cpu sum across: float #1
+//== gpu radix select: float #6
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(const global long *restrict in1, const global long *restrict in2, long k1, long k2, global long *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1) {
+//= lines 5 to 15 of gpu radix select: float #5
+      const long t4 = in1[at2_ + 0 + min(max(t3 < 0 ? t3 + (int)k1 : t3 - 1, 0), (int)k1 - 1) * (int)k2];
+      const long2 t5 = (long2)(in1[at2_ + min(max(t2 < 0 ? t2 + (int)k1 : t2 - 1, 0), (int)k1 - 1) * (int)k2], t4);
+      *(global long2 *)(out + (at_ + from_)) = t5;
+//= lines 19 to 29 of gpu radix select: float #5
 //== gpu unique: float #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -5329,13 +5808,7 @@ if (b_lines % LANES == 0) {
 //= lines 1 to 20 of cpu matmul, batched and widened: half #1
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
 void rows(const global half *restrict in1, global half *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1) {
-  const int unit_ = (int)get_global_id(0);
-  if (unit_ < units) {
-    const int row_ = unit_ / spans;
-    const int from_ = (unit_ - row_ * spans) * 8;
-    const int at_ = offset1 + row_ * stride1_1;
-    const int at2_ = offset2 + row_ * stride2_1;
-    if (from_ + 8 <= n) {
+//= lines 5 to 11 of gpu segmented cumsum: float #1
       vstore_half8(vload_half8(0, in1 + (at2_ + from_)), 0, out + (at_ + from_));
 //= lines 13 to 16 of gpu concat: float #1
         vstore_half(vload_half(0, in1 + (at2_ + j_)), 0, out + (at_ + j_));
@@ -5646,6 +6119,236 @@ local uint4 pool[49152 / 16] __attribute__((aligned(1024)));
           "cp.async.cg.shared.global [%0], [%1], 16, beyond; }"
 //= lines 160 to 164 of gpu matmul, on tensor cores: double #1
 //= lines 186 to 234 of gpu matmul, on tensor cores: half #1
+//== gpu complex, an expression and a sum #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void rows(const global float2 *restrict in1, float k1, float k2, global float2 *restrict out, int units, int n) {
+//= lines 17 to 20 of gpu packed: long #1
+      const float4 t1 = *(global const float4 *)(((global float *)in1) + ((long)from_ * 2));
+      const float2 t2 = (float2)(t1.s0, t1.s2);
+      const float2 t3 = (float2)(t1.s1, t1.s3);
+      const float2 t4 = t2;
+      const float2 t5 = -t3;
+      const float2 t6 = t2 * t4 - t3 * t5 + (float2)(k1);
+      const float2 t7 = t2 * t5 + t3 * t4 + (float2)(k2);
+      *(global float4 *)(((global float *)out) + ((long)from_ * 2)) = (float4)(t6.s0, t7.s0, t6.s1, t7.s1);
+    } else {
+      const int t8 = n - 1;
+      #pragma unroll 1
+      for (int j_ = from_; j_ <= t8; j_++) {
+        const float2 t9 = *(global const float2 *)(((global float *)in1) + ((long)j_ * 2));
+        const float t10 = t9.s0;
+        const float t11 = t9.s1;
+        const float t12 = t10;
+        const float t13 = -t11;
+        *(global float2 *)(((global float *)out) + ((long)j_ * 2)) = (float2)(t10 * t12 - t11 * t13 + k1, t10 * t13 + t11 * t12 + k2);
+//= lines 32 to 36 of cpu sum across: float #1
+//== gpu complex, an expression and a sum #2
+//= lines 1 to 4 of gpu a step that is used again and again: float #1
+void fold(const global float2 *restrict in1, global float2 *restrict out, float2 neutral, int units, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int n, int chunk) {
+  local float2 shared_[256];
+//= lines 7 to 10 of gpu a step that is used again and again: float #1
+  float total_ = neutral.s0;
+  float total2_ = neutral.s1;
+//= lines 12 to 17 of gpu a step that is used again and again: float #1
+    float4 totals_ = (float4)(neutral.s0);
+    float4 totals2_ = (float4)(neutral.s1);
+//= lines 19 to 22 of gpu a step that is used again and again: float #1
+      const float8 t5 = *(global const float8 *)(((global float *)in1) + ((long)(at2_ + i_) * 2));
+      const float4 t6 = totals2_ + (float4)(t5.s1, t5.s3, t5.s5, t5.s7);
+      totals_ = totals_ + (float4)(t5.s0, t5.s2, t5.s4, t5.s6);
+      totals2_ = t6;
+    }
+    const float2 t7 = (totals_.lo) + (totals_.hi);
+    const float2 t8 = (totals2_.lo) + (totals2_.hi);
+    total_ = (t7.lo) + (t7.hi);
+    total2_ = (t8.lo) + (t8.hi);
+//= lines 39 to 42 of gpu argmin: float #2
+        const float2 t10 = *(global const float2 *)(((global float *)in1) + ((long)(at2_ + i2_) * 2));
+        const float t11 = total2_ + t10.s1;
+        total_ = total_ + t10.s0;
+        total2_ = t11;
+//= lines 32 to 35 of gpu a step that is used again and again: float #1
+  vstore2((float2)(total_, total2_), 0, ((local float *)shared_) + ((long)item_ * 2));
+//= lines 37 to 40 of gpu a step that is used again and again: float #1
+      const float2 t12 = vload2(0, ((local float *)shared_) + ((long)(item_ + half_way_) * 2));
+      const float t13 = total2_ + t12.s1;
+      total_ = total_ + t12.s0;
+      total2_ = t13;
+      vstore2((float2)(total_, total2_), 0, ((local float *)shared_) + ((long)item_ * 2));
+    }
+    half_way_ = half_way_ / 2;
+  }
+  if (t2 && part_ == 0) *(global float2 *)(((global float *)out) + ((long)destination_ * 2)) = (float2)(total_, total2_);
+}
+
+//== gpu complex, an expression and a sum #3
+//= lines 1 to 6 of cpu complex, an expression and a sum #3
+static __attribute__((always_inline)) uint shuffle_word(uint value, int mask) {
+  uint other;
+  asm volatile("shfl.sync.bfly.b32 %0, %1, %2, 31, 0xffffffff;" : "=r"(other) : "r"(value), "r"(mask));
+  return other;
+}
+static __attribute__((always_inline)) uint2 shuffle_words(uint2 value, int mask) {
+  return (uint2)(shuffle_word(value.x, mask), shuffle_word(value.y, mask));
+}
+
+kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+void kernel_1(const global double2 *restrict in_, global double2 *restrict out_) {
+  local ulong shared_[2048];
+  local double2 *shared_cdouble_ = (local double2 *)shared_;
+  const int item_ = (int)get_local_id(0);
+  const int member_ = item_ & 255;
+  const double2 t1 = *(global const double2 *)(((global double *)in_) + ((long)member_ * 2));
+  const double2 t2 = *(global const double2 *)(((global double *)in_) + ((long)(member_ + 512) * 2));
+  const double2 t3 = *(global const double2 *)(((global double *)in_) + ((long)(member_ + 1024) * 2));
+  const double2 t4 = *(global const double2 *)(((global double *)in_) + ((long)(member_ + 1536) * 2));
+  const double2 t5 = *(global const double2 *)(((global double *)in_) + ((long)(member_ + 256) * 2));
+  const double t6 = 0.0 + t1.s0 + t5.s0;
+  const double t7 = 0.0 + t1.s1 + t5.s1;
+  const double2 t8 = *(global const double2 *)(((global double *)in_) + ((long)(member_ + 768) * 2));
+  const double t9 = 0.0 + t2.s0 + t8.s0;
+  const double t10 = 0.0 + t2.s1 + t8.s1;
+  const double2 t11 = *(global const double2 *)(((global double *)in_) + ((long)(member_ + 1280) * 2));
+  const double t12 = 0.0 + t3.s0 + t11.s0;
+  const double t13 = 0.0 + t3.s1 + t11.s1;
+  const double2 t14 = *(global const double2 *)(((global double *)in_) + ((long)(member_ + 1792) * 2));
+  const double t15 = 0.0 + t4.s0 + t14.s0;
+  const double t16 = 0.0 + t4.s1 + t14.s1;
+  double other_ = as_double(shuffle_words(as_uint2((double)t6), 1));
+  double other2_ = as_double(shuffle_words(as_uint2((double)t7), 1));
+  const double t17 = t6 + other_;
+  const double t18 = t7 + other2_;
+  double other3_ = as_double(shuffle_words(as_uint2((double)t9), 1));
+  double other4_ = as_double(shuffle_words(as_uint2((double)t10), 1));
+  const double t19 = t9 + other3_;
+  const double t20 = t10 + other4_;
+  double other5_ = as_double(shuffle_words(as_uint2((double)t12), 1));
+  double other6_ = as_double(shuffle_words(as_uint2((double)t13), 1));
+  const double t21 = t12 + other5_;
+  const double t22 = t13 + other6_;
+  double other7_ = as_double(shuffle_words(as_uint2((double)t15), 1));
+  double other8_ = as_double(shuffle_words(as_uint2((double)t16), 1));
+  const double t23 = t15 + other7_;
+  const double t24 = t16 + other8_;
+  double other9_ = as_double(shuffle_words(as_uint2((double)t17), 2));
+  double other10_ = as_double(shuffle_words(as_uint2((double)t18), 2));
+  const double t25 = t17 + other9_;
+  const double t26 = t18 + other10_;
+  double other11_ = as_double(shuffle_words(as_uint2((double)t19), 2));
+  double other12_ = as_double(shuffle_words(as_uint2((double)t20), 2));
+  const double t27 = t19 + other11_;
+  const double t28 = t20 + other12_;
+  double other13_ = as_double(shuffle_words(as_uint2((double)t21), 2));
+  double other14_ = as_double(shuffle_words(as_uint2((double)t22), 2));
+  const double t29 = t21 + other13_;
+  const double t30 = t22 + other14_;
+  double other15_ = as_double(shuffle_words(as_uint2((double)t23), 2));
+  double other16_ = as_double(shuffle_words(as_uint2((double)t24), 2));
+  const double t31 = t23 + other15_;
+  const double t32 = t24 + other16_;
+  double other17_ = as_double(shuffle_words(as_uint2((double)t25), 4));
+  double other18_ = as_double(shuffle_words(as_uint2((double)t26), 4));
+  const double t33 = t25 + other17_;
+  const double t34 = t26 + other18_;
+  double other19_ = as_double(shuffle_words(as_uint2((double)t27), 4));
+  double other20_ = as_double(shuffle_words(as_uint2((double)t28), 4));
+  const double t35 = t27 + other19_;
+  const double t36 = t28 + other20_;
+  double other21_ = as_double(shuffle_words(as_uint2((double)t29), 4));
+  double other22_ = as_double(shuffle_words(as_uint2((double)t30), 4));
+  const double t37 = t29 + other21_;
+  const double t38 = t30 + other22_;
+  double other23_ = as_double(shuffle_words(as_uint2((double)t31), 4));
+  double other24_ = as_double(shuffle_words(as_uint2((double)t32), 4));
+  const double t39 = t31 + other23_;
+  const double t40 = t32 + other24_;
+  double other25_ = as_double(shuffle_words(as_uint2((double)t33), 8));
+  double other26_ = as_double(shuffle_words(as_uint2((double)t34), 8));
+  const double t41 = t33 + other25_;
+  const double t42 = t34 + other26_;
+  double other27_ = as_double(shuffle_words(as_uint2((double)t35), 8));
+  double other28_ = as_double(shuffle_words(as_uint2((double)t36), 8));
+  const double t43 = t35 + other27_;
+  const double t44 = t36 + other28_;
+  double other29_ = as_double(shuffle_words(as_uint2((double)t37), 8));
+  double other30_ = as_double(shuffle_words(as_uint2((double)t38), 8));
+  const double t45 = t37 + other29_;
+  const double t46 = t38 + other30_;
+  double other31_ = as_double(shuffle_words(as_uint2((double)t39), 8));
+  double other32_ = as_double(shuffle_words(as_uint2((double)t40), 8));
+  const double t47 = t39 + other31_;
+  const double t48 = t40 + other32_;
+  double other33_ = as_double(shuffle_words(as_uint2((double)t41), 16));
+  double other34_ = as_double(shuffle_words(as_uint2((double)t42), 16));
+  double other35_ = as_double(shuffle_words(as_uint2((double)t43), 16));
+  double other36_ = as_double(shuffle_words(as_uint2((double)t44), 16));
+  double other37_ = as_double(shuffle_words(as_uint2((double)t45), 16));
+  double other38_ = as_double(shuffle_words(as_uint2((double)t46), 16));
+  double other39_ = as_double(shuffle_words(as_uint2((double)t47), 16));
+  double other40_ = as_double(shuffle_words(as_uint2((double)t48), 16));
+  const double t49 = t43 + other35_;
+  const double t50 = t44 + other36_;
+  const double t51 = t45 + other37_;
+  const double t52 = t46 + other38_;
+  const double t53 = t47 + other39_;
+  const double t54 = t48 + other40_;
+  vstore2((double2)(t41 + other33_, t42 + other34_), 0, ((local double *)shared_cdouble_) + ((long)item_ * 2));
+  vstore2((double2)(t49, t50), 0, ((local double *)shared_cdouble_) + ((long)(item_ + 256) * 2));
+  vstore2((double2)(t51, t52), 0, ((local double *)shared_cdouble_) + ((long)(item_ + 512) * 2));
+  vstore2((double2)(t53, t54), 0, ((local double *)shared_cdouble_) + ((long)(item_ + 768) * 2));
+  barrier(CLK_LOCAL_MEM_FENCE);
+  const int t55 = item_ & 31;
+  const double2 t56 = vload2(0, ((local double *)shared_cdouble_) + ((long)t55 * 2));
+  const double2 t57 = vload2(0, ((local double *)shared_cdouble_) + ((long)(t55 + 32) * 2));
+  const double2 t58 = vload2(0, ((local double *)shared_cdouble_) + ((long)(t55 + 64) * 2));
+  const double2 t59 = vload2(0, ((local double *)shared_cdouble_) + ((long)(t55 + 96) * 2));
+  const double2 t60 = vload2(0, ((local double *)shared_cdouble_) + ((long)(t55 + 128) * 2));
+  const double2 t61 = vload2(0, ((local double *)shared_cdouble_) + ((long)(t55 + 160) * 2));
+  const double2 t62 = vload2(0, ((local double *)shared_cdouble_) + ((long)(t55 + 192) * 2));
+  const double2 t63 = vload2(0, ((local double *)shared_cdouble_) + ((long)(t55 + 224) * 2));
+  const double t64 = t56.s0 + t57.s0 + t58.s0 + t59.s0 + t60.s0 + t61.s0 + t62.s0 + t63.s0;
+  const double t65 = t56.s1 + t57.s1 + t58.s1 + t59.s1 + t60.s1 + t61.s1 + t62.s1 + t63.s1;
+  const double2 t66 = vload2(0, ((local double *)shared_cdouble_) + ((long)(t55 + 256) * 2));
+  const double2 t67 = vload2(0, ((local double *)shared_cdouble_) + ((long)(t55 + 288) * 2));
+  const double2 t68 = vload2(0, ((local double *)shared_cdouble_) + ((long)(t55 + 320) * 2));
+  const double2 t69 = vload2(0, ((local double *)shared_cdouble_) + ((long)(t55 + 352) * 2));
+  const double2 t70 = vload2(0, ((local double *)shared_cdouble_) + ((long)(t55 + 384) * 2));
+  const double2 t71 = vload2(0, ((local double *)shared_cdouble_) + ((long)(t55 + 416) * 2));
+  const double2 t72 = vload2(0, ((local double *)shared_cdouble_) + ((long)(t55 + 448) * 2));
+  const double2 t73 = vload2(0, ((local double *)shared_cdouble_) + ((long)(t55 + 480) * 2));
+  const double t74 = t66.s0 + t67.s0 + t68.s0 + t69.s0 + t70.s0 + t71.s0 + t72.s0 + t73.s0;
+  const double t75 = t66.s1 + t67.s1 + t68.s1 + t69.s1 + t70.s1 + t71.s1 + t72.s1 + t73.s1;
+  const double2 t76 = vload2(0, ((local double *)shared_cdouble_) + ((long)(t55 + 512) * 2));
+  const double2 t77 = vload2(0, ((local double *)shared_cdouble_) + ((long)(t55 + 544) * 2));
+  const double2 t78 = vload2(0, ((local double *)shared_cdouble_) + ((long)(t55 + 576) * 2));
+  const double2 t79 = vload2(0, ((local double *)shared_cdouble_) + ((long)(t55 + 608) * 2));
+  const double2 t80 = vload2(0, ((local double *)shared_cdouble_) + ((long)(t55 + 640) * 2));
+  const double2 t81 = vload2(0, ((local double *)shared_cdouble_) + ((long)(t55 + 672) * 2));
+  const double2 t82 = vload2(0, ((local double *)shared_cdouble_) + ((long)(t55 + 704) * 2));
+  const double2 t83 = vload2(0, ((local double *)shared_cdouble_) + ((long)(t55 + 736) * 2));
+  const double t84 = t76.s0 + t77.s0 + t78.s0 + t79.s0 + t80.s0 + t81.s0 + t82.s0 + t83.s0;
+  const double t85 = t76.s1 + t77.s1 + t78.s1 + t79.s1 + t80.s1 + t81.s1 + t82.s1 + t83.s1;
+  const double2 t86 = vload2(0, ((local double *)shared_cdouble_) + ((long)(t55 + 768) * 2));
+  const double2 t87 = vload2(0, ((local double *)shared_cdouble_) + ((long)(t55 + 800) * 2));
+  const double2 t88 = vload2(0, ((local double *)shared_cdouble_) + ((long)(t55 + 832) * 2));
+  const double2 t89 = vload2(0, ((local double *)shared_cdouble_) + ((long)(t55 + 864) * 2));
+  const double2 t90 = vload2(0, ((local double *)shared_cdouble_) + ((long)(t55 + 896) * 2));
+  const double2 t91 = vload2(0, ((local double *)shared_cdouble_) + ((long)(t55 + 928) * 2));
+  const double2 t92 = vload2(0, ((local double *)shared_cdouble_) + ((long)(t55 + 960) * 2));
+  const double2 t93 = vload2(0, ((local double *)shared_cdouble_) + ((long)(t55 + 992) * 2));
+  const double t94 = t86.s0 + t87.s0 + t88.s0 + t89.s0 + t90.s0 + t91.s0 + t92.s0 + t93.s0;
+  const double t95 = t86.s1 + t87.s1 + t88.s1 + t89.s1 + t90.s1 + t91.s1 + t92.s1 + t93.s1;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (member_ == 0) {
+    *(global double2 *)(((global double *)out_) + ((long)0 * 2)) = (double2)(t64, t65);
+    *(global double2 *)(((global double *)out_) + ((long)1 * 2)) = (double2)(t74, t75);
+    *(global double2 *)(((global double *)out_) + ((long)2 * 2)) = (double2)(t84, t85);
+    *(global double2 *)(((global double *)out_) + ((long)3 * 2)) = (double2)(t94, t95);
+  }
+}
+
 //== gpu a Lua kernel, with checks that are proved, hoisted and deferred: float #1
 //= lines 1 to 22 of cpu a Lua kernel, with checks that are proved, hoisted and deferred: float #1
 kernel __attribute__((reqd_work_group_size(64, 1, 1)))
@@ -5770,11 +6473,11 @@ kernel __attribute__((reqd_work_group_size(256, 1, 1)))
     for (int part2_ = 0; part2_ <= 31; part2_ += 32) {
 //= lines 31 to 37 of cpu tiled: float #1
 //== small radix sort: float #1
-#line 1 "source"
-#define INDEXED 0
+//= lines 1 to 15 of cpu short sort: float #1
 #define TILE 3840
-//= lines 4 to 7 of gpu 64-bit radix argsort: uchar #1
-//= lines 8 to 277 of gpu radix sort: float #1
+#define SHORT 2048
+//= lines 18 to 67 of cpu radix sort: float #1
+//= lines 68 to 278 of gpu radix sort: float #1
 //== small index_add: float #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF

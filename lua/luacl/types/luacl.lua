@@ -43,8 +43,8 @@ function Action:cancel() end
 
 --- An N-dimensional array on a device, from `cl.array`, `cl.zeros` and their kin. Arithmetic is elementwise,
 --- and a whole expression runs as one kernel when its value is needed. `a[i]` and `a[{i, j}]` give elements,
---- `a[{{first, last, step}, {}}]` a view, and `a[mask]` and `a[indices]` a selection; all can be assigned to.
---- `#a` is the first axis.
+--- `a[{{first, last, step}, {}}]` a view, and `a[mask]` and `a[{{}, indices}]` a selection; all can be
+--- assigned to. `#a` is the first axis.
 ---@class cl.Array: cl.Resource
 ---@field shape integer[] # The length of each axis.
 ---@field size integer # How many elements it has.
@@ -127,6 +127,7 @@ function Array:set(value) end
 ---@param shape cl.Shape
 ---@param ... integer
 ---@return cl.Array
+---@overload fun(self: cl.Array, shape: cl.Shape, options: cl.ReshapeOptions): cl.Array
 function Array:reshape(shape, ...) end
 
 --- A view with the axes reversed, with two swapped, or in the order of a list or of three or more.
@@ -147,8 +148,9 @@ function Array:copy() end
 ---
 --- See docs/arrays.md#indexing-and-shape.
 ---@param type cl.TypeLike
+---@param options? cl.ConvertOptions
 ---@return cl.Array
-function Array:astype(type) end
+function Array:astype(type, options) end
 
 --- A copy there, or itself if it is there already.
 ---
@@ -157,7 +159,8 @@ function Array:astype(type) end
 ---@return cl.Array
 function Array:to(place) end
 
---- Writes a `.npy` file or a picture, whole or not at all.
+--- Writes an Array as `.npy`, CSV or a picture, or a table of them as `.npz`, `.safetensors` or CSV. The file
+--- is written whole or not at all.
 ---
 --- See docs/files.md#saving.
 ---@param path string
@@ -746,99 +749,99 @@ function Array:mix(b, c) end
 ---@return cl.Array
 function Array:smoothstep(b, c) end
 
---- The sum, product or mean of all elements, or along an axis. Integer sums and products use 64 bits.
+--- The sum or product of all elements, or along axes. Those of integers use 64 bits.
 ---
 --- See docs/arrays.md#reductions.
 ---@return number
----@overload fun(self: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
----@overload fun(self: cl.Array, options: cl.ReduceOptions): any
+---@overload fun(self: cl.Array, axis: cl.Axes, options?: cl.TotalOptions): cl.Array
+---@overload fun(self: cl.Array, options: cl.TotalOptions): any
 function Array:sum() end
 
---- The sum, product or mean of all elements, or along an axis. Integer sums and products use 64 bits.
+--- The sum or product of all elements, or along axes. Those of integers use 64 bits.
 ---
 --- See docs/arrays.md#reductions.
 ---@return number
----@overload fun(self: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
----@overload fun(self: cl.Array, options: cl.ReduceOptions): any
+---@overload fun(self: cl.Array, axis: cl.Axes, options?: cl.TotalOptions): cl.Array
+---@overload fun(self: cl.Array, options: cl.TotalOptions): any
 function Array:prod() end
 
---- The sum, product or mean of all elements, or along an axis. Integer sums and products use 64 bits.
+--- The mean of all elements, or along axes.
 ---
 --- See docs/arrays.md#reductions.
 ---@return number
----@overload fun(self: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
+---@overload fun(self: cl.Array, axis: cl.Axes, options?: cl.ReduceOptions): cl.Array
 ---@overload fun(self: cl.Array, options: cl.ReduceOptions): any
 function Array:mean() end
 
---- The variance or standard deviation of all elements, or along an axis.
+--- The variance or standard deviation of all elements, or along axes.
 ---
 --- See docs/arrays.md#reductions.
 ---@return number
----@overload fun(self: cl.Array, axis: integer, options?: cl.SpreadOptions): cl.Array
+---@overload fun(self: cl.Array, axis: cl.Axes, options?: cl.SpreadOptions): cl.Array
 ---@overload fun(self: cl.Array, options: cl.SpreadOptions): any
 function Array:var() end
 
---- The variance or standard deviation of all elements, or along an axis.
+--- The variance or standard deviation of all elements, or along axes.
 ---
 --- See docs/arrays.md#reductions.
 ---@return number
----@overload fun(self: cl.Array, axis: integer, options?: cl.SpreadOptions): cl.Array
+---@overload fun(self: cl.Array, axis: cl.Axes, options?: cl.SpreadOptions): cl.Array
 ---@overload fun(self: cl.Array, options: cl.SpreadOptions): any
 function Array:std() end
 
---- The least or greatest of all elements, or along an axis. NaN wins, and an empty Array is an error.
+--- The least or greatest of all elements, or along axes. NaN wins, and an empty Array is an error.
 ---
 --- See docs/arrays.md#reductions.
 ---@return number
----@overload fun(self: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
+---@overload fun(self: cl.Array, axis: cl.Axes, options?: cl.ReduceOptions): cl.Array
 ---@overload fun(self: cl.Array, options: cl.ReduceOptions): any
 function Array:min() end
 
---- The least or greatest of all elements, or along an axis. NaN wins, and an empty Array is an error.
+--- The least or greatest of all elements, or along axes. NaN wins, and an empty Array is an error.
 ---
 --- See docs/arrays.md#reductions.
 ---@return number
----@overload fun(self: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
+---@overload fun(self: cl.Array, axis: cl.Axes, options?: cl.ReduceOptions): cl.Array
 ---@overload fun(self: cl.Array, options: cl.ReduceOptions): any
 function Array:max() end
 
---- The first place, from 1, of the least or greatest element: in the flattened Array, or along an axis.
+--- The first place, from 1, of the least or greatest element: in the flattened Array, or along axes.
 ---
 --- See docs/arrays.md#reductions.
 ---@return integer
----@overload fun(self: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
+---@overload fun(self: cl.Array, axis: cl.Axes, options?: cl.ReduceOptions): cl.Array
 ---@overload fun(self: cl.Array, options: cl.ReduceOptions): any
 function Array:argmin() end
 
---- The first place, from 1, of the least or greatest element: in the flattened Array, or along an axis.
+--- The first place, from 1, of the least or greatest element: in the flattened Array, or along axes.
 ---
 --- See docs/arrays.md#reductions.
 ---@return integer
----@overload fun(self: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
+---@overload fun(self: cl.Array, axis: cl.Axes, options?: cl.ReduceOptions): cl.Array
 ---@overload fun(self: cl.Array, options: cl.ReduceOptions): any
 function Array:argmax() end
 
---- Whether any element, or each, is true or not 0: of all, or along an axis.
+--- Whether any element, or each, is true or not 0: of all, or along axes.
 ---
 --- See docs/arrays.md#reductions.
 ---@return boolean
----@overload fun(self: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
+---@overload fun(self: cl.Array, axis: cl.Axes, options?: cl.ReduceOptions): cl.Array
 ---@overload fun(self: cl.Array, options: cl.ReduceOptions): any
 function Array:any() end
 
---- Whether any element, or each, is true or not 0: of all, or along an axis.
+--- Whether any element, or each, is true or not 0: of all, or along axes.
 ---
 --- See docs/arrays.md#reductions.
 ---@return boolean
----@overload fun(self: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
+---@overload fun(self: cl.Array, axis: cl.Axes, options?: cl.ReduceOptions): cl.Array
 ---@overload fun(self: cl.Array, options: cl.ReduceOptions): any
 function Array:all() end
 
---- The root of the sum of squares of all elements, or along an axis.
+--- The root of the sum of squares of all elements, or along axes.
 ---
 --- See docs/arrays.md#reductions.
 ---@return number
----@overload fun(self: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
+---@overload fun(self: cl.Array, axis: cl.Axes, options?: cl.ReduceOptions): cl.Array
 ---@overload fun(self: cl.Array, options: cl.ReduceOptions): any
 function Array:norm() end
 
@@ -879,21 +882,27 @@ function Array:argsort(axis, options) end
 ---
 --- See docs/scanning.md#running-sums-and-products.
 ---@param axis? integer
+---@param options? cl.RunningOptions
 ---@return cl.Array
-function Array:cumsum(axis) end
+---@overload fun(self: cl.Array, options: cl.RunningOptions): cl.Array
+function Array:cumsum(axis, options) end
 
 --- The running sums or products along `axis`, or with none through the flattened Array.
 ---
 --- See docs/scanning.md#running-sums-and-products.
 ---@param axis? integer
+---@param options? cl.RunningOptions
 ---@return cl.Array
-function Array:cumprod(axis) end
+---@overload fun(self: cl.Array, options: cl.RunningOptions): cl.Array
+function Array:cumprod(axis, options) end
 
 --- The places, from 1 through the flattened Array, of the elements that are not 0 or false.
 ---
 --- See docs/scanning.md#selection.
+---@param options? cl.NonzeroOptions
 ---@return cl.Array
-function Array:nonzero() end
+---@return any ...
+function Array:nonzero(options) end
 
 --- Each value once, or each slice along `axis`, sorted.
 ---
@@ -924,10 +933,739 @@ function Array:histogram(bins, options) end
 --- A new Array: `a` with `values[i]` added to `a[indices[i]]`. Repeated indices accumulate.
 ---
 --- See docs/binning.md#aindex_addindices-values.
----@param indices cl.Array
+---@param indices cl.Array|table
 ---@param values cl.Operand
 ---@return cl.Array
 function Array:index_add(indices, values) end
+
+--- The type in which Arrays, types and Lua values meet in arithmetic.
+---
+--- See docs/numerical.md#constants-and-types.
+---@param ... cl.Array|cl.TypeLike|number|boolean
+---@return cl.TypeName
+function Array:result_type(...) end
+
+--- Whether the second type holds every value of the first exactly.
+---
+--- See docs/numerical.md#constants-and-types.
+---@param to cl.Array|cl.TypeLike
+---@return boolean
+function Array:can_cast(to) end
+
+--- Whether a type is of that kind, or is that type, or matches any in a list.
+---
+--- See docs/numerical.md#constants-and-types.
+---@param kind cl.TypeKind|cl.TypeLike|(cl.TypeKind|cl.TypeLike)[]
+---@return boolean
+function Array:isdtype(kind) end
+
+--- The limits of a float type.
+---
+--- See docs/numerical.md#constants-and-types.
+---@return cl.FloatInfo
+function Array:finfo() end
+
+--- The limits of an integer type.
+---
+--- See docs/numerical.md#constants-and-types.
+---@return cl.IntegerInfo
+function Array:iinfo() end
+
+--- Zeros, ones or undefined contents, in the shape of `a`, and by default with its type and queue.
+---
+--- See docs/numerical.md#making.
+---@param type? cl.TypeLike
+---@param options? cl.MakeOptions
+---@return cl.Array
+---@overload fun(self: cl.Array, options: cl.MakeOptions): cl.Array
+function Array:zeros_like(type, options) end
+
+--- Zeros, ones or undefined contents, in the shape of `a`, and by default with its type and queue.
+---
+--- See docs/numerical.md#making.
+---@param type? cl.TypeLike
+---@param options? cl.MakeOptions
+---@return cl.Array
+---@overload fun(self: cl.Array, options: cl.MakeOptions): cl.Array
+function Array:ones_like(type, options) end
+
+--- Zeros, ones or undefined contents, in the shape of `a`, and by default with its type and queue.
+---
+--- See docs/numerical.md#making.
+---@param type? cl.TypeLike
+---@param options? cl.MakeOptions
+---@return cl.Array
+---@overload fun(self: cl.Array, options: cl.MakeOptions): cl.Array
+function Array:empty_like(type, options) end
+
+--- `value` everywhere, in the shape of `a`, and by default with its type and queue.
+---
+--- See docs/numerical.md#making.
+---@param value any
+---@param type? cl.TypeLike
+---@param options? cl.MakeOptions
+---@return cl.Array
+---@overload fun(self: cl.Array, value: any, options: cl.MakeOptions): cl.Array
+function Array:full_like(value, type, options) end
+
+--- For each Array of one axis, a grid with its value at every point. Options may come last.
+---
+--- See docs/numerical.md#making.
+---@param ... cl.Array|cl.MeshgridOptions
+---@return cl.Array ...
+function Array:meshgrid(...) end
+
+--- The lower or upper triangle of each matrix, with zeros elsewhere.
+---
+--- See docs/numerical.md#making.
+---@param options? cl.TriangleOptions
+---@return cl.Array
+function Array:tril(options) end
+
+--- The lower or upper triangle of each matrix, with zeros elsewhere.
+---
+--- See docs/numerical.md#making.
+---@param options? cl.TriangleOptions
+---@return cl.Array
+function Array:triu(options) end
+
+--- A view that repeats `a`, and cannot be written to.
+---
+--- See docs/numerical.md#views.
+---@param shape cl.Shape
+---@return cl.Array
+function Array:broadcast_to(shape) end
+
+--- Views of the Arrays, broadcast to one shape.
+---
+--- See docs/numerical.md#views.
+---@param ... cl.Array
+---@return cl.Array ...
+function Array:broadcast_arrays(...) end
+
+--- A view with a new axis of length 1, by default the first.
+---
+--- See docs/numerical.md#views.
+---@param axis? integer
+---@return cl.Array
+function Array:expand_dims(axis) end
+
+--- A view without those axes of length 1, by default all.
+---
+--- See docs/numerical.md#views.
+---@param axis? cl.Axes
+---@return cl.Array
+function Array:squeeze(axis) end
+
+--- A view that is reversed along those axes, by default all.
+---
+--- See docs/numerical.md#views.
+---@param axis? cl.Axes
+---@return cl.Array
+function Array:flip(axis) end
+
+--- A view with some axes moved to other places.
+---
+--- See docs/numerical.md#views.
+---@param from cl.Axes
+---@param to cl.Axes
+---@return cl.Array
+function Array:moveaxis(from, to) end
+
+--- A view with the axes in the order of the list.
+---
+--- See docs/numerical.md#views.
+---@param axes integer[]
+---@return cl.Array
+function Array:permute_dims(axes) end
+
+--- A view with the last two axes swapped.
+---
+--- See docs/numerical.md#views.
+---@return cl.Array
+function Array:matrix_transpose() end
+
+--- A list of views of its slices along `axis`, by default 1.
+---
+--- See docs/numerical.md#views.
+---@param axis? integer
+---@return cl.Array[]
+function Array:unstack(axis) end
+
+--- Moves the elements forward and round, along those axes or through the flattened Array.
+---
+--- See docs/numerical.md#copies.
+---@param shift integer|integer[]
+---@param axis? cl.Axes
+---@return cl.Array
+function Array:roll(shift, axis) end
+
+--- Repeats the whole Array along each of its last axes.
+---
+--- See docs/numerical.md#copies.
+---@param repetitions cl.Shape
+---@return cl.Array
+function Array:tile(repetitions) end
+
+--- NumPy's `repeat`: repeats each slice along `axis`, or each element of the flattened Array.
+---
+--- See docs/numerical.md#copies.
+---@param repeats integer|integer[]|cl.Array
+---@param axis? integer
+---@return cl.Array
+function Array:repeat_interleave(repeats, axis) end
+
+--- Adds a border. The widths are a count, `{before, after}`, or such a pair for each axis.
+---
+--- See docs/numerical.md#padding.
+---@param widths integer|integer[]|integer[][]
+---@param options? cl.PadOptions
+---@return cl.Array
+function Array:pad(widths, options) end
+
+--- The standard's names for `sub`, `mul`, `div` and `idiv`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param b cl.Operand
+---@return cl.Array
+function Array:subtract(b) end
+
+--- The standard's names for `sub`, `mul`, `div` and `idiv`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param b cl.Operand
+---@return cl.Array
+function Array:multiply(b) end
+
+--- The standard's names for `sub`, `mul`, `div` and `idiv`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param b cl.Operand
+---@return cl.Array
+function Array:divide(b) end
+
+--- The standard's names for `sub`, `mul`, `div` and `idiv`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param b cl.Operand
+---@return cl.Array
+function Array:floor_divide(b) end
+
+--- The standard's names for `lt`, `le`, `gt`, `ge`, `eq` and `ne`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param b cl.Operand
+---@return cl.Array
+function Array:less(b) end
+
+--- The standard's names for `lt`, `le`, `gt`, `ge`, `eq` and `ne`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param b cl.Operand
+---@return cl.Array
+function Array:less_equal(b) end
+
+--- The standard's names for `lt`, `le`, `gt`, `ge`, `eq` and `ne`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param b cl.Operand
+---@return cl.Array
+function Array:greater(b) end
+
+--- The standard's names for `lt`, `le`, `gt`, `ge`, `eq` and `ne`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param b cl.Operand
+---@return cl.Array
+function Array:greater_equal(b) end
+
+--- The standard's names for `lt`, `le`, `gt`, `ge`, `eq` and `ne`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param b cl.Operand
+---@return cl.Array
+function Array:equal(b) end
+
+--- The standard's names for `lt`, `le`, `gt`, `ge`, `eq` and `ne`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param b cl.Operand
+---@return cl.Array
+function Array:not_equal(b) end
+
+--- The standard's names for `band`, `bor`, `bxor` and `shl`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param b cl.Operand
+---@return cl.Array
+function Array:bitwise_and(b) end
+
+--- The standard's names for `band`, `bor`, `bxor` and `shl`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param b cl.Operand
+---@return cl.Array
+function Array:bitwise_or(b) end
+
+--- The standard's names for `band`, `bor`, `bxor` and `shl`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param b cl.Operand
+---@return cl.Array
+function Array:bitwise_xor(b) end
+
+--- The standard's names for `band`, `bor`, `bxor` and `shl`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param b cl.Operand
+---@return cl.Array
+function Array:bitwise_left_shift(b) end
+
+--- The standard's names for `neg` and `bnot`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@return cl.Array
+function Array:negative() end
+
+--- The standard's names for `neg` and `bnot`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@return cl.Array
+function Array:bitwise_invert() end
+
+--- A shift that keeps the sign, unlike `>>`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param b cl.Operand
+---@return cl.Array
+function Array:bitwise_right_shift(b) end
+
+--- A copy of `a`, `a * a` and `1 / a`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@return cl.Array
+function Array:positive() end
+
+--- A copy of `a`, `a * a` and `1 / a`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@return cl.Array
+function Array:square() end
+
+--- A copy of `a`, `a * a` and `1 / a`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@return cl.Array
+function Array:reciprocal() end
+
+--- As `a ^ b`, but integers give integers, which wrap.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param b cl.Operand
+---@return cl.Array
+function Array:power(b) end
+
+--- Logic on any types, as `'bool'`. All but 0 and false is true.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param b cl.Operand
+---@return cl.Array
+function Array:logical_and(b) end
+
+--- Logic on any types, as `'bool'`. All but 0 and false is true.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param b cl.Operand
+---@return cl.Array
+function Array:logical_or(b) end
+
+--- Logic on any types, as `'bool'`. All but 0 and false is true.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param b cl.Operand
+---@return cl.Array
+function Array:logical_xor(b) end
+
+--- Whether each element is 0 or false.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@return cl.Array
+function Array:logical_not() end
+
+--- As `clamp`, but either bound may be nil, and the result has the type of `a` where it can.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param min? cl.Operand
+---@param max? cl.Operand
+---@return cl.Array
+function Array:clip(min, max) end
+
+--- `log(exp(a) + exp(b))`, without overflow.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param b cl.Operand
+---@return cl.Array
+function Array:logaddexp(b) end
+
+--- `1 / (1 + exp(-a))`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@return cl.Array
+function Array:sigmoid() end
+
+--- The mantissas, from 0.5 to below 1 in size, and the exponents, as `'int'`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@return cl.Array
+---@return cl.Array
+function Array:frexp() end
+
+--- `a` times 2 to the whole part of `exponent`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param exponent cl.Operand
+---@return cl.Array
+function Array:ldexp(exponent) end
+
+--- The fractions and then the whole parts, in NumPy's order.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@return cl.Array
+---@return cl.Array
+function Array:modf() end
+
+--- Whether `abs(a - b) <= atol + rtol * abs(b)`. An infinity is close only to itself.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param b cl.Operand
+---@param options? cl.CloseOptions
+---@return cl.Array
+function Array:isclose(b, options) end
+
+--- Whether `isclose` holds everywhere.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param b cl.Operand
+---@param options? cl.CloseOptions
+---@return boolean
+function Array:allclose(b, options) end
+
+--- How many elements are not 0 or false: of all, or along axes.
+---
+--- See docs/numerical.md#statistics.
+---@return integer
+---@overload fun(self: cl.Array, axis: cl.Axes, options?: cl.ReduceOptions): cl.Array
+---@overload fun(self: cl.Array, options: cl.ReduceOptions): any
+function Array:count_nonzero() end
+
+--- The sum or product of the elements that are not NaN.
+---
+--- See docs/numerical.md#statistics.
+---@return number
+---@overload fun(self: cl.Array, axis: cl.Axes, options?: cl.TotalOptions): cl.Array
+---@overload fun(self: cl.Array, options: cl.TotalOptions): any
+function Array:nansum() end
+
+--- The sum or product of the elements that are not NaN.
+---
+--- See docs/numerical.md#statistics.
+---@return number
+---@overload fun(self: cl.Array, axis: cl.Axes, options?: cl.TotalOptions): cl.Array
+---@overload fun(self: cl.Array, options: cl.TotalOptions): any
+function Array:nanprod() end
+
+--- The mean, least or greatest of the elements that are not NaN, or NaN if there are none.
+---
+--- See docs/numerical.md#statistics.
+---@return number
+---@overload fun(self: cl.Array, axis: cl.Axes, options?: cl.ReduceOptions): cl.Array
+---@overload fun(self: cl.Array, options: cl.ReduceOptions): any
+function Array:nanmean() end
+
+--- The mean, least or greatest of the elements that are not NaN, or NaN if there are none.
+---
+--- See docs/numerical.md#statistics.
+---@return number
+---@overload fun(self: cl.Array, axis: cl.Axes, options?: cl.ReduceOptions): cl.Array
+---@overload fun(self: cl.Array, options: cl.ReduceOptions): any
+function Array:nanmin() end
+
+--- The mean, least or greatest of the elements that are not NaN, or NaN if there are none.
+---
+--- See docs/numerical.md#statistics.
+---@return number
+---@overload fun(self: cl.Array, axis: cl.Axes, options?: cl.ReduceOptions): cl.Array
+---@overload fun(self: cl.Array, options: cl.ReduceOptions): any
+function Array:nanmax() end
+
+--- The variance or standard deviation of the elements that are not NaN.
+---
+--- See docs/numerical.md#statistics.
+---@return number
+---@overload fun(self: cl.Array, axis: cl.Axes, options?: cl.SpreadOptions): cl.Array
+---@overload fun(self: cl.Array, options: cl.SpreadOptions): any
+function Array:nanvar() end
+
+--- The variance or standard deviation of the elements that are not NaN.
+---
+--- See docs/numerical.md#statistics.
+---@return number
+---@overload fun(self: cl.Array, axis: cl.Axes, options?: cl.SpreadOptions): cl.Array
+---@overload fun(self: cl.Array, options: cl.SpreadOptions): any
+function Array:nanstd() end
+
+--- The first place, from 1, of the least or greatest element that is not NaN, or 0 if there is none.
+---
+--- See docs/numerical.md#statistics.
+---@return integer
+---@overload fun(self: cl.Array, axis: cl.Axes, options?: cl.ReduceOptions): cl.Array
+---@overload fun(self: cl.Array, options: cl.ReduceOptions): any
+function Array:nanargmin() end
+
+--- The first place, from 1, of the least or greatest element that is not NaN, or 0 if there is none.
+---
+--- See docs/numerical.md#statistics.
+---@return integer
+---@overload fun(self: cl.Array, axis: cl.Axes, options?: cl.ReduceOptions): cl.Array
+---@overload fun(self: cl.Array, options: cl.ReduceOptions): any
+function Array:nanargmax() end
+
+--- `log(sum(exp(a)))` without overflow, of all elements or along axes.
+---
+--- See docs/numerical.md#statistics.
+---@return number
+---@overload fun(self: cl.Array, axis: cl.Axes, options?: cl.ReduceOptions): cl.Array
+---@overload fun(self: cl.Array, options: cl.ReduceOptions): any
+function Array:logsumexp() end
+
+--- `exp(a)` over its sum along `axis`, by default the last, or the logarithm of that. Neither overflows.
+---
+--- See docs/numerical.md#statistics.
+---@param axis? cl.Axes
+---@return cl.Array
+function Array:softmax(axis) end
+
+--- `exp(a)` over its sum along `axis`, by default the last, or the logarithm of that. Neither overflows.
+---
+--- See docs/numerical.md#statistics.
+---@param axis? cl.Axes
+---@return cl.Array
+function Array:log_softmax(axis) end
+
+--- The running sums or products along `axis`, which only an Array of one axis may leave out.
+---
+--- See docs/numerical.md#statistics.
+---@param axis? integer
+---@param options? cl.CumulativeOptions
+---@return cl.Array
+---@overload fun(self: cl.Array, options: cl.CumulativeOptions): cl.Array
+function Array:cumulative_sum(axis, options) end
+
+--- The running sums or products along `axis`, which only an Array of one axis may leave out.
+---
+--- See docs/numerical.md#statistics.
+---@param axis? integer
+---@param options? cl.CumulativeOptions
+---@return cl.Array
+---@overload fun(self: cl.Array, options: cl.CumulativeOptions): cl.Array
+function Array:cumulative_prod(axis, options) end
+
+--- The differences of neighbours along `axis`, by default the last.
+---
+--- See docs/numerical.md#statistics.
+---@param axis? integer
+---@param options? cl.DiffOptions
+---@return cl.Array
+---@overload fun(self: cl.Array, options: cl.DiffOptions): cl.Array
+function Array:diff(axis, options) end
+
+--- The covariances of the rows of `a` and `b`. That of a single vector is a Lua number.
+---
+--- See docs/numerical.md#statistics.
+---@param b? cl.Array
+---@param options? cl.CovarianceOptions
+---@return any
+---@overload fun(self: cl.Array, options: cl.CovarianceOptions): any
+function Array:cov(b, options) end
+
+--- The correlation coefficients of the rows of `a` and `b`.
+---
+--- See docs/numerical.md#statistics.
+---@param b? cl.Array
+---@param options? cl.CorrelationOptions
+---@return any
+---@overload fun(self: cl.Array, options: cl.CorrelationOptions): any
+function Array:corrcoef(b, options) end
+
+--- Sums products over the last `axes` axes of `a` and the first of `b`, by default 2, or over those in two
+--- lists.
+---
+--- See docs/numerical.md#contractions.
+---@param b cl.Array
+---@param axes? integer|cl.Axes[]
+---@return any
+function Array:tensordot(b, axes) end
+
+--- The dot products along `axis`, by default the last. The other axes broadcast.
+---
+--- See docs/numerical.md#contractions.
+---@param b cl.Array
+---@param axis? integer
+---@return any
+function Array:vecdot(b, axis) end
+
+--- A complex number from numbers, or a complex Array if either is an Array. `im` is 0 unless given.
+---
+--- See docs/complex.md.
+---@param im? number|cl.Scalar
+---@return cl.Complex
+---@overload fun(self: cl.Array, im?: cl.Operand): cl.Array
+function Array:complex(im) end
+
+--- That part of each element, as a new real Array. The imaginary part of a real Array is 0.
+---
+--- See docs/complex.md.
+---@return cl.Array
+function Array:real() end
+
+--- That part of each element, as a new real Array. The imaginary part of a real Array is 0.
+---
+--- See docs/complex.md.
+---@return cl.Array
+function Array:imag() end
+
+--- Each element's complex conjugate.
+---
+--- See docs/complex.md.
+---@return cl.Array
+function Array:conj() end
+
+--- Each element's argument, from -pi to pi, as a float.
+---
+--- See docs/complex.md.
+---@return cl.Array
+function Array:angle() end
+
+--- The slices at `indices` along `axis`, or with no axis those elements of the flattened Array.
+---
+--- See docs/indexing.md#along-one-axis.
+---@param indices cl.Array|table
+---@param axis? integer
+---@return cl.Array
+function Array:take(indices, axis) end
+
+--- Each line along `axis`, by default the last, at its own line of `indices`, as `argsort` gives them.
+---
+--- See docs/indexing.md#along-one-axis.
+---@param indices cl.Array|table
+---@param axis? integer
+---@return cl.Array
+function Array:take_along_axis(indices, axis) end
+
+--- Assigns `values` to the elements that `take_along_axis` would give. It changes `a`, and returns it.
+---
+--- See docs/indexing.md#along-one-axis.
+---@param indices cl.Array|table
+---@param values any
+---@param axis? integer
+---@return cl.Array
+function Array:put_along_axis(indices, values, axis) end
+
+--- A view of the same bytes as another type. If its size differs, so does the length of the last axis.
+---
+--- See docs/indexing.md#views-as-another-type.
+---@param type cl.TypeLike
+---@return cl.Array
+function Array:view(type) end
+
+--- A view of one field of each struct. A name such as `'body.mass'` reaches into an inner struct.
+---
+--- See docs/indexing.md#views-as-another-type.
+---@param name string
+---@return cl.Array
+function Array:field(name) end
+
+--- The `k` greatest along `axis`, by default the last, in order, and their indices. It is stable.
+---
+--- See docs/sorting.md#the-greatest-and-the-least.
+---@param k integer
+---@param axis? integer
+---@param options? cl.TopkOptions
+---@return cl.Array
+---@return cl.Array
+---@overload fun(self: cl.Array, k: integer, options: cl.TopkOptions): cl.Array, cl.Array
+function Array:topk(k, axis, options) end
+
+--- The middle element, or the mean of the two. A NaN makes it NaN, unless `nanmedian` skips it.
+---
+--- See docs/sorting.md#medians-and-quantiles.
+---@param axis integer|integer[]
+---@param options? cl.MedianOptions
+---@return cl.Array
+---@overload fun(self: cl.Array): number
+---@overload fun(self: cl.Array, options: cl.MedianOptions): cl.Array|number
+function Array:median(axis, options) end
+
+--- The middle element, or the mean of the two. A NaN makes it NaN, unless `nanmedian` skips it.
+---
+--- See docs/sorting.md#medians-and-quantiles.
+---@param axis integer|integer[]
+---@param options? cl.MedianOptions
+---@return cl.Array
+---@overload fun(self: cl.Array): number
+---@overload fun(self: cl.Array, options: cl.MedianOptions): cl.Array|number
+function Array:nanmedian(axis, options) end
+
+--- The value a share `q` of the way through the sorted elements. `nanquantile` skips NaNs.
+---
+--- See docs/sorting.md#medians-and-quantiles.
+---@param q cl.Levels
+---@param axis integer|integer[]
+---@param options? cl.QuantileOptions
+---@return cl.Array
+---@overload fun(self: cl.Array, q: number): number
+---@overload fun(self: cl.Array, q: cl.Levels, options?: cl.QuantileOptions): cl.Array|number
+function Array:quantile(q, axis, options) end
+
+--- The value a share `q` of the way through the sorted elements. `nanquantile` skips NaNs.
+---
+--- See docs/sorting.md#medians-and-quantiles.
+---@param q cl.Levels
+---@param axis integer|integer[]
+---@param options? cl.QuantileOptions
+---@return cl.Array
+---@overload fun(self: cl.Array, q: number): number
+---@overload fun(self: cl.Array, q: cl.Levels, options?: cl.QuantileOptions): cl.Array|number
+function Array:nanquantile(q, axis, options) end
+
+--- Each value once, sorted and flat. Unlike in `unique`, every NaN is a value of its own.
+---
+--- See docs/indexing.md#sets.
+---@return cl.Array
+function Array:unique_values() end
+
+--- As `unique_values`, and how often each comes.
+---
+--- See docs/indexing.md#sets.
+---@return cl.Array
+---@return cl.Array
+function Array:unique_counts() end
+
+--- As `unique_values`, and the indices into those that rebuild `a`.
+---
+--- See docs/indexing.md#sets.
+---@return cl.Array
+---@return cl.Array
+function Array:unique_inverse() end
+
+--- As `unique_values`, and the first place of each, the indices that rebuild `a`, and the counts.
+---
+--- See docs/indexing.md#sets.
+---@return cl.Array
+---@return cl.Array
+---@return cl.Array
+---@return cl.Array
+function Array:unique_all() end
 
 --- A copy, as an Image. Three channels become four, with an opaque alpha.
 ---
@@ -945,6 +1683,9 @@ function Array:image(options) end
 ---@class cl.ArrayToImageOptions: cl.PixelOptions
 ---@field kind? cl.ImageKind # by default it follows the axes
 ---@field into? cl.Image # an Image to overwrite
+
+--- An axis, or a list of axes. Negative ones count from the end.
+---@alias cl.Axes integer|integer[]
 
 --- For `ctx:program_binary`.
 ---@class cl.BinaryOptions: cl.DeviceOptions
@@ -1003,6 +1744,21 @@ function Buffer:sub(offset, size) end
 --- How a channel is stored, such as `'float'` or `'unorm_int8'`.
 ---@alias cl.ChannelType "float"|"half_float"|"unorm_int8"|"unorm_int16"|"snorm_int8"|"snorm_int16"|"signed_int8"|"signed_int16"|"signed_int32"|"unsigned_int8"|"unsigned_int16"|"unsigned_int32"|"unorm_short_565"|"unorm_short_555"|"unorm_int_101010"|"unorm_int_101010_2"
 
+--- For `random:choice`.
+---@class cl.ChoiceOptions
+---@field replace? boolean # false draws no item twice
+---@field weights? cl.Array|number[] # one for each item, to which its chance is in proportion
+---@field axis? integer # along which an Array has its items, by default 1
+
+--- For `cl.isclose` and `cl.allclose`.
+---@class cl.CloseOptions
+---@field rtol? number # the relative tolerance, by default 1e-5
+---@field atol? number # the absolute tolerance, by default 1e-8
+---@field equal_nan? boolean # makes two NaNs close
+
+--- Columns by name, in any letter case, or by position from 1.
+---@alias cl.ColumnKeys string|integer|(string|integer)[]
+
 --- What every command takes.
 ---@class cl.CommandOptions
 ---@field wait? cl.Event|cl.Event[] # what must end first
@@ -1029,6 +1785,260 @@ function Compiled:explain(...) end
 ---@class cl.CompiledOptions
 ---@field guard? boolean # false leaves out each call's check that nothing captured has been replaced
 ---@field name? string # for errors and warnings; by default the function's file and line
+
+--- A complex number, from `cl.complex` or from an element of `'cfloat'` or `'cdouble'`. It has `+ - * / ^`
+--- and `==`, and prints as `1+2i`. Each of its methods is also a function of `cl`.
+---@class cl.Complex
+---@field re number # The real part, and the imaginary one.
+---@field im number # The real part, and the imaginary one.
+---@operator unm: cl.Complex
+---@operator concat(string): string
+---@operator add(number|cl.Complex|cl.Scalar): cl.Complex
+---@operator add(cl.Array): cl.Array
+---@operator sub(number|cl.Complex|cl.Scalar): cl.Complex
+---@operator sub(cl.Array): cl.Array
+---@operator mul(number|cl.Complex|cl.Scalar): cl.Complex
+---@operator mul(cl.Array): cl.Array
+---@operator div(number|cl.Complex|cl.Scalar): cl.Complex
+---@operator div(cl.Array): cl.Array
+---@operator pow(number|cl.Complex|cl.Scalar): cl.Complex
+---@operator pow(cl.Array): cl.Array
+local Complex = {}
+
+--- As for an Array.
+---
+--- See docs/complex.md#functions.
+---@return number
+function Complex:real() end
+
+--- As for an Array.
+---
+--- See docs/complex.md#functions.
+---@return number
+function Complex:imag() end
+
+--- As for an Array.
+---
+--- See docs/complex.md#functions.
+---@return number
+function Complex:abs() end
+
+--- As for an Array.
+---
+--- See docs/complex.md#functions.
+---@return number
+function Complex:angle() end
+
+--- As for an Array, in double precision.
+---
+--- See docs/complex.md#functions.
+---@return cl.Complex
+function Complex:neg() end
+
+--- As for an Array, in double precision.
+---
+--- See docs/complex.md#functions.
+---@return cl.Complex
+function Complex:conj() end
+
+--- As for an Array, in double precision.
+---
+--- See docs/complex.md#functions.
+---@return cl.Complex
+function Complex:sign() end
+
+--- As for an Array, in double precision.
+---
+--- See docs/complex.md#functions.
+---@return cl.Complex
+function Complex:round() end
+
+--- As for an Array, in double precision.
+---
+--- See docs/complex.md#functions.
+---@return cl.Complex
+function Complex:rint() end
+
+--- As for an Array, in double precision.
+---
+--- See docs/complex.md#functions.
+---@return cl.Complex
+function Complex:sqrt() end
+
+--- As for an Array, in double precision.
+---
+--- See docs/complex.md#functions.
+---@return cl.Complex
+function Complex:exp() end
+
+--- As for an Array, in double precision.
+---
+--- See docs/complex.md#functions.
+---@return cl.Complex
+function Complex:expm1() end
+
+--- As for an Array, in double precision.
+---
+--- See docs/complex.md#functions.
+---@return cl.Complex
+function Complex:log() end
+
+--- As for an Array, in double precision.
+---
+--- See docs/complex.md#functions.
+---@return cl.Complex
+function Complex:log2() end
+
+--- As for an Array, in double precision.
+---
+--- See docs/complex.md#functions.
+---@return cl.Complex
+function Complex:log10() end
+
+--- As for an Array, in double precision.
+---
+--- See docs/complex.md#functions.
+---@return cl.Complex
+function Complex:log1p() end
+
+--- As for an Array, in double precision.
+---
+--- See docs/complex.md#functions.
+---@return cl.Complex
+function Complex:sin() end
+
+--- As for an Array, in double precision.
+---
+--- See docs/complex.md#functions.
+---@return cl.Complex
+function Complex:cos() end
+
+--- As for an Array, in double precision.
+---
+--- See docs/complex.md#functions.
+---@return cl.Complex
+function Complex:tan() end
+
+--- As for an Array, in double precision.
+---
+--- See docs/complex.md#functions.
+---@return cl.Complex
+function Complex:asin() end
+
+--- As for an Array, in double precision.
+---
+--- See docs/complex.md#functions.
+---@return cl.Complex
+function Complex:acos() end
+
+--- As for an Array, in double precision.
+---
+--- See docs/complex.md#functions.
+---@return cl.Complex
+function Complex:atan() end
+
+--- As for an Array, in double precision.
+---
+--- See docs/complex.md#functions.
+---@return cl.Complex
+function Complex:sinh() end
+
+--- As for an Array, in double precision.
+---
+--- See docs/complex.md#functions.
+---@return cl.Complex
+function Complex:cosh() end
+
+--- As for an Array, in double precision.
+---
+--- See docs/complex.md#functions.
+---@return cl.Complex
+function Complex:tanh() end
+
+--- As for an Array, in double precision.
+---
+--- See docs/complex.md#functions.
+---@return cl.Complex
+function Complex:asinh() end
+
+--- As for an Array, in double precision.
+---
+--- See docs/complex.md#functions.
+---@return cl.Complex
+function Complex:acosh() end
+
+--- As for an Array, in double precision.
+---
+--- See docs/complex.md#functions.
+---@return cl.Complex
+function Complex:atanh() end
+
+--- As for an Array.
+---
+--- See docs/complex.md#functions.
+---@return boolean
+function Complex:isnan() end
+
+--- As for an Array.
+---
+--- See docs/complex.md#functions.
+---@return boolean
+function Complex:isinf() end
+
+--- As for an Array.
+---
+--- See docs/complex.md#functions.
+---@return boolean
+function Complex:isfinite() end
+
+--- Lua's `+ - * / ^`.
+---
+--- See docs/complex.md#numbers.
+---@param other number|cl.Complex
+---@return cl.Complex
+function Complex:add(other) end
+
+--- Lua's `+ - * / ^`.
+---
+--- See docs/complex.md#numbers.
+---@param other number|cl.Complex
+---@return cl.Complex
+function Complex:sub(other) end
+
+--- Lua's `+ - * / ^`.
+---
+--- See docs/complex.md#numbers.
+---@param other number|cl.Complex
+---@return cl.Complex
+function Complex:mul(other) end
+
+--- Lua's `+ - * / ^`.
+---
+--- See docs/complex.md#numbers.
+---@param other number|cl.Complex
+---@return cl.Complex
+function Complex:div(other) end
+
+--- Lua's `+ - * / ^`.
+---
+--- See docs/complex.md#numbers.
+---@param other number|cl.Complex
+---@return cl.Complex
+function Complex:pow(other) end
+
+--- Compares with any number.
+---
+--- See docs/complex.md#numbers.
+---@param other number|cl.Complex
+---@return boolean
+function Complex:eq(other) end
+
+--- Compares with any number.
+---
+--- See docs/complex.md#numbers.
+---@param other number|cl.Complex
+---@return boolean
+function Complex:ne(other) end
 
 --- A count of zeroed elements, or a list, a string of bytes or a Host to copy.
 ---@alias cl.Contents integer|any[]|string|cl.Host
@@ -1172,6 +2182,10 @@ function Context:image_formats(options) end
 ---@return cl.Sampler
 function Context:sampler(options) end
 
+--- For `cl.astype` and `cl.asarray`.
+---@class cl.ConvertOptions: cl.MakeOptions
+---@field copy? boolean # whether to copy an Array that needs no change; false forbids `asarray` any copy
+
 --- For `queue:copy`.
 ---@class cl.CopyOptions: cl.CommandOptions
 ---@field from_offset? integer # in a Buffer or Svm, in bytes from 0
@@ -1190,6 +2204,21 @@ function Context:sampler(options) end
 ---@field from_slice_pitch? integer # in bytes
 ---@field to_row_pitch? integer # in bytes
 ---@field to_slice_pitch? integer # in bytes
+
+--- For `cl.corrcoef`.
+---@class cl.CorrelationOptions
+---@field rowvar? boolean # false takes the columns as the variables
+
+--- For `cl.cov`.
+---@class cl.CovarianceOptions: cl.CorrelationOptions
+---@field ddof? number # what to take from the count before dividing by it, by default 1
+---@field fweights? cl.Array # how often each observation was made, and its weight
+---@field aweights? cl.Array # how often each observation was made, and its weight
+
+--- For `cl.cumulative_sum` and `cl.cumulative_prod`.
+---@class cl.CumulativeOptions
+---@field type? cl.TypeLike # of the result, to which the elements are converted first
+---@field include_initial? boolean # starts with 0 or 1, and so makes the axis longer by one
 
 --- A GPU, a CPU or an accelerator. `cl.device()` picks one.
 ---@class cl.Device: cl.Resource
@@ -1360,6 +2389,12 @@ function DeviceQueue:make_default() end
 ---@field size? integer # in bytes
 ---@field default? boolean # makes it the one that `get_default_queue()` returns
 
+--- For `cl.diff`.
+---@class cl.DiffOptions
+---@field n? integer # how often to take differences, by default once
+---@field prepend? cl.Operand # what to put before and after `a` first
+---@field append? cl.Operand # what to put before and after `a` first
+
 --- A loop over elements, from `cl.elementwise`.
 ---@class cl.Elementwise
 ---@overload fun(...: any)
@@ -1415,11 +2450,24 @@ function Event:fail(code) end
 ---@field offset? cl.Sizes # the first global id
 ---@field pad? boolean # rounds the range up to whole groups, so the kernel must check its bounds
 
+--- For `cl.eye`.
+---@class cl.EyeOptions: cl.MakeOptions
+---@field k? integer # the diagonal: 0 is the main one, and those above it are positive
+
 --- `{name, type}`, or `{name, type, length}` for an array.
 ---@alias cl.Field (string|cl.Type|integer)[]
 
 --- What is read between pixels.
 ---@alias cl.Filter "nearest"|"linear"
+
+--- From `cl.finfo`.
+---@class cl.FloatInfo
+---@field bits integer # its size
+---@field eps number # the distance from 1 to the next greater value
+---@field min number # the least and greatest finite values
+---@field max number # the least and greatest finite values
+---@field smallest_normal number # the least positive value that has all its digits
+---@field type cl.TypeName # the type described
 
 --- What a reduction and a scan share.
 ---@class cl.FoldOptions: cl.SnippetOptions
@@ -1584,6 +2632,13 @@ function Image:array(options) end
 ---@class cl.ImageToArrayOptions
 ---@field queue? cl.Queue # in place of the default queue
 
+--- From `cl.iinfo`.
+---@class cl.IntegerInfo
+---@field bits integer # its size
+---@field min integer|string # the least and greatest values; strings if this Lua cannot hold them
+---@field max integer|string # the least and greatest values; strings if this Lua cannot hold them
+---@field type cl.TypeName # the type described
+
 --- A function that runs on a device, from `cl.kernel` or `program:kernel`.
 ---@class cl.Kernel: cl.Resource
 ---@overload fun(range: integer|cl.Range, ...: any): cl.Event
@@ -1665,16 +2720,35 @@ function Kernel:forget_tuning() end
 --- For `cl.kernel`.
 ---@class cl.KernelOptions: cl.NameOptions, cl.ProgramOptions
 
+--- Numbers from 0 to 1. Several give the result a new first axis.
+---@alias cl.Levels number|number[]|cl.Array
+
 --- For `ctx:link`.
 ---@class cl.LinkOptions: cl.DeviceOptions
 ---@field options? cl.Strings # the linker's
 ---@field library? boolean # makes a library in place of an executable
 
+--- For `cl.linspace`.
+---@class cl.LinspaceOptions: cl.MakeOptions
+---@field endpoint? boolean # false stops one step before `last`
+
 --- For `cl.load`.
 ---@class cl.LoadOptions
----@field type? cl.TypeLike # by default the file's; a picture is rescaled to it
+---@field type? cl.TypeLike # by default the file's, and double for CSV; a picture is rescaled to it
 ---@field orient? boolean # false ignores a picture's EXIF orientation
 ---@field max_pixels? number # the largest picture to accept, by default 2^28
+---@field names? string|string[]|function # which of an archive's Arrays to load
+---@field columns? cl.ColumnKeys # the columns of CSV to load as numbers; by default all that hold numbers
+---@field text? cl.ColumnKeys # the columns of CSV to load as lists of strings
+---@field header? boolean # whether CSV has a header; by default its rows tell
+---@field skip? integer|integer[] # how many lines of CSV to leave out at the top, or which lines
+---@field separator? string # the character between the cells of CSV; by default its rows tell
+---@field decimal? "."|"," # the decimal mark of CSV; by default its numbers tell
+---@field missing? string|string[] # further cells of CSV that stand for no value
+---@field encoding? string # that of CSV with no byte order mark, by default UTF-8
+
+--- An Array, or an archive's Arrays by name.
+---@alias cl.Loaded cl.Array|table<string, cl.Array>
 
 --- The argument for a `local` pointer, from `cl.local_memory`.
 ---@class cl.LocalMemory: cl.Object
@@ -1734,6 +2808,10 @@ function LuaKernel:forget_tuning() end
 ---@field offset? cl.Sizes # what is added to each index
 ---@field pad? boolean # rounds the range up to whole groups, if the function uses its work-group
 
+--- For the functions that make Arrays. They may take the place of the type.
+---@class cl.MakeOptions
+---@field device? cl.Queue|cl.DeviceLike # where the Array lives, in place of the default queue
+
 --- For `queue:map`.
 ---@class cl.MapOptions: cl.PartOptions
 ---@field access? cl.Access|"discard" # what the host will do; `'discard'` loses the old contents
@@ -1741,6 +2819,10 @@ function LuaKernel:forget_tuning() end
 --- For `cl.matmul`.
 ---@class cl.MatmulOptions
 ---@field precision? "full"|"tf32" # `tf32` lets tensor cores round `float` factors to 11 bits
+
+--- For medians.
+---@class cl.MedianOptions
+---@field keep? boolean # leaves the reduced axes, with length 1
 
 --- A Buffer, an Image or an Svm.
 ---@alias cl.Memory cl.Buffer|cl.Image|cl.Svm
@@ -1751,6 +2833,10 @@ function LuaKernel:forget_tuning() end
 ---@field cached integer # in the Arrays' pool
 ---@field peak integer # the most so far
 
+--- For `cl.meshgrid`.
+---@class cl.MeshgridOptions
+---@field indexing? "xy"|"ij" # `xy`, the default, swaps the first two axes, so that x runs along rows
+
 --- For `queue:migrate`.
 ---@class cl.MigrateOptions: cl.CommandOptions
 ---@field to_host? boolean # moves it to the host instead
@@ -1759,6 +2845,10 @@ function LuaKernel:forget_tuning() end
 --- Which kernel.
 ---@class cl.NameOptions
 ---@field name? string # the kernel, if the source has several
+
+--- For `cl.nonzero`.
+---@class cl.NonzeroOptions
+---@field per_axis? boolean # gives one Array of indices for each axis
 
 --- What most objects have. The collector frees them, so `release` is optional.
 ---@class cl.Object
@@ -1777,7 +2867,12 @@ function Object:info() end
 function Object:release() end
 
 --- An Array or a Lua value, broadcast as in NumPy. A string holds a 64-bit integer's digits.
----@alias cl.Operand cl.Array|number|boolean|string|cl.Scalar
+---@alias cl.Operand cl.Array|number|boolean|string|cl.Scalar|cl.Complex
+
+--- For `cl.pad`.
+---@class cl.PadOptions
+---@field mode? "constant"|"edge"|"reflect"|"symmetric"|"wrap" # as in NumPy; by default `constant`
+---@field value? any # what a constant border holds; by default 0
 
 --- A kernel's parameter. It is empty if the driver cannot describe it.
 ---@class cl.Parameter
@@ -1886,6 +2981,10 @@ function Program:build_info(device) end
 
 --- For `ctx:program`.
 ---@class cl.ProgramOptions: cl.CompileOptions, cl.CacheOptions
+
+--- For quantiles.
+---@class cl.QuantileOptions: cl.MedianOptions
+---@field method? "linear"|"lower"|"higher"|"nearest"|"midpoint" # what to give between two elements
 
 --- Gives commands to one device. `cl.queue()` and `ctx:queue()` give one.
 ---@class cl.Queue: cl.Resource
@@ -2081,6 +3180,23 @@ function Random:normal(shape, type) end
 ---@return cl.Array
 function Random:integers(low, high, shape, type) end
 
+--- The integers from 1 to `items`, or an Array's slices along `axis`, in a random order.
+---
+--- See docs/random.md#permutations-and-choices.
+---@param items integer|cl.Array
+---@param axis? integer
+---@return cl.Array
+function Random:permutation(items, axis) end
+
+--- Random integers from 1 to `items`, or random slices of an Array.
+---
+--- See docs/random.md#permutations-and-choices.
+---@param items integer|cl.Array
+---@param shape cl.Shape
+---@param options? cl.ChoiceOptions
+---@return cl.Array
+function Random:choice(items, shape, options) end
+
 --- The work-items, as `{nx, [ny, [nz]]}`, with options by name.
 ---@class cl.Range: cl.Extent, cl.CommandOptions
 ---@field group? cl.Sizes # the work-group, with as many sizes as the range
@@ -2158,9 +3274,17 @@ function Report:save(path) end
 ---@field bytes integer # for a kernel, an estimate
 ---@field bandwidth? number # in GB/s
 
+--- For `cl.reshape`.
+---@class cl.ReshapeOptions
+---@field copy? boolean # true always copies; false gives a view of any strides that allow one, or raises
+
 --- An object with a raw handle.
 ---@class cl.Resource: cl.Object
 ---@field handle lightuserdata # The OpenCL handle, or a Host's address, for C libraries. It is valid while the object lives.
+
+--- For running sums and products.
+---@class cl.RunningOptions
+---@field starts? cl.Array # a mask of the elements at which to start afresh
 
 --- How a kernel reads an Image, from `ctx:sampler`.
 ---@class cl.Sampler: cl.Resource
@@ -2182,9 +3306,14 @@ function Report:save(path) end
 
 --- For `cl.save`.
 ---@class cl.SaveOptions
----@field format? "npy"|"png"|"jpg"|"jpeg"|"pbm"|"pgm"|"ppm"|"pnm" # by default the extension
+---@field format? "npy"|"npz"|"safetensors"|"csv"|"tsv"|"png"|"jpg"|"jpeg"|"pbm"|"pgm"|"ppm"|"pnm" # by default the extension
 ---@field quality? integer # for JPEG, 1 to 100; by default 90
 ---@field depth? integer # the bits in a sample, 8 or 16
+---@field compress? boolean # whether to deflate a .npz
+---@field metadata? table<string, string> # for .safetensors
+---@field columns? string|string[] # the header of CSV; for a table, which of its Arrays, in order
+---@field separator? string # the character between the cells of CSV
+---@field decimal? "."|"," # the decimal mark of CSV
 
 --- A number from `cl.scalar`. It works in arithmetic, as an index and as a kernel's argument, in eager code
 --- too.
@@ -2225,10 +3354,12 @@ function Report:save(path) end
 ---@class cl.ScanOptions: cl.FoldOptions
 ---@field scan string|function # joins `a` and the later `b`; it must be associative
 ---@field exclusive? boolean # leaves each element out of its own result
+---@field segmented? boolean # makes each call take first a mask of the elements at which to start afresh
 
 --- For `cl.searchsorted`.
 ---@class cl.SearchOptions
 ---@field side? "left"|"right" # before any equal elements, the default, or after them
+---@field sorter? cl.Array # the indices that sort `a`, if it is not sorted itself
 
 --- A kind of device, part of a device's or platform's name, or a place in `cl.devices()`.
 ---@alias cl.Selector "gpu"|"cpu"|"accelerator"|string|integer
@@ -2261,6 +3392,7 @@ function Report:save(path) end
 --- For sorting.
 ---@class cl.SortOptions
 ---@field descending? boolean # puts the greatest first
+---@field stable? boolean # changes nothing, as every sort is stable
 
 --- How source is compiled.
 ---@class cl.SourceOptions
@@ -2399,11 +3531,23 @@ function Team:kernel_file(path, options) end
 ---@field time number # in seconds
 ---@field runs integer
 
+--- For `cl.topk`.
+---@class cl.TopkOptions
+---@field largest? boolean # false gives the least instead
+
+--- For sums and products.
+---@class cl.TotalOptions: cl.ReduceOptions
+---@field type? cl.TypeLike # of the result, to which the elements are converted first
+
 --- For `queue:read` and `queue:write`.
 ---@class cl.TransferOptions: cl.PartOptions
 ---@field async? boolean # returns at once; leave the Host alone until the Event ends
 ---@field row_pitch? integer # for an Image, the host side's, in bytes
 ---@field slice_pitch? integer # for an Image, the host side's, in bytes
+
+--- For `cl.tril` and `cl.triu`.
+---@class cl.TriangleOptions
+---@field k? integer # the last diagonal to keep: 0 is the main one, and those above it are positive
 
 --- The work-items, as `{nx, [ny, [nz]]}`, with options by name.
 ---@class cl.TuneRange: cl.Extent
@@ -2421,11 +3565,14 @@ function Team:kernel_file(path, options) end
 ---@field offsets table<string, integer> # A struct's offsets by field; nil for other types.
 ---@field source string # A struct's typedef, to put before a kernel; nil for other types.
 
+--- A kind of type, for `cl.isdtype`.
+---@alias cl.TypeKind "signed integer"|"unsigned integer"|"integral"|"real floating"|"complex floating"|"numeric"
+
 --- A Type, or a name such as `'int'` or `'float4'`.
 ---@alias cl.TypeLike cl.TypeName|cl.Type
 
 --- The name of an OpenCL C type, such as `'int'` or `'float4'`.
----@alias cl.TypeName "bool"|"char"|"uchar"|"short"|"ushort"|"int"|"uint"|"long"|"ulong"|"half"|"float"|"double"|"char2"|"uchar2"|"short2"|"ushort2"|"int2"|"uint2"|"long2"|"ulong2"|"half2"|"float2"|"double2"|"char3"|"uchar3"|"short3"|"ushort3"|"int3"|"uint3"|"long3"|"ulong3"|"half3"|"float3"|"double3"|"char4"|"uchar4"|"short4"|"ushort4"|"int4"|"uint4"|"long4"|"ulong4"|"half4"|"float4"|"double4"|"char8"|"uchar8"|"short8"|"ushort8"|"int8"|"uint8"|"long8"|"ulong8"|"half8"|"float8"|"double8"|"char16"|"uchar16"|"short16"|"ushort16"|"int16"|"uint16"|"long16"|"ulong16"|"half16"|"float16"|"double16"
+---@alias cl.TypeName "bool"|"cfloat"|"cdouble"|"char"|"uchar"|"short"|"ushort"|"int"|"uint"|"long"|"ulong"|"half"|"float"|"double"|"char2"|"uchar2"|"short2"|"ushort2"|"int2"|"uint2"|"long2"|"ulong2"|"half2"|"float2"|"double2"|"char3"|"uchar3"|"short3"|"ushort3"|"int3"|"uint3"|"long3"|"ulong3"|"half3"|"float3"|"double3"|"char4"|"uchar4"|"short4"|"ushort4"|"int4"|"uint4"|"long4"|"ulong4"|"half4"|"float4"|"double4"|"char8"|"uchar8"|"short8"|"ushort8"|"int8"|"uint8"|"long8"|"ulong8"|"half8"|"float8"|"double8"|"char16"|"uchar16"|"short16"|"ushort16"|"int16"|"uint16"|"long16"|"ulong16"|"half16"|"float16"|"double16"
 
 --- A value with its type, as `cl.type 'float' (2)` makes it.
 ---@class cl.Value: cl.Object
@@ -2459,6 +3606,25 @@ function Value:bytes() end
 --- OpenCL for Lua.
 ---@class cl
 ---@field version string # luacl's version.
+---@field e number # Euler's number, pi, infinity and NaN.
+---@field pi number # Euler's number, pi, infinity and NaN.
+---@field inf number # Euler's number, pi, infinity and NaN.
+---@field nan number # Euler's number, pi, infinity and NaN.
+---@field newaxis table # In a list of indices, it adds an axis of length 1: `v[{{}, cl.newaxis}]`.
+---@field bool cl.TypeName # `'bool'`.
+---@field int8 cl.TypeName # `'char'`, `'short'`, `'int'` and `'long'`. The strings `'int8'` and `'int16'` name vectors.
+---@field int16 cl.TypeName # `'char'`, `'short'`, `'int'` and `'long'`. The strings `'int8'` and `'int16'` name vectors.
+---@field int32 cl.TypeName # `'char'`, `'short'`, `'int'` and `'long'`. The strings `'int8'` and `'int16'` name vectors.
+---@field int64 cl.TypeName # `'char'`, `'short'`, `'int'` and `'long'`. The strings `'int8'` and `'int16'` name vectors.
+---@field uint8 cl.TypeName # `'uchar'`, `'ushort'`, `'uint'` and `'ulong'`. The strings `'uint8'` and `'uint16'` name vectors.
+---@field uint16 cl.TypeName # `'uchar'`, `'ushort'`, `'uint'` and `'ulong'`. The strings `'uint8'` and `'uint16'` name vectors.
+---@field uint32 cl.TypeName # `'uchar'`, `'ushort'`, `'uint'` and `'ulong'`. The strings `'uint8'` and `'uint16'` name vectors.
+---@field uint64 cl.TypeName # `'uchar'`, `'ushort'`, `'uint'` and `'ulong'`. The strings `'uint8'` and `'uint16'` name vectors.
+---@field float16 cl.TypeName # `'half'`, `'float'` and `'double'`. The string `'float16'` names a vector.
+---@field float32 cl.TypeName # `'half'`, `'float'` and `'double'`. The string `'float16'` names a vector.
+---@field float64 cl.TypeName # `'half'`, `'float'` and `'double'`. The string `'float16'` names a vector.
+---@field complex64 cl.TypeName # `'cfloat'` and `'cdouble'`.
+---@field complex128 cl.TypeName # `'cfloat'` and `'cdouble'`.
 ---@field share_offset cl.Placeholder # As a team kernel's argument, the piece's first unit, from 0.
 ---@field share_count cl.Placeholder # As a team kernel's argument, how many units the piece has.
 local cl = {}
@@ -2553,32 +3719,40 @@ function cl.context(devices) end
 --- See docs/arrays.md#making.
 ---@param data any[]|cl.Host|cl.Array|cl.Image
 ---@param type? cl.TypeLike
+---@param options? cl.MakeOptions
 ---@return cl.Array
-function cl.array(data, type) end
+---@overload fun(data: any[]|cl.Host|cl.Array|cl.Image, options: cl.MakeOptions): cl.Array
+function cl.array(data, type, options) end
 
 --- An Array of zeros, by default `'float'`.
 ---
 --- See docs/arrays.md#making.
 ---@param shape cl.Shape
 ---@param type? cl.TypeLike
+---@param options? cl.MakeOptions
 ---@return cl.Array
-function cl.zeros(shape, type) end
+---@overload fun(shape: cl.Shape, options: cl.MakeOptions): cl.Array
+function cl.zeros(shape, type, options) end
 
 --- An Array of ones, by default `'float'`.
 ---
 --- See docs/arrays.md#making.
 ---@param shape cl.Shape
 ---@param type? cl.TypeLike
+---@param options? cl.MakeOptions
 ---@return cl.Array
-function cl.ones(shape, type) end
+---@overload fun(shape: cl.Shape, options: cl.MakeOptions): cl.Array
+function cl.ones(shape, type, options) end
 
 --- An Array with undefined contents.
 ---
 --- See docs/arrays.md#making.
 ---@param shape cl.Shape
 ---@param type? cl.TypeLike
+---@param options? cl.MakeOptions
 ---@return cl.Array
-function cl.empty(shape, type) end
+---@overload fun(shape: cl.Shape, options: cl.MakeOptions): cl.Array
+function cl.empty(shape, type, options) end
 
 --- An Array with `value` everywhere.
 ---
@@ -2586,8 +3760,10 @@ function cl.empty(shape, type) end
 ---@param shape cl.Shape
 ---@param value any
 ---@param type? cl.TypeLike
+---@param options? cl.MakeOptions
 ---@return cl.Array
-function cl.full(shape, value, type) end
+---@overload fun(shape: cl.Shape, value: any, options: cl.MakeOptions): cl.Array
+function cl.full(shape, value, type, options) end
 
 --- `first + k * step` for `k` from 0, as far as `last`, by default as `'float'`. A fractional step may pass
 --- `last` by 10^-10 of itself, so `cl.range(0, 2, 0.1)` has 21 values.
@@ -2597,9 +3773,10 @@ function cl.full(shape, value, type) end
 ---@param last number
 ---@param step? number
 ---@param type? cl.TypeLike
+---@param options? cl.MakeOptions
 ---@return cl.Array
----@overload fun(first: number, last: number, type: cl.TypeLike): cl.Array
-function cl.range(first, last, step, type) end
+---@overload fun(first: number, last: number, type: cl.TypeLike, options?: cl.MakeOptions): cl.Array
+function cl.range(first, last, step, type, options) end
 
 --- `count` evenly spaced values, with both ends exact.
 ---
@@ -2608,8 +3785,10 @@ function cl.range(first, last, step, type) end
 ---@param last number
 ---@param count integer
 ---@param type? cl.TypeLike
+---@param options? cl.LinspaceOptions
 ---@return cl.Array
-function cl.linspace(first, last, count, type) end
+---@overload fun(first: number, last: number, count: integer, options: cl.LinspaceOptions): cl.Array
+function cl.linspace(first, last, count, type, options) end
 
 --- A matrix with ones on the diagonal.
 ---
@@ -2617,9 +3796,20 @@ function cl.linspace(first, last, count, type) end
 ---@param rows integer
 ---@param columns? integer
 ---@param type? cl.TypeLike
+---@param options? cl.EyeOptions
 ---@return cl.Array
----@overload fun(rows: integer, type: cl.TypeLike): cl.Array
-function cl.eye(rows, columns, type) end
+---@overload fun(rows: integer, type: cl.TypeLike, options?: cl.EyeOptions): cl.Array
+---@overload fun(rows: integer, options: cl.EyeOptions): cl.Array
+---@overload fun(rows: integer, columns: integer, options: cl.EyeOptions): cl.Array
+function cl.eye(rows, columns, type, options) end
+
+--- Arrays of one shape, joined along a new axis, by default the first.
+---
+--- See docs/numerical.md#copies.
+---@param arrays cl.Array[]
+---@param axis? integer
+---@return cl.Array
+function cl.stack(arrays, axis) end
 
 --- The Arrays joined along `axis`, by default 1.
 ---
@@ -2641,18 +3831,52 @@ function cl.eval(...) end
 --- See docs/arrays.md#queues-and-memory.
 function cl.trim() end
 
---- Reads a `.npy` file, or a PNG, JPEG, PBM, PGM or PPM picture as `{height, width, [channels]}`.
+--- A view of that shape if it is contiguous, else a copy. One count may be -1.
+---
+--- See docs/arrays.md#indexing-and-shape.
+---@param a cl.Array
+---@param shape cl.Shape
+---@param ... integer
+---@return cl.Array
+---@overload fun(a: cl.Array, shape: cl.Shape, options: cl.ReshapeOptions): cl.Array
+function cl.reshape(a, shape, ...) end
+
+--- A new Array of that type. From float to integer truncates and saturates; between integers it wraps.
+---
+--- See docs/arrays.md#indexing-and-shape.
+---@param a cl.Array
+---@param type cl.TypeLike
+---@param options? cl.ConvertOptions
+---@return cl.Array
+function cl.astype(a, type, options) end
+
+--- Reads a `.npy` file, or a PNG, JPEG, PBM, PGM or PPM picture as `{height, width, [channels]}`. A `.npz`
+--- gives a table of Arrays by name, and a `.safetensors` also its metadata. CSV and TSV give an Array of the
+--- numeric columns, their names, and the columns of text by name.
 ---
 --- See docs/files.md#loading.
 ---@param path string
 ---@param options? cl.LoadOptions
----@return cl.Array
+---@return cl.Loaded
+---@return table|nil
+---@return table|nil
 function cl.load(path, options) end
 
---- Writes a `.npy` file or a picture, whole or not at all.
+--- As `cl.load`, from a string that holds the file.
+---
+--- See docs/files.md#loading.
+---@param bytes string
+---@param options? cl.LoadOptions
+---@return cl.Loaded
+---@return table|nil
+---@return table|nil
+function cl.load_bytes(bytes, options) end
+
+--- Writes an Array as `.npy`, CSV or a picture, or a table of them as `.npz`, `.safetensors` or CSV. The file
+--- is written whole or not at all.
 ---
 --- See docs/files.md#saving.
----@param a cl.Array
+---@param a cl.Array|table<string, cl.Array>
 ---@param path string
 ---@param options? cl.SaveOptions
 function cl.save(a, path, options) end
@@ -3328,111 +4552,111 @@ function cl.mix(a, b, c) end
 ---@return cl.Array
 function cl.smoothstep(a, b, c) end
 
---- The sum, product or mean of all elements, or along an axis. Integer sums and products use 64 bits.
+--- The sum or product of all elements, or along axes. Those of integers use 64 bits.
 ---
 --- See docs/arrays.md#reductions.
 ---@param a cl.Array
 ---@return number
----@overload fun(a: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
----@overload fun(a: cl.Array, options: cl.ReduceOptions): any
+---@overload fun(a: cl.Array, axis: cl.Axes, options?: cl.TotalOptions): cl.Array
+---@overload fun(a: cl.Array, options: cl.TotalOptions): any
 function cl.sum(a) end
 
---- The sum, product or mean of all elements, or along an axis. Integer sums and products use 64 bits.
+--- The sum or product of all elements, or along axes. Those of integers use 64 bits.
 ---
 --- See docs/arrays.md#reductions.
 ---@param a cl.Array
 ---@return number
----@overload fun(a: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
----@overload fun(a: cl.Array, options: cl.ReduceOptions): any
+---@overload fun(a: cl.Array, axis: cl.Axes, options?: cl.TotalOptions): cl.Array
+---@overload fun(a: cl.Array, options: cl.TotalOptions): any
 function cl.prod(a) end
 
---- The sum, product or mean of all elements, or along an axis. Integer sums and products use 64 bits.
+--- The mean of all elements, or along axes.
 ---
 --- See docs/arrays.md#reductions.
 ---@param a cl.Array
 ---@return number
----@overload fun(a: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
+---@overload fun(a: cl.Array, axis: cl.Axes, options?: cl.ReduceOptions): cl.Array
 ---@overload fun(a: cl.Array, options: cl.ReduceOptions): any
 function cl.mean(a) end
 
---- The variance or standard deviation of all elements, or along an axis.
+--- The variance or standard deviation of all elements, or along axes.
 ---
 --- See docs/arrays.md#reductions.
 ---@param a cl.Array
 ---@return number
----@overload fun(a: cl.Array, axis: integer, options?: cl.SpreadOptions): cl.Array
+---@overload fun(a: cl.Array, axis: cl.Axes, options?: cl.SpreadOptions): cl.Array
 ---@overload fun(a: cl.Array, options: cl.SpreadOptions): any
 function cl.var(a) end
 
---- The variance or standard deviation of all elements, or along an axis.
+--- The variance or standard deviation of all elements, or along axes.
 ---
 --- See docs/arrays.md#reductions.
 ---@param a cl.Array
 ---@return number
----@overload fun(a: cl.Array, axis: integer, options?: cl.SpreadOptions): cl.Array
+---@overload fun(a: cl.Array, axis: cl.Axes, options?: cl.SpreadOptions): cl.Array
 ---@overload fun(a: cl.Array, options: cl.SpreadOptions): any
 function cl.std(a) end
 
---- The least or greatest of all elements, or along an axis. NaN wins, and an empty Array is an error.
+--- The least or greatest of all elements, or along axes. NaN wins, and an empty Array is an error.
 ---
 --- See docs/arrays.md#reductions.
 ---@param a cl.Array
 ---@return number
----@overload fun(a: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
+---@overload fun(a: cl.Array, axis: cl.Axes, options?: cl.ReduceOptions): cl.Array
 ---@overload fun(a: cl.Array, options: cl.ReduceOptions): any
 function cl.min(a) end
 
---- The least or greatest of all elements, or along an axis. NaN wins, and an empty Array is an error.
+--- The least or greatest of all elements, or along axes. NaN wins, and an empty Array is an error.
 ---
 --- See docs/arrays.md#reductions.
 ---@param a cl.Array
 ---@return number
----@overload fun(a: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
+---@overload fun(a: cl.Array, axis: cl.Axes, options?: cl.ReduceOptions): cl.Array
 ---@overload fun(a: cl.Array, options: cl.ReduceOptions): any
 function cl.max(a) end
 
---- The first place, from 1, of the least or greatest element: in the flattened Array, or along an axis.
+--- The first place, from 1, of the least or greatest element: in the flattened Array, or along axes.
 ---
 --- See docs/arrays.md#reductions.
 ---@param a cl.Array
 ---@return integer
----@overload fun(a: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
+---@overload fun(a: cl.Array, axis: cl.Axes, options?: cl.ReduceOptions): cl.Array
 ---@overload fun(a: cl.Array, options: cl.ReduceOptions): any
 function cl.argmin(a) end
 
---- The first place, from 1, of the least or greatest element: in the flattened Array, or along an axis.
+--- The first place, from 1, of the least or greatest element: in the flattened Array, or along axes.
 ---
 --- See docs/arrays.md#reductions.
 ---@param a cl.Array
 ---@return integer
----@overload fun(a: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
+---@overload fun(a: cl.Array, axis: cl.Axes, options?: cl.ReduceOptions): cl.Array
 ---@overload fun(a: cl.Array, options: cl.ReduceOptions): any
 function cl.argmax(a) end
 
---- Whether any element, or each, is true or not 0: of all, or along an axis.
+--- Whether any element, or each, is true or not 0: of all, or along axes.
 ---
 --- See docs/arrays.md#reductions.
 ---@param a cl.Array
 ---@return boolean
----@overload fun(a: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
+---@overload fun(a: cl.Array, axis: cl.Axes, options?: cl.ReduceOptions): cl.Array
 ---@overload fun(a: cl.Array, options: cl.ReduceOptions): any
 function cl.any(a) end
 
---- Whether any element, or each, is true or not 0: of all, or along an axis.
+--- Whether any element, or each, is true or not 0: of all, or along axes.
 ---
 --- See docs/arrays.md#reductions.
 ---@param a cl.Array
 ---@return boolean
----@overload fun(a: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
+---@overload fun(a: cl.Array, axis: cl.Axes, options?: cl.ReduceOptions): cl.Array
 ---@overload fun(a: cl.Array, options: cl.ReduceOptions): any
 function cl.all(a) end
 
---- The root of the sum of squares of all elements, or along an axis.
+--- The root of the sum of squares of all elements, or along axes.
 ---
 --- See docs/arrays.md#reductions.
 ---@param a cl.Array
 ---@return number
----@overload fun(a: cl.Array, axis: integer, options?: cl.ReduceOptions): cl.Array
+---@overload fun(a: cl.Array, axis: cl.Axes, options?: cl.ReduceOptions): cl.Array
 ---@overload fun(a: cl.Array, options: cl.ReduceOptions): any
 function cl.norm(a) end
 
@@ -3478,23 +4702,29 @@ function cl.argsort(a, axis, options) end
 --- See docs/scanning.md#running-sums-and-products.
 ---@param a cl.Array
 ---@param axis? integer
+---@param options? cl.RunningOptions
 ---@return cl.Array
-function cl.cumsum(a, axis) end
+---@overload fun(a: cl.Array, options: cl.RunningOptions): cl.Array
+function cl.cumsum(a, axis, options) end
 
 --- The running sums or products along `axis`, or with none through the flattened Array.
 ---
 --- See docs/scanning.md#running-sums-and-products.
 ---@param a cl.Array
 ---@param axis? integer
+---@param options? cl.RunningOptions
 ---@return cl.Array
-function cl.cumprod(a, axis) end
+---@overload fun(a: cl.Array, options: cl.RunningOptions): cl.Array
+function cl.cumprod(a, axis, options) end
 
 --- The places, from 1 through the flattened Array, of the elements that are not 0 or false.
 ---
 --- See docs/scanning.md#selection.
 ---@param a cl.Array
+---@param options? cl.NonzeroOptions
 ---@return cl.Array
-function cl.nonzero(a) end
+---@return any ...
+function cl.nonzero(a, options) end
 
 --- Each value once, or each slice along `axis`, sorted.
 ---
@@ -3529,7 +4759,7 @@ function cl.histogram(a, bins, options) end
 ---
 --- See docs/binning.md#aindex_addindices-values.
 ---@param a cl.Array
----@param indices cl.Array
+---@param indices cl.Array|table
 ---@param values cl.Operand
 ---@return cl.Array
 function cl.index_add(a, indices, values) end
@@ -3564,6 +4794,864 @@ function cl.scan(options) end
 ---@param seed? integer|string
 ---@return cl.Random
 function cl.random(seed) end
+
+--- The type in which Arrays, types and Lua values meet in arithmetic.
+---
+--- See docs/numerical.md#constants-and-types.
+---@param a cl.Array|cl.TypeLike|number|boolean
+---@param ... cl.Array|cl.TypeLike|number|boolean
+---@return cl.TypeName
+function cl.result_type(a, ...) end
+
+--- Whether the second type holds every value of the first exactly.
+---
+--- See docs/numerical.md#constants-and-types.
+---@param from cl.Array|cl.TypeLike
+---@param to cl.Array|cl.TypeLike
+---@return boolean
+function cl.can_cast(from, to) end
+
+--- Whether a type is of that kind, or is that type, or matches any in a list.
+---
+--- See docs/numerical.md#constants-and-types.
+---@param a cl.Array|cl.TypeLike
+---@param kind cl.TypeKind|cl.TypeLike|(cl.TypeKind|cl.TypeLike)[]
+---@return boolean
+function cl.isdtype(a, kind) end
+
+--- The limits of a float type.
+---
+--- See docs/numerical.md#constants-and-types.
+---@param a cl.Array|cl.TypeLike
+---@return cl.FloatInfo
+function cl.finfo(a) end
+
+--- The limits of an integer type.
+---
+--- See docs/numerical.md#constants-and-types.
+---@param a cl.Array|cl.TypeLike
+---@return cl.IntegerInfo
+function cl.iinfo(a) end
+
+--- As `cl.array`, but integers become `'long'`, and an Array that needs no change is returned as it is.
+---
+--- See docs/numerical.md#making.
+---@param data any
+---@param type? cl.TypeLike
+---@param options? cl.ConvertOptions
+---@return cl.Array
+---@overload fun(data: any, options: cl.ConvertOptions): cl.Array
+function cl.asarray(data, type, options) end
+
+--- Values from `start`, or from 0, up to but without `stop`. Integers give `'long'`.
+---
+--- See docs/numerical.md#making.
+---@param start number
+---@param stop? number
+---@param step? number
+---@param type? cl.TypeLike
+---@param options? cl.MakeOptions
+---@return cl.Array
+---@overload fun(stop: number, type: cl.TypeLike, options?: cl.MakeOptions): cl.Array
+---@overload fun(start: number, stop: number, type: cl.TypeLike, options?: cl.MakeOptions): cl.Array
+function cl.arange(start, stop, step, type, options) end
+
+--- Zeros, ones or undefined contents, in the shape of `a`, and by default with its type and queue.
+---
+--- See docs/numerical.md#making.
+---@param a cl.Array
+---@param type? cl.TypeLike
+---@param options? cl.MakeOptions
+---@return cl.Array
+---@overload fun(a: cl.Array, options: cl.MakeOptions): cl.Array
+function cl.zeros_like(a, type, options) end
+
+--- Zeros, ones or undefined contents, in the shape of `a`, and by default with its type and queue.
+---
+--- See docs/numerical.md#making.
+---@param a cl.Array
+---@param type? cl.TypeLike
+---@param options? cl.MakeOptions
+---@return cl.Array
+---@overload fun(a: cl.Array, options: cl.MakeOptions): cl.Array
+function cl.ones_like(a, type, options) end
+
+--- Zeros, ones or undefined contents, in the shape of `a`, and by default with its type and queue.
+---
+--- See docs/numerical.md#making.
+---@param a cl.Array
+---@param type? cl.TypeLike
+---@param options? cl.MakeOptions
+---@return cl.Array
+---@overload fun(a: cl.Array, options: cl.MakeOptions): cl.Array
+function cl.empty_like(a, type, options) end
+
+--- `value` everywhere, in the shape of `a`, and by default with its type and queue.
+---
+--- See docs/numerical.md#making.
+---@param a cl.Array
+---@param value any
+---@param type? cl.TypeLike
+---@param options? cl.MakeOptions
+---@return cl.Array
+---@overload fun(a: cl.Array, value: any, options: cl.MakeOptions): cl.Array
+function cl.full_like(a, value, type, options) end
+
+--- For each Array of one axis, a grid with its value at every point. Options may come last.
+---
+--- See docs/numerical.md#making.
+---@param a cl.Array
+---@param ... cl.Array|cl.MeshgridOptions
+---@return cl.Array ...
+function cl.meshgrid(a, ...) end
+
+--- The lower or upper triangle of each matrix, with zeros elsewhere.
+---
+--- See docs/numerical.md#making.
+---@param a cl.Array
+---@param options? cl.TriangleOptions
+---@return cl.Array
+function cl.tril(a, options) end
+
+--- The lower or upper triangle of each matrix, with zeros elsewhere.
+---
+--- See docs/numerical.md#making.
+---@param a cl.Array
+---@param options? cl.TriangleOptions
+---@return cl.Array
+function cl.triu(a, options) end
+
+--- A view that repeats `a`, and cannot be written to.
+---
+--- See docs/numerical.md#views.
+---@param a cl.Array
+---@param shape cl.Shape
+---@return cl.Array
+function cl.broadcast_to(a, shape) end
+
+--- Views of the Arrays, broadcast to one shape.
+---
+--- See docs/numerical.md#views.
+---@param a cl.Array
+---@param ... cl.Array
+---@return cl.Array ...
+function cl.broadcast_arrays(a, ...) end
+
+--- A view with a new axis of length 1, by default the first.
+---
+--- See docs/numerical.md#views.
+---@param a cl.Array
+---@param axis? integer
+---@return cl.Array
+function cl.expand_dims(a, axis) end
+
+--- A view without those axes of length 1, by default all.
+---
+--- See docs/numerical.md#views.
+---@param a cl.Array
+---@param axis? cl.Axes
+---@return cl.Array
+function cl.squeeze(a, axis) end
+
+--- A view that is reversed along those axes, by default all.
+---
+--- See docs/numerical.md#views.
+---@param a cl.Array
+---@param axis? cl.Axes
+---@return cl.Array
+function cl.flip(a, axis) end
+
+--- A view with some axes moved to other places.
+---
+--- See docs/numerical.md#views.
+---@param a cl.Array
+---@param from cl.Axes
+---@param to cl.Axes
+---@return cl.Array
+function cl.moveaxis(a, from, to) end
+
+--- A view with the axes in the order of the list.
+---
+--- See docs/numerical.md#views.
+---@param a cl.Array
+---@param axes integer[]
+---@return cl.Array
+function cl.permute_dims(a, axes) end
+
+--- A view with the last two axes swapped.
+---
+--- See docs/numerical.md#views.
+---@param a cl.Array
+---@return cl.Array
+function cl.matrix_transpose(a) end
+
+--- A list of views of its slices along `axis`, by default 1.
+---
+--- See docs/numerical.md#views.
+---@param a cl.Array
+---@param axis? integer
+---@return cl.Array[]
+function cl.unstack(a, axis) end
+
+--- Moves the elements forward and round, along those axes or through the flattened Array.
+---
+--- See docs/numerical.md#copies.
+---@param a cl.Array
+---@param shift integer|integer[]
+---@param axis? cl.Axes
+---@return cl.Array
+function cl.roll(a, shift, axis) end
+
+--- Repeats the whole Array along each of its last axes.
+---
+--- See docs/numerical.md#copies.
+---@param a cl.Array
+---@param repetitions cl.Shape
+---@return cl.Array
+function cl.tile(a, repetitions) end
+
+--- NumPy's `repeat`: repeats each slice along `axis`, or each element of the flattened Array.
+---
+--- See docs/numerical.md#copies.
+---@param a cl.Array
+---@param repeats integer|integer[]|cl.Array
+---@param axis? integer
+---@return cl.Array
+function cl.repeat_interleave(a, repeats, axis) end
+
+--- Adds a border. The widths are a count, `{before, after}`, or such a pair for each axis.
+---
+--- See docs/numerical.md#padding.
+---@param a cl.Array
+---@param widths integer|integer[]|integer[][]
+---@param options? cl.PadOptions
+---@return cl.Array
+function cl.pad(a, widths, options) end
+
+--- The standard's names for `sub`, `mul`, `div` and `idiv`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.subtract(a, b) end
+
+--- The standard's names for `sub`, `mul`, `div` and `idiv`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.multiply(a, b) end
+
+--- The standard's names for `sub`, `mul`, `div` and `idiv`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.divide(a, b) end
+
+--- The standard's names for `sub`, `mul`, `div` and `idiv`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.floor_divide(a, b) end
+
+--- The standard's names for `lt`, `le`, `gt`, `ge`, `eq` and `ne`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.less(a, b) end
+
+--- The standard's names for `lt`, `le`, `gt`, `ge`, `eq` and `ne`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.less_equal(a, b) end
+
+--- The standard's names for `lt`, `le`, `gt`, `ge`, `eq` and `ne`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.greater(a, b) end
+
+--- The standard's names for `lt`, `le`, `gt`, `ge`, `eq` and `ne`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.greater_equal(a, b) end
+
+--- The standard's names for `lt`, `le`, `gt`, `ge`, `eq` and `ne`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.equal(a, b) end
+
+--- The standard's names for `lt`, `le`, `gt`, `ge`, `eq` and `ne`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.not_equal(a, b) end
+
+--- The standard's names for `band`, `bor`, `bxor` and `shl`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.bitwise_and(a, b) end
+
+--- The standard's names for `band`, `bor`, `bxor` and `shl`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.bitwise_or(a, b) end
+
+--- The standard's names for `band`, `bor`, `bxor` and `shl`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.bitwise_xor(a, b) end
+
+--- The standard's names for `band`, `bor`, `bxor` and `shl`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.bitwise_left_shift(a, b) end
+
+--- The standard's names for `neg` and `bnot`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param a cl.Array
+---@return cl.Array
+function cl.negative(a) end
+
+--- The standard's names for `neg` and `bnot`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param a cl.Array
+---@return cl.Array
+function cl.bitwise_invert(a) end
+
+--- A shift that keeps the sign, unlike `>>`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.bitwise_right_shift(a, b) end
+
+--- A copy of `a`, `a * a` and `1 / a`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param a cl.Array
+---@return cl.Array
+function cl.positive(a) end
+
+--- A copy of `a`, `a * a` and `1 / a`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param a cl.Array
+---@return cl.Array
+function cl.square(a) end
+
+--- A copy of `a`, `a * a` and `1 / a`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param a cl.Array
+---@return cl.Array
+function cl.reciprocal(a) end
+
+--- As `a ^ b`, but integers give integers, which wrap.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.power(a, b) end
+
+--- Logic on any types, as `'bool'`. All but 0 and false is true.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.logical_and(a, b) end
+
+--- Logic on any types, as `'bool'`. All but 0 and false is true.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.logical_or(a, b) end
+
+--- Logic on any types, as `'bool'`. All but 0 and false is true.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.logical_xor(a, b) end
+
+--- Whether each element is 0 or false.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param a cl.Array
+---@return cl.Array
+function cl.logical_not(a) end
+
+--- As `clamp`, but either bound may be nil, and the result has the type of `a` where it can.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param a cl.Array
+---@param min? cl.Operand
+---@param max? cl.Operand
+---@return cl.Array
+function cl.clip(a, min, max) end
+
+--- `log(exp(a) + exp(b))`, without overflow.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param a cl.Operand
+---@param b cl.Operand
+---@return cl.Array
+function cl.logaddexp(a, b) end
+
+--- `1 / (1 + exp(-a))`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param a cl.Array
+---@return cl.Array
+function cl.sigmoid(a) end
+
+--- The mantissas, from 0.5 to below 1 in size, and the exponents, as `'int'`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param a cl.Array
+---@return cl.Array
+---@return cl.Array
+function cl.frexp(a) end
+
+--- `a` times 2 to the whole part of `exponent`.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param a cl.Operand
+---@param exponent cl.Operand
+---@return cl.Array
+function cl.ldexp(a, exponent) end
+
+--- The fractions and then the whole parts, in NumPy's order.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param a cl.Array
+---@return cl.Array
+---@return cl.Array
+function cl.modf(a) end
+
+--- Whether `abs(a - b) <= atol + rtol * abs(b)`. An infinity is close only to itself.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param a cl.Operand
+---@param b cl.Operand
+---@param options? cl.CloseOptions
+---@return cl.Array
+function cl.isclose(a, b, options) end
+
+--- Whether `isclose` holds everywhere.
+---
+--- See docs/numerical.md#elementwise-functions.
+---@param a cl.Operand
+---@param b cl.Operand
+---@param options? cl.CloseOptions
+---@return boolean
+function cl.allclose(a, b, options) end
+
+--- How many elements are not 0 or false: of all, or along axes.
+---
+--- See docs/numerical.md#statistics.
+---@param a cl.Array
+---@return integer
+---@overload fun(a: cl.Array, axis: cl.Axes, options?: cl.ReduceOptions): cl.Array
+---@overload fun(a: cl.Array, options: cl.ReduceOptions): any
+function cl.count_nonzero(a) end
+
+--- The sum or product of the elements that are not NaN.
+---
+--- See docs/numerical.md#statistics.
+---@param a cl.Array
+---@return number
+---@overload fun(a: cl.Array, axis: cl.Axes, options?: cl.TotalOptions): cl.Array
+---@overload fun(a: cl.Array, options: cl.TotalOptions): any
+function cl.nansum(a) end
+
+--- The sum or product of the elements that are not NaN.
+---
+--- See docs/numerical.md#statistics.
+---@param a cl.Array
+---@return number
+---@overload fun(a: cl.Array, axis: cl.Axes, options?: cl.TotalOptions): cl.Array
+---@overload fun(a: cl.Array, options: cl.TotalOptions): any
+function cl.nanprod(a) end
+
+--- The mean, least or greatest of the elements that are not NaN, or NaN if there are none.
+---
+--- See docs/numerical.md#statistics.
+---@param a cl.Array
+---@return number
+---@overload fun(a: cl.Array, axis: cl.Axes, options?: cl.ReduceOptions): cl.Array
+---@overload fun(a: cl.Array, options: cl.ReduceOptions): any
+function cl.nanmean(a) end
+
+--- The mean, least or greatest of the elements that are not NaN, or NaN if there are none.
+---
+--- See docs/numerical.md#statistics.
+---@param a cl.Array
+---@return number
+---@overload fun(a: cl.Array, axis: cl.Axes, options?: cl.ReduceOptions): cl.Array
+---@overload fun(a: cl.Array, options: cl.ReduceOptions): any
+function cl.nanmin(a) end
+
+--- The mean, least or greatest of the elements that are not NaN, or NaN if there are none.
+---
+--- See docs/numerical.md#statistics.
+---@param a cl.Array
+---@return number
+---@overload fun(a: cl.Array, axis: cl.Axes, options?: cl.ReduceOptions): cl.Array
+---@overload fun(a: cl.Array, options: cl.ReduceOptions): any
+function cl.nanmax(a) end
+
+--- The variance or standard deviation of the elements that are not NaN.
+---
+--- See docs/numerical.md#statistics.
+---@param a cl.Array
+---@return number
+---@overload fun(a: cl.Array, axis: cl.Axes, options?: cl.SpreadOptions): cl.Array
+---@overload fun(a: cl.Array, options: cl.SpreadOptions): any
+function cl.nanvar(a) end
+
+--- The variance or standard deviation of the elements that are not NaN.
+---
+--- See docs/numerical.md#statistics.
+---@param a cl.Array
+---@return number
+---@overload fun(a: cl.Array, axis: cl.Axes, options?: cl.SpreadOptions): cl.Array
+---@overload fun(a: cl.Array, options: cl.SpreadOptions): any
+function cl.nanstd(a) end
+
+--- The first place, from 1, of the least or greatest element that is not NaN, or 0 if there is none.
+---
+--- See docs/numerical.md#statistics.
+---@param a cl.Array
+---@return integer
+---@overload fun(a: cl.Array, axis: cl.Axes, options?: cl.ReduceOptions): cl.Array
+---@overload fun(a: cl.Array, options: cl.ReduceOptions): any
+function cl.nanargmin(a) end
+
+--- The first place, from 1, of the least or greatest element that is not NaN, or 0 if there is none.
+---
+--- See docs/numerical.md#statistics.
+---@param a cl.Array
+---@return integer
+---@overload fun(a: cl.Array, axis: cl.Axes, options?: cl.ReduceOptions): cl.Array
+---@overload fun(a: cl.Array, options: cl.ReduceOptions): any
+function cl.nanargmax(a) end
+
+--- `log(sum(exp(a)))` without overflow, of all elements or along axes.
+---
+--- See docs/numerical.md#statistics.
+---@param a cl.Array
+---@return number
+---@overload fun(a: cl.Array, axis: cl.Axes, options?: cl.ReduceOptions): cl.Array
+---@overload fun(a: cl.Array, options: cl.ReduceOptions): any
+function cl.logsumexp(a) end
+
+--- `exp(a)` over its sum along `axis`, by default the last, or the logarithm of that. Neither overflows.
+---
+--- See docs/numerical.md#statistics.
+---@param a cl.Array
+---@param axis? cl.Axes
+---@return cl.Array
+function cl.softmax(a, axis) end
+
+--- `exp(a)` over its sum along `axis`, by default the last, or the logarithm of that. Neither overflows.
+---
+--- See docs/numerical.md#statistics.
+---@param a cl.Array
+---@param axis? cl.Axes
+---@return cl.Array
+function cl.log_softmax(a, axis) end
+
+--- The running sums or products along `axis`, which only an Array of one axis may leave out.
+---
+--- See docs/numerical.md#statistics.
+---@param a cl.Array
+---@param axis? integer
+---@param options? cl.CumulativeOptions
+---@return cl.Array
+---@overload fun(a: cl.Array, options: cl.CumulativeOptions): cl.Array
+function cl.cumulative_sum(a, axis, options) end
+
+--- The running sums or products along `axis`, which only an Array of one axis may leave out.
+---
+--- See docs/numerical.md#statistics.
+---@param a cl.Array
+---@param axis? integer
+---@param options? cl.CumulativeOptions
+---@return cl.Array
+---@overload fun(a: cl.Array, options: cl.CumulativeOptions): cl.Array
+function cl.cumulative_prod(a, axis, options) end
+
+--- The differences of neighbours along `axis`, by default the last.
+---
+--- See docs/numerical.md#statistics.
+---@param a cl.Array
+---@param axis? integer
+---@param options? cl.DiffOptions
+---@return cl.Array
+---@overload fun(a: cl.Array, options: cl.DiffOptions): cl.Array
+function cl.diff(a, axis, options) end
+
+--- The covariances of the rows of `a` and `b`. That of a single vector is a Lua number.
+---
+--- See docs/numerical.md#statistics.
+---@param a cl.Array
+---@param b? cl.Array
+---@param options? cl.CovarianceOptions
+---@return any
+---@overload fun(a: cl.Array, options: cl.CovarianceOptions): any
+function cl.cov(a, b, options) end
+
+--- The correlation coefficients of the rows of `a` and `b`.
+---
+--- See docs/numerical.md#statistics.
+---@param a cl.Array
+---@param b? cl.Array
+---@param options? cl.CorrelationOptions
+---@return any
+---@overload fun(a: cl.Array, options: cl.CorrelationOptions): any
+function cl.corrcoef(a, b, options) end
+
+--- Multiplies Arrays and sums over the letters that the output lacks, as in `'ij,jk->ik'`. An output without
+--- axes is a Lua value.
+---
+--- See docs/numerical.md#contractions.
+---@param subscripts string
+---@param ... cl.Array
+---@return any
+function cl.einsum(subscripts, ...) end
+
+--- Sums products over the last `axes` axes of `a` and the first of `b`, by default 2, or over those in two
+--- lists.
+---
+--- See docs/numerical.md#contractions.
+---@param a cl.Array
+---@param b cl.Array
+---@param axes? integer|cl.Axes[]
+---@return any
+function cl.tensordot(a, b, axes) end
+
+--- The dot products along `axis`, by default the last. The other axes broadcast.
+---
+--- See docs/numerical.md#contractions.
+---@param a cl.Array
+---@param b cl.Array
+---@param axis? integer
+---@return any
+function cl.vecdot(a, b, axis) end
+
+--- A complex number from numbers, or a complex Array if either is an Array. `im` is 0 unless given.
+---
+--- See docs/complex.md.
+---@param re number|cl.Scalar
+---@param im? number|cl.Scalar
+---@return cl.Complex
+---@overload fun(re: cl.Operand, im?: cl.Operand): cl.Array
+function cl.complex(re, im) end
+
+--- That part of each element, as a new real Array. The imaginary part of a real Array is 0.
+---
+--- See docs/complex.md.
+---@param a cl.Array
+---@return cl.Array
+function cl.real(a) end
+
+--- That part of each element, as a new real Array. The imaginary part of a real Array is 0.
+---
+--- See docs/complex.md.
+---@param a cl.Array
+---@return cl.Array
+function cl.imag(a) end
+
+--- Each element's complex conjugate.
+---
+--- See docs/complex.md.
+---@param a cl.Array
+---@return cl.Array
+function cl.conj(a) end
+
+--- Each element's argument, from -pi to pi, as a float.
+---
+--- See docs/complex.md.
+---@param a cl.Array
+---@return cl.Array
+function cl.angle(a) end
+
+--- The slices at `indices` along `axis`, or with no axis those elements of the flattened Array.
+---
+--- See docs/indexing.md#along-one-axis.
+---@param a cl.Array
+---@param indices cl.Array|table
+---@param axis? integer
+---@return cl.Array
+function cl.take(a, indices, axis) end
+
+--- Each line along `axis`, by default the last, at its own line of `indices`, as `argsort` gives them.
+---
+--- See docs/indexing.md#along-one-axis.
+---@param a cl.Array
+---@param indices cl.Array|table
+---@param axis? integer
+---@return cl.Array
+function cl.take_along_axis(a, indices, axis) end
+
+--- Assigns `values` to the elements that `take_along_axis` would give. It changes `a`, and returns it.
+---
+--- See docs/indexing.md#along-one-axis.
+---@param a cl.Array
+---@param indices cl.Array|table
+---@param values any
+---@param axis? integer
+---@return cl.Array
+function cl.put_along_axis(a, indices, values, axis) end
+
+--- A view of the same bytes as another type. If its size differs, so does the length of the last axis.
+---
+--- See docs/indexing.md#views-as-another-type.
+---@param a cl.Array
+---@param type cl.TypeLike
+---@return cl.Array
+function cl.view(a, type) end
+
+--- A view of one field of each struct. A name such as `'body.mass'` reaches into an inner struct.
+---
+--- See docs/indexing.md#views-as-another-type.
+---@param a cl.Array
+---@param name string
+---@return cl.Array
+function cl.field(a, name) end
+
+--- The `k` greatest along `axis`, by default the last, in order, and their indices. It is stable.
+---
+--- See docs/sorting.md#the-greatest-and-the-least.
+---@param a cl.Array
+---@param k integer
+---@param axis? integer
+---@param options? cl.TopkOptions
+---@return cl.Array
+---@return cl.Array
+---@overload fun(a: cl.Array, k: integer, options: cl.TopkOptions): cl.Array, cl.Array
+function cl.topk(a, k, axis, options) end
+
+--- The middle element, or the mean of the two. A NaN makes it NaN, unless `nanmedian` skips it.
+---
+--- See docs/sorting.md#medians-and-quantiles.
+---@param a cl.Array
+---@param axis integer|integer[]
+---@param options? cl.MedianOptions
+---@return cl.Array
+---@overload fun(a: cl.Array): number
+---@overload fun(a: cl.Array, options: cl.MedianOptions): cl.Array|number
+function cl.median(a, axis, options) end
+
+--- The middle element, or the mean of the two. A NaN makes it NaN, unless `nanmedian` skips it.
+---
+--- See docs/sorting.md#medians-and-quantiles.
+---@param a cl.Array
+---@param axis integer|integer[]
+---@param options? cl.MedianOptions
+---@return cl.Array
+---@overload fun(a: cl.Array): number
+---@overload fun(a: cl.Array, options: cl.MedianOptions): cl.Array|number
+function cl.nanmedian(a, axis, options) end
+
+--- The value a share `q` of the way through the sorted elements. `nanquantile` skips NaNs.
+---
+--- See docs/sorting.md#medians-and-quantiles.
+---@param a cl.Array
+---@param q cl.Levels
+---@param axis integer|integer[]
+---@param options? cl.QuantileOptions
+---@return cl.Array
+---@overload fun(a: cl.Array, q: number): number
+---@overload fun(a: cl.Array, q: cl.Levels, options?: cl.QuantileOptions): cl.Array|number
+function cl.quantile(a, q, axis, options) end
+
+--- The value a share `q` of the way through the sorted elements. `nanquantile` skips NaNs.
+---
+--- See docs/sorting.md#medians-and-quantiles.
+---@param a cl.Array
+---@param q cl.Levels
+---@param axis integer|integer[]
+---@param options? cl.QuantileOptions
+---@return cl.Array
+---@overload fun(a: cl.Array, q: number): number
+---@overload fun(a: cl.Array, q: cl.Levels, options?: cl.QuantileOptions): cl.Array|number
+function cl.nanquantile(a, q, axis, options) end
+
+--- Each value once, sorted and flat. Unlike in `unique`, every NaN is a value of its own.
+---
+--- See docs/indexing.md#sets.
+---@param a cl.Array
+---@return cl.Array
+function cl.unique_values(a) end
+
+--- As `unique_values`, and how often each comes.
+---
+--- See docs/indexing.md#sets.
+---@param a cl.Array
+---@return cl.Array
+---@return cl.Array
+function cl.unique_counts(a) end
+
+--- As `unique_values`, and the indices into those that rebuild `a`.
+---
+--- See docs/indexing.md#sets.
+---@param a cl.Array
+---@return cl.Array
+---@return cl.Array
+function cl.unique_inverse(a) end
+
+--- As `unique_values`, and the first place of each, the indices that rebuild `a`, and the counts.
+---
+--- See docs/indexing.md#sets.
+---@param a cl.Array
+---@return cl.Array
+---@return cl.Array
+---@return cl.Array
+---@return cl.Array
+function cl.unique_all(a) end
 
 --- Calls `fn(i, ...)` on the device for each index, or `fn(i, j, ...)` for a shape of two axes, and so on. It
 --- gives an Array for each of the function's results.

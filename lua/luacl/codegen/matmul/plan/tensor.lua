@@ -139,7 +139,8 @@ local function spec_for(format, tile, supply, parts)
 end
 
 --- The format in which tensor cores should do a product, if any. Of the thin products they take those of
---- aligned halves, which they read at the memory's speed. So does the portable kernel, for rows times a vector.
+--- aligned halves, which they read at the memory's speed. So does the portable kernel, for rows times a
+--- vector.
 ---@param dims luacl.MatmulDimensions
 ---@param target luacl.Target
 ---@param is_thin boolean
