@@ -18,6 +18,7 @@ local reduce = require "luacl.ops.reduce"
 local scalar = require "luacl.engine.scalar"
 local standard = require "luacl.array.standard"
 local transfer = require "luacl.engine.transfer"
+local write = require "luacl.engine.write"
 
 local metatable, methods, properties, wrap =
   handle.metatable, members.methods, members.properties, handle.wrap
@@ -145,6 +146,8 @@ function metatable.__newindex(self, key, value)
     check.fail(caller, "cannot assign to %s: properties are read-only", check.describe(key))
   end
   local whole = handle.view(caller, self)
+  -- The part that the key picks may no longer show that its elements are repeated.
+  write.check_writable(whole)
   if handle.peek(key) ~= nil or handle.is_among(key) then
     import("luacl.ops.index").set(caller, whole, key, value)
   else

@@ -72,9 +72,9 @@ local function evict(stream, storage, leaves)
 end
 
 --- Refuses a view that sees one element at several places, since writes to those would race.
----@param view luacl.View which has storage
-local function check_writable(view)
-  local shape, strides = view.shape, view.strides --[[@as integer[] ]]
+---@param view luacl.View
+function write.check_writable(view)
+  local shape, strides = view.shape, view.strides or view.shape.strides
   for axis = 1, strides == shape.strides and 0 or #shape do
     if strides[axis] == 0 and shape[axis] > 1 and shape.size > 0 then
       check.fail("Array", "cannot write to a broadcast view, which repeats its elements; write to a :copy()")
@@ -86,7 +86,7 @@ end
 ---@param view luacl.View
 function write.detach(view)
   local storage = eval.view(view)
-  check_writable(view)
+  write.check_writable(view)
   Storage.sync(storage, view.stream, false)
   view.node = nil
   if not storage.readers or view.stream.trace then
@@ -161,7 +161,7 @@ end
 function write.assign(view, root)
   local storage, is_whole = eval.view(view), Node.is_whole(view)
   if view.stream.trace then
-    check_writable(view)
+    write.check_writable(view)
     return view.stream.trace:assign(view, root)
   elseif is_whole and not storage.escaped and storage.readers and next(storage.readers) then
     replace(view, root)

@@ -13,6 +13,7 @@ local indexing = require "luacl.ops.index"
 local lazy = require "luacl.engine.lazy"
 local primitives = require "luacl.graph.primitives"
 local printable = require "luacl.base.printable"
+local write = require "luacl.engine.write"
 
 local functions = {}
 
@@ -78,6 +79,7 @@ end
 function functions.put_along_axis(array, indices, values, axis)
   local caller = "array:put_along_axis"
   local target = handle.view(caller, array)
+  write.check_writable(target)
   axis = Shape.axis(caller, target.shape, axis == nil and -1 or axis)
   local source, checked = assign.operand(caller, target, values), read_indices(caller, target, indices, axis)
   gather.shape_along(caller, target, checked, axis)
