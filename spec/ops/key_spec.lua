@@ -45,6 +45,19 @@ describe("Arrays in a key #kernels", function()
     holds(a[{ 1, {}, longs { 1, 4 } }], { { 111, 121, 131 }, { 114, 124, 134 } })
   end)
 
+  it("stand beside new axes, which part them as a range does", function()
+    local a, pair = cube(), longs { 3, 1 }
+    holds(a[{ cl.newaxis, 2, pair, 4, cl.newaxis }], { { { 234 }, { 214 } } })
+    holds(a[{ {}, pair, cl.newaxis, pair }], { { { 133 }, { 233 } }, { { 111 }, { 211 } } })
+    holds(a[{ cl.newaxis, {}, a[1]:eq(113), cl.newaxis }], { { { { 113 } }, { { 213 } } } })
+    local b = counting { 2, 3 }
+    b[{ cl.newaxis, {}, b[1]:eq(2) }] = 0
+    holds(b:index_add({ 1, cl.newaxis, pair }, cl.array { { 10 }, { 20 } }), { { 21, 0, 13 }, { 4, 0, 6 } })
+    fails(function()
+      return b[{ cl.newaxis, {}, longs { 4 } }]
+    end, "index 4 is out of range 1 to 3, for axis 2 of shape {2, 3}")
+  end)
+
   it("may be masks of several axes", function()
     local a = cube()
     holds(a[{ {}, a[1]:eq(113):bor(a[1]:eq(131)) }], { { 113, 131 }, { 213, 231 } })

@@ -17,7 +17,7 @@ local transfer = require "luacl.engine.transfer"
 ---@class luacl.IndexArray
 ---@field view luacl.View
 ---@field axis integer the first that it takes
----@field sliced_axis integer which that is once the key's numbers have dropped theirs
+---@field sliced_axis integer which that is once the key has dropped axes and added new ones
 
 ---@class luacl.IndexKey
 ---@field slices table the key with whole axes in place of its Arrays
@@ -58,16 +58,18 @@ end
 --- The axes of the indices stand where the Arrays and numbers did, or first if a range comes between those.
 ---@param caller string
 ---@param array luacl.View
----@param items table numbers, ranges, and at least one Array
+---@param items table numbers, ranges, `cl.newaxis`, and at least one Array
 ---@return luacl.IndexKey
 function Key.parse(caller, array, items)
   local key = { slices = merge({}, items), arrays = {} }
-  local axis, dropped, ranges = 1, 0, 0
+  local axis, added, dropped, ranges = 1, 0, 0, 0
   for number = 1, #items do
-    local item, taken = items[number], 1
-    key.slices[axis] = item
+    local item, taken, place = items[number], 1, axis + added
+    key.slices[place] = item
     if item == View.NEWAXIS then
-      check.fail(caller, "cl.newaxis cannot stand beside an Array in a key; use :expand_dims on the result")
+      taken = 0
+      added = added + 1
+      ranges = ranges + 1
     elseif printable.is_plain(item) then
       ranges = ranges + 1
     else
@@ -76,9 +78,9 @@ function Key.parse(caller, array, items)
         dropped = dropped + 1
       else
         local view = Key.read_array(caller, array, item, axis)
-        table.insert(key.arrays, { view = view, axis = axis, sliced_axis = axis - dropped })
+        table.insert(key.arrays, { view = view, axis = axis, sliced_axis = place - dropped })
         taken = view.dtype == BOOL and #view.shape or 1
-        for each = axis, axis + taken - 1 do
+        for each = place, place + taken - 1 do
           key.slices[each] = WHOLE
         end
       end
