@@ -155,7 +155,8 @@ describe("quantiles #kernels", function()
       ["q: expected a number from 0 to 1"] = { a, 50 },
       ["or a list of them, got"] = { a, { 0.5, NAN } },
       ['method: expected "linear"'] = { a, 0.5, { method = "cubic" } },
-      ["axis 2 is given twice"] = { a, 0.5, { 2, -1 } },
+      ["axis 2 is named twice"] = { a, 0.5, { 2, -1 } },
+      ["options go after the list"] = { a, 0.5, { 1, keep = true } },
       ["int has no NaN"] = { cl.empty(0, "int"), 0.5, { method = "lower" } },
     } do
       fails(function()

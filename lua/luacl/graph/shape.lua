@@ -241,6 +241,15 @@ function Shape.list_axes(shape, axes)
   return all
 end
 
+--- As `Shape.axes`, where nil stands for all of them.
+---@param caller string
+---@param shape luacl.Shape
+---@param value any
+---@return integer[]
+function Shape.axes_or_all(caller, shape, value)
+  return value == nil and Shape.list_axes(shape) or Shape.axes(caller, shape, value)
+end
+
 --- How many elements a reduction puts into each result.
 ---@param shape luacl.Shape
 ---@param axes? luacl.Axes

@@ -69,7 +69,7 @@ function functions.squeeze(array, axes)
   local caller = "array:squeeze"
   local source, is_dropped = handle.view(caller, array), {}
   local shape = source.shape
-  for _, axis in ipairs(axes == nil and Shape.list_axes(shape) or Shape.axes(caller, shape, axes)) do
+  for _, axis in ipairs(Shape.axes_or_all(caller, shape, axes)) do
     is_dropped[axis] = shape[axis] == 1
     if axes ~= nil and not is_dropped[axis] then
       check.fail(caller, "axis %d of shape %s does not have length 1", axis, Shape.show(shape))
@@ -101,7 +101,7 @@ function functions.flip(array, axes)
   local source = handle.view(caller, array)
   local shape = source.shape
   local flipped = View.permute(caller, source, Shape.list_axes(shape))
-  for _, axis in ipairs(axes == nil and Shape.list_axes(shape) or Shape.axes(caller, shape, axes)) do
+  for _, axis in ipairs(Shape.axes_or_all(caller, shape, axes)) do
     flipped = View.flip(flipped, axis)
   end
   return wrap(flipped)

@@ -82,12 +82,11 @@ end
 ---@return integer[]
 local function as_rows(caller, source, axes, keep)
   local is_reduced, order, reduced, shape, rows, length = {}, {}, {}, {}, 1, 1
-  for _, given in ipairs(printable.is_plain(axes) and axes or { axes }) do
-    local axis = Shape.axis(caller, source.shape, given)
-    is_reduced[axis] = not is_reduced[axis] or check.fail(caller, "axis %d is given twice", axis)
+  for _, axis in ipairs(Shape.axes_or_all(caller, source.shape, axes)) do
+    is_reduced[axis] = true
   end
   for axis, count in ipairs(source.shape) do
-    if axes == nil or is_reduced[axis] then
+    if is_reduced[axis] then
       reduced[#reduced + 1], length = axis, length * count
       shape[#shape + 1] = keep and 1 or nil
     else
