@@ -34,6 +34,15 @@ describe("a segmented scan #kernels", function()
     values, starts = cl.array(VALUES, "int"), cl.array(STARTS)
   end)
 
+  it("has the same options under the standard's name", function()
+    local options = { starts = starts, type = "int" }
+    holds(values:cumsum(options), scanned(add), "int")
+    holds(values:cumulative_sum(options), scanned(add), "int")
+    fails(function()
+      values:cumulative_sum { starts = starts, include_initial = true }
+    end, "array:cumulative_sum: include_initial cannot go with starts")
+  end)
+
   it("starts afresh where its mask is true, along any axis", function()
     local expected = scanned(add)
     holds(values:cumsum { starts = starts }, expected, "long")

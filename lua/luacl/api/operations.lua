@@ -160,6 +160,7 @@ return {
     {
       "table RunningOptions",
       "For running sums and products.",
+      "type?: TypeLike # of the result, to which the elements are converted first",
       "starts?: Array # a mask of the elements at which to start afresh",
     },
     {

@@ -270,6 +270,7 @@ return {
     {
       "table CumulativeOptions",
       "For `cl.cumulative_sum` and `cl.cumulative_prod`.",
+      "starts?: Array # a mask of the elements at which to start afresh",
       "type?: TypeLike # of the result, to which the elements are converted first",
       "include_initial?: boolean # starts with 0 or 1, and so makes the axis longer by one",
     },

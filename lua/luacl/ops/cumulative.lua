@@ -1,6 +1,5 @@
 --- The standard's running sums and products, and `diff`, which undoes the first.
 
-local DType = require "luacl.graph.dtype"
 local Shape = require "luacl.graph.shape"
 local View = require "luacl.engine.view"
 local assign = require "luacl.ops.assign"
@@ -9,6 +8,7 @@ local eval = require "luacl.engine.eval"
 local handle = require "luacl.engine.handle"
 local lazy = require "luacl.engine.lazy"
 local primitives = require "luacl.graph.primitives"
+local reducers = require "luacl.graph.reducers"
 local scan = require "luacl.ops.scan"
 
 local functions = {}
@@ -25,8 +25,8 @@ local function filled_slice(caller, view, axis, value)
 end
 
 for name, running in pairs {
-  cumulative_sum = { scan = scan.cumsum, initial = false },
-  cumulative_prod = { scan = scan.cumprod, initial = true },
+  cumulative_sum = { reducer = reducers.running_sum, initial = false },
+  cumulative_prod = { reducer = reducers.prod, initial = true },
 } do
   local caller = "array:" .. name
   functions[name] = function(array, axis, options)
@@ -34,17 +34,14 @@ for name, running in pairs {
     if type(axis) == "table" and options == nil then
       axis, options = nil, axis
     end
-    options = check.options(caller, options, { type = "any", include_initial = "boolean" })
-    if axis == nil and #source.shape > 1 then
+    options = check.options(caller, options, { starts = "any", type = "any", include_initial = "boolean" })
+    if options.include_initial and options.starts ~= nil then
+      check.fail(caller, "include_initial cannot go with starts, since only the first segment would get it")
+    elseif axis == nil and #source.shape > 1 then
       check.fail(caller, "shape %s has several axes, so one must be given", Shape.show(source.shape))
     end
     axis = Shape.axis(caller, source.shape, axis == nil and 1 or axis)
-    local dtype = options.type ~= nil and DType.of(caller, options.type)
-    local totals = handle.view(
-      caller,
-      running.scan(dtype and handle.wrap(lazy.convert(caller, source, dtype)) or array, axis)
-    )
-    totals = dtype and dtype ~= totals.dtype and lazy.convert(caller, totals, dtype) or totals
+    local totals = scan.accumulate(caller, running.reducer, source, axis, options)
     if options.include_initial then
       totals = assign.concat(caller, { filled_slice(caller, totals, axis, running.initial), totals }, axis)
     end

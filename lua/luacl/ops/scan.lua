@@ -10,6 +10,32 @@ local printable = require "luacl.base.printable"
 local reducers = require "luacl.graph.reducers"
 local scan = require "luacl.engine.scan"
 
+--- Running results along an axis, or with none through the flattened `source`.
+---@param caller string
+---@param reducer luacl.Reducer
+---@param source luacl.View
+---@param axis any
+---@param options { starts?: any, type?: any }
+---@return luacl.View
+local function accumulate(caller, reducer, source, axis, options)
+  local wanted = options.type ~= nil and DType.of(caller, options.type) or nil
+  if wanted then
+    DType.check_number(caller, wanted)
+    source = lazy.convert(caller, source, wanted)
+  end
+  local stream, dtype, mask = source.stream, source.dtype, options.starts
+  local shape = axis == nil and Shape.unchecked { source.shape.size } or source.shape
+  axis = axis == nil and 1 or Shape.axis(caller, shape, axis)
+  local starts = mask ~= nil and scan.read_starts(caller, stream, mask, source.shape) or nil
+  local function try_scan(input)
+    local root = lazy.operand(caller, stream, lazy.borrow(input), dtype.accumulator)
+    return scan.run(stream, reducer, root, shape, axis, false, starts)
+  end
+  local result = try_scan(source) or assert(try_scan(eval.packed(source)))
+  wanted = wanted or dtype == DType.named.half and dtype or result.dtype
+  return wanted == result.dtype and result or lazy.convert(caller, result, wanted)
+end
+
 --- Makes one of the two functions.
 ---@param caller string
 ---@param reducer luacl.Reducer
@@ -19,22 +45,13 @@ local function scanner(caller, reducer)
     if printable.is_plain(axis) and options == nil then
       axis, options = nil, axis --[[@as table]]
     end
-    local mask = check.options(caller, options, { starts = "any" }).starts
-    local source = handle.numbers(caller, array)
-    local stream, dtype = source.stream, source.dtype
-    local shape = axis == nil and Shape.unchecked { source.shape.size } or source.shape
-    axis = axis == nil and 1 or Shape.axis(caller, shape, axis)
-    local starts = mask ~= nil and scan.read_starts(caller, stream, mask, source.shape) or nil
-    local function try_scan(input)
-      local root = lazy.operand(caller, stream, lazy.borrow(input), dtype.accumulator)
-      return scan.run(stream, reducer, root, shape, axis, false, starts)
-    end
-    local result = try_scan(source) or assert(try_scan(eval.packed(source)))
-    return handle.wrap(dtype == DType.named.half and lazy.convert(caller, result, dtype) or result)
+    options = check.options(caller, options, { starts = "any", type = "any" })
+    return handle.wrap(accumulate(caller, reducer, handle.numbers(caller, array), axis, options))
   end
 end
 
 return {
+  accumulate = accumulate,
   cumsum = scanner("array:cumsum", reducers.running_sum),
   cumprod = scanner("array:cumprod", reducers.prod),
 }
