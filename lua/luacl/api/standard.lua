@@ -1,14 +1,6 @@
 --- The functions of the Python Array API standard, and their companions from NumPy and SciPy.
 
---- A reduction's other forms. Without an axis, `keep` decides what it gives.
----@param options string
----@return string[]
-local function along(options)
-  return {
-    ("(a: Array, axis: Axes, options?: %s): Array"):format(options),
-    ("(a: Array, options: %s): any"):format(options),
-  }
-end
+local along = require "luacl.api.along"
 
 return {
   {

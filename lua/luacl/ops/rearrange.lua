@@ -190,8 +190,7 @@ function functions.repeat_interleave(array, repeats, axis)
   local counts, total = read_repeats(caller, source.stream, repeats, source.shape[axis])
   local places = wrap(lazy.positions(source.stream, Shape.new(caller, { total })))
   local indices = counts:cumsum():searchsorted(places, { side = "right" })
-  local rows = (wrap(source) --[[@as any]]):moveaxis(axis, 1)[indices]
-  return axis == 1 and rows or rows:moveaxis(1, axis):copy()
+  return (wrap(source) --[[@as any]]):take(indices, axis)
 end
 
 for name, keeps in pairs { tril = primitives.le, triu = primitives.ge } do

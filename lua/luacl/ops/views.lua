@@ -148,9 +148,7 @@ end
 function functions.matrix_transpose(array)
   local caller = "array:matrix_transpose"
   local source = handle.matrices(caller, array)
-  local order, rank = Shape.list_axes(source.shape), #source.shape
-  order[rank - 1], order[rank] = rank, rank - 1
-  return wrap(View.permute(caller, source, order))
+  return wrap(View.swap(caller, source, #source.shape - 1, #source.shape))
 end
 
 return functions
