@@ -37,6 +37,16 @@ describe("with complex numbers #kernels", function()
     assert.same({ true, false }, cl.array({ 0.6 + i, 0.8 + 1.8 * i }):isclose(i, { atol = 1 }):totable())
   end)
 
+  it("a view as reals shares the memory, and an expression keeps the values that it read", function()
+    local z = cl.array { 1 + 2 * i, 3 + 4 * i }
+    local before, reals = -z, z:view "float"
+    reals[{ { 1, -1, 2 } }] = 0
+    has_parts(before, { -1, -2, -3, -4 })
+    has_parts(z, { 0, 2, 0, 4 })
+    has_parts(reals:view "cfloat", { 0, 2, 0, 4 })
+  end)
+
+  numerical.refused("cl.complex(a):unique_counts()", "array:unique_counts", "complex")
   numerical.refused("cl.complex(a):softmax()", "array:softmax", "complex")
   numerical.refused("cl.complex(a):nanmax()", "array:nanmax", "complex")
 end)
