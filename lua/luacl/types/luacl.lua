@@ -2217,6 +2217,7 @@ function Context:sampler(options) end
 
 --- For `cl.cumulative_sum` and `cl.cumulative_prod`.
 ---@class cl.CumulativeOptions
+---@field starts? cl.Array # a mask of the elements at which to start afresh
 ---@field type? cl.TypeLike # of the result, to which the elements are converted first
 ---@field include_initial? boolean # starts with 0 or 1, and so makes the axis longer by one
 
@@ -3284,6 +3285,7 @@ function Report:save(path) end
 
 --- For running sums and products.
 ---@class cl.RunningOptions
+---@field type? cl.TypeLike # of the result, to which the elements are converted first
 ---@field starts? cl.Array # a mask of the elements at which to start afresh
 
 --- How a kernel reads an Image, from `ctx:sampler`.
