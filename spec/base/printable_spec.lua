@@ -74,7 +74,7 @@ describe("an error", function()
   it("refuses extra arguments", function()
     local random, a = cl.random(1), cl.array { 1 }
     for what, call in pairs {
-      ["array:nonzero"] = { a.nonzero, a, 9 },
+      ["array:nonzero"] = { a.nonzero, a, {}, 9 },
       ["array:explain"] = { a.explain, a, 9 },
       ["array:show"] = { a.show, a, {}, 9 },
       ["random:uniform"] = { random.uniform, random, 1, "float", 9 },
