@@ -36,25 +36,47 @@ end
 --- The functions that are loaded on first use, by module. Those that take an Array first are methods too.
 ---@type table<string, { methods?: string, functions?: string }>
 local LAZY = {
+  ["luacl.ops.covariance"] = { methods = "cov corrcoef" },
+  ["luacl.ops.cumulative"] = { methods = "cumulative_sum cumulative_prod diff" },
+  ["luacl.ops.einsum"] = { methods = "tensordot vecdot", functions = "einsum" },
+  ["luacl.ops.formulas"] = {
+    methods = [[allclose clip frexp isclose logical_and logical_not logical_or logical_xor modf positive power
+      reciprocal square]],
+  },
   ["luacl.ops.histogram"] = { methods = "histogram" },
   ["luacl.ops.index"] = { methods = "nonzero" },
   ["luacl.ops.index.add"] = { methods = "index_add" },
   ["luacl.ops.index.take"] = { methods = "take take_along_axis put_along_axis" },
   ["luacl.ops.io"] = { methods = "save", functions = "load load_bytes" },
   ["luacl.ops.kernel"] = { functions = "generate map" },
+  ["luacl.ops.like"] = { methods = "empty_like full_like ones_like zeros_like", functions = "asarray" },
   ["luacl.ops.matmul"] = { methods = "matmul" },
+  ["luacl.ops.nan_reduce"] = {
+    methods = "nanargmax nanargmin nanmax nanmean nanmin nanprod nanstd nansum nanvar",
+  },
+  ["luacl.ops.pad"] = { methods = "pad" },
   ["luacl.ops.random"] = { functions = "random" },
+  ["luacl.ops.rearrange"] = {
+    methods = "meshgrid repeat_interleave roll tile tril triu",
+    functions = "stack",
+  },
   ["luacl.ops.reinterpret"] = { methods = "view field" },
   ["luacl.ops.scan"] = { methods = "cumsum cumprod" },
   ["luacl.ops.searchsorted"] = { methods = "searchsorted" },
   ["luacl.ops.snippet"] = { functions = "elementwise reduction scan" },
+  ["luacl.ops.softmax"] = { methods = "softmax log_softmax logsumexp" },
   ["luacl.ops.sort"] = { methods = "sort argsort" },
   ["luacl.ops.sort.quantile"] = { methods = "median nanmedian quantile nanquantile" },
   ["luacl.ops.sort.topk"] = { methods = "topk" },
+  ["luacl.ops.types"] = { methods = "can_cast finfo iinfo isdtype result_type" },
   ["luacl.ops.unique"] = { methods = "unique unique_all unique_counts unique_inverse unique_values" },
+  ["luacl.ops.views"] = {
+    methods = [[broadcast_arrays broadcast_to expand_dims flip matrix_transpose moveaxis permute_dims squeeze
+      unstack]],
+  },
 }
 
-for module, groups in pairs(merge(LAZY, standard.LAZY)) do
+for module, groups in pairs(LAZY) do
   for group, names in pairs(groups) do
     for name in names:gmatch "%S+" do
       functions[name] = function(...)

@@ -49,31 +49,4 @@ standard.CONSTANTS = {
   complex128 = "cdouble",
 }
 
---- The functions that are loaded on first use, as in `luacl.array`.
----@type table<string, { methods?: string, functions?: string }>
-standard.LAZY = {
-  ["luacl.ops.covariance"] = { methods = "cov corrcoef" },
-  ["luacl.ops.cumulative"] = { methods = "cumulative_sum cumulative_prod diff" },
-  ["luacl.ops.einsum"] = { methods = "tensordot vecdot", functions = "einsum" },
-  ["luacl.ops.formulas"] = {
-    methods = [[allclose clip frexp isclose logical_and logical_not logical_or logical_xor modf positive power
-      reciprocal square]],
-  },
-  ["luacl.ops.like"] = { methods = "empty_like full_like ones_like zeros_like", functions = "asarray" },
-  ["luacl.ops.nan_reduce"] = {
-    methods = "nanargmax nanargmin nanmax nanmean nanmin nanprod nanstd nansum nanvar",
-  },
-  ["luacl.ops.pad"] = { methods = "pad" },
-  ["luacl.ops.rearrange"] = {
-    methods = "meshgrid repeat_interleave roll tile tril triu",
-    functions = "stack",
-  },
-  ["luacl.ops.softmax"] = { methods = "softmax log_softmax logsumexp" },
-  ["luacl.ops.types"] = { methods = "can_cast finfo iinfo isdtype result_type" },
-  ["luacl.ops.views"] = {
-    methods = [[broadcast_arrays broadcast_to expand_dims flip matrix_transpose moveaxis permute_dims squeeze
-      unstack]],
-  },
-}
-
 return standard

@@ -13,42 +13,34 @@ local arity = {}
 --- The functions of the Lua layer, by the most arguments that they take, `self` included. One without an
 --- owner is a method of every class.
 local BY_COUNT = {
-  [[cl.local_id cl.group_id cl.group_size cl.group_sum cl.group_min cl.group_max
-  info release action:cancel task:await task:cancel event:await report:trace array:explain
-  luakernel:forget_tuning array:ipairs array:totable cl.help cl.random cl.reduction cl.scan
-  array:unique_all array:unique_counts array:unique_inverse array:unique_values]],
-  [[action:finish task:on_complete task:wait report:save image:array array:copy
-  array:dot array:host array:image array:set array:show array:to array:unique
-  cl.local_array cl.action cl.compile cl.concat cl.load cl.load_bytes cl.scalar cl.team
-  array:nonzero array:view array:field]],
-  [[action:start luakernel:tuned_group team:kernel team:kernel_file random:normal random:uniform
-  array:take array:take_along_axis array:median array:nanmedian random:permutation
-  array:all array:any array:argmax array:matmul
-  array:argmin array:argsort array:cumprod array:cumsum array:histogram array:index_add array:max array:mean
-  array:min array:norm array:prod array:save array:searchsorted array:sort array:std array:sum array:var
-  cl.elementwise cl.share cl.atomic_add cl.atomic_min cl.atomic_max cl.atomic_exchange]],
-  "cl.atomic_compare_exchange array:put_along_axis array:topk array:quantile array:nanquantile random:choice",
-  "random:integers",
-}
-
---- The same for making Arrays, and for the numerical library.
-local NUMERICAL_BY_COUNT = {
-  "array:finfo array:iinfo array:matrix_transpose",
-  [[array:broadcast_to array:can_cast array:expand_dims array:flip array:isdtype array:log_softmax
-  array:permute_dims array:softmax array:squeeze array:tile array:tril array:triu array:unstack cl.stack]],
-  [[array:astype array:corrcoef array:count_nonzero array:cov array:cumulative_prod array:cumulative_sum
-  array:diff array:empty_like array:logsumexp array:moveaxis array:nanargmax array:nanargmin array:nanmax
-  array:nanmean array:nanmin array:nanprod array:nanstd array:nansum array:nanvar array:ones_like array:pad
-  array:repeat_interleave array:roll array:tensordot array:vecdot array:zeros_like
-  cl.array cl.asarray cl.empty cl.ones cl.zeros]],
-  "array:full_like cl.eye cl.full",
-  "cl.arange cl.linspace cl.range",
+  [[action:cancel array:explain array:finfo array:iinfo array:ipairs array:matrix_transpose array:totable
+  array:unique_all array:unique_counts array:unique_inverse array:unique_values cl.group_id cl.group_max
+  cl.group_min cl.group_size cl.group_sum cl.help cl.local_id cl.random cl.reduction cl.scan event:await info
+  luakernel:forget_tuning release report:trace task:await task:cancel]],
+  [[action:finish array:broadcast_to array:can_cast array:copy array:dot array:expand_dims array:field
+  array:flip array:host array:image array:isdtype array:log_softmax array:nonzero array:permute_dims array:set
+  array:show array:softmax array:squeeze array:tile array:to array:tril array:triu array:unique array:unstack
+  array:view cl.action cl.compile cl.concat cl.load cl.load_bytes cl.local_array cl.scalar cl.stack cl.team
+  image:array report:save task:on_complete task:wait]],
+  [[action:start array:all array:any array:argmax array:argmin array:argsort array:astype array:corrcoef
+  array:count_nonzero array:cov array:cumprod array:cumsum array:cumulative_prod array:cumulative_sum
+  array:diff array:empty_like array:histogram array:index_add array:logsumexp array:matmul array:max
+  array:mean array:median array:min array:moveaxis array:nanargmax array:nanargmin array:nanmax array:nanmean
+  array:nanmedian array:nanmin array:nanprod array:nanstd array:nansum array:nanvar array:norm array:ones_like
+  array:pad array:prod array:repeat_interleave array:roll array:save array:searchsorted array:sort array:std
+  array:sum array:take array:take_along_axis array:tensordot array:var array:vecdot array:zeros_like cl.array
+  cl.asarray cl.atomic_add cl.atomic_exchange cl.atomic_max cl.atomic_min cl.elementwise cl.empty cl.ones
+  cl.share cl.zeros luakernel:tuned_group random:normal random:permutation random:uniform team:kernel
+  team:kernel_file]],
+  [[array:full_like array:nanquantile array:put_along_axis array:quantile array:topk
+  cl.atomic_compare_exchange cl.eye cl.full random:choice]],
+  "cl.arange cl.linspace cl.range random:integers",
 }
 
 ---@type table<string, integer>
 local COUNTS = {}
 for count, names in ipairs(BY_COUNT) do
-  for name in (names .. " " .. NUMERICAL_BY_COUNT[count]):gmatch "%S+" do
+  for name in names:gmatch "%S+" do
     COUNTS[name] = count
   end
 end

@@ -280,6 +280,15 @@ function lazy.convert(caller, view, dtype)
   )
 end
 
+--- `view` itself if it has type `dtype`, and otherwise a new Array of that type.
+---@param caller string
+---@param view luacl.View
+---@param dtype luacl.DType
+---@return luacl.View
+function lazy.coerce(caller, view, dtype)
+  return view.dtype == dtype and view or lazy.convert(caller, view, dtype)
+end
+
 --- An Array that has one value everywhere, and takes no memory until it is computed.
 ---@param caller string
 ---@param stream luacl.Stream

@@ -338,10 +338,7 @@ function View.swap(caller, base, first, second)
   if first == second then
     return base
   end
-  local order = {}
-  for axis = 1, #base.shape do
-    order[axis] = axis
-  end
+  local order = Shape.list_axes(base.shape)
   order[first], order[second] = second, first
   return View.permute(caller, base, order)
 end

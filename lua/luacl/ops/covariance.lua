@@ -54,7 +54,8 @@ local function read_weights(caller, options, name, x)
       Shape.show(shape)
     )
   end
-  return shape and weights:astype(x:abs().type) or nil
+  local dtype = DType.named[x.type]
+  return shape and weights:astype((dtype.part or dtype).name) or nil
 end
 
 --- The covariances of the rows of `variables`, in a type that is exact enough for them.
@@ -65,7 +66,7 @@ end
 local function covariance(caller, variables, options)
   local dtype, ddof = DType.precise(variables.dtype, variables.stream.has_double), options.ddof or 1
   ---@type any
-  local x = handle.wrap(dtype == variables.dtype and variables or lazy.convert(caller, variables, dtype))
+  local x = handle.wrap(lazy.coerce(caller, variables, dtype))
   local counts, reliabilities =
     read_weights(caller, options, "fweights", x), read_weights(caller, options, "aweights", x)
   local weights = counts and reliabilities and counts * reliabilities or counts or reliabilities

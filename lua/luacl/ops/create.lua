@@ -119,10 +119,10 @@ function create.from_data(caller, stream, data, dtype)
     local host_dtype = DType.of(caller, data.type)
     stream:check_supports(caller, host_dtype)
     view = transfer.upload(eval.allocate(stream, host_dtype, Shape.new(caller, { #data })), data, caller)
-    return dtype and dtype ~= host_dtype and lazy.convert(caller, view, dtype) or view
+    return lazy.coerce(caller, view, dtype or host_dtype)
   elseif check.is(data, "Image") then
     view = import("luacl.ops.image").to_array(caller, data, stream)
-    return dtype and dtype ~= view.dtype and lazy.convert(caller, view, dtype) or view
+    return lazy.coerce(caller, view, dtype or view.dtype)
   elseif type(data) ~= "table" then
     check.mismatch(caller, "a list, a Host, an Image or an Array", data)
   end

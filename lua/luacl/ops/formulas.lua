@@ -63,7 +63,7 @@ local function record(caller, formula, operands, options)
       if operand.number then
         operand = lazy.constant(caller, stream, formula.is_logical and operand.dtype or dtype, shape, operand)
       end
-      operands[i] = operand.dtype == dtype and operand or lazy.convert(caller, operand, dtype)
+      operands[i] = lazy.coerce(caller, operand, dtype)
     elseif formula.is_logical then
       operands[i] = operand and tonumber(operand) ~= 0
     else

@@ -56,11 +56,11 @@ function REDUCTIONS.mean(call)
 end
 
 function REDUCTIONS.var(call)
-  return variance(call), apply(call, "abs", call.source).dtype
+  return variance(call), call.source.dtype.part or call.source.dtype
 end
 
 function REDUCTIONS.std(call)
-  return apply(call, "sqrt", variance(call)), apply(call, "abs", call.source).dtype
+  return apply(call, "sqrt", variance(call)), call.source.dtype.part or call.source.dtype
 end
 
 for name, neutral in pairs { min = math.huge, max = -math.huge } do

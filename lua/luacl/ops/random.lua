@@ -112,7 +112,7 @@ end
 ---@return luacl.Array
 local function finish(caller, draw, root)
   local view = lazy.view(draw.stream, root)
-  return handle.wrap(root.dtype == draw.dtype and view or lazy.convert(caller, view, draw.dtype))
+  return handle.wrap(lazy.coerce(caller, view, draw.dtype))
 end
 
 --- An integer as a multiple of 2^32 and a remainder, both of which every Lua holds exactly.

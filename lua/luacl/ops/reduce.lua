@@ -43,7 +43,7 @@ for _, name in ipairs { "sum", "prod" } do
     end
     local dtype = DType.of(caller, call.options.type)
     local total = reduce_by(call, name, lazy.convert(caller, source, dtype), dtype.accumulator)
-    return total.dtype == dtype and total or lazy.convert(caller, total, dtype), dtype
+    return lazy.coerce(caller, total, dtype), dtype
   end
 end
 

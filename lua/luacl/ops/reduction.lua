@@ -162,7 +162,7 @@ function reduction.define(name, run, allowed, run_complex)
     if not shape then
       return value or transfer.element(result, 0)
     end
-    result = dtype == result.dtype and result or lazy.convert(caller, result, dtype)
+    result = lazy.coerce(caller, result, dtype)
     eval.view(result)
     return handle.wrap(View.of(result, shape, 0, shape.strides))
   end

@@ -72,7 +72,7 @@ local function read_weights(caller, given, count, needed)
     check.fail(label, "expected one for each of %d items, got shape %s", count, Shape.show(view.shape))
   end
   local dtype = view.dtype == named.double and named.double or named.float
-  local floats = wrap(view.dtype == dtype and view or lazy.convert(label, view, dtype)) ---@type any
+  local floats = wrap(lazy.coerce(label, view, dtype)) ---@type any
   local bits = floats:view(dtype.size == 8 and "long" or "int"):astype "long"
   local digits, infinite = dtype.precision - 1, 2 * dtype.max_exponent - 1
   local exponent, fraction = bits:shr(digits):band(infinite), bits:band(math.floor(2 ^ digits) - 1)

@@ -33,7 +33,7 @@ local function accumulate(caller, reducer, source, axis, options)
   end
   local result = try_scan(source) or assert(try_scan(eval.packed(source)))
   wanted = wanted or dtype == DType.named.half and dtype or result.dtype
-  return wanted == result.dtype and result or lazy.convert(caller, result, wanted)
+  return lazy.coerce(caller, result, wanted)
 end
 
 --- Makes one of the two functions.

@@ -16,7 +16,7 @@ local functions = {}
 ---@return any array
 local function as_floats(caller, source)
   local dtype = DType.floating(source.dtype).accumulator
-  return handle.wrap(dtype == source.dtype and source or lazy.convert(caller, source, dtype))
+  return handle.wrap(lazy.coerce(caller, source, dtype))
 end
 
 --- Makes one of the functions that keep the shape.

@@ -49,13 +49,6 @@ local function positions(labels)
   return axes
 end
 
----@param view luacl.View
----@param dtype luacl.DType
----@return luacl.View
-function Contraction:convert(view, dtype)
-  return view.dtype == dtype and view or lazy.convert(self.caller, view, dtype)
-end
-
 --- How many elements some labels span.
 ---@param labels luacl.Label[]
 ---@return number
@@ -108,7 +101,7 @@ end
 ---@param given luacl.Label[]
 ---@return luacl.Factor
 function Contraction:operand(view, given)
-  view = self:convert(view, self.dtype)
+  view = lazy.coerce(self.caller, view, self.dtype)
   eval.view(view)
   local labels, axes, strides = {}, {}, {}
   for axis, label in ipairs(given) do
@@ -159,7 +152,7 @@ function Contraction:sum(view, labels, summed)
     end
   end
   view = axes[1] and handle.view(self.caller, sum(handle.wrap(view), axes)) or view
-  return self:factor(self:convert(view, self.dtype), kept)
+  return self:factor(lazy.coerce(self.caller, view, self.dtype), kept)
 end
 
 --- A factor, summed over the labels that nothing else has.
@@ -220,7 +213,8 @@ function Contraction:multiply(a, b)
   end
   -- As in `matmul`, the terms of a sum of halves are not rounded.
   local labels, is_wide = join(a.labels, columns), summed[1] and self.dtype.kind == "float"
-  local left = self:convert(self:arrange(a, labels), is_wide and self.dtype.accumulator or self.dtype)
+  local left =
+    lazy.coerce(self.caller, self:arrange(a, labels), is_wide and self.dtype.accumulator or self.dtype)
   return self:sum(lazy.apply(self.caller, primitives.mul, { left, self:arrange(b, labels) }), labels, summed)
 end
 

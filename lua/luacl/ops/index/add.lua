@@ -106,7 +106,7 @@ local function add_at_rows(caller, base, rows, operand, dtype)
   end
   eval.release_copy(addends, operand)
   eval.release_copy(packed, rows)
-  return result and result.dtype == dtype and result or lazy.convert(caller, result or base, dtype)
+  return result and lazy.coerce(caller, result, dtype) or lazy.convert(caller, base, dtype)
 end
 
 --- The values for a selection, with the axes of its indices moved to the front.

@@ -133,7 +133,7 @@ function indexing.nonzero(array, options)
   local caller = "array:nonzero"
   local source = handle.numbers(caller, array)
   local per_axis = check.options(caller, options, { per_axis = "boolean" }).per_axis
-  local places = compact(source.dtype == BOOL and source or lazy.convert(caller, source, BOOL))
+  local places = compact(lazy.coerce(caller, source, BOOL))
   local results = {}
   for axis, indices in ipairs(per_axis and Key.unravel(caller, places, source.shape) or { places }) do
     results[axis] = handle.wrap(indices)

@@ -89,7 +89,7 @@ end
 ---@return luacl.View
 local function as_matrix(factor, dtype, axis)
   dtype = factor.dtype.part and dtype or dtype.part --[[@as luacl.DType]]
-  factor = factor.dtype == dtype and factor or lazy.convert(CALLER, factor, dtype)
+  factor = lazy.coerce(CALLER, factor, dtype)
   eval.view(factor)
   return #factor.shape > 1 and factor or complex.repeated(factor, axis, 1)
 end

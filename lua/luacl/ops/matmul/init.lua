@@ -106,7 +106,7 @@ local function multiply(a, b, dtype, product)
   eval.release_copy(left, a)
   eval.release_copy(right, b)
   result = View.of(result, shape, 0, shape.strides)
-  return result.dtype == dtype and result or lazy.convert(CALLER, result, dtype)
+  return lazy.coerce(CALLER, result, dtype)
 end
 
 --- The precision that the options allow. Only `float` and `cfloat` have a lesser one.

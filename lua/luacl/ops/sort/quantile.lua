@@ -192,7 +192,7 @@ local function define(caller, allowed, method)
     elseif axes == nil and not options.keep then
       return transfer.element(result, result.offset)
     end
-    result = result.dtype == dtype and result or lazy.convert(caller, result, dtype)
+    result = lazy.coerce(caller, result, dtype)
     return wrap(View.reshape(caller, result, shape[1] and shape or { 1 }))
   end
 end
