@@ -5,17 +5,10 @@ local scalar = require "spec.support.scalar_model"
 local support = require "spec.support.arrays"
 
 local choose, counting, holds, sample = support.choose, support.counting, support.holds, support.sample
+local total = support.total
 
 local NAN, INFINITY = 0 / 0, math.huge
 local LONG = support.SIMULATED and 20011 or 1000003
-
-local function total(values, term)
-  local sum = 0
-  for _, value in ipairs(values) do
-    sum = sum + (term and term(value) or value)
-  end
-  return sum
-end
 
 --- The first place of the greatest value, or with a `sign` of -1 the least.
 local function best(values, sign)

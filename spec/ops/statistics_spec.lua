@@ -5,16 +5,8 @@ local numerical = require "spec.support.numerical"
 local support = require "spec.support.arrays"
 
 local at, near, refused, tabulate = numerical.at, numerical.near, numerical.refused, numerical.tabulate
-local counting, holds, wavy = support.counting, support.holds, numerical.wavy
+local counting, holds, total, wavy = support.counting, support.holds, support.total, numerical.wavy
 local INFINITY, NAN = math.huge, 0 / 0
-
-local function total(list, term)
-  local sum = 0
-  for _, x in ipairs(list) do
-    sum = sum + (term and term(x) or x)
-  end
-  return sum
-end
 
 local function variance(list, ddof)
   local mean = total(list) / #list

@@ -112,4 +112,13 @@ function support.holds(array, list, name)
   assert.equal(name or array.type, array.type)
 end
 
+--- The sum of a list's values, or of what `term` makes of each.
+function support.total(values, term)
+  local sum = 0
+  for _, value in ipairs(values) do
+    sum = sum + (term and term(value) or value)
+  end
+  return sum
+end
+
 return support

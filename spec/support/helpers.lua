@@ -73,6 +73,13 @@ function helpers.contains(text, ...)
   end
 end
 
+--- Asserts that `fn(...)` raises an error that holds `text`, wherever it is placed.
+function helpers.refuses(text, fn, ...)
+  local ok, message = pcall(fn, ...)
+  assert.is_false(ok)
+  helpers.contains(message, text)
+end
+
 --- Asserts that `fn` raises a string, placed at one of `fn`'s own lines and holding each part.
 --- Gives the whole error.
 function helpers.fails(fn, ...)

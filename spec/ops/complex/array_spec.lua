@@ -9,12 +9,7 @@ local column, map, near, sample, sum = support.column, support.map, support.near
 
 local EVERY = arrays.WIDE or arrays.SIMULATED
 local TYPES = { "cfloat", EVERY and arrays.has_type "double" and "cdouble" or nil }
-
-local function refuses(text, fn, ...)
-  local ok, message = pcall(fn, ...)
-  assert.is_false(ok)
-  helpers.contains(message, text)
-end
+local refuses = helpers.refuses
 
 local function call(fn, ...)
   return fn(...)

@@ -5,12 +5,7 @@ local helpers = require "spec.support.helpers"
 local support = require "spec.ops.complex.support"
 
 local C, HUGE, near = cl.complex, math.huge, support.near
-
-local function refuses(text, fn, ...)
-  local ok, message = pcall(fn, ...)
-  assert.is_false(ok)
-  helpers.contains(message, text)
-end
+local refuses = helpers.refuses
 
 describe("a complex number", function()
   it("has parts, does arithmetic and prints", function()
