@@ -40,7 +40,7 @@ describe("a hint", function()
   it("is not given for what other libraries have and luacl lacks", function()
     for name in
       ([[
-        addmm addr append argpartition argwhere bincount chunk cummax diag erfinv frac gcd gelu grad interp
+        addmm addr append argpartition argwhere bincount chunk cummax diag erfinv frac gcd gelu interp
         isin isneginf kron lcm logit logspace mode ptp resize sinc split
       ]]):gmatch "%S+"
     do
@@ -57,6 +57,7 @@ describe("a hint", function()
       nElement = "a.size",
       cmul = "a * b",
       mm = "a:matmul(b)",
+      map = "cl.map(...)",
       sqrt_ = "a:set(a:sqrt(...))",
     } do
       helpers.contains(refusal(("a[%q]"):format(name)), "write " .. form)

@@ -35,6 +35,23 @@ describe("luacl docs", function()
     assert.matches("^Random numbers\n.*random:uniform", docs("random", "numbers"))
   end)
 
+  it("explains a term of the glossary, before the entry of that name", function()
+    for name, anchor in pairs {
+      ["work-item"] = "work-item",
+      ["Work groups"] = "work-group",
+      ["compute unit"] = "work-group",
+      ["lane"] = "vector-type",
+      ["ushort"] = "element-type",
+    } do
+      assert.message(name).equal(rendered("glossary", 80, anchor), docs(name))
+    end
+    helpers.contains(docs "range", rendered("glossary", 80, "range") .. "\ncl.range(")
+  end)
+
+  it("opens a section of the contents", function()
+    assert.equal(docs "#tutorial", docs "tutorial")
+  end)
+
   it("prefers a page to the function of its name, and points to that", function()
     assert.matches("\n`luacl docs cl.matmul` shows the reference's entry.\n$", docs "matmul")
     assert.matches("^cl.matmul%(", docs "cl.matmul")
@@ -57,6 +74,8 @@ describe("luacl docs", function()
       ["instal.md"] = "no page or entry 'instal'; did you mean 'install'?",
       ["cl.zeroes"] = "did you mean 'cl.zeros'?",
       ["ravel"] = "write a:reshape(-1)",
+      ["broadcastng"] = "did you mean 'broadcasting'?",
+      ["list-item"] = "'list-item'\n",
       ["cli#histroy"] = "cli has no section 'histroy'; did you mean 'history'?",
       ["../README"] = "'luacl docs' lists the pages",
     } do
@@ -76,6 +95,14 @@ describe("luacl docs", function()
     helpers.contains((run()), "pages were not installed")
     helpers.contains((run "guide"), "pages were not installed")
     assert.matches("^cl.zeros%(", (run "zeros"))
+  end)
+end)
+
+describe("the page on editors", function()
+  it("has a command that prints the folder of the types", function()
+    local code = shell.read("docs/editors.md"):match "\nluacl %-e '([^\n]*)'\n"
+    local folder = support.luacl({ "-e", code }, { cwd = "/" }).out:match "[^\n]*"
+    assert.equal(shell.read "lua/luacl/types/luacl.lua", shell.read(folder .. "/luacl.lua"))
   end)
 end)
 

@@ -40,6 +40,15 @@ describe("piped input", function()
     helpers.contains(out, "cl.zeros(shape", "Host", "host:totable(", "cl.ones(shape")
   end)
 
+  it("explains terms, and opens the manual", function()
+    local result = pipe "?work-item\n?fusion\n?loops\nluacl docs cli#history\n luacl docs\n?matmul\n?zeroes"
+    assert.same({ "", 0 }, { result.err, result.status })
+    assert.matches(
+      "^Work%-item\n.*\nFusion\n.*\nFrom Lua.*\nHistory\n.*\nThe luacl manual\n.*\ncl.matmul%(.*'zeros'",
+      result.out
+    )
+  end)
+
   it("goes on after an error, names only the user's lines, and fails", function()
     local result =
       pipe 'function f()\n  error "deep"\nend\nf()\ncl.host(1)\n"open\n1 + * 2\nerror { 5 }\n7\nif x then'
@@ -48,6 +57,12 @@ describe("piped input", function()
     helpers.contains(result.err, "stdin:6: unfinished string", "stdin:7: unexpected symbol near '*'")
     helpers.contains(result.err, "error: {5}\nstdin:10: 'end' expected")
     assert.is_nil(result.err:find "luacl")
+  end)
+
+  it("fails if an Array turns out to have no values when it is printed", function()
+    local result = pipe "cl.generate(2, function(i) assert(i < 2, 'too far') return i end)"
+    assert.same({ "", 1 }, { result.out, result.status })
+    assert.matches("^[^<]*too far", result.err)
   end)
 
   it("ends when its output is lost", function()
@@ -101,6 +116,23 @@ describe("a name that cl lacks", function()
     local hint = "cl has nothing named 'zeroes'; did you mean 'zeros'?\n"
     assert.same({ out = "nil\n", err = hint, status = 0 }, support.luacl { "-e", "cl.zeroes" })
     helpers.contains(support.luacl({ shell.write(shell.folder() .. "/a.lua", "cl.zeroes(3)") }).err, hint)
+  end)
+
+  it("leads to what does have that name", function()
+    helpers.contains(
+      errors_of "cl.transpose()\ncl.shape()\ncl.uniform()\ncl.linalg.dot()",
+      "'transpose'; write a:transpose(...)\n",
+      "'shape'; write a.shape\n",
+      "'uniform'; write cl.random():uniform(...)\n",
+      "'dot'; write cl.dot(...)\n"
+    )
+  end)
+
+  it("gets one hint if it is a type's, though its nil causes no error", function()
+    assert.equal(
+      "cl has nothing named 'int'; write the type as the string \"int\"\n",
+      errors_of "a = cl.empty(3, cl.int)\nb = cl.empty(3, cl.int)"
+    )
   end)
 
   it("is nil, and is not blamed for another error", function()
@@ -175,6 +207,14 @@ describe("completion", function()
     _G.probe.team:release()
   end)
 
+  it("offers an Array's methods after an expression, an index or a reduction along an axis", function()
+    _G.probe = cl.empty { 2, 2 }
+    for _, text in ipairs { "(2 * probe)", "probe[{ {}, 1 }]", "probe:sum(1)", "(probe + 1):max(2)" } do
+      assert.message(text).equal("reshape", names(text .. ":resh"))
+    end
+    assert.equal("", names "probe:sum():resh" .. names "(2 * 3):resh" .. names "(-probe):host():resh")
+  end)
+
   it("offers the options of the call whose table is open, but for those already given", function()
     _G.probe = { array = cl.empty(2), queue = cl.queue(), sort = cl.sort, kernel = cl.kernel(function() end) }
     assert.same({ 13, { "descending = " } }, { complete "cl.sort(a, { de" })
@@ -190,6 +230,7 @@ describe("completion", function()
       ["probe.queue:read(b, h, { as"] = "async = ",
       ["probe.queue.context:image{ wi"] = "width = ",
       ["probe.kernel({ 8, gr"] = "group = ",
+      ["cl.kernel(function(i) local a, b = 1, 2; if a then return a, b end end, { ch"] = "checked = ",
       ["cl.meshgrid(x, y, z, { in"] = "indexing = ",
       -- Each of these wants a value.
       ["cl.generate({ pr"] = "print probe",

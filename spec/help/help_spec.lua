@@ -121,9 +121,9 @@ describe("cl.help", function()
       promised[#promised + 1] = comment:gsub("^.*: ", "")
     end
     assert(helpers.load("local cl, print = ...\n" .. sample))(cl, function(value)
-      said[#said + 1] = tostring(value):gsub("%.0$", "")
+      said[#said + 1] = tostring(value):match("[^\n]*"):gsub("%.0$", "")
     end)
-    assert.same({ "30", "Host float[4] {2, 4, 6, 8}" }, said)
+    assert.same({ "30", "2  4  6  8" }, said)
     assert.same(said, promised)
   end)
 

@@ -81,7 +81,7 @@ hints.FORMS = {
   ["rand"] = "cl.random():uniform(shape)",
   ["randn"] = "cl.random():normal(shape)",
   ["randint"] = "cl.random():integers(least, greatest, shape)",
-  ["default_rng manual_seed manualSeed"] = "cl.random(seed)",
+  ["default_rng seed manual_seed manualSeed"] = "cl.random(seed)",
   ["xcorr2 xcorr3 correlate2d"] = "a:correlate(weights)",
   ["conv2 conv3 convolve2d fftconvolve"] = "a:convolve(weights)",
   ["gesv"] = "cl.linalg.solve(a, b)",
@@ -138,14 +138,23 @@ local function look_up(rows, name)
   return nil
 end
 
---- A call of the function `name` that `cl.fft` or `cl.linalg` has.
+--- The classes that a name may be looked for in by mistake, and how a script gets at each.
+local OWNERS = {
+  { "cl", "cl" },
+  { "Fft", "cl.fft" },
+  { "Linalg", "cl.linalg" },
+  { "Array", "a" },
+  { "Random", "cl.random()" },
+}
+
+--- How to write the function or property `name`, if it belongs to something else than the script thought.
 ---@param name? string
 ---@return string?
-local function in_namespace(name)
-  for _, class in ipairs { "Fft", "Linalg" } do
-    for _, entry in ipairs(api.contents(class)) do
+local function elsewhere(name)
+  for _, owner in ipairs(OWNERS) do
+    for _, entry in ipairs(api.types[owner[1]].members) do
       if entry.name == name then
-        return api.label(entry) .. "(...)"
+        return owner[2] .. (api.is_method(entry) and ":" or ".") .. name .. (entry.forms and "(...)" or "")
       end
     end
   end
@@ -157,11 +166,11 @@ end
 ---@param known table<string, any>
 ---@return string
 function hints.member(name, known)
-  local word = name:match "([%w_]+)$"
+  local word = ("." .. name):match "[.:]([%w_]+)$"
   local in_place = word and word:match "^(%l.*)_$"
   local form = look_up(hints.FORMS, word)
     or known[in_place] and ("a:set(a:%s(...))"):format(in_place)
-    or in_namespace(word)
+    or elsewhere(word)
   if form then
     return ("%s; write %s"):format(internal.suggest(name), form)
   end

@@ -121,22 +121,41 @@ local function identity(...)
   return ...
 end
 
+--- A value as the prompt shows it. Printing an Array computes it, and `pretty` would hide an error in that.
+---@param value any
+---@return string
+local function text_of(value)
+  local metatable = debug.getmetatable(value)
+  if metatable and rawget(metatable, "__name") == "luacl.Array" then
+    return tostring(value)
+  end
+  return type(value) == "string" and value or pretty(value)
+end
+
+--- Keeps the first of the values in `_`, and gives the text of them all.
+---@param values table
+---@return string
+local function keep_and_format(values)
+  rawset(scope.holder "_", "_", values[1])
+  local texts, separator = {}, "\t"
+  for i = 1, values.n do
+    texts[i] = text_of(values[i])
+    separator = texts[i]:find "\n" and "\n" or separator
+  end
+  return table.concat(texts, separator)
+end
+
 --- Runs what `compile` gave, prints its values and keeps the first in `_`.
 ---@param chunk function
 ---@return integer status
 function evaluate.show(chunk)
-  local status, values = evaluate.call(function()
-    return chunk(identity)
+  local status, shown = evaluate.call(function()
+    local values = check.pack(chunk(identity))
+    return values.n > 0 and keep_and_format(values), values[1]
   end)
-  if values and values.n > 0 then
-    rawset(scope.holder "_", "_", values[1])
-    local texts, separator = {}, "\t"
-    for i = 1, values.n do
-      texts[i] = type(values[i]) == "string" and values[i] or pretty(values[i])
-      separator = texts[i]:find "\n" and "\n" or separator
-    end
-    console.print(table.concat(texts, separator))
-    if values[1] == nil then
+  if shown and shown[1] then
+    console.print(shown[1])
+    if shown[2] == nil then
       print_hint()
     end
   end

@@ -67,6 +67,19 @@ function lex.last_path(code)
   end
 end
 
+--- Blanked code without the commas and semicolons in the bodies of its functions.
+---@param code string
+---@return string
+local function without_inner_commas(code)
+  local depth = 0
+  return (
+    code:gsub("([%w_]+)([^%w_]*)", function(word, gap)
+      depth = depth + (lex.KEYWORDS[word] or 0)
+      return depth > 0 and word .. gap:gsub("[,;]", " ") or nil
+    end)
+  )
+end
+
 --- The innermost bracket that is open at the end of blanked code.
 ---@param code string
 ---@return string before the code before it
@@ -86,7 +99,7 @@ function lex.open_bracket(code)
     return "", nil, items
   end
   local inside = code:sub(start + 1):gsub("%b()", "()"):gsub("%b{}", "{}")
-  for item in (inside .. ","):gmatch "([^,;]*)[,;]" do
+  for item in (without_inner_commas(inside) .. ","):gmatch "([^,;]*)[,;]" do
     items[#items + 1] = item
   end
   return code:sub(1, start - 1), code:sub(start, start), items

@@ -1,9 +1,11 @@
 --- Hints for a name that `cl` lacks.
 ---
 --- Reading such a name must give nil, since programs test for names. So the command only notes the last one
---- that was missed, and speaks once that nil has caused an error or been printed.
+--- that was missed, and speaks once that nil has caused an error or been printed. A type's name is the
+--- exception: in `cl.zeros(3, cl.int)` the nil would quietly stand for the default type.
 
 local cl = require "luacl"
+local console = require "luacl.cli.console"
 local import = require "luacl.base.import"
 
 local misspelling = {}
@@ -13,6 +15,18 @@ local NAMESPACES = { fft = "Fft", linalg = "Linalg" }
 
 ---@type { class: string, name: string }?
 local missed
+--- The types that have been looked for in `cl`, as a set.
+---@type table<string, boolean>
+local warned = {}
+
+---@param name string a type's
+local function warn_of_type(name)
+  if not warned[name] then
+    warned[name] = true
+    local hint = ("cl has nothing named '%s'; write the type as the string %q"):format(name, name)
+    console.print_error(console.paint("yellow", hint, true))
+  end
+end
 
 ---@param class string
 ---@param name any
@@ -36,7 +50,9 @@ function misspelling.watch()
   local load_name = metatable.__index
   function metatable.__index(_, name)
     local value = load_name(cl, name)
-    if value == nil then
+    if value == nil and type(name) == "string" and pcall(cl.type, name) then
+      warn_of_type(name)
+    elseif value == nil then
       note("cl", name)
     elseif NAMESPACES[name] then
       watch_namespace(value, NAMESPACES[name])

@@ -15,7 +15,8 @@ A Lua prompt with cl loaded. It also reads piped input.
 
   EXPRESSION     prints its values, and keeps the first in _
   local x = 1    lasts for the whole session
-  ?NAME          describes a name or a value, as does help(value)
+  ?NAME          explains a function, a value or a term; also help(value)
+  luacl docs     opens the manual; luacl docs guide opens one page
   Tab            completes names, options, types and paths
   Up, Ctrl-R     recall and search earlier input
   Ctrl-C         cancels the input, a wait or a loop
@@ -29,9 +30,7 @@ local MAX_MARGIN = 10000
 ---@return ...
 local function help(...)
   if select("#", ...) == 0 then
-    return console.print(
-      USAGE:match "\n(  EXP.*)$" .. "\n\n?cl lists what luacl offers, and luacl docs opens the manual."
-    )
+    return console.print(USAGE:match "\n(  EXP.*)$" .. "\n\n?cl lists what luacl offers.")
   end
   return cl.help(...)
 end
@@ -40,7 +39,7 @@ end
 ---@param topic string
 ---@return string?
 local function name_to_explain(topic)
-  if not topic:find "^[%a_][%w_.:]*$" then
+  if not topic:find "^[%a_][%w_.:# -]*$" then
     return nil
   elseif scope.peek(topic:match "^[%w_]+") == nil then
     return topic
@@ -55,11 +54,15 @@ end
 ---@return string
 local function translate(source)
   local word, topic = source:match "^%s*(%l+)%s*$", source:match "^%s*%?%s*(.-)%s*$"
-  if topic == "" or word == "help" and scope.peek(word) == help then
+  local page = (source .. " "):match "^%s*luacl%s+docs%s+(.-)%s*$"
+  if page then
+    -- Each answer of `help` ends with this command, so people type it here. It is never valid Lua.
+    return ('require("luacl.cli.manual").show(%q)'):format(page)
+  elseif topic == "" or word == "help" and scope.peek(word) == help then
     return "help()"
   elseif topic then
     local name = name_to_explain(topic)
-    return name and ("cl.help(%q)"):format(name) or "cl.help(" .. topic .. ")"
+    return name and ('require("luacl.cli.manual").explain(%q)'):format(name) or "cl.help(" .. topic .. ")"
   end
   return source:match "^=(.*)" or source
 end

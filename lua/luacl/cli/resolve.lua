@@ -47,6 +47,15 @@ function resolve.tables(value)
   return tables
 end
 
+--- The type of a call's first result. A reduction gives an Array if it has arguments.
+---@param forms luacl.api.Form[]
+---@param has_arguments boolean
+---@return string
+local function result_of(forms, has_arguments)
+  local first, second = forms[1].results[1] or "", forms[2] and forms[2].results[1]
+  return has_arguments and second == "Array" and not api.types[first] and second or first
+end
+
 --- The type that a path such as `.devices[1]` or `:marker()` leads to from the type `name`.
 ---@param name string
 ---@param path string
@@ -56,22 +65,38 @@ local function follow(name, path)
   if path == "" then
     return name
   elseif path:find "^%b[]" then
-    return follow(name:match "^(%w+)%[%]$" or "", path:match "^%b[](.*)$")
+    return follow(name == "Array" and name or name:match "^(%w+)%[%]$" or "", path:match "^%b[](.*)$")
   end
   local key, rest = path:match "^[.:]([%w_]+)(.*)$"
   local member = resolve.members(name)[key]
   local after_call = member
     and (rest:match "^%b()(.*)$" or rest:match "^ ?%b{}(.*)$" or rest:match '^ ?"+(.*)$')
   if after_call and member.forms then
-    return follow(member.forms[1].results[1] or "", after_call)
+    return follow(result_of(member.forms, not rest:find "^%(%s*%)"), after_call)
   end
   return member and member.type and follow(member.type, rest) or ""
+end
+
+--- Whether a variable in an expression holds an Array, so that its value most likely is one.
+---@param expression string
+---@return boolean
+local function has_array(expression)
+  for name in expression:gmatch "[%w_.]+" do
+    if type_of(scope.peek(name)) == "Array" then
+      return true
+    end
+  end
+  return false
 end
 
 --- What a path such as `a.b[1]` leads to: a plain value, or else only the name of a type.
 ---@param path string
 ---@return any, string?
 function resolve.path(path)
+  local expression, after_expression = path:match "^(%b())(.*)$"
+  if expression and has_array(expression) then
+    return nil, follow("Array", after_expression)
+  end
   ---@type any, string
   local value, rest = scope.holder(path:match "^[%w_]*"), "." .. path
   while not type_of(value) do

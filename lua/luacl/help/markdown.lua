@@ -200,6 +200,25 @@ function markdown.anchors(page)
   return anchors
 end
 
+--- The terms that a glossary explains, each written as an anchor, with the anchor of its entry. They are its
+--- headings, and the words in italics under those.
+---@param page string
+---@return table<string, string>
+function markdown.terms(page)
+  local terms, anchor = {}, nil
+  for _, block in ipairs(blocks_of(page)) do
+    if block.kind == "heading" then
+      anchor = anchor_of(block[1])
+      terms[anchor] = anchor
+    elseif anchor then
+      for term in table.concat(block, " "):gsub("`[^`]*`", ""):gmatch "%*([^*]+)%*" do
+        terms[anchor_of(term)] = terms[anchor_of(term)] or anchor
+      end
+    end
+  end
+  return terms
+end
+
 --- The blocks from the heading with that anchor up to the next heading of its level or above.
 ---@param blocks luacl.MarkdownBlock[]
 ---@param anchor string

@@ -264,11 +264,10 @@ end
 
 local SAMPLE = [=[
   local x = cl.range(1, 4)       -- an Array on the best device
-  print((x * x):sum())           -- one fused kernel: 30
-  local twice = cl.kernel [[
-    kernel void twice(global float *x) { x[get_global_id(0)] *= 2; }]]
-  twice(#x, x)                   -- your own kernel, a work-item an element
-  print(x:host())                -- Host float[4] {2, 4, 6, 8}]=]
+  print((x * x):sum())           -- works on all its elements: 30
+  local twice = cl.kernel(function(i, list) list[i] = 2 * list[i] end)
+  twice(#x, x)                   -- runs that on the device, for i = 1, #x
+  print(x)                       -- 2  4  6  8]=]
 
 ---@return string[]
 function page.overview()
