@@ -10,9 +10,10 @@ local blocks = {
   "# Reference",
   "<!-- `make reference` writes this page from lua/luacl/api/. -->",
   [[
-Every public name of `local cl = require "luacl"`. [`cl.help` and your editor](editors.md) show the same.
-In a signature, `?` marks a value that may be left out or nil, and `T[]` is a list of `T`. Properties are
-read-only. At a terminal, `luacl docs NAME` shows one entry.
+This page lists every public name of `local cl = require "luacl"`, and the [glossary](glossary.md) explains
+its terms. [`cl.help` and your editor](editors.md) show the same entries, and so does `luacl docs NAME`. In a
+signature, `?` marks a value that may be left out or nil, and `T[]` is a list of `T`. Properties are
+read-only.
 
 Each example runs by itself once `cl` is loaded, unless a comment names something else that it needs. A
 comment that starts with `-->` shows what is printed. A printed Array also ends with a line that names its

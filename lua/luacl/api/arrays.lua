@@ -22,8 +22,8 @@ return {
     },
     {
       "cl.array(data: any[]|HostLike|Array|Image, type?: TypeLike, options?: MakeOptions): Array",
-      [[Copies a list, nested lists, a Host, an Array or an Image into a new Array on the default queue's
-      device. A list of numbers gets the type `'float'` unless you give another.]],
+      [[Copies a list, nested lists, a Host, an FFI array, a LÖVE Data object, an Array or an Image into a new
+      Array on the default device. A list of numbers gets the type `'float'` unless you give another.]],
       also = { "(data: any[]|HostLike|Array|Image, options: MakeOptions): Array" },
     },
     {
@@ -120,12 +120,12 @@ return {
     },
     {
       "Array.offset: integer",
-      "How many elements of `buffer` come before its first.",
+      "How many elements of `buffer` come before the Array's first element.",
       see = "arrays.md#your-own-kernels",
     },
     {
       "Array.strides: integer[]",
-      "For each axis, how many elements of `buffer` lie from one index to the next.",
+      "For each axis, how many elements apart in `buffer` two neighbours along that axis are.",
       see = "arrays.md#your-own-kernels",
     },
     {
@@ -140,7 +140,7 @@ return {
     {
       "table ArrayToHostOptions",
       "For `array:host`.",
-      "into?: HostLike # a Host of the same type and size, to fill in place of a new one",
+      "into?: HostLike # a Host, FFI array or LÖVE Data to fill, which must have the same type and size",
       "async?: boolean # returns at once, with an Event too",
     },
     {

@@ -26,7 +26,7 @@ return {
       "table ConvolveOptions",
       "For `cl.convolve` and `cl.correlate`.",
       "mode?: 'full'|'same'|'valid' # how much of the result to give; by default `full`",
-      "boundary?: Boundary # by default `constant`",
+      "boundary?: Boundary # what lies beyond the ends of `a`; by default `constant`",
       "value?: any # what a constant boundary holds; by default 0",
       "method?: 'auto'|'direct'|'fft' # by sums or by Fourier transforms; by default whichever is quicker",
     },
@@ -49,9 +49,11 @@ return {
     },
     {
       "table WindowOptions",
-      "How a window moves. A number serves for all axes, and a list has an item for each.",
-      "stride?: integer|integer[] # its step; by default 1, or for a pool its size",
-      "padding?: integer|(integer|integer[])[]|'same'|'valid' # an item may be `{before, after}`",
+      [[Where the windows lie, each of which covers the elements for one result. A number serves for all axes,
+      and a list has an item for each.]],
+      "stride?: integer|integer[] # the step from one window to the next; by default 1, or a pool's `size`",
+      "padding?: integer|(integer|integer[])[]|'same'|'valid' "
+        .. "# how much to add at both ends of an axis, by default 0; an item may be `{before, after}`",
       see = "convolution.md#convolutions-in-a-network",
     },
     {

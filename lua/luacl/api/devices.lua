@@ -146,8 +146,8 @@ return {
     {
       "table PartitionOptions",
       "For `device:partition`. Give exactly one of these.",
-      "equally?: integer # the compute units of each part",
-      "counts?: integer[] # the compute units, part by part",
+      "equally?: integer # the number of compute units in every part",
+      "counts?: integer[] # a list with the number of compute units for each part",
       "affinity?: string # a name from `device.partition_affinity_domain`",
     },
     {
@@ -175,6 +175,6 @@ return {
       variable = "ctx",
     },
     { "Context.devices: Device[]", "Its devices." },
-    { "Context.platform: Platform", "Their platform." },
+    { "Context.platform: Platform", "The platform that its devices belong to." },
   },
 }

@@ -15,7 +15,7 @@ return {
     {
       "table FromDlpackOptions",
       "For `cl.from_dlpack`.",
-      "copy?: boolean # true always copies, and false is an error where a copy is needed",
+      "copy?: boolean # true always copies; false raises an error if a copy is needed",
       "device?: Queue|DeviceLike # where the Array lives",
       "legacy?: boolean # whether it is a `DLManagedTensor`; by default its first bytes tell",
     },
@@ -36,7 +36,7 @@ return {
       "table ToDlpackOptions",
       "For every export.",
       "legacy?: boolean # makes a `DLManagedTensor`, in place of a `DLManagedTensorVersioned`",
-      "read_only?: boolean # tells the consumer not to write",
+      "read_only?: boolean # tells the other library not to write",
     },
     {
       "table ArrayToDlpackOptions: ToDlpackOptions",
@@ -46,7 +46,7 @@ return {
     {
       "table HostToDlpackOptions: ToDlpackOptions",
       "For `host:to_dlpack`.",
-      "shape?: Shape # by default one axis",
+      "shape?: Shape # the tensor's shape; by default it has one axis",
     },
   },
 }

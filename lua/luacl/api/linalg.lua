@@ -48,13 +48,14 @@ return {
     },
     {
       "Linalg.pinv(a: Array, options?: RankOptions): Array",
-      "Returns the pseudo-inverse, which a matrix of any shape and rank has.",
+      [[Returns the pseudo-inverse: the matrix whose product with `b` is the `x` that `lstsq` finds. A matrix
+      of any shape has one.]],
       see = "linalg.md#equations",
     },
     {
       "table RankOptions",
       "For `cl.linalg.lstsq`, `pinv` and `matrix_rank`.",
-      "rtol?: number|Array # singular values up to this share of the greatest count as 0",
+      "rtol?: number|Array # a singular value counts as 0 unless it exceeds this times the greatest",
     },
     {
       "Linalg.cholesky(a: Array, options?: HermitianOptions): Array",
@@ -98,7 +99,7 @@ return {
     {
       "table SvdOptions",
       "For `cl.linalg.svd`.",
-      "full_matrices?: boolean # false gives only the vectors that have a singular value",
+      "full_matrices?: boolean # false makes `u` and `vh` only as large as the singular values need",
     },
     {
       "Linalg.svdvals(a: Array): Array",
@@ -151,7 +152,8 @@ return {
     },
     {
       "Linalg.matrix_norm(a: Array, options?: MatrixNormOptions): any",
-      "Returns the norm of each matrix.",
+      [[Returns the norm of each matrix, which is a measure of its size. By default that is the square root of
+      the sum of its squared elements.]],
       see = "linalg.md#measures",
     },
     {
@@ -162,14 +164,14 @@ return {
     },
     {
       "Linalg.vector_norm(a: Array, axis?: Axes, options?: VectorNormOptions): any",
-      "Returns the norm of all the elements, or along some axes.",
+      "Returns the norm, by default the length, of all the elements as one vector, or along the given axes.",
       also = { "(a: Array, options: VectorNormOptions): any" },
       see = "linalg.md#measures",
     },
     {
       "table VectorNormOptions",
       "For `cl.linalg.vector_norm`.",
-      "ord?: number # the power, by default 2",
+      "ord?: number # which norm; the default, 2, is the ordinary length",
       "keep?: boolean # keeps each reduced axis with length 1",
     },
     {
@@ -190,7 +192,7 @@ return {
     {
       "table DiagonalOptions",
       "For `cl.linalg.diagonal`.",
-      "offset?: integer # how far above the main diagonal it lies, or below if negative",
+      "offset?: integer # which diagonal: 0 is the main one, and those above it are positive",
     },
     {
       "Linalg.matrix_power(a: Array, power: integer): Array",

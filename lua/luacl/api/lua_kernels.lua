@@ -28,7 +28,7 @@ return {
       "checked?: boolean # false leaves out the checks for indices out of range and for integer errors",
       "real?: 'float'|'double' # the type of floats; by default `'float'`, unless an Array is `'double'`",
       "name?: string # for errors and profiles; by default the function's own",
-      "random?: Random # the generator behind `math.random`, which advances at each call",
+      "random?: Random # the generator from which `math.random` takes its numbers",
       see = "kernels.md#options",
     },
     {
@@ -44,8 +44,8 @@ return {
     },
     {
       "table LuaRange: CommandOptions",
-      [[How many work-items to run along each axis, as in `{rows, columns}`, with options by name. The last
-      index is the one that runs along memory.]],
+      [[How many work-items to run along each axis, as in `{rows, columns}`, with options by name.
+      Neighbouring work-items differ in their last index.]],
       "group?: Sizes # the size of each work-group, with as many numbers as the range",
       "offset?: Sizes # what is added to each index",
       "pad?: boolean # rounds the range up to whole groups, if the function uses its work-group",

@@ -141,7 +141,7 @@ return {
       "table BufferOptions",
       "For `ctx:buffer`.",
       "access?: Access # what kernels may do; by default read and write",
-      "type?: TypeLike|false # the element type that launches check; by default the Host's",
+      "type?: TypeLike|false # the element type, which kernels must match; by default the Host's",
       "use_host?: boolean # makes the Host itself the Buffer's memory",
     },
     {
@@ -151,7 +151,7 @@ return {
     { "Buffer.{size nbytes}: integer", "Its size in bytes." },
     { "Buffer.context: Context", "Its context." },
     { "Buffer.access: Access", "What kernels may do." },
-    { "Buffer.type: Type?", "The element type that launches check." },
+    { "Buffer.type: Type?", "Its element type, which a launch checks against the kernel's parameter." },
     { "Buffer.parent: Buffer?", "For a sub-buffer, the whole Buffer." },
     {
       "Buffer:sub(offset: integer, size?: integer): Buffer",

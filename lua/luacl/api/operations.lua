@@ -229,7 +229,7 @@ return {
     {
       "table SearchOptions",
       "For `cl.searchsorted`.",
-      "side?: 'left'|'right' # before any equal elements, the default, or after them",
+      "side?: 'left'|'right' # whether to insert before equal elements, the default, or after them",
       "sorter?: Array # the indices that sort `a`, if it is not sorted itself",
     },
     {
@@ -242,7 +242,7 @@ return {
     {
       "table HistogramOptions",
       "For `cl.histogram`.",
-      "{min max}?: number|string # the outer edges; by default the Array's own",
+      "{min max}?: number|string # the outer edges; by default the least and the greatest element",
     },
     {
       "cl.index_add(a: Array, indices: Array|table, values: Operand): Array",
@@ -334,7 +334,7 @@ return {
       "Random.seed: integer|string",
       "Its seed, which is a string of digits if this Lua cannot hold it exactly.",
     },
-    { "Random.draws: integer", "How many draws have been made from it." },
+    { "Random.draws: integer", "How many times random numbers have been drawn from it." },
     {
       "Random:uniform(shape: Shape, type?: TypeLike): Array",
       "Returns an Array of random floats that are at least 0 and less than 1.",
@@ -362,8 +362,8 @@ return {
     {
       "table ChoiceOptions",
       "For `random:choice`.",
-      "replace?: boolean # false draws no item twice",
-      "weights?: Array|number[] # one for each item, to which its chance is in proportion",
+      "replace?: boolean # false picks each item at most once",
+      "weights?: Array|number[] # one for each item, whose chance is in proportion to its weight",
       "axis?: integer # the axis along which an Array has its items, by default 1",
     },
   },

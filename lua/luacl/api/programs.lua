@@ -13,7 +13,11 @@ return {
       "headers?: table<string, string> # the text of headers, by the name that `#include` gives",
       "options?: Strings # options for the compiler, such as `'-cl-fast-relaxed-math'`",
     },
-    { "table DeviceOptions", "Where to build.", "devices?: Device|Device[] # by default all" },
+    {
+      "table DeviceOptions",
+      "Where to build.",
+      "devices?: Device|Device[] # the devices to build for; by default all",
+    },
     { "table CacheOptions", "Whether to keep a build.", "cache?: boolean # false skips the disk cache" },
     { "table CompileOptions: SourceOptions, DeviceOptions", "For `ctx:compile`." },
     { "table ProgramOptions: CompileOptions, CacheOptions", "For `ctx:program`." },
@@ -79,7 +83,7 @@ return {
       "Compiled code that holds kernels, from `ctx:program` or a similar method.",
     },
     { "Program.context: Context", "Its context." },
-    { "Program.devices: Device[]", "What it was built for." },
+    { "Program.devices: Device[]", "The devices that it was built for." },
     { "Program.kernel_names: string[]", "The names of its kernels." },
     { "Program.num_kernels: integer", "How many kernels it has." },
     { "Program.log: string", "The compiler's log." },
@@ -121,7 +125,7 @@ return {
       [[Makes a kernel: a function that the device calls many times at once. Give a Lua function, or source in
       OpenCL C, which is built for the default queue. Call the kernel to launch it.]],
       also = { "(fn: function, options?: LuaKernelOptions): LuaKernel" },
-      see = "core.md#the-default-queue",
+      see = "kernels.md",
     },
     {
       "cl.kernel_file(path: Strings, options?: KernelOptions): Kernel",
@@ -175,8 +179,8 @@ return {
     {
       "table Parameter",
       "A kernel's parameter. It is empty if the driver cannot describe it.",
-      "{name type}: string # as written",
-      "base_type?: Type # what it means or points at",
+      "{name type}: string # as the source spells them",
+      "base_type?: Type # the type that it has or points at, with typedefs resolved",
       "address_space: 'global'|'local'|'constant'|'private'",
       "access: Access|'none'",
       "qualifiers: ('const'|'restrict'|'volatile'|'pipe')[]",
@@ -201,7 +205,7 @@ return {
     {
       "table WorkGroupInfo",
       "A kernel's limits on one device.",
-      "work_group_size: integer # the largest group",
+      "work_group_size: integer # the most work-items that a work-group may have",
       "preferred_work_group_size_multiple: integer",
       "compile_work_group_size: integer[] # its `reqd_work_group_size`, or zeros",
       "{local_mem_size private_mem_size}: integer # in bytes",

@@ -139,8 +139,8 @@ return {
     {
       "table MigrateOptions: CommandOptions",
       "For `queue:migrate`.",
-      "to_host?: boolean # moves it to the host instead",
-      "discard?: boolean # loses its contents",
+      "to_host?: boolean # moves the memory to the host instead",
+      "discard?: boolean # lets the driver throw its contents away, instead of moving them",
     },
     {
       "Queue:map(memory: Memory, type?: TypeLike, options?: MapOptions): Host, Event",

@@ -195,7 +195,7 @@ return {
       "table PadOptions",
       "For `cl.pad`.",
       "mode?: 'constant'|'edge'|'reflect'|'symmetric'|'wrap'|'maximum'|'minimum'|'mean'|'median' "
-        .. "# as in NumPy; by default `constant`",
+        .. "# what the border holds; by default `constant`",
       "value?: any # what a constant border holds; by default 0",
       see = "numerical.md#padding",
     },
@@ -338,7 +338,7 @@ return {
       "For `cl.cumulative_sum` and `cl.cumulative_prod`.",
       "starts?: Array # an Array of `'bool'`, which is true where the total starts again",
       "type?: TypeLike # the result's type, to which the elements are converted first",
-      "include_initial?: boolean # starts with 0 or 1, and so makes the axis longer by one",
+      "include_initial?: boolean # puts a 0, or for products a 1, before the first total",
     },
     {
       "cl.diff(a: Array, axis?: integer, options?: DiffOptions): Array",

@@ -31,16 +31,15 @@ return {
     { "class TeamKernel: Object", "A kernel on each device of a team, from `team:kernel`." },
     {
       "TeamKernel(range: integer|TeamRange, ...: any)",
-      [[Runs `range` work-items, here called units, and waits for them. They are split into pieces for the
-      devices. A Lua function sees the indices of the whole job, while in OpenCL C each piece counts from 0. A
-      Host wrapped in `cl.share` is split in the same way and may be written. Any other Host is sent whole,
-      and can only be read.]],
+      [[Runs `range` work-items, split into pieces for the devices, and waits for them. A Lua function sees
+      the indices of the whole job, while in OpenCL C each piece counts from 0. A Host wrapped in `cl.share`
+      is split in the same way and may be written. Any other Host is sent whole, and can only be read.]],
       see = "teams.md#calling-a-kernel",
     },
     {
       "table TeamRange",
-      "How many units to run, as `{count}`, with options by name.",
-      "group?: Sizes # the work-group, which must divide the count",
+      "How many work-items to run, as `{count}`, with options by name.",
+      "group?: Sizes # the size of a work-group, which must divide the count",
       "timeout?: number # the seconds for the whole call, after which it raises an error",
       "progress?: fun(done: integer, count: integer) # is called after each piece",
       items = "integer",
@@ -50,11 +49,11 @@ return {
     { "TeamKernel.team: Team", "Its team." },
     { "TeamKernel.devices: Device[]", "The devices on which it was built." },
     { "TeamKernel.errors: table<Device, string>", "For each other device, why the build failed." },
-    { "TeamKernel.shares: table<Device, integer>", "The units that each device did in the last call." },
+    { "TeamKernel.shares: table<Device, integer>", "How many work-items each device ran in the last call." },
     {
       "cl.share(host: HostLike, items_per_unit?: integer, options?: ShareOptions): Share",
       [[Marks a Host, as a team kernel's argument, to be split among the devices. Each device gets only the
-      elements of its own units, by default one for each. They are copied back if the kernel may write
+      elements of its own work-items, by default one each. They are copied back if the kernel may write
       them.]],
       also = { "(host: HostLike, options: ShareOptions): Share" },
       see = "teams.md#calling-a-kernel",
@@ -62,17 +61,18 @@ return {
     {
       "table ShareOptions",
       "For `cl.share`.",
-      "access?: 'read_write'|'write_only' # `'write_only'` does not send it, so the kernel must write it all",
+      "access?: 'read_write'|'write_only' "
+        .. "# `'write_only'` saves sending the elements first, so the kernel must set them all",
     },
     { "class Share", "A Host that a team kernel splits among its devices, from `cl.share`." },
     {
       "cl.share_offset: Placeholder",
-      "Pass this to a team kernel in OpenCL C, and each piece gets the index of its first unit, from 0.",
+      "Pass this to a team kernel in OpenCL C, and each piece gets the index of its first work-item, from 0.",
       see = "teams.md#calling-a-kernel",
     },
     {
       "cl.share_count: Placeholder",
-      "Pass this to a team kernel in OpenCL C, and each piece gets its number of units.",
+      "Pass this to a team kernel in OpenCL C, and each piece gets its number of work-items.",
       see = "teams.md#calling-a-kernel",
     },
     { "class Placeholder", "A team kernel's argument that differs from piece to piece." },
@@ -91,9 +91,9 @@ return {
     {
       "table TaskOptions: WarningOptions",
       "What every action takes.",
-      "data?: HostLike|any[]|string # the constant data",
-      "devices?: DeviceLike|DeviceLike[] # by default all",
-      "group?: integer # the work-group; the kernel must then check its bounds",
+      "data?: HostLike|any[]|string # the data that every task can read",
+      "devices?: DeviceLike|DeviceLike[] # the devices to use; by default all",
+      "group?: integer # the size of a work-group; the kernel must then check its index",
       "timeout?: number # the seconds that one task may run on a device",
     },
     { "table ActionOptions: TeamKernelOptions, TaskOptions", "For `cl.action` of OpenCL C." },

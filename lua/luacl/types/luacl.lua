@@ -79,8 +79,8 @@ function Action:cancel() end
 ---@field device cl.Device # The device that holds it.
 ---@field queue cl.Queue # The queue that runs its operations.
 ---@field buffer cl.Buffer # The Buffer that holds its elements. Reading this computes the Array, and luacl then never reuses that Buffer for another.
----@field offset integer # How many elements of `buffer` come before its first.
----@field strides integer[] # For each axis, how many elements of `buffer` lie from one index to the next.
+---@field offset integer # How many elements of `buffer` come before the Array's first element.
+---@field strides integer[] # For each axis, how many elements apart in `buffer` two neighbours along that axis are.
 ---@field [integer] any
 ---@field [table] any
 ---@operator len: integer
@@ -3187,12 +3187,12 @@ function Array:image(options) end
 
 --- For `array:host`.
 ---@class cl.ArrayToHostOptions
----@field into? cl.HostLike # a Host of the same type and size, to fill in place of a new one
+---@field into? cl.HostLike # a Host, FFI array or LÖVE Data to fill, which must have the same type and size
 ---@field async? boolean # returns at once, with an Event too
 
 --- For `array:image`.
 ---@class cl.ArrayToImageOptions: cl.PixelOptions
----@field kind? cl.ImageKind # by default it follows the axes
+---@field kind? cl.ImageKind # by default the number of the Array's axes decides
 ---@field into? cl.Image # an Image to overwrite
 
 --- For `cl.avg_pool1d`, `avg_pool2d` and `avg_pool3d`.
@@ -3217,7 +3217,7 @@ function Array:image(options) end
 ---@field nbytes integer # Its size in bytes.
 ---@field context cl.Context # Its context.
 ---@field access cl.Access # What kernels may do.
----@field type cl.Type? # The element type that launches check.
+---@field type cl.Type? # Its element type, which a launch checks against the kernel's parameter.
 ---@field parent cl.Buffer? # For a sub-buffer, the whole Buffer.
 ---@field acquired boolean? # Whether commands may use external memory now. It is nil for any other Buffer.
 ---@field flags ("read_write"|"write_only"|"read_only"|"use_host_ptr"|"alloc_host_ptr"|"copy_host_ptr"|"host_write_only"|"host_read_only"|"host_no_access"|"svm_fine_grain_buffer"|"svm_atomics"|"kernel_read_and_write")[] # OpenCL's info query of that name; nil if the driver does not answer it.
@@ -3246,7 +3246,7 @@ function Buffer:sub(offset, size) end
 --- For `ctx:buffer`.
 ---@class cl.BufferOptions
 ---@field access? cl.Access # what kernels may do; by default read and write
----@field type? cl.TypeLike|false # the element type that launches check; by default the Host's
+---@field type? cl.TypeLike|false # the element type, which kernels must match; by default the Host's
 ---@field use_host? boolean # makes the Host itself the Buffer's memory
 
 --- A build on one device.
@@ -3272,8 +3272,8 @@ function Buffer:sub(offset, size) end
 
 --- For `random:choice`.
 ---@class cl.ChoiceOptions
----@field replace? boolean # false draws no item twice
----@field weights? cl.Array|number[] # one for each item, to which its chance is in proportion
+---@field replace? boolean # false picks each item at most once
+---@field weights? cl.Array|number[] # one for each item, whose chance is in proportion to its weight
 ---@field axis? integer # the axis along which an Array has its items, by default 1
 
 --- For `cl.isclose` and `cl.allclose`.
@@ -3737,7 +3737,7 @@ function Complex:ne(other) end
 --- Objects from different contexts cannot be used together.
 ---@class cl.Context: cl.Resource
 ---@field devices cl.Device[] # Its devices.
----@field platform cl.Platform # Their platform.
+---@field platform cl.Platform # The platform that its devices belong to.
 ---@field num_devices integer # OpenCL's info query of that name; nil if the driver does not answer it.
 ---@field properties table<string, any> # OpenCL's info query of that name; nil if the driver does not answer it.
 ---@field reference_count integer # OpenCL's info query of that name; nil if the driver does not answer it.
@@ -4117,7 +4117,7 @@ function Context:gl_renderbuffer(name, options) end
 --- For `cl.convolve` and `cl.correlate`.
 ---@class cl.ConvolveOptions
 ---@field mode? "full"|"same"|"valid" # how much of the result to give; by default `full`
----@field boundary? cl.Boundary # by default `constant`
+---@field boundary? cl.Boundary # what lies beyond the ends of `a`; by default `constant`
 ---@field value? any # what a constant boundary holds; by default 0
 ---@field method? "auto"|"direct"|"fft" # by sums or by Fourier transforms; by default whichever is quicker
 
@@ -4154,7 +4154,7 @@ function Context:gl_renderbuffer(name, options) end
 ---@class cl.CumulativeOptions
 ---@field starts? cl.Array # an Array of `'bool'`, which is true where the total starts again
 ---@field type? cl.TypeLike # the result's type, to which the elements are converted first
----@field include_initial? boolean # starts with 0 or 1, and so makes the axis longer by one
+---@field include_initial? boolean # puts a 0, or for products a 1, before the first total
 
 --- A GPU, a CPU or an accelerator. `cl.device()` picks one.
 ---@class cl.Device: cl.Resource
@@ -4325,7 +4325,7 @@ function Device:host_timer() end
 
 --- Where to build.
 ---@class cl.DeviceOptions
----@field devices? cl.Device|cl.Device[] # by default all
+---@field devices? cl.Device|cl.Device[] # the devices to build for; by default all
 
 --- A queue through which kernels launch other kernels, from `ctx:device_queue`. It is the argument for a
 --- `queue_t`.
@@ -4357,7 +4357,7 @@ function DeviceQueue:make_default() end
 
 --- For `cl.linalg.diagonal`.
 ---@class cl.DiagonalOptions
----@field offset? integer # how far above the main diagonal it lies, or below if negative
+---@field offset? integer # which diagonal: 0 is the main one, and those above it are positive
 
 --- For `cl.diff`.
 ---@class cl.DiffOptions
@@ -4465,7 +4465,7 @@ function Event:fail(code) end
 --- For `ctx:import_buffer` and `ctx:gl_buffer`.
 ---@class cl.ExternalBufferOptions
 ---@field access? cl.Access # what kernels may do; by default read and write
----@field type? cl.TypeLike # the element type that launches check
+---@field type? cl.TypeLike # the element type, which a launch checks against the kernel's parameter
 
 --- A file descriptor, or a handle of Windows. It stays yours, so close it after the import.
 ---@alias cl.ExternalHandle integer|lightuserdata|userdata
@@ -4817,7 +4817,7 @@ function Fft.next_fast_len(n) end
 
 --- For `cl.from_dlpack`.
 ---@class cl.FromDlpackOptions
----@field copy? boolean # true always copies, and false is an error where a copy is needed
+---@field copy? boolean # true always copies; false raises an error if a copy is needed
 ---@field device? cl.Queue|cl.DeviceLike # where the Array lives
 ---@field legacy? boolean # whether it is a `DLManagedTensor`; by default its first bytes tell
 
@@ -4850,8 +4850,8 @@ function Fft.next_fast_len(n) end
 
 --- For `cl.histogram`.
 ---@class cl.HistogramOptions
----@field min? number|string # the outer edges; by default the Array's own
----@field max? number|string # the outer edges; by default the Array's own
+---@field min? number|string # the outer edges; by default the least and the greatest element
+---@field max? number|string # the outer edges; by default the least and the greatest element
 
 --- A list of values of one type in your program's own memory, which OpenCL calls the host's. `cl.host` makes
 --- one. `host[i]` reads and writes its elements, from 1, and `#host` counts them. Reading a vector or a
@@ -4988,7 +4988,7 @@ function Host:to_dlpack(options) end
 
 --- For `host:to_dlpack`.
 ---@class cl.HostToDlpackOptions: cl.ToDlpackOptions
----@field shape? cl.Shape # by default one axis
+---@field shape? cl.Shape # the tensor's shape; by default it has one axis
 
 --- For `ctx:program_il`.
 ---@class cl.IlOptions: cl.BinaryOptions
@@ -5006,7 +5006,7 @@ function Host:to_dlpack(options) end
 ---@field type cl.ChannelType # How each channel is stored.
 ---@field host_type cl.Type # The type of a stored value.
 ---@field channels integer # How many stored values make a pixel.
----@field nbytes integer # The size of all its pixels.
+---@field nbytes integer # Its size in bytes.
 ---@field access cl.Access # What kernels may do.
 ---@field context cl.Context # Its context.
 ---@field buffer cl.Buffer? # The Buffer whose memory it shares.
@@ -5052,12 +5052,12 @@ function Image:array(options) end
 
 --- For `ctx:image`.
 ---@class cl.ImageOptions: cl.PixelOptions
----@field width? integer # in pixels; only an Array as `data` can do without a width
----@field height? integer # in pixels; only an Array as `data` can do without a width
----@field depth? integer # in pixels; only an Array as `data` can do without a width
----@field layers? integer # in pixels; only an Array as `data` can do without a width
+---@field width? integer # in pixels; `width` is needed unless `data` is an Array
+---@field height? integer # in pixels; `width` is needed unless `data` is an Array
+---@field depth? integer # in pixels; `width` is needed unless `data` is an Array
+---@field layers? integer # in pixels; `width` is needed unless `data` is an Array
 ---@field data? cl.HostLike|string|cl.Array # the pixels to copy
----@field buffer? cl.Buffer # memory to share
+---@field buffer? cl.Buffer # a Buffer whose memory the Image is to use
 ---@field row_pitch? integer # the bytes from one row, and one slice, of the data to the next
 ---@field slice_pitch? integer # the bytes from one row, and one slice, of the data to the next
 
@@ -5068,14 +5068,14 @@ function Image:array(options) end
 --- For `ctx:import_image`. They must describe the image as the other API made it.
 ---@class cl.ImportImageOptions
 ---@field width integer # in pixels
----@field height? integer # in pixels; those given decide its kind
----@field depth? integer # in pixels; those given decide its kind
----@field layers? integer # in pixels; those given decide its kind
+---@field height? integer # in pixels; which of them you give decides the kind of Image
+---@field depth? integer # in pixels; which of them you give decides the kind of Image
+---@field layers? integer # in pixels; which of them you give decides the kind of Image
 ---@field order cl.ChannelOrder # a pixel's channels
 ---@field type cl.ChannelType # how a channel is stored
 ---@field access? cl.Access # what kernels may do
----@field row_pitch? integer # in bytes, for pixels that lie in rows
----@field slice_pitch? integer # in bytes, for pixels that lie in rows
+---@field row_pitch? integer # the bytes from one row or slice to the next, if it is stored so
+---@field slice_pitch? integer # the bytes from one row or slice to the next, if it is stored so
 
 --- From `cl.iinfo`.
 ---@class cl.IntegerInfo
@@ -5337,7 +5337,8 @@ function Linalg.lstsq(a, b, options) end
 ---@return cl.Array
 function Linalg.inv(a) end
 
---- Returns the pseudo-inverse, which a matrix of any shape and rank has.
+--- Returns the pseudo-inverse: the matrix whose product with `b` is the `x` that `lstsq` finds. A matrix of
+--- any shape has one.
 ---
 --- ```lua
 --- print(cl.linalg.pinv(cl.array { { 3 }, { 4 } })) --> 0.12  0.16
@@ -5530,7 +5531,8 @@ function Linalg.matrix_rank(a, options) end
 ---@return any
 function Linalg.cond(a, options) end
 
---- Returns the norm of each matrix.
+--- Returns the norm of each matrix, which is a measure of its size. By default that is the square root of the
+--- sum of its squared elements.
 ---
 --- ```lua
 --- local a = cl.array { { 1, 2 }, { 2, 4 } }
@@ -5544,7 +5546,7 @@ function Linalg.cond(a, options) end
 ---@return any
 function Linalg.matrix_norm(a, options) end
 
---- Returns the norm of all the elements, or along some axes.
+--- Returns the norm, by default the length, of all the elements as one vector, or along the given axes.
 ---
 --- ```lua
 --- print(cl.linalg.vector_norm(cl.array { 3, -4 })) --> 5
@@ -5788,10 +5790,10 @@ function LuaKernel:forget_tuning() end
 ---@field checked? boolean # false leaves out the checks for indices out of range and for integer errors
 ---@field real? "float"|"double" # the type of floats; by default `'float'`, unless an Array is `'double'`
 ---@field name? string # for errors and profiles; by default the function's own
----@field random? cl.Random # the generator behind `math.random`, which advances at each call
+---@field random? cl.Random # the generator from which `math.random` takes its numbers
 
---- How many work-items to run along each axis, as in `{rows, columns}`, with options by name. The last index
---- is the one that runs along memory.
+--- How many work-items to run along each axis, as in `{rows, columns}`, with options by name. Neighbouring
+--- work-items differ in their last index.
 ---@class cl.LuaRange: cl.CommandOptions
 ---@field [integer] integer
 ---@field group? cl.Sizes # the size of each work-group, with as many numbers as the range
@@ -5842,8 +5844,8 @@ function LuaKernel:forget_tuning() end
 
 --- For `queue:migrate`.
 ---@class cl.MigrateOptions: cl.CommandOptions
----@field to_host? boolean # moves it to the host instead
----@field discard? boolean # loses its contents
+---@field to_host? boolean # moves the memory to the host instead
+---@field discard? boolean # lets the driver throw its contents away, instead of moving them
 
 --- Which kernel.
 ---@class cl.NameOptions
@@ -5887,14 +5889,14 @@ function Object:release() end
 
 --- For `cl.pad`.
 ---@class cl.PadOptions
----@field mode? "constant"|"edge"|"reflect"|"symmetric"|"wrap"|"maximum"|"minimum"|"mean"|"median" # as in NumPy; by default `constant`
+---@field mode? "constant"|"edge"|"reflect"|"symmetric"|"wrap"|"maximum"|"minimum"|"mean"|"median" # what the border holds; by default `constant`
 ---@field value? any # what a constant border holds; by default 0
 
 --- A kernel's parameter. It is empty if the driver cannot describe it.
 ---@class cl.Parameter
----@field name string # as written
----@field type string # as written
----@field base_type? cl.Type # what it means or points at
+---@field name string # as the source spells them
+---@field type string # as the source spells them
+---@field base_type? cl.Type # the type that it has or points at, with typedefs resolved
 ---@field address_space "global"|"local"|"constant"|"private"
 ---@field access cl.Access|"none"
 ---@field qualifiers ("const"|"restrict"|"volatile"|"pipe")[]
@@ -5908,8 +5910,8 @@ function Object:release() end
 
 --- For `device:partition`. Give exactly one of these.
 ---@class cl.PartitionOptions
----@field equally? integer # the compute units of each part
----@field counts? integer[] # the compute units, part by part
+---@field equally? integer # the number of compute units in every part
+---@field counts? integer[] # a list with the number of compute units for each part
 ---@field affinity? string # a name from `device.partition_affinity_domain`
 
 --- Packets that only kernels read and write, from `ctx:pipe`.
@@ -5924,8 +5926,8 @@ function Object:release() end
 
 --- An Image's format.
 ---@class cl.PixelOptions
----@field order? cl.ChannelOrder # by default what the data fills, or `'rgba'`
----@field type? cl.ChannelType # by default what suits the data, or `'float'`
+---@field order? cl.ChannelOrder # a pixel's channels; by default as many as the data has, or `'rgba'`
+---@field type? cl.ChannelType # how a channel is stored; by default as in the data, or `'float'`
 ---@field access? cl.Access # what kernels may do
 
 --- A team kernel's argument that differs from piece to piece.
@@ -5970,7 +5972,7 @@ function Platform:extension_function(name) end
 --- Compiled code that holds kernels, from `ctx:program` or a similar method.
 ---@class cl.Program: cl.Resource
 ---@field context cl.Context # Its context.
----@field devices cl.Device[] # What it was built for.
+---@field devices cl.Device[] # The devices that it was built for.
 ---@field kernel_names string[] # The names of its kernels.
 ---@field num_kernels integer # How many kernels it has.
 ---@field log string # The compiler's log.
@@ -6417,7 +6419,7 @@ function Queue:signal_semaphore(semaphore, options) end
 --- A generator of random Arrays, from `cl.random`. It is not fit for cryptography.
 ---@class cl.Random: cl.Object
 ---@field seed integer|string # Its seed, which is a string of digits if this Lua cannot hold it exactly.
----@field draws integer # How many draws have been made from it.
+---@field draws integer # How many times random numbers have been drawn from it.
 local Random = {}
 
 --- Returns an Array of random floats that are at least 0 and less than 1.
@@ -6495,7 +6497,7 @@ function Random:choice(items, shape, options) end
 
 --- For `cl.linalg.lstsq`, `pinv` and `matrix_rank`.
 ---@class cl.RankOptions
----@field rtol? number|cl.Array # singular values up to this share of the greatest count as 0
+---@field rtol? number|cl.Array # a singular value counts as 0 unless it exceeds this times the greatest
 
 --- For `queue:read_rect` and `queue:write_rect`.
 ---@class cl.RectOptions: cl.CommandOptions
@@ -6522,13 +6524,13 @@ function Random:choice(items, shape, options) end
 
 --- Where the devices' time went, from `cl.profile`. Print it for a table.
 ---@class cl.Report
----@field rows cl.ReportRow[] # One for each kernel or kind of transfer on each device.
+---@field rows cl.ReportRow[] # A row for each kernel, and each kind of transfer, on each device.
 ---@field builds cl.ReportBuild[] # One entry for each program that was built.
 ---@field count integer # How many commands the rows cover.
 ---@field wall_time number # The seconds from the call until its commands had ended.
 ---@field device_time number # The seconds of all commands, and of all builds.
 ---@field compile_time number # The seconds of all commands, and of all builds.
----@field omitted integer # How many commands the trace leaves out.
+---@field omitted integer # How many commands did not fit in the timeline of `report:trace`.
 local Report = {}
 
 --- Returns a timeline of the commands, as JSON in Chrome's trace format.
@@ -6612,16 +6614,16 @@ function Report:save(path) end
 ---@class cl.SamplerOptions
 ---@field filter? cl.Filter # by default `'nearest'`
 ---@field addressing? cl.Addressing # by default `'clamp_to_edge'`
----@field normalized? boolean # makes coordinates run from 0 to 1, which repeating needs
+---@field normalized? boolean # makes coordinates run from 0 to 1, as the repeating modes need
 
 --- For `cl.save`.
 ---@class cl.SaveOptions
----@field format? "npy"|"npz"|"safetensors"|"csv"|"tsv"|"png"|"jpg"|"jpeg"|"pbm"|"pgm"|"ppm"|"pnm" # by default the extension
+---@field format? "npy"|"npz"|"safetensors"|"csv"|"tsv"|"png"|"jpg"|"jpeg"|"pbm"|"pgm"|"ppm"|"pnm" # by default the path's extension decides
 ---@field quality? integer # for JPEG, 1 to 100; by default 90
 ---@field depth? integer # the bits in each channel of a picture, 8 or 16
 ---@field compress? boolean # whether to compress a .npz file
----@field metadata? table<string, string> # for .safetensors
----@field columns? string|string[] # the header of CSV; for a table, which of its Arrays, in order
+---@field metadata? table<string, string> # strings by name, to store in a .safetensors file
+---@field columns? string|string[] # the names in a CSV header; for a table, also which Arrays to write
 ---@field separator? string # the character between the cells of CSV
 ---@field decimal? "."|"," # the decimal mark of CSV
 
@@ -6668,7 +6670,7 @@ function Report:save(path) end
 
 --- For `cl.searchsorted`.
 ---@class cl.SearchOptions
----@field side? "left"|"right" # before any equal elements, the default, or after them
+---@field side? "left"|"right" # whether to insert before equal elements, the default, or after them
 ---@field sorter? cl.Array # the indices that sort `a`, if it is not sorted itself
 
 --- Picks devices by their kind, by part of their name or their platform's, or by their index in
@@ -6695,7 +6697,7 @@ function Report:save(path) end
 
 --- For `cl.share`.
 ---@class cl.ShareOptions
----@field access? "read_write"|"write_only" # `'write_only'` does not send it, so the kernel must write it all
+---@field access? "read_write"|"write_only" # `'write_only'` saves sending the elements first, so the kernel must set them all
 
 --- For `array:show`.
 ---@class cl.ShowOptions
@@ -6752,7 +6754,7 @@ function Report:save(path) end
 
 --- For `cl.linalg.svd`.
 ---@class cl.SvdOptions
----@field full_matrices? boolean # false gives only the vectors that have a singular value
+---@field full_matrices? boolean # false makes `u` and `vh` only as large as the singular values need
 
 --- A Host in shared virtual memory, from `ctx:svm`.
 ---@alias cl.Svm cl.Host
@@ -6829,9 +6831,9 @@ function Task:cancel() end
 
 --- What every action takes.
 ---@class cl.TaskOptions: cl.WarningOptions
----@field data? cl.HostLike|any[]|string # the constant data
----@field devices? cl.DeviceLike|cl.DeviceLike[] # by default all
----@field group? integer # the work-group; the kernel must then check its bounds
+---@field data? cl.HostLike|any[]|string # the data that every task can read
+---@field devices? cl.DeviceLike|cl.DeviceLike[] # the devices to use; by default all
+---@field group? integer # the size of a work-group; the kernel must then check its index
 ---@field timeout? number # the seconds that one task may run on a device
 
 --- Devices that share each job by their measured speed, from `cl.team`.
@@ -6881,15 +6883,15 @@ function Team:kernel_file(path, options) end
 ---@field team cl.Team # Its team.
 ---@field devices cl.Device[] # The devices on which it was built.
 ---@field errors table<cl.Device, string> # For each other device, why the build failed.
----@field shares table<cl.Device, integer> # The units that each device did in the last call.
+---@field shares table<cl.Device, integer> # How many work-items each device ran in the last call.
 
 --- For `team:kernel`.
 ---@class cl.TeamKernelOptions: cl.NameOptions, cl.SourceOptions, cl.CacheOptions
 
---- How many units to run, as `{count}`, with options by name.
+--- How many work-items to run, as `{count}`, with options by name.
 ---@class cl.TeamRange
 ---@field [integer] integer
----@field group? cl.Sizes # the work-group, which must divide the count
+---@field group? cl.Sizes # the size of a work-group, which must divide the count
 ---@field timeout? number # the seconds for the whole call, after which it raises an error
 ---@field progress? fun(done: integer, count: integer) # is called after each piece
 
@@ -6901,16 +6903,16 @@ function Team:kernel_file(path, options) end
 ---@field ended integer
 ---@field completed? integer # when its child kernels had ended too
 
---- One group's launches.
+--- How long the kernel took with one size of work-group.
 ---@class cl.Timing
----@field group? cl.Sizes # nil for the untuned launch
+---@field group? cl.Sizes # nil for the launch in which luacl or the driver picks the size
 ---@field time number # in seconds
----@field runs integer
+---@field runs integer # how many launches were timed
 
 --- For every export.
 ---@class cl.ToDlpackOptions
 ---@field legacy? boolean # makes a `DLManagedTensor`, in place of a `DLManagedTensorVersioned`
----@field read_only? boolean # tells the consumer not to write
+---@field read_only? boolean # tells the other library not to write
 
 --- For `cl.topk`.
 ---@class cl.TopkOptions
@@ -6941,9 +6943,9 @@ function Team:kernel_file(path, options) end
 
 --- How many work-items to run along one to three axes, as in `{nx, ny}`, with options by name.
 ---@class cl.TuneRange: cl.Extent
----@field groups? cl.Sizes[] # the groups to try
+---@field groups? cl.Sizes[] # the sizes of work-group to try
 ---@field seconds? number # after this long, 3 by default, no more launches start
----@field queue? cl.Queue # where the launch would go
+---@field queue? cl.Queue # the queue to tune on; by default the one that a launch would use
 
 --- An OpenCL C type. `cl.type` and `cl.struct` give one.
 ---@class cl.Type: cl.Object
@@ -6982,21 +6984,22 @@ function Value:bytes() end
 
 --- For `cl.linalg.vector_norm`.
 ---@class cl.VectorNormOptions
----@field ord? number # the power, by default 2
+---@field ord? number # which norm; the default, 2, is the ordinary length
 ---@field keep? boolean # keeps each reduced axis with length 1
 
 --- For work on several devices.
 ---@class cl.WarningOptions
 ---@field on_warning? fun(message: string) # gets the warning when a device drops out, in place of standard error
 
---- How a window moves. A number serves for all axes, and a list has an item for each.
+--- Where the windows lie, each of which covers the elements for one result. A number serves for all axes, and
+--- a list has an item for each.
 ---@class cl.WindowOptions
----@field stride? integer|integer[] # its step; by default 1, or for a pool its size
----@field padding? integer|(integer|integer[])[]|"same"|"valid" # an item may be `{before, after}`
+---@field stride? integer|integer[] # the step from one window to the next; by default 1, or a pool's `size`
+---@field padding? integer|(integer|integer[])[]|"same"|"valid" # how much to add at both ends of an axis, by default 0; an item may be `{before, after}`
 
 --- A kernel's limits on one device.
 ---@class cl.WorkGroupInfo
----@field work_group_size integer # the largest group
+---@field work_group_size integer # the most work-items that a work-group may have
 ---@field preferred_work_group_size_multiple integer
 ---@field compile_work_group_size integer[] # its `reqd_work_group_size`, or zeros
 ---@field local_mem_size integer # in bytes
@@ -7031,8 +7034,8 @@ function Value:bytes() end
 ---@field complex128 cl.TypeName # NumPy's names for the complex types `'cfloat'` and `'cdouble'`.
 ---@field fft cl.Fft # The functions for Fourier transforms.
 ---@field linalg cl.Linalg # The functions of linear algebra.
----@field share_offset cl.Placeholder # Pass this to a team kernel in OpenCL C, and each piece gets the index of its first unit, from 0.
----@field share_count cl.Placeholder # Pass this to a team kernel in OpenCL C, and each piece gets its number of units.
+---@field share_offset cl.Placeholder # Pass this to a team kernel in OpenCL C, and each piece gets the index of its first work-item, from 0.
+---@field share_count cl.Placeholder # Pass this to a team kernel in OpenCL C, and each piece gets its number of work-items.
 local cl = {}
 
 --- Returns a time in seconds, from a clock that never goes back. Subtract two readings to time something.
@@ -7187,8 +7190,8 @@ function cl.finish(seconds) end
 ---@return cl.Context
 function cl.context(devices) end
 
---- Copies a list, nested lists, a Host, an Array or an Image into a new Array on the default queue's device.
---- A list of numbers gets the type `'float'` unless you give another.
+--- Copies a list, nested lists, a Host, an FFI array, a LÖVE Data object, an Array or an Image into a new
+--- Array on the default device. A list of numbers gets the type `'float'` unless you give another.
 ---
 --- ```lua
 --- local a = cl.array { { 1, 2, 3 }, { 4, 5, 6 } }
@@ -10981,7 +10984,7 @@ function cl.custom_grad(fn, backward) end
 --- print(x) --> 4  6  8
 --- ```
 ---
---- See docs/core.md#the-default-queue.
+--- See docs/kernels.md.
 ---@param source cl.Strings
 ---@param options? cl.KernelOptions
 ---@return cl.Kernel
@@ -11256,7 +11259,7 @@ function cl.profile(fn, ...) end
 function cl.team(devices, options) end
 
 --- Marks a Host, as a team kernel's argument, to be split among the devices. Each device gets only the
---- elements of its own units, by default one for each. They are copied back if the kernel may write them.
+--- elements of its own work-items, by default one each. They are copied back if the kernel may write them.
 ---
 --- ```lua
 --- local add_pairs = cl.team():kernel(function(i, sums, list)
