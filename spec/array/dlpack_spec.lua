@@ -174,6 +174,40 @@ describe("cl.from_dlpack #kernels", function()
     helpers.refuses("a light userdata or an FFI pointer", cl.from_dlpack, {})
   end)
 
+  it("sees the overlap of all Arrays over one buffer, whichever came first", function()
+    local count, context = 1024, cl.queue().context
+    local function import(buffer, length)
+      return cl.from_dlpack(peer.make(buffer.handle, tensor { device = OPENCL, shape = { length } }))
+    end
+    local function over(buffer)
+      return cl.from_buffer(buffer)
+    end
+    for _, ways in ipairs { { import, import }, { import, over }, { over, import } } do
+      local buffer = context:buffer(cl.host("int", helpers.list(2 * count, tonumber)))
+      local whole = ways[1](buffer, 2 * count)
+      local half = ways[2](buffer:sub(4 * count, 4 * count), count)
+      half:set(whole:flip()[{ { 1, count } }])
+      assert.same(helpers.list(count, tonumber), (2 * count + 1 - half):totable())
+    end
+  end)
+
+  it("keeps one tensor for each part of a buffer, for as long as an export of any needs them", function()
+    local buffer = cl.queue().context:buffer(numbers())
+    local function import(offset)
+      local fields = { device = OPENCL, shape = { 3 }, offset = offset }
+      return cl.from_dlpack(peer.make(buffer.handle, tensor(fields)))
+    end
+    local arrays = { import(0), import(12), import(12) }
+    assert.equal(1, deletions())
+    local passed_on = arrays[3]:to_dlpack()
+    for _, array in ipairs(arrays) do
+      array:release()
+    end
+    assert.equal(0, deletions())
+    peer.delete(passed_on)
+    assert.equal(2, deletions())
+  end)
+
   it("gives luacl's own Arrays back as views, whose overlap it sees", function()
     local a = cl.array(numbers())
     local reversed = cl.from_dlpack(a:flip())
@@ -204,6 +238,18 @@ describe("to_dlpack #kernels", function()
     local references = buffer.reference_count
     peer.delete(pointer)
     assert.equal(references - 1, buffer.reference_count)
+  end)
+
+  it("keeps the Host that is a Buffer's memory, and refuses one that it cannot keep", function()
+    local function export(host)
+      return cl.from_buffer(cl.queue().context:buffer(host, { use_host = true })):to_dlpack()
+    end
+    -- So large a block goes back to the system when it is freed.
+    local pointer = export(cl.host("int", 2 ^ 24):fill(7))
+    deletions()
+    assert.equal(7, cl.from_dlpack(pointer)[-1])
+    local owner = numbers()
+    helpers.refuses("its :copy()", export, cl.host_over(owner.pointer, { type = "int", count = 6 }))
   end)
 
   it("copies to the CPU on request", function()

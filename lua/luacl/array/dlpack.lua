@@ -27,7 +27,7 @@ local internal = core.internal
 ---@field buffer any
 ---@field device integer its place among its platform's, from 0
 ---@field offset integer where the first element lies, in bytes
----@field start integer where the lowest does
+---@field start integer where the lowest does; in its storage, once one keeps it
 ---@field bytes integer from there to the end of the highest
 ---@field obstacle? string why an Array cannot share the memory
 
@@ -35,10 +35,6 @@ local dlpack = {}
 
 local IMPORT = "cl.from_dlpack"
 
---- Each exported storage with its stream, by its buffer's handle. A tensor that comes back gets the same
---- storage, since luacl only sees that two Arrays overlap if they have one.
----@type table<lightuserdata, { stream: luacl.Stream, storage: luacl.Storage }>
-local exported = setmetatable({}, { __mode = "v" })
 --- The stream of the Arrays that have come in each other context, by its handle and their device's number.
 ---@type table<string, luacl.Stream>
 local streams = setmetatable({}, { __mode = "v" })
@@ -125,9 +121,9 @@ function dlpack.to_dlpack(array, options)
   kernel_argument.buffer(view)
   -- DLPack has no way to order two libraries' OpenCL queues.
   queue:finish()
-  if not storage.is_imported then
-    storage.export = storage.export or { stream = view.stream, storage = storage }
-    exported[storage.buffer.handle] = storage.export
+  flags.lenders = {}
+  for i, tensor in ipairs(storage.tensors or {}) do
+    flags.lenders[i] = tensor.buffer
   end
   flags.offset, flags.device =
     view.shape.size > 0 and view.offset * view.dtype.size or 0, number_of(queue.device)
@@ -143,13 +139,16 @@ function dlpack.to_dlpack(array, options)
   )
 end
 
---- A stream in the context of a tensor's buffer, which is `wanted` if that one is.
+--- The stream of the Arrays that a tensor's buffer has already, or else one in its context, `wanted` if it
+--- is.
 ---@param tensor luacl.Tensor
 ---@param wanted luacl.Stream
 ---@return luacl.Stream
 local function stream_for(tensor, wanted)
-  local context = tensor.buffer.context
-  if wanted.queue.context == context then
+  local context, known = tensor.buffer.context, Storage.find(tensor.buffer)
+  if known then
+    return known.home --[[@as luacl.Stream]]
+  elseif wanted.queue.context == context then
     return wanted
   end
   local key, device = ("%s %d"):format(tostring(context.handle), tensor.device), context.devices[1]
@@ -161,31 +160,65 @@ local function stream_for(tensor, wanted)
   return stream
 end
 
---- A view of a tensor on a device.
+--- Makes a storage keep a tensor, unless its bytes are kept already. So a loop that imports the same memory
+--- again and again does not pile tensors up.
+---@param storage luacl.Storage
 ---@param tensor luacl.Tensor
----@param wanted luacl.Stream
+---@param base integer where the tensor's buffer starts in the storage
+local function keep(storage, tensor, base)
+  tensor.start = base + tensor.start
+  local is_kept = not storage.tensors
+  for _, other in ipairs(storage.tensors or {}) do
+    is_kept = is_kept
+      or other.start <= tensor.start and tensor.start + tensor.bytes <= other.start + other.bytes
+  end
+  if is_kept then
+    tensor.buffer:release()
+  else
+    table.insert(storage.tensors, tensor)
+  end
+end
+
+--- A storage with a copy of the bytes that a tensor spans, and where the tensor's buffer would start in it.
+---@param tensor luacl.Tensor
+---@param stream luacl.Stream
+---@return luacl.Storage
+---@return integer base
+local function copy_span(tensor, stream)
+  local known, base = Storage.find(tensor.buffer)
+  local source = known or { buffer = tensor.buffer, bytes = tensor.buffer.size }
+  local copy = Storage.new(stream, DType.named.uchar, Shape.unchecked { tensor.bytes })
+  Storage.sync(source, stream, false)
+  stream:copy(DType.named.uchar, source, (known and base or 0) + tensor.start, copy, 0, tensor.bytes)
+  stream.queue:finish()
+  tensor.buffer:release()
+  return copy, -tensor.start
+end
+
+--- A view of a tensor on a device. All Arrays over one buffer get one storage, which is how a write sees
+--- that they overlap.
+---@param tensor luacl.Tensor
+---@param stream luacl.Stream
 ---@param shape luacl.Shape
 ---@param must_copy boolean
 ---@return luacl.View
-local function view_buffer(tensor, wanted, shape, must_copy)
-  local own, dtype = exported[tensor.buffer.handle], DType.of(IMPORT, tensor.type)
-  local stream = own and own.stream or stream_for(tensor, wanted)
+local function view_buffer(tensor, stream, shape, must_copy)
+  local dtype = DType.of(IMPORT, tensor.type)
   stream:check_supports(IMPORT, dtype)
-  local storage = own and own.storage
-    or { buffer = tensor.buffer, bytes = tensor.start + tensor.bytes, escaped = true, is_imported = true }
-  local offset = tensor.offset
+  local storage, base
   if must_copy then
-    local copy = Storage.new(stream, dtype, Shape.unchecked { math.floor(tensor.bytes / dtype.size) })
-    Storage.sync(storage, stream, false)
-    stream:copy(DType.named.uchar, storage, tensor.start, copy, 0, tensor.bytes)
-    stream.queue:finish()
-    storage, offset = copy, offset - tensor.start
+    storage, base = copy_span(tensor, stream)
+  else
+    storage, base = Storage.of_buffer(IMPORT, stream, tensor.buffer)
+    keep(storage, tensor, base)
   end
-  if storage.buffer ~= tensor.buffer then
-    tensor.buffer:release()
-  end
-  local base = { stream = stream, dtype = dtype, storage = storage }
-  local view = View.of(base --[[@as luacl.View]], shape, math.floor(offset / dtype.size), tensor.strides)
+  local whole = { stream = stream, dtype = dtype, storage = storage }
+  local view = View.of(
+    whole --[[@as luacl.View]],
+    shape,
+    math.floor((base + tensor.offset) / dtype.size),
+    tensor.strides
+  )
   return must_copy and eval.packed(view, true) or view
 end
 
@@ -211,16 +244,16 @@ local function view_tensor(tensor, stream, options)
     local view = create.from_host(IMPORT, stream, tensor.host, shape)
     tensor.host:release()
     return view
-  elseif options.copy == false and tensor.obstacle then
-    refuse_copy(tensor.obstacle)
   end
-  local view = view_buffer(tensor, stream, shape, options.copy or tensor.obstacle ~= nil)
-  if options.device == nil or view.stream == stream then
-    return view
-  elseif options.copy == false then
-    refuse_copy "it is in another context, or on another queue, than the option device names"
+  local home = stream_for(tensor, stream)
+  local must_move = options.device ~= nil and home ~= stream
+  local obstacle = tensor.obstacle
+    or must_move and "it is in another context, or on another queue, than the option device names"
+  if obstacle and options.copy == false then
+    refuse_copy(obstacle)
   end
-  return transfer.to(IMPORT, view, stream)
+  local view = view_buffer(tensor, home, shape, obstacle and true or options.copy)
+  return must_move and transfer.to(IMPORT, view, stream) or view
 end
 
 ---@param pointer any a managed tensor, or an Array

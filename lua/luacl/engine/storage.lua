@@ -13,9 +13,8 @@ local Shape = require "luacl.graph.shape"
 ---@field turn? integer the last launch of a Lua kernel that met it
 ---@field call? integer the same for a compiled function
 ---@field escaped? boolean whether the user has the Buffer
----@field is_imported? boolean whether another library has lent it, through DLPack
----@field export? table what luacl.array.dlpack notes of one that it has lent
----@field home? lightuserdata once it has escaped, the key of its stream
+---@field home? luacl.Stream once it has escaped, the stream of its Arrays
+---@field tensors? luacl.Tensor[] for a Buffer that luacl did not allocate, those by which DLPack lent it
 
 ---@class luacl.QueueVisit
 ---@field queue any
@@ -63,25 +62,33 @@ end
 ---@param storage luacl.Storage
 ---@param stream luacl.Stream
 function Storage.escape(storage, stream)
-  storage.home = stream.key
+  storage.home = stream
   escaped[internal.locate(storage.buffer)] = storage
   storage.escaped = true
 end
 
---- The storage over the whole of a user's Buffer, and the byte at which a sub-buffer starts there.
+--- The storage over the whole of a user's Buffer, if it has one, and the byte at which a sub-buffer starts.
+---@param buffer any
+---@return luacl.Storage?
+---@return integer offset
+function Storage.find(buffer)
+  local key, offset = internal.locate(buffer)
+  return escaped[key], offset
+end
+
+--- As `find`, but it makes the storage if there is none.
 ---@param caller string
 ---@param stream luacl.Stream
 ---@param buffer any
 ---@return luacl.Storage
 ---@return integer offset
 function Storage.of_buffer(caller, stream, buffer)
-  local key, offset = internal.locate(buffer)
-  local storage = escaped[key]
+  local storage, offset = Storage.find(buffer)
   if not storage then
     local whole = check.within(caller, internal.private_buffer, buffer)
-    storage = { buffer = whole, bytes = whole.size }
+    storage = { buffer = whole, bytes = whole.size, tensors = {} }
     Storage.escape(storage, stream)
-  elseif storage.home ~= stream.key then
+  elseif storage.home.key ~= stream.key then
     check.fail(caller, "the Buffer already holds an Array of another queue")
   end
   return storage, offset

@@ -10,12 +10,19 @@ use crate::driver::memory::Buffer;
 use crate::error::Result;
 
 /// `export_tensor(memory, type, shape, strides, options)` gives a managed tensor over a Host or a Buffer, as a
-/// light userdata. The elements must lie inside the memory. `offset` counts bytes.
+/// light userdata. The elements must lie inside the memory. `offset` counts bytes, and `lenders` lists the
+/// Buffers of the imported tensors that a Buffer's memory came by.
 pub fn export(lua: Lua) -> Result<i32> {
-    let options = lua.options(5, &["offset", "device", "legacy", "read_only", "copied"])?;
+    let options = lua.options(5, &["offset", "device", "lenders", "legacy", "read_only", "copied"])?;
     let number = |key| options.get(key, Lua::size).map(Option::unwrap_or_default);
     let source = match lua.object::<Buffer>(1) {
-        Some(buffer) => Source::Buffer(buffer?, number("device")? as i32),
+        Some(buffer) => Source::Buffer {
+            buffer: buffer?,
+            device: number("device")? as i32,
+            lenders: options
+                .get("lenders", |lua, idx| lua.list(idx, Lua::get::<Buffer>))?
+                .unwrap_or_default(),
+        },
         None => Source::Host(lua.get::<Host>(1)?.slice.clone()),
     };
     let (shape, strides) = (lua.list(3, Lua::integer)?, lua.list(4, Lua::integer)?);

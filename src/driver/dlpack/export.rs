@@ -6,14 +6,19 @@ use std::rc::Rc;
 use super::Layout;
 use super::abi::{self, DataType, Managed, Tensor};
 use crate::driver::memory::{Buffer, HostSlice};
-use crate::driver::sys::Raw;
-use crate::error::Result;
+use crate::driver::sys::{Raw, pin_module};
+use crate::error::{Error, Result};
 use crate::types::{Shape, Type};
 
 pub enum Source {
     Host(HostSlice),
-    /// With its device's place among those of its platform.
-    Buffer(Rc<Buffer>, i32),
+    Buffer {
+        buffer: Rc<Buffer>,
+        /// The device's place among those of its platform.
+        device: i32,
+        /// The imports by which other libraries lent the memory. Those may reuse it, once all are let go.
+        lenders: Vec<Rc<Buffer>>,
+    },
 }
 
 pub struct Export {
@@ -37,11 +42,15 @@ impl Drop for Retained {
     }
 }
 
-/// What keeps a buffer's memory. That of an imported one is its first lender's to reuse, once let go.
-fn retain(buffer: &Rc<Buffer>) -> Result<Box<dyn Send>> {
+/// What keeps a buffer's memory. A reference to the memory object does not keep the Host under it.
+fn retain(buffer: &Buffer, lenders: &[Rc<Buffer>]) -> Result<Box<dyn Send>> {
+    let lenders: Vec<_> = lenders.iter().map(|import| import.whole().0.lender.get().cloned()).collect();
+    let host = buffer.host().map(HostSlice::share).transpose().map_err(|_| {
+        Error::invalid("an Array over a pinned, shared or foreign Host cannot be lent; export its :copy()")
+    })?;
     // SAFETY: the handle is live.
     unsafe { call!(clRetainMemObject(buffer.raw())) }?;
-    Ok(Box::new((Retained(buffer.raw()), buffer.whole().0.lender.get().cloned())))
+    Ok(Box::new((Retained(buffer.raw()), host, lenders)))
 }
 
 impl Export {
@@ -53,9 +62,13 @@ impl Export {
         let Some(dtype) = DataType::of(&layout.ty) else {
             return fail!("DLPack has no structs, and the elements are of {}", layout.ty.name);
         };
+        // The deleter may outlive the Lua state, and a Host needs no OpenCL library, whose loading does this.
+        pin_module();
         let (data, device_type, device_id, memory) = match &source {
             Source::Host(host) => (host.as_ptr().cast(), abi::CPU, 0, host.share()?),
-            Source::Buffer(buffer, device) => (buffer.raw(), abi::OPENCL, *device, retain(buffer)?),
+            Source::Buffer { buffer, device, lenders } => {
+                (buffer.raw(), abi::OPENCL, *device, retain(buffer, lenders)?)
+            }
         };
         let (data, byte_offset) = if layout.is_empty() { (null_mut(), 0) } else { (data, layout.offset) };
         let (ndim, shape, strides) =

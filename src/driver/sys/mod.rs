@@ -19,7 +19,7 @@ mod reply;
 #[expect(unsafe_code)]
 mod status;
 
-pub(super) use self::{build_thread::*, loader::*, reply::*, status::*};
+pub(super) use self::{build_thread::*, loader::*, pin_module::*, reply::*, status::*};
 pub use self::{loader::Raw, loader::forked, reply::Reply};
 
 /// Locks `mutex`, even if a thread has panicked while it held it.
