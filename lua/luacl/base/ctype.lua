@@ -21,6 +21,7 @@ local ffi = require("luacl.base.cdata").ffi
 ---@field lengths integer[] those of the arrays around an element, with -1 for one that is not fixed
 ---@field is_const boolean
 ---@field is_sized boolean whether `ffi.sizeof` measures that memory
+---@field is_owner boolean whether the values are that memory, and so keep it alive
 
 local KINDS = { [0] = "number", "struct", "pointer", "array", "void", "enum", "function", [8] = "attribute" }
 KINDS[9] = "field"
@@ -162,8 +163,15 @@ local function layout_of(id)
     return false
   end
   -- A reference to an array of no length is C's way to end a struct with one of any length.
-  local is_sized = not is_pointer or has(outer, REFERENCE) and (target.size or 0) > 0
-  return { type = type_of(element), lengths = lengths, is_const = element.is_const, is_sized = is_sized }
+  local is_sized = not is_pointer
+    or has(outer, REFERENCE) and (target.size or 0) > 0 and not has(target, VARIABLE)
+  return {
+    type = type_of(element),
+    lengths = lengths,
+    is_const = element.is_const,
+    is_sized = is_sized,
+    is_owner = not is_pointer,
+  }
 end
 
 ---@type table<integer, luacl.CLayout|false>

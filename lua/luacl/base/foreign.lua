@@ -94,6 +94,14 @@ function foreign.inspect(value)
   return { value }, address, layout.is_sized and ffi.sizeof(value) or nil, layout.type, layout.is_const
 end
 
+--- Whether a value is an FFI array or struct itself, and not a pointer or a reference, which may dangle.
+---@param value any
+---@return boolean
+function foreign.owns_memory(value)
+  local layout = type(value) == "cdata" and ffi.typeinfo and not cdata.is_ctype(value) and layout_of(value)
+  return layout and layout.is_owner or false
+end
+
 --- A new Host over an FFI array or a Data object, or nil for any other value. It has the type `wanted` if the
 --- memory has the same scalars or only bytes, and else the memory's own.
 ---@param caller string

@@ -2,6 +2,7 @@
 --- fields of the tables among those, and the same for the functions among them.
 
 local check = require "luacl.base.check"
+local foreign = require "luacl.base.foreign"
 local follow = require("luacl.base.trie").follow
 local handle = require "luacl.engine.handle"
 local import = require "luacl.base.import"
@@ -31,6 +32,7 @@ local values = require "luacl.compiler.values"
 ---@field tables luacl.TableSnapshot[]
 ---@field arrays { array: luacl.Array, name: string }[]
 ---@field hosts { host: any, bytes: string, name: string }[]
+---@field ffi_data { value: any, name: string }[] which `add_foreign` looks into
 ---@field keys table<any, boolean> the objects that are keys of its tables
 ---@field seen table<any, any> all that it has reached, as keys
 ---@field private releases? integer `handle.releases` when none of those Arrays had been released
@@ -85,6 +87,12 @@ local function named_globals(fn, environment)
     end
   end
   return globals_of[tree] or values.sorted_keys(names)
+end
+
+---@param value any
+---@return boolean
+local function has_contents(value)
+  return values.is_object(value) or foreign.owns_memory(value)
 end
 
 --- Counts some values, and says whether they are within the limit.
@@ -158,7 +166,7 @@ function Guard:add_table(subject, name, reach)
     for _, key in ipairs(values.sorted_keys(fields)) do
       self.keys[key] = values.is_object(key) or nil
       reach(key, name)
-      reach(fields[key], values.is_object(fields[key]) and values.path(name, key) or name)
+      reach(fields[key], has_contents(fields[key]) and values.path(name, key) or name)
     end
     reach(getmetatable(subject), "the metatable of " .. name)
   end
@@ -168,12 +176,12 @@ end
 ---@param root any
 ---@param root_name string
 function Guard:add(root, root_name)
-  if not values.is_object(root) then
+  if not has_contents(root) then
     return
   end
   local pending, names, done = {}, {}, 0
   local function reach(value, name)
-    if values.is_object(value) and not self.seen[value] then
+    if has_contents(value) and not self.seen[value] then
       self.seen[value], pending[#pending + 1], names[#pending + 1] = true, value, name
     end
   end
@@ -185,6 +193,8 @@ function Guard:add(root, root_name)
       self:add_function(value, reach)
     elseif values.is_table(value) then
       self:add_table(value, name, reach)
+    elseif type(value) == "cdata" then
+      table.insert(self.ffi_data, { value = value, name = name })
     elseif handle.peek(value) then
       table.insert(self.arrays, { array = value, name = name })
     elseif
@@ -197,6 +207,20 @@ function Guard:add(root, root_name)
     for _, fn in ipairs(tracing.functions_of[value] or {}) do
       reach(fn, name)
     end
+  end
+end
+
+--- Adds the bytes of foreign memory, after all else. What the function has copied must fit the limit. Other
+--- FFI data is left out if it does not, since a game's tables often hold large arrays that the function never
+--- reads.
+---@param copied table<any, any> a Host over each FFI array or Data object that the function has copied
+function Guard:add_foreign(copied)
+  for _, host in next, copied do
+    self:add(host, "an FFI array or a Data object")
+  end
+  self.is_strict = false
+  for _, data in ipairs(self.ffi_data) do
+    self:add(not copied[data.value] and foreign.host("cl.compile", data.value), data.name)
   end
 end
 
@@ -218,6 +242,7 @@ function Guard.new(is_strict)
     tables = {},
     arrays = {},
     hosts = {},
+    ffi_data = {},
     seen = {},
     keys = {},
     count = 0,

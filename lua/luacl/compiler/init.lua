@@ -111,9 +111,7 @@ local function trace_call(self, arguments)
   local trace = Trace.new(stream.trace and stream.trace.real or stream)
   local expected, twins = signature.of(trace, guard, arguments, lasting)
   local recipes, outputs = run_traced(self, trace, guard, twins)
-  for _, host in ipairs(self.is_guarded and trace.foreign_hosts or {}) do
-    lasting:add(host, "an FFI array or a Data object")
-  end
+  lasting:add_foreign(self.is_guarded and trace.foreign_hosts or {})
   lasting.seen, lasting.keys = nil, nil
   return {
     signature = expected,

@@ -207,7 +207,7 @@ function create.from_data(caller, stream, data, dtype)
     end
     view = create.from_host(caller, stream, host, shape)
     if stream.compiling then
-      table.insert(stream.compiling.foreign_hosts, host)
+      stream.compiling.foreign_hosts[data] = host
     else
       host:release()
     end

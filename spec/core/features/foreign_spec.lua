@@ -258,6 +258,8 @@ describe_ffi("FFI arrays", function()
         queue:read(buffer, value)
       end, "expected a Host, got an FFI")
     end
+    local open_ended = ffi.cast("struct { int count; float items[?]; } *", memory)[0]
+    helpers.refuses("the option count is needed", cl.host_over, open_ended, { type = "int" })
     helpers.refuses("null", cl.host_over, ffi.new "int *", { count = 1 })
     assert.equal(3, #cl.host_over(memory + 1, { owner = memory }))
     helpers.refuses("count", cl.host_over, memory + 4, { owner = memory, count = 1 })

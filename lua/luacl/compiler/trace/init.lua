@@ -52,7 +52,7 @@ function Cell.release() end
 ---@field twins table<any, any> by view and by storage
 ---@field given table<any, integer> the slots of the arguments' twins
 ---@field captured table<any, any> the objects from outside, as keys
----@field foreign_hosts any[] over the FFI arrays and Data objects that the function has copied
+---@field foreign_hosts table<any, any> a Host over each FFI array or Data object that the function has copied
 ---@field is_closed? boolean
 local Trace = { Cell = Cell }
 Trace.__index = setmetatable(Trace, { __index = Stream })
