@@ -37,6 +37,13 @@ describe_ffi("FFI arrays with Arrays", function()
     end, "cannot convert")
   end)
 
+  it("of three floats a row are not taken for float3, which has room for four", function()
+    local rows = ffi.new "float[4][3]"
+    helpers.refuses("cannot convert", cl.array, rows, "float3")
+    helpers.refuses("of float3, got one of float", cl.host, "float3", rows)
+    helpers.refuses("holds float, not float3", cl.host_over, rows, { type = "float3" })
+  end)
+
   it("are filled by array:host, which checks their type and size", function()
     local a, vertices, numbers = cl.array { { 1, 2 }, { 3, 4 } }, ffi.new "spec_vertex[2]", ffi.new "float[4]"
     assert.is_true(rawequal(vertices, a:host { into = vertices }))
@@ -69,6 +76,25 @@ describe_ffi("FFI arrays with Arrays", function()
     assert.same({ 10, 20 }, weigh(x):totable())
     weights[1] = 3
     assert.same({ 10, 30 }, weigh(x):totable())
+  end)
+
+  it("are watched by a compiled function that reads their elements, as Hosts are", function()
+    local game = { wind = ffi.new("spec_vertex", 1), terrain = ffi.new("float[?]", 2 ^ 20) }
+    local gains, given, x = ffi.new("float[1]", 1), ffi.new("float[1]", 1), cl.ones(1)
+    local scale = cl.compile(function(a, more)
+      return a * (game.wind.x * gains[0] * more[0])
+    end)
+    assert.equal(1, scale(x, given)[1])
+    game.wind.x = 2
+    assert.equal(2, scale(x, given)[1])
+    gains[0] = 3
+    assert.equal(6, scale(x, given)[1])
+    given[0] = 5
+    assert.same({ 30, 30, 4 }, { scale(x, given)[1], scale(x, given)[1], scale.traces })
+    local copy = cl.compile(function()
+      return cl.array(game.terrain)
+    end)
+    helpers.refuses("guard = false", copy)
   end)
 
   it("are shared by a team, and copied by an action", function()
@@ -111,6 +137,9 @@ describe_ffi("64-bit integers with Arrays", function()
       return cl.zeros(1, "int") + odd
     end, "does not fit int")
     helpers.refuses("would round 9007199254740993", cl.scalar, odd)
+    fails(function()
+      return cl.scalar(1.5) + odd
+    end, "would round 9007199254740993")
     helpers.refuses("holds exactly, got 9007199254740993", cl.arange, 0, odd)
   end)
 
@@ -124,6 +153,27 @@ describe_ffi("64-bit integers with Arrays", function()
     assert.same({ 2, 2 }, cl.eye(two, two, { k = one }).shape)
     assert.same({ 2 }, cl.range(one, two, one).shape)
     assert.equal(3, (cl.scalar(one) + two).value)
+  end)
+
+  it("are items of the lists that functions take", function()
+    local one, two, a = integer "1LL", integer "2ULL", cl.array { 3, 5 }
+    assert.same({ 5 }, a:quantile({ one }):totable())
+    assert.same({ 3, 5, 5 }, a:repeat_interleave({ one, two }):totable())
+    assert.same({ 1, 1, 4 }, a:reshape(1, 1, 2):conv1d(cl.ones { 1, 1, 1 }, { padding = { one } }).shape)
+    local clear = cl.kernel(function(i, x)
+      x[i] = 0
+    end)
+    assert.equal(2, (clear:tune({ 2, groups = { two }, seconds = 0 }, a)))
+    assert.same({ 2 }, (clear:tune({ 2, groups = { { two } }, seconds = 0 }, a)))
+  end)
+
+  it("are parameters of cl.grad, and neutral values", function()
+    local gradients = cl.grad(function(parameters)
+      return parameters.k * parameters.k
+    end) { k = integer "3LL" }
+    assert.same({ k = 6 }, gradients)
+    local least = cl.reduction { reduce = math.min, neutral = integer "9223372036854775807LL" }
+    assert.equal("9223372036854775807", least(cl.zeros(0, "long")))
   end)
 
   it("are seeds", function()

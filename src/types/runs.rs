@@ -50,7 +50,7 @@ impl Type {
 
     /// Whether memory full of this type has the same scalars, in the same places, as memory full of `other`.
     pub fn has_scalars_of(&self, other: &Type) -> bool {
-        self.can_point_at(other)
+        self.same_layout(other)
             || self.sole_scalar().is_some_and(|scalar| other.sole_scalar() == Some(scalar))
             || self.size == other.size && self.runs().is_some_and(|runs| other.runs() == Some(runs))
     }

@@ -41,6 +41,17 @@ function cdata.narrow(value)
   return number and -EXACT <= number and number <= EXACT and value == number and number or value
 end
 
+--- A copy of a list, with `narrow` applied to each item.
+---@param list any[]
+---@return any[]
+function cdata.narrow_list(list)
+  local copy = {}
+  for key, item in pairs(list) do
+    copy[key] = cdata.narrow(item)
+  end
+  return copy
+end
+
 --- As `narrow`, and a larger integer as its digits.
 ---@param value any
 ---@return any

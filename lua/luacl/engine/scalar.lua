@@ -104,6 +104,21 @@ local function constant(value, caller)
   return known(value, caller)
 end
 
+--- As `cdata.narrow`, but an integer that no Lua number holds is an error.
+---@param value any
+---@return any
+local function narrow(value)
+  if type(value) ~= "cdata" then
+    return value
+  end
+  value = cdata.narrow(value)
+  if cdata.is_integer(value) then
+    local format = "it holds a Lua number, which would round %s; use that with an Array instead"
+    check.fail("cl.scalar", format, check.describe(value))
+  end
+  return value
+end
+
 ---@param value number
 ---@param type_arg? any
 ---@return any
@@ -112,11 +127,8 @@ function scalar.new(value, type_arg)
   if state and state.trace and type_arg == nil then
     return value
   end
-  value = constant(value, caller)
-  if cdata.is_integer(value) then
-    local format = "it holds a Lua number, which would round %s; pass that as it is, or in an Array"
-    check.fail(caller, format, check.describe(value))
-  elseif type(value) ~= "number" then
+  value = narrow(constant(value, caller))
+  if type(value) ~= "number" then
     check.mismatch(caller, "a number", value)
   elseif type_arg == nil then
     return scalar.wrap { value = value, is_integer = check.is_integer(value) }
@@ -139,7 +151,7 @@ for name, code in pairs {
   local chunk, event = load("return function(a, b) return " .. code .. " end"), "__" .. name
   local apply = chunk and chunk()
   metatable[event] = apply and function(a, b)
-    b = cdata.narrow(b)
+    b = narrow(b)
     local x, y, theirs = scalar.peek(a), scalar.peek(b), getmetatable(b)
     local trace = scalar.trace_of(a, b)
     if not y and type(theirs) == "table" and (theirs.__name == "luacl.Array" or theirs.__cl_complex) then

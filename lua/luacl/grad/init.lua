@@ -3,6 +3,7 @@
 local Shape = require "luacl.graph.shape"
 local Stream = require "luacl.engine.stream"
 local Tape = require "luacl.grad.tape"
+local cdata = require "luacl.base.cdata"
 local check = require "luacl.base.check"
 local custom = require "luacl.grad.custom"
 local eval = require "luacl.engine.eval"
@@ -45,6 +46,7 @@ end
 local function is_parameter(value)
   local dtype = handle.peek(value) ~= nil and handle.view(CALLER, value).dtype
   return type(value) == "number"
+    or cdata.is_integer(value)
     or scalar.peek(value) ~= nil
     or dtype and (dtype.part or dtype).kind == "float"
 end
@@ -81,7 +83,7 @@ end
 ---@return luacl.View?
 local function read_loss(tape, loss)
   local state, view = scalar.peek(loss), handle.peek(loss)
-  if state or type(loss) == "number" then
+  if state or type(loss) == "number" or cdata.is_integer(loss) then
     return state and state.trace == tape and state.view or nil
   elseif not view then
     check.mismatch(CALLER .. ": the function's first result", "a real number", loss)

@@ -161,7 +161,8 @@ local function read_repeats(caller, stream, repeats, length)
   local least, total = 0, 0
   if printable.is_plain(repeats) then
     for i = 1, length do
-      least, total = math.min(least, repeats[i] or repeats[1]), total + (repeats[i] or repeats[1])
+      local count = tonumber(repeats[i] or repeats[1]) --[[@as integer]]
+      least, total = math.min(least, count), total + count
     end
   elseif stream.compiling then
     check.fail(caller, "a compiled function has fixed shapes, so the repeats must be a number or a list")

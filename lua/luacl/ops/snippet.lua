@@ -4,6 +4,7 @@
 local DType = require "luacl.graph.dtype"
 local Shape = require "luacl.graph.shape"
 local Stream = require "luacl.engine.stream"
+local cdata = require "luacl.base.cdata"
 local check = require "luacl.base.check"
 local complex = require "luacl.engine.complex"
 local core = require "luacl.core"
@@ -178,7 +179,7 @@ end
 ---@param options table<string, any>
 ---@return number|string|table
 local function read_neutral(caller, dtype, options)
-  local value = options.neutral
+  local value = cdata.plain(options.neutral)
   -- The digits of a 64-bit integer are a value already, and the commonest expressions need no build.
   if type(value) == "string" and not pcall(dtype.type, value) then
     value = tonumber(value:match "^[01]$" or "")
@@ -266,7 +267,7 @@ end
 ---@param dtype? luacl.DType
 ---@return any
 local function of_functions(kind, label, options, dtype)
-  local caller, neutral = "cl." .. kind:lower(), options.neutral
+  local caller, neutral = "cl." .. kind:lower(), cdata.plain(options.neutral)
   if dtype then
     read_neutral(caller, dtype, options)
   elseif not (NEUTRAL_TYPES[type(neutral)] or complex.is(neutral)) then

@@ -1,5 +1,6 @@
 --- The first argument of `kernel:tune`.
 
+local cdata = require "luacl.base.cdata"
 local check = require "luacl.base.check"
 local printable = require "luacl.base.printable"
 
@@ -28,6 +29,10 @@ function request.split(given)
     check.mismatch(CALLER .. ": seconds", "a number, 0 or more", options.seconds)
   elseif options.groups and options.groups[1] == nil then
     check.fail(CALLER, "groups: expected a list of at least one group")
+  end
+  options.groups = options.groups and cdata.narrow_list(options.groups)
+  for i, group in ipairs(options.groups or {}) do
+    options.groups[i] = printable.is_plain(group) and cdata.narrow_list(group) or group
   end
   options.seconds = options.seconds or DEFAULT_SECONDS
   return range, options

@@ -55,7 +55,7 @@ local function read_padding(caller, padding, slide, length)
     return floor(total / 2), ceil(total / 2)
   elseif padding == "valid" then
     return 0, 0
-  elseif type(padding) == "number" then
+  elseif type(padding) == "number" or check.whole(padding) then
     padding = { padding, padding }
   elseif not is_plain(padding) or #padding ~= 2 then
     local expected = '"same", "valid", a count, or a list of a count or {before, after} for each axis'

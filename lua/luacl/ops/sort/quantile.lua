@@ -4,6 +4,7 @@ local DType = require "luacl.graph.dtype"
 local Node = require "luacl.graph.node"
 local Shape = require "luacl.graph.shape"
 local View = require "luacl.engine.view"
+local cdata = require "luacl.base.cdata"
 local check = require "luacl.base.check"
 local create = require "luacl.ops.create"
 local eval = require "luacl.engine.eval"
@@ -63,7 +64,7 @@ end
 local function read_levels(caller, given)
   given = handle.peek(given) ~= nil and given:totable() or scalar.unwrap(given)
   local is_list = printable.is_plain(given)
-  local levels = is_list and given or { given }
+  local levels = is_list and cdata.narrow_list(given) or { given }
   for number = 1, math.max(#levels, is_list and not next(levels) and 0 or 1) do
     local level = levels[number]
     if type(level) ~= "number" or not (level >= 0 and level <= 1) then
