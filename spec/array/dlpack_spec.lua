@@ -244,10 +244,13 @@ describe("to_dlpack #kernels", function()
     local function export(host)
       return cl.from_buffer(cl.queue().context:buffer(host, { use_host = true })):to_dlpack()
     end
-    -- So large a block goes back to the system when it is freed.
-    local pointer = export(cl.host("int", 2 ^ 24):fill(7))
+    local pointer = export(cl.host("int", 1000):fill(7))
     deletions()
-    assert.equal(7, cl.from_dlpack(pointer)[-1])
+    -- These would take the place of a block that had been freed, and fill it with zeros.
+    local others = helpers.list(100, function()
+      return cl.host("int", 1000)
+    end)
+    assert.same({ 7, 0 }, { cl.from_dlpack(pointer)[-1], others[1][1] })
     local owner = numbers()
     helpers.refuses("its :copy()", export, cl.host_over(owner.pointer, { type = "int", count = 6 }))
   end)
