@@ -24,6 +24,9 @@ end
 local flip = cl.kernel(function(i, x)
   x[i] = flipped(i, x)
 end)
+local function pick(i, x, from)
+  return x[from[i]]
+end
 local SNIPPETS = { parameters = "const float *x", neutral = 0, reduce = "a + b" }
 local total = cl.reduction(SNIPPETS)
 local running = cl.scan { parameters = SNIPPETS.parameters, neutral = 0, scan = "a + b" }
@@ -223,6 +226,7 @@ local READS = {
   ["matmul"] = function(_, m) return m:matmul(m:transpose()) end,
   ["rfft"] = function(a) return cl.fft.rfft(a):real() end,
   ["solve, svdvals"] = function(_, m) return cl.linalg.solve(m[{ { 1, 2 } }], m[3]), cl.linalg.svdvals(m) end,
+  ["a kernel with checks, and a wait"] = function(a) return cl.generate(2, pick, a, indices()), cl.finish() end,
   ["tostring"] = function(a) return tostring(a + 1) end,
 }
 

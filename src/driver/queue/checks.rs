@@ -158,7 +158,7 @@ impl RawQueue {
                 status => {
                     let cause = self.context.explain_fault(status, None, false);
                     // The wait for the queue's last command raises that command's failure.
-                    if !self.ends_with(&event) {
+                    if !(self.ends_with(&event) && sys::command_failed(event.raw(), status)) {
                         self.note_fault(&Err(cause.clone()));
                     }
                     self.abandon_checks(&cause);

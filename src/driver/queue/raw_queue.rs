@@ -237,9 +237,7 @@ impl RawQueue {
         }
         if self.ends_with(event) {
             let batch = self.batch.take();
-            // A call that the driver refused says nothing of the commands.
-            if status == sys::LOST || status < 0 && sys::reported_status(event.raw()).is_ok_and(|own| own < 0)
-            {
+            if sys::command_failed(event.raw(), status) {
                 self.session.has_failed.set(true);
                 let _ = batch.set(self.context.explain_fault(status, None, false));
             }

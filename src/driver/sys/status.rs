@@ -31,6 +31,12 @@ pub fn poll_status(event: Raw) -> i32 {
     status.unwrap_or_else(|error| error.code().unwrap_or(cl::CL_INVALID_EVENT))
 }
 
+/// Whether a poll's `status` tells of the command's own failure. A call that the driver refused says nothing of it.
+#[inline]
+pub fn command_failed(event: Raw, status: i32) -> bool {
+    status == LOST || status < 0 && reported_status(event).is_ok_and(|own| own < 0)
+}
+
 /// Waits in the driver, where nothing can interrupt it.
 #[inline]
 pub fn block_on(event: Raw) -> Result<()> {
