@@ -31,7 +31,7 @@ end
 --- The variables under which the loader reads only the .icd files in `folder`.
 function support.vendors(folder)
   return {
-    OCL_ICD_VENDORS = folder,
+    OCL_ICD_VENDORS = folder .. "/", -- CUDA's loader needs the slash
     OCL_ICD_FILENAMES = false,
     OPENCL_DYLIB_PATH = false,
     LUACL_DEVICE = false,
