@@ -37,8 +37,9 @@ local function interrupt(point, work)
   return came, ok, outcome
 end
 
---- Each trial runs the whole scenario, so a long one is tried at only so many points, unless the run is wide.
-local MOST_POINTS = (os.getenv "LUACL_TEST_WIDE" or "") ~= "" and math.huge or 2000
+--- Each trial runs the whole scenario, so only a wide run tries a long one at every instruction.
+local IS_WIDE = (os.getenv "LUACL_TEST_WIDE" or "") ~= ""
+local MOST_POINTS = IS_WIDE and math.huge or 2000
 
 --- Every instruction, or evenly spaced ones.
 local function spread_points(trial)
@@ -57,13 +58,14 @@ faults["an error at any instruction"] = { points = spread_points, inject = inter
 local tried = {}
 
 --- The first run of each instruction that no scenario has reached yet, as generating source takes so many.
+--- Unless the run is wide, it is only the first instruction of each line.
 local function new_instructions(trial)
   local points, count, line, step = {}, 0, nil, 0
   assert(hooked(trial(), function()
     local frame = debug.getinfo(2, "Sl")
     local here = frame.source .. frame.currentline
     count, step, line = count + 1, here == line and step + 1 or 1, here
-    points[#points + 1] = not tried[here .. ":" .. step] and count or nil
+    points[#points + 1] = (IS_WIDE or step == 1) and not tried[here .. ":" .. step] and count or nil
     tried[here .. ":" .. step] = true
   end, 1))
   return function()
