@@ -145,6 +145,10 @@ function Storage.lend(storage, stream, queue, writes)
   note_visit()
   return function()
     note_visit(internal.marker(private))
+    -- External memory may be released by its Buffer, which knows nothing of visits.
+    if storage.escaped and storage.buffer.acquired then
+      Storage.sync(storage, stream, true)
+    end
   end
 end
 

@@ -94,6 +94,20 @@ describe("an Array over external memory", function()
   )
 
   it(
+    "is released after another queue has read it, even by its Buffer",
+    checked(function()
+      local a, other, gate = shared { 1, 2 }, queue.context:queue(), queue.context:user_event()
+      local buffer = a.buffer
+      queue:acquire_external(buffer)
+      other:marker { wait = gate }
+      local copy = a:to(other)
+      queue:release_external(buffer)
+      gate:complete()
+      assert.same({ 1, 2 }, copy:totable())
+    end)
+  )
+
+  it(
     "changes hands on its own queue, and not inside a compiled function",
     checked(function()
       local a = shared { 1 }
