@@ -5,6 +5,7 @@
 //   COMPILER_ENDLESS=1   asking for the sizes of a program's binaries never returns
 //   COMPILER_GATE=path   each build removes that file, and waits until the script has made it again
 //   option -DSLOW        the build takes 1.3 s more
+//   option -DLATE        after 0.1 s the build adds an exit handler, as LLVM does, which aborts for 0.4 s more
 //   option -DFROZEN      the build, compile or link never returns, and the user presses Ctrl-C
 #include <dlfcn.h>
 #include <signal.h>
@@ -28,10 +29,24 @@ static void hang(void) {
   for (;;) pause();
 }
 
+static volatile int is_building;
+
+static void destroy_compiler(void) {
+  if (is_building) abort();
+}
+
+static void build_with_late_handler(void) {
+  usleep(100000);
+  is_building = 1, atexit(destroy_compiler);
+  usleep(400000);
+  is_building = 0;
+}
+
 static void obey(const char *options) {
   const char *gate = getenv("COMPILER_GATE");
   if (gate) for (unlink(gate); access(gate, F_OK) != 0;) usleep(1000);
   if (strstr(options, "-DSLOW")) usleep(1300000);
+  if (strstr(options, "-DLATE")) build_with_late_handler();
   if (strstr(options, "-DFROZEN")) kill(getpid(), SIGINT), hang();
 }
 

@@ -23,6 +23,8 @@ impl Platform {
     /// Every platform. With no driver the list is empty; with no loader this is an error.
     pub fn all() -> Result<Vec<Rc<Platform>>> {
         sys::runtime()?;
+        // A game's main thread may do no more than look for a device, and leave the work to another.
+        sys::at_exit::prepare();
         let _alone = sys::lock(&DISCOVERY);
         // SAFETY: `fetch_list` passes room for as many handles as it asks for.
         match sys::fetch_list(|count, list, found| unsafe { call!(clGetPlatformIDs(count, list, found)) }) {

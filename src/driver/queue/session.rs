@@ -9,7 +9,7 @@ use super::tracer::Tracer;
 use super::{EventSet, NoHooks, Queue, Waiter, WarmUp};
 use crate::driver::memory::{HostSlice, WeakSlice};
 use crate::driver::resource::Resources;
-use crate::driver::sys::{self, release_thread};
+use crate::driver::sys::{self, at_exit, release_thread};
 use crate::error::Result;
 
 /// How long closing waits for unfinished commands before it abandons what they use.
@@ -142,7 +142,11 @@ impl Session {
     /// Ends the session, after its objects are gone. What running commands use is leaked, not freed.
     pub fn close(&self) {
         self.abandon_deferred();
-        let drain = || self.drain(&mut Waiter::new(self, &mut NoHooks, Some(CLOSE_TIMEOUT)));
+        let patience = at_exit::unguarded_timeout().filter(|_| !sys::forked());
+        if let Some(patience) = patience {
+            release_thread::settles_by(Instant::now() + patience);
+        }
+        let drain = || self.drain(&mut Waiter::new(self, &mut NoHooks, patience.or(Some(CLOSE_TIMEOUT))));
         if sys::forked() || !matches!(drain(), Ok(true)) {
             self.in_flight.leak();
             self.judge();

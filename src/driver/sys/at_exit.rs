@@ -17,6 +17,12 @@ static QUEUES: Mutex<Vec<usize>> = Mutex::new(Vec::new());
 /// Stores the programs that are yet to be cached, once there have been any.
 pub static FLUSH_CACHE: OnceLock<fn()> = OnceLock::new();
 
+/// Whether the main thread, which is the one that ends the process, has an `ExitGuard`.
+static IS_MAIN_GUARDED: AtomicBool = AtomicBool::new(false);
+
+/// How long to wait where the handler cannot cut the exit short.
+const UNGUARDED_TIMEOUT: Duration = Duration::from_secs(3);
+
 /// Exit handlers run newest first, and drivers keep adding theirs. A thread's destructors run before
 /// them all, so that is the moment to add ours.
 struct ExitGuard;
@@ -31,10 +37,25 @@ impl Drop for ExitGuard {
 pub fn prepare() {
     thread_local!(static GUARD: ExitGuard = const { ExitGuard });
     static FIRST: AtomicBool = AtomicBool::new(true);
-    let _ = GUARD.try_with(|_| ());
+    let _ = GUARD.try_with(|_| IS_MAIN_GUARDED.fetch_or(is_main_thread(), Ordering::Relaxed));
     if FIRST.swap(false, Ordering::Relaxed) {
         add_handler();
     }
+}
+
+/// How long a Lua state that closes must wait for its work, if the handler might come too late to protect that.
+/// A compiler that outlives this thread adds handlers after its guard has added ours.
+pub fn unguarded_timeout() -> Option<Duration> {
+    (!is_main_thread() && !IS_MAIN_GUARDED.load(Ordering::Relaxed)).then_some(UNGUARDED_TIMEOUT)
+}
+
+/// Only Linux is asked. Elsewhere the handler waits, whichever thread did the work.
+fn is_main_thread() -> bool {
+    #[cfg(target_os = "linux")]
+    // SAFETY: neither call can fail.
+    return unsafe { libc::syscall(libc::SYS_gettid) == libc::c_long::from(libc::getpid()) };
+    #[cfg(not(target_os = "linux"))]
+    true
 }
 
 pub fn watch(queue: Raw) {
@@ -109,7 +130,7 @@ fn add_handler() {
         if cfg!(unix) {
             FLUSH_CACHE.get().inspect(|flush| flush());
         }
-        drained(Duration::from_secs(3));
+        drained(UNGUARDED_TIMEOUT);
     }
     // SAFETY: the handler runs at exit or, where modules are unloaded, just before that.
     unsafe { libc::atexit(handler) };
