@@ -236,6 +236,8 @@ describe("imported memory", function()
           shim.pointer(descriptor),
           16,
         },
+        ["handle: it is NULL or"] = { "opaque_win32", 0, 16 },
+        ["INVALID_HANDLE_VALUE, so the export has failed"] = { "d3d12_heap", -1, 16 },
         ["kind: expected one of 'opaque_fd'"] = { "fd", descriptor, 16 },
         ["a size of 0 bytes"] = { "opaque_fd", descriptor, 0 },
         ["not a whole number of int"] = { "opaque_fd", descriptor, 6, { type = "int" } },
@@ -334,6 +336,30 @@ describe("a Semaphore", function()
   )
 
   it(
+    "is collected before the process runs out of descriptors",
+    checked(function()
+      local descriptor, before = export("int", 1), shim.descriptors()
+      collectgarbage "stop"
+      for _ = 1, 400 do
+        queue:wait_semaphore(ctx:import_semaphore("sync_fd", descriptor), { event = false })
+      end
+      collectgarbage "restart"
+      assert.is_true(shim.descriptors() - before < 200)
+    end)
+  )
+
+  it(
+    "is refused in a warm-up, as is an acquire, since that would repeat them",
+    checked(function()
+      local semaphore, buffer = ctx:import_semaphore("opaque_fd", (export("int", 1))), import("int", { 1 })
+      assert.is_true(cl.warm_up(function()
+        helpers.refuses("cannot take turns", queue.wait_semaphore, queue, semaphore)
+        helpers.refuses("cannot take turns", queue.acquire_external, queue, buffer)
+      end):wait())
+    end)
+  )
+
+  it(
     "names the cause when it cannot be imported or used",
     checked(function()
       local descriptor = export("int", 1)
@@ -346,7 +372,7 @@ describe("a Semaphore", function()
       )
       helpers.refuses("expected a Semaphore, got 3", queue.wait_semaphore, queue, 3)
       shim.setenv("GRAPHICS_REFUSE", "create_semaphore")
-      helpers.refuses("CL_INVALID_PROPERTY", ctx.import_semaphore, ctx, "opaque_fd", descriptor)
+      helpers.refuses("the driver refused the handle", ctx.import_semaphore, ctx, "opaque_fd", descriptor)
       shim.setenv("GRAPHICS_LACKS", "cl_khr_external_semaphore")
       helpers.refuses(
         "does not support importing semaphores",

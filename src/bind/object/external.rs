@@ -54,11 +54,15 @@ pub fn push_acquired(lua: Lua, memory: &Buffer) -> Result<()> {
 fn external_handle(lua: Lua, kinds: &Names) -> Result<ExternalHandle> {
     let kind = lua.arg(2, "kind", |lua, idx| lua.choice(idx, kinds.0))? as u32;
     let value = lua.arg(3, "handle", |lua, idx| {
-        let is_pointer = matches!(lua.kind(idx), Kind::Pointer | Kind::Cdata) && lua.number(idx).is_none();
-        if is_pointer && !ExternalHandle::is_descriptor(kind) {
-            return wrap::handle(lua, idx).map(|raw| raw as i64);
+        if ExternalHandle::is_descriptor(kind) {
+            return lua.integer(idx);
         }
-        lua.integer(idx)
+        let is_pointer = matches!(lua.kind(idx), Kind::Pointer | Kind::Cdata) && lua.number(idx).is_none();
+        match if is_pointer { wrap::handle(lua, idx)? as i64 } else { lua.integer(idx)? } {
+            // A driver that sees no handle may allocate memory of its own.
+            0 | -1 => fail!("it is NULL or INVALID_HANDLE_VALUE, so the export has failed"),
+            value => Ok(value),
+        }
     })?;
     Ok(ExternalHandle { kind, value })
 }

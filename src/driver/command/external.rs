@@ -39,8 +39,21 @@ fn durable(deps: &Dependencies) -> Dependencies {
 }
 
 impl Queue {
+    /// An attempt may stop between an acquire and its release, and the next would wait for a second signal.
+    fn check_not_warming_up(&self) -> Result<()> {
+        if self.session.warm_up().is_some() {
+            return fail!(
+                cl::CL_INVALID_OPERATION,
+                "a warm-up may stop its function at any point, so it cannot take turns with another API; \
+                 let it work on an ordinary Buffer or Image"
+            );
+        }
+        Ok(())
+    }
+
     /// The memory under `objects`, each once, if it may change hands.
     fn check_handover(&self, objects: &[Rc<Buffer>], handover: Handover) -> Result<Vec<Rc<External>>> {
+        self.check_not_warming_up()?;
         let mut all: Vec<Rc<External>> = Vec::new();
         for object in objects {
             let Some(external) = object.external() else {
@@ -155,6 +168,7 @@ impl Queue {
     }
 
     fn check_semaphore(&self, semaphore: &Semaphore, op: SemaphoreOp, value: Option<u64>) -> Result<()> {
+        self.check_not_warming_up()?;
         self.context.check_owns(&semaphore.context, "the Semaphore")?;
         let owner = &semaphore.context.devices[0];
         let is_fence = semaphore.kind == cl::CL_SEMAPHORE_HANDLE_D3D12_FENCE_KHR;

@@ -69,7 +69,8 @@ impl ExternalHandle {
 
     /// Calls `import` with the two properties that name the handle.
     pub(in crate::driver) fn lend<T>(self, import: impl FnOnce([u64; 2]) -> Result<T>) -> Result<T> {
-        let import = |value: i64| import([self.kind.into(), value as u64]);
+        let refusal = |error: Error| error.within("the driver refused the handle");
+        let import = |value: i64| import([self.kind.into(), value as u64]).map_err(refusal);
         // This stands for a sync file that is signalled already.
         let is_signalled = self.kind == cl::CL_SEMAPHORE_HANDLE_SYNC_FD_KHR && self.value == -1;
         if ExternalHandle::is_descriptor(self.kind) && !is_signalled {

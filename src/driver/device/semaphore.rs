@@ -8,8 +8,9 @@ use super::{Context, ExternalHandle};
 use crate::driver::sys::{self, Raw};
 use crate::error::Result;
 
-/// About how many bytes a driver spends on one, out of the collector's sight.
-const WEIGHT: usize = 8 << 10;
+/// The bytes that one counts as for the collector. Each may hold one of a process's thousand or so file
+/// descriptors, and a sync file is imported anew for each frame.
+const WEIGHT: usize = 2 << 20;
 
 type Create = unsafe extern "system" fn(Raw, *const u64, *mut i32) -> Raw;
 type Release = unsafe extern "system" fn(Raw) -> i32;
@@ -27,7 +28,7 @@ pub struct Semaphore {
 impl Semaphore {
     pub fn import(context: &Rc<Context>, handle: ExternalHandle) -> Result<Rc<Semaphore>> {
         const CREATE: &str = "clCreateSemaphoreWithPropertiesKHR";
-        IMPORTABLE_SEMAPHORES.check(&context.devices, handle.kind)?;
+        IMPORTABLE_SEMAPHORES.check(&context.devices[..1], handle.kind)?;
         let device = &context.devices[0];
         // SAFETY: those are the functions' types.
         let (create, release): (Create, Release) = unsafe {

@@ -174,7 +174,6 @@ fn import(
     handle.lend(|named| {
         let list = named.into_iter().chain([cl::CL_MEM_DEVICE_HANDLE_LIST_KHR]).chain(devices).chain([0, 0]);
         create(list.collect::<Vec<_>>().as_ptr())
-            .map_err(|error| error.within("the driver refused the handle"))
     })
 }
 
