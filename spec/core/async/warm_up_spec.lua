@@ -5,14 +5,21 @@ local helpers = require "spec.support.helpers"
 local native = require "spec.support.native"
 local shell = require "spec.support.shell"
 
---- Runs a child in which a build can end only after `play` has gone on to another frame. So the child would
---- hang if any call waited for a build.
-local function with_gated_builds(pending, source)
+--- The variables that put compiler.c in front of a child's driver.
+local function behind_compiler(pending)
   local env, reason = native.faulty "compiler"
   if not env or cl.device().platform.name == "Oclgrind" then
     pending(reason or "compiler.c does not work over Oclgrind")
   end
-  env.COMPILER_GATE, env.LUACL_CACHE_SIZE = shell.folder() .. "/gate", "0"
+  env.LUACL_CACHE_SIZE = "0"
+  return env
+end
+
+--- Runs a child in which a build can end only after `play` has gone on to another frame. So the child would
+--- hang if any call waited for a build.
+local function with_gated_builds(pending, source)
+  local env = behind_compiler(pending)
+  env.COMPILER_GATE = shell.folder() .. "/gate"
   local play = [[local idle = cl.queue().context:user_event()
   local function play(event)
     while event.status == "submitted" do
@@ -118,6 +125,18 @@ describe("cl.warm_up", function()
     assert.equal(0, cl.poll())
   end)
 
+  it("fails if a check in one of its kernels does, and leaves no error for the real work", function()
+    local mark = cl.kernel(function(_, a)
+      a[a[1]] = 1
+    end)
+    local event = cl.warm_up(function()
+      mark(1, cl.zeros(1, "int"))
+    end)
+    helpers.refuses("index 0", event.wait, event)
+    helpers.contains(event.error, "a warm-up failed", "index 0")
+    assert.has_no.errors(cl.finish)
+  end)
+
   it("raises a failed build where the function asked for it #anylua", function()
     local problem
     local event = cl.warm_up(function()
@@ -186,9 +205,17 @@ describe("cl.warm_up", function()
   it("refuses misuse", function()
     helpers.refuses("cl.warm_up: expected a function", cl.warm_up, "step")
     helpers.refuses("too many arguments", cl.warm_up, print, { seconds = 1 })
-    local event = cl.warm_up(function()
+    local event
+    event = cl.warm_up(function()
       helpers.refuses("the function of another warm-up", cl.warm_up, print)
+      helpers.refuses("would wait for ever", event.wait, event)
     end)
+    helpers.refuses(
+      "would wait for ever",
+      cl.compile(function()
+        event:wait()
+      end)
+    )
     helpers.refuses("only a user event can be ended", event.complete, event)
     helpers.refuses("cannot wait for a warm-up", cl.queue().marker, cl.queue(), { wait = event })
     assert.is_true(event:wait())
@@ -202,5 +229,17 @@ describe("cl.warm_up", function()
       say(cl.poll(), event.status)]]
     )
     assert.same({ "1", "submitted" }, said)
+  end)
+
+  it("lets the process exit after another thread has left a build behind #anylua", function()
+    local env, host = behind_compiler(pending), assert(native.host())
+    local work = [[local cl = require "luacl"
+      cl.warm_up(function() cl.queue().context:program("", { options = "-DLATE" }) end)
+      return tostring(cl.poll())]]
+    for _, start in ipairs { "", "require('luacl').device()" } do
+      local source = ("%s %s io.write(host.threads(%q)) os.execute 'sleep 0.25'"):format(host, start, work)
+      local result = shell.lua(source, { env = env })
+      assert.same({ 0, "1" }, { result.status, result.output })
+    end
   end)
 end)

@@ -87,8 +87,16 @@ impl Lua {
 /// Waits for `events`, for at most the seconds in argument 2. Stops at the first that fails.
 fn wait_for(lua: Lua, events: &[Rc<Event>]) -> Result<i32> {
     let timeout = lua.optional(2, "seconds", Lua::seconds)?;
-    let session = lua.state()?.session.clone();
-    let ended = lua.wait(&session, Wait::Explicit, timeout, |waiter| waiter.for_events_and_checks(events))?;
+    let state = lua.state()?;
+    let is_open_warm_up = |event: &Rc<Event>| event.is_warm_up() && !event.has_ended();
+    if timeout.is_none() && !state.can_advance_warm_ups() && events.iter().any(is_open_warm_up) {
+        return fail!(
+            cl::CL_INVALID_OPERATION,
+            "this would wait for ever: warm-ups stand still while the function of one runs, or a function is traced"
+        );
+    }
+    let ended =
+        lua.wait(&state.session, Wait::Explicit, timeout, |waiter| waiter.for_events_and_checks(events))?;
     Event::report_wait(events)?;
     lua.push_waited(ended)
 }

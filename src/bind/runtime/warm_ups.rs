@@ -16,6 +16,15 @@ struct Job {
     event: Rc<Event>,
 }
 
+impl Job {
+    /// Ends the Event with `outcome`, and passes that on.
+    fn end(&self, lua: Lua, outcome: Result<()>) -> Result<()> {
+        let failure = |error| Error::plain(format!("a warm-up failed: {}", lua.explain(error)));
+        self.event.settle(outcome.as_ref().map_err(failure).copied());
+        outcome
+    }
+}
+
 /// The unfinished warm-ups, which take turns.
 #[derive(Default)]
 pub struct WarmUps(RefCell<VecDeque<Job>>);
@@ -38,15 +47,18 @@ impl WarmUps {
 }
 
 impl State {
+    pub fn can_advance_warm_ups(&self) -> bool {
+        !self.session.resources.is_tracing.get() && self.session.warm_up().is_none()
+    }
+
     /// Makes one attempt or ends one warm-up, if any is due. Says whether that called a function.
     pub(super) fn advance_warm_ups(&self, lua: Lua) -> Result<bool> {
-        if self.session.resources.is_tracing.get() || self.session.warm_up().is_some() {
+        if !self.can_advance_warm_ups() {
             return Ok(false);
         }
         let Some(mut job) = self.warm_ups.take_idle() else { return Ok(false) };
         let Some(function) = job.function else {
-            job.event.settle(Ok(()));
-            return Ok(false);
+            return job.end(lua, job.warm_up.report()).map(|()| false);
         };
         job.warm_up.begin_attempt();
         let outcome = self.session.with_warm_up(Some(job.warm_up.clone()), || {
@@ -60,9 +72,7 @@ impl State {
         } else {
             lua.unref(function);
             job.function = None;
-            outcome.inspect_err(|error| {
-                job.event.settle(Err(Error::plain(format!("a warm-up failed: {}", lua.explain(error)))));
-            })?;
+            outcome.or_else(|error| job.end(lua, Err(error)))?;
         }
         self.warm_ups.0.borrow_mut().push_back(job);
         Ok(true)

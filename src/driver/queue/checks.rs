@@ -243,6 +243,17 @@ impl Inheritance {
 }
 
 impl Event {
+    /// Finds out, without waiting, whether the launches up to this event, which has ended, have been judged. Records
+    /// that cannot be read are left for a wait to complain of.
+    pub(super) fn poll_checks(&self) -> bool {
+        let launches = self.checked_launches.get();
+        let is_judged = |queue: &Queue| queue.raw_queue.ledger.judged.get() >= launches;
+        let Some(queue) = self.queue.as_ref().filter(|queue| !is_judged(queue)) else { return true };
+        let requested = queue.request_records_of(launches);
+        self.session.judge();
+        requested.is_err() || is_judged(queue)
+    }
+
     /// Before a wait for the queue's last command, has the records read behind it, which saves a round trip.
     #[inline]
     pub(super) fn prefetch_records(&self) -> Result<()> {

@@ -41,9 +41,15 @@ struct Attempt {
 }
 
 impl WarmUp {
-    /// Whether the builds and launches of the last attempt have ended.
+    /// Whether the builds and launches of the last attempt have ended, and the launches' checks are judged.
     pub fn is_idle(&self) -> bool {
-        self.builds.have_ended() && self.markers.borrow().iter().all(|marker| marker.has_ended())
+        let is_over = |marker: &Rc<Event>| marker.has_ended() && marker.poll_checks();
+        self.builds.have_ended() && self.markers.borrow().iter().all(is_over)
+    }
+
+    /// What a wait for the last attempt's launches would raise. It would otherwise seem to come from the real work.
+    pub fn report(&self) -> Result<()> {
+        Event::report_wait(&self.markers.borrow())
     }
 
     pub fn begin_attempt(&self) {
