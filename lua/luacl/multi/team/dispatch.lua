@@ -100,10 +100,11 @@ local function attempt(run, worker, task, step, subject)
     return result
   end
   local status = type(result) == "string" and core.parse_error(result)
-  if not status or result:find(run.job.name .. ": argument %d") then
+  local name = run.job.name:gsub("%p", "%%%0")
+  if not status or result:find(name .. ": argument %d") then
     error(result, 0)
   end
-  handle_failure(run, worker, task, (Device.error_message(result):gsub("^" .. run.job.name .. ": ", "")))
+  handle_failure(run, worker, task, (Device.error_message(result):gsub("^" .. name .. ": ", "")))
   return nil
 end
 
