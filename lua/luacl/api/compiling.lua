@@ -22,7 +22,7 @@ return {
       "How a function is compiled.",
       "guard?: boolean "
         .. "# false skips each call's check that the upvalues and globals of `fn` have not changed",
-      "name?: string # for errors and warnings; by default the function's file and line",
+      "name?: string # for errors and warnings; by default the function's name, file and line",
       see = "compiling.md#what-the-function-captures",
     },
     { "class Compiled: Object", "A function from `cl.compile`." },
@@ -38,7 +38,7 @@ return {
       that each came from.]],
       see = "compiling.md#see-what-it-does",
     },
-    { "Compiled.name: string", "The option `name`, or else where the function is." },
+    { "Compiled.name: string", "The option `name`, or else the function's name and place." },
     {
       "Compiled.traces: integer",
       "How many times it has been traced: once for each kind of arguments and captured values.",

@@ -8,6 +8,7 @@ local check = require "luacl.base.check"
 local class = require "luacl.base.class"
 local describe_results = require "luacl.compiler.results"
 local handle = require "luacl.engine.handle"
+local import = require "luacl.base.import"
 local interpreted = require "luacl.base.interpreted"
 local scalar = require "luacl.engine.scalar"
 local signature = require "luacl.compiler.signature"
@@ -239,6 +240,18 @@ local wrap = class {
   end,
 }
 
+--- The name and place of the user's function, which `fn` may only wrap.
+---@param fn function
+---@return string
+local function default_name(fn)
+  while tracing.functions_of[fn] do
+    fn = tracing.functions_of[fn][1]
+  end
+  local source, info = import "luacl.frontend.source", debug.getinfo(fn, "S")
+  local tree = source.find(fn)
+  return tree and source.label(tree) or ("function at %s:%d"):format(info.short_src, info.linedefined)
+end
+
 local functions = {}
 
 ---@param fn function
@@ -252,14 +265,9 @@ function functions.compile(fn, options, is_own)
     check.mismatch(CALLER, "a function", fn)
   end
   options = check.options(CALLER, options, { guard = "boolean", name = "string" })
-  local named = fn
-  while tracing.functions_of[named] do
-    named = tracing.functions_of[named][1]
-  end
-  local info = debug.getinfo(named, "S")
   local compiled = wrap {
     fn = fn,
-    name = options.name or ("the function at %s:%d"):format(info.short_src, info.linedefined),
+    name = options.name or default_name(fn),
     is_guarded = options.guard ~= false,
     is_off = not is_own and os.getenv "LUACL_COMPILE" == "0",
     kept = {},

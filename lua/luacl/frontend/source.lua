@@ -110,4 +110,42 @@ function source.find(fn)
   return node
 end
 
+local WRAPPERS = { action = true, compile = true, grad = true, kernel = true }
+
+--- The variable or field that a line such as `local k = cl.kernel(function(i)` assigns to.
+---@param line string
+---@return string?
+local function assigned_name(line)
+  local start, name, callees = line:match "()%f[%w_.]([%a_][%w_.]*)%s*=([%w_.:(%s]+%(%s*)function%s*%("
+  -- Among several functions or targets, the name may be another's.
+  if
+    not name
+    or line:find "function%s*%(.*function%s*%("
+    or line:sub(1, start - 1):find "^[%w_.%s,]+,%s*$"
+  then
+    return nil
+  end
+  -- What `cl.map` and the like give is a result, and not the function.
+  for callee in callees:gmatch "([%w_]+)%s*%(" do
+    if WRAPPERS[callee] then
+      return name
+    end
+  end
+  return nil
+end
+
+---@type table<luacl.syntax.Node, string>
+local labels = setmetatable({}, { __mode = "k" })
+
+--- A function's name and place, as in "step at sim.lua:3", for errors and profiles.
+---@param node luacl.syntax.Node
+---@return string
+function source.label(node)
+  if not labels[node] then
+    local name = node.name or assigned_name(node.chunk.lines[node.line] or "") or "function"
+    labels[node] = ("%s at %s:%d"):format(name, node.chunk.name, node.line)
+  end
+  return labels[node]
+end
+
 return source

@@ -3,7 +3,9 @@
 local DType = require "luacl.graph.dtype"
 local Specializations = require "luacl.frontend.specializations"
 local check = require "luacl.base.check"
+local handle = require "luacl.engine.handle"
 local import = require "luacl.base.import"
+local source = require "luacl.frontend.source"
 local species = require "luacl.frontend.heap.species"
 
 ---@class luacl.Settings
@@ -31,7 +33,8 @@ function settings.read(caller, fn, options)
   local base = settings.of_kernel[fn] or { fn = fn }
   local self =
     { fn = base.fn, name = base.name, checked = base.checked, real = base.real, random = base.random }
-  local kind = type(self.fn) == "function" and species.of(self.fn) or check.mismatch(caller, "a function", fn)
+  local kind = type(self.fn) == "function" and species.of(self.fn)
+    or check.mismatch(caller, handle.peek(fn) and "a function before the Arrays" or "a function", fn)
   if kind.kind == "foreign" then
     check.fail(caller, "%s", kind.reason)
   end
@@ -48,7 +51,7 @@ function settings.read(caller, fn, options)
   if self.random ~= nil then
     import("luacl.ops.random").check(caller .. ": random", self.random)
   end
-  self.name = self.name or kind.name or ("function at %s:%d"):format(kind.chunk.name, kind.line)
+  self.name = self.name or kind.name or source.label(kind)
   return self
 end
 
