@@ -20,6 +20,7 @@ end
 -- Errors pass over the lines of luacl's own files, and so start at the user's.
 core.internal.set_source_root((require "luacl.base.source_root"))
 
+local check = require "luacl.base.check"
 local import = require "luacl.base.import"
 
 ---@class luacl
@@ -40,6 +41,7 @@ function cl.kernel(source, ...)
     import("luacl.base.arity").no_settings("cl.kernel", ...)
     return import("luacl.ops.kernel").kernel(source, ...)
   end
+  check.no_colon("cl.kernel", source)
   return core.kernel(source, ...)
 end
 
@@ -68,8 +70,26 @@ end
 --- The modules that are tables of functions within `cl`.
 local NAMESPACES = { fft = "luacl.ops.fft", linalg = "luacl.ops.linalg" }
 
+---@param key string one of `NAMESPACES`
+---@return table<string, function>
+local function namespace(key)
+  -- Its functions give Arrays, whose class this puts together.
+  import "luacl.array"
+  local functions = import "luacl.base.merge"({}, import(NAMESPACES[key]))
+  return setmetatable(import("luacl.base.arity").limit_all(("cl.%s."):format(key), functions), {
+    __name = check.MODULE,
+    __tostring = function()
+      return ("cl.%s, a table of functions: try cl.help %q"):format(key, key)
+    end,
+    __call = function()
+      check.fail("cl." .. key, "this is a table of functions; call one of those that cl.help %q lists", key)
+    end,
+  })
+end
+
 --- A module is loaded when a script first names something of it.
 return setmetatable(cl, {
+  __name = check.MODULE,
   __tostring = function()
     return ("luacl %s, OpenCL for Lua: try cl.devices(), cl.range(1, 10) or cl.help()"):format(core.version)
   end,
@@ -79,10 +99,7 @@ return setmetatable(cl, {
     end
     local arity = import "luacl.base.arity"
     if NAMESPACES[key] then
-      -- Its functions give Arrays, whose class this puts together.
-      import "luacl.array"
-      cl[key] =
-        arity.limit_all(("cl.%s."):format(key), import "luacl.base.merge"({}, import(NAMESPACES[key])))
+      cl[key] = namespace(key)
       return cl[key]
     end
     for name, value in pairs(import(MODULES[key] or "luacl.array")) do

@@ -98,6 +98,87 @@ describe("a hint", function()
   end)
 end)
 
+describe("a newcomer's mistake", function()
+  it("is named if it is a colon in place of a dot", function()
+    for line in
+      ([[
+        cl:zeros(3) cl:zeros({2},'int') cl:array{1} cl:array({1},'int') cl:asarray{1} cl:range(1,5,2)
+        cl:arange(1,5,2) cl:linspace(0,1,5) cl:eye(2,2,'int') cl:random(3) cl:devices() cl:finish()
+        cl:kernel(print) cl:compile(print) cl:grad(print) cl:generate(3,print) cl:map(print,a) cl:load'a.csv'
+        cl:concat{a,a} cl:sum(a) cl:sqrt(a) cl:add(a,a) cl:complex(1,2) cl:team'cpu' cl:action(print)
+        cl.fft:fft(a) cl.fft:fftfreq(4) cl.linalg:inv(a) cl.linalg:solve(a,a)
+      ]]):gmatch "%S+"
+    do
+      local err = refusal(line)
+      helpers.contains(err, "call its functions with '.', not ':'")
+      assert.message(err).is_nil(err:find "if this is a method")
+    end
+  end)
+
+  it("is named if it is a dot in place of a colon", function()
+    for line in
+      ("a.sum() a.sum(1) a.reshape{3} a.astype'int' a.dot(a) a.sqrt() a.gt(1) a.ones_like()"):gmatch "%S+"
+    do
+      helpers.contains(refusal(line), "call it with ':', not '.'")
+    end
+    assert.matches("expected an Array or a number, got nil$", refusal "a + nil")
+    assert.matches("expected an Array, got a Host$", refusal "a:dot(a:host())")
+  end)
+
+  it("is named with what to write", function()
+    for line, said in pairs {
+      ["cl.random(3, 4):sum()"] = "cl.random(seed) gives a generator",
+      ["cl.random(3, 4) * 2"] = "cl.random():uniform(shape) an Array",
+      ["cl.random():uniform(3, 4)"] = "several axes go in a list",
+      ["cl.random():normal(0, 1, { 3 })"] = "arithmetic on the result sets its range or spread",
+      ["cl.random():integers(1, 6, 2, 3, 4)"] = "several axes go in a list",
+      ["cl.random():permutation(a, 1, 2)"] = "too many arguments",
+      ["cl.array { 1, nil, 3 }"] = "cl.array: the list has a hole: element 2 is nil",
+      ["cl.array { { 1, 2, 3 }, { 1, nil, 3 } }"] = "item [2]: the list has a hole: element 2 is nil",
+      ["cl.array { 1, 2, [6] = 6 }"] = "the list has a hole: element 3 is nil",
+      ["cl.array { { 1 }, [3] = { 3 } }"] = "the list has a hole: element 2 is nil",
+      ["a:set { 1, nil, 3 }"] = "array:set: the list has a hole",
+      ["cl.array(1, 2, 3)"] = "the elements go in one list",
+      ["cl.array({ 1, 2 }, { 3, 4 })"] = "the elements go in one list",
+      ["cl.zeros({ 2 }, { 3 })"] = "expected a table of options by name, got a list",
+      ["cl.zeros { 3, type = 'int' }"] = "a type and options go after the list",
+      ["cl.generate(function() end, 4)"] = "the shape goes before the function",
+      ["cl.generate(2, 3, function() end)"] = "several axes go in a list",
+      ["cl.generate(-1, function() end)"] = "cl.generate: shape: expected",
+      ["cl.map(a, math.sin)"] = "expected a function before the Arrays",
+      ["cl.save('a.npy', a)"] = "the path goes last",
+      ["cl.linalg.inv { { 1 } }"] = "cl.array makes an Array of a list",
+      ["a:sum(0)"] = "axes count from 1",
+      ["a:expand_dims(0)"] = "axes count from 1",
+      ["a['1:2']"] = "write a[{{first, last}}]",
+      ["cl.fft(a)"] = 'call one of those that cl.help "fft" lists',
+      ["cl.fft.fftfreq(4, 0.5)"] = "as {d = 0.5}",
+    } do
+      helpers.contains(refusal(line), said)
+    end
+    assert.same({ 1, 2 }, cl.array({ 1, 2, n = 2 }):totable())
+  end)
+end)
+
+describe("a function without a name", function()
+  it("is called after what it is assigned to, where that is certain", function()
+    for code, name in pairs {
+      ["local k = cl.kernel(function(i) end) return k"] = "k",
+      ["local t = {} t.k = cl.kernel(function(i) end) return t.k"] = "t.k",
+      ["return ({ n = 1, k = cl.kernel(function(i) end) }).k"] = "k",
+      ["local step = cl.compile(cl.grad(function(x) end)) return step"] = "step",
+      ["local function step() end return cl.compile(step)"] = "step",
+      ["return cl.kernel(function(i) end)"] = "function",
+      ["local k, n = cl.kernel(function(i) end), 1 return k"] = "function",
+      ["local k = cl.kernel(function() end) return cl.kernel(function(i) end)"] = "function",
+      ["local y = assert(function(i) end) return cl.kernel(y)"] = "function",
+    } do
+      local made = assert(helpers.load("local cl = ...\n" .. code))(cl)
+      assert.message(code).equal(name, made.name:match "^(%S+) at .*:2$")
+    end
+  end)
+end)
+
 describe("an error about a type", function()
   it("gives luacl's name for NumPy's, wherever a type is named", function()
     for theirs, ours in

@@ -128,6 +128,12 @@ describe("a name that cl lacks", function()
     )
   end)
 
+  it("gets a hint if it is sought in cl.random, or is a property that is called", function()
+    local err = errors_of "cl.random.uniform(3)\ncl.empty(1):size()\nio.stdout:shape()"
+    helpers.contains(err, "write cl.random():uniform(shape)\n", "size is a property; write a.size\n")
+    assert.is_nil(err:find "a.shape")
+  end)
+
   it("gets one hint if it is a type's, though its nil causes no error", function()
     assert.equal(
       "cl has nothing named 'int'; write the type as the string \"int\"\n",

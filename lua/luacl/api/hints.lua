@@ -48,6 +48,8 @@ hints.FORMS = {
   ["product"] = "a:prod()",
   ["mm bmm mv"] = "a:matmul(b)",
   ["vdot inner"] = "a:dot(b)",
+  ["re"] = "a:real()",
+  ["im"] = "a:imag()",
   ["absolute"] = "a:abs()",
   ["csub"] = "a - b",
   ["cmul"] = "a * b",
@@ -168,7 +170,8 @@ end
 function hints.member(name, known)
   local word = ("." .. name):match "[.:]([%w_]+)$"
   local in_place = word and word:match "^(%l.*)_$"
-  local form = look_up(hints.FORMS, word)
+  local is_slice = name:find "^[%d%s,-]*:[%d%s,:-]*$"
+  local form = look_up(hints.FORMS, is_slice and "slice" or word)
     or known[in_place] and ("a:set(a:%s(...))"):format(in_place)
     or elsewhere(word)
   if form then

@@ -129,10 +129,13 @@ end
 
 --- For a generator's methods, where a number after the type is a bound or a count in the wrong place.
 ---@param caller string
----@param _ any the last argument
+---@param last any
 ---@param ... any
-local function refuse_all(caller, _, ...)
-  arity.no_more(caller, ...)
+local function refuse_all(caller, last, ...)
+  -- A number in the type's place is refused anyway, and with better advice. A permutation's is its axis.
+  if type(last) ~= "number" or caller == "random:permutation" then
+    arity.no_more(caller, ...)
+  end
 end
 
 --- Whether there is cdata among a function's arguments, of which none takes more than five.
@@ -171,6 +174,7 @@ function arity.limit(caller, fn)
     local refuse = caller:find "^random:" and refuse_all or arity.no_settings
     local function checked(...)
       if select("#", ...) > count then
+        check.no_colon(caller, (...))
         refuse(caller, select(count, ...))
       end
       if IS_JIT and has_cdata(...) then

@@ -49,6 +49,20 @@ function check.mismatch(caller, expected, value)
   check.fail(caller, "expected %s, got %s", expected, check.describe(value))
 end
 
+--- The `__name` of `cl` and of its tables of functions. It is how every error, the core's too, describes the
+--- argument that a colon slips in, as in `cl:zeros(3)`.
+check.MODULE = "module (call its functions with '.', not ':')"
+
+--- Refuses that argument, where the error would otherwise blame one of those that it has displaced.
+---@param caller string
+---@param first any
+function check.no_colon(caller, first)
+  local metatable = debug.getmetatable(first)
+  if metatable and rawget(metatable, "__name") == check.MODULE then
+    check.fail(caller, "did not expect %s", check.describe(first))
+  end
+end
+
 --- Whether an error is the one that Ctrl-C raises.
 ---@param err any
 ---@return boolean
@@ -190,6 +204,9 @@ function check.options(caller, options, kinds)
       options[key] = value
     end
     if not kinds[key] then
+      if key == 1 then
+        check.fail(caller, "expected a table of options by name, got a list")
+      end
       check.fail(caller, "unknown option %s", import("luacl.api.hints").option(caller, key, kinds))
     elseif kinds[key] ~= "any" and type(value) ~= kinds[key] then
       check.mismatch(caller .. ": " .. key, "a " .. kinds[key], value)

@@ -37,11 +37,9 @@ end
 ---@param namespace table
 ---@param class string
 local function watch_namespace(namespace, class)
-  setmetatable(namespace, {
-    __index = function(_, name)
-      note(class, name)
-    end,
-  })
+  getmetatable(namespace).__index = function(_, name)
+    note(class, name)
+  end
 end
 
 --- Starts to note the names that are missed.
@@ -65,12 +63,25 @@ function misspelling.forget()
   missed = nil
 end
 
+--- What to write in place of a mistake that only Lua sees, since it indexes a function or calls a property.
+---@param err string
+---@return string?
+local function usage(err)
+  local called = err:match "attempt to call[^\n]*method '([%w_]+)'"
+  if err:find "attempt to index[^\n]*field 'random'" and err:find "a function value" then
+    return "cl.random is a function that makes a generator; write cl.random():uniform(shape)"
+  elseif called and import("luacl.array.methods").properties[called] and not err:find "a nil value" then
+    return ("an Array's %s is a property; write a.%s"):format(called, called)
+  end
+  return nil
+end
+
 --- A line about the last name that was missed, unless the error seems to have another cause.
 ---@param err? string
 ---@return string?
 function misspelling.hint(err)
   if not missed or err and not err:find "%f[%w]nil%f[%W]" then
-    return nil
+    return err and usage(err)
   end
   local class, name = import("luacl.api").types[missed.class], missed.name
   local named = import("luacl.api.hints").member(name, import("luacl.cli.resolve").members(class.name))

@@ -120,6 +120,22 @@ function handle.is_among(list)
   return false
 end
 
+--- Refuses a value that is no Array, with its likeliest cause.
+---@param caller string
+---@param expected string
+---@param value any
+local function refuse(caller, expected, value)
+  local hint = is_plain(value) and "; cl.array makes an Array of a list" or ""
+  -- A dot puts the first argument, or nil, in the Array's place. Elementwise methods have bare names.
+  local is_data = is_plain(value) or type(value) ~= "table" and type(value) ~= "userdata"
+  local is_shifted = is_data and caller:find "^array:[%w_]+$"
+    or value == nil and (caller:find "^[%l%d_]+$" or caller:find "_like$")
+  if is_shifted then
+    hint = hint .. "; if this is a method, call it with ':', not '.'"
+  end
+  check.fail(caller, "expected %s, got %s%s", expected, check.describe(value), hint)
+end
+
 --- The view of what must be an Array.
 ---@param caller string
 ---@param value any
@@ -129,7 +145,7 @@ function handle.view(caller, value)
   if view == false then
     check.fail(caller, "the Array was released")
   elseif not view then
-    check.mismatch(caller, "an Array", value)
+    refuse(caller, "an Array", value)
   end
   ---@cast view luacl.View
   return view
@@ -188,11 +204,7 @@ function handle.operand(caller, value)
       local parts = { handle.operand(caller, value.re), handle.operand(caller, value.im) }
       return { dtype = DType.named.cdouble, shape = ONE, number = value, parts = parts } --[[@as any]]
     end
-    check.mismatch(
-      caller,
-      kind == "table" and "an Array (cl.array makes one) or a number" or "an Array or a number",
-      value
-    )
+    refuse(caller, "an Array or a number", value)
   end
   return handle.view(caller, value)
 end

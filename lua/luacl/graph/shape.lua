@@ -115,6 +115,8 @@ function Shape.counts(caller, value, least)
     axes = axes + 1
     if axes > Shape.MAX_AXES then
       check.fail(caller, "an Array has at most %d axes", Shape.MAX_AXES)
+    elseif value[axes] == nil then
+      check.fail(caller, "shape: the list has a hole or a named item; a type and options go after the list")
     end
     shape[axes] = check.integer(caller, "shape", value[axes], least)
   end
@@ -127,6 +129,9 @@ end
 function Shape.parse(caller, value)
   return Shape.new(caller, Shape.counts(caller, value, 0))
 end
+
+--- The advice for a shape that was given as several arguments.
+Shape.IN_A_LIST = "several axes go in a list, as {2, 3}"
 
 ---@param shape integer[]
 ---@return integer[]
@@ -173,6 +178,15 @@ function Shape.broadcast(caller, a, b)
   return both
 end
 
+---@param caller string
+---@param axis integer
+---@param what string
+---@param shape integer[]
+local function refuse_axis(caller, axis, what, shape)
+  local hint = axis == 0 and "; axes count from 1" or ""
+  check.fail(caller, "axis %d is out of range for %s %s%s", axis, what, Shape.show(shape), hint)
+end
+
 --- Checks an axis of `shape`, where -1 is the last.
 ---@param caller string
 ---@param shape integer[]
@@ -182,7 +196,7 @@ function Shape.axis(caller, shape, value)
   local signed = check.integer(caller, "axis", value)
   local axis = signed < 0 and #shape + 1 + signed or signed
   if axis < 1 or axis > #shape then
-    check.fail(caller, "axis %d is out of range for shape %s", signed, Shape.show(shape))
+    refuse_axis(caller, signed, "shape", shape)
   end
   return axis
 end
@@ -195,7 +209,7 @@ end
 function Shape.new_axis(caller, shape, value)
   local signed = check.integer(caller, "axis", value)
   if signed == 0 or math.abs(signed) > #shape + 1 then
-    check.fail(caller, "axis %d is out of range for a new axis of shape %s", signed, Shape.show(shape))
+    refuse_axis(caller, signed, "a new axis of shape", shape)
   end
   return signed < 0 and #shape + 2 + signed or signed
 end

@@ -102,15 +102,18 @@ local function is_scalar(value)
 end
 
 --- A copy of a row with zeros for its scalars, which are added to `scalars` with their offsets.
+---@param caller string
 ---@param row any[]
 ---@param offset integer that of the row
 ---@param scalars { offset: integer, value: any }[]
 ---@return any[]
-local function set_aside(row, offset, scalars)
+local function set_aside(caller, row, offset, scalars)
   local plain = {}
   for i = 1, #row do
     plain[i] = row[i]
-    if is_scalar(row[i]) then
+    if type(row[i]) == "nil" then
+      check.fail(caller, "the list has a hole: element %d is nil", i)
+    elseif is_scalar(row[i]) then
       plain[i], scalars[#scalars + 1] = 0, { offset = offset + i - 1, value = row[i] }
     end
   end
@@ -150,12 +153,8 @@ function create.from_list(caller, stream, data, given)
     if not (is_complex or pcall(part.set, part, row)) then
       is_complex = not given and has_complex(row)
       if not is_complex then
-        check.within(
-          #shape == 1 and caller or caller .. ": " .. where(),
-          part.set,
-          part,
-          set_aside(row, filled, scalars)
-        )
+        local place = #shape == 1 and caller or caller .. ": " .. where()
+        check.within(place, part.set, part, set_aside(place, row, filled, scalars))
       end
     end
     filled = filled + #row
@@ -222,6 +221,12 @@ end
 ---@param options? table
 ---@return luacl.View
 function create.array(data, type_arg, options)
+  if type_arg ~= nil and not named[type_arg] then
+    check.no_colon("cl.array", data)
+    if type(type_arg) == "number" or printable.is_plain(type_arg) and type_arg[1] ~= nil then
+      check.fail("cl.array", "the elements go in one list, as {1, 2}, or {{1, 2}, {3, 4}} for two rows")
+    end
+  end
   local stream, dtype = create.settings("cl.array", type_arg, options)
   return create.from_data("cl.array", stream, data, dtype)
 end
@@ -263,7 +268,7 @@ end
 local function allocate(caller, shape, type_arg, options, default)
   local parsed = Shape.parse(caller, shape)
   if type(shape) == "number" and type(type_arg) == "number" then
-    check.fail(caller, "expected a type after the shape, got a number; several axes go in a list, as {2, 3}")
+    check.fail(caller, "expected a type after the shape, got a number; %s", Shape.IN_A_LIST)
   end
   local stream, dtype = create.settings(caller, type_arg, options)
   if default and not dtype then
@@ -401,10 +406,10 @@ end
 ---@return luacl.View
 function create.range(first, last, ...)
   local caller = "cl.range"
-  local step, type_arg, options = optional_number(caller, ...)
-  local stream, dtype = create.settings(caller, type_arg, options)
   check.finite(caller, "first", first)
   check.finite(caller, "last", last)
+  local step, type_arg, options = optional_number(caller, ...)
+  local stream, dtype = create.settings(caller, type_arg, options)
   return stepped(caller, stream, dtype or named.float, first, last, step or 1, count_through)
 end
 
@@ -416,10 +421,10 @@ function create.arange(start, stop, ...)
   local caller = "cl.arange"
   local rest = check.pack(optional_number(caller, stop, ...))
   local step, type_arg, options = optional_number(caller, check.unpack(rest, 2, rest.n))
-  local stream, dtype = create.settings(caller, type_arg, options)
   start, stop, step = rest[1] and start or 0, rest[1] or start, step or 1
   check.finite(caller, "start", start)
   check.finite(caller, "stop", stop)
+  local stream, dtype = create.settings(caller, type_arg, options)
   dtype = dtype or DType.with_value(DType.with_value(DType.with_value(nil, start), stop), step)
   return stepped(caller, stream, dtype, start, stop, step, count_before)
 end
@@ -463,6 +468,9 @@ end
 ---@return luacl.View
 function create.linspace(first, last, count, type_arg, settings)
   local caller = "cl.linspace"
+  if type(type_arg) == "number" then
+    check.no_colon(caller, first)
+  end
   local stream, dtype, options =
     create.settings(caller, type_arg, settings, { device = "any", endpoint = "boolean" })
   count = check.integer(caller, "count", count, 0)
@@ -487,12 +495,10 @@ end
 ---@return luacl.View
 function create.eye(rows, ...)
   local caller = "cl.eye"
+  rows = check.integer(caller, "rows", rows, 0)
   local columns, type_arg, settings = optional_number(caller, ...)
   local stream, dtype, options = create.settings(caller, type_arg, settings, { device = "any", k = "number" })
-  local shape = Shape.new(
-    caller,
-    { check.integer(caller, "rows", rows, 0), check.integer(caller, "columns", columns or rows, 0) }
-  )
+  local shape = Shape.new(caller, { rows, check.integer(caller, "columns", columns or rows, 0) })
   local diagonals, k = lazy.positions(stream, shape, { 1, -1 }), check.integer(caller, "k", options.k or 0)
   return lazy.convert(caller, lazy.apply(caller, primitives.eq, { diagonals, -k }), dtype or named.float)
 end

@@ -21,6 +21,7 @@ local functions = {}
 local function read_operands(caller, count, ...)
   local operands, has_array = { ... }, false
   if select("#", ...) > count then
+    check.no_colon(caller, (...))
     arity.no_more(caller, select(count + 1, ...))
   end
   for i = 1, count do
@@ -55,7 +56,10 @@ end
 ---@param ... nil
 ---@return luacl.Array|luacl.Complex
 function functions.complex(re, im, ...)
-  arity.no_more("cl.complex", ...)
+  if select("#", ...) > 0 then
+    check.no_colon("cl.complex", re)
+    arity.no_more("cl.complex", ...)
+  end
   im = im == nil and 0 or im
   if peek(re) == nil and peek(im) == nil then
     return complex.new(re, im)

@@ -118,7 +118,10 @@ end
 ---@param path string
 ---@param options? table
 function array_io.save(arrays, path, options)
-  if not printable.is_plain(arrays) then
+  local is_swapped = type(arrays) == "string" and (handle.peek(path) or printable.is_plain(path))
+  if is_swapped then
+    check.fail("cl.save", "the path goes last, as in cl.save(a, path)")
+  elseif not printable.is_plain(arrays) then
     return save_views(internal.save, { [""] = handle.view("array:save", arrays) }, path, options)
   end
   local views = {}

@@ -51,6 +51,9 @@ end
 function functions.asarray(data, type_arg, settings)
   local caller = "cl.asarray"
   local given = handle.peek(data) ~= nil and handle.view(caller, data) or nil
+  if not given then
+    check.no_colon(caller, data)
+  end
   local stream, dtype, options =
     create.settings(caller, type_arg, settings, { copy = "boolean", device = "any" }, given and given.stream)
   if given and given.stream == stream and (dtype or given.dtype) == given.dtype and not options.copy then

@@ -46,6 +46,22 @@ function nested_list.shape(caller, data, inner)
   return Shape.new(caller, shape), data
 end
 
+--- Whether a list goes on after the nil at which `#` stopped. So that a long list costs no more than a short
+--- one, its keys are only looked through if one follows the last item's.
+---@param list table
+---@param length integer
+---@return boolean
+local function has_more(list, length)
+  if length > 0 and not getmetatable(list) and next(list, length) ~= nil then
+    for key in next, list do
+      if type(key) == "number" and key > length then
+        return true
+      end
+    end
+  end
+  return false
+end
+
 --- Calls `visit` with each innermost list of `data`, which must match `shape`, and its path.
 ---@param caller string
 ---@param data table
@@ -58,7 +74,10 @@ function nested_list.rows(caller, data, shape, visit)
   end
   local function descend(list, depth)
     local length = is_list(list) and #list
-    if length ~= shape[depth + 1] or length > 0 and rawget(list, 0) ~= nil then
+    if length and has_more(list, length) then
+      local place = depth == 0 and caller or caller .. ": " .. show_path(path, depth)
+      check.fail(place, "the list has a hole: element %d is nil", length + 1)
+    elseif length ~= shape[depth + 1] or length > 0 and rawget(list, 0) ~= nil then
       local got = length and (length == shape[depth + 1] and "one with an item at 0" or "one of " .. length)
         or check.describe(list)
       local format = "the list is ragged: for shape %s, %s should be a list of %d, and is %s"

@@ -57,6 +57,10 @@ end
 ---@param is_float boolean
 ---@return luacl.Draw
 local function prepare(caller, state, shape, type_arg, is_float)
+  if type_arg and type(type_arg) == "number" then
+    local scaling = is_float and ", and arithmetic on the result sets its range or spread" or ""
+    check.fail(caller, "expected a type after the shape, got a number; %s%s", Shape.IN_A_LIST, scaling)
+  end
   local parsed = Shape.parse(caller, shape)
   local dtype = DType.of(caller, type_arg == nil and (is_float and "float" or "long") or type_arg)
   if dtype.kind == "opaque" or dtype.part or (dtype.kind == "float") ~= is_float then
@@ -232,8 +236,17 @@ function methods.release(generator)
   end
 end
 
+--- For those who take `cl.random(3, 4)` for an Array.
+local NOT_AN_ARRAY = "; cl.random(seed) gives a generator, and cl.random():uniform(shape) an Array"
+
 local metatable = { __name = "luacl.Random", __close = methods.release }
 arity.limit_all("random:", methods)
+
+for event in ("add sub mul div mod pow unm"):gmatch "%S+" do
+  metatable["__" .. event] = function()
+    check.fail("Random", "it has no arithmetic%s", NOT_AN_ARRAY)
+  end
+end
 
 function metatable.__index(generator, key)
   if key == "draws" then
@@ -245,7 +258,9 @@ function metatable.__index(generator, key)
     for name in pairs(methods) do
       known[name] = true
     end
-    check.fail("Random", "there is no property or method %s", core.internal.suggest(key, known))
+    local suggestion = core.internal.suggest(key, known)
+    local advice = suggestion:find "%?$" and "" or NOT_AN_ARRAY
+    check.fail("Random", "there is no property or method %s%s", suggestion, advice)
   end
   return member
 end

@@ -207,6 +207,7 @@ end
 ---@return luacl.Action
 local function action(source, options)
   local caller = "cl.action"
+  check.no_colon(caller, source)
   local in_lua = type(source) == "function"
   if not in_lua and type(source) ~= "string" and type(source) ~= "table" then
     check.mismatch(caller, "OpenCL C source, as a string or a list, or a Lua function", source)

@@ -186,6 +186,7 @@ local wrap_team = class {
 ---@param options? { on_warning: fun(message: string) }
 ---@return table
 local function new(devices, options)
+  check.no_colon("cl.team", devices)
   local warn = check.options("cl.team", options, { on_warning = "function" }).on_warning or Device.warn
   return wrap_team { devices = Device.select("cl.team", devices), warn = warn, users = 1 }
 end

@@ -215,9 +215,13 @@ for name, is_half in pairs { fftfreq = false, rfftfreq = true } do
   ---@param settings? table
   ---@return luacl.Array
   fft[name] = function(n, type_arg, settings)
+    n = read_length(caller, "n", n)
+    if type(type_arg) == "number" then
+      check.fail(caller, "the spacing goes in the options, as {d = %s}", check.describe(type_arg))
+    end
     local stream, dtype, options = create.settings(caller, type_arg, settings, FREQUENCY_OPTIONS)
     local spacing = options.d or 1
-    n, dtype = read_length(caller, "n", n), dtype or DType.named.float
+    dtype = dtype or DType.named.float
     if dtype.kind ~= "float" then
       check.fail(caller, "expected a float type, got %s", dtype.name)
     elseif spacing == 0 or not check.is_finite(spacing) then

@@ -1,6 +1,7 @@
 --- Kernels written in Lua: `cl.kernel` of a function, `cl.generate` and `cl.map`.
 
 local Range = require "luacl.ops.kernel.range"
+local Shape = require "luacl.graph.shape"
 local Stream = require "luacl.engine.stream"
 local check = require "luacl.base.check"
 local class = require "luacl.base.class"
@@ -129,13 +130,28 @@ end
 
 local GENERATE_OPTIONS = merge({ group = "any" }, settings.OPTIONS)
 
+--- Says why the second argument of `cl.generate` is no function, if the first shows that.
+---@param caller string
+---@param first any
+---@param second any
+local function refuse_order(caller, first, second)
+  if type(first) == "function" or settings.of_kernel[first] then
+    check.fail(caller, "the shape goes before the function, as in cl.generate(shape, fn)")
+  elseif type(first) == "number" and type(second) == "number" then
+    check.fail(caller, "expected a function after the shape, got a number; %s", Shape.IN_A_LIST)
+  end
+end
+
 ---@param shape integer|table
 ---@param fn function
 ---@param ... any
 ---@return luacl.Array ...
 function functions.generate(shape, fn, ...)
   local caller = "cl.generate"
-  local range, options = Range.read(caller, shape, GENERATE_OPTIONS)
+  if type(fn) ~= "function" and not settings.of_kernel[fn] then
+    refuse_order(caller, shape, fn)
+  end
+  local range, options = Range.read(caller, shape, GENERATE_OPTIONS, "shape")
   local given = settings.read(caller, fn, options)
   local forms =
     settings.specializations(given, { rank = #range.counts, count = select("#", ...), returns = true })

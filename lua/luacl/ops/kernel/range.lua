@@ -43,18 +43,20 @@ end
 ---@param caller string
 ---@param value any a count, or a list of counts with options
 ---@param kinds table<string, string> the options that it may have
+---@param name? string what errors call it, if not "range"
 ---@return luacl.Range
 ---@return table<string, any>? options
-function Range.read(caller, value, kinds)
+function Range.read(caller, value, kinds, name)
+  name = name or "range"
   if type(value) == "number" or check.whole(value) then
-    local count = check.integer(caller, "range", value, 0)
+    local count = check.integer(caller, name, value, 0)
     return setmetatable({ counts = { count }, size = count }, Range)
   elseif not printable.is_plain(value) or value[1] == nil then
-    check.mismatch(caller .. ": range", "a count or a list of counts before the arguments", value)
+    check.mismatch(caller .. ": " .. name, "a count or a list of counts before the arguments", value)
   end
   local counts, options = {}, {}
   for axis, count in ipairs(value) do
-    counts[axis] = check.integer(caller, "range", count, 0)
+    counts[axis] = check.integer(caller, name, count, 0)
   end
   for key, option in pairs(value) do
     if not counts[key] then
