@@ -142,8 +142,8 @@ end
 
 --- The classes that a name may be looked for in by mistake, and how a script gets at each.
 local OWNERS = {
+  { "Fft", "cl.fft" }, -- ahead of cl, whose own `fft` is only the table
   { "cl", "cl" },
-  { "Fft", "cl.fft" },
   { "Linalg", "cl.linalg" },
   { "Array", "a" },
   { "Random", "cl.random()" },
