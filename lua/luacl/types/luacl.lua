@@ -3296,7 +3296,7 @@ function Buffer:sub(offset, size) end
 --- A function from `cl.compile`.
 ---@class cl.Compiled: cl.Object
 ---@overload fun(...: any): ...: any
----@field name string # The option `name`, or else where the function is.
+---@field name string # The option `name`, or else the function's name and place.
 ---@field traces integer # How many times it has been traced: once for each kind of arguments and captured values.
 local Compiled = {}
 
@@ -3316,7 +3316,7 @@ function Compiled:explain(...) end
 --- How a function is compiled.
 ---@class cl.CompiledOptions
 ---@field guard? boolean # false skips each call's check that the upvalues and globals of `fn` have not changed
----@field name? string # for errors and warnings; by default the function's file and line
+---@field name? string # for errors and warnings; by default the function's name, file and line
 
 --- A complex number, from `cl.complex` or from an element of `'cfloat'` or `'cdouble'`. It has `+ - * / ^`
 --- and `==`, and prints as `1+2i`. Each of its methods is also a function of `cl`.
