@@ -97,6 +97,35 @@ describe("fusion #kernels", function()
     end)
   end)
 
+  it("sums over neighbouring axes in one loop, whatever is broadcast along both", function()
+    local function by_channel(x, gain)
+      return ((x * gain):maximum(0) + gain):sum { 2, 3 }
+    end
+    -- Rows that were summed first would be stored, at this size.
+    local large = cl.compile(by_channel):explain(cl.empty { 2000, 9, 11 }, cl.empty { 2000, 1, 1 })
+    helpers.contains(large, "1 kernel, with 0 bytes")
+    check(1, by_channel, { wavy { 3, 9, 11 }, wavy({ 3, 1, 1 }, 1) }, function(x, gain)
+      return list(3, function(i)
+        return sum(99, function(k)
+          local own = gain[i][1][1]
+          return math.max(x[i][math.ceil(k / 11)][(k - 1) % 11 + 1] * own, 0) + own
+        end)
+      end)
+    end)
+  end)
+
+  it("makes a stencil of rolled Arrays one kernel", function()
+    local function around(u)
+      return u:roll(1, 1) + u:roll(-2, 2) * u:roll({ 8, 1 }, { 1, 2 })
+    end
+    check(1, around, { wavy { 7, 19 } }, function(u)
+      return matrix(7, 19, function(i, j)
+        local above = u[(i - 2) % 7 + 1]
+        return above[j] + u[i][(j + 1) % 19 + 1] * above[(j - 2) % 19 + 1]
+      end)
+    end)
+  end)
+
   it("stores nothing between a reduction and the one that it feeds", function()
     local function nearest(x, c)
       local d = x:reshape(37, 1, 5) - c:reshape(1, 11, 5)

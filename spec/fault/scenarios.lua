@@ -226,7 +226,7 @@ local READS = {
   ["matmul"] = function(_, m) return m:matmul(m:transpose()) end,
   ["rfft"] = function(a) return cl.fft.rfft(a):real() end,
   ["solve, svdvals"] = function(_, m) return cl.linalg.solve(m[{ { 1, 2 } }], m[3]), cl.linalg.svdvals(m) end,
-  ["a kernel with checks, and a wait"] = function(a) return cl.generate(2, pick, a, indices()), cl.finish() end,
+  ["a check, and a wait"] = function(a) return cl.generate(2, pick, a, indices()), cl.finish() end,
   ["tostring"] = function(a) return tostring(a + 1) end,
 }
 

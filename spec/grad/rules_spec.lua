@@ -53,7 +53,7 @@ describe("the gradient #gradients", function()
     each_line [[
       a:transpose() * m[{ {}, { 2, 3 } }], a[2], a[{ 1, 3 }] * b, a:flip(), a:flip(1):reshape(6)
       v:broadcast_to { 2, 3 }, a[{ {}, { 3, 1, -2 } }], cl.einsum("ii->i", m), a:reshape(3, 2)[2]
-      cl.concat({ a, b, a }, 2), cl.stack { v, a[1] }, a:roll(1, 2),
+      cl.concat({ a, b, a }, 2), cl.stack { v, a[1] }, a:roll(1, 2), a:roll(-2),
         a:tile { 2, 1 }, a:repeat_interleave(2, 2)
       a:pad(1), a:pad(2, { mode = "reflect" }), v:pad(4, { mode = "wrap" }), m:tril(), a:diff()
       z:view "double" * 2, a:reshape(3, 2):view "cdouble" ^ 2, cl.meshgrid(v, a[1])

@@ -177,6 +177,23 @@ describe("a rearranged copy #kernels", function()
     end, a)
   end)
 
+  it("is rolled the same when it is compiled, in any type and layout", function()
+    local block = cl.range(1, 48):reshape(2, 3, 2, 4)
+    for _, x in ipairs {
+      block:flip(2):transpose(),
+      block:gt(20),
+      cl.complex(block, -block),
+      block:astype "half",
+    } do
+      local function rolled(y)
+        local moved = y:roll({ 1, -1 }, { 1, 4 })
+        y[1] = y[2]
+        return cl.stack { moved, y:roll(5), y:roll(0, 2), y }
+      end
+      assert.same(rolled(x:copy()):totable(), cl.compile(rolled)(x:copy()):totable())
+    end
+  end)
+
   refused("cl.stack { a, v }", "cl.stack", "{2, 3}", "{3}")
   refused("cl.stack { a, a, axis = 2 }", "cl.stack", "after the list")
   refused("a:roll({ 1, 2, 3 }, { 1, 2 })", "array:roll", "3 shifts")

@@ -12,6 +12,7 @@ local lazy = require "luacl.engine.lazy"
 local primitives = require "luacl.graph.primitives"
 local printable = require "luacl.base.printable"
 local scalar = require "luacl.engine.scalar"
+local tracing = require "luacl.engine.tracing"
 local transfer = require "luacl.engine.transfer"
 
 local wrap = handle.wrap
@@ -62,6 +63,25 @@ local function copy_rolled(source, output, shifts, axis)
   )
 end
 
+--- A packed copy, rolled. A trace records it as a gather, which fusion can do where the elements are needed.
+---@param source luacl.View
+---@param shifts table<integer, integer> by axis, each less than its length
+---@return luacl.View
+local roll = tracing.differentiable("roll", function(source, shifts)
+  eval.view(source)
+  local sides, moves = {}, false
+  for axis = 1, #source.shape do
+    local shift = shifts[axis] or 0
+    sides[axis], moves = { before = shift, after = -shift }, moves or shift > 0
+  end
+  if moves and source.stream.trace and source.shape.size > 0 then
+    return source.stream.trace:pad(source, sides, "roll", nil, false)
+  end
+  local rolled = eval.allocate(source.stream, source.dtype, source.shape)
+  copy_rolled(source, rolled, shifts, 1)
+  return rolled
+end)
+
 --- How far each axis rolls. One shift serves all the axes that are named, and one axis all the shifts.
 ---@param caller string
 ---@param shape luacl.Shape
@@ -90,10 +110,7 @@ function functions.roll(array, shift, axis)
   local given = handle.view(caller, array)
   local source = axis == nil and View.reshape(caller, given, { given.shape.size }) or given
   local shifts = read_shifts(caller, source.shape, shift, axis == nil and 1 or axis)
-  eval.view(source)
-  local rolled = eval.allocate(source.stream, source.dtype, source.shape)
-  copy_rolled(source, rolled, shifts, 1)
-  return wrap(View.of(rolled, given.shape, 0, given.shape.strides))
+  return wrap(View.of(roll(source, shifts), given.shape, 0, given.shape.strides))
 end
 
 --- A copy that is `times` as long in `axis`, in which each block of the axes from `first` on is repeated.

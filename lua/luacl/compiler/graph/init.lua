@@ -71,6 +71,8 @@ local ir = require "luacl.codegen.ir"
 ---@field is_written_out? boolean whether a reduction is unrolled, however long it is
 ---@field copies? integer how many terms a kernel's source has for each of its elements
 ---@field is_flat boolean whether nothing under it is broadcast or strided
+---@field seams? table<number, boolean> for one that is not flat, the strides between whose multiples what
+--- is under it does not lie side by side. A walk across such a place has to divide.
 ---@field reach integer the elements in the largest buffer that it is computed from
 ---@field [string] any what its kind, and the analysis, add
 
@@ -208,6 +210,26 @@ function Graph.reach(ref)
   return ref.source and math.min(ref.source.reach, ref.source.memory.bytes / ref.dtype.size) or 0
 end
 
+--- Adds the seams that an operand gives to a node of `shape`: its own, and those of its source.
+---@param seams table<number, boolean>
+---@param shape luacl.Shape
+---@param ref luacl.Ref
+local function add_seams(seams, shape, ref)
+  local span
+  for axis = ref.strides and #shape or 0, 1, -1 do
+    local length, stride, place = shape[axis], ref.strides[axis], shape.strides[axis]
+    if length > 1 then
+      seams[place] = span and (ref.shifts or stride ~= span) and true or seams[place]
+      span = stride * length
+      for seam in next, ref.source and ref.source.seams or {} do
+        if math.abs(stride) <= seam and seam < math.abs(span) then
+          seams[place * math.floor(seam / math.abs(stride))] = true
+        end
+      end
+    end
+  end
+end
+
 ---@param op luacl.Primitive
 ---@param dtype luacl.DType
 ---@param shape luacl.Shape
@@ -227,7 +249,10 @@ function Graph:map(op, dtype, shape, operands)
     end
   end
   local node = { kind = "map", op = op, dtype = dtype, shape = shape, operands = operands }
-  node.is_flat, node.reach = is_flat, reach
+  node.is_flat, node.reach, node.seams = is_flat, reach, not is_flat and {} or nil
+  for _, ref in ipairs(node.seams and operands or {}) do
+    add_seams(node.seams, shape, ref)
+  end
   return Graph.whole(self:add(node))
 end
 

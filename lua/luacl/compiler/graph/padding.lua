@@ -24,6 +24,11 @@ function SOURCES.wrap(apply, places, length)
   return apply("mod", places, length)
 end
 
+--- As `wrap`, for places that are less than one length before the axis.
+function SOURCES.roll(apply, places, length)
+  return apply("where", apply("lt", places, 0), apply("add", places, length), places)
+end
+
 function SOURCES.symmetric(apply, places, length)
   local forward = apply("mod", places, 2 * length)
   return apply("minimum", forward, apply("sub", 2 * length - 1, forward))
@@ -56,7 +61,11 @@ local function pad_axis(graph, ref, axis, side, mode, value)
   end
   local length, counts, strides = ref.shape[axis], Shape.copy(ref.shape), Shape.copy(ref.strides)
   counts[axis], strides[axis] = side.before + length + side.after, 0
-  local line = Shape.unchecked { check.unpack({ counts[axis], 1, 1 }, 1, #counts + 1 - axis) }
+  local lengths = { counts[axis] }
+  for later = 2, #counts + 1 - axis do
+    lengths[later] = 1
+  end
+  local line = Shape.unchecked(lengths)
   local positions =
     forced(graph:copy({ dtype = LONG, shape = line, offset = 0, strides = line.strides }, line))
   local places =
@@ -74,14 +83,14 @@ local function pad_axis(graph, ref, axis, side, mode, value)
 end
 
 ---@param graph luacl.Graph
----@param ref luacl.Ref which is not empty, and is padded along no more than its last three axes
----@param sides luacl.Margins[]
+---@param ref luacl.Ref which is not empty
+---@param sides luacl.Margins[] a negative one cuts elements off
 ---@param mode string
 ---@param value? luacl.Ref for the mode "constant", of the same type
 ---@return luacl.Ref
 return function(graph, ref, sides, mode, value)
   for axis, side in ipairs(sides) do
-    ref = side.before + side.after > 0 and pad_axis(graph, ref, axis, side, mode, value) or ref
+    ref = (side.before ~= 0 or side.after ~= 0) and pad_axis(graph, ref, axis, side, mode, value) or ref
   end
   return ref
 end

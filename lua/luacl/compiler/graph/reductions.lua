@@ -170,8 +170,8 @@ end
 local function join_with_previous(refs, axis)
   local joined = {}
   for i, ref in ipairs(refs) do
-    local length = ref.shape[axis]
-    if not (ref.source.is_flat and ref.strides[axis - 1] == ref.strides[axis] * length) then
+    local length, stride = ref.shape[axis], ref.strides[axis - 1]
+    if stride ~= ref.strides[axis] * length or (ref.source.seams or {})[math.abs(stride)] then
       return nil
     end
     local shape = without(ref.shape, axis)
@@ -315,7 +315,8 @@ function reductions.record(graph, how, refs, axis)
   for i, ref in ipairs(refs) do
     if not (Shape.is_packed(shape, ref.strides) and ref.source.is_flat) then
       if not how.finds_index then
-        return reductions.record(graph, how, { reductions.along(graph, how, refs, #shape) })
+        local rows = join_with_previous(refs, #shape) or { reductions.along(graph, how, refs, #shape) }
+        return reductions.record(graph, how, rows)
       end
       ref = graph:copy(ref, shape)
     end

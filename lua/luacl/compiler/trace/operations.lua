@@ -62,7 +62,7 @@ function Trace:multiply(left, right, product)
   )
 end
 
---- A view with a border, in one of the modes of `pad` that repeat elements, or with a constant `value`.
+--- A view with a border, in one of the modes of luacl.compiler.graph.padding, or with a constant `value`.
 ---@param view luacl.View
 ---@param sides luacl.Margins[]
 ---@param mode string

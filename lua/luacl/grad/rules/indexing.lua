@@ -1,4 +1,4 @@
---- The gradients of gathers, scatters and sorts, and of joining Arrays.
+--- The gradients of gathers, scatters and sorts, and of joining and rolling Arrays.
 
 local Shape = require "luacl.graph.shape"
 local View = require "luacl.engine.view"
@@ -174,6 +174,22 @@ function interceptions.concat(tape, operation, caller, parts, axis)
     end
     return shares
   end)
+end
+
+function interceptions.roll(tape, operation, source, shifts)
+  local back = {}
+  for axis, shift in pairs(shifts) do
+    back[axis] = -shift % math.max(source.shape[axis], 1)
+  end
+  return tape:apply(
+    { source },
+    function(x)
+      return operation(x, shifts)
+    end,
+    each(function(gradient)
+      return wrap(operation(handle.view(CALLER, gradient), back))
+    end)
+  )
 end
 
 return interceptions
