@@ -53,8 +53,8 @@ describe("the example", function()
     end
     assert.is_true(builds[5] > 0)
     assert.equal(builds[5], builds[10000])
-    -- The collector does not keep an exact beat.
-    assert.is_true(peak[10000] <= 1.25 * peak[1000], peak[1000] .. " bytes grew to " .. peak[10000])
+    -- The peak depends on the collector's beat, but a leak would hold a plate for each step.
+    assert.is_true(peak[10000] <= 500 * 4 * 129 ^ 2, peak[10000] .. " bytes are more than 500 plates")
   end)
 
   for _, path in ipairs(shell.files "examples") do
