@@ -19,3 +19,8 @@ files["examples/love"] = { globals = { "love" } }
 files["spec/love"] = { std = "+busted", globals = { "love" } }
 -- These programs stand for what users have written, so their layout stays as it is.
 files["bench/plain"] = { max_line_length = false }
+-- The library has its own `pairs`, for the reason that luacl.base.next gives.
+files["lua"] = { not_globals = { "pairs" } }
+for _, name in ipairs { "api", "base/pairs.lua", "compiler/stand_ins.lua", "init.lua" } do
+  files["lua/luacl/" .. name] = { read_globals = { "pairs" } }
+end

@@ -2,6 +2,8 @@
 --- It raises nothing for any value, and of a script's code it runs only `__tostring`.
 
 local KEYWORDS = require "luacl.base.keywords"
+local next = require "luacl.base.next"
+local pairs = require "luacl.base.pairs"
 local columns = require("luacl.base.text").width
 
 --- `depth` counts nested tables, `items` one table's entries, `total` all entries, `text` a string's bytes.

@@ -1,6 +1,7 @@
 --- Hands Arrays' memory to users' kernels, and to users.
 
 local check = require "luacl.base.check"
+local pairs = require "luacl.base.pairs"
 local internal = require("luacl.core").internal
 local Node = require "luacl.graph.node"
 local Shape = require "luacl.graph.shape"

@@ -14,6 +14,7 @@ local import = require "luacl.base.import"
 local kernel_argument = require "luacl.array.kernel_argument"
 local lazy = require "luacl.engine.lazy"
 local nested_list = require "luacl.ops.nested_list"
+local pairs = require "luacl.base.pairs"
 local printable = require "luacl.base.printable"
 local transfer = require "luacl.engine.transfer"
 

@@ -5,6 +5,7 @@
 
 local cdata = require "luacl.base.cdata"
 local check = require "luacl.base.check"
+local pairs = require "luacl.base.pairs"
 local printable = require "luacl.base.printable"
 
 local select, type = select, type

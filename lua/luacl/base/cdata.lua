@@ -1,6 +1,8 @@
 --- LuaJIT's 64-bit integers, as the plain values that the rest of luacl works with. Other Luas have no cdata,
 --- so there every value stays as it is.
 
+local pairs = require "luacl.base.pairs"
+
 local tonumber, type = tonumber, type
 
 local cdata = {}

@@ -3,6 +3,7 @@
 local cdata = require "luacl.base.cdata"
 local import = require "luacl.base.import"
 local merge = require "luacl.base.merge"
+local pairs = require "luacl.base.pairs"
 local printable = require "luacl.base.printable"
 local internal = require("luacl.core").internal
 

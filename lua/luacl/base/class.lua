@@ -2,6 +2,7 @@
 
 local arity = require "luacl.base.arity"
 local check = require "luacl.base.check"
+local pairs = require "luacl.base.pairs"
 local printable = require "luacl.base.printable"
 local internal = require("luacl.core").internal
 

@@ -5,6 +5,7 @@ local check = require "luacl.base.check"
 local core = require "luacl.core"
 local import = require "luacl.base.import"
 local layout_of = require "luacl.base.ctype"
+local pairs = require "luacl.base.pairs"
 
 local ffi = cdata.ffi
 

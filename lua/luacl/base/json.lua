@@ -1,5 +1,7 @@
 --- Writes JSON. Pure.
 
+local pairs = require "luacl.base.pairs"
+
 local json = {}
 
 --- The core gives only valid UTF-8. The class is spelt out, as `%c` depends on the locale.

@@ -1,3 +1,5 @@
+local pairs = require "luacl.base.pairs"
+
 --- Sets each field of `from` in `into`, which it gives. With an empty `into`, that is a shallow copy.
 ---@param into table
 ---@param from table

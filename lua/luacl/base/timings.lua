@@ -4,6 +4,7 @@
 
 local check = require "luacl.base.check"
 local core = require "luacl.core"
+local pairs = require "luacl.base.pairs"
 
 local internal = core.internal
 

@@ -4,6 +4,7 @@ local arguments = require "luacl.cli.arguments"
 local check = require "luacl.base.check"
 local cl = require "luacl"
 local console = require "luacl.cli.console"
+local pairs = require "luacl.base.pairs"
 
 local USAGE = [[
 usage: luacl check [OPTION...] FILE.cl...

@@ -2,6 +2,7 @@
 
 local api = require "luacl.api"
 local expected = require "luacl.cli.expected"
+local next = require "luacl.base.next"
 local internal = require("luacl.core").internal
 local lex = require "luacl.cli.lex"
 local resolve = require "luacl.cli.resolve"

@@ -3,6 +3,7 @@
 
 local api = require "luacl.api"
 local lex = require "luacl.cli.lex"
+local pairs = require "luacl.base.pairs"
 local resolve = require "luacl.cli.resolve"
 
 local expected = {}

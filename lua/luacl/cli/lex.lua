@@ -1,5 +1,7 @@
 --- As much of Lua's syntax as the prompt needs. Pure.
 
+local pairs = require "luacl.base.pairs"
+
 local lex = {}
 
 --- How each keyword changes the depth of blocks.

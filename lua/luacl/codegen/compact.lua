@@ -1,6 +1,7 @@
 --- The generator of stream compaction, in which each group takes one chunk of a mask. Pure.
 
 local Kernel = require "luacl.codegen.kernel"
+local pairs = require "luacl.base.pairs"
 local render = require "luacl.codegen.render"
 local template = require "luacl.base.template"
 local workgroup = require "luacl.codegen.workgroup"

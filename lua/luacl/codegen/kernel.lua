@@ -5,6 +5,7 @@
 --- for each spec, and `stream:launch` binds the arguments by name. So a parameter list is written only in the
 --- source.
 
+local pairs = require "luacl.base.pairs"
 local render = require "luacl.codegen.render"
 local template = require "luacl.base.template"
 

@@ -6,6 +6,7 @@
 
 local DType = require "luacl.graph.dtype"
 local ir = require "luacl.codegen.ir"
+local pairs = require "luacl.base.pairs"
 local primitives = require "luacl.graph.primitives"
 local template = require "luacl.base.template"
 

@@ -3,6 +3,7 @@
 
 local check = require "luacl.base.check"
 local foreign = require "luacl.base.foreign"
+local next = require "luacl.base.next"
 local follow = require("luacl.base.trie").follow
 local handle = require "luacl.engine.handle"
 local import = require "luacl.base.import"
@@ -45,7 +46,7 @@ Guard.__index = Guard
 Guard.MAX_VALUES = 10000
 local BYTES_PER_VALUE = 64
 
-local getupvalue, next, rawget, same = debug.getupvalue, next, rawget, values.same
+local getupvalue, rawget, same = debug.getupvalue, rawget, values.same
 local getmetatable, getfenv = debug.getmetatable, rawget(debug, "getfenv")
 
 --- The modules whose fields are taken not to change.

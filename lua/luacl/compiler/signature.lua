@@ -10,6 +10,7 @@ local View = require "luacl.engine.view"
 local check = require "luacl.base.check"
 local eval = require "luacl.engine.eval"
 local handle = require "luacl.engine.handle"
+local next = require "luacl.base.next"
 local internal = require("luacl.core").internal
 local merge = require "luacl.base.merge"
 local scalar = require "luacl.engine.scalar"
@@ -49,7 +50,7 @@ local signature = {}
 local MAX_DEPTH, MAX_VALUES = 64, 10000
 local VECTOR, LARGE = 4, 2 ^ 29
 
-local next, peek, same = next, handle.peek, values.same
+local peek, same = handle.peek, values.same
 
 --- Gives the guard all that the arguments lead to and that gets no twin: keys, metatables and functions. Also
 --- gives the stream of an Array among them.

@@ -2,6 +2,7 @@
 
 local cdata = require "luacl.base.cdata"
 local check = require "luacl.base.check"
+local next = require "luacl.base.next"
 local source_root = require "luacl.base.source_root"
 
 local values = {}

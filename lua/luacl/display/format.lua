@@ -4,6 +4,7 @@ local DType = require "luacl.graph.dtype"
 local Shape = require "luacl.graph.shape"
 local check = require "luacl.base.check"
 local complex = require "luacl.engine.complex"
+local pairs = require "luacl.base.pairs"
 
 ---@alias luacl.Picks integer[][] the `{first, last}` ranges that are shown of one axis
 

@@ -1,9 +1,10 @@
 --- The generated kernels of one stream, each built once.
 
 local kernel_name = require "luacl.engine.kernel_name"
+local pairs = require "luacl.base.pairs"
 local trie = require "luacl.base.trie"
 
-local follow, load, pairs, type = trie.follow, rawget(_G, "loadstring") or load, pairs, type
+local follow, load, type = trie.follow, rawget(_G, "loadstring") or load, type
 
 ---@class luacl.Cache
 ---@field expressions luacl.Trie each kind of expression that has been met: see luacl.graph.linearize

@@ -6,6 +6,7 @@
 local cdata = require "luacl.base.cdata"
 local check = require "luacl.base.check"
 local import = require "luacl.base.import"
+local pairs = require "luacl.base.pairs"
 local primitives = require "luacl.graph.primitives"
 
 ---@class luacl.Complex

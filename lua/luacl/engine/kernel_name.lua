@@ -1,5 +1,6 @@
 --- Names generated kernels by what they compute, for profiles.
 
+local pairs = require "luacl.base.pairs"
 local internal = require("luacl.core").internal
 local infix = require "luacl.graph.infix"
 

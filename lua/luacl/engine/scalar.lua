@@ -3,6 +3,7 @@
 local DType = require "luacl.graph.dtype"
 local cdata = require "luacl.base.cdata"
 local check = require "luacl.base.check"
+local pairs = require "luacl.base.pairs"
 
 --- A number that has a `value`, or else one that a `trace` knows how to compute.
 ---@class luacl.Scalar

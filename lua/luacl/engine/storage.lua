@@ -1,6 +1,7 @@
 --- Device memory under Arrays, and its order with other queues.
 
 local check = require "luacl.base.check"
+local pairs = require "luacl.base.pairs"
 local internal = require("luacl.core").internal
 local Shape = require "luacl.graph.shape"
 

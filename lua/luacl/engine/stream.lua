@@ -6,6 +6,7 @@ local Target = require "luacl.codegen.target"
 local check = require "luacl.base.check"
 local core = require "luacl.core"
 local import = require "luacl.base.import"
+local pairs = require "luacl.base.pairs"
 local tracing = require "luacl.engine.tracing"
 
 local internal = core.internal

@@ -4,12 +4,13 @@ local Shape = require "luacl.graph.shape"
 local check = require "luacl.base.check"
 local eval = require "luacl.engine.eval"
 local layout = require "luacl.graph.layout"
+local next = require "luacl.base.next"
 local printable = require "luacl.base.printable"
 local scalar = require "luacl.engine.scalar"
 
 local View = {}
 
-local floor, is_plain, next, type, whole = math.floor, printable.is_plain, next, type, check.whole
+local floor, is_plain, type, whole = math.floor, printable.is_plain, type, check.whole
 local ONE = Shape.unchecked { 1 }
 
 --- In a list of indices, it adds an axis of length 1.

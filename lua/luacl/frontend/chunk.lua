@@ -1,6 +1,7 @@
 --- A parsed chunk. Its tree stays in the core, and only the parts that are asked for become Lua tables.
 
 local bytecode = require "luacl.frontend.bytecode"
+local pairs = require "luacl.base.pairs"
 local internal = require("luacl.core").internal
 
 --- The id under which the core expects the `luacl.syntax.Chunk`.

@@ -1,6 +1,7 @@
 --- The text of what the `luacl` command has compiled: entries at the prompt, `-e` code and standard input.
 
 local bytecode = require "luacl.frontend.bytecode"
+local pairs = require "luacl.base.pairs"
 local internal = require("luacl.core").internal
 
 local entries = {}

@@ -6,6 +6,7 @@ local Value = require "luacl.frontend.value"
 local branch = require "luacl.frontend.branch"
 local index = require "luacl.frontend.index"
 local operator = require "luacl.frontend.operator"
+local pairs = require "luacl.base.pairs"
 local scope = require "luacl.frontend.scope"
 local union = require "luacl.frontend.value.union"
 

@@ -6,6 +6,7 @@ local Value = require "luacl.frontend.value"
 local branch = require "luacl.frontend.branch"
 local index = require "luacl.frontend.index"
 local number = require "luacl.frontend.number"
+local pairs = require "luacl.base.pairs"
 local text = require "luacl.frontend.value.text"
 local union = require "luacl.frontend.value.union"
 

@@ -6,6 +6,7 @@ local check = require "luacl.base.check"
 local handle = require "luacl.engine.handle"
 local lazy = require "luacl.engine.lazy"
 local merge = require "luacl.base.merge"
+local next = require "luacl.base.next"
 local scalar = require "luacl.engine.scalar"
 local values = require "luacl.compiler.values"
 

@@ -2,6 +2,8 @@
 --- originals do, so no harm comes if an interrupt leaves one in place.
 
 local check = require "luacl.base.check"
+local next = require "luacl.base.next"
+local pairs = require "luacl.base.pairs"
 local functions = require("luacl.ops.elementwise").functions
 local scalar = require "luacl.engine.scalar"
 local tracing = require "luacl.engine.tracing"

@@ -14,6 +14,7 @@ local View = require "luacl.engine.view"
 local check = require "luacl.base.check"
 local eval = require "luacl.engine.eval"
 local handle = require "luacl.engine.handle"
+local pairs = require "luacl.base.pairs"
 local internal = require("luacl.core").internal
 local lazy = require "luacl.engine.lazy"
 local merge = require "luacl.base.merge"

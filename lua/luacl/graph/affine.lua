@@ -3,6 +3,8 @@
 --- Quotients and remainders that cannot be simplified, and indices that are loaded, are atoms as variables
 --- are.
 
+local next = require "luacl.base.next"
+
 ---@class luacl.Atom
 ---@field id integer
 ---@field kind "variable"|"quotient"|"remainder"|"value"
@@ -39,7 +41,7 @@ Space.__index = Space
 
 local affine = {}
 
-local floor, next = math.floor, next
+local floor = math.floor
 local NONE = {}
 
 ---@param a luacl.Atom

@@ -4,6 +4,8 @@
 --- values have Lua's operators, and the primitives as methods. But for `y` and the operand in question, any
 --- may be a Lua number. On complex numbers a row gives the complex derivative.
 
+local pairs = require "luacl.base.pairs"
+
 local PI, LN2, LN10 = math.pi, math.log(2), math.log(10)
 
 ---@alias luacl.Partial number|fun(y: any, a: any, b: any, c: any): any

@@ -2,6 +2,7 @@
 
 local check = require "luacl.base.check"
 local core = require "luacl.core"
+local pairs = require "luacl.base.pairs"
 
 --- A Lua number, or the digits of an integer that Lua may not hold.
 ---@alias luacl.Number number|string

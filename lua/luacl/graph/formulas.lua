@@ -1,6 +1,7 @@
 --- The elementwise functions that are a few primitives. Arrays and Lua kernels share them. Pure.
 
 local DType = require "luacl.graph.dtype"
+local pairs = require "luacl.base.pairs"
 local primitives = require "luacl.graph.primitives"
 local template = require "luacl.base.template"
 

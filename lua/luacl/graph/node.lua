@@ -5,6 +5,7 @@
 
 local DType = require "luacl.graph.dtype"
 local Shape = require "luacl.graph.shape"
+local pairs = require "luacl.base.pairs"
 
 --- One of four things:
 --- - a step, with an `op` and the operands `a`, `b` and `c`, or for a call of a function the list `operands`;

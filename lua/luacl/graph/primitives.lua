@@ -5,6 +5,8 @@
 --- lanes `$I` and the size in `$bits`. On complex numbers, an operation is a formula of
 --- luacl.graph.complex instead.
 
+local pairs = require "luacl.base.pairs"
+
 ---@class luacl.Primitive
 ---@field name string
 ---@field arity integer

@@ -4,6 +4,7 @@
 --- count on that for its result.
 
 local check = require "luacl.base.check"
+local pairs = require "luacl.base.pairs"
 local follow = require("luacl.base.trie").follow
 local printable = require "luacl.base.printable"
 

@@ -1,6 +1,8 @@
 --- Finds what the description says of a name or a function.
 
 local api = require "luacl.api"
+local next = require "luacl.base.next"
+local pairs = require "luacl.base.pairs"
 
 local find = {}
 

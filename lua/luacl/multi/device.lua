@@ -3,6 +3,7 @@
 local check = require "luacl.base.check"
 local core = require "luacl.core"
 local merge = require "luacl.base.merge"
+local pairs = require "luacl.base.pairs"
 local printable = require "luacl.base.printable"
 local timings = require "luacl.base.timings"
 

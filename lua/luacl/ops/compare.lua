@@ -4,6 +4,7 @@ local DType = require "luacl.graph.dtype"
 local exact = require "luacl.graph.exact"
 local lazy = require "luacl.engine.lazy"
 local mixed_compare = require "luacl.codegen.mixed_compare"
+local pairs = require "luacl.base.pairs"
 local primitives = require "luacl.graph.primitives"
 
 local compare = {}

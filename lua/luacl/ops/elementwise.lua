@@ -7,6 +7,7 @@ local complex = require "luacl.engine.complex"
 local exact = require "luacl.graph.exact"
 local handle = require "luacl.engine.handle"
 local lazy = require "luacl.engine.lazy"
+local pairs = require "luacl.base.pairs"
 local primitives = require "luacl.graph.primitives"
 
 local peek, wrap, record = handle.peek, handle.wrap, lazy.record

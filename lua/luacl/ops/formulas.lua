@@ -7,6 +7,7 @@ local elementwise = require "luacl.ops.elementwise"
 local formulas = require "luacl.graph.formulas"
 local handle = require "luacl.engine.handle"
 local lazy = require "luacl.engine.lazy"
+local pairs = require "luacl.base.pairs"
 local reduce = require "luacl.ops.reduce"
 
 local BOOL = DType.named.bool

@@ -8,6 +8,7 @@ local check = require "luacl.base.check"
 local core = require "luacl.core"
 local eval = require "luacl.engine.eval"
 local handle = require "luacl.engine.handle"
+local pairs = require "luacl.base.pairs"
 local printable = require "luacl.base.printable"
 local transfer = require "luacl.engine.transfer"
 

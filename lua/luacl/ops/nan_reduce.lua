@@ -3,6 +3,7 @@
 local DType = require "luacl.graph.dtype"
 local eval = require "luacl.engine.eval"
 local lazy = require "luacl.engine.lazy"
+local pairs = require "luacl.base.pairs"
 local reduction = require "luacl.ops.reduction"
 
 require "luacl.ops.reduce"

@@ -3,6 +3,7 @@
 local Shape = require "luacl.graph.shape"
 local check = require "luacl.base.check"
 local complex = require "luacl.engine.complex"
+local next = require "luacl.base.next"
 
 local nested_list = {}
 

@@ -5,6 +5,7 @@ local arity = require "luacl.base.arity"
 local cdata = require "luacl.base.cdata"
 local check = require "luacl.base.check"
 local core = require "luacl.core"
+local pairs = require "luacl.base.pairs"
 local printable = require "luacl.base.printable"
 local counted = require("luacl.base.text").counted
 local DType = require "luacl.graph.dtype"

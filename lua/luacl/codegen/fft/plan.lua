@@ -2,6 +2,7 @@
 --- describes the method. Pure.
 
 local factors = require "luacl.codegen.fft.factors"
+local pairs = require "luacl.base.pairs"
 local follow = require("luacl.base.trie").follow
 local merge = require "luacl.base.merge"
 

@@ -7,6 +7,7 @@ local Emitter = require "luacl.codegen.fused.emitter"
 local affine = require "luacl.graph.affine"
 local ir = require "luacl.codegen.ir"
 local multiply_add = require "luacl.codegen.fused.multiply_add"
+local pairs = require "luacl.base.pairs"
 local primitives = require "luacl.graph.primitives"
 local teams = require "luacl.codegen.fused.team"
 

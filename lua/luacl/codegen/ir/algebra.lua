@@ -3,6 +3,7 @@
 --- Arithmetic on constant floats is left to the device's compiler, which rounds as the device does.
 
 local ir = require "luacl.codegen.ir"
+local pairs = require "luacl.base.pairs"
 local primitives = require "luacl.graph.primitives"
 
 local BOOL, LONG = ir.BOOL, ir.LONG

@@ -4,6 +4,7 @@
 --- memories differ from path to path, and are joined where paths meet. False stands for nothing known.
 
 local ir = require "luacl.codegen.ir"
+local pairs = require "luacl.base.pairs"
 
 --- The facts at a jump, or at the end of a branch: those up to `mark`, but for `changes`.
 ---@alias luacl.ir.Path { mark: integer, changes: table<any, any>, goal: any }

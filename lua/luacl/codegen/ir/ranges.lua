@@ -5,6 +5,7 @@ local Bounds = require "luacl.codegen.ir.bounds"
 local Tape = require "luacl.codegen.ir.tape"
 local interval = require "luacl.codegen.ir.interval"
 local ir = require "luacl.codegen.ir"
+local pairs = require "luacl.base.pairs"
 local primitives = require "luacl.graph.primitives"
 
 local ANY, CAST, LONG = Bounds.ANY, ir.CAST, ir.LONG

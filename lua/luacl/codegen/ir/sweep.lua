@@ -2,6 +2,7 @@
 
 local ir = require "luacl.codegen.ir"
 local merge = require "luacl.base.merge"
+local pairs = require "luacl.base.pairs"
 
 --- These are needed only if their variable is. An endless `loop` is an effect, though an empty `for` is none.
 local DEFINES = { let = true, load = true, id = true, declare = true, assign = true }

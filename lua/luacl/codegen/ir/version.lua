@@ -4,6 +4,7 @@
 
 local ir = require "luacl.codegen.ir"
 local merge = require "luacl.base.merge"
+local pairs = require "luacl.base.pairs"
 local primitives = require "luacl.graph.primitives"
 
 local CAST, LONG = ir.CAST, ir.LONG

@@ -1,6 +1,7 @@
 --- The kernel of a matrix product. Its bodies share their parameters, and the way to a unit of work. Pure.
 
 local Kernel = require "luacl.codegen.kernel"
+local pairs = require "luacl.base.pairs"
 local ports = require "luacl.codegen.matmul.ports"
 local render = require "luacl.codegen.render"
 local template = require "luacl.base.template"

@@ -7,6 +7,7 @@
 local Node = require "luacl.graph.node"
 local Shape = require "luacl.graph.shape"
 local ir = require "luacl.codegen.ir"
+local next = require "luacl.base.next"
 
 --- A buffer that nodes are stored in.
 ---@class luacl.Memory

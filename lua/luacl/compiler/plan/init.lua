@@ -6,6 +6,7 @@ local Shape = require "luacl.graph.shape"
 local Storage = require "luacl.engine.storage"
 local assign_slots = require "luacl.compiler.plan.slots"
 local check = require "luacl.base.check"
+local next = require "luacl.base.next"
 local counted = require("luacl.base.text").counted
 local fuse = require "luacl.compiler.fusion"
 local internal = require("luacl.core").internal

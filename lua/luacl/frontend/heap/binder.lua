@@ -5,6 +5,7 @@
 
 local aliases = require "luacl.frontend.heap.aliases"
 local keys = require "luacl.frontend.heap.keys"
+local pairs = require "luacl.base.pairs"
 local peek = require("luacl.engine.handle").peek
 local scan = require "luacl.frontend.heap.scan"
 local species = require "luacl.frontend.heap.species"

@@ -10,6 +10,7 @@ local Value = require "luacl.frontend.value"
 local classes = require "luacl.frontend.heap.classes"
 local ir = require "luacl.codegen.ir"
 local keys = require "luacl.frontend.heap.keys"
+local pairs = require "luacl.base.pairs"
 local scan = require "luacl.frontend.heap.scan"
 
 local BOOL, DOUBLE, LONG = ir.BOOL, DType.named.double, ir.LONG

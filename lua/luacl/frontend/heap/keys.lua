@@ -1,12 +1,14 @@
 --- What a kernel can read of a table or a function of the host's, other than a field.
 
+local next = require "luacl.base.next"
+
 ---@class luacl.Key
 ---@field name string
 ---@field read fun(object: any, key: luacl.Key): any
 ---@field index? integer that of an upvalue
 ---@field declaration? luacl.syntax.Declaration that of an upvalue that has been read
 
-local getupvalue, next, type = debug.getupvalue, next, type
+local getupvalue, type = debug.getupvalue, type
 
 local keys = {}
 

@@ -3,6 +3,7 @@
 local Value = require "luacl.frontend.value"
 local cdata = require "luacl.base.cdata"
 local keys = require "luacl.frontend.heap.keys"
+local pairs = require "luacl.base.pairs"
 local scan = require "luacl.frontend.heap.scan"
 
 local type = type

@@ -3,6 +3,7 @@
 local Value = require "luacl.frontend.value"
 local cdata = require "luacl.base.cdata"
 local keys = require "luacl.frontend.heap.keys"
+local pairs = require "luacl.base.pairs"
 local species = require "luacl.frontend.heap.species"
 
 local number_kind, rawequal, rawget, unwrap = species.number_kind, rawequal, rawget, species.unwrap

@@ -5,6 +5,7 @@ local Value = require "luacl.frontend.value"
 local argument = require "luacl.frontend.library.argument"
 local ir = require "luacl.codegen.ir"
 local number = require "luacl.frontend.number"
+local pairs = require "luacl.base.pairs"
 local primitives = require "luacl.graph.primitives"
 local unpack = require("luacl.base.check").unpack
 

@@ -9,6 +9,7 @@ local index = require "luacl.frontend.index"
 local ir = require "luacl.codegen.ir"
 local levels = require "luacl.frontend.container.levels"
 local number = require "luacl.frontend.number"
+local pairs = require "luacl.base.pairs"
 local primitives = require "luacl.graph.primitives"
 local union = require "luacl.frontend.value.union"
 

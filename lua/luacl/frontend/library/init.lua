@@ -4,6 +4,8 @@
 local Value = require "luacl.frontend.value"
 local check = require "luacl.base.check"
 local merge = require "luacl.base.merge"
+local next = require "luacl.base.next"
+local pairs = require "luacl.base.pairs"
 local tracing = require "luacl.engine.tracing"
 
 --- Compiles one call. It takes and gives values as the function does.

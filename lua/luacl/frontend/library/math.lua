@@ -5,6 +5,7 @@ local argument = require "luacl.frontend.library.argument"
 local branch = require "luacl.frontend.branch"
 local ir = require "luacl.codegen.ir"
 local number = require "luacl.frontend.number"
+local pairs = require "luacl.base.pairs"
 local union = require "luacl.frontend.value.union"
 
 local LONG, ZERO, constant, real, scalar = ir.LONG, Value.long(0), Value.constant, number.real, Value.scalar

@@ -8,6 +8,7 @@ local gather = require "luacl.ops.index.gather"
 local handle = require "luacl.engine.handle"
 local lazy = require "luacl.engine.lazy"
 local merge = require "luacl.base.merge"
+local pairs = require "luacl.base.pairs"
 
 ---@class luacl.Tape
 local Tape = require "luacl.grad.tape"

@@ -12,6 +12,7 @@ local check = require "luacl.base.check"
 local eval = require "luacl.engine.eval"
 local handle = require "luacl.engine.handle"
 local import = require "luacl.base.import"
+local pairs = require "luacl.base.pairs"
 local internal = require("luacl.core").internal
 local merge = require "luacl.base.merge"
 

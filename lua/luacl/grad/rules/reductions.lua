@@ -8,6 +8,7 @@ local conjugate = require "luacl.ops.conjugate"
 local each = require "luacl.grad.rules.each"
 local handle = require "luacl.engine.handle"
 local lazy = require "luacl.engine.lazy"
+local pairs = require "luacl.base.pairs"
 local reduce = require "luacl.engine.reduce"
 
 ---@class luacl.Tape

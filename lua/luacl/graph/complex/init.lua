@@ -6,6 +6,7 @@
 --- Functions".
 
 local merge = require "luacl.base.merge"
+local pairs = require "luacl.base.pairs"
 local primitives = require "luacl.graph.primitives"
 
 --- The real primitives by name, and the `dtype` in which they compute.

@@ -2,6 +2,7 @@
 
 local check = require "luacl.base.check"
 local core = require "luacl.core"
+local pairs = require "luacl.base.pairs"
 
 local Buffers = {}
 

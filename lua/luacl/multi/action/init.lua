@@ -5,6 +5,7 @@ local class = require "luacl.base.class"
 local core = require "luacl.core"
 local import = require "luacl.base.import"
 local merge = require "luacl.base.merge"
+local pairs = require "luacl.base.pairs"
 local counted = require("luacl.base.text").counted
 local Device = require "luacl.multi.device"
 local Scheduler = require "luacl.multi.action.scheduler"

@@ -6,6 +6,7 @@ local Worker = require "luacl.multi.action.worker"
 local choose_worker = require "luacl.multi.action.placement"
 local completion = require "luacl.multi.action.completion"
 local core = require "luacl.core"
+local pairs = require "luacl.base.pairs"
 local timings = require "luacl.base.timings"
 
 local internal = core.internal

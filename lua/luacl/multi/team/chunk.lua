@@ -7,6 +7,7 @@ local Device = require "luacl.multi.device"
 local arguments = require "luacl.multi.team.arguments"
 local check = require "luacl.base.check"
 local core = require "luacl.core"
+local pairs = require "luacl.base.pairs"
 
 local internal = core.internal
 

@@ -6,6 +6,7 @@ local Device = require "luacl.multi.device"
 local check = require "luacl.base.check"
 local core = require "luacl.core"
 local eligible_workers = require "luacl.multi.team.eligible"
+local pairs = require "luacl.base.pairs"
 local partition = require "luacl.multi.team.partition"
 local timings = require "luacl.base.timings"
 

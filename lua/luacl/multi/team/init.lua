@@ -7,6 +7,7 @@ local class = require "luacl.base.class"
 local dispatch = require "luacl.multi.team.dispatch"
 local import = require "luacl.base.import"
 local merge = require "luacl.base.merge"
+local pairs = require "luacl.base.pairs"
 local timings = require "luacl.base.timings"
 
 ---@param devices luacl.multi.Device[]

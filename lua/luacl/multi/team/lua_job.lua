@@ -3,6 +3,7 @@
 
 local arguments = require "luacl.multi.team.arguments"
 local check = require "luacl.base.check"
+local pairs = require "luacl.base.pairs"
 local portable = require "luacl.multi.portable"
 local species = require "luacl.frontend.heap.species"
 

@@ -3,6 +3,7 @@
 local functions = {}
 
 local network = require "luacl.ops.convolution.network"
+local pairs = require "luacl.base.pairs"
 local pool = require "luacl.ops.convolution.pool"
 local signal = require "luacl.ops.convolution.signal"
 

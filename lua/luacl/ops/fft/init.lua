@@ -10,6 +10,7 @@ local eval = require "luacl.engine.eval"
 local factors = require "luacl.codegen.fft.factors"
 local handle = require "luacl.engine.handle"
 local lazy = require "luacl.engine.lazy"
+local pairs = require "luacl.base.pairs"
 local printable = require "luacl.base.printable"
 local transform_axis = require "luacl.ops.fft.axis"
 

@@ -3,6 +3,7 @@
 local Shape = require "luacl.graph.shape"
 local check = require "luacl.base.check"
 local layout = require "luacl.codegen.ir.layout"
+local pairs = require "luacl.base.pairs"
 local printable = require "luacl.base.printable"
 
 --- It serves as the options of `stream:run`.

@@ -5,6 +5,7 @@ local Specializations = require "luacl.frontend.specializations"
 local check = require "luacl.base.check"
 local handle = require "luacl.engine.handle"
 local import = require "luacl.base.import"
+local pairs = require "luacl.base.pairs"
 local source = require "luacl.frontend.source"
 local species = require "luacl.frontend.heap.species"
 

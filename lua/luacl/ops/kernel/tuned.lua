@@ -1,5 +1,6 @@
 --- The groups that a Lua kernel has been tuned to, which its launches use when they name none.
 
+local pairs = require "luacl.base.pairs"
 local settings = require "luacl.ops.kernel.settings"
 local timings = require "luacl.base.timings"
 

@@ -1,6 +1,7 @@
 --- `cl.linalg`.
 
 local import = require "luacl.base.import"
+local pairs = require "luacl.base.pairs"
 
 --- The functions by module, which is loaded on first use.
 local MODULES = {

@@ -9,6 +9,7 @@ local handle = require "luacl.engine.handle"
 local host = require "luacl.ops.linalg.host"
 local import = require "luacl.base.import"
 local matrices = require "luacl.ops.linalg.matrices"
+local pairs = require "luacl.base.pairs"
 local tracing = require "luacl.engine.tracing"
 
 local dimensions, identity, shape_of = matrices.dimensions, matrices.identity, matrices.shape

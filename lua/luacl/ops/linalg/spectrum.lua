@@ -6,6 +6,7 @@ local Shape = require "luacl.graph.shape"
 local check = require "luacl.base.check"
 local handle = require "luacl.engine.handle"
 local matrices = require "luacl.ops.linalg.matrices"
+local pairs = require "luacl.base.pairs"
 local primitives = require "luacl.ops.linalg.primitives"
 local tracing = require "luacl.engine.tracing"
 

@@ -4,6 +4,7 @@
 local DType = require "luacl.graph.dtype"
 local import = require "luacl.base.import"
 local ir = require "luacl.codegen.ir"
+local pairs = require "luacl.base.pairs"
 local primitives = require "luacl.graph.primitives"
 
 ---@class luacl.ir.Symbol

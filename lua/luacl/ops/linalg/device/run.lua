@@ -6,8 +6,8 @@ local Shape = require "luacl.graph.shape"
 local Storage = require "luacl.engine.storage"
 local View = require "luacl.engine.view"
 local eval = require "luacl.engine.eval"
+local pairs = require "luacl.base.pairs"
 local internal = require("luacl.core").internal
-local interpreted = require "luacl.base.interpreted"
 local prepared = require "luacl.engine.prepared"
 
 --- What is kept of a schedule.
@@ -22,9 +22,6 @@ local MAX_PLANS = 512
 local PLAN_LAUNCHES = 128
 --- A failed check names no work-item.
 local NO_AXES = {}
-
---- A schedule is made once. If Debian 12's LuaJIT traces that, it ends the loop in `Schedule:add` early.
-local new_schedule = interpreted(Schedule.new)
 
 --- The core's step for a launch. The blocks whose offsets it takes are added to `offsets`.
 ---@param stream luacl.Stream
@@ -142,9 +139,9 @@ return function(scheduler, caller, how, a, b)
     Storage.sync(eval.view(input), stream, false)
   end
   if stream.trace then
-    return perform(new_schedule(scheduler, caller, how, views), record, views)
+    return perform(Schedule.new(scheduler, caller, how, views), record, views)
   end
   local entry = prepared.of_pair(stream, scheduler, caller .. how .. a.dtype.name, a.shape, a, b)
-  entry.replay = entry.replay or make_replay(new_schedule(scheduler, caller, how, views))
+  entry.replay = entry.replay or make_replay(Schedule.new(scheduler, caller, how, views))
   return perform(entry.replay, send, views)
 end

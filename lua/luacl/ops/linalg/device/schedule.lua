@@ -4,6 +4,7 @@ local Block = require "luacl.ops.linalg.device.block"
 local Shape = require "luacl.graph.shape"
 local Storage = require "luacl.engine.storage"
 local copy = require "luacl.codegen.linalg.copy"
+local pairs = require "luacl.base.pairs"
 
 ---@class luacl.ScheduledLaunch
 ---@field kernel luacl.Kernel
