@@ -21,6 +21,6 @@ files["spec/love"] = { std = "+busted", globals = { "love" } }
 files["bench/plain"] = { max_line_length = false }
 -- The library has its own `pairs`, for the reason that luacl.base.next gives.
 files["lua"] = { not_globals = { "pairs" } }
-for _, name in ipairs { "api", "base/pairs.lua", "compiler/stand_ins.lua", "init.lua" } do
+for _, name in ipairs { "api", "base/import.lua", "base/pairs.lua", "compiler/stand_ins.lua", "init.lua" } do
   files["lua/luacl/" .. name] = { read_globals = { "pairs" } }
 end

@@ -3,8 +3,6 @@
 --- Lua 5.1 and LuaJIT put a sentinel in `package.loaded` while a module loads, and leave it if an error such
 --- as Ctrl-C comes meanwhile. They would then refuse the module, and those that were loading it, for good.
 
-local pairs = require "luacl.base.pairs"
-
 local loaded = package.loaded
 
 ---@param module any
