@@ -60,6 +60,21 @@ describe("systems of equations #kernels", function()
     assert.same({ "number", 10 }, { type(residual), rank })
   end)
 
+  it("may have a singular value that overflows", function()
+    local big = 2 ^ 127
+    local a = cl.array { { 1.5, 1.5 }, { 1.5, -1.5 } } * big
+    local x, _, rank, values = linalg.lstsq(a, cl.array { 1.5 * big, 0 })
+    near({ 0.5, 0.5 }, x)
+    assert.same({ 2, { math.huge, math.huge } }, { rank, values:totable() })
+    local batch = cl.stack { a, cl.array { { 1, 0 }, { 0, 4 } } }
+    arrays.holds(linalg.matrix_rank(batch), { 2, 2 }, "long")
+    near({ 1, 4 }, linalg.cond(batch))
+    near({ 2, 4 }, linalg.cond(batch, { ord = 1 }))
+    if cl.array({ 2 ^ -130, 2 ^ -130 }):sum() > 0 then
+      near({ { 1 / 3 / big, 1 / 3 / big }, { 1 / 3 / big, -1 / 3 / big } }, linalg.pinv(a), 1e-5)
+    end
+  end)
+
   it("give floats for integers, and halves for halves", function()
     for name, result in pairs { int = "float", half = "half" } do
       local x = linalg.solve(cl.array({ { 2, 1 }, { 1, 3 } }, name), cl.array({ 4, 7 }, name))

@@ -5,6 +5,7 @@ local View = require "luacl.engine.view"
 local check = require "luacl.base.check"
 local conjugate = require "luacl.ops.conjugate"
 local eval = require "luacl.engine.eval"
+local finfo = require("luacl.ops.types").finfo
 local handle = require "luacl.engine.handle"
 local lazy = require "luacl.engine.lazy"
 
@@ -59,6 +60,18 @@ end
 ---@return any
 function matrices.adjoint(a)
   return conjugate(a):matrix_transpose()
+end
+
+--- Scales down the matrices whose norms or singular values might overflow.
+---@param a any
+---@return any scaled
+---@return any factors the powers of 2 that did it, which broadcast to `a`, and are 1 for the other matrices
+function matrices.shrink(a)
+  local _, rows, columns = matrices.dimensions(a)
+  local factor = 0.5 ^ math.ceil(math.log(2 * math.max(rows, columns, 1)) / math.log(2))
+  local is_huge = a:abs():gt(finfo(a.type).max * factor):any({ -2, -1 }, { keep = true })
+  local factors = is_huge:where(factor, 1)
+  return a * factors, factors
 end
 
 --- A view of each diagonal, or of the one `offset` places above it.

@@ -146,14 +146,16 @@ function functions.cond(a, options)
   local _, m, n = matrices.dimensions(a)
   if m * n == 0 then
     check.fail(caller, "an empty matrix has no condition number")
-  elseif SPECTRAL[ord] then
-    local values = primitives.svd(caller, problem.a, "values")
+  end
+  local scaled = matrices.shrink(problem.a)
+  if SPECTRAL[ord] then
+    local values = primitives.svd(caller, scaled, "values")
     -- Scaling leaves the result as it is, and keeps the reciprocals of tiny values from overflowing.
     local greatest = matrices.narrow(values, -1, 1, 1)
     values = values / greatest:gt(0):where(greatest, 1)
     norms, inverse_norms = spectral_norm(caller, values, ord), spectral_norm(caller, 1 / values, ord)
   else
-    norms, inverse_norms = matrix_norm(caller, problem.a, ord), inverse_norm(caller, problem.a, ord)
+    norms, inverse_norms = matrix_norm(caller, scaled, ord), inverse_norm(caller, scaled, ord)
   end
   return problem:each(inverse_norms:isinf():where(HUGE, norms * inverse_norms))
 end

@@ -117,9 +117,8 @@ least_squares = tracing.differentiable("least_squares", least_squares)
 function functions.matrix_rank(a, options)
   local problem = Problem.new("cl.linalg.matrix_rank", a)
   local rtol = read_tolerance(problem, options)
-  return problem:each(
-    is_significant(primitives.svd(problem.caller, problem.a, "values"), rtol):count_nonzero(-1, KEEP)
-  )
+  local values = primitives.svd(problem.caller, matrices.shrink(problem.a), "values")
+  return problem:each(is_significant(values, rtol):count_nonzero(-1, KEEP))
 end
 
 ---@param a luacl.Array
@@ -127,7 +126,9 @@ end
 ---@return luacl.Array
 function functions.pinv(a, options)
   local problem = Problem.new("cl.linalg.pinv", a)
-  return problem:result((least_squares(problem.caller, problem.a, nil, read_tolerance(problem, options))))
+  local rtol = read_tolerance(problem, options)
+  local scaled, factors = matrices.shrink(problem.a)
+  return problem:result(least_squares(problem.caller, scaled, nil, rtol) * factors)
 end
 
 ---@param a luacl.Array
@@ -145,12 +146,13 @@ function functions.lstsq(a, b, options)
   local default =
     math.max(math.min(m, n) * epsilon(problem.dtype), math.max(m, n) * epsilon(DType.named.double))
   local rtol = read_tolerance(problem, options, default)
-  local x, kept, values = least_squares(problem.caller, problem.a, problem.b, rtol)
+  local scaled, factors = matrices.shrink(problem.a)
+  local x, kept, values = least_squares(problem.caller, scaled, problem.b * factors, rtol)
   local residuals = (problem.b - problem.a:matmul(x)):abs():square():sum(-2)
   return problem:solution(x),
     problem.is_vector and problem:each(residuals) or problem:result(residuals),
     problem:each(kept:count_nonzero(-1, KEEP)),
-    problem:result(values)
+    problem:result(values / factors:squeeze(-1))
 end
 
 return functions
