@@ -194,6 +194,31 @@ describe("a rearranged copy #kernels", function()
     end
   end)
 
+  it("is gathered rightly by indices that are consecutive only in places", function()
+    local length = 53
+    local row = cl.range(1, length)
+    for _, x in ipairs { row:copy(), row:gt(20):eval(), cl.complex(row, -row):eval(), row:astype "half" } do
+      local given = x:totable()
+      local rolled, swapped = cl.compile(function(y)
+        -- The first and last of 16 of these indices are as far apart as consecutive ones.
+        local places = cl.range(0, 47, 1, "int")
+        return y:roll(19), y[(places % 16 - 7.5):abs():lt(1):where(places:bxor(15), places) + 1]
+      end)(x)
+      assert.same(
+        helpers.list(length, function(i)
+          return given[(i - 20) % length + 1]
+        end),
+        rolled:totable()
+      )
+      assert.same(
+        helpers.list(48, function(i)
+          return given[i % 16 == 8 and i + 1 or i % 16 == 9 and i - 1 or i]
+        end),
+        swapped:totable()
+      )
+    end
+  end)
+
   refused("cl.stack { a, v }", "cl.stack", "{2, 3}", "{3}")
   refused("cl.stack { a, a, axis = 2 }", "cl.stack", "after the list")
   refused("a:roll({ 1, 2, 3 }, { 1, 2 })", "array:roll", "3 shifts")

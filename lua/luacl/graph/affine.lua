@@ -172,6 +172,23 @@ function affine.stride(form, variable)
   return form.scales[variable] or 0
 end
 
+--- What gives the index that the sum follows step for step, if nothing else in it depends on `variable`.
+---@param form luacl.Affine
+---@param variable luacl.LoopVariable
+---@return any value
+function affine.leading_index(form, variable)
+  local value
+  for _, atom in ipairs(form.atoms) do
+    if affine.has(atom.free, variable) then
+      if value or atom.kind ~= "value" or form.scales[atom] ~= 1 then
+        return nil
+      end
+      value = atom.value
+    end
+  end
+  return value
+end
+
 --- Whether the sum takes each value from 0 to below `size` once, as its variables count.
 ---@param form luacl.Affine
 ---@param size integer

@@ -294,6 +294,15 @@ function Emitter:load_element(term, offset)
   return self:lane(self:fetch(buffer, offset, -lane, lanes), lane)
 end
 
+--- Whether each lane of a vector is one more than the lane before.
+---@param indices luacl.ir.Operand
+---@return luacl.ir.Operand
+function Emitter:are_consecutive(indices)
+  local dtype, lanes = indices.dtype, assert(indices.lanes)
+  local ramp = self:let(dtype, lanes, ir.RAMP, self:lane(indices, 0), ir.constant(dtype, 1))
+  return self:let(ir.BOOL, 1, ir.ALL, self:let(dtype, lanes, primitives.eq, indices, ramp))
+end
+
 ---@alias luacl.ComputeTerm
 ---| fun(self: luacl.Emitter, term: luacl.NestTerm, point: luacl.Point, lanes: integer, laned: any): any
 
@@ -317,14 +326,32 @@ end
 
 ---@type luacl.ComputeTerm
 function COMPUTE.load(self, term, point, lanes, laned)
-  local first = self:offset(term.address, point, 0)
-  local is_unit = lanes > 1 and affine.stride(term.address, laned) == 1
-  if is_unit and (is_aligned(first, lanes) or not self.target.aligns) then
+  local builder, first = self.builder, self:offset(term.address, point, 0)
+  local function whole()
     return self:fetch(term.buffer, first, 0, lanes)
   end
-  return self:pack(term.dtype, lanes, function(lane)
-    return self:load_element(term, self:offset(term.address, point, lane))
-  end)
+  local function gathered()
+    return self:pack(term.dtype, lanes, function(lane)
+      return self:load_element(term, self:offset(term.address, point, lane))
+    end)
+  end
+  local is_unit = lanes > 1 and affine.stride(term.address, laned) == 1
+  if is_unit and (is_aligned(first, lanes) or not self.target.aligns) then
+    return whole()
+  end
+  local index = lanes > 1 and not self.target.aligns and affine.leading_index(term.address, laned)
+  if not index or index.reads_memory then
+    return gathered()
+  end
+  -- Indices that come from positions alone, as a roll's do, are mostly consecutive.
+  local loaded = builder:variable("loaded", ir.constant(term.dtype, 0), lanes)
+  local function assigning(load)
+    return self:scoped(function()
+      builder:assign(loaded, load())
+    end)
+  end
+  builder:when(self:are_consecutive(self:value(index, point)), assigning(whole), assigning(gathered))
+  return loaded
 end
 
 ---@type luacl.ComputeTerm

@@ -31,6 +31,7 @@ local mapping = require "luacl.codegen.fused.mapping"
 ---@field operands luacl.NestTerm[]
 ---@field inputs luacl.NestTerm[] those, and the indices in its address
 ---@field uses integer
+---@field reads_memory boolean whether it, or anything that it is computed from, is a load
 ---@field cost number about what it takes to compute it again in a loop
 ---@field stage integer how many reductions it waits for, one after the other
 ---@field op luacl.Primitive

@@ -197,7 +197,7 @@ function Builder:add(key, term)
   end
   local free, stage, cost =
     term.address and term.address.free or NONE, 0, term.op and analysis.cost(term.op) or 0
-  term.inputs = {}
+  term.inputs, term.reads_memory = {}, term.kind == "load"
   local function add_inputs(form)
     for _, atom in ipairs(form and form.atoms or NONE) do
       term.inputs[#term.inputs + 1] = atom.value
@@ -210,6 +210,7 @@ function Builder:add(key, term)
   end
   for _, input in ipairs(term.inputs) do
     free, stage = affine.union(free, input.free), math.max(stage, input.stage)
+    term.reads_memory = term.reads_memory or input.reads_memory
   end
   for _, operand in ipairs(term.operands) do
     cost = cost + (#operand.free >= #free and operand.cost or 0)
