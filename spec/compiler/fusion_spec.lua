@@ -126,6 +126,30 @@ describe("fusion #kernels", function()
     end)
   end)
 
+  it("makes one kernel of Arrays that are stacked along a last axis", function()
+    local function shuffled(points)
+      local x, y, z = points[{ {}, 1 }], points[{ {}, 2 }], points[{ {}, 3 }]
+      return cl.stack({ y * z, x:flip(), x + y }, 2)
+    end
+    check(1, shuffled, { wavy { 53, 3 } }, function(points)
+      return list(53, function(i)
+        local x, y, z = helpers.unpack(points[i])
+        return { y * z, points[54 - i][1], x + y }
+      end)
+    end)
+  end)
+
+  it("does each element once where it overwrites rows that end within a vector", function()
+    check(1, function(a, b)
+      a[{ {}, { 1, 27 } }] = a[{ {}, { 1, 27 } }] + b
+      return a
+    end, { wavy { 5, 29 }, wavy({ 27 }, 1) }, function(a, b)
+      return matrix(5, 29, function(i, j)
+        return a[i][j] + (b[j] or 0)
+      end)
+    end)
+  end)
+
   it("stores nothing between a reduction and the one that it feeds", function()
     local function nearest(x, c)
       local d = x:reshape(37, 1, 5) - c:reshape(1, 11, 5)

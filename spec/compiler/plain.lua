@@ -100,7 +100,11 @@ function plain.where(condition, x, y)
 end
 
 function plain.concat(list, axis)
-  return wrap(model.concat(list[1].model, list[2].model, axis))
+  local joined = list[1].model
+  for i = 2, #list do
+    joined = model.concat(joined, list[i].model, axis)
+  end
+  return wrap(joined)
 end
 
 return plain

@@ -209,6 +209,25 @@ function Program:concat()
   end
 end
 
+--- Joins variables of one shape along a new last axis.
+function Program:interleave()
+  local x, alike = self:pick(), {}
+  for _, variable in ipairs(self.variables) do
+    alike[#alike + 1] = show(variable.shape) == show(x.shape) and variable or nil
+  end
+  local shape, count, bound = { unpack(x.shape) }, random.between(2, 5), 0
+  if #shape < 4 and count * model.size(shape) <= self.largest then
+    shape[#shape + 1] = 1
+    local parts = helpers.list(count, function()
+      local part = random.pick(alike)
+      bound = math.max(bound, part.bound)
+      return format("%s:copy():reshape %s", { part, shape })
+    end)
+    shape[#shape] = count
+    self:define(shape, bound, "cl.concat(%s, %s)", parts, #shape)
+  end
+end
+
 --- Half of the values come from the target itself, and so overlap it.
 function Program:assign()
   local target = random.one_in(3) and random.pick(self.inputs) or self:pick()
@@ -223,7 +242,8 @@ end
 -- stylua: ignore
 local DECK = {
   "operate", "operate", "operate", "operate", "operate", "index", "index", "transpose", "reshape", "reduce",
-  "reduce", "reduce", "matmul", "matmul", "gather", "scan", "concat", "assign", "assign", "assign",
+  "reduce", "reduce", "matmul", "matmul", "gather", "scan", "concat", "interleave", "assign", "assign",
+  "assign",
 }
 
 --- The text of a chunk that takes `cl` and the type `T` and gives the function, and the shapes of its Arrays.

@@ -111,11 +111,13 @@ function assign.concat(caller, parts, axis)
   shape[axis] = total
   first.stream:check_supports(caller, dtype)
   local joined = eval.allocate(first.stream, dtype, Shape.new(caller, shape))
-  local filled = 0
+  local filled, cell = 0, joined.stream.trace and joined.storage.buffer or {}
+  cell.family = {}
   for _, part in ipairs(parts) do
     assign.set(caller, View.narrow(joined, axis, filled + 1, part.shape[axis]), part)
     filled = filled + part.shape[axis]
   end
+  cell.family = nil
   return joined
 end
 

@@ -1,6 +1,7 @@
 --- Writes the terms of a loop nest as IR, each once in a scope. Pure.
 
 local Builder = require "luacl.codegen.builder"
+local access = require "luacl.codegen.fused.access"
 local affine = require "luacl.graph.affine"
 local import = require "luacl.base.import"
 local ir = require "luacl.codegen.ir"
@@ -246,68 +247,11 @@ function Emitter:offset(form, point, lane)
   return { base = base, constant = constant, multiple = multiple }
 end
 
----@param offset luacl.Offset
----@param lanes integer
----@return boolean
-local function is_aligned(offset, lanes)
-  return offset.multiple % lanes == 0 and offset.constant % lanes == 0
-end
-
---- Loads neighbours from `more` past an offset.
----@param buffer luacl.NestBuffer
----@param offset luacl.Offset
----@param more integer
----@param lanes integer
----@return luacl.ir.Operand
-function Emitter:fetch(buffer, offset, more, lanes)
-  local key = ("load %d %d+%d*%d"):format(buffer.number, self:id(offset.base), offset.constant + more, lanes)
-  self.scope[key] = self.scope[key]
-    or self.builder:emit {
-      kind = "load",
-      memory = self.memories[buffer.number],
-      operands = { self:index(offset, more) },
-      access = self.target.aligns and "aligned" or "unit",
-      variable = { dtype = buffer.dtype, lanes = lanes > 1 and lanes or nil },
-    }
-  return self.scope[key]
-end
-
---- One element. Where vectors must be aligned, it comes out of one if its place there is known, as its
---- neighbours are then mostly wanted too.
----@param term luacl.NestTerm
----@param offset luacl.Offset
----@return luacl.ir.Operand
-function Emitter:load_element(term, offset)
-  local buffer, target = term.buffer, self.target
-  local lanes = math.floor(target.vector_bytes / buffer.dtype.size)
-  local widens = target.aligns
-    and (lanes == 2 or lanes == 4)
-    and buffer.dtype.kind ~= "opaque"
-    and not buffer.is_written
-    and offset.multiple % lanes == 0
-    and term.address.least >= 0
-    and term.address.greatest < buffer.size - buffer.size % lanes
-  if not widens then
-    return self:fetch(buffer, offset, 0, 1)
-  end
-  local lane = offset.constant % lanes
-  return self:lane(self:fetch(buffer, offset, -lane, lanes), lane)
-end
-
---- Whether each lane of a vector is one more than the lane before.
----@param indices luacl.ir.Operand
----@return luacl.ir.Operand
-function Emitter:are_consecutive(indices)
-  local dtype, lanes = indices.dtype, assert(indices.lanes)
-  local ramp = self:let(dtype, lanes, ir.RAMP, self:lane(indices, 0), ir.constant(dtype, 1))
-  return self:let(ir.BOOL, 1, ir.ALL, self:let(dtype, lanes, primitives.eq, indices, ramp))
-end
-
 ---@alias luacl.ComputeTerm
 ---| fun(self: luacl.Emitter, term: luacl.NestTerm, point: luacl.Point, lanes: integer, laned: any): any
 
 --- How each kind of term is computed, for so many lanes of a variable.
-local COMPUTE = {}
+local COMPUTE = { load = access.load }
 
 ---@type luacl.ComputeTerm
 function COMPUTE.constant(_, term)
@@ -322,36 +266,6 @@ end
 ---@type luacl.ComputeTerm
 function COMPUTE.given(self)
   return self.given
-end
-
----@type luacl.ComputeTerm
-function COMPUTE.load(self, term, point, lanes, laned)
-  local builder, first = self.builder, self:offset(term.address, point, 0)
-  local function whole()
-    return self:fetch(term.buffer, first, 0, lanes)
-  end
-  local function gathered()
-    return self:pack(term.dtype, lanes, function(lane)
-      return self:load_element(term, self:offset(term.address, point, lane))
-    end)
-  end
-  local is_unit = lanes > 1 and affine.stride(term.address, laned) == 1
-  if is_unit and (is_aligned(first, lanes) or not self.target.aligns) then
-    return whole()
-  end
-  local index = lanes > 1 and not self.target.aligns and affine.leading_index(term.address, laned)
-  if not index or index.reads_memory then
-    return gathered()
-  end
-  -- Indices that come from positions alone, as a roll's do, are mostly consecutive.
-  local loaded = builder:variable("loaded", ir.constant(term.dtype, 0), lanes)
-  local function assigning(load)
-    return self:scoped(function()
-      builder:assign(loaded, load())
-    end)
-  end
-  builder:when(self:are_consecutive(self:value(index, point)), assigning(whole), assigning(gathered))
-  return loaded
 end
 
 ---@type luacl.ComputeTerm
@@ -419,7 +333,7 @@ function COMPUTE.apply(self, term, point, lanes, laned)
   local variable = { dtype = term.dtype, lanes = lanes > 1 and lanes or nil }
   local statement = { kind = "let", op = op, operands = operands, variable = variable }
   if first.kind == "position" and lanes > 1 and affine.stride(first.address, laned) == 1 then
-    statement.access = is_aligned(self:offset(first.address, point, 0), lanes) and "aligned" or "unit"
+    statement.access = access.is_aligned(self:offset(first.address, point, 0), lanes) and "aligned" or "unit"
   end
   return self.builder:emit(statement)
 end
@@ -473,40 +387,6 @@ function Emitter:hoist(term, point, seen)
     for _, input in ipairs(term.inputs) do
       self:hoist(input, point, seen)
     end
-  end
-end
-
---- Does some stores at some points, each once, if `condition` holds. All values are computed first, as one
---- may be loaded from where another goes.
----@param stores luacl.NestStore[]
----@param points luacl.Point[]
----@param condition? luacl.ir.Operand
-function Emitter:store(stores, points, condition)
-  local statements, seen, target = {}, {}, self.target
-  for _, point in ipairs(points) do
-    for number, store in ipairs(stores) do
-      local key, lanes, laned = Emitter.key_at(store.address.free, point)
-      local buffer, value = store.buffer, self:value(store.value, point)
-      local is_whole = lanes == 1 or affine.stride(store.address, laned) == 1
-      for lane = 0, seen[number .. key] and -1 or is_whole and 0 or lanes - 1 do
-        local offset = self:offset(store.address, point, lane)
-        local is_streamed = buffer.size * buffer.dtype.size >= target.streamed_bytes and not buffer.is_read
-        statements[#statements + 1] = {
-          kind = "store",
-          memory = self.memories[buffer.number],
-          operands = { self:index(offset), is_whole and value or self:lane(value, lane) },
-          access = not is_aligned(offset, lanes) and "unit" or is_streamed and "streamed" or "aligned",
-          lanes = is_whole and lanes > 1 and lanes or nil,
-        }
-      end
-      seen[number .. key] = true
-    end
-  end
-  if condition and statements[1] then
-    statements = { { kind = "if", operands = { condition }, body = statements } }
-  end
-  for _, statement in ipairs(statements) do
-    self.builder:emit(statement)
   end
 end
 

@@ -162,7 +162,20 @@ function grid.gpu(emitter, _, group)
   return ceil(units / teams)
 end
 
---- A CPU's work-item goes along a span of `across` in vectors, and then through what is left.
+--- Whether doing some of a nest's work twice changes nothing.
+---@param nest luacl.Nest
+---@return boolean
+local function is_idempotent(nest)
+  for _, buffer in ipairs(nest.buffers) do
+    if buffer.is_read and buffer.is_written then
+      return false
+    end
+  end
+  return true
+end
+
+--- A CPU's work-item goes along a span of `across` in vectors. What is left takes one more vector, which
+--- overlaps the one before, or else goes element by element.
 ---@param emitter luacl.Emitter
 ---@param point luacl.Point which has the first value of the span
 ---@param span integer
@@ -185,7 +198,14 @@ local function take_span(emitter, point, span)
     )
   end
   each({ first, builder:sub(limit, lanes), lanes }, lanes)
-  if extent % lanes ~= 0 then
+  if extent % lanes > 1 and extent % span > lanes and is_idempotent(emitter.nest) then
+    builder:when(
+      builder:eq(limit, extent),
+      emitter:scoped(function()
+        loops.body(emitter, { Emitter.bind(point, across, emitter:binding(nil, extent - lanes, 1, lanes)) })
+      end)
+    )
+  elseif extent % lanes ~= 0 then
     each({ builder:band(limit, -lanes), builder:sub(limit, 1), unroll = 1 }, 1)
   end
 end

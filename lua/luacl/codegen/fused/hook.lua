@@ -1,6 +1,7 @@
 --- A loop nest as functions that a template calls, to get its operands' elements or to put its results. Pure.
 
 local Emitter = require "luacl.codegen.fused.emitter"
+local access = require "luacl.codegen.fused.access"
 local mapping = require "luacl.codegen.fused.mapping"
 local render = require "luacl.codegen.render"
 
@@ -84,7 +85,7 @@ function Hook:define(call)
   for lane = 0, lanes - 1, width do
     local point = locate(emitter, call, lane, width)
     emitter.given = given and (width == lanes and given or emitter:lane(given, lane))
-    emitter:store(nest.stores, { point })
+    access.store(emitter, nest.stores, { point })
     results[lane] = nest.result and emitter:value(nest.result, point)
   end
   local result = nest.result

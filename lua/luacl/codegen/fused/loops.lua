@@ -4,6 +4,7 @@
 --- written out turn by turn, so that what it loads and computes stays in registers for the loops after it.
 
 local Emitter = require "luacl.codegen.fused.emitter"
+local access = require "luacl.codegen.fused.access"
 local affine = require "luacl.graph.affine"
 local ir = require "luacl.codegen.ir"
 local multiply_add = require "luacl.codegen.fused.multiply_add"
@@ -412,7 +413,7 @@ function loops.body(emitter, points)
   for _, store in ipairs(nest.stores) do
     table.insert(affine.has(store.address.free, nest.row) and along or once, store)
   end
-  emitter:store(once, points, team and team.is_leader)
+  access.store(emitter, once, points, team and team.is_leader)
   for _, store in ipairs(along) do
     for _, point in ipairs(points) do
       emitter:hoist(store.value, point)
@@ -424,7 +425,8 @@ function loops.body(emitter, points)
       for i, point in ipairs(points) do
         within[i] = Emitter.bind(point, nest.row, binding)
       end
-      emitter:store(
+      access.store(
+        emitter,
         along,
         within,
         is_live and is_valid and builder:band(is_live, is_valid) or is_live or is_valid

@@ -28,7 +28,7 @@ local abs, ceil, floor, max, min = math.abs, math.ceil, math.floor, math.max, ma
 mapping.STEPS = 4
 
 --- What an access costs for each element, by its stride between neighbours.
-local SAME, CONTIGUOUS, SCATTERED = 0.25, 1, 4
+local SAME, CONTIGUOUS, SHUFFLED, SCATTERED = 0.25, 1, 2, 4
 --- What it costs to join the lanes and the members that share a reduction.
 local JOINING = 8
 --- Shorter axes than this gain nothing from tiles.
@@ -113,13 +113,14 @@ end
 
 ---@param survey luacl.NestSurvey
 ---@param variables luacl.LoopVariable[]
+---@param target luacl.Target
 ---@return number
-local function cost_along(survey, variables)
+local function cost_along(survey, variables, target)
   local cost = 0
   for _, access in ipairs(survey.accesses) do
-    local stride = stride_of(access, variables)
-    cost = cost
-      + access.count * (stride == 0 and SAME or stride and abs(stride) == 1 and CONTIGUOUS or SCATTERED)
+    local stride = abs(stride_of(access, variables) or math.huge)
+    local apart = stride <= target.shuffled_stride and SHUFFLED or SCATTERED
+    cost = cost + access.count * (stride == 0 and SAME or stride == 1 and CONTIGUOUS or apart)
   end
   return cost
 end
@@ -128,14 +129,16 @@ end
 ---@param nest luacl.Nest
 ---@param survey luacl.NestSurvey
 ---@param least integer a shorter variable wastes lanes
+---@param target luacl.Target
 ---@return luacl.LoopVariable?
-local function choose_across(nest, survey, least)
+local function choose_across(nest, survey, least, target)
   local best, best_cost = nil, math.huge
   if survey.rows[1] then
-    best_cost = cost_along(survey, survey.rows) * max(1, least / survey.longest) + JOINING * survey.reductions
+    best_cost = cost_along(survey, survey.rows, target) * max(1, least / survey.longest)
+      + JOINING * survey.reductions
   end
   for _, variable in ipairs(nest.outer) do
-    local cost = cost_along(survey, { variable }) * max(1, least / variable.extent)
+    local cost = cost_along(survey, { variable }, target) * max(1, least / variable.extent)
     if cost <= best_cost then
       best, best_cost = variable, cost
     end
@@ -245,7 +248,7 @@ end
 local CHOOSE = {}
 
 function CHOOSE.cpu(nest, survey, target)
-  local across = choose_across(nest, survey, 8)
+  local across = choose_across(nest, survey, 8, target)
   local lanes = (across or survey.rows[1])
     and widest_lanes(nest, survey, across and { across } or survey.rows, target)
   return {
@@ -289,7 +292,7 @@ local function team_across(survey, lanes, target)
 end
 
 function CHOOSE.gpu(nest, survey, target)
-  local across, weight = choose_across(nest, survey, 1), max(nest.weight, 1)
+  local across, weight = choose_across(nest, survey, 1, target), max(nest.weight, 1)
   local variables = across and { across } or survey.rows
   local lanes = variables[1] and widest_lanes(nest, survey, variables, target) or 1
   lanes = min(lanes, power_below(MOST_WRITTEN / 2 / weight), survey.rows[1] and 4 or lanes)

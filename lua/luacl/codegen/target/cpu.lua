@@ -12,6 +12,7 @@ local cpu = {
   prefers_atomics = false,
   vector_bytes = 64,
   max_lanes = 16,
+  shuffled_stride = 4,
   group = 1,
   span = 8192,
   costly_span = 256,

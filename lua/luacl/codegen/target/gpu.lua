@@ -8,6 +8,7 @@ local gpu = {
   pins = true,
   prefers_atomics = true,
   vector_bytes = 16,
+  shuffled_stride = 0,
   max_lanes = 8,
   group = 256,
   span = 0,

@@ -47,6 +47,7 @@ local merge = require "luacl.base.merge"
 ---@field compute_units integer
 ---@field vector_bytes integer how much of the widest operand one step takes
 ---@field max_lanes integer
+---@field shuffled_stride integer lanes up to so far apart are moved in whole vectors, and shuffled
 ---@field group integer work-items in a group of an elementwise kernel
 ---@field span integer elements that one work-item takes; 0 for one vector
 ---@field costly_span integer the same for an expression that calls a costly function

@@ -26,6 +26,7 @@ local merge = require "luacl.base.merge"
 ---@field target luacl.Target
 ---@field steps luacl.FusedStep[]
 ---@field step_of table<luacl.Cluster, luacl.FusedStep>
+---@field cluster_of table<luacl.GraphNode, luacl.Cluster> by write
 local Fusion = {}
 Fusion.__index = Fusion
 
@@ -33,6 +34,8 @@ Fusion.__index = Fusion
 local MAX_WEIGHT, MAX_WIDTH, MAX_REDUCTIONS = 600, 32, 16
 --- How many nodes under a stored one, and instances of each, are searched for a kernel that reads the same.
 local MAX_SEARCHED = 48
+--- How many interleaved writes may share a cluster.
+local MAX_INTERLEAVED = 16
 
 --- Notes that a node must be in memory for the step at `position`.
 ---@param node luacl.GraphNode
@@ -312,15 +315,38 @@ end
 
 Fusion.reduce = Fusion.map
 
+--- The cluster of the next write to a buffer, if that goes to the neighbours of this one's elements, and
+--- nothing reads the buffer in between. So it is with Arrays that are stacked along a last axis.
+---@param node luacl.Analysed
+---@return luacl.Cluster?
+function Fusion:find_interleaved(node)
+  local later = node.successor
+  local cluster = later and self.cluster_of[later]
+  local can = later
+    and cluster
+    and node.uses == 1
+    and node.family
+    and node.family == later.family
+    and Shape.equal(node.shape, later.shape)
+    and later.target.offset == node.target.offset + 1
+    and #cluster.stores < MAX_INTERLEAVED
+    and not cluster.template
+  return can and cluster or nil
+end
+
 ---@param node luacl.Analysed
 function Fusion:write(node)
-  local cluster = Cluster.new(node.shape, node.id)
+  local cluster = self:find_interleaved(node)
+  if not cluster then
+    cluster = Cluster.new(node.shape, node.id)
+    cluster.write = node
+    self:add { position = node.id, cluster = cluster }
+  end
   local address = cluster:address(node.target, cluster.indices)
-  cluster.write = node
-  cluster.stores[1] =
-    { node = node, address = address, value = cluster:use(node.operands[1], cluster.indices) }
+  local value = cluster:use(node.operands[1], cluster.indices)
+  table.insert(cluster.stores, 1, { node = node, address = address, value = value })
+  self.cluster_of[node] = cluster
   require_stored(node.base, node.id)
-  self:add { position = node.id, cluster = cluster }
 end
 
 ---@param node luacl.Analysed
@@ -475,7 +501,7 @@ return function(graph, roots)
   attention.settle(graph, function()
     return analysis.find_live(graph, needed)
   end)
-  local self = setmetatable({ target = graph.target, steps = {}, step_of = {} }, Fusion)
+  local self = setmetatable({ target = graph.target, steps = {}, step_of = {}, cluster_of = {} }, Fusion)
   local nodes, deadline = analysis.run(graph, needed), math.huge
   for _, root in ipairs(roots) do
     require_stored(root, math.huge)

@@ -115,10 +115,13 @@ end
 --- Gives the nest its variables for the cluster's axes. Those of its rows become one.
 ---@param cluster luacl.Cluster
 ---@param keeps_axes? boolean
-function Builder:add_axes(cluster, keeps_axes)
+---@param shuffles? boolean
+function Builder:add_axes(cluster, keeps_axes, shuffles)
   local nest, rows, counts, length = self.nest, {}, {}, 1
-  for _, run in ipairs(find_runs(cluster, keeps_axes)) do
-    local extent, last, is_unrolled = 1, run[#run], cluster.reductions > 0
+  local runs = find_runs(cluster, keeps_axes)
+  for number, run in ipairs(runs) do
+    local extent, last = 1, run[#run]
+    local is_unrolled = cluster.reductions > 0 or shuffles == true and number == #runs and number > 1
     for _, variable in ipairs(run) do
       is_unrolled = is_unrolled and variable.is_unrolled == true
       extent, self.replaced[variable] = extent * variable.extent, affine.ZERO
@@ -392,15 +395,16 @@ end
 
 ---@param cluster luacl.Cluster
 ---@param keeps_axes? boolean whether a template gives an index for each axis, so that none may be joined
+---@param shuffles? boolean whether a short last axis is written out, so that its vectors can be interleaved
 ---@return luacl.Nest
 ---@return luacl.NestArguments
-return function(cluster, keeps_axes)
+return function(cluster, keeps_axes, shuffles)
   local nest = { outer = {}, unrolled = {}, axes = {}, terms = {}, stores = {}, buffers = {}, words = {} }
   local arguments = { memories = {}, words = {}, uses = {}, nodes = {} }
   local self =
     { nest = nest, arguments = arguments, space = affine.space(), replaced = {}, known = {}, keys = {} }
   self.most, nest.weight = cluster.shape.size, 1
-  setmetatable(self, Builder):add_axes(cluster, keeps_axes)
+  setmetatable(self, Builder):add_axes(cluster, keeps_axes, shuffles)
   for i, store in ipairs(cluster.stores) do
     local value = self:term(store.value)
     local buffer, address =

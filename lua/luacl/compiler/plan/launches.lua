@@ -92,7 +92,7 @@ end
 ---@param cluster luacl.Cluster
 ---@param target luacl.Target
 local function add_loops(list, cluster, target)
-  local nest, arguments = build_nest(cluster)
+  local nest, arguments = build_nest(cluster, false, target.shuffled_stride > 0)
   local own, host = new_launch(cluster.write), nil
   own.nests, own.has_checks = { nest }, nest.has_checks
   append(own, arguments)
