@@ -197,11 +197,14 @@ local function add_statements(emitter, pending, by_place, statements)
     return table.insert(statements, put(emitter, pending, first, pending.value, lanes))
   end
   local group = find_interleaved(emitter, pending, by_place)
-  for lane = 0, group and -1 or lanes - 1 do
-    local offset = emitter:offset(pending.store.address, pending.point, lane)
-    table.insert(statements, put(emitter, pending, offset, emitter:lane(pending.value, lane), 1))
+  if not group then
+    for lane = 0, lanes - 1 do
+      local offset = emitter:offset(pending.store.address, pending.point, lane)
+      table.insert(statements, put(emitter, pending, offset, emitter:lane(pending.value, lane), 1))
+    end
+    return
   end
-  for number, member in ipairs(group or {}) do
+  for number, member in ipairs(group) do
     local start = (number - 1) * lanes
     local vector = emitter:pack(pending.value.dtype, lanes, function(lane)
       return emitter:lane(group[(start + lane) % #group + 1].value, floor((start + lane) / #group))

@@ -142,12 +142,13 @@ function functions.cond(a, options)
   local ord = check.options(caller, options, { ord = "any" }).ord
   ord = ord == nil and 2 or ord
   check_order(caller, ord)
-  local problem, norms, inverse_norms = Problem.new(caller, a, ord ~= 2 and ord ~= -2), nil, nil
+  local problem = Problem.new(caller, a, ord ~= 2 and ord ~= -2)
   local _, m, n = matrices.dimensions(a)
   if m * n == 0 then
     check.fail(caller, "an empty matrix has no condition number")
   end
   local scaled = matrices.shrink(problem.a)
+  local norms, inverse_norms
   if SPECTRAL[ord] then
     local values = primitives.svd(caller, scaled, "values")
     -- Scaling leaves the result as it is, and keeps the reciprocals of tiny values from overflowing.
