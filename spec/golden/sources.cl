@@ -1,6 +1,14 @@
 //== cpu concat: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
+static __attribute__((always_inline)) float16 load_float16(const global float *p) {
+  typedef float16 __attribute__((aligned(sizeof(float)))) unaligned;
+  return *(const global unaligned *)p;
+}
+static __attribute__((always_inline)) void store_float16(global float *p, float16 value) {
+  typedef float16 __attribute__((aligned(sizeof(float)))) unaligned;
+  *(global unaligned *)p = value;
+}
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void rows(const global float *restrict in1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1) {
   const int first_ = (int)get_global_id(0) * batch;
@@ -13,7 +21,7 @@ void rows(const global float *restrict in1, global float *restrict out, int unit
     const int limit_ = min(from_ + 8192, n);
     const int t1 = limit_ - 16;
     for (int i_ = from_; i_ <= t1; i_ += 16) {
-      vstore16(vload16(0, in1 + (at2_ + i_)), 0, out + (at_ + i_));
+      store_float16(out + (at_ + i_), load_float16(in1 + (at2_ + i_)));
     }
     const int t2 = limit_ - 1;
     #pragma unroll 1
@@ -24,9 +32,7 @@ void rows(const global float *restrict in1, global float *restrict out, int unit
 }
 
 //== cpu write under an expression: float #1
-#line 1 "source"
-#pragma OPENCL FP_CONTRACT OFF
-kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+//= lines 1 to 11 of cpu concat: float #1
 void rows(const global float *restrict in1, float k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2) {
   const int first_ = (int)get_global_id(0) * batch;
   const int last_ = min(first_ + batch, units) - 1;
@@ -35,10 +41,10 @@ void rows(const global float *restrict in1, float k1, global float *restrict out
     const int limit_ = min(from_ + 8192, n);
     const int t1 = limit_ - 16;
     for (int i_ = from_; i_ <= t1; i_ += 16) {
-      vstore16(vload16(0, in1 + (offset2 + i_)) + k1, 0, out + (offset1 + i_));
-//= lines 16 to 19 of cpu concat: float #1
+      store_float16(out + (offset1 + i_), load_float16(in1 + (offset2 + i_)) + k1);
+//= lines 24 to 27 of cpu concat: float #1
       out[offset1 + j_] = in1[offset2 + j_] + k1;
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu write under an expression: float #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -57,18 +63,18 @@ void rows(const global float *restrict in1, float k1, global float *restrict out
     #pragma unroll 1
     for (int j_ = limit_ & -16; j_ <= t3; j_++) {
       out[j_] = in1[j_] + k1;
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu structs #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 typedef struct { ulong words[4]; } blob32_8;
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void rows(const global blob32_8 *restrict in1, global blob32_8 *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int step1) {
-//= lines 5 to 9 of cpu write under an expression: float #1
+//= lines 13 to 17 of cpu write under an expression: float #1
     const int t1 = limit_ - 1;
     for (int i_ = from_; i_ <= t1; i_++) {
       out[offset1 + i_ * step1] = in1[offset2];
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu structs #2
 //= lines 1 to 4 of cpu structs #1
 void tiles(const global blob32_8 *restrict in1, global blob32_8 *restrict out, int units, int m, int n, int offset1, int offset2, int down1, int across1, int down2, int across2) {
@@ -97,7 +103,7 @@ void tiles(const global blob32_8 *restrict in1, global blob32_8 *restrict out, i
       const int i2_ = top_ + (line_ + step2_);
       const int j2_ = left_ + (column_ + part2_);
       if (j2_ < n && i2_ < m) out[offset1 + i2_ * down1 + j2_ * across1] = tile_[t2 + (part2_ * 33 + step2_)];
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu a user's kernel on a view #1
 #line 1 "source"
 kernel void twice(global float *x) { x[get_global_id(0)] *= 2; }
@@ -105,26 +111,25 @@ kernel void twice(global float *x) { x[get_global_id(0)] *= 2; }
 //== cpu a user's kernel on a view #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
-kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+//= lines 7 to 11 of cpu concat: float #1
 void rows(const global float *restrict in1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int step2) {
-//= lines 5 to 11 of cpu write under an expression: float #1
+//= lines 13 to 19 of cpu write under an expression: float #1
       const int t2 = offset2 + i_ * step2;
       const float16 t3 = (float16)(in1[t2], in1[t2 + 1 * step2], in1[t2 + 2 * step2], in1[t2 + 3 * step2], in1[t2 + 4 * step2], in1[t2 + 5 * step2], in1[t2 + 6 * step2], in1[t2 + 7 * step2], in1[t2 + 8 * step2], in1[t2 + 9 * step2], in1[t2 + 10 * step2], in1[t2 + 11 * step2], in1[t2 + 12 * step2], in1[t2 + 13 * step2], in1[t2 + 14 * step2], in1[t2 + 15 * step2]);
-      vstore16(t3, 0, out + (offset1 + i_));
+      store_float16(out + (offset1 + i_), t3);
     }
     const int t4 = limit_ - 1;
     #pragma unroll 1
     for (int j_ = limit_ & -16; j_ <= t4; j_++) {
       out[offset1 + j_] = in1[offset2 + j_ * step2];
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu a user's kernel on a view #3
-#line 1 "source"
-#pragma OPENCL FP_CONTRACT OFF
+//= lines 1 to 6 of cpu concat: float #1
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void rows(const global float *restrict in1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int step1) {
-//= lines 5 to 11 of cpu write under an expression: float #1
+//= lines 13 to 19 of cpu write under an expression: float #1
       const int t2 = offset1 + i_ * step1;
-      const float16 t3 = vload16(0, in1 + (offset2 + i_));
+      const float16 t3 = load_float16(in1 + (offset2 + i_));
       out[t2] = t3.s0;
       out[t2 + 1 * step1] = t3.s1;
       out[t2 + 2 * step1] = t3.s2;
@@ -141,9 +146,9 @@ void rows(const global float *restrict in1, global float *restrict out, int unit
       out[t2 + 13 * step1] = t3.sd;
       out[t2 + 14 * step1] = t3.se;
       out[t2 + 15 * step1] = t3.sf;
-//= lines 15 to 18 of cpu a user's kernel on a view #2
+//= lines 19 to 22 of cpu a user's kernel on a view #2
       out[offset1 + j_ * step1] = in1[offset2 + j_];
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu packed: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -152,9 +157,9 @@ void rows(const global float *restrict in1, const global float *restrict in2, fl
 //= lines 5 to 11 of cpu write under an expression: float #2
       const float16 t3 = (*(global const float16 *)(in1 + (i_))) * k1 + (*(global const float16 *)(in2 + (i_)));
       *(global float16 *)(out + (i_)) = t3;
-//= lines 15 to 18 of cpu a user's kernel on a view #2
+//= lines 19 to 22 of cpu a user's kernel on a view #2
       out[j_] = in1[j_] * k1 + in2[j_];
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu packed: half #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -193,9 +198,9 @@ void rows(const global half *restrict in1, const global half *restrict in2, floa
 //= lines 5 to 11 of cpu write under an expression: float #2
       const float16 t3 = add_half16(mul_half16(unpack_half16(*(global const ushort16 *)(in1 + (i_))), (float16)(k1)), unpack_half16(*(global const ushort16 *)(in2 + (i_))));
       *(global ushort16 *)(out + (i_)) = pack_half16(t3);
-//= lines 15 to 18 of cpu a user's kernel on a view #2
+//= lines 19 to 22 of cpu a user's kernel on a view #2
       vstore_half(add_half(mul_half(vload_half(0, in1 + (j_)), k1), vload_half(0, in2 + (j_))), 0, out + (j_));
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu packed: long #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -223,7 +228,7 @@ void rows(const global long *restrict in1, const global long *restrict in2, long
     #pragma unroll 1
     for (int j_ = limit_ & -8; j_ <= t4; j_++) {
       out[j_] = add_long(mul_long(in1[j_], k1), in2[j_]);
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu packed, of mixed types: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -238,11 +243,11 @@ void rows(const global int *restrict in1, const global float *restrict in2, cons
 //= lines 5 to 11 of cpu write under an expression: float #2
       const float16 t3 = (*(global const int16 *)(in1 + (i_))) < k1 ? sqrt(*(global const float16 *)(in2 + (i_))) : convert_float16(*(global const uchar16 *)(in3 + (i_)));
       *(global short16 *)(out + (i_)) = float_to_short16(t3);
-//= lines 15 to 18 of cpu a user's kernel on a view #2
+//= lines 19 to 22 of cpu a user's kernel on a view #2
       const float t5 = sqrt(in2[j_]);
       const float t6 = (float)in3[j_];
       out[j_] = float_to_short(in1[j_] < k1 ? t5 : t6);
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu pair: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -252,7 +257,7 @@ void rows(const global float *restrict in1, const global float *restrict in2, gl
       const float16 t3 = (*(global const float16 *)(in1 + (i_))) + (*(global const float16 *)(in2 + (i_)));
 //= lines 13 to 17 of cpu packed: float #1
       out[j_] = in1[j_] + in2[j_];
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu pair: float #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -261,13 +266,12 @@ void rows(const global float *restrict in1, global float *restrict out, int unit
 //= lines 5 to 11 of cpu write under an expression: float #2
       const float16 t3 = *(global const float16 *)(in1 + (i_));
       *(global float16 *)(out + (i_)) = t3 * t3;
-//= lines 15 to 18 of cpu a user's kernel on a view #2
+//= lines 19 to 22 of cpu a user's kernel on a view #2
       const float t5 = in1[j_];
       out[j_] = t5 * t5;
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu a step that is used again and again: float #1
-#line 1 "source"
-#pragma OPENCL FP_CONTRACT OFF
+//= lines 1 to 6 of cpu concat: float #1
 
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void fold(const global float *restrict in1, float k1, global float *restrict out, float neutral, int units, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int n, int chunk) {
@@ -288,7 +292,7 @@ void fold(const global float *restrict in1, float k1, global float *restrict out
       for (int start_ = first2_; start_ <= t3; start_ += 16) {
         const int t4 = whole_ - 1;
         for (int i_ = start_; i_ <= t4; i_ += apart_) {
-          totals_ = totals_ + (vload16(0, in1 + (at2_ + i_)) + k1);
+          totals_ = totals_ + (load_float16(in1 + (at2_ + i_)) + k1);
         }
       }
       blocks_ = blocks_ + totals_;
@@ -307,13 +311,13 @@ void fold(const global float *restrict in1, float k1, global float *restrict out
 }
 
 //== cpu a step that is used again and again: float #3
-//= lines 1 to 4 of cpu a step that is used again and again: float #1
+//= lines 1 to 8 of cpu a step that is used again and again: float #1
 void fold(const global float *restrict in1, global float *restrict out, float neutral, int units, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int n, int chunk) {
-//= lines 6 to 22 of cpu a step that is used again and again: float #1
-          totals_ = totals_ + vload16(0, in1 + (at2_ + i_));
-//= lines 24 to 34 of cpu a step that is used again and again: float #1
+//= lines 10 to 26 of cpu a step that is used again and again: float #1
+          totals_ = totals_ + load_float16(in1 + (at2_ + i_));
+//= lines 28 to 38 of cpu a step that is used again and again: float #1
       total_ = total_ + in1[at2_ + i2_];
-//= lines 36 to 40 of cpu a step that is used again and again: float #1
+//= lines 40 to 44 of cpu a step that is used again and again: float #1
 //== cpu streamed: float #1
 //= lines 1 to 11 of cpu write under an expression: float #2
       #if defined(__clang__) && defined(__x86_64__)
@@ -323,33 +327,27 @@ void fold(const global float *restrict in1, global float *restrict out, float ne
       #endif
 //= lines 13 to 21 of cpu write under an expression: float #2
 //== cpu strided: float #1
-#line 1 "source"
-#pragma OPENCL FP_CONTRACT OFF
-kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+//= lines 1 to 7 of cpu a user's kernel on a view #2
 void rows(const global float *restrict in1, float k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int step2) {
-//= lines 5 to 14 of cpu concat: float #1
+//= lines 13 to 22 of cpu concat: float #1
       const int t2 = at2_ + i_ * step2;
       const float16 t3 = (float16)(in1[t2], in1[t2 + 1 * step2], in1[t2 + 2 * step2], in1[t2 + 3 * step2], in1[t2 + 4 * step2], in1[t2 + 5 * step2], in1[t2 + 6 * step2], in1[t2 + 7 * step2], in1[t2 + 8 * step2], in1[t2 + 9 * step2], in1[t2 + 10 * step2], in1[t2 + 11 * step2], in1[t2 + 12 * step2], in1[t2 + 13 * step2], in1[t2 + 14 * step2], in1[t2 + 15 * step2]);
-      vstore16(t3 + k1, 0, out + (at_ + i_));
-//= lines 15 to 18 of cpu a user's kernel on a view #2
+      store_float16(out + (at_ + i_), t3 + k1);
+//= lines 19 to 22 of cpu a user's kernel on a view #2
       out[at_ + j_] = in1[at2_ + j_ * step2] + k1;
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu slices: float #1
-#line 1 "source"
-#pragma OPENCL FP_CONTRACT OFF
-kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+//= lines 1 to 11 of cpu concat: float #1
 void rows(const global float *restrict in1, float k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1) {
-//= lines 5 to 14 of cpu concat: float #1
-      vstore16(vload16(0, in1 + (at2_ + i_)) + k1, 0, out + (at_ + i_));
-//= lines 16 to 19 of cpu concat: float #1
+//= lines 13 to 22 of cpu concat: float #1
+      store_float16(out + (at_ + i_), load_float16(in1 + (at2_ + i_)) + k1);
+//= lines 24 to 27 of cpu concat: float #1
       out[at_ + j_] = in1[at2_ + j_] + k1;
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu broadcast: float #1
-#line 1 "source"
-#pragma OPENCL FP_CONTRACT OFF
-kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+//= lines 1 to 11 of cpu concat: float #1
 void rows(const global float *restrict in1, const global float *restrict in2, const global float *restrict in3, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3, int offset4, int count1, int stride1_1, int stride2_1, int stride3_1, int stride4_1, int count2, int stride1_2, int stride2_2, int stride3_2, int stride4_2) {
-//= lines 5 to 9 of cpu concat: float #1
+//= lines 13 to 17 of cpu concat: float #1
     const int x_ = row_ % count2;
     const int t1 = row_ / count2;
     const int at_ = offset1 + t1 * stride1_1 + x_ * stride1_2;
@@ -359,31 +357,29 @@ void rows(const global float *restrict in1, const global float *restrict in2, co
     const int limit_ = min(from_ + 8192, n);
     const int t2 = limit_ - 16;
     for (int i_ = from_; i_ <= t2; i_ += 16) {
-      const float16 t3 = vload16(0, in1 + (at2_ + i_)) * vload16(0, in2 + (at3_ + i_)) + ((float16)(in3[at4_]));
-      vstore16(t3, 0, out + (at_ + i_));
-//= lines 15 to 18 of cpu a user's kernel on a view #2
+      const float16 t3 = load_float16(in1 + (at2_ + i_)) * load_float16(in2 + (at3_ + i_)) + ((float16)(in3[at4_]));
+      store_float16(out + (at_ + i_), t3);
+//= lines 19 to 22 of cpu a user's kernel on a view #2
       out[at_ + j_] = in1[at2_ + j_] * in2[at3_ + j_] + in3[at4_];
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu broadcast of a costly step: float #1
 //= lines 1 to 11 of cpu pair: float #2
       *(global float16 *)(out + (i_)) = exp(*(global const float16 *)(in1 + (i_)));
 //= lines 13 to 16 of cpu write under an expression: float #2
       out[j_] = exp(in1[j_]);
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu broadcast of a costly step: float #2
-#line 1 "source"
-#pragma OPENCL FP_CONTRACT OFF
-kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+//= lines 1 to 11 of cpu concat: float #1
 void rows(const global float *restrict in1, const global float *restrict in2, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1) {
-//= lines 5 to 11 of cpu concat: float #1
+//= lines 13 to 19 of cpu concat: float #1
     const int at3_ = offset3 + row_ * stride3_1;
     const int limit_ = min(from_ + 8192, n);
     const int t1 = limit_ - 16;
     for (int i_ = from_; i_ <= t1; i_ += 16) {
-      vstore16(vload16(0, in1 + (at2_ + i_)) + vload16(0, in2 + (at3_ + i_)), 0, out + (at_ + i_));
-//= lines 16 to 19 of cpu concat: float #1
+      store_float16(out + (at_ + i_), load_float16(in1 + (at2_ + i_)) + load_float16(in2 + (at3_ + i_)));
+//= lines 24 to 27 of cpu concat: float #1
       out[at_ + j_] = in1[at2_ + j_] + in2[at3_ + j_];
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu tiled: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -399,7 +395,7 @@ void tiles(const global float *restrict in1, const global float *restrict in2, g
       if (j_ < n && i_ < m) tile_[t1 + (step_ * 33 + part_)] = in1[at2_ + i_ * down2 + j_ * across2];
 //= lines 22 to 29 of cpu structs #2
       if (j2_ < n && i2_ < m) out[at_ + i2_ * down1 + j2_ * across1] = tile_[t2 + (part2_ * 33 + step2_)] + in2[at3_ + i2_ * down3 + j2_ * across3];
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu range: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -413,15 +409,15 @@ void rows(long k1, long k2, global float *restrict out, int units, int n) {
 //= lines 5 to 11 of cpu write under an expression: float #2
       const long16 t3 = convert_long16(i_ + (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15));
       *(global float16 *)(out + (i_)) = convert_float16(add_long16(mul_long16(t3, (long16)(k1)), (long16)(k2)));
-//= lines 15 to 18 of cpu a user's kernel on a view #2
+//= lines 19 to 22 of cpu a user's kernel on a view #2
       out[j_] = (float)add_long(mul_long((long)j_, k1), k2);
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu range: float #2
-//= lines 1 to 15 of cpu broadcast of a costly step: float #2
-      vstore16(vload16(0, in1 + (at2_ + i_)) + ((float16)(in2[at3_])), 0, out + (at_ + i_));
-//= lines 16 to 19 of cpu concat: float #1
+//= lines 1 to 23 of cpu broadcast of a costly step: float #2
+      store_float16(out + (at_ + i_), load_float16(in1 + (at2_ + i_)) + ((float16)(in2[at3_])));
+//= lines 24 to 27 of cpu concat: float #1
       out[at_ + j_] = in1[at2_ + j_] + in2[at3_];
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu positions: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -438,23 +434,29 @@ void rows(long k1, float k2, double k3, double k4, global float *restrict out, i
     for (int j_ = limit_ & -16; j_ <= t6; j_++) {
       const long t7 = (long)j_;
       out[j_] = t7 == k1 ? k2 : (float)((double)t7 * k3 + k4);
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu positions: float #2
-#line 1 "source"
-#pragma OPENCL FP_CONTRACT OFF
-kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+//= lines 1 to 7 of cpu a user's kernel on a view #2
 void rows(long k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int step2) {
-//= lines 5 to 14 of cpu concat: float #1
+//= lines 13 to 22 of cpu concat: float #1
       const int16 t2 = at2_ + i_ * step2 + step2 * (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-      vstore16(convert_float16(-convert_int16(convert_long16(t2) == k1)), 0, out + (at_ + i_));
+      store_float16(out + (at_ + i_), convert_float16(-convert_int16(convert_long16(t2) == k1)));
 //= lines 13 to 16 of cpu write under an expression: float #2
       out[at_ + j_] = (float)((long)(at2_ + j_ * step2) == k1);
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu 64-bit loops: uchar #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
+static __attribute__((always_inline)) uchar16 load_uchar16(const global uchar *p) {
+  typedef uchar16 __attribute__((aligned(sizeof(uchar)))) unaligned;
+  return *(const global unaligned *)p;
+}
 static __attribute__((always_inline)) uchar16 add_uchar16(uchar16 a, uchar16 b) {
   return convert_uchar16(convert_uint16(a) + convert_uint16(b));
+}
+static __attribute__((always_inline)) void store_uchar16(global uchar *p, uchar16 value) {
+  typedef uchar16 __attribute__((aligned(sizeof(uchar)))) unaligned;
+  *(global unaligned *)p = value;
 }
 static __attribute__((always_inline)) uchar add_uchar(uchar a, uchar b) {
   return convert_uchar(convert_uint(a) + convert_uint(b));
@@ -468,13 +470,13 @@ void rows(const global uchar *restrict in1, uchar k1, global uchar *restrict out
     const long limit_ = min(from_ + 8192, n);
     const long t1 = limit_ - 16;
     for (long i_ = from_; i_ <= t1; i_ += 16) {
-      vstore16(add_uchar16(vload16(0, in1 + (offset2 + i_)), (uchar16)(k1)), 0, out + (offset1 + i_));
+      store_uchar16(out + (offset1 + i_), add_uchar16(load_uchar16(in1 + (offset2 + i_)), (uchar16)(k1)));
     }
     const long t2 = limit_ - 1;
     #pragma unroll 1
     for (long j_ = limit_ & -16; j_ <= t2; j_++) {
       out[offset1 + j_] = add_uchar(in1[offset2 + j_], k1);
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu 64-bit loops: uchar #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -521,13 +523,14 @@ void rows(const global long *restrict in1, const global float *restrict in2, flo
       const long t6 = in1[j_];
       const float t7 = in2[j_];
       out[j_] = compare_long_float(t6, t7) < k1;
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu sum: short #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
-static __attribute__((always_inline)) long8 add_long8(long8 a, long8 b) {
-  return convert_long8(convert_ulong8(a) + convert_ulong8(b));
-}
+static __attribute__((always_inline)) short8 load_short8(const global short *p) {
+  typedef short8 __attribute__((aligned(sizeof(short)))) unaligned;
+  return *(const global unaligned *)p;
+//= lines 5 to 8 of cpu packed: long #1
 static __attribute__((always_inline)) long4 add_long4(long4 a, long4 b) {
   return convert_long4(convert_ulong4(a) + convert_ulong4(b));
 }
@@ -554,7 +557,7 @@ void fold(const global short *restrict in1, global long *restrict out, long neut
       for (int start_ = first2_; start_ <= t3; start_ += 8) {
         const int t4 = whole_ - 1;
         for (int i_ = start_; i_ <= t4; i_ += apart_) {
-          totals_ = add_long8(totals_, convert_long8(vload8(0, in1 + (at2_ + i_))));
+          totals_ = add_long8(totals_, convert_long8(load_short8(in1 + (at2_ + i_))));
         }
       }
       blocks_ = add_long8(blocks_, totals_);
@@ -566,19 +569,23 @@ void fold(const global short *restrict in1, global long *restrict out, long neut
     #pragma unroll 1
     for (int i2_ = whole_; i2_ <= t7; i2_++) {
       total_ = add_long(total_, (long)in1[at2_ + i2_]);
-//= lines 36 to 40 of cpu a step that is used again and again: float #1
+//= lines 40 to 44 of cpu a step that is used again and again: float #1
 //== cpu sum: short #2
-//= lines 1 to 16 of cpu sum: short #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+static __attribute__((always_inline)) long8 load_long8(const global long *p) {
+  typedef long8 __attribute__((aligned(sizeof(long)))) unaligned;
+//= lines 5 to 20 of cpu sum: short #1
 void fold(const global long *restrict in1, global long *restrict out, long neutral, int units, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int n, int chunk) {
-//= lines 18 to 34 of cpu sum: short #1
-          totals_ = add_long8(totals_, vload8(0, in1 + (at2_ + i_)));
-//= lines 36 to 45 of cpu sum: short #1
+//= lines 22 to 38 of cpu sum: short #1
+          totals_ = add_long8(totals_, load_long8(in1 + (at2_ + i_)));
+//= lines 40 to 49 of cpu sum: short #1
       total_ = add_long(total_, in1[at2_ + i2_]);
-//= lines 36 to 40 of cpu a step that is used again and again: float #1
+//= lines 40 to 44 of cpu a step that is used again and again: float #1
 //== cpu sum along: float #1
-//= lines 1 to 4 of cpu a step that is used again and again: float #1
+//= lines 1 to 8 of cpu a step that is used again and again: float #1
 void fold(const global float *restrict in1, global float *restrict out, float neutral, int units, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int count2, int stride1_2, int stride2_2, int n, int chunk) {
-//= lines 6 to 9 of cpu a step that is used again and again: float #1
+//= lines 10 to 13 of cpu a step that is used again and again: float #1
     const int x_ = unit_ % count2;
     const int t2 = unit_ / count2;
     const int at_ = offset1 + t2 * stride1_1 + x_ * stride1_2;
@@ -594,7 +601,7 @@ void fold(const global float *restrict in1, global float *restrict out, float ne
       for (int start_ = first2_; start_ <= t4; start_ += 16) {
         const int t5 = whole_ - 1;
         for (int i_ = start_; i_ <= t5; i_ += apart_) {
-//= lines 23 to 27 of cpu a step that is used again and again: float #3
+//= lines 27 to 31 of cpu a step that is used again and again: float #3
     const float8 t6 = (blocks_.lo) + (blocks_.hi);
     const float4 t7 = (t6.lo) + (t6.hi);
     const float2 t8 = (t7.lo) + (t7.hi);
@@ -602,9 +609,11 @@ void fold(const global float *restrict in1, global float *restrict out, float ne
     const int t9 = length_ - 1;
     #pragma unroll 1
     for (int i2_ = whole_; i2_ <= t9; i2_++) {
-//= lines 35 to 40 of cpu a step that is used again and again: float #3
+//= lines 39 to 44 of cpu a step that is used again and again: float #3
 //== cpu sum across: float #1
-//= lines 1 to 4 of cpu a step that is used again and again: float #1
+//= lines 1 to 10 of cpu concat: float #1
+
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void fold(const global float *restrict in1, global float *restrict out, float neutral, int units, int batch, int m, int spans, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int n, int chunk, int along2) {
   const int first_ = (int)get_global_id(0) * batch;
   const int t1 = min(first_ + batch, units) - 1;
@@ -619,9 +628,9 @@ void fold(const global float *restrict in1, global float *restrict out, float ne
       const int t2 = length_ - 1;
       #pragma unroll 4
       for (int i_ = 0; i_ <= t2; i_++) {
-        total_ = total_ + vload16(0, in1 + (at2_ + i_ * along2 + first2_));
+        total_ = total_ + load_float16(in1 + (at2_ + i_ * along2 + first2_));
       }
-      vstore16(total_, 0, out + (at_ + first2_));
+      store_float16(out + (at_ + first2_), total_);
     } else {
       const int t3 = m - 1;
       #pragma unroll 1
@@ -633,10 +642,9 @@ void fold(const global float *restrict in1, global float *restrict out, float ne
         }
         out[at_ + j_] = total2_;
       }
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu max of a strided expression: float #1
-#line 1 "source"
-#pragma OPENCL FP_CONTRACT OFF
+//= lines 1 to 6 of cpu concat: float #1
 static __attribute__((always_inline)) float16 maximum_float16(float16 a, float16 b) {
   return ((a > b) | isnan(a)) ? a : b;
 }
@@ -655,7 +663,7 @@ static __attribute__((always_inline)) float maximum_float(float a, float b) {
 
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void fold(const global float *restrict in1, const global float *restrict in2, global float *restrict out, float neutral, int units, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int count3, int stride1_3, int stride2_3, int stride3_3, int n, int chunk, int along2) {
-//= lines 6 to 9 of cpu a step that is used again and again: float #1
+//= lines 10 to 13 of cpu a step that is used again and again: float #1
     const int x_ = unit_ % count3;
     const int t2 = unit_ / count3;
     const int x2_ = t2 % count2;
@@ -663,7 +671,7 @@ void fold(const global float *restrict in1, const global float *restrict in2, gl
     const int at_ = offset1 + t3 * stride1_1 + x2_ * stride1_2 + x_ * stride1_3;
     const int at2_ = offset2 + t3 * stride2_1 + x2_ * stride2_2 + x_ * stride2_3;
     const int at3_ = offset3 + t3 * stride3_1 + x2_ * stride3_2 + x_ * stride3_3;
-//= lines 14 to 17 of cpu sum along: float #1
+//= lines 18 to 21 of cpu sum along: float #1
     const int t4 = apart_ - 1;
     for (int first2_ = 0; first2_ <= t4; first2_ += 128) {
       float16 totals_ = (float16)(neutral);
@@ -673,7 +681,7 @@ void fold(const global float *restrict in1, const global float *restrict in2, gl
         for (int i_ = start_; i_ <= t6; i_ += apart_) {
           const int t7 = at2_ + i_ * along2;
           const float16 t8 = (float16)(in1[t7], in1[t7 + 1 * along2], in1[t7 + 2 * along2], in1[t7 + 3 * along2], in1[t7 + 4 * along2], in1[t7 + 5 * along2], in1[t7 + 6 * along2], in1[t7 + 7 * along2], in1[t7 + 8 * along2], in1[t7 + 9 * along2], in1[t7 + 10 * along2], in1[t7 + 11 * along2], in1[t7 + 12 * along2], in1[t7 + 13 * along2], in1[t7 + 14 * along2], in1[t7 + 15 * along2]);
-          totals_ = maximum_float16(totals_, t8 * vload16(0, in2 + (at3_ + i_)));
+          totals_ = maximum_float16(totals_, t8 * load_float16(in2 + (at3_ + i_)));
         }
       }
       blocks_ = maximum_float16(blocks_, totals_);
@@ -686,10 +694,9 @@ void fold(const global float *restrict in1, const global float *restrict in2, gl
     #pragma unroll 1
     for (int i2_ = whole_; i2_ <= t12; i2_++) {
       total_ = maximum_float(total_, in1[at2_ + i2_ * along2] * in2[at3_ + i2_]);
-//= lines 36 to 40 of cpu a step that is used again and again: float #1
+//= lines 40 to 44 of cpu a step that is used again and again: float #1
 //== cpu argmin: float #1
-#line 1 "source"
-#pragma OPENCL FP_CONTRACT OFF
+//= lines 1 to 6 of cpu concat: float #1
 static __attribute__((always_inline)) float16 minimum_float16(float16 a, float16 b) {
   return ((a < b) | isnan(a)) ? a : b;
 }
@@ -704,9 +711,8 @@ static __attribute__((always_inline)) float2 minimum_float2(float2 a, float2 b) 
 }
 static __attribute__((always_inline)) float minimum_float(float a, float b) {
   return ((a < b) | isnan(a)) ? a : b;
-}
-//= lines 3 to 24 of cpu sum along: float #1
-          totals_ = minimum_float16(totals_, vload16(0, in1 + (at2_ + i_)));
+//= lines 6 to 28 of cpu sum along: float #1
+          totals_ = minimum_float16(totals_, load_float16(in1 + (at2_ + i_)));
         }
       }
       blocks_ = minimum_float16(blocks_, totals_);
@@ -719,13 +725,17 @@ static __attribute__((always_inline)) float minimum_float(float a, float b) {
     #pragma unroll 1
     for (int i2_ = whole_; i2_ <= t9; i2_++) {
       total_ = minimum_float(total_, in1[at2_ + i2_]);
-//= lines 36 to 40 of cpu a step that is used again and again: float #1
+//= lines 40 to 44 of cpu a step that is used again and again: float #1
 //== cpu argmin: float #2
-//= lines 1 to 5 of cpu sum: short #1
-//= lines 12 to 16 of cpu sum: short #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+static __attribute__((always_inline)) float8 load_float8(const global float *p) {
+  typedef float8 __attribute__((aligned(sizeof(float)))) unaligned;
+//= lines 5 to 9 of cpu sum: short #1
+//= lines 16 to 20 of cpu sum: short #1
 void fold(const global float *restrict in1, const global float *restrict in2, long k1, long k2, global long *restrict out, long neutral, int units, int batch, int offset1, int offset2, int offset3, int offset4, int count1, int stride1_1, int stride2_1, int stride3_1, int stride4_1, int count2, int stride1_2, int stride2_2, int stride3_2, int stride4_2, int n, int chunk) {
-//= lines 18 to 21 of cpu sum: short #1
-//= lines 10 to 13 of cpu sum along: float #1
+//= lines 22 to 25 of cpu sum: short #1
+//= lines 14 to 17 of cpu sum along: float #1
     const int at3_ = offset3 + t2 * stride3_1 + x_ * stride3_2;
     const int at4_ = offset4 + t2 * stride4_1 + x_ * stride4_2;
     const int length_ = min(chunk, n - x_ * chunk);
@@ -739,7 +749,7 @@ void fold(const global float *restrict in1, const global float *restrict in2, lo
       for (int start_ = first2_; start_ <= t4; start_ += 8) {
         const int t5 = whole_ - 1;
         for (int i_ = start_; i_ <= t5; i_ += apart_) {
-          const float8 t6 = vload8(0, in1 + (at2_ + i_));
+          const float8 t6 = load_float8(in1 + (at2_ + i_));
           const long8 t7 = add_long8(convert_long8(at4_ + i_ + (int8)(0, 1, 2, 3, 4, 5, 6, 7)), (long8)(k1));
           const long8 t8 = min(totals_, convert_long8((t6 == ((float8)(in2[at3_]))) | isnan(t6)) ? t7 : (long8)(k2));
           totals_ = t8;
@@ -756,19 +766,19 @@ void fold(const global float *restrict in1, const global float *restrict in2, lo
       const float t12 = in1[at2_ + i2_];
       const long t13 = min(total_, t12 == in2[at3_] || isnan(t12) ? add_long((long)(at4_ + i2_), k1) : k2);
       total_ = t13;
-//= lines 36 to 40 of cpu a step that is used again and again: float #1
+//= lines 40 to 44 of cpu a step that is used again and again: float #1
 //== cpu dot: float #1
-//= lines 1 to 4 of cpu a step that is used again and again: float #1
+//= lines 1 to 8 of cpu a step that is used again and again: float #1
 void fold(const global float *restrict in1, const global float *restrict in2, global float *restrict out, float neutral, int units, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int n, int chunk) {
-//= lines 6 to 11 of cpu a step that is used again and again: float #1
+//= lines 10 to 15 of cpu a step that is used again and again: float #1
     const int at3_ = offset3 + unit_ * stride3_1;
-//= lines 12 to 22 of cpu a step that is used again and again: float #1
-          totals_ = totals_ + vload16(0, in1 + (at2_ + i_)) * vload16(0, in2 + (at3_ + i_));
-//= lines 24 to 34 of cpu a step that is used again and again: float #1
+//= lines 16 to 26 of cpu a step that is used again and again: float #1
+          totals_ = totals_ + load_float16(in1 + (at2_ + i_)) * load_float16(in2 + (at3_ + i_));
+//= lines 28 to 38 of cpu a step that is used again and again: float #1
       total_ = total_ + in1[at2_ + i2_] * in2[at3_ + i2_];
-//= lines 36 to 40 of cpu a step that is used again and again: float #1
+//= lines 40 to 44 of cpu a step that is used again and again: float #1
 //== cpu 64-bit sum: float #1
-//= lines 1 to 4 of cpu a step that is used again and again: float #1
+//= lines 1 to 8 of cpu a step that is used again and again: float #1
 void fold(const global float *restrict in1, global float *restrict out, float neutral, long units, long batch, long offset1, long offset2, long count1, long stride1_1, long stride2_1, long n, long chunk) {
   const long first_ = (long)get_global_id(0) * batch;
   const long t1 = min(first_ + batch, units) - 1;
@@ -787,14 +797,13 @@ void fold(const global float *restrict in1, global float *restrict out, float ne
       for (long start_ = first2_; start_ <= t3; start_ += 16) {
         const long t4 = whole_ - 1;
         for (long i_ = start_; i_ <= t4; i_ += apart_) {
-//= lines 23 to 31 of cpu a step that is used again and again: float #3
+//= lines 27 to 35 of cpu a step that is used again and again: float #3
     const long t8 = length_ - 1;
     #pragma unroll 1
     for (long i2_ = whole_; i2_ <= t8; i2_++) {
-//= lines 35 to 40 of cpu a step that is used again and again: float #3
+//= lines 39 to 44 of cpu a step that is used again and again: float #3
 //== cpu mean: float #1
-#line 1 "source"
-#pragma OPENCL FP_CONTRACT OFF
+//= lines 1 to 6 of cpu concat: float #1
 static __attribute__((always_inline)) float weigh_of_float(float a, float b, float c) {
   return b == (float)1 ? a * c : a;
 }
@@ -804,7 +813,7 @@ static __attribute__((always_inline)) float rescale_of_float(float a, float b) {
 
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void fold(const global float *restrict in1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int n, int chunk) {
-//= lines 6 to 14 of cpu a step that is used again and again: float #1
+//= lines 10 to 18 of cpu a step that is used again and again: float #1
     bool is_scaled_ = false;
     float scale_ = 1.0f;
     while (true) {
@@ -817,7 +826,7 @@ void fold(const global float *restrict in1, global float *restrict out, float ne
         for (int start_ = first2_; start_ <= t3; start_ += 16) {
           const int t4 = whole_ - 1;
           for (int i_ = start_; i_ <= t4; i_ += apart_) {
-            totals_ = totals_ + vload16(0, in1 + (at2_ + i_)) * scale_;
+            totals_ = totals_ + load_float16(in1 + (at2_ + i_)) * scale_;
           }
         }
         blocks_ = blocks_ + totals_;
@@ -843,22 +852,20 @@ void fold(const global float *restrict in1, global float *restrict out, float ne
       is_scaled_ = true;
     }
     if (0 < finish) total_ = total_ / divisor;
-//= lines 37 to 40 of cpu a step that is used again and again: float #1
+//= lines 41 to 44 of cpu a step that is used again and again: float #1
 //== cpu mean of large values: float #2
-#line 1 "source"
-#pragma OPENCL FP_CONTRACT OFF
+//= lines 1 to 6 of cpu concat: float #1
 static __attribute__((always_inline)) float16 offset_of_float16(float16 a, float16 b) {
   return a * (float16)0.5f - (fabs(b) > (float16)0x1p64f ? b * (float16)0.5f : (float16)0);
 }
 static __attribute__((always_inline)) float offset_of_float(float a, float b) {
   return a * (float)0.5f - (fabs(b) > (float)0x1p64f ? b * (float)0.5f : (float)0);
-}
-//= lines 3 to 10 of cpu mean: float #1
+//= lines 6 to 14 of cpu mean: float #1
 void fold(const global float *restrict in1, float k1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int n, int chunk) {
-//= lines 12 to 32 of cpu mean: float #1
-            const float16 t5 = totals_ + offset_of_float16(vload16(0, in1 + (at2_ + i_)), (float16)(k1)) * scale_;
+//= lines 16 to 36 of cpu mean: float #1
+            const float16 t5 = totals_ + offset_of_float16(load_float16(in1 + (at2_ + i_)), (float16)(k1)) * scale_;
             totals_ = t5;
-//= lines 34 to 37 of cpu mean: float #1
+//= lines 38 to 41 of cpu mean: float #1
       const float8 t6 = (blocks_.lo) + (blocks_.hi);
       const float4 t7 = (t6.lo) + (t6.hi);
       const float2 t8 = (t7.lo) + (t7.hi);
@@ -867,7 +874,7 @@ void fold(const global float *restrict in1, float k1, global float *restrict out
       #pragma unroll 1
       for (int i2_ = whole_; i2_ <= t9; i2_++) {
         total_ = total_ + offset_of_float(in1[at2_ + i2_], k1) * scale_;
-//= lines 46 to 62 of cpu mean: float #1
+//= lines 50 to 66 of cpu mean: float #1
 //== cpu mean of large values: float #3
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -877,36 +884,35 @@ void rows(const global float *restrict in1, float k1, float k2, global float *re
       *(global float16 *)(out + (i_)) = fma(*(global const float16 *)(in1 + (i_)), (float16)(k1), (float16)(k2));
 //= lines 13 to 16 of cpu write under an expression: float #2
       out[j_] = fma(in1[j_], k1, k2);
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu var: float #1
-//= lines 1 to 16 of cpu mean of large values: float #2
+//= lines 1 to 20 of cpu mean of large values: float #2
 void fold(const global float *restrict in1, const global float *restrict in2, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int n, int chunk) {
-//= lines 6 to 15 of cpu dot: float #1
-//= lines 21 to 32 of cpu mean: float #1
-            const float16 t5 = totals_ + offset_of_float16(vload16(0, in1 + (at2_ + i_)), (float16)(in2[at3_])) * scale_;
-//= lines 40 to 51 of cpu mean of large values: float #2
+//= lines 10 to 19 of cpu dot: float #1
+//= lines 25 to 36 of cpu mean: float #1
+            const float16 t5 = offset_of_float16(load_float16(in1 + (at2_ + i_)), (float16)(in2[at3_])) * scale_;
+            totals_ = totals_ + t5;
+//= lines 45 to 55 of cpu mean of large values: float #2
         total_ = total_ + offset_of_float(in1[at2_ + i2_], in2[at3_]) * scale_;
-//= lines 46 to 62 of cpu mean: float #1
+//= lines 50 to 66 of cpu mean: float #1
 //== cpu var: float #3
-#line 1 "source"
-#pragma OPENCL FP_CONTRACT OFF
+//= lines 1 to 6 of cpu concat: float #1
 static __attribute__((always_inline)) float16 centre_of_float16(float16 a, float16 b) {
   return a + (fabs(b) > (float16)0x1p64f ? b * (float16)0.5f : (float16)0);
-}
+//= lines 6 to 10 of cpu concat: float #1
 static __attribute__((always_inline)) float centre_of_float(float a, float b) {
   return a + (fabs(b) > (float)0x1p64f ? b * (float)0.5f : (float)0);
 }
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void rows(const global float *restrict in1, const global float *restrict in2, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3) {
-//= lines 5 to 11 of cpu write under an expression: float #1
-      const float16 t2 = centre_of_float16(vload16(0, in1 + (offset2 + i_)), vload16(0, in2 + (offset3 + i_)));
-      vstore16(t2, 0, out + (offset1 + i_));
+//= lines 13 to 19 of cpu write under an expression: float #1
+      const float16 t2 = centre_of_float16(load_float16(in1 + (offset2 + i_)), load_float16(in2 + (offset3 + i_)));
+      store_float16(out + (offset1 + i_), t2);
 //= lines 13 to 16 of cpu write under an expression: float #2
       out[offset1 + j_] = centre_of_float(in1[offset2 + j_], in2[offset3 + j_]);
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu var: float #4
-#line 1 "source"
-#pragma OPENCL FP_CONTRACT OFF
+//= lines 1 to 6 of cpu concat: float #1
 static __attribute__((always_inline)) float16 deviation_of_float16(float16 a, float16 b) {
   return a * (float16)0.5f - b;
 }
@@ -930,45 +936,41 @@ static __attribute__((always_inline)) float divide_of_float(float a, float b) {
 }
 static __attribute__((always_inline)) float finish_of_float(float a, float b, float c) {
   return c == (float)2 ? (a < (float)0 ? b : sqrt(b)) : a < (float)0 ? b * b : b;
-//= lines 14 to 39 of cpu var: float #1
-            const float16 t5 = term_of_float16(deviation_of_float16(vload16(0, in1 + (at2_ + i_)), (float16)(in2[at3_])), (float16)(scale_));
-            totals_ = totals_ + t5;
-//= lines 41 to 51 of cpu mean of large values: float #2
+//= lines 18 to 43 of cpu var: float #1
+            const float16 t5 = term_of_float16(deviation_of_float16(load_float16(in1 + (at2_ + i_)), (float16)(in2[at3_])), (float16)(scale_));
+//= lines 45 to 56 of cpu var: float #1
         total_ = total_ + term_of_float(deviation_of_float(in1[at2_ + i2_], in2[at3_]), scale_);
-//= lines 46 to 57 of cpu mean: float #1
+//= lines 50 to 61 of cpu mean: float #1
     if (0 < finish) total_ = finish_of_float(total_, divide_of_float(total_, divisor), (float)finish);
-//= lines 37 to 40 of cpu a step that is used again and again: float #1
+//= lines 41 to 44 of cpu a step that is used again and again: float #1
 //== cpu var: float #5
-#line 1 "source"
-#pragma OPENCL FP_CONTRACT OFF
+//= lines 1 to 6 of cpu concat: float #1
 static __attribute__((always_inline)) float16 term_of_float16(float16 a, float16 b) {
   return a < (float16)0 ? (a * b) * (a * b) : a * b * b;
 }
 static __attribute__((always_inline)) float term_of_float(float a, float b) {
   return a < (float)0 ? (a * b) * (a * b) : a * b * b;
-//= lines 14 to 28 of cpu var: float #4
-//= lines 11 to 32 of cpu mean: float #1
-            totals_ = totals_ + term_of_float16(vload16(0, in1 + (at2_ + i_)), (float16)(scale_));
-//= lines 34 to 44 of cpu mean: float #1
+//= lines 18 to 32 of cpu var: float #4
+//= lines 15 to 36 of cpu mean: float #1
+            totals_ = totals_ + term_of_float16(load_float16(in1 + (at2_ + i_)), (float16)(scale_));
+//= lines 38 to 48 of cpu mean: float #1
         total_ = total_ + term_of_float(in1[at2_ + i2_], scale_);
-//= lines 66 to 82 of cpu var: float #4
+//= lines 70 to 86 of cpu var: float #4
 //== cpu std of an expression: float #1
-#line 1 "source"
-#pragma OPENCL FP_CONTRACT OFF
-kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+//= lines 1 to 7 of cpu a user's kernel on a view #2
 void rows(const global float *restrict in1, float k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int step2) {
-//= lines 5 to 13 of cpu a user's kernel on a view #2
-      vstore16(t3 + k1, 0, out + (offset1 + i_));
-//= lines 15 to 18 of cpu a user's kernel on a view #2
+//= lines 9 to 17 of cpu a user's kernel on a view #2
+      store_float16(out + (offset1 + i_), t3 + k1);
+//= lines 19 to 22 of cpu a user's kernel on a view #2
       out[offset1 + j_] = in1[offset2 + j_ * step2] + k1;
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu std of an expression: float #2
-//= lines 1 to 16 of cpu mean of large values: float #2
+//= lines 1 to 20 of cpu mean of large values: float #2
 void fold(const global float *restrict in1, const global float *restrict in2, float k1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int n, int chunk) {
-//= lines 6 to 13 of cpu sum along: float #1
+//= lines 10 to 17 of cpu sum along: float #1
     const int at3_ = offset3 + t2 * stride3_1 + x_ * stride3_2;
     const int length_ = min(chunk, n - x_ * chunk);
-//= lines 19 to 25 of cpu mean: float #1
+//= lines 23 to 29 of cpu mean: float #1
       const int t3 = apart_ - 1;
       for (int first2_ = 0; first2_ <= t3; first2_ += 128) {
         float16 totals_ = (float16)(neutral);
@@ -976,9 +978,9 @@ void fold(const global float *restrict in1, const global float *restrict in2, fl
         for (int start_ = first2_; start_ <= t4; start_ += 16) {
           const int t5 = whole_ - 1;
           for (int i_ = start_; i_ <= t5; i_ += apart_) {
-            const float16 t6 = offset_of_float16(vload16(0, in1 + (at2_ + i_)) + k1, (float16)(in2[at3_])) * scale_;
+            const float16 t6 = offset_of_float16(load_float16(in1 + (at2_ + i_)) + k1, (float16)(in2[at3_])) * scale_;
             totals_ = totals_ + t6;
-//= lines 34 to 37 of cpu mean: float #1
+//= lines 38 to 41 of cpu mean: float #1
       const float8 t7 = (blocks_.lo) + (blocks_.hi);
       const float4 t8 = (t7.lo) + (t7.hi);
       const float2 t9 = (t8.lo) + (t8.hi);
@@ -987,27 +989,25 @@ void fold(const global float *restrict in1, const global float *restrict in2, fl
       #pragma unroll 1
       for (int i2_ = whole_; i2_ <= t10; i2_++) {
         total_ = total_ + offset_of_float(in1[at2_ + i2_] + k1, in2[at3_]) * scale_;
-//= lines 46 to 62 of cpu mean: float #1
+//= lines 50 to 66 of cpu mean: float #1
 //== cpu std of an expression: float #3
-//= lines 1 to 5 of cpu var: float #3
-//= lines 3 to 8 of cpu var: float #4
+//= lines 1 to 9 of cpu var: float #3
+//= lines 7 to 12 of cpu var: float #4
 static __attribute__((always_inline)) float centre_of_float(float a, float b) {
   return a + (fabs(b) > (float)0x1p64f ? b * (float)0.5f : (float)0);
-//= lines 8 to 28 of cpu var: float #4
+//= lines 12 to 32 of cpu var: float #4
 void fold(const global float *restrict in1, const global float *restrict in2, const global float *restrict in3, float k1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int offset1, int offset2, int offset3, int offset4, int count1, int stride1_1, int stride2_1, int stride3_1, int stride4_1, int count2, int stride1_2, int stride2_2, int stride3_2, int stride4_2, int n, int chunk) {
-//= lines 18 to 26 of cpu std of an expression: float #2
+//= lines 22 to 30 of cpu std of an expression: float #2
     const int at4_ = offset4 + t2 * stride4_1 + x_ * stride4_2;
-//= lines 27 to 41 of cpu std of an expression: float #2
-            const float16 t6 = deviation_of_float16(vload16(0, in1 + (at2_ + i_)) + k1, centre_of_float16((float16)(in2[at3_]), (float16)(in3[at4_])));
+//= lines 31 to 45 of cpu std of an expression: float #2
+            const float16 t6 = deviation_of_float16(load_float16(in1 + (at2_ + i_)) + k1, centre_of_float16((float16)(in2[at3_]), (float16)(in3[at4_])));
             totals_ = totals_ + term_of_float16(t6, (float16)(scale_));
-//= lines 44 to 54 of cpu std of an expression: float #2
+//= lines 48 to 58 of cpu std of an expression: float #2
         const float t11 = term_of_float(deviation_of_float(in1[at2_ + i2_] + k1, centre_of_float(in2[at3_], in3[at4_])), scale_);
         total_ = total_ + t11;
-//= lines 66 to 82 of cpu var: float #4
+//= lines 70 to 86 of cpu var: float #4
 //== cpu norm across: float #1
-#line 1 "source"
-#pragma OPENCL FP_CONTRACT OFF
-static __attribute__((always_inline)) float16 term_of_float16(float16 a, float16 b) {
+//= lines 1 to 7 of cpu var: float #5
   return (a * b) * (a * b);
 }
 static __attribute__((always_inline)) float16 weigh_of_float16(float16 a, float16 b, float16 c) {
@@ -1021,9 +1021,10 @@ static __attribute__((always_inline)) float16 divide_of_float16(float16 a, float
 }
 static __attribute__((always_inline)) float16 finish_of_float16(float16 a, float16 b, float16 c) {
   return c == (float16)2 ? (a < (float16)0 ? b : sqrt(b)) : a < (float16)0 ? b * b : b;
-//= lines 11 to 28 of cpu var: float #4
+//= lines 6 to 10 of cpu concat: float #1
+//= lines 16 to 32 of cpu var: float #4
 void fold(const global float *restrict in1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int m, int spans, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int n, int chunk, int along2) {
-//= lines 6 to 15 of cpu sum across: float #1
+//= lines 14 to 23 of cpu sum across: float #1
       bool is_scaled_ = false;
       float16 scale_ = (float16)(1.0f);
       while (true) {
@@ -1031,7 +1032,7 @@ void fold(const global float *restrict in1, global float *restrict out, float ne
         const int t2 = length_ - 1;
         #pragma unroll 4
         for (int i_ = 0; i_ <= t2; i_++) {
-          const float16 t3 = total_ + term_of_float16(vload16(0, in1 + (at2_ + i_ * along2 + first2_)), scale_);
+          const float16 t3 = total_ + term_of_float16(load_float16(in1 + (at2_ + i_ * along2 + first2_)), scale_);
           total_ = t3;
         }
         if (is_scaled_) {
@@ -1053,7 +1054,7 @@ void fold(const global float *restrict in1, global float *restrict out, float ne
         const float16 t8 = finish_of_float16(total_, divide_of_float16(total_, (float16)(divisor)), (float16)((float)finish));
         total_ = t8;
       }
-      vstore16(total_, 0, out + (at_ + first2_));
+      store_float16(out + (at_ + first2_), total_);
     } else {
       const int t9 = m - 1;
       #pragma unroll 1
@@ -1079,16 +1080,14 @@ void fold(const global float *restrict in1, global float *restrict out, float ne
           is_scaled2_ = true;
         }
         if (0 < finish) total2_ = finish_of_float(total2_, divide_of_float(total2_, divisor), (float)finish);
-//= lines 31 to 36 of cpu sum across: float #1
+//= lines 39 to 44 of cpu sum across: float #1
 //== cpu norm across: float #2
-//= lines 1 to 5 of cpu var: float #5
-//= lines 6 to 18 of cpu norm across: float #1
-//= lines 7 to 22 of cpu var: float #5
-//= lines 35 to 106 of cpu norm across: float #1
+//= lines 1 to 9 of cpu var: float #5
+//= lines 10 to 26 of cpu norm across: float #1
+//= lines 11 to 26 of cpu var: float #5
+//= lines 43 to 114 of cpu norm across: float #1
 //== cpu cumsum: float #1
-#line 1 "source"
-#pragma OPENCL FP_CONTRACT OFF
-
+//= lines 1 to 7 of cpu a step that is used again and again: float #1
 float luacl_join1(const float a, const float b) { return a + b; }
 float16 luacl_join16(const float16 a, const float16 b) { return a + b; }
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
@@ -1103,7 +1102,7 @@ void luacl_totals(const global float *restrict in1, global float *restrict out, 
       float total = neutral;
       float16 totals = (float16)neutral;
       for (; i + 16 <= end; i += 16) {
-        const float16 t1 = vload16(0, in1 + (offset2 + start + i));
+        const float16 t1 = load_float16(in1 + (offset2 + start + i));
         const float16 next = t1;
         float16 sums = next;
         sums = luacl_join16((float16)(neutral, sums.s0, sums.s1, sums.s2, sums.s3, sums.s4, sums.s5, sums.s6, sums.s7, sums.s8, sums.s9, sums.sa, sums.sb, sums.sc, sums.sd, sums.se), sums);
@@ -1139,7 +1138,7 @@ void luacl_scan(const global float *restrict in1, global float *restrict out, gl
       const float before = luacl_join1(carry, blocks);
       float16 totals = (float16)neutral;
       for (; i + 16 <= end; i += 16) {
-        const float16 t3 = vload16(0, in1 + (offset2 + start + i));
+        const float16 t3 = load_float16(in1 + (offset2 + start + i));
         const float16 next = t3;
         float16 sums = next;
         sums = luacl_join16((float16)(neutral, sums.s0, sums.s1, sums.s2, sums.s3, sums.s4, sums.s5, sums.s6, sums.s7, sums.s8, sums.s9, sums.sa, sums.sb, sums.sc, sums.sd, sums.se), sums);
@@ -1158,14 +1157,12 @@ void luacl_scan(const global float *restrict in1, global float *restrict out, gl
         out[start + i] = luacl_join1(before, total);
       }
       blocks = luacl_join1(blocks, total);
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu cumprod across: float #1
-#line 1 "source"
-#pragma OPENCL FP_CONTRACT OFF
-
+//= lines 1 to 7 of cpu a step that is used again and again: float #1
 float luacl_join1(const float a, const float b) { return a * b; }
 float16 luacl_join16(const float16 a, const float16 b) { return a * b; }
-//= lines 6 to 9 of cpu cumsum: float #1
+//= lines 10 to 13 of cpu cumsum: float #1
     const int line = unit / spans, row = line / chunks, piece = line - row * chunks;
     const int start = (row * n + piece * chunk) * m, length = min(chunk, n - piece * chunk);
     int j = (unit - line * spans) * 16;
@@ -1173,7 +1170,7 @@ float16 luacl_join16(const float16 a, const float16 b) { return a * b; }
       float16 total = (float16)neutral;
       #pragma unroll 4
       for (int i = 0; i < length; i++) {
-        const float16 t1 = vload16(0, in1 + (offset2 + start + i * m + j));
+        const float16 t1 = load_float16(in1 + (offset2 + start + i * m + j));
         const float16 next = t1;
         total = luacl_join16(total, next);
       }
@@ -1189,8 +1186,8 @@ float16 luacl_join16(const float16 a, const float16 b) { return a * b; }
           total = luacl_join1(total, next);
         }
         out[line * m + j] = total;
-//= lines 32 to 36 of cpu sum across: float #1
-//= lines 40 to 43 of cpu cumsum: float #1
+//= lines 40 to 44 of cpu sum across: float #1
+//= lines 44 to 47 of cpu cumsum: float #1
     const int line = unit / spans, row = line / chunks, piece = line - row * chunks;
     const int start = (row * n + piece * chunk) * m, length = min(chunk, n - piece * chunk);
     int j = (unit - line * spans) * 16;
@@ -1200,7 +1197,7 @@ float16 luacl_join16(const float16 a, const float16 b) { return a * b; }
       float16 total = (float16)neutral;
       #pragma unroll 4
       for (int i = 0; i < length; i++) {
-        const float16 t3 = vload16(0, in1 + (offset2 + start + i * m + j));
+        const float16 t3 = load_float16(in1 + (offset2 + start + i * m + j));
         const float16 next = t3;
         total = luacl_join16(total, next);
         vstore16(luacl_join16(carry, total), 0, out + (start + i * m + j));
@@ -1218,19 +1215,22 @@ float16 luacl_join16(const float16 a, const float16 b) { return a * b; }
           total = luacl_join1(total, next);
           out[start + i * m + j] = luacl_join1(carry, total);
         }
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== cpu segmented cumsum: float #1
-#line 1 "source"
-#pragma OPENCL FP_CONTRACT OFF
+//= lines 1 to 6 of cpu 64-bit loops: uchar #1
+//= lines 10 to 13 of cpu 64-bit loops: uchar #1
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void rows(const global uchar *restrict in1, global uchar *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1) {
-//= lines 5 to 14 of cpu concat: float #1
-      vstore16(convert_uchar16(convert_int16(min(vload16(0, in1 + (at2_ + i_)), (uchar16)1)) != 0) & (uchar)1, 0, out + (at_ + i_));
-//= lines 16 to 19 of cpu concat: float #1
+//= lines 13 to 22 of cpu concat: float #1
+      store_uchar16(out + (at_ + i_), convert_uchar16(convert_int16(load_uchar16(in1 + (at2_ + i_))) != 0) & (uchar)1);
+//= lines 24 to 27 of cpu concat: float #1
       out[at_ + j_] = min(in1[at2_ + j_], (uchar)1);
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu segmented cumsum: float #2
-//= lines 1 to 4 of cpu cumsum: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+
+float luacl_join1(const float a, const float b) { return a + b; }
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void luacl_totals(const global float *restrict in1, global float *restrict out, global const uchar *starts, global uchar *started, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset2) {
   const int first = get_global_id(0) * batch, last = min(first + batch, units);
@@ -1248,7 +1248,7 @@ void luacl_totals(const global float *restrict in1, global float *restrict out, 
       total = luacl_join1(earlier, next);
     }
     out[unit] = total, started[unit] = has_start;
-//= lines 37 to 40 of cpu cumsum: float #1
+//= lines 41 to 44 of cpu cumsum: float #1
 void luacl_scan(const global float *restrict in1, global float *restrict out, global const uchar *starts, global uchar *started, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset2) {
   const int first = get_global_id(0) * batch, last = min(first + batch, units);
   for (int unit = first; unit < last; unit++) {
@@ -1264,9 +1264,9 @@ void luacl_scan(const global float *restrict in1, global float *restrict out, gl
       const float earlier = total;
       total = luacl_join1(earlier, next);
       out[start + i * m] = luacl_join1(carry, total);
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu 64-bit, streamed cumsum: float #1
-//= lines 1 to 6 of cpu cumsum: float #1
+//= lines 1 to 10 of cpu cumsum: float #1
 void luacl_totals(const global float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, long units, long batch, long n, long chunk, long chunks, long m, long spans, long offset2) {
   const long first = get_global_id(0) * batch, last = min(first + batch, units);
   for (long unit = first; unit < last; unit++) {
@@ -1275,7 +1275,7 @@ void luacl_totals(const global float *restrict in1, global float *restrict out, 
     float blocks = neutral;
     for (long i = 0; i < length;) {
       const long end = min(i + 512, length);
-//= lines 15 to 40 of cpu cumsum: float #1
+//= lines 19 to 44 of cpu cumsum: float #1
 void luacl_scan(const global float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, long units, long batch, long n, long chunk, long chunks, long m, long spans, long offset2) {
   const long first = get_global_id(0) * batch, last = min(first + batch, units);
   for (long unit = first; unit < last; unit++) {
@@ -1285,13 +1285,13 @@ void luacl_scan(const global float *restrict in1, global float *restrict out, gl
     float blocks = neutral;
     for (long i = 0; i < length;) {
       const long end = min(i + 512, length);
-//= lines 50 to 60 of cpu cumsum: float #1
+//= lines 54 to 64 of cpu cumsum: float #1
         #if defined(__clang__) && defined(__x86_64__)
         __builtin_nontemporal_store(luacl_join16((float16)before, luacl_join16(totals, sums)), (global float16 *)(out + (start + i)));
         #else
         *(global float16 *)(out + (start + i)) = luacl_join16((float16)before, luacl_join16(totals, sums));
         #endif
-//= lines 62 to 76 of cpu cumsum: float #1
+//= lines 66 to 80 of cpu cumsum: float #1
 //== cpu cl.elementwise: float #1
 #line 1 "source"
 #line 1 "preamble"
@@ -1329,7 +1329,7 @@ a * x[i]
 
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void fold(global const float *luacl_arg_x, float luacl_arg_a, global float *restrict out, float neutral, int units, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int n, int chunk) {
-//= lines 6 to 12 of cpu a step that is used again and again: float #1
+//= lines 10 to 16 of cpu a step that is used again and again: float #1
     const int whole_ = length_ & -1;
     const int t2 = (whole_ + 3) / 4;
     float blocks_ = neutral;
@@ -1354,10 +1354,10 @@ void fold(global const float *luacl_arg_x, float luacl_arg_a, global float *rest
       const int t9 = at2_ + i2_;
       const float t10 = luacl_map(luacl_arg_x, luacl_arg_a, t9, n);
       total_ = luacl_combine(total_, t10);
-//= lines 36 to 40 of cpu a step that is used again and again: float #1
+//= lines 40 to 44 of cpu a step that is used again and again: float #1
 //== cpu cl.reduction: float #2
 //= lines 1 to 9 of cpu cl.reduction: float #1
-//= lines 3 to 12 of cpu a step that is used again and again: float #3
+//= lines 7 to 16 of cpu a step that is used again and again: float #3
 //= lines 27 to 36 of cpu cl.reduction: float #1
           const float t6 = in1[at2_ + i_];
           totals_ = luacl_combine(totals_, t6);
@@ -1367,7 +1367,7 @@ void fold(global const float *luacl_arg_x, float luacl_arg_a, global float *rest
     for (int i2_ = whole_; i2_ <= t7; i2_++) {
       const float t8 = in1[at2_ + i2_];
       total_ = luacl_combine(total_, t8);
-//= lines 36 to 40 of cpu a step that is used again and again: float #1
+//= lines 40 to 44 of cpu a step that is used again and again: float #1
 //== cpu cl.reduction with a neutral in C: float #1
 #line 1 "source"
 float luacl_value(
@@ -1386,15 +1386,15 @@ kernel void luacl_neutral(global float *luacl_out) { *luacl_out = luacl_value();
 float luacl_join1(const float a, const float b) { return luacl_combine(a, b); }
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void luacl_totals(global const float *luacl_arg_x, float luacl_arg_a, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans) {
-//= lines 8 to 13 of cpu cumsum: float #1
+//= lines 12 to 17 of cpu cumsum: float #1
       const int end = min(i + 32, length);
       float total = neutral;
       for (; i < end; i++) {
         const float t1 = luacl_map(luacl_arg_x, luacl_arg_a, (start + i), n);
         const float next = t1;
-//= lines 31 to 40 of cpu cumsum: float #1
+//= lines 35 to 44 of cpu cumsum: float #1
 void luacl_scan(global const float *luacl_arg_x, float luacl_arg_a, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans) {
-//= lines 42 to 48 of cpu cumsum: float #1
+//= lines 46 to 52 of cpu cumsum: float #1
       const int end = min(i + 32, length);
       float total = neutral;
       const float before = luacl_join1(carry, blocks);
@@ -1404,21 +1404,21 @@ void luacl_scan(global const float *luacl_arg_x, float luacl_arg_a, global float
         const float earlier = total;
         total = luacl_join1(earlier, next);
         out[start + i] = luacl_join1(before, earlier);
-//= lines 71 to 76 of cpu cumsum: float #1
+//= lines 75 to 80 of cpu cumsum: float #1
 //== cpu cl.scan: float #2
 //= lines 1 to 9 of cpu cl.scan: float #1
 
 float luacl_join1(const float a, const float b) { return luacl_combine(a, b); }
-//= lines 6 to 13 of cpu cumsum: float #1
+//= lines 10 to 17 of cpu cumsum: float #1
       const int end = min(i + 32, length);
       float total = neutral;
       for (; i < end; i++) {
         const float t1 = in1[offset2 + start + i];
 //= lines 31 to 41 of cpu cl.scan: float #1
-//= lines 41 to 48 of cpu cumsum: float #1
+//= lines 45 to 52 of cpu cumsum: float #1
 //= lines 50 to 53 of cpu cl.scan: float #1
-//= lines 29 to 32 of cpu cumsum: float #1
-//= lines 70 to 76 of cpu cumsum: float #1
+//= lines 33 to 36 of cpu cumsum: float #1
+//= lines 74 to 80 of cpu cumsum: float #1
 //== cpu mask: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -1440,21 +1440,20 @@ void pick(global const uchar *restrict mask, long n, global const long *restrict
 }
 
 //== cpu mask: float #2
-#line 1 "source"
-#pragma OPENCL FP_CONTRACT OFF
+//= lines 1 to 6 of cpu sum: short #2
 
 long luacl_join1(const long a, const long b) { return convert_long(convert_ulong(a) + convert_ulong(b)); }
 long8 luacl_join8(const long8 a, const long8 b) { return convert_long8(convert_ulong8(a) + convert_ulong8(b)); }
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void luacl_totals(const global long *restrict in1, global long *restrict out, global const long *restrict carries, long neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset2) {
-//= lines 8 to 11 of cpu cumsum: float #1
+//= lines 12 to 15 of cpu cumsum: float #1
     long blocks = neutral;
     for (int i = 0; i < length;) {
       const int end = min(i + 256, length);
       long total = neutral;
       long8 totals = (long8)neutral;
       for (; i + 8 <= end; i += 8) {
-        const long8 t1 = vload8(0, in1 + (offset2 + start + i));
+        const long8 t1 = load_long8(in1 + (offset2 + start + i));
         const long8 next = t1;
         long8 sums = next;
         sums = luacl_join8((long8)(neutral, sums.s0, sums.s1, sums.s2, sums.s3, sums.s4, sums.s5, sums.s6), sums);
@@ -1467,9 +1466,9 @@ void luacl_totals(const global long *restrict in1, global long *restrict out, gl
         const long t2 = in1[offset2 + start + i];
         const long next = t2;
         const long earlier = total;
-//= lines 32 to 40 of cpu cumsum: float #1
+//= lines 36 to 44 of cpu cumsum: float #1
 void luacl_scan(const global long *restrict in1, global long *restrict out, global const long *restrict carries, long neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset2) {
-//= lines 8 to 11 of cpu cumsum: float #1
+//= lines 12 to 15 of cpu cumsum: float #1
     const long carry = piece > 0 && length > 0 ? carries[unit - 1] : neutral;
     long blocks = neutral;
     for (int i = 0; i < length;) {
@@ -1478,7 +1477,7 @@ void luacl_scan(const global long *restrict in1, global long *restrict out, glob
       const long before = luacl_join1(carry, blocks);
       long8 totals = (long8)neutral;
       for (; i + 8 <= end; i += 8) {
-        const long8 t3 = vload8(0, in1 + (offset2 + start + i));
+        const long8 t3 = load_long8(in1 + (offset2 + start + i));
         const long8 next = t3;
         long8 sums = next;
         sums = luacl_join8((long8)(neutral, sums.s0, sums.s1, sums.s2, sums.s3, sums.s4, sums.s5, sums.s6), sums);
@@ -1492,7 +1491,7 @@ void luacl_scan(const global long *restrict in1, global long *restrict out, glob
         const long t4 = in1[offset2 + start + i];
         const long next = t4;
         const long earlier = total;
-//= lines 69 to 76 of cpu cumsum: float #1
+//= lines 73 to 80 of cpu cumsum: float #1
 //== cpu nonzero: float #1
 //= lines 1 to 10 of cpu mask: float #1
 void pick(global const uchar *restrict mask, long n, global const long *restrict ends, global long *restrict out) {
@@ -1510,24 +1509,27 @@ void rows(const global float *restrict in1, global uchar *restrict out, int unit
       *(global uchar16 *)(out + (i_)) = convert_uchar16((*(global const float16 *)(in1 + (i_))) != 0.0f) & (uchar)1;
 //= lines 13 to 16 of cpu write under an expression: float #2
       out[j_] = in1[j_] != 0.0f;
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu rows by a mask: float #2
-#line 1 "source"
-#pragma OPENCL FP_CONTRACT OFF
+//= lines 1 to 6 of cpu argmin: float #2
+static __attribute__((always_inline)) void store_float8(global float *p, float8 value) {
+  typedef float8 __attribute__((aligned(sizeof(float)))) unaligned;
+  *(global unaligned *)p = value;
+}
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void rows(const global float *restrict in1, const global long *restrict in2, long k1, long k2, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1) {
-//= lines 5 to 13 of cpu broadcast of a costly step: float #2
+//= lines 13 to 21 of cpu broadcast of a costly step: float #2
     const int t1 = limit_ - 8;
     for (int i_ = from_; i_ <= t1; i_ += 8) {
       const int t2 = (int)in2[at3_];
-      vstore8(vload8(0, in1 + (at2_ + i_ + (t2 < 0 ? t2 + (int)k1 : t2 - 1) * (int)k2)), 0, out + (at_ + i_));
+      store_float8(out + (at_ + i_), load_float8(in1 + (at2_ + i_ + (t2 < 0 ? t2 + (int)k1 : t2 - 1) * (int)k2)));
     }
     const int t3 = limit_ - 1;
     #pragma unroll 1
     for (int j_ = limit_ & -8; j_ <= t3; j_++) {
       const int t4 = (int)in2[at3_];
       out[at_ + j_] = in1[at2_ + j_ + (t4 < 0 ? t4 + (int)k1 : t4 - 1) * (int)k2];
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu rows by a mask: float #3
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -1556,19 +1558,17 @@ global uint *restrict array, global const long *indices, long length, int units,
       int column = 0, rest_column = j;
       column += rest_column * stride_column1;
       array[offset + row + column] = values[unit * step];
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu rows by a mask: float #4
-#line 1 "source"
-#pragma OPENCL FP_CONTRACT OFF
-kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+//= lines 1 to 11 of cpu concat: float #1
 void rows(const global uchar *restrict in1, const global float *restrict in2, float k1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1) {
-//= lines 5 to 15 of cpu broadcast of a costly step: float #2
-      const float16 t2 = convert_int16(min((uchar16)(in1[at2_]), (uchar16)1)) != 0 ? (float16)(k1) : vload16(0, in2 + (at3_ + i_));
-      vstore16(t2, 0, out + (at_ + i_));
+//= lines 13 to 23 of cpu broadcast of a costly step: float #2
+      const float16 t2 = convert_int16(min((uchar16)(in1[at2_]), (uchar16)1)) != 0 ? (float16)(k1) : load_float16(in2 + (at3_ + i_));
+      store_float16(out + (at_ + i_), t2);
 //= lines 13 to 16 of cpu write under an expression: float #2
       const float t4 = in2[at3_ + j_];
       out[at_ + j_] = min(in1[at2_], (uchar)1) ? k1 : t4;
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu gather: float #1
 #line 1 "source"
 //= lines 3 to 6 of cpu rows by a mask: float #3
@@ -1592,24 +1592,22 @@ kernel void claim(global const int *indices, long count, long length, global uin
     if (is_same(indices, held, place, length, slots)) {
       if (held <= k) atomic_max(claims + slot, (uint)(k + 1));
       return;
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu gather: float #2
-#line 1 "source"
-#pragma OPENCL FP_CONTRACT OFF
-kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+//= lines 1 to 7 of cpu a user's kernel on a view #2
 void rows(const global float *restrict in1, const global int *restrict in2, long k1, long k2, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int step2) {
-//= lines 5 to 14 of cpu broadcast: float #1
+//= lines 13 to 22 of cpu broadcast: float #1
     const int limit_ = min(from_ + 8192, n);
     const int t2 = limit_ - 16;
     for (int i_ = from_; i_ <= t2; i_ += 16) {
       const int t3 = in2[at3_];
       const int t4 = at2_ + i_ * step2 + (t3 < 0 ? t3 + (int)k1 : t3 - 1) * (int)k2;
       const float16 t5 = (float16)(in1[t4], in1[t4 + 1 * step2], in1[t4 + 2 * step2], in1[t4 + 3 * step2], in1[t4 + 4 * step2], in1[t4 + 5 * step2], in1[t4 + 6 * step2], in1[t4 + 7 * step2], in1[t4 + 8 * step2], in1[t4 + 9 * step2], in1[t4 + 10 * step2], in1[t4 + 11 * step2], in1[t4 + 12 * step2], in1[t4 + 13 * step2], in1[t4 + 14 * step2], in1[t4 + 15 * step2]);
-      vstore16(t5, 0, out + (at_ + i_));
+      store_float16(out + (at_ + i_), t5);
 //= lines 17 to 20 of cpu positions: float #1
       const int t7 = in2[at3_];
       out[at_ + j_] = in1[at2_ + j_ * step2 + (t7 < 0 ? t7 + (int)k1 : t7 - 1) * (int)k2];
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu scatter: float #2
 //= lines 1 to 6 of cpu rows by a mask: float #3
 bool is_same(global const int *indices, uint held, ulong place, long length, long slots) {
@@ -1622,12 +1620,12 @@ global uint *restrict array, global const int *indices, long length, int units, 
 //== cpu 64-bit gather of structs #2
 //= lines 1 to 4 of cpu structs #1
 void rows(const global blob32_8 *restrict in1, const global int *restrict in2, long k1, long k2, global blob32_8 *restrict out, long units, long n, long spans, long batch, long offset1, long offset2, long offset3) {
-//= lines 11 to 15 of cpu 64-bit loops: uchar #1
+//= lines 19 to 23 of cpu 64-bit loops: uchar #1
     const long t1 = limit_ - 1;
     for (long i_ = from_; i_ <= t1; i_++) {
       const long t2 = (long)in2[offset3 + i_];
       out[offset1 + i_] = in1[offset2 + (t2 < 0 ? t2 + k1 : t2 - 1) * k2];
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu short sort: float #1
 #line 1 "source"
 // Elements are moved as bits, so that every NaN and zero arrives as it was.
@@ -1674,16 +1672,14 @@ kernel void sort_short(global const word *restrict from, ulong offset, global re
       for (uint i = stop; i < length; i++) rank -= keys[i] < mine;
       vstore8(rank, 0, ranks);
       for (uint i = start; i < stop; i++) out[ranks[i - start]] = INDEXED ? i + 1 : in[i];
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu short sort: float #2
-#line 1 "source"
-#pragma OPENCL FP_CONTRACT OFF
-kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+//= lines 1 to 7 of cpu a user's kernel on a view #2
 void rows(const global float *restrict in1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int step2) {
-//= lines 5 to 16 of cpu strided: float #1
-//= lines 20 to 24 of cpu broadcast: float #1
+//= lines 9 to 20 of cpu strided: float #1
+//= lines 28 to 32 of cpu broadcast: float #1
       out[at_ + j_] = in1[at2_ + j_ * step2];
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu short argsort: short #1
 #line 1 "source"
 // Elements are moved as bits, so that every NaN and zero arrives as it was.
@@ -1942,7 +1938,7 @@ GROUPED void collect(global const word *restrict from, ulong offset, global cons
       const uint place = key < bound ? before++ : k - ties + tied++;
       // The counts are garbage if the device has failed an earlier command.
       if (place < k) values[place] = from[i], indices[place] = i + 1;
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu radix select: float #2
 //= lines 1 to 19 of cpu radix select: float #1
 #define DIGITS 256
@@ -2013,7 +2009,7 @@ GROUPED void count(global const word *restrict from, ulong offset, global const 
     tally(from, size, known, known ? found[search] : 0, shift, order, tallies);
     for (uint digit = get_local_id(0); digit < DIGITS; digit += GROUP) {
       if (tallies[digit]) atomic_add(counts + search * DIGITS + digit, tallies[digit]);
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 // Leaves each rank as one among the keys that still match, and the counts as zeros. Leaders go last, as the
 // others need their counts.
 kernel void narrow(global word *restrict found, global uint *restrict ranks, global uint *restrict counts,
@@ -2043,7 +2039,9 @@ kernel void narrow(global word *restrict found, global uint *restrict ranks, glo
 //= lines 13 to 20 of cpu radix argsort: int #1
 //= lines 23 to 49 of cpu short sort: float #1
 //== cpu radix select: float #5
-//= lines 1 to 15 of cpu rows by a mask: float #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+//= lines 7 to 23 of cpu rows by a mask: float #2
       const int t2 = at3_ + i_;
       const int t3 = (int)in2[t2];
       const int t4 = (int)in2[t2 + 1];
@@ -2061,7 +2059,7 @@ kernel void narrow(global word *restrict found, global uint *restrict ranks, glo
       const int t16 = (int)in2[t2 + 1 * 7];
       const int t17 = at2_ + 0 * 7 + min(max(t16 < 0 ? t16 + (int)k1 : t16 - 1, 0), (int)k1 - 1) * (int)k2;
       const float8 t18 = (float8)(in1[at2_ + min(max(t3 < 0 ? t3 + (int)k1 : t3 - 1, 0), (int)k1 - 1) * (int)k2], t5, in1[t7], in1[t9], in1[t11], in1[t13], in1[t15], in1[t17]);
-      vstore8(t18, 0, out + (at_ + i_));
+      store_float8(out + (at_ + i_), t18);
     }
     const int t19 = limit_ - 1;
     #pragma unroll 1
@@ -2069,45 +2067,58 @@ kernel void narrow(global word *restrict found, global uint *restrict ranks, glo
       const int t20 = (int)in2[at3_ + j_];
       const float t21 = in1[at2_ + min(max(t20 < 0 ? t20 + (int)k1 : t20 - 1, 0), (int)k1 - 1) * (int)k2];
       out[at_ + j_] = t21;
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu radix select: float #6
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
+static __attribute__((always_inline)) void store_long8(global long *p, long8 value) {
+  typedef long8 __attribute__((aligned(sizeof(long)))) unaligned;
+  *(global unaligned *)p = value;
+}
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void rows(const global long *restrict in1, const global long *restrict in2, long k1, long k2, global long *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1) {
-//= lines 5 to 18 of cpu radix select: float #5
+//= lines 9 to 22 of cpu radix select: float #5
       const long t5 = in1[at2_ + 0 + min(max(t4 < 0 ? t4 + (int)k1 : t4 - 1, 0), (int)k1 - 1) * (int)k2];
-//= lines 20 to 31 of cpu radix select: float #5
+//= lines 24 to 35 of cpu radix select: float #5
       const long8 t18 = (long8)(in1[at2_ + min(max(t3 < 0 ? t3 + (int)k1 : t3 - 1, 0), (int)k1 - 1) * (int)k2], t5, in1[t7], in1[t9], in1[t11], in1[t13], in1[t15], in1[t17]);
-//= lines 33 to 38 of cpu radix select: float #5
+      store_long8(out + (at_ + i_), t18);
+//= lines 38 to 42 of cpu radix select: float #5
       const long t21 = in1[at2_ + min(max(t20 < 0 ? t20 + (int)k1 : t20 - 1, 0), (int)k1 - 1) * (int)k2];
-//= lines 40 to 44 of cpu radix select: float #5
+//= lines 44 to 48 of cpu radix select: float #5
 //== cpu unique: float #2
-#line 1 "source"
-#pragma OPENCL FP_CONTRACT OFF
-kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+//= lines 1 to 6 of cpu concat: float #1
+//= lines 7 to 11 of cpu segmented cumsum: float #1
 void rows(const global float *restrict in1, const global float *restrict in2, global uchar *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3) {
-//= lines 5 to 11 of cpu write under an expression: float #1
-      const float16 t2 = vload16(0, in2 + (offset3 + i_));
-      vstore16(convert_uchar16((vload16(0, in1 + (offset2 + i_)) != t2) & (t2 == t2)) & (uchar)1, 0, out + (offset1 + i_));
+//= lines 13 to 19 of cpu write under an expression: float #1
+      const float16 t2 = load_float16(in2 + (offset3 + i_));
+      store_uchar16(out + (offset1 + i_), convert_uchar16((load_float16(in1 + (offset2 + i_)) != t2) & (t2 == t2)) & (uchar)1);
 //= lines 13 to 16 of cpu write under an expression: float #2
       const float t4 = in2[offset3 + j_];
       out[offset1 + j_] = in1[offset2 + j_] != t4 && t4 == t4;
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu unique rows: short #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
+static __attribute__((always_inline)) void store_short16(global short *p, short16 value) {
+  typedef short16 __attribute__((aligned(sizeof(short)))) unaligned;
+  *(global unaligned *)p = value;
+}
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void rows(const global short *restrict in1, global short *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int step2) {
-//= lines 5 to 12 of cpu a user's kernel on a view #2
+//= lines 9 to 16 of cpu a user's kernel on a view #2
       const short16 t3 = (short16)(in1[t2], in1[t2 + 1 * step2], in1[t2 + 2 * step2], in1[t2 + 3 * step2], in1[t2 + 4 * step2], in1[t2 + 5 * step2], in1[t2 + 6 * step2], in1[t2 + 7 * step2], in1[t2 + 8 * step2], in1[t2 + 9 * step2], in1[t2 + 10 * step2], in1[t2 + 11 * step2], in1[t2 + 12 * step2], in1[t2 + 13 * step2], in1[t2 + 14 * step2], in1[t2 + 15 * step2]);
-//= lines 14 to 23 of cpu a user's kernel on a view #2
+      store_short16(out + (offset1 + i_), t3);
+//= lines 19 to 27 of cpu a user's kernel on a view #2
 //== cpu unique rows: short #3
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
+static __attribute__((always_inline)) void store_short8(global short *p, short8 value) {
+  typedef short8 __attribute__((aligned(sizeof(short)))) unaligned;
+  *(global unaligned *)p = value;
+}
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void rows(const global short *restrict in1, const global long *restrict in2, long k1, long k2, global short *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3) {
-//= lines 5 to 9 of cpu write under an expression: float #1
+//= lines 13 to 17 of cpu write under an expression: float #1
     const int t1 = limit_ - 8;
     for (int i_ = from_; i_ <= t1; i_ += 8) {
       const int t2 = offset3 + i_;
@@ -2120,43 +2131,47 @@ void rows(const global short *restrict in1, const global long *restrict in2, lon
       const int t9 = (int)in2[t2 + 1 * 6];
       const int t10 = (int)in2[t2 + 1 * 7];
       const short8 t11 = (short8)(in1[offset2 + (t3 < 0 ? t3 + (int)k1 : t3 - 1) * (int)k2], in1[offset2 + 0 + (t4 < 0 ? t4 + (int)k1 : t4 - 1) * (int)k2], in1[offset2 + 0 * 2 + (t5 < 0 ? t5 + (int)k1 : t5 - 1) * (int)k2], in1[offset2 + 0 * 3 + (t6 < 0 ? t6 + (int)k1 : t6 - 1) * (int)k2], in1[offset2 + 0 * 4 + (t7 < 0 ? t7 + (int)k1 : t7 - 1) * (int)k2], in1[offset2 + 0 * 5 + (t8 < 0 ? t8 + (int)k1 : t8 - 1) * (int)k2], in1[offset2 + 0 * 6 + (t9 < 0 ? t9 + (int)k1 : t9 - 1) * (int)k2], in1[offset2 + 0 * 7 + (t10 < 0 ? t10 + (int)k1 : t10 - 1) * (int)k2]);
-      vstore8(t11, 0, out + (offset1 + i_));
+      store_short8(out + (offset1 + i_), t11);
     }
     const int t12 = limit_ - 1;
     #pragma unroll 1
     for (int j_ = limit_ & -8; j_ <= t12; j_++) {
       const int t13 = (int)in2[offset3 + j_];
       out[offset1 + j_] = in1[offset2 + (t13 < 0 ? t13 + (int)k1 : t13 - 1) * (int)k2];
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu unique rows: short #4
-#line 1 "source"
-#pragma OPENCL FP_CONTRACT OFF
-kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+//= lines 1 to 7 of cpu radix select: float #6
 void rows(const global long *restrict in1, const global long *restrict in2, long k1, long k2, global long *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3) {
-//= lines 5 to 20 of cpu unique rows: short #3
+//= lines 9 to 24 of cpu unique rows: short #3
       const long8 t11 = (long8)(in1[offset2 + (t3 < 0 ? t3 + (int)k1 : t3 - 1) * (int)k2], in1[offset2 + 0 + (t4 < 0 ? t4 + (int)k1 : t4 - 1) * (int)k2], in1[offset2 + 0 * 2 + (t5 < 0 ? t5 + (int)k1 : t5 - 1) * (int)k2], in1[offset2 + 0 * 3 + (t6 < 0 ? t6 + (int)k1 : t6 - 1) * (int)k2], in1[offset2 + 0 * 4 + (t7 < 0 ? t7 + (int)k1 : t7 - 1) * (int)k2], in1[offset2 + 0 * 5 + (t8 < 0 ? t8 + (int)k1 : t8 - 1) * (int)k2], in1[offset2 + 0 * 6 + (t9 < 0 ? t9 + (int)k1 : t9 - 1) * (int)k2], in1[offset2 + 0 * 7 + (t10 < 0 ? t10 + (int)k1 : t10 - 1) * (int)k2]);
-//= lines 22 to 32 of cpu unique rows: short #3
+      store_long8(out + (offset1 + i_), t11);
+//= lines 27 to 36 of cpu unique rows: short #3
 //== cpu unique rows: short #5
+//= lines 1 to 6 of cpu sum: short #1
+//= lines 3 to 7 of cpu unique rows: short #3
+void rows(const global short *restrict in1, const global long *restrict in2, long k1, long k2, global short *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1) {
+//= lines 13 to 24 of cpu rows by a mask: float #2
+      store_short8(out + (at_ + i_), load_short8(in1 + (at2_ + i_ + (t2 < 0 ? t2 + (int)k1 : t2 - 1) * (int)k2)));
+//= lines 26 to 35 of cpu rows by a mask: float #2
+//== cpu unique rows: short #6
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
-kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void rows(const global short *restrict in1, const global long *restrict in2, long k1, long k2, global short *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1) {
-//= lines 5 to 27 of cpu rows by a mask: float #2
-//== cpu unique rows: short #6
-//= lines 1 to 4 of cpu a step that is used again and again: float #1
+static __attribute__((always_inline)) short16 load_short16(const global short *p) {
+  typedef short16 __attribute__((aligned(sizeof(short)))) unaligned;
+//= lines 5 to 8 of cpu a step that is used again and again: float #1
 void fold(const global short *restrict in1, const global short *restrict in2, global uchar *restrict out, uchar neutral, int units, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int n, int chunk) {
   const int first_ = (int)get_global_id(0) * batch;
   const int t1 = min(first_ + batch, units) - 1;
   for (int unit_ = first_; unit_ <= t1; unit_++) {
     uchar total_ = neutral;
-//= lines 22 to 29 of cpu std of an expression: float #2
+//= lines 26 to 33 of cpu std of an expression: float #2
     uchar16 blocks_ = (uchar16)(neutral);
     const int t3 = apart_ - 1;
     for (int first2_ = 0; first2_ <= t3; first2_ += 128) {
       uchar16 totals_ = (uchar16)(neutral);
-//= lines 21 to 24 of cpu sum along: float #1
-          const uchar16 t6 = convert_uchar16(-convert_int16(vload16(0, in1 + (at2_ + i_)) != vload16(0, in2 + (at3_ + i_))));
-          totals_ = max(totals_, t6);
+//= lines 25 to 28 of cpu sum along: float #1
+          const int16 t6 = convert_int16(load_short16(in1 + (at2_ + i_)) != load_short16(in2 + (at3_ + i_)));
+          totals_ = max(totals_, convert_uchar16(-t6));
         }
       }
       blocks_ = max(blocks_, totals_);
@@ -2169,7 +2184,7 @@ void fold(const global short *restrict in1, const global short *restrict in2, gl
     #pragma unroll 1
     for (int i2_ = whole_; i2_ <= t10; i2_++) {
       total_ = (uchar)max(total_, (uchar)(in1[at2_ + i2_] != in2[at3_ + i2_]));
-//= lines 36 to 40 of cpu a step that is used again and again: float #1
+//= lines 40 to 44 of cpu a step that is used again and again: float #1
 //== cpu unique rows: short #7
 //= lines 1 to 10 of cpu mask: float #1
 void pick(global const uchar *restrict mask, long n, global const long *restrict ends, global ulong *restrict out, global const ulong *restrict in, long offset) {
@@ -2202,7 +2217,7 @@ global const float *restrict values, long start, long count, global long *restri
     #pragma unroll
     for (int way = 0; way < 8; way++) {
       if (i + way * 1 < last) out[i + way * 1] = place[way] + 1;
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu 64-bit searchsorted of another type: long #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -2284,11 +2299,11 @@ global const double *restrict edges, int bins, double scale, global uint *counts
       while (compare_long_double(in[i], edges[bin]) < 0) bin--;
       while (compare_long_double(in[i], edges[bin + 1]) >= 0 && bin < bins - 1) bin++;
       add_count(counts + 2 * (long)bin, 1);
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu histogram over the data's ends: float #1
-//= lines 1 to 19 of cpu argmin: float #1
-//= lines 5 to 22 of cpu a step that is used again and again: float #3
-//= lines 40 to 44 of cpu argmin: float #1
+//= lines 1 to 23 of cpu argmin: float #1
+//= lines 9 to 26 of cpu a step that is used again and again: float #3
+//= lines 44 to 48 of cpu argmin: float #1
     const float8 t5 = minimum_float8(blocks_.lo, blocks_.hi);
     const float4 t6 = minimum_float4(t5.lo, t5.hi);
     const float2 t7 = minimum_float2(t6.lo, t6.hi);
@@ -2296,12 +2311,12 @@ global const double *restrict edges, int bins, double scale, global uint *counts
     const int t8 = length_ - 1;
     #pragma unroll 1
     for (int i2_ = whole_; i2_ <= t8; i2_++) {
-//= lines 52 to 57 of cpu argmin: float #1
+//= lines 56 to 61 of cpu argmin: float #1
 //== cpu histogram over the data's ends: float #2
-//= lines 1 to 19 of cpu max of a strided expression: float #1
-//= lines 5 to 22 of cpu a step that is used again and again: float #3
-          totals_ = maximum_float16(totals_, vload16(0, in1 + (at2_ + i_)));
-//= lines 46 to 49 of cpu max of a strided expression: float #1
+//= lines 1 to 23 of cpu max of a strided expression: float #1
+//= lines 9 to 26 of cpu a step that is used again and again: float #3
+          totals_ = maximum_float16(totals_, load_float16(in1 + (at2_ + i_)));
+//= lines 50 to 53 of cpu max of a strided expression: float #1
     const float8 t5 = maximum_float8(blocks_.lo, blocks_.hi);
     const float4 t6 = maximum_float4(t5.lo, t5.hi);
     const float2 t7 = maximum_float2(t6.lo, t6.hi);
@@ -2310,7 +2325,7 @@ global const double *restrict edges, int bins, double scale, global uint *counts
     #pragma unroll 1
     for (int i2_ = whole_; i2_ <= t8; i2_++) {
       total_ = maximum_float(total_, in1[at2_ + i2_]);
-//= lines 36 to 40 of cpu a step that is used again and again: float #1
+//= lines 40 to 44 of cpu a step that is used again and again: float #1
 //== cpu index_add: float #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -2333,7 +2348,7 @@ long n, global const float *restrict values, long offset, long step, global int 
     } else {
       for (long column = 0, at = i * width; column < width; column++, at++) {
         total[row * width + column] += (float)values[at * step];
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== cpu index_add into many rows: double #1
 //= lines 1 to 4 of cpu positions: float #1
 void run(global double *total, long rows, long width, global const long *restrict indices, long start,
@@ -2343,7 +2358,7 @@ long n, global const double *restrict values, long offset, long step, global int
     } else {
       for (long column = 0, at = i * width; column < width; column++, at++) {
         total[row * width + column] += (double)values[at * step];
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== cpu uniform: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -2453,7 +2468,7 @@ void rows(ulong k1, ulong k2, global float *restrict out, int units, int n) {
       const long t6 = (long)j_;
       const uint t7 = anywhere_uint(t6, k1, k2);
       out[j_] = convert_float(as_int(t7 >> 8)) * 0x1p-24f;
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu normal: float #1
 //= lines 1 to 66 of cpu uniform: float #1
 static __attribute__((always_inline)) float16 polar_float16(uint16 a, uint16 b, float16 *odd) {
@@ -2493,10 +2508,10 @@ static __attribute__((always_inline)) float anywhere_float(long place, ulong see
   return convert_int(place & 1L) == (int)0 ? even : odd;
 //= lines 96 to 106 of cpu uniform: float #1
       *(global float16 *)(out + (i_)) = in_a_row_float16(t3.s0, ((ulong16)(k1)).s0, ((ulong16)(k2)).s0);
-//= lines 15 to 18 of cpu a user's kernel on a view #2
+//= lines 19 to 22 of cpu a user's kernel on a view #2
       const long t5 = (long)j_;
       out[j_] = anywhere_float(t5, k1, k2);
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu integers: int #1
 //= lines 1 to 26 of cpu uniform: float #1
 static __attribute__((always_inline)) ulong16 anywhere_ulong16(long16 place, ulong seed, ulong stream) {
@@ -2570,7 +2585,7 @@ void rows(ulong k1, ulong k2, long k3, long k4, global int *restrict out, int un
       const ulong t9 = anywhere_ulong(t8, k1, k2);
       const long t10 = sub_long(k3, k4);
       out[j_] = (int)add_long((long)scale_narrow(t9, as_ulong(t10)), k4);
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu matmul, large: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -2770,7 +2785,7 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void matmul(
             const T *cells = (const T *)edge[i];
             for (; j < count; j++) to[j] = first > begin ? to[j] + cells[j] : cells[j];
           }
-//= lines 68 to 72 of cpu cumprod across: float #1
+//= lines 72 to 76 of cpu cumprod across: float #1
 #undef UNROLLED
 #undef LANES
 #undef TEAM
@@ -2842,13 +2857,16 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void matmul(
     totals[i][j] = sum;
 //= lines 64 to 82 of cpu matmul, dots: float #1
 //== cpu matmul, dots of split depth: float #2
-//= lines 1 to 4 of cpu a step that is used again and again: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void fold(const global float *restrict in1, global float *restrict out, float neutral, int units, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int count2, int stride1_2, int stride2_2, int n, int chunk, int along2) {
-//= lines 6 to 24 of cpu sum along: float #1
+//= lines 10 to 28 of cpu sum along: float #1
           const int t6 = at2_ + i_ * along2;
           const float16 t7 = (float16)(in1[t6], in1[t6 + 1 * along2], in1[t6 + 2 * along2], in1[t6 + 3 * along2], in1[t6 + 4 * along2], in1[t6 + 5 * along2], in1[t6 + 6 * along2], in1[t6 + 7 * along2], in1[t6 + 8 * along2], in1[t6 + 9 * along2], in1[t6 + 10 * along2], in1[t6 + 11 * along2], in1[t6 + 12 * along2], in1[t6 + 13 * along2], in1[t6 + 14 * along2], in1[t6 + 15 * along2]);
           totals_ = totals_ + t7;
-//= lines 24 to 27 of cpu a step that is used again and again: float #1
+//= lines 28 to 31 of cpu a step that is used again and again: float #1
     const float8 t8 = (blocks_.lo) + (blocks_.hi);
     const float4 t9 = (t8.lo) + (t8.hi);
     const float2 t10 = (t9.lo) + (t9.hi);
@@ -2857,7 +2875,7 @@ void fold(const global float *restrict in1, global float *restrict out, float ne
     #pragma unroll 1
     for (int i2_ = whole_; i2_ <= t11; i2_++) {
       total_ = total_ + in1[at2_ + i2_ * along2];
-//= lines 36 to 40 of cpu a step that is used again and again: float #1
+//= lines 40 to 44 of cpu a step that is used again and again: float #1
 //== cpu matmul, columns: float #1
 //= lines 1 to 39 of cpu matmul, large: float #1
   enum { HEIGHT = 1024, WIDTH = 4, AHEAD = 4 };
@@ -2905,19 +2923,17 @@ void fold(const global float *restrict in1, global float *restrict out, float ne
 //= lines 41 to 53 of cpu matmul, dots of split depth: float #1
 //= lines 54 to 82 of cpu matmul, dots: float #1
 //== cpu matmul, dots repacked: float #3
-#line 1 "source"
-#pragma OPENCL FP_CONTRACT OFF
-kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+//= lines 1 to 7 of cpu a user's kernel on a view #2
 void rows(const global float *restrict in1, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int count2, int stride1_2, int stride2_2, int step2) {
-//= lines 5 to 13 of cpu broadcast: float #1
+//= lines 13 to 21 of cpu broadcast: float #1
     const int limit_ = min(from_ + 8192, n);
     const int t2 = limit_ - 16;
     for (int i_ = from_; i_ <= t2; i_ += 16) {
       const int t3 = at2_ + i_ * step2;
       const float16 t4 = (float16)(in1[t3], in1[t3 + 1 * step2], in1[t3 + 2 * step2], in1[t3 + 3 * step2], in1[t3 + 4 * step2], in1[t3 + 5 * step2], in1[t3 + 6 * step2], in1[t3 + 7 * step2], in1[t3 + 8 * step2], in1[t3 + 9 * step2], in1[t3 + 10 * step2], in1[t3 + 11 * step2], in1[t3 + 12 * step2], in1[t3 + 13 * step2], in1[t3 + 14 * step2], in1[t3 + 15 * step2]);
-      vstore16(t4, 0, out + (at_ + i_));
+      store_float16(out + (at_ + i_), t4);
 //= lines 109 to 112 of cpu uniform: float #1
-//= lines 22 to 26 of cpu short sort: float #2
+//= lines 26 to 30 of cpu short sort: float #2
 //== cpu matmul, batched and widened: half #1
 //= lines 1 to 7 of cpu packed: half #1
 float8 narrow_float8(float8 value) {
@@ -2964,7 +2980,7 @@ void rows(const global float *restrict in1, global half *restrict out, int units
       *(global ushort16 *)(out + (i_)) = pack_half16(float_to_half16(*(global const float16 *)(in1 + (i_))));
 //= lines 13 to 16 of cpu write under an expression: float #2
       vstore_half(float_to_half(in1[j_]), 0, out + (j_));
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu complex, an expression and a sum #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -2990,24 +3006,24 @@ void rows(const global float2 *restrict in1, float k1, float k2, global float2 *
       const float t15 = t13;
       const float t16 = -t14;
       *(global float2 *)(((global float *)out) + ((long)j_ * 2)) = (float2)(t13 * t15 - t14 * t16 + k1, t13 * t16 + t14 * t15 + k2);
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu complex, an expression and a sum #2
-//= lines 1 to 4 of cpu a step that is used again and again: float #1
+//= lines 1 to 8 of cpu a step that is used again and again: float #1
 void fold(const global float2 *restrict in1, global float2 *restrict out, float2 neutral, int units, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int n, int chunk) {
   const int first_ = (int)get_global_id(0) * batch;
   const int t1 = min(first_ + batch, units) - 1;
   for (int unit_ = first_; unit_ <= t1; unit_++) {
     float total_ = neutral.s0;
     float total2_ = neutral.s1;
-//= lines 22 to 26 of cpu sum: short #1
+//= lines 26 to 30 of cpu sum: short #1
     float8 blocks_ = (float8)(neutral.s0);
     float8 blocks2_ = (float8)(neutral.s1);
     const int t2 = apart_ - 1;
     for (int first2_ = 0; first2_ <= t2; first2_ += 64) {
       float8 totals_ = (float8)(neutral.s0);
       float8 totals2_ = (float8)(neutral.s1);
-//= lines 31 to 34 of cpu sum: short #1
-          const float16 t5 = vload16(0, ((global float *)in1) + ((long)(at2_ + i_) * 2));
+//= lines 35 to 38 of cpu sum: short #1
+          const float16 t5 = load_float16(((global float *)in1) + (long)(at2_ + i_) * 2);
           const float8 t6 = totals2_ + (float8)(t5.s1, t5.s3, t5.s5, t5.s7, t5.s9, t5.sb, t5.sd, t5.sf);
           totals_ = totals_ + (float8)(t5.s0, t5.s2, t5.s4, t5.s6, t5.s8, t5.sa, t5.sc, t5.se);
           totals2_ = t6;
@@ -3042,8 +3058,9 @@ void fold(const global float2 *restrict in1, global float2 *restrict out, float2
 #pragma OPENCL FP_CONTRACT OFF
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
-
-kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+static __attribute__((always_inline)) double8 load_double8(const global double *p) {
+  typedef double8 __attribute__((aligned(sizeof(double)))) unaligned;
+//= lines 5 to 8 of cpu a step that is used again and again: float #1
 void kernel_001(const global double2 *restrict in_, global double2 *restrict out_) {
   const int first_ = (int)get_group_id(0) * 4;
   const int t1 = min(first_ + 3, 0);
@@ -3057,10 +3074,10 @@ void kernel_001(const global double2 *restrict in_, global double2 *restrict out
     double4 total7_ = (double4)(0.0);
     double4 total8_ = (double4)(0.0);
     for (int k_ = 0; k_ <= 511; k_ += 4) {
-      const double8 t2 = vload8(0, ((global double *)in_) + ((long)k_ * 2));
-      const double8 t3 = vload8(0, ((global double *)in_) + ((long)(k_ + 512) * 2));
-      const double8 t4 = vload8(0, ((global double *)in_) + ((long)(k_ + 1024) * 2));
-      const double8 t5 = vload8(0, ((global double *)in_) + ((long)(k_ + 1536) * 2));
+      const double8 t2 = load_double8(((global double *)in_) + (long)k_ * 2);
+      const double8 t3 = load_double8(((global double *)in_) + (long)(k_ + 512) * 2);
+      const double8 t4 = load_double8(((global double *)in_) + (long)(k_ + 1024) * 2);
+      const double8 t5 = load_double8(((global double *)in_) + (long)(k_ + 1536) * 2);
       const double4 t6 = total2_ + (double4)(t2.s1, t2.s3, t2.s5, t2.s7);
       const double4 t7 = total3_ + (double4)(t3.s0, t3.s2, t3.s4, t3.s6);
       const double4 t8 = total4_ + (double4)(t3.s1, t3.s3, t3.s5, t3.s7);
@@ -3200,7 +3217,7 @@ static __attribute__((always_inline)) bool any_of16(int16 mask) {
         t9 = exp(t8) - 1.0f;
       }
       out[j_] = t9 + k2;
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== cpu show: float #1
 #line 1 "source"
 #ifdef cl_khr_fp64
@@ -3268,7 +3285,7 @@ void rows(const global float *restrict in1, global float *restrict out, int unit
       #pragma unroll 1
       for (int j_ = from_; j_ <= t1; j_++) {
         out[at_ + j_] = in1[at2_ + j_];
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== gpu write under an expression: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -3281,7 +3298,7 @@ void rows(const global float *restrict in1, float k1, global float *restrict out
       vstore4(vload4(0, in1 + (offset2 + from_)) + k1, 0, out + (offset1 + from_));
 //= lines 13 to 16 of gpu concat: float #1
         out[offset1 + j_] = in1[offset2 + j_] + k1;
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== gpu write under an expression: float #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -3291,7 +3308,7 @@ void rows(const global float *restrict in1, float k1, global float *restrict out
       *(global float4 *)(out + (from_)) = (*(global const float4 *)(in1 + (from_))) + k1;
 //= lines 13 to 16 of gpu concat: float #1
         out[j_] = in1[j_] + k1;
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== gpu structs #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -3337,7 +3354,7 @@ void tiles(const global blob32_8 *restrict in1, global blob32_8 *restrict out, i
       const int i2_ = top_ + (line_ + step2_);
       const int j2_ = left_ + (column_ + part2_);
       if (j2_ < n && i2_ < m) out[offset1 + i2_ * down1 + j2_ * across1] = tile_[t2 + (part2_ * 17 + step2_)];
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== gpu a user's kernel on a view #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -3351,7 +3368,7 @@ void rows(const global float *restrict in1, global float *restrict out, int unit
       #pragma unroll 1
       for (int j_ = from_; j_ <= t2; j_++) {
         out[offset1 + j_] = in1[offset2 + j_ * step2];
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== gpu a user's kernel on a view #3
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -3369,7 +3386,7 @@ void rows(const global float *restrict in1, global float *restrict out, int unit
       #pragma unroll 1
       for (int j_ = from_; j_ <= t3; j_++) {
         out[offset1 + j_ * step1] = in1[offset2 + j_];
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== gpu packed: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -3380,7 +3397,7 @@ void rows(const global float *restrict in1, const global float *restrict in2, fl
       *(global float4 *)(out + (from_)) = t1;
 //= lines 11 to 14 of gpu a user's kernel on a view #2
         out[j_] = in1[j_] * k1 + in2[j_];
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== gpu packed: half #1
 //= lines 1 to 20 of cpu matmul, batched and widened: half #1
 static __attribute__((always_inline)) float8 mul_half8(float8 a, float8 b) {
@@ -3399,13 +3416,13 @@ void rows(const global half *restrict in1, const global half *restrict in2, floa
       *(global ushort8 *)(out + (from_)) = pack_half8(t1);
 //= lines 11 to 14 of gpu a user's kernel on a view #2
         vstore_half(add_half(mul_half(vload_half(0, in1 + (j_)), k1), vload_half(0, in2 + (j_))), 0, out + (j_));
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== gpu packed: long #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 static __attribute__((always_inline)) long2 mul_long2(long2 a, long2 b) {
   return convert_long2(convert_ulong2(a) * convert_ulong2(b));
-//= lines 8 to 11 of cpu sum: short #1
+//= lines 12 to 15 of cpu sum: short #1
 //= lines 9 to 14 of cpu packed: long #1
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
 void rows(const global long *restrict in1, const global long *restrict in2, long k1, global long *restrict out, int units, int n) {
@@ -3417,7 +3434,7 @@ void rows(const global long *restrict in1, const global long *restrict in2, long
       *(global long2 *)(out + (from_)) = t1;
 //= lines 11 to 14 of gpu a user's kernel on a view #2
         out[j_] = add_long(mul_long(in1[j_], k1), in2[j_]);
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== gpu packed, of mixed types: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -3433,7 +3450,7 @@ void rows(const global int *restrict in1, const global float *restrict in2, cons
         const float t3 = sqrt(in2[j_]);
         const float t4 = (float)in3[j_];
         out[j_] = float_to_short(in1[j_] < k1 ? t3 : t4);
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== gpu pair: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -3443,7 +3460,7 @@ void rows(const global float *restrict in1, const global float *restrict in2, gl
       const float4 t1 = (*(global const float4 *)(in1 + (from_))) + (*(global const float4 *)(in2 + (from_)));
 //= lines 10 to 14 of gpu packed: float #1
         out[j_] = in1[j_] + in2[j_];
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== gpu pair: float #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -3455,7 +3472,7 @@ void rows(const global float *restrict in1, global float *restrict out, int unit
 //= lines 11 to 14 of gpu a user's kernel on a view #2
         const float t3 = in1[j_];
         out[j_] = t3 * t3;
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== gpu a step that is used again and again: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -3524,7 +3541,7 @@ void rows(const global float *restrict in1, float k1, global float *restrict out
       vstore4(t2, 0, out + (at_ + from_));
 //= lines 15 to 18 of gpu a user's kernel on a view #3
         out[at_ + j_] = in1[at2_ + j_ * step2] + k1;
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== gpu slices: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -3534,7 +3551,7 @@ void rows(const global float *restrict in1, float k1, global float *restrict out
       *(global float4 *)(out + (at_ + from_)) = (*(global const float4 *)(in1 + (at2_ + from_))) + k1;
 //= lines 13 to 16 of gpu concat: float #1
         out[at_ + j_] = in1[at2_ + j_] + k1;
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== gpu slices: float #2
 //= lines 1 to 11 of gpu slices: float #1
       vstore4(vload4(0, in1 + (at2_ + from_)) + k1, 0, out + (at_ + from_));
@@ -3545,19 +3562,19 @@ void rows(const global float *restrict in1, float k1, global float *restrict out
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
 void rows(const global float *restrict in1, const global float *restrict in2, const global float *restrict in3, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3, int offset4, int count1, int stride1_1, int stride2_1, int stride3_1, int stride4_1, int count2, int stride1_2, int stride2_2, int stride3_2, int stride4_2) {
 //= lines 5 to 8 of gpu concat: float #1
-//= lines 10 to 15 of cpu broadcast: float #1
+//= lines 18 to 23 of cpu broadcast: float #1
     if (from_ + 4 <= n) {
       const float4 t2 = (*(global const float4 *)(in1 + (at2_ + from_))) * (*(global const float4 *)(in2 + (at3_ + from_)));
       *(global float4 *)(out + (at_ + from_)) = t2 + ((float4)(in3[at4_]));
 //= lines 15 to 18 of gpu a user's kernel on a view #3
         out[at_ + j_] = in1[at2_ + j_] * in2[at3_ + j_] + in3[at4_];
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== gpu broadcast of a costly step: float #1
 //= lines 1 to 8 of gpu pair: float #2
       *(global float4 *)(out + (from_)) = exp(*(global const float4 *)(in1 + (from_)));
 //= lines 13 to 16 of gpu concat: float #1
         out[j_] = exp(in1[j_]);
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== gpu broadcast of a costly step: float #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -3570,7 +3587,7 @@ void rows(const global float *restrict in1, const global float *restrict in2, gl
       *(global float4 *)(out + (at_ + from_)) = t1;
 //= lines 11 to 14 of gpu a user's kernel on a view #2
         out[at_ + j_] = in1[at2_ + j_] + in2[at3_ + j_];
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== gpu tiled: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -3604,13 +3621,13 @@ void tiles(const global float *restrict in1, const global float *restrict in2, g
       const int i2_ = top_ + (line_ + step2_);
       const int j2_ = left_ + (column_ + part2_);
       if (j2_ < n && i2_ < m) out[at_ + i2_ * down1 + j2_ * across1] = tile_[t2 + (part2_ * 65 + step2_)] + in2[at3_ + i2_ * down3 + j2_ * across3];
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== gpu range: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 static __attribute__((always_inline)) long4 mul_long4(long4 a, long4 b) {
   return convert_long4(convert_ulong4(a) * convert_ulong4(b));
-//= lines 5 to 8 of cpu sum: short #1
+//= lines 9 to 12 of cpu sum: short #1
 //= lines 9 to 15 of gpu packed: long #1
 void rows(long k1, long k2, global float *restrict out, int units, int n) {
   const int first_ = (int)get_group_id(0) * 2048 + (int)get_local_id(0);
@@ -3631,7 +3648,7 @@ void rows(long k1, long k2, global float *restrict out, int units, int n) {
       vstore4(vload4(0, in1 + (at2_ + from_)) + ((float4)(in2[at3_])), 0, out + (at_ + from_));
 //= lines 13 to 16 of gpu concat: float #1
         out[at_ + j_] = in1[at2_ + j_] + in2[at3_];
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== gpu positions: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -3649,7 +3666,7 @@ void rows(long k1, float k2, double k3, double k4, global float *restrict out, i
     for (int j_ = whole_ * 4; j_ <= t3; j_++) {
       const long t4 = (long)j_;
       out[j_] = t4 == k1 ? k2 : (float)((double)t4 * k3 + k4);
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== gpu positions: float #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -3660,13 +3677,13 @@ void rows(long k1, global float *restrict out, int units, int n, int spans, int 
       *(global float4 *)(out + (at_ + from_)) = convert_float4(-t1);
 //= lines 11 to 14 of gpu a user's kernel on a view #2
         out[at_ + j_] = (float)((long)(at2_ + j_ * step2) == k1);
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== gpu 64-bit loops: uchar #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
 static __attribute__((always_inline)) uchar8 add_uchar8(uchar8 a, uchar8 b) {
   return convert_uchar8(convert_uint8(a) + convert_uint8(b));
-//= lines 5 to 8 of cpu 64-bit loops: uchar #1
+//= lines 13 to 16 of cpu 64-bit loops: uchar #1
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
 void rows(const global uchar *restrict in1, uchar k1, global uchar *restrict out, long units, long n, long spans, long batch, long offset1, long offset2) {
   const long unit_ = (long)get_global_id(0);
@@ -3679,7 +3696,7 @@ void rows(const global uchar *restrict in1, uchar k1, global uchar *restrict out
       #pragma unroll 1
       for (long j_ = from_; j_ <= t1; j_++) {
         out[offset1 + j_] = add_uchar(in1[offset2 + j_], k1);
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== gpu 64-bit loops: uchar #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -3703,7 +3720,7 @@ void tiles(const global uchar *restrict in1, global uchar *restrict out, long un
       const long i2_ = top_ + (long)(line_ + step2_);
       const long j2_ = left_ + (long)(column_ + part2_);
       if (j2_ < n && i2_ < m) out[offset1 + i2_ * down1 + j2_ * across1] = tile_[t2 + (part2_ * 65 + step2_)];
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== gpu exact comparison: long #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -3720,11 +3737,11 @@ void rows(const global long *restrict in1, const global float *restrict in2, flo
         const long t4 = in1[j_];
         const float t5 = in2[j_];
         out[j_] = compare_long_float(t4, t5) < k1;
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== gpu sum: short #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
-//= lines 6 to 15 of cpu sum: short #1
+//= lines 10 to 19 of cpu sum: short #1
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
 void fold(const global short *restrict in1, global long *restrict out, long neutral, int units, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int n, int chunk) {
   local long shared_[256];
@@ -3802,11 +3819,11 @@ void fold(const global float *restrict in1, global float *restrict out, float ne
         float total2_ = neutral;
         const int t3 = length_ - 1;
         for (int i2_ = 0; i2_ <= t3; i2_++) {
-//= lines 29 to 36 of cpu sum across: float #1
+//= lines 37 to 44 of cpu sum across: float #1
 //== gpu max of a strided expression: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
-//= lines 9 to 18 of cpu max of a strided expression: float #1
+//= lines 13 to 22 of cpu max of a strided expression: float #1
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
 void fold(const global float *restrict in1, const global float *restrict in2, global float *restrict out, float neutral, int units, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int count3, int stride1_3, int stride2_3, int stride3_3, int n, int chunk, int along2) {
 //= lines 6 to 14 of gpu a step that is used again and again: float #1
@@ -3840,7 +3857,7 @@ void fold(const global float *restrict in1, const global float *restrict in2, gl
 //== gpu argmin: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
-//= lines 9 to 18 of cpu argmin: float #1
+//= lines 13 to 22 of cpu argmin: float #1
 //= lines 4 to 24 of gpu sum along: float #1
       totals_ = minimum_float4(totals_, *(global const float4 *)(in1 + (at2_ + i_)));
     }
@@ -3917,7 +3934,9 @@ void fold(const global float *restrict in1, global float *restrict out, float ne
   long half_way_ = batch / 2;
 //= lines 38 to 48 of gpu a step that is used again and again: float #1
 //== gpu mean: float #1
-//= lines 1 to 8 of cpu mean: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+//= lines 7 to 12 of cpu mean: float #1
 static __attribute__((always_inline)) float join_of_float(float a, float b) {
   return a * (float)0.5f + b * (float)0.5f;
 }
@@ -3925,7 +3944,7 @@ static __attribute__((always_inline)) float join_of_float(float a, float b) {
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
 void fold(const global float *restrict in1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int n, int chunk) {
 //= lines 6 to 17 of gpu a step that is used again and again: float #1
-//= lines 21 to 24 of cpu mean: float #1
+//= lines 25 to 28 of cpu mean: float #1
       float4 totals_ = (float4)(neutral);
       const int t3 = length_ - 4;
       const int t4 = batch * 4;
@@ -3941,7 +3960,7 @@ void fold(const global float *restrict in1, global float *restrict out, float ne
         for (int i2_ = length_ & -4; i2_ <= t6; i2_++) {
           total_ = total_ + in1[at2_ + i2_] * scale_;
         }
-//= lines 46 to 57 of cpu mean: float #1
+//= lines 50 to 61 of cpu mean: float #1
 //= lines 34 to 40 of gpu a step that is used again and again: float #1
       total_ = join_of_float(total_, shared_[item_ + half_way_]);
 //= lines 42 to 45 of gpu a step that is used again and again: float #1
@@ -3956,7 +3975,7 @@ void fold(const global float *restrict in1, global float *restrict out, float ne
 #pragma OPENCL FP_CONTRACT OFF
 static __attribute__((always_inline)) float4 offset_of_float4(float4 a, float4 b) {
   return a * (float4)0.5f - (fabs(b) > (float4)0x1p64f ? b * (float4)0.5f : (float4)0);
-//= lines 5 to 14 of cpu mean of large values: float #2
+//= lines 9 to 18 of cpu mean of large values: float #2
 //= lines 9 to 13 of gpu mean: float #1
 void fold(const global float *restrict in1, float k1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int n, int chunk) {
 //= lines 15 to 35 of gpu mean: float #1
@@ -3980,7 +3999,7 @@ void rows(const global float *restrict in1, float k1, float k2, global float *re
       *(global float4 *)(out + (from_)) = fma(*(global const float4 *)(in1 + (from_)), (float4)(k1), (float4)(k2));
 //= lines 13 to 16 of gpu concat: float #1
         out[j_] = fma(in1[j_], k1, k2);
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== gpu var: float #1
 //= lines 1 to 19 of gpu mean of large values: float #2
 void fold(const global float *restrict in1, const global float *restrict in2, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int n, int chunk) {
@@ -3996,7 +4015,7 @@ void fold(const global float *restrict in1, const global float *restrict in2, gl
 #pragma OPENCL FP_CONTRACT OFF
 static __attribute__((always_inline)) float4 centre_of_float4(float4 a, float4 b) {
   return a + (fabs(b) > (float4)0x1p64f ? b * (float4)0.5f : (float4)0);
-//= lines 5 to 8 of cpu var: float #3
+//= lines 13 to 16 of cpu var: float #3
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
 void rows(const global float *restrict in1, const global float *restrict in2, global float *restrict out, int units, int n, int spans, int batch, int offset1, int offset2, int offset3) {
 //= lines 5 to 8 of gpu write under an expression: float #1
@@ -4004,7 +4023,7 @@ void rows(const global float *restrict in1, const global float *restrict in2, gl
       *(global float4 *)(out + (offset1 + from_)) = t1;
 //= lines 11 to 14 of gpu a user's kernel on a view #2
         out[offset1 + j_] = centre_of_float(in1[offset2 + j_], in2[offset3 + j_]);
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== gpu var: float #4
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -4012,10 +4031,10 @@ static __attribute__((always_inline)) float4 deviation_of_float4(float4 a, float
   return a * (float4)0.5f - b;
 }
 static __attribute__((always_inline)) float4 term_of_float4(float4 a, float4 b) {
-//= lines 7 to 20 of cpu var: float #4
+//= lines 11 to 24 of cpu var: float #4
 static __attribute__((always_inline)) float join_of_float(float a, float b) {
   return (a >= 0 && b >= 0) || isnan(a + b) ? a + b : -hypot(a < 0 ? a : sqrt(a), b < 0 ? b : sqrt(b));
-//= lines 20 to 27 of cpu var: float #4
+//= lines 24 to 31 of cpu var: float #4
 //= lines 19 to 42 of gpu var: float #1
         const float4 t5 = deviation_of_float4(*(global const float4 *)(in1 + (at2_ + i_)), (float4)(in2[at3_]));
         totals_ = totals_ + term_of_float4(t5, (float4)(scale_));
@@ -4029,7 +4048,7 @@ static __attribute__((always_inline)) float join_of_float(float a, float b) {
 #pragma OPENCL FP_CONTRACT OFF
 static __attribute__((always_inline)) float4 term_of_float4(float4 a, float4 b) {
   return a < (float4)0 ? (a * b) * (a * b) : a * b * b;
-//= lines 5 to 14 of cpu var: float #5
+//= lines 9 to 18 of cpu var: float #5
 //= lines 21 to 31 of gpu var: float #4
 //= lines 14 to 35 of gpu mean: float #1
         const float4 t5 = totals_ + term_of_float4(*(global const float4 *)(in1 + (at2_ + i_)), (float4)(scale_));
@@ -4047,7 +4066,7 @@ void rows(const global float *restrict in1, float k1, global float *restrict out
       *(global float4 *)(out + (offset1 + from_)) = t2;
 //= lines 15 to 18 of gpu a user's kernel on a view #3
         out[offset1 + j_] = in1[offset2 + j_ * step2] + k1;
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== gpu std of an expression: float #2
 //= lines 1 to 19 of gpu mean of large values: float #2
 void fold(const global float *restrict in1, const global float *restrict in2, float k1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int n, int chunk) {
@@ -4073,7 +4092,7 @@ void fold(const global float *restrict in1, const global float *restrict in2, fl
 //== gpu std of an expression: float #3
 //= lines 1 to 5 of gpu var: float #3
 //= lines 3 to 8 of gpu var: float #4
-//= lines 12 to 26 of cpu std of an expression: float #3
+//= lines 16 to 30 of cpu std of an expression: float #3
 //= lines 21 to 31 of gpu var: float #4
 void fold(const global float *restrict in1, const global float *restrict in2, const global float *restrict in3, float k1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int offset1, int offset2, int offset3, int offset4, int count1, int stride1_1, int stride2_1, int stride3_1, int stride4_1, int count2, int stride1_2, int stride2_2, int stride3_2, int stride4_2, int n, int chunk) {
 //= lines 21 to 34 of gpu std of an expression: float #2
@@ -4102,7 +4121,7 @@ static __attribute__((always_inline)) float4 divide_of_float4(float4 a, float4 b
 }
 static __attribute__((always_inline)) float4 finish_of_float4(float4 a, float4 b, float4 c) {
   return c == (float4)2 ? (a < (float4)0 ? b : sqrt(b)) : a < (float4)0 ? b * b : b;
-//= lines 11 to 27 of cpu var: float #4
+//= lines 15 to 31 of cpu var: float #4
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
 void fold(const global float *restrict in1, global float *restrict out, float neutral, float weight, float divisor, int finish, int units, int batch, int m, int spans, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int n, int chunk, int along2) {
 //= lines 6 to 14 of gpu sum across: float #1
@@ -4124,7 +4143,7 @@ void fold(const global float *restrict in1, global float *restrict out, float ne
         const int4 t3 = convert_int4(-(scale_ != 1.0f));
         const int2 t4 = (t3.lo) | (t3.hi);
         if (((t4.lo) | (t4.hi)) == 0) {
-//= lines 66 to 71 of cpu norm across: float #1
+//= lines 74 to 79 of cpu norm across: float #1
         const float4 t5 = finish_of_float4(total_, divide_of_float4(total_, (float4)(divisor)), (float4)((float)finish));
         total_ = t5;
       }
@@ -4133,17 +4152,17 @@ void fold(const global float *restrict in1, global float *restrict out, float ne
       const int t6 = m - 1;
       #pragma unroll 1
       for (int j_ = first_; j_ <= t6; j_++) {
-//= lines 80 to 84 of cpu norm across: float #1
+//= lines 88 to 92 of cpu norm across: float #1
           const int t7 = length_ - 1;
           for (int i2_ = 0; i2_ <= t7; i2_++) {
-//= lines 87 to 106 of cpu norm across: float #1
+//= lines 95 to 114 of cpu norm across: float #1
 //== gpu norm across: float #2
 //= lines 1 to 5 of gpu var: float #5
 //= lines 6 to 18 of gpu norm across: float #1
-//= lines 7 to 21 of cpu var: float #5
+//= lines 11 to 25 of cpu var: float #5
 //= lines 34 to 103 of gpu norm across: float #1
 //== gpu cumsum: float #1
-//= lines 1 to 4 of cpu cumsum: float #1
+//= lines 1 to 4 of cpu segmented cumsum: float #2
 float4 luacl_join4(const float4 a, const float4 b) { return a + b; }
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
 void luacl_totals(const global float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset2) {
@@ -4257,7 +4276,7 @@ void luacl_scan(const global float *restrict in1, global float *restrict out, gl
 }
 
 //== gpu cumsum: float #2
-//= lines 1 to 4 of cpu cumsum: float #1
+//= lines 1 to 4 of cpu segmented cumsum: float #2
 //= lines 6 to 14 of gpu cumsum: float #1
     for (int k = 0; k < 16; k += 1) {
       const int i = k * batch + part * 1, slot = base + i + ((base + i) >> 5);
@@ -4277,7 +4296,10 @@ void luacl_scan(const global float *restrict in1, global float *restrict out, gl
       out[start + i] = results;
 //= lines 111 to 116 of gpu cumsum: float #1
 //== gpu cumprod across: float #1
-//= lines 1 to 4 of cpu cumprod across: float #1
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+
+float luacl_join1(const float a, const float b) { return a * b; }
 float4 luacl_join4(const float4 a, const float4 b) { return a * b; }
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
 void luacl_totals(const global float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset2) {
@@ -4295,7 +4317,7 @@ void luacl_totals(const global float *restrict in1, global float *restrict out, 
         total = luacl_join4(total, next);
       }
       *(global float4 *)(out + (line * m + j)) = total;
-//= lines 22 to 37 of cpu cumprod across: float #1
+//= lines 26 to 41 of cpu cumprod across: float #1
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
 void luacl_scan(const global float *restrict in1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset2) {
   const int unit = get_global_id(0);
@@ -4313,7 +4335,7 @@ void luacl_scan(const global float *restrict in1, global float *restrict out, gl
         const float4 next = t3;
         total = luacl_join4(total, next);
         *(global float4 *)(out + (start + i * m + j)) = luacl_join4(carry, total);
-//= lines 55 to 73 of cpu cumprod across: float #1
+//= lines 59 to 77 of cpu cumprod across: float #1
 //== gpu cumsum of an unaligned expression: float #1
 //= lines 1 to 5 of gpu cumsum: float #2
 void luacl_totals(const global float *restrict in1, float k1, global float *restrict out, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset2) {
@@ -4344,7 +4366,7 @@ void rows(const global uchar *restrict in1, global uchar *restrict out, int unit
       *(global uchar8 *)(out + (at_ + from_)) = convert_uchar8(t1) & (uchar)1;
 //= lines 11 to 14 of gpu a user's kernel on a view #2
         out[at_ + j_] = min(in1[at2_ + j_], (uchar)1);
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== gpu segmented cumsum: float #2
 //= lines 1 to 5 of gpu cumsum: float #2
 void luacl_totals(const global float *restrict in1, global float *restrict out, global const uchar *starts, global uchar *started, global const float *restrict carries, float neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset2) {
@@ -4521,7 +4543,10 @@ void pick(global const uchar *restrict mask, long n, global const long *restrict
 }
 
 //== gpu mask: float #2
-//= lines 1 to 4 of cpu mask: float #2
+#line 1 "source"
+#pragma OPENCL FP_CONTRACT OFF
+
+long luacl_join1(const long a, const long b) { return convert_long(convert_ulong(a) + convert_ulong(b)); }
 long2 luacl_join2(const long2 a, const long2 b) { return convert_long2(convert_ulong2(a) + convert_ulong2(b)); }
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
 void luacl_totals(const global long *restrict in1, global long *restrict out, global const long *restrict carries, long neutral, int units, int batch, int n, int chunk, int chunks, int m, int spans, int offset2) {
@@ -4603,7 +4628,7 @@ void rows(const global float *restrict in1, global uchar *restrict out, int unit
       *(global uchar4 *)(out + (from_)) = convert_uchar4((*(global const float4 *)(in1 + (from_))) != 0.0f) & (uchar)1;
 //= lines 13 to 16 of gpu concat: float #1
         out[j_] = in1[j_] != 0.0f;
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== gpu rows by a mask: float #2
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -4623,7 +4648,7 @@ void rows(const global float *restrict in1, const global long *restrict in2, lon
 //= lines 15 to 18 of gpu a user's kernel on a view #3
         const int t4 = (int)in2[at3_];
         out[at_ + j_] = in1[at2_ + j_ + (t4 < 0 ? t4 + (int)k1 : t4 - 1) * (int)k2];
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== gpu rows by a mask: float #3
 //= lines 1 to 19 of cpu rows by a mask: float #3
   const int unit = get_global_id(0);
@@ -4646,7 +4671,7 @@ void rows(const global uchar *restrict in1, const global float *restrict in2, fl
 //= lines 14 to 18 of gpu broadcast of a costly step: float #2
         const float t3 = in2[at3_ + j_];
         out[at_ + j_] = min(in1[at2_], (uchar)1) ? k1 : t3;
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== gpu gather: float #1
 //= lines 1 to 9 of cpu gather: float #1
   const long first = get_global_id(0) * 1, last = min(first + 1, count);
@@ -4667,7 +4692,7 @@ void rows(const global float *restrict in1, const global int *restrict in2, long
       for (int j_ = from_; j_ <= t4; j_++) {
         const int t5 = in2[at3_];
         out[at_ + j_] = in1[at2_ + j_ * step2 + (t5 < 0 ? t5 + (int)k1 : t5 - 1) * (int)k2];
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== gpu scatter: float #2
 //= lines 1 to 19 of cpu scatter: float #2
 //= lines 20 to 29 of gpu rows by a mask: float #3
@@ -4679,7 +4704,7 @@ void rows(const global blob32_8 *restrict in1, const global int *restrict in2, l
     if (unit_ + 1 <= n) {
       const long t1 = (long)in2[offset3 + unit_];
       out[offset1 + unit_] = in1[offset2 + (t1 < 0 ? t1 + k1 : t1 - 1) * k2];
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== gpu short sort: float #1
 //= lines 1 to 15 of cpu short sort: float #1
 #define TILE 6144
@@ -4747,7 +4772,7 @@ void rows(const global float *restrict in1, global float *restrict out, int unit
       *(global float4 *)(out + (at_ + from_)) = (float4)(in1[t1], in1[t1 + 1 * step2], in1[t1 + 2 * step2], in1[t1 + 3 * step2]);
 //= lines 11 to 14 of gpu a user's kernel on a view #2
         out[at_ + j_] = in1[at2_ + j_ * step2];
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== gpu short sort: float #3
 //= lines 1 to 12 of gpu short sort: float #2
       vstore4((float4)(in1[t1], in1[t1 + 1 * step2], in1[t1 + 2 * step2], in1[t1 + 3 * step2]), 0, out + (at_ + from_));
@@ -4960,7 +4985,7 @@ GROUPED void scatter(global const word *from, ulong offset, global word *to,
       word key = staged[at];
       place target = bases[digit_of(key, shift, order)] + at;
       if (at < size) deliver(to, origins_to, row, target, key, INDEXED ? staged_origins[at] : 0, shift);
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== gpu radix argsort: int #1
 //= lines 1 to 13 of cpu radix argsort: int #1
 //= lines 14 to 20 of gpu short argsort: short #1
@@ -5007,7 +5032,7 @@ void tally(global const word *from, uint size, word known, word prefix, uint shi
   SYNC;
 //= lines 73 to 115 of cpu radix select: float #2
 //== gpu radix select: float #3
-//= lines 1 to 4 of cpu mask: float #2
+//= lines 1 to 4 of gpu mask: float #2
 //= lines 6 to 14 of gpu mask: float #2
     for (int k = 0; k < 8; k += 1) {
       const int i = k * batch + part * 1, slot = base + i + ((base + i) >> 5);
@@ -5042,7 +5067,7 @@ void tally(global const word *from, uint size, word known, word prefix, uint shi
       for (int j_ = from_; j_ <= t6; j_++) {
         const int t7 = (int)in2[at3_ + j_];
         out[at_ + j_] = in1[at2_ + min(max(t7 < 0 ? t7 + (int)k1 : t7 - 1, 0), (int)k1 - 1) * (int)k2];
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== gpu radix select: float #6
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -5064,7 +5089,7 @@ void rows(const global float *restrict in1, const global float *restrict in2, gl
 //= lines 11 to 14 of gpu a user's kernel on a view #2
         const float t3 = in2[offset3 + j_];
         out[offset1 + j_] = in1[offset2 + j_] != t3 && t3 == t3;
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== gpu unique rows: short #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -5093,7 +5118,7 @@ void rows(const global short *restrict in1, const global long *restrict in2, lon
       for (int j_ = from_; j_ <= t5; j_++) {
         const int t6 = (int)in2[offset3 + j_];
         out[offset1 + j_] = in1[offset2 + (t6 < 0 ? t6 + (int)k1 : t6 - 1) * (int)k2];
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== gpu unique rows: short #4
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -5113,7 +5138,7 @@ void rows(const global short *restrict in1, const global long *restrict in2, lon
 //= lines 11 to 14 of gpu a user's kernel on a view #2
         const int t3 = (int)in2[at3_];
         out[at_ + j_] = in1[at2_ + j_ + (t3 < 0 ? t3 + (int)k1 : t3 - 1) * (int)k2];
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== gpu unique rows: short #6
 //= lines 1 to 4 of gpu a step that is used again and again: float #1
 void fold(const global short *restrict in1, const global short *restrict in2, global uchar *restrict out, uchar neutral, int units, int batch, int offset1, int offset2, int offset3, int count1, int stride1_1, int stride2_1, int stride3_1, int count2, int stride1_2, int stride2_2, int stride3_2, int n, int chunk) {
@@ -5164,7 +5189,7 @@ global const float *restrict values, long start, long count, global long *restri
 //= lines 20 to 25 of cpu searchsorted: float #1
     for (int way = 0; way < 4; way++) {
       if (i + way * 256 < last) out[i + way * 256] = place[way] + 1;
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== gpu 64-bit searchsorted of another type: long #1
 //= lines 1 to 5 of cpu 64-bit searchsorted of another type: long #1
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
@@ -5322,7 +5347,7 @@ void rows(ulong k1, ulong k2, global float *restrict out, int units, int n) {
 //= lines 14 to 19 of gpu positions: float #1
       const uint t5 = anywhere_uint(t4, k1, k2);
       out[j_] = convert_float(as_int(t5 >> 8)) * 0x1p-24f;
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== gpu normal: float #1
 //= lines 1 to 66 of gpu uniform: float #1
 static __attribute__((always_inline)) float4 polar_float4(uint4 a, uint4 b, float4 *odd) {
@@ -5355,7 +5380,7 @@ static __attribute__((always_inline)) float4 in_a_row_float4(long first, ulong s
 //= lines 24 to 28 of gpu range: float #1
       const long t3 = (long)j_;
       out[j_] = anywhere_float(t3, k1, k2);
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== gpu integers: int #1
 //= lines 1 to 26 of gpu uniform: float #1
 static __attribute__((always_inline)) ulong4 anywhere_ulong4(long4 place, ulong seed, ulong stream) {
@@ -5400,7 +5425,7 @@ static __attribute__((always_inline)) long4 sub_long4(long4 a, long4 b) {
 static __attribute__((always_inline)) ulong4 scale_narrow4(ulong4 bits, ulong4 span) {
   const ulong4 high = bits >> 32, low = bits & 0xFFFFFFFFul, factor = span & 0xFFFFFFFFul;
   return (high * factor + high + ((low * factor + low) >> 32)) >> 32;
-//= lines 5 to 8 of cpu sum: short #1
+//= lines 9 to 12 of cpu sum: short #1
 //= lines 77 to 116 of cpu integers: int #1
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
 void rows(ulong k1, ulong k2, long k3, long k4, global int *restrict out, int units, int n) {
@@ -5418,7 +5443,7 @@ void rows(ulong k1, ulong k2, long k3, long k4, global int *restrict out, int un
       const ulong t7 = anywhere_ulong(t6, k1, k2);
       const long t8 = sub_long(k3, k4);
       out[j_] = (int)add_long((long)scale_narrow(t7, as_ulong(t8)), k4);
-//= lines 21 to 24 of cpu concat: float #1
+//= lines 29 to 32 of cpu concat: float #1
 //== gpu matmul, large: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -5686,7 +5711,7 @@ _Pragma("unroll 1") for (int slab = 0; slab < AHEAD; slab++, spare += STAGE) {
         if ((true) && (64 % APART == 0 || row + r < 64)) {
           asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;"
           :: "r"(SHARED(to)), "l"(at), "r"(clamp(rest, 0, (int)PIECE) * 2) : "memory");
-//= lines 68 to 71 of cpu cumprod across: float #1
+//= lines 72 to 75 of cpu cumprod across: float #1
   COMMIT();
 }
 T sums[DOWN][ACROSS][4];
@@ -5812,7 +5837,7 @@ void rows(const global half *restrict in1, global half *restrict out, int units,
       vstore8(pack_half8(unpack_half8(vload8(0, (global const ushort *)(in1 + (at2_ + from_))))), 0, (global ushort *)(out + (at_ + from_)));
 //= lines 13 to 16 of gpu concat: float #1
         vstore_half(vload_half(0, in1 + (at2_ + j_)), 0, out + (at_ + j_));
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== gpu matmul, on tensor cores: double #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF
@@ -6143,7 +6168,7 @@ void rows(const global float2 *restrict in1, float k1, float k2, global float2 *
         const float t12 = t10;
         const float t13 = -t11;
         *(global float2 *)(((global float *)out) + ((long)j_ * 2)) = (float2)(t10 * t12 - t11 * t13 + k1, t10 * t13 + t11 * t12 + k2);
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== gpu complex, an expression and a sum #2
 //= lines 1 to 4 of gpu a step that is used again and again: float #1
 void fold(const global float2 *restrict in1, global float2 *restrict out, float2 neutral, int units, int batch, int offset1, int offset2, int count1, int stride1_1, int stride2_1, int n, int chunk) {
@@ -6860,7 +6885,7 @@ kernel __attribute__((reqd_work_group_size(64, 1, 1)))
           t15 = exp(t14) - 1.0f;
         }
         out[j_] = t15 + k2;
-//= lines 32 to 36 of cpu sum across: float #1
+//= lines 40 to 44 of cpu sum across: float #1
 //== small tiled: float #1
 #line 1 "source"
 #pragma OPENCL FP_CONTRACT OFF

@@ -125,27 +125,6 @@ function lanewise.test(printer, builtin, lanes)
   return name
 end
 
---- If one lane of a vector of floats is so large, PoCL reduces all of them in a way that is wrong for small
---- ones.
-local PERIODIC = [[
-const int$n is_large = fabs(a) >= 0x1p23f;
-const float$n small = $builtin(select(a, (float$n)0, is_large));
-return $any(is_large) ? select(small, $builtin(a), is_large) : small;]]
-
---- The name of the function that gives `sin`, `cos` or `tan` of each lane, whatever the others hold.
----@param printer luacl.Printer
----@param builtin string
----@param lanes integer
----@return string
-function lanewise.periodic(printer, builtin, lanes)
-  local name, any = ("%s_of%d"):format(builtin, lanes), lanewise.test(printer, "any", lanes)
-  printer:helper(name, function()
-    return ("float%d %s(float%d a)"):format(lanes, name, lanes),
-      template(PERIODIC, { builtin = builtin, any = any, n = lanes })
-  end)
-  return name
-end
-
 --- The name of the function that gives the lane of a vector whose number is known only at run time.
 ---@param printer luacl.Printer
 ---@param type string a scalar one

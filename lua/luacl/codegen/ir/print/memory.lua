@@ -77,11 +77,21 @@ local function move_lanes(writer, statement, lanes)
   return syntax.call(lanewise.move(printer, action, move), arguments)
 end
 
+--- Whether a statement takes `move_lanes`. A CPU's unaligned vectors do, to be moved whole.
+---@param writer luacl.print.Writer
+---@param statement luacl.ir.Statement
+---@param lanes integer
+---@return boolean
+local function is_lanewise(writer, statement, lanes)
+  local access = statement.access or "unit"
+  return access == "lanes" or access == "unit" and lanes > 1 and writer.printer.target.kind == "cpu"
+end
+
 ---@param writer luacl.print.Writer
 ---@param statement luacl.ir.Statement
 function memory.load(writer, statement)
   local dtype, lanes = element(statement.memory), statement.variable.lanes or 1
-  local term = statement.access == "lanes" and move_lanes(writer, statement, lanes)
+  local term = is_lanewise(writer, statement, lanes) and move_lanes(writer, statement, lanes)
     or syntax.opaque(render.load(dtype, lanes, place_of(writer, statement, statement.operands[2])))
   writer:define(statement, vector.from_elements(dtype, lanes, term))
 end
@@ -92,7 +102,7 @@ function memory.store(writer, statement)
   local subject, value, stride = assert(statement.memory), statement.operands[2], statement.operands[3]
   local dtype, lanes = element(subject), statement.lanes or value.lanes or 1
   writer.printer.written[subject.base or subject] = true
-  if statement.access == "lanes" then
+  if is_lanewise(writer, statement, lanes) then
     return writer:effect(move_lanes(writer, statement, lanes).text .. ";")
   end
   local place = place_of(writer, statement, stride)

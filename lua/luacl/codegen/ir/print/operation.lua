@@ -4,8 +4,8 @@
 --- that each operand is printed once, and `mod_long(a, b)` says what is meant.
 
 local DType = require "luacl.graph.dtype"
+local elementary = require "luacl.codegen.ir.print.elementary"
 local ir = require "luacl.codegen.ir"
-local lanewise = require "luacl.codegen.ir.print.lanewise"
 local primitives = require "luacl.graph.primitives"
 local render = require "luacl.codegen.render"
 local syntax = require "luacl.codegen.ir.print.syntax"
@@ -27,7 +27,6 @@ local LOGICAL = {
   [primitives.bxor] = { "!=", "^" },
 }
 
-local PERIODIC = { [primitives.sin] = true, [primitives.cos] = true, [primitives.tan] = true }
 local REMAINDERS = { [primitives.mod] = true, [primitives.fmod] = true, [primitives.remainder] = true }
 
 --- The shape of each piece of code.
@@ -197,10 +196,9 @@ local function cast(writer, statement, lanes)
 end
 
 ---@type luacl.print.Operation
-local function periodic(writer, statement, lanes)
-  local dtype, name =
-    statement.variable.dtype, lanewise.periodic(writer.printer, assert(statement.op).name, lanes)
-  local term = syntax.call(name, { vector.widen(writer, statement.operands[1], lanes) })
+local function own_function(writer, statement, lanes)
+  local dtype, name = statement.variable.dtype, elementary.define(writer.printer, assert(statement.op), lanes)
+  local term = in_place(writer, statement.operands, { call = name }, lanes)
   return dtype.name == "half" and syntax.opaque(render.cast(DType.named.float, dtype, lanes, term.text))
     or term
 end
@@ -240,11 +238,10 @@ return function(writer, statement)
     writer.printer:include(piece)
   end
   local is_logic = (LOGICAL[op] or op == primitives.bnot) and statement.variable.dtype.kind == "bool"
-  local is_cpu_vector = lanes > 1 and writer.printer.target.kind == "cpu"
-  local dtype = statement.variable.dtype
+  local dtype, target = statement.variable.dtype, writer.printer.target
   local print = vector.OPERATIONS[op]
-    or PERIODIC[op] and is_cpu_vector and dtype.computed == "float" and periodic
-    or REMAINDERS[op] and is_cpu_vector and lanes > 4 and dtype.name == "double" and in_fours
+    or dtype.computed == "float" and elementary.has(op, lanes, target) and own_function
+    or REMAINDERS[op] and target.kind == "cpu" and lanes > 4 and dtype.name == "double" and in_fours
     or op.render and custom
     or not op.code and cast
     or op.selects and where
