@@ -19,6 +19,9 @@ local ceil, floor, max, min = math.ceil, math.floor, math.max, math.min
 
 --- The work-items of a GPU that lie across a tile of transposed operands, and down it.
 local TILE_ACROSS, TILE_DOWN = 8, 32
+--- A CPU's tile is tall and narrow. It reads a few long runs, which are prefetched, and which stay in the
+--- cache even if they lie a power of two apart.
+local TILE_HEIGHT = 512
 
 --- The digits of a unit that has `tiles[variable]` values of some variables and one of each other, slowest
 --- first.
@@ -162,18 +165,6 @@ function grid.gpu(emitter, _, group)
   return ceil(units / teams)
 end
 
---- Whether doing some of a nest's work twice changes nothing.
----@param nest luacl.Nest
----@return boolean
-local function is_idempotent(nest)
-  for _, buffer in ipairs(nest.buffers) do
-    if buffer.is_read and buffer.is_written then
-      return false
-    end
-  end
-  return true
-end
-
 --- A CPU's work-item goes along a span of `across` in vectors. What is left takes one more vector, which
 --- overlaps the one before, or else goes element by element.
 ---@param emitter luacl.Emitter
@@ -198,7 +189,7 @@ local function take_span(emitter, point, span)
     )
   end
   each({ first, builder:sub(limit, lanes), lanes }, lanes)
-  if extent % lanes > 1 and extent % span > lanes and is_idempotent(emitter.nest) then
+  if extent % lanes > 1 and extent % span > lanes and emitter.mapping.overlaps then
     builder:when(
       builder:eq(limit, extent),
       emitter:scoped(function()
@@ -221,11 +212,11 @@ function grid.cpu(emitter, survey, group)
     costly = costly or term.op ~= nil and term.op.costly == true
   end
   local wanted = max((costly and target.costly_span or target.span) / max(work, 1), 1)
-  local span = across and (turned and 2 * target.tile or ceil(min(wanted, across.extent) / lanes) * lanes)
-    or 1
-  local tiles = { [turned or false] = target.tile, [across or false] = span }
+  local height = turned and min(TILE_HEIGHT, turned.extent) or 1
+  local span = across and ceil(min(wanted / height, across.extent) / lanes) * lanes or 1
+  local tiles = { [turned or false] = height, [across or false] = span }
   local digits = digits_for(emitter, tiles)
-  local units, batch = count_units(digits), ceil(wanted / span / (turned and target.tile or 1))
+  local units, batch = count_units(digits), ceil(wanted / span / height)
   local first = builder:mul(group, batch, "first")
   builder:count(
     "unit",

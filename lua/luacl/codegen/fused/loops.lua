@@ -28,6 +28,7 @@ local teams = require "luacl.codegen.fused.team"
 ---@field team integer
 ---@field turns integer
 ---@field is_inline boolean
+---@field overlap? integer how many of its lanes the segment before it has had
 
 ---@alias luacl.Turn fun(binding: luacl.LoopValue, is_valid?: luacl.ir.Operand)
 
@@ -47,20 +48,19 @@ local function segments_of(emitter, variable)
   local mapping, extent, segments = emitter.mapping, variable.extent, {}
   local is_shared = variable.level == 1
   local lanes, team = is_shared and mapping.row_lanes or 1, is_shared and mapping.team or 1
-  local whole = extent - extent % lanes
-  for _, range in ipairs { { 0, whole, lanes }, { whole, extent, 1 } } do
-    local turns = ceil((range[2] - range[1]) / (range[3] * team))
+  local function add(first, limit, width, overlap)
+    local turns = ceil((limit - first) / (width * team))
     local is_inline = variable.is_unrolled or is_shared and turns <= mapping.inline_turns
-    segments[#segments + 1] = turns > 0
-        and {
-          first = range[1],
-          limit = range[2],
-          lanes = range[3],
-          team = team,
-          turns = turns,
-          is_inline = is_inline,
-        }
-      or nil
+    local segment = { first = first, limit = limit, lanes = width, team = team, turns = turns }
+    segment.is_inline, segment.overlap = is_inline, overlap
+    segments[#segments + 1] = turns > 0 and segment or nil
+  end
+  local rest = extent % lanes
+  add(0, extent - rest, lanes)
+  if mapping.overlaps and rest > 0 and extent > lanes then
+    add(extent - lanes, extent, lanes, lanes - rest)
+  else
+    add(extent - rest, extent, 1)
   end
   return segments
 end
@@ -310,6 +310,17 @@ local function join_lanes(emitter, job)
   end
 end
 
+--- The mask of the lanes that a segment is the first to have, or nil if that is all of them.
+---@param emitter luacl.Emitter
+---@param segment luacl.Segment
+---@return luacl.ir.Operand?
+local function new_lanes(emitter, segment)
+  return segment.overlap
+    and emitter:pack(ir.BOOL, segment.lanes, function(lane)
+      return ir.constant(ir.BOOL, lane < segment.overlap and 0 or 1)
+    end)
+end
+
 --- Computes reductions that share their variable, in one loop.
 ---@param emitter luacl.Emitter
 ---@param jobs luacl.ReduceJob[]
@@ -321,16 +332,18 @@ function loops.reduce(emitter, jobs)
     end
     job.state = neutral_state(emitter, job)
   end
-  for _, segment in ipairs(segments_of(emitter, variable)) do
+  local segments = segments_of(emitter, variable)
+  for number, segment in ipairs(segments) do
+    local is_new, following = new_lanes(emitter, segment), segments[number + 1]
     for _, job in ipairs(jobs) do
       job.lanes = math.max(segment.lanes, (select(2, Emitter.key_at(job.term.free, job.point))))
     end
     sweep(emitter, variable, segment, jobs, function(binding, is_valid)
       for _, job in ipairs(jobs) do
-        accumulate(emitter, job, binding, is_valid)
+        accumulate(emitter, job, binding, is_valid or is_new)
       end
     end)
-    for _, job in ipairs(segment.lanes > 1 and jobs or {}) do
+    for _, job in ipairs(segment.lanes > 1 and not (following and following.overlap) and jobs or {}) do
       join_lanes(emitter, job)
     end
   end

@@ -16,6 +16,7 @@ local import = require "luacl.base.import"
 ---@field unroll? integer
 ---@field fetches_early? boolean whether there are too few work-items to hide a wait for memory
 ---@field turned? luacl.LoopVariable another outer variable, along which some operand is contiguous
+---@field overlaps? boolean whether a row that ends within a vector may take one that overlaps the one before
 ---@field stepped? luacl.LoopVariable one of which a GPU's work-item takes `STEPS` values
 
 --- A load or a store, and how often it is done for each value of the outer variables.
@@ -29,8 +30,8 @@ mapping.STEPS = 4
 
 --- What an access costs for each element, by its stride between neighbours.
 local SAME, CONTIGUOUS, SHUFFLED, SCATTERED = 0.25, 1, 2, 4
---- What it costs to join the lanes and the members that share a reduction.
-local JOINING = 8
+--- Shuffles gain nothing past this stride, unless the work-item also wants the elements between its lanes.
+local LONGEST_SKIP = 4
 --- Shorter axes than this gain nothing from tiles.
 local SHORTEST_TILED = 16
 --- The source of a work-item has up to so many operations where it is written out or has several lanes.
@@ -59,14 +60,14 @@ end
 ---@field accesses luacl.NestAccess[]
 ---@field rows luacl.LoopVariable[] the variables of level 1
 ---@field longest integer the greatest of their extents
----@field reductions integer those of level 1
+---@field reductions luacl.NestTerm[] those of level 1
 ---@field has_loops? boolean whether any reduction has a loop
 ---@field count number the values of the outer variables
 
 ---@param nest luacl.Nest
 ---@return luacl.NestSurvey
 function mapping.survey(nest)
-  local survey = { accesses = {}, rows = { nest.row }, reductions = 0, count = 1.0 }
+  local survey = { accesses = {}, rows = { nest.row }, reductions = {}, count = 1.0 }
   local function add(address, size, is_store)
     local count = is_store and 2 or 1
     for _, variable in ipairs(address.free) do
@@ -79,7 +80,7 @@ function mapping.survey(nest)
     if term.kind == "load" then
       add(term.address, term.dtype.size)
     elseif variable and variable.level == 1 then
-      survey.reductions = survey.reductions + 1
+      table.insert(survey.reductions, term)
       survey.rows[#survey.rows + 1] = not affine.has(survey.rows, variable) and variable or nil
     end
     survey.has_loops = survey.has_loops or variable and not variable.is_unrolled
@@ -119,7 +120,8 @@ local function cost_along(survey, variables, target)
   local cost = 0
   for _, access in ipairs(survey.accesses) do
     local stride = abs(stride_of(access, variables) or math.huge)
-    local apart = stride <= target.shuffled_stride and SHUFFLED or SCATTERED
+    local taken = access.count / (access.is_store and 2 or 1)
+    local apart = stride <= min(target.shuffled_stride, max(taken, LONGEST_SKIP)) and SHUFFLED or SCATTERED
     cost = cost + access.count * (stride == 0 and SAME or stride == 1 and CONTIGUOUS or apart)
   end
   return cost
@@ -135,7 +137,10 @@ local function choose_across(nest, survey, least, target)
   local best, best_cost = nil, math.huge
   if survey.rows[1] then
     best_cost = cost_along(survey, survey.rows, target) * max(1, least / survey.longest)
-      + JOINING * survey.reductions
+  end
+  for _, term in ipairs(survey.reductions) do
+    best_cost = best_cost
+      + (target.joining[term.finds_index and "index" or term.op.name] or target.joining.add)
   end
   for _, variable in ipairs(nest.outer) do
     local cost = cost_along(survey, { variable }, target) * max(1, least / variable.extent)
@@ -244,6 +249,18 @@ local function find_turned(nest, survey, across)
   return nil
 end
 
+--- Whether doing some of a nest's work twice changes nothing.
+---@param nest luacl.Nest
+---@return boolean
+local function is_idempotent(nest)
+  for _, buffer in ipairs(nest.buffers) do
+    if buffer.is_read and buffer.is_written then
+      return false
+    end
+  end
+  return true
+end
+
 ---@type table<string, fun(nest: luacl.Nest, survey: luacl.NestSurvey, target: luacl.Target): luacl.Mapping>
 local CHOOSE = {}
 
@@ -258,6 +275,7 @@ function CHOOSE.cpu(nest, survey, target)
     team = 1,
     inline_turns = floor(min(across and 16 or 2, max(1, MOST_WRITTEN / 8 / nest.weight))),
     turned = across and find_turned(nest, survey, across),
+    overlaps = is_idempotent(nest),
   }
 end
 

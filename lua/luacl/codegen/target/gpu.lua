@@ -9,6 +9,7 @@ local gpu = {
   prefers_atomics = true,
   vector_bytes = 16,
   shuffled_stride = 0,
+  joining = { add = 8 },
   max_lanes = 8,
   group = 256,
   span = 0,

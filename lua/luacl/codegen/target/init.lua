@@ -48,6 +48,8 @@ local merge = require "luacl.base.merge"
 ---@field vector_bytes integer how much of the widest operand one step takes
 ---@field max_lanes integer
 ---@field shuffled_stride integer lanes up to so far apart are moved in whole vectors, and shuffled
+---@field joining table<string, number> how many loads it costs to join the lanes and the work-items that
+--- share a reduction, by its operation or for an "index". Any other costs as much as "add".
 ---@field group integer work-items in a group of an elementwise kernel
 ---@field span integer elements that one work-item takes; 0 for one vector
 ---@field costly_span integer the same for an expression that calls a costly function
