@@ -255,6 +255,32 @@ describe("arithmetic #kernels", function()
     end
   end)
 
+  for _, type_name in ipairs(support.choose({ "double" }, { "double", "float" })) do
+    it("gives the same for a " .. type_name .. " whatever its neighbours are", function()
+      support.need_type(type_name, pending)
+      local specials = { 0, INFINITY, NAN, type_name == "double" and 1e-310 or 1e-42, -2, 1e30 }
+      local function is_special(i)
+        return i % 9 == 0
+      end
+      local plain, mixed =
+        cl.full(432, 0.75, type_name), cl.array(
+          helpers.list(432, function(i)
+            return is_special(i) and specials[i / 9 % #specials + 1] or 0.75
+          end),
+          type_name
+        )
+      for _, name in ipairs(support.choose({ "pow", "powr" }, NAMES)) do
+        local arity = operations[name].arity
+        if operations[name].floats and not operations[name].test then
+          local expected = cl[name](unpack({ plain, plain, plain }, 1, arity)):totable()
+          for i, found in ipairs(cl[name](unpack({ mixed, plain, plain }, 1, arity)):totable()) do
+            assert.is_true(is_special(i) or tostring(found) == tostring(expected[i]), name)
+          end
+        end
+      end
+    end)
+  end
+
   -- PoCL's own function takes 5 s over each such vector, so that this would never end.
   it("gives the remainders of doubles beside a zero", function()
     support.need_type("double", pending)

@@ -2,6 +2,7 @@
 ---
 --- PoCL's `erf`, `log2`, `pow` and `tanh` take two to ten times as long as these, which are within two units
 --- in the last place. Scalars use them too, so that no result depends on where its element lies in a row.
+--- Its `sin`, `cos` and `tan` need a guard, but only for vectors.
 
 local DType = require "luacl.graph.dtype"
 local lanewise = require "luacl.codegen.ir.print.lanewise"

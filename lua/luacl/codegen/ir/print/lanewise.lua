@@ -1,6 +1,6 @@
---- Functions for what OpenCL's vectors lack: masked loads and stores, gathers and scatters. Pure.
+--- Functions for what OpenCL's vectors lack: whole and masked loads and stores, gathers and scatters. Pure.
 ---
---- Each is a loop over the lanes, of which Clang makes one instruction where the CPU has it.
+--- A masked one is a loop over the lanes, of which Clang makes one instruction where the CPU has it.
 
 local render = require "luacl.codegen.render"
 local syntax = require "luacl.codegen.ir.print.syntax"

@@ -49,7 +49,7 @@ local function place_of(writer, statement, stride)
   }
 end
 
---- The call that loads or stores a vector of work-items' elements.
+--- The call of one of `lanewise`'s functions that loads or stores a vector.
 ---@param writer luacl.print.Writer
 ---@param statement luacl.ir.Statement
 ---@param lanes integer

@@ -27,7 +27,12 @@ local LOGICAL = {
   [primitives.bxor] = { "!=", "^" },
 }
 
-local REMAINDERS = { [primitives.mod] = true, [primitives.fmod] = true, [primitives.remainder] = true }
+--- If one of eight doubles is 0, PoCL can take seconds over their remainders, and gets the others' powers
+--- wrong. It has no such fault with four.
+local IN_FOURS = {}
+for name in ("mod fmod remainder pow powr"):gmatch "%S+" do
+  IN_FOURS[primitives[name]] = true
+end
 
 --- The shape of each piece of code.
 ---@type table<string, { binary?: string, unary?: string, call?: string }>
@@ -203,7 +208,6 @@ local function own_function(writer, statement, lanes)
     or term
 end
 
---- PoCL can take seconds over the remainders of eight doubles if one of them is 0, but not over four.
 ---@type luacl.print.Operation
 local function in_fours(writer, statement, lanes)
   local op, dtype = assert(statement.op), statement.variable.dtype
@@ -241,7 +245,7 @@ return function(writer, statement)
   local dtype, target = statement.variable.dtype, writer.printer.target
   local print = vector.OPERATIONS[op]
     or dtype.computed == "float" and elementary.has(op, lanes, target) and own_function
-    or REMAINDERS[op] and target.kind == "cpu" and lanes > 4 and dtype.name == "double" and in_fours
+    or IN_FOURS[op] and target.kind == "cpu" and lanes > 4 and dtype.name == "double" and in_fours
     or op.render and custom
     or not op.code and cast
     or op.selects and where
