@@ -27,9 +27,11 @@ local function place(grid, index)
 end
 
 function reference.grid(shape, element)
-  local grid = { shape = shape }
+  -- An old LuaJIT gets `#grid` wrong here: https://github.com/LuaJIT/LuaJIT/pull/843
+  local grid, count = { shape = shape }, 0
   each(shape, function(index)
-    grid[#grid + 1] = element(index, #grid + 1)
+    count = count + 1
+    grid[count] = element(index, count)
   end)
   return grid
 end
