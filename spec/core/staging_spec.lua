@@ -106,7 +106,7 @@ describe("a staged transfer #anylua", function()
     ]], PROMPT)
   end)
 
-  it("serves a team", function()
+  it("serves a team from its first calls, by which it judges the device", function()
     child(
       [[
       local invert = cl.team { cl.device() }:kernel [=[
@@ -114,9 +114,7 @@ describe("a staged transfer #anylua", function()
           y[get_global_id(0)] = ~x[get_global_id(0)];
         }]=]
       local function call() invert(SIZE, cl.share(back), cl.share(host)) end
-      for _ = 1, 8 do
-        call()
-      end
+      call()
       back:fill(0)
       -- Two shares go to the device, and one comes back into the team's own pinned memory.
       staged(3 * SIZE, call)

@@ -51,6 +51,12 @@ pub fn upload_with_event(lua: Lua) -> Result<i32> {
     upload_after(lua, &Dependencies::WITH_EVENT)
 }
 
+/// `prepare_staging(queue, size)` is for teams, which judge a device by its first transfers of that size.
+pub fn prepare_staging(lua: Lua) -> Result<i32> {
+    lua.this::<Queue>()?.prepare_staging(lua.size(2)?);
+    Ok(0)
+}
+
 fn upload_after(lua: Lua, deps: &Dependencies) -> Result<i32> {
     let (queue, buffer, (host, _)) = (lua.this::<Queue>()?, lua.get::<Buffer>(2)?, lua.data(3)?);
     let plan = || queue.plan_upload(&buffer, host.clone());

@@ -72,6 +72,7 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("fills_at_once", array_commands::fills_at_once),
     ("upload", array_commands::upload),
     ("upload_with_event", array_commands::upload_with_event),
+    ("prepare_staging", array_commands::prepare_staging),
     ("marker", array_commands::marker),
     ("barrier", array_commands::barrier),
     ("leave_undefined", array_commands::leave_undefined),

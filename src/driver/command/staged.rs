@@ -86,6 +86,15 @@ impl StagedTransfer {
     }
 }
 
+impl Queue {
+    /// Makes transfers of `size` bytes as quick from the first as they would become.
+    pub fn prepare_staging(&self, size: usize) {
+        if let Some(staging) = &self.staging {
+            staging.prepare(size);
+        }
+    }
+}
+
 fn completes_by(event: Raw, deadline: Instant) -> bool {
     loop {
         match sys::driver_status(event) {

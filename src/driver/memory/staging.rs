@@ -47,16 +47,29 @@ impl Staging {
         self.demand.get() >= BREAK_EVEN
     }
 
+    /// Makes the stages at once, if transfers of `size` bytes can gain. Without them, the driver does those.
+    pub fn prepare(&self, size: usize) {
+        if size >= MIN_TRANSFER {
+            self.add_demand(BREAK_EVEN);
+            let _ = self.stages();
+        }
+    }
+
     /// A relay for the bytes of `buffer` from `offset` on. The stages are made if need be.
     ///
     /// # Safety
     /// As for `Relay::new`.
     pub unsafe fn relay(&self, queue: Raw, buffer: Raw, offset: usize) -> Result<Relay> {
-        let stages = self.stages.take().map_or_else(|| self.pin().inspect_err(|_| self.free()), Ok)?;
-        self.stages.set(Some(stages.clone()));
+        let stages = self.stages()?;
         let must_flush = !self.context.devices[0].has_quirk(Quirk::StartsUnflushed);
         // SAFETY: the caller's promise.
         Ok(unsafe { Relay::new(&self.context.resources, stages, (queue, must_flush), (buffer, offset)) })
+    }
+
+    fn stages(&self) -> Result<HostSlice> {
+        let stages = self.stages.take().map_or_else(|| self.pin().inspect_err(|_| self.free()), Ok)?;
+        self.stages.set(Some(stages.clone()));
+        Ok(stages)
     }
 
     fn pin(&self) -> Result<HostSlice> {
