@@ -206,7 +206,7 @@ function grid.cpu(emitter, survey, group)
   local across, turned, lanes = mapping.across, mapping.turned, mapping.lanes
   local work, costly = 0, false
   for _, access in ipairs(survey.accesses) do
-    work = max(work, access.count / (access.is_store and 2 or 1))
+    work = max(work, access.count)
   end
   for _, term in ipairs(emitter.nest.terms) do
     costly = costly or term.op ~= nil and term.op.costly == true

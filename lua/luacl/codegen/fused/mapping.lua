@@ -19,8 +19,13 @@ local import = require "luacl.base.import"
 ---@field overlaps? boolean whether a row that ends within a vector may take one that overlaps the one before
 ---@field stepped? luacl.LoopVariable one of which a GPU's work-item takes `STEPS` values
 
---- A load or a store, and how often it is done for each value of the outer variables.
----@alias luacl.NestAccess { address: luacl.Affine, count: number, size: integer, is_store?: boolean }
+--- A load or a store.
+---@class luacl.NestAccess
+---@field address luacl.Affine
+---@field count number how often it is done for each value of the outer variables
+---@field traffic number the same in loads, of which a store is worth two
+---@field size integer
+---@field is_store? boolean
 
 local mapping = {}
 
@@ -69,11 +74,13 @@ end
 function mapping.survey(nest)
   local survey = { accesses = {}, rows = { nest.row }, reductions = {}, count = 1.0 }
   local function add(address, size, is_store)
-    local count = is_store and 2 or 1
+    local count = 1
     for _, variable in ipairs(address.free) do
       count = count * (affine.has(nest.outer, variable) and 1 or variable.extent)
     end
-    table.insert(survey.accesses, { address = address, count = count, size = size, is_store = is_store })
+    local traffic = is_store and 2 * count or count
+    survey.accesses[#survey.accesses + 1] =
+      { address = address, count = count, traffic = traffic, size = size, is_store = is_store }
   end
   for _, term in ipairs(nest.terms) do
     local variable = term.variable
@@ -120,9 +127,9 @@ local function cost_along(survey, variables, target)
   local cost = 0
   for _, access in ipairs(survey.accesses) do
     local stride = abs(stride_of(access, variables) or math.huge)
-    local taken = access.count / (access.is_store and 2 or 1)
-    local apart = stride <= min(target.shuffled_stride, max(taken, LONGEST_SKIP)) and SHUFFLED or SCATTERED
-    cost = cost + access.count * (stride == 0 and SAME or stride == 1 and CONTIGUOUS or apart)
+    local longest = min(target.shuffled_stride, max(access.count, LONGEST_SKIP))
+    local apart = stride <= longest and SHUFFLED or SCATTERED
+    cost = cost + access.traffic * (stride == 0 and SAME or stride == 1 and CONTIGUOUS or apart)
   end
   return cost
 end
@@ -178,10 +185,10 @@ end
 local function widest_lanes(nest, survey, variables, target)
   local most, size = 0, 1
   for _, access in ipairs(survey.accesses) do
-    most = max(most, access.count)
+    most = max(most, access.traffic)
   end
   for _, access in ipairs(survey.accesses) do
-    size = max(size, 2 * access.count >= most and access.size or 1)
+    size = max(size, 2 * access.traffic >= most and access.size or 1)
   end
   local longest = variables == survey.rows and survey.longest or variables[1].extent
   local lanes = power_below(min(target.max_lanes, target.vector_bytes / size, longest))
