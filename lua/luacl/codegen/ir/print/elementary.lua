@@ -6,6 +6,7 @@
 
 local DType = require "luacl.graph.dtype"
 local lanewise = require "luacl.codegen.ir.print.lanewise"
+local merge = require "luacl.base.merge"
 local primitives = require "luacl.graph.primitives"
 local render = require "luacl.codegen.render"
 local template = require "luacl.base.template"
@@ -117,14 +118,13 @@ end
 function elementary.define(printer, op, lanes)
   local own, name, n = FUNCTIONS[op], ("%s_of%d"):format(op.name, lanes), render.suffix(lanes)
   printer:helper(name, function()
-    local holes = { n = n, T = "float" .. n, builtin = op.name }
+    local holes = merge({ n = n, T = "float" .. n, name = name, builtin = op.name }, own.holes or {})
     holes.any = own.needs_lanes and lanewise.test(printer, "any", lanes) or nil
     if own.needs_double then
       printer:use(DType.named.double)
     end
     local signature = op.arity == 1 and "$T $name($T a)" or "$T $name($T a, $T b)"
-    return template(signature, { T = holes.T, name = name }),
-      template(own.body, setmetatable(holes, { __index = own.holes }))
+    return template(signature, holes), template(own.body, holes)
   end)
   return name
 end
