@@ -70,8 +70,10 @@ local function buffer_for(worker, chunk, input)
     worker.buffers[input.index] =
       setmetatable({ buffer = device.context:buffer(size), size = size, touched = 0 }, CachedBuffer)
     chunk.cold = chunk.cold or not device.in_process
-    -- A GPU that was timed before its uploads are staged would seem three times as slow as it is.
-    internal.prepare_staging(device.queue, input.sent and size or 0)
+    if input.sent then
+      -- A GPU that was timed before its uploads are staged would seem three times as slow as it is.
+      internal.prepare_staging(device.queue, size)
+    end
   end
   local cached, used = worker.buffers[input.index], input.bytes * (input.items and chunk.task.units or 1)
   if device.in_process and used > cached.touched then
